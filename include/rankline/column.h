@@ -1,0 +1,46 @@
+/* A growing array that reports a lack of memory. GArray aborts instead. */
+#pragma once
+
+#include <rankline/base.h>
+
+/* All zeros is an empty column. */
+typedef struct {
+    void *data;
+    gsize length;   /* in items */
+    gsize capacity; /* in bytes */
+} RlColumn;
+
+/* Makes room for `bytes` in all. FALSE when memory runs out; the column is then unchanged. */
+gboolean rl_column_grow(RlColumn *column, gsize bytes);
+
+/* Frees the items and leaves an empty column. */
+void rl_column_clear(RlColumn *column);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlColumn, rl_column_clear)
+
+/* Appends `count` unset items and returns the first (borrowed), or NULL when memory runs out. */
+static inline void *rl_column_extend(RlColumn *column, gsize count, gsize size)
+{
+    const gsize bytes = (column->length + count) * size;
+    if (G_UNLIKELY(bytes >= column->capacity) && !rl_column_grow(column, bytes + 1))
+        return NULL;
+    column->length += count;
+    return (char *)column->data + (column->length - count) * size;
+}
+
+/* Appends a copy of `item`. FALSE when memory runs out. */
+static inline gboolean rl_column_append(RlColumn *column, const void *item, gsize size)
+{
+    void *slot = rl_column_extend(column, 1, size);
+    if (slot)
+        memcpy(slot, item, size);
+    return slot != NULL;
+}
+
+/* Sorts, unless the items are in order already. */
+void rl_column_sort(RlColumn *column, gsize size, GCompareFunc compare);
+
+/* For items that begin with an ascending guint32: the index of the first that is >= `key`. */
+gsize rl_column_search(const RlColumn *column, gsize size, guint32 key);
+
+#define RL_ITEMS(column, Type) ((Type *)(column)->data)
+#define RL_APPEND(column, Type, ...) rl_column_append(column, &(Type){__VA_ARGS__}, sizeof(Type))

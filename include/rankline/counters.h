@@ -1,0 +1,52 @@
+/* Counters that users define: calls of some functions, less calls of others. They are counted in
+ * the unfiltered capture, so that hiding a function changes none of them. */
+#pragma once
+
+#include <rankline/frames.h>
+
+#define RL_MAX_COUNTERS 32U
+
+typedef struct {
+    char *name;
+    GStrv add, subtract; /* whole names or globs */
+} RlCounterRule;
+
+/* The presets, as the text of a counters file. Static. */
+const char *rl_counter_presets(void);
+
+/* An array of RlCounterRule that the caller unrefs. A mistake is reported with its line. */
+GPtrArray *rl_counter_rules_parse(const char *text, gssize length, GError **error);
+
+/* The text of a counters file, and its rules; the caller frees them. A NULL `path` means the user's
+ * own file or, if there is none, the presets. */
+GString *rl_counter_rules_read(const char *path, GError **error);
+GPtrArray *rl_counter_rules_load(const char *path, GError **error);
+
+/* Where the window keeps the user's counters. The caller frees it. */
+char *rl_counter_rules_path(void);
+
+typedef struct {
+    char *name;
+    gint8 *signs;          /* for each function */
+    RlBitset *ups, *downs; /* for each track, by record; empty where nothing is counted */
+    gint64 calls, lowest, highest;
+} RlCounter;
+
+typedef struct {
+    RlCapture *capture;
+    GPtrArray *counters; /* RlCounter */
+} RlCounters;
+
+/* The caller unrefs the result. */
+RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const RlJob *job,
+                            GError **error);
+RlCounters *rl_counters_ref(RlCounters *counters);
+void rl_counters_unref(RlCounters *counters);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlCounters, rl_counters_unref)
+
+/* One track's part of the value, just before a record of the unfiltered capture. */
+gint64 rl_counter_value(const RlCounter *counter, guint32 track, guint32 record);
+
+/* For each counter a row of totals and then its balance by caller, largest first. Rows link to the
+ * last counted call, in the subject's capture. The caller unrefs it. */
+RlTable *rl_counters_table(const RlCounters *counters, const RlSubject *subject, const RlJob *job);

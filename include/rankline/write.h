@@ -1,0 +1,27 @@
+/* Writing a range of a capture in other formats. Failures stay in the output until it is finished,
+ * and a cancelled job ends the writing early. Nothing here takes ownership. */
+#pragma once
+
+#include <rankline/output.h>
+#include <rankline/range.h>
+#include <rankline/timestamp.h>
+
+typedef struct {
+    RlTimeStyle time;
+    gboolean tree, fold, durations;
+} RlListingStyle;
+
+void rl_write_listing(RlOutput *output, const RlCapture *capture, const RlRange *range,
+                      const RlListingStyle *style, const RlJob *job);
+
+/* Appends the line that the listing has for one call. */
+void rl_listing_append_call(GString *out, const RlCapture *capture, RlCallRef call,
+                            const RlListingStyle *style);
+
+/* The format holds one track. Calls are clipped to the range. */
+void rl_write_database(RlOutput *output, const RlCapture *capture, guint32 track,
+                       const RlRange *range, const RlJob *job);
+
+/* With `spread`, times are Spread positions, and each track's name says so. */
+void rl_write_chrome(RlOutput *output, const RlCapture *capture, const RlRange *range,
+                     gboolean spread, const RlJob *job);

@@ -1,0 +1,52 @@
+project('rankline', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'buildtype=debugoptimized', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+i18n = import('i18n')
+app_id = 'org.rankline.Rankline'
+bindir = get_option('prefix') / get_option('bindir')
+
+# The API versions are pinned to Debian 12's, so that newer releases build without warnings.
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DGETTEXT_PACKAGE="rankline"',
+  '-DRL_APP_ID="@0@"'.format(app_id),
+  '-DRL_VERSION="@0@"'.format(meson.project_version()),
+  '-DRL_BINDIR="@0@"'.format(bindir),
+  '-DRL_DATADIR="@0@"'.format(get_option('prefix') / get_option('datadir')),
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+  '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+  '-Wno-unused-parameter',
+  language: 'c',
+)
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+strict = cc.get_supported_arguments(
+  '-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wold-style-definition',
+  '-Wwrite-strings', '-Wformat=2', '-Wno-format-nonliteral', '-Wvla', '-Wundef', '-Wpointer-arith',
+  '-Wimplicit-fallthrough', '-Wlogical-op', '-Wduplicated-cond',
+)
+
+gio = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
+maths = cc.find_library('m', required: false)
+archive = dependency('libarchive', include_type: 'system')
+yajl = dependency('yajl', version: '>= 2', include_type: 'system')
+pango = dependency('pangocairo', include_type: 'system')
+cairo = [dependency('cairo-pdf', include_type: 'system'), dependency('cairo-svg', include_type: 'system')]
+
+subdir('src')
+
+# The programs lie at the top of the build folder.
+executable('vivante_profile_parser', parser_sources, c_args: strict, dependencies: core, install: true)
+executable('rankline-cli', cli_sources, c_args: strict, dependencies: render, install: true)
+simulator = executable('rankline-simulate', 'src/simulate/main.c', c_args: strict, dependencies: simulate)
+custom_target(output: 'example.database', command: [simulator, '@OUTPUT@'], build_by_default: not get_option('fuzz'))

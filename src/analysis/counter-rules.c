@@ -1,0 +1,143 @@
+/* The key file that defines counters. GKeyFile gives no line numbers, so it is fed a line at a
+ * time. */
+#include <rankline/counters.h>
+
+#define MAX_FILE_BYTES 65536
+
+typedef struct {
+    GPtrArray *rules;
+    guint line, rule_line;
+} Parser;
+
+const char *rl_counter_presets(void)
+{
+    return "[Allocations]\nadd=gcoOS_Allocate\nsubtract=gcoOS_Free\n\n"
+           "[Mutexes held]\nadd=gcoOS_AcquireMutex\nsubtract=gcoOS_ReleaseMutex\n";
+}
+
+static void free_rule(gpointer data)
+{
+    RlCounterRule *rule = data;
+    g_free(rule->name);
+    g_strfreev(rule->add);
+    g_strfreev(rule->subtract);
+    g_free(rule);
+}
+
+static RlCounterRule *current_rule(const Parser *parser)
+{
+    return parser->rules->len ? parser->rules->pdata[parser->rules->len - 1] : NULL;
+}
+
+/* Each of these returns what is wrong, or NULL. */
+static const char *end_rule(Parser *parser)
+{
+    const RlCounterRule *rule = current_rule(parser);
+    if (!rule || rule->add || rule->subtract)
+        return NULL;
+    parser->line = parser->rule_line;
+    return _("this counter has no “add” or “subtract” line");
+}
+
+static const char *begin_rule(Parser *parser, const char *name)
+{
+    const char *problem = end_rule(parser);
+    if (problem)
+        return problem;
+    if (parser->rules->len == RL_MAX_COUNTERS)
+        return _("there are too many counters");
+    for (guint i = 0; i < parser->rules->len; i++)
+        if (g_str_equal(((const RlCounterRule *)parser->rules->pdata[i])->name, name))
+            return _("another counter has this name");
+    const RlCounterRule rule = {.name = rl_text_safe(name, strlen(name))};
+    g_ptr_array_add(parser->rules, g_memdup2(&rule, sizeof rule));
+    parser->rule_line = parser->line;
+    return NULL;
+}
+
+static const char *set_patterns(const Parser *parser, const char *key, const char *value)
+{
+    RlCounterRule *rule = current_rule(parser);
+    if (!rule)
+        return _("a counter begins with its name in square brackets");
+    GStrv *patterns = g_ascii_strcasecmp(key, "add") == 0        ? &rule->add
+                      : g_ascii_strcasecmp(key, "subtract") == 0 ? &rule->subtract
+                                                                 : NULL;
+    if (!patterns)
+        return _("the only keys are “add” and “subtract”");
+    if (*patterns)
+        return _("this key is given twice; separate several names with “;”");
+    if (!value[strspn(value, " \t;")])
+        return _("no function is named");
+    if (strpbrk(value, ",#"))
+        return _("separate names with “;”, and put comments on lines of their own");
+    *patterns = g_strsplit(value, ";", -1);
+    for (char **pattern = *patterns; *pattern; pattern++)
+        g_strstrip(*pattern);
+    return NULL;
+}
+
+static const char *parse_line(Parser *parser, const char *line)
+{
+    static const char group[] = "\xc2\xa0";
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_autofree char *text = g_strdup_printf("[%s]\n%s\n", group, line);
+    if (!g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_KEEP_TRANSLATIONS, NULL))
+        return _("expected “[Name]”, “add=…” or “subtract=…”");
+    g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
+    g_auto(GStrv) keys = g_key_file_get_keys(file, group, NULL, NULL);
+    if (groups[1])
+        return begin_rule(parser, groups[1]);
+    g_autofree char *value = keys[0] ? g_key_file_get_value(file, group, keys[0], NULL) : NULL;
+    return value ? set_patterns(parser, keys[0], value) : NULL;
+}
+
+GPtrArray *rl_counter_rules_parse(const char *text, gssize length, GError **error)
+{
+    if (!g_utf8_validate(text, length, NULL)) {
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID,
+                            _("The counters are not UTF-8 text. Save the file as UTF-8."));
+        return NULL;
+    }
+    g_autoptr(GPtrArray) rules = g_ptr_array_new_with_free_func(free_rule);
+    g_auto(GStrv) lines = g_regex_split_simple(
+        "\r\n|\r|\n", text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), 0, 0);
+    Parser parser = {.rules = rules};
+    const char *problem = NULL;
+    while (!problem && lines[parser.line])
+        problem = parse_line(&parser, lines[parser.line++]);
+    if (!problem && !(problem = end_rule(&parser)))
+        return g_steal_pointer(&rules);
+    g_set_error(error, RL_ERROR, RL_ERROR_INVALID, _("Counters, line %u: %s."), parser.line,
+                problem);
+    return NULL;
+}
+
+GString *rl_counter_rules_read(const char *path, GError **error)
+{
+    g_autofree char *users = rl_counter_rules_path();
+    if (!path && !g_file_test(users, G_FILE_TEST_EXISTS))
+        return g_string_new(rl_counter_presets());
+    g_autoptr(GFile) file = g_file_new_for_path(path ? path : users);
+    g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, error);
+    g_autofree char *text = g_malloc(MAX_FILE_BYTES + 1);
+    gsize length;
+    if (!stream ||
+        !g_input_stream_read_all(G_INPUT_STREAM(stream), text, MAX_FILE_BYTES + 1, &length, NULL,
+                                 error) ||
+        (length > MAX_FILE_BYTES &&
+         !rl_fail_limit(error, _("bytes in a counters file"), MAX_FILE_BYTES)))
+        return NULL;
+    return g_string_new_len(text, (gssize)length);
+}
+
+GPtrArray *rl_counter_rules_load(const char *path, GError **error)
+{
+    g_autoptr(GString) text = rl_counter_rules_read(path, error);
+    return text ? rl_counter_rules_parse(text->str, (gssize)text->len, error) : NULL;
+}
+
+char *rl_counter_rules_path(void)
+{
+    return g_build_filename(g_get_user_config_dir(), "rankline", "counters.ini", NULL);
+}

@@ -1,0 +1,108 @@
+/* Lays merged stacks out in rows, the heaviest child first. */
+#include <rankline/stacks.h>
+
+typedef struct {
+    gint64 width;
+    guint32 first_child, next_sibling; /* 0 for none */
+} Branch;
+
+static int heaviest_first(gconstpointer a, gconstpointer b)
+{
+    const RlFlameBox *x = a, *y = b;
+    return x->width != y->width ? RL_COMPARE(y->width, x->width) : RL_COMPARE(x->node, y->node);
+}
+
+static gboolean add_children(RlFlame *flame, const Branch *branches, RlFlameBox parent)
+{
+    const gsize first = flame->boxes.length;
+    for (guint32 node = branches[parent.node].first_child; node != 0;
+         node = branches[node].next_sibling)
+        if (!RL_APPEND(&flame->boxes, RlFlameBox, 0, branches[node].width, node))
+            return FALSE;
+    if (flame->boxes.length == first)
+        return TRUE;
+    RlColumn children = {.data = RL_ITEMS(&flame->boxes, RlFlameBox) + first,
+                         .length = flame->boxes.length - first};
+    rl_column_sort(&children, sizeof(RlFlameBox), heaviest_first);
+    for (RlFlameBox *box = children.data; box < RL_ITEMS(&children, RlFlameBox) + children.length;
+         box++) {
+        box->start = parent.start;
+        parent.start = rl_add_time(parent.start, box->width);
+    }
+    return TRUE;
+}
+
+static gboolean lay_out(RlFlame *flame)
+{
+    const RlStacks *stacks = flame->stacks;
+    g_autofree Branch *branches = g_try_new0(Branch, stacks->nodes.length);
+    if (!branches)
+        return FALSE;
+    for (guint32 node = (guint32)stacks->nodes.length - 1; node > 0; node--) {
+        Branch *branch = &branches[node], *parent = &branches[rl_stacks_node(stacks, node)->parent];
+        branch->width = rl_add_time(branch->width,
+                                    rl_stack_weight(rl_stacks_node(stacks, node), flame->weight));
+        if (branch->width > 0) {
+            branch->next_sibling = parent->first_child;
+            parent->first_child = node;
+            parent->width = rl_add_time(parent->width, branch->width);
+        }
+    }
+    flame->total = branches[0].width;
+    gboolean going =
+        RL_APPEND(&flame->row_starts, guint32, 0) && add_children(flame, branches, (RlFlameBox){0});
+    for (guint32 box = 0; going && box < flame->boxes.length;) {
+        const guint32 row_end = (guint32)flame->boxes.length;
+        for (going = RL_APPEND(&flame->row_starts, guint32, row_end); going && box < row_end; box++)
+            going = add_children(flame, branches, RL_ITEMS(&flame->boxes, RlFlameBox)[box]);
+    }
+    return going;
+}
+
+RlFlame *rl_flame_new(RlCapture *capture, const RlRange *range, RlWeight weight, gboolean inverted,
+                      const RlJob *job, GError **error)
+{
+    g_autoptr(RlStacks) stacks = rl_stacks_new(capture);
+    if (!rl_stacks_add(stacks, range, RL_NONE, job, error))
+        return NULL;
+    g_autoptr(RlFlame) flame = g_atomic_rc_box_new(RlFlame);
+    *flame = (RlFlame){.stacks = inverted ? rl_stacks_invert(stacks, job, error)
+                                          : g_steal_pointer(&stacks),
+                       .weight = weight,
+                       .inverted = inverted};
+    return flame->stacks && (lay_out(flame) || rl_fail_memory(error)) ? g_steal_pointer(&flame)
+                                                                      : NULL;
+}
+
+RlFlame *rl_flame_ref(RlFlame *flame)
+{
+    return g_atomic_rc_box_acquire(flame);
+}
+
+static void clear_flame(gpointer data)
+{
+    RlFlame *flame = data;
+    g_clear_pointer(&flame->stacks, rl_stacks_free);
+    rl_column_clear(&flame->boxes);
+    rl_column_clear(&flame->row_starts);
+}
+
+void rl_flame_unref(RlFlame *flame)
+{
+    g_atomic_rc_box_release_full(flame, clear_flame);
+}
+
+const RlFlameBox *rl_flame_find(const RlFlame *flame, guint32 row, double position)
+{
+    const RlFlameBox *boxes = flame->boxes.data;
+    const guint32 end = RL_ITEMS(&flame->row_starts, guint32)[row + 1];
+    guint32 low = RL_ITEMS(&flame->row_starts, guint32)[row];
+    for (guint32 high = end; low < high;) {
+        const guint32 middle = low + (high - low) / 2;
+        if ((double)boxes[middle].start + (double)boxes[middle].width <= position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < end ? &boxes[low] : NULL;
+}

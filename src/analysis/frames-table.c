@@ -1,0 +1,180 @@
+/* Frames as a table, and why one of them was slow. */
+#include <rankline/frames.h>
+#include <rankline/stacks.h>
+#include <rankline/timestamp.h>
+
+#define TYPICAL_FRAMES 200U
+#define MAX_EXPLANATIONS 200U
+
+static char *describe_frames(const RlFrames *frames, const RlFrameSummary *summary, guint32 late,
+                             gint64 budget_ns)
+{
+    const RlFacts *facts = frames->capture->facts;
+    const guint32 count = summary->end - summary->first;
+    if (count == 0)
+        return g_strdup(_(RL_NO_FRAMES));
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, ngettext("%s frame, ended by %s", "%s frames, ended by %s", count),
+                    rl_count_text(count).text,
+                    rl_capture_function(frames->capture, frames->marker));
+    g_string_append_printf(
+        text,
+        _(" · median %s · 99th percentile %s · worst %s (frame %u) · over the budget of %s: %s"),
+        rl_measured_text(facts, summary->median_ns).text,
+        rl_measured_text(facts, summary->p99_ns).text,
+        rl_measured_text(facts, rl_frames_get(frames, summary->worst)->duration_ns).text,
+        summary->worst + 1, rl_duration_text((double)budget_ns).text, rl_count_text(late).text);
+    return g_string_free(text, FALSE);
+}
+
+RlTable *rl_frames_table(const RlSubject *subject, gint64 budget_ns)
+{
+    static const RlTableColumn columns[] = {
+        {"index", N_("Frame"), RL_KIND_COUNT, FALSE},
+        {"start_ns", N_("Start"), RL_KIND_TIME, FALSE},
+        {"duration_ns", N_("Duration"), RL_KIND_LENGTH, TRUE},
+        {"busy_ns", N_("Busy"), RL_KIND_SUM, TRUE},
+        {"waiting_ns", N_("Waiting"), RL_KIND_SUM, TRUE},
+        {"outside_ns", N_("Outside"), RL_KIND_SUM, TRUE},
+        {"over_budget", NULL, RL_KIND_FLAG, FALSE},
+        {"profiler_flush", NULL, RL_KIND_FLAG, FALSE},
+        {NULL, N_("Remark"), RL_KIND_TEXT, FALSE},
+    };
+    const RlFrames *frames = subject->frames;
+    const RlFrameSummary summary = rl_frames_summarise(subject);
+    const char *const remarks[] = {"", _("over budget"), _("the profiler wrote out its buffer")};
+    RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), subject->capture);
+    guint32 n_late = 0;
+    for (guint32 i = summary.first; i < summary.end; i++) {
+        const RlFrame *frame = rl_frames_get(frames, i);
+        const gboolean late = frame->duration_ns > rl_frames_allowance(frames, budget_ns);
+        n_late += (guint32)late;
+        rl_table_add(table, (RlLink){RL_NO_CALL, i},
+                     (RlCell[]){{i + 1},
+                                {frame->start_ns},
+                                {frame->duration_ns},
+                                {frame->busy_ns},
+                                {frame->waiting_ns},
+                                {frame->duration_ns - frame->busy_ns - frame->waiting_ns},
+                                {late},
+                                {frame->flushed},
+                                {.text = remarks[frame->flushed ? 2 : late]}});
+    }
+    table->caption = describe_frames(frames, &summary, n_late, budget_ns);
+    return table;
+}
+
+static int compare_durations(gconstpointer a, gconstpointer b, gpointer frames)
+{
+    return RL_COMPARE(rl_frames_get(frames, *(const guint32 *)a)->duration_ns,
+                      rl_frames_get(frames, *(const guint32 *)b)->duration_ns);
+}
+
+/* An even sample of the middle half of the other frames, by duration. Their mean is typical: on a
+ * coarse clock any one frame is mostly chance. */
+static GArray *typical_frames(RlFrames *frames, guint32 except)
+{
+    GArray *chosen = g_array_new(FALSE, FALSE, sizeof(guint32));
+    const guint32 stride = rl_frames_count(frames) / (2 * TYPICAL_FRAMES) + 1;
+    for (guint32 i = 0; i < rl_frames_count(frames); i += stride)
+        if (i != except)
+            g_array_append_val(chosen, i);
+    g_array_sort_with_data(chosen, compare_durations, frames);
+    const guint quarter = (chosen->len + 1) / 4;
+    return quarter
+               ? g_array_remove_range(g_array_set_size(chosen, chosen->len - quarter), 0, quarter)
+               : chosen;
+}
+
+static gboolean add_frame(RlStacks *stacks, const RlFrames *frames, guint32 index, const RlJob *job,
+                          GError **error)
+{
+    const RlRange range = rl_frames_range(frames, stacks->capture, index, index);
+    return rl_stacks_add(stacks, &range, frames->track, job, error);
+}
+
+typedef struct {
+    gint64 excess_ns;
+    guint32 node;
+    RlStack here;
+} Excess;
+
+static int largest_excess_first(gconstpointer a, gconstpointer b)
+{
+    return RL_COMPARE(((const Excess *)b)->excess_ns, ((const Excess *)a)->excess_ns);
+}
+
+static char *describe_frame(const RlFrames *frames, guint32 index, gint64 typical_ns)
+{
+    const RlFrame *frame = rl_frames_get(frames, index);
+    const RlFacts *facts = frames->capture->facts;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, _("Frame %u took %s; a typical one takes %s."), index + 1,
+                    rl_measured_text(facts, frame->duration_ns).text,
+                    rl_measured_text(facts, typical_ns).text);
+    if (frame->flushed)
+        g_string_append_printf(
+            text, " %s",
+            _("The driver wrote out its profiling buffer in this frame, so the stall is probably the profiler’s."));
+    return g_string_free(text, FALSE);
+}
+
+static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 n_typical)
+{
+    static const RlTableColumn columns[] = {{"excess_ns", N_("Longer by"), RL_KIND_CHANGE, TRUE},
+                                            {"self_ns", N_("Here"), RL_KIND_SUM, FALSE},
+                                            {"typical_ns", N_("Typical"), RL_KIND_MEAN, FALSE},
+                                            {"calls", N_("Calls"), RL_KIND_COUNT, FALSE},
+                                            {"path", NULL, RL_KIND_TEXT, FALSE},
+                                            {NULL, N_("Call path"), RL_KIND_TEXT, FALSE}};
+    for (guint i = 0; i < paths->len; i++) {
+        Excess *path = &g_array_index(paths, Excess, i);
+        path->excess_ns =
+            path->here.self_ns -
+            (rl_stacks_node(stacks, path->node)->self_ns - path->here.self_ns) / n_typical;
+    }
+    g_array_sort(paths, largest_excess_first);
+    RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), stacks->capture);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0;
+         i < MIN(paths->len, MAX_EXPLANATIONS) && g_array_index(paths, Excess, i).excess_ns > 0;
+         i++) {
+        const Excess *path = &g_array_index(paths, Excess, i);
+        const gboolean outside = path->node == 0;
+        rl_stacks_append_path(stacks, path->node, " > ", g_string_truncate(names, 0));
+        rl_table_add(table, (RlLink){path->here.example, RL_NONE},
+                     (RlCell[]){{path->excess_ns},
+                                {path->here.self_ns},
+                                {path->here.self_ns - path->excess_ns},
+                                {outside ? RL_NO_VALUE : path->here.calls},
+                                {.text = outside ? "(outside the driver)" : names->str},
+                                {.text = outside ? _("(outside the driver)") : names->str}});
+    }
+    return table;
+}
+
+RlTable *rl_frames_explain(const RlSubject *subject, guint32 index, const RlJob *job,
+                           GError **error)
+{
+    g_autoptr(RlStacks) stacks = rl_stacks_new(subject->capture);
+    if (!add_frame(stacks, subject->frames, index, job, error))
+        return NULL;
+    g_autoptr(GArray) paths = g_array_new(FALSE, FALSE, sizeof(Excess));
+    for (guint32 node = 0; node < stacks->nodes.length; node++)
+        if (rl_stacks_node(stacks, node)->self_ns > 0)
+            g_array_append_vals(paths, &(Excess){0, node, *rl_stacks_node(stacks, node)}, 1);
+
+    g_autoptr(GArray) typical = typical_frames(subject->frames, index);
+    gint64 typical_ns = 0;
+    for (guint i = 0; i < typical->len; i++) {
+        typical_ns +=
+            rl_frames_get(subject->frames, g_array_index(typical, guint32, i))->duration_ns;
+        if (!add_frame(stacks, subject->frames, g_array_index(typical, guint32, i), job, error))
+            return NULL;
+    }
+    RlTable *table = explanation_table(stacks, paths, MAX(typical->len, 1));
+    table->caption = typical->len
+                         ? describe_frame(subject->frames, index, typical_ns / typical->len)
+                         : g_strdup(_("There is no other frame to compare this one with."));
+    return table;
+}

@@ -1,0 +1,257 @@
+#include <rankline/frames.h>
+
+#include <rankline/stats.h>
+
+static const char *const swap_functions[] = {
+    "eglSwapBuffers",       "eglSwapBuffersWithDamage*", "eglSwapBuffersRegion*", "glXSwapBuffers",
+    "glXSwapBuffersMscOML", "vkQueuePresentKHR",         "veglSwapBuffers",       NULL};
+static const char *const wait_functions[] = {"glFinish",
+                                             "glClientWaitSync*",
+                                             "eglWaitClient",
+                                             "eglWaitGL",
+                                             "eglWaitNative",
+                                             "eglClientWaitSync*",
+                                             "glXWaitGL",
+                                             "glXWaitX",
+                                             "vkWaitFor*",
+                                             "vkWaitSemaphores*",
+                                             "vkQueueWaitIdle",
+                                             "vkDeviceWaitIdle",
+                                             "vkAcquireNextImage*",
+                                             "gcoOS_WaitSignal",
+                                             "gcoOS_Delay",
+                                             NULL};
+
+enum {
+    ENDS_FRAME = 1,
+    WAITS = 2
+};
+
+typedef struct {
+    RlColumn markers, waits; /* RlCall, outermost only, in order */
+} Found;
+
+static int compare_calls(gconstpointer a, gconstpointer b)
+{
+    return RL_COMPARE(((const RlCall *)a)->enter, ((const RlCall *)b)->enter);
+}
+
+static void keep_outermost(RlColumn *column)
+{
+    rl_column_sort(column, sizeof(RlCall), compare_calls);
+    RlCall *calls = column->data;
+    gsize kept = 0;
+    for (gsize i = 0; i < column->length; i++)
+        if (kept == 0 || calls[i].enter > calls[kept - 1].leave)
+            calls[kept++] = calls[i];
+    column->length = kept;
+}
+
+static void clear_found(Found *found)
+{
+    rl_column_clear(&found->markers);
+    rl_column_clear(&found->waits);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Found, clear_found)
+
+static gboolean find_calls(const RlTrack *track, const guint8 *roles, Found *found,
+                           const RlJob *job)
+{
+    for (guint32 rank = 0;
+         rank < rl_track_ranks(track) && rl_job_step(job, rank, rl_track_ranks(track)); rank++) {
+        const RlCall *call = rl_track_call(track, rank, 0);
+        for (const RlCall *end = call + rl_track_row(track, rank)->length; call < end; call++) {
+            const guint8 role = roles[call->function];
+            if (G_LIKELY(!role))
+                continue;
+            if ((role & WAITS && !rl_column_append(&found->waits, call, sizeof *call)) ||
+                (role & ENDS_FRAME && !rl_call_is_unfinished(track, call) &&
+                 !rl_column_append(&found->markers, call, sizeof *call)))
+                return FALSE;
+        }
+    }
+    keep_outermost(&found->markers);
+    keep_outermost(&found->waits);
+    return TRUE;
+}
+
+/* The time that disjoint `calls` cover in a frame. `next` moves past those that end in it. */
+static gint64 time_covered(const RlTrack *track, const RlFrame *frame, const RlColumn *calls,
+                           gsize *next)
+{
+    const RlRange range = {.from.ns = frame->start_ns,
+                           .to.ns = frame->start_ns + frame->duration_ns};
+    gint64 sum = 0;
+    for (; *next < calls->length; ++*next) {
+        const RlCall *call = &RL_ITEMS(calls, RlCall)[*next];
+        if (rl_call_is_measured(track, call))
+            sum += rl_range_clip(&range, track, call);
+        if (call->leave >= frame->records.end)
+            break;
+    }
+    return sum;
+}
+
+static gboolean cut_frames(RlFrames *frames, const Found *found, GError **error)
+{
+    const RlTrack *track = rl_capture_track(frames->capture, frames->track);
+    const RlCall *markers = found->markers.data;
+    if (found->markers.length > RL_MAX_FRAMES + 1)
+        return rl_fail_limit(error, _("frames"), RL_MAX_FRAMES);
+    gsize next_root = 0, next_wait = 0;
+    for (gsize i = 1; i < found->markers.length; i++) {
+        RlFrame frame = {.records = {markers[i - 1].leave + 1, markers[i].leave + 1},
+                         .start_ns = rl_track_tick(track, markers[i - 1].leave)};
+        frame.duration_ns = rl_track_tick(track, markers[i].leave) - frame.start_ns;
+        frame.waiting_ns = time_covered(track, &frame, &found->waits, &next_wait);
+        frame.busy_ns =
+            time_covered(track, &frame, rl_track_row(track, 0), &next_root) - frame.waiting_ns;
+        frame.flushed = rl_column_search(&track->flushes, sizeof(guint32), frame.records.first) <
+                        rl_column_search(&track->flushes, sizeof(guint32), frame.records.end);
+        if (!rl_column_append(&frames->frames, &frame, sizeof frame))
+            return rl_fail_memory(error);
+        frames->marker = markers[1].function;
+    }
+    return TRUE;
+}
+
+/* Fills in which functions wait, and returns each function's role; NULL if none is a marker. */
+static guint8 *assign_roles(RlFrames *frames, const char *marker)
+{
+    const RlNames *names = &frames->capture->facts->functions;
+    g_autofree guint8 *swaps = rl_names_match(names, swap_functions, RL_MATCH_WHOLE);
+    g_autofree guint8 *roles =
+        rl_names_match(names, (const char *[]){marker, NULL}, RL_MATCH_WHOLE);
+    frames->waits = rl_names_match(names, wait_functions, RL_MATCH_WHOLE);
+    gboolean any = FALSE;
+    for (guint32 function = 0; function < rl_names_count(names); function++) {
+        const gboolean ends = marker ? roles[function] : swaps[function];
+        frames->waits[function] |= swaps[function];
+        roles[function] = (guint8)((ends ? ENDS_FRAME : 0) | (frames->waits[function] ? WAITS : 0));
+        any |= ends;
+    }
+    return any ? g_steal_pointer(&roles) : NULL;
+}
+
+RlFrames *rl_frames_new(RlCapture *capture, const char *marker, guint32 track, const RlJob *job,
+                        GError **error)
+{
+    g_autoptr(RlFrames) frames = g_atomic_rc_box_new0(RlFrames);
+    frames->capture = rl_capture_ref(capture);
+    g_autofree guint8 *roles = assign_roles(frames, marker);
+    g_auto(Found) best = {0};
+    for (guint32 i = 0; roles && i < capture->tracks->len; i++) {
+        g_auto(Found) found = {0};
+        if ((track == RL_NONE || track == i) &&
+            !find_calls(rl_capture_track(capture, i), roles, &found, job)) {
+            rl_fail_memory(error);
+            return NULL;
+        }
+        if (found.markers.length > best.markers.length) {
+            const Found worse = best;
+            best = found;
+            found = worse;
+            frames->track = i;
+        }
+    }
+    return rl_job_check(job, error) && cut_frames(frames, &best, error) ? g_steal_pointer(&frames)
+                                                                        : NULL;
+}
+
+RlFrames *rl_frames_ref(RlFrames *frames)
+{
+    return g_atomic_rc_box_acquire(frames);
+}
+
+static void clear_frames(gpointer data)
+{
+    RlFrames *frames = data;
+    rl_capture_unref(frames->capture);
+    rl_column_clear(&frames->frames);
+    g_free(frames->waits);
+}
+
+void rl_frames_unref(RlFrames *frames)
+{
+    g_atomic_rc_box_release_full(frames, clear_frames);
+}
+
+guint32 rl_frames_before(const RlFrames *frames, guint32 record)
+{
+    return (guint32)rl_column_search(&frames->frames, sizeof(RlFrame), record);
+}
+
+RlRange rl_frames_range(const RlFrames *frames, const RlCapture *shown, guint32 first, guint32 last)
+{
+    const RlRange range = {rl_mark_after(frames->capture, frames->track,
+                                         rl_frames_get(frames, first)->records.first - 1),
+                           rl_mark_after(frames->capture, frames->track,
+                                         rl_frames_get(frames, last)->records.end - 1)};
+    return rl_range_from_source(shown, range);
+}
+
+gint64 rl_frames_allowance(const RlFrames *frames, gint64 budget_ns)
+{
+    /* On a fine clock, vsync jitter takes the place of the tick. */
+    return rl_add_time(budget_ns, MAX(frames->capture->facts->tick_ns, budget_ns / 20));
+}
+
+/* Frames are compared with the range in the capture that is shown, where hidden calls are no reason
+ * for a frame to be touched. */
+static guint32 count_frames_before(const RlSubject *subject, guint32 record, gboolean by_end)
+{
+    guint32 low = 0;
+    for (guint32 high = rl_frames_count(subject->frames); low < high;) {
+        const guint32 middle = low + (high - low) / 2;
+        const RlRecords records = rl_frames_get(subject->frames, middle)->records;
+        const guint32 edge = rl_record_from_source(subject->capture, subject->frames->track,
+                                                   by_end ? records.end : records.first);
+        const gint64 ns = rl_frames_get(subject->frames, middle)->start_ns +
+                          (by_end ? rl_frames_get(subject->frames, middle)->duration_ns : 0);
+        if (by_end ? edge <= record && ns <= subject->range.from.ns
+                   : edge < record || ns < subject->range.to.ns)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+RlFrameSummary rl_frames_summarise(const RlSubject *subject)
+{
+    const RlFrames *frames = subject->frames;
+    const RlRecords records = rl_range_records(subject->capture, &subject->range, frames->track);
+    RlFrameSummary summary = {.first = count_frames_before(subject, records.first, TRUE)};
+    summary.end = MAX(summary.first, count_frames_before(subject, records.end, FALSE));
+    summary.worst = summary.first;
+    const guint32 count = summary.end - summary.first;
+    g_autofree gint64 *durations = g_new(gint64, count + 1);
+    for (guint32 i = summary.first; i < summary.end; i++) {
+        durations[i - summary.first] = rl_frames_get(frames, i)->duration_ns;
+        if (rl_frames_get(frames, i)->duration_ns >
+            rl_frames_get(frames, summary.worst)->duration_ns)
+            summary.worst = i;
+    }
+    summary.median_ns = rl_percentile(durations, count, 0, 50);
+    summary.p99_ns = rl_percentile(durations, count, 0, 99);
+    return summary;
+}
+
+gboolean rl_frames_parse(const RlSubject *subject, const char *text, guint32 *index, GError **error)
+{
+    const RlFrameSummary summary = rl_frames_summarise(subject);
+    guint64 number = summary.worst + 1;
+    if (summary.first == summary.end)
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID, _(RL_NO_FRAMES));
+    else if (!g_str_equal(text, "worst") &&
+             !g_ascii_string_to_unsigned(text, 10, 1, rl_frames_count(subject->frames), &number,
+                                         NULL))
+        g_set_error(error, RL_ERROR, RL_ERROR_INVALID,
+                    _("There is no frame “%s”. Give a number from 1 to %u, or “worst”."), text,
+                    rl_frames_count(subject->frames));
+    else {
+        *index = (guint32)number - 1;
+        return TRUE;
+    }
+    return FALSE;
+}

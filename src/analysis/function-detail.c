@@ -1,0 +1,214 @@
+/* One function's callers, callees, spread of durations and slowest calls. */
+#include <rankline/stats.h>
+#include <rankline/timestamp.h>
+#include <rankline/walk.h>
+
+#define SLOWEST 20U
+#define BUCKETS 64U
+
+const char *const rl_detail_words[] = {"callers", "callees", "histogram", "slowest", NULL};
+
+/* The calls between the chosen function and one other. */
+typedef struct {
+    gint64 calls, total_ns, open;
+    RlCallRef longest;
+    gint64 longest_ns;
+} Edge;
+
+typedef struct {
+    RlCallRef call;
+    gint64 ns;
+} Timed;
+
+typedef struct {
+    RlCapture *capture;
+    guint32 function, n_functions;
+    Edge *callers, *callees; /* by function; one more caller stands for rank 0 */
+    Edge buckets[BUCKETS];   /* 0: under a tick; n: under 2^n ticks */
+    RlColumn durations;      /* those that are not 0 */
+    gboolean out_of_memory;
+    Timed slowest[SLOWEST + 1];
+    guint n_slowest;
+} Gathered;
+
+gint64 rl_percentile(gint64 *values, gsize count, gsize zeros, guint percent)
+{
+    const gsize place = (gsize)(((guint64)(count + zeros) * percent + 99) / 100);
+    if (place <= zeros)
+        return 0;
+    const gssize wanted = (gssize)(place - zeros - 1);
+    for (gssize low = 0, high = (gssize)count - 1; low < high;) {
+        const gint64 pivot = values[low + (gssize)(g_random_double() * (double)(high - low))];
+        gssize left = low, right = high;
+        while (left <= right) {
+            while (values[left] < pivot)
+                left++;
+            while (values[right] > pivot)
+                right--;
+            if (left <= right) {
+                const gint64 moved = values[left];
+                values[left++] = values[right];
+                values[right--] = moved;
+            }
+        }
+        low = wanted > right ? left : low;
+        high = wanted < left ? right : high;
+    }
+    return values[wanted];
+}
+
+static void pass_edge(Edge *edge, gboolean enters, Timed timed)
+{
+    if (enters) {
+        edge->open++;
+        return;
+    }
+    if (--edge->open == 0)
+        edge->total_ns = rl_add_time(edge->total_ns, timed.ns);
+    if (edge->calls++ == 0 || timed.ns > edge->longest_ns) {
+        edge->longest = timed.call;
+        edge->longest_ns = timed.ns;
+    }
+}
+
+static void add_duration(Gathered *gathered, Timed timed)
+{
+    const guint64 ticks =
+        timed.ns ? (guint64)MAX(timed.ns / rl_spread_width(gathered->capture->facts), 1) : 0;
+    Edge *bucket = &gathered->buckets[ticks ? 64 - __builtin_clzll(ticks) : 0];
+    pass_edge(bucket, TRUE, timed);
+    pass_edge(bucket, FALSE, timed);
+    if (timed.ns > 0 && !RL_APPEND(&gathered->durations, gint64, timed.ns))
+        gathered->out_of_memory = TRUE;
+    guint at = gathered->n_slowest;
+    for (; at > 0 && gathered->slowest[at - 1].ns < timed.ns; at--)
+        gathered->slowest[at] = gathered->slowest[at - 1];
+    gathered->slowest[at] = timed;
+    gathered->n_slowest = MIN(gathered->n_slowest + 1, SLOWEST);
+}
+
+static void gather_track(Gathered *gathered, guint32 track, const RlRange *range, const RlJob *job)
+{
+    g_auto(RlWalk) walk;
+    rl_walk_init(&walk, gathered->capture, track, range, job);
+    g_autofree guint32 *callers = g_new0(guint32, rl_track_ranks(walk.track) + 1);
+    callers[0] = gathered->n_functions;
+    for (const RlStep *step; (step = rl_walk_next(&walk));) {
+        const guint32 function = step->call->function, caller = callers[step->rank];
+        callers[step->rank + 1] = function;
+        if (function != gathered->function && caller != gathered->function)
+            continue;
+        const Timed timed = {rl_walk_call(&walk, track, step),
+                             step->enters ? 0 : rl_range_clip(range, walk.track, step->call)};
+        if (caller == gathered->function)
+            pass_edge(&gathered->callees[function], step->enters, timed);
+        if (function == gathered->function)
+            pass_edge(&gathered->callers[caller], step->enters, timed);
+        if (function == gathered->function && !step->enters)
+            add_duration(gathered, timed);
+    }
+}
+
+static void add_edge_row(RlTable *table, const char *name, const Edge *edge)
+{
+    rl_table_add(table, (RlLink){edge->longest, RL_NONE},
+                 (RlCell[]){{.text = name}, {edge->calls}, {edge->total_ns}});
+}
+
+static RlTable *edge_table(const Gathered *gathered, const Edge *edges)
+{
+    static const RlTableColumn columns[] = {{"name", N_("Name"), RL_KIND_TEXT, FALSE},
+                                            {"calls", N_("Calls"), RL_KIND_COUNT, TRUE},
+                                            {"total_ns", N_("Total"), RL_KIND_SUM, TRUE}};
+    RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), gathered->capture);
+    for (guint32 i = 0; i <= gathered->n_functions; i++)
+        if (edges[i].calls > 0)
+            add_edge_row(table,
+                         i < gathered->n_functions ? rl_capture_function(gathered->capture, i)
+                                                   : RL_RANK_ZERO,
+                         &edges[i]);
+    rl_table_sort(table, 1);
+    rl_table_sort(table, 2);
+    return table;
+}
+
+static RlTable *histogram_table(const Gathered *gathered, const RlFunctionDetail *detail)
+{
+    static const RlTableColumn columns[] = {{NULL, N_("Duration"), RL_KIND_TEXT, FALSE},
+                                            {"from_ns", NULL, RL_KIND_COUNT, FALSE},
+                                            {"calls", N_("Calls"), RL_KIND_COUNT, TRUE},
+                                            {"total_ns", N_("Total"), RL_KIND_SUM, FALSE}};
+    const RlFacts *facts = gathered->capture->facts;
+    RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), gathered->capture);
+    guint first = 0, end = BUCKETS;
+    while (first < end && gathered->buckets[first].calls == 0)
+        first++;
+    while (end > first && gathered->buckets[end - 1].calls == 0)
+        end--;
+    for (guint i = first; i < end; i++) {
+        const Edge *bucket = &gathered->buckets[i];
+        const gint64 from = i ? rl_spread_width(facts) << (i - 1) : 0;
+        g_autofree char *label = i ? g_strconcat("≥ ", rl_duration_text((double)from).text, NULL)
+                                   : g_strdup(rl_measured_text(facts, 0).text);
+        rl_table_add(table, (RlLink){bucket->calls ? bucket->longest : RL_NO_CALL, RL_NONE},
+                     (RlCell[]){{.text = label},
+                                {from},
+                                {bucket->calls},
+                                {bucket->calls ? bucket->total_ns : RL_NO_VALUE}});
+    }
+    table->caption = g_strdup_printf(_("Median %s · 90th percentile %s · 99th percentile %s"),
+                                     rl_measured_text(facts, detail->median_ns).text,
+                                     rl_measured_text(facts, detail->p90_ns).text,
+                                     rl_measured_text(facts, detail->p99_ns).text);
+    return table;
+}
+
+static RlTable *slowest_table(const Gathered *gathered)
+{
+    static const RlTableColumn columns[] = {{"start_ns", N_("Start"), RL_KIND_TIME, FALSE},
+                                            {"duration_ns", N_("Duration"), RL_KIND_LENGTH, TRUE},
+                                            {"rank", N_("Rank"), RL_KIND_COUNT, FALSE}};
+    RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), gathered->capture);
+    for (const Timed *timed = gathered->slowest; timed < gathered->slowest + gathered->n_slowest;
+         timed++)
+        rl_table_add(table, (RlLink){timed->call, RL_NONE},
+                     (RlCell[]){{rl_call_start(gathered->capture, timed->call)},
+                                {timed->ns},
+                                {timed->call.rank}});
+    return table;
+}
+
+RlFunctionDetail *rl_function_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
+                                         const RlJob *job, GError **error)
+{
+    const guint32 n_functions = rl_names_count(&capture->facts->functions);
+    g_autofree Edge *edges = g_new0(Edge, 2 * (gsize)(n_functions + 1));
+    Gathered gathered = {.capture = capture,
+                         .function = function,
+                         .n_functions = n_functions,
+                         .callers = edges,
+                         .callees = edges + n_functions + 1};
+    for (guint32 track = 0; track < capture->tracks->len; track++)
+        gather_track(&gathered, track, range, job);
+    g_auto(RlColumn) durations = gathered.durations;
+    if (!rl_job_check(job, error) || (gathered.out_of_memory && !rl_fail_memory(error)))
+        return NULL;
+
+    RlFunctionDetail *detail = g_new0(RlFunctionDetail, 1);
+    const gsize zeros = (gsize)gathered.buckets[0].calls;
+    detail->median_ns = rl_percentile(durations.data, durations.length, zeros, 50);
+    detail->p90_ns = rl_percentile(durations.data, durations.length, zeros, 90);
+    detail->p99_ns = rl_percentile(durations.data, durations.length, zeros, 99);
+    detail->tables[RL_DETAIL_CALLERS] = edge_table(&gathered, gathered.callers);
+    detail->tables[RL_DETAIL_CALLEES] = edge_table(&gathered, gathered.callees);
+    detail->tables[RL_DETAIL_HISTOGRAM] = histogram_table(&gathered, detail);
+    detail->tables[RL_DETAIL_SLOWEST] = slowest_table(&gathered);
+    return detail;
+}
+
+void rl_function_detail_free(RlFunctionDetail *detail)
+{
+    for (guint i = 0; i < RL_N_DETAILS; i++)
+        rl_table_unref(detail->tables[i]);
+    g_free(detail);
+}

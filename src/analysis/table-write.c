@@ -1,0 +1,164 @@
+#include <rankline/table.h>
+
+#define MAX_TEXT_COLUMNS 72
+
+static void append_number(GString *out, RlCellKind kind, gint64 value)
+{
+    if (kind == RL_KIND_FLAG) {
+        g_string_append(out, value ? "true" : "false");
+    } else if (kind == RL_KIND_RATE && value % 1000 != 0) {
+        g_string_append_printf(out, "%s%" G_GINT64_FORMAT ".%03d", value < 0 ? "-" : "",
+                               ABS(value) / 1000, (int)(ABS(value) % 1000));
+    } else {
+        char *at = rl_string_reserve(out, 24);
+        *at = '-';
+        rl_string_commit(
+            out, rl_write_decimal(at + (value < 0),
+                                  (guint64)ABS(kind == RL_KIND_RATE ? value / 1000 : value)));
+    }
+}
+
+/* Always quoted, since spreadsheets split on ';' too. A leading ' stops a formula being run. */
+static void append_csv_text(GString *out, const char *text)
+{
+    const char first = text[strspn(text, " ")];
+    g_string_append(out, first && strchr("=+-@", first) ? "\"'" : "\"");
+    for (; *text; text++) {
+        if (*text == '"')
+            g_string_append_c(out, '"');
+        g_string_append_c(out, *text);
+    }
+    g_string_append_c(out, '"');
+}
+
+/* A `row` of RL_NONE is the header of a CSV. */
+static void append_machine_row(const RlTable *table, guint row, gboolean json, GString *out)
+{
+    const char *separator = "";
+    for (guint column = 0; column < table->n_columns; column++) {
+        const RlTableColumn *about = &table->columns[column];
+        if (!about->key)
+            continue;
+        g_string_append(out, separator);
+        separator = json ? ", " : ",";
+        if (row == RL_NONE) {
+            g_string_append(out, about->key);
+            continue;
+        }
+        const RlCell cell = rl_table_cell(table, row, column);
+        if (json)
+            g_string_append(g_string_append(g_string_append_c(out, '"'), about->key), "\": ");
+        if (about->kind == RL_KIND_TEXT)
+            (json ? rl_text_append_json : append_csv_text)(out, cell.text);
+        else if (cell.value != RL_NO_VALUE)
+            append_number(out, about->kind, cell.value);
+        else if (json)
+            g_string_append(out, "null");
+    }
+}
+
+static void write_json(const RlTable *table, RlOutput *output, guint rows)
+{
+    g_string_append_c(output->buffer, '[');
+    for (guint row = 0; row < rows && rl_output_drain(output); row++) {
+        append_machine_row(table, row, TRUE,
+                           g_string_append(output->buffer, row ? ",\n  {" : "\n  {"));
+        g_string_append_c(output->buffer, '}');
+    }
+    g_string_append(output->buffer, "\n]\n");
+}
+
+static gboolean is_all_ascii(const RlTable *table)
+{
+    for (guint column = 0; column < table->n_columns; column++)
+        for (guint row = 0; table->columns[column].kind == RL_KIND_TEXT &&
+                            table->columns[column].key && row < table->n_rows;
+             row++)
+            if (!g_str_is_ascii(rl_table_cell(table, row, column).text))
+                return FALSE;
+    return TRUE;
+}
+
+static void write_csv(const RlTable *table, RlOutput *output, guint rows)
+{
+    /* Excel reads UTF-8 only after this mark; scripts are spared it when it makes no difference. */
+    if (!is_all_ascii(table))
+        g_string_append(output->buffer, "\xef\xbb\xbf");
+    for (guint line = 0; line <= rows && rl_output_drain(output); line++) {
+        append_machine_row(table, line == 0 ? RL_NONE : line - 1, FALSE, output->buffer);
+        g_string_append(output->buffer, "\r\n");
+    }
+}
+
+/* Line 0 is the titles. */
+static const char *line_text(const RlTable *table, guint line, guint column, RlShortText *buffer)
+{
+    return line == 0 ? _(table->columns[column].title)
+                     : rl_table_text(table, line - 1, column, buffer);
+}
+
+static void write_text(const RlTable *table, RlOutput *output, guint rows)
+{
+    GString *out = output->buffer;
+    g_autofree glong *widths = g_new0(glong, table->n_columns);
+    RlShortText buffer;
+    for (guint column = 0; column < table->n_columns; column++)
+        for (guint line = 0; line <= rows && rl_table_shows(table, column); line++)
+            widths[column] =
+                MAX(widths[column], MIN(g_utf8_strlen(line_text(table, line, column, &buffer), -1),
+                                        MAX_TEXT_COLUMNS));
+    if (table->caption)
+        g_string_append_printf(out, "%s\n\n", table->caption);
+    for (guint line = 0; line <= rows && rl_output_drain(output); line++) {
+        glong owed = 0;
+        for (guint column = 0; column < table->n_columns; column++) {
+            if (!rl_table_shows(table, column))
+                continue;
+            const char *text = line_text(table, line, column, &buffer);
+            const glong padding = MAX(widths[column] - g_utf8_strlen(text, -1), 0);
+            const gboolean left = table->columns[column].kind == RL_KIND_TEXT;
+            for (owed += left ? 0 : padding; *text && owed > 0; owed--)
+                g_string_append_c(out, ' ');
+            g_string_append(out, text);
+            owed += 2 + (left ? padding : 0);
+        }
+        g_string_append_c(out, '\n');
+    }
+}
+
+static void append_html_cell(const RlTable *table, guint line, guint column, GString *out)
+{
+    RlShortText buffer;
+    const char *tag = line == 0 ? "th" : "td";
+    g_autofree char *text = g_markup_escape_text(line_text(table, line, column, &buffer), -1);
+    g_string_append_printf(out, "<%s class=\"%s\"", tag,
+                           table->columns[column].kind == RL_KIND_TEXT ? "text" : "number");
+    if (line > 0 && table->columns[column].bar)
+        g_string_append_printf(out, " style=\"--bar:%d%%\"",
+                               ABS((int)(100 * rl_table_bar(table, line - 1, column))));
+    g_string_append_printf(out, ">%s</%s>", text, tag);
+}
+
+static void write_html(const RlTable *table, RlOutput *output, guint rows)
+{
+    g_autofree char *caption = g_markup_escape_text(table->caption ? table->caption : "", -1);
+    g_string_append_printf(output->buffer, "<p class=\"caption\">%s</p>\n<table>\n", caption);
+    for (guint line = 0; line <= rows && rl_output_drain(output); line++) {
+        g_string_append(output->buffer, "<tr>");
+        for (guint column = 0; column < table->n_columns; column++)
+            if (rl_table_shows(table, column))
+                append_html_cell(table, line, column, output->buffer);
+        g_string_append(output->buffer, "</tr>\n");
+    }
+    g_string_append(output->buffer, "</table>\n");
+}
+
+void rl_table_write(const RlTable *table, RlOutput *output, RlTableFormat format, guint max_rows)
+{
+    static void (*const writers[])(const RlTable *, RlOutput *,
+                                   guint) = {[RL_TABLE_TEXT] = write_text,
+                                             [RL_TABLE_JSON] = write_json,
+                                             [RL_TABLE_CSV] = write_csv,
+                                             [RL_TABLE_HTML] = write_html};
+    writers[format](table, output, MIN(max_rows, table->n_rows));
+}

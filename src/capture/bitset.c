@@ -1,0 +1,47 @@
+#include <rankline/bitset.h>
+
+#include <rankline/column.h>
+
+gboolean rl_bitset_init(RlBitset *set, guint32 limit)
+{
+    const gsize n_words = limit / 64 + 1;
+    *set = (RlBitset){g_try_new0(guint64, n_words), g_try_new0(guint32, n_words), n_words, 0};
+    return set->words && set->counts;
+}
+
+void rl_bitset_clear(RlBitset *set)
+{
+    g_free(set->words);
+    g_free(set->counts);
+    *set = (RlBitset){0};
+}
+
+void rl_bitset_add_range(RlBitset *set, guint32 first, guint32 last)
+{
+    guint64 bits = G_MAXUINT64 << first % 64;
+    for (guint32 word = first / 64; word < last / 64; word++) {
+        set->words[word] |= bits;
+        bits = G_MAXUINT64;
+    }
+    set->words[last / 64] |= bits & G_MAXUINT64 >> (63 - last % 64);
+}
+
+void rl_bitset_seal(RlBitset *set)
+{
+    guint32 total = 0;
+    for (gsize i = 0; i < set->n_words; i++) {
+        set->counts[i] = total;
+        total += rl_count_bits(set->words[i]);
+    }
+    set->total = total;
+}
+
+guint32 rl_bitset_nth(const RlBitset *set, guint32 n)
+{
+    const RlColumn counts = {.data = set->counts, .length = set->n_words};
+    const gsize word = rl_column_search(&counts, sizeof(guint32), n + 1) - 1;
+    guint64 bits = set->words[word];
+    for (guint32 skip = n - set->counts[word]; skip > 0; skip--)
+        bits &= bits - 1;
+    return (guint32)(word * 64) + (guint32)__builtin_ctzll(bits);
+}

@@ -1,0 +1,105 @@
+#include <rankline/capture.h>
+
+#include <rankline/timestamp.h>
+
+RlCapture *rl_capture_ref(RlCapture *capture)
+{
+    return g_atomic_rc_box_acquire(capture);
+}
+
+static void free_facts(RlFacts *facts)
+{
+    for (guint kind = 0; kind < RL_N_NOTICES; kind++)
+        g_free(facts->notices[kind].detail);
+    rl_names_clear(&facts->functions);
+    rl_names_clear(&facts->labels);
+    g_ptr_array_unref(facts->series);
+    g_free(facts->fingerprint);
+    g_free(facts);
+}
+
+static void clear_capture(gpointer data)
+{
+    RlCapture *capture = data;
+    g_ptr_array_unref(capture->tracks);
+    if (capture->source)
+        rl_capture_unref(capture->source);
+    else
+        free_facts(capture->facts);
+}
+
+void rl_capture_unref(RlCapture *capture)
+{
+    g_atomic_rc_box_release_full(capture, clear_capture);
+}
+
+guint32 rl_capture_first_track(const RlCapture *capture)
+{
+    for (guint32 track = 0; track < capture->tracks->len; track++)
+        if (rl_capture_track(capture, track)->n_records > 0)
+            return track;
+    return 0;
+}
+
+guint32 rl_capture_count_tracks(const RlCapture *capture)
+{
+    guint32 count = 0;
+    for (guint32 track = 0; track < capture->tracks->len; track++)
+        count += rl_capture_track(capture, track)->n_records > 0;
+    return count;
+}
+
+char *rl_capture_summary(const RlCapture *capture)
+{
+    const RlFacts *facts = capture->facts;
+    const guint32 tracks = rl_capture_count_tracks(capture);
+    GString *text = g_string_new(NULL);
+    g_string_append_printf(text, ngettext("%s call", "%s calls", capture->n_calls),
+                           rl_count_text((gint64)capture->n_calls).text);
+    g_string_append(text, " · ");
+    if (tracks > 1) {
+        g_string_append_printf(text, ngettext("%s track", "%s tracks", tracks),
+                               rl_count_text(tracks).text);
+        g_string_append(text, " · ");
+    }
+    g_string_append_printf(text, ngettext("%s rank", "%s ranks", capture->n_ranks),
+                           rl_count_text(capture->n_ranks).text);
+    g_string_append_printf(text, " · %s · ",
+                           rl_duration_text((double)(facts->end_ns - facts->start_ns)).text);
+    if (facts->tick_ns > 0)
+        g_string_append_printf(text, _("clock %s"), rl_duration_text((double)facts->tick_ns).text);
+    else
+        g_string_append(text, _("the clock never advances"));
+    return g_string_free(text, FALSE);
+}
+
+static RlShortText length_text(const RlFacts *facts, gint64 ns, const char *sign)
+{
+    RlShortText result;
+    if (ns == 0 && facts->tick_ns == 0)
+        g_strlcpy(result.text, _("not measured"), sizeof result.text);
+    else if (ns == 0 && facts->tick_ns == 1)
+        result = rl_duration_text(0);
+    else
+        g_snprintf(result.text, sizeof result.text, "%s%s", ns == 0 ? "< " : sign,
+                   rl_duration_text((double)(ns == 0 ? facts->tick_ns : ns)).text);
+    return result;
+}
+
+RlShortText rl_measured_text(const RlFacts *facts, gint64 ns)
+{
+    return length_text(facts, ns, facts->estimated ? "≈ " : "");
+}
+
+RlShortText rl_call_duration_text(const RlCapture *capture, RlCallRef call)
+{
+    const RlTrack *track = rl_capture_track(capture, call.track);
+    const gint64 ns = rl_call_duration(track, rl_capture_call(capture, call));
+    if (!rl_call_is_unfinished(track, rl_capture_call(capture, call)))
+        return rl_measured_text(capture->facts, ns);
+    if (ns > 0)
+        return length_text(capture->facts, ns, "≥ ");
+    RlShortText result;
+    g_strlcpy(result.text, _("unfinished"), sizeof result.text);
+    return result;
+}

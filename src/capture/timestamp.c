@@ -1,0 +1,184 @@
+#include <rankline/timestamp.h>
+
+#include <locale.h>
+#include <math.h>
+
+const char *const rl_since_words[] = {"absolute", "start", "previous", "multilevel", NULL};
+const char *const rl_units_words[] = {"ns", "human", "plain", NULL};
+
+static const struct {
+    gint64 ns;
+    const char *name;
+    const char *spellings[5];
+} units[] = {
+    {1, NC_("unit", "ns"), {"ns", "нс"}},
+    {RL_US, NC_("unit", "µs"), {"us", "µs", "μs", "мкс"}},
+    {RL_MS, NC_("unit", "ms"), {"ms", "мс"}},
+    {RL_SECOND, NC_("unit", "s"), {"s", "с"}},
+};
+
+static guint unit_for(double ns)
+{
+    guint unit = 0;
+    while (unit + 1 < G_N_ELEMENTS(units) && ns >= (double)units[unit + 1].ns)
+        unit++;
+    return unit;
+}
+
+static const char *unit_name(guint unit)
+{
+    /* A listing asks millions of times. */
+    static _Thread_local const char *names[G_N_ELEMENTS(units)];
+    if (!names[unit])
+        names[unit] = g_dpgettext2(GETTEXT_PACKAGE, "unit", units[unit].name);
+    return names[unit];
+}
+
+gint64 rl_timestamp_of_call(const RlCapture *capture, RlCallRef call, RlSince since)
+{
+    const RlTrack *track = rl_capture_track(capture, call.track);
+    const guint32 enter = rl_capture_call(capture, call)->enter;
+    const gint64 start = rl_track_tick(track, enter);
+    if (since == RL_SINCE_BOOT || since == RL_SINCE_START)
+        return since == RL_SINCE_BOOT ? start : start - capture->facts->start_ns;
+    if (enter == 0)
+        return 0;
+    /* The record before an enter either enters the parent or leaves the previous sibling. */
+    if (since == RL_SINCE_SIBLING)
+        return start - rl_call_start(capture, rl_call_at_record(capture, call.track, enter - 1));
+    return start -
+           rl_track_tick(track, rl_track_record_of_place(track, rl_track_place(track, enter) - 1));
+}
+
+static char *write_group(char *out, guint64 value, char suffix)
+{
+    out = rl_write_decimal(out, value);
+    *out = suffix;
+    return out + 1;
+}
+
+static char *write_human(char *out, guint64 ns)
+{
+    const guint64 seconds = ns / RL_SECOND;
+    if (seconds > 0) {
+        out = write_group(out, seconds / 3600, ':');
+        out = write_group(out, seconds / 60 % 60, ':');
+        out = write_group(out, seconds % 60, ' ');
+    }
+    if (ns >= RL_MS)
+        out = write_group(out, ns / RL_MS % 1000, 'm');
+    if (ns >= RL_US)
+        out = write_group(out, ns / RL_US % 1000, 'u');
+    return write_group(out, ns % 1000, 'n');
+}
+
+/* Writes `ns` in the largest unit that it fills, with no trailing zeros. */
+static char *write_plain(char *out, guint64 ns)
+{
+    const guint unit = unit_for((double)ns);
+    guint64 scale = (guint64)units[unit].ns;
+    out = rl_write_decimal(out, ns / scale);
+    if (ns % scale > 0)
+        out = g_stpcpy(out, localeconv()->decimal_point);
+    for (guint64 rest = ns % scale; rest > 0; rest %= scale) {
+        scale /= 10;
+        *out++ = (char)('0' + rest / scale);
+    }
+    *out++ = ' ';
+    return g_stpcpy(out, unit_name(unit));
+}
+
+char *rl_timestamp_write(char *out, gint64 ns, RlUnits style)
+{
+    if (ns < 0)
+        *out++ = '-';
+    const guint64 size = ns < 0 ? -(guint64)ns : (guint64)ns;
+    if (style == RL_UNITS_NS)
+        return rl_write_decimal(out, size);
+    return style == RL_UNITS_HUMAN ? write_human(out, size) : write_plain(out, size);
+}
+
+RlShortText rl_timestamp_text(gint64 ns, RlUnits style)
+{
+    RlShortText result;
+    *rl_timestamp_write(result.text, ns, style) = '\0';
+    return result;
+}
+
+RlShortText rl_duration_text(double ns)
+{
+    const double size = MIN(fabs(ns), (double)RL_MAX_TICK);
+    const double seconds = round(size / RL_SECOND);
+    if (seconds < 100) {
+        const double precision = size < 1000 ? 1 : pow(10, floor(log10(size)) - 2);
+        return rl_timestamp_text((gint64)(round(ns / precision) * precision), RL_UNITS_PLAIN);
+    }
+    RlShortText result = {{ns < 0 ? '-' : '\0'}};
+    char *out = result.text + (ns < 0);
+    if (seconds < 3600)
+        g_snprintf(out, sizeof result.text - 1, _("%.0f min %.0f s"), floor(seconds / 60),
+                   fmod(seconds, 60));
+    else
+        g_snprintf(out, sizeof result.text - 1, _("%.0f h %.0f min"), floor(seconds / 3600),
+                   fmod(floor(seconds / 60), 60));
+    return result;
+}
+
+/* Reads digits and the `suffix` after them, if that is what comes next, and adds them up. */
+static gboolean take_group(const char **text, const char *end, char suffix, gint64 scale,
+                           gint64 *ns)
+{
+    const char *at = *text;
+    gint64 value = 0;
+    for (; at < end && g_ascii_isdigit(*at); at++) {
+        if (value > RL_MAX_TICK / 10)
+            return FALSE;
+        value = value * 10 + (*at - '0');
+    }
+    if (at == *text || (suffix && (at == end || *at++ != suffix)) ||
+        value > (RL_MAX_TICK - *ns) / scale)
+        return FALSE;
+    *ns += value * scale;
+    *text = at;
+    return TRUE;
+}
+
+gboolean rl_timestamp_parse(const char *text, gsize length, gint64 *ns)
+{
+    const char *end = text + length;
+    *ns = 0;
+    if (length == 0 || end[-1] != 'n')
+        return take_group(&text, end, '\0', 1, ns) && text == end;
+    if (take_group(&text, end, ':', RL_HOUR, ns) &&
+        !(take_group(&text, end, ':', 60 * RL_SECOND, ns) &&
+          take_group(&text, end, ' ', RL_SECOND, ns)))
+        return FALSE;
+    take_group(&text, end, 'm', RL_MS, ns);
+    take_group(&text, end, 'u', RL_US, ns);
+    return take_group(&text, end, 'n', 1, ns) && text == end;
+}
+
+gboolean rl_time_parse(const char *text, double *ns, GError **error)
+{
+    g_autofree char *typed = g_strstrip(g_strdelimit(g_strdup(text), ",", '.'));
+    gint64 exact;
+    /* A bare number could be in any unit, unless it is zero. */
+    if (rl_timestamp_parse(typed, strlen(typed), &exact) && (exact == 0 || strchr(typed, 'n'))) {
+        *ns = (double)exact;
+        return TRUE;
+    }
+    const gsize digits = strspn(typed, G_CSET_DIGITS ".");
+    const char *spelling = typed + digits + strspn(typed + digits, " ");
+    for (guint unit = 0; digits > 0 && unit < G_N_ELEMENTS(units); unit++) {
+        /* Scaling by the exponent rounds once, so "0.3s" is exactly 300000000. */
+        g_autofree char *scaled = g_strdup_printf("%.*se%u", (int)digits, typed, 3 * unit);
+        char *rest;
+        *ns = g_ascii_strtod(scaled, &rest);
+        if (!*rest && isfinite(*ns) && g_strv_contains(units[unit].spellings, spelling))
+            return TRUE;
+    }
+    g_set_error(error, RL_ERROR, RL_ERROR_INVALID,
+                _("“%s” is not a time. Write a number and a unit, such as 1.5s, 250ms or 40us."),
+                text);
+    return FALSE;
+}

@@ -1,0 +1,146 @@
+#include "command.h"
+
+gboolean rl_command_refuse(GError **error, const char *message)
+{
+    g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID, message);
+    return FALSE;
+}
+
+static void add_shared_entries(RlCommand *command, GOptionContext *context, guint takes)
+{
+    const struct {
+        guint flag;
+        GOptionEntry entry;
+    } shared[] = {
+        {RL_TAKES_JSON, {"json", 0, 0, G_OPTION_ARG_NONE, &command->json, N_("Print JSON"), NULL}},
+        {RL_TAKES_CSV, {"csv", 0, 0, G_OPTION_ARG_NONE, &command->csv, N_("Print CSV"), NULL}},
+        {RL_TAKES_PICTURE,
+         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &command->output,
+          N_("The file to write; - is standard output"), "OUT"}},
+        {RL_TAKES_PICTURE,
+         {"format", 0, 0, G_OPTION_ARG_STRING, &command->format,
+          N_("The format, if the file’s extension does not give it"), "EXT"}},
+        {RL_TAKES_PICTURE,
+         {"width", 0, 0, G_OPTION_ARG_INT, &command->width, N_("The picture’s width (1400)"),
+          "PX"}},
+        {RL_TAKES_PICTURE,
+         {"title", 0, 0, G_OPTION_ARG_STRING, &command->title, N_("The picture’s title"), "TEXT"}},
+        {RL_TAKES_PICTURE,
+         {"theme", 0, 0, G_OPTION_ARG_STRING, &command->theme, N_("The picture’s colours"),
+          "light|dark"}},
+        {RL_TAKES_WEIGHT,
+         {"weight", 0, 0, G_OPTION_ARG_STRING, &command->weight,
+          N_("What the width of a stack counts"), "time|calls"}},
+        {RL_OPTIONS_SCOPE,
+         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &command->files, NULL, NULL}},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(shared); i++)
+        if (shared[i].flag & takes)
+            g_option_context_add_main_entries(context, (GOptionEntry[]){shared[i].entry, {0}},
+                                              GETTEXT_PACKAGE);
+}
+
+gboolean rl_command_parse(RlCommand *command, const GOptionEntry *entries, guint takes,
+                          GError **error)
+{
+    g_autofree char *usage = g_strjoin(" ", command->name, command->arguments, NULL);
+    g_autoptr(GOptionContext) context = g_option_context_new(usage);
+    g_option_context_set_summary(context, _(command->summary));
+    if (entries)
+        g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+    takes |= RL_OPTIONS_SCOPE;
+    add_shared_entries(command, context, takes);
+    rl_options_add_entries(&command->options, context, (RlOptionSets)takes);
+    command->width = RL_PICTURE_DEFAULT_WIDTH;
+    if (!g_option_context_parse_strv(context, &command->argv, error))
+        return FALSE;
+    if (command->json && command->csv)
+        return rl_command_refuse(error, _("Give either --json or --csv."));
+    if (command->files && g_strv_length(command->files) == (takes & RL_TAKES_TWO_FILES ? 2 : 1))
+        return TRUE;
+    g_set_error(error, RL_ERROR, RL_ERROR_INVALID, _("Usage: rankline-cli %s [OPTION…]"), usage);
+    return FALSE;
+}
+
+RlScene *rl_command_open(RlCommand *command, guint n, RlSceneParts parts, GError **error)
+{
+    RlListingMode listing;
+    if (!rl_options_listing_mode(&command->options, &listing, error))
+        return NULL;
+    g_clear_object(&command->input);
+    command->input = rl_file_for_argument(command->files[n]);
+    command->culprit = command->files[n];
+    g_autoptr(RlCapture) capture = rl_load_file(command->input, listing, rl_terminal_job(), error);
+    if (!capture)
+        return NULL;
+    command->culprit = NULL;
+    rl_terminal_print_notices(capture, command->files[n]);
+    g_autoptr(GFile) resolved = command->input ? rl_file_resolve(command->input) : NULL;
+    g_autofree char *title = rl_file_title(resolved);
+    return rl_scene_new(capture, title, &command->options, parts, rl_terminal_job(), error);
+}
+
+RlOutput *rl_command_output(void)
+{
+    rl_terminal_clear();
+    return rl_output_open(NULL, NULL, NULL);
+}
+
+gboolean rl_command_print(const RlCommand *command, const RlTable *table, GError **error)
+{
+    g_autoptr(RlOutput) output = rl_command_output();
+    rl_table_write(table, output,
+                   command->json  ? RL_TABLE_JSON
+                   : command->csv ? RL_TABLE_CSV
+                                  : RL_TABLE_TEXT,
+                   G_MAXUINT);
+    return rl_output_finish(output, error);
+}
+
+gboolean rl_command_prepare_export(const RlCommand *command, RlExportFormat first,
+                                   RlExportFormat last, RlExport *export, GError **error)
+{
+    int format, dark, weight;
+    if (!command->output)
+        return rl_command_refuse(error, _("Name the file to write with -o."));
+    if (command->width < RL_PICTURE_MIN_WIDTH || command->width > RL_PICTURE_MAX_WIDTH) {
+        g_set_error(error, RL_ERROR, RL_ERROR_INVALID, _("--width must be from %d to %d."),
+                    RL_PICTURE_MIN_WIDTH, RL_PICTURE_MAX_WIDTH);
+        return FALSE;
+    }
+    if ((format = rl_export_format_for(command->format ? command->format : command->output, first,
+                                       last, error)) < 0 ||
+        (dark = rl_parse_choice("--theme", command->theme, (const char *[]){"light", "dark", NULL},
+                                FALSE, error)) < 0 ||
+        (weight = rl_parse_choice("--weight", command->weight, rl_weight_words, RL_WEIGHT_TIME,
+                                  error)) < 0)
+        return FALSE;
+    *export =
+        (RlExport){.format = (RlExportFormat)format,
+                   .picture = {.title = command->title, .width = command->width, .dark = dark},
+                   .weight = (RlWeight)weight};
+    return TRUE;
+}
+
+gboolean rl_command_export(const RlCommand *command, RlExport *export, const RlScene *scene,
+                           GError **error)
+{
+    export->picture.scene = scene;
+    export->picture.range = rl_scene_subject(scene, &scene->asked).range;
+    export->input = command->input;
+    return rl_export(export, g_str_equal(command->output, "-") ? NULL : command->output,
+                     rl_terminal_job(), error);
+}
+
+void rl_command_clear(RlCommand *command)
+{
+    rl_options_clear(&command->options);
+    g_strfreev(command->argv);
+    g_strfreev(command->files);
+    g_free(command->output);
+    g_free(command->format);
+    g_free(command->title);
+    g_free(command->theme);
+    g_free(command->weight);
+    g_clear_object(&command->input);
+}

@@ -1,0 +1,55 @@
+#include <math.h>
+
+#include "command.h"
+
+#define EXIT_REGRESSION 2
+
+static gboolean parse_percent(const char *text, double *percent, GError **error)
+{
+    g_autofree char *typed = g_strdelimit(g_strdup(text), ",", '.');
+    char *rest;
+    *percent = g_ascii_strtod(typed, &rest);
+    return (rest > typed && (!*rest || g_str_equal(rest, "%")) && isfinite(*percent) &&
+            *percent >= 0) ||
+           rl_command_refuse(error, _("--fail-above takes a percentage, such as 5."));
+}
+
+gboolean rl_command_diff(RlCommand *command, GError **error)
+{
+    g_autofree char *fail_above = NULL;
+    const GOptionEntry entries[] = {
+        {"fail-above", 0, 0, G_OPTION_ARG_STRING, &fail_above,
+         N_("Exit with 2 if a function’s self time grew by more than this share of the busy time"),
+         "PERCENT"},
+        {0},
+    };
+    double percent = 0;
+    RlExport export = {0};
+    if (!rl_command_parse(command, entries,
+                          RL_TAKES_JSON | RL_TAKES_CSV | RL_TAKES_PICTURE | RL_TAKES_TWO_FILES,
+                          error) ||
+        (fail_above && !parse_percent(fail_above, &percent, error)) ||
+        (command->output &&
+         !rl_command_prepare_export(command, RL_EXPORT_PNG, RL_EXPORT_PDF, &export, error)))
+        return FALSE;
+    g_autoptr(RlScene) before = rl_command_open(command, 0, RL_WITH_FRAMES, error);
+    if (!before || (command->output && !rl_output_spares(command->output, command->input, error)))
+        return FALSE;
+    g_autoptr(RlScene) after = rl_command_open(command, 1, RL_WITH_FRAMES, error);
+    if (!after)
+        return FALSE;
+    const RlSubject subjects[] = {rl_scene_subject(before, &before->asked),
+                                  rl_scene_subject(after, &after->asked)};
+    g_autoptr(RlComparison) comparison =
+        rl_comparison_new(&subjects[0], &subjects[1], rl_terminal_job(), error);
+    if (!comparison)
+        return FALSE;
+    if (fail_above && comparison->worst_regression_ns > comparison->busy_before_ns * percent / 100)
+        command->status = EXIT_REGRESSION;
+    if (!command->output)
+        return rl_command_print(command, comparison->table, error);
+    export.picture.kind = RL_PICTURE_COMPARISON;
+    export.picture.comparison = comparison;
+    export.picture.before_title = before->title;
+    return rl_command_export(command, &export, after, error);
+}

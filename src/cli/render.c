@@ -1,0 +1,37 @@
+#include "command.h"
+
+gboolean rl_command_render(RlCommand *command, GError **error)
+{
+    g_autofree char *view = NULL;
+    gboolean bottom_up = FALSE;
+    const GOptionEntry entries[] = {
+        {"view", 0, 0, G_OPTION_ARG_STRING, &view, N_("What to draw"), "timeline|flame"},
+        {"bottom-up", 0, 0, G_OPTION_ARG_NONE, &bottom_up,
+         N_("Draw the flame graph from callees to callers"), NULL},
+        {0},
+    };
+    RlExport export;
+    int kind;
+    if (!rl_command_parse(command, entries,
+                          RL_OPTIONS_VIEW | RL_OPTIONS_TIMES | RL_OPTIONS_COUNTERS |
+                              RL_TAKES_PICTURE | RL_TAKES_WEIGHT,
+                          error) ||
+        !rl_command_prepare_export(command, RL_EXPORT_PNG, RL_EXPORT_PDF, &export, error) ||
+        (kind = rl_parse_choice("--view", view, (const char *[]){"timeline", "flame", NULL},
+                                RL_PICTURE_TIMELINE, error)) < 0)
+        return FALSE;
+    g_autoptr(RlScene) scene = rl_command_open(
+        command, 0, kind == RL_PICTURE_TIMELINE ? RL_WITH_FRAMES | RL_WITH_COUNTERS : 0, error);
+    if (!scene)
+        return FALSE;
+    g_autoptr(RlFlame) flame = NULL;
+    if (kind == RL_PICTURE_FLAME) {
+        const RlSubject subject = rl_scene_subject(scene, &scene->asked);
+        if (!(flame = rl_flame_new(scene->capture, &subject.range, export.weight, bottom_up,
+                                   rl_terminal_job(), error)))
+            return FALSE;
+        export.picture.kind = RL_PICTURE_FLAME;
+        export.picture.flame = (RlFlameView){flame, 0, (double)flame->total, NULL};
+    }
+    return rl_command_export(command, &export, scene, error);
+}

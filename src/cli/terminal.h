@@ -1,0 +1,18 @@
+/* What both command-line programs do on standard error. */
+#pragma once
+
+#include <rankline/capture.h>
+
+/* Sets up the locale and signals. */
+void rl_terminal_init(const char *program);
+
+/* A job (static) that shows progress once work has gone on for a while, on a terminal only. */
+const RlJob *rl_terminal_job(void);
+
+/* Erases the progress line. */
+void rl_terminal_clear(void);
+
+void rl_terminal_print_notices(const RlCapture *capture, const char *file);
+
+/* Prints the error, about `file` unless that is NULL, and returns the exit status for it. */
+int rl_terminal_fail(const GError *error, const char *file);

@@ -1,0 +1,154 @@
+/* Calls are written as B and E events, whose order keeps the nesting of zero-length calls. */
+#include <rankline/walk.h>
+#include <rankline/write.h>
+
+typedef struct {
+    RlOutput *output;
+    const RlCapture *capture;
+    const RlRange *range;
+    gboolean spread;
+    char **quoted; /* each function's name as JSON, once it is needed */
+} Writer;
+
+static inline char *write_microseconds(char *out, gint64 ns)
+{
+    if (ns < 0)
+        *out++ = '-';
+    const guint64 size = (guint64)ABS(ns);
+    const guint fraction = (guint)(size % 1000);
+    out = rl_write_decimal(out, size / 1000);
+    const char digits[] = {'.', (char)('0' + fraction / 100), (char)('0' + fraction / 10 % 10),
+                           (char)('0' + fraction % 10)};
+    return rl_write_bytes(out, digits, sizeof digits);
+}
+
+static void begin_event(const Writer *writer, gint64 ns, char phase, guint32 tid, const char *name)
+{
+    GString *text = writer->output->buffer;
+    rl_string_commit(
+        text, write_microseconds(RL_WRITE_LITERAL(rl_string_reserve(text, 64), ",\n{\"ts\":"), ns));
+    g_string_append_printf(text, ",\"ph\":\"%c\",\"pid\":1,\"tid\":%u,\"name\":", phase, tid);
+    rl_text_append_json(text, name);
+}
+
+static gint64 spread_time(const Writer *writer, guint32 track, const RlStep *step)
+{
+    const double at = rl_spread_position(writer->capture, track,
+                                         step->enters ? step->call->enter : step->call->leave);
+    return writer->capture->facts->start_ns +
+           (gint64)MIN(CLAMP(at, writer->range->from.at, writer->range->to.at),
+                       (double)RL_MAX_TICK);
+}
+
+static const char *quoted_name(const Writer *writer, guint32 function)
+{
+    if (G_UNLIKELY(!writer->quoted[function])) {
+        GString *name = g_string_new(",\"name\":");
+        rl_text_append_json(name, rl_capture_function(writer->capture, function));
+        writer->quoted[function] = g_string_free(name, FALSE);
+    }
+    return writer->quoted[function];
+}
+
+/* The arguments go out as one string: what was kept of them need not be whole JSON. */
+static void append_args(GString *text, const char *args)
+{
+    if (args) {
+        g_string_append(text, ",\"args\":{\"args\":");
+        rl_text_append_json(text, args);
+        g_string_append_c(text, '}');
+    }
+}
+
+static void write_calls(const Writer *writer, guint32 track, const RlJob *job)
+{
+    const RlCapture *capture = writer->capture;
+    const gboolean has_args =
+        rl_capture_track(capture->source ? capture->source : capture, track)->args.length > 0;
+    GString *text = writer->output->buffer;
+    char middle[48] = "";
+    const gsize middle_length =
+        (gsize)g_snprintf(middle, sizeof middle, ",\"ph\":\"E\",\"pid\":1,\"tid\":%u", track + 1);
+    g_auto(RlWalk) walk;
+    rl_walk_init(&walk, capture, track, writer->range, job);
+    /* An unfinished call is a B with no E, which a reader ends at the trace's last event. */
+    const gboolean to_the_end =
+        walk.records.end == walk.track->n_records && walk.records.end > 0 &&
+        rl_track_tick(walk.track, walk.records.end - 1) == capture->facts->end_ns;
+    const guint32 open_from = to_the_end ? rl_track_real_end(walk.track) : RL_NONE;
+    for (const RlStep *step; rl_output_drain(writer->output) && (step = rl_walk_next(&walk));) {
+        if (!step->enters && step->call->leave >= open_from)
+            break;
+        const char *name = step->enters ? quoted_name(writer, step->call->function) : "";
+        const gsize name_length = step->enters ? strlen(name) : 0;
+        char *out = RL_WRITE_LITERAL(rl_string_reserve(text, 128 + name_length), ",\n{\"ts\":");
+        out = write_microseconds(out, writer->spread ? spread_time(writer, track, step) : step->ns);
+        memcpy(out, middle, sizeof middle);
+        out[strlen(",\"ph\":\"")] = step->enters ? 'B' : 'E';
+        rl_string_commit(text, rl_write_bytes(out + middle_length, name, name_length));
+        if (has_args && step->enters)
+            append_args(text, rl_call_args(capture, rl_walk_call(&walk, track, step)));
+        g_string_append_c(text, '}');
+    }
+}
+
+static gboolean in_range(const Writer *writer, gint64 ns)
+{
+    return ns >= writer->range->from.ns && ns <= writer->range->to.ns;
+}
+
+static void write_track(const Writer *writer, guint32 number, const RlJob *job)
+{
+    const RlTrack *track = rl_capture_track(writer->capture, number);
+    GString *text = writer->output->buffer;
+    if (track->n_records + track->instants.length == 0)
+        return;
+    g_autofree char *name = g_strconcat(
+        track->name ? track->name : "calls",
+        writer->spread ? " (spread times: widths within a clock tick are not measured)" : "", NULL);
+    begin_event(writer, 0, 'M', number + 1, "thread_name");
+    g_string_append(text, ",\"args\":{\"name\":");
+    rl_text_append_json(text, name);
+    g_string_append(text, "}}");
+    write_calls(writer, number, job);
+    for (gsize i = 0; i < track->instants.length && rl_output_drain(writer->output); i++) {
+        const RlInstant *instant = &RL_ITEMS(&track->instants, RlInstant)[i];
+        if (in_range(writer, instant->ns)) {
+            begin_event(writer, instant->ns, 'i', number + 1,
+                        rl_names_get(&writer->capture->facts->labels, instant->label));
+            g_string_append_c(text, '}');
+        }
+    }
+}
+
+static void write_series(const Writer *writer, const RlSeries *series)
+{
+    for (gsize i = 0; i < series->samples.length && rl_output_drain(writer->output); i++) {
+        const RlSample *sample = &RL_ITEMS(&series->samples, RlSample)[i];
+        char value[G_ASCII_DTOSTR_BUF_SIZE];
+        if (in_range(writer, sample->ns)) {
+            begin_event(writer, sample->ns, 'C', 0, series->name);
+            g_string_append_printf(writer->output->buffer, ",\"args\":{\"value\":%s}}",
+                                   g_ascii_dtostr(value, sizeof value, sample->value));
+        }
+    }
+}
+
+void rl_write_chrome(RlOutput *output, const RlCapture *capture, const RlRange *range,
+                     gboolean spread, const RlJob *job)
+{
+    const guint32 functions = rl_names_count(&capture->facts->functions);
+    const Writer writer = {output, capture, range, spread, g_new0(char *, functions + 1)};
+    g_string_append(
+        output->buffer,
+        "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
+        "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"capture\"}}");
+    for (guint32 track = 0; track < capture->tracks->len; track++)
+        write_track(&writer, track, job);
+    for (guint i = 0; i < capture->facts->series->len; i++)
+        write_series(&writer, capture->facts->series->pdata[i]);
+    g_string_append(output->buffer, "\n]}\n");
+    for (guint32 function = 0; function < functions; function++)
+        g_free(writer.quoted[function]);
+    g_free(writer.quoted);
+}

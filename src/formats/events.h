@@ -1,0 +1,81 @@
+/* Gathers the events of a trace, which come in any order, and nests them into tracks at the end. */
+#pragma once
+
+#include "reader.h"
+
+/* The end of a span that the trace never closes. */
+#define RL_OPEN_END G_MAXINT64
+
+/* `order` is an event's number, or its line: it breaks ties, and is the place given in notices. */
+typedef struct {
+    gint64 ns;
+    guint32 function : 31; /* RL_EDGE_UNNAMED for an end that names none */
+    guint32 ends : 1;
+    guint32 order;
+} RlEdge;
+
+#define RL_EDGE_UNNAMED 0x7fffffffU
+
+typedef struct {
+    gint64 start, end;
+    guint32 function, order;
+} RlSpan;
+
+/* A thread, or one kind of async span. It becomes a track, or several if its spans overlap. */
+typedef struct {
+    char *name;
+    gboolean async;
+    RlColumn edges, spans, instants;
+} RlLane;
+
+typedef struct {
+    RlBuilder *builder;
+    const RlJob *job;
+    RlPlaceUnit unit;
+    gint64 last_ns;
+    RlNames lane_keys, series_keys, family_keys;
+    GPtrArray *lanes;
+    RlColumn async_edges;
+    RlColumn args;  /* RlArgs, with an event's order for its record */
+    RlMap families; /* by order: async spans nest only within their own family */
+    RlNames kinds_not_shown;
+} RlEvents;
+
+void rl_events_init(RlEvents *events, const RlReading *reading, RlPlaceUnit unit);
+void rl_events_clear(RlEvents *events);
+
+/* The lane (borrowed) with this key, added unnamed if new. NULL once the builder has failed. */
+RlLane *rl_events_lane(RlEvents *events, const char *key, gsize length);
+
+static inline void rl_events_add_edge(RlEvents *events, RlLane *lane, RlEdge edge)
+{
+    events->last_ns = MAX(events->last_ns, edge.ns);
+    if (G_UNLIKELY(!rl_column_append(&lane->edges, &edge, sizeof edge)))
+        rl_builder_need(events->builder, FALSE);
+}
+
+static inline RlEdge rl_edge(gint64 ns, guint32 function, gboolean ends, guint32 order)
+{
+    return (RlEdge){ns, function & RL_EDGE_UNNAMED, ends != FALSE, order};
+}
+
+void rl_events_add_span(RlEvents *events, RlLane *lane, RlSpan span);
+
+/* Edges with one `family` pair up, whatever their threads. A span goes to its beginning's lane. */
+void rl_events_add_async(RlEvents *events, RlLane *lane, const char *family, RlEdge edge);
+
+void rl_events_add_instant(RlEvents *events, RlLane *lane, gint64 ns, const char *name,
+                           gsize length);
+void rl_events_add_sample(RlEvents *events, const char *series, gint64 ns, double value);
+void rl_events_add_args(RlEvents *events, guint32 order, const char *text, gsize length);
+void rl_events_notice(RlEvents *events, RlNoticeKind kind, guint32 order);
+void rl_events_skip(RlEvents *events, guint32 order, const char *kind, gsize length);
+
+/* Feeds everything to the builder. Every lane that has events must have a name by now. */
+void rl_events_build(RlEvents *events);
+
+/* Nests one lane into tracks, and empties it. `budget` limits how often spans may be passed on to
+ * a further track. */
+void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget);
+
+int rl_compare_edges(gconstpointer a, gconstpointer b);

@@ -1,0 +1,68 @@
+/* Finding and opening the file that a user means. */
+#include <rankline/load.h>
+
+#include <gio/gunixinputstream.h>
+#include <unistd.h>
+
+GFile *rl_file_for_argument(const char *argument)
+{
+    if (g_str_equal(argument, "-"))
+        return NULL;
+    /* A name such as "board:1.database" also reads as a URI. */
+    return g_file_test(argument, G_FILE_TEST_EXISTS) ? g_file_new_for_path(argument)
+                                                     : g_file_new_for_commandline_arg(argument);
+}
+
+GFile *rl_file_resolve(GFile *file)
+{
+    if (g_file_query_file_type(file, G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_DIRECTORY)
+        return g_file_get_child(file, "profile.database");
+    return g_object_ref(file);
+}
+
+char *rl_file_title(GFile *file)
+{
+    if (!file)
+        return g_strdup(_("standard input"));
+    g_autofree char *name = g_file_get_basename(file);
+    g_autofree char *decoded =
+        name ? g_filename_to_utf8(name, -1, NULL, NULL, NULL) : g_strdup("?");
+    const char *title = decoded ? decoded : name;
+    return rl_text_safe(title, strlen(title));
+}
+
+static void explain_failure(const GError *failure, gboolean in_folder, GError **error)
+{
+    g_autofree char *safe = rl_text_safe(failure->message, strlen(failure->message));
+    const char *message = safe;
+    if (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+        message =
+            in_folder
+                ? _("The folder holds no profile.database.")
+                : _("There is no such file. The driver writes profile.database into the program’s working directory.");
+    else if (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED))
+        message = _(
+            "You have no permission to read the file. A capture made as root may need “chmod a+r”.");
+    g_set_error_literal(error, failure->domain, failure->code, message);
+}
+
+RlCapture *rl_load_file(GFile *file, RlListingMode listing, const RlJob *job, GError **error)
+{
+    if (!file) {
+        g_autoptr(GInputStream) standard_input = g_unix_input_stream_new(STDIN_FILENO, FALSE);
+        return rl_load_stream(standard_input, 0, listing, job, error);
+    }
+    GCancellable *cancellable = job ? job->cancellable : NULL;
+    g_autoptr(GFile) resolved = rl_file_resolve(file);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GFileInputStream) stream = g_file_read(resolved, cancellable, &failure);
+    if (!stream) {
+        explain_failure(failure, resolved != file, error);
+        return NULL;
+    }
+    g_autoptr(GFileInfo) info =
+        g_file_input_stream_query_info(stream, G_FILE_ATTRIBUTE_STANDARD_SIZE, cancellable, NULL);
+    const guint64 size =
+        info ? g_file_info_get_attribute_uint64(info, G_FILE_ATTRIBUTE_STANDARD_SIZE) : 0;
+    return rl_load_stream(G_INPUT_STREAM(stream), size, listing, job, error);
+}

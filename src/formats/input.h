@@ -1,0 +1,73 @@
+/* A window on a stream of bytes. A second thread reads, or unpacks, ahead of the reader. */
+#pragma once
+
+#include <rankline/base.h>
+
+/* The most that rl_input_fill() can be asked for. */
+#define RL_INPUT_WINDOW ((gsize)64 * 1024)
+/* A new input's window holds this much, or all that there is. */
+#define RL_INPUT_HEAD ((gsize)256 * 1024)
+
+/* Gives up to `size` bytes: 0 at the end, -1 with an error. */
+typedef gssize (*RlPull)(gpointer source, guint8 *buffer, gsize size, GError **error);
+
+typedef struct RlChunk RlChunk;
+
+typedef struct RlInput {
+    const guint8 *at, *end; /* the window; a reader consumes by advancing `at` */
+    gboolean ended;         /* nothing follows the window */
+    guint64 end_offset;
+    guint64 line;  /* of the last rl_input_line(), from 1 */
+    GError *error; /* why it ended early */
+    void (*on_refill)(gpointer data);
+    gpointer refill_data;
+
+    RlPull pull;
+    gpointer source;
+    RlChunk *chunk;
+    GThread *thread;
+    GAsyncQueue *empty, *full;
+    gint stopping;
+} RlInput;
+
+/* Reads the head at once. `source` is borrowed. */
+RlInput *rl_input_new(RlPull pull, gpointer source);
+void rl_input_free(RlInput *input);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlInput, rl_input_free)
+
+/* Makes the window at least `wanted` bytes long unless the input ends first. Returns its length.
+ * Earlier pointers into the window become invalid. */
+gsize rl_input_fill(RlInput *input, gsize wanted);
+
+/* Consumes all that is left. */
+void rl_input_drain(RlInput *input);
+
+/* The next line without its ending, valid until the next call; NULL at the end. A line longer than
+ * the window comes in pieces. */
+const char *rl_input_line(RlInput *input, gsize *length);
+
+/* The length of the line that begins at `text`. */
+gsize rl_line_length(const char *text, const char *end);
+
+/* Whether `test` accepts any line of the head. */
+gboolean rl_input_any_line(const RlInput *input, gboolean (*test)(const char *line, gsize length));
+
+static inline gsize rl_input_length(const RlInput *input)
+{
+    return (gsize)(input->end - input->at);
+}
+
+static inline guint64 rl_input_offset(const RlInput *input, const guint8 *at)
+{
+    return input->end_offset - (guint64)(input->end - at);
+}
+
+static inline gboolean rl_has_prefix(const void *bytes, gsize length, const char *prefix)
+{
+    return length >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
+}
+
+static inline const char *rl_find_text(const void *bytes, gsize length, const char *text)
+{
+    return memmem(bytes, length, text, strlen(text));
+}

@@ -1,0 +1,243 @@
+#include "reader.h"
+#include "unpack.h"
+
+#define MAX_LAYERS 6U
+#define MAX_LISTED_CAPTURES 20U
+/* Notes are filed under the fingerprint, so what goes into it must never change. */
+#define FINGERPRINT_BYTES ((gsize)64 * 1024)
+
+const char *const rl_listing_words[] = {"auto", "absolute", "previous", "multilevel", NULL};
+
+/* The database has no magic number, so it is tried last. */
+static const RlFormat *const formats[] = {&rl_format_chrome, &rl_format_listing, &rl_format_ftrace,
+                                          &rl_format_database};
+
+typedef struct {
+    GInputStream *stream;
+    guint64 size;
+    gssize bytes_read;  /* atomic */
+    GCancellable *stop; /* the job was cancelled, or reading further is pointless */
+    RlListingMode listing;
+    const RlJob *job;
+    RlNotice notices[MAX_LAYERS + 1][RL_N_NOTICES]; /* each layer unpacks on its own thread */
+    RlBuilder *builder;                             /* of the first capture found */
+    GString *found;                                 /* the names of all */
+    guint n_found, n_others;
+    GError *refusal; /* of the first other file */
+    GError *error;
+} Load;
+
+static gssize pull_stream(gpointer source, guint8 *buffer, gsize size, GError **error)
+{
+    Load *load = source;
+    if (g_cancellable_set_error_if_cancelled(load->stop, error))
+        return -1;
+    const gssize got = g_input_stream_read(load->stream, buffer, size, load->stop, error);
+    g_atomic_pointer_add(&load->bytes_read, MAX(got, 0));
+    return got;
+}
+
+static void report_progress(gpointer data)
+{
+    Load *load = data;
+    rl_job_step(load->job, (guint64)g_atomic_pointer_get(&load->bytes_read), load->size);
+    if (load->builder && !load->builder->error)
+        rl_job_check(load->job, &load->builder->error);
+}
+
+static void fail(Load *load, const GError *error)
+{
+    if (error && !load->error) {
+        load->error = g_error_copy(error);
+        g_cancellable_cancel(load->stop);
+    }
+}
+
+static GError *explain_other_file(const RlInput *input)
+{
+    if (rl_input_length(input) == 0)
+        return g_error_new_literal(
+            RL_ERROR, RL_ERROR_UNREADABLE,
+            _("The file is empty. The program was probably killed before the driver wrote out its buffer, which it does only when that is nearly full and at shutdown. Let the program exit normally, then copy the file again."));
+    g_autofree char *type =
+        g_content_type_guess(NULL, input->at, MIN(rl_input_length(input), 4096), NULL);
+    g_autofree char *description = g_content_type_get_description(type);
+    const gboolean zeros =
+        *input->at == 0 && memcmp(input->at, input->at + 1, rl_input_length(input) - 1) == 0;
+    const char *seems = zeros                             ? _("nothing but zero bytes")
+                        : g_content_type_is_unknown(type) ? _("binary data")
+                                                          : description;
+    return g_error_new(
+        RL_ERROR, RL_ERROR_UNKNOWN_FORMAT,
+        _("This is not a capture; it seems to be: %s. Rankline reads profile.database, listings of vivante_profile_parser, Chrome trace JSON and ftrace text, plain or in gzip, xz, zstd, bzip2, tar or zip."),
+        seems);
+}
+
+static void read_capture(Load *load, RlInput *input, const RlFormat *format)
+{
+    g_autofree char *head = g_compute_checksum_for_data(
+        G_CHECKSUM_SHA256, input->at, MIN(rl_input_length(input), FINGERPRINT_BYTES));
+    load->builder = rl_builder_new(NULL);
+    format->read(&(RlReading){input, load->builder, load->listing, load->job});
+    if (!load->builder->error)
+        rl_input_drain(input);
+    fail(load, input->error);
+    fail(load, load->builder->error);
+    RlFacts *facts = load->builder->capture->facts;
+    facts->format = format->name;
+    facts->fingerprint = g_strdup_printf("%.32s-%" G_GUINT64_FORMAT, head, input->end_offset);
+}
+
+static void examine_file(Load *load, RlInput *input, const char *name)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    if (rl_has_prefix(input->at, rl_input_length(input), byte_order_mark))
+        input->at += strlen(byte_order_mark);
+    input->on_refill = report_progress;
+    input->refill_data = load;
+    for (gsize i = 0; i < G_N_ELEMENTS(formats); i++) {
+        if (!formats[i]->recognise(input))
+            continue;
+        if (++load->n_found <= MAX_LISTED_CAPTURES && name) {
+            g_autofree char *safe = rl_text_safe(name, strlen(name));
+            g_string_append_printf(load->found, "\n  %s", safe);
+        }
+        if (!load->builder)
+            read_capture(load, input, formats[i]);
+        return;
+    }
+    if (load->n_others++ == 0 && !load->refusal)
+        load->refusal = explain_other_file(input);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): at most MAX_LAYERS deep */
+static void examine(Load *load, RlInput *input, const char *name, guint layer)
+{
+    fail(load, input->error);
+    if (load->error)
+        return;
+    RlNotice *notices = load->notices[layer];
+    const guint found_before = load->n_found;
+    g_autoptr(RlUnpacker) unpacker = layer < MAX_LAYERS ? rl_unpacker_new(input, notices) : NULL;
+    if (!unpacker) {
+        examine_file(load, input, name);
+        return;
+    }
+    const char *inner_name;
+    for (RlInput *inner; !load->error && (inner = rl_unpacker_next(unpacker, &inner_name));) {
+        examine(load, inner, inner_name ? inner_name : name, layer + 1);
+        /* A checksum comes last, after whatever an archive inside had no use for. */
+        if (!inner_name && !load->error && load->n_found > found_before)
+            rl_input_drain(inner);
+        rl_input_free(inner);
+        report_progress(load);
+    }
+    fail(load, input->error);
+    if (load->n_found > found_before || !rl_unpacker_problem(unpacker))
+        return;
+    if (layer == 0 || !name) {
+        g_autofree char *problem =
+            rl_text_safe(rl_unpacker_problem(unpacker), strlen(rl_unpacker_problem(unpacker)));
+        g_clear_error(&load->refusal);
+        load->refusal = g_error_new(
+            RL_ERROR, RL_ERROR_UNREADABLE,
+            _("No capture could be unpacked from the file: %s. Copy it again in binary mode, or unpack it yourself."),
+            problem);
+        load->n_others = 1;
+    }
+    /* Damage to another file in an archive says nothing about the capture. */
+    if (name)
+        notices[RL_NOTICE_ARCHIVE_CUT] = notices[RL_NOTICE_ARCHIVE_DAMAGED] = (RlNotice){0};
+}
+
+static gboolean found_one(Load *load, GError **error)
+{
+    if (!rl_job_check(load->job, error))
+        return FALSE;
+    if (load->error)
+        g_propagate_error(error, g_steal_pointer(&load->error));
+    else if (load->n_found > 1)
+        g_set_error(
+            error, RL_ERROR, RL_ERROR_UNREADABLE,
+            _("The archive holds several captures (%u). Unpack it and open one of them:%s%s"),
+            load->n_found, load->found->str, load->n_found > MAX_LISTED_CAPTURES ? "\n  …" : "");
+    else if (load->n_found == 0 && load->n_others == 1)
+        g_propagate_error(error, g_steal_pointer(&load->refusal));
+    else if (load->n_found == 0)
+        g_set_error_literal(
+            error, RL_ERROR, RL_ERROR_UNKNOWN_FORMAT,
+            _("The archive holds no capture. If its profile.database is empty, the program was probably killed before the driver wrote it."));
+    else
+        return TRUE;
+    return FALSE;
+}
+
+static gboolean has_something_to_show(const RlCapture *capture, GError **error)
+{
+    gboolean something = capture->n_calls > 0 || capture->facts->series->len > 0;
+    for (guint32 track = 0; track < capture->tracks->len; track++)
+        something |= rl_capture_track(capture, track)->instants.length > 0;
+    if (something)
+        return TRUE;
+    g_autoptr(GString) message =
+        g_string_new(_("The file holds no calls, so there is nothing to show."));
+    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++) {
+        if (capture->facts->notices[kind].count > 0) {
+            g_autofree char *notice = rl_notice_message(kind, &capture->facts->notices[kind]);
+            g_string_append_printf(message, "\n%s", notice);
+        }
+    }
+    g_set_error_literal(error, RL_ERROR, RL_ERROR_UNREADABLE, message->str);
+    return FALSE;
+}
+
+static RlCapture *finish(Load *load, GError **error)
+{
+    if (!found_one(load, error))
+        return NULL;
+    for (guint layer = MAX_LAYERS; layer-- > 0;)
+        for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++)
+            if (load->notices[layer][kind].count > 0)
+                *rl_builder_notice(load->builder, kind) = load->notices[layer][kind];
+    g_autoptr(RlCapture) capture = rl_builder_finish(load->builder, error);
+    return capture && has_something_to_show(capture, error) ? g_steal_pointer(&capture) : NULL;
+}
+
+static void forward_cancel(GCancellable *cancellable, gpointer stop)
+{
+    g_cancellable_cancel(stop);
+}
+
+RlCapture *rl_load_stream(GInputStream *stream, guint64 size, RlListingMode listing,
+                          const RlJob *job, GError **error)
+{
+    g_autoptr(GCancellable) stop = g_cancellable_new();
+    g_autoptr(GString) found = g_string_new(NULL);
+    GCancellable *cancellable = job ? job->cancellable : NULL;
+    const gulong handler =
+        cancellable ? g_cancellable_connect(cancellable, G_CALLBACK(forward_cancel), stop, NULL)
+                    : 0;
+    Load load = {.stream = stream,
+                 .size = size,
+                 .stop = stop,
+                 .listing = listing,
+                 .job = job,
+                 .found = found};
+    RlInput *input = rl_input_new(pull_stream, &load);
+    examine(&load, input, NULL, 0);
+    g_cancellable_cancel(stop);
+    rl_input_free(input);
+    g_cancellable_disconnect(cancellable, handler);
+
+    RlCapture *capture = finish(&load, error);
+    g_clear_pointer(&load.builder, rl_builder_free);
+    g_clear_error(&load.refusal);
+    g_clear_error(&load.error);
+    return capture;
+}
+
+RlCapture *rl_load_bytes(GBytes *bytes, RlListingMode listing, const RlJob *job, GError **error)
+{
+    g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(bytes);
+    return rl_load_stream(stream, g_bytes_get_size(bytes), listing, job, error);
+}

@@ -1,0 +1,27 @@
+/* What a reader provides. The table of formats is in load.c. */
+#pragma once
+
+#include <rankline/builder.h>
+#include <rankline/load.h>
+
+#include "input.h"
+
+/* For a call that its file does not name. It is data, so it is not translated. */
+#define RL_UNNAMED "(unnamed)"
+
+typedef struct {
+    RlInput *input;
+    RlBuilder
+        *builder; /* a reader fails by setting the builder's error, and stops once it is set */
+    RlListingMode listing;
+    const RlJob *job;
+} RlReading;
+
+typedef struct {
+    const char *name;
+    /* Looks at the head of the input without consuming it. */
+    gboolean (*recognise)(const RlInput *input);
+    void (*read)(const RlReading *reading);
+} RlFormat;
+
+extern const RlFormat rl_format_chrome, rl_format_ftrace, rl_format_listing, rl_format_database;

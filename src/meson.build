@@ -1,0 +1,49 @@
+headers = include_directories('../include')
+
+core_library = static_library('rankline-core',
+  files(
+    'capture/base.c', 'capture/bitset.c', 'capture/builder.c', 'capture/call.c',
+    'capture/capture.c', 'capture/clock.c', 'capture/column.c', 'capture/filter.c',
+    'capture/fold.c', 'capture/map.c', 'capture/names.c', 'capture/notice.c', 'capture/range.c',
+    'capture/text.c', 'capture/timestamp.c', 'capture/track.c', 'capture/walk.c',
+    'formats/chrome-event.c', 'formats/chrome-read.c', 'formats/chrome-write.c',
+    'formats/database-read.c', 'formats/database-scan.c', 'formats/database-write.c',
+    'formats/events.c', 'formats/file.c', 'formats/ftrace-read.c', 'formats/input.c',
+    'formats/listing-read.c', 'formats/listing-write.c', 'formats/load.c', 'formats/nest.c',
+    'formats/output.c', 'formats/unpack.c',
+    'analysis/compare.c', 'analysis/counter-rules.c', 'analysis/counters.c', 'analysis/flame.c',
+    'analysis/frames-table.c', 'analysis/frames.c', 'analysis/function-detail.c',
+    'analysis/search.c', 'analysis/stacks.c', 'analysis/stats.c', 'analysis/table-write.c',
+    'analysis/table.c',
+  ),
+  c_args: strict,
+  include_directories: headers,
+  dependencies: [gio, maths, archive, yajl],
+)
+core = declare_dependency(link_with: core_library, include_directories: headers, dependencies: [gio, maths])
+
+render_library = static_library('rankline-render',
+  files(
+    'render/axis.c', 'render/boxes.c', 'render/caption.c', 'render/counter-lane.c',
+    'render/export.c', 'render/layout.c', 'render/legend.c', 'render/options.c',
+    'render/overlays.c', 'render/overview.c', 'render/paint-boxes.c', 'render/paint-flame.c',
+    'render/paint-text.c', 'render/painter.c', 'render/picture.c', 'render/report.c',
+    'render/ruler.c', 'render/scene-describe.c', 'render/scene-parse.c', 'render/scene.c',
+    'render/timeline.c',
+  ),
+  c_args: strict,
+  dependencies: [core, pango, cairo],
+)
+render = declare_dependency(link_with: render_library, dependencies: [core, pango])
+
+simulate = declare_dependency(
+  link_with: static_library('rankline-simulate', 'simulate/simulate.c', c_args: strict, dependencies: core),
+  include_directories: 'simulate',
+  dependencies: core,
+)
+
+parser_sources = files('cli/terminal.c', 'cli/vivante-profile-parser.c')
+cli_sources = files(
+  'cli/command.c', 'cli/counters.c', 'cli/diff.c', 'cli/export.c', 'cli/frames.c', 'cli/info.c',
+  'cli/list.c', 'cli/main.c', 'cli/render.c', 'cli/stats.c', 'cli/terminal.c',
+)

@@ -1,0 +1,140 @@
+#include "caption.h"
+
+static void append_range(GString *out, const RlScene *scene, const RlRange *range)
+{
+    const RlFacts *facts = scene->capture->facts;
+    const gint64 origin = scene->time.since == RL_SINCE_BOOT ? 0 : facts->start_ns;
+    if (range->from.ns == range->to.ns)
+        g_string_append_printf(out, _("within the tick at %s"),
+                               rl_timestamp_text(range->from.ns - origin, scene->time.units).text);
+    else
+        g_string_append_printf(out, _("%s to %s (%s)"),
+                               rl_timestamp_text(range->from.ns - origin, scene->time.units).text,
+                               rl_timestamp_text(range->to.ns - origin, scene->time.units).text,
+                               rl_duration_text((double)rl_range_duration(range)).text);
+}
+
+char *rl_caption_range(const RlScene *scene, const RlRange *range)
+{
+    GString *text = g_string_new(NULL);
+    append_range(text, scene, range);
+    return g_string_free(text, FALSE);
+}
+
+char *rl_caption_subtitle(const RlPicture *picture)
+{
+    const RlScene *scene = picture->scene;
+    const RlRange range =
+        picture->kind == RL_PICTURE_TIMELINE ? rl_scene_visible(scene) : picture->range;
+    GString *text = g_string_new(NULL);
+    if (picture->kind == RL_PICTURE_COMPARISON)
+        g_string_append_printf(text, _("before: %s · after: %s · "), picture->before_title,
+                               scene->title);
+    else if (picture->title && *picture->title)
+        g_string_append_printf(text, "%s · ", scene->title);
+    append_range(text, scene, &range);
+    g_string_append(text, " · ");
+    if (picture->kind == RL_PICTURE_TIMELINE) {
+        g_string_append_printf(text, _("axis: %s"), rl_axis_name(scene->axis.kind));
+    } else if (picture->kind == RL_PICTURE_FLAME) {
+        g_string_append(text, picture->flame.flame->inverted ? _("flame graph, bottom-up")
+                                                             : _("flame graph, top-down"));
+    } else {
+        g_string_append(text, _("change in self time"));
+    }
+    g_string_append(text, " · ");
+    if (scene->capture->facts->tick_ns > 0)
+        g_string_append_printf(
+            text, _("clock %s"),
+            rl_timestamp_text(scene->capture->facts->tick_ns, RL_UNITS_PLAIN).text);
+    else
+        g_string_append(text, _("the clock never advances"));
+    return g_string_free(text, FALSE);
+}
+
+static char *explain_widths(const RlPicture *picture)
+{
+    const RlScene *scene = picture->scene;
+    if (picture->kind == RL_PICTURE_COMPARISON)
+        return g_strconcat(picture->comparison->table->caption, " ",
+                           _("Grey changes are within the noise, or only waiting."), NULL);
+    if (picture->kind == RL_PICTURE_TIMELINE)
+        return g_strconcat(rl_axis_explanation(scene->axis.kind), " ",
+                           scene->axis.kind == RL_AXIS_SPREAD
+                               ? _("A pale box is shorter than a tick: its width is not a cost.")
+                               : "",
+                           NULL);
+    g_autofree char *width =
+        rl_flame_describe(picture->flame.flame, (gint64)(picture->flame.to - picture->flame.from));
+    return g_strdup_printf(
+        picture->flame.flame->weight == RL_WEIGHT_CALLS
+            ? _("Widths count calls, not time. The full width is %s.")
+        : scene->capture->facts->coarse
+            ? _("Widths count the clock ticks that fell inside each stack. The full width is %s.")
+            : _("Widths are time. The full width is %s."),
+        width);
+}
+
+static char *describe_search(const RlScene *scene)
+{
+    g_autofree char *pattern =
+        scene->pattern ? rl_text_safe(scene->pattern, strlen(scene->pattern)) : g_strdup("*");
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, _("Search: %s"), pattern);
+    if (scene->at_least_ns > 0)
+        g_string_append_printf(text, _(", at least %s"),
+                               rl_duration_text((double)scene->at_least_ns).text);
+    g_string_append_printf(text,
+                           ngettext(" (%s match in the capture)", " (%s matches in the capture)",
+                                    scene->search->count),
+                           rl_count_text(scene->search->count).text);
+    return g_string_free(text, FALSE);
+}
+
+static char *describe_selection(const RlScene *scene)
+{
+    GString *text = g_string_new(NULL);
+    if (rl_call_exists(scene->selected))
+        g_string_printf(text, _("Selected: %s, %s"), rl_call_name(scene->capture, scene->selected),
+                        rl_call_duration_text(scene->capture, scene->selected).text);
+    if (scene->has_range)
+        append_range(
+            g_string_append(g_string_append(text, text->len ? " · " : ""), _("Selected range: ")),
+            scene, &scene->range);
+    return g_string_free(text, text->len == 0);
+}
+
+static char *describe_notices(const RlFacts *facts)
+{
+    guint count = 0;
+    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++)
+        count += facts->notices[kind].count > 0;
+    return count ? g_strdup_printf(
+                       ngettext(
+                           "The capture was read with %u warning; rankline-cli info shows it.",
+                           "The capture was read with %u warnings; rankline-cli info lists them.",
+                           count),
+                       count)
+                 : NULL;
+}
+
+GStrv rl_caption_remarks(const RlPicture *picture, gboolean rows_left_out)
+{
+    const RlScene *scene = picture->scene;
+    char *const remarks[] = {
+        explain_widths(picture),
+        g_strdup(scene->capture->facts->estimated
+                     ? _("Read from a listing, which has no exits: every length is an estimate.")
+                     : NULL),
+        rl_filter_describe(&scene->filter, scene->capture),
+        g_strdup(rows_left_out ? _("Further rows do not fit in the picture.") : NULL),
+        scene->search && picture->kind != RL_PICTURE_COMPARISON ? describe_search(scene) : NULL,
+        picture->kind == RL_PICTURE_TIMELINE ? describe_selection(scene) : NULL,
+        describe_notices(scene->capture->facts),
+    };
+    GStrv present = g_new0(char *, G_N_ELEMENTS(remarks) + 1);
+    for (gsize i = 0, count = 0; i < G_N_ELEMENTS(remarks); i++)
+        if (remarks[i])
+            present[count++] = remarks[i];
+    return present;
+}

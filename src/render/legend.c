@@ -1,0 +1,102 @@
+#include <rankline/timestamp.h>
+
+#include "painter-private.h"
+
+#define SWATCH 22
+#define MODULE_SWATCH 10
+#define SPACING 14
+#define MAX_MODULES 14U
+#define SAMPLE_COLOUR 0x8f9aa8
+
+typedef struct {
+    RlPainter *painter;
+    int left, right, bottom;
+    int x, y;
+} Legend;
+
+/* Writes the text, and gives where its swatch goes. FALSE if there is no room. */
+static gboolean add_entry(Legend *legend, int swatch, const char *text, int *x)
+{
+    const int width = swatch + 5 + (int)MIN(rl_text_width(legend->painter, text), 260);
+    if (legend->x + width > legend->right && legend->x > legend->left) {
+        if (legend->y + 2 * RL_ROW_HEIGHT > legend->bottom)
+            return FALSE;
+        legend->x = legend->left;
+        legend->y += RL_ROW_HEIGHT + 2;
+    }
+    *x = legend->x;
+    rl_queue_text(legend->painter, legend->painter->theme->faint, *x + swatch + 5, legend->y, 260,
+                  text);
+    legend->x += width + SPACING;
+    return TRUE;
+}
+
+static void add_style(Legend *legend, RlBoxKind kind, RlBoxFlags flags, const char *text)
+{
+    const int step = kind == RL_BOX_DENSE ? 1 : SWATCH;
+    int x;
+    if (!add_entry(legend, SWATCH, text, &x))
+        return;
+    for (int left = 0; left < SWATCH; left += step)
+        rl_paint_swatch(legend->painter, x, legend->y,
+                        &(RlBox){left, left + step, 0, (guint8)kind,
+                                 (guint8)(flags | (left % 2 ? RL_BOX_ODD : 0))},
+                        SAMPLE_COLOUR);
+}
+
+static void add_styles(Legend *legend)
+{
+    const RlSeen *seen = &legend->painter->seen;
+    int x;
+    if (seen->kinds & 1U << RL_BOX_ZERO_LENGTH) {
+        g_autofree char *text = g_strdup_printf(
+            _("%s, width not measured"), rl_measured_text(legend->painter->capture->facts, 0).text);
+        add_style(legend, RL_BOX_MEASURED, 0, _("measured"));
+        add_style(legend, RL_BOX_ZERO_LENGTH, 0,
+                  legend->painter->capture->facts->tick_ns ? text : _("not measured"));
+    }
+    if (seen->kinds & 1U << RL_BOX_DENSE)
+        add_style(legend, RL_BOX_DENSE, 0, _("many calls"));
+    if (seen->flags & RL_BOX_UNFINISHED)
+        add_style(legend, RL_BOX_MEASURED, RL_BOX_UNFINISHED, _("unfinished"));
+    if (seen->flags & RL_BOX_ESTIMATED)
+        add_style(legend, RL_BOX_MEASURED, RL_BOX_ESTIMATED, _("estimated end"));
+    if (seen->flags & RL_BOX_MATCH)
+        add_style(legend, RL_BOX_MEASURED, RL_BOX_MATCH, _("match"));
+    if (seen->gaps && add_entry(legend, MODULE_SWATCH, _("gap"), &x))
+        rl_paint_zigzag(legend->painter, legend->painter->theme->warning, x + 5, legend->y,
+                        legend->y + RL_BOX_HEIGHT);
+}
+
+static int largest_area_first(gconstpointer a, gconstpointer b, gpointer data)
+{
+    const RlPainter *painter = data;
+    return RL_COMPARE(painter->seen.areas[*(const guint32 *)b],
+                      painter->seen.areas[*(const guint32 *)a]);
+}
+
+static void add_modules(Legend *legend)
+{
+    RlPainter *painter = legend->painter;
+    g_autoptr(GArray) modules = g_array_new(FALSE, FALSE, sizeof(guint32));
+    for (guint32 module = 0; module < rl_names_count(&painter->modules); module++)
+        if (painter->seen.areas[module] > 0)
+            g_array_append_val(modules, module);
+    g_array_sort_with_data(modules, largest_area_first, painter);
+    for (guint i = 0; i < MIN(modules->len, MAX_MODULES); i++) {
+        const char *name = rl_names_get(&painter->modules, g_array_index(modules, guint32, i));
+        int x;
+        if (add_entry(legend, MODULE_SWATCH, name, &x))
+            rl_fill(painter, rl_module_colour(name, strlen(name)), x, legend->y + 5, MODULE_SWATCH,
+                    MODULE_SWATCH);
+    }
+}
+
+int rl_paint_legend(RlPainter *painter, int x, int y, int width, int max_lines)
+{
+    Legend legend = {painter, x, x + width, y + max_lines * (RL_ROW_HEIGHT + 2), x, y};
+    add_styles(&legend);
+    add_modules(&legend);
+    rl_flush_text(painter);
+    return legend.y + RL_ROW_HEIGHT - y;
+}

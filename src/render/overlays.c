@@ -1,0 +1,241 @@
+#include <math.h>
+
+#include "timeline-private.h"
+
+/* Frames, waits and the selected range are labelled in the ruler's second line. */
+#define STRIP_TOP 20
+#define NARROWEST_FRAME 12
+#define MAX_RECORDS_PER_COLUMN 8
+#define MAX_NOTE_LINES 12
+
+static double rows_bottom(const RlLayout *layout)
+{
+    return MIN(rl_layout_y(layout, rl_layout_content_height(layout)), layout->height);
+}
+
+static double mark_x(const RlLayout *layout, const RlMark *mark)
+{
+    return floor(rl_layout_x(layout, rl_axis_locate(&layout->scene->axis, mark)));
+}
+
+static void paint_frame(RlPainter *painter, const RlLayout *layout, guint32 index, double bottom)
+{
+    const RlScene *scene = layout->scene;
+    const RlFrame *frame = rl_frames_get(scene->frames, index);
+    const RlRange range = rl_frames_range(scene->frames, scene->capture, index, index);
+    const double start = mark_x(layout, &range.from), end = mark_x(layout, &range.to);
+    const double left = MAX(start, RL_GUTTER_WIDTH) + 4, room = MIN(end, layout->width) - left - 3;
+    const gboolean late = frame->duration_ns > rl_frames_allowance(scene->frames, scene->budget_ns);
+    if (late)
+        rl_tint(painter, painter->theme->warning, 0.16, start, STRIP_TOP, end - start,
+                RL_RULER_HEIGHT - STRIP_TOP - 1);
+    if (index == 0)
+        rl_tint(painter, painter->theme->ink, 0.2, start, STRIP_TOP, 1, bottom - STRIP_TOP);
+    rl_tint(painter, painter->theme->ink, 0.2, end, STRIP_TOP, 1, bottom - STRIP_TOP);
+    g_autofree char *label = g_strdup_printf(
+        frame->flushed ? _("Frame %u · %s · profiler’s write") : _("Frame %u · %s"), index + 1,
+        rl_measured_text(scene->capture->facts, frame->duration_ns).text);
+    const RlShortText number = rl_count_text(index + 1);
+    const char *text = rl_text_width(painter, label) <= room ? label : number.text;
+    if (rl_text_width(painter, text) <= room && scene->axis.kind != RL_AXIS_ORDER)
+        rl_paint_text(painter, late ? painter->theme->warning : painter->theme->faint, left,
+                      STRIP_TOP - 2, room, text);
+}
+
+static void paint_frames(RlPainter *painter, const RlLayout *layout, double bottom)
+{
+    const RlScene *scene = layout->scene;
+    const guint32 track = scene->frames->track;
+    const guint32 from = rl_record_to_source(scene->capture, track,
+                                             rl_axis_record(&scene->axis, track, scene->from, 0));
+    const guint32 to = rl_record_to_source(scene->capture, track,
+                                           rl_axis_record(&scene->axis, track, scene->to, 0));
+    const guint32 first = MAX(rl_frames_before(scene->frames, from), 1) - 1,
+                  end = rl_frames_before(scene->frames, MIN(to, RL_NONE - 1) + 1);
+    for (guint32 index = first;
+         index < end && end - first <= (guint32)layout->columns.count / NARROWEST_FRAME; index++)
+        paint_frame(painter, layout, index, bottom);
+}
+
+/* On Order a long wait takes one step like any other, so it is marked and labelled. */
+static void paint_waits(RlPainter *painter, const RlLayout *layout, double bottom)
+{
+    const RlScene *scene = layout->scene;
+    const RlTrack *track = rl_capture_track(scene->capture, scene->axis.track);
+    const guint32 first = (guint32)scene->from, end = (guint32)MIN(scene->to + 1, track->n_records);
+    if (first + 1 >= end || layout->columns.width > MAX_RECORDS_PER_COLUMN)
+        return;
+    const gint64 shown = rl_track_tick(track, end - 1) - rl_track_tick(track, first);
+    const gint64 long_wait =
+        MAX(MAX(scene->capture->facts->tick_ns / 2 * 3 + 1, 100 * RL_US), shown / 16);
+    double free_from = 0;
+    for (guint32 record = first + 1; record < end; record++) {
+        const gint64 wait = rl_track_tick(track, record) - rl_track_tick(track, record - 1);
+        if (wait < long_wait)
+            continue;
+        const double x = floor(rl_layout_x(layout, record - 0.5));
+        rl_paint_zigzag(painter, rl_mix(painter->theme->faint, painter->theme->paper, 25), x,
+                        STRIP_TOP, bottom);
+        const RlShortText label = rl_duration_text((double)wait);
+        const double width = rl_text_width(painter, label.text),
+                     left = x + 6 + width > layout->width ? x - 6 - width : x + 6;
+        if (left >= free_from)
+            free_from =
+                left + 8 +
+                rl_paint_text(painter, painter->theme->ink, left, STRIP_TOP - 2, width, label.text);
+    }
+}
+
+static void paint_gaps(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane)
+{
+    const RlAxis *axis = &layout->scene->axis;
+    const RlColumn *gaps = &rl_capture_track(layout->scene->capture, lane->track)->gaps;
+    double left = RL_GUTTER_WIDTH;
+    for (gsize at = 0; left < layout->width; at++) {
+        at = MAX(at, rl_column_search(
+                         gaps, sizeof(guint32),
+                         rl_axis_record(axis, lane->track, rl_layout_position(layout, left), 0)));
+        if (at >= gaps->length)
+            break;
+        const double x =
+            rl_layout_x(layout, rl_axis_position(axis, lane->track, RL_ITEMS(gaps, guint32)[at]));
+        if (x > layout->width + 1)
+            break;
+        rl_paint_zigzag(painter, painter->theme->warning,
+                        CLAMP(x, RL_GUTTER_WIDTH + 2, layout->width - 3),
+                        MAX(rl_layout_y(layout, lane->top), layout->top),
+                        MIN(rl_layout_y(layout, lane->top + lane->height), layout->height));
+        painter->seen.gaps = TRUE;
+        left = MAX(left, x) + 12;
+    }
+}
+
+static double call_y(const RlLayout *layout, RlCallRef call)
+{
+    return CLAMP(rl_layout_y(layout, rl_layout_row_top(layout, call)), -100, layout->height + 100);
+}
+
+static void paint_selected_call(RlPainter *painter, const RlLayout *layout)
+{
+    const RlScene *scene = layout->scene;
+    const RlCall *call = rl_capture_call(scene->capture, scene->selected);
+    const double left = floor(
+        rl_layout_x(layout, rl_axis_position(&scene->axis, scene->selected.track, call->enter)));
+    const double right = floor(
+        rl_layout_x(layout, rl_axis_position(&scene->axis, scene->selected.track, call->leave)));
+    rl_clip(painter, 0, layout->top - 2, layout->width, layout->height);
+    cairo_rectangle(painter->cr, left - 1, call_y(layout, scene->selected),
+                    MAX(right - left, 2) + 1, RL_BOX_HEIGHT);
+    cairo_set_line_width(painter->cr, 2);
+    rl_use_colour(painter, painter->theme->selection, 1);
+    cairo_stroke(painter->cr);
+    rl_unclip(painter);
+}
+
+static void paint_selected_range(RlPainter *painter, const RlLayout *layout)
+{
+    const RlScene *scene = layout->scene;
+    const RlColour colour = painter->theme->selection;
+    const double left = mark_x(layout, &scene->range.from),
+                 right = mark_x(layout, &scene->range.to);
+    if (right < RL_GUTTER_WIDTH || left > layout->width)
+        return;
+    rl_tint(painter, colour, 0.09, left, STRIP_TOP, right - left, layout->height);
+    rl_fill(painter, colour, left, STRIP_TOP, 1, layout->height);
+    rl_fill(painter, colour, right, STRIP_TOP, 1, layout->height);
+    rl_fill(painter, colour, left, STRIP_TOP, right - left, 2);
+    const RlShortText label =
+        rl_measured_text(scene->capture->facts, rl_range_duration(&scene->range));
+    const double width = rl_text_width(painter, label.text) + 12;
+    const double x =
+        floor(CLAMP((MAX(left, RL_GUTTER_WIDTH) + MIN(right, layout->width) - width) / 2,
+                    RL_GUTTER_WIDTH, layout->width - width));
+    rl_fill(painter, colour, x, STRIP_TOP, width, RL_BOX_HEIGHT);
+    rl_paint_text(painter, painter->theme->paper, x + 6, STRIP_TOP, width, label.text);
+}
+
+gboolean rl_note_in_view(const RlScene *scene, const RlNote *note, double *from, double *to)
+{
+    const RlRange range = rl_range_from_source(scene->capture, note->range);
+    *from = rl_axis_locate(&scene->axis, &range.from);
+    *to = rl_axis_locate(&scene->axis, &range.to);
+    return *from <= scene->to && *to >= scene->from;
+}
+
+/* A line down to the note's call, or a bracket over its range. */
+static void paint_leader(RlPainter *painter, const RlLayout *layout, const RlNote *note, double x,
+                         double y, const double span[2])
+{
+    const RlColour colour = painter->theme->ink;
+    const RlCallRef call = rl_scene_note_call(layout->scene, note);
+    const double tip =
+        rl_call_exists(call) ? MAX(call_y(layout, call) + 2, layout->top - 2) : layout->top - 2;
+    rl_fill(painter, colour, x, y, 1, tip - y);
+    if (rl_call_exists(call)) {
+        cairo_arc(painter->cr, x + 0.5, tip, 3, 0, 2 * G_PI);
+        cairo_fill(painter->cr);
+        return;
+    }
+    rl_fill(painter, colour, span[0], tip - 1, span[1] - span[0] + 1, 2);
+    for (int side = 0; side < 2; side++)
+        rl_fill(painter, colour, span[side], tip, 1, 8);
+}
+
+static void paint_callout(RlPainter *painter, double x, double y, double width, const char *text)
+{
+    rl_fill(painter, painter->theme->ink, x, y, width, RL_ROW_HEIGHT);
+    rl_fill(painter, painter->theme->note, x + 1, y + 1, width - 2, RL_ROW_HEIGHT - 2);
+    rl_paint_text(painter, painter->theme->ink_on_box, x + 7, y, width - 14, text);
+}
+
+/* Leaders go first, so that none crosses a callout. */
+static void paint_notes(RlPainter *painter, const RlLayout *layout, gboolean leaders)
+{
+    double free_from[MAX_NOTE_LINES] = {0};
+    for (guint i = 0; i < layout->scene->notes->len; i++) {
+        const RlNote *note = &g_array_index(layout->scene->notes, RlNote, i);
+        double from, to;
+        if (!rl_note_in_view(layout->scene, note, &from, &to))
+            continue;
+        const double span[] = {floor(rl_layout_x(layout, from)), floor(rl_layout_x(layout, to))};
+        const double anchor =
+            floor((MAX(span[0], RL_GUTTER_WIDTH) + MIN(span[1], layout->width - 1)) / 2);
+        int line = 0;
+        for (int other = 1; other < layout->note_lines; other++)
+            line = free_from[other] < free_from[line] ? other : line;
+        const double wanted = rl_text_width(painter, note->text) + 14,
+                     y = RL_RULER_HEIGHT + 2 + line * RL_NOTE_HEIGHT;
+        const double x = MAX(MIN(anchor - 10, layout->width - wanted - 1),
+                             MAX(free_from[line], RL_GUTTER_WIDTH));
+        const double width = MIN(wanted, layout->width - x - 1);
+        free_from[line] = x + width + 4;
+        if (leaders) {
+            paint_leader(painter, layout, note, anchor, y + RL_ROW_HEIGHT, span);
+            rl_fill(painter, painter->theme->ink, anchor, y + RL_ROW_HEIGHT,
+                    MAX(x + 10 - anchor, 0), 1);
+        } else if (width > 14) {
+            paint_callout(painter, x, y, width, note->text);
+        }
+    }
+}
+
+void rl_paint_overlays(RlPainter *painter, const RlLayout *layout)
+{
+    const RlScene *scene = layout->scene;
+    const double bottom = rows_bottom(layout);
+    rl_clip(painter, RL_GUTTER_WIDTH, 0, layout->columns.count, layout->height);
+    if (scene->frames && rl_frames_count(scene->frames) > 0)
+        paint_frames(painter, layout, bottom);
+    if (scene->axis.kind == RL_AXIS_ORDER)
+        paint_waits(painter, layout, bottom);
+    for (RlLaneBox lane = {0}; rl_layout_next_lane(layout, &lane) && lane.track != RL_NONE;)
+        if (rl_capture_track(scene->capture, lane.track)->gaps.length > 0)
+            paint_gaps(painter, layout, &lane);
+    if (scene->has_range)
+        paint_selected_range(painter, layout);
+    if (rl_call_exists(scene->selected) && !scene->collapsed[scene->selected.track])
+        paint_selected_call(painter, layout);
+    paint_notes(painter, layout, TRUE);
+    paint_notes(painter, layout, FALSE);
+    rl_unclip(painter);
+}

@@ -1,0 +1,125 @@
+#include <math.h>
+
+#include "timeline-private.h"
+
+#define MATCH_HEIGHT 6
+#define CHART_BOTTOM (RL_OVERVIEW_HEIGHT - 2)
+#define CHART_HEIGHT (CHART_BOTTOM - MATCH_HEIGHT - 1)
+/* Each track costs a search for every column. */
+#define MAX_TRACKS 128U
+
+static RlColumns whole_columns(const RlScene *scene, int width)
+{
+    return rl_columns_for(0, rl_axis_end(&scene->axis), width - RL_GUTTER_WIDTH);
+}
+
+static void add_bar(RlPainter *painter, int column, int width, double share)
+{
+    const double height = ceil(CHART_HEIGHT * MIN(share, 1));
+    cairo_rectangle(painter->cr, RL_GUTTER_WIDTH + column, CHART_BOTTOM - height, width, height);
+}
+
+static void fill_bars(RlPainter *painter, RlColour colour)
+{
+    rl_use_colour(painter, colour, 1);
+    cairo_fill(painter->cr);
+}
+
+/* How many records each column holds; on Order, where that is constant, how much time. */
+static void paint_activity(RlPainter *painter, const RlScene *scene, const RlColumns *columns,
+                           gboolean with_bars)
+{
+    g_autofree guint32 *edges = g_new(guint32, (gsize)columns->count + 1);
+    g_autofree double *amounts = g_new0(double, (gsize)columns->count);
+    double most = 1;
+    for (guint32 track = 0; track < MIN(scene->capture->tracks->len, MAX_TRACKS); track++) {
+        rl_columns_edges(columns, &scene->axis, track, edges);
+        for (int i = 0; i < columns->count; i++) {
+            if (scene->axis.kind != RL_AXIS_ORDER)
+                amounts[i] += edges[i + 1] - edges[i];
+            else if (track == scene->axis.track)
+                amounts[i] =
+                    (double)(rl_axis_time(&scene->axis, rl_columns_position(columns, i + 1)) -
+                             rl_axis_time(&scene->axis, rl_columns_position(columns, i)));
+            most = MAX(most, amounts[i]);
+            if (scene->search && rl_search_count_before(scene->search, track, edges[i + 1]) >
+                                     rl_search_count_before(scene->search, track, edges[i]))
+                cairo_rectangle(painter->cr, RL_GUTTER_WIDTH + i, 0, 2, MATCH_HEIGHT);
+        }
+    }
+    fill_bars(painter, painter->theme->match);
+    for (int i = 0; with_bars && i < columns->count; i++)
+        add_bar(painter, i, 1, sqrt(amounts[i] / most));
+    fill_bars(painter, rl_mix(painter->theme->busy, painter->theme->paper, 35));
+}
+
+/* A column that holds several frames shows the longest. */
+static void paint_frames(RlPainter *painter, const RlScene *scene, const RlColumns *columns)
+{
+    const RlFrames *frames = scene->frames;
+    const gint64 allowance = rl_frames_allowance(frames, scene->budget_ns);
+    const double scale = 1 / (2.5 * (double)allowance);
+    for (guint32 index = 0, end; index < rl_frames_count(frames); index = end) {
+        const RlRange range = rl_frames_range(frames, scene->capture, index, index);
+        const int left = (int)rl_columns_x(columns, rl_axis_locate(&scene->axis, &range.from));
+        const int right =
+            MAX((int)rl_columns_x(columns, rl_axis_locate(&scene->axis, &range.to)), left + 1);
+        const guint32 next_record = rl_axis_record(
+            &scene->axis, frames->track, rl_columns_position(columns, left + 1), range.from.record);
+        end = MAX(rl_frames_before(frames,
+                                   rl_record_to_source(scene->capture, frames->track, next_record)),
+                  index + 1);
+        /* The last of them may reach into later columns, so it gets a bar of its own. */
+        end -= end > index + 1;
+        const RlFrame *longest = rl_frames_get(frames, index);
+        for (guint32 other = index + 1; other < end; other++)
+            longest = rl_frames_get(frames, other)->duration_ns > longest->duration_ns
+                          ? rl_frames_get(frames, other)
+                          : longest;
+        const int width = right - left - (right - left > 3);
+        const gboolean late = longest->duration_ns > allowance;
+        add_bar(painter, left, width, (double)longest->duration_ns * scale);
+        fill_bars(painter, late ? rl_mix(painter->theme->warning, painter->theme->paper, 45)
+                                : painter->theme->waiting);
+        add_bar(painter, left, width, (double)longest->busy_ns * scale);
+        fill_bars(painter, late ? painter->theme->warning : painter->theme->busy);
+    }
+    rl_tint(painter, painter->theme->ink, 0.45, RL_GUTTER_WIDTH,
+            CHART_BOTTOM - ceil(CHART_HEIGHT * (double)allowance * scale) - 1, columns->count, 1);
+}
+
+void rl_paint_overview(RlPainter *painter, const RlScene *scene, int width)
+{
+    const RlColumns columns = whole_columns(scene, width);
+    const gboolean has_frames = scene->frames && rl_frames_count(scene->frames) > 0;
+    rl_fill(painter, painter->theme->paper, 0, 0, width, RL_OVERVIEW_HEIGHT);
+    rl_fill(painter, painter->theme->rule, 0, RL_OVERVIEW_HEIGHT - 1, width, 1);
+    if (!has_frames || scene->search)
+        paint_activity(painter, scene, &columns, !has_frames);
+    if (has_frames) {
+        paint_frames(painter, scene, &columns);
+        rl_queue_text(painter, painter->theme->faint, 8, 21, RL_GUTTER_WIDTH - 10,
+                      rl_duration_text((double)scene->budget_ns).text);
+    }
+    rl_paint_text(painter, painter->theme->faint, 8, 4, RL_GUTTER_WIDTH - 10,
+                  has_frames                          ? _("Frames")
+                  : scene->axis.kind == RL_AXIS_ORDER ? _("Time")
+                                                      : _("Calls"));
+}
+
+void rl_paint_visible_range(RlPainter *painter, const RlScene *scene, int width)
+{
+    const RlColumns columns = whole_columns(scene, width);
+    const double left =
+        MIN(RL_GUTTER_WIDTH + floor(rl_columns_x(&columns, scene->from)), width - 4);
+    const double right =
+        CLAMP(RL_GUTTER_WIDTH + ceil(rl_columns_x(&columns, scene->to)), left + 4, width);
+    rl_tint(painter, painter->theme->paper, 0.45, RL_GUTTER_WIDTH, MATCH_HEIGHT,
+            left - RL_GUTTER_WIDTH, CHART_BOTTOM - MATCH_HEIGHT);
+    rl_tint(painter, painter->theme->paper, 0.45, right, MATCH_HEIGHT, width - right,
+            CHART_BOTTOM - MATCH_HEIGHT);
+    cairo_rectangle(painter->cr, left + 1, 1, right - left - 2, RL_OVERVIEW_HEIGHT - 3);
+    cairo_set_line_width(painter->cr, 2);
+    rl_use_colour(painter, painter->theme->selection, 1);
+    cairo_stroke(painter->cr);
+}

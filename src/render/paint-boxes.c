@@ -1,0 +1,157 @@
+/* A box is a few rectangles, each spanning some of a row's four horizontal bands. They are set into
+ * one scanline per band and copied down, which is many times faster than filling each. */
+#include "painter-private.h"
+
+enum {
+    TOP_EDGE,
+    SHOULDER,
+    BODY,
+    BOTTOM_EDGE,
+    N_BANDS
+};
+static const int band_tops[N_BANDS + 1] = {0, 1, 5, RL_BOX_HEIGHT - 1, RL_BOX_HEIGHT};
+
+#define PADDING 4
+#define NARROWEST_LABEL 26
+#define NARROW 4
+
+typedef struct {
+    RlPainter *painter;
+    int x, y;
+    guint32 *scanlines[N_BANDS]; /* NULL: draw real rectangles */
+} Row;
+
+static inline void put(const Row *row, RlColour colour, int left, int right, int first_band,
+                       int end_band)
+{
+    if (G_UNLIKELY(!row->scanlines[0])) {
+        rl_fill(row->painter, colour, row->x + left, row->y + band_tops[first_band], right - left,
+                band_tops[end_band] - band_tops[first_band]);
+        row->painter->rectangles_left--;
+        return;
+    }
+    for (int band = first_band; band < end_band; band++)
+        for (int x = left; x < right; x++)
+            row->scanlines[band][x] = colour;
+}
+
+static inline void put_narrow(const Row *row, const RlBox *box, RlColour colour)
+{
+    const RlTheme *theme = row->painter->theme;
+    if (box->flags & RL_BOX_MATCH)
+        colour = theme->match;
+    else if (box->kind == RL_BOX_ZERO_LENGTH)
+        colour = rl_mix(colour, theme->paper, 25);
+    if (box->flags & RL_BOX_ODD)
+        colour = rl_mix(colour, theme->paper, 40);
+    put(row, colour, box->left, box->right,
+        box->kind == RL_BOX_DENSE && !(box->flags & RL_BOX_MATCH) ? BODY : TOP_EDGE, N_BANDS);
+}
+
+/* An unfinished call breaks up towards its end; an estimated one loses its corner. */
+static void put_end(const Row *row, const RlBox *box, int right)
+{
+    const RlColour paper = row->painter->theme->paper;
+    if (box->flags & RL_BOX_UNFINISHED)
+        for (int i = 0; i < 3 && right - 4 * i - 4 > box->left; i++)
+            put(row, paper, right - 4 * i - 4 + i, right - 4 * i - 1, TOP_EDGE, N_BANDS);
+    else if (box->flags & RL_BOX_ESTIMATED)
+        put(row, paper, MAX(right - 5, box->left + 2), right, TOP_EDGE, BODY);
+}
+
+static inline void put_box(const Row *row, const RlBox *box, RlColour colour)
+{
+    const RlTheme *theme = row->painter->theme;
+    if (box->flags & RL_BOX_DIMMED)
+        colour = rl_mix(colour, theme->panel, 78);
+    if (box->right - box->left < NARROW) {
+        put_narrow(row, box, colour);
+        return;
+    }
+    const int right = box->right - !(box->flags & RL_BOX_RUNS_ON);
+    const gboolean match = (box->flags & RL_BOX_MATCH) != 0,
+                   hollow = box->kind == RL_BOX_ZERO_LENGTH;
+    put(row, match ? theme->match : colour, box->left, right, TOP_EDGE, N_BANDS);
+    if (match || hollow)
+        put(row, hollow ? rl_mix(colour, theme->paper, 72) : colour, box->left + 1, right - 1,
+            SHOULDER, BOTTOM_EDGE);
+    if (!(box->flags & RL_BOX_RUNS_ON))
+        put_end(row, box, right);
+}
+
+static void begin_strip(Row *row, int width)
+{
+    RlPainter *painter = row->painter;
+    /* A vector surface keeps the image that it is given, so it needs a new one for each row. */
+    if (!painter->strip || painter->vector ||
+        cairo_image_surface_get_width(painter->strip) != width) {
+        g_clear_pointer(&painter->strip, cairo_surface_destroy);
+        painter->strip = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, RL_BOX_HEIGHT);
+    }
+    cairo_surface_flush(painter->strip);
+    guint32 *pixels = (void *)cairo_image_surface_get_data(painter->strip);
+    for (int band = 0; pixels && band < N_BANDS; band++)
+        row->scanlines[band] = pixels + (gsize)band_tops[band] * (gsize)width;
+    put(row, painter->theme->paper, 0, width, TOP_EDGE, N_BANDS);
+}
+
+static void end_strip(const Row *row, int width)
+{
+    cairo_t *cr = row->painter->cr;
+    for (int band = 0; band < N_BANDS; band++)
+        for (int line = 1; line < band_tops[band + 1] - band_tops[band]; line++)
+            memcpy(row->scanlines[band] + (gsize)line * (gsize)width, row->scanlines[band],
+                   (gsize)width * sizeof(guint32));
+    cairo_surface_mark_dirty(row->painter->strip);
+    cairo_set_source_surface(cr, row->painter->strip, row->x, row->y);
+    cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_NEAREST);
+    cairo_rectangle(cr, row->x, row->y, width, RL_BOX_HEIGHT);
+    cairo_fill(cr);
+}
+
+static RlColour label_colour(const RlTheme *theme, const RlBox *box)
+{
+    if (box->flags & RL_BOX_DIMMED)
+        return rl_mix(theme->faint, theme->paper, 20);
+    return box->kind == RL_BOX_ZERO_LENGTH ? theme->ink : theme->ink_on_box;
+}
+
+static void queue_label(RlPainter *painter, int x, int y, const RlBox *box)
+{
+    const double room = box->right - box->left - 2 * PADDING + 1;
+    const char *name = rl_capture_function(painter->capture, box->function);
+    if (rl_text_width(painter, name) > room)
+        name = rl_name_without_module(name);
+    rl_queue_text(painter, label_colour(painter->theme, box), x + box->left + PADDING, y, room,
+                  name);
+}
+
+void rl_paint_boxes(RlPainter *painter, int x, int y, int width, const RlBox *boxes, int count)
+{
+    Row row = {painter, x, y, {NULL}};
+    if (count == 0)
+        return;
+    if (!painter->vector || 2 * count > painter->rectangles_left)
+        begin_strip(&row, width);
+    for (const RlBox *box = boxes; box < boxes + count; box++) {
+        const RlTint *tint = rl_function_tint(painter, box->function);
+        put_box(&row, box, tint->colour);
+        painter->seen.areas[tint->module] += (guint32)(box->right - box->left);
+        painter->seen.kinds |= 1U << box->kind;
+        painter->seen.flags |= box->flags;
+    }
+    if (row.scanlines[0])
+        end_strip(&row, width);
+    /* Labels of one colour are drawn together. */
+    for (int hollow = 0; hollow < 2; hollow++)
+        for (const RlBox *box = boxes; box < boxes + count; box++)
+            if (box->right - box->left >= NARROWEST_LABEL &&
+                (box->kind == RL_BOX_ZERO_LENGTH) == hollow)
+                queue_label(painter, x, y, box);
+    rl_flush_text(painter);
+}
+
+void rl_paint_swatch(RlPainter *painter, int x, int y, const RlBox *box, RlColour colour)
+{
+    put_box(&(Row){painter, x, y, {NULL}}, box, colour);
+}

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <pango/pangocairo.h>
+#include <rankline/painter.h>
+
+#define RL_MAX_LEGEND_MODULES 1024U
+/* Latin, Greek, Cyrillic and common signs need no shaping, so their glyphs are cached. */
+#define RL_CACHED_CHARACTERS 0x2300U
+
+typedef struct {
+    guint32 index; /* 0: not looked up yet; RL_NONE: leave it to Pango */
+    float advance;
+} RlGlyph;
+
+typedef struct {
+    RlColour colour; /* 0 until it is needed */
+    guint16 module;
+} RlTint;
+
+/* What the legend must explain. */
+typedef struct {
+    guint kinds, flags;
+    gboolean gaps;
+    guint32 areas[RL_MAX_LEGEND_MODULES + 1];
+} RlSeen;
+
+struct RlPainter {
+    RlCapture *capture;
+    cairo_t *cr;
+    const RlTheme *theme;
+    gboolean vector;
+
+    PangoLayout *layout;
+    PangoFont *font;
+    cairo_scaled_font_t *scaled_font;
+    RlGlyph glyphs[RL_CACHED_CHARACTERS];
+    GArray *queued; /* cairo_glyph_t, all of one colour */
+    RlColour queued_colour;
+
+    RlTint *tints; /* for each function */
+    RlNames modules;
+    RlSeen seen;
+
+    cairo_surface_t *strip;
+    int rectangles_left; /* before rows in a vector picture become images */
+};
+
+RlColour rl_mix(RlColour from, RlColour to, guint percent);
+void rl_use_colour(RlPainter *painter, RlColour colour, double opacity);
+void rl_fill(RlPainter *painter, RlColour colour, double x, double y, double width, double height);
+void rl_tint(RlPainter *painter, RlColour colour, double opacity, double x, double y, double width,
+             double height);
+
+/* Restricts painting to a rectangle, until rl_unclip(). */
+void rl_clip(RlPainter *painter, double x, double y, double width, double height);
+void rl_unclip(RlPainter *painter);
+
+RlColour rl_module_colour(const char *module, gsize length);
+const RlTint *rl_look_up_tint(RlPainter *painter, guint32 function);
+
+static inline const RlTint *rl_function_tint(RlPainter *painter, guint32 function)
+{
+    const RlTint *tint = &painter->tints[function];
+    return G_LIKELY(tint->colour) ? tint : rl_look_up_tint(painter, function);
+}
+
+void rl_text_init(RlPainter *painter);
+double rl_text_width(RlPainter *painter, const char *text);
+
+/* One line, centred in a row that begins at `y`, cut with an ellipsis to fit `room`. It is queued:
+ * flush it before painting over it. Returns its width. */
+double rl_queue_text(RlPainter *painter, RlColour colour, double x, double y, double room,
+                     const char *text);
+void rl_flush_text(RlPainter *painter);
+
+/* The same, at once. */
+double rl_paint_text(RlPainter *painter, RlColour colour, double x, double y, double room,
+                     const char *text);
+
+/* A wrapped paragraph. Returns its height. */
+int rl_paint_paragraph(RlPainter *painter, RlColour colour, int x, int y, int width,
+                       gboolean heading, const char *text);
+
+/* Paints one row of boxes, with their names, over `width` columns from `x`. */
+void rl_paint_boxes(RlPainter *painter, int x, int y, int width, const RlBox *boxes, int count);
+
+/* One box in a colour of its own, for the legend. */
+void rl_paint_swatch(RlPainter *painter, int x, int y, const RlBox *box, RlColour colour);
+
+/* A vertical zigzag, for something left out. */
+void rl_paint_zigzag(RlPainter *painter, RlColour colour, double x, double top, double bottom);

@@ -1,0 +1,130 @@
+/* The ruler labels only what the clock measured: never a time between two ticks. */
+#include <math.h>
+
+#include "timeline-private.h"
+
+#define LABEL_GAP 28
+#define NARROWEST_TICK 10
+#define MARK_TOP 4
+#define MARK_HEIGHT 16
+
+/* The least of 1, 2, 5, 10, 20… that is at least `least`. */
+static double round_step(double least)
+{
+    const double power = pow(10, floor(log10(MAX(least, 1))));
+    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
+/* Times relative to another call mean nothing on a ruler, so they count from the start. */
+static gint64 origin_of(const RlScene *scene)
+{
+    return scene->time.since == RL_SINCE_BOOT ? 0 : scene->capture->facts->start_ns;
+}
+
+static RlShortText label_for(const RlScene *scene, gint64 ns)
+{
+    return rl_timestamp_text(ns - origin_of(scene), scene->time.units);
+}
+
+static void paint_mark(RlPainter *painter, const RlLayout *layout, double position,
+                       const char *label)
+{
+    const double x = floor(rl_layout_x(layout, position));
+    rl_fill(painter, painter->theme->faint, x, MARK_TOP, 1, MARK_HEIGHT);
+    if (label && x >= RL_GUTTER_WIDTH && x + 4 + rl_text_width(painter, label) <= layout->width)
+        rl_queue_text(painter, painter->theme->ink, x + 4, 1, layout->width, label);
+}
+
+static double label_room(RlPainter *painter, const RlScene *scene, gint64 ns)
+{
+    return rl_text_width(painter, label_for(scene, ns).text) + LABEL_GAP;
+}
+
+static void paint_order(RlPainter *painter, const RlLayout *layout)
+{
+    const RlScene *scene = layout->scene;
+    const RlTrack *track = rl_capture_track(scene->capture, scene->axis.track);
+    const RlFacts *facts = scene->capture->facts;
+    const double room = MAX(label_room(painter, scene, facts->end_ns),
+                            label_room(painter, scene, facts->end_ns - facts->tick_ns));
+    const guint64 step = (guint64)round_step(MAX(room, 100) * layout->columns.width);
+    gint64 last = G_MININT64;
+    for (guint64 record = (guint64)ceil(scene->from / (double)step) * step;
+         (double)record < MIN(scene->to, track->n_records); record += step) {
+        const gint64 ns = rl_track_tick(track, (guint32)record);
+        if (ns != last)
+            paint_mark(painter, layout, (double)record, label_for(scene, ns).text);
+        last = ns;
+    }
+}
+
+/* Marks the clock's own ticks, and labels every `labelled`-th unless that is 0. */
+static void paint_ticks(RlPainter *painter, const RlLayout *layout, gint64 labelled)
+{
+    const RlScene *scene = layout->scene;
+    const RlFacts *facts = scene->capture->facts;
+    const gint64 first = rl_mark_at(scene->capture, scene->axis.track, scene->from).ns;
+    gboolean any = FALSE;
+    for (gint64 ns = first; ns <= facts->end_ns && (double)(ns - facts->start_ns) <= scene->to;
+         ns = rl_add_time(ns, facts->tick_ns)) {
+        const double position = (double)(ns - facts->start_ns),
+                     x = floor(rl_layout_x(layout, position));
+        rl_fill(painter, painter->theme->faint, x, RL_RULER_HEIGHT - 5, 1, 4);
+        if (labelled && (ns - facts->start_ns) / facts->tick_ns % labelled == 0) {
+            paint_mark(painter, layout, position, label_for(scene, ns).text);
+            any |= x >= RL_GUTTER_WIDTH && x < RL_GUTTER_WIDTH + layout->columns.count / 2.0;
+        }
+    }
+    if (labelled == 1 && !any) {
+        g_autofree char *text =
+            g_strdup_printf(_("within the tick at %s"), label_for(scene, first).text);
+        rl_queue_text(painter, painter->theme->ink, RL_GUTTER_WIDTH + 4, 1,
+                      layout->columns.count / 2.0 - 8, text);
+    }
+}
+
+static void paint_time(RlPainter *painter, const RlLayout *layout)
+{
+    const RlScene *scene = layout->scene;
+    const RlFacts *facts = scene->capture->facts;
+    const gint64 origin = origin_of(scene),
+                 first = rl_axis_time(&scene->axis, scene->from) - origin,
+                 last = rl_axis_time(&scene->axis, scene->to) - origin;
+    const double tick_width = (double)facts->tick_ns / layout->columns.width;
+    gint64 step = (gint64)MIN(round_step(70 * layout->columns.width), 1e18);
+    while (step < G_GINT64_CONSTANT(1000000000000000000) &&
+           (double)step / layout->columns.width <
+               MAX(label_room(painter, scene, origin + last / step * step),
+                   label_room(painter, scene, origin + last / step * step - step)))
+        step = (gint64)round_step((double)step * 1.5);
+    if (facts->coarse && tick_width >= NARROWEST_TICK) {
+        const double room =
+            MAX(label_room(painter, scene, origin + last / facts->tick_ns * facts->tick_ns), 70);
+        const gboolean by_ticks = step <= facts->tick_ns;
+        paint_ticks(painter, layout, by_ticks ? (gint64)round_step(room / tick_width) : 0);
+        if (by_ticks)
+            return;
+    }
+    for (gint64 value = first / step * step; value <= last && value <= G_MAXINT64 - step;
+         value += step)
+        paint_mark(painter, layout, (double)(value - (facts->start_ns - origin)),
+                   label_for(scene, value + origin).text);
+}
+
+void rl_paint_ruler(RlPainter *painter, const RlLayout *layout)
+{
+    const RlScene *scene = layout->scene;
+    rl_fill(painter, painter->theme->panel, 0, 0, layout->width, RL_RULER_HEIGHT);
+    rl_fill(painter, painter->theme->rule, 0, RL_RULER_HEIGHT - 1, layout->width, 1);
+    rl_queue_text(painter, painter->theme->faint, 8, 1, RL_GUTTER_WIDTH - 10,
+                  rl_axis_name(scene->axis.kind));
+    rl_clip(painter, RL_GUTTER_WIDTH, 0, layout->columns.count, RL_RULER_HEIGHT);
+    if (scene->capture->facts->tick_ns == 0)
+        rl_queue_text(painter, painter->theme->ink, RL_GUTTER_WIDTH + 4, 1, layout->columns.count,
+                      _("the clock never advances"));
+    else if (scene->axis.kind == RL_AXIS_ORDER)
+        paint_order(painter, layout);
+    else
+        paint_time(painter, layout);
+    rl_unclip(painter);
+}

@@ -1,0 +1,47 @@
+/* Writes a simulated profile.database. A developers' tool: it is not installed or translated. */
+#include <rankline/write.h>
+
+#include "simulate.h"
+
+static gboolean write_capture(const RlSimulation *simulation, const char *path, GError **error)
+{
+    g_autoptr(RlCapture) capture = rl_simulate(simulation, error);
+    g_autoptr(RlOutput) output = capture ? rl_output_open(path, NULL, error) : NULL;
+    if (!output)
+        return FALSE;
+    const RlRange whole = rl_range_whole(capture);
+    rl_write_database(output, capture, 0, &whole, NULL);
+    return rl_output_finish(output, error);
+}
+
+int main(int argc, char **argv)
+{
+    g_autofree char *shape_word = NULL;
+    g_autofree char *slower = NULL;
+    gint64 calls = 60000, tick_ns = RL_MS;
+    int seed = 1, shape = 0;
+    const GOptionEntry entries[] = {
+        {"shape", 0, 0, G_OPTION_ARG_STRING, &shape_word, "gles, flat, wide, deep or many",
+         "SHAPE"},
+        {"calls", 0, 0, G_OPTION_ARG_INT64, &calls, "At least this many calls (60000)", "N"},
+        {"tick", 0, 0, G_OPTION_ARG_INT64, &tick_ns, "The clock's tick in nanoseconds (1000000)",
+         "NS"},
+        {"seed", 0, 0, G_OPTION_ARG_INT, &seed, "The seed (1)", "N"},
+        {"slower", 0, 0, G_OPTION_ARG_STRING, &slower,
+         "Make a function of the gles shape five times slower", "NAME"},
+        {0},
+    };
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GOptionContext) context = g_option_context_new("[OUT.database]");
+    rl_init_locale();
+    g_option_context_add_main_entries(context, entries, NULL);
+    if (g_option_context_parse(context, &argc, &argv, &error) &&
+        (shape = rl_parse_choice("--shape", shape_word, rl_shape_words, RL_SHAPE_GLES, &error)) >=
+            0 &&
+        write_capture(&(RlSimulation){(RlShape)shape, (guint32)seed, (guint64)MAX(calls, 1),
+                                      MAX(tick_ns, 1), slower},
+                      argv[1], &error))
+        return EXIT_SUCCESS;
+    g_printerr("%s\n", error->message);
+    return EXIT_FAILURE;
+}
