@@ -84,6 +84,9 @@ static inline gboolean rl_call_equal(RlCallRef a, RlCallRef b)
     return a.track == b.track && a.rank == b.rank && a.index == b.index;
 }
 
+/* The number of kinds of notice that the reader gave. */
+guint rl_facts_count_notices(const RlFacts *facts);
+
 /* The first track that has calls, or 0. */
 guint32 rl_capture_first_track(const RlCapture *capture);
 

@@ -54,3 +54,6 @@ typedef struct {
 /* Paints the legend for what has been drawn since rl_painter_begin(), in at most `max_lines` lines
  * of RL_ROW_HEIGHT. Returns the height used. */
 int rl_paint_legend(RlPainter *painter, int x, int y, int width, int max_lines);
+
+/* The same in one line, on a bar of its own. */
+void rl_paint_legend_bar(RlPainter *painter, int y, int width, int height);

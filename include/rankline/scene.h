@@ -86,6 +86,9 @@ void rl_scene_set_axis(RlScene *scene, RlAxisKind kind);
 
 RlRange rl_scene_visible(const RlScene *scene);
 
+/* The selected range, or else that of the selected call. FALSE if nothing is selected. */
+gboolean rl_scene_selection(const RlScene *scene, RlRange *range);
+
 /* The note (borrowed) on the selected range or, with none, on the selected call; or NULL. */
 const RlNote *rl_scene_selected_note(const RlScene *scene);
 

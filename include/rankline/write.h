@@ -14,9 +14,9 @@ typedef struct {
 void rl_write_listing(RlOutput *output, const RlCapture *capture, const RlRange *range,
                       const RlListingStyle *style, const RlJob *job);
 
-/* Appends the line that the listing has for one call. */
-void rl_listing_append_call(GString *out, const RlCapture *capture, RlCallRef call,
-                            const RlListingStyle *style);
+/* Appends the line that the listing has for one call; with a `label`, that in place of its name. */
+void rl_listing_append_line(GString *out, const RlCapture *capture, RlCallRef call,
+                            const char *label, const RlListingStyle *style);
 
 /* The format holds one track. Calls are clipped to the range. */
 void rl_write_database(RlOutput *output, const RlCapture *capture, guint32 track,

@@ -33,6 +33,14 @@ void rl_capture_unref(RlCapture *capture)
     g_atomic_rc_box_release_full(capture, clear_capture);
 }
 
+guint rl_facts_count_notices(const RlFacts *facts)
+{
+    guint count = 0;
+    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++)
+        count += facts->notices[kind].count > 0;
+    return count;
+}
+
 guint32 rl_capture_first_track(const RlCapture *capture)
 {
     for (guint32 track = 0; track < capture->tracks->len; track++)

@@ -36,10 +36,16 @@ static inline void append_call(GString *text, const RlCapture *capture, RlCallRe
     rl_string_commit(text, RL_WRITE_LITERAL(out, "\n"));
 }
 
-void rl_listing_append_call(GString *out, const RlCapture *capture, RlCallRef call,
-                            const RlListingStyle *style)
+void rl_listing_append_line(GString *out, const RlCapture *capture, RlCallRef call,
+                            const char *label, const RlListingStyle *style)
 {
-    append_call(out, capture, call, rl_timestamp_of_call(capture, call, style->time.since), style);
+    const gint64 timestamp = rl_timestamp_of_call(capture, call, style->time.since);
+    if (!label) {
+        append_call(out, capture, call, timestamp, style);
+        return;
+    }
+    rl_string_commit(out, begin_line(out, timestamp, call.rank, style, 0));
+    g_string_append_printf(out, "%s\n", label);
 }
 
 /* Appends one line for the repeat that begins at `call` and returns its last record, or 0 if

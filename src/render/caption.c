@@ -106,9 +106,7 @@ static char *describe_selection(const RlScene *scene)
 
 static char *describe_notices(const RlFacts *facts)
 {
-    guint count = 0;
-    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++)
-        count += facts->notices[kind].count > 0;
+    const guint count = rl_facts_count_notices(facts);
     return count ? g_strdup_printf(
                        ngettext(
                            "The capture was read with %u warning; rankline-cli info shows it.",

@@ -100,3 +100,10 @@ int rl_paint_legend(RlPainter *painter, int x, int y, int width, int max_lines)
     rl_flush_text(painter);
     return legend.y + RL_ROW_HEIGHT - y;
 }
+
+void rl_paint_legend_bar(RlPainter *painter, int y, int width, int height)
+{
+    rl_fill(painter, painter->theme->paper, 0, y, width, height);
+    rl_fill(painter, painter->theme->rule, 0, y, width, 1);
+    rl_paint_legend(painter, 8, y + (height - RL_BOX_HEIGHT + 1) / 2, width - 16, 1);
+}

@@ -147,6 +147,14 @@ RlRange rl_scene_visible(const RlScene *scene)
                                                            : whole.to};
 }
 
+gboolean rl_scene_selection(const RlScene *scene, RlRange *range)
+{
+    if (!scene->has_range && !rl_call_exists(scene->selected))
+        return FALSE;
+    *range = scene->has_range ? scene->range : rl_range_of_call(scene->capture, scene->selected);
+    return TRUE;
+}
+
 void rl_scene_set_axis(RlScene *scene, RlAxisKind kind)
 {
     if (scene->from != scene->before_switch.from || scene->to != scene->before_switch.to)
