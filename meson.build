@@ -43,10 +43,19 @@ yajl = dependency('yajl', version: '>= 2', include_type: 'system')
 pango = dependency('pangocairo', include_type: 'system')
 cairo = [dependency('cairo-pdf', include_type: 'system'), dependency('cairo-svg', include_type: 'system')]
 
+if get_option('gui')
+  gnome = import('gnome')
+  gtk = dependency('gtk4', version: '>= 4.8', include_type: 'system')
+  subdir('ui')
+endif
+subdir('data')
 subdir('src')
 
 # The programs lie at the top of the build folder.
 executable('vivante_profile_parser', parser_sources, c_args: strict, dependencies: core, install: true)
 executable('rankline-cli', cli_sources, c_args: strict, dependencies: render, install: true)
+if get_option('gui')
+  viewer = executable('rankline', 'src/app/main.c', c_args: strict, dependencies: app, install: true)
+endif
 simulator = executable('rankline-simulate', 'src/simulate/main.c', c_args: strict, dependencies: simulate)
 custom_target(output: 'example.database', command: [simulator, '@OUTPUT@'], build_by_default: not get_option('fuzz'))

@@ -29,7 +29,7 @@ render_library = static_library('rankline-render',
     'render/overlays.c', 'render/overview.c', 'render/paint-boxes.c', 'render/paint-flame.c',
     'render/paint-text.c', 'render/painter.c', 'render/picture.c', 'render/report.c',
     'render/ruler.c', 'render/scene-describe.c', 'render/scene-parse.c', 'render/scene.c',
-    'render/timeline.c',
+    'render/store.c', 'render/timeline.c',
   ),
   c_args: strict,
   dependencies: [core, pango, cairo],
@@ -47,3 +47,25 @@ cli_sources = files(
   'cli/command.c', 'cli/counters.c', 'cli/diff.c', 'cli/export.c', 'cli/frames.c', 'cli/info.c',
   'cli/list.c', 'cli/main.c', 'cli/render.c', 'cli/stats.c', 'cli/terminal.c',
 )
+
+if get_option('gui')
+  resource_library = static_library('rankline-resources', resources, dependencies: gio)
+  app_library = static_library('rankline-app',
+    files(
+      'app/actions-filters.c', 'app/actions-navigation.c', 'app/application.c',
+      'app/banners-panel.c', 'app/call-list.c', 'app/calls-panel.c', 'app/canvas.c',
+      'app/compare-panel.c', 'app/counters-panel.c', 'app/details-panel.c', 'app/document.c',
+      'app/export-dialog.c', 'app/export.c', 'app/file-dialog.c', 'app/flame-panel.c',
+      'app/frames-panel.c', 'app/functions-panel.c', 'app/hide-panel.c', 'app/list-column.c',
+      'app/note-panel.c', 'app/opening.c', 'app/overview-panel.c', 'app/panel.c',
+      'app/progress-panel.c', 'app/search-panel.c', 'app/shortcuts.c', 'app/state.c',
+      'app/status-panel.c', 'app/table-view.c', 'app/theme.c', 'app/timeline-input.c',
+      'app/timeline-panel.c', 'app/widgets.c', 'app/window-open.c', 'app/window.c', 'app/work.c',
+    ),
+    resources[1],
+    c_args: strict,
+    link_with: resource_library,
+    dependencies: [render, gtk],
+  )
+  app = declare_dependency(link_with: app_library, include_directories: 'app', dependencies: [render, gtk])
+endif

@@ -1,0 +1,364 @@
+/* The call tree. */
+#include <rankline/write.h>
+
+#include "call-list.h"
+#include "list-column.h"
+#include "panel.h"
+#include "shortcuts.h"
+
+/* Each level of indent is a widget, so a deeper call is shown from one of its callers. */
+#define MAX_DEPTH 24U
+#define MAX_EXPANDED_ROWS 20000U
+#define MAX_COPIED_ROWS 20000U
+#define EXPANDING_US 10000
+/* With more children than this, a self time is worked out in the background. */
+#define QUICK_CHILDREN 4000U
+
+enum {
+    TIMESTAMP,
+    FUNCTION,
+    DURATION,
+    SELF,
+    RANK
+};
+
+typedef struct {
+    RlPanel panel;
+    GtkColumnView *view;
+    GtkMultiSelection *selection;
+    GtkTreeListModel *tree; /* borrowed from the selection */
+    RlCallList *top;        /* borrowed from the tree */
+    RlCallRef root;
+    gboolean flat, fold, syncing;
+    GHashTable *self_times; /* of calls with very many children, by RlCall */
+    struct {
+        guint source, position, depth, limit;
+    } expanding;
+} Calls;
+
+typedef struct {
+    const RlCall *call;
+    gint64 ns;
+} SelfTime;
+
+static gpointer find_self_time(const RlScene *scene, gconstpointer input, const RlJob *job,
+                               GError **error)
+{
+    const RlCallRef *call = input;
+    return g_memdup2(&(SelfTime){rl_capture_call(scene->capture, *call),
+                                 rl_call_self_time(scene->capture, *call)},
+                     sizeof(SelfTime));
+}
+
+/* Filling the cells again asks for the next one that is missing. */
+static void take_self_time(gpointer owner, gpointer result, const GError *error)
+{
+    Calls *self = owner;
+    if (!result)
+        return;
+    g_hash_table_insert(self->self_times, (gpointer)((SelfTime *)result)->call, result);
+    rl_list_refill(self->view);
+}
+
+static const RlWorkType self_time_work = {find_self_time, take_self_time, g_free, g_free};
+
+static RlShortText self_time_text(Calls *self, RlCallRef call)
+{
+    const RlState *state = self->panel.state;
+    const RlCapture *capture = state->scene->capture;
+    if (rl_call_children(capture, call).count <= QUICK_CHILDREN)
+        return rl_measured_text(capture->facts, rl_call_self_time(capture, call));
+    const SelfTime *known = g_hash_table_lookup(self->self_times, rl_capture_call(capture, call));
+    if (!known && !rl_crew_is_doing(state->crew, &self_time_work))
+        rl_crew_start(state->crew, &self_time_work, self, state->scene,
+                      g_memdup2(&call, sizeof call));
+    return known ? rl_measured_text(capture->facts, known->ns) : (RlShortText){"…"};
+}
+
+static RlShortText figure(Calls *self, guint column, const RlCallRow *row)
+{
+    const RlScene *scene = self->panel.state->scene;
+    const RlCallRef call = rl_call_list_first_call(self->top, row);
+    if (column == TIMESTAMP)
+        return rl_timestamp_text(rl_timestamp_of_call(scene->capture, call, scene->time.since),
+                                 scene->time.units);
+    if (row->kind == RL_ROW_CALL)
+        return column == DURATION ? rl_call_duration_text(scene->capture, call)
+               : column == SELF   ? self_time_text(self, call)
+                                  : rl_count_text(call.rank);
+    return column == DURATION && !self->flat
+               ? rl_measured_text(scene->capture->facts,
+                                  rl_siblings_span(scene->capture, row->calls))
+               : (RlShortText){""};
+}
+
+static void fill_cell(gpointer owner, guint column, gpointer node, GtkInscription *cell)
+{
+    Calls *self = owner;
+    g_autoptr(RlCallRow) row = gtk_tree_list_row_get_item(node);
+    if (!row || !self->top)
+        return;
+    g_autofree char *text = column == FUNCTION ? rl_call_list_label(self->top, row)
+                                               : g_strdup(figure(self, column, row).text);
+    gtk_inscription_set_text(cell, text);
+}
+
+static GListModel *open_row(gpointer row, gpointer top)
+{
+    return G_LIST_MODEL(rl_call_list_open(top, row));
+}
+
+static void set_tree(Calls *self, RlCallList *top)
+{
+    g_clear_handle_id(&self->expanding.source, g_source_remove);
+    self->syncing = TRUE;
+    self->top = NULL;
+    gtk_multi_selection_set_model(self->selection, NULL);
+    g_autoptr(GtkTreeListModel) tree =
+        top ? gtk_tree_list_model_new(G_LIST_MODEL(top), FALSE, FALSE, open_row, top, NULL) : NULL;
+    self->top = top;
+    self->tree = tree;
+    gtk_multi_selection_set_model(self->selection, G_LIST_MODEL(tree));
+    self->syncing = FALSE;
+}
+
+static void rebuild(Calls *self, RlCallRef root)
+{
+    RlCapture *capture = self->panel.state->scene->capture;
+    self->root = root;
+    set_tree(self, rl_call_list_new(capture, root, self->flat, self->fold));
+    gtk_widget_set_visible(rl_panel_get(&self->panel, "root_bar"), rl_call_exists(root));
+    g_autofree char *text = rl_call_exists(root)
+                                ? g_strdup_printf(_("Showing the calls inside %s, at rank %u"),
+                                                  rl_call_name(capture, root), root.rank)
+                                : NULL;
+    gtk_label_set_text(rl_panel_get(&self->panel, "root_label"), text);
+}
+
+static void choose_root(Calls *self, RlCallRef call)
+{
+    const RlCapture *capture = self->panel.state->scene->capture;
+    const guint32 top = rl_call_exists(self->root) ? self->root.rank : 0;
+    const gboolean inside =
+        call.rank >= top &&
+        (top == 0 || rl_call_equal(rl_call_ancestor(capture, call, top), self->root));
+    if (!self->flat && (!inside || call.rank - top > MAX_DEPTH))
+        rebuild(self, call.rank > MAX_DEPTH
+                          ? rl_call_ancestor(capture, call, call.rank - MAX_DEPTH / 2)
+                          : RL_NO_CALL);
+}
+
+static void reveal(Calls *self, RlCallRef call)
+{
+    choose_root(self, call);
+    self->syncing = TRUE;
+    g_autoptr(GtkTreeListRow) node =
+        gtk_tree_list_model_get_child_row(self->tree, rl_call_list_find(self->top, call));
+    for (;;) {
+        g_autoptr(RlCallRow) row = gtk_tree_list_row_get_item(node);
+        if (row->kind == RL_ROW_CALL && rl_call_equal(row->calls.first, call))
+            break;
+        g_autoptr(GtkTreeListRow) parent = node;
+        gtk_tree_list_row_set_expanded(parent, TRUE);
+        node = gtk_tree_list_row_get_child_row(
+            parent, rl_call_list_find(RL_CALL_LIST(gtk_tree_list_row_get_children(parent)), call));
+    }
+    gtk_selection_model_select_item(GTK_SELECTION_MODEL(self->selection),
+                                    gtk_tree_list_row_get_position(node), TRUE);
+    rl_list_scroll_to(self->view, gtk_tree_list_row_get_position(node));
+    self->syncing = FALSE;
+}
+
+static guint first_selected(const Calls *self)
+{
+    g_autoptr(GtkBitset) selected =
+        gtk_selection_model_get_selection(GTK_SELECTION_MODEL(self->selection));
+    return gtk_bitset_get_minimum(selected);
+}
+
+/* The caller unrefs it. */
+static RlCallRow *row_at(const Calls *self, guint position)
+{
+    g_autoptr(GtkTreeListRow) node = gtk_tree_list_model_get_row(self->tree, position);
+    return node ? gtk_tree_list_row_get_item(node) : NULL;
+}
+
+static void on_selection_changed(Calls *self)
+{
+    g_autoptr(GtkBitset) selected =
+        gtk_selection_model_get_selection(GTK_SELECTION_MODEL(self->selection));
+    if (self->syncing || gtk_bitset_get_size(selected) != 1)
+        return;
+    g_autoptr(RlCallRow) row = row_at(self, first_selected(self));
+    self->syncing = TRUE;
+    rl_state_select(self->panel.state, rl_call_list_first_call(self->top, row), TRUE);
+    self->syncing = FALSE;
+}
+
+static void on_activate(Calls *self, guint position)
+{
+    const RlCapture *capture = self->panel.state->scene->capture;
+    g_autoptr(GtkTreeListRow) node = gtk_tree_list_model_get_row(self->tree, position);
+    g_autoptr(RlCallRow) row = gtk_tree_list_row_get_item(node);
+    RlRange range = rl_range_of_call(capture, rl_call_list_first_call(self->top, row));
+    if (!self->flat)
+        range.to =
+            rl_mark_after(capture, range.from.track,
+                          rl_capture_call(capture, row->calls.first)[row->calls.count - 1].leave);
+    gtk_tree_list_row_set_expanded(node, TRUE);
+    rl_state_fit(self->panel.state, &range);
+}
+
+static void on_secondary(Calls *self, int presses, double x, double y)
+{
+    GtkSelectionModel *selection = GTK_SELECTION_MODEL(self->selection);
+    const guint position = rl_list_position_at(self->view, x, y);
+    if (position != GTK_INVALID_LIST_POSITION &&
+        !gtk_selection_model_is_selected(selection, position))
+        gtk_selection_model_select_item(selection, position, TRUE);
+    rl_show_menu(GTK_WIDGET(self->view), "row", x, y);
+}
+
+/* Works for a moment at a time, so that the window stays alive. */
+static gboolean expand_some(gpointer data)
+{
+    Calls *self = data;
+    for (const gint64 until = g_get_monotonic_time() + EXPANDING_US;
+         g_get_monotonic_time() < until;) {
+        g_autoptr(GtkTreeListRow) node =
+            gtk_tree_list_model_get_row(self->tree, self->expanding.position++);
+        const gboolean finished =
+            !node || gtk_tree_list_row_get_depth(node) <= self->expanding.depth;
+        if (finished ||
+            g_list_model_get_n_items(G_LIST_MODEL(self->tree)) > self->expanding.limit) {
+            if (!finished)
+                rl_state_say(self->panel.state,
+                             _("The rest of this subtree is too large to expand at once."));
+            self->expanding.source = 0;
+            return G_SOURCE_REMOVE;
+        }
+        if (gtk_tree_list_row_get_depth(node) < 2 * MAX_DEPTH)
+            gtk_tree_list_row_set_expanded(node, TRUE);
+    }
+    return G_SOURCE_CONTINUE;
+}
+
+static void expand(GSimpleAction *action, GVariant *how, gpointer data)
+{
+    Calls *self = data;
+    const int amount = g_variant_get_int32(how);
+    g_autoptr(GtkTreeListRow) node =
+        self->tree ? gtk_tree_list_model_get_row(self->tree, first_selected(self)) : NULL;
+    g_clear_handle_id(&self->expanding.source, g_source_remove);
+    if (!node)
+        return;
+    gtk_tree_list_row_set_expanded(node, amount > 0);
+    if (amount > 1) {
+        self->expanding.position = gtk_tree_list_row_get_position(node) + 1;
+        self->expanding.depth = gtk_tree_list_row_get_depth(node);
+        self->expanding.limit =
+            g_list_model_get_n_items(G_LIST_MODEL(self->tree)) + MAX_EXPANDED_ROWS;
+        self->expanding.source = g_idle_add(expand_some, self);
+    }
+}
+
+static void copy_rows(GSimpleAction *action, GVariant *unused, gpointer data)
+{
+    const Calls *self = data;
+    const RlScene *scene = self->panel.state->scene;
+    const RlListingStyle style = {.time = scene->time, .tree = !self->flat};
+    g_autoptr(GtkBitset) selected =
+        gtk_selection_model_get_selection(GTK_SELECTION_MODEL(self->selection));
+    g_autoptr(GString) text = g_string_new(NULL);
+    const guint count = (guint)MIN(gtk_bitset_get_size(selected), MAX_COPIED_ROWS);
+    for (guint i = 0; i < count; i++) {
+        g_autoptr(RlCallRow) row = row_at(self, gtk_bitset_get_nth(selected, i));
+        g_autofree char *label =
+            row->kind == RL_ROW_CALL ? NULL : rl_call_list_label(self->top, row);
+        rl_listing_append_line(text, scene->capture, rl_call_list_first_call(self->top, row), label,
+                               &style);
+    }
+    g_autofree char *message = g_strdup_printf(ngettext("Copied %s row.", "Copied %s rows.", count),
+                                               rl_count_text(count).text);
+    if (count > 0)
+        gdk_clipboard_set_text(gtk_widget_get_clipboard(self->panel.root), text->str);
+    rl_state_say(self->panel.state, message);
+}
+
+static void show_menu(GSimpleAction *action, GVariant *unused, gpointer data)
+{
+    rl_show_menu(GTK_WIDGET(((Calls *)data)->view), "row", 0, 0);
+}
+
+static void on_show_all(Calls *self)
+{
+    rebuild(self, RL_NO_CALL);
+}
+
+static void update(gpointer data, guint changes)
+{
+    Calls *self = data;
+    const RlState *state = self->panel.state;
+    const gboolean flat = g_settings_get_boolean(state->settings, "flat"),
+                   fold = g_settings_get_boolean(state->settings, "fold");
+    const gboolean renewed = !self->top || flat != self->flat || fold != self->fold;
+    if (self->syncing)
+        return;
+    self->flat = flat;
+    self->fold = fold;
+    if (renewed)
+        rebuild(self, RL_NO_CALL);
+    else if (changes & RL_CHANGED_SETTINGS)
+        rl_list_refill(self->view);
+    if (rl_call_exists(state->scene->selected) && (renewed || changes & RL_CHANGED_CALL))
+        reveal(self, state->scene->selected);
+    else if (changes & RL_CHANGED_CALL)
+        gtk_selection_model_unselect_all(GTK_SELECTION_MODEL(self->selection));
+}
+
+static void forget(gpointer data)
+{
+    Calls *self = data;
+    rl_crew_drop(self->panel.state->crew, &self_time_work, self);
+    g_hash_table_remove_all(self->self_times);
+    set_tree(self, NULL);
+}
+
+void rl_calls_panel_new(RlState *state, GtkBox *box)
+{
+    static const RlPanelType type = {"calls", sizeof(Calls), RL_CHANGED_CALL | RL_CHANGED_SETTINGS,
+                                     FALSE,   update,        forget};
+    static const GActionEntry actions[] = {RL_ACTION("expand", expand, "i"),
+                                           RL_ACTION("copy-rows", copy_rows, NULL),
+                                           RL_ACTION("row-menu", show_menu, NULL)};
+    static const struct {
+        const char *title;
+        int characters;
+    } columns[] = {[TIMESTAMP] = {N_("Timestamp"), 19},
+                   [FUNCTION] = {N_("Function"), 0},
+                   [DURATION] = {N_("Duration"), 11},
+                   [SELF] = {N_("Self"), 11},
+                   [RANK] = {N_("Rank"), 5}};
+    Calls *self = rl_panel_new(&type, state, box);
+    self->view = rl_panel_get(&self->panel, "view");
+    self->self_times = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_object_set_data_full(G_OBJECT(self->panel.root), "self-times", self->self_times,
+                           (GDestroyNotify)g_hash_table_unref);
+    g_autoptr(GtkMultiSelection) selection = gtk_multi_selection_new(NULL);
+    self->selection = selection;
+    gtk_column_view_set_model(self->view, GTK_SELECTION_MODEL(selection));
+    for (guint i = 0; i < G_N_ELEMENTS(columns); i++)
+        rl_list_add_column(self->view, &(RlListColumn){_(columns[i].title), columns[i].characters,
+                                                       i == FUNCTION, FALSE, fill_cell, self, i});
+
+    GtkGestureSingle *secondary = rl_add_controller(self->view, gtk_gesture_click_new());
+    gtk_gesture_single_set_button(secondary, GDK_BUTTON_SECONDARY);
+    RL_CONNECT(self, secondary, "pressed", on_secondary);
+    RL_CONNECT(self, selection, "selection-changed", on_selection_changed);
+    RL_CONNECT(self, self->view, "activate", on_activate);
+    RL_CONNECT(self, rl_panel_get(&self->panel, "show_all"), "clicked", on_show_all);
+    g_action_map_add_action_entries(G_ACTION_MAP(state->actions), actions, G_N_ELEMENTS(actions),
+                                    self);
+    rl_shortcuts_attach(GTK_WIDGET(self->view), RL_KEYS_TREE);
+    rl_panel_start(&self->panel);
+}

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* `file` is borrowed. */
+typedef void (*RlFileChosen)(gpointer data, GFile *file);
+
+/* Each asks in a dialog over the window of `widget`, and calls `chosen` for every file. It is not
+ * called once that window has gone. */
+void rl_choose_files(GtkWidget *widget, const char *title, gboolean several, RlFileChosen chosen,
+                     gpointer data);
+
+/* Takes `data`, and frees it with `free_data`. */
+void rl_choose_destination(GtkWidget *widget, const char *suggested_name, RlFileChosen chosen,
+                           gpointer data, GDestroyNotify free_data);

@@ -1,0 +1,148 @@
+#include "list-column.h"
+
+#include <math.h>
+
+/* Holds a cell and paints a bar behind it. */
+#define RL_TYPE_BAR (rl_bar_get_type())
+G_DECLARE_FINAL_TYPE(RlBar, rl_bar, RL, BAR, GtkWidget)
+
+struct _RlBar {
+    GtkWidget parent;
+    double length;
+};
+
+G_DEFINE_FINAL_TYPE(RlBar, rl_bar, GTK_TYPE_WIDGET)
+
+static void snapshot_bar(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    const double length = RL_BAR(widget)->length;
+    const GdkRGBA colour =
+        length > 0 ? (GdkRGBA){0.29F, 0.53F, 0.8F, 0.32F} : (GdkRGBA){0.11F, 0.6F, 0.5F, 0.32F};
+    const float width = (float)ceil(fabs(length) * gtk_widget_get_width(widget));
+    gtk_snapshot_append_color(
+        snapshot, &colour, &GRAPHENE_RECT_INIT(0, 0, width, (float)gtk_widget_get_height(widget)));
+    GTK_WIDGET_CLASS(rl_bar_parent_class)->snapshot(widget, snapshot);
+}
+
+static void dispose_bar(GObject *object)
+{
+    GtkWidget *cell = gtk_widget_get_first_child(GTK_WIDGET(object));
+    if (cell)
+        gtk_widget_unparent(cell);
+    G_OBJECT_CLASS(rl_bar_parent_class)->dispose(object);
+}
+
+static void rl_bar_class_init(RlBarClass *class)
+{
+    G_OBJECT_CLASS(class)->dispose = dispose_bar;
+    GTK_WIDGET_CLASS(class)->snapshot = snapshot_bar;
+    gtk_widget_class_set_layout_manager_type(GTK_WIDGET_CLASS(class), GTK_TYPE_BIN_LAYOUT);
+}
+
+static void rl_bar_init(RlBar *bar)
+{
+}
+
+void rl_list_set_bar(GtkInscription *cell, double length)
+{
+    GtkWidget *bar = gtk_widget_get_parent(GTK_WIDGET(cell));
+    if (RL_IS_BAR(bar)) {
+        RL_BAR(bar)->length = length;
+        gtk_widget_queue_draw(bar);
+    }
+}
+
+static void set_up_cell(GtkListItemFactory *factory, GtkListItem *item, const RlListColumn *column)
+{
+    GtkWidget *cell =
+        g_object_new(GTK_TYPE_INSCRIPTION, "xalign", column->characters ? 1.0 : 0.0,
+                     "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "min-chars",
+                     column->characters ? column->characters : 16, "nat-chars",
+                     column->characters ? column->characters : 16, "hexpand", TRUE, NULL);
+    GtkWidget *holder = column->tree  ? gtk_tree_expander_new()
+                        : column->bar ? g_object_new(RL_TYPE_BAR, NULL)
+                                      : cell;
+    if (column->tree)
+        gtk_tree_expander_set_child(GTK_TREE_EXPANDER(holder), cell);
+    else if (column->bar)
+        gtk_widget_set_parent(cell, holder);
+    g_object_set_data(G_OBJECT(holder), "list-item", item);
+    g_object_set_data(G_OBJECT(item), "cell", cell);
+    g_object_set_data(G_OBJECT(item), "column", (gpointer)column);
+    gtk_list_item_set_child(item, holder);
+}
+
+static void fill_cell(GtkListItem *item)
+{
+    const RlListColumn *column = g_object_get_data(G_OBJECT(item), "column");
+    gpointer row = gtk_list_item_get_item(item);
+    if (column->tree)
+        gtk_tree_expander_set_list_row(GTK_TREE_EXPANDER(gtk_list_item_get_child(item)), row);
+    if (row)
+        column->fill(column->owner, column->number, row, g_object_get_data(G_OBJECT(item), "cell"));
+}
+
+static void bind_cell(GtkListItemFactory *factory, GtkListItem *item)
+{
+    fill_cell(item);
+}
+
+static void unbind_expander(GtkListItemFactory *factory, GtkListItem *item)
+{
+    gtk_tree_expander_set_list_row(GTK_TREE_EXPANDER(gtk_list_item_get_child(item)), NULL);
+}
+
+GtkColumnViewColumn *rl_list_add_column(GtkColumnView *view, const RlListColumn *column)
+{
+    GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
+    RlListColumn *copy = g_memdup2(column, sizeof *column);
+    g_object_set_data_full(G_OBJECT(factory), "column", copy, g_free);
+    g_signal_connect(factory, "setup", G_CALLBACK(set_up_cell), copy);
+    g_signal_connect(factory, "bind", G_CALLBACK(bind_cell), NULL);
+    if (column->tree)
+        g_signal_connect(factory, "unbind", G_CALLBACK(unbind_expander), NULL);
+    g_autoptr(GtkColumnViewColumn) added = gtk_column_view_column_new(column->title, factory);
+    gtk_column_view_column_set_expand(added, column->characters == 0);
+    gtk_column_view_column_set_resizable(added, TRUE);
+    gtk_column_view_append_column(view, added);
+    return added;
+}
+
+/* GTK 4.8 has no API for these, so they go through the view's inner list. */
+static GtkWidget *inner_list(GtkColumnView *view)
+{
+    GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(view));
+    while (child && !GTK_IS_LIST_VIEW(child))
+        child = gtk_widget_get_next_sibling(child);
+    return child;
+}
+
+static GtkListItem *item_of_cell(GtkWidget *cell)
+{
+    GtkWidget *holder = cell ? gtk_widget_get_first_child(cell) : NULL;
+    return holder ? g_object_get_data(G_OBJECT(holder), "list-item") : NULL;
+}
+
+void rl_list_refill(GtkColumnView *view)
+{
+    for (GtkWidget *row = gtk_widget_get_first_child(inner_list(view)); row;
+         row = gtk_widget_get_next_sibling(row))
+        for (GtkWidget *cell = gtk_widget_get_first_child(row); cell;
+             cell = gtk_widget_get_next_sibling(cell))
+            if (item_of_cell(cell))
+                fill_cell(item_of_cell(cell));
+}
+
+void rl_list_scroll_to(GtkColumnView *view, guint position)
+{
+    gtk_widget_activate_action(inner_list(view), "list.scroll-to-item", "u", position);
+}
+
+guint rl_list_position_at(GtkColumnView *view, double x, double y)
+{
+    GtkWidget *row = gtk_widget_pick(GTK_WIDGET(view), x, y, GTK_PICK_DEFAULT);
+    while (row && gtk_widget_get_parent(row) != inner_list(view))
+        row = gtk_widget_get_parent(row);
+    GtkListItem *item = row ? item_of_cell(gtk_widget_get_first_child(row)) : NULL;
+    return item ? gtk_list_item_get_position(item) : GTK_INVALID_LIST_POSITION;
+}

@@ -1,0 +1,129 @@
+/* The ways in which a capture reaches a window. */
+#include "file-dialog.h"
+#include "panel.h"
+#include "window.h"
+
+#define RECENT_ON_EMPTY_PAGE 5
+
+static GSettings *settings_of(RlWindow *window)
+{
+    return rl_window_document(window)->state->settings;
+}
+
+void rl_window_open(RlWindow *window, GFile *file, GBytes *bytes)
+{
+    RlDocument *document = rl_window_document(window);
+    const gboolean taken = document->state->scene || document->loading;
+    if (taken)
+        document = rl_document_new(settings_of(window));
+    rl_document_open(document, file, bytes, NULL);
+    if (taken)
+        rl_window_new(gtk_window_get_application(GTK_WINDOW(window)), document);
+}
+
+static void open_file(gpointer window, GFile *file)
+{
+    rl_window_open(window, file, NULL);
+}
+
+static void choose(GSimpleAction *action, GVariant *unused, gpointer window)
+{
+    rl_choose_files(window, _("Open a Capture"), TRUE, open_file, window);
+}
+
+static void open_uri(GSimpleAction *action, GVariant *uri, gpointer window)
+{
+    g_autoptr(GFile) file = g_file_new_for_uri(g_variant_get_string(uri, NULL));
+    open_file(window, file);
+}
+
+/* The value holds files or text. */
+static gboolean open_value(RlWindow *window, const GValue *value)
+{
+    if (G_VALUE_HOLDS_STRING(value) && g_value_get_string(value)) {
+        g_autoptr(GBytes) text =
+            g_bytes_new(g_value_get_string(value), strlen(g_value_get_string(value)));
+        rl_window_open(window, NULL, text);
+    } else if (G_VALUE_HOLDS(value, GDK_TYPE_FILE_LIST)) {
+        for (const GSList *file = g_value_get_boxed(value); file; file = file->next)
+            open_file(window, file->data);
+    }
+    return TRUE;
+}
+
+static void on_pasted(GObject *clipboard, GAsyncResult *result, gpointer data)
+{
+    g_autoptr(RlWindow) window = data;
+    const GValue *value = gdk_clipboard_read_value_finish(GDK_CLIPBOARD(clipboard), result, NULL);
+    if (rl_window_document(window) && value)
+        open_value(window, value);
+    else if (rl_window_document(window))
+        rl_state_say(rl_window_document(window)->state, _("The clipboard holds no text."));
+}
+
+static void paste(GSimpleAction *action, GVariant *unused, gpointer window)
+{
+    GdkClipboard *clipboard = gtk_widget_get_clipboard(window);
+    const gboolean files =
+        gdk_content_formats_contain_gtype(gdk_clipboard_get_formats(clipboard), GDK_TYPE_FILE_LIST);
+    gdk_clipboard_read_value_async(clipboard, files ? GDK_TYPE_FILE_LIST : G_TYPE_STRING,
+                                   G_PRIORITY_DEFAULT, NULL, on_pasted, g_object_ref(window));
+}
+
+/* Most captures are called profile.database, so the folder is what tells them apart. */
+static char *describe_recent(const char *uri)
+{
+    g_autoptr(GFile) file = g_file_new_for_uri(uri);
+    g_autoptr(GFile) folder = g_file_get_parent(file);
+    g_autofree char *name = rl_file_title(file);
+    g_autofree char *place = folder ? rl_file_title(folder) : g_strdup("");
+    return g_strdup_printf("%s — %s", name, place);
+}
+
+static void fill_recent_menu(GtkMenuButton *button, gpointer window)
+{
+    g_auto(GStrv) uris = g_settings_get_strv(settings_of(window), "recent");
+    g_autoptr(GMenu) menu = g_menu_new();
+    for (char **uri = uris; *uri; uri++) {
+        g_autofree char *text = describe_recent(*uri);
+        g_autoptr(GString) label = g_string_new(text);
+        g_string_replace(label, "_", "__", 0);
+        g_autoptr(GMenuItem) item = g_menu_item_new(label->str, NULL);
+        g_menu_item_set_action_and_target(item, "win.open-uri", "s", *uri);
+        g_menu_append_item(menu, item);
+    }
+    if (!*uris)
+        g_menu_append(menu, _("No recent captures"), "win.none");
+    gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
+}
+
+static void fill_recent_box(GtkBox *box, GSettings *settings)
+{
+    g_auto(GStrv) uris = g_settings_get_strv(settings, "recent");
+    gtk_widget_set_visible(GTK_WIDGET(box), *uris != NULL);
+    for (guint i = 0; i < RECENT_ON_EMPTY_PAGE && uris[i]; i++) {
+        g_autofree char *text = describe_recent(uris[i]);
+        GtkWidget *button =
+            g_object_new(GTK_TYPE_BUTTON, "label", text, "has-frame", FALSE, "action-target",
+                         g_variant_new_string(uris[i]), "action-name", "win.open-uri", NULL);
+        gtk_label_set_ellipsize(GTK_LABEL(gtk_button_get_child(GTK_BUTTON(button))),
+                                PANGO_ELLIPSIZE_MIDDLE);
+        gtk_box_append(box, button);
+    }
+}
+
+void rl_window_add_opening(RlWindow *window, GtkMenuButton *recent_button, GtkBox *recent_box)
+{
+    static const GActionEntry actions[] = {RL_ACTION("open", choose, NULL),
+                                           RL_ACTION("open-uri", open_uri, "s"),
+                                           RL_ACTION("paste", paste, NULL)};
+    g_action_map_add_action_entries(G_ACTION_MAP(window), actions, G_N_ELEMENTS(actions), window);
+    gtk_menu_button_set_create_popup_func(recent_button, fill_recent_menu, window, NULL);
+    if (!rl_window_document(window)->title)
+        fill_recent_box(recent_box, settings_of(window));
+    else
+        gtk_widget_set_visible(GTK_WIDGET(recent_box), FALSE);
+    g_signal_connect_swapped(
+        rl_add_controller(window, gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY)), "drop",
+        G_CALLBACK(open_value), window);
+}
