@@ -52,10 +52,15 @@ subdir('data')
 subdir('src')
 
 # The programs lie at the top of the build folder.
-executable('vivante_profile_parser', parser_sources, c_args: strict, dependencies: core, install: true)
-executable('rankline-cli', cli_sources, c_args: strict, dependencies: render, install: true)
+programs = [
+  executable('vivante_profile_parser', parser_sources, c_args: strict, dependencies: core, install: true),
+  executable('rankline-cli', cli_sources, c_args: strict, dependencies: render, install: true),
+]
 if get_option('gui')
-  viewer = executable('rankline', 'src/app/main.c', c_args: strict, dependencies: app, install: true)
+  programs += executable('rankline', 'src/app/main.c', c_args: strict, dependencies: app, install: true)
 endif
 simulator = executable('rankline-simulate', 'src/simulate/main.c', c_args: strict, dependencies: simulate)
+programs += simulator
 custom_target(output: 'example.database', command: [simulator, '@OUTPUT@'], build_by_default: not get_option('fuzz'))
+
+subdir('tests')

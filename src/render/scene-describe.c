@@ -14,11 +14,12 @@ static void append_number(GString *out, const char *format, double value)
 }
 
 /* A position in `capture`'s Order axis, as a record of the source. */
-static void append_record(GString *out, const RlCapture *capture, guint32 track, double order)
+static void append_record(GString *out, const RlCapture *capture, guint32 track, double order,
+                          const char *format)
 {
     const guint32 record = (guint32)order;
     const gboolean inside = record < rl_capture_track(capture, track)->n_records;
-    append_number(g_string_append_c(out, '@'), "%.9f",
+    append_number(g_string_append_c(out, '@'), format,
                   rl_record_to_source(capture, track, record) + (inside ? order - record : 0));
     if (capture->tracks->len > 1)
         g_string_append_printf(out, "/%u", track + 1);
@@ -28,8 +29,10 @@ static void append_mark(GString *out, const RlCapture *capture, const RlMark *ma
 {
     const double order = rl_axis_locate(&(RlAxis){capture, RL_AXIS_ORDER, mark->track}, mark);
     /* Rounding must not carry the place across a record. */
-    append_record(out, capture, mark->track,
-                  CLAMP(order, MAX(mark->record - 1.0 + 1e-6, 0), mark->record));
+    append_record(
+        out, capture, mark->track,
+        CLAMP(order, MAX(mark->record - 1.0 + 2e-12 + mark->record * 1e-15, 0), mark->record),
+        "%.12f");
 }
 
 static void append_range(GString *out, const RlCapture *capture, const RlRange *range)
@@ -43,9 +46,9 @@ static char *describe_edge(const RlScene *scene, double position, gboolean by_re
 {
     GString *text = g_string_new(NULL);
     if (scene->axis.kind == RL_AXIS_ORDER) {
-        append_record(
-            text, scene->capture, scene->axis.track,
-            MIN(position, rl_capture_track(scene->capture, scene->axis.track)->n_records));
+        append_record(text, scene->capture, scene->axis.track,
+                      MIN(position, rl_capture_track(scene->capture, scene->axis.track)->n_records),
+                      "%.5f");
     } else if (by_record && scene->axis.kind == RL_AXIS_SPREAD &&
                scene->capture->tracks->len == 1) {
         const RlMark mark = rl_axis_mark(&scene->axis, position);
@@ -67,7 +70,7 @@ static char *describe_selection(const RlScene *scene)
         append_range(text, scene->capture, &scene->range);
     else if (rl_call_exists(scene->selected))
         append_record(text, scene->capture, scene->selected.track,
-                      rl_capture_call(scene->capture, scene->selected)->enter);
+                      rl_capture_call(scene->capture, scene->selected)->enter, "%.1f");
     return g_string_free(text, text->len == 0);
 }
 
@@ -80,7 +83,8 @@ static GStrv describe_notes(const RlScene *scene)
         if (note->anchor)
             g_string_append(text, note->anchor);
         else if (note->on_call)
-            append_record(text, scene->source, note->range.from.track, note->range.from.record);
+            append_record(text, scene->source, note->range.from.track, note->range.from.record,
+                          "%.1f");
         else
             append_range(text, scene->source, &note->range);
         notes[i] = g_string_free(g_string_append(g_string_append_c(text, '='), note->text), FALSE);

@@ -1,0 +1,54 @@
+exercise = files('fuzz/exercise.c')
+
+if get_option('fuzz')
+  foreach format : ['database', 'listing', 'chrome-json', 'ftrace', 'container']
+    executable('fuzz-' + format, 'fuzz/target.c', exercise,
+      c_args: format == 'container' ? [] : ['-DFUZZED_FORMAT="@0@"'.format(format)],
+      link_args: '-fsanitize=fuzzer',
+      dependencies: render,
+    )
+  endforeach
+  subdir_done()
+endif
+
+support = declare_dependency(
+  link_with: static_library('support', 'support.c', 'naive.c', 'shell.c', dependencies: core, build_by_default: false),
+  dependencies: [simulate, render],
+)
+
+variables = environment({
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'RL_PROGRAMS': meson.project_build_root(),
+  'RL_SAMPLES': meson.project_source_root() / '..' / 'shared',
+})
+if get_option('b_sanitize') != 'none'
+  variables.set('RL_SANITIZED', '1')
+  variables.set('G_SLICE', 'always-malloc')
+  variables.set('UBSAN_OPTIONS', 'halt_on_error=1:print_stacktrace=1')
+  variables.set('LSAN_OPTIONS', 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp')
+endif
+
+suites = {
+  'text': {},
+  'model': {},
+  'database': {},
+  'containers': {'dependencies': archive},
+  'listing': {},
+  'traces': {},
+  'analysis': {},
+  'render': {},
+  'fuzz': {'sources': exercise},
+  'commands': {},
+  'samples': {},
+}
+if get_option('gui')
+  suites += {'call-list': {'dependencies': app}}
+endif
+foreach name, extra : suites
+  program = executable('test-' + name, 'test-@0@.c'.format(name), extra.get('sources', []),
+    dependencies: [support, extra.get('dependencies', [])],
+    build_by_default: false,
+  )
+  test(name, program, env: variables, depends: programs, protocol: 'tap', timeout: 300)
+endforeach

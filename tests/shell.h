@@ -1,0 +1,16 @@
+/* Runs the real programs from a shell, in the test's own folder and with no display. */
+#pragma once
+
+#include "support.h"
+
+typedef struct {
+    char *out, *err;
+    int status;
+} Run;
+
+void run_clear(Run *run);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
+
+Run run_shell(const char *script);
+void assert_prints(const char *script, const char *expected);
+void assert_fails(const char *script, int status, const char *message);

@@ -1,0 +1,193 @@
+#include <archive.h>
+#include <archive_entry.h>
+
+#include "support.h"
+
+typedef int (*Setting)(struct archive *);
+
+typedef struct {
+    const char *name;
+    const GString *data;
+} Member;
+
+static la_ssize_t collect(struct archive *archive, void *packed, const void *bytes, size_t length)
+{
+    g_string_append_len(packed, bytes, (gssize)length);
+    return (la_ssize_t)length;
+}
+
+static GString *pack(Setting format, Setting filter, const Member *members)
+{
+    GString *packed = g_string_new(NULL);
+    struct archive *archive = archive_write_new();
+    g_assert_cmpint(format(archive), ==, ARCHIVE_OK);
+    g_assert_cmpint(filter(archive), ==, ARCHIVE_OK);
+    archive_write_set_bytes_in_last_block(archive, 1);
+    archive_write_open(archive, packed, NULL, collect, NULL);
+    for (; members->name; members++) {
+        struct archive_entry *entry = archive_entry_new();
+        archive_entry_set_pathname(entry, members->name);
+        archive_entry_set_filetype(entry, AE_IFREG);
+        archive_entry_set_size(entry, (la_int64_t)members->data->len);
+        archive_write_header(archive, entry);
+        archive_write_data(archive, members->data->str, members->data->len);
+        archive_entry_free(entry);
+    }
+    archive_write_free(archive);
+    return packed;
+}
+
+static GString *compress(Setting filter, const GString *data)
+{
+    return pack(archive_write_set_format_raw, filter, (Member[]){{"data", data}, {0}});
+}
+
+static Naive *sample(guint calls)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    return naive_new(random, calls);
+}
+
+static const Setting filters[] = {archive_write_add_filter_gzip, archive_write_add_filter_xz,
+                                  archive_write_add_filter_zstd, archive_write_add_filter_bzip2,
+                                  archive_write_add_filter_none};
+
+static void assert_holds(const GString *packed, const Naive *naive, const char *notices)
+{
+    g_autoptr(RlCapture) capture = load_string(packed);
+    assert_same_calls(capture, naive->capture);
+    assert_notices(capture, notices);
+    g_assert_cmpstr(capture->facts->fingerprint, ==, naive->capture->facts->fingerprint);
+}
+
+static void test_every_container(void)
+{
+    g_autoptr(Naive) naive = sample(20000);
+    g_autoptr(GString) text = g_string_new("{\"name\": \"not a trace\"}\n");
+    g_autoptr(GString) empty = g_string_new(NULL);
+    g_autoptr(GString) inner = compress(archive_write_add_filter_gzip, naive->bytes);
+    const Member members[] = {{"profile.database", text},
+                              {"empty", empty},
+                              {"\xef\xf2\xf7\xa3\xf4/notes.txt", naive->bytes},
+                              {"z", text},
+                              {0}};
+    for (gsize i = 0; i < G_N_ELEMENTS(filters); i++) {
+        g_autoptr(GString) alone = compress(filters[i], naive->bytes);
+        g_autoptr(GString) tar = pack(archive_write_set_format_ustar, filters[i], members);
+        assert_holds(alone, naive, "");
+        assert_holds(tar, naive, "");
+    }
+    g_autoptr(GString) zip = pack(archive_write_set_format_zip, archive_write_add_filter_none,
+                                  (Member[]){{"a", text}, {"b.gz", inner}, {0}});
+    assert_holds(zip, naive, "");
+}
+
+static void test_several_captures_or_none(void)
+{
+    g_autoptr(Naive) naive = sample(50);
+    g_autoptr(GString) text = g_string_new("hello\n");
+    g_autoptr(GString) empty = g_string_new(NULL);
+    g_autoptr(GString) two =
+        pack(archive_write_set_format_zip, archive_write_add_filter_none,
+             (Member[]){{"one", naive->bytes}, {"x", text}, {"two", naive->bytes}, {0}});
+    g_autoptr(GString) none = pack(archive_write_set_format_ustar, archive_write_add_filter_gzip,
+                                   (Member[]){{"x", text}, {"y", text}, {0}});
+    g_autoptr(GString) nothing = compress(archive_write_add_filter_gzip, empty);
+    assert_refused(two->str, two->len, "\n  one\n  two");
+    assert_refused(none->str, none->len, "holds no capture");
+    assert_refused(nothing->str, nothing->len, "empty");
+}
+
+static void test_gzip_members_and_checksum(void)
+{
+    g_autoptr(Naive) naive = sample(3000);
+    g_autoptr(GString) head = g_string_new_len(naive->bytes->str, 1001);
+    g_autoptr(GString) tail =
+        g_string_new_len(naive->bytes->str + 1001, (gssize)naive->bytes->len - 1001);
+    g_autoptr(GString) both = compress(archive_write_add_filter_gzip, head);
+    g_autoptr(GString) second = compress(archive_write_add_filter_gzip, tail);
+    g_string_append_len(both, second->str, (gssize)second->len);
+    assert_holds(both, naive, "");
+    both->str[both->len - 6] ^= 1;
+    assert_holds(both, naive, "archive-damaged=1");
+    both->str[both->len - 6] ^= 1;
+    assert_holds(g_string_append_len(both, (char[512]){0}, 512), naive, "");
+}
+
+static void test_checksum_behind_a_tar(void)
+{
+    g_autoptr(Naive) naive = sample(40000);
+    g_autoptr(GString) packed = pack(archive_write_set_format_ustar, archive_write_add_filter_gzip,
+                                     (Member[]){{"a", naive->bytes}, {0}});
+    packed->str[packed->len - 6] ^= 1;
+    assert_holds(packed, naive, "archive-damaged=1");
+}
+
+static void test_cut_off(void)
+{
+    g_autoptr(Naive) naive = sample(120000);
+    for (gsize i = 0; i < G_N_ELEMENTS(filters); i++) {
+        g_autoptr(GString) packed =
+            pack(archive_write_set_format_ustar, filters[i], (Member[]){{"a", naive->bytes}, {0}});
+        g_autoptr(RlCapture) capture = load_string(g_string_truncate(packed, packed->len / 10 * 9));
+        g_assert_cmpuint(capture->n_calls, >, naive->calls->len / 3);
+        g_assert_cmpuint(capture->facts->notices[RL_NOTICE_ARCHIVE_CUT].count, ==, 1);
+        g_assert_cmpuint(capture->facts->notices[RL_NOTICE_ARCHIVE_DAMAGED].count, ==, 0);
+    }
+    g_autoptr(GString) stub = compress(archive_write_add_filter_xz, naive->bytes);
+    assert_refused(stub->str, 30, "ends early");
+}
+
+static void test_folders_and_missing_files(void)
+{
+    g_autoptr(Naive) naive = sample(50);
+    g_autoptr(GFile) folder = g_file_new_for_path(g_get_user_cache_dir());
+    g_autoptr(GError) error = NULL;
+    g_free(test_path("unrelated", naive->bytes));
+    g_assert_null(rl_load_file(folder, RL_LISTING_AUTO, NULL, &error));
+    assert_contains(error->message, "holds no profile.database");
+    g_free(test_path("profile.database", naive->bytes));
+    g_autoptr(RlCapture) capture = rl_load_file(folder, RL_LISTING_AUTO, NULL, NULL);
+    assert_same_calls(capture, naive->capture);
+}
+
+static void test_utf16(void)
+{
+    const char *listing = "                   0n:    a()\r\n               1m0u0n:    |-- б()\r\n";
+    gsize length;
+    g_autofree char *wide = g_convert(listing, -1, "UTF-16", "UTF-8", NULL, &length, NULL);
+    g_autoptr(RlCapture) capture = load_data(wide, length, NULL);
+    assert_outline(capture, RL_MS, "a[0,1]{б[1,1]}");
+    assert_notices(capture, "");
+}
+
+static void test_compressed_atrace(void)
+{
+    const char *trace = "app-7 [000] 1.000000: 0: B|7|draw\napp-7 [000] 1.002000: 0: E\n";
+    g_autoptr(GZlibCompressor) zlib = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, -1);
+    char packed[256];
+    gsize read, written;
+    g_converter_convert(G_CONVERTER(zlib), trace, strlen(trace), packed, sizeof packed,
+                        G_CONVERTER_INPUT_AT_END, &read, &written, NULL);
+    g_autoptr(GString) file =
+        g_string_append(g_string_append_len(g_string_new("capturing trace... done\nTRACE:\n"),
+                                            packed, (gssize)written),
+                        "stray bytes");
+    g_autoptr(RlCapture) capture = load_string(file);
+    assert_outline(capture, RL_MS, "draw[0,2]");
+    assert_notices(capture, "");
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    g_test_add_func("/containers/every-container", test_every_container);
+    g_test_add_func("/containers/several-captures-or-none", test_several_captures_or_none);
+    g_test_add_func("/containers/gzip-members-and-checksum", test_gzip_members_and_checksum);
+    g_test_add_func("/containers/checksum-behind-a-tar", test_checksum_behind_a_tar);
+    g_test_add_func("/containers/cut-off", test_cut_off);
+    g_test_add_func("/containers/folders-and-missing-files", test_folders_and_missing_files);
+    g_test_add_func("/containers/utf-16", test_utf16);
+    g_test_add_func("/containers/compressed-atrace", test_compressed_atrace);
+    return g_test_run();
+}

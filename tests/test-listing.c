@@ -1,0 +1,126 @@
+#include "support.h"
+
+#define LINE(timestamp, rest) "               " timestamp ":    " rest "\n"
+
+static void check_one_combination(const Naive *naive, guint flags, gboolean echoed)
+{
+    const gboolean relative = (flags & 1) != 0, multilevel = (flags & 2) != 0,
+                   human = (flags & 4) != 0, tree = (flags & 8) != 0;
+    const RlListingStyle style = {.time = {multilevel && tree ? RL_SINCE_SIBLING
+                                           : relative         ? RL_SINCE_PREVIOUS
+                                                              : RL_SINCE_BOOT,
+                                           human ? RL_UNITS_HUMAN : RL_UNITS_NS},
+                                  .tree = tree};
+    const RlRange whole = rl_range_whole(naive->capture);
+    RlOutput *output = open_output();
+    if (echoed)
+        g_string_printf(
+            output->buffer, "login: root\n# ./vivante_profile_parser -f my.rmt%s%s%s%s\n",
+            relative ? " -r" : "", multilevel ? " -m" : "", human ? " -h" : "", tree ? " -t" : "");
+    rl_write_listing(output, naive->capture, &whole, &style, NULL);
+    g_autoptr(GString) text =
+        g_string_append(finish_output(output), "[ 12.5] usb 1-1: new device\n# ");
+    g_string_replace(text, "\n", "\r\n", 0);
+    g_autoptr(RlCapture) capture = load_string(text);
+    g_assert_true(capture->facts->estimated);
+    g_assert_cmpuint(capture->n_calls, ==, naive->calls->len);
+    g_assert_cmpint(capture->facts->notices[RL_NOTICE_FLAT_LISTING].count > 0, ==, !tree);
+    if (capture->facts->notices[RL_NOTICE_LISTING_GUESS].count > 0 &&
+        style.time.since != RL_SINCE_SIBLING) {
+        g_assert_false(echoed);
+        return;
+    }
+    for (guint i = 0; i < naive->calls->len; i++) {
+        const NaiveCall *expected = NAIVE_CALL(naive, i);
+        const RlCallRef call = rl_call_at_record(
+            capture, 0, rl_track_record_of_place(rl_capture_track(capture, 0), i));
+        g_assert_cmpstr(rl_call_name(capture, call), ==, test_names[expected->name]);
+        g_assert_cmpuint(call.rank, ==, tree ? expected->rank : 0);
+        g_assert_cmpint(rl_call_start(capture, call) - capture->facts->start_ns, ==,
+                        expected->start - NAIVE_TICK(naive, 0));
+    }
+}
+
+static void check_all_combinations(GRand *random)
+{
+    g_autoptr(Naive) naive = naive_new(random, 80);
+    for (guint flags = 0; flags < 16; flags++) {
+        check_one_combination(naive, flags, TRUE);
+        check_one_combination(naive, flags, FALSE);
+    }
+}
+
+/* A listing of a range has the same lines as the whole one. */
+static void check_ranges(GRand *random)
+{
+    g_autoptr(Naive) naive = naive_new(random, 100);
+    const RlRange range = random_range(random, naive->capture);
+    const RlListingStyle style = {.time = {(RlSince)pick(random, 4), (RlUnits)pick(random, 3)},
+                                  .tree = TRUE};
+    g_autoptr(GString) expected = g_string_new(NULL);
+    for (guint i = 0; i < naive->calls->len; i++)
+        if (naive_touches(NAIVE_CALL(naive, i), &range))
+            rl_listing_append_line(
+                expected, naive->capture,
+                rl_call_at_record(naive->capture, 0, NAIVE_CALL(naive, i)->enter), NULL, &style);
+    RlOutput *output = open_output();
+    rl_write_listing(output, naive->capture, &range, &style, NULL);
+    g_autoptr(GString) text = finish_output(output);
+    g_assert_cmpstr(text->str, ==, expected->str);
+}
+
+static const char ambiguous[] =
+    LINE("    0n", "a()") LINE("1m0u0n", "|-- b()") LINE("2m0u0n", "|-- c()") LINE("5m0u0n", "d()");
+
+static void test_estimates_and_the_guess(void)
+{
+    g_autoptr(RlCapture) guessed = load_text(ambiguous);
+    assert_outline(guessed, RL_MS, "a[0,5]{b[1,3]c[3,3]}d[5,5]");
+    assert_notices(guessed, "listing-guess=1");
+    g_assert_cmpstr(rl_call_duration_text(guessed, (RlCallRef){0, 0, 0}).text, ==, "≈ 5 ms");
+
+    g_autoptr(GBytes) bytes = g_bytes_new_static(ambiguous, strlen(ambiguous));
+    g_autoptr(RlCapture) told = rl_load_bytes(bytes, RL_LISTING_PREVIOUS, NULL, NULL);
+    assert_outline(told, RL_MS, "a[0,8]{b[1,3]c[3,3]}d[8,8]");
+    assert_notices(told, "");
+}
+
+static void test_beginning_below_rank_0(void)
+{
+    g_autoptr(RlCapture) capture = load_text(LINE("    0n", "|   |-- a()") LINE("1m0u0n", "b()"));
+    assert_outline(capture, RL_MS, "(unnamed)[0,1]{(unnamed)[0,0]{a[0,0]}}b[1,1]");
+    assert_notices(capture, "missing-parent=2");
+}
+
+static void test_console_noise(void)
+{
+    g_autoptr(RlCapture) capture = load_text(
+        "# vivante_profile_parser -rht\n"
+        "[12:00:01]                    0n:    a()\n"
+        "error 5:    open()\n" LINE("1m0u0n", "|-- b()[ 3.1] eth0: up") LINE("1m0u0n", "|-- gco")
+            LINE("1m0u0n", "c()") "Profile DB reading (file: \"x\"):\n" LINE("    0n", "other()"));
+    assert_outline(capture, RL_MS, "a[0,2]{b[1,1]}c[2,2]");
+    assert_notices(capture, "broken-line=1 further-listing=1");
+}
+
+static void test_last_line_cut_short(void)
+{
+    const gsize whole = strlen(ambiguous);
+    for (gsize length = whole - strlen("0u0n:    d()\n"); length < whole - 1; length++) {
+        g_autoptr(RlCapture) capture = load_data(ambiguous, length, NULL);
+        g_assert_cmpuint(capture->n_calls, ==, 3);
+        g_assert_cmpuint(capture->facts->notices[RL_NOTICE_BROKEN_LINE].count, ==, 1);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    test_add_property("/listing/all-combinations", check_all_combinations, 15);
+    test_add_property("/listing/ranges", check_ranges, 100);
+    g_test_add_func("/listing/estimates-and-the-guess", test_estimates_and_the_guess);
+    g_test_add_func("/listing/beginning-below-rank-0", test_beginning_below_rank_0);
+    g_test_add_func("/listing/console-noise", test_console_noise);
+    g_test_add_func("/listing/last-line-cut-short", test_last_line_cut_short);
+    return g_test_run();
+}

@@ -1,0 +1,121 @@
+#include "support.h"
+
+static void test_units(void)
+{
+    g_assert_cmpstr(rl_timestamp_text(0, RL_UNITS_HUMAN).text, ==, "0n");
+    g_assert_cmpstr(rl_timestamp_text(RL_MS, RL_UNITS_HUMAN).text, ==, "1m0u0n");
+    g_assert_cmpstr(rl_timestamp_text(1005 * RL_MS, RL_UNITS_HUMAN).text, ==, "0:0:1 5m0u0n");
+    g_assert_cmpstr(rl_timestamp_text(RL_HOUR + 61 * RL_SECOND + 7, RL_UNITS_HUMAN).text, ==,
+                    "1:1:1 0m0u7n");
+    g_assert_cmpstr(rl_timestamp_text(1250 * RL_US, RL_UNITS_PLAIN).text, ==, "1.25 ms");
+    g_assert_cmpstr(rl_timestamp_text(T0 + 1, RL_UNITS_PLAIN).text, ==, "5000.000000001 s");
+    g_assert_cmpstr(rl_duration_text(999847).text, ==, "1 ms");
+    g_assert_cmpstr(rl_duration_text(161e9).text, ==, "2 min 41 s");
+    g_assert_cmpstr(rl_count_text(-10000621).text, ==, "-10,000,621");
+}
+
+static void check_timestamps_read_back(GRand *random)
+{
+    const gint64 ns = (gint64)(((guint64)g_rand_int(random) << 32 | g_rand_int(random)) >>
+                               (3 + pick(random, 60)));
+    g_autofree char *digits = g_strdup_printf("%" G_GINT64_FORMAT, ns);
+    g_assert_cmpstr(rl_timestamp_text(ns, RL_UNITS_NS).text, ==, digits);
+    for (RlUnits units = RL_UNITS_NS; units <= RL_UNITS_HUMAN; units++) {
+        const RlShortText text = rl_timestamp_text(ns, units);
+        gint64 parsed;
+        g_assert_true(rl_timestamp_parse(text.text, strlen(text.text), &parsed));
+        g_assert_cmpint(parsed, ==, ns);
+    }
+}
+
+static void test_typed_times(void)
+{
+    static const struct {
+        const char *text;
+        double ns;
+    } good[] = {{"1.5s", 1.5e9}, {"1,5 s", 1.5e9},  {"250ms", 25e7}, {"40us", 4e4},
+                {"40 мкс", 4e4}, {"18m0u0n", 18e6}, {"0", 0},        {"0.3s", 3e8}};
+    static const char *const bad[] = {"", "5", "1.2.3s", "ms", "-1s", "1 parsec"};
+    double ns;
+    for (gsize i = 0; i < G_N_ELEMENTS(good); i++) {
+        g_assert_true(rl_time_parse(good[i].text, &ns, NULL));
+        g_assert_cmpfloat(ns, ==, good[i].ns);
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(bad); i++)
+        g_assert_false(rl_time_parse(bad[i], &ns, NULL));
+}
+
+static void test_decimals(void)
+{
+    static const struct {
+        const char *text;
+        gint64 whole, fraction;
+    } good[] = {{"12", 12, 0},
+                {"0.25", 0, 250},
+                {"1.0004", 1, 0},
+                {"1.0005", 1, 1},
+                {"-2.5", -2, -500},
+                {"1.5e3", 1500, 0},
+                {"25E-3", 0, 25},
+                {"1e-9", 0, 0},
+                {"7.", 7, 0},
+                {"1700000000000000.123", 1700000000000000, 123},
+                {"1700000000000000123", 1700000000000000123, 0}};
+    static const char *const bad[] = {"", "-", "x", "1x", "1e", "1e400", "99999999999999999999"};
+    gint64 whole, fraction;
+    for (gsize i = 0; i < G_N_ELEMENTS(good); i++) {
+        g_assert_true(rl_parse_decimal(good[i].text, strlen(good[i].text), 3, &whole, &fraction));
+        g_assert_cmpint(whole, ==, good[i].whole);
+        g_assert_cmpint(fraction, ==, good[i].fraction);
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(bad); i++)
+        g_assert_false(rl_parse_decimal(bad[i], strlen(bad[i]), 3, &whole, &fraction));
+}
+
+static void test_safe_names(void)
+{
+    g_autoptr(RlCapture) capture = capture_from("a\033[2J\xff@0 /@0 имя\xe2\x80\x8f@0 /@1");
+    assert_outline(capture, RL_MS, "a\\x1b[2J\\xff[0,0]имя\\xe2\\x80\\x8f[0,1]");
+}
+
+static void assert_matches(const char *pattern, RlMatch match, const char *expected)
+{
+    g_autoptr(RlCapture) capture =
+        capture_from("gcoOS_Allocate@0 gcoOS_AllocateMemory@0 glClear@0 Имя@0");
+    g_autofree guint8 *matches =
+        rl_names_match(&capture->facts->functions, (const char *[]){pattern, NULL}, match);
+    for (guint i = 0; expected[i]; i++)
+        g_assert_cmpint(matches[i], ==, expected[i] - '0');
+}
+
+static void test_patterns(void)
+{
+    assert_matches("ALLOCATE", RL_MATCH_SUBSTRING, "1100");
+    assert_matches("\"gcoos_allocate\"", RL_MATCH_SUBSTRING, "1000");
+    assert_matches("g*r", RL_MATCH_SUBSTRING, "0010");
+    assert_matches("имя", RL_MATCH_SUBSTRING, "0001");
+    assert_matches("gcoOS_Allocate", RL_MATCH_WHOLE, "1000");
+    assert_matches("gcoOS_*", RL_MATCH_WHOLE, "1100");
+}
+
+static void test_modules(void)
+{
+    g_assert_cmpuint(rl_name_module_length("gcoHARDWARE_Commit"), ==, 11);
+    g_assert_cmpstr(rl_name_without_module("eglSwapBuffers"), ==, "SwapBuffers");
+    g_assert_cmpstr(rl_name_without_module("std::sort"), ==, "sort");
+    g_assert_cmpstr(rl_name_without_module("_ModuleConstructor"), ==, "_ModuleConstructor");
+    g_assert_cmpstr(rl_name_without_module("malloc"), ==, "malloc");
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    g_test_add_func("/text/units", test_units);
+    test_add_property("/text/timestamps-read-back", check_timestamps_read_back, 2000);
+    g_test_add_func("/text/typed-times", test_typed_times);
+    g_test_add_func("/text/decimals", test_decimals);
+    g_test_add_func("/text/safe-names", test_safe_names);
+    g_test_add_func("/text/patterns", test_patterns);
+    g_test_add_func("/text/modules", test_modules);
+    return g_test_run();
+}
