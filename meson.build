@@ -63,4 +63,18 @@ simulator = executable('rankline-simulate', 'src/simulate/main.c', c_args: stric
 programs += simulator
 custom_target(output: 'example.database', command: [simulator, '@OUTPUT@'], build_by_default: not get_option('fuzz'))
 
+headless = find_program('build-aux/headless')
+if get_option('gui')
+  probes = [
+    executable('rankline-probe-core', 'tests/benchmark/probe-core.c', dependencies: [render, yajl], build_by_default: false),
+    executable('rankline-probe-window', 'tests/benchmark/probe-window.c', dependencies: app, build_by_default: false),
+  ]
+  benchmark('targets', headless,
+    args: [files('tests/benchmark/benchmark.py'), meson.project_build_root()],
+    depends: [programs, probes, schemas],
+    timeout: 0,
+    verbose: true,
+  )
+endif
+
 subdir('tests')

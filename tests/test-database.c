@@ -49,7 +49,7 @@ static void test_ids(void)
     assert_outline(capture, 1,
                    "0x781c4010[0,0]!{old[0,0]!{old[0,0]!{new[0,0]!{new[0,0]!{old[0,0]!}}}}}");
     assert_notices(capture, "unnamed=1");
-    g_assert_cmpuint(capture->n_functions, ==, 3);
+    g_assert_cmpuint(rl_names_count(&capture->facts->functions), ==, 3);
 }
 
 static void check_cut_at_every_byte(GRand *random)
@@ -200,7 +200,7 @@ static void test_a_million_functions(void)
         put_leave(&database, T0 + i);
     }
     g_autoptr(RlCapture) capture = load_string(bytes);
-    g_assert_cmpuint(capture->n_functions, ==, 1000000);
+    g_assert_cmpuint(rl_names_count(&capture->facts->functions), ==, 1000000);
 }
 
 static void test_refusals(void)

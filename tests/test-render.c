@@ -179,7 +179,8 @@ static void check_commands_reopen_the_view(GRand *random)
     if (scene->has_range) {
         g_assert_cmpuint(again->range.from.record, ==, scene->range.from.record);
         g_assert_cmpuint(again->range.to.record, ==, scene->range.to.record);
-        g_assert_cmpint(rl_range_duration(&again->range), ==, rl_range_duration(&scene->range));
+        g_assert_cmpint(again->range.from.ns, ==, scene->range.from.ns);
+        g_assert_cmpint(again->range.to.ns, ==, scene->range.to.ns);
     } else {
         g_assert_true(rl_call_equal(again->selected, scene->selected));
     }

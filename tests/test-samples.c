@@ -86,7 +86,7 @@ static void test_agrees_with_uftrace(void)
     const RlRange whole = rl_range_whole(capture);
     g_autofree RlTotals *totals = rl_totals_compute(capture, &whole, NULL, NULL);
     g_auto(GStrv) lines = lines_of("captures/es2gears.uftrace-report.txt");
-    g_assert_cmpuint(g_strv_length(lines) - 2, ==, capture->n_functions);
+    g_assert_cmpuint(g_strv_length(lines) - 2, ==, rl_names_count(&capture->facts->functions));
     for (char **line = lines + 2; *line; line++) {
         g_auto(GStrv) fields =
             g_regex_split_simple("^ *(\\S+) (\\S+) +(\\S+) (\\S+) +(\\d+) +", *line, 0, 0);

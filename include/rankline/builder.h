@@ -11,14 +11,20 @@ typedef struct {
     guint32 function; /* or RL_LEAVE */
 } RlRecord;
 
+/* Where a rank's open call, or its next one, goes; and where its room ends. */
+typedef struct {
+    RlCall *call, *limit;
+} RlRowCursor;
+
 typedef struct {
     RlCapture *capture;
     RlTrack *track; /* the one being fed */
     guint32 depth;
-    gint64 last_ns; /* G_MININT64 before the track's first record */
+    gint64 last_ns;   /* G_MININT64 before the track's first record */
+    gint64 packed_ns; /* the last tick of the last whole block */
     gint64 ticks[RL_BLOCK_RECORDS];
     guint64 enters;
-    RlColumn called; /* a byte for each function */
+    RlColumn cursors; /* RlRowCursor for each rank, and an empty one after them */
     GError *error;
 } RlBuilder;
 
@@ -56,6 +62,12 @@ void rl_builder_refuse(RlBuilder *builder, const char *what, guint64 limit);
 static inline RlNotice *rl_builder_notice(RlBuilder *builder, RlNoticeKind kind)
 {
     return &builder->capture->facts->notices[kind];
+}
+
+/* The open call (borrowed) of a rank below the depth. */
+static inline const RlCall *rl_builder_open_call(const RlBuilder *builder, guint32 rank)
+{
+    return RL_ITEMS(&builder->cursors, RlRowCursor)[rank].call;
 }
 
 /* Abandons the open calls and hands the capture to the caller. Call it once. */

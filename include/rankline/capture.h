@@ -39,7 +39,7 @@ struct RlCapture {
     GPtrArray *tracks; /* RlTrack; at least one, though it may be empty */
     RlCapture *source; /* what this was filtered from, or NULL. Track numbers are the same. */
     guint64 n_calls, n_unfinished;
-    guint32 n_ranks, n_functions; /* functions that are called */
+    guint32 n_ranks;
 };
 
 /* Names one call. `track` is RL_NONE for no call. */

@@ -7,7 +7,8 @@
 typedef struct {
     void *data;
     gsize length;   /* in items */
-    gsize capacity; /* in bytes */
+    gsize capacity; /* bytes that can be used before rl_column_grow() is due again */
+    gsize allocated;
 } RlColumn;
 
 /* Makes room for `bytes` in all. FALSE when memory runs out; the column is then unchanged. */

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     RlMapSlot *slots;
     gsize mask, count;
+    guint shift;        /* leaves as many bits of a hash as the mask has */
     guint64 multiplier; /* random, so that no file can make its keys collide */
 } RlMap;
 
@@ -25,9 +26,7 @@ gboolean rl_map_set(RlMap *map, guint64 key, guint32 value);
 /* The slot (borrowed) that holds `key`, or the free one where it would go. */
 static inline RlMapSlot *rl_map_slot(const RlMap *map, guint64 key)
 {
-    guint64 hash = key * map->multiplier;
-    hash = (hash ^ hash >> 32) * map->multiplier;
-    gsize at = (gsize)(hash >> 32) & map->mask;
+    gsize at = (gsize)(key * map->multiplier >> map->shift);
     while (map->slots[at].key != key && map->slots[at].value != RL_NONE)
         at = (at + 1) & map->mask;
     return &map->slots[at];

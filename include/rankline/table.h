@@ -29,6 +29,7 @@ typedef union {
     const char *text;
 } RlCell;
 
+#define RL_MAX_TABLE_COLUMNS 16U
 #define RL_NO_VALUE G_MININT64
 /* The caller of a call that has none. It stands among names, so it is not translated. */
 #define RL_RANK_ZERO "(rank 0)"

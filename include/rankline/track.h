@@ -6,9 +6,10 @@
 #include <rankline/bitset.h>
 #include <rankline/column.h>
 
-typedef struct {
+/* Eleven bytes: nearly all of a capture's memory is these. */
+typedef struct __attribute__((packed)) {
     guint32 enter, leave; /* record numbers */
-    guint32 function;
+    guint32 function : 24;
 } RlCall;
 
 #define RL_BLOCK_RECORDS 64U
@@ -71,12 +72,12 @@ static inline const RlBlock *rl_track_block(const RlTrack *track, guint32 record
     return &RL_ITEMS(&track->blocks, const RlBlock)[record / RL_BLOCK_RECORDS];
 }
 
-/* The n-th distinct tick of a block. */
-static inline gint64 rl_block_tick(const RlTrack *track, const RlBlock *block, guint32 n)
+/* The tick of a block after `n` of its steps. */
+static inline gint64 rl_block_tick(const RlTrack *track, const RlBlock *block, gsize n)
 {
     const guint width = block->width;
     guint64 bytes;
-    memcpy(&bytes, RL_ITEMS(&track->distances, guint8) + block->offset + (gsize)n * width, 8);
+    memcpy(&bytes, RL_ITEMS(&track->distances, guint8) + block->offset + n * width, 8);
     const guint64 mask = (G_GUINT64_CONSTANT(1) << 4 * width << 4 * width) - 1;
     return block->base + (gint64)(GUINT64_FROM_LE(bytes) & mask);
 }

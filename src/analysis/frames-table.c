@@ -122,7 +122,7 @@ static char *describe_frame(const RlFrames *frames, guint32 index, gint64 typica
 static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 n_typical)
 {
     static const RlTableColumn columns[] = {{"excess_ns", N_("Longer by"), RL_KIND_CHANGE, TRUE},
-                                            {"self_ns", N_("Here"), RL_KIND_SUM, FALSE},
+                                            {"self_ns", NULL, RL_KIND_SUM, FALSE},
                                             {"typical_ns", N_("Typical"), RL_KIND_MEAN, FALSE},
                                             {"calls", N_("Calls"), RL_KIND_COUNT, FALSE},
                                             {"path", NULL, RL_KIND_TEXT, FALSE},

@@ -93,18 +93,18 @@ static void gather_track(Gathered *gathered, guint32 track, const RlRange *range
     rl_walk_init(&walk, gathered->capture, track, range, job);
     g_autofree guint32 *callers = g_new0(guint32, rl_track_ranks(walk.track) + 1);
     callers[0] = gathered->n_functions;
-    for (const RlStep *step; (step = rl_walk_next(&walk));) {
-        const guint32 function = step->call->function, caller = callers[step->rank];
-        callers[step->rank + 1] = function;
+    for (RlStep step = {0}; rl_walk_next(&walk, &step);) {
+        const guint32 function = step.call->function, caller = callers[step.rank];
+        callers[step.rank + 1] = function;
         if (function != gathered->function && caller != gathered->function)
             continue;
-        const Timed timed = {rl_walk_call(&walk, track, step),
-                             step->enters ? 0 : rl_range_clip(range, walk.track, step->call)};
+        const Timed timed = {rl_walk_call(&walk, track, &step),
+                             step.enters ? 0 : rl_range_clip(range, walk.track, step.call)};
         if (caller == gathered->function)
-            pass_edge(&gathered->callees[function], step->enters, timed);
+            pass_edge(&gathered->callees[function], step.enters, timed);
         if (function == gathered->function)
-            pass_edge(&gathered->callers[caller], step->enters, timed);
-        if (function == gathered->function && !step->enters)
+            pass_edge(&gathered->callers[caller], step.enters, timed);
+        if (function == gathered->function && !step.enters)
             add_duration(gathered, timed);
     }
 }

@@ -56,25 +56,23 @@ static gboolean add_track(RlStacks *stacks, const RlRange *range, guint32 track,
     g_autofree gint64 *starts = g_new0(gint64, rl_track_ranks(walk.track) + 1);
     guint32 top = 0;
     gint64 last_ns = range->from.ns;
-    while (rl_walk_refill(&walk)) {
-        for (const RlStep *step = walk.next, *end = walk.end; step < end; step++) {
-            RlStack *node = rl_stacks_node(stacks, top);
-            node->self_ns = rl_add_time(node->self_ns, step->ns - last_ns);
-            last_ns = step->ns;
-            if (step->enters) {
-                starts[step->rank] = last_ns;
-                top = child_of(stacks, top, step->call->function, error);
-                if (G_UNLIKELY(top == RL_NONE))
-                    return FALSE;
-                continue;
-            }
-            node->calls++;
-            if (G_UNLIKELY(last_ns - starts[step->rank] > node->example_ns)) {
-                node->example_ns = last_ns - starts[step->rank];
-                node->example = rl_walk_call(&walk, track, step);
-            }
-            top = node->parent;
+    for (RlStep step = {0}; rl_walk_next(&walk, &step); last_ns = step.ns) {
+        RlStack *node = rl_stacks_node(stacks, top);
+        if (step.ns != last_ns)
+            node->self_ns = rl_add_time(node->self_ns, step.ns - last_ns);
+        if (step.enters) {
+            starts[step.rank] = step.ns;
+            top = child_of(stacks, top, step.call->function, error);
+            if (G_UNLIKELY(top == RL_NONE))
+                return FALSE;
+            continue;
         }
+        node->calls++;
+        if (G_UNLIKELY(step.ns - starts[step.rank] > node->example_ns)) {
+            node->example_ns = step.ns - starts[step.rank];
+            node->example = rl_walk_call(&walk, track, &step);
+        }
+        top = node->parent;
     }
     RlStack *root = rl_stacks_node(stacks, 0);
     root->self_ns = rl_add_time(root->self_ns, range->to.ns - last_ns);

@@ -30,8 +30,10 @@ typedef struct {
 static inline void count_call(RlTotals *totals, gint64 ns)
 {
     totals->calls++;
-    totals->min_ns = MIN(totals->min_ns, ns);
-    totals->max_ns = MAX(totals->max_ns, ns);
+    if (G_UNLIKELY(ns < totals->min_ns))
+        totals->min_ns = ns;
+    if (G_UNLIKELY(ns > totals->max_ns))
+        totals->max_ns = ns;
 }
 
 static inline Entry *entry_of(Entry *entries, const guint32 *groups, const RlCall *call)
@@ -39,41 +41,48 @@ static inline Entry *entry_of(Entry *entries, const guint32 *groups, const RlCal
     return &entries[groups ? groups[call->function] : call->function];
 }
 
-static gpointer total_part(gpointer data)
+/* Inlined once with a grouping and once without. */
+static inline __attribute__((always_inline)) void
+total_steps(const Part *part, const guint32 *groups, const guint8 *waits)
 {
-    const Part *part = data;
-    const guint32 *groups = part->grouping->groups, split = part->split;
-    const guint8 *waits = part->grouping->waits;
+    const guint32 split = part->split;
     g_auto(RlWalk) walk;
     rl_walk_init(&walk, part->capture, part->track, &part->range, &part->job);
     g_autofree Frame *stack = g_new0(Frame, rl_track_ranks(walk.track) + 1);
     Entry outside = {0}, *top = &outside, *entries = part->entries;
     gint64 last_ns = part->range.from.ns;
     guint32 open_waits = 0;
-    while (rl_walk_refill(&walk)) {
-        for (const RlStep *step = walk.next, *end = walk.end; step < end; step++) {
-            const gint64 elapsed = step->ns - last_ns;
-            last_ns = step->ns;
-            top->totals.self_ns = rl_add_time(top->totals.self_ns, elapsed);
-            top->totals.samples += elapsed != 0;
-            if (waits) {
-                top->totals.waiting_ns =
-                    rl_add_time(top->totals.waiting_ns, open_waits ? elapsed : 0);
-                open_waits += waits[step->call->function] * (2 * (guint32)step->enters - 1);
-            }
-            if (step->enters) {
-                stack[step->rank] = (Frame){last_ns, top};
-                top = entry_of(entries, groups, step->call);
-                top->open++;
-                continue;
-            }
-            const gint64 ns = last_ns - stack[step->rank].start_ns;
-            top->totals.total_ns = rl_add_time(top->totals.total_ns, --top->open == 0 ? ns : 0);
-            if (G_LIKELY(split - step->call->enter - 1 >= step->call->leave - step->call->enter))
-                count_call(&top->totals, ns);
-            top = stack[step->rank].caller;
+    for (RlStep step = {0}; rl_walk_next(&walk, &step); last_ns = step.ns) {
+        if (step.ns != last_ns) {
+            top->totals.self_ns = rl_add_time(top->totals.self_ns, step.ns - last_ns);
+            top->totals.samples++;
+            if (open_waits > 0)
+                top->totals.waiting_ns = rl_add_time(top->totals.waiting_ns, step.ns - last_ns);
         }
+        if (step.enters) {
+            stack[step.rank] = (Frame){step.ns, top};
+            top = entry_of(entries, groups, step.call);
+            top->open++;
+            open_waits += waits ? waits[step.call->function] : 0;
+            continue;
+        }
+        const gint64 ns = step.ns - stack[step.rank].start_ns;
+        if (G_LIKELY(--top->open == 0))
+            top->totals.total_ns = rl_add_time(top->totals.total_ns, ns);
+        if (G_LIKELY(step.call->enter >= split || step.call->leave < split))
+            count_call(&top->totals, ns);
+        open_waits -= waits ? waits[step.call->function] : 0;
+        top = stack[step.rank].caller;
     }
+}
+
+static gpointer total_part(gpointer data)
+{
+    const Part *part = data;
+    if (part->grouping->groups || part->grouping->waits)
+        total_steps(part, part->grouping->groups, part->grouping->waits);
+    else
+        total_steps(part, NULL, NULL);
     return NULL;
 }
 

@@ -4,6 +4,7 @@
 
 RlTable *rl_table_new(const RlTableColumn *columns, guint n_columns, RlCapture *capture)
 {
+    g_assert(n_columns <= RL_MAX_TABLE_COLUMNS);
     RlTable *table = g_atomic_rc_box_new(RlTable);
     *table = (RlTable){.columns = columns,
                        .n_columns = n_columns,

@@ -11,3 +11,6 @@ void rl_application_prepare_environment(void);
 
 /* Keeps GTK's dark preference in step with the desktop's, or with the user's choice. */
 void rl_follow_theme(GSettings *settings);
+
+/* The whole program. The benchmark runs it too. */
+int rl_viewer_main(int argc, char **argv);

@@ -334,8 +334,8 @@ void rl_calls_panel_new(RlState *state, GtkBox *box)
     static const struct {
         const char *title;
         int characters;
-    } columns[] = {[TIMESTAMP] = {N_("Timestamp"), 19},
-                   [FUNCTION] = {N_("Function"), 0},
+    } columns[] = {[TIMESTAMP] = {N_("Timestamp"), 21},
+                   [FUNCTION] = {N_("Function"), 20},
                    [DURATION] = {N_("Duration"), 11},
                    [SELF] = {N_("Self"), 11},
                    [RANK] = {N_("Rank"), 5}};
@@ -349,7 +349,8 @@ void rl_calls_panel_new(RlState *state, GtkBox *box)
     gtk_column_view_set_model(self->view, GTK_SELECTION_MODEL(selection));
     for (guint i = 0; i < G_N_ELEMENTS(columns); i++)
         rl_list_add_column(self->view, &(RlListColumn){_(columns[i].title), columns[i].characters,
-                                                       i == FUNCTION, FALSE, fill_cell, self, i});
+                                                       i == FUNCTION, i == FUNCTION, FALSE,
+                                                       fill_cell, self, i});
 
     GtkGestureSingle *secondary = rl_add_controller(self->view, gtk_gesture_click_new());
     gtk_gesture_single_set_button(secondary, GDK_BUTTON_SECONDARY);

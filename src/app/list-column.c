@@ -55,10 +55,9 @@ void rl_list_set_bar(GtkInscription *cell, double length)
 static void set_up_cell(GtkListItemFactory *factory, GtkListItem *item, const RlListColumn *column)
 {
     GtkWidget *cell =
-        g_object_new(GTK_TYPE_INSCRIPTION, "xalign", column->characters ? 1.0 : 0.0,
-                     "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "min-chars",
-                     column->characters ? column->characters : 16, "nat-chars",
-                     column->characters ? column->characters : 16, "hexpand", TRUE, NULL);
+        g_object_new(GTK_TYPE_INSCRIPTION, "xalign", column->text ? 0.0 : 1.0, "text-overflow",
+                     GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "min-chars", column->characters,
+                     "nat-chars", column->characters, "hexpand", TRUE, NULL);
     GtkWidget *holder = column->tree  ? gtk_tree_expander_new()
                         : column->bar ? g_object_new(RL_TYPE_BAR, NULL)
                                       : cell;
@@ -102,9 +101,13 @@ GtkColumnViewColumn *rl_list_add_column(GtkColumnView *view, const RlListColumn 
     if (column->tree)
         g_signal_connect(factory, "unbind", G_CALLBACK(unbind_expander), NULL);
     g_autoptr(GtkColumnViewColumn) added = gtk_column_view_column_new(column->title, factory);
-    gtk_column_view_column_set_expand(added, column->characters == 0);
+    gtk_column_view_column_set_expand(added, column->text);
     gtk_column_view_column_set_resizable(added, TRUE);
     gtk_column_view_append_column(view, added);
+    /* GTK has no API to align a title with its figures. The header is the view's first child. */
+    GtkWidget *title = gtk_widget_get_last_child(gtk_widget_get_first_child(GTK_WIDGET(view)));
+    if (!column->text && title && gtk_widget_get_first_child(title))
+        gtk_widget_set_halign(gtk_widget_get_first_child(title), GTK_ALIGN_END);
     return added;
 }
 

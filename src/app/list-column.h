@@ -5,8 +5,9 @@
 
 typedef struct {
     const char *title;
-    int characters; /* its width; 0 for a text column that takes what is left */
-    gboolean tree;  /* its cells hold the expander */
+    int characters;
+    gboolean text; /* it is aligned left, and takes a share of any spare width */
+    gboolean tree; /* its cells hold the expander */
     gboolean bar;
     /* Fills a cell, which is a GtkInscription, for the list's item. */
     void (*fill)(gpointer owner, guint column, gpointer item, GtkInscription *cell);

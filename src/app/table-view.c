@@ -62,7 +62,8 @@ struct RlTableView {
     GtkSingleSelection *selection;
     RlRowList *list;
     const RlTableColumn *columns; /* that the view has */
-    Arrangement wanted;           /* without rows */
+    int widths[RL_MAX_TABLE_COLUMNS];
+    Arrangement wanted; /* without rows */
     Arrangement *shown;
     RlRowChosen chosen;
     gpointer owner;
@@ -165,6 +166,20 @@ static void on_sorter_changed(RlTableView *self)
     rearrange(self);
 }
 
+/* In characters, judged by the first rows. */
+static int width_of(const RlTable *table, guint column)
+{
+    const gboolean text = table->columns[column].kind == RL_KIND_TEXT;
+    glong widest = text ? 12
+                   : table->columns[column].kind == RL_KIND_COUNT
+                       ? g_utf8_strlen(rl_count_text(table->largest[column]).text, -1)
+                       : 7;
+    RlShortText buffer;
+    for (guint row = 0; row < MIN(table->n_rows, 200); row++)
+        widest = MAX(widest, g_utf8_strlen(rl_table_text(table, row, column, &buffer), -1));
+    return (int)MIN(widest + 1, column + 1 == table->n_columns ? 80 : 30);
+}
+
 static void add_columns(RlTableView *self, const RlTable *table)
 {
     GListModel *old = gtk_column_view_get_columns(self->view);
@@ -177,21 +192,24 @@ static void add_columns(RlTableView *self, const RlTable *table)
     for (guint i = 0; i < table->n_columns; i++) {
         if (!rl_table_shows(table, i))
             continue;
-        const RlCellKind kind = table->columns[i].kind;
-        const int characters =
-            kind == RL_KIND_TEXT   ? 0
-            : kind == RL_KIND_TIME ? 13
-            : kind == RL_KIND_COUNT
-                ? (int)strlen(rl_count_text(MAX(table->largest[i], 99999)).text) + 1
-                : 10;
         GtkColumnViewColumn *column = rl_list_add_column(
-            self->view, &(RlListColumn){_(table->columns[i].title), characters, FALSE,
-                                        table->columns[i].bar, fill_cell, self, i});
+            self->view,
+            &(RlListColumn){_(table->columns[i].title), self->widths[i] = width_of(table, i),
+                            table->columns[i].kind == RL_KIND_TEXT, FALSE, table->columns[i].bar,
+                            fill_cell, self, i});
         g_autoptr(GtkSorter) sorter = GTK_SORTER(gtk_custom_sorter_new(tell_column, column, NULL));
         g_object_set_data(G_OBJECT(column), "table-view", self);
         g_object_set_data(G_OBJECT(column), "number", GUINT_TO_POINTER(i));
         gtk_column_view_column_set_sorter(column, sorter);
     }
+}
+
+static gboolean fits_columns(const RlTableView *self, const RlTable *table)
+{
+    gboolean fits = table->columns == self->columns;
+    for (guint i = 0; fits && i < table->n_columns; i++)
+        fits = !rl_table_shows(table, i) || width_of(table, i) <= self->widths[i];
+    return fits;
 }
 
 void rl_table_view_show(RlTableView *self, RlTable *table, const char *message)
@@ -201,7 +219,7 @@ void rl_table_view_show(RlTableView *self, RlTable *table, const char *message)
     gtk_widget_set_visible(rl_panel_get(&self->panel, "caption"), caption != NULL);
     gtk_widget_set_visible(rl_panel_get(&self->panel, "scroller"), table && table->n_rows > 0);
     rl_defer((GDestroyNotify)rl_table_unref, g_steal_pointer(&self->wanted.table));
-    if (table && table->columns != self->columns) {
+    if (table && table->n_rows > 0 && !fits_columns(self, table)) {
         rearrange(self);
         add_columns(self, table);
     }

@@ -42,6 +42,7 @@ void rl_show_menu(GtkWidget *widget, const char *id, double x, double y)
     gtk_popover_set_has_arrow(GTK_POPOVER(popover), FALSE);
     gtk_popover_set_pointing_to(GTK_POPOVER(popover), &(GdkRectangle){(int)x, (int)y, 1, 1});
     g_signal_connect(popover, "closed", G_CALLBACK(on_menu_closed), NULL);
+    g_object_bind_property(popover, "visible", widget, "has-tooltip", G_BINDING_INVERT_BOOLEAN);
     gtk_popover_popup(GTK_POPOVER(popover));
 }
 

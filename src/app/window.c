@@ -111,8 +111,9 @@ static void show_page(GSimpleAction *action, GVariant *number, gpointer data)
     if (!self->furnished)
         return;
     gtk_notebook_set_current_page(self->pages, g_variant_get_int32(number));
-    gtk_widget_child_focus(gtk_notebook_get_nth_page(self->pages, g_variant_get_int32(number)),
-                           GTK_DIR_TAB_FORWARD);
+    GtkWidget *page = gtk_notebook_get_nth_page(self->pages, g_variant_get_int32(number));
+    gtk_root_set_focus(GTK_ROOT(self), NULL);
+    gtk_widget_child_focus(page, GTK_DIR_TAB_FORWARD);
 }
 
 static void show_shortcuts(GSimpleAction *action, GVariant *unused, gpointer self)

@@ -25,9 +25,6 @@ RlBuilder *rl_builder_new(RlCapture *source)
     }
     RlBuilder *builder = g_new0(RlBuilder, 1);
     builder->capture = capture;
-    const gsize functions = rl_names_count(&capture->facts->functions);
-    if (rl_builder_need(builder, rl_column_extend(&builder->called, functions, 1) != NULL))
-        memset(builder->called.data, 0, functions);
     return builder;
 }
 
@@ -35,7 +32,7 @@ void rl_builder_free(RlBuilder *builder)
 {
     g_clear_pointer(&builder->capture, rl_capture_unref);
     g_clear_error(&builder->error);
-    rl_column_clear(&builder->called);
+    rl_column_clear(&builder->cursors);
     g_free(builder);
 }
 
@@ -59,12 +56,11 @@ guint32 rl_builder_function(RlBuilder *builder, const char *name, gsize length)
     if (builder->error)
         return 0;
     const guint32 function = rl_names_add(&builder->capture->facts->functions, name, length);
-    if (function < builder->called.length)
+    if (G_LIKELY(function < RL_MAX_FUNCTIONS))
         return function;
-    rl_builder_need(builder, function != RL_NONE && RL_APPEND(&builder->called, guint8, 0));
-    if (function >= RL_MAX_FUNCTIONS)
-        rl_builder_refuse(builder, _("functions"), RL_MAX_FUNCTIONS);
-    return builder->error ? 0 : function;
+    rl_builder_need(builder, function != RL_NONE);
+    rl_builder_refuse(builder, _("functions"), RL_MAX_FUNCTIONS);
+    return 0;
 }
 
 /* Stores the `count` records that wait in the builder as one block. */
@@ -77,19 +73,25 @@ static void pack_block(RlBuilder *builder, guint32 count)
     const gsize offset = track->distances.length;
     RlBlock *block = rl_column_extend(&track->blocks, 1, sizeof(RlBlock));
     /* Distances are written and read eight bytes at a time, whatever their width. */
-    guint8 *const start = rl_column_extend(&track->distances, (gsize)count * width + 8, 1);
+    guint8 *const start = rl_column_extend(&track->distances, (gsize)count * width + 16, 1);
     if (!rl_builder_need(builder, block && start))
         return;
 
-    guint64 steps = 0;
+    const gboolean stepped_in = track->blocks.length > 1 && ticks[0] > builder->packed_ns;
+    guint64 steps = (guint64)stepped_in;
+    builder->packed_ns = ticks[count - 1];
     guint8 *at = start;
-    memset(at, 0, 8);
-    for (guint32 i = 1; span && i < count; i++) {
-        const guint64 stepped = ticks[i] != ticks[i - 1];
-        const guint64 distance = GUINT64_TO_LE((guint64)(ticks[i] - ticks[0]));
-        at += width & -stepped;
-        memcpy(at, &distance, 8);
-        steps |= stepped << i;
+    memset(at, 0, 16);
+    at += stepped_in ? width : 0;
+    guint64 bit = 2, last = 0;
+    for (const gint64 *tick = ticks + 1, base = ticks[0], *end = span ? ticks + count : tick;
+         tick < end; tick++, bit <<= 1) {
+        const guint64 distance = GUINT64_TO_LE((guint64)(*tick - base));
+        if (distance != last) {
+            memcpy(at += width, &distance, 8);
+            steps |= bit;
+            last = distance;
+        }
     }
     track->distances.length = offset + (gsize)(at - start) + width;
     const guint32 depth = builder->depth + count - 2 * rl_count_bits(builder->enters);
@@ -101,50 +103,61 @@ static void pack_block(RlBuilder *builder, guint32 count)
         rl_builder_refuse(builder, _("calls"), RL_MAX_CALLS);
 }
 
-static gboolean add_rank(RlBuilder *builder)
+/* Gives the row at the builder's depth room for another call, and adds the row if it is new. */
+static gboolean make_room(RlBuilder *builder)
 {
-    if (rl_track_ranks(builder->track) == RL_MAX_RANKS)
+    RlColumn *rows = &builder->track->rows;
+    const guint32 rank = builder->depth;
+    if (rank == RL_MAX_RANKS)
         rl_builder_refuse(builder, _("ranks"), RL_MAX_RANKS);
-    return !builder->error &&
-           rl_builder_need(builder, RL_APPEND(&builder->track->rows, RlColumn, 0));
+    if (builder->error ||
+        (rank == rows->length &&
+         !rl_builder_need(builder, RL_APPEND(&builder->cursors, RlRowCursor, NULL, NULL) &&
+                                       RL_APPEND(rows, RlColumn, 0))))
+        return FALSE;
+    RlColumn *row = &RL_ITEMS(rows, RlColumn)[rank];
+    row->length = row->capacity / sizeof(RlCall);
+    if (!rl_builder_need(builder, rl_column_grow(row, (row->length + 1) * sizeof(RlCall))))
+        return FALSE;
+    RlCall *calls = row->data;
+    RL_ITEMS(&builder->cursors, RlRowCursor)
+    [rank] = (RlRowCursor){calls + row->length, calls + row->capacity / sizeof(RlCall)};
+    return TRUE;
 }
 
-/* Adds records that all fall in one block. The state is in locals, to stay in registers. */
+/* Adds records that all fall in one block, until one needs room or cannot be added. This is the
+ * hottest loop there is, so its state is in locals and it calls nothing. */
 static guint32 add_to_block(RlBuilder *builder, const RlRecord *records, guint32 count)
 {
-    RlTrack *track = builder->track;
-    guint8 *called = builder->called.data;
-    guint32 depth = builder->depth, record = track->n_records, added = 0;
-    gint64 last_ns = builder->last_ns;
-    guint64 enters = builder->enters;
-    for (; added < count && G_LIKELY(records[added].ns >= last_ns); added++, record++) {
-        const guint32 function = records[added].function;
-        if (function != RL_LEAVE) {
-            if (G_UNLIKELY(depth == rl_track_ranks(track)) && !add_rank(builder))
-                break;
-            RlCall *call =
-                rl_column_extend(&RL_ITEMS(&track->rows, RlColumn)[depth], 1, sizeof(RlCall));
-            if (G_UNLIKELY(!call)) {
-                rl_builder_need(builder, FALSE);
-                break;
-            }
-            *call = (RlCall){record, RL_NONE, function};
-            called[function] = 1;
-            enters |= G_GUINT64_CONSTANT(1) << record % RL_BLOCK_RECORDS;
-            depth++;
-        } else if (G_LIKELY(depth > 0)) {
-            const RlColumn *row = rl_track_row(track, --depth);
-            RL_ITEMS(row, RlCall)[row->length - 1].leave = record;
-        } else {
+    RlRowCursor *const top = builder->cursors.data, *cursor = top + builder->depth;
+    const guint32 first = builder->track->n_records;
+    gint64 *tick = builder->ticks + first % RL_BLOCK_RECORDS, last_ns = builder->last_ns;
+    guint64 enters = builder->enters, bit = G_GUINT64_CONSTANT(1) << first % RL_BLOCK_RECORDS;
+    guint32 number = first;
+    for (; number != first + count; number++, records++, bit <<= 1) {
+        const RlRecord record = *records;
+        if (G_UNLIKELY(record.ns < last_ns))
             break;
+        if (record.function != RL_LEAVE) {
+            RlCall *call = cursor->call;
+            if (G_UNLIKELY(call == cursor->limit))
+                break;
+            call->enter = number;
+            call->function = record.function & 0xffffffU;
+            enters |= bit;
+            cursor++;
+        } else {
+            if (G_UNLIKELY(cursor == top))
+                break;
+            (--cursor)->call++->leave = number;
         }
-        builder->ticks[record % RL_BLOCK_RECORDS] = last_ns = records[added].ns;
+        *tick++ = last_ns = record.ns;
     }
-    track->n_records = record;
-    builder->depth = depth;
+    builder->track->n_records = number;
+    builder->depth = (guint32)(cursor - top);
     builder->last_ns = last_ns;
     builder->enters = enters;
-    return added;
+    return number - first;
 }
 
 gsize rl_builder_add(RlBuilder *builder, const RlRecord *records, gsize count)
@@ -155,9 +168,11 @@ gsize rl_builder_add(RlBuilder *builder, const RlRecord *records, gsize count)
         const guint32 added =
             add_to_block(builder, records + done, (guint32)MIN(room, count - done));
         done += added;
-        if (added < room)
+        if (added == room)
+            pack_block(builder, RL_BLOCK_RECORDS);
+        else if (done == count || records[done].ns < builder->last_ns ||
+                 records[done].function == RL_LEAVE || !make_room(builder))
             break;
-        pack_block(builder, RL_BLOCK_RECORDS);
     }
     return builder->error ? count : done;
 }
@@ -192,6 +207,10 @@ static void end_track(RlBuilder *builder)
     abandon_all(builder);
     if (!builder->error && builder->track->n_records % RL_BLOCK_RECORDS > 0)
         pack_block(builder, builder->track->n_records % RL_BLOCK_RECORDS);
+    for (guint32 rank = 0; !builder->error && rank < rl_track_ranks(builder->track); rank++) {
+        RlColumn *row = &RL_ITEMS(&builder->track->rows, RlColumn)[rank];
+        row->length = (gsize)(rl_builder_open_call(builder, rank) - RL_ITEMS(row, RlCall));
+    }
     builder->capture->n_ranks = MAX(builder->capture->n_ranks, rl_track_ranks(builder->track));
 }
 
@@ -205,6 +224,8 @@ void rl_builder_begin_track(RlBuilder *builder, const char *name, gboolean async
     builder->track->name = name ? rl_text_safe(name, strlen(name)) : NULL;
     builder->track->async = async;
     builder->last_ns = G_MININT64;
+    builder->cursors.length = 0;
+    rl_builder_need(builder, RL_APPEND(&builder->cursors, RlRowCursor, NULL, NULL));
     g_ptr_array_add(builder->capture->tracks, builder->track);
 }
 
@@ -217,8 +238,6 @@ RlCapture *rl_builder_finish(RlBuilder *builder, GError **error)
         g_propagate_error(error, g_steal_pointer(&builder->error));
         return NULL;
     }
-    for (gsize function = 0; function < builder->called.length; function++)
-        builder->capture->n_functions += RL_ITEMS(&builder->called, guint8)[function];
     if (!builder->capture->source)
         rl_clock_measure(builder->capture);
     return g_steal_pointer(&builder->capture);

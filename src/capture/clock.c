@@ -40,9 +40,7 @@ static guint64 visit_steps(const RlCapture *capture, guint64 stride, GArray *sam
     for (guint32 i = 0; i < capture->tracks->len; i++) {
         const RlTrack *track = rl_capture_track(capture, i);
         for (guint32 first = 0; first < track->n_records; first += RL_BLOCK_RECORDS) {
-            const RlBlock *block = rl_track_block(track, first);
-            const gboolean stepped_in = first > 0 && block->base > rl_track_tick(track, first - 1);
-            guint64 steps = block->steps | (guint64)stepped_in;
+            guint64 steps = rl_track_block(track, first)->steps;
             const guint64 end = seen + rl_count_bits(steps);
             for (; sample && sample->len * stride < end; seen++, steps &= steps - 1) {
                 if (seen < sample->len * stride)

@@ -4,7 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define HUGE_COLUMN_BYTES ((gsize)4 << 20)
+#define HUGE_PAGE_BYTES ((gsize)2 << 20)
+#define LEAD_BYTES (HUGE_PAGE_BYTES / 4)
 #define SLOW_GROWTH_BYTES ((gsize)256 << 20)
 
 static gssize bytes_held;
@@ -27,26 +28,55 @@ static void prefer_huge_pages(void *data)
 #endif
 }
 
+static void touch_page(gpointer address, gpointer unused)
+{
+    /* This changes no byte, so it does no harm even if the column has since moved. */
+
+#ifdef MADV_POPULATE_WRITE
+    madvise(address, HUGE_PAGE_BYTES, MADV_POPULATE_WRITE);
+#endif
+}
+
+/* Has an idle core fault in the next huge page shortly before it is needed. Returns the capacity at
+ * which to do so again. */
+static gsize fault_ahead(const RlColumn *column, gsize bytes)
+{
+    static GThreadPool *pool;
+    if (g_once_init_enter(&pool))
+        g_once_init_leave(&pool, g_thread_pool_new(touch_page, NULL, 1, FALSE, NULL));
+    const gsize ahead = bytes + LEAD_BYTES;
+    const gsize page = ahead - ((guintptr)column->data + ahead) % HUGE_PAGE_BYTES;
+    if (page >= bytes && page + HUGE_PAGE_BYTES <= column->allocated)
+        g_thread_pool_push(pool, (char *)column->data + page, NULL);
+    return MIN(page + HUGE_PAGE_BYTES - LEAD_BYTES, column->allocated);
+}
+
 gboolean rl_column_grow(RlColumn *column, gsize bytes)
 {
-    const gsize old = column->capacity;
-    if (bytes <= old)
-        return TRUE;
-    const gsize capacity = MAX(bytes, old + (old < SLOW_GROWTH_BYTES ? old : old / 4));
-    void *data = machine_can_hold(capacity - old) ? g_try_realloc(column->data, capacity) : NULL;
-    if (!data)
-        return FALSE;
-    if (capacity >= HUGE_COLUMN_BYTES)
-        prefer_huge_pages(data);
-    g_atomic_pointer_add(&bytes_held, (gssize)(capacity - old));
-    column->data = data;
-    column->capacity = capacity;
+    const gsize old = column->allocated;
+    if (bytes > old) {
+        const gsize size =
+            MAX(bytes, old + (old < HUGE_PAGE_BYTES / 2 ? old
+                              : old < SLOW_GROWTH_BYTES ? MAX(old, 8 * HUGE_PAGE_BYTES)
+                                                        : old / 4));
+        void *data = machine_can_hold(size - old) ? g_try_realloc(column->data, size) : NULL;
+        if (!data)
+            return FALSE;
+        if (size > 2 * HUGE_PAGE_BYTES)
+            prefer_huge_pages(data);
+        g_atomic_pointer_add(&bytes_held, (gssize)(size - old));
+        column->data = data;
+        column->allocated = size;
+    }
+    column->capacity = bytes < HUGE_PAGE_BYTES / 2
+                           ? MIN(column->allocated, HUGE_PAGE_BYTES)
+                           : fault_ahead(column, MAX(bytes, HUGE_PAGE_BYTES));
     return TRUE;
 }
 
 void rl_column_clear(RlColumn *column)
 {
-    g_atomic_pointer_add(&bytes_held, -(gssize)column->capacity);
+    g_atomic_pointer_add(&bytes_held, -(gssize)column->allocated);
     g_free(column->data);
     *column = (RlColumn){0};
 }

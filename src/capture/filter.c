@@ -17,22 +17,22 @@ static void copy_calls(RlBuilder *builder, guint32 track, const guint8 *hidden, 
     g_auto(RlWalk) walk;
     rl_walk_init(&walk, source, track, &whole, job);
     guint32 depth = 0; /* among calls that are not hidden by name */
-    /* A walk of a whole track gives one block at a time, which is one word of the kept set. */
-    for (gsize block = 0; rl_walk_refill(&walk); block++) {
-        RlRecord records[RL_BLOCK_RECORDS];
-        guint64 kept = 0;
-        gsize count = 0;
-        for (const RlStep *step = walk.next; step < walk.end; step++) {
-            const guint32 enters = (guint32)step->enters, named = !hidden[step->call->function];
-            const guint32 keep = named & (depth + enters - 1 <= max_rank);
-            depth += named * (2 * enters - 1);
-            records[count] = (RlRecord){step->ns, step->call->function | (enters - 1)};
-            count += keep;
-            kept |= (guint64)keep << (step - walk.next);
+    RlRecord records[RL_BLOCK_RECORDS * 8];
+    RlBitset kept = builder->track->kept;
+    gsize count = 0;
+    guint32 record = 0;
+    for (RlStep step = {0}; rl_walk_next(&walk, &step); record++) {
+        const guint32 function = step.call->function;
+        if (hidden[function] || (step.enters ? depth++ : --depth) > max_rank)
+            continue;
+        rl_bitset_add(&kept, record);
+        records[count++] = (RlRecord){step.ns, step.enters ? function : RL_LEAVE};
+        if (count == G_N_ELEMENTS(records)) {
+            rl_builder_add(builder, records, count);
+            count = 0;
         }
-        builder->track->kept.words[block] = kept;
-        rl_builder_add(builder, records, count);
     }
+    rl_builder_add(builder, records, count);
     rl_bitset_seal(&builder->track->kept);
 }
 

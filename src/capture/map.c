@@ -6,7 +6,9 @@
 
 void rl_map_init(RlMap *map)
 {
-    *map = (RlMap){.slots = g_new(RlMapSlot, FIRST_SLOTS), .mask = FIRST_SLOTS - 1};
+    *map = (RlMap){.slots = g_new(RlMapSlot, FIRST_SLOTS),
+                   .mask = FIRST_SLOTS - 1,
+                   .shift = 64 - g_bit_storage(FIRST_SLOTS - 1)};
     map->multiplier = (guint64)g_random_int() << 32 | g_random_int() | 1;
     memset(map->slots, 0xff, FIRST_SLOTS * sizeof(RlMapSlot));
 }
@@ -20,6 +22,7 @@ static gboolean grow(RlMap *map)
 {
     RlMap larger = *map;
     larger.mask = map->mask * 2 + 1;
+    larger.shift--;
     larger.slots = g_try_new(RlMapSlot, larger.mask + 1);
     if (!larger.slots)
         return FALSE;

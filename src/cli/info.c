@@ -1,11 +1,11 @@
 #include <locale.h>
-#include <rankline/stats.h>
 
 #include "command.h"
 
 typedef struct {
     gint64 calls, async_calls, unfinished;
     guint32 functions, ranks, tracks;
+    guint8 *called; /* for each function */
 } Census;
 
 static gint64 count_track(const RlScene *scene, guint32 number, Census *census)
@@ -14,9 +14,14 @@ static gint64 count_track(const RlScene *scene, guint32 number, Census *census)
     const RlRecords records = rl_range_records(scene->capture, &scene->asked, number);
     gint64 calls = 0;
     for (guint32 rank = 0; rank < rl_track_ranks(track); rank++) {
-        const guint32 count = rl_records_calls(scene->capture, number, rank, records).count;
-        census->ranks = count > 0 ? MAX(census->ranks, rank + 1) : census->ranks;
-        calls += count;
+        const RlSiblings row = rl_records_calls(scene->capture, number, rank, records);
+        guint8 *called = census->called;
+        for (const RlCall *call = rl_capture_call(scene->capture, row.first),
+                          *end = call + row.count;
+             call < end; call++)
+            called[call->function] = 1;
+        census->ranks = row.count > 0 ? MAX(census->ranks, rank + 1) : census->ranks;
+        calls += row.count;
     }
     for (gsize i = 0; i < track->unfinished.length; i++) {
         const RlCall *call = rl_capture_call(
@@ -28,15 +33,6 @@ static gint64 count_track(const RlScene *scene, guint32 number, Census *census)
     census->async_calls += track->async ? calls : 0;
     census->tracks += calls > 0;
     return calls;
-}
-
-static guint32 count_functions(const RlScene *scene, const Census *census)
-{
-    if ((guint64)census->calls == scene->capture->n_calls)
-        return scene->capture->n_functions;
-    g_autoptr(RlTable) table =
-        rl_stats_table(scene->capture, &scene->asked, FALSE, rl_terminal_job());
-    return table->n_rows;
 }
 
 static void append_notes(GString *out, const RlFacts *facts, gboolean json)
@@ -152,7 +148,9 @@ gboolean rl_command_info(RlCommand *command, GError **error)
                                    : NULL;
     if (!scene)
         return FALSE;
-    Census census = {0};
+    const guint32 functions = rl_names_count(&scene->capture->facts->functions);
+    g_autofree guint8 *called = g_new0(guint8, functions + 1);
+    Census census = {.called = called};
     g_autoptr(GString) tracks = g_string_new(NULL);
     for (guint32 track = 0; track < scene->capture->tracks->len; track++) {
         const gint64 calls = count_track(scene, track, &census);
@@ -160,7 +158,9 @@ gboolean rl_command_info(RlCommand *command, GError **error)
             append_track(tracks, rl_capture_track(scene->capture, track), track, calls,
                          command->json);
     }
-    census.functions = count_functions(scene, &census);
+
+    for (guint32 function = 0; function < functions; function++)
+        census.functions += called[function];
     g_autoptr(RlOutput) output = rl_command_output();
     (command->json ? append_json : append_text)(output->buffer, scene, &census, tracks->str);
     return rl_output_finish(output, error);

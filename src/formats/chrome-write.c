@@ -31,10 +31,9 @@ static void begin_event(const Writer *writer, gint64 ns, char phase, guint32 tid
     rl_text_append_json(text, name);
 }
 
-static gint64 spread_time(const Writer *writer, guint32 track, const RlStep *step)
+static gint64 spread_time(const Writer *writer, guint32 track, guint32 record)
 {
-    const double at = rl_spread_position(writer->capture, track,
-                                         step->enters ? step->call->enter : step->call->leave);
+    const double at = rl_spread_position(writer->capture, track, record);
     return writer->capture->facts->start_ns +
            (gint64)MIN(CLAMP(at, writer->range->from.at, writer->range->to.at),
                        (double)RL_MAX_TICK);
@@ -76,18 +75,21 @@ static void write_calls(const Writer *writer, guint32 track, const RlJob *job)
         walk.records.end == walk.track->n_records && walk.records.end > 0 &&
         rl_track_tick(walk.track, walk.records.end - 1) == capture->facts->end_ns;
     const guint32 open_from = to_the_end ? rl_track_real_end(walk.track) : RL_NONE;
-    for (const RlStep *step; rl_output_drain(writer->output) && (step = rl_walk_next(&walk));) {
-        if (!step->enters && step->call->leave >= open_from)
+    for (RlStep step = {0}; rl_output_drain(writer->output) && rl_walk_next(&walk, &step);) {
+        if (!step.enters && step.call->leave >= open_from)
             break;
-        const char *name = step->enters ? quoted_name(writer, step->call->function) : "";
-        const gsize name_length = step->enters ? strlen(name) : 0;
+        const char *name = step.enters ? quoted_name(writer, step.call->function) : "";
+        const gsize name_length = step.enters ? strlen(name) : 0;
         char *out = RL_WRITE_LITERAL(rl_string_reserve(text, 128 + name_length), ",\n{\"ts\":");
-        out = write_microseconds(out, writer->spread ? spread_time(writer, track, step) : step->ns);
+        out = write_microseconds(
+            out, writer->spread
+                     ? spread_time(writer, track, step.enters ? step.call->enter : step.call->leave)
+                     : step.ns);
         memcpy(out, middle, sizeof middle);
-        out[strlen(",\"ph\":\"")] = step->enters ? 'B' : 'E';
+        out[strlen(",\"ph\":\"")] = step.enters ? 'B' : 'E';
         rl_string_commit(text, rl_write_bytes(out + middle_length, name, name_length));
-        if (has_args && step->enters)
-            append_args(text, rl_call_args(capture, rl_walk_call(&walk, track, step)));
+        if (has_args && step.enters)
+            append_args(text, rl_call_args(capture, rl_walk_call(&walk, track, &step)));
         g_string_append_c(text, '}');
     }
 }

@@ -21,6 +21,7 @@ typedef struct {
     guint64 flushed;  /* the offset where the driver last wrote out its buffer */
     guint32 orphans;  /* exits that may belong to calls lost in a gap */
     guint count;      /* records in the batch */
+    gboolean orderly; /* its ticks ascend, and its functions are all filled in */
     const guint8 *bounds[BATCH + 1];
     RlRecord records[BATCH];
 } Reader;
@@ -31,28 +32,50 @@ static void notice_at(const Reader *reader, RlNoticeKind kind, const guint8 *at)
                     rl_input_offset(reader->input, at));
 }
 
-/* Finds the bounds and ticks of the next records. Returns what rl_record_size() says of the one
- * after them: a size if the batch is full. */
-static gssize split_batch(Reader *reader)
+/* Inlined once for each byte order. */
+static inline __attribute__((always_inline)) gssize split_in_order(Reader *reader, gboolean swapped)
 {
     const guint8 *at = reader->input->at, *const end = reader->input->end;
-    const gboolean swapped = reader->swapped;
-    guint count = 0;
+    const guint8 *const near_end = end - MIN(end - at, RL_ENTER_BYTES);
+    const RlMap functions = reader->functions;
+    gboolean orderly = TRUE;
+    guint64 last = 0;
+    gsize count = 0;
     gssize size = 1;
     for (reader->bounds[0] = at; count < BATCH; count++) {
-        if (G_LIKELY(end - at >= RL_ENTER_BYTES) && *at == RL_TYPE_ENTER)
-            at += RL_ENTER_BYTES;
-        else if (G_LIKELY(end - at >= RL_ENTER_BYTES && *at == RL_TYPE_LEAVE))
+        guint32 function = RL_LEAVE;
+        if (G_LIKELY(at < near_end) && *at == RL_TYPE_LEAVE) {
             at += RL_LEAVE_BYTES;
-        else if ((size = rl_record_size(at, end)) > 0)
+        } else if (G_LIKELY(at < near_end && *at == RL_TYPE_ENTER &&
+                            (function = rl_map_get(&functions,
+                                                   rl_record_id(at + RL_ENTER_BYTES, swapped))) !=
+                                RL_NONE)) {
+            at += RL_ENTER_BYTES;
+        } else if ((size = rl_record_size(at, end)) > 0) {
+            orderly = FALSE;
             at += size;
-        else
+        } else {
             break;
+        }
+        const guint64 tick = rl_record_tick(at, swapped);
+        orderly = G_UNLIKELY(tick < last) ? FALSE : orderly;
         reader->bounds[count + 1] = at;
-        reader->records[count].ns = (gint64)MIN(rl_record_tick(at, swapped), RL_MAX_TICK);
+        reader->records[count] = (RlRecord){(gint64)(last = tick), function};
     }
-    reader->count = count;
+    reader->count = (guint)count;
+    reader->orderly = orderly && last < RL_MAX_TICK;
     return size;
+}
+
+/* Finds the bounds, ticks and known functions of the next records. Returns what rl_record_size()
+ * says of the one after them: a size if the batch is full. */
+static gssize split_batch(Reader *reader)
+{
+    const gssize next =
+        reader->swapped ? split_in_order(reader, TRUE) : split_in_order(reader, FALSE);
+    for (guint i = 0; !reader->orderly && i < reader->count; i++)
+        reader->records[i].ns = (gint64)MIN((guint64)reader->records[i].ns, RL_MAX_TICK);
+    return next;
 }
 
 static guint32 name_function(Reader *reader, const guint8 *record, const guint8 *end, guint32 id)
@@ -137,17 +160,20 @@ static void mark_flush(Reader *reader, guint64 offset)
 /* Follows the driver's buffer through the records, to find where it stalled to write it out. */
 static void add_records_near_flush(Reader *reader, guint count)
 {
+    guint added = 0;
+    guint32 depth = reader->builder->depth;
     for (guint i = 0; i < count; i++) {
         const guint64 end = rl_input_offset(reader->input, reader->bounds[i + 1]);
-        if (end - reader->flushed > BUFFER_BYTES)
-            mark_flush(reader, rl_input_offset(reader->input, reader->bounds[i]));
-        add_records(reader, i, i + 1);
-        if (reader->builder->depth == 0 && end - reader->flushed > BUFFER_FLUSH_BYTES) {
-            mark_flush(reader, end);
-            add_records(reader, i + 1, count);
-            return;
+        const gboolean overflows = end - reader->flushed > BUFFER_BYTES;
+        depth = reader->records[i].function != RL_LEAVE ? depth + 1 : MAX(depth, 1) - 1;
+        if (overflows || (depth == 0 && end - reader->flushed > BUFFER_FLUSH_BYTES)) {
+            added = i + !overflows;
+            add_records(reader, 0, added);
+            mark_flush(reader, rl_input_offset(reader->input, reader->bounds[added]));
+            break;
         }
     }
+    add_records(reader, added, count);
 }
 
 static void look_for_bare_lf(Reader *reader, const guint8 *end)
@@ -162,11 +188,10 @@ static void look_for_bare_lf(Reader *reader, const guint8 *end)
 static void commit(Reader *reader, guint count, guint known)
 {
     RlRecord *records = reader->records;
-    for (guint i = 0; i < count; i++) {
+    for (guint i = reader->orderly ? MAX(known, 3) - 3 : 0; i < count; i++) {
         records[i].function = function_of(reader, reader->bounds[i], reader->bounds[i + 1]);
-        if (G_UNLIKELY(i + 3 >= known ||
-                       records[i].ns > MIN(records[i + 1].ns, records[i + 2].ns) ||
-                       records[i].ns == RL_MAX_TICK))
+        if (i + 3 >= known || records[i].ns > MIN(records[i + 1].ns, records[i + 2].ns) ||
+            records[i].ns == RL_MAX_TICK)
             tame_tick(reader, i, known);
     }
     if (rl_input_offset(reader->input, reader->bounds[count]) - reader->flushed >
@@ -249,26 +274,21 @@ static void handle_damage(Reader *reader)
 
 static void notice_drift(const Reader *reader)
 {
-    const RlBuilder *builder = reader->builder;
-    g_autofree guint32 *open = g_new0(guint32, builder->called.length + 1);
-    guint32 worst = 0;
-    for (guint32 rank = 0; rank < builder->depth; rank++) {
-        const guint32 last = (guint32)rl_track_row(builder->track, rank)->length - 1;
-        const guint32 function = rl_track_call(builder->track, rank, last)->function;
-        if (++open[function] > open[worst])
-            worst = function;
+    RlBuilder *builder = reader->builder;
+    g_autofree guint32 *open =
+        g_new0(guint32, rl_names_count(&builder->capture->facts->functions) + 1);
+    guint32 worst = 0, rank = 0;
+    for (guint32 i = 0; i < builder->depth; i++) {
+        const guint32 function = rl_builder_open_call(builder, i)->function;
+        worst = ++open[function] > open[worst] ? function : worst;
     }
-    if (builder->depth >= DRIFT_OPEN_CALLS || open[worst] >= DRIFT_REPEATS) {
-        guint32 rank = 0;
-        const RlCall *first;
-        while ((first = rl_track_call(builder->track, rank,
-                                      (guint32)rl_track_row(builder->track, rank)->length - 1))
-                   ->function != worst)
-            rank++;
-        *rl_builder_notice(reader->builder, RL_NOTICE_RANK_DRIFT) =
-            (RlNotice){builder->depth, RL_AT_EVENT, first->enter + 1,
-                       g_strdup(rl_capture_function(builder->capture, worst))};
-    }
+    if (builder->depth < DRIFT_OPEN_CALLS && open[worst] < DRIFT_REPEATS)
+        return;
+    while (rl_builder_open_call(builder, rank)->function != worst)
+        rank++;
+    *rl_builder_notice(builder, RL_NOTICE_RANK_DRIFT) =
+        (RlNotice){builder->depth, RL_AT_EVENT, rl_builder_open_call(builder, rank)->enter + 1,
+                   g_strdup(rl_capture_function(builder->capture, worst))};
 }
 
 static void read_batch(Reader *reader)

@@ -55,10 +55,6 @@ static void start_reading_ahead(RlInput *input)
     for (guint i = 0; i < CHUNKS_AHEAD; i++)
         g_async_queue_push(input->empty, new_chunk());
     input->thread = g_thread_try_new("rankline-read", read_ahead, input, NULL);
-    if (!input->thread) {
-        input->ended = TRUE;
-        rl_fail_memory(&input->error);
-    }
 }
 
 static void use_chunk(RlInput *input, RlChunk *chunk, gsize kept)
@@ -71,11 +67,10 @@ static void use_chunk(RlInput *input, RlChunk *chunk, gsize kept)
     input->error = g_steal_pointer(&chunk->error);
 }
 
-RlInput *rl_input_new(RlPull pull, gpointer source)
+RlInput *rl_input_new(RlPull pull, gpointer source, gboolean ahead)
 {
-    RlInput *input = g_new0(RlInput, 1);
-    input->pull = pull;
-    input->source = source;
+    RlInput *input = g_new(RlInput, 1);
+    *input = (RlInput){.pull = pull, .source = source, .ahead = ahead};
     RlChunk *chunk = new_chunk();
     pull_chunk(input, chunk);
     use_chunk(input, chunk, 0);
@@ -99,13 +94,16 @@ void rl_input_free(RlInput *input)
 gsize rl_input_fill(RlInput *input, gsize wanted)
 {
     const gsize kept = rl_input_length(input);
-    if (kept < wanted && !input->ended && !input->thread)
-        start_reading_ahead(input);
     if (kept >= wanted || input->ended)
         return kept;
-    RlChunk *chunk = g_async_queue_pop(input->full);
-    memcpy(chunk->bytes + RL_INPUT_WINDOW - kept, input->at, kept);
-    g_async_queue_push(input->empty, input->chunk);
+    if (input->ahead && !input->full)
+        start_reading_ahead(input);
+    RlChunk *chunk = input->thread ? g_async_queue_pop(input->full) : input->chunk;
+    memmove(chunk->bytes + RL_INPUT_WINDOW - kept, input->at, kept);
+    if (input->thread)
+        g_async_queue_push(input->empty, input->chunk);
+    else
+        pull_chunk(input, chunk);
     use_chunk(input, chunk, kept);
     if (input->on_refill)
         input->on_refill(input->refill_data);

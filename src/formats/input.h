@@ -1,4 +1,4 @@
-/* A window on a stream of bytes. A second thread reads, or unpacks, ahead of the reader. */
+/* A window on a stream of bytes. */
 #pragma once
 
 #include <rankline/base.h>
@@ -24,14 +24,16 @@ typedef struct RlInput {
 
     RlPull pull;
     gpointer source;
+    gboolean ahead;
     RlChunk *chunk;
     GThread *thread;
     GAsyncQueue *empty, *full;
     gint stopping;
 } RlInput;
 
-/* Reads the head at once. `source` is borrowed. */
-RlInput *rl_input_new(RlPull pull, gpointer source);
+/* Reads the head at once. `source` is borrowed. With `ahead` a second thread pulls the rest, which
+ * pays for unpacking but costs more than it saves for a plain read. */
+RlInput *rl_input_new(RlPull pull, gpointer source, gboolean ahead);
 void rl_input_free(RlInput *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlInput, rl_input_free)
 

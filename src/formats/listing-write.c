@@ -80,21 +80,21 @@ static void write_track(RlOutput *output, const RlCapture *capture, guint32 trac
     gint64 origin = since == RL_SINCE_START ? capture->facts->start_ns : 0;
     gboolean warmed_up = FALSE;
     guint32 folded_until = 0;
-    for (const RlStep *step; (step = rl_walk_next(&walk));) {
-        if (!step->enters)
+    for (RlStep step = {0}; rl_walk_next(&walk, &step);) {
+        if (!step.enters)
             continue;
-        const RlCallRef call = rl_walk_call(&walk, track, step);
-        gint64 start = step->ns;
+        const RlCallRef call = rl_walk_call(&walk, track, &step);
+        gint64 start = step.ns;
         gint64 timestamp = start - (since == RL_SINCE_SIBLING ? sibling_start[call.rank] : origin);
         /* Up to the first call that begins in the range, times refer to calls before it. */
         if (G_UNLIKELY(!warmed_up)) {
             start = rl_call_start(capture, call);
             timestamp = rl_timestamp_of_call(capture, call, since);
-            warmed_up = step->call->enter >= walk.records.first;
+            warmed_up = step.call->enter >= walk.records.first;
         }
         sibling_start[call.rank] = sibling_start[call.rank + 1] = start;
         origin = since == RL_SINCE_PREVIOUS ? start : origin;
-        if (step->call->enter < folded_until)
+        if (step.call->enter < folded_until)
             continue;
         folded_until = style->fold ? append_repeat(output->buffer, capture, call, walk.records,
                                                    timestamp, style)

@@ -223,7 +223,7 @@ RlCapture *rl_load_stream(GInputStream *stream, guint64 size, RlListingMode list
                  .listing = listing,
                  .job = job,
                  .found = found};
-    RlInput *input = rl_input_new(pull_stream, &load);
+    RlInput *input = rl_input_new(pull_stream, &load, FALSE);
     examine(&load, input, NULL, 0);
     g_cancellable_cancel(stop);
     rl_input_free(input);

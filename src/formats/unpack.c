@@ -185,7 +185,7 @@ RlInput *rl_unpacker_next(RlUnpacker *unpacker, const char **name)
     *name = NULL;
     if (unpacker->converter && !unpacker->started) {
         unpacker->started = TRUE;
-        return rl_input_new(pull_converted, unpacker);
+        return rl_input_new(pull_converted, unpacker, TRUE);
     }
     while (unpacker->archive && !unpacker->finished) {
         struct archive_entry *entry;
@@ -197,7 +197,7 @@ RlInput *rl_unpacker_next(RlUnpacker *unpacker, const char **name)
         } else if (archive_entry_filetype(entry) == AE_IFREG) {
             if (archive_format(unpacker->archive) != ARCHIVE_FORMAT_RAW)
                 *name = archive_entry_pathname(entry) ? archive_entry_pathname(entry) : "?";
-            return rl_input_new(pull_archived, unpacker);
+            return rl_input_new(pull_archived, unpacker, TRUE);
         }
     }
     return NULL;

@@ -27,6 +27,12 @@ static void append_record(GString *out, const RlCapture *capture, guint32 track,
 
 static void append_mark(GString *out, const RlCapture *capture, const RlMark *mark)
 {
+    /* Before a track's first record, only a time can say where. */
+    if (mark->record == 0 && mark->at < rl_mark_before(capture, mark->track, 0).at) {
+        append_number(out, "%.9f", mark->at / RL_MS);
+        g_string_append(out, "ms");
+        return;
+    }
     const double order = rl_axis_locate(&(RlAxis){capture, RL_AXIS_ORDER, mark->track}, mark);
     /* Rounding must not carry the place across a record. */
     append_record(

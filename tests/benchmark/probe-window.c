@@ -1,0 +1,161 @@
+/* Runs the real viewer, drives it, and prints "name value" for what it measures. With RL_DRIVE
+ * unset it quits at the first picture. Times are seconds; "shown" is on the monotonic clock. */
+#include <math.h>
+#include <rankline/timeline.h>
+
+#include "application.h"
+#include "window.h"
+
+#define WIDTH 1920
+#define HEIGHT 1080
+#define ZOOMS 60
+
+/* Each is given time to finish before the next. */
+static const char *const tour[] = {
+    "view.move::child",  "view.move::child", "view.step-match(1)", "view.step-same(1)",
+    "view.fit",          "view.expand(2)",   "win.units::human",   "win.flat",
+    "win.flat",          "win.page(1)",      "view.select-range",  "view.deselect",
+    "win.page(2)",       "win.page(3)",      "view.step-frame(1)", "win.page(4)",
+    "win.page(5)",       "win.page(0)",      "view.hide::gcoOS_*", "view.show-all",
+    "view.copy-picture", "win.reload",
+};
+
+static struct {
+    RlWindow *window;
+    guint step;
+    const char *doing, *slowest;
+    gint64 woke_us, longest_us, frame_began_us;
+    GArray *draws, *frames;
+    RlPainter *painter;
+    cairo_t *cr;
+} probe;
+
+static gint timed_poll(GPollFD *fds, guint count, gint timeout)
+{
+    const gint64 held = g_get_monotonic_time() - probe.woke_us;
+    if (g_getenv("RL_VERBOSE") && held > 30000)
+        g_printerr("%s held %" G_GINT64_FORMAT "\n", probe.doing, held / 1000);
+    if (held > probe.longest_us) {
+        probe.longest_us = held;
+        probe.slowest = probe.doing;
+    }
+    const gint ready = g_poll(fds, count, timeout);
+    probe.woke_us = g_get_monotonic_time();
+    return ready;
+}
+
+static int compare_times(gconstpointer a, gconstpointer b)
+{
+    return RL_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
+}
+
+static void print_percentile(const char *name, GArray *times)
+{
+    g_array_sort(times, compare_times);
+    g_print("%s %f\n", name,
+            (double)g_array_index(times, gint64, (times->len * 99 + 99) / 100 - 1) /
+                G_USEC_PER_SEC);
+}
+
+/* The window's own timeline is only part of its height, so the same view is also painted whole. */
+static void sweep(RlState *state, guint step)
+{
+    RlScene *scene = state->scene;
+    if (step % ZOOMS == 0)
+        g_action_group_activate_action(G_ACTION_GROUP(state->actions), "axis",
+                                       g_variant_new_string(rl_axis_words[step / ZOOMS]));
+    const double end = rl_axis_end(&scene->axis),
+                 width =
+                     end / pow((double)scene->capture->n_calls / 4, (double)(step % ZOOMS) / ZOOMS);
+    const double from = (end - width) * fmod(step * 0.618, 1);
+    rl_scene_set_view(scene, from, from + width);
+    rl_state_announce(state, RL_CHANGED_VIEW);
+    const gint64 began = g_get_monotonic_time();
+    const RlLayout layout = rl_layout_for_window(scene, WIDTH, HEIGHT);
+    rl_painter_begin(probe.painter, probe.cr, FALSE);
+    rl_paint_timeline(probe.painter, &layout);
+    const gint64 took = g_get_monotonic_time() - began;
+    probe.woke_us += took;
+    g_array_append_val(probe.draws, took);
+    if (g_getenv("RL_VERBOSE") && took > 8000)
+        g_printerr("draw %u took %" G_GINT64_FORMAT "\n", step, took);
+}
+
+static gboolean drive(gpointer unused)
+{
+    RlState *state = rl_window_document(probe.window)->state;
+    gint64 age;
+    double fraction;
+    if (rl_crew_progress(state->crew, &age, &fraction))
+        return G_SOURCE_CONTINUE;
+    const guint step = probe.step++, sweeps = 3 * ZOOMS, pause = 6;
+    if (step < sweeps) {
+        probe.doing = "zoom";
+        sweep(state, step);
+    } else if (step == sweeps) {
+        print_percentile("draw", probe.draws);
+        print_percentile("frame", probe.frames);
+    } else if ((step - sweeps) / pause > G_N_ELEMENTS(tour)) {
+        g_print("held %f\nslowest %s\n", (double)probe.longest_us / G_USEC_PER_SEC, probe.slowest);
+        gtk_window_destroy(GTK_WINDOW(probe.window));
+        return G_SOURCE_REMOVE;
+    } else if ((step - sweeps) % pause == 0) {
+        g_autofree char *name = NULL;
+        g_autoptr(GVariant) parameter = NULL;
+        g_action_parse_detailed_name(probe.doing = tour[(step - sweeps) / pause - 1], &name,
+                                     &parameter, NULL);
+        gtk_widget_activate_action_variant(GTK_WIDGET(probe.window), name, parameter);
+    }
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean begin_driving(gpointer unused)
+{
+    RlState *state = rl_window_document(probe.window)->state;
+    g_array_set_size(probe.frames, 0);
+    probe.painter = rl_painter_new(state->scene->capture);
+    probe.cr = cairo_create(cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT));
+    cairo_paint(probe.cr);
+    g_timeout_add_full(G_PRIORITY_LOW, 20, drive, NULL, NULL);
+    return G_SOURCE_REMOVE;
+}
+
+static gboolean before_paint(GSignalInvocationHint *hint, guint count, const GValue *values,
+                             gpointer unused)
+{
+    probe.frame_began_us = g_get_monotonic_time();
+    return TRUE;
+}
+
+static gboolean after_paint(GSignalInvocationHint *hint, guint count, const GValue *values,
+                            gpointer unused)
+{
+    const gint64 now = g_get_monotonic_time();
+    g_array_append_vals(probe.frames, &(gint64){now - probe.frame_began_us}, 1);
+    RlWindow *window = probe.window ? NULL
+                                    : RL_WINDOW(gtk_application_get_active_window(
+                                          GTK_APPLICATION(g_application_get_default())));
+    if (!window || rl_window_document(window)->loading)
+        return TRUE;
+    probe.window = window;
+    g_print("shown %f\n", (double)now / G_USEC_PER_SEC);
+    if (!g_getenv("RL_DRIVE"))
+        exit(EXIT_SUCCESS);
+    probe.doing = "start";
+    probe.woke_us = now;
+    g_main_context_set_poll_func(NULL, timed_poll);
+    g_timeout_add(1000, begin_driving, NULL);
+    return TRUE;
+}
+
+int main(int argc, char **argv)
+{
+    probe.draws = g_array_new(FALSE, FALSE, sizeof(gint64));
+    probe.frames = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_type_class_ref(GDK_TYPE_FRAME_CLOCK);
+    g_signal_add_emission_hook(g_signal_lookup("before-paint", GDK_TYPE_FRAME_CLOCK), 0,
+                               before_paint, NULL, NULL);
+    g_signal_add_emission_hook(g_signal_lookup("after-paint", GDK_TYPE_FRAME_CLOCK), 0, after_paint,
+                               NULL, NULL);
+    return rl_viewer_main(argc, argv);
+}
