@@ -17,7 +17,7 @@ static void check_one_combination(const Naive *naive, guint flags, gboolean echo
         g_string_printf(
             output->buffer, "login: root\n# ./vivante_profile_parser -f my.rmt%s%s%s%s\n",
             relative ? " -r" : "", multilevel ? " -m" : "", human ? " -h" : "", tree ? " -t" : "");
-    rl_write_listing(output, naive->capture, &whole, &style, NULL);
+    rl_write_listing(output, naive->capture, &whole, &style);
     g_autoptr(GString) text =
         g_string_append(finish_output(output), "[ 12.5] usb 1-1: new device\n# ");
     g_string_replace(text, "\n", "\r\n", 0);
@@ -53,7 +53,7 @@ static void check_all_combinations(GRand *random)
 /* A listing of a range has the same lines as the whole one. */
 static void check_ranges(GRand *random)
 {
-    g_autoptr(Naive) naive = naive_new(random, 100);
+    g_autoptr(Naive) naive = naive_new(random, pick(random, 12) ? 100 : 150000);
     const RlRange range = random_range(random, naive->capture);
     const RlListingStyle style = {.time = {(RlSince)pick(random, 4), (RlUnits)pick(random, 3)},
                                   .tree = TRUE};
@@ -64,7 +64,7 @@ static void check_ranges(GRand *random)
                 expected, naive->capture,
                 rl_call_at_record(naive->capture, 0, NAIVE_CALL(naive, i)->enter), NULL, &style);
     RlOutput *output = open_output();
-    rl_write_listing(output, naive->capture, &range, &style, NULL);
+    rl_write_listing(output, naive->capture, &range, &style);
     g_autoptr(GString) text = finish_output(output);
     g_assert_cmpstr(text->str, ==, expected->str);
 }
@@ -117,7 +117,7 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     test_add_property("/listing/all-combinations", check_all_combinations, 15);
-    test_add_property("/listing/ranges", check_ranges, 100);
+    test_add_property("/listing/ranges", check_ranges, 60);
     g_test_add_func("/listing/estimates-and-the-guess", test_estimates_and_the_guess);
     g_test_add_func("/listing/beginning-below-rank-0", test_beginning_below_rank_0);
     g_test_add_func("/listing/console-noise", test_console_noise);

@@ -192,7 +192,7 @@ static void test_fold(void)
     const RlRange whole = rl_range_whole(capture);
     RlOutput *output = open_output();
     rl_write_listing(output, capture, &whole,
-                     &(RlListingStyle){{RL_SINCE_START, RL_UNITS_NS}, TRUE, TRUE, TRUE}, NULL);
+                     &(RlListingStyle){{RL_SINCE_START, RL_UNITS_NS}, TRUE, TRUE, TRUE});
     g_autoptr(GString) text = finish_output(output);
     g_assert_cmpstr(text->str, ==,
                     "                    0:    clear()  < 1 ms\n"

@@ -49,27 +49,28 @@ static void test_decimals(void)
 {
     static const struct {
         const char *text;
-        gint64 whole, fraction;
-    } good[] = {{"12", 12, 0},
-                {"0.25", 0, 250},
-                {"1.0004", 1, 0},
-                {"1.0005", 1, 1},
-                {"-2.5", -2, -500},
-                {"1.5e3", 1500, 0},
-                {"25E-3", 0, 25},
-                {"1e-9", 0, 0},
-                {"7.", 7, 0},
-                {"1700000000000000.123", 1700000000000000, 123},
-                {"1700000000000000123", 1700000000000000123, 0}};
-    static const char *const bad[] = {"", "-", "x", "1x", "1e", "1e400", "99999999999999999999"};
-    gint64 whole, fraction;
+        gint64 thousandths;
+    } good[] = {{"12", 12000},
+                {"0.25", 250},
+                {"1.0004", 1000},
+                {"1.0005", 1001},
+                {"-2.5", -2500},
+                {"1.5e3", 1500000},
+                {"25E-3", 25},
+                {"1e-9", 0},
+                {"7.", 7000},
+                {"1700000000000000.123", 1700000000000000123},
+                {"1700000000000000.1235999", 1700000000000000124},
+                {"0.000000000000000000000001e24", 1000}};
+    static const char *const bad[] = {
+        "", "-", "x", "1x", "1e", "1e400", "9999999999999999", "99999999999999999999999"};
+    gint64 value;
     for (gsize i = 0; i < G_N_ELEMENTS(good); i++) {
-        g_assert_true(rl_parse_decimal(good[i].text, strlen(good[i].text), 3, &whole, &fraction));
-        g_assert_cmpint(whole, ==, good[i].whole);
-        g_assert_cmpint(fraction, ==, good[i].fraction);
+        g_assert_true(rl_parse_decimal(good[i].text, strlen(good[i].text), 3, &value));
+        g_assert_cmpint(value, ==, good[i].thousandths);
     }
     for (gsize i = 0; i < G_N_ELEMENTS(bad); i++)
-        g_assert_false(rl_parse_decimal(bad[i], strlen(bad[i]), 3, &whole, &fraction));
+        g_assert_false(rl_parse_decimal(bad[i], strlen(bad[i]), 3, &value));
 }
 
 static void test_safe_names(void)

@@ -52,3 +52,6 @@ static inline guint32 rl_bitset_count_below(const RlBitset *set, guint32 number)
 
 /* The member with `n` members below it; `n` is less than the total. */
 guint32 rl_bitset_nth(const RlBitset *set, guint32 n);
+
+/* The same, and quicker, when it is known to lie from `low` to `high`. */
+guint32 rl_bitset_nth_between(const RlBitset *set, guint32 n, guint32 low, guint32 high);

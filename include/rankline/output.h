@@ -19,13 +19,14 @@ RlOutput *rl_output_open(const char *path, GFile *input, GError **error);
 void rl_output_free(RlOutput *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlOutput, rl_output_free)
 
-void rl_output_flush(RlOutput *output);
+/* Writes `text` out at once, and empties it. */
+void rl_output_write(RlOutput *output, GString *text);
 
 /* Writes the buffer out if it is large. FALSE once writing has failed. */
 static inline gboolean rl_output_drain(RlOutput *output)
 {
     if (G_UNLIKELY(output->buffer->len >= (gsize)256 * 1024))
-        rl_output_flush(output);
+        rl_output_write(output, output->buffer);
     return output->failure == 0;
 }
 

@@ -25,10 +25,9 @@ RlShortText rl_count_text(gint64 count);
 /* Writes the digits of `value` at `out`, with no terminator, and returns their end. */
 char *rl_write_decimal(char *out, guint64 value);
 
-/* Reads a decimal such as "12", "0.25" or "1e-3" as a whole part and `places` digits of fraction,
- * rounded, without passing through a double. FALSE if it is not a number or is too large. */
-gboolean rl_parse_decimal(const char *text, gsize length, guint places, gint64 *whole,
-                          gint64 *fraction);
+/* Reads a decimal such as "12", "0.25" or "1e-3", times ten to the power of `places` and rounded,
+ * without passing through a double. FALSE if it is not a number or is too large. */
+gboolean rl_parse_decimal(const char *text, gsize length, guint places, gint64 *scaled);
 
 /* The index of `word` among the NULL-terminated `choices`; `fallback` if `word` is NULL; or -1,
  * with an error that names `option` and lists the choices. */

@@ -13,6 +13,7 @@ typedef struct __attribute__((packed)) {
 } RlCall;
 
 #define RL_BLOCK_RECORDS 64U
+#define RL_SIGNPOST_CALLS 64U
 
 /* Sixty-four records. Each distinct tick among them is stored once, as its distance from `base`,
  * in as few bytes as the largest distance needs. */
@@ -40,6 +41,7 @@ typedef struct {
     gboolean async;
     guint32 n_records;
     RlColumn rows;       /* an RlColumn of RlCall for each rank */
+    RlColumn signposts;  /* for each rank, an RlColumn of guint32: where every 64th call leaves */
     RlColumn blocks;     /* RlBlock */
     RlColumn distances;  /* bytes */
     RlColumn unfinished; /* guint32: leave records that the capture did not hold */
@@ -108,6 +110,9 @@ guint32 rl_track_depth(const RlTrack *track, guint32 record);
 /* The first record whose tick is at least `ns`, or n_records. `hint` is any record: the search is
  * quickest near it. */
 guint32 rl_track_find_tick(const RlTrack *track, gint64 ns, guint32 hint);
+
+/* Good hints for `count` ascending times, found all at once. */
+void rl_track_find_hints(const RlTrack *track, const gint64 *times, guint count, guint32 *hints);
 
 /* The index of the first call of `rank` that leaves at or after `record`, or the row's length. */
 guint32 rl_track_find_call(const RlTrack *track, guint32 rank, guint32 record);

@@ -12,7 +12,7 @@ typedef struct {
 } RlListingStyle;
 
 void rl_write_listing(RlOutput *output, const RlCapture *capture, const RlRange *range,
-                      const RlListingStyle *style, const RlJob *job);
+                      const RlListingStyle *style);
 
 /* Appends the line that the listing has for one call; with a `label`, that in place of its name. */
 void rl_listing_append_line(GString *out, const RlCapture *capture, RlCallRef call,

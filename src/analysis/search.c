@@ -125,6 +125,6 @@ guint32 rl_search_first_among(const RlSearch *search, RlSiblings calls)
                    : RL_NONE;
     const guint32 before = rl_bitset_count_below(set, first);
     return rl_bitset_count_below(set, first + calls.count) > before
-               ? rl_bitset_nth(set, before) - row
+               ? rl_bitset_nth_between(set, before, first, first + calls.count) - row
                : RL_NONE;
 }

@@ -2,7 +2,7 @@
 #include <rankline/write.h>
 
 #include "call-list.h"
-#include "list-column.h"
+#include "list.h"
 #include "panel.h"
 #include "shortcuts.h"
 
@@ -22,12 +22,21 @@ enum {
     RANK
 };
 
+static const struct {
+    const char *title;
+    int characters;
+} columns[] = {[TIMESTAMP] = {N_("Timestamp"), 14},
+               [FUNCTION] = {N_("Function"), 20},
+               [DURATION] = {N_("Duration"), 10},
+               [SELF] = {N_("Self"), 10},
+               [RANK] = {N_("Rank"), 4}};
+
 typedef struct {
     RlPanel panel;
     GtkColumnView *view;
-    GtkMultiSelection *selection;
-    GtkTreeListModel *tree; /* borrowed from the selection */
-    RlCallList *top;        /* borrowed from the tree */
+    RlList *list;
+    GtkTreeListModel *tree;
+    RlCallList *top; /* borrowed from the tree */
     RlCallRef root;
     gboolean flat, fold, syncing;
     GHashTable *self_times; /* of calls with very many children, by RlCall */
@@ -57,7 +66,7 @@ static void take_self_time(gpointer owner, gpointer result, const GError *error)
     if (!result)
         return;
     g_hash_table_insert(self->self_times, (gpointer)((SelfTime *)result)->call, result);
-    rl_list_refill(self->view);
+    rl_list_splice(self->list, 0, 0, 0);
 }
 
 static const RlWorkType self_time_work = {find_self_time, take_self_time, g_free, g_free};
@@ -92,15 +101,22 @@ static RlShortText figure(Calls *self, guint column, const RlCallRow *row)
                : (RlShortText){""};
 }
 
-static void fill_cell(gpointer owner, guint column, gpointer node, GtkInscription *cell)
+static void fill_cell(gpointer owner, guint column, guint position, GtkInscription *cell)
 {
     Calls *self = owner;
-    g_autoptr(RlCallRow) row = gtk_tree_list_row_get_item(node);
-    if (!row || !self->top)
-        return;
-    g_autofree char *text = column == FUNCTION ? rl_call_list_label(self->top, row)
-                                               : g_strdup(figure(self, column, row).text);
-    gtk_inscription_set_text(cell, text);
+    g_autoptr(GtkTreeListRow) node =
+        self->tree ? gtk_tree_list_model_get_row(self->tree, position) : NULL;
+    g_autoptr(RlCallRow) row = node ? gtk_tree_list_row_get_item(node) : NULL;
+    g_autofree char *text = !row                 ? NULL
+                            : column == FUNCTION ? rl_call_list_label(self->top, row)
+                                                 : g_strdup(figure(self, column, row).text);
+    rl_cell_set(cell, text,
+                MAX(columns[column].characters,
+                    text && column != FUNCTION ? (int)g_utf8_strlen(text, -1) : 0),
+                0);
+    if (column == FUNCTION)
+        gtk_tree_expander_set_list_row(GTK_TREE_EXPANDER(gtk_widget_get_parent(GTK_WIDGET(cell))),
+                                       node);
 }
 
 static GListModel *open_row(gpointer row, gpointer top)
@@ -111,15 +127,17 @@ static GListModel *open_row(gpointer row, gpointer top)
 static void set_tree(Calls *self, RlCallList *top)
 {
     g_clear_handle_id(&self->expanding.source, g_source_remove);
-    self->syncing = TRUE;
-    self->top = NULL;
-    gtk_multi_selection_set_model(self->selection, NULL);
-    g_autoptr(GtkTreeListModel) tree =
-        top ? gtk_tree_list_model_new(G_LIST_MODEL(top), FALSE, FALSE, open_row, top, NULL) : NULL;
+    if (self->tree)
+        g_signal_handlers_disconnect_by_data(self->tree, self->list);
+    g_clear_object(&self->tree);
     self->top = top;
-    self->tree = tree;
-    gtk_multi_selection_set_model(self->selection, G_LIST_MODEL(tree));
-    self->syncing = FALSE;
+    if (top) {
+        self->tree = gtk_tree_list_model_new(G_LIST_MODEL(top), FALSE, FALSE, open_row,
+                                             g_object_ref(top), g_object_unref);
+        g_signal_connect_swapped(self->tree, "items-changed", G_CALLBACK(rl_list_splice),
+                                 self->list);
+    }
+    rl_list_reset(self->list, top ? g_list_model_get_n_items(G_LIST_MODEL(self->tree)) : 0);
 }
 
 static void rebuild(Calls *self, RlCallRef root)
@@ -151,7 +169,6 @@ static void choose_root(Calls *self, RlCallRef call)
 static void reveal(Calls *self, RlCallRef call)
 {
     choose_root(self, call);
-    self->syncing = TRUE;
     g_autoptr(GtkTreeListRow) node =
         gtk_tree_list_model_get_child_row(self->tree, rl_call_list_find(self->top, call));
     for (;;) {
@@ -163,33 +180,25 @@ static void reveal(Calls *self, RlCallRef call)
         node = gtk_tree_list_row_get_child_row(
             parent, rl_call_list_find(RL_CALL_LIST(gtk_tree_list_row_get_children(parent)), call));
     }
-    gtk_selection_model_select_item(GTK_SELECTION_MODEL(self->selection),
-                                    gtk_tree_list_row_get_position(node), TRUE);
-    rl_list_scroll_to(self->view, gtk_tree_list_row_get_position(node));
-    self->syncing = FALSE;
-}
-
-static guint first_selected(const Calls *self)
-{
-    g_autoptr(GtkBitset) selected =
-        gtk_selection_model_get_selection(GTK_SELECTION_MODEL(self->selection));
-    return gtk_bitset_get_minimum(selected);
+    rl_list_select(self->list, gtk_tree_list_row_get_position(node));
 }
 
 /* The caller unrefs it. */
 static RlCallRow *row_at(const Calls *self, guint position)
 {
-    g_autoptr(GtkTreeListRow) node = gtk_tree_list_model_get_row(self->tree, position);
+    g_autoptr(GtkTreeListRow) node =
+        self->tree ? gtk_tree_list_model_get_row(self->tree, position) : NULL;
     return node ? gtk_tree_list_row_get_item(node) : NULL;
 }
 
 static void on_selection_changed(Calls *self)
 {
-    g_autoptr(GtkBitset) selected =
-        gtk_selection_model_get_selection(GTK_SELECTION_MODEL(self->selection));
-    if (self->syncing || gtk_bitset_get_size(selected) != 1)
+    g_autoptr(GtkBitset) selected = gtk_selection_model_get_selection(self->list->selection);
+    g_autoptr(RlCallRow) row = !self->list->quiet && gtk_bitset_get_size(selected) == 1
+                                   ? row_at(self, rl_list_selected(self->list))
+                                   : NULL;
+    if (!row)
         return;
-    g_autoptr(RlCallRow) row = row_at(self, first_selected(self));
     self->syncing = TRUE;
     rl_state_select(self->panel.state, rl_call_list_first_call(self->top, row), TRUE);
     self->syncing = FALSE;
@@ -199,7 +208,9 @@ static void on_activate(Calls *self, guint position)
 {
     const RlCapture *capture = self->panel.state->scene->capture;
     g_autoptr(GtkTreeListRow) node = gtk_tree_list_model_get_row(self->tree, position);
-    g_autoptr(RlCallRow) row = gtk_tree_list_row_get_item(node);
+    g_autoptr(RlCallRow) row = row_at(self, position);
+    if (!row)
+        return;
     RlRange range = rl_range_of_call(capture, rl_call_list_first_call(self->top, row));
     if (!self->flat)
         range.to =
@@ -211,8 +222,8 @@ static void on_activate(Calls *self, guint position)
 
 static void on_secondary(Calls *self, int presses, double x, double y)
 {
-    GtkSelectionModel *selection = GTK_SELECTION_MODEL(self->selection);
-    const guint position = rl_list_position_at(self->view, x, y);
+    GtkSelectionModel *selection = self->list->selection;
+    const guint position = rl_list_position_at(self->list, x, y);
     if (position != GTK_INVALID_LIST_POSITION &&
         !gtk_selection_model_is_selected(selection, position))
         gtk_selection_model_select_item(selection, position, TRUE);
@@ -248,7 +259,7 @@ static void expand(GSimpleAction *action, GVariant *how, gpointer data)
     Calls *self = data;
     const int amount = g_variant_get_int32(how);
     g_autoptr(GtkTreeListRow) node =
-        self->tree ? gtk_tree_list_model_get_row(self->tree, first_selected(self)) : NULL;
+        self->tree ? gtk_tree_list_model_get_row(self->tree, rl_list_selected(self->list)) : NULL;
     g_clear_handle_id(&self->expanding.source, g_source_remove);
     if (!node)
         return;
@@ -267,12 +278,13 @@ static void copy_rows(GSimpleAction *action, GVariant *unused, gpointer data)
     const Calls *self = data;
     const RlScene *scene = self->panel.state->scene;
     const RlListingStyle style = {.time = scene->time, .tree = !self->flat};
-    g_autoptr(GtkBitset) selected =
-        gtk_selection_model_get_selection(GTK_SELECTION_MODEL(self->selection));
+    g_autoptr(GtkBitset) selected = gtk_selection_model_get_selection(self->list->selection);
     g_autoptr(GString) text = g_string_new(NULL);
     const guint count = (guint)MIN(gtk_bitset_get_size(selected), MAX_COPIED_ROWS);
     for (guint i = 0; i < count; i++) {
         g_autoptr(RlCallRow) row = row_at(self, gtk_bitset_get_nth(selected, i));
+        if (!row)
+            break;
         g_autofree char *label =
             row->kind == RL_ROW_CALL ? NULL : rl_call_list_label(self->top, row);
         rl_listing_append_line(text, scene->capture, rl_call_list_first_call(self->top, row), label,
@@ -309,11 +321,11 @@ static void update(gpointer data, guint changes)
     if (renewed)
         rebuild(self, RL_NO_CALL);
     else if (changes & RL_CHANGED_SETTINGS)
-        rl_list_refill(self->view);
+        rl_list_splice(self->list, 0, 0, 0);
     if (rl_call_exists(state->scene->selected) && (renewed || changes & RL_CHANGED_CALL))
         reveal(self, state->scene->selected);
     else if (changes & RL_CHANGED_CALL)
-        gtk_selection_model_unselect_all(GTK_SELECTION_MODEL(self->selection));
+        rl_list_select(self->list, GTK_INVALID_LIST_POSITION);
 }
 
 static void forget(gpointer data)
@@ -331,31 +343,22 @@ void rl_calls_panel_new(RlState *state, GtkBox *box)
     static const GActionEntry actions[] = {RL_ACTION("expand", expand, "i"),
                                            RL_ACTION("copy-rows", copy_rows, NULL),
                                            RL_ACTION("row-menu", show_menu, NULL)};
-    static const struct {
-        const char *title;
-        int characters;
-    } columns[] = {[TIMESTAMP] = {N_("Timestamp"), 21},
-                   [FUNCTION] = {N_("Function"), 20},
-                   [DURATION] = {N_("Duration"), 11},
-                   [SELF] = {N_("Self"), 11},
-                   [RANK] = {N_("Rank"), 5}};
     Calls *self = rl_panel_new(&type, state, box);
     self->view = rl_panel_get(&self->panel, "view");
     self->self_times = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_object_set_data_full(G_OBJECT(self->panel.root), "self-times", self->self_times,
                            (GDestroyNotify)g_hash_table_unref);
-    g_autoptr(GtkMultiSelection) selection = gtk_multi_selection_new(NULL);
-    self->selection = selection;
-    gtk_column_view_set_model(self->view, GTK_SELECTION_MODEL(selection));
+    self->list = rl_list_attach(self->view, TRUE, fill_cell, self);
+    g_signal_connect_object(state, "closing", G_CALLBACK(rl_list_stop), self->list,
+                            G_CONNECT_SWAPPED);
     for (guint i = 0; i < G_N_ELEMENTS(columns); i++)
-        rl_list_add_column(self->view, &(RlListColumn){_(columns[i].title), columns[i].characters,
-                                                       i == FUNCTION, i == FUNCTION, FALSE,
-                                                       fill_cell, self, i});
+        rl_list_add_column(self->list, &(RlListColumn){_(columns[i].title), i == FUNCTION,
+                                                       i == FUNCTION, FALSE, i});
 
     GtkGestureSingle *secondary = rl_add_controller(self->view, gtk_gesture_click_new());
     gtk_gesture_single_set_button(secondary, GDK_BUTTON_SECONDARY);
     RL_CONNECT(self, secondary, "pressed", on_secondary);
-    RL_CONNECT(self, selection, "selection-changed", on_selection_changed);
+    RL_CONNECT(self, self->list->selection, "selection-changed", on_selection_changed);
     RL_CONNECT(self, self->view, "activate", on_activate);
     RL_CONNECT(self, rl_panel_get(&self->panel, "show_all"), "clicked", on_show_all);
     g_action_map_add_action_entries(G_ACTION_MAP(state->actions), actions, G_N_ELEMENTS(actions),

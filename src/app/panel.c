@@ -33,7 +33,12 @@ static void on_closed(GtkWidget *root)
     RlPanel *panel = g_object_get_data(G_OBJECT(root), "panel");
     if (panel->type->forget)
         panel->type->forget(panel);
-    g_clear_object(&panel->builder);
+}
+
+/* Last of all, since one panel may still use another as it forgets. */
+static void release_widgets(GtkWidget *root)
+{
+    g_clear_object(&((RlPanel *)g_object_get_data(G_OBJECT(root), "panel"))->builder);
 }
 
 gpointer rl_panel_new(const RlPanelType *type, RlState *state, GtkBox *box)
@@ -52,6 +57,8 @@ void rl_panel_start(RlPanel *panel)
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(panel->state, "closing", G_CALLBACK(on_closed), panel->root,
                             G_CONNECT_SWAPPED);
+    g_signal_connect_object(panel->state, "closing", G_CALLBACK(release_widgets), panel->root,
+                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
     g_signal_connect_swapped(panel->root, "map", G_CALLBACK(catch_up), panel);
     panel->pending = RL_CHANGED_ALL;
     catch_up(panel);

@@ -195,7 +195,7 @@ static void unrealize(GtkWidget *widget)
 static void dispose(GObject *object)
 {
     close_document(RL_WINDOW(object));
-    gtk_widget_dispose_template(GTK_WIDGET(object), RL_TYPE_WINDOW);
+
     G_OBJECT_CLASS(rl_window_parent_class)->dispose(object);
 }
 

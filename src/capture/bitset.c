@@ -38,8 +38,13 @@ void rl_bitset_seal(RlBitset *set)
 
 guint32 rl_bitset_nth(const RlBitset *set, guint32 n)
 {
-    const RlColumn counts = {.data = set->counts, .length = set->n_words};
-    const gsize word = rl_column_search(&counts, sizeof(guint32), n + 1) - 1;
+    return rl_bitset_nth_between(set, n, 0, (guint32)(set->n_words * 64 - 1));
+}
+
+guint32 rl_bitset_nth_between(const RlBitset *set, guint32 n, guint32 low, guint32 high)
+{
+    const RlColumn counts = {.data = set->counts + low / 64, .length = high / 64 - low / 64 + 1};
+    const gsize word = low / 64 + rl_column_search(&counts, sizeof(guint32), n + 1) - 1;
     guint64 bits = set->words[word];
     for (guint32 skip = n - set->counts[word]; skip > 0; skip--)
         bits &= bits - 1;

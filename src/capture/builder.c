@@ -202,15 +202,29 @@ void rl_builder_gap(RlBuilder *builder)
     rl_builder_need(builder, RL_APPEND(&builder->track->gaps, guint32, builder->track->n_records));
 }
 
+static gboolean end_row(const RlBuilder *builder, guint32 rank)
+{
+    RlColumn *row = &RL_ITEMS(&builder->track->rows, RlColumn)[rank];
+    row->length = (gsize)(rl_builder_open_call(builder, rank) - RL_ITEMS(row, RlCall));
+    if (!RL_APPEND(&builder->track->signposts, RlColumn, 0))
+        return FALSE;
+    const gsize count = row->length / RL_SIGNPOST_CALLS;
+    guint32 *leaves = count
+                          ? rl_column_extend(&RL_ITEMS(&builder->track->signposts, RlColumn)[rank],
+                                             count, sizeof *leaves)
+                          : NULL;
+    for (gsize i = 0; leaves && i < count; i++)
+        leaves[i] = RL_ITEMS(row, RlCall)[(i + 1) * RL_SIGNPOST_CALLS - 1].leave;
+    return leaves || count == 0;
+}
+
 static void end_track(RlBuilder *builder)
 {
     abandon_all(builder);
     if (!builder->error && builder->track->n_records % RL_BLOCK_RECORDS > 0)
         pack_block(builder, builder->track->n_records % RL_BLOCK_RECORDS);
-    for (guint32 rank = 0; !builder->error && rank < rl_track_ranks(builder->track); rank++) {
-        RlColumn *row = &RL_ITEMS(&builder->track->rows, RlColumn)[rank];
-        row->length = (gsize)(rl_builder_open_call(builder, rank) - RL_ITEMS(row, RlCall));
-    }
+    for (guint32 rank = 0; !builder->error && rank < rl_track_ranks(builder->track); rank++)
+        rl_builder_need(builder, end_row(builder, rank));
     builder->capture->n_ranks = MAX(builder->capture->n_ranks, rl_track_ranks(builder->track));
 }
 

@@ -71,9 +71,29 @@ char *rl_write_decimal(char *out, guint64 value)
                                 "3233343536373839404142434445464748495051525354555657585960616263"
                                 "6465666768697071727374757677787980818283848586878889909192939495"
                                 "96979899";
-    guint length = 1;
-    for (guint64 limit = 10; length < 20 && value >= limit; limit *= 10)
-        length++;
+    static const guint64 powers[] = {0,
+                                     10U,
+                                     100U,
+                                     1000U,
+                                     10000U,
+                                     100000U,
+                                     1000000U,
+                                     10000000U,
+                                     100000000U,
+                                     1000000000U,
+                                     10000000000U,
+                                     100000000000U,
+                                     1000000000000U,
+                                     10000000000000U,
+                                     100000000000000U,
+                                     1000000000000000U,
+                                     10000000000000000U,
+                                     100000000000000000U,
+                                     1000000000000000000U,
+                                     10000000000000000000U};
+    /* 1233 / 4096 is log10(2). */
+    const guint estimate = (guint)(64 - __builtin_clzll(value | 1)) * 1233 >> 12,
+                length = estimate + (value >= powers[estimate]);
     char *at = out + length;
     for (; value >= 10; value /= 100) {
         at -= 2;
@@ -110,41 +130,47 @@ static gboolean parse_exponent(const char *at, const char *end, gint64 *exponent
     return at == end;
 }
 
-static const char *skip_digits(const char *at, const char *end)
+/* Reads digits as long as they fit. Any that are left over only add to `*lost`. */
+static inline const char *take_digits(const char *at, const char *end, guint64 *value, gint64 *lost)
 {
-    while (at < end && (guint8)(*at - '0') < 10)
-        at++;
+    guint64 number = *value;
+    for (guint digit; at < end && (digit = (guint8)*at - (guint)'0') < 10; at++) {
+        if (G_LIKELY(number < G_MAXUINT64 / 10))
+            number = number * 10 + digit;
+        else
+            ++*lost;
+    }
+    *value = number;
     return at;
 }
 
-gboolean rl_parse_decimal(const char *text, gsize length, guint places, gint64 *whole,
-                          gint64 *fraction)
+/* Multiplies by a power of ten, or divides and rounds. FALSE if the result is too large. */
+static gboolean scale(guint64 *value, gint64 exponent)
+{
+    for (; exponent > 0 && *value > 0; exponent--)
+        if (__builtin_mul_overflow(*value, 10U, value))
+            return FALSE;
+    for (; exponent < 0 && *value > 0; exponent++)
+        *value = *value / 10 + (exponent == -1 && *value % 10 >= 5);
+    return *value <= G_MAXINT64;
+}
+
+gboolean rl_parse_decimal(const char *text, gsize length, guint places, gint64 *scaled)
 {
     const char *end = text + length;
     const gboolean negative = length > 0 && *text == '-';
-    const char *digit = text + negative, *point = skip_digits(digit, end);
-    const char *last = point < end && *point == '.' ? skip_digits(point + 1, end) : point;
-    gint64 exponent = 0;
-    if (point == digit ||
-        (last < end && ((*last | ' ') != 'e' || !parse_exponent(last + 1, end, &exponent))))
-        return FALSE;
-
-    /* Digits are taken in order; the exponent only moves where the whole part ends. */
-    const gint64 whole_digits = point - digit + exponent;
-    gint64 units = 0, part = 0;
-    for (gint64 i = MIN(whole_digits, 0); i <= whole_digits + places; i++) {
-        digit += i >= 0 && digit == point && digit < last;
-        const int value = i >= 0 && digit < last ? *digit++ - '0' : 0;
-        if (i < whole_digits) {
-            if (G_UNLIKELY(units > (G_MAXINT64 - 9) / 10))
-                return FALSE;
-            units = units * 10 + value;
-        } else {
-            part = i < whole_digits + places ? part * 10 + value : part + (value >= 5);
-        }
+    guint64 value = 0;
+    gint64 lost = 0, exponent = 0;
+    const char *point = take_digits(text + negative, end, &value, &lost), *last = point;
+    if (point < end && *point == '.') {
+        last = take_digits(point + 1, end, &value, &lost);
+        lost -= last - point - 1;
     }
-    *whole = negative ? -units : units;
-    *fraction = negative ? -part : part;
+    if (point == text + negative ||
+        (last < end && ((*last | ' ') != 'e' || !parse_exponent(last + 1, end, &exponent))) ||
+        !scale(&value, exponent + lost + places))
+        return FALSE;
+    *scaled = negative ? -(gint64)value : (gint64)value;
     return TRUE;
 }
 

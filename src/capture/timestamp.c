@@ -17,21 +17,30 @@ static const struct {
     {RL_SECOND, NC_("unit", "s"), {"s", "с"}},
 };
 
-static guint unit_for(double ns)
-{
-    guint unit = 0;
-    while (unit + 1 < G_N_ELEMENTS(units) && ns >= (double)units[unit + 1].ns)
-        unit++;
-    return unit;
-}
+/* The locale's words, looked up once: a listing asks millions of times. */
+typedef struct {
+    char point[8];
+    gsize point_length;
+    struct {
+        char text[16];
+        gsize length;
+    } units[G_N_ELEMENTS(units)];
+} Words;
 
-static const char *unit_name(guint unit)
+static const Words *words(void)
 {
-    /* A listing asks millions of times. */
-    static _Thread_local const char *names[G_N_ELEMENTS(units)];
-    if (!names[unit])
-        names[unit] = g_dpgettext2(GETTEXT_PACKAGE, "unit", units[unit].name);
-    return names[unit];
+    static _Thread_local Words found;
+    if (G_UNLIKELY(found.point_length == 0)) {
+        found.point_length =
+            MIN(g_strlcpy(found.point, localeconv()->decimal_point, sizeof found.point),
+                sizeof found.point - 1);
+        for (gsize unit = 0; unit < G_N_ELEMENTS(units); unit++) {
+            g_snprintf(found.units[unit].text, sizeof found.units[unit].text, " %s",
+                       g_dpgettext2(GETTEXT_PACKAGE, "unit", units[unit].name));
+            found.units[unit].length = strlen(found.units[unit].text);
+        }
+    }
+    return &found;
 }
 
 gint64 rl_timestamp_of_call(const RlCapture *capture, RlCallRef call, RlSince since)
@@ -75,17 +84,21 @@ static char *write_human(char *out, guint64 ns)
 /* Writes `ns` in the largest unit that it fills, with no trailing zeros. */
 static char *write_plain(char *out, guint64 ns)
 {
-    const guint unit = unit_for((double)ns);
-    guint64 scale = (guint64)units[unit].ns;
-    out = rl_write_decimal(out, ns / scale);
-    if (ns % scale > 0)
-        out = g_stpcpy(out, localeconv()->decimal_point);
-    for (guint64 rest = ns % scale; rest > 0; rest %= scale) {
-        scale /= 10;
-        *out++ = (char)('0' + rest / scale);
+    const Words *local = words();
+    char digits[48] = "";
+    const gsize count = (gsize)(rl_write_decimal(digits, ns) - digits),
+                unit = MIN((count - 1) / 3, G_N_ELEMENTS(units) - 1), whole = count - 3 * unit;
+    gsize places = 3 * unit;
+    while (places > 0 && digits[whole + places - 1] == '0')
+        places--;
+    /* Copies of a fixed size are a single move; what they write too much is written over. */
+    out = (char *)memcpy(out, digits, 16) + whole;
+    if (places > 0) {
+        out = (char *)memcpy(out, local->point, sizeof local->point) + local->point_length;
+        out = (char *)memcpy(out, digits + whole, 16) + places;
     }
-    *out++ = ' ';
-    return g_stpcpy(out, unit_name(unit));
+    return (char *)memcpy(out, local->units[unit].text, sizeof local->units[unit].text) +
+           local->units[unit].length;
 }
 
 char *rl_timestamp_write(char *out, gint64 ns, RlUnits style)

@@ -4,9 +4,11 @@ void rl_track_free(RlTrack *track)
 {
     for (guint32 rank = 0; rank < rl_track_ranks(track); rank++)
         rl_column_clear(&RL_ITEMS(&track->rows, RlColumn)[rank]);
-    RlColumn *const columns[] = {&track->rows,       &track->blocks, &track->distances,
-                                 &track->unfinished, &track->gaps,   &track->flushes,
-                                 &track->instants,   &track->args};
+    for (gsize rank = 0; rank < track->signposts.length; rank++)
+        rl_column_clear(&RL_ITEMS(&track->signposts, RlColumn)[rank]);
+    RlColumn *const columns[] = {&track->signposts, &track->rows,       &track->blocks,
+                                 &track->distances, &track->unfinished, &track->gaps,
+                                 &track->flushes,   &track->instants,   &track->args};
     for (gsize i = 0; i < G_N_ELEMENTS(columns); i++)
         rl_column_clear(columns[i]);
     rl_bitset_clear(&track->kept);
@@ -63,16 +65,70 @@ guint32 rl_track_find_tick(const RlTrack *track, gint64 ns, guint32 hint)
                  : MIN(first + RL_BLOCK_RECORDS, track->n_records);
 }
 
-/* Searches calls[low, high) for every record in step, so that their cache misses overlap. */
-static void search_together(const RlCall *calls, guint32 low, guint32 high, const guint32 *records,
-                            guint count, guint32 *indices)
+/* What is searched: a row by its calls' leaves, its signposts, or the blocks by their first ticks.
+ */
+typedef gint64 (*KeyAt)(const void *items, guint32 index);
+
+static inline gint64 leave_at(const void *calls, guint32 index)
+{
+    return ((const RlCall *)calls)[index].leave;
+}
+
+static inline gint64 signpost_at(const void *signposts, guint32 index)
+{
+    return ((const guint32 *)signposts)[index];
+}
+
+static inline gint64 base_at(const void *blocks, guint32 index)
+{
+    return ((const RlBlock *)blocks)[index].base;
+}
+
+/* Searches `length` items from each of `indices` for its key, all in step, so that their cache
+ * misses overlap. */
+static inline __attribute__((always_inline)) void search_from(const void *items, KeyAt key_at,
+                                                              guint32 length, const gint64 *keys,
+                                                              guint count, guint32 *indices)
+{
+    for (; length > 0; length /= 2) {
+        const guint32 half = length / 2, skip = length - half;
+        for (guint i = 0; i < count; i++)
+            indices[i] += skip & -(guint32)(key_at(items, indices[i] + half) < keys[i]);
+    }
+}
+
+static inline __attribute__((always_inline)) void search_together(const void *items, KeyAt key_at,
+                                                                  guint32 low, guint32 high,
+                                                                  const gint64 *keys, guint count,
+                                                                  guint32 *indices)
 {
     for (guint i = 0; i < count; i++)
         indices[i] = low;
-    for (guint32 length = high - low; length > 0; length /= 2) {
-        const guint32 half = length / 2, skip = length - half;
-        for (guint i = 0; i < count; i++)
-            indices[i] += skip & -(guint32)(calls[indices[i] + half].leave < records[i]);
+    search_from(items, key_at, high - low, keys, count, indices);
+}
+
+/* The last key of each group is found first. The others then lie between two of those. */
+static inline __attribute__((always_inline)) void search_ascending(const RlColumn *column,
+                                                                   KeyAt key_at, const gint64 *keys,
+                                                                   guint count, guint32 *indices)
+{
+    enum {
+        GROUP = 64
+    };
+    guint32 low = 0;
+    for (guint start = 0; start < count; start += GROUP * GROUP) {
+        const guint length = MIN(count - start, GROUP * GROUP),
+                    groups = (length + GROUP - 1) / GROUP;
+        gint64 bounds[GROUP + 1] = {keys[start]};
+        guint32 found[GROUP + 1];
+        for (guint group = 0; group < groups; group++)
+            bounds[group + 1] = keys[start + MIN((group + 1) * GROUP, length) - 1];
+        search_together(column->data, key_at, low, (guint32)column->length, bounds, groups + 1,
+                        found);
+        for (guint group = 0, at = start; group < groups; group++, at += GROUP)
+            search_together(column->data, key_at, found[group], found[group + 1], keys + at,
+                            MIN(GROUP, count - at), indices + at);
+        low = found[groups];
     }
 }
 
@@ -80,35 +136,40 @@ guint32 rl_track_find_call(const RlTrack *track, guint32 rank, guint32 record)
 {
     const RlColumn *row = rl_track_row(track, rank);
     guint32 index;
-    search_together(row->data, 0, (guint32)row->length, &record, 1, &index);
+    search_together(row->data, leave_at, 0, (guint32)row->length, &(gint64){record}, 1, &index);
     return index;
 }
 
 void rl_track_find_calls(const RlTrack *track, guint32 rank, const guint32 *records, guint count,
                          guint32 *indices)
 {
-    enum {
-        GROUP = 32
-    };
-    if (count == 0)
+    g_autofree gint64 *keys = g_new(gint64, count);
+    for (guint i = 0; i < count; i++)
+        keys[i] = records[i];
+    const RlColumn *row = rl_track_row(track, rank);
+    if (row->length < RL_SIGNPOST_CALLS) {
+        search_together(row->data, leave_at, 0, (guint32)row->length, keys, count, indices);
         return;
-    /* The last record of each group is found first. The others then lie between two of those. */
-    const RlCall *calls = rl_track_call(track, rank, 0);
-    guint32 low = rl_track_find_call(track, rank, records[0]);
-    const guint32 high = rl_track_find_call(track, rank, records[count - 1]);
-    for (guint start = 0; start < count; start += GROUP * GROUP) {
-        const guint length = MIN(count - start, GROUP * GROUP);
-        const guint groups = (length + GROUP - 1) / GROUP;
-        guint32 lasts[GROUP], ends[GROUP];
-        for (guint group = 0; group < groups; group++)
-            lasts[group] = records[start + MIN((group + 1) * GROUP, length) - 1];
-        search_together(calls, low, high, lasts, groups, ends);
-        for (guint group = 0; group < groups; group++) {
-            const guint at = start + group * GROUP;
-            search_together(calls, low, ends[group], records + at, MIN(GROUP, count - at),
-                            indices + at);
-            low = ends[group];
-        }
+    }
+    /* The signposts stay in the cache, and leave each search a single page of the row to read. */
+    search_ascending(&RL_ITEMS(&track->signposts, RlColumn)[rank], signpost_at, keys, count,
+                     indices);
+    for (guint i = 0; i < count; i++)
+        indices[i] =
+            MIN(indices[i] * RL_SIGNPOST_CALLS, (guint32)row->length - (RL_SIGNPOST_CALLS - 1));
+    for (guint i = 0; i < count; i += RL_SIGNPOST_CALLS)
+        search_from(row->data, leave_at, RL_SIGNPOST_CALLS - 1, keys + i,
+                    MIN(count - i, RL_SIGNPOST_CALLS), indices + i);
+}
+
+void rl_track_find_hints(const RlTrack *track, const gint64 *times, guint count, guint32 *hints)
+{
+    search_ascending(&track->blocks, base_at, times, count, hints);
+    for (guint i = 0; i < count; i++) {
+        if (hints[i] > 0)
+            __builtin_prefetch(RL_ITEMS(&track->distances, guint8) +
+                               RL_ITEMS(&track->blocks, RlBlock)[hints[i] - 1].offset);
+        hints[i] *= RL_BLOCK_RECORDS;
     }
 }
 

@@ -22,6 +22,6 @@ gboolean rl_command_list(RlCommand *command, GError **error)
     style.time = scene->time;
     style.tree = !flat;
     g_autoptr(RlOutput) output = rl_command_output();
-    rl_write_listing(output, scene->capture, &scene->asked, &style, NULL);
+    rl_write_listing(output, scene->capture, &scene->asked, &style);
     return rl_output_finish(output, error);
 }

@@ -40,7 +40,7 @@ static int print_listing(const char *path, const RlListingStyle *style)
                                  : g_strdelimit(g_strdup(path), "\033\a\r\n", '?');
     const RlRange whole = rl_range_whole(capture);
     g_string_printf(output->buffer, "Profile DB reading (file: \"%s\"):\n", shown);
-    rl_write_listing(output, capture, &whole, style, NULL);
+    rl_write_listing(output, capture, &whole, style);
     return rl_output_finish(output, &error) ? EXIT_SUCCESS : rl_terminal_fail(error, NULL);
 }
 

@@ -1,242 +1,338 @@
-/* Streams Chrome Trace Event JSON through yajl, gathering the fields of one event at a time. */
-#include <yajl/yajl_parse.h>
+/* What each phase of a Chrome trace event means. */
+#include <math.h>
 
 #include "chrome.h"
+#include "events.h"
 
-#define MAX_DEPTH 1000U
-/* yajl keeps an unfinished string whole and scans it again with each chunk. */
-#define MAX_STRING_BYTES ((guint64)32 << 20)
-#define MAX_ARGS_BYTES 4096U
-#define NO_FIELD RL_N_FIELDS
+#define MAX_US (RL_MAX_TICK / 1000)
+
+/* It ends in a NUL. */
+typedef struct {
+    const char *str;
+    gsize len;
+} Field;
 
 typedef struct {
-    RlChrome chrome;
-    guint depth;
-    guint event_depth; /* the depth inside an event; 0 outside the array of events */
-    gboolean events_follow, found_events;
-    RlField field; /* that the current value belongs to */
-    GString *arg_key;
-    gboolean progressed;
-} Parser;
+    RlEvents events;
+    Field fields[RL_N_FIELDS]; /* of the current event */
+    guint32 order;
+    gboolean has_origin;
+    gint64 origin_us;
+    RlLane *thread; /* of the last event, whose pid and tid follow */
+    GString *thread_pid, *thread_tid;
+    GString *key;
+    GHashTable *thread_names;  /* by lane */
+    GHashTable *process_names; /* by pid */
+    GHashTable *pids;          /* by lane */
+} Chrome;
 
-static inline RlField field_for(const char *key, gsize length)
+static const char *text_of(const Chrome *chrome, RlField field)
 {
-#define IS(literal) (memcmp(key, literal, sizeof(literal) - 1) == 0)
-    switch (length) {
-    case 1:
-        return IS("s") ? RL_FIELD_SCOPE : NO_FIELD;
-    case 2:
-        return IS("ts")   ? RL_FIELD_TS
-               : IS("ph") ? RL_FIELD_PHASE
-               : IS("id") ? RL_FIELD_ID
-                          : NO_FIELD;
-    case 3:
-        if (IS("pid") || IS("tid"))
-            return *key == 'p' ? RL_FIELD_PID : RL_FIELD_TID;
-        return IS("dur")   ? RL_FIELD_DUR
-               : IS("cat") ? RL_FIELD_CATEGORY
-               : IS("id2") ? RL_FIELD_ID
-                           : NO_FIELD;
-    case 4:
-        return IS("name") ? RL_FIELD_NAME : IS("args") ? RL_FIELD_ARGS : NO_FIELD;
-    default:
-        return NO_FIELD;
-    }
-#undef IS
+    return chrome->fields[field].len > 0 ? chrome->fields[field].str : "";
 }
 
-static gboolean in_args(const Parser *parser)
+static inline gboolean same_text(const Field *a, const GString *b)
 {
-    return parser->field == RL_FIELD_ARGS && parser->depth > parser->event_depth;
+    gsize i = 0;
+    while (i < a->len && i < b->len && a->str[i] == b->str[i])
+        i++;
+    return i == a->len && i == b->len;
 }
 
-static void append_to_args(Parser *parser, const char *text, gsize length, gboolean quoted,
-                           const char *suffix)
+/* The lane of this event's process that `kind` and `name` pick out. */
+static RlLane *find_lane(Chrome *chrome, char kind, const char *name)
 {
-    GString *args = parser->chrome.fields[RL_FIELD_ARGS];
-    if (args->len >= MAX_ARGS_BYTES)
-        return;
-    const gboolean closes = !quoted && (*text == '}' || *text == ']');
-    if (args->len > 0 && !closes && !strchr("{[ ", args->str[args->len - 1]))
-        g_string_append(args, ", ");
-    if (quoted) {
-        g_autofree char *safe = rl_text_safe(text, MIN(length, MAX_ARGS_BYTES));
-        rl_text_append_json(args, safe);
-    } else {
-        g_string_append_len(args, text, (gssize)MIN(length, MAX_ARGS_BYTES));
+    const char *pid = text_of(chrome, RL_FIELD_PID);
+    g_string_truncate(chrome->key, 0);
+    g_string_append_c(chrome->key, kind);
+    g_string_append(g_string_append(g_string_append(chrome->key, pid), " / "), name);
+    RlLane *lane = rl_events_lane(&chrome->events, chrome->key->str, chrome->key->len);
+    if (lane && !lane->name) {
+        lane->name = g_strdup(name);
+        g_hash_table_insert(chrome->pids, lane, g_strdup(pid));
     }
-    g_string_append(args, args->len >= MAX_ARGS_BYTES ? "…" : suffix);
+    return lane;
 }
 
-static void add_nested_value(Parser *parser, const char *text, gsize length, gboolean quoted)
+static inline RlLane *find_thread(Chrome *chrome)
 {
-    GString *pairs = parser->chrome.fields[RL_FIELD_ARG_PAIRS];
-    if (parser->field == RL_FIELD_ID) {
-        g_string_printf(parser->chrome.fields[RL_FIELD_ID], "%s %.*s", parser->arg_key->str,
-                        (int)MIN(length, MAX_ARGS_BYTES), text);
-    } else if (in_args(parser)) {
-        append_to_args(parser, text, length, quoted, "");
-        if (parser->depth == parser->event_depth + 1 && pairs->len < (gsize)16 * MAX_ARGS_BYTES) {
-            g_string_append_c(g_string_append(pairs, parser->arg_key->str), '\0');
-            g_string_append_c(g_string_append_len(
-                                  pairs, text, (gssize)strnlen(text, MIN(length, MAX_ARGS_BYTES))),
-                              '\0');
-        }
-    }
+    if (chrome->thread && same_text(&chrome->fields[RL_FIELD_PID], chrome->thread_pid) &&
+        same_text(&chrome->fields[RL_FIELD_TID], chrome->thread_tid))
+        return chrome->thread;
+    g_string_assign(chrome->thread_pid, text_of(chrome, RL_FIELD_PID));
+    g_string_assign(chrome->thread_tid, text_of(chrome, RL_FIELD_TID));
+    /* uftrace leaves out the main thread's tid, except when it names that thread. */
+    return chrome->thread = find_lane(chrome, 't',
+                                      chrome->thread_tid->len ? chrome->thread_tid->str
+                                                              : chrome->thread_pid->str);
 }
 
-static inline int on_value(Parser *parser, const char *text, gsize length, gboolean quoted)
+/* Microseconds of nineteen digits do not fit as nanoseconds, so they count from the first event. */
+static gboolean read_huge_start(Chrome *chrome, const Field *ts, gint64 *ns)
 {
-    parser->progressed = TRUE;
-    if (G_UNLIKELY(parser->depth != parser->event_depth)) {
-        add_nested_value(parser, text, length, quoted);
-    } else if (parser->field < RL_FIELD_ARGS) {
-        GString *field = parser->chrome.fields[parser->field];
-        length = MIN(length, RL_MAX_NAME_BYTES + 1);
-        field->len = 0;
-        memcpy(rl_string_reserve(field, length), text, length);
-        field->len = length;
+    gint64 us;
+    if (!rl_parse_decimal(text_of(chrome, RL_FIELD_TS), ts->len, 0, &us) || us < MAX_US)
+        return FALSE;
+    if (!chrome->has_origin) {
+        chrome->has_origin = TRUE;
+        chrome->origin_us = us;
+        rl_events_notice(&chrome->events, RL_NOTICE_TIME_SHIFTED, chrome->order);
     }
+    if (ABS(us - chrome->origin_us) >= MAX_US)
+        return FALSE;
+    *ns = (us - chrome->origin_us) * 1000;
     return TRUE;
 }
 
-static int on_string(void *data, const unsigned char *text, size_t length)
+static inline gboolean read_start(Chrome *chrome, gint64 *ns)
 {
-    return on_value(data, (const char *)text, length, TRUE);
+    const Field *ts = &chrome->fields[RL_FIELD_TS];
+    if (G_UNLIKELY(chrome->origin_us != 0 ||
+                   !rl_parse_decimal(text_of(chrome, RL_FIELD_TS), ts->len, 3, ns) ||
+                   ABS(*ns) > RL_MAX_TICK))
+        return read_huge_start(chrome, ts, ns);
+    return chrome->has_origin = TRUE;
 }
 
-static int on_number(void *data, const char *text, size_t length)
+static gboolean read_end(const Chrome *chrome, gint64 start, gint64 *end)
 {
-    return on_value(data, text, length, FALSE);
+    const Field *dur = &chrome->fields[RL_FIELD_DUR];
+    gint64 ns = -RL_US; /* what Chrome writes for a span that had not ended */
+    if (dur->len > 0 && !rl_parse_decimal(dur->str, dur->len, 3, &ns))
+        return FALSE;
+    const gboolean valid = ns >= 0 && ns <= RL_MAX_TICK - start;
+    *end = valid ? start + ns : RL_OPEN_END;
+    return valid || ns == -RL_US;
 }
 
-static int on_boolean(void *data, int value)
+static inline guint32 read_function(Chrome *chrome, gboolean ends)
 {
-    return on_value(data, value ? "true" : "false", value ? 4 : 5, FALSE);
+    const Field *name = &chrome->fields[RL_FIELD_NAME], *args = &chrome->fields[RL_FIELD_ARGS];
+    RlBuilder *builder = chrome->events.builder;
+    if (args->len > 0)
+        rl_events_add_args(&chrome->events, chrome->order, args->str, args->len);
+    if (name->len > 0)
+        return rl_builder_function(builder, name->str, name->len);
+    return ends ? RL_EDGE_UNNAMED : rl_builder_function(builder, RL_UNNAMED, strlen(RL_UNNAMED));
 }
 
-static int on_null(void *data)
+/* Steps through the pairs of the arguments. `*key` starts as NULL. */
+static gboolean next_arg(const Chrome *chrome, const char **key, const char **value)
 {
-    Parser *parser = data;
-    return on_value(parser, "null", in_args(parser) ? 4 : 0, FALSE);
-}
-
-static void on_other_key(Parser *parser, const char *key, gsize length)
-{
-    g_string_append_len(g_string_truncate(parser->arg_key, 0), key,
-                        (gssize)MIN(length, MAX_ARGS_BYTES));
-    if (in_args(parser)) {
-        append_to_args(parser, key, length, TRUE, ": ");
-    } else if (parser->depth == 1) {
-        const char *const other_events[] = {"systemTraceEvents", "samples", "powerTraceAsString",
-                                            NULL};
-        parser->events_follow = g_str_equal(parser->arg_key->str, "traceEvents");
-        if (g_strv_contains(other_events, parser->arg_key->str))
-            rl_events_skip(&parser->chrome.events, parser->chrome.order + 1, key, length);
-    }
-}
-
-static int on_key(void *data, const unsigned char *key, size_t length)
-{
-    Parser *parser = data;
-    if (G_LIKELY(parser->depth == parser->event_depth))
-        parser->field = field_for((const char *)key, length);
-    else
-        on_other_key(parser, (const char *)key, length);
+    const Field *pairs = &chrome->fields[RL_FIELD_ARG_PAIRS];
+    *key = *key ? *value + strlen(*value) + 1 : pairs->str;
+    if (pairs->len == 0 || *key >= pairs->str + pairs->len)
+        return FALSE;
+    *value = *key + strlen(*key) + 1;
     return TRUE;
 }
 
-static inline int go_deeper(Parser *parser, const char *bracket)
+static void add_metadata(Chrome *chrome)
 {
-    parser->progressed = TRUE;
-    if (++parser->depth == parser->event_depth)
-        for (RlField field = 0; field < RL_N_FIELDS; field++)
-            parser->chrome.fields[field]->len = 0;
-    else if (in_args(parser))
-        append_to_args(parser, bracket, 1, FALSE, "");
-    if (G_LIKELY(parser->depth <= MAX_DEPTH))
+    const char *kind = text_of(chrome, RL_FIELD_NAME);
+    for (const char *key = NULL, *value = NULL; next_arg(chrome, &key, &value);) {
+        if (!g_str_equal(key, "name"))
+            continue;
+        if (g_str_equal(kind, "thread_name"))
+            g_hash_table_insert(chrome->thread_names, find_thread(chrome), g_strdup(value));
+        else if (g_str_equal(kind, "process_name") &&
+                 g_hash_table_size(chrome->process_names) < RL_MAX_TRACKS)
+            g_hash_table_insert(chrome->process_names, g_strdup(text_of(chrome, RL_FIELD_PID)),
+                                g_strdup(value));
+    }
+}
+
+static gboolean add_counter(Chrome *chrome, gint64 ns)
+{
+    const char *id = text_of(chrome, RL_FIELD_ID), *pid = text_of(chrome, RL_FIELD_PID);
+    gboolean added = FALSE;
+    for (const char *key = NULL, *value = NULL; next_arg(chrome, &key, &value);) {
+        char *rest;
+        const double number = g_ascii_strtod(value, &rest);
+        if (rest == value || *rest || !(fabs(number) < 1e100))
+            continue;
+        const gboolean plain = g_str_equal(key, "value");
+        g_string_printf(chrome->key, "%s%s%s%s%s", text_of(chrome, RL_FIELD_NAME), *id ? " " : "",
+                        id, plain ? "" : " ", plain ? "" : key);
+        if (*pid)
+            g_string_append_printf(chrome->key, " (%s)", pid);
+        rl_events_add_sample(&chrome->events, chrome->key->str, ns, number);
+        added = TRUE;
+    }
+    return added;
+}
+
+/* The old S and F pair up by name and id; b and e by category and id, and they nest. */
+static void add_async(Chrome *chrome, char phase, gint64 ns)
+{
+    const gboolean ends = phase == 'F' || phase == 'e', old = g_ascii_isupper(phase);
+    const char *category = text_of(chrome, RL_FIELD_CATEGORY),
+               *name = text_of(chrome, RL_FIELD_NAME);
+    const char *id = text_of(chrome, RL_FIELD_ID);
+    g_autofree char *family = g_strjoin(
+        " / ", category, id, old ? name : "",
+        old || g_str_has_prefix(id, "global ") ? "" : text_of(chrome, RL_FIELD_PID), NULL);
+    g_autofree char *label = g_strconcat("async ", old ? name : category, NULL);
+    RlLane *lane = find_lane(chrome, 'a', g_strchomp(label));
+    if (lane)
+        rl_events_add_async(&chrome->events, lane, family,
+                            rl_edge(ns, read_function(chrome, ends), ends, chrome->order));
+}
+
+static void add_instant(Chrome *chrome, gint64 ns)
+{
+    const char scope = *text_of(chrome, RL_FIELD_SCOPE);
+    const Field *name = &chrome->fields[RL_FIELD_NAME];
+    RlLane *lane =
+        scope == 'g' || scope == 'p' ? find_lane(chrome, 'i', "instants") : find_thread(chrome);
+    if (lane)
+        rl_events_add_instant(&chrome->events, lane, ns, text_of(chrome, RL_FIELD_NAME), name->len);
+}
+
+/* FALSE if the event lacks what its phase needs. */
+static inline gboolean add_timed(Chrome *chrome, char phase)
+{
+    gint64 ns, end;
+    RlLane *lane;
+    if (!read_start(chrome, &ns))
+        return FALSE;
+    switch (phase) {
+    case 'B':
+    case 'E':
+        if ((lane = find_thread(chrome)))
+            rl_events_add_edge(
+                &chrome->events, lane,
+                rl_edge(ns, read_function(chrome, phase == 'E'), phase == 'E', chrome->order));
         return TRUE;
-    rl_builder_refuse(parser->chrome.events.builder, _("levels of JSON"), MAX_DEPTH);
+    case 'X':
+        if (!read_end(chrome, ns, &end))
+            return FALSE;
+        if ((lane = find_thread(chrome)))
+            rl_events_add_span(&chrome->events, lane,
+                               (RlSpan){ns, end, read_function(chrome, FALSE), chrome->order});
+        return TRUE;
+    case 'C':
+        return add_counter(chrome, ns);
+    case 'i':
+    case 'I':
+        add_instant(chrome, ns);
+        return TRUE;
+    default:
+        add_async(chrome, phase, ns);
+        return TRUE;
+    }
+}
+
+static inline void add_event(Chrome *chrome)
+{
+    const Field *phase = &chrome->fields[RL_FIELD_PHASE];
+    const char letter = (char)(phase->len == 1 ? phase->str[0] : '?');
+    if (++chrome->order == RL_NONE) {
+        rl_builder_refuse(chrome->events.builder, _("events"), RL_NONE - 1);
+    } else if (letter == 'B' || letter == 'E' || (letter && strchr("XCiISFbe", letter))) {
+        if (!add_timed(chrome, letter))
+            rl_events_notice(&chrome->events, RL_NOTICE_BAD_EVENT, chrome->order);
+    } else if (chrome->fields[RL_FIELD_SKIPPED].len > 0) {
+        rl_events_skip(&chrome->events, chrome->order, text_of(chrome, RL_FIELD_SKIPPED),
+                       chrome->fields[RL_FIELD_SKIPPED].len);
+    } else if (letter == 'M') {
+        add_metadata(chrome);
+    } else if (phase->len + chrome->fields[RL_FIELD_TS].len + chrome->fields[RL_FIELD_NAME].len >
+               0) {
+        /* An empty object is how some tools end the array after a comma. */
+        g_string_printf(chrome->key, "ph %s", text_of(chrome, RL_FIELD_PHASE));
+        rl_events_skip(&chrome->events, chrome->order, chrome->key->str, chrome->key->len);
+    }
+}
+
+/* "process: thread (tid)", with as much of it as the trace gives and tells tracks apart. */
+static void name_lane(const Chrome *chrome, RlLane *lane, gboolean several_processes)
+{
+    const char *pid = g_hash_table_lookup(chrome->pids, lane);
+    const char *process = g_hash_table_lookup(chrome->process_names, pid);
+    const char *thread = g_hash_table_lookup(chrome->thread_names, lane);
+    GString *name = g_string_new(NULL);
+    if (several_processes && *pid)
+        g_string_printf(name, "%s%s%s: ", process ? process : "", process ? " " : "", pid);
+    if (thread)
+        g_string_append_printf(name, "%s (%s)", thread, lane->name);
+    else if (lane->async || g_str_equal(lane->name, "instants"))
+        g_string_append(name, lane->name);
+    else
+        g_string_append_printf(name, "thread %s", lane->name);
+    g_free(lane->name);
+    lane->name = g_strchomp(g_string_free(name, FALSE));
+}
+
+static void name_lanes(const Chrome *chrome)
+{
+    const GPtrArray *lanes = chrome->events.lanes;
+    gboolean several_processes = FALSE;
+    for (guint i = 1; i < lanes->len; i++)
+        several_processes |= !g_str_equal(g_hash_table_lookup(chrome->pids, lanes->pdata[i]),
+                                          g_hash_table_lookup(chrome->pids, lanes->pdata[0]));
+    for (guint i = 0; i < lanes->len; i++)
+        name_lane(chrome, lanes->pdata[i], several_processes);
+}
+
+/* FALSE if the tokens end before an event does. */
+static inline gboolean take_event(Chrome *chrome, RlInput *tokens)
+{
+    if (G_UNLIKELY(rl_input_length(tokens) < RL_INPUT_WINDOW))
+        rl_input_fill(tokens, RL_INPUT_WINDOW);
+    for (RlField field = 0; field < RL_N_FIELDS; field++)
+        chrome->fields[field].len = 0;
+    for (const guint8 *at = tokens->at; at < tokens->end;) {
+        guint16 length;
+        if (*at == RL_EVENT_END) {
+            tokens->at = at + 1;
+            return TRUE;
+        }
+        memcpy(&length, at + 1, sizeof length);
+        chrome->fields[*at] = (Field){(const char *)at + RL_TOKEN_HEADER_BYTES, length};
+        at += RL_TOKEN_HEADER_BYTES + length + 1;
+    }
     return FALSE;
 }
 
-static int on_map_start(void *data)
+static void read_events(Chrome *chrome, RlInput *json)
 {
-    return go_deeper(data, "{");
-}
-
-static int on_array_start(void *data)
-{
-    Parser *parser = data;
-    if (parser->depth == 0 || (parser->depth == 1 && parser->events_follow)) {
-        parser->event_depth = parser->depth + 2;
-        parser->found_events = TRUE;
-    }
-    return go_deeper(parser, "[");
-}
-
-static int on_map_end(void *data)
-{
-    Parser *parser = data;
-    if (parser->depth == parser->event_depth) {
-        rl_chrome_add_event(&parser->chrome);
-        parser->field = NO_FIELD;
-    } else if (in_args(parser)) {
-        append_to_args(parser, "}", 1, FALSE, "");
-    }
-    parser->depth--;
-    return !parser->chrome.events.builder->error;
-}
-
-static int on_array_end(void *data)
-{
-    Parser *parser = data;
-    if (in_args(parser))
-        append_to_args(parser, "]", 1, FALSE, "");
-    if (parser->depth-- + 1 == parser->event_depth)
-        parser->event_depth = 0;
-    return TRUE;
-}
-
-static void parse(Parser *parser, RlInput *input, yajl_handle yajl)
-{
-    RlBuilder *builder = parser->chrome.events.builder;
-    guint64 stalled = 0;
-    for (gsize length; !builder->error && (length = rl_input_fill(input, 1)) > 0;
-         input->at = input->end) {
-        parser->progressed = FALSE;
-        if (yajl_parse(yajl, input->at, length) != yajl_status_ok) {
-            rl_notice_count(rl_builder_notice(builder, RL_NOTICE_BAD_SYNTAX), RL_AT_BYTE,
-                            rl_input_offset(input, input->at) + yajl_get_bytes_consumed(yajl));
-            return;
-        }
-        stalled = parser->progressed ? 0 : stalled + length;
-        if (stalled > MAX_STRING_BYTES)
-            rl_builder_refuse(builder, _("bytes in one JSON value"), MAX_STRING_BYTES);
-    }
-    if (parser->depth > 0)
-        rl_notice_count(rl_builder_notice(builder, RL_NOTICE_CUT_SHORT), RL_AT_BYTE,
-                        input->end_offset);
+    RlBuilder *builder = chrome->events.builder;
+    void (*report_progress)(gpointer data) = json->on_refill;
+    json->on_refill = NULL;
+    RlChromeTokens *parser = rl_chrome_tokens_new(json);
+    RlInput *tokens = rl_input_new(rl_chrome_tokens_pull, parser, TRUE);
+    tokens->on_refill = report_progress;
+    tokens->refill_data = json->refill_data;
+    while (!builder->error && take_event(chrome, tokens))
+        add_event(chrome);
+    if (!builder->error)
+        builder->error = g_steal_pointer(&tokens->error);
+    rl_input_free(tokens);
+    rl_chrome_tokens_finish(parser, builder->capture->facts->notices);
+    json->on_refill = report_progress;
 }
 
 static void read_chrome(const RlReading *reading)
 {
-    static const yajl_callbacks callbacks = {on_null,    on_boolean,     NULL,         NULL,
-                                             on_number,  on_string,      on_map_start, on_key,
-                                             on_map_end, on_array_start, on_array_end};
-    g_autoptr(GString) arg_key = g_string_new(NULL);
-    Parser parser = {.field = NO_FIELD, .arg_key = arg_key};
-    rl_chrome_init(&parser.chrome, reading);
-    yajl_handle yajl = yajl_alloc(&callbacks, NULL, &parser);
-    /* A name that is not UTF-8 is escaped later, and must not end the reading. */
-    yajl_config(yajl, yajl_dont_validate_strings, 1);
-    parse(&parser, reading->input, yajl);
-    yajl_free(yajl);
-    if (!parser.found_events && !reading->builder->error)
-        g_set_error_literal(
-            &reading->builder->error, RL_ERROR, RL_ERROR_UNREADABLE,
-            _("The JSON has no array of trace events, so there is nothing to show."));
-    rl_chrome_finish(&parser.chrome);
+    g_autoptr(GString) pid = g_string_new(NULL);
+    g_autoptr(GString) tid = g_string_new(NULL);
+    g_autoptr(GString) key = g_string_new(NULL);
+    g_autoptr(GHashTable) threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) processes =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) pids = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    Chrome chrome = {.thread_pid = pid,
+                     .thread_tid = tid,
+                     .key = key,
+                     .thread_names = threads,
+                     .process_names = processes,
+                     .pids = pids};
+    rl_events_init(&chrome.events, reading, RL_AT_EVENT);
+    read_events(&chrome, reading->input);
+    name_lanes(&chrome);
+    rl_events_build(&chrome.events);
+    rl_events_clear(&chrome.events);
 }
 
 static gboolean recognise(const RlInput *input)

@@ -1,9 +1,11 @@
-/* One event of a Chrome trace, as the parser hands it to the code that gives it meaning. */
+/* Chrome JSON is read in two stages, each on its own thread. The first boils the text down to the
+ * fields that matter, as a stream of tokens: a field's number in one byte, its length in two, its
+ * text, and a NUL. The second gives them meaning. */
 #pragma once
 
-#include <rankline/output.h>
+#include <rankline/notice.h>
 
-#include "events.h"
+#include "input.h"
 
 typedef enum {
     RL_FIELD_PHASE,
@@ -15,29 +17,22 @@ typedef enum {
     RL_FIELD_CATEGORY,
     RL_FIELD_ID,
     RL_FIELD_SCOPE,
-    RL_FIELD_ARGS,      /* as JSON; empty if there are none */
+    RL_FIELD_ARGS,      /* as JSON */
     RL_FIELD_ARG_PAIRS, /* the top level of the same: key, NUL, value, NUL… */
+    RL_FIELD_SKIPPED,   /* the key of other events than traceEvents */
     RL_N_FIELDS,
+    RL_EVENT_END = RL_N_FIELDS, /* one byte alone. An event's tokens fit an input's window. */
 } RlField;
 
-typedef struct {
-    RlEvents events;
-    GString *fields[RL_N_FIELDS]; /* empty where absent; only the length marks the end */
-    guint32 order;
-    gboolean has_origin;
-    gint64 origin_us;
-    RlLane *thread; /* of the last event, whose pid and tid follow */
-    GString *thread_pid, *thread_tid;
-    GString *key;
-    GHashTable *thread_names;  /* by lane */
-    GHashTable *process_names; /* by pid */
-    GHashTable *pids;          /* by lane */
-} RlChrome;
+#define RL_TOKEN_HEADER_BYTES 3
 
-void rl_chrome_init(RlChrome *chrome, const RlReading *reading);
+typedef struct RlChromeTokens RlChromeTokens;
 
-/* Takes in the event that the fields hold. */
-void rl_chrome_add_event(RlChrome *chrome);
+/* Borrows `json`, which no other thread may touch until the end. */
+RlChromeTokens *rl_chrome_tokens_new(RlInput *json);
 
-/* Builds the tracks and frees what rl_chrome_init() made. */
-void rl_chrome_finish(RlChrome *chrome);
+/* An RlPull. */
+gssize rl_chrome_tokens_pull(gpointer tokens, guint8 *buffer, gsize size, GError **error);
+
+/* Frees it, after counting in `notices` how the text ended if that was badly. */
+void rl_chrome_tokens_finish(RlChromeTokens *parser, RlNotice *notices);

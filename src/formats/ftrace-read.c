@@ -79,13 +79,13 @@ static gboolean parse_event(Text text, Line *line)
     const char *space = memrchr(stamp.at, ' ', stamp.length);
     if (space)
         stamp = (Text){space + 1, (gsize)(stamp.at + stamp.length - space - 1)};
-    gint64 seconds, fraction;
-    if (text.length == 0 || !rl_parse_decimal(stamp.at, stamp.length, 9, &seconds, &fraction))
+
+    if (text.length == 0 || stamp.length == 0 || !g_ascii_isdigit(*stamp.at))
         return FALSE;
     /* Without a point it is a count of cycles or events, of no known length. */
-    line->has_time =
-        memchr(stamp.at, '.', stamp.length) && seconds >= 0 && seconds < RL_MAX_TICK / RL_SECOND;
-    line->ns = line->has_time ? seconds * RL_SECOND + fraction : 0;
+    line->has_time = memchr(stamp.at, '.', stamp.length) &&
+                     rl_parse_decimal(stamp.at, stamp.length, 9, &line->ns) &&
+                     line->ns < RL_MAX_TICK;
     line->event = trim(take_until(&text, ':'));
     line->payload = trim(text);
     return TRUE;

@@ -90,22 +90,21 @@ void rl_output_free(RlOutput *output)
     g_free(output);
 }
 
-void rl_output_flush(RlOutput *output)
+void rl_output_write(RlOutput *output, GString *text)
 {
-    for (gsize done = 0; done < output->buffer->len && output->failure == 0;) {
-        const gssize written =
-            write(output->fd, output->buffer->str + done, output->buffer->len - done);
+    for (gsize done = 0; done < text->len && output->failure == 0;) {
+        const gssize written = write(output->fd, text->str + done, text->len - done);
         if (written >= 0)
             done += (gsize)written;
         else if (errno != EINTR)
             output->failure = errno;
     }
-    g_string_truncate(output->buffer, 0);
+    g_string_truncate(text, 0);
 }
 
 gboolean rl_output_finish(RlOutput *output, GError **error)
 {
-    rl_output_flush(output);
+    rl_output_write(output, output->buffer);
     if (output->temporary && output->failure == 0) {
         /* Without the sync, a power cut could lose both the old file and the new. */
         const gboolean replacing = g_file_test(output->path, G_FILE_TEST_EXISTS);

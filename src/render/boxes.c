@@ -20,13 +20,15 @@ double rl_columns_x(const RlColumns *columns, double position)
 
 void rl_columns_edges(const RlColumns *columns, const RlAxis *axis, guint32 track, guint32 *edges)
 {
-    guint32 last = 0, stride = 0;
-    for (int column = 0; column <= columns->count; column++) {
-        const guint32 guess = (guint32)MIN((guint64)last + stride, RL_NONE);
-        edges[column] =
-            MAX(last, rl_axis_record(axis, track, rl_columns_position(columns, column), guess));
-        stride = column > 0 ? edges[column] - last : 0;
-        last = edges[column];
+    const guint count = (guint)columns->count + 1;
+    g_autofree gint64 *times = g_new0(gint64, count);
+    for (guint column = 0; axis->kind != RL_AXIS_ORDER && column < count; column++)
+        times[column] = rl_axis_time(axis, rl_columns_position(columns, column)) + 1;
+    rl_track_find_hints(rl_capture_track(axis->capture, track), times, count, edges);
+    for (guint32 column = 0, last = 0; column < count; last = edges[column++]) {
+        const guint32 record = rl_axis_record(axis, track, rl_columns_position(columns, column),
+                                              MAX(edges[column], last));
+        edges[column] = MAX(last, record);
     }
 }
 
@@ -39,7 +41,8 @@ typedef struct {
 } Row;
 
 /* The box for `count` calls from `index`, which has the colour of a match if there is one. */
-static inline RlBox make_box(const Row *row, int left, int right, guint32 index, guint32 count)
+static inline __attribute__((always_inline)) RlBox make_box(const Row *row, int left, int right,
+                                                            guint32 index, guint32 count)
 {
     const RlSearch *search = row->scene->search;
     guint flags = 0;
@@ -80,6 +83,11 @@ int rl_timeline_boxes(const RlScene *scene, const RlColumns *columns, const guin
     /* For each column, the first call that has not ended before it. */
     g_autofree guint32 *firsts = g_new(guint32, (gsize)columns->count + 1);
     rl_track_find_calls(calls, rank, edges, (guint)columns->count + 1, firsts);
+
+    /* The search leaves the calls in the cache; this does the same for their ticks. */
+    for (int column = 0; column < columns->count; column++)
+        if (firsts[column + 1] - firsts[column] < 2 && firsts[column] < length)
+            __builtin_prefetch(rl_track_block(calls, row.calls[firsts[column]].enter));
 
     RlBox *box = boxes;
     for (int column = 0; column < columns->count;) {

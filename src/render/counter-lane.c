@@ -16,9 +16,9 @@ RlShortText rl_value_text(double value)
 }
 
 /* The values at the left edges of the columns, and at the right edge of the last. */
-static void sample_lane(const RlScene *scene, const RlLaneBox *lane, const RlColumns *columns,
-                        double *values)
+static void sample_lane(const RlScene *scene, const RlLaneBox *lane, RlEdges *edges, double *values)
 {
+    const RlColumns *columns = edges->columns;
     if (lane->series) {
         const RlColumn *samples = &lane->series->samples;
         for (int i = 0; i <= columns->count; i++) {
@@ -29,32 +29,36 @@ static void sample_lane(const RlScene *scene, const RlLaneBox *lane, const RlCol
         }
         return;
     }
-    g_autofree guint32 *edges = g_new(guint32, (gsize)columns->count + 1);
+
     memset(values, 0, ((gsize)columns->count + 1) * sizeof *values);
     for (guint32 track = 0; track < scene->capture->tracks->len; track++) {
         if (!lane->counter->ups[track].words ||
             (scene->filter.track != RL_NONE && scene->filter.track != track))
             continue;
-        rl_columns_edges(columns, &scene->axis, track, edges);
+        const guint32 *records = rl_edges_of(edges, track);
         for (int i = 0; i <= columns->count; i++)
             values[i] += (double)rl_counter_value(
-                lane->counter, track, rl_record_to_source(scene->capture, track, edges[i]));
+                lane->counter, track, rl_record_to_source(scene->capture, track, records[i]));
     }
 }
 
 double rl_lane_value(const RlLayout *layout, const RlLaneBox *lane, double position)
 {
-    double values[1];
-    sample_lane(layout->scene, lane, &(RlColumns){0, 1, position}, values);
+    double values[1] = {0};
+    sample_lane(
+        layout->scene, lane,
+        &(RlEdges){&(RlColumns){0, 1, position}, &layout->scene->axis, RL_NONE, (guint32[1]){0}},
+        values);
     return values[0];
 }
 
-void rl_paint_counter_lane(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane)
+void rl_paint_counter_lane(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
+                           RlEdges *edges)
 {
     const RlTheme *theme = painter->theme;
     const int count = layout->columns.count;
     g_autofree double *values = g_new(double, (gsize)count + 1);
-    sample_lane(layout->scene, lane, &layout->columns, values);
+    sample_lane(layout->scene, lane, edges, values);
     const double lowest =
         MIN(lane->series ? lane->series->lowest : (double)lane->counter->lowest, 0);
     const double highest =

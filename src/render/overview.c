@@ -53,12 +53,37 @@ static void paint_activity(RlPainter *painter, const RlScene *scene, const RlCol
     fill_bars(painter, rl_mix(painter->theme->busy, painter->theme->paper, 35));
 }
 
+typedef struct {
+    int left, width;
+    const RlFrame *frame;
+} FrameBar;
+
+/* Whole frames go first, then their busy parts; each colour is one fill. */
+static void paint_frame_bars(RlPainter *painter, const GArray *bars, gint64 allowance, double scale)
+{
+    const RlTheme *theme = painter->theme;
+    const RlColour colours[2][2] = {{theme->waiting, rl_mix(theme->warning, theme->paper, 45)},
+                                    {theme->busy, theme->warning}};
+    for (int busy = 0; busy < 2; busy++) {
+        for (int late = 0; late < 2; late++) {
+            for (guint i = 0; i < bars->len; i++) {
+                const FrameBar *bar = &g_array_index(bars, FrameBar, i);
+                if ((bar->frame->duration_ns > allowance) == late)
+                    add_bar(painter, bar->left, bar->width,
+                            (double)(busy ? bar->frame->busy_ns : bar->frame->duration_ns) * scale);
+            }
+            fill_bars(painter, colours[busy][late]);
+        }
+    }
+}
+
 /* A column that holds several frames shows the longest. */
 static void paint_frames(RlPainter *painter, const RlScene *scene, const RlColumns *columns)
 {
     const RlFrames *frames = scene->frames;
     const gint64 allowance = rl_frames_allowance(frames, scene->budget_ns);
     const double scale = 1 / (2.5 * (double)allowance);
+    g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(FrameBar));
     for (guint32 index = 0, end; index < rl_frames_count(frames); index = end) {
         const RlRange range = rl_frames_range(frames, scene->capture, index, index);
         const int left = (int)rl_columns_x(columns, rl_axis_locate(&scene->axis, &range.from));
@@ -76,14 +101,9 @@ static void paint_frames(RlPainter *painter, const RlScene *scene, const RlColum
             longest = rl_frames_get(frames, other)->duration_ns > longest->duration_ns
                           ? rl_frames_get(frames, other)
                           : longest;
-        const int width = right - left - (right - left > 3);
-        const gboolean late = longest->duration_ns > allowance;
-        add_bar(painter, left, width, (double)longest->duration_ns * scale);
-        fill_bars(painter, late ? rl_mix(painter->theme->warning, painter->theme->paper, 45)
-                                : painter->theme->waiting);
-        add_bar(painter, left, width, (double)longest->busy_ns * scale);
-        fill_bars(painter, late ? painter->theme->warning : painter->theme->busy);
+        g_array_append_vals(bars, &(FrameBar){left, right - left - (right - left > 3), longest}, 1);
     }
+    paint_frame_bars(painter, bars, allowance, scale);
     rl_tint(painter, painter->theme->ink, 0.45, RL_GUTTER_WIDTH,
             CHART_BOTTOM - ceil(CHART_HEIGHT * (double)allowance * scale) - 1, columns->count, 1);
 }

@@ -21,8 +21,8 @@ typedef struct {
     guint32 *scanlines[N_BANDS]; /* NULL: draw real rectangles */
 } Row;
 
-static inline void put(const Row *row, RlColour colour, int left, int right, int first_band,
-                       int end_band)
+static inline __attribute__((always_inline)) void put(const Row *row, RlColour colour, int left,
+                                                      int right, int first_band, int end_band)
 {
     if (G_UNLIKELY(!row->scanlines[0])) {
         rl_fill(row->painter, colour, row->x + left, row->y + band_tops[first_band], right - left,
@@ -30,8 +30,9 @@ static inline void put(const Row *row, RlColour colour, int left, int right, int
         row->painter->rectangles_left--;
         return;
     }
-    for (int band = first_band; band < end_band; band++)
-        for (int x = left; x < right; x++)
+    for (int x = left; x < right; x++)
+#pragma GCC unroll 4
+        for (int band = first_band; band < end_band; band++)
             row->scanlines[band][x] = colour;
 }
 
@@ -44,8 +45,10 @@ static inline void put_narrow(const Row *row, const RlBox *box, RlColour colour)
         colour = rl_mix(colour, theme->paper, 25);
     if (box->flags & RL_BOX_ODD)
         colour = rl_mix(colour, theme->paper, 40);
-    put(row, colour, box->left, box->right,
-        box->kind == RL_BOX_DENSE && !(box->flags & RL_BOX_MATCH) ? BODY : TOP_EDGE, N_BANDS);
+    if (box->kind == RL_BOX_DENSE && !(box->flags & RL_BOX_MATCH))
+        put(row, colour, box->left, box->right, BODY, N_BANDS);
+    else
+        put(row, colour, box->left, box->right, TOP_EDGE, N_BANDS);
 }
 
 /* An unfinished call breaks up towards its end; an estimated one loses its corner. */
@@ -129,6 +132,8 @@ static void queue_label(RlPainter *painter, int x, int y, const RlBox *box)
 void rl_paint_boxes(RlPainter *painter, int x, int y, int width, const RlBox *boxes, int count)
 {
     Row row = {painter, x, y, {NULL}};
+    guint kinds = 0, flags = 0;
+    gboolean labelled = FALSE;
     if (count == 0)
         return;
     if (!painter->vector || 2 * count > painter->rectangles_left)
@@ -137,13 +142,16 @@ void rl_paint_boxes(RlPainter *painter, int x, int y, int width, const RlBox *bo
         const RlTint *tint = rl_function_tint(painter, box->function);
         put_box(&row, box, tint->colour);
         painter->seen.areas[tint->module] += (guint32)(box->right - box->left);
-        painter->seen.kinds |= 1U << box->kind;
-        painter->seen.flags |= box->flags;
+        kinds |= 1U << box->kind;
+        flags |= box->flags;
+        labelled |= box->right - box->left >= NARROWEST_LABEL;
     }
+    painter->seen.kinds |= kinds;
+    painter->seen.flags |= flags;
     if (row.scanlines[0])
         end_strip(&row, width);
     /* Labels of one colour are drawn together. */
-    for (int hollow = 0; hollow < 2; hollow++)
+    for (int hollow = 0; labelled && hollow < 2; hollow++)
         for (const RlBox *box = boxes; box < boxes + count; box++)
             if (box->right - box->left >= NARROWEST_LABEL &&
                 (box->kind == RL_BOX_ZERO_LENGTH) == hollow)

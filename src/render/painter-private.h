@@ -41,11 +41,19 @@ struct RlPainter {
     RlNames modules;
     RlSeen seen;
 
+    GArray *boxes; /* RlBox: room for the rows in view */
     cairo_surface_t *strip;
     int rectangles_left; /* before rows in a vector picture become images */
 };
 
-RlColour rl_mix(RlColour from, RlColour to, guint percent);
+static inline RlColour rl_mix(RlColour from, RlColour to, guint percent)
+{
+    const guint32 share = percent * 256 / 100;
+    const guint32 red_blue = (from & 0xff00ff) * (256 - share) + (to & 0xff00ff) * share;
+    const guint32 green = (from & 0xff00) * (256 - share) + (to & 0xff00) * share;
+    return (red_blue >> 8 & 0xff00ff) | (green >> 8 & 0xff00);
+}
+
 void rl_use_colour(RlPainter *painter, RlColour colour, double opacity);
 void rl_fill(RlPainter *painter, RlColour colour, double x, double y, double width, double height);
 void rl_tint(RlPainter *painter, RlColour colour, double opacity, double x, double y, double width,

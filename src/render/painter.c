@@ -41,6 +41,7 @@ RlPainter *rl_painter_new(RlCapture *capture)
     painter->capture = rl_capture_ref(capture);
     painter->tints = g_new0(RlTint, rl_names_count(&capture->facts->functions) + 1);
     rl_names_init(&painter->modules);
+    painter->boxes = g_array_new(FALSE, FALSE, sizeof(RlBox));
     rl_text_init(painter);
     return painter;
 }
@@ -51,6 +52,7 @@ void rl_painter_free(RlPainter *painter)
     g_clear_object(&painter->font);
     g_object_unref(painter->layout);
     g_array_unref(painter->queued);
+    g_array_unref(painter->boxes);
     rl_names_clear(&painter->modules);
     g_free(painter->tints);
     rl_capture_unref(painter->capture);
@@ -65,14 +67,6 @@ void rl_painter_begin(RlPainter *painter, cairo_t *cr, gboolean dark)
     painter->vector = type == CAIRO_SURFACE_TYPE_SVG || type == CAIRO_SURFACE_TYPE_PDF;
     painter->rectangles_left = VECTOR_RECTANGLES;
     painter->seen = (RlSeen){0};
-}
-
-RlColour rl_mix(RlColour from, RlColour to, guint percent)
-{
-    const guint32 share = percent * 256 / 100;
-    const guint32 red_blue = (from & 0xff00ff) * (256 - share) + (to & 0xff00ff) * share;
-    const guint32 green = (from & 0xff00) * (256 - share) + (to & 0xff00) * share;
-    return (red_blue >> 8 & 0xff00ff) | (green >> 8 & 0xff00);
 }
 
 void rl_use_colour(RlPainter *painter, RlColour colour, double opacity)

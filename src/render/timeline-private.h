@@ -33,6 +33,17 @@ static inline double rl_layout_y(const RlLayout *layout, double content_y)
     return layout->top + content_y - layout->scroll;
 }
 
+/* The columns' edges in the track that was asked about last: its counters need the same ones. */
+typedef struct {
+    const RlColumns *columns;
+    const RlAxis *axis;
+    guint32 track;
+    guint32 *records;
+} RlEdges;
+
+/* Borrowed until the next call. */
+const guint32 *rl_edges_of(RlEdges *edges, guint32 track);
+
 /* A counter's value at a position. NAN before its first sample. */
 double rl_lane_value(const RlLayout *layout, const RlLaneBox *lane, double position);
 RlShortText rl_value_text(double value);
@@ -43,7 +54,8 @@ gsize rl_find_time(const RlColumn *column, gsize size, gint64 ns);
 /* Whether a note's callout belongs in the view, and the positions that it points at. */
 gboolean rl_note_in_view(const RlScene *scene, const RlNote *note, double *from, double *to);
 
-void rl_paint_counter_lane(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane);
+void rl_paint_counter_lane(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
+                           RlEdges *edges);
 void rl_paint_ruler(RlPainter *painter, const RlLayout *layout);
 
 /* Frames, waits, gaps, the selection and notes: all that lies over the rows. */

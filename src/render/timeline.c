@@ -3,6 +3,8 @@
 
 #include "timeline-private.h"
 
+#define HELPED_RECORDS 200000U
+
 static void paint_instants(RlPainter *painter, const RlLayout *layout, const RlColumn *instants,
                            double y, double left)
 {
@@ -48,28 +50,84 @@ static void paint_rank_label(RlPainter *painter, guint32 rank, double y)
                   rl_text_width(painter, label) <= room ? label : rl_count_text(rank).text);
 }
 
-static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane)
+const guint32 *rl_edges_of(RlEdges *edges, guint32 track)
 {
-    const RlColumns *columns = &layout->columns;
+    if (edges->track != track)
+        rl_columns_edges(edges->columns, edges->axis, edges->track = track, edges->records);
+    return edges->records;
+}
+
+/* Finding a row's boxes mostly waits for memory, so a second thread finds them ahead of the
+ * painter. */
+typedef struct {
+    const RlLayout *layout;
+    const guint32 *edges;
+    guint32 track, first_rank;
+    int count;
+    gint claimed;  /* atomic */
+    gint *lengths; /* atomic: for each row, one more than its number of boxes once they are found */
+    RlBox *boxes;
+} Rows;
+
+static RlBox *boxes_of(const Rows *rows, int row)
+{
+    return rows->boxes + (gsize)row * (gsize)rows->layout->columns.count;
+}
+
+static gboolean find_next_row(Rows *rows)
+{
+    const int row = g_atomic_int_add(&rows->claimed, 1);
+    if (row < rows->count)
+        g_atomic_int_set(&rows->lengths[row],
+                         1 + rl_timeline_boxes(rows->layout->scene, &rows->layout->columns,
+                                               rows->edges, rows->track,
+                                               rows->first_rank + (guint32)row,
+                                               boxes_of(rows, row)));
+    return row < rows->count;
+}
+
+static gpointer find_rows(gpointer rows)
+{
+    while (find_next_row(rows))
+        continue;
+    return NULL;
+}
+
+static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
+                       RlEdges *edges)
+{
+    const int width = layout->columns.count;
     const double top = rl_layout_y(layout, lane->top + lane->header);
     const guint32 first = (guint32)MAX((layout->top - top) / RL_ROW_HEIGHT, 0);
     const guint32 end =
         (guint32)CLAMP(ceil((layout->height - top) / RL_ROW_HEIGHT), 0, lane->ranks);
     if (first >= end)
         return;
-    g_autofree guint32 *edges = g_new(guint32, (gsize)columns->count + 1);
-    g_autofree RlBox *boxes = g_new(RlBox, (gsize)columns->count);
-    rl_columns_edges(columns, &layout->scene->axis, lane->track, edges);
-    for (guint32 rank = first; rank < end; rank++)
-        rl_paint_boxes(painter, RL_GUTTER_WIDTH, (int)(top + (double)rank * RL_ROW_HEIGHT),
-                       columns->count, boxes,
-                       rl_timeline_boxes(layout->scene, columns, edges, lane->track, rank, boxes));
+    g_autofree gint *lengths = g_new0(gint, end - first);
+    g_array_set_size(painter->boxes, MAX(painter->boxes->len, (end - first) * (guint)width));
+    Rows rows = {
+        layout,  rl_edges_of(edges, lane->track),         lane->track, first, (int)(end - first), 0,
+        lengths, &g_array_index(painter->boxes, RlBox, 0)};
+    GThread *helper = rows.count > 3 && rows.edges[width] - rows.edges[0] > HELPED_RECORDS
+                          ? g_thread_try_new("rankline-rows", find_rows, &rows, NULL)
+                          : NULL;
+    for (int row = 0; row < rows.count; row++) {
+        while (g_atomic_int_get(&lengths[row]) == 0)
+            if (!find_next_row(&rows))
+                g_clear_pointer(&helper, g_thread_join);
+        rl_paint_boxes(painter, RL_GUTTER_WIDTH,
+                       (int)(top + (double)(first + (guint32)row) * RL_ROW_HEIGHT), width,
+                       boxes_of(&rows, row), lengths[row] - 1);
+    }
+    g_clear_pointer(&helper, g_thread_join);
     for (guint32 rank = first; rank < end; rank++)
         paint_rank_label(painter, rank, top + (double)rank * RL_ROW_HEIGHT);
 }
 
 void rl_paint_timeline(RlPainter *painter, const RlLayout *layout)
 {
+    g_autofree guint32 *records = g_new(guint32, (gsize)layout->columns.count + 1);
+    RlEdges edges = {&layout->columns, &layout->scene->axis, RL_NONE, records};
     rl_clip(painter, 0, 0, layout->width, layout->height);
     rl_fill(painter, painter->theme->paper, 0, 0, layout->width, layout->height);
     rl_clip(painter, 0, layout->top, layout->width, layout->height - layout->top);
@@ -78,9 +136,9 @@ void rl_paint_timeline(RlPainter *painter, const RlLayout *layout)
         if (lane.top + lane.height <= layout->scroll)
             continue;
         if (lane.track == RL_NONE)
-            rl_paint_counter_lane(painter, layout, &lane);
+            rl_paint_counter_lane(painter, layout, &lane, &edges);
         else
-            paint_rows(painter, layout, &lane);
+            paint_rows(painter, layout, &lane, &edges);
         if (lane.header > 0 && lane.top + lane.header > layout->scroll)
             paint_header(painter, layout, &lane);
     }

@@ -52,8 +52,7 @@ static void analyse(const RlScene *scene, const RlSubject *subject)
             rl_function_detail_new(scene->capture, &subject->range, 0, NULL, NULL));
     if (scene->capture->n_ranks <= MAX_WRITTEN_RANKS)
         rl_write_listing(output, scene->capture, &subject->range,
-                         &(RlListingStyle){{RL_SINCE_SIBLING, RL_UNITS_PLAIN}, TRUE, TRUE, TRUE},
-                         NULL);
+                         &(RlListingStyle){{RL_SINCE_SIBLING, RL_UNITS_PLAIN}, TRUE, TRUE, TRUE});
     rl_write_chrome(output, scene->capture, &subject->range, TRUE, NULL);
     rl_write_database(output, scene->capture, 0, &subject->range, NULL);
 }

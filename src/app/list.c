@@ -1,0 +1,146 @@
+#include "list.h"
+
+#define ROWS_WITH_WIDGETS 220U
+#define ROWS_PER_STEP 10U
+
+static GType get_item_type(GListModel *model)
+{
+    return G_TYPE_OBJECT;
+}
+
+static guint get_n_items(GListModel *model)
+{
+    return RL_LIST(model)->count;
+}
+
+static gpointer get_item(GListModel *model, guint position)
+{
+    return position < RL_LIST(model)->count ? g_object_new(G_TYPE_OBJECT, NULL) : NULL;
+}
+
+static void model_init(GListModelInterface *interface)
+{
+    interface->get_item_type = get_item_type;
+    interface->get_n_items = get_n_items;
+    interface->get_item = get_item;
+}
+
+G_DEFINE_FINAL_TYPE_WITH_CODE(RlList, rl_list, G_TYPE_OBJECT,
+                              G_IMPLEMENT_INTERFACE(G_TYPE_LIST_MODEL, model_init))
+
+static void rl_list_class_init(RlListClass *class)
+{
+}
+
+static void rl_list_init(RlList *list)
+{
+    list->wanted_row = GTK_INVALID_LIST_POSITION;
+}
+
+RlList *rl_list_attach(GtkColumnView *view, gboolean multiple, RlFillCell fill, gpointer owner)
+{
+    RlList *list = g_object_new(RL_TYPE_LIST, NULL);
+    g_autoptr(GtkSelectionModel) selection =
+        multiple ? GTK_SELECTION_MODEL(gtk_multi_selection_new(G_LIST_MODEL(list)))
+                 : GTK_SELECTION_MODEL(gtk_single_selection_new(G_LIST_MODEL(list)));
+    if (!multiple)
+        g_object_set(selection, "autoselect", FALSE, "can-unselect", TRUE, NULL);
+    list->view = view;
+    list->selection = selection;
+    list->fill = fill;
+    list->owner = owner;
+    gtk_column_view_set_model(view, selection);
+    return list;
+}
+
+void rl_list_stop(RlList *list)
+{
+    g_clear_handle_id(&list->idle, g_source_remove);
+    list->fill = NULL;
+}
+
+static void step_count(RlList *list)
+{
+    const guint old = list->count, wanted = list->wanted_count;
+    if (wanted > old)
+        list->count = old >= ROWS_WITH_WIDGETS ? wanted : MIN(wanted, old + ROWS_PER_STEP);
+    else
+        list->count = MAX(wanted, old > ROWS_WITH_WIDGETS ? ROWS_WITH_WIDGETS
+                                                          : old - MIN(old, 3 * ROWS_PER_STEP));
+    const guint kept = MIN(old, list->count);
+    g_list_model_items_changed(G_LIST_MODEL(list), kept, old - kept, list->count - kept);
+}
+
+static void select_wanted_row(RlList *list)
+{
+    const guint row = list->wanted_row;
+    list->wanted_row = GTK_INVALID_LIST_POSITION;
+    gtk_selection_model_select_item(list->selection, row, TRUE);
+    rl_list_scroll_to(list, row);
+}
+
+static gboolean catch_up(gpointer data)
+{
+    RlList *list = data;
+    list->quiet = TRUE;
+    if (list->stale)
+        rl_list_fill_cells(list);
+    else if (list->wanted_row < list->count)
+        select_wanted_row(list);
+    else if (list->count != list->wanted_count)
+        step_count(list);
+    else
+        list->idle = 0;
+    list->stale = list->quiet = FALSE;
+    return list->idle != 0;
+}
+
+static void schedule(RlList *list)
+{
+    if (!list->idle && list->fill)
+        list->idle = g_idle_add(catch_up, list);
+}
+
+void rl_list_select(RlList *list, guint position)
+{
+    list->quiet = TRUE;
+    gtk_selection_model_unselect_all(list->selection);
+    if (GTK_IS_SINGLE_SELECTION(list->selection))
+        gtk_single_selection_set_selected(GTK_SINGLE_SELECTION(list->selection),
+                                          GTK_INVALID_LIST_POSITION);
+    list->quiet = FALSE;
+    list->wanted_row = position;
+    schedule(list);
+}
+
+void rl_list_reset(RlList *list, guint count)
+{
+    list->wanted_count = count;
+    list->stale = TRUE;
+    rl_list_select(list, GTK_INVALID_LIST_POSITION);
+    if (list->count > 0)
+        rl_list_scroll_to(list, 0);
+}
+
+void rl_list_splice(RlList *list, guint position, guint removed, guint added)
+{
+    g_autoptr(GtkBitset) before = gtk_selection_model_get_selection(list->selection);
+    if (removed + added > 0 && !gtk_bitset_is_empty(before) &&
+        gtk_bitset_get_maximum(before) >= position) {
+        g_autoptr(GtkBitset) after = gtk_bitset_copy(before);
+        g_autoptr(GtkBitset) all = gtk_bitset_new_range(0, list->count);
+        gtk_bitset_splice(after, position, removed, added);
+        list->quiet = TRUE;
+        gtk_selection_model_set_selection(list->selection, after, all);
+        list->quiet = FALSE;
+    }
+    list->wanted_count += added - removed;
+    list->stale = TRUE;
+    schedule(list);
+}
+
+guint rl_list_selected(const RlList *list)
+{
+    g_autoptr(GtkBitset) selected = gtk_selection_model_get_selection(list->selection);
+    return gtk_bitset_is_empty(selected) ? list->wanted_row : gtk_bitset_get_minimum(selected);
+}
