@@ -48,6 +48,7 @@ if get_option('gui')
   gtk = dependency('gtk4', version: '>= 4.8', include_type: 'system')
   subdir('ui')
 endif
+subdir('po')
 subdir('data')
 subdir('src')
 

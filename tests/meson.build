@@ -50,5 +50,13 @@ foreach name, extra : suites
     dependencies: [support, extra.get('dependencies', [])],
     build_by_default: false,
   )
-  test(name, program, env: variables, depends: programs, protocol: 'tap', timeout: 300)
+  test(name, program, env: variables, depends: [programs, translations[0]], protocol: 'tap', timeout: 300)
 endforeach
+
+if get_option('gui')
+  program = executable('test-window', 'test-window.c', 'window-driver.c',
+    dependencies: [support, app, dependency('gtk4-x11', include_type: 'system')],
+    build_by_default: false,
+  )
+  test('window', headless, args: program, env: variables, depends: schemas, protocol: 'tap', timeout: 400, priority: 1)
+endif

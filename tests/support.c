@@ -8,11 +8,16 @@ const char *const test_names[N_NAMES] = {
     "glDraw",     "glClear",        "gcoOS_Allocate", "gcoOS_AllocateMemory",
     "gcoOS_Free", "eglSwapBuffers", "glFinish",       "<b>&\"x"};
 
-void test_init(int *argc, char ***argv)
+void test_fix_locale(void)
 {
     g_setenv("LC_ALL", "C.UTF-8", TRUE);
     g_unsetenv("LANGUAGE");
     setlocale(LC_ALL, "");
+}
+
+void test_init(int *argc, char ***argv)
+{
+    test_fix_locale();
     /* Isolation also hides the system's MIME database, which describes other kinds of file. */
     g_free(g_content_type_get_description("image/png"));
     g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);

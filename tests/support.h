@@ -9,7 +9,9 @@
 #define N_NAMES 8
 extern const char *const test_names[N_NAMES];
 
-/* Isolates the user's folders, and fixes the locale and the seed. */
+void test_fix_locale(void);
+
+/* Fixes the locale, and gives each test folders of its own in place of the user's. */
 void test_init(int *argc, char ***argv);
 
 /* Adds a test that is run with each of `seeds` random generators. */

@@ -85,6 +85,13 @@ static void test_estimates_and_the_guess(void)
     assert_notices(told, "");
 }
 
+static void test_a_mention_is_no_command(void)
+{
+    g_autofree char *text = g_strconcat("# ls\nvivante_profile_parser\n", ambiguous, NULL);
+    g_autoptr(RlCapture) capture = load_text(text);
+    assert_notices(capture, "listing-guess=1");
+}
+
 static void test_beginning_below_rank_0(void)
 {
     g_autoptr(RlCapture) capture = load_text(LINE("    0n", "|   |-- a()") LINE("1m0u0n", "b()"));
@@ -120,6 +127,7 @@ int main(int argc, char **argv)
     test_add_property("/listing/ranges", check_ranges, 60);
     g_test_add_func("/listing/estimates-and-the-guess", test_estimates_and_the_guess);
     g_test_add_func("/listing/beginning-below-rank-0", test_beginning_below_rank_0);
+    g_test_add_func("/listing/a-mention-is-no-command", test_a_mention_is_no_command);
     g_test_add_func("/listing/console-noise", test_console_noise);
     g_test_add_func("/listing/last-line-cut-short", test_last_line_cut_short);
     return g_test_run();

@@ -131,7 +131,7 @@ static void add_metadata(Chrome *chrome)
 {
     const char *kind = text_of(chrome, RL_FIELD_NAME);
     for (const char *key = NULL, *value = NULL; next_arg(chrome, &key, &value);) {
-        if (!g_str_equal(key, "name"))
+        if (!g_str_equal(key, "name") || !*value)
             continue;
         if (g_str_equal(kind, "thread_name"))
             g_hash_table_insert(chrome->thread_names, find_thread(chrome), g_strdup(value));

@@ -109,7 +109,7 @@ static void parse_command(Listing *listing, const char *text, gsize length)
 {
     g_autofree char *line = g_strndup(text, length);
     g_auto(GStrv) words = g_strsplit(line, " ", -1);
-    /* "vivante_profile_parser: …" is a message, and "ls" can print the bare name after the run. */
+    /* "vivante_profile_parser: …" is a message. */
     if (!words[0] || !g_str_equal(words[0], COMMAND))
         return;
     listing->has_command = TRUE;
@@ -193,7 +193,8 @@ static gint64 *new_starts(void)
 
 static RlListingMode guess_mode(const Listing *listing)
 {
-    if (listing->has_command)
+    /* A tree was not made without -t: that line only mentioned the utility. */
+    if (listing->has_command && (listing->tree || !listing->has_ranks))
         return listing->multilevel && listing->tree ? RL_LISTING_MULTILEVEL
                : listing->relative                  ? RL_LISTING_PREVIOUS
                                                     : RL_LISTING_ABSOLUTE;

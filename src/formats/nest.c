@@ -210,8 +210,10 @@ void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)
         nester.spilled = (RlColumn){0};
         for (gsize i = 0; part == 1 && !lane->async && i < lane->spans.length; i++)
             rl_events_notice(events, RL_NOTICE_OVERLAP, RL_ITEMS(&lane->spans, RlSpan)[i].order);
-        if (lane->spans.length > *budget)
-            rl_builder_refuse(builder, _("spans that overlap at once"), part);
+        if (lane->spans.length > *budget && !builder->error)
+            g_set_error_literal(
+                &builder->error, RL_ERROR, RL_ERROR_LIMIT,
+                _("Too many spans overlap at once: they would need thousands of tracks."));
         *budget -= MIN(*budget, lane->spans.length);
     }
     rl_column_clear(&nester.open);

@@ -1,0 +1,1 @@
+translations = i18n.gettext('rankline', install: true)

@@ -1,0 +1,149 @@
+#include "window-driver.h"
+
+#include <gdk/x11/gdkx.h>
+
+#include "application.h"
+
+GSettings *driver_settings;
+static GtkApplication *application;
+
+void driver_init(int *argc, char ***argv)
+{
+    g_autofree char *schemas = g_build_filename(g_getenv("RL_PROGRAMS"), "data", NULL);
+    g_setenv("GSETTINGS_SCHEMA_DIR", schemas, TRUE);
+    rl_application_prepare_environment();
+    g_assert_true(g_strcmp0(g_getenv("GSETTINGS_BACKEND"), "memory") ==
+                  0); /* build-aux/headless has isolated it */
+    test_fix_locale();
+    g_test_init(argc, argv, NULL);
+    gtk_init();
+    driver_settings = rl_settings_new(NULL);
+    application = rl_application_new(driver_settings);
+    g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
+    g_application_hold(G_APPLICATION(application));
+}
+
+void driver_spin(void)
+{
+    if (!g_main_context_iteration(NULL, FALSE))
+        g_usleep(1000);
+}
+
+void driver_settle(RlWindow *window)
+{
+    gint64 age;
+    double fraction;
+    /* Long enough for input to arrive and for a frame or two. */
+    for (gint64 until = g_get_monotonic_time() + 80000;
+         g_get_monotonic_time() < until || g_main_context_pending(NULL); driver_spin())
+        if (rl_crew_progress(rl_window_document(window)->state->crew, &age, &fraction))
+            until = g_get_monotonic_time() + 80000;
+}
+
+void xdotool(RlWindow *window, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *rest = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *command = g_strconcat("xdotool ", rest, NULL);
+    int status;
+    g_assert_true(g_spawn_command_line_sync(command, NULL, NULL, &status, NULL) && status == 0);
+    gdk_display_sync(gdk_display_get_default());
+    driver_settle(window);
+}
+
+static gulong x_window(gpointer widget)
+{
+    return gdk_x11_surface_get_xid(gtk_native_get_surface(gtk_widget_get_native(widget)));
+}
+
+void point_at(RlWindow *window, GtkWidget *widget, double x, double y)
+{
+    double left, top;
+    gtk_native_get_surface_transform(gtk_widget_get_native(widget), &left, &top);
+    gtk_widget_translate_coordinates(widget, GTK_WIDGET(gtk_widget_get_native(widget)), x, y, &x,
+                                     &y);
+    xdotool(window, "mousemove --window %lu %d %d", x_window(widget), (int)(left + x),
+            (int)(top + y));
+}
+
+RlWindow *driver_open(const char *path)
+{
+    RlDocument *document = rl_document_new(driver_settings);
+    g_autoptr(GFile) file = path ? g_file_new_for_path(path) : NULL;
+    if (file)
+        rl_document_open(document, file, NULL, NULL);
+    RlWindow *window = rl_window_new(application, document);
+    WAIT_FOR(!document->loading && gtk_widget_get_width(GTK_WIDGET(window)) > 0);
+    driver_settle(window);
+    xdotool(window, "windowfocus --sync %lu", x_window(window));
+    return window;
+}
+
+void driver_close(RlWindow *window)
+{
+    gtk_window_close(GTK_WINDOW(window));
+    while (g_main_context_iteration(NULL, FALSE))
+        continue;
+    rl_defer_finish();
+}
+
+void activate(RlWindow *window, const char *detailed_action)
+{
+    g_autofree char *name = NULL;
+    g_autoptr(GVariant) parameter = NULL;
+    g_assert_true(g_action_parse_detailed_name(detailed_action, &name, &parameter, NULL));
+    g_assert_true(gtk_widget_activate_action_variant(GTK_WIDGET(window), name, parameter));
+    driver_settle(window);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the window's widgets */
+static GtkWidget *search(GtkWidget *widget, gboolean (*test)(GtkWidget *, const char *),
+                         const char *text)
+{
+    if (!gtk_widget_get_mapped(widget) || test(widget, text))
+        return gtk_widget_get_mapped(widget) ? widget : NULL;
+    GtkWidget *found = NULL;
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found;
+         child = gtk_widget_get_next_sibling(child))
+        found = search(child, test, text);
+    return found;
+}
+
+static gboolean has_id(GtkWidget *widget, const char *id)
+{
+    return g_strcmp0(gtk_buildable_get_buildable_id(GTK_BUILDABLE(widget)), id) == 0;
+}
+
+static gboolean has_text(GtkWidget *widget, const char *part)
+{
+    const char *text = GTK_IS_LABEL(widget) ? gtk_label_get_text(GTK_LABEL(widget))
+                       : GTK_IS_INSCRIPTION(widget)
+                           ? gtk_inscription_get_text(GTK_INSCRIPTION(widget))
+                           : NULL;
+    return text && strstr(text, part);
+}
+
+gpointer find_widget(gpointer root, const char *id)
+{
+    GtkWidget *widget;
+    WAIT_FOR((widget = search(root, has_id, id)));
+    return widget;
+}
+
+gboolean shows_text(gpointer root, const char *part)
+{
+    return search(root, has_text, part) != NULL;
+}
+
+GtkWindow *newest_window(void)
+{
+    GListModel *windows = gtk_window_get_toplevels();
+    GtkWindow *newest = NULL;
+    for (guint i = 0; i < g_list_model_get_n_items(windows); i++) {
+        g_autoptr(GtkWindow) window = g_list_model_get_item(windows, i);
+        newest = gtk_widget_get_visible(GTK_WIDGET(window)) ? window : newest;
+    }
+    return newest;
+}
