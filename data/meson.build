@@ -12,15 +12,15 @@ if get_option('gui')
   install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
 
   # The path is absolute because a user's prefix is often not on the desktop's PATH.
-  i18n.merge_file(
+  data_files = [i18n.merge_file(
     input: configure_file(input: app_id + '.desktop.in', output: '@PLAINNAME@', configuration: {'bindir': bindir}),
     output: app_id + '.desktop',
     type: 'desktop',
     po_dir: '../po',
     install: true,
     install_dir: datadir / 'applications',
-  )
-  i18n.merge_file(
+  )]
+  data_files += i18n.merge_file(
     input: app_id + '.metainfo.xml.in',
     output: app_id + '.metainfo.xml',
     po_dir: '../po',

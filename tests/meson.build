@@ -58,5 +58,6 @@ if get_option('gui')
     dependencies: [support, app, dependency('gtk4-x11', include_type: 'system')],
     build_by_default: false,
   )
+    test('installed-files', find_program('check-installed-files'), args: meson.project_build_root(), depends: data_files, protocol: 'tap')
   test('window', headless, args: program, env: variables, depends: schemas, protocol: 'tap', timeout: 400, priority: 1)
 endif

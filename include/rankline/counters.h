@@ -14,6 +14,9 @@ typedef struct {
 /* The presets, as the text of a counters file. Static. */
 const char *rl_counter_presets(void);
 
+/* A preset's name translated, or else `name` itself. */
+const char *rl_counter_title(const char *name);
+
 /* An array of RlCounterRule that the caller unrefs. A mistake is reported with its line. */
 GPtrArray *rl_counter_rules_parse(const char *text, gssize length, GError **error);
 

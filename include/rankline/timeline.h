@@ -4,7 +4,7 @@
 #include <rankline/painter.h>
 #include <rankline/scene.h>
 
-#define RL_GUTTER_WIDTH 72
+#define RL_GUTTER_WIDTH 80
 #define RL_OVERVIEW_HEIGHT 46
 
 /* Pixel columns, aligned to multiples of their width so that panning does not shimmer. */

@@ -15,6 +15,13 @@ const char *rl_counter_presets(void)
            "[Mutexes held]\nadd=gcoOS_AcquireMutex\nsubtract=gcoOS_ReleaseMutex\n";
 }
 
+const char *rl_counter_title(const char *name)
+{
+    return g_str_equal(name, "Allocations")    ? _("Allocations")
+           : g_str_equal(name, "Mutexes held") ? _("Mutexes held")
+                                               : name;
+}
+
 static void free_rule(gpointer data)
 {
     RlCounterRule *rule = data;

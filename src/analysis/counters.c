@@ -206,6 +206,7 @@ static void add_rows(RlTable *table, const char *name, Tally *tallies, const Tal
         rl_table_add(
             table, link_to_last_call(table->capture, tally),
             (RlCell[]){{.text = name},
+                       {.text = rl_counter_title(name)},
                        {.text = text},
                        {.text = caller < root    ? text
                                 : caller == root ? _("(rank 0)")
@@ -220,7 +221,8 @@ static void add_rows(RlTable *table, const char *name, Tally *tallies, const Tal
 RlTable *rl_counters_table(const RlCounters *counters, const RlSubject *subject, const RlJob *job)
 {
     static const RlTableColumn columns[] = {
-        {"counter", N_("Counter"), RL_KIND_TEXT, FALSE},
+        {"counter", NULL, RL_KIND_TEXT, FALSE},
+        {NULL, N_("Counter"), RL_KIND_TEXT, FALSE},
         {"caller", NULL, RL_KIND_TEXT, FALSE},
         {NULL, N_("Caller"), RL_KIND_TEXT, FALSE},
         {"added", N_("Added"), RL_KIND_COUNT, FALSE},

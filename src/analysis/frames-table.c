@@ -123,10 +123,10 @@ static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 
 {
     static const RlTableColumn columns[] = {{"excess_ns", N_("Longer by"), RL_KIND_CHANGE, TRUE},
                                             {"self_ns", NULL, RL_KIND_SUM, FALSE},
-                                            {"typical_ns", N_("Typical"), RL_KIND_MEAN, FALSE},
-                                            {"calls", N_("Calls"), RL_KIND_COUNT, FALSE},
                                             {"path", NULL, RL_KIND_TEXT, FALSE},
-                                            {NULL, N_("Call path"), RL_KIND_TEXT, FALSE}};
+                                            {NULL, N_("Call path"), RL_KIND_TEXT, FALSE},
+                                            {"typical_ns", N_("Typical"), RL_KIND_MEAN, FALSE},
+                                            {"calls", N_("Calls"), RL_KIND_COUNT, FALSE}};
     for (guint i = 0; i < paths->len; i++) {
         Excess *path = &g_array_index(paths, Excess, i);
         path->excess_ns =
@@ -145,10 +145,10 @@ static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 
         rl_table_add(table, (RlLink){path->here.example, RL_NONE},
                      (RlCell[]){{path->excess_ns},
                                 {path->here.self_ns},
-                                {path->here.self_ns - path->excess_ns},
-                                {outside ? RL_NO_VALUE : path->here.calls},
                                 {.text = outside ? "(outside the driver)" : names->str},
-                                {.text = outside ? _("(outside the driver)") : names->str}});
+                                {.text = outside ? _("(outside the driver)") : names->str},
+                                {path->here.self_ns - path->excess_ns},
+                                {outside ? RL_NO_VALUE : path->here.calls}});
     }
     return table;
 }

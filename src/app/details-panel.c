@@ -139,6 +139,12 @@ void rl_details_panel_new(RlState *state, GtkBox *box)
                                      update,
                                      NULL};
     Details *self = rl_panel_new(&type, state, box);
+    /* A hyphen would read as part of the name. */
+    PangoAttrList *no_hyphens = pango_attr_list_new();
+    pango_attr_list_insert(no_hyphens, pango_attr_insert_hyphens_new(FALSE));
+    for (const char *const *id = (const char *[]){"name", "stack", "args", NULL}; *id; id++)
+        gtk_label_set_attributes(rl_panel_get(&self->panel, *id), no_hyphens);
+    pango_attr_list_unref(no_hyphens);
     RL_CONNECT(self, rl_panel_get(&self->panel, "stack"), "activate-link", on_link);
     rl_panel_start(&self->panel);
 }

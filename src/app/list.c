@@ -1,7 +1,7 @@
 #include "list.h"
 
 #define ROWS_WITH_WIDGETS 220U
-#define ROWS_PER_STEP 10U
+#define ROWS_PER_STEP 16U
 
 static GType get_item_type(GListModel *model)
 {
@@ -55,7 +55,9 @@ RlList *rl_list_attach(GtkColumnView *view, gboolean multiple, RlFillCell fill, 
 
 void rl_list_stop(RlList *list)
 {
-    g_clear_handle_id(&list->idle, g_source_remove);
+    if (list->ticker)
+        gtk_widget_remove_tick_callback(GTK_WIDGET(list->view), list->ticker);
+    list->ticker = 0;
     list->fill = NULL;
 }
 
@@ -66,7 +68,7 @@ static void step_count(RlList *list)
         list->count = old >= ROWS_WITH_WIDGETS ? wanted : MIN(wanted, old + ROWS_PER_STEP);
     else
         list->count = MAX(wanted, old > ROWS_WITH_WIDGETS ? ROWS_WITH_WIDGETS
-                                                          : old - MIN(old, 3 * ROWS_PER_STEP));
+                                                          : old - MIN(old, 2 * ROWS_PER_STEP));
     const guint kept = MIN(old, list->count);
     g_list_model_items_changed(G_LIST_MODEL(list), kept, old - kept, list->count - kept);
 }
@@ -79,26 +81,27 @@ static void select_wanted_row(RlList *list)
     rl_list_scroll_to(list, row);
 }
 
-static gboolean catch_up(gpointer data)
+/* One step a frame: GTK can scroll only to a row that it has laid out. */
+static gboolean catch_up(GtkWidget *view, GdkFrameClock *clock, gpointer data)
 {
     RlList *list = data;
     list->quiet = TRUE;
     if (list->stale)
         rl_list_fill_cells(list);
-    else if (list->wanted_row < list->count)
+    else if (list->wanted_row < list->count && gtk_widget_get_height(view) > 0)
         select_wanted_row(list);
-    else if (list->count != list->wanted_count)
+    else if (list->count != list->wanted_count || list->wanted_row < list->count)
         step_count(list);
     else
-        list->idle = 0;
+        list->ticker = 0;
     list->stale = list->quiet = FALSE;
-    return list->idle != 0;
+    return list->ticker != 0;
 }
 
 static void schedule(RlList *list)
 {
-    if (!list->idle && list->fill)
-        list->idle = g_idle_add(catch_up, list);
+    if (!list->ticker && list->fill)
+        list->ticker = gtk_widget_add_tick_callback(GTK_WIDGET(list->view), catch_up, list, NULL);
 }
 
 void rl_list_select(RlList *list, guint position)

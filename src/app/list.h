@@ -31,7 +31,7 @@ struct _RlList {
     guint wanted_row; /* to select once it exists */
     gboolean stale;
     gboolean quiet; /* the selection is changing, but not by the user's hand */
-    guint idle;
+    guint ticker;
 };
 
 /* Becomes the view's model. The view owns it. */

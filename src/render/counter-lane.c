@@ -79,9 +79,9 @@ void rl_paint_counter_lane(RlPainter *painter, const RlLayout *layout, const RlL
     }
     cairo_fill(painter->cr);
 
-    g_autofree char *label =
-        g_strdup_printf("%s: %s → %s", lane->series ? lane->series->name : lane->counter->name,
-                        rl_value_text(values[0]).text, rl_value_text(values[count]).text);
+    g_autofree char *label = g_strdup_printf(
+        "%s: %s → %s", lane->series ? lane->series->name : rl_counter_title(lane->counter->name),
+        rl_value_text(values[0]).text, rl_value_text(values[count]).text);
     const double width = MIN(rl_text_width(painter, label), layout->width - 16);
     rl_tint(painter, theme->paper, 0.8, 4, top + 3, width + 8, RL_ROW_HEIGHT - 3);
     rl_paint_text(painter, theme->ink, 8, top + 2, width, label);

@@ -196,10 +196,11 @@ RlHit rl_layout_hit(const RlLayout *layout, double x, double y)
         if (x < RL_GUTTER_WIDTH)
             break;
         if (lane.track == RL_NONE)
-            return (RlHit){.kind = RL_HIT_VALUE,
-                           .name = lane.counter ? lane.counter->name : lane.series->name,
-                           .value = rl_value_text(
-                               rl_lane_value(layout, &lane, rl_layout_position(layout, x)))};
+            return (RlHit){
+                .kind = RL_HIT_VALUE,
+                .name = lane.counter ? rl_counter_title(lane.counter->name) : lane.series->name,
+                .value =
+                    rl_value_text(rl_lane_value(layout, &lane, rl_layout_position(layout, x)))};
         const guint32 rank = (guint32)((inside - lane.top - lane.header) / RL_ROW_HEIGHT);
         return rank < lane.ranks ? hit_row(layout, lane.track, rank, x)
                                  : (RlHit){.kind = RL_HIT_NOTHING};

@@ -155,7 +155,7 @@ double rl_queue_text(RlPainter *painter, RlColour colour, double x, double y, do
     while (*text) {
         const RlGlyph *glyph = glyph_for(painter, next_character(&text));
         if (width > room && used + glyph->advance + ellipsis->advance > room)
-            return used + queue_glyph(painter, ellipsis, x + used, y);
+            return used > 0 ? used + queue_glyph(painter, ellipsis, x + used, y) : 0;
         used += queue_glyph(painter, glyph, x + used, y);
     }
     return used;
