@@ -276,7 +276,11 @@ static void check_export(GRand *random)
     RlOutput *output = open_output();
     rl_write_database(output, naive->capture, 0, &range, NULL);
     g_autoptr(GString) bytes = finish_output(output);
-    g_autoptr(RlCapture) excerpt = bytes->len ? load_string(bytes) : NULL;
+    if (bytes->len == 0) {
+        g_assert_cmpuint(range.from.record, ==, range.to.record);
+        return;
+    }
+    g_autoptr(RlCapture) excerpt = load_string(bytes);
     guint32 count = 0;
     for (guint i = 0; i < naive->calls->len; i++) {
         const NaiveCall *expected = NAIVE_CALL(naive, i);
@@ -289,7 +293,7 @@ static void check_export(GRand *random)
         g_assert_cmpint(rl_siblings_span(excerpt, (RlSiblings){call, 1}), ==,
                         naive_clipped(expected, &range));
     }
-    g_assert_cmpuint(excerpt ? excerpt->n_calls : 0, ==, count);
+    g_assert_cmpuint(excerpt->n_calls, ==, count);
     if (range.from.record == 0 && range.to.record == naive->ticks->len && range.from.at == 0)
         assert_same_calls(excerpt, naive->capture);
 }

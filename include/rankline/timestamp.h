@@ -29,8 +29,8 @@ extern const char *const rl_units_words[];
 gint64 rl_timestamp_of_call(const RlCapture *capture, RlCallRef call, RlSince since);
 
 /* Writes `ns` exactly, in under sizeof(RlShortText) bytes with no terminator. Returns the end. */
-char *rl_timestamp_write(char *out, gint64 ns, RlUnits units);
-RlShortText rl_timestamp_text(gint64 ns, RlUnits units);
+char *rl_timestamp_write(char *out, gint64 ns, RlUnits style);
+RlShortText rl_timestamp_text(gint64 ns, RlUnits style);
 
 /* A length to three digits: "1.25 ms", "2 min 41 s". */
 RlShortText rl_duration_text(double ns);

@@ -49,7 +49,7 @@ static inline __attribute__((always_inline)) gboolean rl_walk_next(RlWalk *walk,
             return FALSE;
     }
     step->ns = *step->tick++;
-    step->enters = step->later_enters & 1;
+    step->enters = (step->later_enters & 1) != 0;
     step->later_enters >>= 1;
     if (step->enters)
         step->call = walk->cursors[step->rank = step->depth++];

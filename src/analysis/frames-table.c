@@ -40,6 +40,9 @@ RlTable *rl_frames_table(const RlSubject *subject, gint64 budget_ns)
         {"profiler_flush", NULL, RL_KIND_FLAG, FALSE},
         {NULL, N_("Remark"), RL_KIND_TEXT, FALSE},
     };
+    enum {
+        DURATION = 2
+    };
     const RlFrames *frames = subject->frames;
     const RlFrameSummary summary = rl_frames_summarise(subject);
     const char *const remarks[] = {"", _("over budget"), _("the profiler wrote out its buffer")};
@@ -60,6 +63,9 @@ RlTable *rl_frames_table(const RlSubject *subject, gint64 budget_ns)
                                 {frame->flushed},
                                 {.text = remarks[frame->flushed ? 2 : late]}});
     }
+    /* The parts of a frame share its scale. */
+    for (guint column = DURATION + 1; columns[column].bar; column++)
+        table->largest[column] = table->largest[DURATION];
     table->caption = describe_frames(frames, &summary, n_late, budget_ns);
     return table;
 }
@@ -126,7 +132,7 @@ static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 
                                             {"path", NULL, RL_KIND_TEXT, FALSE},
                                             {NULL, N_("Call path"), RL_KIND_TEXT, FALSE},
                                             {"typical_ns", N_("Typical"), RL_KIND_MEAN, FALSE},
-                                            {"calls", N_("Calls"), RL_KIND_COUNT, FALSE}};
+                                            {"calls", NULL, RL_KIND_COUNT, FALSE}};
     for (guint i = 0; i < paths->len; i++) {
         Excess *path = &g_array_index(paths, Excess, i);
         path->excess_ns =

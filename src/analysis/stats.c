@@ -53,6 +53,7 @@ total_steps(const Part *part, const guint32 *groups, const guint8 *waits)
     gint64 last_ns = part->range.from.ns;
     guint32 open_waits = 0;
     for (RlStep step = {0}; rl_walk_next(&walk, &step); last_ns = step.ns) {
+        /* NOLINTBEGIN(clang-analyzer-core.NullDereference): every leave follows its enter */
         if (step.ns != last_ns) {
             top->totals.self_ns = rl_add_time(top->totals.self_ns, step.ns - last_ns);
             top->totals.samples++;
@@ -73,6 +74,7 @@ total_steps(const Part *part, const guint32 *groups, const guint8 *waits)
             count_call(&top->totals, ns);
         open_waits -= waits ? waits[step.call->function] : 0;
         top = stack[step.rank].caller;
+        /* NOLINTEND(clang-analyzer-core.NullDereference) */
     }
 }
 

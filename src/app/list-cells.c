@@ -63,7 +63,7 @@ typedef struct {
 static void set_up_cell(GtkListItemFactory *factory, GtkListItem *item, Column *column)
 {
     GtkWidget *cell = g_object_new(GTK_TYPE_INSCRIPTION, "xalign", column->about.text ? 0.0 : 1.0,
-                                   "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
+                                   "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE,
                                    "hexpand", column->about.tree, NULL);
     GtkWidget *holder = column->about.tree  ? gtk_tree_expander_new()
                         : column->about.bar ? g_object_new(RL_TYPE_BAR, NULL)

@@ -1,6 +1,7 @@
 #include "list.h"
 
 #define ROWS_WITH_WIDGETS 220U
+#define ROWS_OF_CONTEXT 6U
 #define ROWS_PER_STEP 16U
 
 static GType get_item_type(GListModel *model)
@@ -73,12 +74,15 @@ static void step_count(RlList *list)
     g_list_model_items_changed(G_LIST_MODEL(list), kept, old - kept, list->count - kept);
 }
 
+/* The rows after it come into view first, so that it does not end up on the very edge. */
 static void select_wanted_row(RlList *list)
 {
     const guint row = list->wanted_row;
-    list->wanted_row = GTK_INVALID_LIST_POSITION;
+    const gboolean selected = gtk_selection_model_is_selected(list->selection, row);
     gtk_selection_model_select_item(list->selection, row, TRUE);
-    rl_list_scroll_to(list, row);
+    rl_list_scroll_to(list, selected ? row : MIN(row + ROWS_OF_CONTEXT, list->count - 1));
+    if (selected)
+        list->wanted_row = GTK_INVALID_LIST_POSITION;
 }
 
 /* One step a frame: GTK can scroll only to a row that it has laid out. */
@@ -88,7 +92,10 @@ static gboolean catch_up(GtkWidget *view, GdkFrameClock *clock, gpointer data)
     list->quiet = TRUE;
     if (list->stale)
         rl_list_fill_cells(list);
-    else if (list->wanted_row < list->count && gtk_widget_get_height(view) > 0)
+    else if (list->wanted_row < list->count &&
+             (list->wanted_row + ROWS_OF_CONTEXT < list->count ||
+              list->count == list->wanted_count) &&
+             gtk_widget_get_height(view) > 0)
         select_wanted_row(list);
     else if (list->count != list->wanted_count || list->wanted_row < list->count)
         step_count(list);

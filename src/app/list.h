@@ -40,8 +40,8 @@ RlList *rl_list_attach(GtkColumnView *view, gboolean multiple, RlFillCell fill, 
 /* No cell is filled after this. */
 void rl_list_stop(RlList *list);
 
-/* Copies `column`. The result is borrowed from the view. */
-GtkColumnViewColumn *rl_list_add_column(RlList *list, const RlListColumn *column);
+/* Copies `about`. The result is borrowed from the view. */
+GtkColumnViewColumn *rl_list_add_column(RlList *list, const RlListColumn *about);
 
 /* All rows are new: the selection goes, and the view returns to the top. */
 void rl_list_reset(RlList *list, guint count);

@@ -3,7 +3,6 @@
 #include "list.h"
 
 #define MAX_NAME_WIDTH 28
-#define MAX_PATH_WIDTH 60
 
 /* Which rows to show, and in what order. */
 typedef struct {
@@ -128,7 +127,7 @@ static int width_of(const RlTable *table, guint column)
     RlShortText buffer;
     for (guint row = 0; row < MIN(table->n_rows, 200); row++)
         widest = MAX(widest, g_utf8_strlen(rl_table_text(table, row, column, &buffer), -1));
-    return (int)MIN(widest + 1, column > 0 ? MAX_PATH_WIDTH : MAX_NAME_WIDTH);
+    return (int)MIN(widest + 1, MAX_NAME_WIDTH);
 }
 
 static void add_columns(RlTableView *self, const RlTable *table)

@@ -11,7 +11,7 @@ G_DECLARE_FINAL_TYPE(RlWindow, rl_window, RL, WINDOW, GtkApplicationWindow)
 RlWindow *rl_window_new(GtkApplication *application, RlDocument *document);
 
 /* Borrowed. */
-RlDocument *rl_window_document(RlWindow *window);
+RlDocument *rl_window_document(RlWindow *self);
 
 /* Opens `file`, or else `bytes`: here if this window is free, or else in a new one. */
 void rl_window_open(RlWindow *window, GFile *file, GBytes *bytes);

@@ -136,7 +136,7 @@ gboolean rl_database_is_text_mode(const guint8 *at, const guint8 *damage, const 
     enum {
         CONFIRMING_BYTES = 8 * RL_ENTER_BYTES
     };
-    const guint8 *limit = damage + MIN(end - damage, 2 * RL_RECORD_MAX_BYTES);
+    const guint8 *limit = damage + MIN(end - damage, (gssize)2 * RL_RECORD_MAX_BYTES);
     g_autofree guint8 *mended = g_malloc((gsize)(limit - at) + 1);
     guint8 *out = mended;
     const guint8 *place = NULL;

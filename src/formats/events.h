@@ -66,7 +66,7 @@ void rl_events_add_async(RlEvents *events, RlLane *lane, const char *family, RlE
 
 void rl_events_add_instant(RlEvents *events, RlLane *lane, gint64 ns, const char *name,
                            gsize length);
-void rl_events_add_sample(RlEvents *events, const char *series, gint64 ns, double value);
+void rl_events_add_sample(RlEvents *events, const char *name, gint64 ns, double value);
 void rl_events_add_args(RlEvents *events, guint32 order, const char *text, gsize length);
 void rl_events_notice(RlEvents *events, RlNoticeKind kind, guint32 order);
 void rl_events_skip(RlEvents *events, guint32 order, const char *kind, gsize length);

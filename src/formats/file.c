@@ -25,9 +25,8 @@ char *rl_file_title(GFile *file)
     if (!file)
         return g_strdup(_("standard input"));
     g_autofree char *name = g_file_get_basename(file);
-    g_autofree char *decoded =
-        name ? g_filename_to_utf8(name, -1, NULL, NULL, NULL) : g_strdup("?");
-    const char *title = decoded ? decoded : name;
+    g_autofree char *decoded = name ? g_filename_to_utf8(name, -1, NULL, NULL, NULL) : NULL;
+    const char *title = decoded ? decoded : name ? name : "?";
     return rl_text_safe(title, strlen(title));
 }
 

@@ -191,8 +191,10 @@ void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)
     Nester nester = {.events = events,
                      .lane = lane,
                      .partners = rl_column_extend(&partners, lane->edges.length, sizeof(guint32))};
-    if (!rl_builder_need(builder, nester.partners != NULL))
+    if (!nester.partners) {
+        rl_builder_need(builder, FALSE);
         return;
+    }
     pair_edges(&nester);
     for (guint part = 1;
          !builder->error && lane->edges.length + lane->spans.length + lane->instants.length > 0;

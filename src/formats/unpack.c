@@ -109,7 +109,7 @@ static gssize pull_archived(gpointer source, guint8 *buffer, gsize size, GError 
     RlUnpacker *unpacker = source;
     /* A read that fails gives nothing, so small reads lose less of a cut file. */
     const la_ssize_t got =
-        unpacker->finished ? 0 : archive_read_data(unpacker->archive, buffer, MIN(size, 512U * 8));
+        unpacker->finished ? 0 : archive_read_data(unpacker->archive, buffer, MIN(size, 4096));
     if (got < 0)
         archive_failed(unpacker);
     return got > 0 ? got : end_of_content(unpacker, error);

@@ -117,5 +117,9 @@ int rl_timeline_boxes(const RlScene *scene, const RlColumns *columns, const guin
             box++;
         }
     }
+    /* Shading only tells neighbours apart: a hairline on its own needs its full colour. */
+    for (RlBox *each = boxes; each < box; each++)
+        if (each == boxes || each[-1].right < each->left)
+            each->flags &= (guint8)~RL_BOX_ODD;
     return (int)(box - boxes);
 }

@@ -57,7 +57,7 @@ void rl_paint_counter_lane(RlPainter *painter, const RlLayout *layout, const RlL
 {
     const RlTheme *theme = painter->theme;
     const int count = layout->columns.count;
-    g_autofree double *values = g_new(double, (gsize)count + 1);
+    g_autofree double *values = g_new0(double, (gsize)count + 1);
     sample_lane(layout->scene, lane, edges, values);
     const double lowest =
         MIN(lane->series ? lane->series->lowest : (double)lane->counter->lowest, 0);

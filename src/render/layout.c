@@ -195,7 +195,7 @@ RlHit rl_layout_hit(const RlLayout *layout, double x, double y)
             return hit_header(layout, lane.track, x);
         if (x < RL_GUTTER_WIDTH)
             break;
-        if (lane.track == RL_NONE)
+        if (lane.counter || lane.series)
             return (RlHit){
                 .kind = RL_HIT_VALUE,
                 .name = lane.counter ? rl_counter_title(lane.counter->name) : lane.series->name,

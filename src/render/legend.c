@@ -51,7 +51,8 @@ static void add_styles(Legend *legend)
     if (seen->kinds & 1U << RL_BOX_ZERO_LENGTH) {
         g_autofree char *text = g_strdup_printf(
             _("%s, width not measured"), rl_measured_text(legend->painter->capture->facts, 0).text);
-        add_style(legend, RL_BOX_MEASURED, 0, _("measured"));
+        if (!legend->painter->capture->facts->estimated)
+            add_style(legend, RL_BOX_MEASURED, 0, _("measured"));
         add_style(legend, RL_BOX_ZERO_LENGTH, 0,
                   legend->painter->capture->facts->tick_ns ? text : _("not measured"));
     }

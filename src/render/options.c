@@ -46,8 +46,7 @@ static const Option table[] = {
      "KEYFILE", N_("Read the counters from this file")},
 };
 
-#define FOR_EACH_OPTION(option)                                                                    \
-    for (const Option *option = table; (option) < table + G_N_ELEMENTS(table); (option)++)
+static const Option *const table_end = table + G_N_ELEMENTS(table);
 
 static gboolean is_list(const Option *option)
 {
@@ -81,13 +80,13 @@ static void set_values(RlOptions *options, const Option *option, const char *con
 
 void rl_options_clear(RlOptions *options)
 {
-    FOR_EACH_OPTION (option)
+    for (const Option *option = table; option < table_end; option++)
         set_values(options, option, NULL);
 }
 
 void rl_options_add_entries(RlOptions *options, GOptionContext *context, RlOptionSets sets)
 {
-    FOR_EACH_OPTION (option) {
+    for (const Option *option = table; option < table_end; option++) {
         const GOptionEntry entries[] = {{option->name, 0, 0, option->type,
                                          (char *)options + option->offset, option->help,
                                          option->argument},
@@ -100,7 +99,7 @@ void rl_options_add_entries(RlOptions *options, GOptionContext *context, RlOptio
 void rl_options_copy(RlOptions *options, const RlOptions *from, RlOptionSets sets)
 {
     const char *single[2];
-    FOR_EACH_OPTION (option)
+    for (const Option *option = table; option < table_end; option++)
         if (option->set & sets)
             set_values(options, option, values_of(from, option, single));
 }
@@ -108,7 +107,7 @@ void rl_options_copy(RlOptions *options, const RlOptions *from, RlOptionSets set
 gboolean rl_options_any(const RlOptions *options, RlOptionSets sets)
 {
     const char *single[2];
-    FOR_EACH_OPTION (option)
+    for (const Option *option = table; option < table_end; option++)
         if (option->set & sets && *values_of(options, option, single))
             return TRUE;
     return FALSE;
@@ -127,7 +126,7 @@ char *rl_options_command(const RlOptions *options, const char *file)
     GString *command = g_string_new(*file == '-' && file[1] ? "rankline ./" : "rankline ");
     rl_text_append_shell(command, file);
     const char *single[2];
-    FOR_EACH_OPTION (option) {
+    for (const Option *option = table; option < table_end; option++) {
         for (const char *const *value = values_of(options, option, single); *value; value++) {
             g_string_append_printf(command, " --%s ", option->name);
             rl_text_append_shell(command, *value);
@@ -138,7 +137,7 @@ char *rl_options_command(const RlOptions *options, const char *file)
 
 void rl_options_read(RlOptions *options, GKeyFile *file, const char *group)
 {
-    FOR_EACH_OPTION (option) {
+    for (const Option *option = table; option < table_end; option++) {
         g_auto(GStrv) values = g_key_file_get_string_list(file, group, option->name, NULL, NULL);
         set_values(options, option, (const char *const *)values);
     }
@@ -147,7 +146,7 @@ void rl_options_read(RlOptions *options, GKeyFile *file, const char *group)
 void rl_options_write(const RlOptions *options, GKeyFile *file, const char *group)
 {
     const char *single[2];
-    FOR_EACH_OPTION (option) {
+    for (const Option *option = table; option < table_end; option++) {
         const char *const *values = values_of(options, option, single);
         gsize count = 0;
         while (values[count])

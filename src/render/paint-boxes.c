@@ -13,6 +13,7 @@ static const int band_tops[N_BANDS + 1] = {0, 1, 5, RL_BOX_HEIGHT - 1, RL_BOX_HE
 
 #define PADDING 4
 #define NARROWEST_LABEL 26
+#define NARROWEST_NAMED 12
 #define NARROW 4
 
 typedef struct {
@@ -42,7 +43,9 @@ static inline void put_narrow(const Row *row, const RlBox *box, RlColour colour)
     if (box->flags & RL_BOX_MATCH)
         colour = theme->match;
     else if (box->kind == RL_BOX_ZERO_LENGTH)
-        colour = rl_mix(colour, theme->paper, 25);
+        colour = rl_mix(colour, theme->paper, 15);
+    else if (box->kind == RL_BOX_DENSE && !(box->flags & RL_BOX_DIMMED))
+        colour = rl_mix(colour, 0x000000, 14);
     if (box->flags & RL_BOX_ODD)
         colour = rl_mix(colour, theme->paper, 40);
     if (box->kind == RL_BOX_DENSE && !(box->flags & RL_BOX_MATCH))
@@ -119,14 +122,41 @@ static RlColour label_colour(const RlTheme *theme, const RlBox *box)
     return box->kind == RL_BOX_ZERO_LENGTH ? theme->ink : theme->ink_on_box;
 }
 
-static void queue_label(RlPainter *painter, int x, int y, const RlBox *box)
+/* A zero-length call with nothing inside it is one step wide, too narrow for its name at any zoom
+ * that shows its caller. Its name may run over the free space from `free_from` to `free_to`.
+ * Returns where the label ends. */
+static double queue_label(RlPainter *painter, int x, int y, const RlBox *box, double free_from,
+                          double free_to)
 {
-    const double room = box->right - box->left - 2 * PADDING + 1;
+    double left = box->left + PADDING, room = box->right - box->left - 2 * PADDING + 1;
     const char *name = rl_capture_function(painter->capture, box->function);
     if (rl_text_width(painter, name) > room)
         name = rl_name_without_module(name);
-    rl_queue_text(painter, label_colour(painter->theme, box), x + box->left + PADDING, y, room,
-                  name);
+    const double width = box->kind == RL_BOX_ZERO_LENGTH ? rl_text_width(painter, name) : 0;
+    if (width > room && free_to - free_from > MAX(width / 2, room)) {
+        room = MIN(width, free_to - free_from);
+        left = MAX(MIN(left, free_to - room), free_from);
+    } else if (box->right - box->left < NARROWEST_LABEL) {
+        return box->right;
+    }
+    return left +
+           rl_queue_text(painter, label_colour(painter->theme, box), x + left, y, room, name);
+}
+
+/* Labels of one colour are drawn together. */
+static void paint_labels(RlPainter *painter, int x, int y, int width, const RlBox *boxes, int count)
+{
+    for (int hollow = 0; hollow < 2; hollow++) {
+        double taken = 0;
+        for (const RlBox *box = boxes; box < boxes + count; box++) {
+            const double free_to = box + 1 < boxes + count ? box[1].left : width;
+            if (box->right - box->left >= NARROWEST_NAMED &&
+                (box->kind == RL_BOX_ZERO_LENGTH) == hollow)
+                taken = queue_label(painter, x, y, box, taken + 2, free_to - 1) + PADDING;
+            taken = MAX(taken, box->right);
+        }
+    }
+    rl_flush_text(painter);
 }
 
 void rl_paint_boxes(RlPainter *painter, int x, int y, int width, const RlBox *boxes, int count)
@@ -144,19 +174,14 @@ void rl_paint_boxes(RlPainter *painter, int x, int y, int width, const RlBox *bo
         painter->seen.areas[tint->module] += (guint32)(box->right - box->left);
         kinds |= 1U << box->kind;
         flags |= box->flags;
-        labelled |= box->right - box->left >= NARROWEST_LABEL;
+        labelled |= box->right - box->left >= NARROWEST_NAMED;
     }
     painter->seen.kinds |= kinds;
     painter->seen.flags |= flags;
     if (row.scanlines[0])
         end_strip(&row, width);
-    /* Labels of one colour are drawn together. */
-    for (int hollow = 0; labelled && hollow < 2; hollow++)
-        for (const RlBox *box = boxes; box < boxes + count; box++)
-            if (box->right - box->left >= NARROWEST_LABEL &&
-                (box->kind == RL_BOX_ZERO_LENGTH) == hollow)
-                queue_label(painter, x, y, box);
-    rl_flush_text(painter);
+    if (labelled)
+        paint_labels(painter, x, y, width, boxes, count);
 }
 
 void rl_paint_swatch(RlPainter *painter, int x, int y, const RlBox *box, RlColour colour)

@@ -12,7 +12,7 @@ const char *const rl_shape_words[] = {"gles", "flat", "wide", "deep", "many", NU
 /* A call tree in listing order. A step and its children run `least` to `most` times, in `percent`
  * of their caller's runs. */
 typedef struct {
-    guint rank;
+    gsize rank;
     const char *name;
     gint64 self_ns;
     guint least, most, percent;
@@ -115,7 +115,7 @@ static void record(Run *run, const char *name)
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the tables above */
 static void play(Run *run, const Step *step)
 {
-    for (const guint rank = step->rank; step->name && step->rank >= rank; step++) {
+    for (const gsize rank = step->rank; step->name && step->rank >= rank; step++) {
         if (step->rank > rank || (step->percent < 100 && pick(run, 1, 100) > step->percent))
             continue;
         const gint64 self_ns =

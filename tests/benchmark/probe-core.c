@@ -58,7 +58,7 @@ static int time_analyses(const char *path)
     const RlSubject subject = {capture, whole, frames};
     g_autoptr(RlComparison) comparison = rl_comparison_new(&subject, &subject, NULL, NULL);
     lap("compare");
-    return search && frames && flame && shown && comparison ? EXIT_SUCCESS : EXIT_FAILURE;
+    return search && frames && flame && table && shown && comparison ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int main(int argc, char **argv)

@@ -52,9 +52,8 @@ static int compare_times(gconstpointer a, gconstpointer b)
 static void print_percentile(const char *name, GArray *times)
 {
     g_array_sort(times, compare_times);
-    g_print("%s %f\n", name,
-            (double)g_array_index(times, gint64, (times->len * 99 + 99) / 100 - 1) /
-                G_USEC_PER_SEC);
+    const gint64 us = g_array_index(times, gint64, (times->len * 99 + 99) / 100 - 1);
+    g_print("%s %f\n", name, (double)us / G_USEC_PER_SEC);
 }
 
 /* The window's own timeline is only part of its height, so the same view is also painted whole. */

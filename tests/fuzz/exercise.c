@@ -76,7 +76,8 @@ static void explore(RlScene *scene, guint choice)
 
     g_auto(RlOptions) options = {0};
     rl_scene_describe(scene, (gboolean)(choice % 2), &options);
-    g_autoptr(RlScene) again = rl_scene_new(scene->source, "", &options, 0, NULL, NULL);
+    RlScene *again = rl_scene_new(scene->source, "", &options, 0, NULL, NULL);
+    g_clear_pointer(&again, rl_scene_free);
 }
 
 gboolean exercise(const guint8 *data, gsize length, const char *format)
