@@ -13,7 +13,7 @@ static const int band_tops[N_BANDS + 1] = {0, 1, 5, RL_BOX_HEIGHT - 1, RL_BOX_HE
 
 #define PADDING 4
 #define NARROWEST_LABEL 26
-#define NARROWEST_NAMED 12
+#define NARROWEST_NAMED 5
 #define NARROW 4
 
 typedef struct {
@@ -150,7 +150,8 @@ static void paint_labels(RlPainter *painter, int x, int y, int width, const RlBo
         double taken = 0;
         for (const RlBox *box = boxes; box < boxes + count; box++) {
             const double free_to = box + 1 < boxes + count ? box[1].left : width;
-            if (box->right - box->left >= NARROWEST_NAMED &&
+            const double span = hollow ? free_to - taken : box->right - box->left;
+            if (box->right - box->left >= NARROWEST_NAMED && span >= NARROWEST_LABEL &&
                 (box->kind == RL_BOX_ZERO_LENGTH) == hollow)
                 taken = queue_label(painter, x, y, box, taken + 2, free_to - 1) + PADDING;
             taken = MAX(taken, box->right);
