@@ -26,9 +26,7 @@ char *rl_text_safe(const char *bytes, gsize length)
             g_string_append_len(safe, at, next - at);
             at = next;
         } else {
-            const guint8 byte = (guint8)*at++;
-            const char *digits = "0123456789abcdef";
-            g_string_append_len(safe, (char[]){'\\', 'x', digits[byte / 16], digits[byte % 16]}, 4);
+            g_string_append_printf(safe, "\\x%02x", (guint8)*at++);
         }
     }
     return g_string_free(safe, FALSE);
