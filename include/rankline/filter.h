@@ -9,8 +9,6 @@ typedef struct {
     guint32 track;    /* RL_NONE for all */
 } RlFilter;
 
-gboolean rl_filter_is_empty(const RlFilter *filter);
-
 /* A hidden call's time goes to its caller and its children move up. Returns a new reference:
  * to `source` itself if the filter is empty. */
 RlCapture *rl_filter_apply(const RlFilter *filter, RlCapture *source, const RlJob *job,

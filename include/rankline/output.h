@@ -33,8 +33,8 @@ static inline gboolean rl_output_drain(RlOutput *output)
 /* Writes the rest and puts the file in place. A closed pipe is not an error. */
 gboolean rl_output_finish(RlOutput *output, GError **error);
 
-/* For a command-line program: a closed pipe and a file size limit become write errors, and an
- * interrupt removes the half-written file. */
+/* Call it from main(): a closed pipe and a file size limit become write errors, and an interrupt or
+ * an exit removes a half-written file. */
 void rl_output_handle_signals(void);
 
 /* Room for `bytes` more at the end of `text`. Write there, then pass the end to rl_string_commit().

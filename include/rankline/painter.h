@@ -16,9 +16,6 @@ typedef struct {
     RlColour selection, match, warning, note, busy, waiting, good;
 } RlTheme;
 
-/* Static. */
-const RlTheme *rl_theme(gboolean dark);
-
 /* It caches glyphs and colours for one capture, and belongs to the thread that made it. */
 typedef struct RlPainter RlPainter;
 

@@ -46,7 +46,13 @@ static RlScene *prepare_other(const RlScene *scene, const Request *request, cons
         request->file ? rl_file_title(request->file) : g_strdup(request->other->title);
     g_auto(RlOptions) own = {0};
     rl_scene_describe(scene, FALSE, &own);
-    const RlOptions shared = {.hide = own.hide, .max_rank = own.max_rank, .marker = own.marker};
+    /* A thread has another number and another id in each run. */
+    const char *thread =
+        own.track ? rl_capture_track(scene->capture, scene->filter.track)->name : NULL;
+    const char *id = thread ? g_strrstr(thread, " (") : NULL;
+    g_autofree char *track = id ? g_strndup(thread, (gsize)(id - thread)) : g_strdup(thread);
+    const RlOptions shared = {
+        .track = track, .hide = own.hide, .max_rank = own.max_rank, .marker = own.marker};
     return capture ? rl_scene_new(capture, title, &shared, RL_WITH_FRAMES, job, error) : NULL;
 }
 

@@ -3,7 +3,7 @@
 #include <rankline/builder.h>
 #include <rankline/walk.h>
 
-gboolean rl_filter_is_empty(const RlFilter *filter)
+static gboolean is_empty(const RlFilter *filter)
 {
     return !(filter->hide && filter->hide[0]) && filter->max_rank == RL_NONE &&
            filter->track == RL_NONE;
@@ -61,7 +61,7 @@ static void copy_side_tables(RlBuilder *builder, const RlTrack *from)
 RlCapture *rl_filter_apply(const RlFilter *filter, RlCapture *source, const RlJob *job,
                            GError **error)
 {
-    if (rl_filter_is_empty(filter))
+    if (is_empty(filter))
         return rl_capture_ref(source);
     g_autofree guint8 *hidden = rl_names_match(&source->facts->functions,
                                                (const char *const *)filter->hide, RL_MATCH_WHOLE);
@@ -80,7 +80,7 @@ RlCapture *rl_filter_apply(const RlFilter *filter, RlCapture *source, const RlJo
 
 char *rl_filter_describe(const RlFilter *filter, const RlCapture *shown)
 {
-    if (rl_filter_is_empty(filter))
+    if (is_empty(filter))
         return NULL;
     g_autoptr(GString) parts = g_string_new(NULL);
     for (char *const *pattern = filter->hide; pattern && *pattern; pattern++) {

@@ -131,7 +131,7 @@ static RlMark move_mark(const RlCapture *capture, RlMark mark, guint32 record)
     return mark;
 }
 
-RlMark rl_mark_to_source(const RlCapture *capture, RlMark mark)
+static RlMark mark_to_source(const RlCapture *capture, RlMark mark)
 {
     if (!capture->source)
         return mark;
@@ -143,7 +143,7 @@ RlMark rl_mark_to_source(const RlCapture *capture, RlMark mark)
     return move_mark(capture->source, mark, CLAMP(near, low, high));
 }
 
-RlMark rl_mark_from_source(const RlCapture *capture, RlMark mark)
+static RlMark mark_from_source(const RlCapture *capture, RlMark mark)
 {
     if (!capture->source)
         return mark;
@@ -152,13 +152,12 @@ RlMark rl_mark_from_source(const RlCapture *capture, RlMark mark)
 
 RlRange rl_range_to_source(const RlCapture *capture, RlRange range)
 {
-    return (RlRange){rl_mark_to_source(capture, range.from), rl_mark_to_source(capture, range.to)};
+    return (RlRange){mark_to_source(capture, range.from), mark_to_source(capture, range.to)};
 }
 
 RlRange rl_range_from_source(const RlCapture *capture, RlRange range)
 {
-    return (RlRange){rl_mark_from_source(capture, range.from),
-                     rl_mark_from_source(capture, range.to)};
+    return (RlRange){mark_from_source(capture, range.from), mark_from_source(capture, range.to)};
 }
 
 RlRange rl_range_whole(const RlCapture *capture)

@@ -116,7 +116,7 @@ void rl_input_drain(RlInput *input)
         input->at = input->end;
 }
 
-gsize rl_line_length(const char *text, const char *end)
+static gsize line_length(const char *text, const char *end)
 {
     const char *at = text;
     while (at < end && *at != '\n' && *at != '\r')
@@ -130,7 +130,7 @@ const char *rl_input_line(RlInput *input, gsize *length)
     if (available == 0)
         return NULL;
     const char *line = (const char *)input->at;
-    *length = rl_line_length(line, line + MIN(available, RL_INPUT_WINDOW - 16));
+    *length = line_length(line, line + MIN(available, RL_INPUT_WINDOW - 16));
     input->at += *length;
     /* A terminal inside a terminal doubles the CR. */
     while (input->at < input->end && *input->at == '\r')
@@ -144,7 +144,7 @@ gboolean rl_input_any_line(const RlInput *input, gboolean (*test)(const char *li
 {
     const char *text = (const char *)input->at;
     for (gsize at = 0, length; at < rl_input_length(input); at += length + 1) {
-        length = rl_line_length(text + at, (const char *)input->end);
+        length = line_length(text + at, (const char *)input->end);
         if (test(text + at, length))
             return TRUE;
     }

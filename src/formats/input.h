@@ -48,9 +48,6 @@ void rl_input_drain(RlInput *input);
  * the window comes in pieces. */
 const char *rl_input_line(RlInput *input, gsize *length);
 
-/* The length of the line that begins at `text`. */
-gsize rl_line_length(const char *text, const char *end);
-
 /* Whether `test` accepts any line of the head. */
 gboolean rl_input_any_line(const RlInput *input, gboolean (*test)(const char *line, gsize length));
 

@@ -83,7 +83,7 @@ void rl_output_free(RlOutput *output)
         close(output->fd);
     if (output->temporary)
         g_unlink(output->temporary);
-    g_atomic_pointer_set(&half_written, NULL);
+    g_atomic_pointer_compare_and_exchange(&half_written, output->temporary, NULL);
     g_string_free(output->buffer, TRUE);
     g_free(output->temporary);
     g_free(output->path);
@@ -116,21 +116,26 @@ gboolean rl_output_finish(RlOutput *output, GError **error)
            report(output->path, output->failure, error);
 }
 
-static void remove_half_written(int signal_number)
+static void remove_half_written(void)
 {
     const char *path = g_atomic_pointer_get(&half_written);
     if (path)
         unlink(path);
+}
+
+static void on_interrupt(int signal_number)
+{
+    remove_half_written();
     raise(signal_number);
 }
 
 void rl_output_handle_signals(void)
 {
     const struct sigaction ignore = {.sa_handler = SIG_IGN};
-    const struct sigaction clean_up = {.sa_handler = remove_half_written,
-                                       .sa_flags = (int)SA_RESETHAND};
+    const struct sigaction clean_up = {.sa_handler = on_interrupt, .sa_flags = (int)SA_RESETHAND};
     sigaction(SIGPIPE, &ignore, NULL);
     sigaction(SIGXFSZ, &ignore, NULL);
     sigaction(SIGINT, &clean_up, NULL);
     sigaction(SIGTERM, &clean_up, NULL);
+    atexit(remove_half_written);
 }

@@ -2,7 +2,7 @@
 
 #define VECTOR_RECTANGLES 5000
 
-const RlTheme *rl_theme(gboolean dark)
+static const RlTheme *theme_for(gboolean dark)
 {
     static const RlTheme themes[] = {
         {.paper = 0xffffff,
@@ -63,7 +63,7 @@ void rl_painter_begin(RlPainter *painter, cairo_t *cr, gboolean dark)
 {
     const cairo_surface_type_t type = cairo_surface_get_type(cairo_get_target(cr));
     painter->cr = cr;
-    painter->theme = rl_theme(dark);
+    painter->theme = theme_for(dark);
     painter->vector = type == CAIRO_SURFACE_TYPE_SVG || type == CAIRO_SURFACE_TYPE_PDF;
     painter->rectangles_left = VECTOR_RECTANGLES;
     painter->seen = (RlSeen){0};
