@@ -62,10 +62,12 @@ if get_option('gui')
 endif
 simulator = executable('rankline-simulate', 'src/simulate/main.c', c_args: strict, dependencies: simulate)
 programs += simulator
-custom_target(output: 'example.database', command: [simulator, '@OUTPUT@'], build_by_default: not get_option('fuzz'))
+example = custom_target(output: 'example.database', command: [simulator, '@OUTPUT@'], build_by_default: not get_option('fuzz'))
 
 headless = find_program('build-aux/headless')
 if get_option('gui')
+  # All that running from the build folder needs, without the tests.
+  alias_target('runnable', programs, example, schemas, translations[0])
   probes = [
     executable('rankline-probe-core', 'tests/benchmark/probe-core.c', dependencies: [render, yajl], build_by_default: false),
     executable('rankline-probe-window', 'tests/benchmark/probe-window.c', dependencies: app, build_by_default: false),
