@@ -16,8 +16,8 @@ static void add_folder(const char *name)
 {
     g_autofree char *folder = g_test_build_filename(G_TEST_DIST, "fuzz", name, NULL);
     g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
-    g_assert_nonnull(files);
-    for (const char *file; (file = g_dir_read_name(files));) {
+    g_assert_true(files || g_str_equal(name, "findings"));
+    for (const char *file; files && (file = g_dir_read_name(files));) {
         g_autofree char *test = g_strjoin("/", "/fuzz", name, file, NULL);
         g_test_add_data_func_full(test, g_build_filename(folder, file, NULL), test_input, g_free);
     }
