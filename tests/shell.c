@@ -13,8 +13,6 @@ Run run_shell(const char *script)
     g_autofree char *folder = test_path("", NULL);
     g_autofree char *path = g_strconcat(g_getenv("RL_PROGRAMS"), ":", g_getenv("PATH"), NULL);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "PATH", path, TRUE);
-    environment = g_environ_setenv(environment, "XDG_CONFIG_HOME", g_get_user_config_dir(), TRUE);
-    environment = g_environ_setenv(environment, "XDG_CACHE_HOME", g_get_tmp_dir(), TRUE);
     environment = g_environ_unsetenv(environment, "DISPLAY");
     Run run = {0};
     g_assert_true(g_spawn_sync(

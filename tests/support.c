@@ -8,19 +8,29 @@ const char *const test_names[N_NAMES] = {
     "glDraw",     "glClear",        "gcoOS_Allocate", "gcoOS_AllocateMemory",
     "gcoOS_Free", "eglSwapBuffers", "glFinish",       "<b>&\"x"};
 
-void test_fix_locale(void)
+static char *home;
+
+static void remove_home(void)
 {
+    g_spawn_sync(NULL, (char **)(const char *[]){"rm", "-r", home, NULL}, NULL, G_SPAWN_SEARCH_PATH,
+                 NULL, NULL, NULL, NULL, NULL, NULL);
+}
+
+/* G_TEST_OPTION_ISOLATE_DIRS would leak, and would hide the system's MIME types and icons. */
+void test_init(int *argc, char ***argv)
+{
+    home = g_dir_make_tmp("rankline-test-XXXXXX", NULL);
+    g_assert_nonnull(home);
+    g_assert_cmpint(atexit(remove_home), ==, 0);
+    for (const char *const *name =
+             (const char *[]){"XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", NULL};
+         *name; name++)
+        g_setenv(*name, home, TRUE);
+    g_setenv("GSETTINGS_BACKEND", "memory", TRUE);
     g_setenv("LC_ALL", "C.UTF-8", TRUE);
     g_unsetenv("LANGUAGE");
     setlocale(LC_ALL, "");
-}
-
-void test_init(int *argc, char ***argv)
-{
-    test_fix_locale();
-    /* Isolation also hides the system's MIME database, which describes other kinds of file. */
-    g_free(g_content_type_get_description("image/png"));
-    g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(argc, argv, NULL);
 }
 
 typedef struct {
@@ -178,8 +188,9 @@ void assert_notices(const RlCapture *capture, const char *expected)
 
 char *test_path(const char *name, const GString *data)
 {
-    char *path = g_build_filename(g_get_user_cache_dir(), name, NULL);
-    g_assert_cmpint(g_mkdir_with_parents(g_get_user_cache_dir(), 0700), ==, 0);
+    g_autofree char *folder = g_build_filename(home, "files", g_test_get_path(), NULL);
+    char *path = g_build_filename(folder, name, NULL);
+    g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
     if (data)
         g_assert_true(g_file_set_contents_full(path, data->str, (gssize)data->len,
                                                G_FILE_SET_CONTENTS_NONE, 0600, NULL));

@@ -9,9 +9,7 @@
 #define N_NAMES 8
 extern const char *const test_names[N_NAMES];
 
-void test_fix_locale(void);
-
-/* Fixes the locale, and gives each test folders of its own in place of the user's. */
+/* Fixes the locale, and keeps the test away from the user's folders and settings. */
 void test_init(int *argc, char ***argv);
 
 /* Adds a test that is run with each of `seeds` random generators. */

@@ -141,7 +141,8 @@ static void test_cut_off(void)
 static void test_folders_and_missing_files(void)
 {
     g_autoptr(Naive) naive = sample(50);
-    g_autoptr(GFile) folder = g_file_new_for_path(g_get_user_cache_dir());
+    g_autofree char *path = test_path("", NULL);
+    g_autoptr(GFile) folder = g_file_new_for_path(path);
     g_autoptr(GError) error = NULL;
     g_free(test_path("unrelated", naive->bytes));
     g_assert_null(rl_load_file(folder, RL_LISTING_AUTO, NULL, &error));

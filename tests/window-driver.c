@@ -12,10 +12,7 @@ void driver_init(int *argc, char ***argv)
     g_autofree char *schemas = g_build_filename(g_getenv("RL_PROGRAMS"), "data", NULL);
     g_setenv("GSETTINGS_SCHEMA_DIR", schemas, TRUE);
     rl_application_prepare_environment();
-    g_assert_true(g_strcmp0(g_getenv("GSETTINGS_BACKEND"), "memory") ==
-                  0); /* build-aux/headless has isolated it */
-    test_fix_locale();
-    g_test_init(argc, argv, NULL);
+    test_init(argc, argv);
     gtk_init();
     driver_settings = rl_settings_new(NULL);
     application = rl_application_new(driver_settings);
