@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #define HUGE_PAGE_BYTES ((gsize)2 << 20)
+#define RELEASE_BYTES (8 * HUGE_PAGE_BYTES)
 #define LEAD_BYTES (HUGE_PAGE_BYTES / 4)
 #define SLOW_GROWTH_BYTES ((gsize)256 << 20)
 
@@ -76,6 +77,10 @@ gboolean rl_column_grow(RlColumn *column, gsize bytes)
 
 void rl_column_clear(RlColumn *column)
 {
+    /* Unmapping gigabytes in one go stalls every other thread that touches new memory meanwhile. */
+    for (gsize at = HUGE_PAGE_BYTES - (guintptr)column->data % HUGE_PAGE_BYTES;
+         at + RELEASE_BYTES <= column->allocated; at += RELEASE_BYTES)
+        madvise((char *)column->data + at, RELEASE_BYTES, MADV_DONTNEED);
     g_atomic_pointer_add(&bytes_held, -(gssize)column->allocated);
     g_free(column->data);
     *column = (RlColumn){0};

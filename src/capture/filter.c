@@ -17,22 +17,26 @@ static void copy_calls(RlBuilder *builder, guint32 track, const guint8 *hidden, 
     g_auto(RlWalk) walk;
     rl_walk_init(&walk, source, track, &whole, job);
     guint32 depth = 0; /* among calls that are not hidden by name */
-    RlRecord records[RL_BLOCK_RECORDS * 8];
-    RlBitset kept = builder->track->kept;
-    gsize count = 0;
-    guint32 record = 0;
-    for (RlStep step = {0}; rl_walk_next(&walk, &step); record++) {
-        const guint32 function = step.call->function;
-        if (hidden[function] || (step.enters ? depth++ : --depth) > max_rank)
-            continue;
-        rl_bitset_add(&kept, record);
-        records[count++] = (RlRecord){step.ns, step.enters ? function : RL_LEAVE};
-        if (count == G_N_ELEMENTS(records)) {
-            rl_builder_add(builder, records, count);
-            count = 0;
+    RlRecord records[RL_BLOCK_RECORDS], *end = records;
+    guint64 *word = builder->track->kept.words, kept = 0, bit = 1;
+    for (RlStep step = {0}; rl_walk_next(&walk, &step);) {
+        const guint32 function = step.call->function, enters = (guint32)step.enters;
+        /* Which calls are hidden is as good as random, so nothing branches on it. */
+        const guint32 named = !hidden[function], keep = named & (depth + enters - 1 <= max_rank);
+        depth += named * (2 * enters - 1);
+        *end = (RlRecord){step.ns, enters ? function : RL_LEAVE};
+        end += keep;
+        kept |= bit & -(guint64)keep;
+        if (G_UNLIKELY((bit <<= 1) == 0)) {
+            rl_builder_add(builder, records, (gsize)(end - records));
+            *word++ = kept;
+            end = records;
+            kept = 0;
+            bit = 1;
         }
     }
-    rl_builder_add(builder, records, count);
+    rl_builder_add(builder, records, (gsize)(end - records));
+    *word = kept;
     rl_bitset_seal(&builder->track->kept);
 }
 
