@@ -3,6 +3,7 @@
 #include <gdk/x11/gdkx.h>
 
 #include "application.h"
+#include "widgets.h"
 
 GSettings *driver_settings;
 static GtkApplication *application;
@@ -88,10 +89,7 @@ void driver_close(RlWindow *window)
 
 void activate(RlWindow *window, const char *detailed_action)
 {
-    g_autofree char *name = NULL;
-    g_autoptr(GVariant) parameter = NULL;
-    g_assert_true(g_action_parse_detailed_name(detailed_action, &name, &parameter, NULL));
-    g_assert_true(gtk_widget_activate_action_variant(GTK_WIDGET(window), name, parameter));
+    g_assert_true(rl_activate_detailed(window, detailed_action));
     driver_settle(window);
 }
 

@@ -79,11 +79,7 @@ static const Shortcut shortcuts[] = {
 
 static gboolean activate(GtkWidget *widget, GVariant *unused, gpointer data)
 {
-    g_autofree char *name = NULL;
-    g_autoptr(GVariant) parameter = NULL;
-    return g_action_parse_detailed_name(((const Shortcut *)data)->action, &name, &parameter,
-                                        NULL) &&
-           gtk_widget_activate_action_variant(widget, name, parameter);
+    return rl_activate_detailed(widget, ((const Shortcut *)data)->action);
 }
 
 /* What the same key gives on a Russian layout, or 0. */

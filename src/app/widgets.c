@@ -46,6 +46,14 @@ void rl_show_menu(GtkWidget *widget, const char *id, double x, double y)
     gtk_popover_popup(GTK_POPOVER(popover));
 }
 
+gboolean rl_activate_detailed(gpointer widget, const char *detailed_action)
+{
+    g_autofree char *name = NULL;
+    g_autoptr(GVariant) parameter = NULL;
+    return g_action_parse_detailed_name(detailed_action, &name, &parameter, NULL) &&
+           gtk_widget_activate_action_variant(widget, name, parameter);
+}
+
 void rl_set_accessible_name(gpointer widget, const char *name)
 {
     gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);

@@ -17,5 +17,9 @@ void rl_show_menu(GtkWidget *widget, const char *id, double x, double y);
 /* Gives a button a menu of ui/menus.ui, built when it is first opened. `id` must be static. */
 void rl_set_lazy_menu(GtkMenuButton *button, const char *id);
 
+/* Activates an action written with its parameter, such as "view.zoom(1)". FALSE if there is none.
+ */
+gboolean rl_activate_detailed(gpointer widget, const char *detailed_action);
+
 void rl_set_accessible_name(gpointer widget, const char *name);
 void rl_close_on_escape(GtkWindow *window);

@@ -120,8 +120,8 @@ static gboolean make_room(RlBuilder *builder)
     if (!rl_builder_need(builder, rl_column_grow(row, (row->length + 1) * sizeof(RlCall))))
         return FALSE;
     RlCall *calls = row->data;
-    RL_ITEMS(&builder->cursors, RlRowCursor)
-    [rank] = (RlRowCursor){calls + row->length, calls + row->capacity / sizeof(RlCall)};
+    RlRowCursor *cursors = builder->cursors.data;
+    cursors[rank] = (RlRowCursor){calls + row->length, calls + row->capacity / sizeof(RlCall)};
     return TRUE;
 }
 

@@ -4,6 +4,7 @@
 #include <rankline/timeline.h>
 
 #include "application.h"
+#include "widgets.h"
 #include "window.h"
 
 #define WIDTH 1920
@@ -99,11 +100,8 @@ static gboolean drive(gpointer unused)
         gtk_window_destroy(GTK_WINDOW(probe.window));
         return G_SOURCE_REMOVE;
     } else if ((step - sweeps) % pause == 0) {
-        g_autofree char *name = NULL;
-        g_autoptr(GVariant) parameter = NULL;
-        g_action_parse_detailed_name(probe.doing = tour[(step - sweeps) / pause - 1], &name,
-                                     &parameter, NULL);
-        gtk_widget_activate_action_variant(GTK_WIDGET(probe.window), name, parameter);
+        probe.doing = tour[(step - sweeps) / pause - 1];
+        rl_activate_detailed(probe.window, probe.doing);
     }
     return G_SOURCE_CONTINUE;
 }
