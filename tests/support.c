@@ -149,14 +149,16 @@ char *outline(const RlCapture *capture, gint64 unit)
         g_auto(RlWalk) walk;
         rl_walk_init(&walk, capture, track, &whole, NULL);
         g_string_append(text, text->len && walk.track->n_records ? " | " : "");
-        for (RlStep step = {0}; rl_walk_next(&walk, &step);) {
-            const gboolean leaf = step.call->leave == step.call->enter + 1;
+        for (RlStep step = rl_walk_start(&walk); rl_walk_next(&walk, &step);) {
+            const RlCall *call =
+                rl_capture_call(capture, rl_call_at_spot(capture, rl_walk_spot(&walk, &step)));
+            const gboolean leaf = call->leave == call->enter + 1;
             if (step.enters)
                 g_string_append_printf(text, "%s[%" G_GINT64_FORMAT ",%" G_GINT64_FORMAT "]%s",
                                        rl_capture_function(capture, step.call->function),
                                        (step.ns - start) / unit,
-                                       (rl_track_tick(walk.track, step.call->leave) - start) / unit,
-                                       rl_call_is_unfinished(walk.track, step.call) ? "!" : "");
+                                       (rl_track_tick(walk.track, call->leave) - start) / unit,
+                                       rl_call_is_unfinished(walk.track, call) ? "!" : "");
             g_string_append(text, leaf ? "" : step.enters ? "{" : "}");
         }
     }

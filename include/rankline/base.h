@@ -45,8 +45,23 @@ typedef struct {
 /* Reports progress; a `total` of 0 means unknown. FALSE once cancelled. `job` may be NULL. */
 gboolean rl_job_step(const RlJob *job, guint64 done, guint64 total);
 
+/* The same for a loop of short turns: it does so only now and then. */
+static inline gboolean rl_job_pace(const RlJob *job, guint64 done, guint64 total)
+{
+    return done % 4096 != 0 || rl_job_step(job, done, total);
+}
+
 /* FALSE, with G_IO_ERROR_CANCELLED, once cancelled. `job` may be NULL. */
 gboolean rl_job_check(const RlJob *job, GError **error);
+
+/* The threads that share one piece of work. */
+#define RL_THREADS 2U
+
+/* Each thread can be cancelled, and the first reports progress for all. `job` may be NULL. */
+static inline RlJob rl_job_for_thread(const RlJob *job, guint thread)
+{
+    return !job ? (RlJob){0} : thread == 0 ? *job : (RlJob){.cancellable = job->cancellable};
+}
 
 /* Calls `work(items + i * size)` for each of `count` items at once, and waits for them all. */
 void rl_run_parallel(GThreadFunc work, gpointer items, gsize size, guint count);

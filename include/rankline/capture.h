@@ -4,8 +4,8 @@
 
 #include <rankline/names.h>
 #include <rankline/notice.h>
+#include <rankline/rows.h>
 #include <rankline/text.h>
-#include <rankline/track.h>
 
 typedef struct {
     gint64 ns;
@@ -49,6 +49,13 @@ typedef struct {
 
 #define RL_NO_CALL ((RlCallRef){RL_NONE, 0, 0})
 
+/* Names a call without the rows. `track` is RL_NONE for no call. */
+typedef struct {
+    guint32 track, enter;
+} RlCallSpot;
+
+#define RL_NO_SPOT ((RlCallSpot){RL_NONE, 0})
+
 /* Consecutive calls of one rank. */
 typedef struct {
     RlCallRef first;
@@ -67,6 +74,17 @@ static inline const RlTrack *rl_capture_track(const RlCapture *capture, guint32 
 static inline const RlCall *rl_capture_call(const RlCapture *capture, RlCallRef call)
 {
     return rl_track_call(rl_capture_track(capture, call.track), call.rank, call.index);
+}
+
+static inline RlCallSpot rl_call_spot(const RlCapture *capture, RlCallRef call)
+{
+    return (RlCallSpot){call.track, rl_capture_call(capture, call)->enter};
+}
+
+static inline guint32 rl_call_function(const RlCapture *capture, RlCallRef call)
+{
+    return rl_row_function(rl_capture_track(capture, call.track), call.rank,
+                           rl_capture_call(capture, call));
 }
 
 static inline const char *rl_capture_function(const RlCapture *capture, guint32 function)
@@ -96,6 +114,12 @@ guint32 rl_capture_count_tracks(const RlCapture *capture);
 /* "60,288 calls · 6 ranks · 1.52 s · clock 1 ms". The caller frees it. */
 char *rl_capture_summary(const RlCapture *capture);
 
+/* Fills in the rows now, so that no later reader has to wait for them. */
+void rl_capture_fill_rows(const RlCapture *capture);
+
+/* RL_NO_CALL for RL_NO_SPOT. */
+RlCallRef rl_call_at_spot(const RlCapture *capture, RlCallSpot spot);
+
 /* The call that `record` enters or leaves. */
 RlCallRef rl_call_at_record(const RlCapture *capture, guint32 track, guint32 record);
 
@@ -121,7 +145,7 @@ gint64 rl_siblings_span(const RlCapture *capture, RlSiblings calls);
 gint64 rl_call_self_time(const RlCapture *capture, RlCallRef call);
 
 /* The arguments as JSON, or NULL. */
-const char *rl_call_args(const RlCapture *capture, RlCallRef call);
+const char *rl_call_args(const RlCapture *capture, RlCallSpot call);
 
 /* A measured length: "< 1 ms" for none on a 1 ms clock, "≈ 2 ms" if estimated. */
 RlShortText rl_measured_text(const RlFacts *facts, gint64 ns);

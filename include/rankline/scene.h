@@ -54,6 +54,7 @@ typedef struct {
 typedef enum {
     RL_WITH_FRAMES = 1,
     RL_WITH_COUNTERS = 2,
+    RL_WITH_ROWS = 4, /* filled in now, for a thread that must not wait for them */
 } RlSceneParts;
 
 /* Does all the work that the options call for. The caller frees the result, which holds references

@@ -9,7 +9,7 @@
 typedef struct {
     guint32 function, parent; /* a parent always comes before its children */
     gint64 calls, self_ns;
-    RlCallRef example; /* the longest of its calls */
+    RlCallSpot example; /* the longest of its calls */
     gint64 example_ns;
 } RlStack;
 

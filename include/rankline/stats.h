@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     const guint32 *groups; /* for each function, the entry to count it under; NULL: its own */
     guint32 n_groups;
-    const guint8 *waits; /* for each function, whether it waits; may be NULL */
+    const guint8 *waits; /* for each entry, whether it waits; may be NULL */
 } RlGrouping;
 
 /* One entry for each function, or group. The caller frees it. `grouping` and `job` may be NULL. */

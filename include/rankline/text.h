@@ -1,7 +1,7 @@
 /* Text from a capture made safe to show, and numbers made readable. */
 #pragma once
 
-#include <rankline/base.h>
+#include <rankline/digits.h>
 
 /* Valid UTF-8 in which broken bytes, control characters and direction overrides read "\xNN".
  * The caller frees it. */
@@ -21,9 +21,6 @@ typedef struct {
 
 /* "10,000,621", with the language's separator. */
 RlShortText rl_count_text(gint64 count);
-
-/* Writes the digits of `value` at `out`, with no terminator, and returns their end. */
-char *rl_write_decimal(char *out, guint64 value);
 
 /* Reads a decimal such as "12", "0.25" or "1e-3", times ten to the power of `places` and rounded,
  * without passing through a double. FALSE if it is not a number or is too large. */

@@ -26,7 +26,12 @@ extern const char *const rl_since_words[];
 extern const char *const rl_units_words[];
 
 /* A call's timestamp. */
-gint64 rl_timestamp_of_call(const RlCapture *capture, RlCallRef call, RlSince since);
+gint64 rl_timestamp_of_spot(const RlCapture *capture, RlCallSpot call, RlSince since);
+
+static inline gint64 rl_timestamp_of_call(const RlCapture *capture, RlCallRef call, RlSince since)
+{
+    return rl_timestamp_of_spot(capture, rl_call_spot(capture, call), since);
+}
 
 /* Writes `ns` exactly, in under sizeof(RlShortText) bytes with no terminator. Returns the end. */
 char *rl_timestamp_write(char *out, gint64 ns, RlUnits style);
@@ -34,6 +39,9 @@ RlShortText rl_timestamp_text(gint64 ns, RlUnits style);
 
 /* A length to three digits: "1.25 ms", "2 min 41 s". */
 RlShortText rl_duration_text(double ns);
+
+/* The same after a sign such as "< " or "+". */
+RlShortText rl_signed_duration_text(const char *sign, gint64 ns);
 
 /* Reads plain nanoseconds or the utility's human form, whole. */
 gboolean rl_timestamp_parse(const char *text, gsize length, gint64 *ns);

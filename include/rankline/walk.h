@@ -1,66 +1,109 @@
 /* Visits a track's records in order, with the calls clipped to a range: those already open are
- * entered at its start, and those still open are left at its end. */
+ * entered at its start, and those still open are left at its end. Those extra steps are numbered as
+ * if they were the records just before and just after the range. */
 #pragma once
 
 #include <rankline/range.h>
 
 typedef struct {
+    gint64 start_ns;
+    guint32 enter, function;
+} RlOpenCall;
+
+typedef struct {
+    guint32 number; /* of the track */
     const RlTrack *track;
     const RlJob *job;
     gint64 from_ns, to_ns;
-    RlRecords records;
-    guint32 record;
-    guint32 enclosing, unclosed; /* calls open at the start and at the end, yet to be passed */
-    const RlCall **cursors;      /* for each rank, the first call not yet left */
-    guint64 enters;              /* of the batch that was decoded last */
-    gint64 ticks[RL_BLOCK_RECORDS];
+    RlRecords whole, records; /* of the range, and of this share */
+    gint64 start_ns;          /* the time up to this belongs to earlier shares */
+    guint32 record, end;      /* the next to decode, and where the extra steps end */
+    guint32 *enclosing; /* for each rank that is open at the start, where its call really enters */
+    RlOpenCall *stack;  /* the first stands for the outside of any call */
+    RlBatch batch;
 } RlWalk;
 
-/* Start it as all zeros. It holds the place in the batch, so that a loop keeps that in registers.
- */
+/* It holds the place in the batch, so that a loop keeps that in registers. */
 typedef struct {
     gint64 ns;
-    const RlCall *call;
-    gsize rank;
+    guint32 record;
     gboolean enters;
+    const RlOpenCall
+        *call; /* its caller is call[-1], whose function is one past the last at rank 0 */
 
-    gsize depth;
+    RlOpenCall *top;
     const gint64 *tick, *end;
+    const guint32 *function;
     guint64 later_enters;
 } RlStep;
 
+/* One of `count` equal shares of a range's records. It begins by entering the calls that earlier
+ * shares left open, at their own times, and only the last leaves those that are open at its end. */
+typedef struct {
+    guint number, count;
+} RlShare;
+
+/* How many threads the track's part of the range is worth. */
+guint rl_count_shares(const RlCapture *capture, guint32 track, const RlRange *range);
+
 /* Borrows `capture` and `job`. A cancelled job ends the walk early. */
-void rl_walk_init(RlWalk *walk, const RlCapture *capture, guint32 track, const RlRange *range,
-                  const RlJob *job);
+void rl_walk_init_share(RlWalk *walk, const RlCapture *capture, guint32 track, const RlRange *range,
+                        RlShare share, const RlJob *job);
+
+static inline void rl_walk_init(RlWalk *walk, const RlCapture *capture, guint32 track,
+                                const RlRange *range, const RlJob *job)
+{
+    rl_walk_init_share(walk, capture, track, range, (RlShare){0, 1}, job);
+}
+
 void rl_walk_clear(RlWalk *walk);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlWalk, rl_walk_clear)
 
-/* Decodes the next batch, and returns its length. */
-gsize rl_walk_refill(RlWalk *walk);
+/* Decodes the next batch. FALSE at the end. The hottest loops read that, and not step by step. */
+gboolean rl_walk_refill(RlWalk *walk);
+
+/* The place before the first step. */
+static inline RlStep rl_walk_start(const RlWalk *walk)
+{
+    return (RlStep){.record = walk->record - 1, .top = walk->stack};
+}
 
 /* FALSE at the end. */
-static inline __attribute__((always_inline)) gboolean rl_walk_next(RlWalk *walk, RlStep *step)
+G_ALWAYS_INLINE static inline gboolean rl_walk_next(RlWalk *walk, RlStep *step)
 {
     if (G_UNLIKELY(step->tick == step->end)) {
-        step->tick = walk->ticks;
-        step->end = step->tick + rl_walk_refill(walk);
-        step->later_enters = walk->enters;
-        if (step->tick == step->end)
+        if (!rl_walk_refill(walk))
             return FALSE;
+        step->tick = walk->batch.ticks;
+        step->end = step->tick + walk->batch.count;
+        step->function = walk->batch.functions;
+        step->later_enters = walk->batch.enters;
     }
     step->ns = *step->tick++;
+    step->record++;
     step->enters = (step->later_enters & 1) != 0;
     step->later_enters >>= 1;
-    if (step->enters)
-        step->call = walk->cursors[step->rank = step->depth++];
-    else
-        step->call = walk->cursors[step->rank = --step->depth]++;
+    if (step->enters) {
+        *++step->top = (RlOpenCall){step->ns, step->record, *step->function++};
+        step->call = step->top;
+    } else {
+        step->call = step->top--;
+    }
     return TRUE;
 }
 
-/* The step's call, as a reference into `track`. */
-static inline RlCallRef rl_walk_call(const RlWalk *walk, guint32 track, const RlStep *step)
+static inline guint32 rl_walk_rank(const RlWalk *walk, const RlStep *step)
 {
-    const RlCall *first = rl_track_call(walk->track, (guint32)step->rank, 0);
-    return (RlCallRef){track, (guint32)step->rank, (guint32)(step->call - first)};
+    return (guint32)(step->call - walk->stack - 1);
+}
+
+/* The call of `rank` that the walk entered at the step numbered `enter`. */
+static inline RlCallSpot rl_walk_spot_at(const RlWalk *walk, guint32 rank, guint32 enter)
+{
+    return (RlCallSpot){walk->number, enter < walk->records.first ? walk->enclosing[rank] : enter};
+}
+
+static inline RlCallSpot rl_walk_spot(const RlWalk *walk, const RlStep *step)
+{
+    return rl_walk_spot_at(walk, rl_walk_rank(walk, step), step->call->enter);
 }

@@ -78,10 +78,9 @@ static void uncount_open_calls(Side *side, const RlRange *range)
     for (guint32 number = 0; number < side->capture->tracks->len; number++) {
         const RlTrack *track = rl_capture_track(side->capture, number);
         const guint32 cut = rl_range_records(side->capture, range, number).first;
+        g_autofree guint32 *enters = rl_track_find_enclosing(track, cut);
         for (guint32 rank = 0; rank < rl_track_depth(track, cut); rank++)
-            side->functions[rl_track_call(track, rank, rl_track_find_call(track, rank, cut))
-                                ->function]
-                .calls -= 1.0 / side->frames;
+            side->functions[rl_track_entered(track, enters[rank])].calls -= 1.0 / side->frames;
     }
 }
 

@@ -49,17 +49,19 @@ static void add_extremes(RlCounter *counter, const RlBitset *ups, const RlBitset
     counter->calls += ups->total + downs->total;
 }
 
-static gboolean count_track(RlCounter *counter, const RlTrack *track, RlBitset *ups,
-                            RlBitset *downs, const RlJob *job)
+static gboolean count_track(RlCounter *counter, const guint8 *counted, const RlTrack *track,
+                            RlBitset *ups, RlBitset *downs, const RlJob *job)
 {
     if (!rl_bitset_init(ups, track->n_records) || !rl_bitset_init(downs, track->n_records))
         return FALSE;
-    for (guint32 rank = 0;
-         rank < rl_track_ranks(track) && rl_job_step(job, rank, rl_track_ranks(track)); rank++) {
-        const RlCall *call = rl_track_call(track, rank, 0);
-        for (const RlCall *end = call + rl_track_row(track, rank)->length; call < end; call++)
-            if (counter->signs[call->function] != 0)
-                rl_bitset_add(counter->signs[call->function] > 0 ? ups : downs, call->enter);
+    for (gsize block = 0;
+         block < track->blocks.length && rl_job_pace(job, block, track->blocks.length); block++) {
+        for (guint64 bits = rl_track_match_block(track, block, counted); bits; bits &= bits - 1) {
+            const guint32 record =
+                (guint32)(block * RL_BLOCK_RECORDS) + (guint32)__builtin_ctzll(bits);
+            rl_bitset_add(counter->signs[rl_track_entered(track, record)] > 0 ? ups : downs,
+                          record);
+        }
     }
     rl_bitset_seal(ups);
     rl_bitset_seal(downs);
@@ -82,13 +84,14 @@ static gboolean count(RlCounter *counter, const RlCounterRule *rule, const RlCap
                            .signs = g_new0(gint8, rl_names_count(names) + 1),
                            .ups = g_new0(RlBitset, capture->tracks->len),
                            .downs = g_new0(RlBitset, capture->tracks->len)};
+    g_autofree guint8 *counted = g_new0(guint8, rl_names_count(names) + 1);
     gboolean any = FALSE;
     for (guint32 function = 0; function < rl_names_count(names); function++) {
         counter->signs[function] = (gint8)(adds[function] - subtracts[function]);
-        any |= counter->signs[function] != 0;
+        any |= counted[function] = counter->signs[function] != 0;
     }
     for (guint32 track = 0; any && track < capture->tracks->len; track++)
-        if (!count_track(counter, rl_capture_track(capture, track), &counter->ups[track],
+        if (!count_track(counter, counted, rl_capture_track(capture, track), &counter->ups[track],
                          &counter->downs[track], job))
             return FALSE;
     return TRUE;
@@ -121,8 +124,8 @@ static void tally_track(const RlCounter *counter, const RlCapture *capture, guin
                         RlRecords records, Tally *tallies, guint32 root, const RlJob *job)
 {
     const RlTrack *track = rl_capture_track(capture, number);
-    for (guint32 rank = 0;
-         rank < rl_track_ranks(track) && rl_job_step(job, rank, rl_track_ranks(track)); rank++) {
+    for (guint32 rank = 0; rank < track->n_ranks && rl_job_step(job, rank, track->n_ranks);
+         rank++) {
         const RlSiblings calls = rl_records_calls(capture, number, rank, records);
         const RlCall *parent =
             rank
@@ -130,12 +133,13 @@ static void tally_track(const RlCounter *counter, const RlCapture *capture, guin
                 : NULL;
         const RlCall *call = rl_capture_call(capture, calls.first);
         for (const RlCall *end = call + calls.count; call < end; call++) {
-            if (counter->signs[call->function] == 0 || call->enter < records.first)
+            const gint8 sign = counter->signs[rl_row_function(track, rank, call)];
+            if (sign == 0 || call->enter < records.first)
                 continue;
             while (parent && parent->leave < call->enter)
                 parent++;
-            Tally *tally = &tallies[parent ? parent->function : root];
-            *(counter->signs[call->function] > 0 ? &tally->added : &tally->subtracted) += 1;
+            Tally *tally = &tallies[parent ? rl_row_function(track, rank - 1, parent) : root];
+            *(sign > 0 ? &tally->added : &tally->subtracted) += 1;
             tally->last_record =
                 tally->track == number ? MAX(tally->last_record, call->enter) : call->enter;
             tally->track = number;

@@ -148,7 +148,7 @@ static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 
         const Excess *path = &g_array_index(paths, Excess, i);
         const gboolean outside = path->node == 0;
         rl_stacks_append_path(stacks, path->node, " > ", g_string_truncate(names, 0));
-        rl_table_add(table, (RlLink){path->here.example, RL_NONE},
+        rl_table_add(table, (RlLink){rl_call_at_spot(stacks->capture, path->here.example), RL_NONE},
                      (RlCell[]){{path->excess_ns},
                                 {path->here.self_ns},
                                 {.text = outside ? "(outside the driver)" : names->str},

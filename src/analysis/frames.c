@@ -57,11 +57,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Found, clear_found)
 static gboolean find_calls(const RlTrack *track, const guint8 *roles, Found *found,
                            const RlJob *job)
 {
-    for (guint32 rank = 0;
-         rank < rl_track_ranks(track) && rl_job_step(job, rank, rl_track_ranks(track)); rank++) {
+    for (guint32 rank = 0; rank < track->n_ranks && rl_job_step(job, rank, track->n_ranks);
+         rank++) {
         const RlCall *call = rl_track_call(track, rank, 0);
         for (const RlCall *end = call + rl_track_row(track, rank)->length; call < end; call++) {
-            const guint8 role = roles[call->function];
+            const guint8 role = roles[rl_row_function(track, rank, call)];
             if (G_LIKELY(!role))
                 continue;
             if ((role & WAITS && !rl_column_append(&found->waits, call, sizeof *call)) ||
@@ -76,14 +76,14 @@ static gboolean find_calls(const RlTrack *track, const guint8 *roles, Found *fou
 }
 
 /* The time that disjoint `calls` cover in a frame. `next` moves past those that end in it. */
-static gint64 time_covered(const RlTrack *track, const RlFrame *frame, const RlColumn *calls,
-                           gsize *next)
+static gint64 time_covered(const RlTrack *track, const RlFrame *frame, const RlCall *calls,
+                           gsize count, gsize *next)
 {
     const RlRange range = {.from.ns = frame->start_ns,
                            .to.ns = frame->start_ns + frame->duration_ns};
     gint64 sum = 0;
-    for (; *next < calls->length; ++*next) {
-        const RlCall *call = &RL_ITEMS(calls, RlCall)[*next];
+    for (; *next < count; ++*next) {
+        const RlCall *call = &calls[*next];
         if (rl_call_is_measured(track, call))
             sum += rl_range_clip(&range, track, call);
         if (call->leave >= frame->records.end)
@@ -103,14 +103,16 @@ static gboolean cut_frames(RlFrames *frames, const Found *found, GError **error)
         RlFrame frame = {.records = {markers[i - 1].leave + 1, markers[i].leave + 1},
                          .start_ns = rl_track_tick(track, markers[i - 1].leave)};
         frame.duration_ns = rl_track_tick(track, markers[i].leave) - frame.start_ns;
-        frame.waiting_ns = time_covered(track, &frame, &found->waits, &next_wait);
+        frame.waiting_ns =
+            time_covered(track, &frame, found->waits.data, found->waits.length, &next_wait);
+        const RlRow *roots = rl_track_row(track, 0);
         frame.busy_ns =
-            time_covered(track, &frame, rl_track_row(track, 0), &next_root) - frame.waiting_ns;
+            time_covered(track, &frame, roots->calls, roots->length, &next_root) - frame.waiting_ns;
         frame.flushed = rl_column_search(&track->flushes, sizeof(guint32), frame.records.first) <
                         rl_column_search(&track->flushes, sizeof(guint32), frame.records.end);
         if (!rl_column_append(&frames->frames, &frame, sizeof frame))
             return rl_fail_memory(error);
-        frames->marker = markers[1].function;
+        frames->marker = rl_track_entered(track, markers[1].enter);
     }
     return TRUE;
 }

@@ -11,12 +11,12 @@ const char *const rl_detail_words[] = {"callers", "callees", "histogram", "slowe
 /* The calls between the chosen function and one other. */
 typedef struct {
     gint64 calls, total_ns, open;
-    RlCallRef longest;
+    RlCallSpot longest;
     gint64 longest_ns;
 } Edge;
 
 typedef struct {
-    RlCallRef call;
+    RlCallSpot call;
     gint64 ns;
 } Timed;
 
@@ -91,15 +91,11 @@ static void gather_track(Gathered *gathered, guint32 track, const RlRange *range
 {
     g_auto(RlWalk) walk;
     rl_walk_init(&walk, gathered->capture, track, range, job);
-    g_autofree guint32 *callers = g_new0(guint32, rl_track_ranks(walk.track) + 1);
-    callers[0] = gathered->n_functions;
-    for (RlStep step = {0}; rl_walk_next(&walk, &step);) {
-        const guint32 function = step.call->function, caller = callers[step.rank];
-        callers[step.rank + 1] = function;
+    for (RlStep step = rl_walk_start(&walk); rl_walk_next(&walk, &step);) {
+        const guint32 function = step.call->function, caller = step.call[-1].function;
         if (function != gathered->function && caller != gathered->function)
             continue;
-        const Timed timed = {rl_walk_call(&walk, track, &step),
-                             step.enters ? 0 : rl_range_clip(range, walk.track, step.call)};
+        const Timed timed = {rl_walk_spot(&walk, &step), step.ns - step.call->start_ns};
         if (caller == gathered->function)
             pass_edge(&gathered->callees[function], step.enters, timed);
         if (function == gathered->function)
@@ -111,7 +107,7 @@ static void gather_track(Gathered *gathered, guint32 track, const RlRange *range
 
 static void add_edge_row(RlTable *table, const char *name, const Edge *edge)
 {
-    rl_table_add(table, (RlLink){edge->longest, RL_NONE},
+    rl_table_add(table, (RlLink){rl_call_at_spot(table->capture, edge->longest), RL_NONE},
                  (RlCell[]){{.text = name}, {edge->calls}, {edge->total_ns}});
 }
 
@@ -150,11 +146,14 @@ static RlTable *histogram_table(const Gathered *gathered, const RlFunctionDetail
         const gint64 from = i ? rl_spread_width(facts) << (i - 1) : 0;
         g_autofree char *label = i ? g_strconcat("≥ ", rl_duration_text((double)from).text, NULL)
                                    : g_strdup(rl_measured_text(facts, 0).text);
-        rl_table_add(table, (RlLink){bucket->calls ? bucket->longest : RL_NO_CALL, RL_NONE},
-                     (RlCell[]){{.text = label},
-                                {from},
-                                {bucket->calls},
-                                {bucket->calls ? bucket->total_ns : RL_NO_VALUE}});
+        rl_table_add(
+            table,
+            (RlLink){bucket->calls ? rl_call_at_spot(table->capture, bucket->longest) : RL_NO_CALL,
+                     RL_NONE},
+            (RlCell[]){{.text = label},
+                       {from},
+                       {bucket->calls},
+                       {bucket->calls ? bucket->total_ns : RL_NO_VALUE}});
     }
     table->caption = g_strdup_printf(_("Median %s · 90th percentile %s · 99th percentile %s"),
                                      rl_measured_text(facts, detail->median_ns).text,
@@ -170,11 +169,12 @@ static RlTable *slowest_table(const Gathered *gathered)
                                             {"rank", N_("Rank"), RL_KIND_COUNT, FALSE}};
     RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), gathered->capture);
     for (const Timed *timed = gathered->slowest; timed < gathered->slowest + gathered->n_slowest;
-         timed++)
-        rl_table_add(table, (RlLink){timed->call, RL_NONE},
-                     (RlCell[]){{rl_call_start(gathered->capture, timed->call)},
-                                {timed->ns},
-                                {timed->call.rank}});
+         timed++) {
+        const RlCallRef call = rl_call_at_spot(gathered->capture, timed->call);
+        rl_table_add(
+            table, (RlLink){call, RL_NONE},
+            (RlCell[]){{rl_call_start(gathered->capture, call)}, {timed->ns}, {call.rank}});
+    }
     return table;
 }
 

@@ -27,14 +27,14 @@ static void search_track(RlTrackMatches *matches, const RlTrack *track, const gu
                          gint64 at_least_ns, const RlJob *job)
 {
     guint32 number = 0;
-    for (guint32 rank = 0; rank < rl_track_ranks(track); rank++) {
+    for (guint32 rank = 0; rank < track->n_ranks; rank++) {
         matches->row_starts[rank] = number;
         const RlCall *call = rl_track_call(track, rank, 0);
         for (const RlCall *end = call + rl_track_row(track, rank)->length; call < end;
              call++, number++) {
             if (number % (1U << 18) == 0 && !rl_job_step(job, number, track->n_records / 2))
                 return;
-            if (!wanted[call->function] ||
+            if (!wanted[rl_row_function(track, rank, call)] ||
                 (at_least_ns > 0 && rl_call_duration(track, call) < at_least_ns))
                 continue;
             rl_bitset_add(&matches->calls, number);
@@ -62,7 +62,7 @@ static RlSearch *search_for(RlCapture *capture, const guint8 *wanted, gint64 at_
             rl_fail_memory(error);
             return NULL;
         }
-        matches->row_starts = g_new0(guint32, rl_track_ranks(track) + 1);
+        matches->row_starts = g_new0(guint32, track->n_ranks + 1);
         matches->before = search->count;
         search_track(matches, track, wanted, at_least_ns, job);
         search->count += matches->calls.total;

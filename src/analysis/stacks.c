@@ -29,7 +29,7 @@ static guint32 add_node(RlStacks *stacks, guint32 parent, guint32 function, GErr
     const guint32 node = (guint32)stacks->nodes.length;
     if (node >= RL_MAX_STACKS)
         rl_fail_limit(error, _("distinct call stacks"), RL_MAX_STACKS);
-    else if (!RL_APPEND(&stacks->nodes, RlStack, function, parent, 0, 0, RL_NO_CALL, -1) ||
+    else if (!RL_APPEND(&stacks->nodes, RlStack, function, parent, 0, 0, RL_NO_SPOT, -1) ||
              !rl_map_set(&stacks->children, (guint64)parent << 32 | function, node))
         rl_fail_memory(error);
     else
@@ -39,44 +39,146 @@ static guint32 add_node(RlStacks *stacks, guint32 parent, guint32 function, GErr
 
 static inline guint32 child_of(RlStacks *stacks, guint32 parent, guint32 function, GError **error)
 {
+    /* A new child mostly follows its parent, which spares a chain of calls the table. */
+    const RlStack *next = rl_stacks_node(stacks, 0) + parent + 1;
+    if (parent + 1 < stacks->nodes.length && next->function == function && next->parent == parent)
+        return parent + 1;
     const guint32 node = rl_map_get(&stacks->children, (guint64)parent << 32 | function);
     return G_LIKELY(node != RL_NONE) ? node : add_node(stacks, parent, function, error);
 }
 
 static gboolean ensure_root(RlStacks *stacks, GError **error)
 {
-    return child_of(stacks, RL_NONE, RL_NONE, error) != RL_NONE;
+    return stacks->nodes.length > 0 || add_node(stacks, RL_NONE, RL_NONE, error) != RL_NONE;
+}
+
+static inline void take_example(RlStack *node, RlCallSpot example, gint64 ns)
+{
+    if (G_UNLIKELY(ns > node->example_ns)) {
+        node->example_ns = ns;
+        node->example = example;
+    }
+}
+
+typedef struct {
+    gint64 start_ns;
+    guint32 enter, caller;
+} Frame;
+
+/* One thread, which merges its share into stacks of its own. */
+typedef struct {
+    RlStacks *stacks;
+    const RlRange *range;
+    guint32 track;
+    RlShare share;
+    RlJob job;
+    GError *error;
+} Merger;
+
+/* Where it is in the share. */
+typedef struct {
+    Frame *stack, *frame; /* the next free one */
+    guint32 top;
+    gint64 last_ns;
+} Place;
+
+G_NO_INLINE static gboolean add_batch(Merger *merger, const RlWalk *walk, Place *place)
+{
+    const RlBatch *batch = &walk->batch;
+    RlStacks *stacks = merger->stacks;
+    Place at = *place;
+    RlStack *node = rl_stacks_node(stacks, at.top);
+    const guint32 *function = batch->functions;
+    guint32 record = walk->record - batch->count;
+    guint64 enters = batch->enters;
+    for (const gint64 *tick = batch->ticks, *end = tick + batch->count; tick < end;
+         tick++, record++, enters >>= 1) {
+        const gint64 ns = *tick;
+        if (ns > at.last_ns) {
+            node->self_ns = rl_add_time(node->self_ns, ns - at.last_ns);
+            at.last_ns = ns;
+        }
+        if (enters & 1) {
+            *at.frame++ = (Frame){ns, record, at.top};
+            if (G_UNLIKELY((at.top = child_of(stacks, at.top, *function++, &merger->error)) ==
+                           RL_NONE))
+                return FALSE;
+        } else {
+            const Frame *left = --at.frame;
+            node->calls++;
+            if (G_UNLIKELY(ns - left->start_ns > node->example_ns))
+                take_example(node, rl_walk_spot_at(walk, (guint32)(left - at.stack), left->enter),
+                             ns - left->start_ns);
+            at.top = left->caller;
+        }
+        node = rl_stacks_node(stacks, at.top);
+    }
+    *place = at;
+    return TRUE;
+}
+
+static gpointer add_share(gpointer data)
+{
+    Merger *merger = data;
+    g_auto(RlWalk) walk;
+    rl_walk_init_share(&walk, merger->stacks->capture, merger->track, merger->range, merger->share,
+                       &merger->job);
+    g_autofree Frame *stack = g_new0(Frame, walk.track->n_ranks + 1);
+    Place place = {stack, stack, 0, walk.start_ns};
+    gboolean going = ensure_root(merger->stacks, &merger->error);
+    while (going && rl_walk_refill(&walk))
+        going = add_batch(merger, &walk, &place);
+    if (going && merger->share.number + 1 == merger->share.count) {
+        RlStack *root = rl_stacks_node(merger->stacks, 0);
+        root->self_ns = rl_add_time(root->self_ns, merger->range->to.ns - place.last_ns);
+    }
+    return NULL;
+}
+
+/* Spoils `later`: each node's parent becomes the node that it went to. */
+static gboolean absorb(RlStacks *stacks, const RlStacks *later, GError **error)
+{
+    for (guint32 i = 0; i < later->nodes.length; i++) {
+        RlStack *from = rl_stacks_node(later, i);
+        from->parent = i == 0 ? 0
+                              : child_of(stacks, rl_stacks_node(later, from->parent)->parent,
+                                         from->function, error);
+        if (from->parent == RL_NONE)
+            return FALSE;
+        RlStack *to = rl_stacks_node(stacks, from->parent);
+        to->calls += from->calls;
+        to->self_ns = rl_add_time(to->self_ns, from->self_ns);
+        take_example(to, from->example, from->example_ns);
+    }
+    return TRUE;
 }
 
 static gboolean add_track(RlStacks *stacks, const RlRange *range, guint32 track, const RlJob *job,
                           GError **error)
 {
-    g_auto(RlWalk) walk;
-    rl_walk_init(&walk, stacks->capture, track, range, job);
-    g_autofree gint64 *starts = g_new0(gint64, rl_track_ranks(walk.track) + 1);
-    guint32 top = 0;
-    gint64 last_ns = range->from.ns;
-    for (RlStep step = {0}; rl_walk_next(&walk, &step); last_ns = step.ns) {
-        RlStack *node = rl_stacks_node(stacks, top);
-        if (step.ns != last_ns)
-            node->self_ns = rl_add_time(node->self_ns, step.ns - last_ns);
-        if (step.enters) {
-            starts[step.rank] = step.ns;
-            top = child_of(stacks, top, step.call->function, error);
-            if (G_UNLIKELY(top == RL_NONE))
-                return FALSE;
-            continue;
+    const guint count = rl_count_shares(stacks->capture, track, range);
+    Merger mergers[RL_THREADS];
+    for (guint i = 0; i < count; i++)
+        mergers[i] = (Merger){i == 0 ? stacks : rl_stacks_new(stacks->capture),
+                              range,
+                              track,
+                              {i, count},
+                              rl_job_for_thread(job, i),
+                              NULL};
+    rl_run_parallel(add_share, mergers, sizeof *mergers, count);
+    gboolean going = rl_job_check(job, error);
+    for (Merger *merger = mergers; merger < mergers + count; merger++) {
+        if (going && merger->error) {
+            g_propagate_error(error, g_steal_pointer(&merger->error));
+            going = FALSE;
         }
-        node->calls++;
-        if (G_UNLIKELY(step.ns - starts[step.rank] > node->example_ns)) {
-            node->example_ns = step.ns - starts[step.rank];
-            node->example = rl_walk_call(&walk, track, &step);
+        g_clear_error(&merger->error);
+        if (merger->stacks != stacks) {
+            going = going && absorb(stacks, merger->stacks, error);
+            rl_stacks_free(merger->stacks);
         }
-        top = node->parent;
     }
-    RlStack *root = rl_stacks_node(stacks, 0);
-    root->self_ns = rl_add_time(root->self_ns, range->to.ns - last_ns);
-    return rl_job_check(job, error);
+    return going;
 }
 
 gboolean rl_stacks_add(RlStacks *stacks, const RlRange *range, guint32 track, const RlJob *job,
@@ -101,16 +203,12 @@ RlStacks *rl_stacks_invert(const RlStacks *stacks, const RlJob *job, GError **er
             if ((to = child_of(inverted, to, rl_stacks_node(stacks, from)->function, error)) ==
                 RL_NONE)
                 return NULL;
-            RlStack *node = rl_stacks_node(inverted, to);
-            if (leaf->example_ns > node->example_ns) {
-                node->example_ns = leaf->example_ns;
-                node->example = leaf->example;
-            }
+            take_example(rl_stacks_node(inverted, to), leaf->example, leaf->example_ns);
         }
         RlStack *end = rl_stacks_node(inverted, to);
         end->calls += leaf->calls;
         end->self_ns = rl_add_time(end->self_ns, leaf->self_ns);
-        if (i % 4096 == 0 && !rl_job_step(job, i, stacks->nodes.length))
+        if (!rl_job_pace(job, i, stacks->nodes.length))
             break;
     }
     return rl_job_check(job, error) ? g_steal_pointer(&inverted) : NULL;

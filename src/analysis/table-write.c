@@ -97,30 +97,56 @@ static const char *line_text(const RlTable *table, guint line, guint column, RlS
                      : rl_table_text(table, line - 1, column, buffer);
 }
 
-static void write_text(const RlTable *table, RlOutput *output, guint rows)
+/* g_utf8_strlen() is slow for short texts, and there is one for every cell. */
+static gssize count_characters(const char *text)
 {
-    GString *out = output->buffer;
-    g_autofree glong *widths = g_new0(glong, table->n_columns);
+    gssize count = 0;
+    for (; *text; text++)
+        count += (*text & 0xc0) != 0x80;
+    return count;
+}
+
+/* Appends the text of each cell that is shown, with its NUL, and widens the columns to fit. */
+static void word_cells(const RlTable *table, guint rows, GString *cells, gssize *widths)
+{
     RlShortText buffer;
-    for (guint column = 0; column < table->n_columns; column++)
-        for (guint line = 0; line <= rows && rl_table_shows(table, column); line++)
-            widths[column] =
-                MAX(widths[column], MIN(g_utf8_strlen(line_text(table, line, column, &buffer), -1),
-                                        MAX_TEXT_COLUMNS));
-    if (table->caption)
-        g_string_append_printf(out, "%s\n\n", table->caption);
-    for (guint line = 0; line <= rows && rl_output_drain(output); line++) {
-        glong owed = 0;
+    for (guint line = 0; line <= rows; line++) {
         for (guint column = 0; column < table->n_columns; column++) {
             if (!rl_table_shows(table, column))
                 continue;
             const char *text = line_text(table, line, column, &buffer);
-            const glong padding = MAX(widths[column] - g_utf8_strlen(text, -1), 0);
+            const gssize characters = count_characters(text);
+            widths[column] = CLAMP(characters, widths[column], MAX_TEXT_COLUMNS);
+            g_string_append_len(cells, text, (gssize)strlen(text) + 1);
+        }
+    }
+}
+
+static void write_text(const RlTable *table, RlOutput *output, guint rows)
+{
+    GString *out = output->buffer;
+    g_autoptr(GString) cells = g_string_new(NULL);
+    gssize widths[RL_MAX_TABLE_COLUMNS] = {0};
+    word_cells(table, rows, cells, widths);
+    if (table->caption)
+        g_string_append_printf(out, "%s\n\n", table->caption);
+    const char *text = cells->str;
+    for (guint line = 0; line <= rows && rl_output_drain(output); line++) {
+        gsize owed = 0;
+        for (guint column = 0; column < table->n_columns; column++) {
+            if (!rl_table_shows(table, column))
+                continue;
+            const gssize spare = widths[column] - count_characters(text);
+            const gsize length = strlen(text), padding = (gsize)MAX(spare, 0);
             const gboolean left = table->columns[column].kind == RL_KIND_TEXT;
-            for (owed += left ? 0 : padding; *text && owed > 0; owed--)
-                g_string_append_c(out, ' ');
-            g_string_append(out, text);
+            owed += left ? 0 : padding;
+            if (length > 0) {
+                char *at = memset(rl_string_reserve(out, owed + length), ' ', owed);
+                rl_string_commit(out, rl_write_bytes(at + owed, text, length));
+                owed = 0;
+            }
             owed += 2 + (left ? padding : 0);
+            text += length + 1;
         }
         g_string_append_c(out, '\n');
     }

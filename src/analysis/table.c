@@ -57,14 +57,6 @@ gboolean rl_table_shows(const RlTable *table, guint column)
            (table->columns[column].kind != RL_KIND_ERROR || table->capture->facts->coarse);
 }
 
-static RlShortText signed_text(const char *sign, gint64 ns)
-{
-    RlShortText result;
-    g_snprintf(result.text, sizeof result.text, "%s%s", sign,
-               rl_duration_text((double)ABS(ns)).text);
-    return result;
-}
-
 const char *rl_table_text(const RlTable *table, guint row, guint column, RlShortText *buffer)
 {
     const RlFacts *facts = table->capture->facts;
@@ -84,15 +76,16 @@ const char *rl_table_text(const RlTable *table, guint row, guint column, RlShort
     else if (kind == RL_KIND_LENGTH || kind == RL_KIND_SUM)
         *buffer = rl_measured_text(facts, cell.value);
     else if (kind == RL_KIND_MEAN)
-        *buffer = signed_text(facts->coarse || facts->estimated ? "≈ " : "", cell.value);
+        *buffer =
+            rl_signed_duration_text(facts->coarse || facts->estimated ? "≈ " : "", cell.value);
     else if (kind == RL_KIND_TIME)
         *buffer = rl_timestamp_text(cell.value - facts->start_ns, RL_UNITS_PLAIN);
     else if (kind == RL_KIND_ERROR)
-        *buffer = signed_text("± ", cell.value);
+        *buffer = rl_signed_duration_text("± ", cell.value);
     else if (cell.value == 0)
         return "";
     else
-        *buffer = signed_text(cell.value > 0 ? "+" : "−", cell.value);
+        *buffer = rl_signed_duration_text(cell.value > 0 ? "+" : "−", ABS(cell.value));
     return buffer->text;
 }
 

@@ -162,8 +162,11 @@ static void on_released(Flame *self, int presses, double x, double y)
 {
     const RlFlameBox *box = self->dragged ? NULL : box_at(self, x, y);
     if (box && presses == 1)
-        rl_state_select(self->panel.state,
-                        rl_stacks_node(self->view.flame->stacks, box->node)->example, TRUE);
+        rl_state_select(
+            self->panel.state,
+            rl_call_at_spot(self->view.flame->stacks->capture,
+                            rl_stacks_node(self->view.flame->stacks, box->node)->example),
+            TRUE);
     else if (presses == 2)
         show(self, box ? (double)box->start : 0, box ? (double)box->width : INFINITY);
 }

@@ -67,8 +67,8 @@ static RlScene *make_scene(RlCapture *capture, const char *title, const RlOption
     };
     RlScene *scene = NULL;
     for (gsize i = 0; i < G_N_ELEMENTS(tries) && !scene && rl_job_check(job, NULL); i++)
-        scene =
-            rl_scene_new(capture, title, &tries[i], RL_WITH_FRAMES, job, *problem ? NULL : problem);
+        scene = rl_scene_new(capture, title, &tries[i], RL_WITH_FRAMES | RL_WITH_ROWS, job,
+                             *problem ? NULL : problem);
     return scene;
 }
 

@@ -99,7 +99,7 @@ static gpointer find_same_calls(const RlScene *scene, gconstpointer input, const
                                 GError **error)
 {
     return rl_search_new_for_function(
-        scene->capture, rl_capture_call(scene->capture, scene->selected)->function, job, error);
+        scene->capture, rl_call_function(scene->capture, scene->selected), job, error);
 }
 
 static void take_same_calls(gpointer owner, gpointer search, const GError *error)
@@ -127,9 +127,8 @@ static void renew_same_calls(RlState *state)
 
 static guint32 selected_function(const RlScene *scene)
 {
-    return rl_call_exists(scene->selected)
-               ? rl_capture_call(scene->capture, scene->selected)->function
-               : RL_NONE;
+    return rl_call_exists(scene->selected) ? rl_call_function(scene->capture, scene->selected)
+                                           : RL_NONE;
 }
 
 void rl_state_select(RlState *state, RlCallRef call, gboolean reveal)
@@ -248,7 +247,8 @@ void rl_state_find_function(RlState *state, const char *name)
 static gpointer rebuild(const RlScene *scene, gconstpointer options, const RlJob *job,
                         GError **error)
 {
-    return rl_scene_new(scene->source, scene->title, options, RL_WITH_FRAMES, job, error);
+    return rl_scene_new(scene->source, scene->title, options, RL_WITH_FRAMES | RL_WITH_ROWS, job,
+                        error);
 }
 
 static void take_rebuilt(gpointer owner, gpointer result, const GError *error)

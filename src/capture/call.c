@@ -8,6 +8,11 @@ RlCallRef rl_call_at_record(const RlCapture *capture, guint32 track, guint32 rec
     return (RlCallRef){track, rank, rl_track_find_call(calls, rank, record)};
 }
 
+RlCallRef rl_call_at_spot(const RlCapture *capture, RlCallSpot spot)
+{
+    return spot.track == RL_NONE ? RL_NO_CALL : rl_call_at_record(capture, spot.track, spot.enter);
+}
+
 RlCallRef rl_call_ancestor(const RlCapture *capture, RlCallRef call, guint32 rank)
 {
     const RlTrack *track = rl_capture_track(capture, call.track);
@@ -32,8 +37,7 @@ RlSiblings rl_call_children(const RlCapture *capture, RlCallRef call)
 RlSiblings rl_track_roots(const RlCapture *capture, guint32 track)
 {
     const RlTrack *calls = rl_capture_track(capture, track);
-    return (RlSiblings){{track, 0, 0},
-                        calls->n_records ? (guint32)rl_track_row(calls, 0)->length : 0};
+    return (RlSiblings){{track, 0, 0}, calls->n_records ? rl_track_row(calls, 0)->length : 0};
 }
 
 RlSiblings rl_call_siblings(const RlCapture *capture, RlCallRef call)
@@ -44,7 +48,7 @@ RlSiblings rl_call_siblings(const RlCapture *capture, RlCallRef call)
 
 const char *rl_call_name(const RlCapture *capture, RlCallRef call)
 {
-    return rl_capture_function(capture, rl_capture_call(capture, call)->function);
+    return rl_capture_function(capture, rl_call_function(capture, call));
 }
 
 gint64 rl_call_start(const RlCapture *capture, RlCallRef call)
@@ -57,7 +61,7 @@ gint64 rl_siblings_span(const RlCapture *capture, RlSiblings calls)
 {
     const RlCall *first = rl_capture_call(capture, calls.first);
     return rl_call_duration(rl_capture_track(capture, calls.first.track),
-                            &(RlCall){first->enter, first[calls.count - 1].leave, 0});
+                            &(RlCall){first->enter, first[calls.count - 1].leave});
 }
 
 gint64 rl_call_self_time(const RlCapture *capture, RlCallRef call)
@@ -70,12 +74,11 @@ gint64 rl_call_self_time(const RlCapture *capture, RlCallRef call)
     return self;
 }
 
-const char *rl_call_args(const RlCapture *capture, RlCallRef call)
+const char *rl_call_args(const RlCapture *capture, RlCallSpot call)
 {
     const RlCapture *source = capture->source ? capture->source : capture;
     const RlColumn *column = &rl_capture_track(source, call.track)->args;
-    const guint32 enter =
-        rl_record_to_source(capture, call.track, rl_capture_call(capture, call)->enter);
+    const guint32 enter = rl_record_to_source(capture, call.track, call.enter);
     const gsize at = rl_column_search(column, sizeof(RlArgs), enter);
     if (at == column->length || RL_ITEMS(column, RlArgs)[at].record != enter)
         return NULL;

@@ -57,6 +57,12 @@ guint32 rl_capture_count_tracks(const RlCapture *capture)
     return count;
 }
 
+void rl_capture_fill_rows(const RlCapture *capture)
+{
+    for (guint32 track = 0; track < capture->tracks->len; track++)
+        rl_track_fill_rows(rl_capture_track(capture, track));
+}
+
 char *rl_capture_summary(const RlCapture *capture)
 {
     const RlFacts *facts = capture->facts;
@@ -89,8 +95,7 @@ static RlShortText length_text(const RlFacts *facts, gint64 ns, const char *sign
     else if (ns == 0 && facts->tick_ns == 1)
         result = rl_duration_text(0);
     else
-        g_snprintf(result.text, sizeof result.text, "%s%s", ns == 0 ? "< " : sign,
-                   rl_duration_text((double)(ns == 0 ? facts->tick_ns : ns)).text);
+        result = rl_signed_duration_text(ns == 0 ? "< " : sign, ns == 0 ? facts->tick_ns : ns);
     return result;
 }
 

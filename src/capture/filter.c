@@ -9,6 +9,46 @@ static gboolean is_empty(const RlFilter *filter)
            filter->track == RL_NONE;
 }
 
+typedef struct {
+    const guint8 *hidden; /* for each function */
+    guint32 *depth;       /* the top of a stack: among open calls, those not hidden by name */
+    guint32 max_rank;
+} Sieve;
+
+/* Drops records from the batch, and returns a bit for each that stays. Which calls are hidden is as
+ * good as random, so nothing branches on it. */
+G_NO_INLINE static guint64 sift(Sieve *sieve, RlBatch *batch)
+{
+    Sieve at = *sieve;
+    const guint32 *function = batch->functions;
+    const guint64 enters = batch->enters;
+    guint64 kept = 0, kept_enters = 0, bit = 1;
+    gsize count = 0, calls = 0;
+    for (const gint64 *tick = batch->ticks, *end = tick + batch->count; tick < end;
+         tick++, bit <<= 1) {
+        guint64 keep;
+        batch->ticks[count] = *tick;
+        if (enters & bit) {
+            const guint32 named = !at.hidden[batch->functions[calls] = *function++],
+                          rank = *at.depth;
+            *++at.depth = rank + named;
+            keep = named & (rank <= at.max_rank);
+            kept_enters |= keep << count;
+            calls += keep;
+        } else {
+            at.depth--;
+            keep = (at.depth[1] - at.depth[0]) & (*at.depth <= at.max_rank);
+        }
+        kept |= bit & -keep;
+        count += keep;
+    }
+    batch->count = (guint)count;
+    batch->calls = (guint)calls;
+    batch->enters = kept_enters;
+    *sieve = at;
+    return kept;
+}
+
 static void copy_calls(RlBuilder *builder, guint32 track, const guint8 *hidden, guint32 max_rank,
                        const RlJob *job)
 {
@@ -16,27 +56,12 @@ static void copy_calls(RlBuilder *builder, guint32 track, const guint8 *hidden, 
     const RlRange whole = rl_range_whole(source);
     g_auto(RlWalk) walk;
     rl_walk_init(&walk, source, track, &whole, job);
-    guint32 depth = 0; /* among calls that are not hidden by name */
-    RlRecord records[RL_BLOCK_RECORDS], *end = records;
-    guint64 *word = builder->track->kept.words, kept = 0, bit = 1;
-    for (RlStep step = {0}; rl_walk_next(&walk, &step);) {
-        const guint32 function = step.call->function, enters = (guint32)step.enters;
-        /* Which calls are hidden is as good as random, so nothing branches on it. */
-        const guint32 named = !hidden[function], keep = named & (depth + enters - 1 <= max_rank);
-        depth += named * (2 * enters - 1);
-        *end = (RlRecord){step.ns, enters ? function : RL_LEAVE};
-        end += keep;
-        kept |= bit & -(guint64)keep;
-        if (G_UNLIKELY((bit <<= 1) == 0)) {
-            rl_builder_add(builder, records, (gsize)(end - records));
-            *word++ = kept;
-            end = records;
-            kept = 0;
-            bit = 1;
-        }
+    g_autofree guint32 *depths = g_new0(guint32, walk.track->n_ranks + 1);
+    Sieve sieve = {hidden, depths, max_rank};
+    for (guint64 *word = builder->track->kept.words; rl_walk_refill(&walk); word++) {
+        *word = sift(&sieve, &walk.batch);
+        rl_builder_add(builder, &walk.batch);
     }
-    rl_builder_add(builder, records, (gsize)(end - records));
-    *word = kept;
     rl_bitset_seal(&builder->track->kept);
 }
 

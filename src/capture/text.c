@@ -63,49 +63,10 @@ void rl_text_append_shell(GString *out, const char *text)
     }
 }
 
-char *rl_write_decimal(char *out, guint64 value)
-{
-    static const char pairs[] = "0001020304050607080910111213141516171819202122232425262728293031"
-                                "3233343536373839404142434445464748495051525354555657585960616263"
-                                "6465666768697071727374757677787980818283848586878889909192939495"
-                                "96979899";
-    static const guint64 powers[] = {0,
-                                     10U,
-                                     100U,
-                                     1000U,
-                                     10000U,
-                                     100000U,
-                                     1000000U,
-                                     10000000U,
-                                     100000000U,
-                                     1000000000U,
-                                     10000000000U,
-                                     100000000000U,
-                                     1000000000000U,
-                                     10000000000000U,
-                                     100000000000000U,
-                                     1000000000000000U,
-                                     10000000000000000U,
-                                     100000000000000000U,
-                                     1000000000000000000U,
-                                     10000000000000000000U};
-    /* 1233 / 4096 is log10(2). */
-    const guint estimate = (guint)(64 - __builtin_clzll(value | 1)) * 1233 >> 12,
-                length = estimate + (value >= powers[estimate]);
-    char *at = out + length;
-    for (; value >= 10; value /= 100) {
-        at -= 2;
-        memcpy(at, pairs + value % 100 * 2, 2);
-    }
-    if (at > out)
-        *out = (char)('0' + value);
-    return out + length;
-}
-
 RlShortText rl_count_text(gint64 count)
 {
     /* Translators: what separates thousands, as in 10,000. */
-    const char *separator = C_("thousands separator", ",");
+    const char *separator = count <= -1000 || count >= 1000 ? C_("thousands separator", ",") : "";
     char digits[24];
     const char *end = rl_write_decimal(digits, count < 0 ? -(guint64)count : (guint64)count);
     RlShortText result = {{count < 0 ? '-' : '\0'}};

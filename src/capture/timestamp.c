@@ -43,18 +43,22 @@ static const Words *words(void)
     return &found;
 }
 
-gint64 rl_timestamp_of_call(const RlCapture *capture, RlCallRef call, RlSince since)
+gint64 rl_timestamp_of_spot(const RlCapture *capture, RlCallSpot call, RlSince since)
 {
     const RlTrack *track = rl_capture_track(capture, call.track);
-    const guint32 enter = rl_capture_call(capture, call)->enter;
+    const guint32 enter = call.enter;
     const gint64 start = rl_track_tick(track, enter);
     if (since == RL_SINCE_BOOT || since == RL_SINCE_START)
         return since == RL_SINCE_BOOT ? start : start - capture->facts->start_ns;
     if (enter == 0)
         return 0;
     /* The record before an enter either enters the parent or leaves the previous sibling. */
-    if (since == RL_SINCE_SIBLING)
-        return start - rl_call_start(capture, rl_call_at_record(capture, call.track, enter - 1));
+    if (since == RL_SINCE_SIBLING) {
+        const gboolean first_child =
+            rl_track_depth(track, enter - 1) < rl_track_depth(track, enter);
+        return start - rl_track_tick(track, first_child ? enter - 1
+                                                        : rl_track_find_enter(track, enter - 1));
+    }
     return start -
            rl_track_tick(track, rl_track_record_of_place(track, rl_track_place(track, enter) - 1));
 }
@@ -85,17 +89,16 @@ static char *write_human(char *out, guint64 ns)
 static char *write_plain(char *out, guint64 ns)
 {
     const Words *local = words();
-    char digits[48] = "";
-    const gsize count = (gsize)(rl_write_decimal(digits, ns) - digits),
-                unit = MIN((count - 1) / 3, G_N_ELEMENTS(units) - 1), whole = count - 3 * unit;
-    gsize places = 3 * unit;
-    while (places > 0 && digits[whole + places - 1] == '0')
-        places--;
+    const gsize unit = (gsize)(ns >= RL_US) + (ns >= RL_MS) + (ns >= RL_SECOND);
+    const guint64 billionths = ns * (guint64)units[G_N_ELEMENTS(units) - 1 - unit].ns;
+    const guint32 fraction = (guint32)(billionths % RL_SECOND);
+    out = rl_write_decimal(out, billionths / RL_SECOND);
     /* Copies of a fixed size are a single move; what they write too much is written over. */
-    out = (char *)memcpy(out, digits, 16) + whole;
-    if (places > 0) {
+    if (fraction > 0) {
+        const guint64 rest = rl_eight_digits(fraction % RL_EIGHT_DIGITS);
         out = (char *)memcpy(out, local->point, sizeof local->point) + local->point_length;
-        out = (char *)memcpy(out, digits + whole, 16) + places;
+        *out++ = (char)('0' + fraction / RL_EIGHT_DIGITS);
+        out = rl_write_digits(out, rest, rest ? 8 - (guint)__builtin_clzll(rest) / 8 : 0);
     }
     return (char *)memcpy(out, local->units[unit].text, sizeof local->units[unit].text) +
            local->units[unit].length;
@@ -123,7 +126,9 @@ RlShortText rl_duration_text(double ns)
     const double size = MIN(fabs(ns), (double)RL_MAX_TICK);
     const double seconds = round(size / RL_SECOND);
     if (seconds < 100) {
-        const double precision = size < 1000 ? 1 : pow(10, floor(log10(size)) - 2);
+        double precision = 1;
+        while (size >= 1000 * precision)
+            precision *= 10;
         return rl_timestamp_text((gint64)(round(ns / precision) * precision), RL_UNITS_PLAIN);
     }
     RlShortText result = {{ns < 0 ? '-' : '\0'}};
@@ -134,6 +139,17 @@ RlShortText rl_duration_text(double ns)
     else
         g_snprintf(out, sizeof result.text - 1, _("%.0f h %.0f min"), floor(seconds / 3600),
                    fmod(floor(seconds / 60), 60));
+    return result;
+}
+
+RlShortText rl_signed_duration_text(const char *sign, gint64 ns)
+{
+    const RlShortText length = rl_duration_text((double)ns);
+    RlShortText result;
+    const gsize used = strlen(sign);
+    memcpy(result.text, sign, used);
+    memcpy(result.text + used, length.text, sizeof result.text - used);
+    result.text[sizeof result.text - 1] = '\0';
     return result;
 }
 

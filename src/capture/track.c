@@ -1,17 +1,16 @@
-#include <rankline/track.h>
+#include <rankline/rows.h>
+
+#include "seek.h"
 
 void rl_track_free(RlTrack *track)
 {
-    for (guint32 rank = 0; rank < rl_track_ranks(track); rank++)
-        rl_column_clear(&RL_ITEMS(&track->rows, RlColumn)[rank]);
-    for (gsize rank = 0; rank < track->signposts.length; rank++)
-        rl_column_clear(&RL_ITEMS(&track->signposts, RlColumn)[rank]);
-    RlColumn *const columns[] = {&track->signposts, &track->rows,       &track->blocks,
-                                 &track->distances, &track->unfinished, &track->gaps,
-                                 &track->flushes,   &track->instants,   &track->args};
+    RlColumn *const columns[] = {&track->blocks,  &track->distances,  &track->functions,
+                                 &track->floors,  &track->unfinished, &track->gaps,
+                                 &track->flushes, &track->instants,   &track->args};
     for (gsize i = 0; i < G_N_ELEMENTS(columns); i++)
         rl_column_clear(columns[i]);
     rl_bitset_clear(&track->kept);
+    g_clear_pointer(&track->rows, rl_rows_free);
     g_free(track->name);
     g_free(track);
 }
@@ -23,6 +22,33 @@ guint32 rl_track_depth(const RlTrack *track, guint32 record)
     const RlBlock *block = rl_track_block(track, record);
     const guint32 enters = rl_count_bits(rl_bits_below(block->enters, record));
     return (guint32)block->depth + 2 * enters - record % RL_BLOCK_RECORDS;
+}
+
+static int block_floor(const RlBlock *block)
+{
+    return (int)block->depth + rl_swing(block->enters, RL_BLOCK_RECORDS).lowest;
+}
+
+guint32 rl_track_find_enter(const RlTrack *track, guint32 record)
+{
+    const guint32 *floors = track->floors.data;
+    for (const guint32 depth = rl_track_depth(track, record);;) {
+        if (record % RL_FLOOR_RECORDS == 0 && floors[record / RL_FLOOR_RECORDS - 1] >= depth)
+            record -= RL_FLOOR_RECORDS;
+        else if (record % RL_BLOCK_RECORDS == 0 &&
+                 block_floor(rl_track_block(track, record - 1)) >= (int)depth)
+            record -= RL_BLOCK_RECORDS;
+        else if (rl_track_depth(track, --record) < depth)
+            return record;
+    }
+}
+
+guint32 *rl_track_find_enclosing(const RlTrack *track, guint32 record)
+{
+    guint32 rank = rl_track_depth(track, record), *enters = g_new0(guint32, rank + 1);
+    while (rank > 0)
+        enters[--rank] = record = rl_track_find_enter(track, record);
+    return enters;
 }
 
 /* The number of blocks that begin before `ns`, found by galloping out from `hint`. */
@@ -58,25 +84,11 @@ guint32 rl_track_find_tick(const RlTrack *track, gint64 ns, guint32 hint)
         return 0;
     const guint32 first = (before - 1) * RL_BLOCK_RECORDS;
     const RlBlock *block = rl_track_block(track, first);
-    guint64 steps = block->steps;
+    guint64 steps = block->steps >> 1 << 1;
     for (guint32 n = 1; steps && rl_block_tick(track, block, n) < ns; n++)
         steps &= steps - 1;
     return steps ? first + (guint32)__builtin_ctzll(steps)
                  : MIN(first + RL_BLOCK_RECORDS, track->n_records);
-}
-
-/* What is searched: a row by its calls' leaves, its signposts, or the blocks by their first ticks.
- */
-typedef gint64 (*KeyAt)(const void *items, guint32 index);
-
-static inline gint64 leave_at(const void *calls, guint32 index)
-{
-    return ((const RlCall *)calls)[index].leave;
-}
-
-static inline gint64 signpost_at(const void *signposts, guint32 index)
-{
-    return ((const guint32 *)signposts)[index];
 }
 
 static inline gint64 base_at(const void *blocks, guint32 index)
@@ -84,87 +96,10 @@ static inline gint64 base_at(const void *blocks, guint32 index)
     return ((const RlBlock *)blocks)[index].base;
 }
 
-/* Searches `length` items from each of `indices` for its key, all in step, so that their cache
- * misses overlap. */
-static inline __attribute__((always_inline)) void search_from(const void *items, KeyAt key_at,
-                                                              guint32 length, const gint64 *keys,
-                                                              guint count, guint32 *indices)
-{
-    for (; length > 0; length /= 2) {
-        const guint32 half = length / 2, skip = length - half;
-        for (guint i = 0; i < count; i++)
-            indices[i] += skip & -(guint32)(key_at(items, indices[i] + half) < keys[i]);
-    }
-}
-
-static inline __attribute__((always_inline)) void search_together(const void *items, KeyAt key_at,
-                                                                  guint32 low, guint32 high,
-                                                                  const gint64 *keys, guint count,
-                                                                  guint32 *indices)
-{
-    for (guint i = 0; i < count; i++)
-        indices[i] = low;
-    search_from(items, key_at, high - low, keys, count, indices);
-}
-
-/* The last key of each group is found first. The others then lie between two of those. */
-static inline __attribute__((always_inline)) void search_ascending(const RlColumn *column,
-                                                                   KeyAt key_at, const gint64 *keys,
-                                                                   guint count, guint32 *indices)
-{
-    enum {
-        GROUP = 64
-    };
-    guint32 low = 0;
-    for (guint start = 0; start < count; start += GROUP * GROUP) {
-        const guint length = MIN(count - start, GROUP * GROUP),
-                    groups = (length + GROUP - 1) / GROUP;
-        gint64 bounds[GROUP + 1] = {keys[start]};
-        guint32 found[GROUP + 1];
-        for (guint group = 0; group < groups; group++)
-            bounds[group + 1] = keys[start + MIN((group + 1) * GROUP, length) - 1];
-        search_together(column->data, key_at, low, (guint32)column->length, bounds, groups + 1,
-                        found);
-        for (guint group = 0, at = start; group < groups; group++, at += GROUP)
-            search_together(column->data, key_at, found[group], found[group + 1], keys + at,
-                            MIN(GROUP, count - at), indices + at);
-        low = found[groups];
-    }
-}
-
-guint32 rl_track_find_call(const RlTrack *track, guint32 rank, guint32 record)
-{
-    const RlColumn *row = rl_track_row(track, rank);
-    guint32 index;
-    search_together(row->data, leave_at, 0, (guint32)row->length, &(gint64){record}, 1, &index);
-    return index;
-}
-
-void rl_track_find_calls(const RlTrack *track, guint32 rank, const guint32 *records, guint count,
-                         guint32 *indices)
-{
-    g_autofree gint64 *keys = g_new(gint64, count);
-    for (guint i = 0; i < count; i++)
-        keys[i] = records[i];
-    const RlColumn *row = rl_track_row(track, rank);
-    if (row->length < RL_SIGNPOST_CALLS) {
-        search_together(row->data, leave_at, 0, (guint32)row->length, keys, count, indices);
-        return;
-    }
-    /* The signposts stay in the cache, and leave each search a single page of the row to read. */
-    search_ascending(&RL_ITEMS(&track->signposts, RlColumn)[rank], signpost_at, keys, count,
-                     indices);
-    for (guint i = 0; i < count; i++)
-        indices[i] =
-            MIN(indices[i] * RL_SIGNPOST_CALLS, (guint32)row->length - (RL_SIGNPOST_CALLS - 1));
-    for (guint i = 0; i < count; i += RL_SIGNPOST_CALLS)
-        search_from(row->data, leave_at, RL_SIGNPOST_CALLS - 1, keys + i,
-                    MIN(count - i, RL_SIGNPOST_CALLS), indices + i);
-}
-
 void rl_track_find_hints(const RlTrack *track, const gint64 *times, guint count, guint32 *hints)
 {
-    search_ascending(&track->blocks, base_at, times, count, hints);
+    rl_seek_ascending(track->blocks.data, base_at, (guint32)track->blocks.length, times, count,
+                      hints);
     for (guint i = 0; i < count; i++) {
         if (hints[i] > 0)
             __builtin_prefetch(RL_ITEMS(&track->distances, guint8) +
@@ -178,6 +113,16 @@ guint32 rl_track_place(const RlTrack *track, guint32 record)
     return (record + rl_track_depth(track, record)) / 2;
 }
 
+guint64 rl_track_match_block(const RlTrack *track, gsize block, const guint8 *wanted)
+{
+    const RlBlock *own = &RL_ITEMS(&track->blocks, const RlBlock)[block];
+    guint32 place = (guint32)(block * RL_BLOCK_RECORDS + own->depth) / 2;
+    guint64 matches = 0;
+    for (guint64 enters = own->enters; enters; enters &= enters - 1)
+        matches |= (enters & -enters) * wanted[rl_track_function(track, place++)];
+    return matches;
+}
+
 guint32 rl_track_record_of_place(const RlTrack *track, guint32 place)
 {
     guint32 low = 0, high = track->n_records;
@@ -189,13 +134,6 @@ guint32 rl_track_record_of_place(const RlTrack *track, guint32 place)
             high = middle;
     }
     return low;
-}
-
-gboolean rl_call_is_unfinished(const RlTrack *track, const RlCall *call)
-{
-    const gsize at = rl_column_search(&track->unfinished, sizeof(guint32), call->leave);
-    return at < track->unfinished.length &&
-           RL_ITEMS(&track->unfinished, guint32)[at] == call->leave;
 }
 
 guint32 rl_track_real_end(const RlTrack *track)

@@ -2,72 +2,91 @@
 
 #define RECORDS_PER_REPORT (1U << 18)
 
-void rl_walk_init(RlWalk *walk, const RlCapture *capture, guint32 track, const RlRange *range,
-                  const RlJob *job)
+static gint64 clipped_tick(const RlWalk *walk, guint32 record)
+{
+    return record < walk->whole.first
+               ? walk->from_ns
+               : CLAMP(rl_track_tick(walk->track, record), walk->from_ns, walk->to_ns);
+}
+
+static guint32 start_of_share(RlRecords whole, guint number, guint count)
+{
+    return whole.first + (guint32)((guint64)(whole.end - whole.first) * number / count);
+}
+
+void rl_walk_init_share(RlWalk *walk, const RlCapture *capture, guint32 track, const RlRange *range,
+                        RlShare share, const RlJob *job)
 {
     const RlTrack *calls = rl_capture_track(capture, track);
-    const RlRecords records = rl_range_records(capture, range, track);
-    *walk = (RlWalk){.track = calls,
+    const RlRecords whole = rl_range_records(capture, range, track);
+    const RlRecords records = {start_of_share(whole, share.number, share.count),
+                               start_of_share(whole, share.number + 1, share.count)};
+    const gboolean is_last = share.number + 1 == share.count;
+    *walk = (RlWalk){.number = track,
+                     .track = calls,
                      .job = job,
                      .from_ns = range->from.ns,
                      .to_ns = range->to.ns,
+                     .whole = whole,
                      .records = records,
-                     .record = records.first,
-                     .enclosing = rl_track_depth(calls, records.first),
-                     .unclosed = rl_track_depth(calls, records.end),
-                     .cursors = g_new(const RlCall *, rl_track_ranks(calls) + 1)};
-    for (guint32 rank = 0; rank < rl_track_ranks(calls); rank++)
-        walk->cursors[rank] =
-            rl_track_call(calls, rank, rl_track_find_call(calls, rank, records.first));
+                     .record = records.first - rl_track_depth(calls, records.first),
+                     .end = records.end + (is_last ? rl_track_depth(calls, records.end) : 0),
+                     .enclosing = rl_track_find_enclosing(calls, records.first),
+                     .stack = g_new(RlOpenCall, calls->n_ranks + 1)};
+    walk->start_ns = records.first > 0 ? clipped_tick(walk, records.first - 1) : walk->from_ns;
+    walk->stack[0] = (RlOpenCall){.function = rl_names_count(&capture->facts->functions)};
 }
 
 void rl_walk_clear(RlWalk *walk)
 {
-    g_clear_pointer(&walk->cursors, g_free);
+    g_clear_pointer(&walk->enclosing, g_free);
+    g_clear_pointer(&walk->stack, g_free);
 }
 
-static gsize decode_block(RlWalk *walk)
+guint rl_count_shares(const RlCapture *capture, guint32 track, const RlRange *range)
 {
-    const RlTrack track = *walk->track;
-    const RlBlock block = *rl_track_block(&track, walk->record);
-    const guint32 skipped = walk->record % RL_BLOCK_RECORDS;
-    const gsize count = MIN(RL_BLOCK_RECORDS - skipped, walk->records.end - walk->record);
-    gsize distinct = rl_count_bits(rl_bits_below(block.steps, skipped));
-    guint64 steps = block.steps >> skipped;
-    gint64 ns = rl_block_tick(&track, &block, distinct), *ticks = walk->ticks;
-#pragma GCC unroll 4
-    for (gsize i = 0; i < count; i++, steps >>= 1)
-        ticks[i] = ns = steps & 1 ? rl_block_tick(&track, &block, ++distinct) : ns;
+    const RlRecords records = rl_range_records(capture, range, track);
+    return records.end - records.first >= RL_PARALLEL_RECORDS ? RL_THREADS : 1;
+}
+
+static void decode_block(RlWalk *walk)
+{
+    RlBatch *batch = &walk->batch;
+    rl_track_unpack(walk->track, walk->record, walk->records.end, batch);
     /* A range is cut exactly in one track. In the others a record can lie just outside its times.
      */
-    if (ticks[0] < walk->from_ns || ns > walk->to_ns)
-        for (gsize i = 0; i < count; i++)
-            ticks[i] = CLAMP(ticks[i], walk->from_ns, walk->to_ns);
-    walk->enters = block.enters >> skipped;
-    walk->record += (guint32)count;
-    return count;
+    if (batch->ticks[0] < walk->from_ns || batch->ticks[batch->count - 1] > walk->to_ns)
+        for (guint i = 0; i < batch->count; i++)
+            batch->ticks[i] = CLAMP(batch->ticks[i], walk->from_ns, walk->to_ns);
 }
 
-/* A batch for the calls that the range cuts through, at one of its ends. */
-static gsize pass_edge(RlWalk *walk, guint32 *calls, gint64 ns, guint64 enters)
+static void enter_enclosing(RlWalk *walk)
 {
-    const guint32 count = MIN(*calls, RL_BLOCK_RECORDS);
-    for (guint32 i = 0; i < count; i++)
-        walk->ticks[i] = ns;
-    walk->enters = enters;
-    *calls -= count;
-    return count;
+    const guint32 depth = rl_track_depth(walk->track, walk->records.first);
+    for (guint32 rank = depth - (walk->records.first - walk->record); rank < depth; rank++)
+        if (rl_batch_push(&walk->batch, clipped_tick(walk, walk->enclosing[rank]),
+                          rl_track_entered(walk->track, walk->enclosing[rank])))
+            break;
 }
 
-gsize rl_walk_refill(RlWalk *walk)
+static void leave_unclosed(RlWalk *walk)
 {
-    if (walk->enclosing > 0)
-        return pass_edge(walk, &walk->enclosing, walk->from_ns, G_MAXUINT64);
-    if (walk->record == walk->records.end)
-        return pass_edge(walk, &walk->unclosed, walk->to_ns, 0);
-    if (walk->record % RECORDS_PER_REPORT == 0 &&
-        !rl_job_step(walk->job, walk->record - walk->records.first,
-                     walk->records.end - walk->records.first))
-        return 0;
-    return decode_block(walk);
+    for (guint32 left = walk->end - walk->record; left > 0; left--)
+        if (rl_batch_push(&walk->batch, walk->to_ns, RL_LEAVE))
+            break;
+}
+
+gboolean rl_walk_refill(RlWalk *walk)
+{
+    rl_batch_empty(&walk->batch);
+    if (walk->record < walk->records.first)
+        enter_enclosing(walk);
+    else if (walk->record >= walk->records.end)
+        leave_unclosed(walk);
+    else if (walk->record % RECORDS_PER_REPORT != 0 ||
+             rl_job_step(walk->job, walk->record - walk->records.first,
+                         walk->records.end - walk->records.first))
+        decode_block(walk);
+    walk->record += walk->batch.count;
+    return walk->batch.count > 0;
 }

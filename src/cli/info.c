@@ -1,4 +1,5 @@
 #include <locale.h>
+#include <rankline/walk.h>
 
 #include "command.h"
 
@@ -10,24 +11,23 @@ typedef struct {
 
 static gint64 count_track(const RlScene *scene, guint32 number, Census *census)
 {
-    const RlTrack *track = rl_capture_track(scene->capture, number);
-    const RlRecords records = rl_range_records(scene->capture, &scene->asked, number);
+    g_auto(RlWalk) walk;
+    rl_walk_init(&walk, scene->capture, number, &scene->asked, NULL);
+    const RlTrack *track = walk.track;
+    guint8 *called = census->called;
     gint64 calls = 0;
-    for (guint32 rank = 0; rank < rl_track_ranks(track); rank++) {
-        const RlSiblings row = rl_records_calls(scene->capture, number, rank, records);
-        guint8 *called = census->called;
-        for (const RlCall *call = rl_capture_call(scene->capture, row.first),
-                          *end = call + row.count;
-             call < end; call++)
-            called[call->function] = 1;
-        census->ranks = row.count > 0 ? MAX(census->ranks, rank + 1) : census->ranks;
-        calls += row.count;
+    for (int depth = 0; rl_walk_refill(&walk); calls += walk.batch.calls) {
+        const RlSwing swing = rl_swing(walk.batch.enters, walk.batch.count);
+        census->ranks = MAX(census->ranks, (guint32)(depth + swing.highest));
+        depth += swing.last;
+        for (guint i = walk.batch.calls; i-- > 0;)
+            called[walk.batch.functions[i]] = 1;
     }
     for (gsize i = 0; i < track->unfinished.length; i++) {
-        const RlCall *call = rl_capture_call(
-            scene->capture,
-            rl_call_at_record(scene->capture, number, RL_ITEMS(&track->unfinished, guint32)[i]));
-        census->unfinished += call->leave >= records.first && call->enter < records.end;
+        const guint32 leave = RL_ITEMS(&track->unfinished, guint32)[i];
+        census->unfinished +=
+            leave >= walk.records.first &&
+            (leave < walk.records.end || rl_track_find_enter(track, leave) < walk.records.end);
     }
     census->calls += calls;
     census->async_calls += track->async ? calls : 0;

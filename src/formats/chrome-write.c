@@ -1,13 +1,15 @@
 /* Calls are written as B and E events, whose order keeps the nesting of zero-length calls. */
-#include <rankline/walk.h>
 #include <rankline/write.h>
+
+#include "parts.h"
 
 typedef struct {
     RlOutput *output;
     const RlCapture *capture;
     const RlRange *range;
     gboolean spread;
-    char **quoted; /* each function's name as JSON, once it is needed */
+    GString *names; /* each function's as a JSON member, back to back */
+    gsize *name_starts;
 } Writer;
 
 static inline char *write_microseconds(char *out, gint64 ns)
@@ -39,14 +41,14 @@ static gint64 spread_time(const Writer *writer, guint32 track, guint32 record)
                        (double)RL_MAX_TICK);
 }
 
-static const char *quoted_name(const Writer *writer, guint32 function)
+static void quote_names(const Writer *writer)
 {
-    if (G_UNLIKELY(!writer->quoted[function])) {
-        GString *name = g_string_new(",\"name\":");
-        rl_text_append_json(name, rl_capture_function(writer->capture, function));
-        writer->quoted[function] = g_string_free(name, FALSE);
+    const RlNames *functions = &writer->capture->facts->functions;
+    for (guint32 function = 0; function < rl_names_count(functions); function++) {
+        rl_text_append_json(g_string_append(writer->names, ",\"name\":"),
+                            rl_names_get(functions, function));
+        writer->name_starts[function + 1] = writer->names->len;
     }
-    return writer->quoted[function];
 }
 
 /* The arguments go out as one string: what was kept of them need not be whole JSON. */
@@ -59,37 +61,41 @@ static void append_args(GString *text, const char *args)
     }
 }
 
-static void write_calls(const Writer *writer, guint32 track, const RlJob *job)
+static void write_calls(RlPart *part, gconstpointer data)
 {
+    const Writer *writer = data;
     const RlCapture *capture = writer->capture;
+    RlWalk *walk = &part->walk;
+    const guint32 track = walk->number;
     const gboolean has_args =
         rl_capture_track(capture->source ? capture->source : capture, track)->args.length > 0;
-    GString *text = writer->output->buffer;
+    GString *text = part->text;
     char middle[48] = "";
     const gsize middle_length =
         (gsize)g_snprintf(middle, sizeof middle, ",\"ph\":\"E\",\"pid\":1,\"tid\":%u", track + 1);
-    g_auto(RlWalk) walk;
-    rl_walk_init(&walk, capture, track, writer->range, job);
     /* An unfinished call is a B with no E, which a reader ends at the trace's last event. */
-    const gboolean to_the_end =
-        walk.records.end == walk.track->n_records && walk.records.end > 0 &&
-        rl_track_tick(walk.track, walk.records.end - 1) == capture->facts->end_ns;
-    const guint32 open_from = to_the_end ? rl_track_real_end(walk.track) : RL_NONE;
-    for (RlStep step = {0}; rl_output_drain(writer->output) && rl_walk_next(&walk, &step);) {
-        if (!step.enters && step.call->leave >= open_from)
+    const guint32 end = walk->whole.end;
+    const gboolean to_the_end = end == walk->track->n_records && end > 0 &&
+                                rl_track_tick(walk->track, end - 1) == capture->facts->end_ns;
+    const guint32 open_from = to_the_end ? rl_track_real_end(walk->track) : RL_NONE;
+    for (RlStep step = rl_walk_start(walk); rl_part_drain(part) && rl_walk_next(walk, &step);) {
+        if (!step.enters && step.record >= open_from)
             break;
-        const char *name = step.enters ? quoted_name(writer, step.call->function) : "";
-        const gsize name_length = step.enters ? strlen(name) : 0;
+        if (step.record < part->first)
+            continue;
+        const gsize *name = &writer->name_starts[step.call->function];
+        const gsize name_length = step.enters ? name[1] - name[0] : 0;
         char *out = RL_WRITE_LITERAL(rl_string_reserve(text, 128 + name_length), ",\n{\"ts\":");
-        out = write_microseconds(
-            out, writer->spread
-                     ? spread_time(writer, track, step.enters ? step.call->enter : step.call->leave)
-                     : step.ns);
+        out = write_microseconds(out, writer->spread ? spread_time(writer, track, step.record)
+                                                     : step.ns);
         memcpy(out, middle, sizeof middle);
         out[strlen(",\"ph\":\"")] = step.enters ? 'B' : 'E';
-        rl_string_commit(text, rl_write_bytes(out + middle_length, name, name_length));
+        out += middle_length;
+        rl_string_commit(text, step.enters
+                                   ? rl_write_bytes(out, writer->names->str + name[0], name_length)
+                                   : out);
         if (has_args && step.enters)
-            append_args(text, rl_call_args(capture, rl_walk_call(&walk, track, &step)));
+            append_args(text, rl_call_args(capture, rl_walk_spot(walk, &step)));
         g_string_append_c(text, '}');
     }
 }
@@ -112,7 +118,9 @@ static void write_track(const Writer *writer, guint32 number, const RlJob *job)
     g_string_append(text, ",\"args\":{\"name\":");
     rl_text_append_json(text, name);
     g_string_append(text, "}}");
-    write_calls(writer, number, job);
+    rl_write_in_parts(
+        writer->output,
+        &(RlPartsPlan){writer->capture, number, writer->range, write_calls, writer, FALSE}, job);
     for (gsize i = 0; i < track->instants.length && rl_output_drain(writer->output); i++) {
         const RlInstant *instant = &RL_ITEMS(&track->instants, RlInstant)[i];
         if (in_range(writer, instant->ns)) {
@@ -139,8 +147,10 @@ static void write_series(const Writer *writer, const RlSeries *series)
 void rl_write_chrome(RlOutput *output, const RlCapture *capture, const RlRange *range,
                      gboolean spread, const RlJob *job)
 {
-    const guint32 functions = rl_names_count(&capture->facts->functions);
-    const Writer writer = {output, capture, range, spread, g_new0(char *, functions + 1)};
+    g_autoptr(GString) names = g_string_new(NULL);
+    g_autofree gsize *name_starts = g_new0(gsize, rl_names_count(&capture->facts->functions) + 1);
+    const Writer writer = {output, capture, range, spread, names, name_starts};
+    quote_names(&writer);
     g_string_append(
         output->buffer,
         "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
@@ -150,7 +160,4 @@ void rl_write_chrome(RlOutput *output, const RlCapture *capture, const RlRange *
     for (guint i = 0; i < capture->facts->series->len; i++)
         write_series(&writer, capture->facts->series->pdata[i]);
     g_string_append(output->buffer, "\n]}\n");
-    for (guint32 function = 0; function < functions; function++)
-        g_free(writer.quoted[function]);
-    g_free(writer.quoted);
 }

@@ -2,9 +2,9 @@
 #include "database.h"
 #include "reader.h"
 
-#define BATCH 512U
 /* A record is judged by the three after it, and is dropped if garbage follows it. */
 #define LOOKAHEAD 4U
+#define BATCH (8 * RL_BLOCK_RECORDS + LOOKAHEAD)
 #define RESYNC_RECORDS 4U
 #define BUFFER_FLUSH_BYTES ((guint64)28 << 20)
 #define BUFFER_BYTES ((guint64)32 << 20)
@@ -21,10 +21,16 @@ typedef struct {
     guint64 flushed;  /* the offset where the driver last wrote out its buffer */
     guint32 orphans;  /* exits that may belong to calls lost in a gap */
     guint count;      /* records in the batch */
-    gboolean orderly; /* its ticks ascend, and its functions are all filled in */
+    gboolean orderly; /* its ticks ascend, and its functions are all known */
     const guint8 *bounds[BATCH + 1];
-    RlRecord records[BATCH];
+    RlBatch
+        blocks[BATCH / RL_BLOCK_RECORDS + 1]; /* unless it is orderly, only the ticks are right */
 } Reader;
+
+static inline gint64 *tick_of(Reader *reader, guint i)
+{
+    return &reader->blocks[i / RL_BLOCK_RECORDS].ticks[i % RL_BLOCK_RECORDS];
+}
 
 static void notice_at(const Reader *reader, RlNoticeKind kind, const guint8 *at)
 {
@@ -32,50 +38,68 @@ static void notice_at(const Reader *reader, RlNoticeKind kind, const guint8 *at)
                     rl_input_offset(reader->input, at));
 }
 
-/* Inlined once for each byte order. */
-static inline __attribute__((always_inline)) gssize split_in_order(Reader *reader, gboolean swapped)
+/* Splits off leaves, and enters of known functions, while their ticks ascend and to the end of a
+ * block at most. This is the hottest loop there is, and is inlined once for each byte order. */
+G_ALWAYS_INLINE static inline gboolean split_plain(Reader *reader, gboolean swapped)
 {
-    const guint8 *at = reader->input->at, *const end = reader->input->end;
-    const guint8 *const near_end = end - MIN(end - at, RL_ENTER_BYTES);
     const RlMap functions = reader->functions;
-    gboolean orderly = TRUE;
-    guint64 last = 0;
-    gsize count = 0;
-    gssize size = 1;
-    for (reader->bounds[0] = at; count < BATCH; count++) {
-        guint32 function = RL_LEAVE;
-        if (G_LIKELY(at < near_end) && *at == RL_TYPE_LEAVE) {
+    RlBatch *block = &reader->blocks[reader->count / RL_BLOCK_RECORDS];
+    const gsize first = reader->count % RL_BLOCK_RECORDS, before = reader->count - first;
+    const guint8 **bounds = reader->bounds + before, *at = bounds[first];
+    const gsize sure = (gsize)(reader->input->end - at) / RL_ENTER_BYTES;
+    const gsize end = MIN(MIN(RL_BLOCK_RECORDS, BATCH - before), first + sure);
+    guint32 *function = block->functions;
+    guint64 last = reader->count ? (guint64)*tick_of(reader, reader->count - 1) : 0, enters = 0;
+    gsize i = first;
+    for (; i < end; i++) {
+        if (*at == RL_TYPE_LEAVE) {
             at += RL_LEAVE_BYTES;
-        } else if (G_LIKELY(at < near_end && *at == RL_TYPE_ENTER &&
-                            (function = rl_map_get(&functions,
-                                                   rl_record_id(at + RL_ENTER_BYTES, swapped))) !=
+        } else if (G_LIKELY(*at == RL_TYPE_ENTER &&
+                            (*function = rl_map_get(&functions,
+                                                    rl_record_id(at + RL_ENTER_BYTES, swapped))) !=
                                 RL_NONE)) {
             at += RL_ENTER_BYTES;
-        } else if ((size = rl_record_size(at, end)) > 0) {
-            orderly = FALSE;
-            at += size;
+            enters |= G_GUINT64_CONSTANT(1) << i;
+            function++;
         } else {
             break;
         }
         const guint64 tick = rl_record_tick(at, swapped);
-        orderly = G_UNLIKELY(tick < last) ? FALSE : orderly;
-        reader->bounds[count + 1] = at;
-        reader->records[count] = (RlRecord){(gint64)(last = tick), function};
+        if (G_UNLIKELY(tick < last))
+            break;
+        bounds[i + 1] = at;
+        block->ticks[i] = (gint64)(last = tick);
     }
-    reader->count = (guint)count;
-    reader->orderly = orderly && last < RL_MAX_TICK;
-    return size;
+    block->count = (guint)i;
+    block->calls = (guint)(function - block->functions);
+    block->enters = enters;
+    reader->count = (guint)(before + i);
+    reader->orderly &= last < RL_MAX_TICK;
+    return i == RL_BLOCK_RECORDS;
 }
 
-/* Finds the bounds, ticks and known functions of the next records. Returns what rl_record_size()
- * says of the one after them: a size if the batch is full. */
+/* Finds the bounds and ticks of the next records. Returns what rl_record_size() says of the one
+ * after them: a size if the batch is full. */
 static gssize split_batch(Reader *reader)
 {
-    const gssize next =
-        reader->swapped ? split_in_order(reader, TRUE) : split_in_order(reader, FALSE);
+    gssize size = 1;
+    reader->bounds[0] = reader->input->at;
+    reader->count = 0;
+    reader->orderly = TRUE;
+    while (reader->count < BATCH) {
+        if ((reader->swapped ? split_plain(reader, TRUE) : split_plain(reader, FALSE)) ||
+            reader->count == BATCH)
+            continue;
+        const guint8 *at = reader->bounds[reader->count];
+        if ((size = rl_record_size(at, reader->input->end)) <= 0)
+            break;
+        reader->orderly = FALSE;
+        *tick_of(reader, reader->count) = (gint64)rl_record_tick(at + size, reader->swapped);
+        reader->bounds[++reader->count] = at + size;
+    }
     for (guint i = 0; !reader->orderly && i < reader->count; i++)
-        reader->records[i].ns = (gint64)MIN((guint64)reader->records[i].ns, RL_MAX_TICK);
-    return next;
+        *tick_of(reader, i) = (gint64)MIN((guint64)*tick_of(reader, i), RL_MAX_TICK);
+    return size;
 }
 
 static guint32 name_function(Reader *reader, const guint8 *record, const guint8 *end, guint32 id)
@@ -105,75 +129,78 @@ static inline guint32 function_of(Reader *reader, const guint8 *record, const gu
                : name_function(reader, record, end, id);
 }
 
-static gint64 median_of_three(const RlRecord *three)
+static gint64 median_of_three(gint64 a, gint64 b, gint64 c)
 {
-    const gint64 low = MIN(three[0].ns, three[1].ns), high = MAX(three[0].ns, three[1].ns);
-    return CLAMP(three[2].ns, low, high);
+    return CLAMP(c, MIN(a, b), MAX(a, b));
 }
 
 /* Mends the tick of record `i` if it is wild. `known` records of the batch can be trusted. */
 static void tame_tick(Reader *reader, guint i, guint known)
 {
-    RlRecord *record = &reader->records[i];
+    gint64 *tick = tick_of(reader, i);
     const gboolean first = i == 0 && reader->builder->last_ns == G_MININT64;
     const gint64 before = first ? (gint64)MIN(reader->good_tick, RL_MAX_TICK - 1)
-                                : MAX(reader->builder->last_ns, i ? record[-1].ns : 0);
+                                : MAX(reader->builder->last_ns, i ? *tick_of(reader, i - 1) : 0);
     gint64 limit = RL_MAX_TICK - 1;
     if (i + 3 < known)
-        limit = MIN(limit, median_of_three(record + 1));
-    else if (i + 1 < known && reader->records[known - 1].ns >= before)
-        limit = MIN(limit, MAX(record[1].ns, reader->records[known - 1].ns));
-    else if (reader->builder->track->n_records + i >= 2 * LOOKAHEAD)
+        limit = MIN(limit, median_of_three(*tick_of(reader, i + 1), *tick_of(reader, i + 2),
+                                           *tick_of(reader, i + 3)));
+    else if (i + 1 < known && *tick_of(reader, known - 1) >= before)
+        limit = MIN(limit, MAX(*tick_of(reader, i + 1), *tick_of(reader, known - 1)));
+    else if (reader->builder->track->n_records >= 2 * LOOKAHEAD)
         limit = MIN(limit, before + RL_HOUR); /* no record is left to confirm a jump */
-    if (record->ns > limit && (first || record->ns > before)) {
-        record->ns = first ? MIN(limit, MAX(before, 0)) : before;
+    if (*tick > limit && (first || *tick > before)) {
+        *tick = first ? MIN(limit, MAX(before, 0)) : before;
         if (first && i + 1 < known)
-            record->ns = MIN(record->ns, record[1].ns);
+            *tick = MIN(*tick, *tick_of(reader, i + 1));
         notice_at(reader, RL_NOTICE_WILD_TICK, reader->bounds[i]);
     }
 }
 
-static void add_records(Reader *reader, guint from, guint to)
+/* Whether the driver, its buffer reaching to `end`, writes it out when it is at this depth. */
+static gboolean is_due_to_flush(const Reader *reader, const guint8 *end, guint32 depth)
 {
-    RlBuilder *builder = reader->builder;
-    while ((from += (guint)rl_builder_add(builder, reader->records + from, to - from)) < to) {
-        RlRecord *record = &reader->records[from];
-        if (record->ns < builder->last_ns) {
-            record->ns = builder->last_ns;
-            notice_at(reader, RL_NOTICE_BACKWARD_TICK, reader->bounds[from]);
-        } else if (reader->orphans > 0) {
-            reader->orphans--;
-            from++;
-        } else {
-            notice_at(reader, RL_NOTICE_SURPLUS_EXIT, reader->bounds[from++]);
-        }
-    }
+    return rl_input_offset(reader->input, end) - reader->flushed >
+           (depth == 0 ? BUFFER_FLUSH_BYTES : BUFFER_BYTES);
 }
 
-static void mark_flush(Reader *reader, guint64 offset)
+static void mark_flush(Reader *reader, const guint8 *at)
 {
     RlTrack *track = reader->builder->track;
-    reader->flushed = offset;
+    reader->flushed = rl_input_offset(reader->input, at);
     rl_builder_need(reader->builder, RL_APPEND(&track->flushes, guint32, track->n_records));
 }
 
-/* Follows the driver's buffer through the records, to find where it stalled to write it out. */
-static void add_records_near_flush(Reader *reader, guint count)
+/* Adds one record, mending what is wrong with it and following the driver's buffer. */
+static void add_record(Reader *reader, guint i, guint known)
 {
-    guint added = 0;
-    guint32 depth = reader->builder->depth;
-    for (guint i = 0; i < count; i++) {
-        const guint64 end = rl_input_offset(reader->input, reader->bounds[i + 1]);
-        const gboolean overflows = end - reader->flushed > BUFFER_BYTES;
-        depth = reader->records[i].function != RL_LEAVE ? depth + 1 : MAX(depth, 1) - 1;
-        if (overflows || (depth == 0 && end - reader->flushed > BUFFER_FLUSH_BYTES)) {
-            added = i + !overflows;
-            add_records(reader, 0, added);
-            mark_flush(reader, rl_input_offset(reader->input, reader->bounds[added]));
-            break;
-        }
-    }
-    add_records(reader, added, count);
+    RlBuilder *builder = reader->builder;
+    const guint8 *record = reader->bounds[i], *end = reader->bounds[i + 1];
+    const guint32 function = function_of(reader, record, end);
+    tame_tick(reader, i, known);
+    if (is_due_to_flush(reader, end, RL_NONE))
+        mark_flush(reader, record);
+    if (*tick_of(reader, i) < builder->last_ns)
+        notice_at(reader, RL_NOTICE_BACKWARD_TICK, record);
+    if (function != RL_LEAVE || builder->depth > 0)
+        rl_builder_put(builder, *tick_of(reader, i), function);
+    else if (reader->orphans > 0)
+        reader->orphans--;
+    else
+        notice_at(reader, RL_NOTICE_SURPLUS_EXIT, record);
+    if (is_due_to_flush(reader, end, builder->depth))
+        mark_flush(reader, end);
+}
+
+/* Whether add_record() has nothing to do for any record of a block but to add it. */
+static gboolean is_healthy(const Reader *reader, guint first, guint known)
+{
+    const RlBatch *block = &reader->blocks[first / RL_BLOCK_RECORDS];
+    const guint end = first + RL_BLOCK_RECORDS;
+    if (!reader->orderly || end + LOOKAHEAD > known || block->ticks[0] < reader->builder->last_ns)
+        return FALSE;
+    const int lowest = (int)reader->builder->depth + rl_swing(block->enters, block->count).lowest;
+    return lowest >= 0 && !is_due_to_flush(reader, reader->bounds[end], (guint32)lowest);
 }
 
 static void look_for_bare_lf(Reader *reader, const guint8 *end)
@@ -187,18 +214,13 @@ static void look_for_bare_lf(Reader *reader, const guint8 *end)
 /* Builds and consumes the first `count` records of the batch. */
 static void commit(Reader *reader, guint count, guint known)
 {
-    RlRecord *records = reader->records;
-    for (guint i = reader->orderly ? MAX(known, 3) - 3 : 0; i < count; i++) {
-        records[i].function = function_of(reader, reader->bounds[i], reader->bounds[i + 1]);
-        if (i + 3 >= known || records[i].ns > MIN(records[i + 1].ns, records[i + 2].ns) ||
-            records[i].ns == RL_MAX_TICK)
-            tame_tick(reader, i, known);
+    for (guint first = 0; first < count; first += RL_BLOCK_RECORDS) {
+        if (is_healthy(reader, first, known))
+            rl_builder_add(reader->builder, &reader->blocks[first / RL_BLOCK_RECORDS]);
+        else
+            for (guint i = first; i < MIN(first + RL_BLOCK_RECORDS, count); i++)
+                add_record(reader, i, known);
     }
-    if (rl_input_offset(reader->input, reader->bounds[count]) - reader->flushed >
-        BUFFER_FLUSH_BYTES)
-        add_records_near_flush(reader, count);
-    else
-        add_records(reader, 0, count);
     if (reader->builder->last_ns != G_MININT64)
         reader->good_tick = (guint64)reader->builder->last_ns;
     look_for_bare_lf(reader, reader->bounds[count]);
@@ -221,7 +243,7 @@ static void skip_garbage(Reader *reader, guint64 offset)
     RlInput *input = reader->input;
     RlBuilder *builder = reader->builder;
     rl_notice_count(rl_builder_notice(builder, RL_NOTICE_GARBAGE), RL_AT_BYTE, offset);
-    reader->orphans = rl_track_ranks(builder->track);
+    reader->orphans = rl_builder_ranks(builder);
     /* Only the first damage can be the one that a text-mode copy made. */
     reader->bare_lf = TRUE;
     rl_builder_gap(builder);
@@ -240,9 +262,9 @@ static void handle_damage(Reader *reader)
     /* The last record may be torn, and garbage can pass for a record or two before it. */
     guint trusted = MAX(reader->count, 1) - 1;
     for (guint i = 1; i < LOOKAHEAD && trusted > 0; i++, trusted--)
-        if (rl_ticks_are_near((guint64)reader->records[trusted - 1].ns,
+        if (rl_ticks_are_near((guint64)*tick_of(reader, trusted - 1),
                               trusted > LOOKAHEAD
-                                  ? (guint64)reader->records[trusted - 1 - LOOKAHEAD].ns
+                                  ? (guint64)*tick_of(reader, trusted - 1 - LOOKAHEAD)
                                   : reader->good_tick))
             break;
     commit(reader, trusted, trusted);
@@ -250,7 +272,7 @@ static void handle_damage(Reader *reader)
     /* Whether the last one is whole depends on what follows, which can be far past the window. */
     const gboolean has_last =
         trusted + 1 == reader->count &&
-        rl_ticks_are_near((guint64)reader->records[trusted].ns, reader->good_tick);
+        rl_ticks_are_near((guint64)*tick_of(reader, trusted), reader->good_tick);
     const gsize last_size = has_last ? (gsize)(damage - input->at) : 0;
     g_autofree guint8 *last = g_memdup2(input->at, last_size);
     for (input->at = damage;
@@ -272,22 +294,28 @@ static void handle_damage(Reader *reader)
     }
 }
 
-static void notice_drift(const Reader *reader)
+/* Ends the track, and names the function that is most often among the calls left open. */
+static void notice_drift(RlBuilder *builder)
 {
-    RlBuilder *builder = reader->builder;
+    const guint32 depth = builder->depth, end = builder->track->n_records;
+    rl_builder_end_track(builder);
+    if (builder->error)
+        return;
+    const RlTrack *track = builder->track;
+    g_autofree guint32 *enters = rl_track_find_enclosing(track, end);
     g_autofree guint32 *open =
         g_new0(guint32, rl_names_count(&builder->capture->facts->functions) + 1);
     guint32 worst = 0, rank = 0;
-    for (guint32 i = 0; i < builder->depth; i++) {
-        const guint32 function = rl_builder_open_call(builder, i)->function;
+    for (guint32 i = 0; i < depth; i++) {
+        const guint32 function = rl_track_entered(track, enters[i]);
         worst = ++open[function] > open[worst] ? function : worst;
     }
-    if (builder->depth < DRIFT_OPEN_CALLS && open[worst] < DRIFT_REPEATS)
+    if (depth < DRIFT_OPEN_CALLS && open[worst] < DRIFT_REPEATS)
         return;
-    while (rl_builder_open_call(builder, rank)->function != worst)
+    while (rl_track_entered(track, enters[rank]) != worst)
         rank++;
     *rl_builder_notice(builder, RL_NOTICE_RANK_DRIFT) =
-        (RlNotice){builder->depth, RL_AT_EVENT, rl_builder_open_call(builder, rank)->enter + 1,
+        (RlNotice){depth, RL_AT_EVENT, enters[rank] + 1,
                    g_strdup(rl_capture_function(builder->capture, worst))};
 }
 
@@ -341,8 +369,7 @@ static void read_database(const RlReading *reading)
         skip_garbage(reader, 0);
     while (!reading->builder->error && rl_input_fill(input, RL_INPUT_WINDOW) > 0)
         read_batch(reader);
-    if (!reading->builder->error)
-        notice_drift(reader);
+    notice_drift(reading->builder);
     rl_map_clear(&reader->functions);
 }
 

@@ -13,8 +13,9 @@ void rl_write_database(RlOutput *output, const RlCapture *capture, guint32 track
     rl_walk_init(&walk, capture, track, range, job);
     /* A healthy capture ends with its unfinished calls open. */
     const guint32 end = rl_track_real_end(walk.track);
-    for (RlStep step = {0}; rl_output_drain(output) && rl_walk_next(&walk, &step);) {
-        if (!step.enters && step.call->leave >= end && walk.records.end >= end)
+    for (RlStep step = rl_walk_start(&walk);
+         rl_output_drain(output) && rl_walk_next(&walk, &step);) {
+        if (!step.enters && step.record >= end && walk.records.end >= end)
             break;
         const guint32 function = step.call->function, id = GUINT32_TO_LE(function + 1);
         const guint64 tick = GUINT64_TO_LE((guint64)(step.ns - origin));

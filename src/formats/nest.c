@@ -2,7 +2,7 @@
  * their order gives them, even within one tick; spans are fitted around them by time. */
 #include "events.h"
 
-#define BATCH 256U
+#define CANCEL_CHECK_CALLS 4096U
 
 typedef struct {
     RlSpan span;
@@ -22,8 +22,8 @@ typedef struct {
     guint32 *partners; /* for each beginning, the index of its end or RL_NONE */
     RlColumn open;     /* Open */
     RlColumn spilled;  /* RlSpan: what did not fit on this track */
-    guint count;
-    RlRecord batch[BATCH];
+
+    guint placed;
 } Nester;
 
 static int compare_spans(gconstpointer a, gconstpointer b)
@@ -66,21 +66,6 @@ static void pair_edges(Nester *nester)
     }
 }
 
-static void flush(Nester *nester)
-{
-    rl_builder_add(nester->events->builder, nester->batch, nester->count);
-    nester->count = 0;
-    if (!nester->events->builder->error)
-        rl_job_check(nester->events->job, &nester->events->builder->error);
-}
-
-static inline void emit(Nester *nester, gint64 ns, guint32 function)
-{
-    nester->batch[nester->count++] = (RlRecord){ns, function};
-    if (nester->count == BATCH)
-        flush(nester);
-}
-
 /* Leaves the calls that end before `item` begins, or all of them. Returns the one that is then
  * innermost, if any. */
 static inline const Open *leave_before(Nester *nester, const Item *item)
@@ -91,12 +76,10 @@ static inline const Open *leave_before(Nester *nester, const Item *item)
             (top->ns > item->span.start || (top->ns == item->span.start && item->begin != RL_NONE &&
                                             top->paired && top->end > item->begin)))
             return top;
-        if (top->unfinished) {
-            flush(nester);
+        if (top->unfinished)
             rl_builder_abandon(nester->events->builder, top->ns);
-        } else {
-            emit(nester, top->ns, RL_LEAVE);
-        }
+        else
+            rl_builder_put(nester->events->builder, top->ns, RL_LEAVE);
     }
     return NULL;
 }
@@ -125,13 +108,15 @@ static void attach_args(Nester *nester, const Item *item)
         label = rl_names_add(labels, both, strlen(both));
     }
     if (label != RL_NONE)
-        rl_builder_need(builder, RL_APPEND(&builder->track->args, RlArgs,
-                                           builder->track->n_records + nester->count, label));
+        rl_builder_need(builder,
+                        RL_APPEND(&builder->track->args, RlArgs, builder->track->n_records, label));
 }
 
 static inline void place(Nester *nester, const Item *item)
 {
     RlEvents *events = nester->events;
+    if (G_UNLIKELY(++nester->placed % CANCEL_CHECK_CALLS == 0) && !events->builder->error)
+        rl_job_check(events->job, &events->builder->error);
     const Open *parent = leave_before(nester, item);
     const gboolean unfinished = item->span.end == RL_OPEN_END;
     const gint64 end = !unfinished ? item->span.end : parent ? parent->ns : events->last_ns;
@@ -145,7 +130,7 @@ static inline void place(Nester *nester, const Item *item)
     if (events->args.length > 0)
         attach_args(nester, item);
     if (RL_APPEND(&nester->open, Open, end, item->end, family, item->begin != RL_NONE, unfinished))
-        emit(nester, item->span.start, item->span.function);
+        rl_builder_put(events->builder, item->span.start, item->span.function);
     else
         rl_builder_need(events->builder, FALSE);
 }
@@ -180,7 +165,6 @@ static void fill_track(Nester *nester)
     for (; next_span < lane->spans.length && !nester->events->builder->error; next_span++)
         place(nester, &(Item){spans[next_span], RL_NONE, RL_NONE});
     leave_before(nester, NULL);
-    flush(nester);
 }
 
 void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)

@@ -60,7 +60,8 @@ static inline __attribute__((always_inline)) RlBox make_box(const Row *row, int 
     const RlCall *call = &row->calls[index];
     if (count > 1) {
         flags |= (row->first_column + (guint)left) % 2 && flags != RL_BOX_MATCH ? RL_BOX_ODD : 0;
-        return (RlBox){left, right, call->function, RL_BOX_DENSE, (guint8)flags};
+        return (RlBox){left, right, rl_row_function(row->track, row->row.rank, call), RL_BOX_DENSE,
+                       (guint8)flags};
     }
     if (right - left < 4)
         flags |= index % 2 && flags != RL_BOX_MATCH ? RL_BOX_ODD : 0;
@@ -68,7 +69,7 @@ static inline __attribute__((always_inline)) RlBox make_box(const Row *row, int 
         flags |= RL_BOX_UNFINISHED;
     else if (row->scene->capture->facts->estimated)
         flags |= RL_BOX_ESTIMATED;
-    return (RlBox){left, right, call->function,
+    return (RlBox){left, right, rl_row_function(row->track, row->row.rank, call),
                    rl_call_is_measured(row->track, call) ? RL_BOX_MEASURED : RL_BOX_ZERO_LENGTH,
                    (guint8)flags};
 }
@@ -79,7 +80,7 @@ int rl_timeline_boxes(const RlScene *scene, const RlColumns *columns, const guin
     const RlTrack *calls = rl_capture_track(scene->capture, track);
     const Row row = {
         scene, calls, rl_track_call(calls, rank, 0), {track, rank, 0}, (guint64)columns->first};
-    const guint32 length = (guint32)rl_track_row(calls, rank)->length;
+    const guint32 length = rl_track_row(calls, rank)->length;
     /* For each column, the first call that has not ended before it. */
     g_autofree guint32 *firsts = g_new(guint32, (gsize)columns->count + 1);
     rl_track_find_calls(calls, rank, edges, (guint)columns->count + 1, firsts);
@@ -104,7 +105,7 @@ int rl_timeline_boxes(const RlScene *scene, const RlColumns *columns, const guin
             const gboolean shares = goes_on && column == left + 1;
             *box = make_box(&row, left, left + 1, first, next - first + (guint32)shares);
             if (shares && !(box->flags & RL_BOX_MATCH))
-                box->function = row.calls[next].function;
+                box->function = rl_row_function(calls, rank, &row.calls[next]);
             box++;
             left++;
         }

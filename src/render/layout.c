@@ -54,7 +54,7 @@ static guint32 ranks_in_view(const RlScene *scene, guint32 track)
     const RlRecords records = {rl_axis_record(&scene->axis, track, scene->from, 0),
                                rl_axis_record(&scene->axis, track, scene->to, 0)};
     guint32 low = 0;
-    for (guint32 high = rl_track_ranks(rl_capture_track(scene->capture, track)); low < high;) {
+    for (guint32 high = rl_capture_track(scene->capture, track)->n_ranks; low < high;) {
         const guint32 middle = low + (high - low) / 2;
         if (rl_records_calls(scene->capture, track, middle, records).count > 0)
             low = middle + 1;
@@ -68,8 +68,7 @@ static void measure_track(const RlLayout *layout, RlLaneBox *lane)
 {
     const RlScene *scene = layout->scene;
     const RlTrack *track = rl_capture_track(scene->capture, lane->track);
-    const guint32 ranks =
-        layout->trimmed ? ranks_in_view(scene, lane->track) : rl_track_ranks(track);
+    const guint32 ranks = layout->trimmed ? ranks_in_view(scene, lane->track) : track->n_ranks;
     if (ranks == 0 && track->instants.length == 0)
         return;
     lane->header = track->name ? RL_TRACK_HEADER_HEIGHT : 0;

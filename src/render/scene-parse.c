@@ -158,6 +158,10 @@ static gboolean analyse(RlScene *scene, const RlOptions *options, RlSceneParts p
 {
     if (!(scene->capture = rl_filter_apply(&scene->filter, scene->source, job, error)))
         return FALSE;
+    if (parts & RL_WITH_ROWS) {
+        rl_capture_fill_rows(scene->source);
+        rl_capture_fill_rows(scene->capture);
+    }
     scene->axis.capture = scene->capture;
     scene->axis.track = scene->filter.track != RL_NONE ? scene->filter.track
                                                        : rl_capture_first_track(scene->capture);

@@ -39,9 +39,10 @@ static int time_analyses(const char *path)
     g_autoptr(GFile) file = g_file_new_for_path(path);
     lap(NULL);
     g_autoptr(RlCapture) capture = rl_load_file(file, RL_LISTING_AUTO, NULL, NULL);
-    lap("load");
     if (!capture)
         return EXIT_FAILURE;
+    rl_capture_fill_rows(capture);
+    lap("load");
     const RlRange whole = rl_range_whole(capture);
     g_autoptr(RlSearch) search = rl_search_new(capture, "e", 0, NULL, NULL);
     lap("search");
@@ -54,6 +55,7 @@ static int time_analyses(const char *path)
     g_auto(GStrv) hidden = g_strsplit("gcoOS_*,*Mem*", ",", -1);
     g_autoptr(RlCapture) shown =
         rl_filter_apply(&(RlFilter){hidden, RL_NONE, RL_NONE}, capture, NULL, NULL);
+    rl_capture_fill_rows(shown);
     lap("hide");
     const RlSubject subject = {capture, whole, frames};
     g_autoptr(RlComparison) comparison = rl_comparison_new(&subject, &subject, NULL, NULL);

@@ -1,0 +1,171 @@
+/* Adds a range's calls up by function. */
+#include <math.h>
+#include <rankline/stats.h>
+#include <rankline/walk.h>
+
+typedef struct {
+    RlTotals totals;
+    guint32 open; /* calls of this entry on the stack */
+    guint32 waits;
+} Entry;
+
+typedef struct {
+    gint64 start_ns;
+    Entry *caller;
+} Frame;
+
+/* Where a thread is in its share. */
+typedef struct {
+    Entry *top;
+    Frame *frame; /* the next free one */
+    gint64 last_ns;
+    guint32 open_waits;
+} Place;
+
+typedef struct {
+    const RlCapture *capture;
+    const RlRange *range;
+    const RlGrouping *grouping;
+    RlJob job;
+    guint32 track;
+    RlShare share;
+    Entry *entries;
+
+} Counter;
+
+static inline void count_call(Entry *entry, gint64 ns)
+{
+    RlTotals *totals = &entry->totals;
+    if (G_LIKELY(--entry->open == 0))
+        totals->total_ns = rl_add_time(totals->total_ns, ns);
+    totals->calls++;
+    if (G_UNLIKELY(ns < totals->min_ns))
+        totals->min_ns = ns;
+    if (G_UNLIKELY(ns > totals->max_ns))
+        totals->max_ns = ns;
+}
+
+/* Inlined once with waits and once without. */
+G_ALWAYS_INLINE static inline void count_batch(Place *place, Entry *entries, const RlBatch *batch,
+                                               gboolean with_waits)
+{
+    Place at = *place;
+    const guint32 *function = batch->functions;
+    guint64 enters = batch->enters;
+    for (const gint64 *tick = batch->ticks, *end = tick + batch->count; tick < end;
+         tick++, enters >>= 1) {
+        const gint64 ns = *tick;
+        RlTotals *totals = &at.top->totals;
+        if (ns > at.last_ns) {
+            totals->self_ns = rl_add_time(totals->self_ns, ns - at.last_ns);
+            totals->samples++;
+            if (with_waits && at.open_waits > 0)
+                totals->waiting_ns = rl_add_time(totals->waiting_ns, ns - at.last_ns);
+            at.last_ns = ns;
+        }
+        if (enters & 1) {
+            *at.frame++ = (Frame){ns, at.top};
+            at.top = &entries[*function++];
+            at.top->open++;
+            at.open_waits += with_waits ? at.top->waits : 0;
+        } else {
+            count_call(at.top, ns - (--at.frame)->start_ns);
+            at.open_waits -= with_waits ? at.top->waits : 0;
+            at.top = at.frame->caller;
+        }
+    }
+    *place = at;
+}
+
+G_NO_INLINE static void count_plain(Place *place, Entry *entries, const RlBatch *batch)
+{
+    count_batch(place, entries, batch, FALSE);
+}
+
+G_NO_INLINE static void count_with_waits(Place *place, Entry *entries, const RlBatch *batch)
+{
+    count_batch(place, entries, batch, TRUE);
+}
+
+static gpointer count_share(gpointer data)
+{
+    const Counter *counter = data;
+    const RlGrouping *grouping = counter->grouping;
+    g_auto(RlWalk) walk;
+    rl_walk_init_share(&walk, counter->capture, counter->track, counter->range, counter->share,
+                       &counter->job);
+    g_autofree Frame *stack = g_new0(Frame, walk.track->n_ranks + 1);
+    Entry outside = {0};
+    Place place = {&outside, stack, walk.start_ns, 0};
+    while (rl_walk_refill(&walk)) {
+        for (guint i = 0; grouping->groups && i < walk.batch.calls; i++)
+            walk.batch.functions[i] = grouping->groups[walk.batch.functions[i]];
+        (grouping->waits ? count_with_waits : count_plain)(&place, counter->entries, &walk.batch);
+    }
+    /* The next share counts the calls that are still open. */
+    for (; place.frame > stack; place.top = (--place.frame)->caller)
+        place.top->open--;
+    return NULL;
+}
+
+static Entry *new_entries(const RlGrouping *grouping, guint32 count)
+{
+    Entry *entries = g_new(Entry, count + 1);
+    for (guint32 i = 0; i < count; i++)
+        entries[i] =
+            (Entry){.totals.min_ns = G_MAXINT64, .waits = grouping->waits && grouping->waits[i]};
+    return entries;
+}
+
+static RlTotals merge(const RlTotals *a, const RlTotals *b)
+{
+    return (RlTotals){a->calls + b->calls,
+                      rl_add_time(a->total_ns, b->total_ns),
+                      rl_add_time(a->self_ns, b->self_ns),
+                      MIN(a->min_ns, b->min_ns),
+                      MAX(a->max_ns, b->max_ns),
+                      a->samples + b->samples,
+                      rl_add_time(a->waiting_ns, b->waiting_ns)};
+}
+
+RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
+                            const RlGrouping *grouping, const RlJob *job)
+{
+    const RlGrouping plain = {0};
+    grouping = grouping ? grouping : &plain;
+    const guint32 count =
+        grouping->groups ? grouping->n_groups : rl_names_count(&capture->facts->functions);
+    Counter counters[RL_THREADS];
+    for (guint i = 0; i < RL_THREADS; i++)
+        counters[i] = (Counter){.capture = capture,
+                                .range = range,
+                                .grouping = grouping,
+                                .job = rl_job_for_thread(job, i),
+                                .entries = new_entries(grouping, count)};
+    for (guint32 track = 0; track < capture->tracks->len && rl_job_check(job, NULL); track++) {
+        const guint shares = rl_count_shares(capture, track, range);
+        for (guint i = 0; i < shares; i++) {
+            counters[i].track = track;
+            counters[i].share = (RlShare){i, shares};
+        }
+        rl_run_parallel(count_share, counters, sizeof *counters, shares);
+    }
+
+    /* Totals are smaller than entries, so they take the first thread's memory as it is passed. */
+    RlTotals *totals = (void *)counters[0].entries;
+    for (guint32 entry = 0; entry < count; entry++) {
+        RlTotals sum = counters[0].entries[entry].totals;
+        for (guint i = 1; i < RL_THREADS; i++)
+            sum = merge(&sum, &counters[i].entries[entry].totals);
+        memcpy(&totals[entry], sum.calls > 0 ? &sum : &(RlTotals){0}, sizeof sum);
+    }
+    for (guint i = 1; i < RL_THREADS; i++)
+        g_free(counters[i].entries);
+    return totals;
+}
+
+double rl_sampling_error(const RlFacts *facts, gint64 samples)
+{
+    /* Each stretch in which the clock advanced is uncertain by a tick, however long it is. */
+    return MIN((double)facts->tick_ns * sqrt((double)MAX(samples, 1)), (double)RL_MAX_TICK);
+}

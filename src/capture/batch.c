@@ -1,0 +1,49 @@
+#include <rankline/batch.h>
+
+guint rl_batch_append(RlBatch *batch, const RlBatch *from, guint first)
+{
+    const guint count = MIN(RL_BLOCK_RECORDS - batch->count, from->count - first);
+    const guint64 enters = from->enters >> first & G_MAXUINT64 >> (64 - count);
+    const guint calls = rl_count_bits(enters);
+    memmove(batch->ticks + batch->count, from->ticks + first, count * sizeof *batch->ticks);
+    memmove(batch->functions + batch->calls,
+            from->functions + rl_count_bits(rl_bits_below(from->enters, first)),
+            calls * sizeof *batch->functions);
+    batch->enters |= enters << batch->count;
+    batch->count += count;
+    batch->calls += calls;
+    return count;
+}
+
+typedef struct {
+    int lowest, highest, last;
+} Sum;
+
+static inline void add(Sum *sum, RlSwing then)
+{
+    sum->lowest = MIN(sum->lowest, sum->last + then.lowest);
+    sum->highest = MAX(sum->highest, sum->last + then.highest);
+    sum->last += then.last;
+}
+
+static inline RlSwing finish(Sum sum, guint64 enters, guint count)
+{
+    for (; count > 0; count--, enters >>= 1)
+        add(&sum, enters & 1 ? (RlSwing){0, 1, 1} : (RlSwing){-1, 0, -1});
+    return (RlSwing){(gint8)sum.lowest, (gint8)sum.highest, (gint8)sum.last};
+}
+
+RlSwing rl_swing(guint64 enters, guint count)
+{
+    static RlSwing of_byte[256];
+    static gsize filled;
+    if (g_once_init_enter(&filled)) {
+        for (guint byte = 0; byte < G_N_ELEMENTS(of_byte); byte++)
+            of_byte[byte] = finish((Sum){0}, byte, 8);
+        g_once_init_leave(&filled, TRUE);
+    }
+    Sum sum = {0};
+    for (; count >= 8; count -= 8, enters >>= 8)
+        add(&sum, of_byte[enters & 0xff]);
+    return finish(sum, enters, count);
+}

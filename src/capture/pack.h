@@ -1,0 +1,8 @@
+#pragma once
+
+#include <rankline/track.h>
+
+/* Appends a batch to the track as one block; only the last may be short. `depth` is the number of
+ * calls open before it, and `functions` more than any function in it. FALSE when memory runs out.
+ */
+gboolean rl_track_pack(RlTrack *track, const RlBatch *batch, guint32 depth, guint32 functions);

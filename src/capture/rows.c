@@ -1,0 +1,176 @@
+#include <rankline/rows.h>
+
+#include "seek.h"
+
+#define SIGNPOST_CALLS 64U
+
+/* Each thread counts the calls of each rank that enter in its blocks, learns where in the row they
+ * go, and then writes its records there. */
+typedef struct {
+    guint32 enter, leave; /* the calls that take the rank's next records */
+} Cursor;
+
+typedef struct {
+    const RlTrack *track;
+    gsize first, end; /* blocks */
+    Cursor *cursors;  /* for each rank */
+} Dealer;
+
+/* The threads' cursors do not share a cache line. */
+static gsize cursors_stride(const RlTrack *track)
+{
+    return (gsize)track->n_ranks + 16;
+}
+
+RlRows *rl_rows_new(const RlTrack *track)
+{
+    RlRows *rows = g_new0(RlRows, 1);
+    const gsize calls = track->n_records / 2;
+    if (rl_column_extend(&rows->rows, track->n_ranks, sizeof(RlRow)) &&
+        rl_column_extend(&rows->calls, calls, sizeof(RlCall)) &&
+        rl_column_extend(&rows->signposts, calls / SIGNPOST_CALLS, sizeof(guint32)) &&
+        rl_column_extend(&rows->cursors, RL_THREADS * cursors_stride(track), sizeof(Cursor)))
+        return rows;
+    rl_rows_free(rows);
+    return NULL;
+}
+
+void rl_rows_free(RlRows *rows)
+{
+    rl_column_clear(&rows->rows);
+    rl_column_clear(&rows->calls);
+    rl_column_clear(&rows->signposts);
+    rl_column_clear(&rows->cursors);
+    g_free(rows);
+}
+
+/* Each earlier record of the block has taken the depth up or down by one, so an enter's rank
+ * follows from its place and from the number of enters before it. A leave's does likewise. */
+static gpointer count_calls(gpointer data)
+{
+    const Dealer dealer = *(const Dealer *)data;
+    const RlBlock *blocks = dealer.track->blocks.data;
+    for (const RlBlock *block = blocks + dealer.first; block < blocks + dealer.end; block++) {
+        gsize rank = block->depth;
+        for (guint64 bits = block->enters; bits; bits &= bits - 1, rank += 2)
+            dealer.cursors[rank - (gsize)__builtin_ctzll(bits)].enter++;
+    }
+    return NULL;
+}
+
+static gpointer deal_records(gpointer data)
+{
+    const Dealer dealer = *(const Dealer *)data;
+    RlCall *calls = dealer.track->rows->calls.data;
+    for (gsize number = dealer.first; number < dealer.end; number++) {
+        const guint32 first = (guint32)number * RL_BLOCK_RECORDS;
+        const guint32 count = MIN(dealer.track->n_records - first, RL_BLOCK_RECORDS);
+        const RlBlock block = *rl_track_block(dealer.track, first);
+        gsize rank = block.depth;
+        for (guint64 bits = block.enters; bits; bits &= bits - 1, rank += 2) {
+            const guint32 at = (guint32)__builtin_ctzll(bits);
+            calls[dealer.cursors[rank - at].enter++].enter = first + at;
+        }
+        rank = (gsize)block.depth - 1;
+        for (guint64 bits = ~block.enters & G_MAXUINT64 >> (64 - count); bits;
+             bits &= bits - 1, rank -= 2) {
+            const guint32 at = (guint32)__builtin_ctzll(bits);
+            calls[dealer.cursors[rank + at].leave++].leave = first + at;
+        }
+    }
+    return NULL;
+}
+
+/* Turns the counts into the places where each thread begins to write. */
+static void lay_out_rows(const RlTrack *track, const Dealer *dealers, guint count)
+{
+    RlRow *rows = track->rows->rows.data;
+    const guint32 *signposts = track->rows->signposts.data;
+    for (guint32 rank = 0, at = 0; rank < track->n_ranks; rank++) {
+        const guint32 start = at;
+        for (const Dealer *dealer = dealers; dealer < dealers + count; dealer++) {
+            const guint32 calls = dealer->cursors[rank].enter;
+            const guint32 open = rank < RL_ITEMS(&track->blocks, RlBlock)[dealer->first].depth;
+            dealer->cursors[rank] = (Cursor){at, at - open};
+            at += calls;
+        }
+        rows[rank] = (RlRow){RL_ITEMS(&track->rows->calls, RlCall) + start, signposts, at - start};
+        signposts += rows[rank].length / SIGNPOST_CALLS;
+    }
+}
+
+static void put_up_signposts(const RlTrack *track)
+{
+    guint32 *signpost = track->rows->signposts.data;
+    const RlRow *row = track->rows->rows.data;
+    for (const RlRow *end = row + track->n_ranks; row < end; row++)
+        for (guint32 index = SIGNPOST_CALLS - 1; index < row->length; index += SIGNPOST_CALLS)
+            *signpost++ = row->calls[index].leave;
+}
+
+const RlRow *rl_track_fill_rows(const RlTrack *track)
+{
+    RlRows *rows = track->rows;
+    if (!g_once_init_enter(&rows->filled))
+        return rows->filled;
+    const guint count = track->n_records >= RL_PARALLEL_RECORDS ? RL_THREADS : 1;
+    Cursor *cursors = memset(rows->cursors.data, 0, rows->cursors.length * sizeof *cursors);
+    Dealer dealers[RL_THREADS];
+    for (guint i = 0; i < count; i++)
+        dealers[i] =
+            (Dealer){track, track->blocks.length * i / count,
+                     track->blocks.length * (i + 1) / count, cursors + i * cursors_stride(track)};
+    rl_run_parallel(count_calls, dealers, sizeof *dealers, count);
+    lay_out_rows(track, dealers, count);
+    rl_run_parallel(deal_records, dealers, sizeof *dealers, count);
+    put_up_signposts(track);
+    rl_column_clear(&rows->cursors);
+    g_once_init_leave(&rows->filled, rows->rows.data);
+    return rows->filled;
+}
+
+gboolean rl_call_is_unfinished(const RlTrack *track, const RlCall *call)
+{
+    const gsize at = rl_column_search(&track->unfinished, sizeof(guint32), call->leave);
+    return at < track->unfinished.length &&
+           RL_ITEMS(&track->unfinished, guint32)[at] == call->leave;
+}
+
+static inline gint64 leave_at(const void *calls, guint32 index)
+{
+    return ((const RlCall *)calls)[index].leave;
+}
+
+static inline gint64 signpost_at(const void *signposts, guint32 index)
+{
+    return ((const guint32 *)signposts)[index];
+}
+
+guint32 rl_track_find_call(const RlTrack *track, guint32 rank, guint32 record)
+{
+    const RlRow *row = rl_track_row(track, rank);
+    guint32 index;
+    rl_seek_between(row->calls, leave_at, 0, row->length, &(gint64){record}, 1, &index);
+    return index;
+}
+
+void rl_track_find_calls(const RlTrack *track, guint32 rank, const guint32 *records, guint count,
+                         guint32 *indices)
+{
+    g_autofree gint64 *keys = g_new(gint64, count);
+    for (guint i = 0; i < count; i++)
+        keys[i] = records[i];
+    const RlRow *row = rl_track_row(track, rank);
+    if (row->length < SIGNPOST_CALLS) {
+        rl_seek_between(row->calls, leave_at, 0, row->length, keys, count, indices);
+        return;
+    }
+    /* The signposts stay in the cache, and leave each search a single page of the row to read. */
+    rl_seek_ascending(row->signposts, signpost_at, row->length / SIGNPOST_CALLS, keys, count,
+                      indices);
+    for (guint i = 0; i < count; i++)
+        indices[i] = MIN(indices[i] * SIGNPOST_CALLS, row->length - (SIGNPOST_CALLS - 1));
+    for (guint i = 0; i < count; i += RL_SEEK_GROUP)
+        rl_seek_from(row->calls, leave_at, SIGNPOST_CALLS - 1, keys + i,
+                     MIN(count - i, RL_SEEK_GROUP), indices + i);
+}
