@@ -14,6 +14,9 @@ typedef struct {
 /* Makes room for `bytes` in all. FALSE when memory runs out; the column is then unchanged. */
 gboolean rl_column_grow(RlColumn *column, gsize bytes);
 
+/* Gives the memory of the first `bytes` back to the system. They must not be read again. */
+void rl_column_release(RlColumn *column, gsize bytes);
+
 /* Frees the items and leaves an empty column. */
 void rl_column_clear(RlColumn *column);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlColumn, rl_column_clear)

@@ -75,12 +75,17 @@ gboolean rl_column_grow(RlColumn *column, gsize bytes)
     return TRUE;
 }
 
-void rl_column_clear(RlColumn *column)
+void rl_column_release(RlColumn *column, gsize bytes)
 {
     /* Unmapping gigabytes in one go stalls every other thread that touches new memory meanwhile. */
     for (gsize at = HUGE_PAGE_BYTES - (guintptr)column->data % HUGE_PAGE_BYTES;
-         at + RELEASE_BYTES <= column->allocated; at += RELEASE_BYTES)
+         at + RELEASE_BYTES <= bytes; at += RELEASE_BYTES)
         madvise((char *)column->data + at, RELEASE_BYTES, MADV_DONTNEED);
+}
+
+void rl_column_clear(RlColumn *column)
+{
+    rl_column_release(column, column->allocated);
     g_atomic_pointer_add(&bytes_held, -(gssize)column->allocated);
     g_free(column->data);
     *column = (RlColumn){0};

@@ -300,6 +300,7 @@ static void read_events(Chrome *chrome, RlInput *json)
     RlBuilder *builder = chrome->events.builder;
     void (*report_progress)(gpointer data) = json->on_refill;
     json->on_refill = NULL;
+
     RlChromeTokens *parser = rl_chrome_tokens_new(json);
     RlInput *tokens = rl_input_new(rl_chrome_tokens_pull, parser, TRUE);
     tokens->on_refill = report_progress;

@@ -12,13 +12,16 @@
 #define NO_FIELD RL_N_FIELDS
 
 #define MAX_EVENT_BYTES (RL_INPUT_WINDOW / 2)
+#define SHORT_VALUE_BYTES 32U
 
 typedef struct RlChromeTokens {
     RlInput *json;
     yajl_handle yajl;
-    GString *out;
-    gsize pulled;      /* of `out` */
-    gsize event_bytes; /* of tokens so far */
+    const guint8 *window; /* where the text that is being parsed begins */
+    gsize roomy;          /* a value that begins this far into it has SHORT_VALUE_BYTES to read */
+    GString *out;         /* whole events */
+    gsize pulled;         /* of `out` */
+    char *next, *limit;   /* after `out`: for the current event's next token, and for its last */
     guint depth;
     guint event_depth; /* the depth inside an event; 0 outside the array of events */
     gboolean events_follow;
@@ -28,29 +31,45 @@ typedef struct RlChromeTokens {
     guint64 broken_at; /* one past the offset of a syntax error */
 } Parser;
 
+/* Makes room for all that an event can add. */
+static inline void begin_event(Parser *parser)
+{
+    parser->next = rl_string_reserve(parser->out, RL_INPUT_WINDOW);
+    parser->limit = parser->next + MAX_EVENT_BYTES;
+}
+
+/* Returns where the text goes. */
+static inline char *frame_token(Parser *parser, RlField field, guint16 length)
+{
+    char *token = parser->next;
+    parser->next += (gsize)length + RL_TOKEN_HEADER_BYTES + 1;
+    *token = (char)field;
+    return rl_write_bytes(token + 1, &length, sizeof length);
+}
+
 /* A text is cut one byte past the longest name, so that a longer name is still refused. */
-static inline void put_token(Parser *parser, RlField field, const char *text, gsize length)
+static void put_token(Parser *parser, RlField field, const char *text, gsize length)
 {
     const guint16 kept = (guint16)MIN(length, RL_MAX_NAME_BYTES + 1);
-    if (G_UNLIKELY(parser->event_bytes > MAX_EVENT_BYTES))
-        return;
-    char *out = rl_string_reserve(parser->out, (gsize)kept + RL_TOKEN_HEADER_BYTES + 2);
-    *out = (char)field;
-    out = rl_write_bytes(rl_write_bytes(out + 1, &kept, sizeof kept), text, kept);
-    *out = '\0';
-    parser->out->len += (gsize)kept + RL_TOKEN_HEADER_BYTES + 1;
-    parser->event_bytes += (gsize)kept + RL_TOKEN_HEADER_BYTES + 1;
+    if (parser->next <= parser->limit)
+        *rl_write_bytes(frame_token(parser, field, kept), text, kept) = '\0';
+}
+
+G_NO_INLINE static void put_args(Parser *parser)
+{
+    put_token(parser, RL_FIELD_ARGS, parser->args->str, parser->args->len);
+    put_token(parser, RL_FIELD_ARG_PAIRS, parser->pairs->str, parser->pairs->len);
 }
 
 static inline void end_event(Parser *parser)
 {
-    if (parser->args->len > strlen("{}")) {
-        put_token(parser, RL_FIELD_ARGS, parser->args->str, parser->args->len);
-        put_token(parser, RL_FIELD_ARG_PAIRS, parser->pairs->str, parser->pairs->len);
-    }
-    g_string_append_c(parser->out, RL_EVENT_END);
-    parser->args->len = parser->pairs->len = parser->event_bytes = 0;
+    if (parser->args->len > strlen("{}"))
+        put_args(parser);
+    *parser->next = RL_EVENT_END;
+    parser->out->len = (gsize)(parser->next + 1 - parser->out->str);
+    parser->args->len = parser->pairs->len = 0;
     parser->field = NO_FIELD;
+    begin_event(parser);
 }
 
 static inline RlField field_for(const char *key, gsize length)
@@ -84,8 +103,8 @@ static gboolean in_args(const Parser *parser)
     return parser->field == RL_FIELD_ARGS && parser->depth > parser->event_depth;
 }
 
-static void append_to_args(Parser *parser, const char *text, gsize length, gboolean quoted,
-                           const char *suffix)
+G_NO_INLINE static void append_to_args(Parser *parser, const char *text, gsize length,
+                                       gboolean quoted, const char *suffix)
 {
     GString *args = parser->args;
     if (args->len >= MAX_ARGS_BYTES)
@@ -102,8 +121,7 @@ static void append_to_args(Parser *parser, const char *text, gsize length, gbool
     g_string_append(args, args->len >= MAX_ARGS_BYTES ? "…" : suffix);
 }
 
-G_NO_INLINE static void add_nested_value(Parser *parser, const char *text, gsize length,
-                                         gboolean quoted)
+static void add_nested_value(Parser *parser, const char *text, gsize length, gboolean quoted)
 {
     GString *pairs = parser->pairs;
     if (parser->field == RL_FIELD_ID) {
@@ -121,13 +139,26 @@ G_NO_INLINE static void add_nested_value(Parser *parser, const char *text, gsize
     }
 }
 
-static inline int on_value(Parser *parser, const char *text, gsize length, gboolean quoted)
+G_NO_INLINE static int on_any_value(Parser *parser, const char *text, gsize length, gboolean quoted)
 {
     parser->stalled = 0;
-    if (G_UNLIKELY(parser->depth != parser->event_depth))
+    if (parser->depth != parser->event_depth)
         add_nested_value(parser, text, length, quoted);
     else if (parser->field < RL_FIELD_ARGS)
         put_token(parser, parser->field, text, length);
+    return TRUE;
+}
+
+/* Nearly every value is a short field, and a copy of a fixed size spares it a call. */
+static inline int on_value(Parser *parser, const char *text, gsize length, gboolean quoted)
+{
+    parser->stalled = 0;
+    if (G_UNLIKELY(parser->depth != parser->event_depth || parser->field >= RL_FIELD_ARGS ||
+                   length > SHORT_VALUE_BYTES || parser->next > parser->limit ||
+                   (guintptr)text - (guintptr)parser->window >= parser->roomy))
+        return on_any_value(parser, text, length, quoted);
+    char *out = frame_token(parser, parser->field, (guint16)length);
+    ((char *)memcpy(out, text, SHORT_VALUE_BYTES))[length] = '\0';
     return TRUE;
 }
 
@@ -143,13 +174,13 @@ static int on_number(void *data, const char *text, size_t length)
 
 static int on_boolean(void *data, int value)
 {
-    return on_value(data, value ? "true" : "false", value ? 4 : 5, FALSE);
+    return on_any_value(data, value ? "true" : "false", value ? 4 : 5, FALSE);
 }
 
 static int on_null(void *data)
 {
     Parser *parser = data;
-    return on_value(parser, "null", in_args(parser) ? 4 : 0, FALSE);
+    return on_any_value(parser, "null", in_args(parser) ? 4 : 0, FALSE);
 }
 
 G_NO_INLINE static void on_other_key(Parser *parser, const char *key, gsize length)
@@ -235,9 +266,21 @@ RlChromeTokens *rl_chrome_tokens_new(RlInput *json)
                        .key = g_string_new(NULL),
                        .args = g_string_new(NULL),
                        .pairs = g_string_new(NULL)};
+    begin_event(parser);
     /* A name that is not UTF-8 is escaped later, and must not end the reading. */
     yajl_config(parser->yajl, yajl_dont_validate_strings, 1);
     return parser;
+}
+
+/* Moves the current event's tokens to the front. */
+static void forget_pulled(Parser *parser)
+{
+    const char *event = parser->out->str + parser->out->len;
+    const gsize begun = (gsize)(parser->next - event);
+    memmove(parser->out->str, event, begun);
+    parser->pulled = parser->out->len = 0;
+    begin_event(parser);
+    parser->next += begun;
 }
 
 gssize rl_chrome_tokens_pull(gpointer tokens, guint8 *buffer, gsize size, GError **error)
@@ -247,7 +290,9 @@ gssize rl_chrome_tokens_pull(gpointer tokens, guint8 *buffer, gsize size, GError
     for (gsize length; parser->pulled == parser->out->len && !parser->broken_at &&
                        (length = rl_input_fill(json, 1)) > 0;
          json->at = json->end) {
-        parser->pulled = parser->out->len = 0;
+        forget_pulled(parser);
+        parser->window = json->at;
+        parser->roomy = length - MIN(length, SHORT_VALUE_BYTES);
         parser->stalled += length;
         if (yajl_parse(parser->yajl, json->at, length) != yajl_status_ok)
             parser->broken_at =

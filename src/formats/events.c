@@ -1,6 +1,7 @@
 #include "events.h"
 
 #define MAX_KINDS_NAMED 6U
+#define PAIRED_AT_ONCE 1024U
 
 typedef struct {
     RlEdge edge;
@@ -12,6 +13,7 @@ static void free_lane(gpointer data)
 {
     RlLane *lane = data;
     rl_column_clear(&lane->edges);
+    rl_column_clear(&lane->partners);
     rl_column_clear(&lane->spans);
     rl_column_clear(&lane->instants);
     g_free(lane->name);
@@ -61,6 +63,17 @@ RlLane *rl_events_lane(RlEvents *events, const char *key, gsize length)
     if (number == events->lanes->len)
         g_ptr_array_add(events->lanes, g_new0(RlLane, 1));
     return events->lanes->pdata[number];
+}
+
+void rl_events_add_edge(RlEvents *events, RlLane *lane, RlEdge edge)
+{
+    const gsize count = lane->edges.length;
+    events->last_ns = MAX(events->last_ns, edge.ns);
+    lane->disordered |= count > 0 && edge.ns < RL_ITEMS(&lane->edges, RlEdge)[count - 1].ns;
+    if (G_UNLIKELY(!rl_column_append(&lane->edges, &edge, sizeof edge)))
+        rl_builder_need(events->builder, FALSE);
+    else if (count - lane->partners.length == PAIRED_AT_ONCE && !lane->disordered)
+        rl_pair_edges(events, lane, (guint32)count);
 }
 
 void rl_events_add_span(RlEvents *events, RlLane *lane, RlSpan span)

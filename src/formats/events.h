@@ -26,6 +26,9 @@ typedef struct {
     char *name;
     gboolean async;
     RlColumn edges, spans, instants;
+    RlColumn partners;   /* guint32: for each edge paired so far, its other's index or RL_NONE */
+    guint32 top;         /* the innermost beginning that is not yet paired */
+    gboolean disordered; /* the edges did not come by time */
 } RlLane;
 
 typedef struct {
@@ -47,12 +50,7 @@ void rl_events_clear(RlEvents *events);
 /* The lane (borrowed) with this key, added unnamed if new. NULL once the builder has failed. */
 RlLane *rl_events_lane(RlEvents *events, const char *key, gsize length);
 
-static inline void rl_events_add_edge(RlEvents *events, RlLane *lane, RlEdge edge)
-{
-    events->last_ns = MAX(events->last_ns, edge.ns);
-    if (G_UNLIKELY(!rl_column_append(&lane->edges, &edge, sizeof edge)))
-        rl_builder_need(events->builder, FALSE);
-}
+void rl_events_add_edge(RlEvents *events, RlLane *lane, RlEdge edge);
 
 static inline RlEdge rl_edge(gint64 ns, guint32 function, gboolean ends, guint32 order)
 {
@@ -73,6 +71,12 @@ void rl_events_skip(RlEvents *events, guint32 order, const char *kind, gsize len
 
 /* Feeds everything to the builder. Every lane that has events must have a name by now. */
 void rl_events_build(RlEvents *events);
+
+/* Goes on pairing a lane's edges, up to the one at `end`. Each may change places with the next. */
+void rl_pair_edges(RlEvents *events, RlLane *lane, guint32 end);
+
+/* Puts the edges in order, and pairs them all. */
+void rl_finish_pairing(RlEvents *events, RlLane *lane);
 
 /* Nests one lane into tracks, and empties it. `budget` limits how often spans may be passed on to
  * a further track. */

@@ -1,6 +1,7 @@
 #include "input.h"
 
-#define CHUNKS_AHEAD 3
+/* Enough that the thread ahead goes on while the reader waits for the kernel. */
+#define CHUNKS_AHEAD 16
 
 struct RlChunk {
     gsize length;

@@ -3,6 +3,7 @@
 #include "events.h"
 
 #define CANCEL_CHECK_CALLS 4096U
+#define RELEASED_EDGES (1U << 20)
 
 typedef struct {
     RlSpan span;
@@ -19,9 +20,9 @@ typedef struct {
 typedef struct {
     RlEvents *events;
     RlLane *lane;
-    guint32 *partners; /* for each beginning, the index of its end or RL_NONE */
-    RlColumn open;     /* Open */
-    RlColumn spilled;  /* RlSpan: what did not fit on this track */
+
+    RlColumn open;    /* Open */
+    RlColumn spilled; /* RlSpan: what did not fit on this track */
 
     guint placed;
 } Nester;
@@ -34,36 +35,25 @@ static int compare_spans(gconstpointer a, gconstpointer b)
     return x->end != y->end ? RL_COMPARE(y->end, x->end) : RL_COMPARE(x->order, y->order);
 }
 
-/* While a call is open its slot holds its caller's index, so the stack needs no memory. */
-static void pair_edges(Nester *nester)
+/* Most tools write a span when it ends, and so after those inside it. One pass from the back with a
+ * stack puts such spans in order, and leaves the sort nothing to do. */
+static gboolean sort_spans(RlColumn *column)
 {
-    RlEdge *edges = nester->lane->edges.data;
-    const guint32 count = (guint32)nester->lane->edges.length;
-    guint32 *partners = nester->partners, top = RL_NONE;
-    for (guint32 i = 0; i < count; i++) {
-        const RlEdge edge = edges[i];
-        /* Some tools write a zero-length call's end just before its beginning. */
-        if (edge.ends && (top == RL_NONE || edges[top].function != edge.function) &&
-            i + 1 < count && !edges[i + 1].ends && edges[i + 1].ns == edge.ns &&
-            edges[i + 1].function == edge.function) {
-            edges[i] = edges[i + 1];
-            edges[i + 1] = edge;
-        }
-        if (!edges[i].ends) {
-            partners[i] = top;
-            top = i;
-        } else if (top == RL_NONE) {
-            rl_events_notice(nester->events, RL_NOTICE_SURPLUS_EXIT, edge.order);
-        } else {
-            const guint32 caller = partners[top];
-            partners[top] = i;
-            top = caller;
-        }
+    g_auto(RlColumn) stack = {0};
+    RlSpan *spans = column->data;
+    gsize placed = column->length;
+    for (gsize i = column->length; i-- > 0;) {
+        const RlSpan span = spans[i], *waiting = stack.data;
+        while (stack.length > 0 && compare_spans(&waiting[stack.length - 1], &span) > 0)
+            spans[--placed] = waiting[--stack.length];
+        if (!rl_column_append(&stack, &span, sizeof span))
+            return FALSE;
     }
-    for (guint32 caller; top != RL_NONE; top = caller) {
-        caller = partners[top];
-        partners[top] = RL_NONE;
-    }
+    while (stack.length > 0)
+        spans[--placed] = RL_ITEMS(&stack, RlSpan)[--stack.length];
+    rl_column_clear(&stack);
+    rl_column_sort(column, sizeof(RlSpan), compare_spans);
+    return TRUE;
 }
 
 /* Leaves the calls that end before `item` begins, or all of them. Returns the one that is then
@@ -145,14 +135,19 @@ static gboolean goes_before(const RlSpan *span, const Item *paired)
 
 static void fill_track(Nester *nester)
 {
-    const RlLane *lane = nester->lane;
+    RlLane *lane = nester->lane;
     const RlEdge *edges = lane->edges.data;
     const RlSpan *spans = lane->spans.data;
     gsize next_span = 0;
     for (guint32 i = 0; i < lane->edges.length && !nester->events->builder->error; i++) {
+        /* The track then grows into the memory that the edges leave. */
+        if (i % RELEASED_EDGES == 0)
+            rl_column_release(&lane->edges, i * sizeof *edges);
+        const guint32 end = RL_ITEMS(&lane->partners, guint32)[i];
+        if (edges[i].ends && end == RL_NONE)
+            rl_events_notice(nester->events, RL_NOTICE_SURPLUS_EXIT, edges[i].order);
         if (edges[i].ends)
             continue;
-        const guint32 end = nester->partners[i];
         const Item paired = {{edges[i].ns, end == RL_NONE ? RL_OPEN_END : edges[end].ns,
                               edges[i].function, edges[i].order},
                              i,
@@ -170,16 +165,8 @@ static void fill_track(Nester *nester)
 void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)
 {
     RlBuilder *builder = events->builder;
-    rl_column_sort(&lane->edges, sizeof(RlEdge), rl_compare_edges);
-    g_auto(RlColumn) partners = {0};
-    Nester nester = {.events = events,
-                     .lane = lane,
-                     .partners = rl_column_extend(&partners, lane->edges.length, sizeof(guint32))};
-    if (!nester.partners) {
-        rl_builder_need(builder, FALSE);
-        return;
-    }
-    pair_edges(&nester);
+    Nester nester = {.events = events, .lane = lane};
+    rl_finish_pairing(events, lane);
     for (guint part = 1;
          !builder->error && lane->edges.length + lane->spans.length + lane->instants.length > 0;
          part++) {
@@ -188,9 +175,10 @@ void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)
         rl_builder_begin_track(builder, name, lane->async);
         builder->track->instants = lane->instants;
         lane->instants = (RlColumn){0};
-        rl_column_sort(&lane->spans, sizeof(RlSpan), compare_spans);
+        rl_builder_need(builder, sort_spans(&lane->spans));
         fill_track(&nester);
         rl_column_clear(&lane->edges);
+        rl_column_clear(&lane->partners);
         rl_column_clear(&lane->spans);
         lane->spans = nester.spilled;
         nester.spilled = (RlColumn){0};
