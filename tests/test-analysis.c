@@ -188,7 +188,9 @@ static void check_search(GRand *random)
         const gboolean matches =
             expected->name == ALLOCATE && expected->end - expected->start >= at_least;
         lit[i] = matches || (expected->parent >= 0 && lit[expected->parent]);
-        g_assert_cmpint(rl_bitset_has(&search->tracks[0].inside, expected->enter), ==, lit[i]);
+        const guint32 number =
+            rl_track_row_start(rl_capture_track(naive->capture, 0), call.rank) + call.index;
+        g_assert_cmpint(rl_bitset_has(&search->tracks[0].inside, number), ==, lit[i]);
         g_assert_cmpuint(rl_search_first_among(search, (RlSiblings){call, 1}), ==,
                          matches ? call.index : RL_NONE);
         if (search->count > 0)

@@ -136,7 +136,8 @@ static void check_bitset(GRand *random)
     g_assert_true(rl_bitset_init(&set, sizeof members));
     for (guint i = 0; i < 6; i++) {
         const guint32 first = pick(random, 400), count = 1 + pick(random, i ? 5 : 99);
-        rl_bitset_add_range(&set, first, first + count - 1);
+        for (guint32 member = first; member < first + count; member++)
+            rl_bitset_add(&set, member);
         memset(members + first, 1, count);
     }
     rl_bitset_seal(&set);

@@ -34,9 +34,6 @@ static inline void rl_bitset_add(RlBitset *set, guint32 number)
     set->words[number / 64] |= G_GUINT64_CONSTANT(1) << number % 64;
 }
 
-/* Adds `first` to `last`, both included. */
-void rl_bitset_add_range(RlBitset *set, guint32 first, guint32 last);
-
 static inline gboolean rl_bitset_has(const RlBitset *set, guint32 number)
 {
     return (gboolean)(set->words[number / 64] >> number % 64 & 1);

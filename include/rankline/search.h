@@ -5,9 +5,9 @@
 
 typedef struct {
     RlBitset enters; /* by record: where a match begins */
-    RlBitset inside; /* by record: within a match */
     RlBitset calls;  /* by rank, then index */
-    guint32 *row_starts;
+    RlBitset inside; /* likewise: the matches and all within them */
+
     guint32 before; /* matches in earlier tracks */
 } RlTrackMatches;
 

@@ -37,17 +37,18 @@ typedef struct {
     gboolean async;
     guint32 n_records, n_ranks;
     gint64 last_ns;
-    guint function_width; /* as few bytes as the largest function needs */
-    RlColumn blocks;      /* RlBlock */
-    RlColumn distances;   /* bytes */
-    RlColumn functions;   /* bytes: each call's function, by its place in the listing */
-    RlColumn floors;      /* guint32: the lowest depth in each RL_FLOOR_RECORDS */
-    RlColumn unfinished;  /* guint32: leave records that the capture did not hold */
-    RlColumn gaps;        /* guint32: records that follow something unreadable */
-    RlColumn flushes;     /* guint32: records that follow the driver writing out its buffer */
-    RlColumn instants;    /* RlInstant, by time */
-    RlColumn args;        /* RlArgs, by record */
-    RlBitset kept;        /* in a filtered capture: which of the source's records are here */
+    guint32 still_blocks, most_still_blocks; /* in a row with no step: at the end, and at most */
+    guint function_width;                    /* as few bytes as the largest function needs */
+    RlColumn blocks;                         /* RlBlock */
+    RlColumn distances;                      /* bytes */
+    RlColumn functions;  /* bytes: each call's function, by its place in the listing */
+    RlColumn floors;     /* guint32: the lowest depth in each RL_FLOOR_RECORDS */
+    RlColumn unfinished; /* guint32: leave records that the capture did not hold */
+    RlColumn gaps;       /* guint32: records that follow something unreadable */
+    RlColumn flushes;    /* guint32: records that follow the driver writing out its buffer */
+    RlColumn instants;   /* RlInstant, by time */
+    RlColumn args;       /* RlArgs, by record */
+    RlBitset kept;       /* in a filtered capture: which of the source's records are here */
     RlRows *rows;
 } RlTrack;
 

@@ -7,7 +7,6 @@ static void clear_search(gpointer data)
         rl_bitset_clear(&search->tracks[track].enters);
         rl_bitset_clear(&search->tracks[track].inside);
         rl_bitset_clear(&search->tracks[track].calls);
-        g_free(search->tracks[track].row_starts);
     }
     g_free(search->tracks);
     rl_capture_unref(search->capture);
@@ -23,26 +22,51 @@ void rl_search_unref(RlSearch *search)
     g_atomic_rc_box_release_full(search, clear_search);
 }
 
+typedef struct {
+    RlTrackMatches *matches;
+    const RlTrack *track;
+    gint64 at_least_ns;
+    guint32 *next;      /* for each rank, its next call's number in `matches->calls` */
+    guint32 inside_end; /* where the latest outermost match leaves */
+} Scan;
+
+/* `named` has a bit for each record of the block that enters a wanted function. */
+static void search_block(Scan *scan, guint32 first, guint64 named)
+{
+    const RlTrackMatches matches = *scan->matches;
+    const RlBlock *block = rl_track_block(scan->track, first);
+    const RlCall *calls = rl_track_call(scan->track, 0, 0);
+    guint32 inside_end = scan->inside_end;
+    gsize rank = block->depth;
+    for (guint64 bits = block->enters; bits; bits &= bits - 1, rank += 2) {
+        const guint32 at = (guint32)__builtin_ctzll(bits), number = scan->next[rank - at]++;
+        guint64 match = named >> at & 1;
+        if (G_UNLIKELY(scan->at_least_ns > 0) && match &&
+            rl_call_duration(scan->track, &calls[number]) < scan->at_least_ns) {
+            named ^= match << at;
+            match = 0;
+        }
+        /* Which calls match is as good as random, so nothing branches on it. */
+        const guint32 leave = calls[number & -(guint32)match].leave & -(guint32)match;
+        inside_end = MAX(inside_end, leave);
+        matches.calls.words[number / 64] |= match << number % 64;
+        matches.inside.words[number / 64] |= (guint64)(first + at < inside_end) << number % 64;
+    }
+    matches.enters.words[first / 64] = named;
+    scan->inside_end = inside_end;
+}
+
 static void search_track(RlTrackMatches *matches, const RlTrack *track, const guint8 *wanted,
                          gint64 at_least_ns, const RlJob *job)
 {
-    guint32 number = 0;
-    for (guint32 rank = 0; rank < track->n_ranks; rank++) {
-        matches->row_starts[rank] = number;
-        const RlCall *call = rl_track_call(track, rank, 0);
-        for (const RlCall *end = call + rl_track_row(track, rank)->length; call < end;
-             call++, number++) {
-            if (number % (1U << 18) == 0 && !rl_job_step(job, number, track->n_records / 2))
-                return;
-            if (!wanted[rl_row_function(track, rank, call)] ||
-                (at_least_ns > 0 && rl_call_duration(track, call) < at_least_ns))
-                continue;
-            rl_bitset_add(&matches->calls, number);
-            rl_bitset_add(&matches->enters, call->enter);
-            if (!rl_bitset_has(&matches->inside, call->enter))
-                rl_bitset_add_range(&matches->inside, call->enter, call->leave);
-        }
-    }
+    g_autofree guint32 *next = g_new0(guint32, track->n_ranks + 1);
+    for (guint32 rank = 0; rank < track->n_ranks; rank++)
+        next[rank] = rl_track_row_start(track, rank);
+    Scan scan = {matches, track, at_least_ns, next, 0};
+    const gsize blocks = track->blocks.length;
+    for (gsize block = 0; block < blocks && rl_job_pace(job, block, blocks); block++)
+        search_block(&scan, (guint32)block * RL_BLOCK_RECORDS,
+                     rl_track_match_block(track, block, wanted));
     rl_bitset_seal(&matches->calls);
     rl_bitset_seal(&matches->enters);
 }
@@ -57,12 +81,12 @@ static RlSearch *search_for(RlCapture *capture, const guint8 *wanted, gint64 at_
         const RlTrack *track = rl_capture_track(capture, i);
         RlTrackMatches *matches = &search->tracks[i];
         if (!rl_bitset_init(&matches->enters, track->n_records) ||
-            !rl_bitset_init(&matches->inside, track->n_records) ||
+            !rl_bitset_init(&matches->inside, track->n_records / 2) ||
             !rl_bitset_init(&matches->calls, track->n_records / 2)) {
             rl_fail_memory(error);
             return NULL;
         }
-        matches->row_starts = g_new0(guint32, track->n_ranks + 1);
+
         matches->before = search->count;
         search_track(matches, track, wanted, at_least_ns, job);
         search->count += matches->calls.total;
@@ -117,7 +141,9 @@ guint32 rl_search_first_among(const RlSearch *search, RlSiblings calls)
 {
     const RlTrackMatches *matches = &search->tracks[calls.first.track];
     const RlBitset *set = &matches->calls;
-    const guint32 row = matches->row_starts[calls.first.rank], first = row + calls.first.index;
+    const guint32 row = rl_track_row_start(rl_capture_track(search->capture, calls.first.track),
+                                           calls.first.rank),
+                  first = row + calls.first.index;
     const guint64 nearby = set->words[first / 64] >> first % 64;
     if (nearby)
         return (guint32)__builtin_ctzll(nearby) < calls.count

@@ -5,7 +5,8 @@
 gboolean rl_bitset_init(RlBitset *set, guint32 limit)
 {
     const gsize n_words = limit / 64 + 1;
-    *set = (RlBitset){g_try_new0(guint64, n_words), g_try_new0(guint32, n_words), n_words, 0};
+    *set = (RlBitset){rl_try_new_zeroed(n_words, sizeof(guint64)),
+                      rl_try_new_zeroed(n_words, sizeof(guint32)), n_words, 0};
     return set->words && set->counts;
 }
 
@@ -14,16 +15,6 @@ void rl_bitset_clear(RlBitset *set)
     g_free(set->words);
     g_free(set->counts);
     *set = (RlBitset){0};
-}
-
-void rl_bitset_add_range(RlBitset *set, guint32 first, guint32 last)
-{
-    guint64 bits = G_MAXUINT64 << first % 64;
-    for (guint32 word = first / 64; word < last / 64; word++) {
-        set->words[word] |= bits;
-        bits = G_MAXUINT64;
-    }
-    set->words[last / 64] |= bits & G_MAXUINT64 >> (63 - last % 64);
 }
 
 void rl_bitset_seal(RlBitset *set)

@@ -121,8 +121,11 @@ static gboolean pack_functions(RlTrack *track, const RlBatch *batch, guint32 fun
 gboolean rl_track_pack(RlTrack *track, const RlBatch *batch, guint32 depth, guint32 functions)
 {
     RlBlock block = {0};
-    return pack_ticks(track, batch, &block) && pack_depths(track, batch, depth, &block) &&
-           pack_functions(track, batch, functions) &&
+    if (!pack_ticks(track, batch, &block))
+        return FALSE;
+    track->still_blocks = block.steps ? 0 : track->still_blocks + 1;
+    track->most_still_blocks = MAX(track->most_still_blocks, track->still_blocks);
+    return pack_depths(track, batch, depth, &block) && pack_functions(track, batch, functions) &&
            rl_column_append(&track->blocks, &block, sizeof block);
 }
 

@@ -2,7 +2,8 @@
 
 #include "seek.h"
 
-#define SIGNPOST_CALLS 64U
+#define SIGNPOST_CALLS 16U
+#define WIDEST_COPIED_FUNCTION 2U
 
 /* Each thread counts the calls of each rank that enter in its blocks, learns where in the row they
  * go, and then writes its records there. */
@@ -29,6 +30,8 @@ RlRows *rl_rows_new(const RlTrack *track)
     if (rl_column_extend(&rows->rows, track->n_ranks, sizeof(RlRow)) &&
         rl_column_extend(&rows->calls, calls, sizeof(RlCall)) &&
         rl_column_extend(&rows->signposts, calls / SIGNPOST_CALLS, sizeof(guint32)) &&
+        (track->function_width > WIDEST_COPIED_FUNCTION ||
+         rl_column_extend(&rows->functions, calls * track->function_width + RL_PACKED_SLACK, 1)) &&
         rl_column_extend(&rows->cursors, RL_THREADS * cursors_stride(track), sizeof(Cursor)))
         return rows;
     rl_rows_free(rows);
@@ -40,6 +43,7 @@ void rl_rows_free(RlRows *rows)
     rl_column_clear(&rows->rows);
     rl_column_clear(&rows->calls);
     rl_column_clear(&rows->signposts);
+    rl_column_clear(&rows->functions);
     rl_column_clear(&rows->cursors);
     g_free(rows);
 }
@@ -58,25 +62,43 @@ static gpointer count_calls(gpointer data)
     return NULL;
 }
 
+/* Inlined once for each width of the functions that it copies. */
+G_ALWAYS_INLINE static inline void deal_block(const RlTrack *track, guint32 first, Cursor *cursors,
+                                              gsize width)
+{
+    RlCall *calls = track->rows->calls.data;
+    guint8 *copies = track->rows->functions.data;
+    const RlBlock block = *rl_track_block(track, first);
+    const guint8 *function =
+        RL_ITEMS(&track->functions, guint8) + (first + block.depth) / 2 * width;
+    const guint64 leaves =
+        ~block.enters & G_MAXUINT64 >> (64 - MIN(track->n_records - first, RL_BLOCK_RECORDS));
+    gsize rank = block.depth;
+    for (guint64 bits = block.enters; bits; bits &= bits - 1, rank += 2, function += width) {
+        const guint32 at = (guint32)__builtin_ctzll(bits), call = cursors[rank - at].enter++;
+        calls[call].enter = first + at;
+        if (width > 0)
+            memcpy(copies + call * width, function, width);
+    }
+    rank = (gsize)block.depth - 1;
+    for (guint64 bits = leaves; bits; bits &= bits - 1, rank -= 2) {
+        const guint32 at = (guint32)__builtin_ctzll(bits);
+        calls[cursors[rank + at].leave++].leave = first + at;
+    }
+}
+
 static gpointer deal_records(gpointer data)
 {
     const Dealer dealer = *(const Dealer *)data;
-    RlCall *calls = dealer.track->rows->calls.data;
-    for (gsize number = dealer.first; number < dealer.end; number++) {
-        const guint32 first = (guint32)number * RL_BLOCK_RECORDS;
-        const guint32 count = MIN(dealer.track->n_records - first, RL_BLOCK_RECORDS);
-        const RlBlock block = *rl_track_block(dealer.track, first);
-        gsize rank = block.depth;
-        for (guint64 bits = block.enters; bits; bits &= bits - 1, rank += 2) {
-            const guint32 at = (guint32)__builtin_ctzll(bits);
-            calls[dealer.cursors[rank - at].enter++].enter = first + at;
-        }
-        rank = (gsize)block.depth - 1;
-        for (guint64 bits = ~block.enters & G_MAXUINT64 >> (64 - count); bits;
-             bits &= bits - 1, rank -= 2) {
-            const guint32 at = (guint32)__builtin_ctzll(bits);
-            calls[dealer.cursors[rank + at].leave++].leave = first + at;
-        }
+    const RlTrack *track = dealer.track;
+    for (gsize block = dealer.first; block < dealer.end; block++) {
+        const guint32 first = (guint32)block * RL_BLOCK_RECORDS;
+        if (track->function_width == 1)
+            deal_block(track, first, dealer.cursors, 1);
+        else if (track->function_width == WIDEST_COPIED_FUNCTION)
+            deal_block(track, first, dealer.cursors, WIDEST_COPIED_FUNCTION);
+        else
+            deal_block(track, first, dealer.cursors, 0);
     }
     return NULL;
 }

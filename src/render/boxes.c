@@ -32,63 +32,71 @@ void rl_columns_edges(const RlColumns *columns, const RlAxis *axis, guint32 trac
     }
 }
 
+/* A box is made in two steps. The first picks the call that gives it its colour and asks for that
+ * call's memory; by the second, all of a row's has arrived. */
 typedef struct {
     const RlScene *scene;
     const RlTrack *track;
     const RlCall *calls;
+    const RlBitset *inside; /* of the search, or NULL */
     RlCallRef row;
-    guint64 first_column;
+    guint32 start;
 } Row;
 
-/* The box for `count` calls from `index`, which has the colour of a match if there is one. */
-static inline __attribute__((always_inline)) RlBox make_box(const Row *row, int left, int right,
-                                                            guint32 index, guint32 count)
+/* For `count` calls from `index`, in the colour of a match or else of `shown`. Until the box is
+ * finished, its function is that call's index. */
+G_ALWAYS_INLINE static inline RlBox begin_box(const Row *row, int left, int right, guint32 index,
+                                              guint32 count, guint32 shown)
 {
-    const RlSearch *search = row->scene->search;
-    guint flags = 0;
-    if (search) {
-        const guint32 match = rl_search_first_among(
-            search, (RlSiblings){{row->row.track, row->row.rank, index}, count});
-        if (match != RL_NONE) {
-            flags = RL_BOX_MATCH;
-            index = match;
-        } else if (!rl_bitset_has(&search->tracks[row->row.track].inside,
-                                  row->calls[index].enter)) {
-            flags = RL_BOX_DIMMED;
-        }
-    }
+    const guint32 match =
+        row->inside
+            ? rl_search_first_among(row->scene->search,
+                                    (RlSiblings){{row->row.track, row->row.rank, index}, count})
+            : RL_NONE;
+    const RlBox box = {left, right, match == RL_NONE ? shown : match,
+                       count > 1 ? RL_BOX_DENSE : RL_BOX_MEASURED,
+                       match == RL_NONE ? 0 : RL_BOX_MATCH};
+    const RlCall *call = &row->calls[box.function];
+    __builtin_prefetch(rl_row_function_at(row->track, row->row.rank, call));
+
+    if (count == 1 && !rl_call_outlasts_ticks(row->track, call))
+        __builtin_prefetch(rl_track_block(row->track, call->enter));
+    return box;
+}
+
+static inline void finish_box(const Row *row, RlBox *box, guint64 column, gboolean touches)
+{
+    const guint32 index = box->function;
     const RlCall *call = &row->calls[index];
-    if (count > 1) {
-        flags |= (row->first_column + (guint)left) % 2 && flags != RL_BOX_MATCH ? RL_BOX_ODD : 0;
-        return (RlBox){left, right, rl_row_function(row->track, row->row.rank, call), RL_BOX_DENSE,
-                       (guint8)flags};
-    }
-    if (right - left < 4)
-        flags |= index % 2 && flags != RL_BOX_MATCH ? RL_BOX_ODD : 0;
+    const gboolean dense = box->kind == RL_BOX_DENSE, match = box->flags & RL_BOX_MATCH;
+    box->function = rl_row_function(row->track, row->row.rank, call);
+    if (row->inside && !match && !rl_bitset_has(row->inside, row->start + index))
+        box->flags |= RL_BOX_DIMMED;
+    if (!dense && !rl_call_is_measured(row->track, call))
+        box->kind = RL_BOX_ZERO_LENGTH;
+    /* Shading only tells neighbours apart: a hairline on its own needs its full colour. */
+    if (box->right - box->left < 4)
+        box->flags |= touches && !match && (dense ? column : index) % 2 ? RL_BOX_ODD : 0;
     else if (rl_call_is_unfinished(row->track, call))
-        flags |= RL_BOX_UNFINISHED;
+        box->flags |= box->flags & RL_BOX_RUNS_ON ? 0 : RL_BOX_UNFINISHED;
     else if (row->scene->capture->facts->estimated)
-        flags |= RL_BOX_ESTIMATED;
-    return (RlBox){left, right, rl_row_function(row->track, row->row.rank, call),
-                   rl_call_is_measured(row->track, call) ? RL_BOX_MEASURED : RL_BOX_ZERO_LENGTH,
-                   (guint8)flags};
+        box->flags |= RL_BOX_ESTIMATED;
 }
 
 int rl_timeline_boxes(const RlScene *scene, const RlColumns *columns, const guint32 *edges,
                       guint32 track, guint32 rank, RlBox *boxes)
 {
     const RlTrack *calls = rl_capture_track(scene->capture, track);
-    const Row row = {
-        scene, calls, rl_track_call(calls, rank, 0), {track, rank, 0}, (guint64)columns->first};
+    const Row row = {scene,
+                     calls,
+                     rl_track_call(calls, rank, 0),
+                     scene->search ? &scene->search->tracks[track].inside : NULL,
+                     {track, rank, 0},
+                     rl_track_row_start(calls, rank)};
     const guint32 length = rl_track_row(calls, rank)->length;
     /* For each column, the first call that has not ended before it. */
     g_autofree guint32 *firsts = g_new(guint32, (gsize)columns->count + 1);
     rl_track_find_calls(calls, rank, edges, (guint)columns->count + 1, firsts);
-
-    /* The search leaves the calls in the cache; this does the same for their ticks. */
-    for (int column = 0; column < columns->count; column++)
-        if (firsts[column + 1] - firsts[column] < 2 && firsts[column] < length)
-            __builtin_prefetch(rl_track_block(calls, row.calls[firsts[column]].enter));
 
     RlBox *box = boxes;
     for (int column = 0; column < columns->count;) {
@@ -103,24 +111,21 @@ int rl_timeline_boxes(const RlScene *scene, const RlColumns *columns, const guin
         if (first < next) {
             /* With no column of its own, a call that goes on gives this one its colour. */
             const gboolean shares = goes_on && column == left + 1;
-            *box = make_box(&row, left, left + 1, first, next - first + (guint32)shares);
-            if (shares && !(box->flags & RL_BOX_MATCH))
-                box->function = rl_row_function(calls, rank, &row.calls[next]);
-            box++;
+            *box++ = begin_box(&row, left, left + 1, first, next - first + (guint32)shares,
+                               shares ? next : first);
             left++;
         }
         if (goes_on && left < column) {
-            *box = make_box(&row, left, column, next, 1);
+            *box = begin_box(&row, left, column, next, 1, next);
             if (column == columns->count &&
                 rl_axis_position(&scene->axis, track, row.calls[next].leave) >
                     rl_columns_position(columns, column + 1))
-                box->flags = (box->flags | RL_BOX_RUNS_ON) & (guint8)~RL_BOX_UNFINISHED;
+                box->flags |= RL_BOX_RUNS_ON;
             box++;
         }
     }
-    /* Shading only tells neighbours apart: a hairline on its own needs its full colour. */
     for (RlBox *each = boxes; each < box; each++)
-        if (each == boxes || each[-1].right < each->left)
-            each->flags &= (guint8)~RL_BOX_ODD;
+        finish_box(&row, each, (guint64)columns->first + (guint)each->left,
+                   each > boxes && each[-1].right == each->left);
     return (int)(box - boxes);
 }
