@@ -58,7 +58,7 @@ if get_option('gui')
       'app/export-dialog.c', 'app/export.c', 'app/file-dialog.c', 'app/flame-panel.c',
       'app/frames-panel.c', 'app/functions-panel.c', 'app/hide-panel.c', 'app/list-cells.c', 'app/list.c',
       'app/note-panel.c', 'app/opening.c', 'app/overview-panel.c', 'app/panel.c',
-      'app/progress-panel.c', 'app/search-panel.c', 'app/shortcuts.c', 'app/state.c',
+      'app/progress-panel.c', 'app/search-panel.c', 'app/self-times.c', 'app/shortcuts.c', 'app/state.c',
       'app/status-panel.c', 'app/table-view.c', 'app/theme.c', 'app/timeline-input.c',
       'app/timeline-panel.c', 'app/viewer.c',
       'app/widgets.c', 'app/window-open.c', 'app/window.c', 'app/work.c',

@@ -15,7 +15,7 @@ static void check_call(const Naive *naive, guint place, const gint64 *self)
     g_assert_cmpstr(rl_call_name(capture, call), ==, test_names[expected->name]);
     g_assert_cmpuint(rl_track_place(track, expected->enter), ==, place);
     g_assert_cmpuint(rl_track_record_of_place(track, place), ==, expected->enter);
-    g_assert_cmpint(rl_call_self_time(capture, call), ==, self[place]);
+    g_assert_cmpint(rl_call_self_time(capture, call, NULL), ==, self[place]);
     g_assert_cmpint(rl_call_is_measured(track, rl_capture_call(capture, call)), ==,
                     expected->end > expected->start);
     g_assert_cmpint(rl_call_is_unfinished(track, rl_capture_call(capture, call)), ==,

@@ -141,8 +141,9 @@ gint64 rl_call_start(const RlCapture *capture, RlCallRef call);
 /* From the start of the first to the end of the last. */
 gint64 rl_siblings_span(const RlCapture *capture, RlSiblings calls);
 
-/* The duration less the children's. Its cost follows the number of children. */
-gint64 rl_call_self_time(const RlCapture *capture, RlCallRef call);
+/* The duration less the children's. Its cost follows the number of children. A cancelled `job`
+ * ends it early; that may be NULL. */
+gint64 rl_call_self_time(const RlCapture *capture, RlCallRef call, const RlJob *job);
 
 /* The arguments as JSON, or NULL. */
 const char *rl_call_args(const RlCapture *capture, RlCallSpot call);

@@ -11,8 +11,6 @@
 #define MAX_EXPANDED_ROWS 20000U
 #define MAX_COPIED_ROWS 20000U
 #define EXPANDING_US 10000
-/* With more children than this, a self time is worked out in the background. */
-#define QUICK_CHILDREN 4000U
 
 enum {
     TIMESTAMP,
@@ -39,50 +37,11 @@ typedef struct {
     RlCallList *top; /* borrowed from the tree */
     RlCallRef root;
     gboolean flat, fold, syncing;
-    GHashTable *self_times; /* of calls with very many children, by RlCall */
+
     struct {
         guint source, position, depth, limit;
     } expanding;
 } Calls;
-
-typedef struct {
-    const RlCall *call;
-    gint64 ns;
-} SelfTime;
-
-static gpointer find_self_time(const RlScene *scene, gconstpointer input, const RlJob *job,
-                               GError **error)
-{
-    const RlCallRef *call = input;
-    return g_memdup2(&(SelfTime){rl_capture_call(scene->capture, *call),
-                                 rl_call_self_time(scene->capture, *call)},
-                     sizeof(SelfTime));
-}
-
-/* Filling the cells again asks for the next one that is missing. */
-static void take_self_time(gpointer owner, gpointer result, const GError *error)
-{
-    Calls *self = owner;
-    if (!result)
-        return;
-    g_hash_table_insert(self->self_times, (gpointer)((SelfTime *)result)->call, result);
-    rl_list_splice(self->list, 0, 0, 0);
-}
-
-static const RlWorkType self_time_work = {find_self_time, take_self_time, g_free, g_free};
-
-static RlShortText self_time_text(Calls *self, RlCallRef call)
-{
-    const RlState *state = self->panel.state;
-    const RlCapture *capture = state->scene->capture;
-    if (rl_call_children(capture, call).count <= QUICK_CHILDREN)
-        return rl_measured_text(capture->facts, rl_call_self_time(capture, call));
-    const SelfTime *known = g_hash_table_lookup(self->self_times, rl_capture_call(capture, call));
-    if (!known && !rl_crew_is_doing(state->crew, &self_time_work))
-        rl_crew_start(state->crew, &self_time_work, self, state->scene,
-                      g_memdup2(&call, sizeof call));
-    return known ? rl_measured_text(capture->facts, known->ns) : (RlShortText){"…"};
-}
 
 static RlShortText figure(Calls *self, guint column, const RlCallRow *row)
 {
@@ -93,7 +52,7 @@ static RlShortText figure(Calls *self, guint column, const RlCallRow *row)
                                  scene->time.units);
     if (row->kind == RL_ROW_CALL)
         return column == DURATION ? rl_call_duration_text(scene->capture, call)
-               : column == SELF   ? self_time_text(self, call)
+               : column == SELF   ? rl_state_self_time(self->panel.state, call)
                                   : rl_count_text(call.rank);
     return column == DURATION && !self->flat
                ? rl_measured_text(scene->capture->facts,
@@ -320,7 +279,7 @@ static void update(gpointer data, guint changes)
     self->fold = fold;
     if (renewed)
         rebuild(self, RL_NO_CALL);
-    else if (changes & RL_CHANGED_SETTINGS)
+    else if (changes & (RL_CHANGED_SETTINGS | RL_CHANGED_SELF_TIMES))
         rl_list_splice(self->list, 0, 0, 0);
     if (rl_call_exists(state->scene->selected) && (renewed || changes & RL_CHANGED_CALL))
         reveal(self, state->scene->selected);
@@ -331,23 +290,20 @@ static void update(gpointer data, guint changes)
 static void forget(gpointer data)
 {
     Calls *self = data;
-    rl_crew_drop(self->panel.state->crew, &self_time_work, self);
-    g_hash_table_remove_all(self->self_times);
+
     set_tree(self, NULL);
 }
 
 void rl_calls_panel_new(RlState *state, GtkBox *box)
 {
-    static const RlPanelType type = {"calls", sizeof(Calls), RL_CHANGED_CALL | RL_CHANGED_SETTINGS,
-                                     FALSE,   update,        forget};
+    static const RlPanelType type = {
+        "calls", sizeof(Calls), RL_CHANGED_CALL | RL_CHANGED_SETTINGS | RL_CHANGED_SELF_TIMES,
+        FALSE,   update,        forget};
     static const GActionEntry actions[] = {RL_ACTION("expand", expand, "i"),
                                            RL_ACTION("copy-rows", copy_rows, NULL),
                                            RL_ACTION("row-menu", show_menu, NULL)};
     Calls *self = rl_panel_new(&type, state, box);
     self->view = rl_panel_get(&self->panel, "view");
-    self->self_times = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_object_set_data_full(G_OBJECT(self->panel.root), "self-times", self->self_times,
-                           (GDestroyNotify)g_hash_table_unref);
     self->list = rl_list_attach(self->view, TRUE, fill_cell, self);
     g_signal_connect_object(state, "closing", G_CALLBACK(rl_list_stop), self->list,
                             G_CONNECT_SWAPPED);

@@ -5,8 +5,7 @@
 void rl_canvas_clear(RlCanvas *canvas)
 {
     g_clear_pointer(&canvas->painter, rl_painter_free);
-    g_clear_pointer(&canvas->images[0], cairo_surface_destroy);
-    g_clear_pointer(&canvas->images[1], cairo_surface_destroy);
+    canvas->image = NULL;
 }
 
 gboolean rl_widget_is_dark(GtkWidget *widget)
@@ -25,21 +24,21 @@ static gboolean fits(cairo_surface_t *image, GtkWidget *widget)
 
 gboolean rl_canvas_is_current(const RlCanvas *canvas, GtkWidget *widget)
 {
-    return fits(canvas->images[0], widget) && canvas->dark == rl_widget_is_dark(widget);
+    return fits(canvas->image, widget) && canvas->dark == rl_widget_is_dark(widget);
 }
 
 RlPainter *rl_canvas_begin(RlCanvas *canvas, GtkWidget *widget, RlCapture *capture)
 {
     const int scale = gtk_widget_get_scale_factor(widget);
-    cairo_surface_t *image = canvas->images[1];
+    const char *key = (canvas->turn = !canvas->turn) ? "first-image" : "second-image";
+    cairo_surface_t *image = g_object_get_data(G_OBJECT(widget), key);
     if (!fits(image, widget)) {
-        cairo_surface_destroy(image);
         image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, gtk_widget_get_width(widget) * scale,
                                            gtk_widget_get_height(widget) * scale);
         cairo_surface_set_device_scale(image, scale, scale);
+        g_object_set_data_full(G_OBJECT(widget), key, image, (GDestroyNotify)cairo_surface_destroy);
     }
-    canvas->images[1] = canvas->images[0];
-    canvas->images[0] = image;
+    canvas->image = image;
     canvas->cr = cairo_create(image);
     canvas->dark = rl_widget_is_dark(widget);
     if (!canvas->painter)
@@ -51,7 +50,7 @@ RlPainter *rl_canvas_begin(RlCanvas *canvas, GtkWidget *widget, RlCapture *captu
 void rl_canvas_show(RlCanvas *canvas, cairo_t *cr)
 {
     g_clear_pointer(&canvas->cr, cairo_destroy);
-    cairo_set_source_surface(cr, canvas->images[0], 0, 0);
+    cairo_set_source_surface(cr, canvas->image, 0, 0);
     cairo_paint(cr);
 }
 
@@ -70,9 +69,14 @@ GdkTexture *rl_texture_for(cairo_surface_t *image)
                                   bytes, stride);
 }
 
-double rl_scroll_notches(GtkEventControllerScroll *controller, double delta)
+RlWheel rl_read_wheel(GtkEventControllerScroll *controller, double dx, double dy)
 {
-    return gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL
-               ? delta
-               : delta / PIXELS_PER_NOTCH;
+    const gboolean shift =
+        (gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(controller)) &
+         GDK_SHIFT_MASK) != 0;
+    const double notch = gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL
+                             ? 1
+                             : PIXELS_PER_NOTCH;
+    return shift || ABS(dx) > ABS(dy) ? (RlWheel){TRUE, (dx + (shift ? dy : 0)) / notch}
+                                      : (RlWheel){FALSE, dy / notch};
 }

@@ -8,7 +8,10 @@
 /* All zeros is an empty canvas. */
 typedef struct {
     RlPainter *painter;
-    cairo_surface_t *images[2]; /* GTK still holds the last while the next is painted */
+    /* The widget owns two images, which outlive a capture. GTK still holds the last while the next
+     * is painted. */
+    cairo_surface_t *image;
+    gboolean turn;
     cairo_t *cr;
     gboolean dark;
 } RlCanvas;
@@ -29,5 +32,13 @@ gboolean rl_widget_is_dark(GtkWidget *widget);
 /* The caller unrefs the texture, which takes `image`. */
 GdkTexture *rl_texture_for(cairo_surface_t *image);
 
-/* A scroll event's distance in notches of a wheel, whatever the device. */
-double rl_scroll_notches(GtkEventControllerScroll *controller, double delta);
+/* A scroll event, in notches of a wheel whatever the device. Shift turns it sideways. */
+typedef struct {
+    gboolean sideways;
+    double notches;
+} RlWheel;
+
+#define RL_ZOOM_PER_NOTCH 1.35
+#define RL_PAN_PER_NOTCH 80
+
+RlWheel rl_read_wheel(GtkEventControllerScroll *controller, double dx, double dy);

@@ -8,7 +8,7 @@
 
 typedef struct {
     RlPanel panel;
-    gint64 self_ns; /* negative until it is known */
+
 } Details;
 
 static void set_row(const Details *self, const char *id, const char *text)
@@ -41,7 +41,7 @@ static char *stack_markup(const RlCapture *capture, RlCallRef call)
 
 static void show_call(const Details *self)
 {
-    const RlState *state = self->panel.state;
+    RlState *state = self->panel.state;
     const RlScene *scene = state->scene;
     const RlCapture *capture = scene->capture;
     const RlCallRef call = scene->selected;
@@ -63,8 +63,7 @@ static void show_call(const Details *self)
         rl_timestamp_text(rl_timestamp_of_call(capture, call, scene->time.since), scene->time.units)
             .text);
     set_row(self, "duration", rl_call_duration_text(capture, call).text);
-    set_row(self, "self",
-            self->self_ns < 0 ? "…" : rl_measured_text(capture->facts, self->self_ns).text);
+    set_row(self, "self", rl_state_self_time(state, call).text);
     set_row(self, "rank", rl_count_text(call.rank).text);
     set_row(self, "record", record);
     set_row(self, "place", place);
@@ -75,8 +74,9 @@ static void show_call(const Details *self)
         gtk_label_set_markup(rl_panel_get(&self->panel, "stack"), stack);
 }
 
-static void show(const Details *self)
+static void update(gpointer data, guint changes)
 {
+    const Details *self = data;
     const RlScene *scene = self->panel.state->scene;
     const RlNote *note = rl_scene_selected_note(scene);
     g_autofree char *range = scene->has_range ? rl_caption_range(scene, &scene->range) : NULL;
@@ -89,23 +89,6 @@ static void show(const Details *self)
         show_call(self);
 }
 
-static gpointer find_self_time(const RlScene *scene, gconstpointer input, const RlJob *job,
-                               GError **error)
-{
-    return g_memdup2(&(gint64){rl_call_self_time(scene->capture, scene->selected)}, sizeof(gint64));
-}
-
-static void take_self_time(gpointer owner, gpointer result, const GError *error)
-{
-    Details *self = owner;
-    g_autofree gint64 *ns = result;
-    self->self_ns = ns ? *ns : -1;
-    if (!self->panel.pending)
-        show(self);
-}
-
-static const RlWorkType self_time_work = {find_self_time, take_self_time, NULL, g_free};
-
 static gboolean on_link(Details *self, const char *rank)
 {
     RlState *state = self->panel.state;
@@ -116,25 +99,13 @@ static gboolean on_link(Details *self, const char *rank)
     return TRUE;
 }
 
-static void update(gpointer data, guint changes)
-{
-    Details *self = data;
-    const RlState *state = self->panel.state;
-    if (changes & RL_CHANGED_CALL) {
-        self->self_ns = -1;
-        rl_crew_drop(state->crew, &self_time_work, self);
-        if (rl_call_exists(state->scene->selected))
-            rl_crew_start(state->crew, &self_time_work, self, state->scene, NULL);
-    }
-    show(self);
-}
-
 void rl_details_panel_new(RlState *state, GtkBox *box)
 {
     static const RlPanelType type = {"details",
                                      sizeof(Details),
                                      RL_CHANGED_CALL | RL_CHANGED_RANGE | RL_CHANGED_NOTES |
-                                         RL_CHANGED_SETTINGS | RL_CHANGED_SAME_CALLS,
+                                         RL_CHANGED_SETTINGS | RL_CHANGED_SAME_CALLS |
+                                         RL_CHANGED_SELF_TIMES,
                                      FALSE,
                                      update,
                                      NULL};

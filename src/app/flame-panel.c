@@ -5,8 +5,6 @@
 #include "export.h"
 #include "shortcuts.h"
 
-#define ZOOM_STEP 1.35
-
 typedef struct {
     RlPanel panel;
     GtkWidget *area;
@@ -132,14 +130,12 @@ static void pan(Flame *self, double from, double pixels)
 
 static gboolean on_scroll(Flame *self, double dx, double dy, GtkEventControllerScroll *controller)
 {
-    const gboolean shift =
-        (gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(controller)) &
-         GDK_SHIFT_MASK) != 0;
-    if (shift || fabs(dx) > fabs(dy))
-        pan(self, self->view.from, 80 * rl_scroll_notches(controller, dx + (shift ? dy : 0)));
+    const RlWheel wheel = rl_read_wheel(controller, dx, dy);
+    if (wheel.sideways)
+        pan(self, self->view.from, RL_PAN_PER_NOTCH * wheel.notches);
     else
         zoom_at(self, self->pointer_x / MAX(gtk_widget_get_width(self->area), 1),
-                pow(ZOOM_STEP, -rl_scroll_notches(controller, dy)));
+                pow(RL_ZOOM_PER_NOTCH, -wheel.notches));
     return TRUE;
 }
 
@@ -197,7 +193,7 @@ static RlPicture picture_of(const Flame *self)
 
 static void zoom_action(GSimpleAction *action, GVariant *direction, gpointer self)
 {
-    zoom_at(self, 0.5, pow(ZOOM_STEP, 2 * g_variant_get_int32(direction)));
+    zoom_at(self, 0.5, pow(RL_ZOOM_PER_NOTCH, 2 * g_variant_get_int32(direction)));
 }
 
 static void pan_action(GSimpleAction *action, GVariant *direction, gpointer data)

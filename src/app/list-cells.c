@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#define ROWS_FILLED_AT_ONCE 55U
+
 /* Holds a cell and paints a bar behind it. */
 #define RL_TYPE_BAR (rl_bar_get_type())
 G_DECLARE_FINAL_TYPE(RlBar, rl_bar, RL, BAR, GtkWidget)
@@ -122,14 +124,37 @@ static GtkListItem *item_of_cell(GtkWidget *cell)
     return holder ? g_object_get_data(G_OBJECT(holder), "list-item") : NULL;
 }
 
-void rl_list_fill_cells(const RlList *list)
+static gboolean is_in_view(GtkWidget *row)
 {
-    for (GtkWidget *row = gtk_widget_get_first_child(inner_list(list)); row;
-         row = gtk_widget_get_next_sibling(row))
+    GtkAllocation place;
+    gtk_widget_get_allocation(row, &place);
+    return place.y + place.height > 0 &&
+           place.y < gtk_widget_get_height(gtk_widget_get_parent(row));
+}
+
+/* Returns how many rows it filled. */
+static guint fill_stale_rows(const RlList *list, gboolean only_in_view, guint most)
+{
+    guint filled = 0;
+    for (GtkWidget *row = gtk_widget_get_first_child(inner_list(list)); row && filled < most;
+         row = gtk_widget_get_next_sibling(row)) {
+        if (GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(row), "edition")) == list->edition ||
+            (only_in_view && !is_in_view(row)))
+            continue;
+        g_object_set_data(G_OBJECT(row), "edition", GUINT_TO_POINTER(list->edition));
         for (GtkWidget *cell = gtk_widget_get_first_child(row); cell;
              cell = gtk_widget_get_next_sibling(cell))
             if (item_of_cell(cell))
                 fill_cell(NULL, item_of_cell(cell));
+        filled++;
+    }
+    return filled;
+}
+
+gboolean rl_list_fill_cells(const RlList *list)
+{
+    return fill_stale_rows(list, TRUE, G_MAXUINT) > 0 ||
+           fill_stale_rows(list, FALSE, ROWS_FILLED_AT_ONCE) == ROWS_FILLED_AT_ONCE;
 }
 
 void rl_list_scroll_to(const RlList *list, guint position)

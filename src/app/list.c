@@ -2,7 +2,7 @@
 
 #define ROWS_WITH_WIDGETS 220U
 #define ROWS_OF_CONTEXT 6U
-#define ROWS_PER_STEP 16U
+#define ROWS_PER_STEP 10U
 
 static GType get_item_type(GListModel *model)
 {
@@ -91,7 +91,7 @@ static gboolean catch_up(GtkWidget *view, GdkFrameClock *clock, gpointer data)
     RlList *list = data;
     list->quiet = TRUE;
     if (list->stale)
-        rl_list_fill_cells(list);
+        list->stale = rl_list_fill_cells(list);
     else if (list->wanted_row < list->count &&
              (list->wanted_row + ROWS_OF_CONTEXT < list->count ||
               list->count == list->wanted_count) &&
@@ -101,7 +101,7 @@ static gboolean catch_up(GtkWidget *view, GdkFrameClock *clock, gpointer data)
         step_count(list);
     else
         list->ticker = 0;
-    list->stale = list->quiet = FALSE;
+    list->quiet = FALSE;
     return list->ticker != 0;
 }
 
@@ -126,6 +126,7 @@ void rl_list_select(RlList *list, guint position)
 void rl_list_reset(RlList *list, guint count)
 {
     list->wanted_count = count;
+    list->edition++;
     list->stale = TRUE;
     rl_list_select(list, GTK_INVALID_LIST_POSITION);
     if (list->count > 0)
@@ -145,6 +146,7 @@ void rl_list_splice(RlList *list, guint position, guint removed, guint added)
         list->quiet = FALSE;
     }
     list->wanted_count += added - removed;
+    list->edition++;
     list->stale = TRUE;
     schedule(list);
 }

@@ -30,6 +30,7 @@ struct _RlList {
     guint count, wanted_count;
     guint wanted_row; /* to select once it exists */
     gboolean stale;
+    guint edition;  /* of the content: each row's widget knows which it was last filled with */
     gboolean quiet; /* the selection is changing, but not by the user's hand */
     guint ticker;
 };
@@ -61,6 +62,6 @@ guint rl_list_position_at(const RlList *list, double x, double y);
 /* Sets a cell's text and width and, if its column has bars, the bar: from -1 to 1. */
 void rl_cell_set(GtkInscription *cell, const char *text, int characters, double bar);
 
-/* For list.c. */
-void rl_list_fill_cells(const RlList *list);
+/* For list.c. It fills the stale rows in view or else some others; FALSE once none is left. */
+gboolean rl_list_fill_cells(const RlList *list);
 void rl_list_scroll_to(const RlList *list, guint position);

@@ -100,7 +100,7 @@ static void on_drag_end(Overview *self, double dx, double dy)
 static void update(gpointer data, guint changes)
 {
     Overview *self = data;
-    self->stale |= changes != RL_CHANGED_VIEW;
+    self->stale |= (changes & ~(guint)(RL_CHANGED_VIEW | RL_CHANGED_SETTINGS)) != 0;
     gtk_widget_queue_draw(self->panel.root);
 }
 

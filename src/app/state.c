@@ -10,6 +10,7 @@ static void finalize(GObject *object)
     g_free(state->counters_path);
     rl_defer((GDestroyNotify)rl_scene_free, state->scene);
     rl_defer((GDestroyNotify)rl_search_unref, state->same_calls);
+    g_hash_table_unref(state->self_times);
     g_object_unref(state->settings);
     g_object_unref(state->actions);
     g_clear_object(&state->file);
@@ -39,6 +40,7 @@ static void rl_state_init(RlState *state)
     state->crew = rl_crew_new(on_work_started, state);
     state->lifetime = g_object_new(G_TYPE_OBJECT, NULL);
     state->actions = g_simple_action_group_new();
+    state->self_times = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     state->pointer = -1;
 }
 
@@ -291,6 +293,7 @@ void rl_state_set_scene(RlState *state, RlScene *scene)
     RlScene *old = state->scene;
     rl_crew_drop(state->crew, &search_work, state);
     rl_crew_drop(state->crew, &rebuild_work, state);
+    rl_state_forget_self_times(state);
     state->scene = scene;
     renew_same_calls(state);
     rl_state_announce(state, RL_CHANGED_ALL);

@@ -19,7 +19,8 @@ typedef enum {
     RL_CHANGED_SAME_CALLS = 1 << 10,
     RL_CHANGED_MESSAGE = 1 << 11,
     RL_CHANGED_DOCUMENT = 1 << 12,
-    RL_CHANGED_ALL = (1 << 13) - 1,
+    RL_CHANGED_SELF_TIMES = 1 << 13,
+    RL_CHANGED_ALL = (1 << 14) - 1,
 } RlChange;
 
 #define RL_TYPE_STATE (rl_state_get_type())
@@ -38,6 +39,7 @@ struct _RlState {
     double pointer;          /* where keys zoom, as a share of the view; negative if nowhere */
     char *message, *problem; /* for the status bar and for a banner */
     RlSearch *same_calls;    /* the calls of the selected function, once found */
+    GHashTable *self_times;  /* of calls with very many children, by RlCall */
     int waiting_steps, waiting_same_steps;
 };
 
@@ -69,6 +71,12 @@ void rl_state_find_function(RlState *state, const char *name);
 /* Go to the next (1) or previous (-1) match, or call of the selected function, once it is known. */
 void rl_state_step_match(RlState *state, int direction);
 void rl_state_step_same(RlState *state, int direction);
+
+/* A call's self time; or "…" while it is being found, and then RL_CHANGED_SELF_TIMES follows. */
+RlShortText rl_state_self_time(RlState *state, RlCallRef call);
+
+/* For state.c. */
+void rl_state_forget_self_times(RlState *state);
 
 /* A passing word in the status bar. */
 void rl_state_say(RlState *state, const char *message);

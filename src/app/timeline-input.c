@@ -3,8 +3,6 @@
 
 #include "timeline-panel.h"
 
-#define ZOOM_PER_NOTCH 1.35
-#define PIXELS_PER_NOTCH 80
 #define DRAG_THRESHOLD 4
 
 static double share_at(const RlTimelinePanel *self, double x)
@@ -35,18 +33,15 @@ static gboolean on_scroll(RlTimelinePanel *self, double dx, double dy,
                           GtkEventControllerScroll *controller)
 {
     RlScene *scene = self->panel.state->scene;
-    const gboolean shift =
-        (gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(controller)) &
-         GDK_SHIFT_MASK) != 0;
-    const double across = rl_scroll_notches(controller, dx),
-                 down = rl_scroll_notches(controller, dy);
+    const RlWheel wheel = rl_read_wheel(controller, dx, dy);
     double scroll = rl_timeline_panel_layout(self).scroll;
-    if (shift || fabs(across) > fabs(down))
-        pan_from(self, scene->from, scene->to, (across + (shift ? down : 0)) * PIXELS_PER_NOTCH);
+    if (wheel.sideways)
+        pan_from(self, scene->from, scene->to, wheel.notches * RL_PAN_PER_NOTCH);
     else if (self->pointer_x < RL_GUTTER_WIDTH)
-        scroll += down * 3 * RL_ROW_HEIGHT;
+        scroll += wheel.notches * 3 * RL_ROW_HEIGHT;
     else
-        rl_scene_zoom(scene, share_at(self, self->pointer_x), pow(ZOOM_PER_NOTCH, -down));
+        rl_scene_zoom(scene, share_at(self, self->pointer_x),
+                      pow(RL_ZOOM_PER_NOTCH, -wheel.notches));
     rl_timeline_panel_scroll_to(self, scroll);
     return TRUE;
 }

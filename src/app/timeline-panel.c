@@ -121,13 +121,14 @@ static void show_menu(GSimpleAction *action, GVariant *unused, gpointer data)
 
 void rl_timeline_panel_new(RlState *state, GtkBox *box)
 {
-    static const RlPanelType type = {
-        "timeline",
-        sizeof(RlTimelinePanel),
-        RL_CHANGED_ALL & ~(RL_CHANGED_MESSAGE | RL_CHANGED_DOCUMENT | RL_CHANGED_SAME_CALLS),
-        FALSE,
-        update,
-        forget};
+    static const RlPanelType type = {"timeline",
+                                     sizeof(RlTimelinePanel),
+                                     RL_CHANGED_ALL &
+                                         ~(RL_CHANGED_MESSAGE | RL_CHANGED_DOCUMENT |
+                                           RL_CHANGED_SAME_CALLS | RL_CHANGED_SELF_TIMES),
+                                     FALSE,
+                                     update,
+                                     forget};
     static const GActionEntry actions[] = {RL_ACTION("focus-timeline", focus_timeline, NULL),
                                            RL_ACTION("scroll", scroll_page, "i"),
                                            RL_ACTION("menu", show_menu, NULL)};

@@ -1,6 +1,10 @@
 #include "work.h"
 
+#include <unistd.h>
+
 #define PROGRESS_SCALE 1000
+/* Work can take every core, and the main loop must still get most of one. */
+#define WORKER_NICENESS 5
 
 struct RlCrew {
     GPtrArray *works; /* oldest first */
@@ -72,13 +76,18 @@ static void note_progress(double fraction, gpointer data)
     g_atomic_int_set(&((Work *)data)->progress, (gint)(fraction * PROGRESS_SCALE));
 }
 
-static void run_work(GTask *task, gpointer source, gpointer data, GCancellable *unused)
+static gpointer run_work(gpointer data)
 {
-    Work *work = data;
+    g_autoptr(GTask) task = data;
+    Work *work = g_task_get_task_data(task);
     const RlJob job = {work->cancellable, note_progress, work};
+    /* On Linux this holds for one thread and those it starts, so it must not be a pooled one. */
+    if (nice(WORKER_NICENESS) < 0)
+        g_debug("The worker keeps its priority.");
     if (rl_job_check(&job, &work->error))
         work->result = work->type->run(work->scene, work->input, &job, &work->error);
     g_task_return_boolean(task, TRUE);
+    return NULL;
 }
 
 static void free_work(gpointer data)
@@ -127,9 +136,9 @@ void rl_crew_start(RlCrew *crew, const RlWorkType *type, gpointer owner, const R
                    .start_us = g_get_monotonic_time(),
                    .progress = -1};
     g_ptr_array_add(crew->works, work);
-    g_autoptr(GTask) task = g_task_new(NULL, NULL, finish_work, work);
+    GTask *task = g_task_new(NULL, NULL, finish_work, work);
     g_task_set_task_data(task, work, NULL);
-    g_task_run_in_thread(task, run_work);
+    g_thread_unref(g_thread_new("rankline-work", run_work, task));
     crew->started(crew->started_data);
 }
 

@@ -64,12 +64,12 @@ gint64 rl_siblings_span(const RlCapture *capture, RlSiblings calls)
                             &(RlCall){first->enter, first[calls.count - 1].leave});
 }
 
-gint64 rl_call_self_time(const RlCapture *capture, RlCallRef call)
+gint64 rl_call_self_time(const RlCapture *capture, RlCallRef call, const RlJob *job)
 {
     const RlTrack *track = rl_capture_track(capture, call.track);
     const RlSiblings children = rl_call_children(capture, call);
     gint64 self = rl_call_duration(track, rl_capture_call(capture, call));
-    for (guint32 i = 0; i < children.count && self > 0; i++)
+    for (guint32 i = 0; i < children.count && self > 0 && rl_job_pace(job, i, children.count); i++)
         self -= rl_call_duration(track, rl_capture_call(capture, children.first) + i);
     return self;
 }

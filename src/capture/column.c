@@ -52,7 +52,7 @@ static gsize fault_ahead(const RlColumn *column, gsize bytes)
 {
     static GThreadPool *pool;
     if (g_once_init_enter(&pool))
-        g_once_init_leave(&pool, g_thread_pool_new(touch_page, NULL, 1, FALSE, NULL));
+        g_once_init_leave(&pool, g_thread_pool_new(touch_page, NULL, 1, TRUE, NULL));
     const gsize ahead = bytes + LEAD_BYTES;
     const gsize page = ahead - ((guintptr)column->data + ahead) % HUGE_PAGE_BYTES;
     if (page >= bytes && page + HUGE_PAGE_BYTES <= column->allocated)

@@ -69,7 +69,7 @@ static void paint_frame_bars(RlPainter *painter, const GArray *bars, gint64 allo
             for (guint i = 0; i < bars->len; i++) {
                 const FrameBar *bar = &g_array_index(bars, FrameBar, i);
                 if ((bar->frame->duration_ns > allowance) == late)
-                    add_bar(painter, bar->left, bar->width,
+                    add_bar(painter, bar->left, bar->width - (bar->width > 3),
                             (double)(busy ? bar->frame->busy_ns : bar->frame->duration_ns) * scale);
             }
             fill_bars(painter, colours[busy][late]);
@@ -77,31 +77,40 @@ static void paint_frame_bars(RlPainter *painter, const GArray *bars, gint64 allo
     }
 }
 
-/* A column that holds several frames shows the longest. */
+/* The longest frame from `next` on that has begun before the source's record `end`, or NULL. `next`
+ * moves past those that have ended too. */
+static const RlFrame *longest_frame(const RlFrames *frames, guint32 end, guint32 *next)
+{
+    const RlFrame *longest = NULL;
+    for (; *next < rl_frames_count(frames); ++*next) {
+        const RlFrame *frame = rl_frames_get(frames, *next);
+        if (frame->records.first > end)
+            break;
+        if (!longest || frame->duration_ns > longest->duration_ns)
+            longest = frame;
+        if (frame->records.end > end)
+            break;
+    }
+    return longest;
+}
+
 static void paint_frames(RlPainter *painter, const RlScene *scene, const RlColumns *columns)
 {
     const RlFrames *frames = scene->frames;
     const gint64 allowance = rl_frames_allowance(frames, scene->budget_ns);
     const double scale = 1 / (2.5 * (double)allowance);
     g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(FrameBar));
-    for (guint32 index = 0, end; index < rl_frames_count(frames); index = end) {
-        const RlRange range = rl_frames_range(frames, scene->capture, index, index);
-        const int left = (int)rl_columns_x(columns, rl_axis_locate(&scene->axis, &range.from));
-        const int right =
-            MAX((int)rl_columns_x(columns, rl_axis_locate(&scene->axis, &range.to)), left + 1);
-        const guint32 next_record = rl_axis_record(
-            &scene->axis, frames->track, rl_columns_position(columns, left + 1), range.from.record);
-        end = MAX(rl_frames_before(frames,
-                                   rl_record_to_source(scene->capture, frames->track, next_record)),
-                  index + 1);
-        /* The last of them may reach into later columns, so it gets a bar of its own. */
-        end -= end > index + 1;
-        const RlFrame *longest = rl_frames_get(frames, index);
-        for (guint32 other = index + 1; other < end; other++)
-            longest = rl_frames_get(frames, other)->duration_ns > longest->duration_ns
-                          ? rl_frames_get(frames, other)
-                          : longest;
-        g_array_append_vals(bars, &(FrameBar){left, right - left - (right - left > 3), longest}, 1);
+    g_autofree guint32 *edges = g_new(guint32, (gsize)columns->count + 1);
+    rl_columns_edges(columns, &scene->axis, frames->track, edges);
+    guint32 next = 0;
+    for (int column = 0; column < columns->count; column++) {
+        const RlFrame *frame = longest_frame(
+            frames, rl_record_to_source(scene->capture, frames->track, edges[column + 1]), &next);
+        FrameBar *last = bars->len ? &g_array_index(bars, FrameBar, bars->len - 1) : NULL;
+        if (last && last->frame == frame)
+            last->width++;
+        else if (frame)
+            g_array_append_vals(bars, &(FrameBar){column, 1, frame}, 1);
     }
     paint_frame_bars(painter, bars, allowance, scale);
     rl_tint(painter, painter->theme->ink, 0.45, RL_GUTTER_WIDTH,
