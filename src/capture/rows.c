@@ -3,6 +3,7 @@
 #include "seek.h"
 
 #define SIGNPOST_CALLS 16U
+#define PREFETCH_AHEAD 24U
 #define WIDEST_COPIED_FUNCTION 2U
 
 /* Each thread counts the calls of each rank that enter in its blocks, learns where in the row they
@@ -192,7 +193,15 @@ void rl_track_find_calls(const RlTrack *track, guint32 rank, const guint32 *reco
                       indices);
     for (guint i = 0; i < count; i++)
         indices[i] = MIN(indices[i] * SIGNPOST_CALLS, row->length - (SIGNPOST_CALLS - 1));
-    for (guint i = 0; i < count; i += RL_SEEK_GROUP)
-        rl_seek_from(row->calls, leave_at, SIGNPOST_CALLS - 1, keys + i,
-                     MIN(count - i, RL_SEEK_GROUP), indices + i);
+    for (guint i = 0; i < count; i++) {
+        const RlCall *soon = row->calls + indices[MIN(i + PREFETCH_AHEAD, count - 1)];
+        __builtin_prefetch(soon);
+        __builtin_prefetch(soon + SIGNPOST_CALLS / 2);
+        __builtin_prefetch(soon + SIGNPOST_CALLS - 1);
+        const RlCall *call = row->calls + indices[i];
+#pragma GCC unroll 4
+        for (gsize step = SIGNPOST_CALLS / 2; step > 0; step /= 2)
+            call += step & -(gsize)(call[step - 1].leave < records[i]);
+        indices[i] = (guint32)(call - row->calls);
+    }
 }
