@@ -46,8 +46,8 @@ void rl_column_sort(RlColumn *column, gsize size, GCompareFunc compare);
 /* For items that begin with an ascending guint32: the index of the first that is >= `key`. */
 gsize rl_column_search(const RlColumn *column, gsize size, guint32 key);
 
-/* For a large array of a fixed size. NULL when memory runs out; the caller frees it. */
-void *rl_try_new_zeroed(gsize count, gsize size);
+/* For a new allocation that will be read at random. Returns `data`, which may be NULL. */
+void *rl_prefer_huge_pages(void *data);
 
 #define RL_ITEMS(column, Type) ((Type *)(column)->data)
 #define RL_APPEND(column, Type, ...) rl_column_append(column, &(Type){__VA_ARGS__}, sizeof(Type))

@@ -30,7 +30,8 @@ static guint32 add_node(RlStacks *stacks, guint32 parent, guint32 function, GErr
     if (node >= RL_MAX_STACKS)
         rl_fail_limit(error, _("distinct call stacks"), RL_MAX_STACKS);
     else if (!RL_APPEND(&stacks->nodes, RlStack, function, parent, 0, 0, RL_NO_SPOT, -1) ||
-             !rl_map_set(&stacks->children, (guint64)parent << 32 | function, node))
+             (node != parent + 1 &&
+              !rl_map_set(&stacks->children, (guint64)parent << 32 | function, node)))
         rl_fail_memory(error);
     else
         return node;
@@ -39,7 +40,7 @@ static guint32 add_node(RlStacks *stacks, guint32 parent, guint32 function, GErr
 
 static inline guint32 child_of(RlStacks *stacks, guint32 parent, guint32 function, GError **error)
 {
-    /* A new child mostly follows its parent, which spares a chain of calls the table. */
+    /* A child that was added straight after its parent, as many are, is not in the table. */
     const RlStack *next = rl_stacks_node(stacks, 0) + parent + 1;
     if (parent + 1 < stacks->nodes.length && next->function == function && next->parent == parent)
         return parent + 1;

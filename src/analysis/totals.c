@@ -3,6 +3,10 @@
 #include <rankline/stats.h>
 #include <rankline/walk.h>
 
+#define CACHE_LINE_BYTES 64U
+#define CACHED_ENTRIES 8192U
+
+/* One cache line. */
 typedef struct {
     RlTotals totals;
     guint32 open; /* calls of this entry on the stack */
@@ -95,11 +99,14 @@ static gpointer count_share(gpointer data)
     rl_walk_init_share(&walk, counter->capture, counter->track, counter->range, counter->share,
                        &counter->job);
     g_autofree Frame *stack = g_new0(Frame, walk.track->n_ranks + 1);
+    const gboolean scattered = rl_names_count(&counter->capture->facts->functions) > CACHED_ENTRIES;
     Entry outside = {0};
     Place place = {&outside, stack, walk.start_ns, 0};
     while (rl_walk_refill(&walk)) {
         for (guint i = 0; grouping->groups && i < walk.batch.calls; i++)
             walk.batch.functions[i] = grouping->groups[walk.batch.functions[i]];
+        for (guint i = 0; scattered && i < walk.batch.calls; i++)
+            __builtin_prefetch(&counter->entries[walk.batch.functions[i]], 1);
         (grouping->waits ? count_with_waits : count_plain)(&place, counter->entries, &walk.batch);
     }
     /* The next share counts the calls that are still open. */
@@ -110,22 +117,24 @@ static gpointer count_share(gpointer data)
 
 static Entry *new_entries(const RlGrouping *grouping, guint32 count)
 {
-    Entry *entries = g_new(Entry, count + 1);
+    Entry *entries =
+        rl_prefer_huge_pages(g_aligned_alloc(count + 1, sizeof(Entry), CACHE_LINE_BYTES));
     for (guint32 i = 0; i < count; i++)
         entries[i] =
             (Entry){.totals.min_ns = G_MAXINT64, .waits = grouping->waits && grouping->waits[i]};
     return entries;
 }
 
-static RlTotals merge(const RlTotals *a, const RlTotals *b)
+static void merge(RlTotals *sum, const RlTotals *more)
 {
-    return (RlTotals){a->calls + b->calls,
-                      rl_add_time(a->total_ns, b->total_ns),
-                      rl_add_time(a->self_ns, b->self_ns),
-                      MIN(a->min_ns, b->min_ns),
-                      MAX(a->max_ns, b->max_ns),
-                      a->samples + b->samples,
-                      rl_add_time(a->waiting_ns, b->waiting_ns)};
+    if (more->calls > 0)
+        sum->min_ns = sum->calls > 0 ? MIN(sum->min_ns, more->min_ns) : more->min_ns;
+    sum->max_ns = MAX(sum->max_ns, more->max_ns);
+    sum->calls += more->calls;
+    sum->samples += more->samples;
+    sum->total_ns = rl_add_time(sum->total_ns, more->total_ns);
+    sum->self_ns = rl_add_time(sum->self_ns, more->self_ns);
+    sum->waiting_ns = rl_add_time(sum->waiting_ns, more->waiting_ns);
 }
 
 RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
@@ -151,16 +160,12 @@ RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
         rl_run_parallel(count_share, counters, sizeof *counters, shares);
     }
 
-    /* Totals are smaller than entries, so they take the first thread's memory as it is passed. */
-    RlTotals *totals = (void *)counters[0].entries;
-    for (guint32 entry = 0; entry < count; entry++) {
-        RlTotals sum = counters[0].entries[entry].totals;
-        for (guint i = 1; i < RL_THREADS; i++)
-            sum = merge(&sum, &counters[i].entries[entry].totals);
-        memcpy(&totals[entry], sum.calls > 0 ? &sum : &(RlTotals){0}, sizeof sum);
+    RlTotals *totals = rl_prefer_huge_pages(g_new0(RlTotals, count + 1));
+    for (guint i = 0; i < RL_THREADS; i++) {
+        for (guint32 entry = 0; entry < count; entry++)
+            merge(&totals[entry], &counters[i].entries[entry].totals);
+        g_aligned_free(counters[i].entries);
     }
-    for (guint i = 1; i < RL_THREADS; i++)
-        g_free(counters[i].entries);
     return totals;
 }
 

@@ -5,8 +5,8 @@
 gboolean rl_bitset_init(RlBitset *set, guint32 limit)
 {
     const gsize n_words = limit / 64 + 1;
-    *set = (RlBitset){rl_try_new_zeroed(n_words, sizeof(guint64)),
-                      rl_try_new_zeroed(n_words, sizeof(guint32)), n_words, 0};
+    *set = (RlBitset){rl_prefer_huge_pages(g_try_new0(guint64, n_words)),
+                      rl_prefer_huge_pages(g_try_new0(guint32, n_words)), n_words, 0};
     return set->words && set->counts;
 }
 

@@ -21,19 +21,13 @@ static gboolean machine_can_hold(gsize more)
 
 /* Small pages cost more faults, and a jump to any of them a walk of the page tables. The advice
  * covers the allocation's whole mapping: a mapping split in two could no longer grow in place. */
-static void prefer_huge_pages(void *data, gsize bytes)
+void *rl_prefer_huge_pages(void *data)
 {
 #ifdef MADV_HUGEPAGE
     const gsize into_page = (guintptr)data % (gsize)sysconf(_SC_PAGESIZE);
-    if (data && bytes > 2 * HUGE_PAGE_BYTES)
+    if (malloc_usable_size(data) >= 2 * HUGE_PAGE_BYTES)
         madvise((char *)data - into_page, malloc_usable_size(data) + into_page, MADV_HUGEPAGE);
 #endif
-}
-
-void *rl_try_new_zeroed(gsize count, gsize size)
-{
-    void *data = g_try_malloc0_n(count, size);
-    prefer_huge_pages(data, count * size);
     return data;
 }
 
@@ -71,7 +65,7 @@ gboolean rl_column_grow(RlColumn *column, gsize bytes)
         void *data = machine_can_hold(size - old) ? g_try_realloc(column->data, size) : NULL;
         if (!data)
             return FALSE;
-        prefer_huge_pages(data, size);
+        rl_prefer_huge_pages(data);
         g_atomic_pointer_add(&bytes_held, (gssize)(size - old));
         column->data = data;
         column->allocated = size;

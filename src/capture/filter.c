@@ -1,68 +1,11 @@
 #include <rankline/filter.h>
 
-#include <rankline/builder.h>
-#include <rankline/walk.h>
+#include "sieve.h"
 
 static gboolean is_empty(const RlFilter *filter)
 {
     return !(filter->hide && filter->hide[0]) && filter->max_rank == RL_NONE &&
            filter->track == RL_NONE;
-}
-
-typedef struct {
-    const guint8 *hidden; /* for each function */
-    guint32 *depth;       /* the top of a stack: among open calls, those not hidden by name */
-    guint32 max_rank;
-} Sieve;
-
-/* Drops records from the batch, and returns a bit for each that stays. Which calls are hidden is as
- * good as random, so nothing branches on it. */
-G_NO_INLINE static guint64 sift(Sieve *sieve, RlBatch *batch)
-{
-    Sieve at = *sieve;
-    const guint32 *function = batch->functions;
-    const guint64 enters = batch->enters;
-    guint64 kept = 0, kept_enters = 0, bit = 1;
-    gsize count = 0, calls = 0;
-    for (const gint64 *tick = batch->ticks, *end = tick + batch->count; tick < end;
-         tick++, bit <<= 1) {
-        guint64 keep;
-        batch->ticks[count] = *tick;
-        if (enters & bit) {
-            const guint32 named = !at.hidden[batch->functions[calls] = *function++],
-                          rank = *at.depth;
-            *++at.depth = rank + named;
-            keep = named & (rank <= at.max_rank);
-            kept_enters |= keep << count;
-            calls += keep;
-        } else {
-            at.depth--;
-            keep = (at.depth[1] - at.depth[0]) & (*at.depth <= at.max_rank);
-        }
-        kept |= bit & -keep;
-        count += keep;
-    }
-    batch->count = (guint)count;
-    batch->calls = (guint)calls;
-    batch->enters = kept_enters;
-    *sieve = at;
-    return kept;
-}
-
-static void copy_calls(RlBuilder *builder, guint32 track, const guint8 *hidden, guint32 max_rank,
-                       const RlJob *job)
-{
-    const RlCapture *source = builder->capture->source;
-    const RlRange whole = rl_range_whole(source);
-    g_auto(RlWalk) walk;
-    rl_walk_init(&walk, source, track, &whole, job);
-    g_autofree guint32 *depths = g_new0(guint32, walk.track->n_ranks + 1);
-    Sieve sieve = {hidden, depths, max_rank};
-    for (guint64 *word = builder->track->kept.words; rl_walk_refill(&walk); word++) {
-        *word = sift(&sieve, &walk.batch);
-        rl_builder_add(builder, &walk.batch);
-    }
-    rl_bitset_seal(&builder->track->kept);
 }
 
 static void copy_marks(RlBuilder *builder, const RlColumn *from, RlColumn *to, gboolean only_kept)
@@ -100,7 +43,7 @@ RlCapture *rl_filter_apply(const RlFilter *filter, RlCapture *source, const RlJo
         rl_builder_begin_track(builder, from->name, from->async);
         if (rl_builder_need(builder, rl_bitset_init(&builder->track->kept, from->n_records)) &&
             (filter->track == RL_NONE || filter->track == track)) {
-            copy_calls(builder, track, hidden, filter->max_rank, job);
+            rl_sieve_track(builder, track, hidden, filter->max_rank, job);
             copy_side_tables(builder, from);
         }
     }

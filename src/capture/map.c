@@ -1,5 +1,7 @@
 #include <rankline/map.h>
 
+#include <rankline/column.h>
+
 #define FIRST_SLOTS 16U
 /* A small table is kept sparse: a collision costs a mispredicted branch on the hottest path. */
 #define SPARSE_SLOTS 16384U
@@ -23,7 +25,7 @@ static gboolean grow(RlMap *map)
     RlMap larger = *map;
     larger.mask = map->mask * 2 + 1;
     larger.shift--;
-    larger.slots = g_try_new(RlMapSlot, larger.mask + 1);
+    larger.slots = rl_prefer_huge_pages(g_try_new(RlMapSlot, larger.mask + 1));
     if (!larger.slots)
         return FALSE;
     memset(larger.slots, 0xff, (larger.mask + 1) * sizeof(RlMapSlot));
