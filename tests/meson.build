@@ -37,6 +37,7 @@ suites = {
   'listing': {},
   'traces': {},
   'analysis': {},
+  'large': {},
   'render': {},
   'fuzz': {'sources': exercise},
   'commands': {},

@@ -45,6 +45,22 @@ static void test_typed_times(void)
         g_assert_false(rl_time_parse(bad[i], &ns, NULL));
 }
 
+static void check_digits(GRand *random)
+{
+    guint64 power = 1;
+    for (guint zeros = pick(random, 20); zeros > 0; zeros--)
+        power *= 10;
+    const guint64 values[] = {power - 1, power,
+                              ((guint64)g_rand_int(random) << 32 | g_rand_int(random)) >>
+                                  pick(random, 64)};
+    for (gsize i = 0; i < G_N_ELEMENTS(values); i++) {
+        char digits[RL_DECIMAL_BYTES + 1];
+        g_autofree char *expected = g_strdup_printf("%" G_GUINT64_FORMAT, values[i]);
+        *rl_write_decimal(digits, values[i]) = '\0';
+        g_assert_cmpstr(digits, ==, expected);
+    }
+}
+
 static void test_decimals(void)
 {
     static const struct {
@@ -114,6 +130,7 @@ int main(int argc, char **argv)
     g_test_add_func("/text/units", test_units);
     test_add_property("/text/timestamps-read-back", check_timestamps_read_back, 2000);
     g_test_add_func("/text/typed-times", test_typed_times);
+    test_add_property("/text/digits", check_digits, 2000);
     g_test_add_func("/text/decimals", test_decimals);
     g_test_add_func("/text/safe-names", test_safe_names);
     g_test_add_func("/text/patterns", test_patterns);

@@ -281,6 +281,21 @@ static void test_deep_calls_reroot_the_tree(void)
     driver_close(window);
 }
 
+static void test_self_time_of_a_wide_call(void)
+{
+    g_autofree char *path =
+        write_simulated("wide", (RlSimulation){RL_SHAPE_WIDE, 1, 30000, 1, NULL});
+    RlWindow *window = driver_open(path);
+    const RlCapture *capture = scene_of(window)->capture;
+    const RlCallRef root = {0, 0, 0};
+    const RlShortText expected =
+        rl_measured_text(capture->facts, rl_call_self_time(capture, root, NULL));
+    rl_state_select(state_of(window), root, FALSE);
+    WAIT_FOR(shows_text(window, expected.text));
+    g_assert_cmpstr(rl_state_self_time(state_of(window), root).text, ==, expected.text);
+    driver_close(window);
+}
+
 static void test_dark_theme_and_dialogs(void)
 {
     RlWindow *window = driver_open(NULL);
@@ -309,6 +324,7 @@ int main(int argc, char **argv)
     g_test_add_func("/window/damage-and-reload", test_damage_and_reload);
     g_test_add_func("/window/empty-failure-and-paste", test_empty_failure_and_paste);
     g_test_add_func("/window/deep-calls-reroot-the-tree", test_deep_calls_reroot_the_tree);
+    g_test_add_func("/window/self-time-of-a-wide-call", test_self_time_of_a_wide_call);
     g_test_add_func("/window/dark-theme-and-dialogs", test_dark_theme_and_dialogs);
     return g_test_run();
 }

@@ -43,7 +43,10 @@ RlSwing rl_swing(guint64 enters, guint count)
         g_once_init_leave(&filled, TRUE);
     }
     Sum sum = {0};
-    for (; count >= 8; count -= 8, enters >>= 8)
-        add(&sum, of_byte[enters & 0xff]);
-    return finish(sum, enters, count);
+    if (G_UNLIKELY(count < RL_BLOCK_RECORDS))
+        return finish(sum, enters, count);
+#pragma GCC unroll 8
+    for (guint shift = 0; shift < RL_BLOCK_RECORDS; shift += 8)
+        add(&sum, of_byte[enters >> shift & 0xff]);
+    return finish(sum, 0, 0);
 }

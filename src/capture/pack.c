@@ -11,6 +11,7 @@ static guint8 *extend_packed(RlColumn *column, gsize bytes)
 static gboolean every_tick_differs(const gint64 ticks[RL_BLOCK_RECORDS])
 {
     gint64 signs = ticks[1] - ticks[0] - 1;
+#pragma GCC unroll 8
     for (gsize i = 2; i < RL_BLOCK_RECORDS; i++)
         signs |= ticks[i] - ticks[i - 1] - 1;
     return signs >= 0;
