@@ -154,8 +154,8 @@ RlShortText rl_signed_duration_text(const char *sign, gint64 ns)
 }
 
 /* Reads digits and the `suffix` after them, if that is what comes next, and adds them up. */
-static gboolean take_group(const char **text, const char *end, char suffix, gint64 scale,
-                           gint64 *ns)
+static inline gboolean take_group(const char **text, const char *end, char suffix, gint64 scale,
+                                  gint64 *ns)
 {
     const char *at = *text;
     gint64 value = 0;

@@ -3,6 +3,8 @@
 /* Enough that the thread ahead goes on while the reader waits for the kernel. */
 #define CHUNKS_AHEAD 16
 
+#define LINE_STRETCH 256U
+
 struct RlChunk {
     gsize length;
     GError *error;
@@ -117,12 +119,19 @@ void rl_input_drain(RlInput *input)
         input->at = input->end;
 }
 
+/* It looks a stretch at a time, since a file may have only one of the two endings. */
 static gsize line_length(const char *text, const char *end)
 {
-    const char *at = text;
-    while (at < end && *at != '\n' && *at != '\r')
-        at++;
-    return (gsize)(at - text);
+    for (const char *at = text; at < end; at += LINE_STRETCH) {
+        const gsize length = MIN((gsize)(end - at), LINE_STRETCH);
+        const char *lf = memchr(at, '\n', length),
+                   *cr = memchr(at, '\r', lf ? (gsize)(lf - at) : length);
+        if (cr || lf)
+            return (gsize)((cr ? cr : lf) - text);
+        if (length < LINE_STRETCH)
+            break;
+    }
+    return (gsize)(end - text);
 }
 
 const char *rl_input_line(RlInput *input, gsize *length)

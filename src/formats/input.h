@@ -66,7 +66,12 @@ static inline gboolean rl_has_prefix(const void *bytes, gsize length, const char
     return length >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
 }
 
+/* memmem() first builds a table, which takes longer than a search of one line. */
 static inline const char *rl_find_text(const void *bytes, gsize length, const char *text)
 {
-    return memmem(bytes, length, text, strlen(text));
+    const char *end = (const char *)bytes + length;
+    for (const char *at = bytes; (at = memchr(at, *text, (gsize)(end - at))); at++)
+        if (rl_has_prefix(at, (gsize)(end - at), text))
+            return at;
+    return NULL;
 }

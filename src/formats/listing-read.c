@@ -36,9 +36,22 @@ typedef struct {
     gboolean has_ranks;
 } Listing;
 
-static const char *skip_back(const char *start, const char *at, const char *accepted)
+typedef enum {
+    DIGITS = 1,
+    UNITS = 2,
+    COLONS = 4,
+    SPACES = 8,
+    TABS = 16,
+} Characters;
+
+static inline const char *skip_back(const char *start, const char *at, guint accepted)
 {
-    while (at > start && at[-1] && strchr(accepted, at[-1]))
+    static const guint8 classes[256] = {
+        ['0'] = DIGITS, ['1'] = DIGITS, ['2'] = DIGITS, ['3'] = DIGITS,
+        ['4'] = DIGITS, ['5'] = DIGITS, ['6'] = DIGITS, ['7'] = DIGITS,
+        ['8'] = DIGITS, ['9'] = DIGITS, ['m'] = UNITS,  ['u'] = UNITS,
+        ['n'] = UNITS,  [':'] = COLONS, [' '] = SPACES, ['\t'] = TABS};
+    while (at > start && classes[(guint8)at[-1]] & accepted)
         at--;
     return at;
 }
@@ -46,29 +59,29 @@ static const char *skip_back(const char *start, const char *at, const char *acce
 /* The timestamp that ends at `end`. A terminal's log may have put its own before the padding. */
 static gboolean parse_timestamp(const char *text, const char *end, Line *line)
 {
-    const char *start = skip_back(text, end, G_CSET_DIGITS "mun");
+    const char *start = skip_back(text, end, DIGITS | UNITS);
     const char *clock =
-        start > text && start[-1] == ' ' ? skip_back(text, start - 1, G_CSET_DIGITS ":") : start;
+        start > text && start[-1] == ' ' ? skip_back(text, start - 1, DIGITS | COLONS) : start;
     if (rl_timestamp_parse(clock, (gsize)(end - clock), &line->timestamp) &&
         memchr(start, 'm', (gsize)(end - start)))
         start = clock;
     else if (!rl_timestamp_parse(start, (gsize)(end - start), &line->timestamp))
         return FALSE;
-    const char *padding = skip_back(text, start, " \t");
+    const char *padding = skip_back(text, start, SPACES | TABS);
     line->padded = end - padding >= TIMESTAMP_COLUMNS;
     return line->padded || padding == text;
 }
 
 static LineKind parse_line(const char *text, gsize length, Line *line)
 {
-    const char *end = skip_back(text, text + length, " \t");
+    const char *end = skip_back(text, text + length, SPACES | TABS);
     const char *separator = rl_find_text(text, length, SEPARATOR);
     if (!separator || !parse_timestamp(text, separator, line)) {
         const gboolean tail_of_call = rl_find_text(text, length, "|-- ") && end - text > 2 &&
                                       end[-1] == ')' && end[-2] == '(';
-        const char *digits = skip_back(text, end, G_CSET_DIGITS "mun:");
+        const char *digits = skip_back(text, end, DIGITS | UNITS | COLONS);
         const gboolean head_of_call =
-            digits < end && digits - text > 3 && skip_back(text, digits, " ") == text;
+            digits < end && digits - text > 3 && skip_back(text, digits, SPACES) == text;
         return tail_of_call || head_of_call ? LINE_BROKEN : LINE_NOISE;
     }
     const char *at = separator + strlen(SEPARATOR);
