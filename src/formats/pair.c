@@ -6,11 +6,13 @@
 void rl_pair_edges(RlEvents *events, RlLane *lane, guint32 end)
 {
     const guint32 first = (guint32)lane->partners.length, count = (guint32)lane->edges.length;
-    if (!rl_builder_need(events->builder,
-                         rl_column_extend(&lane->partners, end - first, sizeof(guint32)) != NULL))
+    guint32 *added = rl_column_extend(&lane->partners, end - first, sizeof *added);
+    if (!added) {
+        rl_builder_need(events->builder, FALSE);
         return;
+    }
     RlEdge *edges = lane->edges.data;
-    guint32 *partners = lane->partners.data, top = first > 0 ? lane->top : RL_NONE;
+    guint32 *partners = added - first, top = first > 0 ? lane->top : RL_NONE;
     for (guint32 i = first; i < end; i++) {
         const RlEdge edge = edges[i];
         /* Some tools write a zero-length call's end just before its beginning. */

@@ -102,15 +102,16 @@ static void paint_frames(RlPainter *painter, const RlScene *scene, const RlColum
     g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(FrameBar));
     g_autofree guint32 *edges = g_new(guint32, (gsize)columns->count + 1);
     rl_columns_edges(columns, &scene->axis, frames->track, edges);
+    const RlFrame *last = NULL;
     guint32 next = 0;
     for (int column = 0; column < columns->count; column++) {
         const RlFrame *frame = longest_frame(
             frames, rl_record_to_source(scene->capture, frames->track, edges[column + 1]), &next);
-        FrameBar *last = bars->len ? &g_array_index(bars, FrameBar, bars->len - 1) : NULL;
-        if (last && last->frame == frame)
-            last->width++;
+        if (frame && frame == last)
+            g_array_index(bars, FrameBar, bars->len - 1).width++;
         else if (frame)
             g_array_append_vals(bars, &(FrameBar){column, 1, frame}, 1);
+        last = frame;
     }
     paint_frame_bars(painter, bars, allowance, scale);
     rl_tint(painter, painter->theme->ink, 0.45, RL_GUTTER_WIDTH,
