@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 BUILD = Path(sys.argv[1]).resolve()
@@ -30,21 +30,30 @@ Command = list[str | Path]
 class Cost:
     seconds: float
     peak_bytes: int
+    first_seconds: float
 
 
-def run_once(command: Command) -> Cost:
+def run_once(command: Command) -> tuple[float, int]:
     started = time.monotonic()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         sys.exit(f"failed: {command}")
-    return Cost(time.monotonic() - started, usage.ru_maxrss * 1024)
+    return time.monotonic() - started, usage.ru_maxrss * 1024
+
+
+def run_repeatedly(command: Command) -> Cost:
+    """A virtual machine may have handed its idle memory back, which only the first run pays for."""
+    runs = [run_once(command), run_once(command)]
+    while sum(seconds for seconds, _ in runs) < 1:
+        runs.append(run_once(command))
+    return Cost(*min(runs), first_seconds=runs[0][0])
 
 
 def race(commands: list[Command], rounds: int) -> list[Cost]:
     """The best time of each command. They take turns, so that all meet the same noise."""
-    costs = [[run_once(command) for command in commands] for _ in range(rounds)]
-    return [min(column, key=lambda cost: cost.seconds) for column in zip(*costs)]
+    costs = [[run_repeatedly(command) for command in commands] for _ in range(rounds)]
+    return [replace(min(column, key=lambda cost: cost.seconds), first_seconds=statistics.median(cost.first_seconds for cost in column)) for column in zip(*costs)]
 
 
 def probe(command: Command, **variables: str) -> dict[str, str]:
@@ -103,6 +112,7 @@ class Case:
     calls: int
     coarse: bool
     cost: Cost
+    render_bytes: int
     analyses: dict[str, float]
     window: dict[str, str]
 
@@ -111,16 +121,17 @@ class Case:
 
 
 def measure(name: str, capture: Path, coarse: bool, drive: bool) -> Case:
-    cost = race([[CLI, "stats", capture]], 3)[0]
-    runs = [probe([CORE_PROBE, "analyses", capture]) for _ in range(3)]
+    cost = race([[CLI, "stats", capture]], 2)[0]
+    _, render_bytes = run_once([CLI, "render", capture, "-o", "picture.png"])
+    runs = [probe([CORE_PROBE, "analyses", capture]) for _ in range(2)]
     analyses = {key: min(float(run[key]) for run in runs) for key in runs[0]}
     window: dict[str, str] = {}
     if drive:
         window = probe([WINDOW_PROBE, capture, "--highlight", "e"], RL_DRIVE="1")
-    case = Case(name, count_calls(capture), coarse, cost, analyses, window)
+    case = Case(name, count_calls(capture), coarse, cost, render_bytes, analyses, window)
     ratio, slowest = case.slowest_analysis()
     shown = [f"{float(window[key]) * 1000:.1f}" if window else "" for key in ("draw", "frame", "held")]
-    print_row(name, f"{case.calls:,}", f"{cost.seconds:.3f}", f"{cost.peak_bytes / 1e6:,.0f}", f"{ratio:.1f} ({slowest})", *shown)
+    print_row(name, f"{case.calls:,}", f"{cost.seconds:.3f}", f"{cost.peak_bytes / 1e6:,.0f}", f"{render_bytes / 1e6:,.0f}", f"{ratio:.1f} ({slowest})", *shown)
     return case
 
 
@@ -154,14 +165,14 @@ def judge_ratio(job: str, ours: Command, peer: Command, target: int, rounds: int
     mine, theirs = race([ours, peer], rounds)
     ratio = theirs.seconds / mine.seconds
     name = " ".join(str(word) for word in peer)
-    judge(job, f"{target} × `{name}`", f"{ratio:.0f} × ({mine.seconds:.2f} s against {theirs.seconds:.1f} s)", ratio >= target)
+    judge(job, f"{target} × `{name}`", f"{ratio:.0f} × ({mine.seconds:.2f} s against {theirs.seconds:.1f} s; first runs {theirs.first_seconds / mine.first_seconds:.0f} ×)", ratio >= target)
 
 
 def judge_real_program(real: Case) -> None:
     capture = Path("sqlite.database")
-    judge_ratio("Load and statistics", [CLI, "stats", capture], ["uftrace", "report"], 30, 7)
-    judge_ratio("Full listing", [CLI, "list", capture], ["uftrace", "replay"], 20, 3)
-    judge_ratio("Export to Chrome JSON", [CLI, "export", capture, "--format", "json", "-o", "-"], ["uftrace", "dump", "--chrome"], 10, 3)
+    judge_ratio("Load and statistics", [CLI, "stats", capture], ["uftrace", "report"], 30, 5)
+    judge_ratio("Full listing", [CLI, "list", capture], ["uftrace", "replay"], 20, 2)
+    judge_ratio("Export to Chrome JSON", [CLI, "export", capture, "--format", "json", "-o", "-"], ["uftrace", "dump", "--chrome"], 10, 2)
     ours, bare = race([[CLI, "info", "sqlite.json"], [CORE_PROBE, "yajl", "sqlite.json"]], 3)
     ratio, size = ours.seconds / bare.seconds, ours.peak_bytes / real.calls
     judge("Read Chrome JSON", "1.3 × a bare yajl pass", f"{ratio:.2f} × ({ours.seconds:.1f} s against {bare.seconds:.1f} s)", ratio <= 1.3)
@@ -182,6 +193,7 @@ def judge_cases(cases: list[Case]) -> None:
     growth = [(small, big) for small, big in zip(large, large[1:]) if small.name == big.name]
     for clock, coarse, target in (("fine", False, 21), ("coarse", True, 14)):
         judge_worst(f"Memory, {clock} clock", "bytes a call", target, [(case.cost.peak_bytes / case.calls, case.name) for case in large if case.coarse == coarse])
+        judge_worst(f"Memory to render, {clock} clock", "bytes a call", target, [(case.render_bytes / case.calls, case.name) for case in large if case.coarse == coarse and case.calls >= LARGEST])
     judge_worst("Draw at 1920×1080, 99th percentile", "ms", 8, [(float(case.window["draw"]) * 1000, case.name) for case in driven])
     judge_worst("Slowest analysis", "× the load", 1, [(case.slowest_analysis()[0], f"{case.name}: {case.slowest_analysis()[1]}") for case in large])
     judge_worst("Main loop held", "ms", 50, [(float(case.window["held"]) * 1000, f"{case.name}: {case.window['slowest']}") for case in driven])
@@ -195,7 +207,7 @@ def main() -> None:
         os.environ.update(XDG_CONFIG_HOME=folder, GSETTINGS_BACKEND="memory", LC_ALL="C.UTF-8")
         record_sqlite()
         check_against_uftrace()
-        print_header("Capture", "Calls", "`stats`, s", "Peak, MB", "Slowest analysis ÷ load", "Draw, ms", "Frame, ms", "Held, ms")
+        print_header("Capture", "Calls", "`stats`, s", "`stats`, MB", "`render`, MB", "Slowest analysis ÷ load", "Draw, ms", "Frame, ms", "Held, ms")
         real = measure("SQLite, fine", Path("sqlite.database"), False, True)
         cases = [real, *measure_simulated()]
         print()

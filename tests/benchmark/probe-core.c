@@ -4,16 +4,6 @@
 #include <stdio.h>
 #include <yajl/yajl_parse.h>
 
-static gint64 started_us;
-
-static void lap(const char *name)
-{
-    const gint64 now = g_get_monotonic_time();
-    if (name)
-        g_print("%s %f\n", name, (double)(now - started_us) / G_USEC_PER_SEC);
-    started_us = now;
-}
-
 static int on_number(void *data, const char *text, size_t length)
 {
     return TRUE;
@@ -34,33 +24,88 @@ static int pass_yajl(const char *path)
     return status != yajl_status_ok || fclose(file) != 0;
 }
 
+typedef struct {
+    GFile *file;
+    RlSubject whole;
+} Input;
+
+/* As the window does it, with the rows. */
+static gpointer with_rows(RlCapture *capture)
+{
+    if (capture)
+        rl_capture_fill_rows(capture);
+    return capture;
+}
+
+static gpointer load(const Input *input)
+{
+    return with_rows(rl_load_file(input->file, RL_LISTING_AUTO, NULL, NULL));
+}
+
+static gpointer search(const Input *input)
+{
+    return rl_search_new(input->whole.capture, "e", 0, NULL, NULL);
+}
+
+static gpointer find_frames(const Input *input)
+{
+    return rl_frames_new(input->whole.capture, NULL, RL_NONE, NULL, NULL);
+}
+
+static gpointer flame(const Input *input)
+{
+    return rl_flame_new(input->whole.capture, &input->whole.range, RL_WEIGHT_TIME, FALSE, NULL,
+                        NULL);
+}
+
+static gpointer statistics(const Input *input)
+{
+    return rl_stats_table(input->whole.capture, &input->whole.range, FALSE, NULL);
+}
+
+static gpointer hide(const Input *input)
+{
+    g_auto(GStrv) hidden = g_strsplit("gcoOS_*,*Mem*", ",", -1);
+    return with_rows(
+        rl_filter_apply(&(RlFilter){hidden, RL_NONE, RL_NONE}, input->whole.capture, NULL, NULL));
+}
+
+static gpointer compare(const Input *input)
+{
+    return rl_comparison_new(&input->whole, &input->whole, NULL, NULL);
+}
+
+/* The better of two runs, so that no job is charged for memory that the machine had let go cold. */
+static void time_job(const char *name, gpointer (*run)(const Input *input), GDestroyNotify release,
+                     const Input *input)
+{
+    gint64 best = G_MAXINT64;
+    for (int i = 0; i < 2; i++) {
+        const gint64 started = g_get_monotonic_time();
+        gpointer result = run(input);
+        best = MIN(best, g_get_monotonic_time() - started);
+        if (!result)
+            exit(EXIT_FAILURE);
+        release(result);
+    }
+    g_print("%s %f\n", name, (double)best / G_USEC_PER_SEC);
+}
+
 static int time_analyses(const char *path)
 {
     g_autoptr(GFile) file = g_file_new_for_path(path);
-    lap(NULL);
-    g_autoptr(RlCapture) capture = rl_load_file(file, RL_LISTING_AUTO, NULL, NULL);
-    if (!capture)
-        return EXIT_FAILURE;
-    rl_capture_fill_rows(capture);
-    lap("load");
-    const RlRange whole = rl_range_whole(capture);
-    g_autoptr(RlSearch) search = rl_search_new(capture, "e", 0, NULL, NULL);
-    lap("search");
-    g_autoptr(RlFrames) frames = rl_frames_new(capture, NULL, RL_NONE, NULL, NULL);
-    lap("frames");
-    g_autoptr(RlFlame) flame = rl_flame_new(capture, &whole, RL_WEIGHT_TIME, FALSE, NULL, NULL);
-    lap("flame");
-    g_autoptr(RlTable) table = rl_stats_table(capture, &whole, FALSE, NULL);
-    lap("statistics");
-    g_auto(GStrv) hidden = g_strsplit("gcoOS_*,*Mem*", ",", -1);
-    g_autoptr(RlCapture) shown =
-        rl_filter_apply(&(RlFilter){hidden, RL_NONE, RL_NONE}, capture, NULL, NULL);
-    rl_capture_fill_rows(shown);
-    lap("hide");
-    const RlSubject subject = {capture, whole, frames};
-    g_autoptr(RlComparison) comparison = rl_comparison_new(&subject, &subject, NULL, NULL);
-    lap("compare");
-    return search && frames && flame && table && shown && comparison ? EXIT_SUCCESS : EXIT_FAILURE;
+    Input input = {.file = file};
+    time_job("load", load, (GDestroyNotify)rl_capture_unref, &input);
+    g_autoptr(RlCapture) capture = input.whole.capture = load(&input);
+    g_autoptr(RlFrames) frames = find_frames(&input);
+    input.whole = (RlSubject){capture, rl_range_whole(capture), frames};
+    time_job("search", search, (GDestroyNotify)rl_search_unref, &input);
+    time_job("frames", find_frames, (GDestroyNotify)rl_frames_unref, &input);
+    time_job("flame", flame, (GDestroyNotify)rl_flame_unref, &input);
+    time_job("statistics", statistics, (GDestroyNotify)rl_table_unref, &input);
+    time_job("hide", hide, (GDestroyNotify)rl_capture_unref, &input);
+    time_job("compare", compare, (GDestroyNotify)rl_comparison_unref, &input);
+    return EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv)

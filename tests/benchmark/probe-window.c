@@ -34,8 +34,9 @@ static struct {
 static gint timed_poll(GPollFD *fds, guint count, gint timeout)
 {
     const gint64 held = g_get_monotonic_time() - probe.woke_us;
-    if (g_getenv("RL_VERBOSE") && held > 30000)
-        g_printerr("%s held %" G_GINT64_FORMAT "\n", probe.doing, held / 1000);
+    if (g_getenv("RL_VERBOSE") && held > 20000)
+        g_printerr("%s held %" G_GINT64_FORMAT " ms from %f\n", probe.doing, held / 1000,
+                   (double)probe.woke_us / G_USEC_PER_SEC);
     if (held > probe.longest_us) {
         probe.longest_us = held;
         probe.slowest = probe.doing;
@@ -113,6 +114,7 @@ static gboolean begin_driving(gpointer unused)
     probe.painter = rl_painter_new(state->scene->capture);
     probe.cr = cairo_create(cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT));
     cairo_paint(probe.cr);
+    probe.woke_us = g_get_monotonic_time();
     g_timeout_add_full(G_PRIORITY_LOW, 20, drive, NULL, NULL);
     return G_SOURCE_REMOVE;
 }
