@@ -34,7 +34,6 @@ typedef struct {
     guint32 track;
     RlShare share;
     Entry *entries;
-
 } Counter;
 
 /* NOLINTBEGIN(clang-analyzer-core.NullDereference): every leave follows its enter */

@@ -33,7 +33,6 @@ void rl_builder_free(RlBuilder *builder)
 {
     g_clear_pointer(&builder->capture, rl_capture_unref);
     g_clear_error(&builder->error);
-
     g_free(builder);
 }
 
@@ -160,9 +159,7 @@ void rl_builder_begin_track(RlBuilder *builder, const char *name, gboolean async
     builder->track = g_new0(RlTrack, 1);
     builder->track->name = name ? rl_text_safe(name, strlen(name)) : NULL;
     builder->track->async = async;
-
     builder->last_ns = G_MININT64;
-
     g_ptr_array_add(builder->capture->tracks, builder->track);
 }
 

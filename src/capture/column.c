@@ -34,7 +34,6 @@ void *rl_prefer_huge_pages(void *data)
 static void touch_page(gpointer address, gpointer unused)
 {
     /* This changes no byte, so it does no harm even if the column has since moved. */
-
 #ifdef MADV_POPULATE_WRITE
     madvise(address, HUGE_PAGE_BYTES, MADV_POPULATE_WRITE);
 #endif

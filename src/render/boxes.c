@@ -58,7 +58,6 @@ G_ALWAYS_INLINE static inline RlBox begin_box(const Row *row, int left, int righ
                        match == RL_NONE ? 0 : RL_BOX_MATCH};
     const RlCall *call = &row->calls[box.function];
     __builtin_prefetch(rl_row_function_at(row->track, row->row.rank, call));
-
     if (count == 1 && !rl_call_outlasts_ticks(row->track, call))
         __builtin_prefetch(rl_track_block(row->track, call->enter));
     return box;
