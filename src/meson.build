@@ -3,9 +3,10 @@ headers = include_directories('../include')
 core_library = static_library('rankline-core',
   files(
     'capture/base.c', 'capture/batch.c', 'capture/bitset.c', 'capture/builder.c', 'capture/call.c',
-    'capture/capture.c', 'capture/clock.c', 'capture/column.c', 'capture/filter.c',
-    'capture/fold.c', 'capture/map.c', 'capture/names.c', 'capture/notice.c', 'capture/pack.c', 'capture/packed.c', 'capture/range.c',
-    'capture/rows.c', 'capture/sieve.c', 'capture/text.c', 'capture/timestamp.c', 'capture/track.c', 'capture/walk.c',
+    'capture/capture.c', 'capture/clock.c', 'capture/column.c', 'capture/digits.c',
+    'capture/filter.c', 'capture/fold.c', 'capture/map.c', 'capture/names.c', 'capture/notice.c',
+    'capture/pack.c', 'capture/packed.c', 'capture/range.c', 'capture/rows.c', 'capture/sieve.c',
+    'capture/text.c', 'capture/timestamp.c', 'capture/track.c', 'capture/walk.c',
     'formats/chrome-read.c', 'formats/chrome-tokens.c', 'formats/chrome-write.c',
     'formats/database-read.c', 'formats/database-scan.c', 'formats/database-write.c',
     'formats/events.c', 'formats/file.c', 'formats/ftrace-read.c', 'formats/input.c',

@@ -61,6 +61,22 @@ static void check_digits(GRand *random)
     }
 }
 
+static void test_every_group_of_digits(void)
+{
+    for (int group = 0; group < 1000; group++) {
+        for (int scale = 1; scale <= 1000000; scale *= 1000) {
+            g_autofree char *number = g_strdup_printf("%d.%09d", group + 1, group * scale);
+            int length = (int)strlen(number);
+            while (number[length - 1] == '0')
+                length--;
+            g_autofree char *expected =
+                g_strdup_printf("%.*s s", length - (number[length - 1] == '.'), number);
+            const gint64 ns = (group + 1) * RL_SECOND + (gint64)group * scale;
+            g_assert_cmpstr(rl_timestamp_text(ns, RL_UNITS_PLAIN).text, ==, expected);
+        }
+    }
+}
+
 static void test_decimals(void)
 {
     static const struct {
@@ -132,6 +148,7 @@ int main(int argc, char **argv)
     g_test_add_func("/text/typed-times", test_typed_times);
     test_add_property("/text/digits", check_digits, 2000);
     g_test_add_func("/text/decimals", test_decimals);
+    g_test_add_func("/text/digit-groups", test_every_group_of_digits);
     g_test_add_func("/text/safe-names", test_safe_names);
     g_test_add_func("/text/patterns", test_patterns);
     g_test_add_func("/text/modules", test_modules);

@@ -1,4 +1,4 @@
-/* Writing numbers eight digits at a time: a listing or an export has one on every line. */
+/* Writing numbers several digits at a time: a listing or an export has one on every line. */
 #pragma once
 
 #include <rankline/base.h>
@@ -17,6 +17,9 @@ static inline guint64 rl_eight_digits(guint32 value)
     return tens | (twos - tens * 10) << 8;
 }
 
+/* The same for each number below a thousand, in three bytes. */
+extern const guint32 rl_three_digits[1000];
+
 /* Writes eight bytes, and returns the end of the first `count`. */
 static inline char *rl_write_digits(char *out, guint64 digits, guint count)
 {
@@ -26,6 +29,10 @@ static inline char *rl_write_digits(char *out, guint64 digits, guint count)
 /* Writes `value`, with no terminator, and returns its end. */
 static inline char *rl_write_decimal(char *out, guint64 value)
 {
+    if (value < 1000) {
+        const guint zeros = (guint)__builtin_ctz(rl_three_digits[value] | 1U << 16) / 8;
+        return rl_write_digits(out, rl_three_digits[value] >> 8 * zeros, 3 - zeros);
+    }
     guint32 later[2];
     guint count = 0;
     for (; value >= RL_EIGHT_DIGITS; value /= RL_EIGHT_DIGITS)

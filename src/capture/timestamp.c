@@ -27,19 +27,23 @@ typedef struct {
     } units[G_N_ELEMENTS(units)];
 } Words;
 
+G_NO_INLINE static void find_words(Words *found)
+{
+    found->point_length =
+        MIN(g_strlcpy(found->point, localeconv()->decimal_point, sizeof found->point),
+            sizeof found->point - 1);
+    for (gsize unit = 0; unit < G_N_ELEMENTS(units); unit++) {
+        g_snprintf(found->units[unit].text, sizeof found->units[unit].text, " %s",
+                   g_dpgettext2(GETTEXT_PACKAGE, "unit", units[unit].name));
+        found->units[unit].length = strlen(found->units[unit].text);
+    }
+}
+
 static const Words *words(void)
 {
     static _Thread_local Words found;
-    if (G_UNLIKELY(found.point_length == 0)) {
-        found.point_length =
-            MIN(g_strlcpy(found.point, localeconv()->decimal_point, sizeof found.point),
-                sizeof found.point - 1);
-        for (gsize unit = 0; unit < G_N_ELEMENTS(units); unit++) {
-            g_snprintf(found.units[unit].text, sizeof found.units[unit].text, " %s",
-                       g_dpgettext2(GETTEXT_PACKAGE, "unit", units[unit].name));
-            found.units[unit].length = strlen(found.units[unit].text);
-        }
-    }
+    if (G_UNLIKELY(found.point_length == 0))
+        find_words(&found);
     return &found;
 }
 
@@ -63,14 +67,14 @@ gint64 rl_timestamp_of_spot(const RlCapture *capture, RlCallSpot call, RlSince s
            rl_track_tick(track, rl_track_record_of_place(track, rl_track_place(track, enter) - 1));
 }
 
-static char *write_group(char *out, guint64 value, char suffix)
+static inline char *write_group(char *out, guint64 value, char suffix)
 {
     out = rl_write_decimal(out, value);
     *out = suffix;
     return out + 1;
 }
 
-static char *write_human(char *out, guint64 ns)
+G_NO_INLINE static char *write_human(char *out, guint64 ns)
 {
     const guint64 seconds = ns / RL_SECOND;
     if (seconds > 0) {
@@ -85,6 +89,18 @@ static char *write_human(char *out, guint64 ns)
     return write_group(out, ns % 1000, 'n');
 }
 
+/* Writes the digits after the point, with no trailing zeros. Not for zero. */
+static inline char *write_billionths(char *out, guint32 fraction)
+{
+    guint64 digits = rl_three_digits[fraction / 1000000] |
+                     (guint64)rl_three_digits[fraction / 1000 % 1000] << 24;
+    if (fraction % 1000 > 0) {
+        out = rl_write_digits(out, digits, 6);
+        digits = rl_three_digits[fraction % 1000];
+    }
+    return rl_write_digits(out, digits, 8 - (guint)__builtin_clzll(digits) / 8);
+}
+
 /* Writes `ns` in the largest unit that it fills, with no trailing zeros. */
 static char *write_plain(char *out, guint64 ns)
 {
@@ -95,10 +111,8 @@ static char *write_plain(char *out, guint64 ns)
     out = rl_write_decimal(out, billionths / RL_SECOND);
     /* Copies of a fixed size are a single move; what they write too much is written over. */
     if (fraction > 0) {
-        const guint64 rest = rl_eight_digits(fraction % RL_EIGHT_DIGITS);
         out = (char *)memcpy(out, local->point, sizeof local->point) + local->point_length;
-        *out++ = (char)('0' + fraction / RL_EIGHT_DIGITS);
-        out = rl_write_digits(out, rest, rest ? 8 - (guint)__builtin_clzll(rest) / 8 : 0);
+        out = write_billionths(out, fraction);
     }
     return (char *)memcpy(out, local->units[unit].text, sizeof local->units[unit].text) +
            local->units[unit].length;

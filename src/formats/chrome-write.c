@@ -17,11 +17,8 @@ static inline char *write_microseconds(char *out, gint64 ns)
     if (ns < 0)
         *out++ = '-';
     const guint64 size = (guint64)ABS(ns);
-    const guint fraction = (guint)(size % 1000);
-    out = rl_write_decimal(out, size / 1000);
-    const char digits[] = {'.', (char)('0' + fraction / 100), (char)('0' + fraction / 10 % 10),
-                           (char)('0' + fraction % 10)};
-    return rl_write_bytes(out, digits, sizeof digits);
+    out = RL_WRITE_LITERAL(rl_write_decimal(out, size / 1000), ".");
+    return rl_write_digits(out, rl_three_digits[size % 1000], 3);
 }
 
 static void begin_event(const Writer *writer, gint64 ns, char phase, guint32 tid, const char *name)

@@ -6,8 +6,8 @@
 #define TIMESTAMP_COLUMNS 21
 
 /* Appends what comes before the name, and returns where that goes, with room for `more`. */
-static inline char *begin_line(GString *text, gint64 timestamp, guint32 rank,
-                               const RlListingStyle *style, gsize more)
+G_ALWAYS_INLINE static inline char *begin_line(GString *text, gint64 timestamp, guint32 rank,
+                                               const RlListingStyle *style, gsize more)
 {
     char digits[sizeof(RlShortText)] = "";
     const gsize length = (gsize)(rl_timestamp_write(digits, timestamp, style->time.units) - digits);
@@ -32,8 +32,8 @@ typedef struct {
     gint64 timestamp;
 } Line;
 
-static inline void append_call(GString *text, const RlCapture *capture, const Line *line,
-                               const RlListingStyle *style)
+G_ALWAYS_INLINE static inline void append_call(GString *text, const RlCapture *capture,
+                                               const Line *line, const RlListingStyle *style)
 {
     const RlNames *names = &capture->facts->functions;
     const gsize length = rl_names_length(names, line->function);
