@@ -52,15 +52,14 @@ static void add_extremes(RlCounter *counter, const RlBitset *ups, const RlBitset
 static gboolean count_track(RlCounter *counter, const guint8 *counted, const RlTrack *track,
                             RlBitset *ups, RlBitset *downs, const RlJob *job)
 {
-    if (!rl_bitset_init(ups, track->n_records) || !rl_bitset_init(downs, track->n_records))
+    if (!rl_bitset_init(ups, track->n_records / 2) || !rl_bitset_init(downs, track->n_records / 2))
         return FALSE;
     for (gsize block = 0;
          block < track->blocks.length && rl_job_pace(job, block, track->blocks.length); block++) {
         for (guint64 bits = rl_track_match_block(track, block, counted); bits; bits &= bits - 1) {
-            const guint32 record =
-                (guint32)(block * RL_BLOCK_RECORDS) + (guint32)__builtin_ctzll(bits);
-            rl_bitset_add(counter->signs[rl_track_entered(track, record)] > 0 ? ups : downs,
-                          record);
+            const guint32 place = rl_track_place(track, (guint32)(block * RL_BLOCK_RECORDS) +
+                                                            (guint32)__builtin_ctzll(bits));
+            rl_bitset_add(counter->signs[rl_track_function(track, place)] > 0 ? ups : downs, place);
         }
     }
     rl_bitset_seal(ups);
@@ -111,12 +110,12 @@ RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const Rl
     return rl_job_check(job, error) ? g_steal_pointer(&counters) : NULL;
 }
 
-gint64 rl_counter_value(const RlCounter *counter, guint32 track, guint32 record)
+gint64 rl_counter_value(const RlCounter *counter, guint32 track, guint32 place)
 {
     if (!counter->ups[track].words)
         return 0;
-    return (gint64)rl_bitset_count_below(&counter->ups[track], record) -
-           rl_bitset_count_below(&counter->downs[track], record);
+    return (gint64)rl_bitset_count_below(&counter->ups[track], place) -
+           rl_bitset_count_below(&counter->downs[track], place);
 }
 
 /* Tallies the calls that begin in `records` under their callers; `root` stands for rank 0. */

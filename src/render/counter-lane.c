@@ -36,9 +36,12 @@ static void sample_lane(const RlScene *scene, const RlLaneBox *lane, RlEdges *ed
             (scene->filter.track != RL_NONE && scene->filter.track != track))
             continue;
         const guint32 *records = rl_edges_of(edges, track);
-        for (int i = 0; i <= columns->count; i++)
-            values[i] += (double)rl_counter_value(
-                lane->counter, track, rl_record_to_source(scene->capture, track, records[i]));
+        const RlTrack *source = rl_capture_track(scene->counters->capture, track);
+        for (int i = 0; i <= columns->count; i++) {
+            const guint32 record = rl_record_to_source(scene->capture, track, records[i]);
+            values[i] +=
+                (double)rl_counter_value(lane->counter, track, rl_track_place(source, record));
+        }
     }
 }
 
