@@ -6,7 +6,8 @@ core_library = static_library('rankline-core',
     'capture/capture.c', 'capture/clock.c', 'capture/column.c', 'capture/digits.c',
     'capture/filter.c', 'capture/fold.c', 'capture/map.c', 'capture/names.c', 'capture/notice.c',
     'capture/pack.c', 'capture/packed.c', 'capture/range.c', 'capture/rows.c', 'capture/sieve.c',
-    'capture/text.c', 'capture/timestamp.c', 'capture/track.c', 'capture/walk.c',
+    'capture/text.c', 'capture/threads.c', 'capture/timestamp.c', 'capture/track.c',
+    'capture/walk.c',
     'formats/chrome-read.c', 'formats/chrome-tokens.c', 'formats/chrome-write.c',
     'formats/database-read.c', 'formats/database-scan.c', 'formats/database-write.c',
     'formats/events.c', 'formats/file.c', 'formats/ftrace-read.c', 'formats/input.c',
@@ -19,7 +20,7 @@ core_library = static_library('rankline-core',
   ),
   c_args: strict,
   include_directories: headers,
-  dependencies: [gio, maths, archive, yajl],
+  dependencies: [gio, maths, archive, yajl, dependency('threads')],
 )
 core = declare_dependency(link_with: core_library, include_directories: headers, dependencies: [gio, maths])
 

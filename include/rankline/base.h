@@ -54,18 +54,6 @@ static inline gboolean rl_job_pace(const RlJob *job, guint64 done, guint64 total
 /* FALSE, with G_IO_ERROR_CANCELLED, once cancelled. `job` may be NULL. */
 gboolean rl_job_check(const RlJob *job, GError **error);
 
-/* The threads that share one piece of work. */
-#define RL_THREADS 2U
-
-/* Each thread can be cancelled, and the first reports progress for all. `job` may be NULL. */
-static inline RlJob rl_job_for_thread(const RlJob *job, guint thread)
-{
-    return !job ? (RlJob){0} : thread == 0 ? *job : (RlJob){.cancellable = job->cancellable};
-}
-
-/* Calls `work(items + i * size)` for each of `count` items at once, and waits for them all. */
-void rl_run_parallel(GThreadFunc work, gpointer items, gsize size, guint count);
-
 /* Sets the locale and finds the translations. Call it first in main(). */
 void rl_init_locale(void);
 

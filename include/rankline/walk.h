@@ -4,6 +4,7 @@
 #pragma once
 
 #include <rankline/range.h>
+#include <rankline/threads.h>
 
 typedef struct {
     gint64 start_ns;
@@ -45,6 +46,9 @@ typedef struct {
 
 /* How many threads the track's part of the range is worth. */
 guint rl_count_shares(const RlCapture *capture, guint32 track, const RlRange *range);
+
+/* How many shares to cut it into for threads that each take the next when they are free. */
+guint rl_count_small_shares(const RlCapture *capture, guint32 track, const RlRange *range);
 
 /* Borrows `capture` and `job`. A cancelled job ends the walk early. */
 void rl_walk_init_share(RlWalk *walk, const RlCapture *capture, guint32 track, const RlRange *range,

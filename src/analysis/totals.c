@@ -32,7 +32,8 @@ typedef struct {
     const RlGrouping *grouping;
     RlJob job;
     guint32 track;
-    RlShare share;
+    guint shares;
+    gint *claimed; /* atomic */
     Entry *entries;
 } Counter;
 
@@ -93,13 +94,11 @@ G_NO_INLINE static void count_with_waits(Place *place, Entry *entries, const RlB
     count_batch(place, entries, batch, TRUE);
 }
 
-static gpointer count_share(gpointer data)
+static void count_share(const Counter *counter, RlShare share)
 {
-    const Counter *counter = data;
     const RlGrouping *grouping = counter->grouping;
     g_auto(RlWalk) walk;
-    rl_walk_init_share(&walk, counter->capture, counter->track, counter->range, counter->share,
-                       &counter->job);
+    rl_walk_init_share(&walk, counter->capture, counter->track, counter->range, share, NULL);
     g_autofree Frame *stack = g_new0(Frame, walk.track->n_ranks + 1);
     const gboolean scattered = rl_names_count(&counter->capture->facts->functions) > CACHED_ENTRIES;
     Entry outside = {0};
@@ -114,6 +113,14 @@ static gpointer count_share(gpointer data)
     /* The next share counts the calls that are still open. */
     for (; place.frame > stack; place.top = (--place.frame)->caller)
         place.top->open--;
+}
+
+static gpointer count_shares(gpointer data)
+{
+    const Counter *counter = data;
+    for (guint number; (number = (guint)g_atomic_int_add(counter->claimed, 1)) < counter->shares &&
+                       rl_job_step(&counter->job, number, counter->shares);)
+        count_share(counter, (RlShare){number, counter->shares});
     return NULL;
 }
 
@@ -147,19 +154,22 @@ RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
     const guint32 count =
         grouping->groups ? grouping->n_groups : rl_names_count(&capture->facts->functions);
     Counter counters[RL_THREADS];
+    gint claimed = 0;
     for (guint i = 0; i < RL_THREADS; i++)
         counters[i] = (Counter){.capture = capture,
                                 .range = range,
                                 .grouping = grouping,
                                 .job = rl_job_for_thread(job, i),
+                                .claimed = &claimed,
                                 .entries = new_entries(grouping, count)};
     for (guint32 track = 0; track < capture->tracks->len && rl_job_check(job, NULL); track++) {
-        const guint shares = rl_count_shares(capture, track, range);
-        for (guint i = 0; i < shares; i++) {
+        const guint shares = rl_count_small_shares(capture, track, range);
+        claimed = 0;
+        for (guint i = 0; i < RL_THREADS; i++) {
             counters[i].track = track;
-            counters[i].share = (RlShare){i, shares};
+            counters[i].shares = shares;
         }
-        rl_run_parallel(count_share, counters, sizeof *counters, shares);
+        rl_run_parallel(count_shares, counters, sizeof *counters, MIN(shares, RL_THREADS));
     }
 
     RlTotals *totals = rl_prefer_huge_pages(g_new0(RlTotals, count + 1));

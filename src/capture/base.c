@@ -34,19 +34,6 @@ gboolean rl_job_check(const RlJob *job, GError **error)
     return !job || !g_cancellable_set_error_if_cancelled(job->cancellable, error);
 }
 
-void rl_run_parallel(GThreadFunc work, gpointer items, gsize size, guint count)
-{
-    g_autofree GThread **threads = g_new0(GThread *, count);
-    for (guint i = 1; i < count; i++)
-        threads[i] = g_thread_try_new("rankline", work, (char *)items + i * size, NULL);
-    for (guint i = 0; i < count; i++) {
-        if (threads[i])
-            g_thread_join(threads[i]);
-        else
-            work((char *)items + i * size);
-    }
-}
-
 char *rl_installed_path(const char *relative)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);

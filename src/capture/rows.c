@@ -1,5 +1,7 @@
 #include <rankline/rows.h>
 
+#include <rankline/threads.h>
+
 #include "seek.h"
 
 #define SIGNPOST_CALLS 16U

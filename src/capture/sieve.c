@@ -92,9 +92,9 @@ void rl_sieve_track(RlBuilder *builder, guint32 track, const guint8 *hidden, gui
     rl_walk_init(&sifter.walk, source, track, &whole, job);
     for (guint i = 0; i < CRATES; i++)
         g_async_queue_push(empty, &crates[i]);
-    GThread *thread = rl_count_shares(source, track, &whole) > 1
-                          ? g_thread_try_new("rankline-sift", fill_crates, &sifter, NULL)
-                          : NULL;
+    RlHelper *thread = rl_count_shares(source, track, &whole) > 1
+                           ? rl_helper_start("rankline-sift", fill_crates, &sifter)
+                           : NULL;
     for (gboolean more = TRUE; more;) {
         Crate *crate = g_async_queue_pop(thread ? full : empty);
         more = thread ? crate->count == CRATE_BATCHES : fill_crate(&sifter, crate);
@@ -103,7 +103,7 @@ void rl_sieve_track(RlBuilder *builder, guint32 track, const guint8 *hidden, gui
         g_async_queue_push(empty, crate);
     }
     if (thread)
-        g_thread_join(thread);
+        rl_helper_join(thread);
     rl_walk_clear(&sifter.walk);
     rl_bitset_seal(&builder->track->kept);
 }

@@ -1,6 +1,9 @@
 #include <rankline/walk.h>
 
 #define RECORDS_PER_REPORT (1U << 18)
+#define SMALL_SHARE_RECORDS 65536U
+/* A share finds the calls that are open at its start, which must stay a small part of its work. */
+#define RECORDS_PER_RANK 64U
 
 static gint64 clipped_tick(const RlWalk *walk, guint32 record)
 {
@@ -47,6 +50,13 @@ guint rl_count_shares(const RlCapture *capture, guint32 track, const RlRange *ra
 {
     const RlRecords records = rl_range_records(capture, range, track);
     return records.end - records.first >= RL_PARALLEL_RECORDS ? RL_THREADS : 1;
+}
+
+guint rl_count_small_shares(const RlCapture *capture, guint32 track, const RlRange *range)
+{
+    const RlRecords records = rl_range_records(capture, range, track);
+    const guint32 ranks = rl_capture_track(capture, track)->n_ranks;
+    return (records.end - records.first) / MAX(SMALL_SHARE_RECORDS, ranks * RECORDS_PER_RANK) + 1;
 }
 
 static void decode_block(RlWalk *walk)

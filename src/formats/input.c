@@ -57,7 +57,7 @@ static void start_reading_ahead(RlInput *input)
     input->full = g_async_queue_new_full(free_chunk);
     for (guint i = 0; i < CHUNKS_AHEAD; i++)
         g_async_queue_push(input->empty, new_chunk());
-    input->thread = g_thread_try_new("rankline-read", read_ahead, input, NULL);
+    input->thread = rl_helper_start("rankline-read", read_ahead, input);
 }
 
 static void use_chunk(RlInput *input, RlChunk *chunk, gsize kept)
@@ -85,7 +85,7 @@ void rl_input_free(RlInput *input)
     if (input->thread) {
         g_atomic_int_set(&input->stopping, TRUE);
         g_async_queue_push(input->empty, g_steal_pointer(&input->chunk));
-        g_thread_join(input->thread);
+        rl_helper_join(input->thread);
     }
     g_clear_pointer(&input->chunk, free_chunk);
     g_clear_pointer(&input->empty, g_async_queue_unref);

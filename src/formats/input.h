@@ -1,7 +1,7 @@
 /* A window on a stream of bytes. */
 #pragma once
 
-#include <rankline/base.h>
+#include <rankline/threads.h>
 
 /* The most that rl_input_fill() can be asked for. */
 #define RL_INPUT_WINDOW ((gsize)64 * 1024)
@@ -26,7 +26,7 @@ typedef struct RlInput {
     gpointer source;
     gboolean ahead;
     RlChunk *chunk;
-    GThread *thread;
+    RlHelper *thread;
     GAsyncQueue *empty, *full;
     gint stopping;
 } RlInput;

@@ -1,10 +1,5 @@
 #include "parts.h"
 
-#define PART_RECORDS 65536U
-/* Each part finds the calls that are open at its start, which must stay a small share of its work.
- */
-#define RECORDS_PER_RANK 64U
-
 struct RlParts {
     RlOutput *output;
     const RlPartsPlan *plan;
@@ -56,13 +51,11 @@ static gpointer write_parts(gpointer data)
 
 void rl_write_in_parts(RlOutput *output, const RlPartsPlan *plan, const RlJob *job)
 {
-    const guint32 ranks = rl_capture_track(plan->capture, plan->track)->n_ranks;
-    const RlRecords records = rl_range_records(plan->capture, plan->range, plan->track);
-    const guint32 size = plan->whole ? RL_NONE : MAX(PART_RECORDS, ranks * RECORDS_PER_RANK);
-    RlParts parts = {.output = output,
-                     .plan = plan,
-                     .job = job,
-                     .count = (records.end - records.first) / size + 1};
+    RlParts parts = {
+        .output = output,
+        .plan = plan,
+        .job = job,
+        .count = plan->whole ? 1 : rl_count_small_shares(plan->capture, plan->track, plan->range)};
     g_mutex_init(&parts.mutex);
     g_cond_init(&parts.turned);
     rl_output_write(output, output->buffer);

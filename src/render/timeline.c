@@ -1,5 +1,6 @@
 /* Paints the timeline's lanes. */
 #include <math.h>
+#include <rankline/threads.h>
 
 #include "timeline-private.h"
 
@@ -108,18 +109,18 @@ static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneB
     Rows rows = {
         layout,  rl_edges_of(edges, lane->track),         lane->track, first, (int)(end - first), 0,
         lengths, &g_array_index(painter->boxes, RlBox, 0)};
-    GThread *helper = rows.count > 3 && rows.edges[width] - rows.edges[0] > HELPED_RECORDS
-                          ? g_thread_try_new("rankline-rows", find_rows, &rows, NULL)
-                          : NULL;
+    RlHelper *helper = rows.count > 3 && rows.edges[width] - rows.edges[0] > HELPED_RECORDS
+                           ? rl_helper_start("rankline-rows", find_rows, &rows)
+                           : NULL;
     for (int row = 0; row < rows.count; row++) {
         while (g_atomic_int_get(&lengths[row]) == 0)
             if (!find_next_row(&rows))
-                g_clear_pointer(&helper, g_thread_join);
+                g_clear_pointer(&helper, rl_helper_join);
         rl_paint_boxes(painter, RL_GUTTER_WIDTH,
                        (int)(top + (double)(first + (guint32)row) * RL_ROW_HEIGHT), width,
                        boxes_of(&rows, row), lengths[row] - 1);
     }
-    g_clear_pointer(&helper, g_thread_join);
+    g_clear_pointer(&helper, rl_helper_join);
     for (guint32 rank = first; rank < end; rank++)
         paint_rank_label(painter, rank, top + (double)rank * RL_ROW_HEIGHT);
 }
