@@ -3,6 +3,8 @@
 
 #include <rankline/base.h>
 
+#define RL_CACHE_LINE_BYTES 64U
+
 /* All zeros is an empty column. */
 typedef struct {
     void *data;

@@ -3,7 +3,6 @@
 #include <rankline/stats.h>
 #include <rankline/walk.h>
 
-#define CACHE_LINE_BYTES 64U
 #define CACHED_ENTRIES 8192U
 
 /* One cache line. */
@@ -127,7 +126,7 @@ static gpointer count_shares(gpointer data)
 static Entry *new_entries(const RlGrouping *grouping, guint32 count)
 {
     Entry *entries =
-        rl_prefer_huge_pages(g_aligned_alloc(count + 1, sizeof(Entry), CACHE_LINE_BYTES));
+        rl_prefer_huge_pages(g_aligned_alloc(count + 1, sizeof(Entry), RL_CACHE_LINE_BYTES));
     for (guint32 i = 0; i < count; i++)
         entries[i] =
             (Entry){.totals.min_ns = G_MAXINT64, .waits = grouping->waits && grouping->waits[i]};

@@ -20,10 +20,8 @@ typedef struct {
 typedef struct {
     RlEvents *events;
     RlLane *lane;
-
     RlColumn open;    /* Open */
     RlColumn spilled; /* RlSpan: what did not fit on this track */
-
     guint placed;
 } Nester;
 
