@@ -3,6 +3,7 @@
 #include <rankline/stacks.h>
 #include <rankline/stats.h>
 #include <rankline/walk.h>
+#include <sched.h>
 
 #include "support.h"
 
@@ -146,6 +147,29 @@ static void check_stacks(GRand *random)
     }
 }
 
+/* The stack that a function last went to is right for it only under the same caller. */
+static void test_stacks_of_many_functions(void)
+{
+    const guint functions = 10000;
+    g_autoptr(GString) script = g_string_new(NULL);
+    for (const char *caller = "aabaaaba"; *caller; caller++) {
+        g_string_append_printf(script, "%c@0 ", *caller);
+        for (guint i = 0; i < functions; i++)
+            g_string_append_printf(script, "f%u@0 /@0 ", i);
+        g_string_append(script, caller[1] ? "/@0 " : "/@0");
+    }
+    g_autoptr(RlCapture) capture = capture_from(script->str);
+    const RlRange whole = rl_range_whole(capture);
+    g_autoptr(RlStacks) stacks = rl_stacks_new(capture);
+    g_assert_true(rl_stacks_add(stacks, &whole, RL_NONE, NULL, NULL));
+    g_assert_cmpuint(stacks->nodes.length, ==, 1 + 2 * (1 + functions));
+    for (guint32 node = 1; node < stacks->nodes.length; node++) {
+        g_autoptr(GString) path = g_string_new(NULL);
+        rl_stacks_append_path(stacks, node, ";", path);
+        g_assert_cmpint(rl_stacks_node(stacks, node)->calls, ==, *path->str == 'a' ? 6 : 2);
+    }
+}
+
 static void check_hiding(GRand *random)
 {
     g_autoptr(Naive) naive = naive_new(random, LARGE);
@@ -197,6 +221,20 @@ static void test_a_late_edge_out_of_order(void)
     g_assert_cmpint(rl_call_self_time(capture, (RlCallRef){0, 0, 0}, NULL), ==, 6000 * RL_US);
 }
 
+static gpointer note_cores(gpointer cores)
+{
+    sched_getaffinity(0, sizeof(cpu_set_t), cores);
+    return NULL;
+}
+
+static void test_a_helper_may_use_every_core(void)
+{
+    cpu_set_t cores[RL_THREADS] = {0};
+    rl_run_parallel(note_cores, cores, sizeof *cores, RL_THREADS);
+    g_assert_cmpint(CPU_COUNT(&cores[0]), >, 0);
+    g_assert_true(CPU_EQUAL(&cores[0], &cores[1]));
+}
+
 static void cancel_at_once(double fraction, gpointer cancellable)
 {
     g_cancellable_cancel(cancellable);
@@ -233,9 +271,11 @@ int main(int argc, char **argv)
     g_test_add_func("/large/many-functions", test_many_functions);
     test_add_property("/large/shares-make-up-the-walk", check_shares_make_up_the_walk, 200);
     test_add_property("/large/stacks", check_stacks, 8);
+    g_test_add_func("/large/stacks-of-many-functions", test_stacks_of_many_functions);
     test_add_property("/large/hiding", check_hiding, 3);
     test_add_property("/large/chrome-round-trip", check_chrome_round_trip, 3);
     g_test_add_func("/large/a-late-edge-out-of-order", test_a_late_edge_out_of_order);
+    g_test_add_func("/large/a-helper-may-use-every-core", test_a_helper_may_use_every_core);
     g_test_add_func("/large/cancelling-stops-both-threads", test_cancelling_stops_both_threads);
     return g_test_run();
 }

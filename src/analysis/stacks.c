@@ -74,7 +74,20 @@ typedef struct {
     RlShare share;
     RlJob job;
     GError *error;
+    /* For each function, the node that it last went to, or NULL. That can be fetched ahead of need,
+     * which a search by parent cannot. */
+    guint32 *recent;
 } Merger;
+
+static inline guint32 enter_child(Merger *merger, guint32 parent, guint32 function)
+{
+    if (!merger->recent)
+        return child_of(merger->stacks, parent, function, &merger->error);
+    guint32 *recent = &merger->recent[function];
+    if (rl_stacks_node(merger->stacks, *recent)->parent != parent)
+        *recent = child_of(merger->stacks, parent, function, &merger->error);
+    return *recent;
+}
 
 /* Where it is in the share. */
 typedef struct {
@@ -101,8 +114,7 @@ G_NO_INLINE static gboolean add_batch(Merger *merger, const RlWalk *walk, Place 
         }
         if (enters & 1) {
             *at.frame++ = (Frame){ns, record, at.top};
-            if (G_UNLIKELY((at.top = child_of(stacks, at.top, *function++, &merger->error)) ==
-                           RL_NONE))
+            if (G_UNLIKELY((at.top = enter_child(merger, at.top, *function++)) == RL_NONE))
                 return FALSE;
         } else {
             const Frame *left = --at.frame;
@@ -127,8 +139,14 @@ static gpointer add_share(gpointer data)
     g_autofree Frame *stack = g_new0(Frame, walk.track->n_ranks + 1);
     Place place = {stack, stack, 0, walk.start_ns};
     gboolean going = ensure_root(merger->stacks, &merger->error);
-    while (going && rl_walk_refill(&walk))
+    const guint32 functions = rl_names_count(&merger->stacks->capture->facts->functions);
+    g_autofree guint32 *recent = merger->recent =
+        rl_walk_is_scattered(&walk) ? g_new0(guint32, functions) : NULL;
+    while (going && rl_walk_refill(&walk)) {
+        for (guint i = 0; recent && i < walk.batch.calls; i++)
+            __builtin_prefetch(rl_stacks_node(merger->stacks, recent[walk.batch.functions[i]]), 1);
         going = add_batch(merger, &walk, &place);
+    }
     if (going && merger->share.number + 1 == merger->share.count) {
         RlStack *root = rl_stacks_node(merger->stacks, 0);
         root->self_ns = rl_add_time(root->self_ns, merger->range->to.ns - place.last_ns);
@@ -160,12 +178,11 @@ static gboolean add_track(RlStacks *stacks, const RlRange *range, guint32 track,
     const guint count = rl_count_shares(stacks->capture, track, range);
     Merger mergers[RL_THREADS];
     for (guint i = 0; i < count; i++)
-        mergers[i] = (Merger){i == 0 ? stacks : rl_stacks_new(stacks->capture),
-                              range,
-                              track,
-                              {i, count},
-                              rl_job_for_thread(job, i),
-                              NULL};
+        mergers[i] = (Merger){.stacks = i == 0 ? stacks : rl_stacks_new(stacks->capture),
+                              .range = range,
+                              .track = track,
+                              .share = {i, count},
+                              .job = rl_job_for_thread(job, i)};
     rl_run_parallel(add_share, mergers, sizeof *mergers, count);
     gboolean going = rl_job_check(job, error);
     for (Merger *merger = mergers; merger < mergers + count; merger++) {

@@ -3,8 +3,6 @@
 #include <rankline/stats.h>
 #include <rankline/walk.h>
 
-#define CACHED_ENTRIES 8192U
-
 /* One cache line. */
 typedef struct {
     RlTotals totals;
@@ -99,7 +97,7 @@ static void count_share(const Counter *counter, RlShare share)
     g_auto(RlWalk) walk;
     rl_walk_init_share(&walk, counter->capture, counter->track, counter->range, share, NULL);
     g_autofree Frame *stack = g_new0(Frame, walk.track->n_ranks + 1);
-    const gboolean scattered = rl_names_count(&counter->capture->facts->functions) > CACHED_ENTRIES;
+    const gboolean scattered = rl_walk_is_scattered(&walk);
     Entry outside = {0};
     Place place = {&outside, stack, walk.start_ns, 0};
     while (rl_walk_refill(&walk)) {

@@ -1,6 +1,7 @@
 #include <rankline/walk.h>
 
 #define RECORDS_PER_REPORT (1U << 18)
+#define CACHED_FUNCTIONS 8192U
 #define SMALL_SHARE_RECORDS 65536U
 /* A share finds the calls that are open at its start, which must stay a small part of its work. */
 #define RECORDS_PER_RANK 64U
@@ -57,6 +58,12 @@ guint rl_count_small_shares(const RlCapture *capture, guint32 track, const RlRan
     const RlRecords records = rl_range_records(capture, range, track);
     const guint32 ranks = rl_capture_track(capture, track)->n_ranks;
     return (records.end - records.first) / MAX(SMALL_SHARE_RECORDS, ranks * RECORDS_PER_RANK) + 1;
+}
+
+gboolean rl_walk_is_scattered(const RlWalk *walk)
+{
+    const guint32 functions = walk->stack[0].function;
+    return functions > CACHED_FUNCTIONS && walk->whole.end - walk->whole.first > functions;
 }
 
 static void decode_block(RlWalk *walk)
