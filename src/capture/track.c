@@ -101,9 +101,10 @@ void rl_track_find_hints(const RlTrack *track, const gint64 *times, guint count,
     rl_seek_ascending(track->blocks.data, base_at, (guint32)track->blocks.length, times, count,
                       hints);
     for (guint i = 0; i < count; i++) {
-        const RlBlock *block = &RL_ITEMS(&track->blocks, RlBlock)[MAX(hints[i], 1) - 1];
-        for (gsize at = 0; hints[i] > 0 && at < (gsize)block->width * RL_BLOCK_RECORDS;
-             at += RL_CACHE_LINE_BYTES)
+        if (hints[i] == 0)
+            continue;
+        const RlBlock *block = &RL_ITEMS(&track->blocks, RlBlock)[hints[i] - 1];
+        for (gsize at = 0; at < (gsize)block->width * RL_BLOCK_RECORDS; at += RL_CACHE_LINE_BYTES)
             __builtin_prefetch(RL_ITEMS(&track->distances, guint8) + block->offset + at);
         hints[i] *= RL_BLOCK_RECORDS;
     }

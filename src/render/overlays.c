@@ -66,8 +66,8 @@ static void paint_waits(RlPainter *painter, const RlLayout *layout, double botto
     if (first + 1 >= end || layout->columns.width > MAX_RECORDS_PER_COLUMN)
         return;
     const gint64 shown = rl_track_tick(track, end - 1) - rl_track_tick(track, first);
-    const gint64 long_wait =
-        MAX(MAX(scene->capture->facts->tick_ns / 2 * 3 + 1, 100 * RL_US), shown / 16);
+    const gint64 tick = MIN(scene->capture->facts->tick_ns, RL_MAX_TICK);
+    const gint64 long_wait = MAX(MAX(tick / 2 * 3 + 1, 100 * RL_US), shown / 16);
     double free_from = 0;
     for (guint32 record = first + 1; record < end; record++) {
         const gint64 wait = rl_track_tick(track, record) - rl_track_tick(track, record - 1);
