@@ -204,6 +204,17 @@ static void test_pages(void)
     driver_close(window);
 }
 
+/* A thin divider takes the clicks for many pixels around it. */
+static void test_the_top_of_a_tab_takes_a_click(void)
+{
+    RlWindow *window = open_gles(1);
+    GtkNotebook *pages = GTK_NOTEBOOK(find_widget(window, "pages"));
+    point_at(window, gtk_notebook_get_tab_label(pages, gtk_notebook_get_nth_page(pages, 1)), 10, 1);
+    xdotool(window, "click 1");
+    WAIT_FOR(gtk_notebook_get_current_page(pages) == 1);
+    driver_close(window);
+}
+
 static void test_export(void)
 {
     RlWindow *window = open_gles(7);
@@ -320,6 +331,7 @@ int main(int argc, char **argv)
     g_test_add_func("/window/search-note-and-reopen", test_search_note_and_reopen);
     g_test_add_func("/window/hiding", test_hiding);
     g_test_add_func("/window/pages", test_pages);
+    g_test_add_func("/window/the-top-of-a-tab-takes-a-click", test_the_top_of_a_tab_takes_a_click);
     g_test_add_func("/window/export", test_export);
     g_test_add_func("/window/damage-and-reload", test_damage_and_reload);
     g_test_add_func("/window/empty-failure-and-paste", test_empty_failure_and_paste);
