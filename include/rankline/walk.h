@@ -63,8 +63,7 @@ static inline void rl_walk_init(RlWalk *walk, const RlCapture *capture, guint32 
 void rl_walk_clear(RlWalk *walk);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlWalk, rl_walk_clear)
 
-/* Whether it is long, and has so many functions that what is kept for each falls out of the cache.
- */
+/* Whether it is long, with so many functions that what is kept for each leaves the cache. */
 gboolean rl_walk_is_scattered(const RlWalk *walk);
 
 /* Decodes the next batch. FALSE at the end. The hottest loops read that, and not step by step. */

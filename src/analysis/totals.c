@@ -112,7 +112,7 @@ static void count_share(const Counter *counter, RlShare share)
         place.top->open--;
 }
 
-static gpointer count_shares(gpointer data)
+static gpointer claim_shares(gpointer data)
 {
     const Counter *counter = data;
     for (guint number; (number = (guint)g_atomic_int_add(counter->claimed, 1)) < counter->shares &&
@@ -166,7 +166,7 @@ RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
             counters[i].track = track;
             counters[i].shares = shares;
         }
-        rl_run_parallel(count_shares, counters, sizeof *counters, MIN(shares, RL_THREADS));
+        rl_run_parallel(claim_shares, counters, sizeof *counters, MIN(shares, RL_THREADS));
     }
 
     RlTotals *totals = rl_prefer_huge_pages(g_new0(RlTotals, count + 1));

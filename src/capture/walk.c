@@ -62,7 +62,7 @@ guint rl_count_small_shares(const RlCapture *capture, guint32 track, const RlRan
 
 gboolean rl_walk_is_scattered(const RlWalk *walk)
 {
-    const guint32 functions = walk->stack[0].function;
+    const guint32 functions = walk->stack[0].function; /* the outside is one past the last */
     return functions > CACHED_FUNCTIONS && walk->whole.end - walk->whole.first > functions;
 }
 
