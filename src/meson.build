@@ -1,23 +1,10 @@
 headers = include_directories('../include')
 
-core_library = static_library('rankline-core',
-  files(
-    'capture/base.c', 'capture/batch.c', 'capture/bitset.c', 'capture/builder.c', 'capture/call.c',
-    'capture/capture.c', 'capture/clock.c', 'capture/column.c', 'capture/digits.c',
-    'capture/filter.c', 'capture/fold.c', 'capture/map.c', 'capture/names.c', 'capture/notice.c',
-    'capture/pack.c', 'capture/packed.c', 'capture/range.c', 'capture/rows.c', 'capture/sieve.c',
-    'capture/text.c', 'capture/threads.c', 'capture/timestamp.c', 'capture/track.c',
-    'capture/walk.c',
-    'formats/chrome-read.c', 'formats/chrome-tokens.c', 'formats/chrome-write.c',
-    'formats/database-read.c', 'formats/database-scan.c', 'formats/database-write.c',
-    'formats/events.c', 'formats/file.c', 'formats/ftrace-read.c', 'formats/input.c',
-    'formats/listing-read.c', 'formats/listing-write.c', 'formats/load.c', 'formats/nest.c',
-    'formats/output.c', 'formats/pair.c', 'formats/parts.c', 'formats/unpack.c',
-    'analysis/compare.c', 'analysis/counter-rules.c', 'analysis/counters.c', 'analysis/flame.c',
-    'analysis/frames-table.c', 'analysis/frames.c', 'analysis/function-detail.c',
-    'analysis/search.c', 'analysis/stacks.c', 'analysis/stats.c', 'analysis/table-write.c',
-    'analysis/table.c', 'analysis/totals.c',
-  ),
+core_sources = []
+subdir('capture')
+subdir('formats')
+subdir('analysis')
+core_library = static_library('rankline-core', core_sources,
   c_args: strict,
   include_directories: headers,
   dependencies: [gio, maths, archive, yajl, dependency('threads')],

@@ -1,5 +1,5 @@
+#include "formats/io/unpack.h"
 #include "reader.h"
-#include "unpack.h"
 
 #define MAX_LAYERS 6U
 #define MAX_LISTED_CAPTURES 20U

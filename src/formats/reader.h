@@ -4,7 +4,7 @@
 #include <rankline/builder.h>
 #include <rankline/load.h>
 
-#include "input.h"
+#include "formats/io/input.h"
 
 /* For a call that its file does not name. It is data, so it is not translated. */
 #define RL_UNNAMED "(unnamed)"

@@ -5,7 +5,7 @@
 
 #include <rankline/notice.h>
 
-#include "input.h"
+#include "formats/io/input.h"
 
 typedef enum {
     RL_FIELD_PHASE,

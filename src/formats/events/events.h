@@ -1,7 +1,7 @@
 /* Gathers the events of a trace, which come in any order, and nests them into tracks at the end. */
 #pragma once
 
-#include "reader.h"
+#include "formats/reader.h"
 
 /* The end of a span that the trace never closes. */
 #define RL_OPEN_END G_MAXINT64

@@ -1,7 +1,7 @@
 /* Calls are written as B and E events, whose order keeps the nesting of zero-length calls. */
 #include <rankline/write.h>
 
-#include "parts.h"
+#include "formats/io/parts.h"
 
 typedef struct {
     RlOutput *output;

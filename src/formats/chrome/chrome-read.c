@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "chrome.h"
-#include "events.h"
+#include "formats/events/events.h"
 
 #define MAX_US (RL_MAX_TICK / 1000)
 

@@ -1,7 +1,7 @@
 /* Reads the markers in ftrace, systrace and atrace text. */
 #include <math.h>
 
-#include "events.h"
+#include "formats/events/events.h"
 
 #define MAX_TASK_BYTES 128
 

@@ -1,7 +1,7 @@
 #include <rankline/fold.h>
 #include <rankline/write.h>
 
-#include "parts.h"
+#include "formats/io/parts.h"
 
 #define TIMESTAMP_COLUMNS 21
 

@@ -1,7 +1,7 @@
 /* Reads back the text that vivante_profile_parser prints, as a serial console saves it. */
 #include <rankline/timestamp.h>
 
-#include "reader.h"
+#include "formats/reader.h"
 
 #define SEPARATOR ":    "
 #define TIMESTAMP_COLUMNS 21

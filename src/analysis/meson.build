@@ -1,0 +1,15 @@
+core_sources += files(
+  'compare.c',
+  'counter-rules.c',
+  'counters.c',
+  'flame.c',
+  'frames-table.c',
+  'frames.c',
+  'function-detail.c',
+  'search.c',
+  'stacks.c',
+  'stats.c',
+  'table-write.c',
+  'table.c',
+  'totals.c',
+)

@@ -1,0 +1,5 @@
+core_sources += files(
+  'chrome-read.c',
+  'chrome-tokens.c',
+  'chrome-write.c',
+)

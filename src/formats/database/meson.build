@@ -1,0 +1,5 @@
+core_sources += files(
+  'database-read.c',
+  'database-scan.c',
+  'database-write.c',
+)

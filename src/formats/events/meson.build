@@ -1,0 +1,5 @@
+core_sources += files(
+  'events.c',
+  'nest.c',
+  'pair.c',
+)

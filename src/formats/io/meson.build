@@ -1,0 +1,7 @@
+core_sources += files(
+  'file.c',
+  'input.c',
+  'output.c',
+  'parts.c',
+  'unpack.c',
+)

@@ -1,0 +1,4 @@
+core_sources += files(
+  'listing-read.c',
+  'listing-write.c',
+)
