@@ -9,7 +9,7 @@ static const struct {
         {"cut-short", N_("Records cut short by the end of the file"),
          N_("The program was killed or the copy stopped early; all before the cut is shown. If the file on the device is larger, copy it again.")},
     [RL_NOTICE_PADDING] =
-        {"padding", N_("Zero bytes after the last record"),
+        {"padding", N_("Bytes of padding after the last record"),
          N_("The copy was probably padded to a block size. They are ignored; if the capture seems to end early, copy it again.")},
     [RL_NOTICE_GARBAGE] =
         {"garbage", N_("Unreadable stretches"),
@@ -29,6 +29,12 @@ static const struct {
     [RL_NOTICE_RANK_DRIFT] =
         {"rank-drift", N_("Calls that never end, so that rank drifts upward"),
          N_("A function probably returns early without its exit hook, and later calls seem to lie inside it. Hide that function to put them back at their ranks.")},
+    [RL_NOTICE_THREADS_INFERRED] =
+        {"threads-inferred", N_("Threads inferred from the order of the calls"),
+         N_("The file has no thread ids, so a few calls may be on the wrong track. To see it as written, choose “As Recorded” in the menu (--threads recorded).")},
+    [RL_NOTICE_LOST_EXIT] =
+        {"lost-exit", N_("Calls whose exit is missing"),
+         N_("The function probably returned early without its exit hook. Each is ended where its caller went on, and marked unfinished; times in that frame may be wrong.")},
     [RL_NOTICE_ARCHIVE_CUT] =
         {"archive-cut", N_("Compressed streams or archives that end early"),
          N_("The copy probably stopped; what could be unpacked is shown. Copy the file again.")},
@@ -44,6 +50,9 @@ static const struct {
     [RL_NOTICE_MISSING_PARENT] =
         {"missing-parent", N_("Callers that the listing does not name"),
          N_("The listing begins below rank 0 or has lost lines, so they are shown unnamed. Save it from its first line.")},
+    [RL_NOTICE_FOLDED_ROWS] =
+        {"folded-rows", N_("Rows that stand for several calls"),
+         N_("Repeats were folded when the text was made, so the calls in them are not listed, and each such row is shown as one call. List them again without folding for true counts.")},
     [RL_NOTICE_LISTING_GUESS] =
         {"listing-guess", N_("Timestamps that can be read in two ways"),
          N_("The listing does not show its command line, and was read as multi-level (-m). If it was made with -r alone, choose “since the previous call” (--listing previous).")},
