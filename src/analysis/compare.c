@@ -1,27 +1,36 @@
-#include <rankline/compare.h>
-
 #include <math.h>
 #include <rankline/stats.h>
 #include <rankline/timestamp.h>
 
-/* A run is measured in this many batches of frames; how much they differ shows its own noise. */
-#define BATCHES 16U
-/* Standard errors. Hundreds of functions are tested at once, so two or three would cry wolf. */
-#define THRESHOLD 4.0
+#include "compare-private.h"
 
-/* One function in one capture, per frame or in all. */
+/* The longest that a busy machine is taken to hold a program up. */
+#define HICCUP_NS (100.0 * RL_MS)
+/* Load reaches a tenth of the calls that are this long, and nearly all that last a time slice. */
+#define OFTEN_PREEMPTED_NS (250.0 * RL_US)
+#define TIME_SLICE_NS (6.0 * RL_MS)
+/* Fewer calls show no spread of their own, and are allowed this share of their time. */
+#define FEW_CALLS 8U
+#define FEW_CALLS_LEEWAY 0.1
+/* The machine's pace drifts between runs. This share of the calls' interquartile range covers it.
+ */
+#define DRIFT_LEEWAY 0.2
+/* Load falls unevenly: a function is allowed this many times the others' share of outliers. */
+#define LOAD_LEEWAY 3.0
+
+/* Busy time, split into ordinary calls and what outliers add to them. */
 typedef struct {
-    double calls, self_ns, waiting_ns;
-    double squares; /* of the batches' self times */
-    gint64 samples;
-} Figures;
+    double body_ns, tail_ns;
+} Split;
 
 typedef struct {
-    const RlCapture *capture;
-    Figures *functions;
-    guint32 frames, batches;
-    double duration_ns, busy_ns;
-} Side;
+    RlComparison *comparison;
+    const RlRun *runs;
+    RlLeeway leeway;        /* what every cost is allowed */
+    double longer_frame_ns; /* beyond noise */
+    Split splits[2];        /* without frames: of all functions */
+    RlShift sum;            /* without frames: of all functions */
+} Judge;
 
 enum {
     CALLS_BEFORE = RL_COMPARE_VERDICT + 1,
@@ -51,129 +60,133 @@ static const RlTableColumn columns[N_COLUMNS] = {
     [STATUS] = {"status", NULL, RL_KIND_TEXT, FALSE},
     [FRAMES_BEFORE] = {"frames_before", NULL, RL_KIND_COUNT, FALSE},
     [FRAMES_AFTER] = {"frames_after", NULL, RL_KIND_COUNT, FALSE},
-    [REGRESSION] = {"regression_ns", NULL, RL_KIND_CHANGE, FALSE},
+    [REGRESSION] = {"regression_ns", N_("Beyond noise"), RL_KIND_CHANGE, FALSE},
 };
-
-static void add_batch(Side *side, const RlSubject *subject, const RlRange *range, guint32 frames,
-                      const RlJob *job)
-{
-    g_autofree RlTotals *totals = rl_totals_compute(
-        subject->capture, range, &(RlGrouping){.waits = subject->frames->waits}, job);
-    const double share = 1.0 / MAX(side->frames, 1);
-    side->duration_ns += (double)rl_range_duration(range) * share;
-    for (guint32 i = 0; i < rl_names_count(&subject->capture->facts->functions); i++) {
-        Figures *figures = &side->functions[i];
-        figures->calls += (double)totals[i].calls * share;
-        figures->self_ns += (double)totals[i].self_ns * share;
-        figures->waiting_ns += (double)totals[i].waiting_ns * share;
-        figures->squares += (double)totals[i].self_ns * (double)totals[i].self_ns / frames * share;
-        figures->samples += totals[i].samples;
-        side->busy_ns += (double)(totals[i].self_ns - totals[i].waiting_ns) * share;
-    }
-}
-
-/* A call that is open across a cut between batches was counted on both sides of it. */
-static void uncount_open_calls(Side *side, const RlRange *range)
-{
-    for (guint32 number = 0; number < side->capture->tracks->len; number++) {
-        const RlTrack *track = rl_capture_track(side->capture, number);
-        const guint32 cut = rl_range_records(side->capture, range, number).first;
-        g_autofree guint32 *enters = rl_track_find_enclosing(track, cut);
-        for (guint32 rank = 0; rank < rl_track_depth(track, cut); rank++)
-            side->functions[rl_track_entered(track, enters[rank])].calls -= 1.0 / side->frames;
-    }
-}
-
-/* With no `frames` the range is measured whole. */
-static Side measure(const RlSubject *subject, const RlFrameSummary *frames, const RlJob *job)
-{
-    Side side = {.capture = subject->capture,
-                 .functions =
-                     g_new0(Figures, rl_names_count(&subject->capture->facts->functions) + 1),
-                 .frames = frames ? frames->end - frames->first : 0};
-    side.batches = MIN(side.frames, BATCHES);
-    const RlJob quiet = {.cancellable = job ? job->cancellable : NULL};
-    if (!frames)
-        add_batch(&side, subject, &subject->range, 1, job);
-    for (guint32 batch = 0; frames && batch < side.batches && rl_job_step(job, batch, side.batches);
-         batch++) {
-        const guint32 first = frames->first + side.frames * batch / side.batches;
-        const guint32 end = frames->first + side.frames * (batch + 1) / side.batches;
-        const RlRange range = rl_frames_range(subject->frames, subject->capture, first, end - 1);
-        add_batch(&side, subject, &range, end - first, &quiet);
-        if (batch > 0)
-            uncount_open_calls(&side, &range);
-    }
-    return side;
-}
-
-/* Of a self time: what the clock cannot resolve, or what varies within the run if that is more. */
-static double variance(const Side *side, const Figures *figures)
-{
-    const double clock =
-        rl_sampling_error(side->capture->facts, figures->samples) / MAX(side->frames, 1);
-    const double run =
-        side->batches > 1
-            ? (figures->squares - figures->self_ns * figures->self_ns) / (side->batches - 1)
-            : 0;
-    return MAX(clock * clock, run);
-}
 
 static gint64 whole(double value)
 {
     return llround(CLAMP(value, -(double)RL_MAX_TICK, (double)RL_MAX_TICK));
 }
 
-static gint64 figure(const Figures *figures, double value)
+static gint64 figure(const RlFigures *figures, double value)
 {
     return figures->calls > 0 ? whole(value) : RL_NO_VALUE;
 }
 
-static gint64 per_call(const Figures *figures)
+static gint64 per_call(const RlFigures *figures)
 {
     return figures->calls > 0 ? whole(figures->self_ns / figures->calls) : RL_NO_VALUE;
 }
 
-static void add_row(RlComparison *comparison, const Side sides[2], const char *name,
-                    const Figures *before, const Figures *after, guint32 function)
+static Split split_cost(const RlCost *cost, gint64 tick_ns)
+{
+    if (cost->count < FEW_CALLS)
+        return (Split){0};
+    const gint64 quartile = cost->percentiles.p75;
+    const gint64 cap = rl_add_time(rl_add_time(quartile, quartile), tick_ns);
+    const double body = rl_cost_peak(cost) > cap ? rl_cost_capped(cost, cap) : cost->ns;
+    return (Split){body, MAX(cost->ns - body, 0)};
+}
+
+/* Load lengthens some calls of every function; a regression is in one. So the outliers of the other
+ * functions say how much of a function's change the machine can account for. */
+static RlLeeway allow_for_load(const Judge *judge, const RlCost costs[2])
+{
+    RlLeeway leeway = judge->leeway;
+    const guint cheaper = costs[1].ns < costs[0].ns;
+    const RlCost *cost = &costs[cheaper];
+    if (cost->count == 0)
+        return leeway;
+    const Split own[2] = {split_cost(&costs[0], leeway.tick_ns),
+                          split_cost(&costs[1], leeway.tick_ns)};
+    const Split *all = &judge->splits[!cheaper];
+    /* A sliver of the run is no witness for the rest. */
+    const double others = MAX(all->body_ns - own[!cheaper].body_ns, cost->ns / 10);
+    const double load = MAX(all->tail_ns - own[!cheaper].tail_ns, 0) / MAX(others, 1);
+    const double load_ns = LOAD_LEEWAY * load * (cost->ns - own[cheaper].tail_ns);
+    const double each_ns = cost->ns / cost->population;
+    const double often = pow(MIN(each_ns / OFTEN_PREEMPTED_NS, 1), 2);
+    const double always = cost->count < FEW_CALLS ? 1 : pow(MIN(each_ns / TIME_SLICE_NS, 1), 2);
+    const double drift_ns = cost->count < FEW_CALLS
+                                ? FEW_CALLS_LEEWAY * cost->ns
+                                : DRIFT_LEEWAY * cost->population *
+                                      (double)(cost->percentiles.p75 - cost->percentiles.p25);
+    leeway.floor_ns = drift_ns + load_ns * always;
+    leeway.typical_ns = load_ns * MAX(often - always, 0);
+    leeway.tail_ns = own[cheaper].tail_ns + load_ns * (1 - MAX(often, always));
+    return leeway;
+}
+
+static RlShift find_shift(Judge *judge, guint32 old, guint32 new)
+{
+    const RlCost costs[2] = {rl_run_cost(&judge->runs[0], old), rl_run_cost(&judge->runs[1], new)};
+    const RlLeeway leeway = judge->runs[0].frames ? judge->leeway : allow_for_load(judge, costs);
+    const RlShift shift = rl_shift_find(&costs[0], &costs[1], &leeway);
+    judge->sum.real_ns += shift.real_ns != 0 ? shift.real_ns : shift.typical_ns;
+    judge->sum.typical_variance += shift.typical_variance;
+    judge->sum.typical_leeway_ns += shift.typical_leeway_ns;
+    return shift;
+}
+
+/* Under vsync, waiting takes up whatever the work leaves. Only a longer frame makes it a cost. */
+static double discount_slack(const Judge *judge, const RlShift *shift, const RlFigures *before,
+                             const RlFigures *after)
+{
+    /* What the whole change has beyond the real one is put down to waiting in its proportion. */
+    const double share =
+        (before->waiting_ns + after->waiting_ns) / MAX(before->self_ns + after->self_ns, 1);
+    const double more_waiting = after->waiting_ns - before->waiting_ns -
+                                share * (after->self_ns - before->self_ns - shift->real_ns);
+    const double longer = judge->longer_frame_ns;
+    const double slack = more_waiting - CLAMP(more_waiting, MIN(longer, 0), MAX(longer, 0));
+    const double rest = shift->real_ns - slack;
+    if (fabs(rest) <= shift->noise_ns || shift->real_ns * rest <= 0)
+        return 0;
+    return fabs(shift->real_ns) < fabs(rest) ? shift->real_ns : rest;
+}
+
+static void add_row(Judge *judge, const char *name, guint32 old, guint32 new)
 {
     enum {
         NOISE,
         SLOWER,
         FASTER,
         SLACK,
+        WAITS,
         NEW,
         VANISHED
     };
-    static const char *const statuses[] = {"noise", "slower", "faster", "slack", "new", "vanished"};
-    static const char *const verdicts[] = {N_("within noise"),    N_("slower"), N_("faster"),
-                                           N_("waits for vsync"), N_("new"),    N_("vanished")};
-    const double change = after->self_ns - before->self_ns;
-    const double noise = THRESHOLD * sqrt(variance(&sides[0], before) + variance(&sides[1], after));
-    /* Under vsync, waiting takes up whatever the work leaves. Only a longer frame makes it a cost.
-     */
-    const double longer_frame = sides[1].duration_ns - sides[0].duration_ns,
+    static const char *const statuses[] = {"noise", "slower", "faster",  "slack",
+                                           "slack", "new",    "vanished"};
+    static const char *const verdicts[] = {N_("within noise"),    N_("slower"),     N_("faster"),
+                                           N_("waits for vsync"), N_("only waits"), N_("new"),
+                                           N_("vanished")};
+    static const RlFigures absent = {0};
+    const RlRun *runs = judge->runs;
+    const RlFigures *before = old == RL_NONE ? &absent : &runs[0].functions[old];
+    const RlFigures *after = new == RL_NONE ? &absent : &runs[1].functions[new];
+    if (before->calls <= 0 && after->calls <= 0)
+        return;
+    const RlShift shift = find_shift(judge, old, new);
+    const double change = after->self_ns - before->self_ns,
                  more_waiting = after->waiting_ns - before->waiting_ns;
-    const double slack = sides[0].frames ? more_waiting - CLAMP(more_waiting, MIN(longer_frame, 0),
-                                                                MAX(longer_frame, 0))
-                                         : 0;
-    const gboolean beyond = fabs(change) > noise,
-                   real = beyond && fabs(change - slack) > noise && change * (change - slack) > 0;
-    const double regression =
-        real ? (fabs(change) < fabs(change - slack) ? change : change - slack) : 0;
-    const guint status = before->calls <= 0  ? NEW
-                         : after->calls <= 0 ? VANISHED
-                         : !beyond           ? NOISE
-                         : !real             ? SLACK
-                         : change > 0        ? SLOWER
-                                             : FASTER;
+    const gboolean framed = runs[0].frames > 0, beyond = shift.real_ns != 0;
+    const double regression = framed ? discount_slack(judge, &shift, before, after) : shift.real_ns;
+    const guint status = before->calls <= 0                                            ? NEW
+                         : after->calls <= 0                                           ? VANISHED
+                         : regression > 0                                              ? SLOWER
+                         : regression < 0                                              ? FASTER
+                         : beyond                                                      ? SLACK
+                         : !framed && fabs(more_waiting) > fabs(change - more_waiting) ? WAITS
+                                                                                       : NOISE;
+    RlComparison *comparison = judge->comparison;
     comparison->worst_regression_ns = MAX(comparison->worst_regression_ns, regression);
-    rl_table_add(comparison->table, (RlLink){RL_NO_CALL, function},
+    rl_table_add(comparison->table, (RlLink){RL_NO_CALL, new},
                  (RlCell[]){{.text = name},
                             {figure(before, before->self_ns)},
                             {figure(after, after->self_ns)},
                             {whole(change)},
-                            {whole(noise)},
+                            {whole(shift.noise_ns)},
                             {.text = _(verdicts[status])},
                             {whole(before->calls * 1000)},
                             {whole(after->calls * 1000)},
@@ -181,43 +194,115 @@ static void add_row(RlComparison *comparison, const Side sides[2], const char *n
                             {per_call(after)},
                             {beyond},
                             {.text = statuses[status]},
-                            {sides[0].frames},
-                            {sides[1].frames},
+                            {runs[0].frames},
+                            {runs[1].frames},
                             {whole(regression)}});
 }
 
-static void add_rows(RlComparison *comparison, const Side sides[2])
+static void add_rows(Judge *judge)
 {
-    const RlNames *old_names = &sides[0].capture->facts->functions,
-                  *new_names = &sides[1].capture->facts->functions;
-    const Figures absent = {0};
-    for (guint32 i = 0; i < rl_names_count(new_names); i++) {
-        const guint32 old = rl_names_find(old_names, rl_names_get(new_names, i));
-        const Figures *before = old == RL_NONE ? &absent : &sides[0].functions[old];
-        if (before->calls > 0 || sides[1].functions[i].calls > 0)
-            add_row(comparison, sides, rl_names_get(new_names, i), before, &sides[1].functions[i],
-                    i);
-    }
+    const RlNames *old_names = &judge->runs[0].subject->capture->facts->functions,
+                  *new_names = &judge->runs[1].subject->capture->facts->functions;
+    for (guint32 i = 0; i < rl_names_count(new_names); i++)
+        add_row(judge, rl_names_get(new_names, i),
+                rl_names_find(old_names, rl_names_get(new_names, i)), i);
     for (guint32 i = 0; i < rl_names_count(old_names); i++)
-        if (sides[0].functions[i].calls > 0 &&
-            rl_names_find(new_names, rl_names_get(old_names, i)) == RL_NONE)
-            add_row(comparison, sides, rl_names_get(old_names, i), &sides[0].functions[i], &absent,
-                    RL_NONE);
+        if (rl_names_find(new_names, rl_names_get(old_names, i)) == RL_NONE)
+            add_row(judge, rl_names_get(old_names, i), i, RL_NONE);
 }
 
-static char *describe_basis(const Side sides[2])
+/* Of a time that is read off the clock about once a frame, however many functions share it. */
+static double frame_clock_error(const RlRun *run)
+{
+    return rl_sampling_error(run->subject->capture->facts, MIN(run->busy_samples, run->frames)) /
+           run->frames;
+}
+
+static void judge_frames(Judge *judge)
+{
+    RlCost busy[2], durations[2];
+    for (guint i = 0; i < 2; i++) {
+        const RlRun *run = &judge->runs[i];
+        busy[i] =
+            rl_cost_of_mean(run->batch_busy, run->batches, run->busy_ns, frame_clock_error(run));
+        durations[i] = rl_cost_of_mean(run->batch_durations, run->batches, run->duration_ns, 0);
+    }
+    /* A hitch that the earlier run has may fall in another function next time. */
+    const double hitch_ns = (double)(rl_cost_peak(&busy[0]) - busy[0].percentiles.p75) *
+                            judge->runs[0].frames / judge->runs[0].batches;
+    judge->leeway.hiccup_ns = MAX(HICCUP_NS, 2 * hitch_ns) / judge->runs[1].frames;
+    judge->longer_frame_ns = rl_shift_find(&durations[0], &durations[1], &judge->leeway).real_ns;
+    judge->comparison->busy_regression_ns =
+        rl_shift_find(&busy[0], &busy[1], &judge->leeway).real_ns;
+    add_rows(judge);
+}
+
+static void judge_wholes(Judge *judge)
+{
+    for (guint i = 0; i < 2; i++) {
+        const RlRun *run = &judge->runs[i];
+        for (guint32 n = 0; n < rl_names_count(&run->subject->capture->facts->functions); n++) {
+            const RlCost cost = rl_run_cost(run, n);
+            const Split split = split_cost(&cost, judge->leeway.tick_ns);
+            judge->splits[i].body_ns += split.body_ns;
+            judge->splits[i].tail_ns += split.tail_ns;
+        }
+    }
+    judge->leeway.hiccup_ns = HICCUP_NS;
+    add_rows(judge);
+    const RlShift *sum = &judge->sum;
+    if (fabs(sum->real_ns) > RL_NOISE_ERRORS * sqrt(sum->typical_variance) + sum->typical_leeway_ns)
+        judge->comparison->busy_regression_ns = sum->real_ns;
+}
+
+static char *describe(const RlComparison *comparison, const RlRun runs[2], gboolean cut)
 {
     GString *text = g_string_new(NULL);
-    if (sides[0].frames)
+    if (runs[0].frames)
         g_string_printf(text,
                         _("Compared per frame, without start-up. Frames: %s before, %s after."),
-                        rl_count_text(sides[0].frames).text, rl_count_text(sides[1].frames).text);
+                        rl_count_text(runs[0].frames).text, rl_count_text(runs[1].frames).text);
     else
         g_string_assign(text, _("Compared as wholes, since one of the captures has no frames."));
+    if (cut)
+        g_string_append(
+            text,
+            _(" The end of the longer run is left out, since the shorter matches its start."));
     g_string_append_printf(text, _(" Busy time: %s before, %s after."),
-                           rl_duration_text(sides[0].busy_ns).text,
-                           rl_duration_text(sides[1].busy_ns).text);
+                           rl_duration_text(runs[0].busy_ns).text,
+                           rl_duration_text(runs[1].busy_ns).text);
+    const double change = comparison->busy_regression_ns;
+    if (change == 0)
+        g_string_append(text, _(" That is within noise."));
+    else
+        g_string_append_printf(text,
+                               change > 0 ? _(" Beyond noise, it grew by %s.")
+                                          : _(" Beyond noise, it fell by %s."),
+                               rl_duration_text(fabs(change)).text);
     return g_string_free(text, FALSE);
+}
+
+static RlComparison *compare_runs(const RlRun runs[2], gboolean cut)
+{
+    RlCapture *before = runs[0].subject->capture, *after = runs[1].subject->capture;
+    RlComparison *comparison = g_atomic_rc_box_new0(RlComparison);
+    /* The table words its figures for its capture's clock, so it takes the coarser. */
+    comparison->table = rl_table_new(columns, N_COLUMNS, before->facts->coarse ? before : after);
+    comparison->per_frame = runs[0].frames > 0;
+    comparison->busy_before_ns = runs[0].busy_ns;
+    Judge judge = {.comparison = comparison,
+                   .runs = runs,
+                   .leeway.tick_ns = MAX(before->facts->tick_ns, after->facts->tick_ns)};
+    (runs[0].frames ? judge_frames : judge_wholes)(&judge);
+    comparison->table->caption = describe(comparison, runs, cut);
+    for (guint i = 0; i < 2; i++) {
+        const RlCapture *capture = runs[i].subject->capture;
+        for (guint32 n = 0; n < rl_names_count(&capture->facts->functions); n++)
+            comparison->calls[i] += runs[i].functions[n].calls * MAX(runs[i].frames, 1);
+    }
+    rl_table_sort(comparison->table, RL_COMPARE_CHANGE);
+    rl_table_sort(comparison->table, REGRESSION);
+    return comparison;
 }
 
 RlComparison *rl_comparison_new(const RlSubject *before, const RlSubject *after, const RlJob *job,
@@ -225,20 +310,16 @@ RlComparison *rl_comparison_new(const RlSubject *before, const RlSubject *after,
 {
     const RlFrameSummary frames[2] = {rl_frames_summarise(before), rl_frames_summarise(after)};
     const gboolean per_frame = frames[0].end > frames[0].first && frames[1].end > frames[1].first;
-    const Side sides[2] = {measure(before, per_frame ? &frames[0] : NULL, job),
-                           measure(after, per_frame ? &frames[1] : NULL, job)};
-    g_autoptr(RlComparison) comparison = g_atomic_rc_box_new0(RlComparison);
-    /* The table words its figures for its capture's clock, so it takes the coarser. */
-    comparison->table = rl_table_new(
-        columns, N_COLUMNS, before->capture->facts->coarse ? before->capture : after->capture);
-    comparison->table->caption = describe_basis(sides);
-    comparison->busy_before_ns = sides[0].busy_ns;
-    add_rows(comparison, sides);
-    rl_table_sort(comparison->table, RL_COMPARE_CHANGE);
-    rl_table_sort(comparison->table, REGRESSION);
-    g_free(sides[0].functions);
-    g_free(sides[1].functions);
-    return rl_job_check(job, error) ? g_steal_pointer(&comparison) : NULL;
+    RlRun runs[2] = {{.subject = before}, {.subject = after}};
+    for (guint i = 0; per_frame && i < 2; i++) {
+        runs[i].first_frame = frames[i].first;
+        runs[i].frames = frames[i].end - frames[i].first;
+    }
+    const gboolean cut = rl_runs_match_scenes(runs);
+    RlComparison *comparison = rl_runs_measure(runs, job, error) ? compare_runs(runs, cut) : NULL;
+    rl_run_clear(&runs[0]);
+    rl_run_clear(&runs[1]);
+    return comparison;
 }
 
 RlComparison *rl_comparison_ref(RlComparison *comparison)

@@ -1,4 +1,6 @@
 core_sources += files(
+  'compare-measure.c',
+  'compare-scenes.c',
   'compare.c',
   'counter-rules.c',
   'counters.c',
@@ -6,7 +8,9 @@ core_sources += files(
   'frames-table.c',
   'frames.c',
   'function-detail.c',
+  'gate.c',
   'search.c',
+  'shift.c',
   'stacks.c',
   'stats.c',
   'table-write.c',

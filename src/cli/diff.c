@@ -19,7 +19,7 @@ gboolean rl_command_diff(RlCommand *command, GError **error)
     g_autofree char *fail_above = NULL;
     const GOptionEntry entries[] = {
         {"fail-above", 0, 0, G_OPTION_ARG_STRING, &fail_above,
-         N_("Exit with 2 if a function’s self time grew by more than this share of the busy time"),
+         N_("Exit with 2 if the busy time, or a function’s self time, grew by more than this share of the busy time"),
          "PERCENT"},
         {0},
     };
@@ -44,12 +44,22 @@ gboolean rl_command_diff(RlCommand *command, GError **error)
         rl_comparison_new(&subjects[0], &subjects[1], rl_terminal_job(), error);
     if (!comparison)
         return FALSE;
-    if (fail_above && comparison->worst_regression_ns > comparison->busy_before_ns * percent / 100)
-        command->status = EXIT_REGRESSION;
-    if (!command->output)
-        return rl_command_print(command, comparison->table, error);
+    guint culprit;
+    if (fail_above && !rl_gate_can_judge(comparison, subjects, after->marker, &culprit, error)) {
+        command->culprit = command->files[culprit];
+        return FALSE;
+    }
     export.picture.kind = RL_PICTURE_COMPARISON;
     export.picture.comparison = comparison;
     export.picture.before_title = before->title;
-    return rl_command_export(command, &export, after, error);
+    if (!(command->output ? rl_command_export(command, &export, after, error)
+                          : rl_command_print(command, comparison->table, error)))
+        return FALSE;
+    g_autofree char *failure = fail_above ? rl_gate_find_failure(comparison, percent) : NULL;
+    if (failure) {
+        g_autoptr(GError) reason = g_error_new_literal(RL_ERROR, RL_ERROR_LIMIT, failure);
+        rl_terminal_fail(reason, command->files[1]);
+        command->status = EXIT_REGRESSION;
+    }
+    return TRUE;
 }

@@ -1,0 +1,241 @@
+/* Measures two runs: batch by batch of frames or, without frames, call by call. */
+#include <math.h>
+#include <rankline/stats.h>
+#include <rankline/walk.h>
+
+#include "compare-private.h"
+
+#define MIN_BATCHES 16U
+/* A batch costs time and memory for every function, so many functions get fewer batches. */
+#define BATCH_BUDGET (1U << 19)
+#define PEAKS 8U
+/* A function with less than this share of the busy time keeps only a few of its calls. */
+#define SLIGHT_SHARE 0.0005
+#define SLIGHT_CALLS 16U
+
+static guint32 count_functions(const RlRun *run)
+{
+    return rl_names_count(&run->subject->capture->facts->functions);
+}
+
+/* Returns the totals, which the caller frees. */
+static RlTotals *add_totals(RlRun *run, const RlRange *range, const RlJob *job)
+{
+    RlTotals *totals = rl_totals_compute(run->subject->capture, range,
+                                         &(RlGrouping){.waits = run->subject->frames->waits}, job);
+    const double share = 1.0 / MAX(run->frames, 1);
+    run->duration_ns += (double)rl_range_duration(range) * share;
+    for (guint32 i = 0, count = count_functions(run); i < count; i++) {
+        RlFigures *figures = &run->functions[i];
+        figures->calls += (double)totals[i].calls;
+        figures->self_ns += (double)totals[i].self_ns * share;
+        figures->waiting_ns += (double)totals[i].waiting_ns * share;
+        figures->samples += totals[i].samples;
+        run->busy_ns += (double)(totals[i].self_ns - totals[i].waiting_ns) * share;
+        run->busy_samples += totals[i].self_ns > totals[i].waiting_ns ? totals[i].samples : 0;
+    }
+    return totals;
+}
+
+/* A call that is open across a cut between batches was counted on both sides of it. */
+static void uncount_open_calls(RlRun *run, const RlRange *range)
+{
+    const RlCapture *capture = run->subject->capture;
+    for (guint32 number = 0; number < capture->tracks->len; number++) {
+        const RlTrack *track = rl_capture_track(capture, number);
+        if (track->async)
+            continue;
+        const guint32 cut = rl_range_records(capture, range, number).first;
+        g_autofree guint32 *enters = rl_track_find_enclosing(track, cut);
+        for (guint32 rank = 0; rank < rl_track_depth(track, cut); rank++)
+            run->functions[rl_track_entered(track, enters[rank])].calls--;
+    }
+}
+
+static void measure_frames(RlRun *run)
+{
+    const guint32 count = count_functions(run);
+    const RlJob quiet = {.cancellable = run->job.cancellable};
+    run->observations = g_try_new0(gint64, (gsize)count * run->batches + 1);
+    for (guint batch = 0;
+         run->observations && batch < run->batches && rl_job_step(&run->job, batch, run->batches);
+         batch++) {
+        const guint32 first = run->frames * batch / run->batches;
+        const guint32 end = run->frames * (batch + 1) / run->batches;
+        const RlRange range = rl_frames_range(run->subject->frames, run->subject->capture,
+                                              run->first_frame + first, run->first_frame + end - 1);
+        g_autofree RlTotals *totals = add_totals(run, &range, &quiet);
+        gint64 busy = 0;
+        for (guint32 i = 0; i < count; i++) {
+            run->observations[(gsize)i * run->batches + batch] = totals[i].self_ns / (end - first);
+            busy = rl_add_time(busy, totals[i].self_ns - totals[i].waiting_ns);
+        }
+        run->batch_busy[batch] = busy / (end - first);
+        run->batch_durations[batch] = rl_range_duration(&range) / (end - first);
+        if (batch > 0)
+            uncount_open_calls(run, &range);
+    }
+    for (guint32 i = 0; i < count; i++) {
+        run->functions[i].first = (gsize)i * run->batches;
+        run->functions[i].calls /= run->frames;
+    }
+}
+
+/* A function's calls as they go by. If there are too many to keep, its peaks follow those kept. */
+typedef struct {
+    gint64 *values;
+    gint64 last_ns, least_peak;
+    double jitter;
+    guint64 calls, seen, next;
+    guint kept, room;
+} Sampler;
+
+/* One call from each equal stretch. Its place varies, so as not to keep step with a loop. */
+static guint64 choose_call(const Sampler *sampler)
+{
+    const guint stretch = sampler->kept;
+    if (stretch == sampler->room)
+        return G_MAXUINT64;
+    const guint64 first = sampler->calls * stretch / sampler->room;
+    const guint64 end = sampler->calls * (stretch + 1) / sampler->room;
+    const guint32 scattered = stretch * stretch * 2654435761U;
+    return first + (scattered * (end - first) >> 32);
+}
+
+static void keep_peak(Sampler *sampler, gint64 ns)
+{
+    gint64 *peaks = sampler->values + sampler->room;
+    guint i = 1;
+    for (; i < PEAKS && peaks[i] < ns; i++)
+        peaks[i - 1] = peaks[i];
+    peaks[i - 1] = ns;
+    sampler->least_peak = peaks[0];
+}
+
+static inline void see_call(Sampler *sampler, gint64 ns)
+{
+    const double step = sampler->seen ? (double)(ns - sampler->last_ns) : 0;
+    sampler->jitter += step * step;
+    sampler->last_ns = ns;
+    if (G_UNLIKELY(ns > sampler->least_peak))
+        keep_peak(sampler, ns);
+    if (G_UNLIKELY(sampler->seen++ == sampler->next)) {
+        sampler->values[sampler->kept++] = ns;
+        sampler->next = choose_call(sampler);
+    }
+}
+
+static void sample_track(const RlRun *run, guint32 track, Sampler *samplers)
+{
+    const guint8 *waits = run->subject->frames->waits;
+    g_auto(RlWalk) walk;
+    rl_walk_init(&walk, run->subject->capture, track, &run->subject->range, &run->job);
+    g_autofree gint64 *busy = g_new0(gint64, walk.track->n_ranks + 2);
+    gint64 last_ns = walk.start_ns;
+    guint32 depth = 0, open_waits = 0;
+    for (RlStep step = rl_walk_start(&walk); rl_walk_next(&walk, &step); last_ns = step.ns) {
+        busy[depth] += open_waits == 0 && depth > 0 ? step.ns - last_ns : 0;
+        if (step.enters) {
+            busy[++depth] = 0;
+            open_waits += waits[step.call->function];
+        } else {
+            see_call(&samplers[step.call->function], busy[depth--]);
+            open_waits -= waits[step.call->function];
+        }
+    }
+}
+
+static void measure_calls(RlRun *run)
+{
+    const RlCapture *capture = run->subject->capture;
+    const guint32 count = count_functions(run);
+    g_free(add_totals(run, &run->subject->range, &run->job));
+    gsize room = 0;
+    for (guint32 i = 0; i < count; i++) {
+        RlFigures *figures = &run->functions[i];
+        const gboolean slight =
+            figures->self_ns - figures->waiting_ns <= SLIGHT_SHARE * run->busy_ns;
+        const guint most = slight ? SLIGHT_CALLS : RL_MAX_OBSERVATIONS;
+        figures->first = room;
+        figures->kept = (guint)MIN(figures->calls, most);
+        room += figures->kept + (figures->calls > most ? PEAKS : 0);
+    }
+    g_autofree Sampler *samplers = g_try_new0(Sampler, count + 1);
+    run->observations = samplers ? g_try_new0(gint64, room + 1) : NULL;
+    if (!run->observations)
+        return;
+    for (guint32 i = 0; i < count; i++) {
+        const RlFigures *figures = &run->functions[i];
+        samplers[i] = (Sampler){.values = run->observations + figures->first,
+                                .least_peak = figures->calls > figures->kept ? 0 : G_MAXINT64,
+                                .calls = (guint64)figures->calls,
+                                .room = figures->kept};
+        samplers[i].next = choose_call(&samplers[i]);
+    }
+    for (guint32 track = 0; track < capture->tracks->len; track++)
+        if (!rl_capture_track(capture, track)->async)
+            sample_track(run, track, samplers);
+    for (guint32 i = 0; i < count && rl_job_pace(&run->job, i, count); i++) {
+        run->functions[i].jitter = samplers[i].jitter / 2;
+        run->functions[i].percentiles = rl_percentiles_find(samplers[i].values, samplers[i].kept);
+    }
+}
+
+static gpointer measure(gpointer data)
+{
+    RlRun *run = data;
+    run->functions = g_try_new0(RlFigures, count_functions(run) + 1);
+    if (run->functions)
+        (run->frames ? measure_frames : measure_calls)(run);
+    return NULL;
+}
+
+/* Batches are of one size in both runs where that can be, so that their peaks are comparable. */
+static void choose_batches(RlRun runs[2])
+{
+    const guint32 functions = MAX(count_functions(&runs[0]), count_functions(&runs[1]));
+    const guint32 most = CLAMP(BATCH_BUDGET / (functions + 1), MIN_BATCHES, RL_MAX_OBSERVATIONS);
+    const guint32 size = MAX(MAX(runs[0].frames, runs[1].frames) + most - 1, most) / most;
+    for (guint i = 0; i < 2; i++)
+        runs[i].batches = MAX(runs[i].frames / size, MIN(runs[i].frames, MIN_BATCHES));
+}
+
+gboolean rl_runs_measure(RlRun runs[2], const RlJob *job, GError **error)
+{
+    choose_batches(runs);
+    for (guint i = 0; i < 2; i++)
+        runs[i].job = rl_job_for_thread(job, i);
+    rl_run_parallel(measure, runs, sizeof *runs, 2);
+    return rl_job_check(job, error) &&
+           ((runs[0].observations && runs[1].observations) || rl_fail_memory(error));
+}
+
+void rl_run_clear(RlRun *run)
+{
+    g_free(run->functions);
+    g_free(run->observations);
+}
+
+RlCost rl_run_cost(const RlRun *run, guint32 function)
+{
+    if (function == RL_NONE || run->functions[function].calls <= 0)
+        return (RlCost){0};
+    const RlFigures *figures = &run->functions[function];
+    const gint64 *values = run->observations + figures->first;
+    const double clock_error =
+        rl_sampling_error(run->subject->capture->facts, figures->samples) / MAX(run->frames, 1);
+    if (run->frames)
+        return rl_cost_of_mean(values, run->batches, figures->self_ns, clock_error);
+    const guint count = figures->kept;
+    const gboolean all = figures->calls <= count;
+    return (RlCost){.values = values,
+                    .peaks = all ? values : values + count,
+                    .count = count,
+                    .n_peaks = all ? count : PEAKS,
+                    .percentiles = figures->percentiles,
+                    .population = figures->calls,
+                    .weight = 1,
+                    .ns = figures->self_ns - figures->waiting_ns,
+                    .jitter = figures->jitter,
+                    .clock_error = clock_error};
+}
