@@ -13,7 +13,8 @@ typedef struct {
 /* FALSE, with an error, if `path` is `input` under any name. A NULL `input` is standard input. */
 gboolean rl_output_spares(const char *path, GFile *input, GError **error);
 
-/* A NULL `path` is standard output. Refuses to replace `input`.
+/* A NULL `path` is standard output; that and the likes of /dev/fd/3 are written where they
+ * stand. Refuses to replace `input`.
  * The caller frees the result; unless it was finished, that leaves the old file as it was. */
 RlOutput *rl_output_open(const char *path, GFile *input, GError **error);
 void rl_output_free(RlOutput *output);
@@ -36,6 +37,9 @@ gboolean rl_output_finish(RlOutput *output, GError **error);
 /* Call it from main(): a closed pipe and a file size limit become write errors, and an interrupt or
  * an exit removes a half-written file. */
 void rl_output_handle_signals(void);
+
+/* For a program that must stop at once. Safe in a signal handler. */
+void rl_output_remove_half_written(void);
 
 /* Room for `bytes` more at the end of `text`. Write there, then pass the end to rl_string_commit().
  */

@@ -8,6 +8,8 @@
 #include <signal.h>
 #include <unistd.h>
 
+#define MAX_LINKS 40U
+
 static char *half_written; /* atomic */
 
 static gboolean report(const char *path, int failure, GError **error)
@@ -54,6 +56,48 @@ static void open_temporary(RlOutput *output, const GStatBuf *old)
     g_atomic_pointer_set(&half_written, output->temporary);
 }
 
+/* Whether `path` leads to an entry of /proc/PID/fd, as /dev/stdout does. If so it is opened: its
+ * file belongs to whoever set up the descriptor, and must not be replaced. */
+static gboolean open_descriptor(RlOutput *output)
+{
+    g_autofree char *own = realpath("/proc/self", NULL);
+    g_autofree char *link = g_strdup(output->path);
+    for (guint i = 0; own && i < MAX_LINKS; i++) {
+        g_autofree char *parent = g_path_get_dirname(link);
+        g_autofree char *folder = realpath(parent, NULL);
+        g_autofree char *name = g_path_get_basename(link);
+        guint64 number;
+        if (folder && g_pattern_match_simple("/proc/*/fd", folder) &&
+            g_ascii_string_to_unsigned(name, 10, 0, G_MAXINT, &number, NULL)) {
+            output->fd = g_str_has_prefix(folder, own) && folder[strlen(own)] == '/'
+                             ? fcntl((int)number, F_DUPFD_CLOEXEC, 0)
+                             : g_open(link, O_WRONLY | O_APPEND | O_CLOEXEC, 0);
+            output->failure = output->fd < 0 ? errno : 0;
+            return TRUE;
+        }
+        g_autofree char *target = folder ? g_file_read_link(link, NULL) : NULL;
+        if (!target)
+            break;
+        g_free(link);
+        link = g_canonicalize_filename(target, folder);
+    }
+    return FALSE;
+}
+
+static void open_file(RlOutput *output)
+{
+    GStatBuf old;
+    const gboolean exists = g_stat(output->path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode)) {
+        output->fd = g_open(output->path, O_WRONLY | O_CLOEXEC, 0);
+        output->failure = output->fd < 0 ? errno : 0;
+    } else if (exists && g_access(output->path, W_OK) != 0) {
+        output->failure = errno;
+    } else {
+        open_temporary(output, exists ? &old : NULL);
+    }
+}
+
 RlOutput *rl_output_open(const char *path, GFile *input, GError **error)
 {
     g_autoptr(RlOutput) output = g_new(RlOutput, 1);
@@ -61,18 +105,10 @@ RlOutput *rl_output_open(const char *path, GFile *input, GError **error)
         .buffer = g_string_new(NULL), .fd = path ? -1 : STDOUT_FILENO, .path = g_strdup(path)};
     if (!path)
         return g_steal_pointer(&output);
-    GStatBuf old;
-    const gboolean exists = g_stat(path, &old) == 0;
     if (!rl_output_spares(path, input, error))
         return NULL;
-    if (exists && !S_ISREG(old.st_mode)) {
-        output->fd = g_open(path, O_WRONLY | O_CLOEXEC, 0);
-        output->failure = output->fd < 0 ? errno : 0;
-    } else if (exists && g_access(path, W_OK) != 0) {
-        output->failure = errno;
-    } else {
-        open_temporary(output, exists ? &old : NULL);
-    }
+    if (!open_descriptor(output))
+        open_file(output);
     return output->failure == 0 || report(path, output->failure, error) ? g_steal_pointer(&output)
                                                                         : NULL;
 }
@@ -116,7 +152,7 @@ gboolean rl_output_finish(RlOutput *output, GError **error)
            report(output->path, output->failure, error);
 }
 
-static void remove_half_written(void)
+void rl_output_remove_half_written(void)
 {
     const char *path = g_atomic_pointer_get(&half_written);
     if (path)
@@ -125,7 +161,7 @@ static void remove_half_written(void)
 
 static void on_interrupt(int signal_number)
 {
-    remove_half_written();
+    rl_output_remove_half_written();
     raise(signal_number);
 }
 
@@ -137,5 +173,5 @@ void rl_output_handle_signals(void)
     sigaction(SIGXFSZ, &ignore, NULL);
     sigaction(SIGINT, &clean_up, NULL);
     sigaction(SIGTERM, &clean_up, NULL);
-    atexit(remove_half_written);
+    atexit(rl_output_remove_half_written);
 }
