@@ -138,6 +138,86 @@ static void test_cut_off(void)
     assert_refused(stub->str, 30, "ends early");
 }
 
+/* A cut costs a streaming compressor, or a tar, no more than the bytes that are missing. */
+static void test_a_cut_loses_no_more(void)
+{
+    g_autoptr(Naive) naive = sample(2000);
+    for (gsize i = 0; i < G_N_ELEMENTS(filters) - 1; i++) {
+        g_autoptr(GString) packed = compress(filters[i], naive->bytes);
+        /* This writer gives zstd no trailer, and half a block yields nothing. */
+        if (filters[i] != archive_write_add_filter_zstd)
+            assert_holds(g_string_truncate(packed, packed->len - 2), naive, "archive-cut=1");
+    }
+    g_autoptr(GString) tar = pack(archive_write_set_format_ustar, archive_write_add_filter_none,
+                                  (Member[]){{"a", naive->bytes}, {0}});
+    g_autoptr(RlCapture) expected = load_data(naive->bytes->str, 7000, NULL);
+    g_autoptr(RlCapture) capture = load_data(tar->str, 512 + 7000, NULL);
+    assert_same_calls(capture, expected);
+}
+
+static GString *pad(GString *bytes)
+{
+    do
+        g_string_append_c(bytes, 0x1a);
+    while (bytes->len % 1024 != 0);
+    return bytes;
+}
+
+static void test_xmodem_padding(void)
+{
+    g_autoptr(Naive) naive = sample(300);
+    for (gsize i = 0; i < G_N_ELEMENTS(filters) - 1; i++) {
+        g_autoptr(GString) packed = pad(compress(filters[i], naive->bytes));
+        assert_holds(packed, naive, "");
+    }
+    g_autoptr(RlCapture) database = load_string(pad(naive->bytes));
+    assert_same_calls(database, naive->capture);
+    g_assert_cmpuint(database->facts->notices[RL_NOTICE_GARBAGE].count, ==, 0);
+
+    static const char *const texts[] = {
+        "[{\"ph\":\"X\",\"name\":\"a\",\"ts\":0,\"dur\":2000}",
+        "app-7 [000] 1.000000: 0: B|7|a\napp-7 [000] 1.002000: 0: E"};
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autoptr(GString) text = pad(g_string_new(texts[i]));
+        g_autoptr(RlCapture) clean = load_text(texts[i]);
+        g_autoptr(RlCapture) capture = load_string(text);
+        assert_outline(capture, RL_MS, "a[0,2]");
+        for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++)
+            g_assert_cmpuint(capture->facts->notices[kind].count, ==,
+                             clean->facts->notices[kind].count);
+    }
+}
+
+static GString *through_a_terminal(const GString *bytes)
+{
+    GString *copy = g_string_new(NULL);
+    for (gsize i = 0; i < bytes->len; i++)
+        g_string_append_c(g_string_append(copy, bytes->str[i] == '\n' ? "\r" : ""), bytes->str[i]);
+    return copy;
+}
+
+static void test_true_causes(void)
+{
+    g_autoptr(Naive) naive = sample(3000);
+    g_autoptr(GString) zip = pack(archive_write_set_format_zip, archive_write_add_filter_none,
+                                  (Member[]){{"a", naive->bytes}, {0}});
+    zip->str[6] ^= 1; /* the flag for encryption */
+    assert_refused(zip->str, zip->len, "is encrypted");
+    zip->str[6] ^= 1;
+    zip->str[8] = 9; /* Deflate64 */
+    assert_refused(zip->str, zip->len, "method that Rankline cannot unpack");
+    assert_refused((char[22]){"PK\5\6"}, 22, "holds no capture");
+
+    g_autoptr(GString) packed = compress(archive_write_add_filter_gzip, naive->bytes);
+    g_autoptr(GString) as_text = through_a_terminal(packed);
+    assert_refused(as_text->str, as_text->len, "text mode");
+    for (guint layers = 1; layers < 7; layers++) {
+        g_autoptr(GString) inner = packed;
+        packed = compress(archive_write_add_filter_gzip, inner);
+    }
+    assert_refused(packed->str, packed->len, "layers of packing");
+}
+
 static void test_folders_and_missing_files(void)
 {
     g_autoptr(Naive) naive = sample(50);
@@ -162,21 +242,38 @@ static void test_utf16(void)
     assert_notices(capture, "");
 }
 
-static void test_compressed_atrace(void)
+static GString *compressed_atrace(int level)
 {
-    const char *trace = "app-7 [000] 1.000000: 0: B|7|draw\napp-7 [000] 1.002000: 0: E\n";
-    g_autoptr(GZlibCompressor) zlib = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, -1);
+    const char *trace = "app-7 [000] 1.000000: 0: B|7|draw\r\napp-7 [000] 1.002000: 0: E\n";
+    g_autoptr(GZlibCompressor) zlib = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, level);
     char packed[256];
     gsize read, written;
     g_converter_convert(G_CONVERTER(zlib), trace, strlen(trace), packed, sizeof packed,
                         G_CONVERTER_INPUT_AT_END, &read, &written, NULL);
-    g_autoptr(GString) file =
-        g_string_append(g_string_append_len(g_string_new("capturing trace... done\nTRACE:\n"),
-                                            packed, (gssize)written),
-                        "stray bytes");
+    return g_string_append(g_string_append_len(g_string_new("capturing trace... done\nTRACE:\n"),
+                                               packed, (gssize)written),
+                           "stray bytes");
+}
+
+static void test_compressed_atrace(void)
+{
+    g_autoptr(GString) file = compressed_atrace(-1);
     g_autoptr(RlCapture) capture = load_string(file);
     assert_outline(capture, RL_MS, "draw[0,2]");
     assert_notices(capture, "");
+}
+
+static void test_atrace_through_a_terminal(void)
+{
+    /* Stored, so that the stream holds both LF and CRLF. */
+    g_autoptr(GString) file = compressed_atrace(0);
+    for (guint terminals = 1; terminals <= 2; terminals++) {
+        g_autoptr(GString) before = file;
+        file = through_a_terminal(before);
+        g_autoptr(RlCapture) capture = load_string(file);
+        assert_outline(capture, RL_MS, "draw[0,2]");
+        assert_notices(capture, "");
+    }
 }
 
 int main(int argc, char **argv)
@@ -190,5 +287,9 @@ int main(int argc, char **argv)
     g_test_add_func("/containers/folders-and-missing-files", test_folders_and_missing_files);
     g_test_add_func("/containers/utf-16", test_utf16);
     g_test_add_func("/containers/compressed-atrace", test_compressed_atrace);
+    g_test_add_func("/containers/atrace-through-a-terminal", test_atrace_through_a_terminal);
+    g_test_add_func("/containers/a-cut-loses-no-more", test_a_cut_loses_no_more);
+    g_test_add_func("/containers/xmodem-padding", test_xmodem_padding);
+    g_test_add_func("/containers/true-causes", test_true_causes);
     return g_test_run();
 }

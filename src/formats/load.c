@@ -1,3 +1,4 @@
+#include "formats/io/file.h"
 #include "formats/io/unpack.h"
 #include "reader.h"
 
@@ -14,6 +15,7 @@ static const RlFormat *const formats[] = {&rl_format_chrome, &rl_format_listing,
 
 typedef struct {
     GInputStream *stream;
+    const char *name; /* of the file; may be NULL */
     guint64 size;
     gssize bytes_read;  /* atomic */
     GCancellable *stop; /* the job was cancelled, or reading further is pointless */
@@ -24,6 +26,7 @@ typedef struct {
     GString *found;                                 /* the names of all */
     guint n_found, n_others;
     GError *refusal; /* of the first other file */
+    GError *cause;   /* why a capture that may be in an archive is not to be had */
     GError *error;
 } Load;
 
@@ -53,12 +56,30 @@ static void fail(Load *load, const GError *error)
     }
 }
 
-static GError *explain_other_file(const RlInput *input)
+/* Whether it holds at most the brackets of a JSON trace. */
+static gboolean is_blank(const RlInput *input)
 {
-    if (rl_input_length(input) == 0)
+    const guint8 *at = input->at;
+    while (at < input->end && (g_ascii_isspace(*at) || (*at && strchr("[]{}\x1a", *at))))
+        at++;
+    return at == input->end && input->ended;
+}
+
+static gboolean is_empty_database(const RlInput *input, const char *name)
+{
+    return rl_input_length(input) == 0 && rl_name_suggests_database(name);
+}
+
+static GError *explain_other_file(const RlInput *input, const char *name)
+{
+    if (is_empty_database(input, name))
         return g_error_new_literal(
             RL_ERROR, RL_ERROR_UNREADABLE,
             _("The file is empty. The program was probably killed before the driver wrote out its buffer, which it does only when that is nearly full and at shutdown. Let the program exit normally, then copy the file again."));
+    if (is_blank(input))
+        return g_error_new_literal(
+            RL_ERROR, RL_ERROR_UNREADABLE,
+            _("The file is empty. The program that writes it recorded nothing or was killed first, or the copy failed."));
     g_autofree char *type =
         g_content_type_guess(NULL, input->at, MIN(rl_input_length(input), 4096), NULL);
     g_autofree char *description = g_content_type_get_description(type);
@@ -78,6 +99,10 @@ static void read_capture(Load *load, RlInput *input, const RlFormat *format)
     g_autofree char *head = g_compute_checksum_for_data(
         G_CHECKSUM_SHA256, input->at, MIN(rl_input_length(input), FINGERPRINT_BYTES));
     load->builder = rl_builder_new(NULL);
+    /* A database's last byte could be any, so its reader tells where the padding begins. */
+    input->text = format != &rl_format_database;
+    if (input->text)
+        rl_input_trim_padding(input);
     format->read(&(RlReading){input, load->builder, load->listing, load->job});
     if (!load->builder->error)
         rl_input_drain(input);
@@ -85,7 +110,8 @@ static void read_capture(Load *load, RlInput *input, const RlFormat *format)
     fail(load, load->builder->error);
     RlFacts *facts = load->builder->capture->facts;
     facts->format = format->name;
-    facts->fingerprint = g_strdup_printf("%.32s-%" G_GUINT64_FORMAT, head, input->end_offset);
+    facts->fingerprint =
+        g_strdup_printf("%.32s-%" G_GUINT64_FORMAT, head, input->end_offset + input->trimmed);
 }
 
 static void examine_file(Load *load, RlInput *input, const char *name)
@@ -106,8 +132,10 @@ static void examine_file(Load *load, RlInput *input, const char *name)
             read_capture(load, input, formats[i]);
         return;
     }
-    if (load->n_others++ == 0 && !load->refusal)
-        load->refusal = explain_other_file(input);
+    if (load->n_others++ == 0)
+        load->refusal = explain_other_file(input, name ? name : load->name);
+    if (!load->cause && is_empty_database(input, name))
+        load->cause = explain_other_file(input, name);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): at most MAX_LAYERS deep */
@@ -118,9 +146,14 @@ static void examine(Load *load, RlInput *input, const char *name, guint layer)
         return;
     RlNotice *notices = load->notices[layer];
     const guint found_before = load->n_found;
-    g_autoptr(RlUnpacker) unpacker = layer < MAX_LAYERS ? rl_unpacker_new(input, notices) : NULL;
+    g_autoptr(RlUnpacker) unpacker = rl_unpacker_new(input, notices);
     if (!unpacker) {
         examine_file(load, input, name);
+        return;
+    }
+    if (layer == MAX_LAYERS) {
+        if (!load->cause)
+            rl_fail_limit(&load->cause, _("layers of packing"), MAX_LAYERS);
         return;
     }
     const char *inner_name;
@@ -133,18 +166,16 @@ static void examine(Load *load, RlInput *input, const char *name, guint layer)
         report_progress(load);
     }
     fail(load, input->error);
-    if (load->n_found > found_before || !rl_unpacker_problem(unpacker))
-        return;
-    if (layer == 0 || !name) {
-        g_autofree char *problem =
-            rl_text_safe(rl_unpacker_problem(unpacker), strlen(rl_unpacker_problem(unpacker)));
-        g_clear_error(&load->refusal);
-        load->refusal = g_error_new(
-            RL_ERROR, RL_ERROR_UNREADABLE,
-            _("No capture could be unpacked from the file: %s. Copy it again in binary mode, or unpack it yourself."),
-            problem);
-        load->n_others = 1;
+    const GError *problem = rl_unpacker_problem(unpacker);
+    if (problem && rl_unpacker_spoiled(unpacker) && load->n_found > found_before) {
+        g_clear_error(&load->error);
+        fail(load, problem);
     }
+    if (load->n_found > found_before || !problem)
+        return;
+    /* An outer layer's problem is the cause of an inner one's. */
+    g_clear_error(&load->cause);
+    load->cause = g_error_copy(problem);
     /* Damage to another file in an archive says nothing about the capture. */
     if (name)
         notices[RL_NOTICE_ARCHIVE_CUT] = notices[RL_NOTICE_ARCHIVE_DAMAGED] = (RlNotice){0};
@@ -161,12 +192,13 @@ static gboolean found_one(Load *load, GError **error)
             error, RL_ERROR, RL_ERROR_UNREADABLE,
             _("The archive holds several captures (%u). Unpack it and open one of them:%s%s"),
             load->n_found, load->found->str, load->n_found > MAX_LISTED_CAPTURES ? "\n  …" : "");
+    else if (load->n_found == 0 && load->cause)
+        g_propagate_error(error, g_steal_pointer(&load->cause));
     else if (load->n_found == 0 && load->n_others == 1)
         g_propagate_error(error, g_steal_pointer(&load->refusal));
     else if (load->n_found == 0)
-        g_set_error_literal(
-            error, RL_ERROR, RL_ERROR_UNKNOWN_FORMAT,
-            _("The archive holds no capture. If its profile.database is empty, the program was probably killed before the driver wrote it."));
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_UNKNOWN_FORMAT,
+                            _("The archive holds no capture."));
     else
         return TRUE;
     return FALSE;
@@ -208,8 +240,8 @@ static void forward_cancel(GCancellable *cancellable, gpointer stop)
     g_cancellable_cancel(stop);
 }
 
-RlCapture *rl_load_stream(GInputStream *stream, guint64 size, RlListingMode listing,
-                          const RlJob *job, GError **error)
+RlCapture *rl_load_named_stream(GInputStream *stream, const char *name, guint64 size,
+                                RlListingMode listing, const RlJob *job, GError **error)
 {
     g_autoptr(GCancellable) stop = g_cancellable_new();
     g_autoptr(GString) found = g_string_new(NULL);
@@ -218,6 +250,7 @@ RlCapture *rl_load_stream(GInputStream *stream, guint64 size, RlListingMode list
         cancellable ? g_cancellable_connect(cancellable, G_CALLBACK(forward_cancel), stop, NULL)
                     : 0;
     Load load = {.stream = stream,
+                 .name = name,
                  .size = size,
                  .stop = stop,
                  .listing = listing,
@@ -232,8 +265,15 @@ RlCapture *rl_load_stream(GInputStream *stream, guint64 size, RlListingMode list
     RlCapture *capture = finish(&load, error);
     g_clear_pointer(&load.builder, rl_builder_free);
     g_clear_error(&load.refusal);
+    g_clear_error(&load.cause);
     g_clear_error(&load.error);
     return capture;
+}
+
+RlCapture *rl_load_stream(GInputStream *stream, guint64 size, RlListingMode listing,
+                          const RlJob *job, GError **error)
+{
+    return rl_load_named_stream(stream, NULL, size, listing, job, error);
 }
 
 RlCapture *rl_load_bytes(GBytes *bytes, RlListingMode listing, const RlJob *job, GError **error)

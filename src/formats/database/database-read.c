@@ -1,5 +1,6 @@
 /* Reads profile.database, keeping all that can be trusted of a damaged one. */
 #include "database.h"
+#include "formats/io/unpack.h"
 #include "formats/reader.h"
 
 /* A record is judged by the three after it, and is dropped if garbage follows it. */
@@ -232,9 +233,7 @@ static gboolean refuse_text_mode(Reader *reader, const guint8 *damage)
     const RlInput *input = reader->input;
     if (reader->bare_lf || !rl_database_is_text_mode(input->at, damage, input->end, input->ended))
         return FALSE;
-    g_set_error_literal(
-        &reader->builder->error, RL_ERROR, RL_ERROR_UNREADABLE,
-        _("The file was copied in text mode, which put a CR before each LF byte. Copy it again in binary mode: with scp, with FTP’s “binary” command, with ssh without -t, or with adb pull."));
+    reader->builder->error = rl_text_mode_error();
     return TRUE;
 }
 
@@ -276,7 +275,7 @@ static void handle_damage(Reader *reader)
     const gsize last_size = has_last ? (gsize)(damage - input->at) : 0;
     g_autofree guint8 *last = g_memdup2(input->at, last_size);
     for (input->at = damage;
-         rl_input_fill(input, 1) > 0 && *input->at == 0 && !reader->builder->error;)
+         rl_input_fill(input, 1) > 0 && rl_is_padding(*input->at) && !reader->builder->error;)
         input->at++;
     if (rl_input_length(input) > 0) {
         input->at += rl_input_offset(input, input->at) == offset;

@@ -1,5 +1,5 @@
 /* Finding and opening the file that a user means. */
-#include <rankline/load.h>
+#include "file.h"
 
 #include <gio/gunixinputstream.h>
 #include <unistd.h>
@@ -30,15 +30,17 @@ char *rl_file_title(GFile *file)
     return rl_text_safe(title, strlen(title));
 }
 
-static void explain_failure(const GError *failure, gboolean in_folder, GError **error)
+static void explain_failure(const GError *failure, const char *name, gboolean in_folder,
+                            GError **error)
 {
     g_autofree char *safe = rl_text_safe(failure->message, strlen(failure->message));
     const char *message = safe;
     if (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
         message =
-            in_folder
-                ? _("The folder holds no profile.database.")
-                : _("There is no such file. The driver writes profile.database into the program’s working directory.");
+            in_folder ? _("The folder holds no profile.database.")
+            : rl_name_suggests_database(name)
+                ? _("There is no such file. The driver writes profile.database into the program’s working directory.")
+                : _("There is no such file.");
     else if (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED))
         message = _(
             "You have no permission to read the file. A capture made as root may need “chmod a+r”.");
@@ -55,13 +57,14 @@ RlCapture *rl_load_file(GFile *file, RlListingMode listing, const RlJob *job, GE
     g_autoptr(GFile) resolved = rl_file_resolve(file);
     g_autoptr(GError) failure = NULL;
     g_autoptr(GFileInputStream) stream = g_file_read(resolved, cancellable, &failure);
+    g_autofree char *name = g_file_get_basename(resolved);
     if (!stream) {
-        explain_failure(failure, resolved != file, error);
+        explain_failure(failure, name, resolved != file, error);
         return NULL;
     }
     g_autoptr(GFileInfo) info =
         g_file_input_stream_query_info(stream, G_FILE_ATTRIBUTE_STANDARD_SIZE, cancellable, NULL);
     const guint64 size =
         info ? g_file_info_get_attribute_uint64(info, G_FILE_ATTRIBUTE_STANDARD_SIZE) : 0;
-    return rl_load_stream(G_INPUT_STREAM(stream), size, listing, job, error);
+    return rl_load_named_stream(G_INPUT_STREAM(stream), name, size, listing, job, error);
 }

@@ -4,6 +4,7 @@
 #define CHUNKS_AHEAD 16
 
 #define LINE_STRETCH 256U
+#define MAX_PADDING 8192U /* the largest block in use */
 
 struct RlChunk {
     gsize length;
@@ -60,14 +61,27 @@ static void start_reading_ahead(RlInput *input)
     input->thread = rl_helper_start("rankline-read", read_ahead, input);
 }
 
+void rl_input_trim_padding(RlInput *input)
+{
+    for (; input->end > input->at && input->end[-1] == RL_XMODEM_PADDING &&
+           input->trimmed < MAX_PADDING;
+         input->trimmed++) {
+        input->end--;
+        input->end_offset--;
+    }
+}
+
 static void use_chunk(RlInput *input, RlChunk *chunk, gsize kept)
 {
     input->chunk = chunk;
     input->at = chunk->bytes + RL_INPUT_WINDOW - kept;
     input->end = chunk->bytes + RL_INPUT_WINDOW + chunk->length;
-    input->end_offset += chunk->length;
+    input->end_offset += input->trimmed + chunk->length;
+    input->trimmed = 0;
     input->ended = chunk->length < RL_INPUT_HEAD;
     input->error = g_steal_pointer(&chunk->error);
+    if (input->text)
+        rl_input_trim_padding(input);
 }
 
 RlInput *rl_input_new(RlPull pull, gpointer source, gboolean ahead)
@@ -117,6 +131,13 @@ void rl_input_drain(RlInput *input)
 {
     while (rl_input_fill(input, 1) > 0)
         input->at = input->end;
+}
+
+gboolean rl_input_skip_padding(RlInput *input)
+{
+    while (rl_input_fill(input, 1) > 0 && rl_is_padding(*input->at))
+        input->at++;
+    return rl_input_length(input) > 0;
 }
 
 /* It looks a stretch at a time, since a file may have only one of the two endings. */

@@ -8,6 +8,9 @@
 /* A new input's window holds this much, or all that there is. */
 #define RL_INPUT_HEAD ((gsize)256 * 1024)
 
+/* XMODEM fills a file's last block with this. */
+#define RL_XMODEM_PADDING 0x1a
+
 /* Gives up to `size` bytes: 0 at the end, -1 with an error. */
 typedef gssize (*RlPull)(gpointer source, guint8 *buffer, gsize size, GError **error);
 
@@ -17,6 +20,8 @@ typedef struct RlInput {
     const guint8 *at, *end; /* the window; a reader consumes by advancing `at` */
     gboolean ended;         /* nothing follows the window */
     guint64 end_offset;
+    gboolean text; /* each new window has its padding trimmed */
+    gsize trimmed; /* bytes of padding after `end` */
     guint64 line;  /* of the last rl_input_line(), from 1 */
     GError *error; /* why it ended early */
     void (*on_refill)(gpointer data);
@@ -44,6 +49,12 @@ gsize rl_input_fill(RlInput *input, gsize wanted);
 /* Consumes all that is left. */
 void rl_input_drain(RlInput *input);
 
+/* Takes XMODEM's padding off the end of the window. */
+void rl_input_trim_padding(RlInput *input);
+
+/* Consumes zeros and XMODEM's padding. FALSE if nothing else is left. */
+gboolean rl_input_skip_padding(RlInput *input);
+
 /* The next line without its ending, valid until the next call; NULL at the end. A line longer than
  * the window comes in pieces. */
 const char *rl_input_line(RlInput *input, gsize *length);
@@ -59,6 +70,11 @@ static inline gsize rl_input_length(const RlInput *input)
 static inline guint64 rl_input_offset(const RlInput *input, const guint8 *at)
 {
     return input->end_offset - (guint64)(input->end - at);
+}
+
+static inline gboolean rl_is_padding(guint8 byte)
+{
+    return byte == 0 || byte == RL_XMODEM_PADDING;
 }
 
 static inline gboolean rl_has_prefix(const void *bytes, gsize length, const char *prefix)

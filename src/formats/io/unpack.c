@@ -2,37 +2,80 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
+
+#include "codec.h"
+
+/* Room for the longest character, which is not decoded in part. */
+#define MIN_OUTPUT 4U
 
 struct RlUnpacker {
     RlInput *packed;
     RlNotice *notices;
-    char *problem;
-    gboolean started, finished;
-    /* GIO inflates, because libarchive ignores gzip's checksum and drops the end of a cut file. */
-    GConverter *converter;
+    GError *problem;
+    gboolean started, finished, spoiled;
+    gboolean only_crlf; /* as in a text-mode copy */
+    RlDecoder *decoder;
     struct archive *archive;
+    /* What has been unpacked and not yet pulled. A hole in a sparse file can come before it. */
+    const guint8 *block;
+    gsize block_length;
+    la_int64_t block_offset, offset;
+    guint8 spare[MIN_OUTPUT];
 };
 
-static gboolean begins(const RlInput *input, gsize offset, const char *magic)
+GError *rl_text_mode_error(void)
 {
-    return rl_input_length(input) > offset &&
-           rl_has_prefix(input->at + offset, rl_input_length(input) - offset, magic);
+    return g_error_new_literal(
+        RL_ERROR, RL_ERROR_UNREADABLE,
+        _("The file was copied in text mode, which put a CR before each LF byte. Copy it again in binary mode: with scp, with FTP’s “binary” command, with ssh without -t, or with adb pull."));
 }
 
-static gboolean begins_gzip(const RlInput *input)
+static gboolean has_only_crlf(const RlInput *input)
 {
-    return begins(input, 0, "\x1f\x8b\x08");
+    const guint8 *at = input->at + 1;
+    gboolean any = FALSE;
+    for (; (at = memchr(at, '\n', (gsize)(input->end - at))) && at[-1] == '\r'; at++)
+        any = TRUE;
+    return any && !at;
 }
 
-static void give_up(RlUnpacker *unpacker, gboolean cut_short, const char *problem)
+/* The first problem is the one that is told. */
+static void complain(RlUnpacker *unpacker, const char *message)
 {
-    if (!unpacker->problem) {
-        rl_notice_count(
-            &unpacker->notices[cut_short ? RL_NOTICE_ARCHIVE_CUT : RL_NOTICE_ARCHIVE_DAMAGED],
-            RL_AT_BYTE, rl_input_offset(unpacker->packed, unpacker->packed->at));
-        unpacker->problem = g_strdup(cut_short || !problem ? _("it ends early") : problem);
-    }
+    if (!unpacker->problem)
+        unpacker->problem = g_error_new_literal(RL_ERROR, RL_ERROR_UNREADABLE, message);
+}
+
+static void spoil(RlUnpacker *unpacker, GError *problem)
+{
+    g_clear_error(&unpacker->problem);
+    unpacker->problem = problem;
+    unpacker->finished = unpacker->spoiled = TRUE;
+}
+
+static void run_out_of_memory(RlUnpacker *unpacker)
+{
+    GError *problem = NULL;
+    rl_fail_memory(&problem);
+    spoil(unpacker, problem);
+}
+
+static void give_up(RlUnpacker *unpacker, gboolean cut_short)
+{
     unpacker->finished = TRUE;
+    if (!cut_short && unpacker->only_crlf) {
+        spoil(unpacker, rl_text_mode_error());
+        return;
+    }
+    rl_notice_count(
+        &unpacker->notices[cut_short ? RL_NOTICE_ARCHIVE_CUT : RL_NOTICE_ARCHIVE_DAMAGED],
+        RL_AT_BYTE, rl_input_offset(unpacker->packed, unpacker->packed->at));
+    complain(
+        unpacker,
+        cut_short
+            ? _("The file ends early, before any capture in it can be unpacked. The copy probably stopped; copy it again.")
+            : _("The file is damaged, and no capture in it can be unpacked. Copy it again, or pack it anew."));
 }
 
 /* The end of the content is an error only if reading the layer below failed. */
@@ -44,48 +87,45 @@ static gssize end_of_content(const RlUnpacker *unpacker, GError **error)
     return -1;
 }
 
-/* Gzip members follow one another, sometimes with padding between. */
-static void start_next_member(RlUnpacker *unpacker)
+static gsize decode(RlUnpacker *unpacker, guint8 *buffer, gsize size)
 {
-    RlInput *packed = unpacker->packed;
-    while (rl_input_fill(packed, 4) > 0 && *packed->at == 0)
-        packed->at++;
-    GZlibCompressorFormat format = G_ZLIB_COMPRESSOR_FORMAT_RAW;
-    if (G_IS_ZLIB_DECOMPRESSOR(unpacker->converter))
-        g_object_get(unpacker->converter, "format", &format, NULL);
-    unpacker->finished = TRUE;
-    if (format != G_ZLIB_COMPRESSOR_FORMAT_GZIP || rl_input_length(packed) == 0)
-        return;
-    unpacker->finished = FALSE;
-    g_converter_reset(unpacker->converter);
-}
-
-static gssize pull_converted(gpointer source, guint8 *buffer, gsize size, GError **error)
-{
-    RlUnpacker *unpacker = source;
     RlInput *packed = unpacker->packed;
     gsize written = 0;
     while (written == 0 && !unpacker->finished) {
-        g_autoptr(GError) failure = NULL;
         const gsize available = rl_input_fill(packed, 16);
-        /* GIO drops the output of a call that fails, so the checksum gets a call of its own. */
-        gsize offered = available > 8 && packed->ended ? available - 8 : available, read = 0;
-        if (offered < 16 || !G_IS_ZLIB_DECOMPRESSOR(unpacker->converter))
-            offered = G_IS_ZLIB_DECOMPRESSOR(unpacker->converter) ? MIN(available, 1) : available;
-        const GConverterResult result = g_converter_convert(
-            unpacker->converter, packed->at, offered, buffer, size,
-            available ? G_CONVERTER_NO_FLAGS : G_CONVERTER_INPUT_AT_END, &read, &written, &failure);
-        if (result == G_CONVERTER_ERROR) {
-            written = 0;
-            give_up(unpacker, g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT),
-                    failure->message);
-            break;
-        }
-        packed->at += read;
-        if (result == G_CONVERTER_FINISHED)
-            start_next_member(unpacker);
+        const gboolean last = packed->ended;
+        const RlDecodeStatus status = rl_decoder_step(unpacker->decoder, buffer, size, &written);
+        if (status == RL_DECODE_END)
+            unpacker->finished = TRUE;
+        else if (status == RL_DECODE_NO_MEMORY)
+            run_out_of_memory(unpacker);
+        else if (status == RL_DECODE_DAMAGED)
+            give_up(unpacker, FALSE);
+        else if (last && written == 0 && rl_input_length(packed) == available)
+            give_up(unpacker, TRUE);
     }
-    return written > 0 ? (gssize)written : end_of_content(unpacker, error);
+    return written;
+}
+
+static gsize take_block(RlUnpacker *unpacker, guint8 *buffer, gsize size)
+{
+    const gsize length = MIN(size, unpacker->block_length);
+    memcpy(buffer, unpacker->block, length);
+    unpacker->block += length;
+    unpacker->block_length -= length;
+    return length;
+}
+
+static gssize pull_decoded(gpointer source, guint8 *buffer, gsize size, GError **error)
+{
+    RlUnpacker *unpacker = source;
+    if (unpacker->block_length == 0 && size < MIN_OUTPUT) {
+        unpacker->block = unpacker->spare;
+        unpacker->block_length = decode(unpacker, unpacker->spare, MIN_OUTPUT);
+    }
+    const gsize got = unpacker->block_length > 0 ? take_block(unpacker, buffer, size)
+                                                 : decode(unpacker, buffer, size);
+    return got > 0 ? (gssize)got : end_of_content(unpacker, error);
 }
 
 static la_ssize_t feed_archive(struct archive *archive, void *data, const void **bytes)
@@ -101,91 +141,90 @@ static void archive_failed(RlUnpacker *unpacker)
 {
     const char *problem = archive_error_string(unpacker->archive);
     g_autofree char *lower = g_ascii_strdown(problem ? problem : "truncated", -1);
-    give_up(unpacker, strstr(lower, "truncated") || strstr(lower, "no progress"), problem);
+    if (archive_errno(unpacker->archive) == ENOMEM) {
+        run_out_of_memory(unpacker);
+    } else if (g_str_has_prefix(lower, "unsupported")) {
+        complain(
+            unpacker,
+            _("The archive is packed by a method that Rankline cannot unpack. Unpack it yourself, and open the capture."));
+        unpacker->finished = TRUE;
+    } else {
+        give_up(unpacker, strstr(lower, "truncated") != NULL);
+    }
 }
 
+/* archive_read_data() would lose what it had gathered when it met the end of a cut file. */
 static gssize pull_archived(gpointer source, guint8 *buffer, gsize size, GError **error)
 {
     RlUnpacker *unpacker = source;
-    /* A read that fails gives nothing, so small reads lose less of a cut file. */
-    const la_ssize_t got =
-        unpacker->finished ? 0 : archive_read_data(unpacker->archive, buffer, MIN(size, 4096));
-    if (got < 0)
-        archive_failed(unpacker);
-    return got > 0 ? got : end_of_content(unpacker, error);
-}
-
-static struct archive *new_archive(const RlInput *packed)
-{
-    static const struct {
-        gsize offset;
-        const char *magic;
-        int (*format)(struct archive *);
-        int (*filter)(struct archive *);
-    } kinds[] = {
-        {0,
-         "\xfd"
-         "7zXZ",
-         archive_read_support_format_raw, archive_read_support_filter_xz},
-        {0, "\x28\xb5\x2f\xfd", archive_read_support_format_raw, archive_read_support_filter_zstd},
-        {0, "\x50\x2a\x4d\x18", archive_read_support_format_raw, archive_read_support_filter_zstd},
-        {0, "BZh", archive_read_support_format_raw, archive_read_support_filter_bzip2},
-        {0, "PK\x03\x04", archive_read_support_format_zip_streamable,
-         archive_read_support_filter_none},
-        {257, "ustar", archive_read_support_format_tar, archive_read_support_filter_none},
-    };
-    for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        if (begins(packed, kinds[i].offset, kinds[i].magic)) {
-            struct archive *archive = archive_read_new();
-            archive_read_support_format_empty(archive);
-            kinds[i].format(archive);
-            kinds[i].filter(archive);
-            return archive;
-        }
+    while (unpacker->block_length == 0) {
+        const void *block;
+        gsize length;
+        const int status = unpacker->finished
+                               ? ARCHIVE_EOF
+                               : archive_read_data_block(unpacker->archive, &block, &length,
+                                                         &unpacker->block_offset);
+        if (status < ARCHIVE_OK)
+            archive_failed(unpacker);
+        /* A warning, of a bad checksum, comes with the last block. */
+        if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+            return end_of_content(unpacker, error);
+        unpacker->block = block;
+        unpacker->block_length = length;
     }
-    return NULL;
+    gsize got = (gsize)CLAMP(unpacker->block_offset - unpacker->offset, 0, (la_int64_t)size);
+    memset(buffer, 0, got);
+    got += take_block(unpacker, buffer + got, size - got);
+    unpacker->offset += (la_int64_t)got;
+    return (gssize)got;
 }
 
-static GConverter *new_converter(RlInput *packed)
+static gboolean begins(const RlInput *input, gsize offset, const char *magic)
 {
-    if (begins_gzip(packed))
-        return G_CONVERTER(g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP));
-    if (begins(packed, 0, "\xff\xfe") || begins(packed, 0, "\xfe\xff"))
-        return G_CONVERTER(g_charset_converter_new("UTF-8", "UTF-16", NULL));
-
-    /* atrace -z. A zlib header is "x" and a byte that makes the pair a multiple of 31. */
-    const char *banner = rl_find_text(packed->at, MIN(rl_input_length(packed), 256), "TRACE:\nx");
-    const guint8 *header = banner ? (const guint8 *)strchr(banner, 'x') : packed->end;
-    if (packed->end - header < 2 || (header[0] * 256 + header[1]) % 31 != 0)
-        return NULL;
-    packed->at = header;
-    return G_CONVERTER(g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB));
+    return rl_input_length(input) > offset &&
+           rl_has_prefix(input->at + offset, rl_input_length(input) - offset, magic);
 }
 
 RlUnpacker *rl_unpacker_new(RlInput *packed, RlNotice *notices)
 {
-    RlUnpacker unpacker = {.packed = packed, .notices = notices, .archive = new_archive(packed)};
-    if (!unpacker.archive)
-        unpacker.converter = new_converter(packed);
-    else if (archive_read_open(unpacker.archive, packed, NULL, feed_archive, NULL) < ARCHIVE_WARN)
-        archive_failed(&unpacker);
-    return unpacker.archive || unpacker.converter ? g_memdup2(&unpacker, sizeof unpacker) : NULL;
+    const gboolean zip = begins(packed, 0, "PK\3\4") || begins(packed, 0, "PK\5\6");
+    RlDecoder *decoder = zip ? NULL : rl_decoder_new(packed);
+    if (!decoder && !zip && !begins(packed, 257, "ustar"))
+        return NULL;
+    RlUnpacker *unpacker = g_new(RlUnpacker, 1);
+    /* In a tar, CRLF is merely the text's. */
+    *unpacker = (RlUnpacker){.packed = packed,
+                             .notices = notices,
+                             .decoder = decoder,
+                             .only_crlf = (zip || decoder) && has_only_crlf(packed)};
+    if (decoder)
+        return unpacker;
+    unpacker->archive = archive_read_new();
+    if (!unpacker->archive) {
+        run_out_of_memory(unpacker);
+        return unpacker;
+    }
+    (zip ? archive_read_support_format_zip_streamable
+         : archive_read_support_format_tar)(unpacker->archive);
+    if (archive_read_open(unpacker->archive, packed, NULL, feed_archive, NULL) < ARCHIVE_WARN)
+        archive_failed(unpacker);
+    return unpacker;
 }
 
 void rl_unpacker_free(RlUnpacker *unpacker)
 {
-    g_clear_object(&unpacker->converter);
+    g_clear_pointer(&unpacker->decoder, rl_decoder_free);
     g_clear_pointer(&unpacker->archive, archive_read_free);
-    g_free(unpacker->problem);
+    g_clear_error(&unpacker->problem);
     g_free(unpacker);
 }
 
 RlInput *rl_unpacker_next(RlUnpacker *unpacker, const char **name)
 {
     *name = NULL;
-    if (unpacker->converter && !unpacker->started) {
+    if (unpacker->decoder && !unpacker->started) {
         unpacker->started = TRUE;
-        return rl_input_new(pull_converted, unpacker, TRUE);
+        return rl_input_new(pull_decoded, unpacker, TRUE);
     }
     while (unpacker->archive && !unpacker->finished) {
         struct archive_entry *entry;
@@ -194,16 +233,26 @@ RlInput *rl_unpacker_next(RlUnpacker *unpacker, const char **name)
             break;
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
             archive_failed(unpacker);
+        } else if (archive_entry_is_encrypted(entry)) {
+            complain(
+                unpacker,
+                _("The archive is encrypted. Unpack it with its password, and open the capture."));
         } else if (archive_entry_filetype(entry) == AE_IFREG) {
-            if (archive_format(unpacker->archive) != ARCHIVE_FORMAT_RAW)
-                *name = archive_entry_pathname(entry) ? archive_entry_pathname(entry) : "?";
+            *name = archive_entry_pathname(entry) ? archive_entry_pathname(entry) : "?";
+            unpacker->block_length = 0;
+            unpacker->offset = 0;
             return rl_input_new(pull_archived, unpacker, TRUE);
         }
     }
     return NULL;
 }
 
-const char *rl_unpacker_problem(const RlUnpacker *unpacker)
+const GError *rl_unpacker_problem(const RlUnpacker *unpacker)
 {
     return unpacker->problem;
+}
+
+gboolean rl_unpacker_spoiled(const RlUnpacker *unpacker)
+{
+    return unpacker->spoiled;
 }

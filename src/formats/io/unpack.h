@@ -17,5 +17,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlUnpacker, rl_unpacker_free)
  * `name`, borrowed until then, is NULL unless this is an archive. */
 RlInput *rl_unpacker_next(RlUnpacker *unpacker, const char **name);
 
-/* Why unpacking failed (borrowed), or NULL. */
-const char *rl_unpacker_problem(const RlUnpacker *unpacker);
+/* Why some or all of the content could not be unpacked (borrowed), or NULL. */
+const GError *rl_unpacker_problem(const RlUnpacker *unpacker);
+
+/* Whether that problem also spoils what was unpacked before it. */
+gboolean rl_unpacker_spoiled(const RlUnpacker *unpacker);
+
+/* The refusal of a binary file that was copied as text. The caller frees it. */
+GError *rl_text_mode_error(void);
