@@ -120,6 +120,104 @@ static void test_last_line_cut_short(void)
     }
 }
 
+static GString *list_whole(const RlCapture *capture, const RlListingStyle *style)
+{
+    const RlRange whole = rl_range_whole(capture);
+    RlOutput *output = open_output();
+    rl_write_listing(output, capture, &whole, style);
+    return finish_output(output);
+}
+
+/* Listed again without durations, what was read gives the text that the original gives. */
+static void check_list_reads_back(GRand *random)
+{
+    g_autoptr(Naive) naive = naive_new(random, 80);
+    const RlListingStyle style = {.time = {(RlSince)pick(random, 4), (RlUnits)pick(random, 3)},
+                                  .tree = TRUE,
+                                  .durations = pick(random, 2) == 0};
+    g_autoptr(GString) text = list_whole(naive->capture, &style);
+    const gboolean echoed = pick(random, 2) == 0;
+    g_autofree char *command = g_strdup_printf("$ rankline-cli list . --timestamps %s\n",
+                                               rl_since_words[style.time.since]);
+    g_autoptr(RlCapture) capture = load_string(g_string_prepend(text, echoed ? command : ""));
+    g_assert_true(capture->facts->estimated);
+    g_assert_null(rl_capture_track(capture, 0)->name);
+    if (!echoed && capture->facts->notices[RL_NOTICE_LISTING_GUESS].count > 0)
+        return;
+    const RlListingStyle exact = {.time = {RL_SINCE_START, RL_UNITS_NS}, .tree = TRUE};
+    g_autoptr(GString) expected = list_whole(naive->capture, &exact);
+    g_autoptr(GString) actual = list_whole(capture, &exact);
+    g_assert_cmpstr(actual->str, ==, expected->str);
+    assert_notices(capture, "");
+}
+
+static void check_broken_lines_are_joined(GRand *random)
+{
+    g_autoptr(Naive) naive = naive_new(random, 80);
+    g_autoptr(GString) text =
+        list_whole(naive->capture, &(RlListingStyle){.time.units = RL_UNITS_HUMAN, .tree = TRUE});
+    g_autoptr(GString) log = g_string_new(NULL);
+    const guint width = pick(random, 2) ? 44 + pick(random, 40) : G_MAXUINT;
+    for (gsize i = 0, column = 0; i < text->len; i++) {
+        if (column == width && text->str[i] != '\n') {
+            /* A terminal drops the spaces at the end of what is copied from it. */
+            while (log->str[log->len - 1] == ' ')
+                g_string_truncate(log, log->len - 1);
+            g_string_append(log, "\r\n");
+            column = 0;
+        }
+        while (width == G_MAXUINT && pick(random, 100) == 0)
+            g_string_append(log, "[  812.004512] eth0: reset() done\n");
+        g_string_append_c(log, text->str[i]);
+        column = text->str[i] == '\n' ? 0 : column + 1;
+    }
+    g_autoptr(RlCapture) clean = load_string(text);
+    g_autoptr(RlCapture) capture = load_string(log);
+    assert_same_calls(capture, clean);
+    assert_notices(capture, "");
+}
+
+static void test_russian_with_durations(void)
+{
+    g_autoptr(RlCapture) capture = load_text(LINE("1,5 мс", "a()  ≥ 9 мс") LINE(
+        "2,5 мс", "|-- operator()()  2 мс") LINE("6,5 мс", "|-- c()  < 1 мс"));
+    assert_outline(capture, RL_MS, "a[0,9]{operator()[1,3]c[5,5]}");
+    assert_notices(capture, "");
+}
+
+static void test_tracks(void)
+{
+    g_autoptr(RlCapture) capture = load_text("# main\n" LINE("  0 ns", "a()") LINE(
+        "  4 ms", "|-- b()") "# worker 2\n" LINE("  1 ms", "c()"));
+    assert_outline(capture, RL_MS, "a[0,4]{b[4,4]} | c[1,1]");
+    g_assert_cmpstr(rl_capture_track(capture, 1)->name, ==, "worker 2");
+    g_autoptr(RlCapture) prompted = load_text("# cat saved\n" LINE("  0 ns", "a()"));
+    g_assert_null(rl_capture_track(prompted, 0)->name);
+}
+
+static void test_folded_and_copied_rows(void)
+{
+    g_autoptr(RlCapture) source = capture_from("p@0 a@1 /@2 b@2 /@3 a@3 /@4 b@4 /@5 /@5 q@6 /@7");
+    const RlListingStyle style = {
+        .time = {RL_SINCE_BOOT, RL_UNITS_PLAIN}, .tree = TRUE, .fold = TRUE};
+    g_autoptr(GString) text = list_whole(source, &style);
+    g_autoptr(RlCapture) folded = load_string(text);
+    assert_outline(folded, RL_MS, "p[0,6]{2 × (a, b)[1,1]}q[6,6]");
+    assert_notices(folded, "folded-rows=1");
+
+    /* In the call tree an open row is followed by what it holds. */
+    rl_listing_append_line(g_string_truncate(text, 0), source, (RlCallRef){0, 0, 0}, "Calls 1 to 1",
+                           &style);
+    rl_listing_append_line(text, source, (RlCallRef){0, 0, 0}, NULL, &style);
+    rl_listing_append_line(text, source, (RlCallRef){0, 1, 0}, "2 × (a, b)", &style);
+    for (guint32 i = 0; i < 4; i++)
+        rl_listing_append_line(text, source, (RlCallRef){0, 1, i}, NULL, &style);
+    rl_listing_append_line(text, source, (RlCallRef){0, 0, 1}, "Calls 2 to 3", &style);
+    g_autoptr(RlCapture) copied = load_string(text);
+    assert_outline(copied, RL_MS, "p[0,6]{a[1,2]b[2,3]a[3,4]b[4,4]}Calls 2 to 3[6,6]");
+    assert_notices(copied, "folded-rows=1");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -130,5 +228,10 @@ int main(int argc, char **argv)
     g_test_add_func("/listing/a-mention-is-no-command", test_a_mention_is_no_command);
     g_test_add_func("/listing/console-noise", test_console_noise);
     g_test_add_func("/listing/last-line-cut-short", test_last_line_cut_short);
+    test_add_property("/listing/list-reads-back", check_list_reads_back, 200);
+    test_add_property("/listing/broken-lines-are-joined", check_broken_lines_are_joined, 100);
+    g_test_add_func("/listing/russian-with-durations", test_russian_with_durations);
+    g_test_add_func("/listing/tracks", test_tracks);
+    g_test_add_func("/listing/folded-and-copied-rows", test_folded_and_copied_rows);
     return g_test_run();
 }

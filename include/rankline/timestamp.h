@@ -46,5 +46,8 @@ RlShortText rl_signed_duration_text(const char *sign, gint64 ns);
 /* Reads plain nanoseconds or the utility's human form, whole. */
 gboolean rl_timestamp_parse(const char *text, gsize length, gint64 *ns);
 
+/* Reads the plain form, such as "1.25 ms" or "1,25 мс", whole and exactly. */
+gboolean rl_plain_time_parse(const char *text, gsize length, gint64 *ns);
+
 /* Reads a time as people type it: "1.5s", "1,5 s", "250ms", "40us", "18m0u0n", "0". */
 gboolean rl_time_parse(const char *text, double *ns, GError **error);

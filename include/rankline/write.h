@@ -14,7 +14,8 @@ typedef struct {
 void rl_write_listing(RlOutput *output, const RlCapture *capture, const RlRange *range,
                       const RlListingStyle *style);
 
-/* Appends the line that the listing has for one call; with a `label`, that in place of its name. */
+/* Appends the line that the listing has for one call; with a `label`, that in place of its name.
+ * A label that is the track's name gives the track's heading. */
 void rl_listing_append_line(GString *out, const RlCapture *capture, RlCallRef call,
                             const char *label, const RlListingStyle *style);
 

@@ -201,6 +201,24 @@ gboolean rl_timestamp_parse(const char *text, gsize length, gint64 *ns)
     return take_group(&text, end, 'n', 1, ns) && text == end;
 }
 
+gboolean rl_plain_time_parse(const char *text, gsize length, gint64 *ns)
+{
+    RlShortText copy;
+    if (length >= sizeof copy.text || length == 0 || !g_ascii_isdigit(*text))
+        return FALSE;
+    memcpy(copy.text, text, length);
+    copy.text[length] = '\0';
+    char *point = strchr(copy.text, ',');
+    const char *space = strchr(copy.text, ' ');
+    if (point)
+        *point = '.';
+    for (guint unit = 0; space && unit < G_N_ELEMENTS(units); unit++)
+        if (g_strv_contains(units[unit].spellings, space + 1))
+            return rl_parse_decimal(copy.text, (gsize)(space - copy.text), 3 * unit, ns) &&
+                   *ns <= RL_MAX_TICK;
+    return FALSE;
+}
+
 gboolean rl_time_parse(const char *text, double *ns, GError **error)
 {
     g_autofree char *typed = g_strstrip(g_strdelimit(g_strdup(text), ",", '.'));

@@ -1,115 +1,45 @@
-/* Reads back the text that vivante_profile_parser prints, as a serial console saves it. */
-#include <rankline/timestamp.h>
-
+/* Reads back the text that vivante_profile_parser prints, as a serial console saves it, and the
+ * same from "rankline-cli list" and the call tree. */
 #include "formats/reader.h"
+#include "listing.h"
 
-#define SEPARATOR ":    "
-#define TIMESTAMP_COLUMNS 21
 #define HEADER "Profile DB reading (file:"
-#define COMMAND "vivante_profile_parser"
-
-typedef enum {
-    LINE_NOISE,
-    LINE_BROKEN,
-    LINE_CALL
-} LineKind;
+#define UTILITY "vivante_profile_parser"
+#define CLI "rankline-cli"
+/* Relative timestamps are most unlikely to go on this long without a fall. */
+#define CONVINCING_RISES 6U
 
 typedef struct {
     gint64 timestamp;
-    guint32 rank;
-    const char *name;
-    gsize name_length;
-    gboolean padded;
-} Line;
-
-typedef struct {
-    gint64 timestamp;
-    guint32 rank, function;
+    guint32 function;
+    guint32 rank : 29;
+    guint32 kind : 3; /* RlLineKind */
 } Entry;
+
+typedef struct {
+    gsize first, end; /* entries */
+    char *name;       /* may be NULL */
+} Track;
 
 typedef struct {
     RlBuilder *builder;
     RlColumn entries;
+    RlColumn durations; /* gint64 for each entry, up to the last that has one; else -1 */
+    GArray *tracks;
+    char *heading; /* what the last line said, if it could name a track */
     guint64 first_line;
     gboolean first_padded;
-    gboolean has_command, relative, multilevel, tree; /* from the echoed command line */
-    gboolean has_ranks;
+    RlListingMode commanded; /* by the echoed command line */
+    gboolean tree;           /* likewise */
+    gboolean has_header, has_ranks, has_units;
 } Listing;
-
-typedef enum {
-    DIGITS = 1,
-    UNITS = 2,
-    COLONS = 4,
-    SPACES = 8,
-    TABS = 16,
-} Characters;
-
-static inline const char *skip_back(const char *start, const char *at, guint accepted)
-{
-    static const guint8 classes[256] = {
-        ['0'] = DIGITS, ['1'] = DIGITS, ['2'] = DIGITS, ['3'] = DIGITS,
-        ['4'] = DIGITS, ['5'] = DIGITS, ['6'] = DIGITS, ['7'] = DIGITS,
-        ['8'] = DIGITS, ['9'] = DIGITS, ['m'] = UNITS,  ['u'] = UNITS,
-        ['n'] = UNITS,  [':'] = COLONS, [' '] = SPACES, ['\t'] = TABS};
-    while (at > start && classes[(guint8)at[-1]] & accepted)
-        at--;
-    return at;
-}
-
-/* The timestamp that ends at `end`. A terminal's log may have put its own before the padding. */
-static gboolean parse_timestamp(const char *text, const char *end, Line *line)
-{
-    const char *start = skip_back(text, end, DIGITS | UNITS);
-    const char *clock =
-        start > text && start[-1] == ' ' ? skip_back(text, start - 1, DIGITS | COLONS) : start;
-    if (rl_timestamp_parse(clock, (gsize)(end - clock), &line->timestamp) &&
-        memchr(start, 'm', (gsize)(end - start)))
-        start = clock;
-    else if (!rl_timestamp_parse(start, (gsize)(end - start), &line->timestamp))
-        return FALSE;
-    const char *padding = skip_back(text, start, SPACES | TABS);
-    line->padded = end - padding >= TIMESTAMP_COLUMNS;
-    return line->padded || padding == text;
-}
-
-static LineKind parse_line(const char *text, gsize length, Line *line)
-{
-    const char *end = skip_back(text, text + length, SPACES | TABS);
-    const char *separator = rl_find_text(text, length, SEPARATOR);
-    if (!separator || !parse_timestamp(text, separator, line)) {
-        const gboolean tail_of_call = rl_find_text(text, length, "|-- ") && end - text > 2 &&
-                                      end[-1] == ')' && end[-2] == '(';
-        const char *digits = skip_back(text, end, DIGITS | UNITS | COLONS);
-        const gboolean head_of_call =
-            digits < end && digits - text > 3 && skip_back(text, digits, SPACES) == text;
-        return tail_of_call || head_of_call ? LINE_BROKEN : LINE_NOISE;
-    }
-    const char *at = separator + strlen(SEPARATOR);
-    if (at >= end)
-        return LINE_BROKEN;
-    for (line->rank = 0; rl_has_prefix(at, (gsize)(end - at), "|   "); line->rank++)
-        at += 4;
-    if (rl_has_prefix(at, (gsize)(end - at), "|-- ")) {
-        at += 4;
-        line->rank++;
-    } else if (line->rank > 0) {
-        return LINE_BROKEN;
-    }
-    const gsize rest = (gsize)(end - at);
-    const char *brackets =
-        rest > 2 && end[-2] == '(' && end[-1] == ')' ? end - 2 : rl_find_text(at, rest, "()");
-    if (!brackets || brackets == at || strchr("| -", *at) || rl_find_text(at, rest, SEPARATOR))
-        return LINE_BROKEN;
-    line->name = at;
-    line->name_length = (gsize)(brackets - at);
-    return LINE_CALL;
-}
 
 static gboolean is_listing_line(const char *text, gsize length)
 {
-    Line line;
+    RlLine line;
+    rl_line_parse(text, length, &line);
     /* A name in a database could hold such a line, but no console prints record types. */
-    return (parse_line(text, length, &line) == LINE_CALL || rl_find_text(text, length, HEADER)) &&
+    return (rl_line_is_row(&line) || rl_find_text(text, length, HEADER)) &&
            !memchr(text, '\1', length);
 }
 
@@ -118,26 +48,66 @@ static gboolean recognise(const RlInput *input)
     return rl_input_any_line(input, is_listing_line);
 }
 
-static void parse_command(Listing *listing, const char *text, gsize length)
+static gboolean is_argument(const char *word)
 {
-    g_autofree char *line = g_strndup(text, length);
-    g_auto(GStrv) words = g_strsplit(line, " ", -1);
-    /* "vivante_profile_parser: …" is a message. */
-    if (!words[0] || !g_str_equal(words[0], COMMAND))
-        return;
-    listing->has_command = TRUE;
-    listing->relative = listing->multilevel = listing->tree = FALSE;
-    for (char **word = words + 1; *word && !(**word && strchr("|>;&", **word)); word++) {
-        if (**word != '-')
-            continue;
-        const gsize flags = strcspn(*word, "f");
-        listing->relative |= memchr(*word, 'r', flags) != NULL;
-        listing->multilevel |= memchr(*word, 'm', flags) != NULL;
+    return word && !(*word && strchr("|>;&", *word));
+}
+
+static void parse_utility_options(Listing *listing, char *const *word)
+{
+    gboolean relative = FALSE, multilevel = FALSE;
+    listing->tree = FALSE;
+    for (; is_argument(*word); word++) {
+        const gsize flags = **word == '-' ? strcspn(*word, "f") : 0;
+        relative |= memchr(*word, 'r', flags) != NULL;
+        multilevel |= memchr(*word, 'm', flags) != NULL;
         listing->tree |= memchr(*word, 't', flags) != NULL;
+    }
+    listing->commanded = multilevel && listing->tree ? RL_LISTING_MULTILEVEL
+                         : relative                  ? RL_LISTING_PREVIOUS
+                                                     : RL_LISTING_ABSOLUTE;
+}
+
+static void parse_list_options(Listing *listing, char *const *word)
+{
+    listing->commanded = RL_LISTING_ABSOLUTE;
+    listing->tree = TRUE;
+    for (; is_argument(*word); word++) {
+        listing->tree &= !g_str_equal(*word, "--flat");
+        if (!g_str_has_prefix(*word, "--timestamps"))
+            continue;
+        const char *mode = strchr(*word, '=') ? strchr(*word, '=') + 1 : word[1];
+        listing->commanded = (RlListingMode)MAX(
+            rl_parse_choice("", mode, rl_listing_words, 0, NULL), RL_LISTING_ABSOLUTE);
     }
 }
 
-static void add_entry(Listing *listing, const Line *line, guint64 number)
+static void parse_command(Listing *listing, const char *command, const char *end)
+{
+    g_autofree char *line = g_strndup(command, (gsize)(end - command));
+    g_auto(GStrv) words = g_strsplit(line, " ", -1);
+    /* "vivante_profile_parser: …" is a message. */
+    if (g_strcmp0(words[0], UTILITY) == 0)
+        parse_utility_options(listing, words + 1);
+    else if (g_strcmp0(words[0], CLI) == 0 && g_strcmp0(words[1], "list") == 0)
+        parse_list_options(listing, words + 2);
+}
+
+static Track *track_at(const Listing *listing, guint number)
+{
+    return &g_array_index(listing->tracks, Track, number);
+}
+
+static void add_duration(Listing *listing, gint64 duration)
+{
+    while (listing->durations.length < listing->entries.length && !listing->builder->error)
+        rl_builder_need(
+            listing->builder,
+            RL_APPEND(&listing->durations, gint64,
+                      listing->durations.length + 1 == listing->entries.length ? duration : -1));
+}
+
+static void add_entry(Listing *listing, const RlLine *line, guint64 number)
 {
     RlBuilder *builder = listing->builder;
     if (listing->entries.length == 0) {
@@ -148,34 +118,111 @@ static void add_entry(Listing *listing, const Line *line, guint64 number)
         /* The log begins in the middle of an absolute timestamp. */
         rl_notice_count(rl_builder_notice(builder, RL_NOTICE_BROKEN_LINE), RL_AT_LINE,
                         listing->first_line);
-        listing->entries.length = 0;
+        listing->entries.length = listing->durations.length = 0;
         listing->first_padded = TRUE;
+        g_array_set_size(listing->tracks, 0);
     }
+    if (listing->heading || listing->tracks->len == 0)
+        g_array_append_vals(
+            listing->tracks,
+            &(Track){listing->entries.length, 0, g_steal_pointer(&listing->heading)}, 1);
+    if (listing->tracks->len > RL_MAX_TRACKS)
+        rl_builder_refuse(builder, _("tracks"), RL_MAX_TRACKS);
     const guint32 function = rl_builder_function(builder, line->name, line->name_length);
-    rl_builder_need(builder,
-                    RL_APPEND(&listing->entries, Entry, line->timestamp, line->rank, function));
+    rl_builder_need(builder, RL_APPEND(&listing->entries, Entry, line->timestamp, function,
+                                       line->rank & 0x1fffffffU, line->kind & 7U));
+    track_at(listing, listing->tracks->len - 1)->end = listing->entries.length;
+    if (line->duration >= 0)
+        add_duration(listing, line->duration);
     listing->has_ranks |= line->rank > 0;
+    listing->has_units |= line->has_unit;
+}
+
+/* A root shell's prompt looks the same, so in a log of the utility, which names every track or
+ * none, the first track decides. */
+static gboolean is_heading(const Listing *listing, const RlLine *line)
+{
+    return rl_has_prefix(line->text, line->length, RL_TRACK_HEADING) &&
+           line->length > strlen(RL_TRACK_HEADING) &&
+           (listing->tracks->len == 0 || track_at(listing, 0)->name ||
+            (!listing->has_header && listing->commanded == RL_LISTING_AUTO));
+}
+
+static void read_other_line(Listing *listing, const RlLine *line, guint64 number)
+{
+    const gboolean begun = listing->entries.length > 0;
+    const char *command = rl_find_text(line->text, line->length, UTILITY);
+    command = command ? command : rl_find_text(line->text, line->length, CLI " list ");
+    if (line->length > 0)
+        g_clear_pointer(&listing->heading, g_free);
+    if (line->kind == RL_LINE_BROKEN && begun) {
+        rl_notice_count(rl_builder_notice(listing->builder, RL_NOTICE_BROKEN_LINE), RL_AT_LINE,
+                        number);
+    } else if (rl_find_text(line->text, line->length, HEADER)) {
+        listing->has_header = TRUE;
+        if (begun)
+            rl_notice_count(rl_builder_notice(listing->builder, RL_NOTICE_FURTHER_LISTING),
+                            RL_AT_LINE, number);
+    } else if (command && !begun) {
+        parse_command(listing, command, line->text + line->length);
+    } else if (!command && is_heading(listing, line)) {
+        listing->heading = g_strndup(line->text + strlen(RL_TRACK_HEADING),
+                                     line->length - strlen(RL_TRACK_HEADING));
+    }
 }
 
 static void read_lines(Listing *listing, RlInput *input)
 {
-    RlNotice *further = rl_builder_notice(listing->builder, RL_NOTICE_FURTHER_LISTING);
-    gsize length;
-    for (const char *text; !listing->builder->error && (text = rl_input_line(input, &length));) {
-        Line line;
-        const LineKind kind = further->count > 0 ? LINE_NOISE : parse_line(text, length, &line);
-        const gboolean begun = listing->entries.length > 0;
-        const char *command;
-        if (kind == LINE_CALL)
-            add_entry(listing, &line, input->line);
-        else if (kind == LINE_BROKEN && begun)
-            rl_notice_count(rl_builder_notice(listing->builder, RL_NOTICE_BROKEN_LINE), RL_AT_LINE,
-                            input->line);
-        else if (begun && rl_find_text(text, length, HEADER))
-            rl_notice_count(further, RL_AT_LINE, input->line);
-        else if (!begun && (command = rl_find_text(text, length, COMMAND)))
-            parse_command(listing, command, length - (gsize)(command - text));
+    const RlNotice *further = rl_builder_notice(listing->builder, RL_NOTICE_FURTHER_LISTING);
+    g_autoptr(GString) head = g_string_new(NULL);
+    RlConsole console = {.input = input, .head = head};
+    for (RlLine line; !listing->builder->error && rl_console_read(&console, &line);) {
+        if (further->count > 0)
+            line.kind = RL_LINE_NOISE;
+        if (rl_line_is_row(&line))
+            add_entry(listing, &line, console.number);
+        else
+            read_other_line(listing, &line, console.number);
     }
+}
+
+/* Whether the rows after a repeat spell out its first two rounds. Folded, they never would. */
+static gboolean spells_out(const RlNames *names, const Entry *repeat, const Entry *end)
+{
+    const char *label = rl_names_get(names, repeat->function);
+    const char *round = rl_line_repeated(label, strlen(label));
+    if (!round)
+        return FALSE;
+    const char *at = round;
+    guint rounds = 0;
+    for (const Entry *row = repeat + 1; row < end && row->rank >= repeat->rank; row++) {
+        if (row->rank > repeat->rank)
+            continue;
+        const char *name = rl_names_get(names, row->function);
+        at += at == round && *at == '(' && !g_str_equal(at, name);
+        if (!g_str_has_prefix(at, name))
+            return FALSE;
+        at += strlen(name);
+        if (g_str_has_prefix(at, ", "))
+            at += 2;
+        else if ((*at && !g_str_equal(at, ")")) || ++rounds == 2)
+            break;
+        else
+            at = round;
+    }
+    return rounds == 2;
+}
+
+/* Whether this is a row of the call tree that was open when it was copied, so that its calls
+ * follow.
+ */
+static gboolean is_open(const Listing *listing, const Entry *row, const Entry *end)
+{
+    if (row->kind == RL_LINE_CALL || row + 1 == end || row[1].timestamp != row->timestamp)
+        return FALSE;
+    return row->kind == RL_LINE_GROUP
+               ? row[1].rank == row->rank && row[1].kind != RL_LINE_GROUP
+               : spells_out(&listing->builder->capture->facts->functions, row, end);
 }
 
 /* Turns timestamps into start times, one entry after another. */
@@ -199,76 +246,147 @@ static gint64 next_start(Clock *clock, const Entry *entry)
 }
 
 /* A line is shorter than the input's window, and each rank takes four bytes of it. */
-static gint64 *new_starts(void)
+static gint64 *new_by_rank(void)
 {
     return g_new0(gint64, RL_INPUT_WINDOW / 4 + 1);
 }
 
-static RlListingMode guess_mode(const Listing *listing)
+typedef struct {
+    gboolean falls;    /* some timestamp is less than the one before */
+    gboolean late;     /* a track's first is not 0 */
+    gboolean backward; /* read as multi-level, time runs backward */
+    gboolean differ;   /* read so, it is not as when read since the previous call */
+    gsize past_zero;   /* timestamps that follow one that is not 0 */
+} Evidence;
+
+static void weigh_track(const Listing *listing, const Track *track, gint64 *starts,
+                        Evidence *evidence)
+{
+    const Entry *first = RL_ITEMS(&listing->entries, Entry) + track->first;
+    const Entry *end = RL_ITEMS(&listing->entries, Entry) + track->end;
+    Clock clock = {RL_LISTING_MULTILEVEL, 0, 0, starts};
+    gint64 last = 0;
+    evidence->late |= first->timestamp != 0;
+    for (const Entry *entry = first; entry < end; entry++) {
+        if (is_open(listing, entry, end))
+            continue;
+        const gint64 previous = clock.previous, start = next_start(&clock, entry);
+        evidence->falls |= entry->timestamp < last;
+        evidence->past_zero += last != 0;
+        evidence->backward |= start < previous;
+        evidence->differ |= start != previous + entry->timestamp;
+        last = entry->timestamp;
+    }
+}
+
+static RlListingMode guess_mode(const Listing *listing, gint64 *starts)
 {
     /* A tree was not made without -t: that line only mentioned the utility. */
-    if (listing->has_command && (listing->tree || !listing->has_ranks))
-        return listing->multilevel && listing->tree ? RL_LISTING_MULTILEVEL
-               : listing->relative                  ? RL_LISTING_PREVIOUS
-                                                    : RL_LISTING_ABSOLUTE;
-    const Entry *entries = listing->entries.data;
-    g_autofree gint64 *starts = new_starts();
-    Clock clock = {RL_LISTING_MULTILEVEL, 0, 0, starts};
-    gboolean ascending = entries[0].timestamp != 0, backward = FALSE, differ = FALSE;
-    for (gsize i = 0; i < listing->entries.length; i++) {
-        const gint64 previous = clock.previous, start = next_start(&clock, &entries[i]);
-        ascending &= i == 0 || entries[i].timestamp >= entries[i - 1].timestamp;
-        backward |= start < previous;
-        differ |= start != previous + entries[i].timestamp;
+    if (listing->commanded != RL_LISTING_AUTO && (listing->tree || !listing->has_ranks))
+        return listing->commanded;
+    Evidence evidence = {0};
+    for (guint i = 0; i < listing->tracks->len; i++)
+        weigh_track(listing, track_at(listing, i), starts, &evidence);
+    /* Rankline can count from the capture's start, and by default does. The utility cannot. */
+    const gboolean since_start = !evidence.falls && !listing->has_header;
+    if ((!evidence.falls && evidence.late) ||
+        (since_start && evidence.past_zero >= CONVINCING_RISES))
+        return RL_LISTING_ABSOLUTE;
+    RlNotice *guess = rl_builder_notice(listing->builder, RL_NOTICE_LISTING_GUESS);
+    if (since_start && listing->has_units) {
+        if (evidence.past_zero > 0)
+            *guess = (RlNotice){1, RL_AT_LINE, listing->first_line,
+                                g_strdup(_("read as times since the start"))};
+        return RL_LISTING_ABSOLUTE;
     }
-    if (ascending || backward)
-        return ascending ? RL_LISTING_ABSOLUTE : RL_LISTING_PREVIOUS;
-    if (differ)
-        rl_notice_count(rl_builder_notice(listing->builder, RL_NOTICE_LISTING_GUESS), RL_AT_LINE,
-                        listing->first_line);
+    if (evidence.backward)
+        return RL_LISTING_PREVIOUS;
+    if (evidence.differ || (since_start && evidence.past_zero > 0))
+        *guess = (RlNotice){1, RL_AT_LINE, listing->first_line, g_strdup(_("read as multi-level"))};
     return RL_LISTING_MULTILEVEL;
 }
 
-static void build(const Listing *listing, RlListingMode mode)
+/* Leaves the calls of `rank` and deeper, before one that begins at `next`. Where no duration says
+ * otherwise, a last child ends when the last call inside its parent began, and a sibling ends now.
+ */
+static void leave_calls(RlBuilder *builder, const gint64 *ends, guint32 rank, gint64 next)
+{
+    while (builder->depth > rank && !builder->error) {
+        const gint64 end = ends[builder->depth - 1];
+        const gboolean sibling = builder->depth == rank + 1 && next != G_MAXINT64;
+        rl_builder_put(builder,
+                       end >= 0  ? MIN(end, next)
+                       : sibling ? next
+                                 : builder->last_ns,
+                       RL_LEAVE);
+    }
+}
+
+static void build_track(const Listing *listing, const Track *track, Clock clock, gint64 *ends)
 {
     RlBuilder *builder = listing->builder;
-    g_autofree gint64 *starts = new_starts();
-    Clock clock = {mode, 0, 0, starts};
-    for (gsize i = 0; i < listing->entries.length && !builder->error; i++) {
-        const Entry *entry = &RL_ITEMS(&listing->entries, Entry)[i];
+    const Entry *entries = listing->entries.data;
+    for (gsize i = track->first; i < track->end && !builder->error; i++) {
+        const Entry *entry = &entries[i];
+        if (is_open(listing, entry, &entries[track->end]))
+            continue;
         const gint64 start = next_start(&clock, entry);
         if (start < builder->last_ns)
             rl_notice_count(rl_builder_notice(builder, RL_NOTICE_BACKWARD_TICK), RL_AT_EVENT,
                             i + 1);
-        /* A last child ends when the last call inside its parent began; a sibling ends now. */
-        while (builder->depth > entry->rank && !builder->error)
-            rl_builder_put(builder, builder->depth == entry->rank + 1 ? start : builder->last_ns,
-                           RL_LEAVE);
+        if (entry->kind != RL_LINE_CALL)
+            rl_notice_count(rl_builder_notice(builder, RL_NOTICE_FOLDED_ROWS), RL_AT_EVENT, i + 1);
+        leave_calls(builder, ends, entry->rank, start);
         while (builder->depth < entry->rank && !builder->error) {
             rl_notice_count(rl_builder_notice(builder, RL_NOTICE_MISSING_PARENT), RL_AT_EVENT,
                             i + 1);
+            ends[builder->depth] = -1;
             rl_builder_put(builder, start,
                            rl_builder_function(builder, RL_UNNAMED, strlen(RL_UNNAMED)));
         }
+        const gint64 duration =
+            i < listing->durations.length ? RL_ITEMS(&listing->durations, gint64)[i] : -1;
+        ends[entry->rank] = duration < 0 ? -1 : MIN(start + duration, RL_MAX_TICK);
         rl_builder_put(builder, start, entry->function);
     }
-    while (builder->depth > 0 && !builder->error)
-        rl_builder_put(builder, builder->last_ns, RL_LEAVE);
+    leave_calls(builder, ends, 0, G_MAXINT64);
+}
+
+static void build(const Listing *listing, RlListingMode mode)
+{
+    g_autofree gint64 *starts = new_by_rank();
+    g_autofree gint64 *ends = new_by_rank();
+    mode = mode == RL_LISTING_AUTO ? guess_mode(listing, starts) : mode;
+    for (guint i = 0; i < listing->tracks->len && !listing->builder->error; i++) {
+        const char *heading = track_at(listing, i)->name ? track_at(listing, i)->name : RL_UNNAMED;
+        const gboolean async = g_str_has_suffix(heading, RL_ASYNC_MARK);
+        g_autofree char *name =
+            g_strndup(heading, strlen(heading) - (async ? strlen(RL_ASYNC_MARK) : 0));
+        rl_builder_begin_track(listing->builder, listing->tracks->len > 1 ? name : NULL, async);
+        build_track(listing, track_at(listing, i), (Clock){mode, 0, 0, starts}, ends);
+    }
+}
+
+static void clear_track(gpointer track)
+{
+    g_free(((Track *)track)->name);
 }
 
 static void read_listing(const RlReading *reading)
 {
-    Listing listing = {.builder = reading->builder};
-    rl_builder_begin_track(reading->builder, NULL, FALSE);
+    g_autoptr(GArray) tracks = g_array_new(FALSE, FALSE, sizeof(Track));
+    g_array_set_clear_func(tracks, clear_track);
+    Listing listing = {.builder = reading->builder, .tracks = tracks};
     reading->builder->capture->facts->estimated = TRUE;
     read_lines(&listing, reading->input);
-    if (listing.entries.length > 0)
-        build(&listing,
-              reading->listing == RL_LISTING_AUTO ? guess_mode(&listing) : reading->listing);
+    if (!reading->builder->error)
+        build(&listing, reading->listing);
     if (!listing.has_ranks && !listing.tree)
         *rl_builder_notice(reading->builder, RL_NOTICE_FLAT_LISTING) =
             (RlNotice){listing.entries.length, RL_AT_LINE, listing.first_line, NULL};
     rl_column_clear(&listing.entries);
+    rl_column_clear(&listing.durations);
+    g_free(listing.heading);
 }
 
 const RlFormat rl_format_listing = {"listing", recognise, read_listing};

@@ -2,8 +2,7 @@
 #include <rankline/write.h>
 
 #include "formats/io/parts.h"
-
-#define TIMESTAMP_COLUMNS 21
+#include "listing.h"
 
 /* Appends what comes before the name, and returns where that goes, with room for `more`. */
 G_ALWAYS_INLINE static inline char *begin_line(GString *text, gint64 timestamp, guint32 rank,
@@ -18,8 +17,9 @@ G_ALWAYS_INLINE static inline char *begin_line(GString *text, gint64 timestamp, 
     gsize columns = length;
     for (gsize i = length; style->time.units == RL_UNITS_PLAIN && digits[--i] != ' ';)
         columns -= (digits[i] & 0xc0) == 0x80;
-    out += TIMESTAMP_COLUMNS - MIN(columns, TIMESTAMP_COLUMNS);
-    out = RL_WRITE_LITERAL((char *)memcpy(out, digits, sizeof digits) + length, ":    ");
+    out += RL_TIMESTAMP_COLUMNS - MIN(columns, RL_TIMESTAMP_COLUMNS);
+    out =
+        RL_WRITE_LITERAL((char *)memcpy(out, digits, sizeof digits) + length, RL_LISTING_SEPARATOR);
     for (gsize i = 0; i < indents; i += 8)
         RL_WRITE_LITERAL(out + 4 * i, "|   |   |   |   |   |   |   |   ");
     return indents > 0 ? RL_WRITE_LITERAL(out + 4 * (gsize)(indents - 1), "|-- ") : out;
@@ -46,6 +46,12 @@ G_ALWAYS_INLINE static inline void append_call(GString *text, const RlCapture *c
     rl_string_commit(text, RL_WRITE_LITERAL(out, "\n"));
 }
 
+static void append_heading(GString *text, const RlTrack *track)
+{
+    g_string_append_printf(text, RL_TRACK_HEADING "%s%s\n", track->name,
+                           track->async ? RL_ASYNC_MARK : "");
+}
+
 void rl_listing_append_line(GString *out, const RlCapture *capture, RlCallRef call,
                             const char *label, const RlListingStyle *style)
 {
@@ -57,8 +63,13 @@ void rl_listing_append_line(GString *out, const RlCapture *capture, RlCallRef ca
                     style);
         return;
     }
+    if (g_strcmp0(label, rl_capture_track(capture, call.track)->name) == 0) {
+        append_heading(out, rl_capture_track(capture, call.track));
+        return;
+    }
     rl_string_commit(out, begin_line(out, timestamp, call.rank, style, 0));
-    g_string_append_printf(out, "%s\n", label);
+    g_string_append_printf(out, "%s%s\n", label,
+                           rl_line_repeated(label, strlen(label)) ? "" : RL_GROUP_MARK);
 }
 
 /* Appends one line for the repeat that begins at `call` and returns its last record, or 0 if
@@ -133,8 +144,7 @@ void rl_write_listing(RlOutput *output, const RlCapture *capture, const RlRange 
     const gboolean several = rl_capture_count_tracks(capture) > 1;
     for (guint32 track = 0; track < capture->tracks->len; track++) {
         if (several && rl_capture_track(capture, track)->n_records > 0)
-            g_string_append_printf(output->buffer, "# %s\n",
-                                   rl_capture_track(capture, track)->name);
+            append_heading(output->buffer, rl_capture_track(capture, track));
         /* A fold can be of any length. */
         rl_write_in_parts(output,
                           &(RlPartsPlan){capture, track, range, list_part,

@@ -1,0 +1,58 @@
+/* The lines of a listing, as vivante_profile_parser, rankline-cli and the call tree write them. */
+#pragma once
+
+#include "formats/io/input.h"
+
+#define RL_TIMESTAMP_COLUMNS 21
+#define RL_LISTING_SEPARATOR ":    "
+/* What begins the line that names a track, and what ends it if the track is async. */
+#define RL_TRACK_HEADING "# "
+#define RL_ASYNC_MARK " [async]"
+/* What ends a row of the call tree such as "Calls 1 to 1,000", whatever the language. */
+#define RL_GROUP_MARK " …"
+
+typedef enum {
+    RL_LINE_NOISE,
+    RL_LINE_BROKEN,
+    RL_LINE_CALL,
+    RL_LINE_REPEAT,
+    RL_LINE_GROUP,
+} RlLineKind;
+
+typedef struct {
+    RlLineKind kind;
+    const char *text;
+    gsize length;
+    gboolean interrupted; /* by a kernel message, which is not in the text */
+    /* The rest is set only for a row: a call, a repeat or a group. */
+    gint64 timestamp;
+    gint64 duration; /* -1 if none is given */
+    guint32 rank;
+    const char *name;
+    gsize name_length;
+    gboolean padded;
+    gboolean has_unit; /* as in "1.5 ms", which only Rankline writes */
+} RlLine;
+
+static inline gboolean rl_line_is_row(const RlLine *line)
+{
+    return line->kind >= RL_LINE_CALL;
+}
+
+void rl_line_parse(const char *text, gsize length, RlLine *line);
+
+/* What follows "3 × " in a repeat's label, or NULL if this is none. */
+const char *rl_line_repeated(const char *label, gsize length);
+
+/* Puts together the lines that a console wrapped, or that a kernel message broke into. */
+typedef struct {
+    RlInput *input;
+    GString *head;  /* of a line whose rest may follow */
+    guint64 number; /* of the line last given, or where it began */
+    gsize longest;  /* whole row so far */
+    RlLine next;    /* read in vain as the rest of the last */
+    gboolean has_next;
+} RlConsole;
+
+/* FALSE at the end. `line` is valid until the next call. */
+gboolean rl_console_read(RlConsole *console, RlLine *line);
