@@ -43,12 +43,17 @@ static void touch_page(gpointer address, gpointer unused)
  * which to do so again. */
 static gsize fault_ahead(const RlColumn *column, gsize bytes)
 {
-    static GThreadPool *pool;
-    if (g_once_init_enter(&pool))
-        g_once_init_leave(&pool, g_thread_pool_new(touch_page, NULL, 1, TRUE, NULL));
+    static GThreadPool *pool; /* NULL if there was no thread to be had */
+    static gsize tried;
+    if (g_once_init_enter(&tried)) {
+        g_autoptr(GError) error = NULL;
+        GThreadPool *made = g_thread_pool_new(touch_page, NULL, 1, TRUE, &error);
+        pool = error ? NULL : made;
+        g_once_init_leave(&tried, 1);
+    }
     const gsize ahead = bytes + LEAD_BYTES;
     const gsize page = ahead - ((guintptr)column->data + ahead) % HUGE_PAGE_BYTES;
-    if (page >= bytes && page + HUGE_PAGE_BYTES <= column->allocated)
+    if (pool && page >= bytes && page + HUGE_PAGE_BYTES <= column->allocated)
         g_thread_pool_push(pool, (char *)column->data + page, NULL);
     return MIN(page + HUGE_PAGE_BYTES - LEAD_BYTES, column->allocated);
 }

@@ -3,7 +3,8 @@
 
 #include <rankline/capture.h>
 
-/* Sets up the locale and signals. */
+/* Sets up the locale and signals. From then on a lack of memory, wherever it is met, ends the
+ * program with a message and status 1. */
 void rl_terminal_init(const char *program);
 
 /* A job (static) that shows progress once work has gone on for a while, on a terminal only. */
@@ -12,6 +13,8 @@ const RlJob *rl_terminal_job(void);
 /* Erases the progress line. */
 void rl_terminal_clear(void);
 
+/* `file` may be NULL. */
+void rl_terminal_note(const char *message, const char *file);
 void rl_terminal_print_notices(const RlCapture *capture, const char *file);
 
 /* Prints the error, about `file` unless that is NULL, and returns the exit status for it. */
