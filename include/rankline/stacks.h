@@ -32,7 +32,14 @@ RlStacks *rl_stacks_new(RlCapture *capture);
 void rl_stacks_free(RlStacks *stacks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlStacks, rl_stacks_free)
 
-/* Merges in the calls of a range, from one track or (RL_NONE) from all. */
+/* The number of tracks that have async spans. */
+guint32 rl_count_async_tracks(const RlCapture *capture);
+
+/* What stacks from all tracks do with the capture's async spans (static); NULL if it has none. */
+const char *rl_stacks_remark(const RlCapture *capture);
+
+/* Merges in the calls of a range, from one track or (RL_NONE) from all. That leaves out the async
+ * spans, unless there is nothing else. */
 gboolean rl_stacks_add(RlStacks *stacks, const RlRange *range, guint32 track, const RlJob *job,
                        GError **error);
 

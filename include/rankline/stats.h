@@ -16,6 +16,7 @@ typedef struct {
     const guint32 *groups; /* for each function, the entry to count it under; NULL: its own */
     guint32 n_groups;
     const guint8 *waits; /* for each entry, whether it waits; may be NULL */
+    gboolean async;      /* count the async spans, which are otherwise left out, and nothing else */
 } RlGrouping;
 
 /* One entry for each function, or group. The caller frees it. `grouping` and `job` may be NULL. */
@@ -25,7 +26,8 @@ RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
 /* One standard error of a self time that is a count of ticks. */
 double rl_sampling_error(const RlFacts *facts, gint64 samples);
 
-/* Largest self time first; rows link to functions. The caller unrefs it. */
+/* Largest self time first, and then the async spans, which have none and are set apart. Rows link
+ * to functions. The caller unrefs it. */
 RlTable *rl_stats_table(RlCapture *capture, const RlRange *range, gboolean by_module,
                         const RlJob *job);
 
@@ -45,9 +47,12 @@ typedef struct {
 /* The words for the tables above. NULL-terminated. */
 extern const char *const rl_detail_words[];
 
-/* The caller frees the result. */
+/* Of the function's calls or, if it has none in the range, of the async spans of that name; the
+ * second is of the spans alone. The caller frees the result. */
 RlFunctionDetail *rl_function_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
                                          const RlJob *job, GError **error);
+RlFunctionDetail *rl_async_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
+                                      const RlJob *job, GError **error);
 void rl_function_detail_free(RlFunctionDetail *detail);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFunctionDetail, rl_function_detail_free)
 

@@ -14,7 +14,7 @@ typedef enum {
     RL_KIND_ERROR,  /* shown only on a coarse clock */
     RL_KIND_CHANGE,
     RL_KIND_TIME,
-    RL_KIND_FLAG,
+    RL_KIND_FLAG, /* shown, where it is set, as the column's key */
 } RlCellKind;
 
 typedef struct {
@@ -48,6 +48,7 @@ typedef struct {
     GStringChunk *texts;
     gint64 *largest; /* in each column, by size */
     char *caption;   /* owned; may be NULL */
+    guint apart;     /* a flag column whose rows come last in any order; or RL_NONE */
 } RlTable;
 
 typedef enum {
@@ -76,6 +77,14 @@ static inline RlLink rl_table_link(const RlTable *table, guint row)
     return g_array_index(table->links, RlLink, row);
 }
 
+static inline gboolean rl_table_is_apart(const RlTable *table, guint row)
+{
+    return table->apart != RL_NONE && rl_table_cell(table, row, table->apart).value;
+}
+
+/* Adds a line to the caption. */
+void rl_table_remark(RlTable *table, const char *sentence);
+
 /* Whether people are shown this column. */
 gboolean rl_table_shows(const RlTable *table, guint column);
 
@@ -90,6 +99,9 @@ void rl_table_order(const RlTable *table, GArray *rows, guint column, gboolean d
 
 /* Reorders the table itself, before it is shared: text from A, numbers from the largest. */
 void rl_table_sort(RlTable *table, guint column);
+
+/* Keeps the first `count` rows, and as many of those set apart. Also before it is shared. */
+void rl_table_shorten(RlTable *table, guint count);
 
 /* The column whose key is `key`, with or without "_ns"; or -1, with an error that lists them. */
 int rl_table_find_column(const RlTable *table, const char *option, const char *key, GError **error);

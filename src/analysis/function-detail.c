@@ -178,8 +178,15 @@ static RlTable *slowest_table(const Gathered *gathered)
     return table;
 }
 
-RlFunctionDetail *rl_function_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
-                                         const RlJob *job, GError **error)
+static void gather(Gathered *gathered, gboolean async, const RlRange *range, const RlJob *job)
+{
+    for (guint32 track = 0; track < gathered->capture->tracks->len; track++)
+        if (!rl_capture_track(gathered->capture, track)->async == !async)
+            gather_track(gathered, track, range, job);
+}
+
+static RlFunctionDetail *new_detail(RlCapture *capture, const RlRange *range, guint32 function,
+                                    gboolean async, const RlJob *job, GError **error)
 {
     const guint32 n_functions = rl_names_count(&capture->facts->functions);
     g_autofree Edge *edges = g_new0(Edge, 2 * (gsize)(n_functions + 1));
@@ -188,8 +195,11 @@ RlFunctionDetail *rl_function_detail_new(RlCapture *capture, const RlRange *rang
                          .n_functions = n_functions,
                          .callers = edges,
                          .callees = edges + n_functions + 1};
-    for (guint32 track = 0; track < capture->tracks->len; track++)
-        gather_track(&gathered, track, range, job);
+    if (!async)
+        gather(&gathered, FALSE, range, job);
+    async = gathered.n_slowest == 0;
+    if (async)
+        gather(&gathered, TRUE, range, job);
     g_auto(RlColumn) durations = gathered.durations;
     if (!rl_job_check(job, error) || (gathered.out_of_memory && !rl_fail_memory(error)))
         return NULL;
@@ -203,7 +213,22 @@ RlFunctionDetail *rl_function_detail_new(RlCapture *capture, const RlRange *rang
     detail->tables[RL_DETAIL_CALLEES] = edge_table(&gathered, gathered.callees);
     detail->tables[RL_DETAIL_HISTOGRAM] = histogram_table(&gathered, detail);
     detail->tables[RL_DETAIL_SLOWEST] = slowest_table(&gathered);
+    for (guint i = 0; async && gathered.n_slowest > 0 && i < RL_N_DETAILS; i++)
+        rl_table_remark(detail->tables[i],
+                        _("These are async spans: their time is not a thread’s work."));
     return detail;
+}
+
+RlFunctionDetail *rl_function_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
+                                         const RlJob *job, GError **error)
+{
+    return new_detail(capture, range, function, FALSE, job, error);
+}
+
+RlFunctionDetail *rl_async_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
+                                      const RlJob *job, GError **error)
+{
+    return new_detail(capture, range, function, TRUE, job, error);
 }
 
 void rl_function_detail_free(RlFunctionDetail *detail)

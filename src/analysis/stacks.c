@@ -199,12 +199,37 @@ static gboolean add_track(RlStacks *stacks, const RlRange *range, guint32 track,
     return going;
 }
 
+guint32 rl_count_async_tracks(const RlCapture *capture)
+{
+    guint32 count = 0;
+    for (guint32 i = 0; i < capture->tracks->len; i++)
+        count += rl_capture_track(capture, i)->async && rl_capture_track(capture, i)->n_records > 0;
+    return count;
+}
+
+static gboolean has_only_async(const RlCapture *capture)
+{
+    return rl_count_async_tracks(capture) == rl_capture_count_tracks(capture);
+}
+
+const char *rl_stacks_remark(const RlCapture *capture)
+{
+    if (rl_count_async_tracks(capture) == 0)
+        return NULL;
+    return has_only_async(capture)
+               ? _("These are async spans: their time is not a thread’s work.")
+               : _("Async spans are left out, as their time is not a thread’s work.");
+}
+
 gboolean rl_stacks_add(RlStacks *stacks, const RlRange *range, guint32 track, const RlJob *job,
                        GError **error)
 {
     gboolean going = ensure_root(stacks, error);
+    const gboolean with_async = track == RL_NONE && has_only_async(stacks->capture);
     for (guint32 i = 0; going && i < stacks->capture->tracks->len; i++)
-        going = (track != RL_NONE && track != i) || add_track(stacks, range, i, job, error);
+        if (track == RL_NONE ? with_async || !rl_capture_track(stacks->capture, i)->async
+                             : track == i)
+            going = add_track(stacks, range, i, job, error);
     return going;
 }
 

@@ -1,5 +1,6 @@
 #include <rankline/stats.h>
 
+#include <rankline/stacks.h>
 #include <rankline/timestamp.h>
 
 enum {
@@ -11,19 +12,26 @@ enum {
     MEAN,
     SHORTEST,
     LONGEST,
+    ASYNC,
     N_COLUMNS
 };
 
-static const RlTableColumn columns[N_COLUMNS] = {
-    [NAME] = {"name", N_("Name"), RL_KIND_TEXT, FALSE},
-    [CALLS] = {"calls", N_("Calls"), RL_KIND_COUNT, TRUE},
-    [TOTAL] = {"total_ns", N_("Total"), RL_KIND_SUM, TRUE},
-    [SELF] = {"self_ns", N_("Self"), RL_KIND_SUM, TRUE},
-    [ERROR] = {"self_error_ns", N_("Error"), RL_KIND_ERROR, FALSE},
-    [MEAN] = {"mean_ns", N_("Mean"), RL_KIND_MEAN, FALSE},
-    [SHORTEST] = {"min_ns", N_("Minimum"), RL_KIND_LENGTH, FALSE},
-    [LONGEST] = {"max_ns", N_("Maximum"), RL_KIND_LENGTH, FALSE},
-};
+#define COLUMNS(async_title)                                                                       \
+    {                                                                                              \
+        [NAME] = {"name", N_("Name"), RL_KIND_TEXT, FALSE},                                        \
+        [CALLS] = {"calls", N_("Calls"), RL_KIND_COUNT, TRUE},                                     \
+        [TOTAL] = {"total_ns", N_("Total"), RL_KIND_SUM, TRUE},                                    \
+        [SELF] = {"self_ns", N_("Self"), RL_KIND_SUM, TRUE},                                       \
+        [ERROR] = {"self_error_ns", N_("Error"), RL_KIND_ERROR, FALSE},                            \
+        [MEAN] = {"mean_ns", N_("Mean"), RL_KIND_MEAN, FALSE},                                     \
+        [SHORTEST] = {"min_ns", N_("Minimum"), RL_KIND_LENGTH, FALSE},                             \
+        [LONGEST] = {"max_ns", N_("Maximum"), RL_KIND_LENGTH, FALSE},                              \
+        [ASYNC] = {"async", async_title, RL_KIND_FLAG, FALSE},                                     \
+    }
+
+/* People are shown the last column only where there are async spans. */
+static const RlTableColumn plain_columns[N_COLUMNS] = COLUMNS(NULL);
+static const RlTableColumn async_columns[N_COLUMNS] = COLUMNS(N_("Kind"));
 
 static guint32 *group_by_module(const RlNames *functions, RlNames *modules)
 {
@@ -39,6 +47,29 @@ static guint32 *group_by_module(const RlNames *functions, RlNames *modules)
     return groups;
 }
 
+static void add_rows(RlTable *table, const RlRange *range, const RlNames *names,
+                     const RlGrouping *grouping, const RlJob *job)
+{
+    const RlFacts *facts = table->capture->facts;
+    g_autofree RlTotals *totals = rl_totals_compute(table->capture, range, grouping, job);
+    for (guint32 i = 0; i < rl_names_count(names); i++) {
+        const RlTotals *row = &totals[i];
+        if (row->calls == 0)
+            continue;
+        const gint64 error = facts->coarse ? (gint64)rl_sampling_error(facts, row->samples) : 0;
+        rl_table_add(table, (RlLink){RL_NO_CALL, grouping->groups ? RL_NONE : i},
+                     (RlCell[]){{.text = rl_names_get(names, i)},
+                                {row->calls},
+                                {row->total_ns},
+                                {grouping->async ? RL_NO_VALUE : row->self_ns},
+                                {grouping->async ? RL_NO_VALUE : error},
+                                {row->total_ns / row->calls},
+                                {row->min_ns},
+                                {row->max_ns},
+                                {grouping->async}});
+    }
+}
+
 RlTable *rl_stats_table(RlCapture *capture, const RlRange *range, gboolean by_module,
                         const RlJob *job)
 {
@@ -47,30 +78,22 @@ RlTable *rl_stats_table(RlCapture *capture, const RlRange *range, gboolean by_mo
     rl_names_init(&modules);
     g_autofree guint32 *groups = by_module ? group_by_module(&facts->functions, &modules) : NULL;
     const RlNames *names = by_module ? &modules : &facts->functions;
-    g_autofree RlTotals *totals =
-        rl_totals_compute(capture, range, &(RlGrouping){groups, rl_names_count(names), NULL}, job);
-
-    RlTable *table = rl_table_new(columns, N_COLUMNS, capture);
-    for (guint32 i = 0; i < rl_names_count(names); i++) {
-        const RlTotals *row = &totals[i];
-        if (row->calls > 0)
-            rl_table_add(
-                table, (RlLink){RL_NO_CALL, by_module ? RL_NONE : i},
-                (RlCell[]){{.text = rl_names_get(names, i)},
-                           {row->calls},
-                           {row->total_ns},
-                           {row->self_ns},
-                           {facts->coarse ? (gint64)rl_sampling_error(facts, row->samples) : 0},
-                           {row->total_ns / row->calls},
-                           {row->min_ns},
-                           {row->max_ns}});
-    }
+    const gboolean has_async = rl_count_async_tracks(capture) > 0;
+    RlTable *table = rl_table_new(has_async ? async_columns : plain_columns, N_COLUMNS, capture);
+    for (gboolean async = FALSE; async <= has_async; async++)
+        add_rows(table, range, names, &(RlGrouping){groups, rl_names_count(names), NULL, async},
+                 job);
     rl_names_clear(&modules);
-    rl_table_sort(table, CALLS);
+    table->apart = has_async ? ASYNC : RL_NONE;
+    rl_table_sort(table, has_async ? TOTAL : CALLS);
     rl_table_sort(table, SELF);
     if (facts->coarse && facts->tick_ns > 0)
         table->caption = g_strdup_printf(
             _("The clock ticks every %s, so a time counts the ticks that fell inside the function. Error is one standard error of Self."),
             rl_duration_text((double)facts->tick_ns).text);
+    if (table->largest[ASYNC] > 0)
+        rl_table_remark(
+            table,
+            _("Async spans come last, marked “async”. They overlap the threads’ work, so they have no self time."));
     return table;
 }

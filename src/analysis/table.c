@@ -12,7 +12,8 @@ RlTable *rl_table_new(const RlTableColumn *columns, guint n_columns, RlCapture *
                        .cells = g_array_new(FALSE, FALSE, sizeof(RlCell)),
                        .links = g_array_new(FALSE, FALSE, sizeof(RlLink)),
                        .texts = g_string_chunk_new(4096),
-                       .largest = g_new0(gint64, n_columns)};
+                       .largest = g_new0(gint64, n_columns),
+                       .apart = RL_NONE};
     return table;
 }
 
@@ -51,6 +52,12 @@ void rl_table_add(RlTable *table, RlLink link, const RlCell *cells)
     g_array_append_val(table->links, link);
 }
 
+void rl_table_remark(RlTable *table, const char *sentence)
+{
+    g_autofree char *old = table->caption;
+    table->caption = old ? g_strjoin("\n", old, sentence, NULL) : g_strdup(sentence);
+}
+
 gboolean rl_table_shows(const RlTable *table, guint column)
 {
     return table->columns[column].title &&
@@ -66,6 +73,8 @@ const char *rl_table_text(const RlTable *table, guint row, guint column, RlShort
         return cell.text;
     if (cell.value == RL_NO_VALUE)
         return "–";
+    if (kind == RL_KIND_FLAG)
+        return cell.value ? table->columns[column].key : "";
     if (cell.value == 0 && facts->coarse && (kind == RL_KIND_SUM || kind == RL_KIND_MEAN))
         return _("no ticks");
     if (kind == RL_KIND_COUNT || (kind == RL_KIND_RATE && cell.value % 1000 == 0))
@@ -106,6 +115,10 @@ typedef struct {
 static int compare_rows(gconstpointer a, gconstpointer b, gpointer data)
 {
     const Order *order = data;
+    const int apart = rl_table_is_apart(order->table, *(const guint *)a) -
+                      rl_table_is_apart(order->table, *(const guint *)b);
+    if (apart != 0)
+        return apart;
     const RlCell x = rl_table_cell(order->table, *(const guint *)a, order->column);
     const RlCell y = rl_table_cell(order->table, *(const guint *)b, order->column);
     const int sign = order->table->columns[order->column].kind == RL_KIND_TEXT
@@ -123,7 +136,7 @@ static void permute(GArray **items, const GArray *rows, guint per_row)
 {
     g_autoptr(GArray) old = *items;
     const guint size = g_array_get_element_size(old);
-    *items = g_array_sized_new(FALSE, FALSE, size, old->len);
+    *items = g_array_sized_new(FALSE, FALSE, size, rows->len * per_row);
     for (guint i = 0; i < rows->len; i++)
         g_array_append_vals(
             *items, old->data + (gsize)g_array_index(rows, guint, i) * per_row * size, per_row);
@@ -137,6 +150,18 @@ void rl_table_sort(RlTable *table, guint column)
     rl_table_order(table, rows, column, table->columns[column].kind != RL_KIND_TEXT);
     permute(&table->cells, rows, table->n_columns);
     permute(&table->links, rows, 1);
+}
+
+void rl_table_shorten(RlTable *table, guint count)
+{
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(guint));
+    guint seen[2] = {0};
+    for (guint row = 0; row < table->n_rows; row++)
+        if (seen[rl_table_is_apart(table, row)]++ < count)
+            g_array_append_val(rows, row);
+    permute(&table->cells, rows, table->n_columns);
+    permute(&table->links, rows, 1);
+    table->n_rows = rows->len;
 }
 
 int rl_table_find_column(const RlTable *table, const char *option, const char *key, GError **error)

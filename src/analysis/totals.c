@@ -160,6 +160,8 @@ RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
                                 .claimed = &claimed,
                                 .entries = new_entries(grouping, count)};
     for (guint32 track = 0; track < capture->tracks->len && rl_job_check(job, NULL); track++) {
+        if (!rl_capture_track(capture, track)->async != !grouping->async)
+            continue;
         const guint shares = rl_count_small_shares(capture, track, range);
         claimed = 0;
         for (guint i = 0; i < RL_THREADS; i++) {

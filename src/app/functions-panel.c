@@ -8,7 +8,13 @@ typedef struct {
     RlTableView *table, *detail_view;
     RlFunctionDetail *detail;
     guint32 function;
+    gboolean async;
 } Functions;
+
+typedef struct {
+    guint32 function;
+    gboolean async;
+} Choice;
 
 static gpointer total_functions(const RlScene *scene, gconstpointer by_module, const RlJob *job,
                                 GError **error)
@@ -20,12 +26,13 @@ static gpointer total_functions(const RlScene *scene, gconstpointer by_module, c
 static const RlWorkType table_work = {total_functions, rl_table_view_take, NULL,
                                       (GDestroyNotify)rl_table_unref};
 
-static gpointer look_closely(const RlScene *scene, gconstpointer function, const RlJob *job,
+static gpointer look_closely(const RlScene *scene, gconstpointer input, const RlJob *job,
                              GError **error)
 {
     const RlSubject subject = rl_scene_subject(scene, NULL);
-    return rl_function_detail_new(scene->capture, &subject.range, GPOINTER_TO_UINT(function), job,
-                                  error);
+    const Choice *choice = input;
+    return (choice->async ? rl_async_detail_new : rl_function_detail_new)(
+        scene->capture, &subject.range, choice->function, job, error);
 }
 
 static void show_detail(Functions *self)
@@ -50,14 +57,14 @@ static void take_detail(gpointer owner, gpointer detail, const GError *error)
     show_detail(self);
 }
 
-static const RlWorkType detail_work = {look_closely, take_detail, NULL,
+static const RlWorkType detail_work = {look_closely, take_detail, g_free,
                                        (GDestroyNotify)rl_function_detail_free};
 
 static void refresh_detail(Functions *self)
 {
     if (self->function != RL_NONE)
         rl_crew_start(self->panel.state->crew, &detail_work, self, self->panel.state->scene,
-                      GUINT_TO_POINTER(self->function));
+                      g_memdup2(&(Choice){self->function, self->async}, sizeof(Choice)));
 }
 
 static void on_chosen(gpointer owner, const RlTable *table, guint row, gboolean activated)
@@ -70,6 +77,7 @@ static void on_chosen(gpointer owner, const RlTable *table, guint row, gboolean 
         rl_state_find_function(self->panel.state, name);
     } else if (function != RL_NONE) {
         self->function = function;
+        self->async = rl_table_is_apart(table, row);
         refresh_detail(self);
     }
 }

@@ -3,7 +3,7 @@
 #include "command.h"
 
 static gboolean print_detail(const RlCommand *command, const RlScene *scene, const char *name,
-                             const char *show, GError **error)
+                             const char *show, gboolean async, GError **error)
 {
     const guint32 function = rl_names_find(&scene->capture->facts->functions, name);
     const int which = rl_parse_choice("--show", show, rl_detail_words, RL_DETAIL_CALLERS, error);
@@ -14,8 +14,8 @@ static gboolean print_detail(const RlCommand *command, const RlScene *scene, con
                     name);
         return FALSE;
     }
-    g_autoptr(RlFunctionDetail) detail =
-        rl_function_detail_new(scene->capture, &scene->asked, function, rl_terminal_job(), error);
+    g_autoptr(RlFunctionDetail) detail = (async ? rl_async_detail_new : rl_function_detail_new)(
+        scene->capture, &scene->asked, function, rl_terminal_job(), error);
     return detail && rl_command_print(command, detail->tables[which], error);
 }
 
@@ -24,7 +24,7 @@ gboolean rl_command_stats(RlCommand *command, GError **error)
     g_autofree char *sort = NULL;
     g_autofree char *function = NULL;
     g_autofree char *show = NULL;
-    gboolean by_module = FALSE;
+    gboolean by_module = FALSE, async = FALSE;
     const GOptionEntry entries[] = {
         {"sort", 0, 0, G_OPTION_ARG_STRING, &sort,
          N_("Sort by name, calls, total, self, mean, min or max"), "KEY"},
@@ -34,17 +34,21 @@ gboolean rl_command_stats(RlCommand *command, GError **error)
          "NAME"},
         {"show", 0, 0, G_OPTION_ARG_STRING, &show,
          N_("For that function: callers, callees, histogram or slowest"), "TABLE"},
+        {"async", 0, 0, G_OPTION_ARG_NONE, &async,
+         N_("Look at the async spans of that name instead"), NULL},
         {0},
     };
     if (!rl_command_parse(command, entries, RL_TAKES_JSON | RL_TAKES_CSV, error))
         return FALSE;
     if (show && !function)
         return rl_command_refuse(error, _("--show needs --function."));
+    if (async && !function)
+        return rl_command_refuse(error, _("--async needs --function."));
     g_autoptr(RlScene) scene = rl_command_open(command, 0, 0, error);
     if (!scene)
         return FALSE;
     if (function)
-        return print_detail(command, scene, function, show, error);
+        return print_detail(command, scene, function, show, async, error);
     g_autoptr(RlTable) table =
         rl_stats_table(scene->capture, &scene->asked, by_module, rl_terminal_job());
     const int column = sort ? rl_table_find_column(table, "--sort", sort, error) : 0;

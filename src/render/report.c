@@ -127,7 +127,8 @@ gboolean rl_report_write(const RlPicture *picture, RlOutput *output, const RlJob
         return FALSE;
     g_autoptr(RlTable) functions = rl_stats_table(scene->capture, &subject.range, FALSE, job);
     append_element(out, "h2", _("Top functions"));
-    rl_table_write(functions, output, RL_TABLE_HTML, TOP_FUNCTIONS);
+    rl_table_shorten(functions, TOP_FUNCTIONS);
+    rl_table_write(functions, output, RL_TABLE_HTML, G_MAXUINT);
     append_command(out, scene);
     g_string_append(out, "</body>\n</html>\n");
     return TRUE;
