@@ -138,6 +138,69 @@ static void test_exports_do_no_harm(void)
     assert_prints("cat out.json; ls -A", "old\nbig.database\nlink.database\nout.json\n");
 }
 
+static void test_descriptors_are_not_replaced(void)
+{
+    write_sample();
+    assert_prints(
+        "put() { rankline-cli export . --format folded --max-rank 0 -o \"$1\"; }; ln -s /dev/stdout link;"
+        "echo old >log; put /dev/stdout >>log; put /dev/stderr 2>>log; put /dev/fd/7 7>>log;"
+        "put /proc/self/fd/1 >>log; put link >>log; { put /proc/$$/fd/8; } 8>>log; sort log | uniq -c | tr -s ' '",
+        " 6 a 8000000\n 6 e 1000000\n 1 old\n");
+    assert_prints(
+        "{ echo first; rankline-cli export . --format folded --max-rank 0 -o /dev/stdout; echo last; } >log; cat log",
+        "first\na 8000000\ne 1000000\nlast\n");
+    assert_fails("rankline-cli export . --format json -o /dev/stdout >>profile.database", 1,
+                 "never overwrites");
+}
+
+static void test_refusals_follow_the_name(void)
+{
+    assert_fails(": >profile.database; rankline-cli info .", 1, "before the driver");
+    assert_fails("echo x >x; tar cf a.tar x profile.database; rankline-cli info a.tar", 1,
+                 "before the driver");
+    g_auto(Run) run = run_shell(
+        ": >a.json; echo '[ ]' >b.json; tar cf c.tar x x; for f in a.json b.json c.tar d.json; do rankline-cli info $f; done");
+    assert_contains(run.err, "a.json: The file is empty.");
+    assert_contains(run.err, "d.json: There is no such file.");
+    g_assert_null(strstr(run.err, "b.json: This is not a capture"));
+    g_assert_null(strstr(run.err, "driver"));
+}
+
+static void test_counter_names(void)
+{
+    write_sample();
+    g_auto(Run) run = run_shell(
+        "printf '[N]\\nadd=\"a;b;typo\"\\nsubtract=\"e\"\\n' >c.ini; rankline-cli counters . --counters c.ini --json");
+    assert_contains(run.out, "\"added\": 2, \"subtracted\": 1,");
+    assert_contains(run.err, "count nothing: typo [N].");
+    g_auto(Run) presets = run_shell("rankline-cli counters .");
+    g_assert_cmpstr(presets.err, ==, "");
+}
+
+static void test_async_spans_are_apart(void)
+{
+    g_autoptr(GString) trace = g_string_new(
+        "[{\"ph\":\"X\",\"name\":\"work\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":5},"
+        "{\"ph\":\"b\",\"name\":\"fetch\",\"cat\":\"n\",\"id\":1,\"pid\":1,\"ts\":1},"
+        "{\"ph\":\"e\",\"name\":\"fetch\",\"cat\":\"n\",\"id\":1,\"pid\":1,\"ts\":901},"
+        "{\"ph\":\"b\",\"name\":\"work\",\"cat\":\"n\",\"id\":2,\"pid\":1,\"ts\":910},"
+        "{\"ph\":\"e\",\"name\":\"work\",\"cat\":\"n\",\"id\":2,\"pid\":1,\"ts\":980}]");
+    g_free(test_path("t.json", trace));
+    assert_prints("rankline-cli stats t.json --sort total --csv | cut -d, -f1-4,9",
+                  "async\r\n\"work\",1,5000,5000,false\r\n\"fetch\",1,900000,,true\r\n"
+                  "\"work\",1,70000,,true\r\n");
+    assert_prints("rankline-cli stats t.json | grep ^fetch", "async\n");
+    assert_prints("rankline-cli export t.json -o - --format html", "Async spans come last");
+    assert_prints("rankline-cli stats t.json --function work --csv", ",1,5000\r\n");
+    assert_prints("rankline-cli stats t.json --function work --async --csv", ",1,70000\r\n");
+    assert_prints("rankline-cli stats t.json --function fetch", "These are async spans");
+    assert_prints("echo [$(rankline-cli export t.json -o - --format folded)]", "[work 5000]");
+    assert_prints("rankline-cli export t.json --track 2 -o - --format folded", "fetch 900000\n");
+    assert_prints(
+        "rankline-cli list t.json --durations | rankline-cli stats - --csv | cut -d, -f1-4,9",
+        "\"work\",1,5000,5000,false\r\n\"fetch\",1,900000,,true\r\n");
+}
+
 static void test_a_bomb_is_refused(void)
 {
     if (g_getenv("RL_SANITIZED")) {
@@ -171,6 +234,10 @@ int main(int argc, char **argv)
     g_test_add_func("/commands/answers", test_answers);
     g_test_add_func("/commands/exports", test_exports);
     g_test_add_func("/commands/exports-do-no-harm", test_exports_do_no_harm);
+    g_test_add_func("/commands/descriptors-are-not-replaced", test_descriptors_are_not_replaced);
+    g_test_add_func("/commands/refusals-follow-the-name", test_refusals_follow_the_name);
+    g_test_add_func("/commands/counter-names", test_counter_names);
+    g_test_add_func("/commands/async-spans-are-apart", test_async_spans_are_apart);
     g_test_add_func("/commands/a-bomb-is-refused", test_a_bomb_is_refused);
     g_test_add_func("/commands/machine-formats-ignore-the-locale",
                     test_machine_formats_ignore_the_locale);

@@ -20,6 +20,9 @@ const char *rl_counter_title(const char *name);
 /* An array of RlCounterRule that the caller unrefs. A mistake is reported with its line. */
 GPtrArray *rl_counter_rules_parse(const char *text, gssize length, GError **error);
 
+/* Whether it is one of the presets, unchanged. */
+gboolean rl_counter_rule_is_preset(const RlCounterRule *rule);
+
 /* The text of a counters file, and its rules; the caller frees them. A NULL `path` means the user's
  * own file or, if there is none, the presets. */
 GString *rl_counter_rules_read(const char *path, GError **error);
@@ -38,6 +41,7 @@ typedef struct {
 typedef struct {
     RlCapture *capture;
     GPtrArray *counters; /* RlCounter */
+    char *remark;        /* tells of the user's names that match no function; or NULL */
 } RlCounters;
 
 /* The caller unrefs the result. */
@@ -51,5 +55,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlCounters, rl_counters_unref)
 gint64 rl_counter_value(const RlCounter *counter, guint32 track, guint32 place);
 
 /* For each counter a row of totals and then its balance by caller, largest first. Rows link to the
- * last counted call, in the subject's capture. The caller unrefs it. */
+ * last counted call, in the subject's capture. Its caption is the remark. The caller unrefs it. */
 RlTable *rl_counters_table(const RlCounters *counters, const RlSubject *subject, const RlJob *job);

@@ -74,11 +74,16 @@ static const char *set_patterns(const Parser *parser, const char *key, const cha
         return _("the only keys are “add” and “subtract”");
     if (*patterns)
         return _("this key is given twice; separate several names with “;”");
-    if (!value[strspn(value, " \t;")])
-        return _("no function is named");
     if (strpbrk(value, ",#"))
         return _("separate names with “;”, and put comments on lines of their own");
-    *patterns = g_strsplit(value, ";", -1);
+    /* Many such files put quotes round a whole value. */
+    const char *closing = *value && strchr("\"'", *value) ? strchr(value + 1, *value) : NULL;
+    g_autofree char *names = closing && !closing[1 + strspn(closing + 1, " \t;")]
+                                 ? g_strndup(value + 1, (gsize)(closing - value - 1))
+                                 : g_strdup(value);
+    if (!names[strspn(names, " \t;")])
+        return _("no function is named");
+    *patterns = g_strsplit(names, ";", -1);
     for (char **pattern = *patterns; *pattern; pattern++)
         g_strstrip(*pattern);
     return NULL;
@@ -118,6 +123,20 @@ GPtrArray *rl_counter_rules_parse(const char *text, gssize length, GError **erro
     g_set_error(error, RL_ERROR, RL_ERROR_INVALID, _("Counters, line %u: %s."), parser.line,
                 problem);
     return NULL;
+}
+
+gboolean rl_counter_rule_is_preset(const RlCounterRule *rule)
+{
+    g_autoptr(GPtrArray) presets = rl_counter_rules_parse(rl_counter_presets(), -1, NULL);
+    for (guint i = 0; rule->add && rule->subtract && i < presets->len; i++) {
+        const RlCounterRule *preset = presets->pdata[i];
+        if (g_str_equal(rule->name, preset->name) &&
+            g_strv_equal((const char *const *)rule->add, (const char *const *)preset->add) &&
+            g_strv_equal((const char *const *)rule->subtract,
+                         (const char *const *)preset->subtract))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 GString *rl_counter_rules_read(const char *path, GError **error)

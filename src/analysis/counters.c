@@ -21,6 +21,7 @@ static void clear_counters(gpointer data)
     }
     g_ptr_array_unref(counters->counters);
     rl_capture_unref(counters->capture);
+    g_free(counters->remark);
 }
 
 RlCounters *rl_counters_ref(RlCounters *counters)
@@ -96,11 +97,41 @@ static gboolean count(RlCounter *counter, const RlCounterRule *rule, const RlCap
     return TRUE;
 }
 
+static void list_unmatched(GString *list, const RlNames *names, const char *counter,
+                           char *const *patterns)
+{
+    for (; patterns && *patterns; patterns++) {
+        g_autofree guint8 *matches =
+            rl_names_match(names, (const char *[]){*patterns, NULL}, RL_MATCH_WHOLE);
+        g_autofree char *safe = rl_text_safe(*patterns, strlen(*patterns));
+        if (*safe && !memchr(matches, 1, rl_names_count(names)))
+            g_string_append_printf(list, "%s%s [%s]", list->len ? ", " : "", safe, counter);
+    }
+}
+
+static char *remark_on_unmatched(const RlNames *names, const GPtrArray *rules)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < rules->len; i++) {
+        const RlCounterRule *rule = rules->pdata[i];
+        if (!rl_counter_rule_is_preset(rule)) {
+            list_unmatched(list, names, rule->name, rule->add);
+            list_unmatched(list, names, rule->name, rule->subtract);
+        }
+    }
+    if (list->len == 0)
+        return NULL;
+    return g_strdup_printf(
+        _("These names match no function in the capture, and count nothing: %s. Check the spelling, and separate names with “;”."),
+        list->str);
+}
+
 RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const RlJob *job,
                             GError **error)
 {
     g_autoptr(RlCounters) counters = g_atomic_rc_box_new(RlCounters);
-    *counters = (RlCounters){rl_capture_ref(capture), g_ptr_array_new_with_free_func(g_free)};
+    *counters = (RlCounters){rl_capture_ref(capture), g_ptr_array_new_with_free_func(g_free),
+                             remark_on_unmatched(&capture->facts->functions, rules)};
     for (guint i = 0; i < rules->len; i++) {
         g_ptr_array_add(counters->counters, g_new(RlCounter, 1));
         if (!count(counters->counters->pdata[i], rules->pdata[i], capture, job) &&
@@ -239,6 +270,7 @@ RlTable *rl_counters_table(const RlCounters *counters, const RlSubject *subject,
         frames ? rl_frames_range(subject->frames, counters->capture, summary.first, summary.end - 1)
                : range;
     RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), subject->capture);
+    table->caption = g_strdup(counters->remark);
     for (guint i = 0; i < counters->counters->len; i++) {
         const RlCounter *counter = counters->counters->pdata[i];
         g_autofree Tally *tallies =
