@@ -160,10 +160,10 @@ static void check_broken_lines_are_joined(GRand *random)
     const guint width = pick(random, 2) ? 44 + pick(random, 40) : G_MAXUINT;
     for (gsize i = 0, column = 0; i < text->len; i++) {
         if (column == width && text->str[i] != '\n') {
-            /* A terminal drops the spaces at the end of what is copied from it. */
+            /* What is copied from a terminal loses the spaces at its end, or gains some. */
             while (log->str[log->len - 1] == ' ')
                 g_string_truncate(log, log->len - 1);
-            g_string_append(log, "\r\n");
+            g_string_append(log, width % 2 ? "\r\n" : "  \r\n");
             column = 0;
         }
         while (width == G_MAXUINT && pick(random, 100) == 0)

@@ -29,7 +29,7 @@ static const char *find_kernel_message(const char *text, gsize length)
 }
 
 /* Parses the next line, less any kernel message. FALSE at the end. */
-static gboolean read_piece(RlConsole *console, RlLine *line)
+static inline gboolean read_piece(RlConsole *console, RlLine *line)
 {
     gsize length;
     const char *text = rl_input_line(console->input, &length);
@@ -77,9 +77,13 @@ static void join(RlConsole *console, RlLine *line)
     GString *head =
         g_string_append_len(g_string_truncate(console->head, 0), line->text, (gssize)line->length);
     RlLine *piece = &console->next;
-    for (gboolean going = TRUE; going && read_piece(console, piece);) {
+    for (gboolean going = TRUE, wrapped = !line->interrupted;
+         going && read_piece(console, piece);) {
         if ((console->has_next = !continues(head, piece)))
             break;
+        /* Some terminals add spaces at the end of a line, and others take them away. */
+        while (wrapped && head->len > NARROWEST_CONSOLE && head->str[head->len - 1] == ' ')
+            g_string_truncate(head, head->len - 1);
         restore_spaces(head, piece);
         g_string_append_len(head, piece->text, (gssize)piece->length);
         rl_line_parse(head->str, head->len, line);
@@ -87,6 +91,7 @@ static void join(RlConsole *console, RlLine *line)
         if (rl_line_is_row(line) && !rl_find_text(line->name, line->name_length, ": "))
             return;
         going = may_go_on(console, piece);
+        wrapped = !piece->interrupted;
     }
     *line = (RlLine){.kind = kind, .text = head->str, .length = head->len};
 }

@@ -46,8 +46,8 @@ static const char *parse_bare(const char *text, const char *end, RlLine *line)
     const char *clock =
         start > text && start[-1] == ' ' ? skip_back(text, start - 1, DIGITS | COLONS) : start;
     line->has_unit = FALSE;
-    if (rl_timestamp_parse(clock, (gsize)(end - clock), &line->timestamp) &&
-        memchr(start, 'm', (gsize)(end - start)))
+    if (clock + 1 < start && memchr(start, 'm', (gsize)(end - start)) &&
+        rl_timestamp_parse(clock, (gsize)(end - clock), &line->timestamp))
         return clock;
     return rl_timestamp_parse(start, (gsize)(end - start), &line->timestamp) ? start : NULL;
 }

@@ -216,7 +216,7 @@ static gboolean spells_out(const RlNames *names, const Entry *repeat, const Entr
 /* Whether this is a row of the call tree that was open when it was copied, so that its calls
  * follow.
  */
-static gboolean is_open(const Listing *listing, const Entry *row, const Entry *end)
+static inline gboolean is_open(const Listing *listing, const Entry *row, const Entry *end)
 {
     if (row->kind == RL_LINE_CALL || row + 1 == end || row[1].timestamp != row->timestamp)
         return FALSE;
@@ -233,7 +233,7 @@ typedef struct {
     gint64 *starts; /* of the latest call at each rank */
 } Clock;
 
-static gint64 next_start(Clock *clock, const Entry *entry)
+static inline gint64 next_start(Clock *clock, const Entry *entry)
 {
     for (; clock->depth <= entry->rank; clock->depth++)
         clock->starts[clock->depth] = clock->previous;
@@ -379,7 +379,7 @@ static void read_listing(const RlReading *reading)
     Listing listing = {.builder = reading->builder, .tracks = tracks};
     reading->builder->capture->facts->estimated = TRUE;
     read_lines(&listing, reading->input);
-    if (!reading->builder->error)
+    if (!reading->builder->error && listing.entries.data)
         build(&listing, reading->listing);
     if (!listing.has_ranks && !listing.tree)
         *rl_builder_notice(reading->builder, RL_NOTICE_FLAT_LISTING) =
