@@ -242,13 +242,17 @@ static void test_utf16(void)
     assert_notices(capture, "");
 }
 
-static GString *compressed_atrace(int level)
+static GString *compressed_atrace(void)
 {
-    const char *trace = "app-7 [000] 1.000000: 0: B|7|draw\r\napp-7 [000] 1.002000: 0: E\n";
-    g_autoptr(GZlibCompressor) zlib = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, level);
-    char packed[256];
+    g_autoptr(GString) trace =
+        g_string_new("app-7 [000] 1.000000: 0: B|7|draw\napp-7 [000] 1.002000: 0: E\n");
+    /* Enough that the packed bytes include LF. */
+    for (guint32 i = 0; i < 1000; i++)
+        g_string_append_printf(trace, "# %u\n", i * 2654435761U);
+    g_autoptr(GZlibCompressor) zlib = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, -1);
+    char packed[16384];
     gsize read, written;
-    g_converter_convert(G_CONVERTER(zlib), trace, strlen(trace), packed, sizeof packed,
+    g_converter_convert(G_CONVERTER(zlib), trace->str, trace->len, packed, sizeof packed,
                         G_CONVERTER_INPUT_AT_END, &read, &written, NULL);
     return g_string_append(g_string_append_len(g_string_new("capturing trace... done\nTRACE:\n"),
                                                packed, (gssize)written),
@@ -257,7 +261,7 @@ static GString *compressed_atrace(int level)
 
 static void test_compressed_atrace(void)
 {
-    g_autoptr(GString) file = compressed_atrace(-1);
+    g_autoptr(GString) file = compressed_atrace();
     g_autoptr(RlCapture) capture = load_string(file);
     assert_outline(capture, RL_MS, "draw[0,2]");
     assert_notices(capture, "");
@@ -265,8 +269,7 @@ static void test_compressed_atrace(void)
 
 static void test_atrace_through_a_terminal(void)
 {
-    /* Stored, so that the stream holds both LF and CRLF. */
-    g_autoptr(GString) file = compressed_atrace(0);
+    g_autoptr(GString) file = compressed_atrace();
     for (guint terminals = 1; terminals <= 2; terminals++) {
         g_autoptr(GString) before = file;
         file = through_a_terminal(before);
