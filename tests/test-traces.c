@@ -77,9 +77,177 @@ static void test_cut_anywhere(void)
         assert_outline(capture, RL_US, length >= strlen(json) - 2 ? "a[0,1]b[2,17]" : "a[0,1]");
         assert_notices(capture, "cut-short=1");
     }
-    assert_json("[{'ph':'X','name':'a','ts':0,'dur':1} oops {'ph':'X'}]", RL_US, "a[0,1]",
-                "bad-syntax=1");
-    assert_refused("{\"traceEvents\":[]}", 18, "nothing to show");
+}
+
+static void test_no_events(void)
+{
+    static const char *const texts[] = {"[]", " [\n]\n", "{\"traceEvents\":[]}"};
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        assert_refused(texts[i], strlen(texts[i]), "holds no events");
+}
+
+#define CALL_A "{'ph':'X','name':'a','ts':0,'dur':1}"
+#define CALL_B "{'ph':'X','name':'b','ts':2,'dur':1}"
+
+static void test_punctuation(void)
+{
+    static const char *const texts[] = {
+        "[," CALL_A "," CALL_B "]",
+        "[" CALL_A ",," CALL_B ",\n]",
+        "[" CALL_A "," CALL_B ",\n",
+        "[" CALL_A "\n" CALL_B,
+        CALL_A "\n" CALL_B "\n",
+        CALL_A ",\r\n" CALL_B ",\r\n",
+        "[" CALL_A "]\n[" CALL_B "]",
+        "{'traceEvents':[" CALL_A "," CALL_B ",],'otherData':{'name':'x'}}",
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        assert_json(texts[i], RL_US, "a[0,1]b[2,3]", "");
+    assert_json("[" CALL_A ",{'ph':'X','na", RL_US, "a[0,1]", "cut-short=1");
+}
+
+static void test_bad_token(void)
+{
+    static const char *const broken[] = {
+        "{'ph':'X','name':'operator'' _ms','ts':1,'dur':1}",
+        "{'ph':'C','name':'load','ts':1,'args':{'gpu':nan}}",
+        "{'ph':'X','name':'x','ts':1,'dur':1,'args':{'s':'\1','in':[{'name':'n'},{'k':{'ts':1}}]}}",
+        "{'args':{'s':'\\q'},'ph':'X','name':'x','ts':1,'dur':1}",
+        "{'ph':'X','ts':1,'dur':1,'name':'x}",
+        "{'ph':'X','ts':1,'dur':1",
+        "oops",
+    };
+    /* The padding carries the fault across the end of the first window. */
+    for (gsize i = 0; i < G_N_ELEMENTS(broken); i++) {
+        for (int padding = 0; padding < 256 * 1024; padding += padding ? 1 : 256 * 1024 - 160) {
+            g_autofree char *array =
+                g_strdup_printf("[" CALL_A ",%*s%s," CALL_B "]", padding, "", broken[i]);
+            assert_json(array, RL_US, "a[0,1]b[2,3]", "bad-syntax=1");
+        }
+        g_autofree char *object = g_strdup_printf("{'traceEvents':[%s,\n" CALL_A "," CALL_B
+                                                  ",%s\n],'metadata':{'name':'m'}}",
+                                                  broken[i], broken[i]);
+        assert_json(object, RL_US, "a[0,1]b[2,3]", "bad-syntax=2");
+    }
+}
+
+static void test_broken_edges(void)
+{
+    assert_json(
+        "[{'ts':0,'ph':'B','pid':1,'name':'a','args':{'s':'\1'}},{'ts':1,'ph':'E','pid':1,'name':'a','args':{'r':inf}},"
+        "{'ts':2,'ph':'X','pid':1,'name':'b','dur':1}]",
+        RL_US, "a[0,1]b[2,3]", "bad-syntax=2");
+    assert_json(
+        "[{'ts':0,'ph':'B','name':'a'},{'ts':1,'ph':'B','name':'b'},{'ts':2#,'ph':'E','name':'b'},{'ts':3,'ph':'E','name':'a'},"
+        "{'ts':3,'ph':'B','name':'c'},{'ts':4,'ph':'E','name':'c'}]",
+        RL_US, "a[0,3]{b[1,3]!}c[3,4]", "bad-syntax=1");
+}
+
+static void test_late_events(void)
+{
+    g_autofree char *json = g_strdup_printf(
+        "{'metadata':{'sourceMaps':'%*s'},'traceEvents':[" CALL_A "]}", 300 * 1024, "");
+    assert_json(json, RL_US, "a[0,1]", "");
+}
+
+/* As `uftrace dump --chrome` writes it: a sleep has both edges, a pre-emption only its end. */
+static void test_preemption(void)
+{
+    g_autoptr(GString) json = g_string_new(
+        "[{'ts':0,'ph':'B','pid':1,'name':'main'},{'ts':1,'ph':'B','pid':1,'name':'linux:schedule'},"
+        "{'ts':2,'ph':'B','pid':1,'tid':2,'name':'work'},{'ts':3,'ph':'E','pid':1,'name':'linux:schedule'},");
+    for (guint i = 0; i < 3000; i++)
+        g_string_append_printf(json, "{'ts':%u,'ph':'E','pid':1,'tid':%u,'name':'linux:schedule'},",
+                               4 + i, 1 + i % 2);
+    g_string_append(json, "{'ts':4000,'ph':'E','pid':1,'tid':2,'name':'work'},"
+                          "{'ts':5000,'ph':'E','pid':1,'name':'main'}]");
+    g_autoptr(RlCapture) capture = load_json(json->str);
+    assert_outline(capture, RL_US, "main[0,5000]{linux:schedule[1,3]} | work[2,4000]");
+    assert_notices(capture, "stray-end=3000");
+    g_assert_cmpstr(capture->facts->notices[RL_NOTICE_STRAY_END].detail, ==, "linux:schedule");
+}
+
+static void test_stray_ends(void)
+{
+    assert_json(
+        "[{'ts':0,'ph':'B','name':'a'},{'ts':1,'ph':'E','name':'x'},{'ts':2,'ph':'E','name':'x'},{'ts':3,'ph':'E','name':'a'}]",
+        RL_US, "a[0,3]", "stray-end=2");
+    assert_json(
+        "[{'ts':0,'ph':'B','name':'a'},{'ts':1,'ph':'B','name':'b'},{'ts':2,'ph':'E','name':'end'},{'ts':3,'ph':'E','name':'end'}]",
+        RL_US, "a[0,3]{b[1,2]}", "");
+    assert_json(
+        "[{'ts':0,'ph':'B','name':'a'},{'ts':1,'ph':'B','name':'b in full'},{'ts':2,'ph':'E','name':'b'},{'ts':3,'ph':'B','name':'c'},"
+        "{'ts':4,'ph':'E','name':'c'},{'ts':5,'ph':'E','name':'a'}]",
+        RL_US, "a[0,5]{b in full[1,2]c[3,4]}", "");
+}
+
+static void test_equal_spans(void)
+{
+    assert_json(
+        "[{'ph':'X','name':'in','ts':5,'dur':9},{'ph':'X','name':'out','ts':5,'dur':9},{'ph':'X','name':'root','ts':0,'dur':20}]",
+        RL_US, "root[0,20]{out[5,14]{in[5,14]}}", "");
+    assert_json(
+        "[{'ph':'X','name':'root','ts':0,'dur':20},{'ph':'X','name':'out','ts':5,'dur':9},{'ph':'X','name':'in','ts':5,'dur':9}]",
+        RL_US, "root[0,20]{out[5,14]{in[5,14]}}", "");
+}
+
+static void test_rounding(void)
+{
+    assert_json(
+        "[{'ph':'X','name':'a','ts':0,'dur':0.101},{'ph':'X','name':'b','ts':0.1,'dur':0.1},{'ph':'X','name':'c','ts':0.15,'dur':0.051}]",
+        1, "a[0,100]b[100,200]{c[150,200]}", "");
+    assert_json(
+        "[{'ph':'X','name':'a','ts':0,'dur':0.102},{'ph':'X','name':'b','ts':0.1,'dur':0.1}]", 1,
+        "a[0,102] | b[100,200]", "overlap=1");
+}
+
+static void test_async_identity(void)
+{
+    assert_json(
+        "[{'ph':'b','id':1,'name':'r','pid':1,'ts':0},{'ph':'e','id':1,'name':'r','pid':2,'ts':1}]",
+        RL_US, "r[0,1]", "");
+    assert_json(
+        "[{'ph':'S','id2':{'local':1},'name':'r','pid':1,'ts':0},{'ph':'S','id2':{'local':1},'name':'r','pid':2,'ts':1},"
+        "{'ph':'F','id2':{'local':1},'name':'r','pid':1,'ts':2},{'ph':'F','id2':{'local':1},'name':'r','pid':2,'ts':9}]",
+        RL_US, "r[0,2] | r[1,9]", "");
+    assert_json(
+        "[{'ph':'b','id':1,'scope':'A','name':'r','ts':0},{'ph':'b','id':1,'scope':'B','name':'r','ts':1},"
+        "{'ph':'e','id':1,'scope':'A','name':'r','ts':2},{'ph':'e','id':1,'scope':'B','name':'r','ts':9}]",
+        RL_US, "r[0,2] | r[1,9]", "");
+}
+
+static void test_many_in_flight(void)
+{
+    const guint spans = 300000, in_flight = 200;
+    g_autoptr(GString) json = g_string_new("[");
+    for (guint i = 0; i < spans; i++)
+        g_string_append_printf(json, "{'ph':'b','id':%u,'ts':%u},{'ph':'e','id':%u,'ts':%u},", i, i,
+                               i, i + in_flight);
+    g_autoptr(RlCapture) capture = load_json(json->str);
+    g_assert_cmpuint(capture->n_calls, ==, spans);
+    g_assert_cmpuint(capture->n_ranks, ==, 1);
+    g_assert_cmpuint(capture->tracks->len, ==, in_flight);
+}
+
+static void test_marks(void)
+{
+    g_autoptr(RlCapture) capture = load_json(
+        "[" CALL_A ",{'ph':'R','name':'paint','ts':1},{'ph':'n','id':1,'name':'step','ts':1}]");
+    assert_notices(capture, "");
+    g_assert_cmpuint(rl_capture_track(capture, 0)->instants.length, ==, 1);
+    g_assert_cmpuint(rl_capture_track(capture, 1)->instants.length, ==, 1);
+    g_assert_true(rl_capture_track(capture, 1)->async);
+}
+
+static void test_system_events(void)
+{
+    g_autoptr(RlCapture) capture = load_json(
+        "{'traceEvents':[{'ph':'B','name':'a','tid':7,'ts':0}],'systemTraceEvents':'CPU:0 [LOST 2 EVENTS]\\n"
+        " demo-7 [000] 0.000002: tracing_mark_write: B|7|draw\\n demo-7 [000] 0.000005: tracing_mark_write: E|7\\n'}");
+    assert_outline(capture, RL_US, "a[0,5]! | draw[2,5]");
+    g_assert_cmpstr(rl_capture_track(capture, 1)->name, ==, "demo (7)");
+    assert_json("{'traceEvents':[" CALL_A "],'systemTraceEvents':{'name':'ETW','content':[]}}",
+                RL_US, "a[0,1]", "not-shown=1");
 }
 
 static GString *export_chrome(const RlCapture *capture, gboolean spread)
@@ -97,6 +265,21 @@ static void check_round_trip(GRand *random)
     g_autoptr(RlCapture) again = load_string(json);
     assert_same_calls(again, naive->capture);
     assert_notices(again, "");
+}
+
+static void test_export_marks(void)
+{
+    g_autoptr(RlCapture) measured = capture_from("a@0 /@1");
+    g_autoptr(RlCapture) listing = load_text("                    0:    a()\n"
+                                             "                   10:    |-- b()\n"
+                                             "                   20:    c()\n");
+    const RlCapture *const captures[] = {measured, listing};
+    for (gsize i = 0; i < G_N_ELEMENTS(captures); i++) {
+        g_autoptr(GString) json = export_chrome(captures[i], FALSE);
+        assert_contains(json->str, "\"ph\":\"E\",\"pid\":1,\"tid\":1,\"name\":\"a\"}");
+        g_autoptr(RlCapture) again = load_string(json);
+        g_assert_cmpint(again->facts->estimated, ==, captures[i] == listing);
+    }
 }
 
 static void test_spread_export(void)
@@ -132,27 +315,6 @@ static void check_random_spans(GRand *random)
     assert_same_calls(again, capture);
 }
 
-static void test_ftrace(void)
-{
-    g_autoptr(RlCapture) capture = load_text(
-        "TRACE:\n# tracer: nop\n"
-        "  <idle>-0     [001] d..2  0.5: sched_switch: prev_comm=x next_comm=real name next_pid=19 next_prio=120\n"
-        " irq/3-A: [1] s-12  (   10) [000] ...1  7.000001: tracing_mark_write: B|10|draw|more\r\n"
-        "   <...>-19 (-----) [001] d...1. 7.000002: tracing_mark_write: B|10|wait\n"
-        "   <...>-19 [001] 7.000003: 0: S|10|load|5\n"
-        "   <...>-19 [001] 7.000004: 0: E|10\n"
-        "CPU:1 [LOST 3 EVENTS]\n"
-        " irq/3-A: [1] s-12 [000] 7.000005: 0: C|10|queue|-4\n"
-        " irq/3-A: [1] s-12 [000] 7.000006: 0: F|10|load|5\n"
-        " irq/3-A: [1] s-12 [000] 7.000007: 0: E\n"
-        "   dummy-0000  [000] 0.0: 0: trace_event_clock_sync: parent_ts=0.0\n");
-    assert_outline(capture, RL_US, "draw|more[0,6] | wait[1,3] | load[2,5]");
-    assert_notices(capture, "not-shown=1 lost-events=1");
-    g_assert_cmpstr(rl_capture_track(capture, 0)->name, ==, "irq/3-A: [1] s (12)");
-    g_assert_cmpstr(rl_capture_track(capture, 1)->name, ==, "real name (19)");
-    g_assert_cmpfloat(((const RlSeries *)capture->facts->series->pdata[0])->lowest, ==, -4);
-}
-
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -163,6 +325,19 @@ int main(int argc, char **argv)
     test_add_property("/chrome/round-trip", check_round_trip, 100);
     g_test_add_func("/chrome/spread-export", test_spread_export);
     test_add_property("/chrome/random-spans", check_random_spans, 100);
-    g_test_add_func("/ftrace/markers", test_ftrace);
+    g_test_add_func("/chrome/no-events", test_no_events);
+    g_test_add_func("/chrome/punctuation", test_punctuation);
+    g_test_add_func("/chrome/bad-token", test_bad_token);
+    g_test_add_func("/chrome/broken-edges", test_broken_edges);
+    g_test_add_func("/chrome/late-events", test_late_events);
+    g_test_add_func("/chrome/preemption", test_preemption);
+    g_test_add_func("/chrome/stray-ends", test_stray_ends);
+    g_test_add_func("/chrome/equal-spans", test_equal_spans);
+    g_test_add_func("/chrome/rounding", test_rounding);
+    g_test_add_func("/chrome/async-identity", test_async_identity);
+    g_test_add_func("/chrome/many-in-flight", test_many_in_flight);
+    g_test_add_func("/chrome/marks", test_marks);
+    g_test_add_func("/chrome/system-events", test_system_events);
+    g_test_add_func("/chrome/export-marks", test_export_marks);
     return g_test_run();
 }

@@ -60,23 +60,29 @@ static const struct {
         {"further-listing", N_("Further listings in the same text"),
          N_("The utility was run more than once, and only its first listing is shown. Save the one that you want in a file of its own.")},
     [RL_NOTICE_BAD_SYNTAX] =
-        {"bad-syntax", N_("Places where the JSON is broken"),
-         N_("The file was probably damaged or edited. Nothing after that place is read. Mend it, or record the trace again.")},
+        {"bad-syntax",
+         N_("Places where the JSON is broken"), N_("The program that wrote it probably left a quote or a control character unescaped or wrote “nan”, or else the file was damaged. The event at each place is skipped or loses its arguments; the rest are read.")},
     [RL_NOTICE_BAD_EVENT] =
         {"bad-event", N_("Events with no usable time or value"),
          N_("The program that wrote them left a field out, or wrote a negative length. They are skipped. Check that program’s output.")},
+    [RL_NOTICE_STRAY_END] =
+        {"stray-end", N_("Ends that name no open call"),
+         N_("Their beginnings are not in the trace: uftrace, for one, writes only an end when a thread is pre-empted. They are skipped, and that time counts towards the call around them.")},
     [RL_NOTICE_NOT_SHOWN] =
         {"not-shown", N_("Events of kinds that are not shown"),
          N_("Rankline shows calls, async spans, instants and counters. Open the trace in a system-wide viewer for the rest.")},
     [RL_NOTICE_LOST_EVENTS] =
         {"lost-events", N_("Places where the kernel lost events"),
-         N_("Its trace buffer overflowed, so calls near them may be missing or wrongly nested. Record again with a larger buffer.")},
+         N_("Its trace buffer overflowed. Calls are left out wherever a CPU’s events are missing, those open at a loss end there unfinished, and ranks after it may be too low. Record again with a larger buffer (buffer_size_kb).")},
     [RL_NOTICE_OVERLAP] =
         {"overlap", N_("Calls that overlap others without nesting"),
          N_("The trace probably mixes several activities in one thread. They keep their true times; look for them on the thread’s further tracks.")},
     [RL_NOTICE_TIME_SHIFTED] =
         {"time-shifted", N_("Timestamps too large to count in nanoseconds"),
          N_("They are counted from the first event instead. If lengths seem a thousand times too long, the trace holds nanoseconds where microseconds belong.")},
+    [RL_NOTICE_UNKNOWN_CLOCK] =
+        {"unknown-clock", N_("Timestamps in an unknown unit"),
+         N_("The kernel’s trace_clock counted cycles or events. Each count is shown as 1 ns, so the order is right but lengths are not times. Record again with trace_clock set to “local” or “mono”.")},
 };
 
 void rl_notice_count(RlNotice *notice, RlPlaceUnit unit, guint64 place)

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "chrome.h"
-#include "formats/events/events.h"
+#include "formats/ftrace/ftrace.h"
 
 #define MAX_US (RL_MAX_TICK / 1000)
 
@@ -24,6 +24,7 @@ typedef struct {
     GHashTable *thread_names;  /* by lane */
     GHashTable *process_names; /* by pid */
     GHashTable *pids;          /* by lane */
+    RlMarkers *markers;        /* NULL until there is ftrace text */
 } Chrome;
 
 static const char *text_of(const Chrome *chrome, RlField field)
@@ -131,6 +132,8 @@ static void add_metadata(Chrome *chrome)
 {
     const char *kind = text_of(chrome, RL_FIELD_NAME);
     for (const char *key = NULL, *value = NULL; next_arg(chrome, &key, &value);) {
+        if (g_str_equal(kind, "process_labels") && g_str_equal(value, RL_ESTIMATED_LABEL))
+            chrome->events.builder->capture->facts->estimated = TRUE;
         if (!g_str_equal(key, "name") || !*value)
             continue;
         if (g_str_equal(kind, "thread_name"))
@@ -162,21 +165,28 @@ static gboolean add_counter(Chrome *chrome, gint64 ns)
     return added;
 }
 
-/* The old S and F pair up by name and id; b and e by category and id, and they nest. */
+/* b and e pair up by category, scope and id, and they nest; the old S and F by name as well. Only a
+ * local id is confined to its process. */
 static void add_async(Chrome *chrome, char phase, gint64 ns)
 {
     const gboolean ends = phase == 'F' || phase == 'e', old = g_ascii_isupper(phase);
     const char *category = text_of(chrome, RL_FIELD_CATEGORY),
                *name = text_of(chrome, RL_FIELD_NAME);
     const char *id = text_of(chrome, RL_FIELD_ID);
-    g_autofree char *family = g_strjoin(
-        " / ", category, id, old ? name : "",
-        old || g_str_has_prefix(id, "global ") ? "" : text_of(chrome, RL_FIELD_PID), NULL);
     g_autofree char *label = g_strconcat("async ", old ? name : category, NULL);
     RlLane *lane = find_lane(chrome, 'a', g_strchomp(label));
-    if (lane)
-        rl_events_add_async(&chrome->events, lane, family,
-                            rl_edge(ns, read_function(chrome, ends), ends, chrome->order));
+    if (!lane)
+        return;
+    if (phase == 'n') {
+        lane->async = TRUE;
+        rl_events_add_instant(&chrome->events, lane, ns, name, strlen(name));
+        return;
+    }
+    g_autofree char *family =
+        g_strjoin(" / ", category, text_of(chrome, RL_FIELD_ID_SCOPE), id, old ? name : "",
+                  g_str_has_prefix(id, "local ") ? text_of(chrome, RL_FIELD_PID) : "", NULL);
+    rl_events_add_async(&chrome->events, lane, family,
+                        rl_edge(ns, read_function(chrome, ends), ends, chrome->order));
 }
 
 static void add_instant(Chrome *chrome, gint64 ns)
@@ -215,6 +225,7 @@ static inline gboolean add_timed(Chrome *chrome, char phase)
         return add_counter(chrome, ns);
     case 'i':
     case 'I':
+    case 'R':
         add_instant(chrome, ns);
         return TRUE;
     default:
@@ -223,18 +234,28 @@ static inline gboolean add_timed(Chrome *chrome, char phase)
     }
 }
 
+static void add_ftrace_line(Chrome *chrome)
+{
+    const Field *line = &chrome->fields[RL_FIELD_FTRACE_LINE];
+    if (!chrome->markers)
+        chrome->markers = rl_markers_new(&chrome->events);
+    rl_markers_add_line(chrome->markers, (RlSlice){line->str, line->len}, chrome->order);
+}
+
 static inline void add_event(Chrome *chrome)
 {
     const Field *phase = &chrome->fields[RL_FIELD_PHASE];
     const char letter = (char)(phase->len == 1 ? phase->str[0] : '?');
     if (++chrome->order == RL_NONE) {
         rl_builder_refuse(chrome->events.builder, _("events"), RL_NONE - 1);
-    } else if (letter == 'B' || letter == 'E' || (letter && strchr("XCiISFbe", letter))) {
+    } else if (letter == 'B' || letter == 'E' || (letter && strchr("XCiIRSFben", letter))) {
         if (!add_timed(chrome, letter))
             rl_events_notice(&chrome->events, RL_NOTICE_BAD_EVENT, chrome->order);
     } else if (chrome->fields[RL_FIELD_SKIPPED].len > 0) {
         rl_events_skip(&chrome->events, chrome->order, text_of(chrome, RL_FIELD_SKIPPED),
                        chrome->fields[RL_FIELD_SKIPPED].len);
+    } else if (chrome->fields[RL_FIELD_FTRACE_LINE].len > 0) {
+        add_ftrace_line(chrome);
     } else if (letter == 'M') {
         add_metadata(chrome);
     } else if (phase->len + chrome->fields[RL_FIELD_TS].len + chrome->fields[RL_FIELD_NAME].len >
@@ -268,11 +289,15 @@ static void name_lanes(const Chrome *chrome)
 {
     const GPtrArray *lanes = chrome->events.lanes;
     gboolean several_processes = FALSE;
-    for (guint i = 1; i < lanes->len; i++)
-        several_processes |= !g_str_equal(g_hash_table_lookup(chrome->pids, lanes->pdata[i]),
-                                          g_hash_table_lookup(chrome->pids, lanes->pdata[0]));
+    const char *first = NULL;
+    for (guint i = 0; i < lanes->len; i++) {
+        const char *pid = g_hash_table_lookup(chrome->pids, lanes->pdata[i]);
+        first = first ? first : pid;
+        several_processes |= pid && !g_str_equal(pid, first);
+    }
     for (guint i = 0; i < lanes->len; i++)
-        name_lane(chrome, lanes->pdata[i], several_processes);
+        if (g_hash_table_contains(chrome->pids, lanes->pdata[i]))
+            name_lane(chrome, lanes->pdata[i], several_processes);
 }
 
 /* FALSE if the tokens end before an event does. */
@@ -312,6 +337,13 @@ static void read_events(Chrome *chrome, RlInput *json)
     rl_input_free(tokens);
     rl_chrome_tokens_finish(parser, builder->capture->facts->notices);
     json->on_refill = report_progress;
+    g_clear_pointer(&chrome->markers, rl_markers_finish);
+    chrome->events.damaged = rl_builder_notice(builder, RL_NOTICE_BAD_SYNTAX)->count > 0;
+    if (chrome->order == 0 && !builder->error &&
+        rl_facts_count_notices(builder->capture->facts) == 0)
+        g_set_error_literal(
+            &builder->error, RL_ERROR, RL_ERROR_UNREADABLE,
+            _("The JSON holds no events, so there is nothing to show. Check that tracing was on while the program ran."));
 }
 
 static void read_chrome(const RlReading *reading)
@@ -340,12 +372,15 @@ static gboolean recognise(const RlInput *input)
 {
     static const char *const keys[] = {"\"ph\"", "\"traceEvents\"", "\"systemTraceEvents\"",
                                        "\"stackFrames\"", "\"displayTimeUnit\""};
-    char first[3] = "";
+    char start[16] = "";
     gsize found = 0;
-    for (const guint8 *at = input->at; at < input->end && found < 2; at++)
-        if (!g_ascii_isspace(*at))
-            first[found++] = (char)*at;
-    if (!g_str_equal(first, "[{") && !g_str_equal(first, "{\""))
+    for (const guint8 *at = input->at; at < input->end && found < sizeof start - 1; at++)
+        if (!g_ascii_isspace(*at) && *at != ',')
+            start[found++] = (char)*at;
+    /* DevTools puts its metadata first, with whole source maps in it. */
+    if (input->ended ? g_str_equal(start, "[]") : g_str_has_prefix(start, "{\"metadata\":"))
+        return TRUE;
+    if (!g_str_has_prefix(start, "[{") && !g_str_has_prefix(start, "{\""))
         return FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
         if (rl_find_text(input->at, rl_input_length(input), keys[i]))

@@ -4,6 +4,7 @@
 #include <yajl/yajl_parse.h>
 
 #include "chrome.h"
+#include "formats/ftrace/slice.h"
 
 #define MAX_DEPTH 1000U
 /* yajl keeps an unfinished string whole and scans it again with each chunk. */
@@ -13,6 +14,22 @@
 
 #define MAX_EVENT_BYTES (RL_INPUT_WINDOW / 2)
 #define SHORT_VALUE_BYTES 32U
+
+/* yajl reports a fault after the token, which may have swallowed the start of the next event. */
+#define LOOK_BACK_BYTES 4U
+#define LOOK_AHEAD_BYTES 256U
+
+typedef enum {
+    MEMBER_OTHER,
+    MEMBER_EVENTS,
+    MEMBER_FTRACE,
+} Member;
+
+typedef enum {
+    FORM_ARRAY,     /* or events with no brackets around them */
+    FORM_UNDECIDED, /* an object, which may turn out to be an event */
+    FORM_OBJECT,
+} Form;
 
 typedef struct RlChromeTokens {
     RlInput *json;
@@ -24,11 +41,15 @@ typedef struct RlChromeTokens {
     char *next, *limit;   /* after `out`: for the current event's next token, and for its last */
     guint depth;
     guint event_depth; /* the depth inside an event; 0 outside the array of events */
-    gboolean events_follow;
+    Form form;
+    Member member; /* of the outermost object */
     RlField field; /* that the current value belongs to */
     GString *key, *args, *pairs;
-    guint64 stalled;   /* bytes since the last value */
-    guint64 broken_at; /* one past the offset of a syntax error */
+    guint64 stalled;     /* bytes since the last value */
+    gboolean seeking;    /* for a place to go on from, after a fault */
+    gboolean recovering; /* no event has come since, so an object may be part of the broken one */
+    gsize kept;          /* bytes at the window's start that are parsed already, to look back at */
+    RlNotice faults;
 } Parser;
 
 /* Makes room for all that an event can add. */
@@ -61,15 +82,47 @@ G_NO_INLINE static void put_args(Parser *parser)
     put_token(parser, RL_FIELD_ARG_PAIRS, parser->pairs->str, parser->pairs->len);
 }
 
+/* The text of a field that the current event has so far, or NULL. */
+static const char *find_token(const Parser *parser, RlField field)
+{
+    guint16 length;
+    for (const char *token = parser->out->str + parser->out->len; token < parser->next;
+         token += RL_TOKEN_HEADER_BYTES + length + 1) {
+        if (*token == (char)field)
+            return token + RL_TOKEN_HEADER_BYTES;
+        memcpy(&length, token + 1, sizeof length);
+    }
+    return NULL;
+}
+
+static inline void reset_event(Parser *parser)
+{
+    parser->args->len = parser->pairs->len = 0;
+    parser->field = NO_FIELD;
+    begin_event(parser);
+}
+
 static inline void end_event(Parser *parser)
 {
     if (parser->args->len > strlen("{}"))
         put_args(parser);
     *parser->next = RL_EVENT_END;
     parser->out->len = (gsize)(parser->next + 1 - parser->out->str);
-    parser->args->len = parser->pairs->len = 0;
-    parser->field = NO_FIELD;
-    begin_event(parser);
+    reset_event(parser);
+}
+
+static void put_event_of(Parser *parser, RlField field, const char *text, gsize length)
+{
+    put_token(parser, field, text, length);
+    end_event(parser);
+}
+
+static void put_ftrace_lines(Parser *parser, const char *text, gsize length)
+{
+    for (RlSlice rest = {text, length}; rest.length > 0;) {
+        const RlSlice line = rl_slice_take(&rest, '\n');
+        put_event_of(parser, RL_FIELD_FTRACE_LINE, line.at, line.length);
+    }
 }
 
 static inline RlField field_for(const char *key, gsize length)
@@ -92,6 +145,8 @@ static inline RlField field_for(const char *key, gsize length)
                            : NO_FIELD;
     case 4:
         return IS("name") ? RL_FIELD_NAME : IS("args") ? RL_FIELD_ARGS : NO_FIELD;
+    case 5:
+        return IS("scope") ? RL_FIELD_ID_SCOPE : NO_FIELD;
     default:
         return NO_FIELD;
     }
@@ -142,7 +197,9 @@ static void add_nested_value(Parser *parser, const char *text, gsize length, gbo
 G_NO_INLINE static int on_any_value(Parser *parser, const char *text, gsize length, gboolean quoted)
 {
     parser->stalled = 0;
-    if (parser->depth != parser->event_depth)
+    if (parser->depth == 1 && parser->member == MEMBER_FTRACE && quoted)
+        put_ftrace_lines(parser, text, length);
+    else if (parser->depth != parser->event_depth)
         add_nested_value(parser, text, length, quoted);
     else if (parser->field < RL_FIELD_ARGS)
         put_token(parser, parser->field, text, length);
@@ -183,30 +240,43 @@ static int on_null(void *data)
     return on_any_value(parser, "null", in_args(parser) ? 4 : 0, FALSE);
 }
 
-G_NO_INLINE static void on_other_key(Parser *parser, const char *key, gsize length)
+/* FALSE if the key shows that the outermost object is itself an event. */
+static gboolean begin_member(Parser *parser, const char *key)
+{
+    if (parser->form == FORM_UNDECIDED && g_str_equal(key, "ph"))
+        return FALSE;
+    parser->member = g_str_equal(key, "traceEvents")         ? MEMBER_EVENTS
+                     : g_str_equal(key, "systemTraceEvents") ? MEMBER_FTRACE
+                                                             : MEMBER_OTHER;
+    if (parser->member != MEMBER_OTHER)
+        parser->form = FORM_OBJECT;
+    else if (g_str_equal(key, "samples") || g_str_equal(key, "powerTraceAsString"))
+        put_event_of(parser, RL_FIELD_SKIPPED, key, strlen(key));
+    return TRUE;
+}
+
+G_NO_INLINE static int on_other_key(Parser *parser, const char *key, gsize length)
 {
     g_string_append_len(g_string_truncate(parser->key, 0), key,
                         (gssize)MIN(length, MAX_ARGS_BYTES));
     if (in_args(parser)) {
         append_to_args(parser, key, length, TRUE, ": ");
     } else if (parser->depth == 1) {
-        const char *const other_events[] = {"systemTraceEvents", "samples", "powerTraceAsString",
-                                            NULL};
-        parser->events_follow = g_str_equal(parser->key->str, "traceEvents");
-        if (g_strv_contains(other_events, parser->key->str)) {
-            put_token(parser, RL_FIELD_SKIPPED, key, length);
-            end_event(parser);
-        }
+        return begin_member(parser, parser->key->str);
+    } else if (parser->member == MEMBER_FTRACE) {
+        /* Windows puts an object of its own events there. */
+        parser->member = MEMBER_OTHER;
+        put_event_of(parser, RL_FIELD_SKIPPED, "systemTraceEvents", strlen("systemTraceEvents"));
     }
+    return TRUE;
 }
 
 static int on_key(void *data, const unsigned char *key, size_t length)
 {
     Parser *parser = data;
-    if (G_LIKELY(parser->depth == parser->event_depth))
-        parser->field = field_for((const char *)key, length);
-    else
-        on_other_key(parser, (const char *)key, length);
+    if (G_UNLIKELY(parser->depth != parser->event_depth))
+        return on_other_key(parser, (const char *)key, length);
+    parser->field = field_for((const char *)key, length);
     return TRUE;
 }
 
@@ -227,7 +297,7 @@ static int on_map_start(void *data)
 static int on_array_start(void *data)
 {
     Parser *parser = data;
-    if (parser->depth == 0 || (parser->depth == 1 && parser->events_follow))
+    if (parser->depth == 0 || (parser->depth == 1 && parser->member == MEMBER_EVENTS))
         parser->event_depth = parser->depth + 2;
     return go_deeper(parser, "[");
 }
@@ -235,10 +305,15 @@ static int on_array_start(void *data)
 static int on_map_end(void *data)
 {
     Parser *parser = data;
-    if (parser->depth == parser->event_depth)
+    if (parser->depth != parser->event_depth) {
+        if (in_args(parser))
+            append_to_args(parser, "}", 1, FALSE, "");
+    } else if (G_UNLIKELY(parser->recovering) && !find_token(parser, RL_FIELD_PHASE)) {
+        reset_event(parser);
+    } else {
+        parser->recovering = FALSE;
         end_event(parser);
-    else if (in_args(parser))
-        append_to_args(parser, "}", 1, FALSE, "");
+    }
     parser->depth--;
     return TRUE;
 }
@@ -253,23 +328,121 @@ static int on_array_end(void *data)
     return TRUE;
 }
 
-RlChromeTokens *rl_chrome_tokens_new(RlInput *json)
+/* yajl cannot go on after a fault. A new one is led to the same place by reading `opening`. */
+static void start_parsing(Parser *parser, const char *opening)
 {
     static const yajl_callbacks callbacks = {on_null,    on_boolean,     NULL,         NULL,
                                              on_number,  on_string,      on_map_start, on_key,
                                              on_map_end, on_array_start, on_array_end};
-    Parser *parser = g_new(Parser, 1);
-    *parser = (Parser){.json = json,
-                       .yajl = yajl_alloc(&callbacks, NULL, parser),
-                       .out = g_string_new(NULL),
-                       .field = NO_FIELD,
-                       .key = g_string_new(NULL),
-                       .args = g_string_new(NULL),
-                       .pairs = g_string_new(NULL)};
-    begin_event(parser);
+    g_clear_pointer(&parser->yajl, yajl_free);
+    parser->yajl = yajl_alloc(&callbacks, NULL, parser);
     /* A name that is not UTF-8 is escaped later, and must not end the reading. */
     yajl_config(parser->yajl, yajl_dont_validate_strings, 1);
+    yajl_config(parser->yajl, yajl_allow_multiple_values, 1);
+    parser->depth = parser->event_depth = 0;
+    parser->member = MEMBER_OTHER;
+    parser->seeking = FALSE;
+    reset_event(parser);
+    yajl_parse(parser->yajl, (const guint8 *)opening, strlen(opening));
+}
+
+static void resume_events(Parser *parser)
+{
+    start_parsing(parser, parser->form == FORM_ARRAY ? "[" : "{\"traceEvents\":[");
+}
+
+RlChromeTokens *rl_chrome_tokens_new(RlInput *json)
+{
+    const RlSlice head = rl_slice_trim((RlSlice){(const char *)json->at, rl_input_length(json)});
+    Parser *parser = g_new(Parser, 1);
+    *parser =
+        (Parser){.json = json,
+                 .out = g_string_new(NULL),
+                 .form = rl_has_prefix(head.at, head.length, "{") ? FORM_UNDECIDED : FORM_ARRAY,
+                 .key = g_string_new(NULL),
+                 .args = g_string_new(NULL),
+                 .pairs = g_string_new(NULL)};
+    start_parsing(parser, "");
     return parser;
+}
+
+/* Passes over the window up to an object that may be an event, or to the ftrace text. */
+static void seek_event(Parser *parser)
+{
+    RlInput *json = parser->json;
+    const guint8 *last = json->ended ? json->end : json->end - LOOK_AHEAD_BYTES;
+    for (; json->at < last; json->at++) {
+        RlSlice rest = {(const char *)json->at, MIN(rl_input_length(json), LOOK_AHEAD_BYTES)};
+        if (rl_slice_skip(&rest, "\"systemTraceEvents\"")) {
+            start_parsing(parser, "{");
+            return;
+        }
+        if (rl_slice_skip(&rest, "{") && (rest = rl_slice_trim(rest)).length > 0 &&
+            *rest.at == '"') {
+            resume_events(parser);
+            return;
+        }
+    }
+}
+
+/* A B or an E that is whole up to its arguments is kept, or its partner would be left alone. */
+static gboolean is_broken_only_in_args(const Parser *parser)
+{
+    const char *phase = find_token(parser, RL_FIELD_PHASE);
+    return parser->field == RL_FIELD_ARGS && phase && (*phase == 'B' || *phase == 'E') &&
+           find_token(parser, RL_FIELD_TS) && find_token(parser, RL_FIELD_PID) &&
+           find_token(parser, RL_FIELD_NAME);
+}
+
+/* yajl stopped after `used` bytes of the window. */
+static void recover(Parser *parser, gsize used)
+{
+    RlInput *json = parser->json;
+    const guint8 last = used > 0 ? json->at[used - 1] : '\0';
+    /* Between events, a comma too many or too few loses nothing. */
+    if (parser->depth + 1 == parser->event_depth &&
+        (last == ',' || last == '{' || (last == ']' && !parser->recovering))) {
+        json->at += used - (last != ',');
+        resume_events(parser);
+        return;
+    }
+    if (!parser->recovering || find_token(parser, RL_FIELD_PHASE))
+        rl_notice_count(&parser->faults, RL_AT_BYTE, rl_input_offset(json, json->at) + used);
+    if (is_broken_only_in_args(parser)) {
+        parser->args->len = 0;
+        end_event(parser);
+    }
+    reset_event(parser);
+    parser->seeking = parser->recovering = TRUE;
+    json->at += MAX(used, LOOK_BACK_BYTES + 1) - LOOK_BACK_BYTES;
+}
+
+/* FALSE past a limit. */
+static gboolean parse_window(Parser *parser, GError **error)
+{
+    RlInput *json = parser->json;
+    const gsize kept = parser->kept, length = rl_input_length(json) - kept;
+    parser->kept = 0;
+    parser->window = json->at + kept;
+    parser->roomy = length - MIN(length, SHORT_VALUE_BYTES);
+    parser->stalled += length;
+    const yajl_status status = yajl_parse(parser->yajl, parser->window, length);
+    if (parser->depth > MAX_DEPTH)
+        return rl_fail_limit(error, _("levels of JSON"), MAX_DEPTH);
+    if (parser->stalled > MAX_STRING_BYTES)
+        return rl_fail_limit(error, _("bytes in one JSON value"), MAX_STRING_BYTES);
+    if (status == yajl_status_ok) {
+        parser->kept = MIN(kept + length, LOOK_BACK_BYTES);
+        json->at = json->end - parser->kept;
+    } else if (status == yajl_status_client_canceled) {
+        /* The first object is an event: read it again as one. */
+        parser->form = FORM_ARRAY;
+        resume_events(parser);
+    } else {
+        parser->stalled = 0;
+        recover(parser, kept + MIN(yajl_get_bytes_consumed(parser->yajl), length));
+    }
+    return TRUE;
 }
 
 /* Moves the current event's tokens to the front. */
@@ -287,19 +460,12 @@ gssize rl_chrome_tokens_pull(gpointer tokens, guint8 *buffer, gsize size, GError
 {
     Parser *parser = tokens;
     RlInput *json = parser->json;
-    for (gsize length; parser->pulled == parser->out->len && !parser->broken_at &&
-                       (length = rl_input_fill(json, 1)) > 0;
-         json->at = json->end) {
+    while (parser->pulled == parser->out->len &&
+           rl_input_fill(json, LOOK_AHEAD_BYTES + 1) > parser->kept) {
         forget_pulled(parser);
-        parser->window = json->at;
-        parser->roomy = length - MIN(length, SHORT_VALUE_BYTES);
-        parser->stalled += length;
-        if (yajl_parse(parser->yajl, json->at, length) != yajl_status_ok)
-            parser->broken_at =
-                rl_input_offset(json, json->at) + yajl_get_bytes_consumed(parser->yajl) + 1;
-        if ((parser->depth > MAX_DEPTH && !rl_fail_limit(error, _("levels of JSON"), MAX_DEPTH)) ||
-            (parser->stalled > MAX_STRING_BYTES &&
-             !rl_fail_limit(error, _("bytes in one JSON value"), MAX_STRING_BYTES)))
+        if (parser->seeking)
+            seek_event(parser);
+        else if (!parse_window(parser, error))
             return -1;
     }
     size = MIN(size, parser->out->len - parser->pulled);
@@ -310,9 +476,9 @@ gssize rl_chrome_tokens_pull(gpointer tokens, guint8 *buffer, gsize size, GError
 
 void rl_chrome_tokens_finish(RlChromeTokens *parser, RlNotice *notices)
 {
-    if (parser->broken_at)
-        rl_notice_count(&notices[RL_NOTICE_BAD_SYNTAX], RL_AT_BYTE, parser->broken_at - 1);
-    else if (parser->depth > 0)
+    notices[RL_NOTICE_BAD_SYNTAX] = parser->faults;
+    /* The bracket that closes a bare array is optional. */
+    if (!parser->recovering && parser->depth > (parser->form == FORM_ARRAY ? 1U : 0U))
         rl_notice_count(&notices[RL_NOTICE_CUT_SHORT], RL_AT_BYTE, parser->json->end_offset);
     yajl_free(parser->yajl);
     g_string_free(parser->out, TRUE);

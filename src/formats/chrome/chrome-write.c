@@ -1,6 +1,7 @@
 /* Calls are written as B and E events, whose order keeps the nesting of zero-length calls. */
 #include <rankline/write.h>
 
+#include "chrome.h"
 #include "formats/io/parts.h"
 
 typedef struct {
@@ -81,16 +82,15 @@ static void write_calls(RlPart *part, gconstpointer data)
         if (step.record < part->first)
             continue;
         const gsize *name = &writer->name_starts[step.call->function];
-        const gsize name_length = step.enters ? name[1] - name[0] : 0;
+        const gsize name_length = name[1] - name[0];
         char *out = RL_WRITE_LITERAL(rl_string_reserve(text, 128 + name_length), ",\n{\"ts\":");
         out = write_microseconds(out, writer->spread ? spread_time(writer, track, step.record)
                                                      : step.ns);
         memcpy(out, middle, sizeof middle);
         out[strlen(",\"ph\":\"")] = step.enters ? 'B' : 'E';
         out += middle_length;
-        rl_string_commit(text, step.enters
-                                   ? rl_write_bytes(out, writer->names->str + name[0], name_length)
-                                   : out);
+        /* An end has its name too: speedscope pairs by name. */
+        rl_string_commit(text, rl_write_bytes(out, writer->names->str + name[0], name_length));
         if (has_args && step.enters)
             append_args(text, rl_call_args(capture, rl_walk_spot(walk, &step)));
         g_string_append_c(text, '}');
@@ -152,6 +152,9 @@ void rl_write_chrome(RlOutput *output, const RlCapture *capture, const RlRange *
         output->buffer,
         "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
         "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"capture\"}}");
+    if (capture->facts->estimated)
+        g_string_append(output->buffer, ",\n{\"ph\":\"M\",\"pid\":1,\"name\":\"process_labels\","
+                                        "\"args\":{\"labels\":\"" RL_ESTIMATED_LABEL "\"}}");
     for (guint32 track = 0; track < capture->tracks->len; track++)
         write_track(&writer, track, job);
     for (guint i = 0; i < capture->facts->series->len; i++)

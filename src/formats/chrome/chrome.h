@@ -16,15 +16,20 @@ typedef enum {
     RL_FIELD_TID,
     RL_FIELD_CATEGORY,
     RL_FIELD_ID,
-    RL_FIELD_SCOPE,
-    RL_FIELD_ARGS,      /* as JSON */
-    RL_FIELD_ARG_PAIRS, /* the top level of the same: key, NUL, value, NUL… */
-    RL_FIELD_SKIPPED,   /* the key of other events than traceEvents */
+    RL_FIELD_SCOPE, /* of an instant */
+    RL_FIELD_ID_SCOPE,
+    RL_FIELD_ARGS,        /* as JSON */
+    RL_FIELD_ARG_PAIRS,   /* the top level of the same: key, NUL, value, NUL… */
+    RL_FIELD_SKIPPED,     /* the key of other events than traceEvents */
+    RL_FIELD_FTRACE_LINE, /* of systemTraceEvents */
     RL_N_FIELDS,
     RL_EVENT_END = RL_N_FIELDS, /* one byte alone. An event's tokens fit an input's window. */
 } RlField;
 
 #define RL_TOKEN_HEADER_BYTES 3
+
+/* The process label that marks an export whose lengths are estimates. */
+#define RL_ESTIMATED_LABEL "estimated lengths"
 
 typedef struct RlChromeTokens RlChromeTokens;
 
@@ -34,5 +39,5 @@ RlChromeTokens *rl_chrome_tokens_new(RlInput *json);
 /* An RlPull. */
 gssize rl_chrome_tokens_pull(gpointer tokens, guint8 *buffer, gsize size, GError **error);
 
-/* Frees it, after counting in `notices` how the text ended if that was badly. */
+/* Frees it, after counting in `notices` where the text was broken or cut short. */
 void rl_chrome_tokens_finish(RlChromeTokens *parser, RlNotice *notices);

@@ -2,6 +2,9 @@
 
 #define MAX_KINDS_NAMED 6U
 #define PAIRED_AT_ONCE 1024U
+/* How many tracks may be tried for overlapping spans before the trace is refused. */
+#define SPARE_TRIES 500000000U
+#define TRIES_PER_SPAN ((guint64)1024)
 
 typedef struct {
     RlEdge edge;
@@ -32,6 +35,7 @@ void rl_events_init(RlEvents *events, const RlReading *reading, RlPlaceUnit unit
     rl_names_init(&events->family_keys);
     rl_names_init(&events->kinds_not_shown);
     rl_map_init(&events->families);
+    rl_map_init(&events->cut_off);
 }
 
 void rl_events_clear(RlEvents *events)
@@ -41,6 +45,8 @@ void rl_events_clear(RlEvents *events)
     rl_names_clear(&events->family_keys);
     rl_names_clear(&events->kinds_not_shown);
     rl_map_clear(&events->families);
+    rl_map_clear(&events->cut_off);
+    rl_column_clear(&events->losses);
     g_ptr_array_unref(events->lanes);
     rl_column_clear(&events->async_edges);
     rl_column_clear(&events->args);
@@ -162,12 +168,25 @@ static int compare_async(gconstpointer a, gconstpointer b)
     return x->family != y->family ? RL_COMPARE(x->family, y->family) : rl_compare_edges(a, b);
 }
 
-static void add_async_span(RlEvents *events, const AsyncEdge *begin, gint64 end)
+/* `end` is NULL if none came. */
+static void add_async_span(RlEvents *events, const AsyncEdge *begin, const RlEdge *end)
 {
-    rl_builder_need(events->builder,
-                    rl_map_set(&events->families, begin->edge.order, begin->family));
-    rl_events_add_span(events, begin->lane,
-                       (RlSpan){begin->edge.ns, end, begin->edge.function, begin->edge.order});
+    RlSpan span = {begin->edge.ns, end ? end->ns : RL_OPEN_END, begin->edge.function,
+                   begin->edge.order};
+    const RlLoss *loss = end ? NULL : rl_next_loss(events, begin->lane, span.order);
+    if (loss) {
+        span.end = MAX(span.start, loss->ns);
+        rl_builder_need(events->builder, rl_map_set(&events->cut_off, span.order, TRUE));
+    }
+    rl_builder_need(events->builder, rl_map_set(&events->families, span.order, begin->family));
+    rl_events_add_span(events, begin->lane, span);
+}
+
+/* Whether `next` may still end the span that `begin` opened. */
+static gboolean continues(const RlEvents *events, const AsyncEdge *begin, const AsyncEdge *next)
+{
+    return begin->family == next->family && rl_next_loss(events, begin->lane, begin->edge.order) ==
+                                                rl_next_loss(events, next->lane, next->edge.order);
 }
 
 /* An end closes the innermost open span of its family that it names, or else the innermost. */
@@ -190,17 +209,23 @@ static void pair_async_edges(RlEvents *events)
     gsize depth = 0;
     for (gsize i = 0; i <= events->async_edges.length; i++) {
         const gboolean at_end = i == events->async_edges.length;
-        while (depth > 0 && (at_end || edges[i].family != edges[0].family))
-            add_async_span(events, &edges[--depth], RL_OPEN_END);
+        while (depth > 0 && (at_end || !continues(events, &edges[0], &edges[i])))
+            add_async_span(events, &edges[--depth], NULL);
         if (at_end)
             break;
+        const RlLoss *loss = rl_next_loss(events, edges[i].lane, edges[i].edge.order);
+        if (loss && loss->after < edges[i].edge.order)
+            continue;
         if (!edges[i].edge.ends) {
-            edges[depth++] = edges[i];
+            /* Android starts a span again while it is open, and finishes it once. */
+            if (!edges[i].lane->kernel || depth == 0 ||
+                edges[depth - 1].edge.function != edges[i].edge.function)
+                edges[depth++] = edges[i];
         } else if (depth == 0) {
-            rl_events_notice(events, RL_NOTICE_SURPLUS_EXIT, edges[i].edge.order);
+            rl_events_surplus_end(events, edges[i].lane, edges[i].edge.order);
         } else {
             const gsize begin = find_async_begin(edges, depth, &edges[i].edge);
-            add_async_span(events, &edges[begin], edges[i].edge.ns);
+            add_async_span(events, &edges[begin], &edges[i].edge);
             memmove(edges + begin, edges + begin + 1, (--depth - begin) * sizeof *edges);
         }
     }
@@ -213,21 +238,41 @@ static int compare_times(gconstpointer a, gconstpointer b)
     return RL_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
 }
 
+static gboolean encloses(const RlSpan *outer, const RlSpan *inner)
+{
+    return outer->start <= inner->start && inner->start < inner->end && inner->end <= outer->end;
+}
+
+/* Neighbours in the file vote. Two equal spans enclose each other, and so cancel out. */
+static gboolean children_come_first(const RlEvents *events)
+{
+    gint64 votes = 0;
+    for (guint number = 0; number < events->lanes->len; number++) {
+        const RlLane *lane = events->lanes->pdata[number];
+        const RlSpan *spans = lane->spans.data;
+        for (gsize i = 1; i < lane->spans.length; i++)
+            votes += encloses(&spans[i], &spans[i - 1]) - encloses(&spans[i - 1], &spans[i]);
+    }
+    return votes > 0;
+}
+
 void rl_events_build(RlEvents *events)
 {
     RlBuilder *builder = events->builder;
     if (builder->error)
         return;
     name_kinds_not_shown(events);
+    events->children_first = children_come_first(events);
     pair_async_edges(events);
-    guint64 budget = 20000000;
+    rl_finish_pairing(events);
+    guint64 budget = SPARE_TRIES;
     for (gboolean async = FALSE; async <= TRUE; async++) {
         for (guint i = 0; i < events->lanes->len && !builder->error; i++) {
             RlLane *lane = events->lanes->pdata[i];
             if (lane->async != async)
                 continue;
             rl_column_sort(&lane->instants, sizeof(RlInstant), compare_times);
-            budget += 32 * (lane->edges.length + lane->spans.length);
+            budget += TRIES_PER_SPAN * (lane->edges.length + lane->spans.length);
             rl_nest_lane(events, lane, &budget);
         }
     }

@@ -15,6 +15,16 @@ typedef struct {
 } RlEdge;
 
 #define RL_EDGE_UNNAMED 0x7fffffffU
+/* The function of an end that cuts off every open call. */
+#define RL_EDGE_LOSS 0x7ffffffeU
+/* The partner of an end that names no open call. */
+#define RL_STRAY (RL_NONE - 1)
+
+/* Events whose order lies between the two cannot be trusted: others among them are missing. */
+typedef struct {
+    guint32 after, before;
+    gint64 ns; /* of the event `after` */
+} RlLoss;
 
 typedef struct {
     gint64 start, end;
@@ -25,10 +35,14 @@ typedef struct {
 typedef struct {
     char *name;
     gboolean async;
+    gboolean kernel; /* its events came through ftrace, so losses apply to it */
     RlColumn edges, spans, instants;
-    RlColumn partners;   /* guint32: for each edge paired so far, its other's index or RL_NONE */
-    guint32 top;         /* the innermost beginning that is not yet paired */
-    gboolean disordered; /* the edges did not come by time */
+    RlColumn partners; /* guint32: for each edge paired so far, its other's index or RL_NONE */
+    guint32 top;       /* the innermost beginning that is not yet paired */
+    guint32 matched, strays; /* named ends that did, and did not, find their beginning */
+    guint32 unended;         /* beginnings that found no end */
+    gboolean ignore_names;   /* of ends, because they differ from those of beginnings */
+    gboolean disordered;     /* the edges did not come by time */
 } RlLane;
 
 typedef struct {
@@ -42,6 +56,10 @@ typedef struct {
     RlColumn args;  /* RlArgs, with an event's order for its record */
     RlMap families; /* by order: async spans nest only within their own family */
     RlNames kinds_not_shown;
+    RlColumn losses;         /* RlLoss, ascending and apart */
+    RlMap cut_off;           /* by order: the spans that a loss ended */
+    gboolean damaged;        /* some events could not be read */
+    gboolean children_first; /* the producer writes a span when it ends */
 } RlEvents;
 
 void rl_events_init(RlEvents *events, const RlReading *reading, RlPlaceUnit unit);
@@ -75,11 +93,32 @@ void rl_events_build(RlEvents *events);
 /* Goes on pairing a lane's edges, up to the one at `end`. Each may change places with the next. */
 void rl_pair_edges(RlEvents *events, RlLane *lane, guint32 end);
 
-/* Puts the edges in order, and pairs them all. */
-void rl_finish_pairing(RlEvents *events, RlLane *lane);
+/* Puts every lane's edges in order, and pairs them all. */
+void rl_finish_pairing(RlEvents *events);
 
-/* Nests one lane into tracks, and empties it. `budget` limits how often spans may be passed on to
- * a further track. */
+/* Adds a loss that ends later than all before it. */
+void rl_events_add_loss(RlEvents *events, RlLoss loss);
+
+/* The first loss (borrowed) that is not over by the event `order` of `lane`, or NULL. */
+const RlLoss *rl_next_loss(const RlEvents *events, const RlLane *lane, guint32 order);
+
+/* Replaces the lane's edges within each loss by one RL_EDGE_LOSS. */
+void rl_apply_losses(RlEvents *events, RlLane *lane);
+
+/* Counts an end with nothing to close, unless a loss explains it. */
+void rl_events_surplus_end(RlEvents *events, const RlLane *lane, guint32 order);
+
+/* Nests one lane into tracks, and empties it. `budget` is as for rl_deal_spans(). */
 void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget);
+
+/* Deals sorted spans out, each to the first track where it nests. `tracks` gains an RlColumn of
+ * spans for each. Every track that is tried costs one of `budget`. */
+void rl_deal_spans(RlEvents *events, const RlLane *lane, const RlColumn *spans, RlColumn *tracks,
+                   guint64 *budget);
+
+static inline guint32 rl_span_family(const RlEvents *events, const RlLane *lane, const RlSpan *span)
+{
+    return lane->async ? rl_map_get(&events->families, span->order) : 0;
+}
 
 int rl_compare_edges(gconstpointer a, gconstpointer b);

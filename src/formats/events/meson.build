@@ -1,5 +1,7 @@
 core_sources += files(
   'events.c',
+  'loss.c',
   'nest.c',
+  'overlap.c',
   'pair.c',
 )

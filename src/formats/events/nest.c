@@ -4,6 +4,8 @@
 
 #define CANCEL_CHECK_CALLS 4096U
 #define RELEASED_EDGES (1U << 20)
+/* A start and a length that were rounded apart can put an end this much too late. */
+#define ROUNDING_NS 1
 
 typedef struct {
     RlSpan span;
@@ -33,9 +35,26 @@ static int compare_spans(gconstpointer a, gconstpointer b)
     return x->end != y->end ? RL_COMPARE(y->end, x->end) : RL_COMPARE(x->order, y->order);
 }
 
+/* Of equal spans, puts the last written outermost. Those of no length are siblings, and stay. */
+static void reverse_equal_spans(RlColumn *column)
+{
+    RlSpan *spans = column->data;
+    for (gsize first = 0, next = 1; first < column->length; first = next++) {
+        while (next < column->length && spans[next].start == spans[first].start &&
+               spans[next].end == spans[first].end && spans[next].end > spans[next].start &&
+               spans[next].end != RL_OPEN_END)
+            next++;
+        for (gsize a = first, b = next - 1; a < b; a++, b--) {
+            const RlSpan span = spans[a];
+            spans[a] = spans[b];
+            spans[b] = span;
+        }
+    }
+}
+
 /* Most tools write a span when it ends, and so after those inside it. One pass from the back with a
  * stack puts such spans in order, and leaves the sort nothing to do. */
-static gboolean sort_spans(RlColumn *column)
+static gboolean sort_spans(RlColumn *column, gboolean children_first)
 {
     g_auto(RlColumn) stack = {0};
     RlSpan *spans = column->data;
@@ -51,6 +70,8 @@ static gboolean sort_spans(RlColumn *column)
         spans[--placed] = RL_ITEMS(&stack, RlSpan)[--stack.length];
     rl_column_clear(&stack);
     rl_column_sort(column, sizeof(RlSpan), compare_spans);
+    if (children_first)
+        reverse_equal_spans(column);
     return TRUE;
 }
 
@@ -100,16 +121,31 @@ static void attach_args(Nester *nester, const Item *item)
                         RL_APPEND(&builder->track->args, RlArgs, builder->track->n_records, label));
 }
 
+/* For an item that outlasts the innermost call: if only rounding makes them overlap, shortens the
+ * one that ends late. Returns the call that is then innermost, if any. */
+G_NO_INLINE static const Open *undo_rounding(Nester *nester, const Item *item, gint64 *end)
+{
+    const Open *parent = leave_before(nester, item);
+    while (parent && *end > parent->ns && parent->ns == item->span.start + ROUNDING_NS) {
+        RL_ITEMS(&nester->open, Open)[nester->open.length - 1].ns = item->span.start;
+        parent = leave_before(nester, item);
+    }
+    if (parent && *end == parent->ns + ROUNDING_NS)
+        *end = parent->ns;
+    return parent;
+}
+
 static inline void place(Nester *nester, const Item *item)
 {
     RlEvents *events = nester->events;
     if (G_UNLIKELY(++nester->placed % CANCEL_CHECK_CALLS == 0) && !events->builder->error)
         rl_job_check(events->job, &events->builder->error);
     const Open *parent = leave_before(nester, item);
-    const gboolean unfinished = item->span.end == RL_OPEN_END;
-    const gint64 end = !unfinished ? item->span.end : parent ? parent->ns : events->last_ns;
-    const guint32 family =
-        nester->lane->async ? rl_map_get(&events->families, item->span.order) : 0;
+    const gboolean endless = item->span.end == RL_OPEN_END;
+    gint64 end = !endless ? item->span.end : parent ? parent->ns : events->last_ns;
+    const guint32 family = rl_span_family(events, nester->lane, &item->span);
+    if (G_UNLIKELY(parent && end > parent->ns) && !nester->lane->async)
+        parent = undo_rounding(nester, item, &end);
     if (parent && (end > parent->ns || family != parent->family)) {
         rl_builder_need(events->builder,
                         rl_column_append(&nester->spilled, &item->span, sizeof(RlSpan)));
@@ -117,7 +153,11 @@ static inline void place(Nester *nester, const Item *item)
     }
     if (events->args.length > 0)
         attach_args(nester, item);
-    if (RL_APPEND(&nester->open, Open, end, item->end, family, item->begin != RL_NONE, unfinished))
+    const gboolean unfinished =
+        endless ||
+        (events->cut_off.count > 0 && rl_map_get(&events->cut_off, item->span.order) != RL_NONE);
+    const guint32 last_edge = endless && parent && parent->paired ? parent->end : item->end;
+    if (RL_APPEND(&nester->open, Open, end, last_edge, family, item->begin != RL_NONE, unfinished))
         rl_builder_put(events->builder, item->span.start, item->span.function);
     else
         rl_builder_need(events->builder, FALSE);
@@ -131,6 +171,21 @@ static gboolean goes_before(const RlSpan *span, const Item *paired)
     return span->end > paired->span.end && paired->span.end > paired->span.start;
 }
 
+static void count_unpaired_end(const Nester *nester, const RlEdge *edge, gboolean stray)
+{
+    RlBuilder *builder = nester->events->builder;
+    RlNotice *notice = rl_builder_notice(builder, RL_NOTICE_STRAY_END);
+    if (!stray) {
+        rl_events_surplus_end(nester->events, nester->lane, edge->order);
+        return;
+    }
+    rl_events_notice(nester->events, RL_NOTICE_STRAY_END, edge->order);
+    if (notice->place == edge->order) {
+        g_free(notice->detail);
+        notice->detail = g_strdup(rl_capture_function(builder->capture, edge->function));
+    }
+}
+
 static void fill_track(Nester *nester)
 {
     RlLane *lane = nester->lane;
@@ -142,8 +197,8 @@ static void fill_track(Nester *nester)
         if (i % RELEASED_EDGES == 0)
             rl_column_release(&lane->edges, i * sizeof *edges);
         const guint32 end = RL_ITEMS(&lane->partners, guint32)[i];
-        if (edges[i].ends && end == RL_NONE)
-            rl_events_notice(nester->events, RL_NOTICE_SURPLUS_EXIT, edges[i].order);
+        if (edges[i].ends && end >= RL_STRAY)
+            count_unpaired_end(nester, &edges[i], end == RL_STRAY);
         if (edges[i].ends)
             continue;
         const Item paired = {{edges[i].ns, end == RL_NONE ? RL_OPEN_END : edges[end].ns,
@@ -158,35 +213,36 @@ static void fill_track(Nester *nester)
     for (; next_span < lane->spans.length && !nester->events->builder->error; next_span++)
         place(nester, &(Item){spans[next_span], RL_NONE, RL_NONE});
     leave_before(nester, NULL);
+    rl_column_clear(&lane->edges);
+    rl_column_clear(&lane->partners);
+    rl_column_clear(&lane->spans);
 }
 
 void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)
 {
     RlBuilder *builder = events->builder;
+    if (lane->edges.length + lane->spans.length + lane->instants.length == 0)
+        return;
     Nester nester = {.events = events, .lane = lane};
-    rl_finish_pairing(events, lane);
-    for (guint part = 1;
-         !builder->error && lane->edges.length + lane->spans.length + lane->instants.length > 0;
-         part++) {
-        g_autofree char *name =
-            part == 1 ? g_strdup(lane->name) : g_strdup_printf("%s #%u", lane->name, part);
-        rl_builder_begin_track(builder, name, lane->async);
-        builder->track->instants = lane->instants;
-        lane->instants = (RlColumn){0};
-        rl_builder_need(builder, sort_spans(&lane->spans));
+    const gboolean children_first = events->children_first && !lane->async;
+    rl_builder_begin_track(builder, lane->name, lane->async);
+    builder->track->instants = lane->instants;
+    lane->instants = (RlColumn){0};
+    rl_builder_need(builder, sort_spans(&lane->spans, children_first));
+    fill_track(&nester);
+
+    g_auto(RlColumn) further = {0};
+    for (gsize i = 0; !lane->async && i < nester.spilled.length; i++)
+        rl_events_notice(events, RL_NOTICE_OVERLAP, RL_ITEMS(&nester.spilled, RlSpan)[i].order);
+    rl_builder_need(builder, sort_spans(&nester.spilled, children_first));
+    rl_deal_spans(events, lane, &nester.spilled, &further, budget);
+    rl_column_clear(&nester.spilled);
+    for (gsize i = 0; i < further.length; i++) {
+        g_autofree char *name = g_strdup_printf("%s #%" G_GSIZE_FORMAT, lane->name, i + 2);
+        if (!builder->error)
+            rl_builder_begin_track(builder, name, lane->async);
+        lane->spans = RL_ITEMS(&further, RlColumn)[i];
         fill_track(&nester);
-        rl_column_clear(&lane->edges);
-        rl_column_clear(&lane->partners);
-        rl_column_clear(&lane->spans);
-        lane->spans = nester.spilled;
-        nester.spilled = (RlColumn){0};
-        for (gsize i = 0; part == 1 && !lane->async && i < lane->spans.length; i++)
-            rl_events_notice(events, RL_NOTICE_OVERLAP, RL_ITEMS(&lane->spans, RlSpan)[i].order);
-        if (lane->spans.length > *budget && !builder->error)
-            g_set_error_literal(
-                &builder->error, RL_ERROR, RL_ERROR_LIMIT,
-                _("Too many spans overlap at once: they would need thousands of tracks."));
-        *budget -= MIN(*budget, lane->spans.length);
     }
     rl_column_clear(&nester.open);
 }

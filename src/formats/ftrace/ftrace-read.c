@@ -1,258 +1,109 @@
-/* Reads the markers in ftrace, systrace and atrace text. */
-#include <math.h>
+/* Finds ftrace text in a file: all of it, or the data in a systrace page. */
+#include "ftrace.h"
 
-#include "formats/events/events.h"
+#define DATA_ELEMENT "<script class=\"trace-data\""
+#define DATA_VARIABLE "var linuxPerfData = \""
 
-#define MAX_TASK_BYTES 128
-
-typedef struct {
-    const char *at;
-    gsize length;
-} Text;
-
-typedef struct {
-    Text task, tid, event, payload;
-    gint64 ns;
-    gboolean has_time;
-} Line;
+typedef enum {
+    IN_VIEWER,
+    IN_ELEMENT, /* plain lines */
+    IN_STRING,  /* older pages: lines of one JavaScript string */
+} PagePart;
 
 typedef struct {
-    RlEvents events;
-    RlNames tids;          /* of threads whose name is known */
-    GPtrArray *task_names; /* in the same order */
-    guint32 order;
-} Reader;
-
-static gboolean text_is(Text text, const char *word)
-{
-    return text.length == strlen(word) && memcmp(text.at, word, text.length) == 0;
-}
-
-static Text trim(Text text)
-{
-    for (; text.length > 0 && g_ascii_isspace(*text.at); text.length--)
-        text.at++;
-    while (text.length > 0 && g_ascii_isspace(text.at[text.length - 1]))
-        text.length--;
-    return text;
-}
-
-/* Removes and returns what comes before `separator`, or all. */
-static Text take_until(Text *text, char separator)
-{
-    const char *end = memchr(text->at, separator, text->length);
-    const Text taken = {text->at, end ? (gsize)(end - text->at) : text->length};
-    const gsize used = taken.length + (end != NULL);
-    *text = (Text){text->at + used, text->length - used};
-    return taken;
-}
-
-static gboolean is_number(Text text)
-{
-    for (gsize i = 0; i < text.length; i++)
-        if (!g_ascii_isdigit(text.at[i]))
-            return FALSE;
-    return text.length > 0;
-}
-
-/* "task-tid", then perhaps "(tgid)". A task's name can hold any of those characters. */
-static gboolean parse_thread(Text text, Line *line)
-{
-    text = trim(text);
-    const char *bracket = text.length > 0 && text.at[text.length - 1] == ')'
-                              ? memrchr(text.at, '(', text.length)
-                              : NULL;
-    if (bracket)
-        text = trim((Text){text.at, (gsize)(bracket - text.at)});
-    const char *dash = memrchr(text.at, '-', text.length);
-    if (!dash)
-        return FALSE;
-    line->task = (Text){text.at, (gsize)(dash - text.at)};
-    line->tid = (Text){dash + 1, text.length - line->task.length - 1};
-    return is_number(line->tid);
-}
-
-/* What follows the CPU: perhaps flags, then "seconds: event: payload". */
-static gboolean parse_event(Text text, Line *line)
-{
-    Text stamp = trim(take_until(&text, ':'));
-    const char *space = memrchr(stamp.at, ' ', stamp.length);
-    if (space)
-        stamp = (Text){space + 1, (gsize)(stamp.at + stamp.length - space - 1)};
-
-    if (text.length == 0 || stamp.length == 0 || !g_ascii_isdigit(*stamp.at))
-        return FALSE;
-    /* Without a point it is a count of cycles or events, of no known length. */
-    line->has_time = memchr(stamp.at, '.', stamp.length) &&
-                     rl_parse_decimal(stamp.at, stamp.length, 9, &line->ns) &&
-                     line->ns < RL_MAX_TICK;
-    line->event = trim(take_until(&text, ':'));
-    line->payload = trim(text);
-    return TRUE;
-}
-
-static gboolean parse_line(const char *start, gsize length, Line *line)
-{
-    for (gsize i = 0; i < MIN(length, MAX_TASK_BYTES); i++) {
-        if (start[i] != '[')
-            continue;
-        Text rest = {start + i + 1, length - i - 1};
-        if (is_number(take_until(&rest, ']')) && parse_thread((Text){start, i}, line) &&
-            parse_event(rest, line))
-            return TRUE;
-    }
-    return FALSE;
-}
+    PagePart part;
+    gboolean has_data;
+    GString *unquoted;
+} Page;
 
 static gboolean is_ftrace_line(const char *text, gsize length)
 {
-    Line line;
-    return (rl_has_prefix(text, length, "# tracer: ") || parse_line(text, length, &line)) &&
+    RlFtraceLine line;
+    return (rl_has_prefix(text, length, "# tracer: ") ||
+            rl_ftrace_parse_line((RlSlice){text, length}, &line)) &&
            !memchr(text, '\1', length);
+}
+
+/* Megabytes of the viewer's script come before the data, so a long page with a script may be one.
+ */
+static gboolean is_page(const RlInput *input)
+{
+    const RlSlice head = rl_slice_trim((RlSlice){(const char *)input->at, rl_input_length(input)});
+    g_autofree char *start = g_ascii_strdown(head.at, (gssize)MIN(head.length, 16));
+    return (g_str_has_prefix(start, "<!doctype html") || g_str_has_prefix(start, "<html")) &&
+           (rl_find_text(head.at, head.length, input->ended ? DATA_ELEMENT : "<script") ||
+            rl_find_text(head.at, head.length, DATA_VARIABLE) ||
+            rl_find_text(head.at, head.length, "<title>Android System Trace"));
 }
 
 static gboolean recognise(const RlInput *input)
 {
-    return rl_input_any_line(input, is_ftrace_line);
+    return is_page(input) || rl_input_any_line(input, is_ftrace_line);
 }
 
-static void name_thread(Reader *reader, Text tid, Text name)
+/* A line of the string ends in \n\, and the last in \n"; */
+static RlSlice unquote(Page *page, RlSlice text)
 {
-    if (name.length == 0 || text_is(name, "<...>") ||
-        rl_names_count(&reader->tids) > 16 * RL_MAX_TRACKS)
-        return;
-    const guint32 number = rl_names_add(&reader->tids, tid.at, tid.length);
-    if (number == reader->task_names->len)
-        g_ptr_array_add(reader->task_names, g_strndup(name.at, MIN(name.length, MAX_TASK_BYTES)));
-}
-
-/* The kernel forgets some tasks' names, but a switch to the task still gives it. */
-static void name_from_switch(Reader *reader, Text payload)
-{
-    const char *name = rl_find_text(payload.at, payload.length, "next_comm=");
-    const char *tid = rl_find_text(payload.at, payload.length, " next_pid=");
-    if (!name || !tid || tid < name)
-        return;
-    name += strlen("next_comm=");
-    Text rest = {tid + strlen(" next_pid="),
-                 (gsize)(payload.at + payload.length - tid) - strlen(" next_pid=")};
-    name_thread(reader, take_until(&rest, ' '), (Text){name, (gsize)(tid - name)});
-}
-
-static RlLane *find_lane(Reader *reader, Text key)
-{
-    RlLane *lane = rl_events_lane(&reader->events, key.at, key.length);
-    if (lane && !lane->name)
-        lane->name = g_strndup(key.at, key.length);
-    return lane;
-}
-
-static guint32 function_named(Reader *reader, Text name)
-{
-    if (name.length == 0)
-        name = (Text){RL_UNNAMED, strlen(RL_UNNAMED)};
-    return rl_builder_function(reader->events.builder, name.at, name.length);
-}
-
-static void add_counter(Reader *reader, const Line *line, Text pid, Text rest)
-{
-    const Text name = take_until(&rest, '|'), digits = take_until(&rest, '|');
-    g_autofree char *series =
-        g_strdup_printf("%.*s (%.*s)", (int)name.length, name.at, (int)pid.length, pid.at);
-    g_autofree char *number = g_strndup(digits.at, digits.length);
-    char *end;
-    const double value = g_ascii_strtod(number, &end);
-    if (end > number && !*end && fabs(value) < 1e100)
-        rl_events_add_sample(&reader->events, series, line->ns, value);
-    else
-        rl_events_notice(&reader->events, RL_NOTICE_BAD_EVENT, reader->order);
-}
-
-static void add_async(Reader *reader, const Line *line, gboolean ends, Text pid, Text rest)
-{
-    g_autofree char *family = g_strndup(pid.at, (gsize)(rest.at + rest.length - pid.at));
-    const Text name = take_until(&rest, '|');
-    g_autofree char *key =
-        g_strdup_printf("%.*s: async %.*s", (int)pid.length, pid.at, (int)name.length, name.at);
-    RlLane *lane = find_lane(reader, (Text){key, strlen(key)});
-    if (lane)
-        rl_events_add_async(&reader->events, lane, family,
-                            rl_edge(line->ns, function_named(reader, name), ends, reader->order));
-}
-
-static void add_thread_event(Reader *reader, const Line *line, char kind, Text name)
-{
-    RlLane *lane = find_lane(reader, line->tid);
-    name_thread(reader, line->tid, line->task);
-    if (lane && kind == 'I')
-        rl_events_add_instant(&reader->events, lane, line->ns, name.at, name.length);
-    else if (lane)
-        rl_events_add_edge(&reader->events, lane,
-                           rl_edge(line->ns,
-                                   kind == 'E' ? RL_EDGE_UNNAMED : function_named(reader, name),
-                                   kind == 'E', reader->order));
-}
-
-static void add_line(Reader *reader, const Line *line)
-{
-    Text rest = line->payload;
-    const Text letter = take_until(&rest, '|');
-    const gboolean marker = text_is(line->event, "tracing_mark_write") || text_is(line->event, "0");
-    const char kind = (char)(marker && letter.length == 1 ? *letter.at : '\0');
-    const Text pid = take_until(&rest, '|');
-    if (kind && !line->has_time) {
-        rl_events_notice(&reader->events, RL_NOTICE_BAD_EVENT, reader->order);
-    } else if (kind == 'B' || kind == 'E' || kind == 'I') {
-        add_thread_event(reader, line, kind, rest);
-    } else if (kind == 'C') {
-        add_counter(reader, line, pid, rest);
-    } else if (kind == 'S' || kind == 'F') {
-        add_async(reader, line, kind == 'F', pid, rest);
-    } else if (!marker || !rl_has_prefix(letter.at, letter.length, "trace_event_clock_sync")) {
-        if (text_is(line->event, "sched_switch"))
-            name_from_switch(reader, line->payload);
-        rl_events_skip(&reader->events, reader->order, line->event.at, line->event.length);
+    GString *line = g_string_truncate(page->unquoted, 0);
+    for (gsize i = 0; i < text.length; i++) {
+        if (text.at[i] == '\\') {
+            const RlSlice rest = rl_slice_trim((RlSlice){text.at + i + 1, text.length - i - 1});
+            if (rest.length == 0 || rl_slice_is(rest, "n\\") || rl_slice_is(rest, "n\";"))
+                break;
+            i += strchr("\\\"'/", text.at[i + 1]) != NULL;
+        }
+        g_string_append_c(line, text.at[i]);
     }
+    return (RlSlice){line->str, line->len};
 }
 
-static void name_lanes(const Reader *reader)
+/* The ftrace text in a line of a page, which may be none. */
+static RlSlice page_data(Page *page, RlSlice text)
 {
-    for (guint i = 0; i < reader->events.lanes->len; i++) {
-        RlLane *lane = reader->events.lanes->pdata[i];
-        if (lane->async)
-            continue;
-        g_autofree char *tid = lane->name;
-        const guint32 number = rl_names_find(&reader->tids, tid);
-        lane->name =
-            number < reader->task_names->len
-                ? g_strdup_printf("%s (%s)", (const char *)reader->task_names->pdata[number], tid)
-                : g_strdup_printf("thread %s", tid);
+    if (page->part == IN_VIEWER) {
+        text = rl_slice_trim(text);
+        rl_slice_skip(&text, "<script>");
+        if (rl_slice_skip(&text, DATA_VARIABLE))
+            page->part = IN_STRING;
+        else if (rl_slice_skip(&text, DATA_ELEMENT) && rl_slice_skip_past(&text, ">"))
+            page->part = IN_ELEMENT;
+        else
+            return (RlSlice){text.at, 0};
+        page->has_data = TRUE;
     }
+    const gboolean quoted = page->part == IN_STRING;
+    const char *end = rl_find_text(text.at, text.length, "</script>");
+    if (end) {
+        text.length = (gsize)(end - text.at);
+        page->part = IN_VIEWER;
+    }
+    return quoted ? unquote(page, text) : text;
 }
 
 static void read_ftrace(const RlReading *reading)
 {
-    g_autoptr(GPtrArray) task_names = g_ptr_array_new_with_free_func(g_free);
-    Reader reader = {.task_names = task_names};
-    rl_events_init(&reader.events, reading, RL_AT_LINE);
-    rl_names_init(&reader.tids);
-    gsize length;
-    for (const char *text;
-         !reading->builder->error && (text = rl_input_line(reading->input, &length));) {
-        Line line;
-        reader.order = (guint32)MIN(reading->input->line, RL_NONE - 1);
-        if (parse_line(text, length, &line))
-            add_line(&reader, &line);
-        else if (rl_find_text(text, length, " [LOST "))
-            rl_events_notice(&reader.events, RL_NOTICE_LOST_EVENTS, reader.order);
-        else if (rl_find_text(text, length, "tracing_mark_write") ||
-                 rl_find_text(text, length, ": 0: "))
-            rl_events_notice(&reader.events, RL_NOTICE_BROKEN_LINE, reader.order);
+    RlEvents events;
+    rl_events_init(&events, reading, RL_AT_LINE);
+    RlMarkers *markers = rl_markers_new(&events);
+    g_autoptr(GString) unquoted = g_string_new(NULL);
+    Page page = {.unquoted = unquoted};
+    const gboolean in_page = is_page(reading->input);
+    for (RlSlice text;
+         !reading->builder->error && (text.at = rl_input_line(reading->input, &text.length));) {
+        const guint32 order = (guint32)MIN(reading->input->line, RL_NONE - 1);
+        const RlSlice data = in_page ? page_data(&page, text) : text;
+        if (in_page && rl_find_text(data.at, data.length, "\"traceEvents\""))
+            rl_events_skip(&events, order, "JSON", strlen("JSON"));
+        else
+            rl_markers_add_line(markers, data, order);
     }
-    name_lanes(&reader);
-    rl_events_build(&reader.events);
-    rl_events_clear(&reader.events);
-    rl_names_clear(&reader.tids);
+    if (in_page && !page.has_data && !reading->builder->error)
+        g_set_error_literal(
+            &reading->builder->error, RL_ERROR, RL_ERROR_UNKNOWN_FORMAT,
+            _("This web page holds no systrace data. If systrace wrote it, it was cut short: copy it again."));
+    rl_markers_finish(markers);
+    rl_events_build(&events);
+    rl_events_clear(&events);
 }
 
 const RlFormat rl_format_ftrace = {"ftrace", recognise, read_ftrace};

@@ -1,3 +1,5 @@
 core_sources += files(
+  'ftrace-line.c',
+  'ftrace-markers.c',
   'ftrace-read.c',
 )

@@ -1,0 +1,77 @@
+/* Splits a line of ftrace text into its columns. */
+#include "ftrace.h"
+
+/* The kernel and trace-cmd align a task's name to the right of a column this wide. */
+#define TASK_COLUMNS 16U
+#define LATENCY_FLAGS ".0123456789abcdefDXBNnplLHhsZz"
+
+/* Drops what a terminal, the kernel's log or trace-cmd put before the task: a time, or the name of
+ * a buffer. */
+static RlSlice without_prefix(RlSlice task)
+{
+    for (RlSlice rest = task; rl_slice_skip(&rest, "[") && rl_slice_skip_past(&rest, "] ");)
+        task = rest = rl_slice_trim(rest);
+    if (task.length > TASK_COLUMNS && task.at[task.length - TASK_COLUMNS - 1] == ' ')
+        return rl_slice_trim((RlSlice){task.at + task.length - TASK_COLUMNS, TASK_COLUMNS});
+    return task;
+}
+
+/* Seconds with a point, microseconds with "us" and perhaps a mark of delay, or a bare count. */
+static void parse_stamp(RlSlice stamp, RlFtraceLine *line)
+{
+    RlSlice unit = stamp;
+    const RlSlice whole = rl_slice_take_digits(&unit);
+    const gboolean microseconds = rl_slice_skip(&unit, "us") && unit.length <= 1;
+    line->stamp = whole.length == stamp.length ? RL_STAMP_COUNT : RL_STAMP_TIME;
+    const guint decimals = microseconds ? 3 : line->stamp == RL_STAMP_COUNT ? 0 : 9;
+    if (!rl_parse_decimal(stamp.at, microseconds ? whole.length : stamp.length, decimals,
+                          &line->ns) ||
+        line->ns >= RL_MAX_TICK)
+        line->stamp = RL_STAMP_BAD;
+}
+
+/* What follows the CPU: perhaps flags, then "stamp: event: payload". */
+static gboolean parse_event(RlSlice text, RlFtraceLine *line)
+{
+    RlSlice before = rl_slice_trim(rl_slice_take(&text, ':'));
+    const RlSlice stamp = rl_slice_take_last(&before, ' ');
+    if (text.length == 0 || stamp.length == 0 || !g_ascii_isdigit(*stamp.at))
+        return FALSE;
+    parse_stamp(stamp, line);
+    line->event = rl_slice_trim(rl_slice_take(&text, ':'));
+    line->payload = rl_slice_trim(text);
+    return TRUE;
+}
+
+/* Removes "[cpu]", perhaps after "(tgid)"; or in the latency format, a CPU that runs into flags. */
+static gboolean parse_cpu(RlSlice *text, RlFtraceLine *line)
+{
+    *text = rl_slice_trim(*text);
+    if (rl_slice_skip(text, "(")) {
+        rl_slice_take(text, ')');
+        *text = rl_slice_trim(*text);
+    }
+    const gboolean bracketed = rl_slice_skip(text, "[");
+    line->cpu = rl_slice_take_digits(text);
+    if (line->cpu.length == 0 || bracketed)
+        return line->cpu.length > 0 && rl_slice_skip(text, "]");
+    return rl_slice_take_any(text, LATENCY_FLAGS).length >= 3 &&
+           rl_slice_take_any(text, " ").length > 0 && text->length > 0 &&
+           g_ascii_isdigit(*text->at);
+}
+
+gboolean rl_ftrace_parse_line(RlSlice text, RlFtraceLine *line)
+{
+    text = rl_slice_trim(text);
+    /* The CPU follows the thread's id, so each dash is tried in turn. */
+    const char *end = text.at + MIN(text.length, RL_MAX_TASK_BYTES);
+    for (const char *dash = text.at; (dash = memchr(dash, '-', (gsize)(end - dash))); dash++) {
+        RlSlice rest = {dash + 1, text.length - (gsize)(dash + 1 - text.at)};
+        line->tid = rl_slice_take_digits(&rest);
+        if (line->tid.length > 0 && parse_cpu(&rest, line) && parse_event(rest, line)) {
+            line->task = without_prefix((RlSlice){text.at, (gsize)(dash - text.at)});
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
