@@ -102,9 +102,11 @@ static RlLeeway allow_for_load(const Judge *judge, const RlCost costs[2])
     const Split *all = &judge->splits[!cheaper];
     /* A sliver of the run is no witness for the rest. */
     const double others = MAX(all->body_ns - own[!cheaper].body_ns, cost->ns / 10);
-    const double load = MAX(all->tail_ns - own[!cheaper].tail_ns, 0) / MAX(others, 1);
-    const double load_ns = LOAD_LEEWAY * load * (cost->ns - own[cheaper].tail_ns);
-    const double each_ns = cost->ns / cost->population;
+    const double outliers_ns = MAX(all->tail_ns - own[!cheaper].tail_ns, 0);
+    const double body_ns = cost->ns - own[cheaper].tail_ns, each_ns = body_ns / cost->population;
+    /* Load comes in whole time slices, however short the function. */
+    const double load_ns = MAX(LOAD_LEEWAY * outliers_ns / MAX(others, 1) * body_ns,
+                               MIN(outliers_ns, 2 * TIME_SLICE_NS));
     const double often = pow(MIN(each_ns / OFTEN_PREEMPTED_NS, 1), 2);
     const double always = cost->count < FEW_CALLS ? 1 : pow(MIN(each_ns / TIME_SLICE_NS, 1), 2);
     const double drift_ns = cost->count < FEW_CALLS
