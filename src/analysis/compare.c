@@ -6,8 +6,8 @@
 
 /* The longest that a busy machine is taken to hold a program up. */
 #define HICCUP_NS (100.0 * RL_MS)
-/* Load reaches a tenth of the calls that are this long, and nearly all that last a time slice. */
-#define OFTEN_PREEMPTED_NS (250.0 * RL_US)
+/* Load can reach a tenth of the calls that are this long, and all that last a time slice. */
+#define OFTEN_PREEMPTED_NS (150.0 * RL_US)
 #define TIME_SLICE_NS (6.0 * RL_MS)
 /* Fewer calls show no spread of their own, and are allowed this share of their time. */
 #define FEW_CALLS 8U
@@ -107,7 +107,7 @@ static RlLeeway allow_for_load(const Judge *judge, const RlCost costs[2])
     /* Load comes in whole time slices, however short the function. */
     const double load_ns = MAX(LOAD_LEEWAY * outliers_ns / MAX(others, 1) * body_ns,
                                MIN(outliers_ns, 2 * TIME_SLICE_NS));
-    const double often = pow(MIN(each_ns / OFTEN_PREEMPTED_NS, 1), 2);
+    const double often = each_ns >= OFTEN_PREEMPTED_NS ? 1 : 0;
     const double always = cost->count < FEW_CALLS ? 1 : pow(MIN(each_ns / TIME_SLICE_NS, 1), 2);
     const double drift_ns = cost->count < FEW_CALLS
                                 ? FEW_CALLS_LEEWAY * cost->ns
