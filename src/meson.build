@@ -26,7 +26,7 @@ render_library = static_library('rankline-render',
 render = declare_dependency(link_with: render_library, dependencies: [core, pango])
 
 simulate = declare_dependency(
-  link_with: static_library('rankline-simulate', 'simulate/simulate.c', c_args: strict, dependencies: core),
+  link_with: static_library('rankline-simulate', 'simulate/mix.c', 'simulate/simulate.c', c_args: strict, dependencies: core),
   include_directories: 'simulate',
   dependencies: core,
 )

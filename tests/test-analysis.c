@@ -224,7 +224,7 @@ static void check_frame(const Naive *naive, const RlFrame *frame, const NaiveCal
 static void check_frames(GRand *random)
 {
     g_autoptr(Naive) naive = naive_new(random, 300);
-    g_autoptr(RlFrames) frames = rl_frames_new(naive->capture, NULL, RL_NONE, NULL, NULL);
+    g_autoptr(RlFrames) frames = rl_frames_new(naive->capture, NULL, NULL, NULL);
     const NaiveCall *previous = NULL;
     guint32 count = 0;
     for (guint i = 0; i < naive->calls->len; i++) {
@@ -249,7 +249,7 @@ static void check_counters(GRand *random)
     g_autoptr(Naive) naive = naive_new(random, 300);
     g_autoptr(GPtrArray) rules = rl_counter_rules_load(NULL, NULL);
     g_autoptr(RlCounters) counters = rl_counters_new(naive->capture, rules, NULL, NULL);
-    g_autoptr(RlFrames) frames = rl_frames_new(naive->capture, NULL, RL_NONE, NULL, NULL);
+    g_autoptr(RlFrames) frames = rl_frames_new(naive->capture, NULL, NULL, NULL);
     const RlSubject subject = {naive->capture, random_range(random, naive->capture), frames};
     g_autoptr(RlTable) table = rl_counters_table(counters, &subject, NULL);
     gint64 balances[N_NAMES + 1] = {0}, value = 0, total = 0;
@@ -297,8 +297,8 @@ static RlComparison *compare(RlSimulation before, RlSimulation after)
 {
     g_autoptr(RlCapture) old = rl_simulate(&before, NULL);
     g_autoptr(RlCapture) new = rl_simulate(&after, NULL);
-    g_autoptr(RlFrames) old_frames = rl_frames_new(old, NULL, RL_NONE, NULL, NULL);
-    g_autoptr(RlFrames) new_frames = rl_frames_new(new, NULL, RL_NONE, NULL, NULL);
+    g_autoptr(RlFrames) old_frames = rl_frames_new(old, NULL, NULL, NULL);
+    g_autoptr(RlFrames) new_frames = rl_frames_new(new, NULL, NULL, NULL);
     return rl_comparison_new(&(RlSubject){old, rl_range_whole(old), old_frames},
                              &(RlSubject){new, rl_range_whole(new), new_frames}, NULL, NULL);
 }
@@ -327,8 +327,8 @@ static void test_compare_without_frames(void)
 {
     g_autoptr(RlCapture) old = capture_from("a@0 /@1 gone@1 /@2 a@2 /@3");
     g_autoptr(RlCapture) new = capture_from("a@0 /@1 a@1 /@60 fresh@60 /@61");
-    g_autoptr(RlFrames) old_frames = rl_frames_new(old, NULL, RL_NONE, NULL, NULL);
-    g_autoptr(RlFrames) new_frames = rl_frames_new(new, NULL, RL_NONE, NULL, NULL);
+    g_autoptr(RlFrames) old_frames = rl_frames_new(old, NULL, NULL, NULL);
+    g_autoptr(RlFrames) new_frames = rl_frames_new(new, NULL, NULL, NULL);
     g_autoptr(RlComparison) comparison =
         rl_comparison_new(&(RlSubject){old, rl_range_whole(old), old_frames},
                           &(RlSubject){new, rl_range_whole(new), new_frames}, NULL, NULL);
@@ -343,7 +343,7 @@ static void test_explain(void)
     g_autoptr(RlCapture) capture = capture_from(
         "eglSwapBuffers@0 /@0 draw@1 /@3 eglSwapBuffers@3 /@4 draw@5 /@7 eglSwapBuffers@7 /@8 "
         "draw@13 link@14 /@24 /@25 eglSwapBuffers@25 /@26");
-    g_autoptr(RlFrames) frames = rl_frames_new(capture, NULL, RL_NONE, NULL, NULL);
+    g_autoptr(RlFrames) frames = rl_frames_new(capture, NULL, NULL, NULL);
     g_autoptr(RlTable) table =
         rl_frames_explain(&(RlSubject){capture, rl_range_whole(capture), frames}, 2, NULL, NULL);
     g_assert_cmpuint(table->n_rows, ==, 2);

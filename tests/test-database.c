@@ -228,7 +228,7 @@ static void test_the_profilers_own_stall(void)
         stalled = !stalled && bytes->len > (gsize)28 << 20 ? frame : stalled;
     }
     g_autoptr(RlCapture) capture = load_string(bytes);
-    g_autoptr(RlFrames) frames = rl_frames_new(capture, NULL, RL_NONE, NULL, NULL);
+    g_autoptr(RlFrames) frames = rl_frames_new(capture, NULL, NULL, NULL);
     g_assert_cmpuint(rl_frames_count(frames), ==, 149);
     for (guint32 i = 0; i < rl_frames_count(frames); i++)
         g_assert_cmpint(rl_frames_get(frames, i)->flushed, ==, i == stalled);

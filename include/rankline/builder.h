@@ -15,6 +15,9 @@ typedef struct {
 
 /* With a `source`, the capture shares its names and clock, and holds a reference to it. */
 RlBuilder *rl_builder_new(RlCapture *source);
+
+/* The same for the threads of `recorded`, which have notices of their own. */
+RlBuilder *rl_builder_new_inferred(RlCapture *recorded);
 void rl_builder_free(RlBuilder *builder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlBuilder, rl_builder_free)
 

@@ -19,6 +19,8 @@ typedef struct {
     double lowest, highest;
 } RlSeries;
 
+typedef struct RlCapture RlCapture;
+
 /* What a capture shares with the filtered captures derived from it. */
 typedef struct {
     const char *format;
@@ -31,9 +33,12 @@ typedef struct {
     gint64 tick_ns;     /* 0 if time never advances */
     gboolean coarse;    /* the clock is too slow to measure a typical call */
     gboolean estimated; /* the file had no exits: every length is an estimate */
+
+    /* Where threads or lost exits are inferred: the file as written, which owns the names. */
+    RlCapture *recorded;
+    RlColumn runs; /* RlRun */
 } RlFacts;
 
-typedef struct RlCapture RlCapture;
 struct RlCapture {
     RlFacts *facts;
     GPtrArray *tracks; /* RlTrack; at least one, though it may be empty */

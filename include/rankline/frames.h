@@ -38,10 +38,15 @@ typedef struct {
     gint64 median_ns, p99_ns;
 } RlFrameSummary;
 
-/* `marker` is a whole name or a glob; NULL means the usual swap functions. With a `track` of
- * RL_NONE, the track with most markers is taken. The caller unrefs the result, which may be empty.
- */
-RlFrames *rl_frames_new(RlCapture *capture, const char *marker, guint32 track, const RlJob *job,
+/* It borrows its pointers. Names are whole, or globs. */
+typedef struct {
+    const char *marker; /* NULL: the usual swap functions */
+    GStrv wait;         /* besides the usual ones; may be NULL */
+    guint32 track;      /* RL_NONE: the one with most markers */
+} RlFrameRules;
+
+/* NULL `rules` are the usual ones. The caller unrefs the result, which may be empty. */
+RlFrames *rl_frames_new(RlCapture *capture, const RlFrameRules *rules, const RlJob *job,
                         GError **error);
 RlFrames *rl_frames_ref(RlFrames *frames);
 void rl_frames_unref(RlFrames *frames);

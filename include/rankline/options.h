@@ -6,8 +6,8 @@
 
 /* Every member is owned, and NULL when not given. */
 typedef struct {
-    char *from, *to, *frame, *track, *max_rank, *listing, *marker, *budget;
-    GStrv hide;
+    char *from, *to, *frame, *track, *max_rank, *listing, *threads, *marker, *budget;
+    GStrv hide, wait;
     char *axis, *highlight, *at_least, *select, *scroll;
     GStrv notes, collapse;
     char *timestamps, *units;

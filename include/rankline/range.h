@@ -38,6 +38,9 @@ RlMark rl_mark_at(const RlCapture *capture, guint32 track, double at);
 RlMark rl_mark_before(const RlCapture *capture, guint32 track, guint32 record);
 RlMark rl_mark_after(const RlCapture *capture, guint32 track, guint32 record);
 
+/* Puts a mark just before `record`, as near to where it was as that allows. */
+RlMark rl_mark_move(const RlCapture *capture, RlMark mark, guint32 record);
+
 /* The same range in the capture's source, and back. Both do nothing to an unfiltered capture. */
 RlRange rl_range_to_source(const RlCapture *capture, RlRange range);
 RlRange rl_range_from_source(const RlCapture *capture, RlRange range);

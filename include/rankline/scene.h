@@ -6,6 +6,7 @@
 #include <rankline/filter.h>
 #include <rankline/options.h>
 #include <rankline/search.h>
+#include <rankline/separate.h>
 #include <rankline/timestamp.h>
 
 #define RL_MAX_NOTE_CHARACTERS 200
@@ -24,7 +25,9 @@ typedef struct {
     RlCapture *capture; /* the source, filtered */
     RlFilter filter;
     RlListingMode listing;
+    RlThreadsMode threads;
     char *marker;
+    GStrv wait;
     gint64 budget_ns;
     RlFrames *frames;     /* NULL unless asked for */
     RlCounters *counters; /* likewise */

@@ -1,26 +1,7 @@
 #include <rankline/frames.h>
 
+#include <rankline/roles.h>
 #include <rankline/stats.h>
-
-static const char *const swap_functions[] = {
-    "eglSwapBuffers",       "eglSwapBuffersWithDamage*", "eglSwapBuffersRegion*", "glXSwapBuffers",
-    "glXSwapBuffersMscOML", "vkQueuePresentKHR",         "veglSwapBuffers",       NULL};
-static const char *const wait_functions[] = {"glFinish",
-                                             "glClientWaitSync*",
-                                             "eglWaitClient",
-                                             "eglWaitGL",
-                                             "eglWaitNative",
-                                             "eglClientWaitSync*",
-                                             "glXWaitGL",
-                                             "glXWaitX",
-                                             "vkWaitFor*",
-                                             "vkWaitSemaphores*",
-                                             "vkQueueWaitIdle",
-                                             "vkDeviceWaitIdle",
-                                             "vkAcquireNextImage*",
-                                             "gcoOS_WaitSignal",
-                                             "gcoOS_Delay",
-                                             NULL};
 
 enum {
     ENDS_FRAME = 1,
@@ -54,6 +35,18 @@ static void clear_found(Found *found)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Found, clear_found)
 
+/* An unfinished marker still ends its frame if only its exit was lost, and the track goes on. */
+static gboolean is_cut_off(const RlTrack *track, const RlCall *call)
+{
+    guint32 next = call->leave;
+    while (next < track->n_records && rl_call_is_unfinished(track, &(RlCall){0, next}))
+        next++;
+    const gsize gap = rl_column_search(&track->gaps, sizeof(guint32), call->leave + 1);
+    return next > call->leave &&
+           (next == track->n_records ||
+            (gap < track->gaps.length && RL_ITEMS(&track->gaps, guint32)[gap] <= next));
+}
+
 static gboolean find_calls(const RlTrack *track, const guint8 *roles, Found *found,
                            const RlJob *job)
 {
@@ -65,7 +58,7 @@ static gboolean find_calls(const RlTrack *track, const guint8 *roles, Found *fou
             if (G_LIKELY(!role))
                 continue;
             if ((role & WAITS && !rl_column_append(&found->waits, call, sizeof *call)) ||
-                (role & ENDS_FRAME && !rl_call_is_unfinished(track, call) &&
+                (role & ENDS_FRAME && !is_cut_off(track, call) &&
                  !rl_column_append(&found->markers, call, sizeof *call)))
                 return FALSE;
         }
@@ -118,33 +111,36 @@ static gboolean cut_frames(RlFrames *frames, const Found *found, GError **error)
 }
 
 /* Fills in which functions wait, and returns each function's role; NULL if none is a marker. */
-static guint8 *assign_roles(RlFrames *frames, const char *marker)
+static guint8 *assign_roles(RlFrames *frames, const RlFrameRules *rules)
 {
     const RlNames *names = &frames->capture->facts->functions;
-    g_autofree guint8 *swaps = rl_names_match(names, swap_functions, RL_MATCH_WHOLE);
+    g_autofree guint8 *usual = rl_names_roles(names);
     g_autofree guint8 *roles =
-        rl_names_match(names, (const char *[]){marker, NULL}, RL_MATCH_WHOLE);
-    frames->waits = rl_names_match(names, wait_functions, RL_MATCH_WHOLE);
+        rl_names_match(names, (const char *[]){rules->marker, NULL}, RL_MATCH_WHOLE);
+    frames->waits = rl_names_match(names, (const char *const *)rules->wait, RL_MATCH_WHOLE);
     gboolean any = FALSE;
     for (guint32 function = 0; function < rl_names_count(names); function++) {
-        const gboolean ends = marker ? roles[function] : swaps[function];
-        frames->waits[function] |= swaps[function];
+        const gboolean ends =
+            rules->marker ? roles[function] : (usual[function] & RL_ROLE_SWAP) != 0;
+        frames->waits[function] |= (usual[function] & RL_ROLE_WAIT) != 0;
         roles[function] = (guint8)((ends ? ENDS_FRAME : 0) | (frames->waits[function] ? WAITS : 0));
         any |= ends;
     }
     return any ? g_steal_pointer(&roles) : NULL;
 }
 
-RlFrames *rl_frames_new(RlCapture *capture, const char *marker, guint32 track, const RlJob *job,
+RlFrames *rl_frames_new(RlCapture *capture, const RlFrameRules *rules, const RlJob *job,
                         GError **error)
 {
+    const RlFrameRules usual = {.track = RL_NONE};
+    rules = rules ? rules : &usual;
     g_autoptr(RlFrames) frames = g_atomic_rc_box_new0(RlFrames);
     frames->capture = rl_capture_ref(capture);
-    g_autofree guint8 *roles = assign_roles(frames, marker);
+    g_autofree guint8 *roles = assign_roles(frames, rules);
     g_auto(Found) best = {0};
     for (guint32 i = 0; roles && i < capture->tracks->len; i++) {
         g_auto(Found) found = {0};
-        if ((track == RL_NONE || track == i) &&
+        if ((rules->track == RL_NONE || rules->track == i) &&
             !find_calls(rl_capture_track(capture, i), roles, &found, job)) {
             rl_fail_memory(error);
             return NULL;

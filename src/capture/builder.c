@@ -11,22 +11,36 @@ static void free_series(gpointer data)
     g_free(series);
 }
 
+static RlBuilder *new_builder(RlFacts *facts)
+{
+    RlBuilder *builder = g_new0(RlBuilder, 1);
+    builder->capture = g_atomic_rc_box_new0(RlCapture);
+    builder->capture->tracks = g_ptr_array_new_with_free_func((GDestroyNotify)rl_track_free);
+    builder->capture->facts = facts;
+    return builder;
+}
+
 RlBuilder *rl_builder_new(RlCapture *source)
 {
-    RlCapture *capture = g_atomic_rc_box_new0(RlCapture);
-    capture->tracks = g_ptr_array_new_with_free_func((GDestroyNotify)rl_track_free);
+    RlFacts *facts = source ? source->facts : g_new0(RlFacts, 1);
+    RlBuilder *builder = new_builder(facts);
     if (source) {
-        capture->source = rl_capture_ref(source);
-        capture->facts = source->facts;
+        builder->capture->source = rl_capture_ref(source);
     } else {
-        capture->facts = g_new0(RlFacts, 1);
-        capture->facts->series = g_ptr_array_new_with_free_func(free_series);
-        rl_names_init(&capture->facts->functions);
-        rl_names_init(&capture->facts->labels);
+        facts->series = g_ptr_array_new_with_free_func(free_series);
+        rl_names_init(&facts->functions);
+        rl_names_init(&facts->labels);
     }
-    RlBuilder *builder = g_new0(RlBuilder, 1);
-    builder->capture = capture;
     return builder;
+}
+
+RlBuilder *rl_builder_new_inferred(RlCapture *recorded)
+{
+    RlFacts *facts = g_memdup2(recorded->facts, sizeof *facts);
+    facts->recorded = rl_capture_ref(recorded);
+    for (guint kind = 0; kind < RL_N_NOTICES; kind++)
+        facts->notices[kind].detail = g_strdup(facts->notices[kind].detail);
+    return new_builder(facts);
 }
 
 void rl_builder_free(RlBuilder *builder)
@@ -172,7 +186,7 @@ RlCapture *rl_builder_finish(RlBuilder *builder, GError **error)
         g_propagate_error(error, g_steal_pointer(&builder->error));
         return NULL;
     }
-    if (!builder->capture->source)
+    if (!builder->capture->source && !builder->capture->facts->recorded)
         rl_clock_measure(builder->capture);
     return g_steal_pointer(&builder->capture);
 }

@@ -7,14 +7,20 @@ RlCapture *rl_capture_ref(RlCapture *capture)
     return g_atomic_rc_box_acquire(capture);
 }
 
+/* NOLINTBEGIN(misc-no-recursion): a capture is at most two steps from its file */
 static void free_facts(RlFacts *facts)
 {
     for (guint kind = 0; kind < RL_N_NOTICES; kind++)
         g_free(facts->notices[kind].detail);
-    rl_names_clear(&facts->functions);
-    rl_names_clear(&facts->labels);
-    g_ptr_array_unref(facts->series);
-    g_free(facts->fingerprint);
+    if (facts->recorded) {
+        rl_capture_unref(facts->recorded);
+        rl_column_clear(&facts->runs);
+    } else {
+        rl_names_clear(&facts->functions);
+        rl_names_clear(&facts->labels);
+        g_ptr_array_unref(facts->series);
+        g_free(facts->fingerprint);
+    }
     g_free(facts);
 }
 
@@ -32,6 +38,8 @@ void rl_capture_unref(RlCapture *capture)
 {
     g_atomic_rc_box_release_full(capture, clear_capture);
 }
+
+/* NOLINTEND(misc-no-recursion) */
 
 guint rl_facts_count_notices(const RlFacts *facts)
 {

@@ -16,6 +16,7 @@ core_sources += files(
   'pack.c',
   'packed.c',
   'range.c',
+  'roles.c',
   'rows.c',
   'sieve.c',
   'text.c',
@@ -24,3 +25,4 @@ core_sources += files(
   'track.c',
   'walk.c',
 )
+subdir('separate')

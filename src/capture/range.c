@@ -121,8 +121,7 @@ guint32 rl_record_from_source(const RlCapture *capture, guint32 track, guint32 r
                            : record;
 }
 
-/* Puts a mark just before `record` of another capture, as near to where it was as that allows. */
-static RlMark move_mark(const RlCapture *capture, RlMark mark, guint32 record)
+RlMark rl_mark_move(const RlCapture *capture, RlMark mark, guint32 record)
 {
     mark.record = record;
     if (record > 0)
@@ -140,14 +139,14 @@ static RlMark mark_to_source(const RlCapture *capture, RlMark mark)
         mark.record ? rl_record_to_source(capture, mark.track, mark.record - 1) + 1 : 0;
     const guint32 high = rl_record_to_source(capture, mark.track, mark.record);
     const guint32 near = rl_spread_record(capture->source, mark.track, mark.at, low);
-    return move_mark(capture->source, mark, CLAMP(near, low, high));
+    return rl_mark_move(capture->source, mark, CLAMP(near, low, high));
 }
 
 static RlMark mark_from_source(const RlCapture *capture, RlMark mark)
 {
     if (!capture->source)
         return mark;
-    return move_mark(capture, mark, rl_record_from_source(capture, mark.track, mark.record));
+    return rl_mark_move(capture, mark, rl_record_from_source(capture, mark.track, mark.record));
 }
 
 RlRange rl_range_to_source(const RlCapture *capture, RlRange range)

@@ -74,10 +74,12 @@ RlScene *rl_command_open(RlCommand *command, guint n, RlSceneParts parts, GError
     if (!capture)
         return NULL;
     command->culprit = NULL;
-    rl_terminal_print_notices(capture, command->files[n]);
     g_autoptr(GFile) resolved = command->input ? rl_file_resolve(command->input) : NULL;
     g_autofree char *title = rl_file_title(resolved);
-    return rl_scene_new(capture, title, &command->options, parts, rl_terminal_job(), error);
+    RlScene *scene =
+        rl_scene_new(capture, title, &command->options, parts, rl_terminal_job(), error);
+    rl_terminal_print_notices(scene ? scene->source : capture, command->files[n]);
+    return scene;
 }
 
 RlOutput *rl_command_output(void)

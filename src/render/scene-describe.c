@@ -20,8 +20,8 @@ static void append_record(GString *out, const RlCapture *capture, guint32 track,
     const guint32 record = (guint32)order;
     const gboolean inside = record < rl_capture_track(capture, track)->n_records;
     append_number(g_string_append_c(out, '@'), format,
-                  rl_record_to_source(capture, track, record) + (inside ? order - record : 0));
-    if (capture->tracks->len > 1)
+                  rl_record_number(capture, track, record) + (inside ? order - record : 0));
+    if (capture->facts->recorded ? track > 0 : capture->tracks->len > 1)
         g_string_append_printf(out, "/%u", track + 1);
 }
 
@@ -55,8 +55,9 @@ static char *describe_edge(const RlScene *scene, double position, gboolean by_re
         append_record(text, scene->capture, scene->axis.track,
                       MIN(position, rl_capture_track(scene->capture, scene->axis.track)->n_records),
                       "%.5f");
-    } else if (by_record && scene->axis.kind == RL_AXIS_SPREAD &&
-               scene->capture->tracks->len == 1) {
+    } else if (scene->axis.kind == RL_AXIS_SPREAD &&
+               (scene->capture->facts->recorded ||
+                (by_record && scene->capture->tracks->len == 1))) {
         const RlMark mark = rl_axis_mark(&scene->axis, position);
         append_mark(text, scene->capture, &mark);
     } else {
@@ -128,7 +129,11 @@ void rl_scene_describe(const RlScene *scene, gboolean by_record, RlOptions *opti
         .max_rank = filter->max_rank != RL_NONE ? g_strdup_printf("%u", filter->max_rank) : NULL,
         .listing =
             scene->listing != RL_LISTING_AUTO ? g_strdup(rl_listing_words[scene->listing]) : NULL,
+        .threads = scene->threads != RL_THREADS_SEPARATE
+                       ? g_strdup(rl_threads_words[scene->threads])
+                       : NULL,
         .marker = g_strdup(scene->marker),
+        .wait = g_strdupv(scene->wait),
         .budget =
             scene->budget_ns != RL_DEFAULT_BUDGET_NS ? describe_length(scene->budget_ns) : NULL,
         .hide = g_strdupv(filter->hide),

@@ -53,23 +53,40 @@ static gboolean parse_place(const RlScene *scene, const char *text, Place *place
         return rl_time_parse(text, &place->value, error);
     char *rest;
     place->value = g_ascii_strtod(text + 1, &rest);
-    if (*rest == '/' && !parse_track(scene->source, rest + 1, &place->track, error))
+    /* As recorded, the tracks of a file's inferred threads are all one. */
+    if (*rest == '/' &&
+        !(scene->threads == RL_THREADS_RECORDED && scene->source->tracks->len == 1) &&
+        !parse_track(scene->source, rest + 1, &place->track, error))
         return FALSE;
-    const guint32 records = rl_capture_track(scene->source, place->track)->n_records;
+    const guint32 records = rl_count_file_records(scene->source, place->track);
     return (g_ascii_isdigit(text[1]) && (!*rest || *rest == '/') && place->value <= records) ||
            invalid(error,
                    _("There is no record %s. Records are numbered from @0, and there are %u."),
                    text, records);
 }
 
+/* Inside a tick, a time is a position on the Spread of the file as it was written. */
+static RlMark mark_at_time(const RlCapture *capture, guint32 track, double at)
+{
+    const RlCapture *recorded = capture->facts->recorded;
+    const RlMark mark = rl_mark_at(capture, track, MIN(at, rl_spread_end(capture)));
+    if (!recorded || capture->source)
+        return mark;
+    const guint32 record =
+        rl_record_from_file(capture, track, rl_spread_record(recorded, 0, at, 0));
+    return record == mark.record ? mark : rl_mark_move(capture, mark, record);
+}
+
 /* `capture` is the scene's source, or the capture that it shows. */
 static RlMark mark_of(const RlCapture *capture, const Place *place)
 {
     if (!place->is_record)
-        return rl_mark_at(capture, place->track, MIN(place->value, rl_spread_end(capture)));
-    const guint32 whole = (guint32)place->value,
-                  record = rl_record_from_source(capture, place->track, whole);
-    if (place->value == whole || rl_record_to_source(capture, place->track, record) != whole)
+        return mark_at_time(capture, place->track, place->value);
+    const RlCapture *source = capture->source ? capture->source : capture;
+    const guint32 whole = (guint32)place->value;
+    const guint32 record = rl_record_from_source(capture, place->track,
+                                                 rl_record_from_file(source, place->track, whole));
+    if (place->value == whole || rl_record_number(capture, place->track, record) != whole)
         return rl_mark_before(capture, place->track, record);
     return rl_axis_mark(&(RlAxis){capture, RL_AXIS_ORDER, place->track},
                         record + (place->value - whole));
@@ -91,12 +108,12 @@ static gboolean parse_anchor(const RlScene *scene, const RlCapture *capture, con
         return range->from.at <= range->to.at ||
                invalid(error, _("The range %s ends before it begins."), text);
     }
-    if (!from.is_record || from.value >= rl_capture_track(scene->source, from.track)->n_records)
+    if (!from.is_record || from.value >= rl_count_file_records(scene->source, from.track))
         return invalid(
             error, _("“%s” is neither a call’s record, such as @12, nor a range, such as 1s..2s."),
             text);
     *range = rl_range_of_call(scene->source,
-                              rl_call_at_record(scene->source, from.track, (guint32)from.value));
+                              rl_call_in_file(scene->source, from.track, (guint32)from.value));
     return TRUE;
 }
 
@@ -148,6 +165,7 @@ static gboolean read_settings(RlScene *scene, const RlOptions *options, GError *
     scene->scroll = scroll;
     scene->filter.hide = g_strdupv(options->hide);
     scene->marker = g_strdup(options->marker);
+    scene->wait = g_strdupv(options->wait);
     scene->pattern =
         options->highlight && *options->highlight ? g_strdup(options->highlight) : NULL;
     return TRUE;
@@ -166,8 +184,9 @@ static gboolean analyse(RlScene *scene, const RlOptions *options, RlSceneParts p
     scene->axis.track = scene->filter.track != RL_NONE ? scene->filter.track
                                                        : rl_capture_first_track(scene->capture);
     if ((parts & RL_WITH_FRAMES || options->frame) &&
-        !(scene->frames =
-              rl_frames_new(scene->source, scene->marker, scene->filter.track, job, error)))
+        !(scene->frames = rl_frames_new(
+              scene->source, &(RlFrameRules){scene->marker, scene->wait, scene->filter.track}, job,
+              error)))
         return FALSE;
     if (parts & RL_WITH_COUNTERS) {
         g_autoptr(GPtrArray) rules = rl_counter_rules_load(options->counters, error);
@@ -215,7 +234,8 @@ static gboolean read_range(RlScene *scene, const RlOptions *options, GError **er
         *marks[i] = mark_of(scene->capture, &place);
         positions[i] = place.is_record || scene->axis.kind == RL_AXIS_ORDER
                            ? rl_axis_locate(&scene->axis, marks[i])
-                           : place.value;
+                       : scene->axis.kind == RL_AXIS_SPREAD ? marks[i]->at
+                                                            : place.value;
     }
     if (scene->asked.from.at > scene->asked.to.at)
         return invalid(error, _("--to must be later than --from."));
@@ -248,7 +268,14 @@ static gboolean read_annotations(RlScene *scene, const RlOptions *options, GErro
 RlScene *rl_scene_new(RlCapture *source, const char *title, const RlOptions *options,
                       RlSceneParts parts, const RlJob *job, GError **error)
 {
-    g_autoptr(RlScene) scene = rl_scene_new_plain(source, title);
+    const int threads = rl_parse_choice("--threads", options->threads, rl_threads_words,
+                                        RL_THREADS_SEPARATE, error);
+    g_autoptr(RlCapture) capture =
+        threads < 0 ? NULL : rl_capture_with_threads(source, (RlThreadsMode)threads, job, error);
+    if (!capture)
+        return NULL;
+    g_autoptr(RlScene) scene = rl_scene_new_plain(capture, title);
+    scene->threads = (RlThreadsMode)threads;
     const gboolean made =
         read_settings(scene, options, error) && analyse(scene, options, parts, job, error) &&
         read_range(scene, options, error) && read_annotations(scene, options, error);

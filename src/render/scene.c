@@ -41,6 +41,7 @@ RlScene *rl_scene_copy(const RlScene *scene)
     copy->capture = rl_capture_ref(scene->capture);
     copy->filter.hide = g_strdupv(scene->filter.hide);
     copy->marker = g_strdup(scene->marker);
+    copy->wait = g_strdupv(scene->wait);
     copy->frames = scene->frames ? rl_frames_ref(scene->frames) : NULL;
     copy->counters = scene->counters ? rl_counters_ref(scene->counters) : NULL;
     copy->collapsed = g_memdup2(scene->collapsed, scene->source->tracks->len);
@@ -67,6 +68,7 @@ void rl_scene_free(RlScene *scene)
     g_free(scene->collapsed);
     g_free(scene->pattern);
     g_free(scene->marker);
+    g_strfreev(scene->wait);
     g_free(scene->title);
     g_free(scene);
 }

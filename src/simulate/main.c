@@ -19,7 +19,8 @@ int main(int argc, char **argv)
     g_autofree char *shape_word = NULL;
     g_autofree char *slower = NULL;
     gint64 calls = 60000, tick_ns = RL_MS;
-    int seed = 1, shape = 0;
+    int seed = 1, shape = 0, lost_exits = 0;
+    gboolean sleeper = FALSE, loader = FALSE;
     const GOptionEntry entries[] = {
         {"shape", 0, 0, G_OPTION_ARG_STRING, &shape_word, "gles, flat, wide, deep or many",
          "SHAPE"},
@@ -29,6 +30,10 @@ int main(int argc, char **argv)
         {"seed", 0, 0, G_OPTION_ARG_INT, &seed, "The seed (1)", "N"},
         {"slower", 0, 0, G_OPTION_ARG_STRING, &slower,
          "Make a function of the gles shape five times slower", "NAME"},
+        {"sleeper", 0, 0, G_OPTION_ARG_NONE, &sleeper, "Add a thread that waits in the driver",
+         NULL},
+        {"loader", 0, 0, G_OPTION_ARG_NONE, &loader, "Add a second GL context that uploads", NULL},
+        {"lost-exits", 0, 0, G_OPTION_ARG_INT, &lost_exits, "Leave out this many exits", "N"},
         {0},
     };
     g_autoptr(GError) error = NULL;
@@ -39,7 +44,8 @@ int main(int argc, char **argv)
         (shape = rl_parse_choice("--shape", shape_word, rl_shape_words, RL_SHAPE_GLES, &error)) >=
             0 &&
         write_capture(&(RlSimulation){(RlShape)shape, (guint32)seed, (guint64)MAX(calls, 1),
-                                      MAX(tick_ns, 1), slower},
+                                      MAX(tick_ns, 1), slower, sleeper, loader,
+                                      (guint)MAX(lost_exits, 0)},
                       argv[1], &error))
         return EXIT_SUCCESS;
     g_printerr("%s\n", error->message);

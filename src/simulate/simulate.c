@@ -85,6 +85,25 @@ static const Step commit[] = {
     {2, "gcoHARDWARE_Commit", 5000, ONCE},    {3, "gcoBUFFER_Commit", 4000, ONCE},
     {4, "gcoOS_DeviceControl", 150000, ONCE}, {0}};
 
+static const Step show_buffer[] = {
+    {0, "gcoOS_AcquireMutex", 400, ONCE},    {0, "gcoOS_SetDisplayVirtual", 60000, ONCE},
+    {0, "gcoOS_ReleaseMutex", 400, ONCE},    {0, "gcoOS_Signal", 1000, ONCE},
+    {1, "gcoOS_DeviceControl", 20000, ONCE}, {0}};
+static const Step stream_texture[] = {{0, "gcoOS_GetDriverTLS", 300, ONCE},
+                                      {1, "gcoOS_GetTLS", 300, ONCE},
+                                      {0, "glTexSubImage2D", 20000, ONCE},
+                                      {1, "gcoSURF_Lock", 10000, ONCE},
+                                      ALLOCATE(2),
+                                      {2, "gcoOS_DeviceControl", 300000, ONCE},
+                                      {1, "gcoTEXTURE_UploadSub", 8000, ONCE},
+                                      {2, "gcoHARDWARE_UploadTexture", 9000000, ONCE},
+                                      {0, "glFlush", 2000, 1, 1, 50},
+                                      {1, "gcoHAL_Commit", 3000, ONCE},
+                                      {2, "gcoHARDWARE_Commit", 5000, ONCE},
+                                      {3, "gcoBUFFER_Commit", 4000, ONCE},
+                                      {4, "gcoOS_DeviceControl", 150000, ONCE},
+                                      {0}};
+
 typedef struct {
     const RlSimulation *simulation;
     RlBuilder *builder;
@@ -197,8 +216,48 @@ static void simulate_shape(Run *run)
     }
 }
 
+static void simulate_sleeper(Run *run, gint64 end_ns)
+{
+    for (record(run, "gcoOS_WaitSignal"); spend(run, VSYNC_NS), run->now < end_ns;
+         record(run, "gcoOS_WaitSignal")) {
+        record(run, NULL);
+        play(run, show_buffer);
+    }
+}
+
+static void simulate_loader(Run *run, gint64 end_ns)
+{
+    while (spend(run, 5 * VSYNC_NS), run->now < end_ns - VSYNC_NS)
+        play(run, stream_texture);
+}
+
+RlCapture *rl_simulate_threads(const RlSimulation *simulation, GError **error)
+{
+    g_autoptr(RlBuilder) builder = rl_builder_new(NULL);
+    g_autoptr(GRand) random = g_rand_new_with_seed(simulation->seed);
+    RlSimulation fine = *simulation;
+    fine.tick_ns = 1;
+    Run run = {&fine, builder, random, BOOT_NS, 0};
+    rl_builder_begin_track(builder, "main", FALSE);
+    simulate_gles(&run);
+    const gint64 end_ns = run.now;
+    for (RlSimulatedThread thread = RL_SIMULATED_SLEEPER; thread < RL_N_SIMULATED; thread++) {
+        const gboolean sleeps = thread == RL_SIMULATED_SLEEPER;
+        rl_builder_begin_track(builder, sleeps ? "sleeper" : "loader", FALSE);
+        run.now = BOOT_NS;
+        spend(&run, 50 * RL_MS);
+        if (sleeps ? simulation->sleeper : simulation->loader)
+            (sleeps ? simulate_sleeper : simulate_loader)(&run, end_ns);
+    }
+    return rl_builder_finish(builder, error);
+}
+
 RlCapture *rl_simulate(const RlSimulation *simulation, GError **error)
 {
+    if (simulation->sleeper || simulation->loader || simulation->lost_exits > 0) {
+        g_autoptr(RlCapture) truth = rl_simulate_threads(simulation, error);
+        return truth ? rl_simulate_mixing(simulation, truth, NULL, error) : NULL;
+    }
     g_autoptr(RlBuilder) builder = rl_builder_new(NULL);
     g_autoptr(GRand) random = g_rand_new_with_seed(simulation->seed);
     Run run = {simulation, builder, random, BOOT_NS, 0};

@@ -20,7 +20,26 @@ typedef struct {
     guint64 calls; /* at least; the last frame is finished */
     gint64 tick_ns;
     const char *slower; /* a function to make five times slower, or NULL */
+
+    /* For the gles shape. The main thread is the same with these as without. */
+    gboolean sleeper; /* a thread that waits in the driver, and wakes about once a frame */
+    gboolean loader;  /* a second GL context, which now and then uploads a texture */
+    guint lost_exits; /* about this many of the main thread's are left out */
 } RlSimulation;
 
-/* The caller unrefs the result. */
+typedef enum {
+    RL_SIMULATED_MAIN,
+    RL_SIMULATED_SLEEPER,
+    RL_SIMULATED_LOADER,
+    RL_N_SIMULATED,
+} RlSimulatedThread;
+
+/* One track, as the driver would write it. The caller unrefs the result. */
 RlCapture *rl_simulate(const RlSimulation *simulation, GError **error);
+
+/* The truth: a track for each RlSimulatedThread, on a clock of 1 ns. The caller unrefs it. */
+RlCapture *rl_simulate_threads(const RlSimulation *simulation, GError **error);
+
+/* What the driver would write of that truth. `owners`, unless NULL, gets each call's thread. */
+RlCapture *rl_simulate_mixing(const RlSimulation *simulation, const RlCapture *truth,
+                              GByteArray *owners, GError **error);

@@ -49,7 +49,7 @@ static gpointer search(const Input *input)
 
 static gpointer find_frames(const Input *input)
 {
-    return rl_frames_new(input->whole.capture, NULL, RL_NONE, NULL, NULL);
+    return rl_frames_new(input->whole.capture, NULL, NULL, NULL);
 }
 
 static gpointer flame(const Input *input)

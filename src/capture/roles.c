@@ -1,0 +1,136 @@
+#include <rankline/roles.h>
+
+enum {
+    SWAP = RL_ROLE_SWAP | RL_ROLE_WAIT,
+    WAIT = RL_ROLE_WAIT,
+    SLEEP = RL_ROLE_WAIT | RL_ROLE_BLOCKS,
+    IOCTL = RL_ROLE_BLOCKS,
+};
+
+/* A final star stands for any ending. */
+static const struct {
+    const char *name;
+    guint8 roles;
+} known[] = {
+    {"eglSwapBuffers", SWAP},
+    {"eglSwapBuffersWithDamage*", SWAP},
+    {"eglSwapBuffersRegion*", SWAP},
+    {"eglPostSubBufferNV", SWAP},
+    {"veglSwapBuffers", SWAP},
+    {"glXSwapBuffers", SWAP},
+    {"glXSwapBuffersMscOML", SWAP},
+    {"vkQueuePresentKHR", SWAP},
+    /* Android's Vulkan loader leaves the prefix out. */
+    {"QueuePresentKHR", SWAP},
+    {"AcquireNextImage*", WAIT},
+    {"WaitForFences", WAIT},
+    {"WaitSemaphores*", WAIT},
+    {"QueueWaitIdle", WAIT},
+    {"DeviceWaitIdle", WAIT},
+    {"dequeueBuffer", WAIT},
+    {"waitForever", WAIT},
+    {"glFinish", WAIT},
+    {"glFinishFence*", WAIT},
+    {"glClientWaitSync*", WAIT},
+    {"eglWaitClient", WAIT},
+    {"eglWaitGL", WAIT},
+    {"eglWaitNative", WAIT},
+    {"eglClientWaitSync*", WAIT},
+    {"glXWait*", WAIT},
+    {"glXDelayBeforeSwapNV", WAIT},
+    {"vkWaitFor*", WAIT},
+    {"vkWaitSemaphores*", WAIT},
+    {"vkQueueWaitIdle", WAIT},
+    {"vkDeviceWaitIdle", WAIT},
+    {"vkAcquireNextImage*", WAIT},
+    {"drmWaitVBlank", WAIT},
+    {"screen_wait_vsync", WAIT},
+    {"gcoOS_Wait*", SLEEP},
+    {"gcoOS_Delay", SLEEP},
+    {"pthread_cond_wait", SLEEP},
+    {"pthread_cond_timedwait", SLEEP},
+    {"pthread_cond_clockwait", SLEEP},
+    {"pthread_barrier_wait", SLEEP},
+    {"pthread_join", SLEEP},
+    {"pthread_timedjoin*", SLEEP},
+    {"pthread_clockjoin_np", SLEEP},
+    {"cnd_wait", SLEEP},
+    {"cnd_timedwait", SLEEP},
+    {"thrd_join", SLEEP},
+    {"thrd_sleep", SLEEP},
+    {"sem_wait", SLEEP},
+    {"sem_timedwait", SLEEP},
+    {"sem_clockwait", SLEEP},
+    {"poll", SLEEP},
+    {"ppoll", SLEEP},
+    {"select", SLEEP},
+    {"pselect", SLEEP},
+    {"epoll_wait", SLEEP},
+    {"epoll_pwait*", SLEEP},
+    {"sleep", SLEEP},
+    {"usleep", SLEEP},
+    {"nanosleep", SLEEP},
+    {"clock_nanosleep", SLEEP},
+    {"waitpid", SLEEP},
+    {"sigwait", SLEEP},
+    {"sigtimedwait", SLEEP},
+    {"MsgReceive*", SLEEP},
+    {"g_cond_wait*", SLEEP},
+    {"g_thread_join", SLEEP},
+    {"g_usleep", SLEEP},
+    {"g_poll", SLEEP},
+    /* These can run the program's own code: a predicate, or a deferred task. */
+    {"std::condition_variable::wait*", WAIT},
+    {"std::condition_variable_any::wait*", WAIT},
+    {"std::thread::join", WAIT},
+    {"std::jthread::join", WAIT},
+    {"std::this_thread::sleep_*", WAIT},
+    /* uftrace's name for time off the processor. */
+    {"linux:schedule*", WAIT},
+    {"gcoOS_DeviceControl", IOCTL},
+    {"ioctl", IOCTL},
+    {"drmIoctl", IOCTL},
+    {"devctl", IOCTL},
+};
+
+static gboolean matches(const char *name, const char *pattern)
+{
+    for (; *pattern && *pattern == *name; pattern++) {
+        name++;
+        /* The C++ libraries put an inline namespace after std. */
+        if (*pattern == ':' && pattern[1] != ':' && *name == '_' && strstr(name, "::"))
+            name = strstr(name, "::") + 2;
+    }
+    /* Parameters, template arguments or a symbol's version may follow. */
+    return *pattern == '*' || (!*pattern && strchr("(<@", *name));
+}
+
+/* As gcoOS_Free, gcLinkShaders or _ModuleConstructor. */
+static gboolean is_internal(const char *name)
+{
+    if (*name == '_')
+        return g_ascii_isupper(name[1]) && g_ascii_islower(name[2]);
+    return g_str_has_prefix(name, "gc") && (name[2] == 'o' || g_ascii_isupper(name[2]));
+}
+
+static guint8 roles_of(const char *name)
+{
+    static const char *const interfaces[] = {"gl", "egl", "vk", "vg", "cl"};
+    guint8 roles = is_internal(name) ? RL_ROLE_DRIVER : 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(interfaces); i++)
+        if (*name == *interfaces[i] && g_str_has_prefix(name, interfaces[i]) &&
+            g_ascii_isupper(name[strlen(interfaces[i])]))
+            roles = RL_ROLE_API | RL_ROLE_DRIVER;
+    for (gsize i = 0; i < G_N_ELEMENTS(known); i++)
+        if (*name == *known[i].name && matches(name, known[i].name))
+            return roles | known[i].roles;
+    return roles;
+}
+
+guint8 *rl_names_roles(const RlNames *names)
+{
+    guint8 *roles = g_new0(guint8, rl_names_count(names) + 1);
+    for (guint32 number = 0; number < rl_names_count(names); number++)
+        roles[number] = roles_of(rl_names_get(names, number));
+    return roles;
+}

@@ -1,0 +1,122 @@
+#include "evidence.h"
+
+#include <rankline/roles.h>
+
+#define CHECKED_SWAPS 64U
+/* Fewer cannot show whether they are regular. */
+#define LEAST_HINTING_RECORDS 64U
+#define LEAST_REPEATS 16U
+
+guint32 rl_track_stretch_end(const RlTrack *track, guint32 first, gboolean listing)
+{
+    const gsize next = rl_column_search(&track->unfinished, sizeof(guint32), first);
+    if (next < track->unfinished.length)
+        return RL_ITEMS(&track->unfinished, guint32)[next];
+    guint32 end = track->n_records;
+    while (listing && end > first && rl_track_depth(track, end - 1) > rl_track_depth(track, end))
+        end--;
+    return end;
+}
+
+/* The roles of a block's calls together. Every capture pays for this, so it is inlined for the
+ * usual widths. */
+G_ALWAYS_INLINE static inline guint roles_between(const RlTrack *track, const guint8 *roles,
+                                                  guint32 place, guint32 end, guint width)
+{
+    guint all = 0;
+#pragma GCC unroll 8
+    for (; place < end; place++)
+        all |= roles[rl_packed_number(track->functions.data, width, place)];
+    return all;
+}
+
+typedef struct {
+    const RlTrack *track;
+    const guint8 *roles;
+    guint32 blocked_at;          /* the rank of the outermost open call that blocks, or RL_NONE */
+    guint32 swap, previous_swap; /* where the last two enter */
+    guint32 next_check;
+    RlEvidence evidence;
+} Scan;
+
+/* Where the outermost call of the driver that is open before `record` enters, or RL_NONE. */
+static guint32 find_driver_call(const Scan *scan, guint32 record)
+{
+    g_autofree guint32 *open = rl_track_find_enclosing(scan->track, record);
+    for (guint32 rank = 0; rank < rl_track_depth(scan->track, record); rank++)
+        if (scan->roles[rl_track_entered(scan->track, open[rank])] & RL_ROLE_DRIVER)
+            return open[rank];
+    return RL_NONE;
+}
+
+static void check_swaps(Scan *scan)
+{
+    if (find_driver_call(scan, scan->swap) < scan->previous_swap)
+        scan->evidence = MAX(scan->evidence, RL_EVIDENCE_HINT);
+    scan->next_check = scan->swap + scan->track->n_records / CHECKED_SWAPS;
+}
+
+static void scan_block(Scan *scan, guint32 first, guint32 place)
+{
+    const RlBlock *block = rl_track_block(scan->track, first);
+    guint32 twice = block->depth;
+    for (guint64 bits = block->enters; bits; bits &= bits - 1, twice += 2) {
+        const guint32 at = (guint32)__builtin_ctzll(bits), rank = twice - at;
+        const guint role = scan->roles[rl_track_function(scan->track, place++)];
+        if (scan->blocked_at == RL_NONE || rank <= scan->blocked_at)
+            scan->blocked_at = role & RL_ROLE_BLOCKS ? rank : RL_NONE;
+        else if (role & RL_ROLE_API)
+            scan->evidence = RL_EVIDENCE_PROOF;
+        if (role & RL_ROLE_SWAP && role & RL_ROLE_API) {
+            scan->previous_swap = scan->swap;
+            scan->swap = first + at;
+            if (scan->swap >= scan->next_check)
+                check_swaps(scan);
+        }
+    }
+}
+
+/* Without frames, a lost exit shows as an API call that never ends and keeps calling itself. */
+static gboolean holds_itself(const Scan *scan, guint32 end)
+{
+    const RlTrack *track = scan->track;
+    const guint32 enter = find_driver_call(scan, end);
+    guint32 repeats = 0;
+    if (enter == RL_NONE || !(scan->roles[rl_track_entered(track, enter)] & RL_ROLE_API))
+        return FALSE;
+    const guint32 function = rl_track_entered(track, enter), deepest = rl_track_depth(track, end);
+    for (guint32 record = enter + 1; record < MIN(end, enter + (1U << 16)); record++)
+        repeats += rl_track_depth(track, record + 1) > rl_track_depth(track, record) &&
+                   rl_track_depth(track, record) <= deepest &&
+                   rl_track_entered(track, record) == function;
+    return repeats >= LEAST_REPEATS;
+}
+
+RlEvidence rl_find_mixing(const RlCapture *capture, guint32 number, const guint8 *roles)
+{
+    const RlTrack *track = rl_capture_track(capture, number);
+    Scan scan = {track, roles, .blocked_at = RL_NONE};
+    guint known = 0;
+    for (guint32 function = 0; function < rl_names_count(&capture->facts->functions); function++)
+        known |= roles[function];
+    if (!(known & RL_ROLE_API))
+        return RL_EVIDENCE_NONE;
+    for (guint32 first = 0, place = 0, end;
+         known & (RL_ROLE_BLOCKS | RL_ROLE_SWAP) && first < track->n_records &&
+         scan.evidence != RL_EVIDENCE_PROOF;
+         first += RL_BLOCK_RECORDS, place = end) {
+        end = place + rl_count_bits(rl_track_block(track, first)->enters);
+        const guint all = track->function_width == 1   ? roles_between(track, roles, place, end, 1)
+                          : track->function_width == 2 ? roles_between(track, roles, place, end, 2)
+                                                       : roles_between(track, roles, place, end, 4);
+        if (scan.blocked_at != RL_NONE || all & (RL_ROLE_BLOCKS | RL_ROLE_SWAP))
+            scan_block(&scan, first, place);
+    }
+    if (track->n_records < LEAST_HINTING_RECORDS && scan.evidence != RL_EVIDENCE_PROOF)
+        return RL_EVIDENCE_NONE;
+    check_swaps(&scan);
+    if (scan.evidence == RL_EVIDENCE_NONE && !capture->facts->estimated &&
+        holds_itself(&scan, rl_track_real_end(track)))
+        return RL_EVIDENCE_HINT;
+    return scan.evidence;
+}

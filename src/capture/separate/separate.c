@@ -1,0 +1,189 @@
+/* Builds a capture with a track for each inferred thread. */
+#include <rankline/separate.h>
+
+#include <rankline/builder.h>
+#include <rankline/roles.h>
+
+#include "evidence.h"
+#include "grammar.h"
+#include "infer.h"
+
+const char *const rl_threads_words[] = {"separate", "recorded", NULL};
+
+typedef struct {
+    RlBuilder *builder;
+    const RlTrack *file;
+    guint32 exits;  /* of a listing, held back until it is known which is the outermost */
+    gint64 exit_ns; /* when the first call after the last of them begins */
+} Copier;
+
+/* A listing's lengths are estimated anew for each thread, by the listing's own rule. */
+static void release_exits(Copier *copier)
+{
+    for (; copier->exits > 0; copier->exits--)
+        rl_builder_put(copier->builder,
+                       copier->exits == 1 ? copier->exit_ns : copier->builder->last_ns, RL_LEAVE);
+}
+
+static void copy_listed(Copier *copier, const RlBatch *batch, guint32 first)
+{
+    const RlTrack *file = copier->file;
+    for (guint i = 0, call = 0; i < batch->count; i++) {
+        if (batch->enters >> i & 1) {
+            release_exits(copier);
+            rl_builder_put(copier->builder, batch->ticks[i], batch->functions[call++]);
+            continue;
+        }
+        copier->exits++;
+        copier->exit_ns = batch->ticks[i];
+        if (i + 1 == batch->count)
+            copier->exit_ns = rl_track_tick(
+                file, rl_track_record_of_place(file, rl_track_place(file, first + i)));
+    }
+}
+
+static void supply_exits(Copier *copier, const RlRun *run)
+{
+    RlBuilder *builder = copier->builder;
+    RlNotice *notice = rl_builder_notice(builder, RL_NOTICE_LOST_EXIT);
+    for (guint loss = 0; loss < run->losses; loss++) {
+        release_exits(copier);
+        rl_notice_count(notice, RL_AT_EVENT, run->first + 1);
+        rl_builder_abandon(builder, builder->last_ns);
+    }
+}
+
+static void copy_run(Copier *copier, RlRun *run)
+{
+    RlBuilder *builder = copier->builder;
+    RlBatch batch;
+    supply_exits(copier, run);
+    run->record = builder->track->n_records + copier->exits;
+    for (guint32 first = run->first; first < run[1].first; first += batch.count) {
+        rl_track_unpack(copier->file, first, run[1].first, &batch);
+        if (builder->capture->facts->estimated)
+            copy_listed(copier, &batch, first);
+        else
+            rl_builder_add(builder, &batch);
+    }
+}
+
+/* Closes what is open at the end of a stretch, as the file's reader did. */
+static void close_calls(Copier *copier, const RlRun *run)
+{
+    RlBuilder *builder = copier->builder;
+    const gint64 ns = rl_track_tick(copier->file, run->first - 1);
+    release_exits(copier);
+    while (builder->depth > 0 && !builder->error) {
+        if (builder->capture->facts->estimated)
+            rl_builder_put(builder, ns, RL_LEAVE);
+        else
+            rl_builder_abandon(builder, ns);
+    }
+}
+
+static void copy_marks(RlBuilder *builder, guint32 track, const RlColumn *from, RlColumn *to)
+{
+    for (gsize i = 0; i < from->length; i++)
+        rl_builder_need(builder, RL_APPEND(to, guint32,
+                                           rl_record_from_file(builder->capture, track,
+                                                               RL_ITEMS(from, guint32)[i])));
+}
+
+static void build_track(RlBuilder *builder, guint32 track, guint32 tracks, const RlJob *job)
+{
+    const RlColumn *runs = &builder->capture->facts->runs;
+    Copier copier = {builder, rl_capture_track(builder->capture->facts->recorded, 0), 0, 0};
+    /* Like any track's name this is data, the same in every language. */
+    g_autofree char *name = tracks > 1 ? g_strdup_printf("thread %u (inferred)", track + 1) : NULL;
+    rl_builder_begin_track(builder, name, FALSE);
+    for (gsize i = 0; i < runs->length && !builder->error && rl_job_pace(job, i, runs->length);
+         i++) {
+        RlRun *run = &RL_ITEMS(runs, RlRun)[i];
+        if (run->track == track)
+            copy_run(&copier, run);
+        else if (run->track == RL_NONE)
+            close_calls(&copier, run);
+    }
+    copy_marks(builder, track, &copier.file->gaps, &builder->track->gaps);
+    copy_marks(builder, track, &copier.file->flushes, &builder->track->flushes);
+}
+
+/* Numbers the tracks from the one with most records, and returns how many there are. */
+static guint32 order_tracks(const RlColumn *column)
+{
+    RlRun *runs = column->data;
+    guint32 sizes[RL_MAX_THREADS] = {0}, numbers[RL_MAX_THREADS] = {0}, count = 0;
+    for (gsize i = 0; i < column->length; i++)
+        if (runs[i].track != RL_NONE)
+            sizes[runs[i].track] += runs[i + 1].first - runs[i].first;
+    for (guint thread = 0; thread < RL_MAX_THREADS; thread++) {
+        count += sizes[thread] > 0;
+        for (guint other = 0; other < RL_MAX_THREADS; other++)
+            numbers[thread] +=
+                sizes[other] > sizes[thread] || (sizes[other] == sizes[thread] && other < thread);
+    }
+    for (gsize i = 0; i < column->length; i++)
+        if (runs[i].track != RL_NONE)
+            runs[i].track = numbers[runs[i].track];
+    return count;
+}
+
+/* Whether some exit closes another call than it did as recorded. If none does, one thread could
+ * have made all the calls. */
+static gboolean changes_nesting(const RlTrack *file, const RlColumn *runs)
+{
+    g_autofree guint8 *owners = g_new0(guint8, file->n_ranks + 1);
+    for (const RlRun *run = runs->data, *last = run + runs->length - 1; run < last; run++) {
+        if (run->losses > 0)
+            return TRUE;
+        for (guint32 record = run->first; run->track != RL_NONE && record < run[1].first;
+             record++) {
+            const guint32 before = rl_track_depth(file, record),
+                          after = rl_track_depth(file, record + 1);
+            if (after < before && owners[after] != run->track)
+                return TRUE;
+            owners[MIN(before, after)] = (guint8)run->track;
+        }
+    }
+    return FALSE;
+}
+
+static RlCapture *separate(RlCapture *recorded, const guint8 *roles, gboolean proven,
+                           const RlJob *job, GError **error)
+{
+    g_autoptr(RlBuilder) builder = rl_builder_new_inferred(recorded);
+    RlFacts *facts = builder->capture->facts;
+    if (!rl_infer_threads(recorded, roles, proven, &facts->runs, job, error))
+        return NULL;
+    if (facts->runs.length == 0 ||
+        (!proven && !changes_nesting(rl_capture_track(recorded, 0), &facts->runs)))
+        return rl_capture_ref(recorded);
+    const guint32 tracks = order_tracks(&facts->runs);
+    for (guint32 track = 0; track < tracks; track++)
+        build_track(builder, track, tracks, job);
+    if (tracks == 1 && facts->notices[RL_NOTICE_LOST_EXIT].count == 0)
+        return rl_capture_ref(recorded);
+    if (tracks > 1)
+        facts->notices[RL_NOTICE_THREADS_INFERRED].count = tracks;
+    g_clear_pointer(&facts->notices[RL_NOTICE_RANK_DRIFT].detail, g_free);
+    facts->notices[RL_NOTICE_RANK_DRIFT].count = 0;
+    return rl_job_check(job, error) ? rl_builder_finish(builder, error) : NULL;
+}
+
+RlCapture *rl_capture_with_threads(RlCapture *capture, RlThreadsMode mode, const RlJob *job,
+                                   GError **error)
+{
+    const RlFacts *facts = capture->facts;
+    const RlTrack *track = rl_capture_track(capture, 0);
+    if (facts->recorded)
+        return rl_capture_ref(mode == RL_THREADS_RECORDED ? facts->recorded : capture);
+    /* A file that knows its threads names their tracks. */
+    if (mode == RL_THREADS_RECORDED || capture->tracks->len > 1 || track->name)
+        return rl_capture_ref(capture);
+    g_autofree guint8 *roles = rl_names_roles(&facts->functions);
+    const RlEvidence evidence = rl_find_mixing(capture, 0, roles);
+    return evidence == RL_EVIDENCE_NONE
+               ? rl_capture_ref(capture)
+               : separate(capture, roles, evidence == RL_EVIDENCE_PROOF, job, error);
+}
