@@ -39,6 +39,12 @@ strict = cc.get_supported_arguments(
 gio = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
 maths = cc.find_library('m', required: false)
 archive = dependency('libarchive', include_type: 'system')
+codecs = [
+  dependency('zlib', include_type: 'system'),
+  dependency('liblzma', include_type: 'system'),
+  dependency('libzstd', include_type: 'system'),
+  cc.find_library('bz2', has_headers: 'bzlib.h'),
+]
 yajl = dependency('yajl', version: '>= 2', include_type: 'system')
 pango = dependency('pangocairo', include_type: 'system')
 cairo = [dependency('cairo-pdf', include_type: 'system'), dependency('cairo-svg', include_type: 'system')]

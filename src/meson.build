@@ -7,7 +7,7 @@ subdir('analysis')
 core_library = static_library('rankline-core', core_sources,
   c_args: strict,
   include_directories: headers,
-  dependencies: [gio, maths, archive, yajl, dependency('threads')],
+  dependencies: [gio, maths, archive, codecs, yajl, dependency('threads')],
 )
 core = declare_dependency(link_with: core_library, include_directories: headers, dependencies: [gio, maths])
 

@@ -306,10 +306,15 @@ static RlComparison *compare(RlSimulation before, RlSimulation after)
 static void check_compare(GRand *random)
 {
     const gint64 tick = pick(random, 2) ? RL_MS : 1;
-    const RlSimulation base = {RL_SHAPE_GLES, g_rand_int(random), 60000, tick, NULL};
-    const RlSimulation other = {RL_SHAPE_GLES, g_rand_int(random), 45000, tick, NULL};
-    const RlSimulation slower = {RL_SHAPE_GLES, g_rand_int(random), 45000, tick,
-                                 "gcoSTREAM_Upload"};
+    const RlSimulation base = {
+        .shape = RL_SHAPE_GLES, .seed = g_rand_int(random), .calls = 60000, .tick_ns = tick};
+    const RlSimulation other = {
+        .shape = RL_SHAPE_GLES, .seed = g_rand_int(random), .calls = 45000, .tick_ns = tick};
+    const RlSimulation slower = {.shape = RL_SHAPE_GLES,
+                                 .seed = g_rand_int(random),
+                                 .calls = 45000,
+                                 .tick_ns = tick,
+                                 .slower = "gcoSTREAM_Upload"};
     g_autoptr(RlComparison) same = compare(base, other);
     g_autoptr(RlComparison) worse = compare(base, slower);
     g_autoptr(RlComparison) better = compare(slower, base);

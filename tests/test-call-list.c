@@ -47,8 +47,9 @@ static void check_every_call_once(GRand *random)
 
 static void test_five_million_siblings(void)
 {
-    g_autoptr(RlCapture) capture =
-        rl_simulate(&(RlSimulation){RL_SHAPE_WIDE, 1, 5000001, RL_MS, NULL}, NULL);
+    g_autoptr(RlCapture) capture = rl_simulate(
+        &(RlSimulation){.shape = RL_SHAPE_WIDE, .seed = 1, .calls = 5000001, .tick_ns = RL_MS},
+        NULL);
     g_autoptr(RlCallList) top = rl_call_list_new(capture, RL_NO_CALL, FALSE, FALSE);
     g_autoptr(RlCallRow) parent = g_list_model_get_item(G_LIST_MODEL(top), 0);
     g_autoptr(RlCallList) groups = rl_call_list_open(top, parent);

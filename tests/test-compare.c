@@ -126,8 +126,8 @@ static RlCapture *play(GRand *random, const Program *program, Change change)
 
 static gboolean fails_gate(RlCapture *old, RlCapture *new)
 {
-    g_autoptr(RlFrames) old_frames = rl_frames_new(old, NULL, RL_NONE, NULL, NULL);
-    g_autoptr(RlFrames) new_frames = rl_frames_new(new, NULL, RL_NONE, NULL, NULL);
+    g_autoptr(RlFrames) old_frames = rl_frames_new(old, NULL, NULL, NULL);
+    g_autoptr(RlFrames) new_frames = rl_frames_new(new, NULL, NULL, NULL);
     const RlSubject subjects[] = {{old, rl_range_whole(old), old_frames},
                                   {new, rl_range_whole(new), new_frames}};
     g_autoptr(RlComparison) comparison = rl_comparison_new(&subjects[0], &subjects[1], NULL, NULL);
@@ -230,7 +230,7 @@ static void test_damage(void)
         const Program program = invent_program(random, cases[i].traits, 1);
         g_autoptr(RlCapture) capture = play(random, &program, SAME);
         capture->facts->notices[cases[i].kind].count = cases[i].count;
-        g_autoptr(RlFrames) frames = rl_frames_new(capture, NULL, RL_NONE, NULL, NULL);
+        g_autoptr(RlFrames) frames = rl_frames_new(capture, NULL, NULL, NULL);
         const RlSubject subject = {capture, rl_range_whole(capture), frames};
         g_autoptr(RlComparison) comparison = rl_comparison_new(&subject, &subject, NULL, NULL);
         g_autoptr(GError) error = NULL;

@@ -129,8 +129,10 @@ static void check_boxes_and_hits(GRand *random)
 
 static void check_panning_does_not_shimmer(GRand *random)
 {
-    g_autoptr(RlCapture) capture =
-        rl_simulate(&(RlSimulation){RL_SHAPE_GLES, g_rand_int(random), 30000, RL_MS, NULL}, NULL);
+    g_autoptr(RlCapture) capture = rl_simulate(
+        &(RlSimulation){
+            .shape = RL_SHAPE_GLES, .seed = g_rand_int(random), .calls = 30000, .tick_ns = RL_MS},
+        NULL);
     g_autoptr(RlScene) scene =
         scene_for(capture, "rankline file --from 100ms --to 400ms --highlight Upload");
     RlBox before[COLUMNS], after[COLUMNS];
@@ -240,8 +242,8 @@ static void test_names_stay_text(void)
 static void test_vector_pictures_stay_small(void)
 {
     for (RlShape shape = RL_SHAPE_GLES; shape <= RL_SHAPE_MANY; shape++) {
-        g_autoptr(RlCapture) capture =
-            rl_simulate(&(RlSimulation){shape, 1, 300000, 1, NULL}, NULL);
+        g_autoptr(RlCapture) capture = rl_simulate(
+            &(RlSimulation){.shape = shape, .seed = 1, .calls = 300000, .tick_ns = 1}, NULL);
         g_autoptr(RlScene) scene = scene_for(capture, "rankline file --axis order");
         for (guint zoom = 0; zoom < 3; zoom++, rl_scene_zoom(scene, 0.5, 14)) {
             g_autoptr(GString) svg =

@@ -137,6 +137,30 @@ static void test_public_traces(void)
     }
 }
 
+static void test_threads(void)
+{
+    if (!have_samples())
+        return;
+    assert_prints(
+        "ln -s $RL_SAMPLES/captures/threads t; for name in alone sleeper three lost-exit; do "
+        "rankline-cli frames t/$name.database.xz --explain 17 --csv >$name.why; rankline-cli frames t/$name.database.xz --csv >$name.frames;"
+        "rankline-cli info t/$name.database.xz --json | grep -Eo '\"calls\": [0-9]+, |kind\": \"[a-z-]+' | tr -d '\\n'; echo; done 2>&-",
+        "\n\"calls\": 30416, \"calls\": 282, kind\": \"threads-inferred\n"
+        "\"calls\": 30415, \"calls\": 282, \"calls\": 50, kind\": \"threads-inferred\n\"calls\": 30416, kind\": \"lost-exit\n");
+    assert_prints(
+        "cmp alone.why sleeper.why && cmp alone.frames sleeper.frames && cmp alone.frames lost-exit.frames && sed -n 2p three.why",
+        "glLinkProgram");
+}
+
+static void test_gate(void)
+{
+    if (have_samples())
+        assert_prints(
+            "for p in phase scenes hitch scattered; do rankline-cli diff $RL_SAMPLES/captures/diff/$p-before.database.xz "
+            "$RL_SAMPLES/captures/diff/$p-after.database.xz --fail-above 5 >out 2>&1; printf $?; done",
+            "2222");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -145,5 +169,7 @@ int main(int argc, char **argv)
     g_test_add_func("/samples/agrees-with-uftrace", test_agrees_with_uftrace);
     g_test_add_func("/samples/gles-answers", test_gles_answers);
     g_test_add_func("/samples/public-traces", test_public_traces);
+    g_test_add_func("/samples/threads", test_threads);
+    g_test_add_func("/samples/gate", test_gate);
     return g_test_run();
 }

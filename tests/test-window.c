@@ -14,8 +14,9 @@ static char *write_simulated(const char *name, RlSimulation simulation)
 
 static RlWindow *open_gles(guint32 seed)
 {
-    g_autofree char *path =
-        write_simulated("gles.database", (RlSimulation){RL_SHAPE_GLES, seed, 50000, RL_MS, NULL});
+    g_autofree char *path = write_simulated(
+        "gles.database",
+        (RlSimulation){.shape = RL_SHAPE_GLES, .seed = seed, .calls = 50000, .tick_ns = RL_MS});
     return driver_open(path);
 }
 
@@ -113,8 +114,9 @@ static void test_search_note_and_reopen(void)
     const double from = scene_of(window)->from;
     driver_close(window);
 
-    g_autofree char *renamed =
-        write_simulated("renamed", (RlSimulation){RL_SHAPE_GLES, 3, 50000, RL_MS, NULL});
+    g_autofree char *renamed = write_simulated(
+        "renamed",
+        (RlSimulation){.shape = RL_SHAPE_GLES, .seed = 3, .calls = 50000, .tick_ns = RL_MS});
     window = driver_open(renamed);
     g_assert_cmpfloat_with_epsilon(scene_of(window)->from, from, 1000);
     g_assert_cmpstr(rl_scene_selected_note(scene_of(window))->text, ==, "<b>slow & \"why\"");
@@ -161,10 +163,15 @@ static void assert_named(GtkWidget *widget)
 
 static void test_pages(void)
 {
-    g_autofree char *faster =
-        write_simulated("faster", (RlSimulation){RL_SHAPE_GLES, 5, 50000, RL_MS, NULL});
-    g_autofree char *slower = write_simulated(
-        "slower", (RlSimulation){RL_SHAPE_GLES, 6, 50000, RL_MS, "gcoSTREAM_Upload"});
+    g_autofree char *faster = write_simulated(
+        "faster",
+        (RlSimulation){.shape = RL_SHAPE_GLES, .seed = 5, .calls = 50000, .tick_ns = RL_MS});
+    g_autofree char *slower =
+        write_simulated("slower", (RlSimulation){.shape = RL_SHAPE_GLES,
+                                                 .seed = 6,
+                                                 .calls = 50000,
+                                                 .tick_ns = RL_MS,
+                                                 .slower = "gcoSTREAM_Upload"});
     g_autofree char *compare = g_strconcat("view.compare-with::file://", faster, NULL);
     RlWindow *window = driver_open(slower);
     xdotool(window, "key alt+2");
@@ -280,8 +287,8 @@ static void test_empty_failure_and_paste(void)
 
 static void test_deep_calls_reroot_the_tree(void)
 {
-    g_autofree char *path =
-        write_simulated("deep", (RlSimulation){RL_SHAPE_DEEP, 1, 3000, 1, NULL});
+    g_autofree char *path = write_simulated(
+        "deep", (RlSimulation){.shape = RL_SHAPE_DEEP, .seed = 1, .calls = 3000, .tick_ns = 1});
     RlWindow *window = driver_open(path);
     rl_state_select(state_of(window), (RlCallRef){0, 190, 0}, TRUE);
     WAIT_FOR(shows_text(window, "Showing the calls inside"));
@@ -294,8 +301,8 @@ static void test_deep_calls_reroot_the_tree(void)
 
 static void test_self_time_of_a_wide_call(void)
 {
-    g_autofree char *path =
-        write_simulated("wide", (RlSimulation){RL_SHAPE_WIDE, 1, 30000, 1, NULL});
+    g_autofree char *path = write_simulated(
+        "wide", (RlSimulation){.shape = RL_SHAPE_WIDE, .seed = 1, .calls = 30000, .tick_ns = 1});
     RlWindow *window = driver_open(path);
     const RlCapture *capture = scene_of(window)->capture;
     const RlCallRef root = {0, 0, 0};

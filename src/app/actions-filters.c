@@ -37,6 +37,30 @@ static void set_track(RlOptions *options, const char *track)
     }
 }
 
+static void set_waits(RlOptions *options, const char *names)
+{
+    g_strfreev(options->wait);
+    options->wait = *names ? g_regex_split_simple("\\s*;\\s*", names, 0, 0) : NULL;
+}
+
+static void set_threads(RlOptions *options, const char *word)
+{
+    replace(&options->threads, word);
+    replace(&options->track, NULL);
+    g_clear_pointer(&options->collapse, g_strfreev);
+}
+
+static void choose_waits(GSimpleAction *action, GVariant *names, gpointer state)
+{
+    rl_state_rebuild(state, set_waits, g_variant_get_string(names, NULL));
+}
+
+static void choose_threads(GSimpleAction *action, GVariant *recorded, gpointer state)
+{
+    g_simple_action_set_state(action, recorded);
+    rl_state_rebuild(state, set_threads, rl_threads_words[g_variant_get_boolean(recorded)]);
+}
+
 static void clear_filter(RlOptions *options, const char *unused)
 {
     g_clear_pointer(&options->hide, g_strfreev);
@@ -93,6 +117,8 @@ void rl_actions_add_filters(RlState *state)
         RL_ACTION("hide", hide, "s"),
         RL_ACTION("max-rank", limit_rank, "s"),
         RL_ACTION("marker", choose_marker, "s"),
+        RL_ACTION("wait", choose_waits, "s"),
+        {.name = "as-recorded", .state = "false", .change_state = choose_threads},
         RL_ACTION("show-all", show_all, NULL),
         RL_ACTION("use-selected", use_selected, "s"),
     };

@@ -51,8 +51,12 @@ static RlScene *prepare_other(const RlScene *scene, const Request *request, cons
         own.track ? rl_capture_track(scene->capture, scene->filter.track)->name : NULL;
     const char *id = thread ? g_strrstr(thread, " (") : NULL;
     g_autofree char *track = id ? g_strndup(thread, (gsize)(id - thread)) : g_strdup(thread);
-    const RlOptions shared = {
-        .track = track, .hide = own.hide, .max_rank = own.max_rank, .marker = own.marker};
+    const RlOptions shared = {.track = track,
+                              .hide = own.hide,
+                              .max_rank = own.max_rank,
+                              .marker = own.marker,
+                              .threads = own.threads,
+                              .wait = own.wait};
     return capture ? rl_scene_new(capture, title, &shared, RL_WITH_FRAMES, job, error) : NULL;
 }
 
@@ -83,7 +87,8 @@ static void describe_sides(const Compare *self)
     gtk_label_set_text(rl_panel_get(&self->panel, "sides"), text->str);
     for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++) {
         const RlNotice *notice = &self->other->source->facts->notices[kind];
-        if (notice->count > 0 && kind != RL_NOTICE_NOT_SHOWN) {
+        if (notice->count > 0 && kind != RL_NOTICE_NOT_SHOWN &&
+            kind != RL_NOTICE_THREADS_INFERRED) {
             g_autofree char *message = rl_notice_message(kind, notice);
             g_autoptr(GError) warning =
                 g_error_new(RL_ERROR, RL_ERROR_UNREADABLE, "%s: %s", self->other->title, message);

@@ -55,8 +55,7 @@ static void show_call(const Details *self)
                       .text,
                   rl_count_text(state->same_calls->count).text);
     g_autofree char *stack = stack_markup(capture, call);
-    g_autofree char *record =
-        g_strdup_printf("@%u", rl_record_to_source(capture, call.track, enter));
+    g_autofree char *record = g_strdup_printf("@%u", rl_record_number(capture, call.track, enter));
     set_row(self, "name", rl_call_name(capture, call));
     set_row(
         self, "timestamp",

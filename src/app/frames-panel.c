@@ -49,6 +49,11 @@ static void on_marker_entered(Frames *self)
                                gtk_editable_get_text(self->marker));
 }
 
+static void on_waits_entered(Frames *self, GtkEditable *entry)
+{
+    gtk_widget_activate_action(self->panel.root, "view.wait", "s", gtk_editable_get_text(entry));
+}
+
 static void on_budget_entered(Frames *self)
 {
     RlState *state = self->panel.state;
@@ -95,6 +100,7 @@ void rl_frames_panel_new(RlState *state, GtkBox *box)
                                           _("Why the frame was slow"), NULL, NULL);
     RL_CONNECT(self, rl_panel_get(&self->panel, "worst"), "clicked", on_worst);
     RL_CONNECT(self, self->marker, "activate", on_marker_entered);
+    RL_CONNECT(self, rl_panel_get(&self->panel, "waits"), "activate", on_waits_entered);
     RL_CONNECT(self, self->budget, "activate", on_budget_entered);
     rl_panel_start(&self->panel);
 }

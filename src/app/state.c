@@ -262,10 +262,12 @@ static void take_rebuilt(gpointer owner, gpointer result, const GError *error)
         return;
     }
     /* These belong to the unfiltered capture, and may have changed while the work ran. */
-    GArray *notes = scene->notes;
-    scene->notes = state->scene->notes;
-    state->scene->notes = notes;
-    scene->counters = g_steal_pointer(&state->scene->counters);
+    if (scene->source == state->scene->source) {
+        GArray *notes = scene->notes;
+        scene->notes = state->scene->notes;
+        state->scene->notes = notes;
+        scene->counters = g_steal_pointer(&state->scene->counters);
+    }
     scene->time = state->scene->time;
     rl_state_set_scene(state, scene);
 }

@@ -79,6 +79,8 @@ RlScene *rl_command_open(RlCommand *command, guint n, RlSceneParts parts, GError
     RlScene *scene =
         rl_scene_new(capture, title, &command->options, parts, rl_terminal_job(), error);
     rl_terminal_print_notices(scene ? scene->source : capture, command->files[n]);
+    if (scene && scene->counters && scene->counters->remark)
+        rl_terminal_note(scene->counters->remark, NULL);
     return scene;
 }
 

@@ -10,9 +10,7 @@ gboolean rl_command_counters(RlCommand *command, GError **error)
         return FALSE;
     const RlSubject subject = rl_scene_subject(scene, &scene->asked);
     g_autoptr(RlTable) table = rl_counters_table(scene->counters, &subject, rl_terminal_job());
-    /* JSON and CSV have no place for a caption. */
-    g_autofree char *remark = g_steal_pointer(&table->caption);
-    if (remark)
-        rl_terminal_note(remark, NULL);
+    /* It went to standard error, as JSON and CSV have no place for a caption. */
+    g_clear_pointer(&table->caption, g_free);
     return rl_command_print(command, table, error);
 }

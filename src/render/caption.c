@@ -106,7 +106,9 @@ static char *describe_selection(const RlScene *scene)
 
 static char *describe_notices(const RlFacts *facts)
 {
-    const guint count = rl_facts_count_notices(facts);
+    /* Inferred threads have a remark of their own. */
+    const guint count =
+        rl_facts_count_notices(facts) - (facts->notices[RL_NOTICE_THREADS_INFERRED].count > 0);
     return count ? g_strdup_printf(
                        ngettext(
                            "The capture was read with %u warning; rankline-cli info shows it.",
@@ -124,6 +126,11 @@ GStrv rl_caption_remarks(const RlPicture *picture, gboolean rows_left_out)
         g_strdup(scene->capture->facts->estimated
                      ? _("Read from a listing, which has no exits: every length is an estimate.")
                      : NULL),
+        g_strdup(
+            scene->capture->facts->notices[RL_NOTICE_THREADS_INFERRED].count > 0
+                ? _("The file has no thread ids: its threads are inferred from the order of the calls.")
+                : NULL),
+        g_strdup(picture->kind == RL_PICTURE_FLAME ? rl_stacks_remark(scene->capture) : NULL),
         rl_filter_describe(&scene->filter, scene->capture),
         g_strdup(rows_left_out ? _("Further rows do not fit in the picture.") : NULL),
         scene->search && picture->kind != RL_PICTURE_COMPARISON ? describe_search(scene) : NULL,

@@ -20,12 +20,11 @@ int rl_export_format_for(const char *path, RlExportFormat first, RlExportFormat 
     return -1;
 }
 
-static gboolean write_database(const RlPicture *picture, RlOutput *output, const RlJob *job,
-                               GError **error)
+static gboolean write_track(const RlCapture *capture, const RlRange *range, RlOutput *output,
+                            const RlJob *job, GError **error)
 {
-    const RlCapture *capture = picture->scene->capture;
     const guint32 track = rl_capture_first_track(capture);
-    const RlRecords records = rl_range_records(capture, &picture->range, track);
+    const RlRecords records = rl_range_records(capture, range, track);
     if (rl_capture_count_tracks(capture) > 1)
         g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID,
                             _("A profile.database holds one track. Choose one first (--track)."));
@@ -34,10 +33,34 @@ static gboolean write_database(const RlPicture *picture, RlOutput *output, const
         g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID,
                             _("There are no calls in this range."));
     else {
-        rl_write_database(output, capture, track, &picture->range, job);
+        rl_write_database(output, capture, track, range, job);
         return TRUE;
     }
     return FALSE;
+}
+
+static RlMark mark_in_file(const RlCapture *capture, RlMark mark)
+{
+    const guint32 record = mark.at > 0 ? rl_record_number(capture, mark.track, mark.record) : 0;
+    mark.track = 0;
+    return rl_mark_move(capture->facts->recorded, mark, record);
+}
+
+/* The format cannot hold threads apart, so inferred ones are written as they were recorded. */
+static gboolean write_database(const RlPicture *picture, RlOutput *output, const RlJob *job,
+                               GError **error)
+{
+    const RlCapture *capture = picture->scene->capture;
+    if (!capture->facts->recorded || rl_capture_count_tracks(capture) <= 1)
+        return write_track(capture, &picture->range, output, job, error);
+    g_autoptr(RlCapture) mixed =
+        rl_filter_apply(&picture->scene->filter, capture->facts->recorded, job, error);
+    if (!mixed)
+        return FALSE;
+    const RlRange range =
+        rl_range_from_source(mixed, (RlRange){mark_in_file(capture, picture->range.from),
+                                              mark_in_file(capture, picture->range.to)});
+    return write_track(mixed, &range, output, job, error);
 }
 
 static gboolean write_folded(const RlExport *export, RlOutput *output, const RlJob *job,

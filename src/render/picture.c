@@ -112,11 +112,6 @@ static int paint_picture(RlPainter *painter, const RlPicture *picture, cairo_sur
     for (char **remark = remarks; *remark; remark++)
         y += rl_paint_paragraph(painter, painter->theme->faint, MARGIN, y, width, FALSE, *remark) +
              3;
-    const char *on_async =
-        picture->kind == RL_PICTURE_FLAME ? rl_stacks_remark(picture->scene->capture) : NULL;
-    if (on_async)
-        y += rl_paint_paragraph(painter, painter->theme->faint, MARGIN, y, width, FALSE, on_async) +
-             3;
     cairo_destroy(cr);
     return y + MARGIN - 4;
 }
