@@ -219,7 +219,8 @@ static void check_anchors(GRand *random)
                                      pick(random, rl_capture_track(capture, 1)->n_records - 4));
         g_autofree char *anchor = g_strdup_printf("@%u", record);
         g_autofree char *note = g_strdup_printf("@%u=here", record);
-        g_autofree char *range = g_strdup_printf("@%u..@%u.5=there", record, record + 90);
+        g_autofree char *range = g_strdup_printf(
+            "@%u..@%u.5=there", record, MIN(record + 90, rl_count_file_records(capture, 0) - 1));
         RlOptions options = {.select = anchor, .notes = (char *[]){note, range, NULL}};
         g_autoptr(RlScene) scene = scene_of(capture, &options);
         options.threads = (char *)"recorded";

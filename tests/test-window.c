@@ -270,7 +270,7 @@ static void test_empty_failure_and_paste(void)
     RlWindow *window = driver_open(NULL);
     g_assert_true(shows_text(window, "Drop a profile.database"));
     g_autoptr(GString) nothing = g_string_new(NULL);
-    g_autofree char *path = test_path("empty", nothing);
+    g_autofree char *path = test_path("empty.database", nothing);
     g_autoptr(GFile) file = g_file_new_for_path(path);
     rl_window_open(window, file, NULL);
     WAIT_FOR(shows_text(window, "Cannot Open empty") && shows_text(window, "probably killed"));
