@@ -1,9 +1,11 @@
 headers = include_directories('../include')
 
 core_sources = []
+subdir('base')
 subdir('capture')
 subdir('formats')
 subdir('analysis')
+subdir('view')
 core_library = static_library('rankline-core', core_sources,
   c_args: strict,
   include_directories: headers,
@@ -11,15 +13,10 @@ core_library = static_library('rankline-core', core_sources,
 )
 core = declare_dependency(link_with: core_library, include_directories: headers, dependencies: [gio, maths])
 
-render_library = static_library('rankline-render',
-  files(
-    'render/axis.c', 'render/boxes.c', 'render/caption.c', 'render/counter-lane.c',
-    'render/export.c', 'render/layout.c', 'render/legend.c', 'render/options.c',
-    'render/overlays.c', 'render/overview.c', 'render/paint-boxes.c', 'render/paint-flame.c',
-    'render/paint-text.c', 'render/painter.c', 'render/picture.c', 'render/report.c',
-    'render/ruler.c', 'render/scene-describe.c', 'render/scene-parse.c', 'render/scene.c',
-    'render/store.c', 'render/timeline.c',
-  ),
+render_sources = []
+subdir('render')
+subdir('export')
+render_library = static_library('rankline-render', render_sources,
   c_args: strict,
   dependencies: [core, pango, cairo],
 )

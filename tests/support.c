@@ -2,7 +2,7 @@
 
 #include <glib/gstdio.h>
 #include <locale.h>
-#include <rankline/walk.h>
+#include <rankline/capture/walk.h>
 
 const char *const test_names[N_NAMES] = {
     "glDraw",     "glClear",        "gcoOS_Allocate", "gcoOS_AllocateMemory",
@@ -151,7 +151,7 @@ char *outline(const RlCapture *capture, gint64 unit)
         g_string_append(text, text->len && walk.track->n_records ? " | " : "");
         for (RlStep step = rl_walk_start(&walk); rl_walk_next(&walk, &step);) {
             const RlCall *call =
-                rl_capture_call(capture, rl_call_at_spot(capture, rl_walk_spot(&walk, &step)));
+                rl_capture_call(capture, rl_call_from_record(capture, rl_walk_call(&walk, &step)));
             const gboolean leaf = call->leave == call->enter + 1;
             if (step.enters)
                 g_string_append_printf(text, "%s[%" G_GINT64_FORMAT ",%" G_GINT64_FORMAT "]%s",

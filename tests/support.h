@@ -1,9 +1,9 @@
 /* What the tests share: a database writer of their own, and a naive model to check against. */
 #pragma once
 
-#include <rankline/load.h>
-#include <rankline/range.h>
-#include <rankline/write.h>
+#include <rankline/capture/range.h>
+#include <rankline/formats/load.h>
+#include <rankline/formats/write.h>
 
 #define T0 (5000 * RL_SECOND)
 #define N_NAMES 8

@@ -1,9 +1,9 @@
-#include <rankline/compare.h>
-#include <rankline/counters.h>
-#include <rankline/filter.h>
-#include <rankline/search.h>
-#include <rankline/stacks.h>
-#include <rankline/stats.h>
+#include <rankline/analysis/compare.h>
+#include <rankline/analysis/counters.h>
+#include <rankline/analysis/search.h>
+#include <rankline/analysis/stacks.h>
+#include <rankline/analysis/stats.h>
+#include <rankline/capture/filter.h>
 
 #include "simulate.h"
 #include "support.h"

@@ -1,8 +1,8 @@
 /* The regression gate, against simulated programs whose truth is known. With --verbose it prints
  * its rates of false alarms and misses. */
 #include <math.h>
-#include <rankline/builder.h>
-#include <rankline/compare.h>
+#include <rankline/analysis/compare.h>
+#include <rankline/capture/builder.h>
 
 #include "shell.h"
 

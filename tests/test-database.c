@@ -1,4 +1,4 @@
-#include <rankline/frames.h>
+#include <rankline/analysis/frames.h>
 #include <unistd.h>
 
 #include "support.h"
@@ -248,7 +248,7 @@ static void test_cancelling(void)
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     g_autoptr(GError) error = NULL;
     g_assert_null(rl_load_bytes(bytes, RL_LISTING_AUTO,
-                                &(RlJob){cancellable, cancel_halfway, cancellable}, &error));
+                                &(RlProgress){cancellable, cancel_halfway, cancellable}, &error));
     g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
@@ -264,7 +264,7 @@ static void test_a_file_that_shrinks(void)
     g_autofree char *path = test_path("shrinking", naive->bytes);
     g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autoptr(RlCapture) capture =
-        rl_load_file(file, RL_LISTING_AUTO, &(RlJob){NULL, shrink, path}, NULL);
+        rl_load_file(file, RL_LISTING_AUTO, &(RlProgress){NULL, shrink, path}, NULL);
     g_assert_cmpuint(capture->n_calls, >, 130000);
     g_assert_cmpuint(capture->n_calls, <, naive->calls->len);
 }

@@ -1,8 +1,8 @@
 /* What only size brings out: second threads, wide numbers, and searches that skip. */
-#include <rankline/filter.h>
-#include <rankline/stacks.h>
-#include <rankline/stats.h>
-#include <rankline/walk.h>
+#include <rankline/analysis/stacks.h>
+#include <rankline/analysis/stats.h>
+#include <rankline/capture/filter.h>
+#include <rankline/capture/walk.h>
 #include <sched.h>
 
 #include "support.h"
@@ -87,10 +87,10 @@ typedef struct {
 } Seen;
 
 static void append_steps(GArray *steps, const RlCapture *capture, const RlRange *range,
-                         RlShare share)
+                         RlWalkSlice share)
 {
     g_auto(RlWalk) walk;
-    rl_walk_init_share(&walk, capture, 0, range, share, NULL);
+    rl_walk_init_slice(&walk, capture, 0, range, share, NULL);
     for (RlStep step = rl_walk_start(&walk); rl_walk_next(&walk, &step);)
         if (share.number == 0 || step.record >= walk.records.first)
             g_array_append_vals(steps,
@@ -105,8 +105,8 @@ static void check_shares_make_up_the_walk(GRand *random)
     const RlRange range = random_range(random, naive->capture);
     g_autoptr(GArray) whole = g_array_new(FALSE, FALSE, sizeof(Seen));
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Seen));
-    append_steps(whole, naive->capture, &range, (RlShare){0, 1});
-    for (RlShare share = {0, 2 + pick(random, 9)}; share.number < share.count; share.number++)
+    append_steps(whole, naive->capture, &range, (RlWalkSlice){0, 1});
+    for (RlWalkSlice share = {0, 2 + pick(random, 9)}; share.number < share.count; share.number++)
         append_steps(pieces, naive->capture, &range, share);
     g_assert_cmpmem(pieces->data, pieces->len * sizeof(Seen), whole->data,
                     whole->len * sizeof(Seen));
@@ -246,21 +246,21 @@ static void test_cancelling_stops_both_threads(void)
     g_autoptr(Naive) naive = naive_new(random, 4 * LARGE);
     const RlRange whole = rl_range_whole(naive->capture);
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
-    const RlJob job = {cancellable, cancel_at_once, cancellable};
+    const RlProgress progress = {cancellable, cancel_at_once, cancellable};
     g_autoptr(GError) error = NULL;
-    g_assert_null(rl_flame_new(naive->capture, &whole, RL_WEIGHT_TIME, FALSE, &job, &error));
+    g_assert_null(rl_flame_new(naive->capture, &whole, RL_WEIGHT_TIME, FALSE, &progress, &error));
     g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 
     g_cancellable_reset(cancellable);
     RlOutput *output = open_output();
-    rl_write_chrome(output, naive->capture, &whole, FALSE, &job);
+    rl_write_chrome(output, naive->capture, &whole, FALSE, &progress);
     g_autoptr(GString) json = finish_output(output);
     g_autoptr(RlCapture) part = load_string(json);
     g_assert_cmpuint(part->n_calls, <, naive->capture->n_calls / 2);
 
     g_cancellable_reset(cancellable);
     g_autoptr(GBytes) bytes = g_bytes_new_static(naive->bytes->str, naive->bytes->len);
-    g_assert_null(rl_load_bytes(bytes, RL_LISTING_AUTO, &job, NULL));
+    g_assert_null(rl_load_bytes(bytes, RL_LISTING_AUTO, &progress, NULL));
 }
 
 int main(int argc, char **argv)

@@ -1,6 +1,6 @@
-#include <rankline/filter.h>
-#include <rankline/fold.h>
-#include <rankline/walk.h>
+#include <rankline/capture/filter.h>
+#include <rankline/capture/fold.h>
+#include <rankline/capture/walk.h>
 
 #include "support.h"
 

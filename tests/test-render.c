@@ -1,6 +1,6 @@
 #include <math.h>
-#include <rankline/picture.h>
-#include <rankline/store.h>
+#include <rankline/export/picture.h>
+#include <rankline/view/store.h>
 
 #include "simulate.h"
 #include "support.h"
@@ -79,7 +79,7 @@ static void check_switching_axes(GRand *random)
 static int boxes_of(const RlLayout *layout, guint32 rank, RlBox *boxes)
 {
     guint32 edges[COLUMNS + 1];
-    rl_columns_edges(&layout->columns, &layout->scene->axis, 0, edges);
+    rl_columns_first_records(&layout->columns, &layout->scene->axis, 0, edges);
     return rl_timeline_boxes(layout->scene, &layout->columns, edges, 0, rank, boxes);
 }
 

@@ -1,5 +1,5 @@
 /* Checks the sample captures and public traces in $RL_SAMPLES, and is skipped without them. */
-#include <rankline/stats.h>
+#include <rankline/analysis/stats.h>
 
 #include "shell.h"
 

@@ -1,6 +1,6 @@
 /* Telling threads apart, against the simulator's truth. */
-#include <rankline/scene.h>
-#include <rankline/walk.h>
+#include <rankline/capture/walk.h>
+#include <rankline/view/scene.h>
 #include <simulate.h>
 
 #include "shell.h"

@@ -60,7 +60,7 @@ static void test_tracks_and_extras(void)
     assert_notices(capture, "not-shown=1");
     g_assert_cmpstr(rl_capture_track(capture, 0)->name, ==, "render (18446744073709551615)");
     g_assert_true(rl_capture_track(capture, 1)->async);
-    g_assert_cmpstr(rl_call_args(capture, (RlCallSpot){0, 0}), ==,
+    g_assert_cmpstr(rl_call_args(capture, (RlCallRecord){0, 0}), ==,
                     "{\"n\": [1, {\"k\": null}], \"ts\": \"x\"} {\"r\": true}");
     const RlSeries *series = capture->facts->series->pdata[0];
     g_assert_cmpstr(series->name, ==, "heap used (p)");

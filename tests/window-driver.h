@@ -1,7 +1,7 @@
 /* Drives a real window with xdotool's keys and pointer, and waits for what should follow. */
 #pragma once
 
-#include <rankline/timeline.h>
+#include <rankline/render/timeline.h>
 
 #include "support.h"
 #include "window.h"

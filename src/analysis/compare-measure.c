@@ -1,7 +1,7 @@
 /* Measures two runs: batch by batch of frames or, without frames, call by call. */
 #include <math.h>
-#include <rankline/stats.h>
-#include <rankline/walk.h>
+#include <rankline/analysis/stats.h>
+#include <rankline/capture/walk.h>
 
 #include "compare-private.h"
 
@@ -19,10 +19,11 @@ static guint32 count_functions(const RlRun *run)
 }
 
 /* Returns the totals, which the caller frees. */
-static RlTotals *add_totals(RlRun *run, const RlRange *range, const RlJob *job)
+static RlTotals *add_totals(RlRun *run, const RlRange *range, const RlProgress *progress)
 {
-    RlTotals *totals = rl_totals_compute(run->subject->capture, range,
-                                         &(RlGrouping){.waits = run->subject->frames->waits}, job);
+    RlTotals *totals =
+        rl_totals_compute(run->subject->capture, range,
+                          &(RlGrouping){.waits = run->subject->frames->waits}, progress);
     const double share = 1.0 / MAX(run->frames, 1);
     run->duration_ns += (double)rl_range_duration(range) * share;
     for (guint32 i = 0, count = count_functions(run); i < count; i++) {
@@ -55,10 +56,10 @@ static void uncount_open_calls(RlRun *run, const RlRange *range)
 static void measure_frames(RlRun *run)
 {
     const guint32 count = count_functions(run);
-    const RlJob quiet = {.cancellable = run->job.cancellable};
+    const RlProgress quiet = {.cancellable = run->progress.cancellable};
     run->observations = g_try_new0(gint64, (gsize)count * run->batches + 1);
-    for (guint batch = 0;
-         run->observations && batch < run->batches && rl_job_step(&run->job, batch, run->batches);
+    for (guint batch = 0; run->observations && batch < run->batches &&
+                          rl_progress_step(&run->progress, batch, run->batches);
          batch++) {
         const guint32 first = run->frames * batch / run->batches;
         const guint32 end = run->frames * (batch + 1) / run->batches;
@@ -129,7 +130,7 @@ static void sample_track(const RlRun *run, guint32 track, Sampler *samplers)
 {
     const guint8 *waits = run->subject->frames->waits;
     g_auto(RlWalk) walk;
-    rl_walk_init(&walk, run->subject->capture, track, &run->subject->range, &run->job);
+    rl_walk_init(&walk, run->subject->capture, track, &run->subject->range, &run->progress);
     g_autofree gint64 *busy = g_new0(gint64, walk.track->n_ranks + 2);
     gint64 last_ns = walk.start_ns;
     guint32 depth = 0, open_waits = 0;
@@ -149,7 +150,7 @@ static void measure_calls(RlRun *run)
 {
     const RlCapture *capture = run->subject->capture;
     const guint32 count = count_functions(run);
-    g_free(add_totals(run, &run->subject->range, &run->job));
+    g_free(add_totals(run, &run->subject->range, &run->progress));
     gsize room = 0;
     for (guint32 i = 0; i < count; i++) {
         RlFigures *figures = &run->functions[i];
@@ -175,7 +176,7 @@ static void measure_calls(RlRun *run)
     for (guint32 track = 0; track < capture->tracks->len; track++)
         if (!rl_capture_track(capture, track)->async)
             sample_track(run, track, samplers);
-    for (guint32 i = 0; i < count && rl_job_pace(&run->job, i, count); i++) {
+    for (guint32 i = 0; i < count && rl_progress_pace(&run->progress, i, count); i++) {
         run->functions[i].jitter = samplers[i].jitter / 2;
         run->functions[i].percentiles = rl_percentiles_find(samplers[i].values, samplers[i].kept);
     }
@@ -200,13 +201,13 @@ static void choose_batches(RlRun runs[2])
         runs[i].batches = MAX(runs[i].frames / size, MIN(runs[i].frames, MIN_BATCHES));
 }
 
-gboolean rl_runs_measure(RlRun runs[2], const RlJob *job, GError **error)
+gboolean rl_runs_measure(RlRun runs[2], const RlProgress *progress, GError **error)
 {
     choose_batches(runs);
     for (guint i = 0; i < 2; i++)
-        runs[i].job = rl_job_for_thread(job, i);
+        runs[i].progress = rl_progress_for_thread(progress, i);
     rl_run_parallel(measure, runs, sizeof *runs, 2);
-    return rl_job_check(job, error) &&
+    return rl_progress_check(progress, error) &&
            ((runs[0].observations && runs[1].observations) || rl_fail_memory(error));
 }
 

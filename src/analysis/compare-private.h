@@ -1,7 +1,7 @@
 /* One run, measured for comparing. */
 #pragma once
 
-#include <rankline/compare.h>
+#include <rankline/analysis/compare.h>
 
 #include "shift.h"
 
@@ -19,7 +19,7 @@ typedef struct {
     const RlSubject *subject;
     guint32 first_frame, frames; /* no frames: the range is measured whole */
     guint batches;
-    RlJob job;
+    RlProgress progress;
 
     RlFigures *functions;
     gint64 *observations; /* NULL if memory ran out */
@@ -33,7 +33,7 @@ typedef struct {
 gboolean rl_runs_match_scenes(RlRun runs[2]);
 
 /* Fills in all that follows the frames. Clear both runs afterwards. */
-gboolean rl_runs_measure(RlRun runs[2], const RlJob *job, GError **error);
+gboolean rl_runs_measure(RlRun runs[2], const RlProgress *progress, GError **error);
 void rl_run_clear(RlRun *run);
 
 /* With frames, a function's self time in each batch; without, its busy time in each call. It

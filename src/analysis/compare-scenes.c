@@ -1,7 +1,7 @@
 /* Runs of different lengths either play the same scenes at different paces, or one stops early and
  * lacks the later ones. The outlines of their busy time tell which. */
 #include <math.h>
-#include <rankline/stats.h>
+#include <rankline/analysis/stats.h>
 
 #include "compare-private.h"
 

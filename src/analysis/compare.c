@@ -1,6 +1,6 @@
 #include <math.h>
-#include <rankline/stats.h>
-#include <rankline/timestamp.h>
+#include <rankline/analysis/stats.h>
+#include <rankline/capture/timestamp.h>
 
 #include "compare-private.h"
 
@@ -307,8 +307,8 @@ static RlComparison *compare_runs(const RlRun runs[2], gboolean cut)
     return comparison;
 }
 
-RlComparison *rl_comparison_new(const RlSubject *before, const RlSubject *after, const RlJob *job,
-                                GError **error)
+RlComparison *rl_comparison_new(const RlSubject *before, const RlSubject *after,
+                                const RlProgress *progress, GError **error)
 {
     const RlFrameSummary frames[2] = {rl_frames_summarise(before), rl_frames_summarise(after)};
     const gboolean per_frame = frames[0].end > frames[0].first && frames[1].end > frames[1].first;
@@ -318,7 +318,8 @@ RlComparison *rl_comparison_new(const RlSubject *before, const RlSubject *after,
         runs[i].frames = frames[i].end - frames[i].first;
     }
     const gboolean cut = rl_runs_match_scenes(runs);
-    RlComparison *comparison = rl_runs_measure(runs, job, error) ? compare_runs(runs, cut) : NULL;
+    RlComparison *comparison =
+        rl_runs_measure(runs, progress, error) ? compare_runs(runs, cut) : NULL;
     rl_run_clear(&runs[0]);
     rl_run_clear(&runs[1]);
     return comparison;

@@ -1,6 +1,6 @@
 /* The key file that defines counters. GKeyFile gives no line numbers, so it is fed a line at a
  * time. */
-#include <rankline/counters.h>
+#include <rankline/analysis/counters.h>
 
 #define MAX_FILE_BYTES 65536
 

@@ -1,4 +1,4 @@
-#include <rankline/counters.h>
+#include <rankline/analysis/counters.h>
 
 typedef struct {
     gint64 added, subtracted;
@@ -51,12 +51,13 @@ static void add_extremes(RlCounter *counter, const RlBitset *ups, const RlBitset
 }
 
 static gboolean count_track(RlCounter *counter, const guint8 *counted, const RlTrack *track,
-                            RlBitset *ups, RlBitset *downs, const RlJob *job)
+                            RlBitset *ups, RlBitset *downs, const RlProgress *progress)
 {
     if (!rl_bitset_init(ups, track->n_records / 2) || !rl_bitset_init(downs, track->n_records / 2))
         return FALSE;
     for (gsize block = 0;
-         block < track->blocks.length && rl_job_pace(job, block, track->blocks.length); block++) {
+         block < track->blocks.length && rl_progress_pace(progress, block, track->blocks.length);
+         block++) {
         for (guint64 bits = rl_track_match_block(track, block, counted); bits; bits &= bits - 1) {
             const guint32 place = rl_track_place(track, (guint32)(block * RL_BLOCK_RECORDS) +
                                                             (guint32)__builtin_ctzll(bits));
@@ -74,7 +75,7 @@ static gboolean count_track(RlCounter *counter, const guint8 *counted, const RlT
 }
 
 static gboolean count(RlCounter *counter, const RlCounterRule *rule, const RlCapture *capture,
-                      const RlJob *job)
+                      const RlProgress *progress)
 {
     const RlNames *names = &capture->facts->functions;
     g_autofree guint8 *adds = rl_names_match(names, (const char *const *)rule->add, RL_MATCH_WHOLE);
@@ -92,7 +93,7 @@ static gboolean count(RlCounter *counter, const RlCounterRule *rule, const RlCap
     }
     for (guint32 track = 0; any && track < capture->tracks->len; track++)
         if (!count_track(counter, counted, rl_capture_track(capture, track), &counter->ups[track],
-                         &counter->downs[track], job))
+                         &counter->downs[track], progress))
             return FALSE;
     return TRUE;
 }
@@ -126,7 +127,7 @@ static char *remark_on_unmatched(const RlNames *names, const GPtrArray *rules)
         list->str);
 }
 
-RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const RlJob *job,
+RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const RlProgress *progress,
                             GError **error)
 {
     g_autoptr(RlCounters) counters = g_atomic_rc_box_new(RlCounters);
@@ -134,11 +135,11 @@ RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const Rl
                              remark_on_unmatched(&capture->facts->functions, rules)};
     for (guint i = 0; i < rules->len; i++) {
         g_ptr_array_add(counters->counters, g_new(RlCounter, 1));
-        if (!count(counters->counters->pdata[i], rules->pdata[i], capture, job) &&
+        if (!count(counters->counters->pdata[i], rules->pdata[i], capture, progress) &&
             !rl_fail_memory(error))
             return NULL;
     }
-    return rl_job_check(job, error) ? g_steal_pointer(&counters) : NULL;
+    return rl_progress_check(progress, error) ? g_steal_pointer(&counters) : NULL;
 }
 
 gint64 rl_counter_value(const RlCounter *counter, guint32 track, guint32 place)
@@ -151,11 +152,11 @@ gint64 rl_counter_value(const RlCounter *counter, guint32 track, guint32 place)
 
 /* Tallies the calls that begin in `records` under their callers; `root` stands for rank 0. */
 static void tally_track(const RlCounter *counter, const RlCapture *capture, guint32 number,
-                        RlRecords records, Tally *tallies, guint32 root, const RlJob *job)
+                        RlRecords records, Tally *tallies, guint32 root, const RlProgress *progress)
 {
     const RlTrack *track = rl_capture_track(capture, number);
-    for (guint32 rank = 0; rank < track->n_ranks && rl_job_step(job, rank, track->n_ranks);
-         rank++) {
+    for (guint32 rank = 0;
+         rank < track->n_ranks && rl_progress_step(progress, rank, track->n_ranks); rank++) {
         const RlSiblings calls = rl_records_calls(capture, number, rank, records);
         const RlCall *parent =
             rank
@@ -185,14 +186,15 @@ static gboolean is_shown(const RlCapture *shown, guint32 track)
 
 /* One tally for each function, one for rank 0, and one for them all. The caller frees them. */
 static Tally *tally_callers(const RlCounter *counter, const RlCapture *capture,
-                            const RlCapture *shown, const RlRange *range, const RlJob *job)
+                            const RlCapture *shown, const RlRange *range,
+                            const RlProgress *progress)
 {
     const guint32 root = rl_names_count(&capture->facts->functions);
     Tally *tallies = g_new0(Tally, root + 2), *all = &tallies[root + 1];
     for (guint32 track = 0; track < capture->tracks->len; track++)
         if (counter->ups[track].words && is_shown(shown, track))
             tally_track(counter, capture, track, rl_range_records(capture, range, track), tallies,
-                        root, job);
+                        root, progress);
     for (const Tally *tally = tallies; tally < all; tally++)
         if (tally->added + tally->subtracted > 0)
             *all = (Tally){all->added + tally->added, all->subtracted + tally->subtracted,
@@ -252,7 +254,8 @@ static void add_rows(RlTable *table, const char *name, Tally *tallies, const Tal
     }
 }
 
-RlTable *rl_counters_table(const RlCounters *counters, const RlSubject *subject, const RlJob *job)
+RlTable *rl_counters_table(const RlCounters *counters, const RlSubject *subject,
+                           const RlProgress *progress)
 {
     static const RlTableColumn columns[] = {
         {"counter", NULL, RL_KIND_TEXT, FALSE},
@@ -274,10 +277,11 @@ RlTable *rl_counters_table(const RlCounters *counters, const RlSubject *subject,
     for (guint i = 0; i < counters->counters->len; i++) {
         const RlCounter *counter = counters->counters->pdata[i];
         g_autofree Tally *tallies =
-            tally_callers(counter, counters->capture, subject->capture, &range, job);
-        g_autofree Tally *in_frames =
-            frames ? tally_callers(counter, counters->capture, subject->capture, &frames_range, job)
-                   : NULL;
+            tally_callers(counter, counters->capture, subject->capture, &range, progress);
+        g_autofree Tally *in_frames = frames
+                                          ? tally_callers(counter, counters->capture,
+                                                          subject->capture, &frames_range, progress)
+                                          : NULL;
         add_rows(table, counter->name, tallies, in_frames, frames);
     }
     return table;

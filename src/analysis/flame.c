@@ -1,5 +1,5 @@
 /* Lays merged stacks out in rows, the heaviest child first. */
-#include <rankline/stacks.h>
+#include <rankline/analysis/stacks.h>
 
 typedef struct {
     gint64 width;
@@ -21,9 +21,9 @@ static gboolean add_children(RlFlame *flame, const Branch *branches, RlFlameBox 
             return FALSE;
     if (flame->boxes.length == first)
         return TRUE;
-    RlColumn children = {.data = RL_ITEMS(&flame->boxes, RlFlameBox) + first,
-                         .length = flame->boxes.length - first};
-    rl_column_sort(&children, sizeof(RlFlameBox), heaviest_first);
+    RlArray children = {.data = RL_ITEMS(&flame->boxes, RlFlameBox) + first,
+                        .length = flame->boxes.length - first};
+    rl_array_sort(&children, sizeof(RlFlameBox), heaviest_first);
     for (RlFlameBox *box = children.data; box < RL_ITEMS(&children, RlFlameBox) + children.length;
          box++) {
         box->start = parent.start;
@@ -60,13 +60,13 @@ static gboolean lay_out(RlFlame *flame)
 }
 
 RlFlame *rl_flame_new(RlCapture *capture, const RlRange *range, RlWeight weight, gboolean inverted,
-                      const RlJob *job, GError **error)
+                      const RlProgress *progress, GError **error)
 {
     g_autoptr(RlStacks) stacks = rl_stacks_new(capture);
-    if (!rl_stacks_add(stacks, range, RL_NONE, job, error))
+    if (!rl_stacks_add(stacks, range, RL_NONE, progress, error))
         return NULL;
     g_autoptr(RlFlame) flame = g_atomic_rc_box_new(RlFlame);
-    *flame = (RlFlame){.stacks = inverted ? rl_stacks_invert(stacks, job, error)
+    *flame = (RlFlame){.stacks = inverted ? rl_stacks_invert(stacks, progress, error)
                                           : g_steal_pointer(&stacks),
                        .weight = weight,
                        .inverted = inverted};
@@ -83,8 +83,8 @@ static void clear_flame(gpointer data)
 {
     RlFlame *flame = data;
     g_clear_pointer(&flame->stacks, rl_stacks_free);
-    rl_column_clear(&flame->boxes);
-    rl_column_clear(&flame->row_starts);
+    rl_array_clear(&flame->boxes);
+    rl_array_clear(&flame->row_starts);
 }
 
 void rl_flame_unref(RlFlame *flame)

@@ -1,7 +1,7 @@
 /* Frames as a table, and why one of them was slow. */
-#include <rankline/frames.h>
-#include <rankline/stacks.h>
-#include <rankline/timestamp.h>
+#include <rankline/analysis/frames.h>
+#include <rankline/analysis/stacks.h>
+#include <rankline/capture/timestamp.h>
 
 #define TYPICAL_FRAMES 200U
 #define MAX_EXPLANATIONS 200U
@@ -92,11 +92,11 @@ static GArray *typical_frames(RlFrames *frames, guint32 except)
                : chosen;
 }
 
-static gboolean add_frame(RlStacks *stacks, const RlFrames *frames, guint32 index, const RlJob *job,
-                          GError **error)
+static gboolean add_frame(RlStacks *stacks, const RlFrames *frames, guint32 index,
+                          const RlProgress *progress, GError **error)
 {
     const RlRange range = rl_frames_range(frames, stacks->capture, index, index);
-    return rl_stacks_add(stacks, &range, frames->track, job, error);
+    return rl_stacks_add(stacks, &range, frames->track, progress, error);
 }
 
 typedef struct {
@@ -148,7 +148,8 @@ static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 
         const Excess *path = &g_array_index(paths, Excess, i);
         const gboolean outside = path->node == 0;
         rl_stacks_append_path(stacks, path->node, " > ", g_string_truncate(names, 0));
-        rl_table_add(table, (RlLink){rl_call_at_spot(stacks->capture, path->here.example), RL_NONE},
+        rl_table_add(table,
+                     (RlLink){rl_call_from_record(stacks->capture, path->here.example), RL_NONE},
                      (RlCell[]){{path->excess_ns},
                                 {path->here.self_ns},
                                 {.text = outside ? "(outside the driver)" : names->str},
@@ -159,11 +160,11 @@ static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 
     return table;
 }
 
-RlTable *rl_frames_explain(const RlSubject *subject, guint32 index, const RlJob *job,
+RlTable *rl_frames_explain(const RlSubject *subject, guint32 index, const RlProgress *progress,
                            GError **error)
 {
     g_autoptr(RlStacks) stacks = rl_stacks_new(subject->capture);
-    if (!add_frame(stacks, subject->frames, index, job, error))
+    if (!add_frame(stacks, subject->frames, index, progress, error))
         return NULL;
     g_autoptr(GArray) paths = g_array_new(FALSE, FALSE, sizeof(Excess));
     for (guint32 node = 0; node < stacks->nodes.length; node++)
@@ -175,7 +176,8 @@ RlTable *rl_frames_explain(const RlSubject *subject, guint32 index, const RlJob 
     for (guint i = 0; i < typical->len; i++) {
         typical_ns +=
             rl_frames_get(subject->frames, g_array_index(typical, guint32, i))->duration_ns;
-        if (!add_frame(stacks, subject->frames, g_array_index(typical, guint32, i), job, error))
+        if (!add_frame(stacks, subject->frames, g_array_index(typical, guint32, i), progress,
+                       error))
             return NULL;
     }
     RlTable *table = explanation_table(stacks, paths, MAX(typical->len, 1));

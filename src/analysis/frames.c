@@ -1,7 +1,7 @@
-#include <rankline/frames.h>
+#include <rankline/analysis/frames.h>
 
-#include <rankline/roles.h>
-#include <rankline/stats.h>
+#include <rankline/analysis/stats.h>
+#include <rankline/capture/roles.h>
 
 enum {
     ENDS_FRAME = 1,
@@ -9,7 +9,7 @@ enum {
 };
 
 typedef struct {
-    RlColumn markers, waits; /* RlCall, outermost only, in order */
+    RlArray markers, waits; /* RlCall, outermost only, in order */
 } Found;
 
 static int compare_calls(gconstpointer a, gconstpointer b)
@@ -17,9 +17,9 @@ static int compare_calls(gconstpointer a, gconstpointer b)
     return RL_COMPARE(((const RlCall *)a)->enter, ((const RlCall *)b)->enter);
 }
 
-static void keep_outermost(RlColumn *column)
+static void keep_outermost(RlArray *column)
 {
-    rl_column_sort(column, sizeof(RlCall), compare_calls);
+    rl_array_sort(column, sizeof(RlCall), compare_calls);
     RlCall *calls = column->data;
     gsize kept = 0;
     for (gsize i = 0; i < column->length; i++)
@@ -30,8 +30,8 @@ static void keep_outermost(RlColumn *column)
 
 static void clear_found(Found *found)
 {
-    rl_column_clear(&found->markers);
-    rl_column_clear(&found->waits);
+    rl_array_clear(&found->markers);
+    rl_array_clear(&found->waits);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Found, clear_found)
 
@@ -41,25 +41,25 @@ static gboolean is_cut_off(const RlTrack *track, const RlCall *call)
     guint32 next = call->leave;
     while (next < track->n_records && rl_call_is_unfinished(track, &(RlCall){0, next}))
         next++;
-    const gsize gap = rl_column_search(&track->gaps, sizeof(guint32), call->leave + 1);
+    const gsize gap = rl_array_search(&track->gaps, sizeof(guint32), call->leave + 1);
     return next > call->leave &&
            (next == track->n_records ||
             (gap < track->gaps.length && RL_ITEMS(&track->gaps, guint32)[gap] <= next));
 }
 
 static gboolean find_calls(const RlTrack *track, const guint8 *roles, Found *found,
-                           const RlJob *job)
+                           const RlProgress *progress)
 {
-    for (guint32 rank = 0; rank < track->n_ranks && rl_job_step(job, rank, track->n_ranks);
-         rank++) {
+    for (guint32 rank = 0;
+         rank < track->n_ranks && rl_progress_step(progress, rank, track->n_ranks); rank++) {
         const RlCall *call = rl_track_call(track, rank, 0);
         for (const RlCall *end = call + rl_track_row(track, rank)->length; call < end; call++) {
             const guint8 role = roles[rl_row_function(track, rank, call)];
             if (G_LIKELY(!role))
                 continue;
-            if ((role & WAITS && !rl_column_append(&found->waits, call, sizeof *call)) ||
+            if ((role & WAITS && !rl_array_append(&found->waits, call, sizeof *call)) ||
                 (role & ENDS_FRAME && !is_cut_off(track, call) &&
-                 !rl_column_append(&found->markers, call, sizeof *call)))
+                 !rl_array_append(&found->markers, call, sizeof *call)))
                 return FALSE;
         }
     }
@@ -101,9 +101,9 @@ static gboolean cut_frames(RlFrames *frames, const Found *found, GError **error)
         const RlRow *roots = rl_track_row(track, 0);
         frame.busy_ns =
             time_covered(track, &frame, roots->calls, roots->length, &next_root) - frame.waiting_ns;
-        frame.flushed = rl_column_search(&track->flushes, sizeof(guint32), frame.records.first) <
-                        rl_column_search(&track->flushes, sizeof(guint32), frame.records.end);
-        if (!rl_column_append(&frames->frames, &frame, sizeof frame))
+        frame.flushed = rl_array_search(&track->flushes, sizeof(guint32), frame.records.first) <
+                        rl_array_search(&track->flushes, sizeof(guint32), frame.records.end);
+        if (!rl_array_append(&frames->frames, &frame, sizeof frame))
             return rl_fail_memory(error);
         frames->marker = rl_track_entered(track, markers[1].enter);
     }
@@ -129,7 +129,7 @@ static guint8 *assign_roles(RlFrames *frames, const RlFrameRules *rules)
     return any ? g_steal_pointer(&roles) : NULL;
 }
 
-RlFrames *rl_frames_new(RlCapture *capture, const RlFrameRules *rules, const RlJob *job,
+RlFrames *rl_frames_new(RlCapture *capture, const RlFrameRules *rules, const RlProgress *progress,
                         GError **error)
 {
     const RlFrameRules usual = {.track = RL_NONE};
@@ -141,7 +141,7 @@ RlFrames *rl_frames_new(RlCapture *capture, const RlFrameRules *rules, const RlJ
     for (guint32 i = 0; roles && i < capture->tracks->len; i++) {
         g_auto(Found) found = {0};
         if ((rules->track == RL_NONE || rules->track == i) &&
-            !find_calls(rl_capture_track(capture, i), roles, &found, job)) {
+            !find_calls(rl_capture_track(capture, i), roles, &found, progress)) {
             rl_fail_memory(error);
             return NULL;
         }
@@ -152,8 +152,9 @@ RlFrames *rl_frames_new(RlCapture *capture, const RlFrameRules *rules, const RlJ
             frames->track = i;
         }
     }
-    return rl_job_check(job, error) && cut_frames(frames, &best, error) ? g_steal_pointer(&frames)
-                                                                        : NULL;
+    return rl_progress_check(progress, error) && cut_frames(frames, &best, error)
+               ? g_steal_pointer(&frames)
+               : NULL;
 }
 
 RlFrames *rl_frames_ref(RlFrames *frames)
@@ -165,7 +166,7 @@ static void clear_frames(gpointer data)
 {
     RlFrames *frames = data;
     rl_capture_unref(frames->capture);
-    rl_column_clear(&frames->frames);
+    rl_array_clear(&frames->frames);
     g_free(frames->waits);
 }
 
@@ -176,7 +177,7 @@ void rl_frames_unref(RlFrames *frames)
 
 guint32 rl_frames_before(const RlFrames *frames, guint32 record)
 {
-    return (guint32)rl_column_search(&frames->frames, sizeof(RlFrame), record);
+    return (guint32)rl_array_search(&frames->frames, sizeof(RlFrame), record);
 }
 
 RlRange rl_frames_range(const RlFrames *frames, const RlCapture *shown, guint32 first, guint32 last)

@@ -1,7 +1,7 @@
 /* One function's callers, callees, spread of durations and slowest calls. */
-#include <rankline/stats.h>
-#include <rankline/timestamp.h>
-#include <rankline/walk.h>
+#include <rankline/analysis/stats.h>
+#include <rankline/capture/timestamp.h>
+#include <rankline/capture/walk.h>
 
 #define SLOWEST 20U
 #define BUCKETS 64U
@@ -11,12 +11,12 @@ const char *const rl_detail_words[] = {"callers", "callees", "histogram", "slowe
 /* The calls between the chosen function and one other. */
 typedef struct {
     gint64 calls, total_ns, open;
-    RlCallSpot longest;
+    RlCallRecord longest;
     gint64 longest_ns;
 } Edge;
 
 typedef struct {
-    RlCallSpot call;
+    RlCallRecord call;
     gint64 ns;
 } Timed;
 
@@ -25,7 +25,7 @@ typedef struct {
     guint32 function, n_functions;
     Edge *callers, *callees; /* by function; one more caller stands for rank 0 */
     Edge buckets[BUCKETS];   /* 0: under a tick; n: under 2^n ticks */
-    RlColumn durations;      /* those that are not 0 */
+    RlArray durations;       /* those that are not 0 */
     gboolean out_of_memory;
     Timed slowest[SLOWEST + 1];
     guint n_slowest;
@@ -87,15 +87,16 @@ static void add_duration(Gathered *gathered, Timed timed)
     gathered->n_slowest = MIN(gathered->n_slowest + 1, SLOWEST);
 }
 
-static void gather_track(Gathered *gathered, guint32 track, const RlRange *range, const RlJob *job)
+static void gather_track(Gathered *gathered, guint32 track, const RlRange *range,
+                         const RlProgress *progress)
 {
     g_auto(RlWalk) walk;
-    rl_walk_init(&walk, gathered->capture, track, range, job);
+    rl_walk_init(&walk, gathered->capture, track, range, progress);
     for (RlStep step = rl_walk_start(&walk); rl_walk_next(&walk, &step);) {
         const guint32 function = step.call->function, caller = step.call[-1].function;
         if (function != gathered->function && caller != gathered->function)
             continue;
-        const Timed timed = {rl_walk_spot(&walk, &step), step.ns - step.call->start_ns};
+        const Timed timed = {rl_walk_call(&walk, &step), step.ns - step.call->start_ns};
         if (caller == gathered->function)
             pass_edge(&gathered->callees[function], step.enters, timed);
         if (function == gathered->function)
@@ -107,7 +108,7 @@ static void gather_track(Gathered *gathered, guint32 track, const RlRange *range
 
 static void add_edge_row(RlTable *table, const char *name, const Edge *edge)
 {
-    rl_table_add(table, (RlLink){rl_call_at_spot(table->capture, edge->longest), RL_NONE},
+    rl_table_add(table, (RlLink){rl_call_from_record(table->capture, edge->longest), RL_NONE},
                  (RlCell[]){{.text = name}, {edge->calls}, {edge->total_ns}});
 }
 
@@ -146,14 +147,14 @@ static RlTable *histogram_table(const Gathered *gathered, const RlFunctionDetail
         const gint64 from = i ? rl_spread_width(facts) << (i - 1) : 0;
         g_autofree char *label = i ? g_strconcat("≥ ", rl_duration_text((double)from).text, NULL)
                                    : g_strdup(rl_measured_text(facts, 0).text);
-        rl_table_add(
-            table,
-            (RlLink){bucket->calls ? rl_call_at_spot(table->capture, bucket->longest) : RL_NO_CALL,
-                     RL_NONE},
-            (RlCell[]){{.text = label},
-                       {from},
-                       {bucket->calls},
-                       {bucket->calls ? bucket->total_ns : RL_NO_VALUE}});
+        rl_table_add(table,
+                     (RlLink){bucket->calls ? rl_call_from_record(table->capture, bucket->longest)
+                                            : RL_NO_CALL,
+                              RL_NONE},
+                     (RlCell[]){{.text = label},
+                                {from},
+                                {bucket->calls},
+                                {bucket->calls ? bucket->total_ns : RL_NO_VALUE}});
     }
     table->caption = g_strdup_printf(_("Median %s · 90th percentile %s · 99th percentile %s"),
                                      rl_measured_text(facts, detail->median_ns).text,
@@ -170,7 +171,7 @@ static RlTable *slowest_table(const Gathered *gathered)
     RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), gathered->capture);
     for (const Timed *timed = gathered->slowest; timed < gathered->slowest + gathered->n_slowest;
          timed++) {
-        const RlCallRef call = rl_call_at_spot(gathered->capture, timed->call);
+        const RlCallRef call = rl_call_from_record(gathered->capture, timed->call);
         rl_table_add(
             table, (RlLink){call, RL_NONE},
             (RlCell[]){{rl_call_start(gathered->capture, call)}, {timed->ns}, {call.rank}});
@@ -178,15 +179,16 @@ static RlTable *slowest_table(const Gathered *gathered)
     return table;
 }
 
-static void gather(Gathered *gathered, gboolean async, const RlRange *range, const RlJob *job)
+static void gather(Gathered *gathered, gboolean async, const RlRange *range,
+                   const RlProgress *progress)
 {
     for (guint32 track = 0; track < gathered->capture->tracks->len; track++)
         if (!rl_capture_track(gathered->capture, track)->async == !async)
-            gather_track(gathered, track, range, job);
+            gather_track(gathered, track, range, progress);
 }
 
 static RlFunctionDetail *new_detail(RlCapture *capture, const RlRange *range, guint32 function,
-                                    gboolean async, const RlJob *job, GError **error)
+                                    gboolean async, const RlProgress *progress, GError **error)
 {
     const guint32 n_functions = rl_names_count(&capture->facts->functions);
     g_autofree Edge *edges = g_new0(Edge, 2 * (gsize)(n_functions + 1));
@@ -196,12 +198,12 @@ static RlFunctionDetail *new_detail(RlCapture *capture, const RlRange *range, gu
                          .callers = edges,
                          .callees = edges + n_functions + 1};
     if (!async)
-        gather(&gathered, FALSE, range, job);
+        gather(&gathered, FALSE, range, progress);
     async = gathered.n_slowest == 0;
     if (async)
-        gather(&gathered, TRUE, range, job);
-    g_auto(RlColumn) durations = gathered.durations;
-    if (!rl_job_check(job, error) || (gathered.out_of_memory && !rl_fail_memory(error)))
+        gather(&gathered, TRUE, range, progress);
+    g_auto(RlArray) durations = gathered.durations;
+    if (!rl_progress_check(progress, error) || (gathered.out_of_memory && !rl_fail_memory(error)))
         return NULL;
 
     RlFunctionDetail *detail = g_new0(RlFunctionDetail, 1);
@@ -220,15 +222,15 @@ static RlFunctionDetail *new_detail(RlCapture *capture, const RlRange *range, gu
 }
 
 RlFunctionDetail *rl_function_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
-                                         const RlJob *job, GError **error)
+                                         const RlProgress *progress, GError **error)
 {
-    return new_detail(capture, range, function, FALSE, job, error);
+    return new_detail(capture, range, function, FALSE, progress, error);
 }
 
 RlFunctionDetail *rl_async_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
-                                      const RlJob *job, GError **error)
+                                      const RlProgress *progress, GError **error)
 {
-    return new_detail(capture, range, function, TRUE, job, error);
+    return new_detail(capture, range, function, TRUE, progress, error);
 }
 
 void rl_function_detail_free(RlFunctionDetail *detail)

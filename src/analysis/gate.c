@@ -1,7 +1,7 @@
 /* The regression gate. It must not pass what it cannot see, so it refuses weak evidence. */
-#include <rankline/compare.h>
+#include <rankline/analysis/compare.h>
 
-#include <rankline/timestamp.h>
+#include <rankline/capture/timestamp.h>
 
 #define MIN_FRAMES 10U
 #define MIN_CALLS 10U

@@ -1,4 +1,4 @@
-#include <rankline/search.h>
+#include <rankline/analysis/search.h>
 
 static void clear_search(gpointer data)
 {
@@ -57,14 +57,14 @@ static void search_block(Scan *scan, guint32 first, guint64 named)
 }
 
 static void search_track(RlTrackMatches *matches, const RlTrack *track, const guint8 *wanted,
-                         gint64 at_least_ns, const RlJob *job)
+                         gint64 at_least_ns, const RlProgress *progress)
 {
     g_autofree guint32 *next = g_new0(guint32, track->n_ranks + 1);
     for (guint32 rank = 0; rank < track->n_ranks; rank++)
         next[rank] = rl_track_row_start(track, rank);
     Scan scan = {matches, track, at_least_ns, next, 0};
     const gsize blocks = track->blocks.length;
-    for (gsize block = 0; block < blocks && rl_job_pace(job, block, blocks); block++)
+    for (gsize block = 0; block < blocks && rl_progress_pace(progress, block, blocks); block++)
         search_block(&scan, (guint32)block * RL_BLOCK_RECORDS,
                      rl_track_match_block(track, block, wanted));
     rl_bitset_seal(&matches->calls);
@@ -72,7 +72,7 @@ static void search_track(RlTrackMatches *matches, const RlTrack *track, const gu
 }
 
 static RlSearch *search_for(RlCapture *capture, const guint8 *wanted, gint64 at_least_ns,
-                            const RlJob *job, GError **error)
+                            const RlProgress *progress, GError **error)
 {
     g_autoptr(RlSearch) search = g_atomic_rc_box_new0(RlSearch);
     search->capture = rl_capture_ref(capture);
@@ -88,27 +88,27 @@ static RlSearch *search_for(RlCapture *capture, const guint8 *wanted, gint64 at_
         }
 
         matches->before = search->count;
-        search_track(matches, track, wanted, at_least_ns, job);
+        search_track(matches, track, wanted, at_least_ns, progress);
         search->count += matches->calls.total;
     }
-    return rl_job_check(job, error) ? g_steal_pointer(&search) : NULL;
+    return rl_progress_check(progress, error) ? g_steal_pointer(&search) : NULL;
 }
 
 RlSearch *rl_search_new(RlCapture *capture, const char *pattern, gint64 at_least_ns,
-                        const RlJob *job, GError **error)
+                        const RlProgress *progress, GError **error)
 {
     g_autofree guint8 *wanted =
         rl_names_match(&capture->facts->functions, (const char *[]){pattern ? pattern : "", NULL},
                        RL_MATCH_SUBSTRING);
-    return search_for(capture, wanted, at_least_ns, job, error);
+    return search_for(capture, wanted, at_least_ns, progress, error);
 }
 
-RlSearch *rl_search_new_for_function(RlCapture *capture, guint32 function, const RlJob *job,
-                                     GError **error)
+RlSearch *rl_search_new_for_function(RlCapture *capture, guint32 function,
+                                     const RlProgress *progress, GError **error)
 {
     g_autofree guint8 *wanted = g_new0(guint8, rl_names_count(&capture->facts->functions));
     wanted[function] = TRUE;
-    return search_for(capture, wanted, 0, job, error);
+    return search_for(capture, wanted, 0, progress, error);
 }
 
 RlCallRef rl_search_nth(const RlSearch *search, guint32 n)

@@ -1,7 +1,7 @@
 /* Whether a cost differs between two runs by more than chance. */
 #pragma once
 
-#include <rankline/base.h>
+#include <rankline/base/base.h>
 
 #define RL_MAX_OBSERVATIONS 512U
 /* Standard errors. Hundreds of functions are tested at once, so two or three would cry wolf. */

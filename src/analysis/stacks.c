@@ -1,6 +1,6 @@
-#include <rankline/stacks.h>
+#include <rankline/analysis/stacks.h>
 
-#include <rankline/walk.h>
+#include <rankline/capture/walk.h>
 
 /* Read from the callee, a stack of any depth could be as many new ones. Callers past this are cut.
  */
@@ -19,7 +19,7 @@ RlStacks *rl_stacks_new(RlCapture *capture)
 void rl_stacks_free(RlStacks *stacks)
 {
     rl_capture_unref(stacks->capture);
-    rl_column_clear(&stacks->nodes);
+    rl_array_clear(&stacks->nodes);
     rl_map_clear(&stacks->children);
     g_free(stacks);
 }
@@ -29,7 +29,7 @@ static guint32 add_node(RlStacks *stacks, guint32 parent, guint32 function, GErr
     const guint32 node = (guint32)stacks->nodes.length;
     if (node >= RL_MAX_STACKS)
         rl_fail_limit(error, _("distinct call stacks"), RL_MAX_STACKS);
-    else if (!RL_APPEND(&stacks->nodes, RlStack, function, parent, 0, 0, RL_NO_SPOT, -1) ||
+    else if (!RL_APPEND(&stacks->nodes, RlStack, function, parent, 0, 0, RL_NO_CALL_RECORD, -1) ||
              (node != parent + 1 &&
               !rl_map_set(&stacks->children, (guint64)parent << 32 | function, node)))
         rl_fail_memory(error);
@@ -53,7 +53,7 @@ static gboolean ensure_root(RlStacks *stacks, GError **error)
     return stacks->nodes.length > 0 || add_node(stacks, RL_NONE, RL_NONE, error) != RL_NONE;
 }
 
-static inline void take_example(RlStack *node, RlCallSpot example, gint64 ns)
+static inline void take_example(RlStack *node, RlCallRecord example, gint64 ns)
 {
     if (G_UNLIKELY(ns > node->example_ns)) {
         node->example_ns = ns;
@@ -71,8 +71,8 @@ typedef struct {
     RlStacks *stacks;
     const RlRange *range;
     guint32 track;
-    RlShare share;
-    RlJob job;
+    RlWalkSlice share;
+    RlProgress progress;
     GError *error;
     /* For each function, the node that it last went to, or NULL. That can be fetched ahead of need,
      * which a search by parent cannot. */
@@ -120,7 +120,7 @@ G_NO_INLINE static gboolean add_batch(Merger *merger, const RlWalk *walk, Place 
             const Frame *left = --at.frame;
             node->calls++;
             if (G_UNLIKELY(ns - left->start_ns > node->example_ns))
-                take_example(node, rl_walk_spot_at(walk, (guint32)(left - at.stack), left->enter),
+                take_example(node, rl_walk_call_at(walk, (guint32)(left - at.stack), left->enter),
                              ns - left->start_ns);
             at.top = left->caller;
         }
@@ -134,8 +134,8 @@ static gpointer add_share(gpointer data)
 {
     Merger *merger = data;
     g_auto(RlWalk) walk;
-    rl_walk_init_share(&walk, merger->stacks->capture, merger->track, merger->range, merger->share,
-                       &merger->job);
+    rl_walk_init_slice(&walk, merger->stacks->capture, merger->track, merger->range, merger->share,
+                       &merger->progress);
     g_autofree Frame *stack = g_new0(Frame, walk.track->n_ranks + 1);
     Place place = {stack, stack, 0, walk.start_ns};
     gboolean going = ensure_root(merger->stacks, &merger->error);
@@ -172,19 +172,19 @@ static gboolean absorb(RlStacks *stacks, const RlStacks *later, GError **error)
     return TRUE;
 }
 
-static gboolean add_track(RlStacks *stacks, const RlRange *range, guint32 track, const RlJob *job,
-                          GError **error)
+static gboolean add_track(RlStacks *stacks, const RlRange *range, guint32 track,
+                          const RlProgress *progress, GError **error)
 {
-    const guint count = rl_count_shares(stacks->capture, track, range);
+    const guint count = rl_count_slices(stacks->capture, track, range);
     Merger mergers[RL_THREADS];
     for (guint i = 0; i < count; i++)
         mergers[i] = (Merger){.stacks = i == 0 ? stacks : rl_stacks_new(stacks->capture),
                               .range = range,
                               .track = track,
                               .share = {i, count},
-                              .job = rl_job_for_thread(job, i)};
+                              .progress = rl_progress_for_thread(progress, i)};
     rl_run_parallel(add_share, mergers, sizeof *mergers, count);
-    gboolean going = rl_job_check(job, error);
+    gboolean going = rl_progress_check(progress, error);
     for (Merger *merger = mergers; merger < mergers + count; merger++) {
         if (going && merger->error) {
             g_propagate_error(error, g_steal_pointer(&merger->error));
@@ -221,19 +221,19 @@ const char *rl_stacks_remark(const RlCapture *capture)
                : _("Async spans are left out, as their time is not a thread’s work.");
 }
 
-gboolean rl_stacks_add(RlStacks *stacks, const RlRange *range, guint32 track, const RlJob *job,
-                       GError **error)
+gboolean rl_stacks_add(RlStacks *stacks, const RlRange *range, guint32 track,
+                       const RlProgress *progress, GError **error)
 {
     gboolean going = ensure_root(stacks, error);
     const gboolean with_async = track == RL_NONE && has_only_async(stacks->capture);
     for (guint32 i = 0; going && i < stacks->capture->tracks->len; i++)
         if (track == RL_NONE ? with_async || !rl_capture_track(stacks->capture, i)->async
                              : track == i)
-            going = add_track(stacks, range, i, job, error);
+            going = add_track(stacks, range, i, progress, error);
     return going;
 }
 
-RlStacks *rl_stacks_invert(const RlStacks *stacks, const RlJob *job, GError **error)
+RlStacks *rl_stacks_invert(const RlStacks *stacks, const RlProgress *progress, GError **error)
 {
     g_autoptr(RlStacks) inverted = rl_stacks_new(stacks->capture);
     if (!ensure_root(inverted, error))
@@ -251,10 +251,10 @@ RlStacks *rl_stacks_invert(const RlStacks *stacks, const RlJob *job, GError **er
         RlStack *end = rl_stacks_node(inverted, to);
         end->calls += leaf->calls;
         end->self_ns = rl_add_time(end->self_ns, leaf->self_ns);
-        if (!rl_job_pace(job, i, stacks->nodes.length))
+        if (!rl_progress_pace(progress, i, stacks->nodes.length))
             break;
     }
-    return rl_job_check(job, error) ? g_steal_pointer(&inverted) : NULL;
+    return rl_progress_check(progress, error) ? g_steal_pointer(&inverted) : NULL;
 }
 
 void rl_stacks_append_path(const RlStacks *stacks, guint32 node, const char *separator,

@@ -1,7 +1,7 @@
-#include <rankline/stats.h>
+#include <rankline/analysis/stats.h>
 
-#include <rankline/stacks.h>
-#include <rankline/timestamp.h>
+#include <rankline/analysis/stacks.h>
+#include <rankline/capture/timestamp.h>
 
 enum {
     NAME,
@@ -48,10 +48,10 @@ static guint32 *group_by_module(const RlNames *functions, RlNames *modules)
 }
 
 static void add_rows(RlTable *table, const RlRange *range, const RlNames *names,
-                     const RlGrouping *grouping, const RlJob *job)
+                     const RlGrouping *grouping, const RlProgress *progress)
 {
     const RlFacts *facts = table->capture->facts;
-    g_autofree RlTotals *totals = rl_totals_compute(table->capture, range, grouping, job);
+    g_autofree RlTotals *totals = rl_totals_compute(table->capture, range, grouping, progress);
     for (guint32 i = 0; i < rl_names_count(names); i++) {
         const RlTotals *row = &totals[i];
         if (row->calls == 0)
@@ -71,7 +71,7 @@ static void add_rows(RlTable *table, const RlRange *range, const RlNames *names,
 }
 
 RlTable *rl_stats_table(RlCapture *capture, const RlRange *range, gboolean by_module,
-                        const RlJob *job)
+                        const RlProgress *progress)
 {
     const RlFacts *facts = capture->facts;
     RlNames modules;
@@ -82,7 +82,7 @@ RlTable *rl_stats_table(RlCapture *capture, const RlRange *range, gboolean by_mo
     RlTable *table = rl_table_new(has_async ? async_columns : plain_columns, N_COLUMNS, capture);
     for (gboolean async = FALSE; async <= has_async; async++)
         add_rows(table, range, names, &(RlGrouping){groups, rl_names_count(names), NULL, async},
-                 job);
+                 progress);
     rl_names_clear(&modules);
     table->apart = has_async ? ASYNC : RL_NONE;
     rl_table_sort(table, has_async ? TOTAL : CALLS);

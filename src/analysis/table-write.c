@@ -1,4 +1,4 @@
-#include <rankline/table.h>
+#include <rankline/analysis/table.h>
 
 #define MAX_TEXT_COLUMNS 72
 

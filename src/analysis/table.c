@@ -1,6 +1,6 @@
-#include <rankline/table.h>
+#include <rankline/analysis/table.h>
 
-#include <rankline/timestamp.h>
+#include <rankline/capture/timestamp.h>
 
 RlTable *rl_table_new(const RlTableColumn *columns, guint n_columns, RlCapture *capture)
 {

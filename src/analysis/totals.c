@@ -1,7 +1,7 @@
 /* Adds a range's calls up by function. */
 #include <math.h>
-#include <rankline/stats.h>
-#include <rankline/walk.h>
+#include <rankline/analysis/stats.h>
+#include <rankline/capture/walk.h>
 
 /* One cache line. */
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     const RlCapture *capture;
     const RlRange *range;
     const RlGrouping *grouping;
-    RlJob job;
+    RlProgress progress;
     guint32 track;
     guint shares;
     gint *claimed; /* atomic */
@@ -91,11 +91,11 @@ G_NO_INLINE static void count_with_waits(Place *place, Entry *entries, const RlB
     count_batch(place, entries, batch, TRUE);
 }
 
-static void count_share(const Counter *counter, RlShare share)
+static void count_share(const Counter *counter, RlWalkSlice share)
 {
     const RlGrouping *grouping = counter->grouping;
     g_auto(RlWalk) walk;
-    rl_walk_init_share(&walk, counter->capture, counter->track, counter->range, share, NULL);
+    rl_walk_init_slice(&walk, counter->capture, counter->track, counter->range, share, NULL);
     g_autofree Frame *stack = g_new0(Frame, walk.track->n_ranks + 1);
     const gboolean scattered = rl_walk_is_scattered(&walk);
     Entry outside = {0};
@@ -116,8 +116,8 @@ static gpointer claim_shares(gpointer data)
 {
     const Counter *counter = data;
     for (guint number; (number = (guint)g_atomic_int_add(counter->claimed, 1)) < counter->shares &&
-                       rl_job_step(&counter->job, number, counter->shares);)
-        count_share(counter, (RlShare){number, counter->shares});
+                       rl_progress_step(&counter->progress, number, counter->shares);)
+        count_share(counter, (RlWalkSlice){number, counter->shares});
     return NULL;
 }
 
@@ -144,7 +144,7 @@ static void merge(RlTotals *sum, const RlTotals *more)
 }
 
 RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
-                            const RlGrouping *grouping, const RlJob *job)
+                            const RlGrouping *grouping, const RlProgress *progress)
 {
     const RlGrouping plain = {0};
     grouping = grouping ? grouping : &plain;
@@ -156,13 +156,14 @@ RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
         counters[i] = (Counter){.capture = capture,
                                 .range = range,
                                 .grouping = grouping,
-                                .job = rl_job_for_thread(job, i),
+                                .progress = rl_progress_for_thread(progress, i),
                                 .claimed = &claimed,
                                 .entries = new_entries(grouping, count)};
-    for (guint32 track = 0; track < capture->tracks->len && rl_job_check(job, NULL); track++) {
+    for (guint32 track = 0; track < capture->tracks->len && rl_progress_check(progress, NULL);
+         track++) {
         if (!rl_capture_track(capture, track)->async != !grouping->async)
             continue;
-        const guint shares = rl_count_small_shares(capture, track, range);
+        const guint shares = rl_count_small_slices(capture, track, range);
         claimed = 0;
         for (guint i = 0; i < RL_THREADS; i++) {
             counters[i].track = track;

@@ -1,6 +1,6 @@
 #include "call-list.h"
 
-#include <rankline/fold.h>
+#include <rankline/capture/fold.h>
 
 #define SMALLEST_GROUP 1000U
 
@@ -28,7 +28,7 @@ struct _RlCallList {
     RlSiblings calls;
     guint32 number; /* of the first among its siblings */
     guint32 per_row;
-    RlColumn entries; /* filled when first needed: GTK makes a list just to see that it can */
+    RlArray entries; /* filled when first needed: GTK makes a list just to see that it can */
 };
 
 static void model_init(GListModelInterface *interface);
@@ -38,7 +38,7 @@ G_DEFINE_FINAL_TYPE_WITH_CODE(RlCallList, rl_call_list, G_TYPE_OBJECT,
 static void finalize(GObject *object)
 {
     rl_capture_unref(RL_CALL_LIST(object)->capture);
-    rl_column_clear(&RL_CALL_LIST(object)->entries);
+    rl_array_clear(&RL_CALL_LIST(object)->entries);
     G_OBJECT_CLASS(rl_call_list_parent_class)->finalize(object);
 }
 
@@ -182,7 +182,7 @@ guint rl_call_list_find(RlCallList *list, RlCallRef call)
                                             rl_capture_call(list->capture, call)->enter)
                            : rl_call_ancestor(list->capture, call, list->calls.first.rank).index;
     if (has_entries(list))
-        return (guint)rl_column_search(&list->entries, sizeof(Entry), index + 1) - 1;
+        return (guint)rl_array_search(&list->entries, sizeof(Entry), index + 1) - 1;
     return (index - list->calls.first.index) / list->per_row;
 }
 

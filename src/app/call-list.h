@@ -1,7 +1,7 @@
 /* One level of the call tree as a list model. Its rows are made on demand. */
 #pragma once
 
-#include <rankline/capture.h>
+#include <rankline/capture/capture.h>
 
 /* GtkTreeListModel pays for every sibling up front, so longer lists are cut into groups. */
 #define RL_MAX_SIBLING_ROWS 10000U

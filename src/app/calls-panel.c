@@ -1,5 +1,5 @@
 /* The call tree. */
-#include <rankline/write.h>
+#include <rankline/formats/write.h>
 
 #include "call-list.h"
 #include "list.h"

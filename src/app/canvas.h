@@ -3,7 +3,7 @@
 #pragma once
 
 #include <gtk/gtk.h>
-#include <rankline/painter.h>
+#include <rankline/render/painter.h>
 
 /* All zeros is an empty canvas. */
 typedef struct {

@@ -36,12 +36,12 @@ static void free_result(gpointer data)
 }
 
 /* The other capture is hidden and cut into frames as this one is. */
-static RlScene *prepare_other(const RlScene *scene, const Request *request, const RlJob *job,
-                              GError **error)
+static RlScene *prepare_other(const RlScene *scene, const Request *request,
+                              const RlProgress *progress, GError **error)
 {
-    g_autoptr(RlCapture) capture = request->file
-                                       ? rl_load_file(request->file, RL_LISTING_AUTO, job, error)
-                                       : rl_capture_ref(request->other->source);
+    g_autoptr(RlCapture) capture =
+        request->file ? rl_load_file(request->file, RL_LISTING_AUTO, progress, error)
+                      : rl_capture_ref(request->other->source);
     g_autofree char *title =
         request->file ? rl_file_title(request->file) : g_strdup(request->other->title);
     g_auto(RlOptions) own = {0};
@@ -57,18 +57,19 @@ static RlScene *prepare_other(const RlScene *scene, const Request *request, cons
                               .marker = own.marker,
                               .threads = own.threads,
                               .wait = own.wait};
-    return capture ? rl_scene_new(capture, title, &shared, RL_WITH_FRAMES, job, error) : NULL;
+    return capture ? rl_scene_new(capture, title, &shared, RL_WITH_FRAMES, progress, error) : NULL;
 }
 
-static gpointer compare(const RlScene *scene, gconstpointer input, const RlJob *job, GError **error)
+static gpointer compare(const RlScene *scene, gconstpointer input, const RlProgress *progress,
+                        GError **error)
 {
     const Request *request = input;
-    g_autoptr(RlScene) other = prepare_other(scene, request, job, error);
+    g_autoptr(RlScene) other = prepare_other(scene, request, progress, error);
     if (!other)
         return NULL;
     const RlSubject subjects[] = {rl_scene_subject(other, NULL), rl_scene_subject(scene, NULL)};
-    RlComparison *comparison = rl_comparison_new(&subjects[request->other_is_after],
-                                                 &subjects[!request->other_is_after], job, error);
+    RlComparison *comparison = rl_comparison_new(
+        &subjects[request->other_is_after], &subjects[!request->other_is_after], progress, error);
     return comparison ? g_memdup2(&(Result){g_steal_pointer(&other), comparison}, sizeof(Result))
                       : NULL;
 }

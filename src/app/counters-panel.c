@@ -11,24 +11,25 @@ typedef struct {
     char *path, *text;
 } Edit;
 
-static gpointer balance(const RlScene *scene, gconstpointer input, const RlJob *job, GError **error)
+static gpointer balance(const RlScene *scene, gconstpointer input, const RlProgress *progress,
+                        GError **error)
 {
     const RlSubject subject = rl_scene_subject(scene, NULL);
-    return rl_counters_table(scene->counters, &subject, job);
+    return rl_counters_table(scene->counters, &subject, progress);
 }
 
 static const RlWorkType table_work = {balance, rl_table_view_take, NULL,
                                       (GDestroyNotify)rl_table_unref};
 
-static gpointer save_and_count(const RlScene *scene, gconstpointer input, const RlJob *job,
-                               GError **error)
+static gpointer save_and_count(const RlScene *scene, gconstpointer input,
+                               const RlProgress *progress, GError **error)
 {
     const Edit *edit = input;
     g_autoptr(GPtrArray) rules = rl_counter_rules_parse(edit->text, -1, error);
     g_autofree char *folder = g_path_get_dirname(edit->path);
     g_mkdir_with_parents(folder, 0700);
     return rules && g_file_set_contents(edit->path, edit->text, -1, error)
-               ? rl_counters_new(scene->source, rules, job, error)
+               ? rl_counters_new(scene->source, rules, progress, error)
                : NULL;
 }
 

@@ -1,5 +1,5 @@
 /* What is known of the selected call or range. */
-#include <rankline/picture.h>
+#include <rankline/export/picture.h>
 
 #include "panel.h"
 
@@ -67,7 +67,7 @@ static void show_call(const Details *self)
     set_row(self, "record", record);
     set_row(self, "place", place);
     set_row(self, "track", rl_capture_track(capture, call.track)->name);
-    set_row(self, "args", rl_call_args(capture, rl_call_spot(capture, call)));
+    set_row(self, "args", rl_call_args(capture, rl_call_record(capture, call)));
     set_row(self, "stack", stack ? "" : NULL);
     if (stack)
         gtk_label_set_markup(rl_panel_get(&self->panel, "stack"), stack);

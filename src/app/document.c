@@ -1,6 +1,6 @@
 #include "document.h"
 
-#include <rankline/store.h>
+#include <rankline/view/store.h>
 
 #include "opening.h"
 
@@ -158,10 +158,10 @@ static void take_opened(gpointer owner, gpointer opened, const GError *error)
     rl_state_announce(document->state, RL_CHANGED_DOCUMENT);
 }
 
-static gpointer open_in_background(const RlScene *previous, gconstpointer opening, const RlJob *job,
-                                   GError **error)
+static gpointer open_in_background(const RlScene *previous, gconstpointer opening,
+                                   const RlProgress *progress, GError **error)
 {
-    return rl_open(opening, previous, job, error);
+    return rl_open(opening, previous, progress, error);
 }
 
 static const RlWorkType open_work = {open_in_background, take_opened,

@@ -40,7 +40,7 @@ static void free_writing(gpointer data)
     g_clear_object(&writing->file);
 }
 
-static gpointer write_file(const RlScene *scene, gconstpointer input, const RlJob *job,
+static gpointer write_file(const RlScene *scene, gconstpointer input, const RlProgress *progress,
                            GError **error)
 {
     const Writing *writing = input;
@@ -48,8 +48,8 @@ static gpointer write_file(const RlScene *scene, gconstpointer input, const RlJo
     if (!path)
         g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID,
                             _("Only a local or mounted folder can be exported to."));
-    return path && rl_export(writing->export, path, job, error) ? rl_file_title(writing->file)
-                                                                : NULL;
+    return path && rl_export(writing->export, path, progress, error) ? rl_file_title(writing->file)
+                                                                     : NULL;
 }
 
 static void finish_writing(gpointer owner, gpointer result, const GError *error)
@@ -88,7 +88,7 @@ char *rl_export_suggest_name(const RlExport *export)
         rl_export_words[export->format]);
 }
 
-gpointer rl_export_render(const RlScene *unused, gconstpointer export, const RlJob *job,
+gpointer rl_export_render(const RlScene *unused, gconstpointer export, const RlProgress *progress,
                           GError **error)
 {
     cairo_surface_t *image = rl_picture_render(&((const RlExport *)export)->picture);

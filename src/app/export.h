@@ -1,7 +1,7 @@
 /* Exporting from the window. The work runs in the background, on copies. */
 #pragma once
 
-#include <rankline/picture.h>
+#include <rankline/export/picture.h>
 
 #include "panel.h"
 
@@ -16,7 +16,7 @@ void rl_export_start(RlState *state, const RlExport *export, GFile *file);
 char *rl_export_suggest_name(const RlExport *export);
 
 /* An RlWorkType's `run` that renders the RlExport it is given as a GdkTexture. */
-gpointer rl_export_render(const RlScene *unused, gconstpointer export, const RlJob *job,
+gpointer rl_export_render(const RlScene *unused, gconstpointer export, const RlProgress *progress,
                           GError **error);
 
 /* `widget` gives the window and, if the picture has no width, its width and colours. */

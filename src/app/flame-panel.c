@@ -62,11 +62,13 @@ static void zoom_at(Flame *self, double share, double factor)
         show(self, self->view.from + (width - width / factor) * share, width / factor);
 }
 
-static gpointer build(const RlScene *scene, gconstpointer input, const RlJob *job, GError **error)
+static gpointer build(const RlScene *scene, gconstpointer input, const RlProgress *progress,
+                      GError **error)
 {
     const RlFlame *kind = input;
     const RlSubject subject = rl_scene_subject(scene, NULL);
-    return rl_flame_new(scene->capture, &subject.range, kind->weight, kind->inverted, job, error);
+    return rl_flame_new(scene->capture, &subject.range, kind->weight, kind->inverted, progress,
+                        error);
 }
 
 static void take_flame(gpointer owner, gpointer flame, const GError *error)
@@ -80,7 +82,7 @@ static void take_flame(gpointer owner, gpointer flame, const GError *error)
     show(self, 0, INFINITY);
 }
 
-static gpointer match_names(const RlScene *scene, gconstpointer input, const RlJob *job,
+static gpointer match_names(const RlScene *scene, gconstpointer input, const RlProgress *progress,
                             GError **error)
 {
     return scene->pattern
@@ -160,8 +162,8 @@ static void on_released(Flame *self, int presses, double x, double y)
     if (box && presses == 1)
         rl_state_select(
             self->panel.state,
-            rl_call_at_spot(self->view.flame->stacks->capture,
-                            rl_stacks_node(self->view.flame->stacks, box->node)->example),
+            rl_call_from_record(self->view.flame->stacks->capture,
+                                rl_stacks_node(self->view.flame->stacks, box->node)->example),
             TRUE);
     else if (presses == 2)
         show(self, box ? (double)box->start : 0, box ? (double)box->width : INFINITY);

@@ -7,18 +7,18 @@ typedef struct {
     GtkEditable *marker, *budget;
 } Frames;
 
-static gpointer list_frames(const RlScene *scene, gconstpointer input, const RlJob *job,
+static gpointer list_frames(const RlScene *scene, gconstpointer input, const RlProgress *progress,
                             GError **error)
 {
     const RlSubject subject = rl_scene_subject(scene, NULL);
     return rl_frames_table(&subject, scene->budget_ns);
 }
 
-static gpointer explain_frame(const RlScene *scene, gconstpointer index, const RlJob *job,
+static gpointer explain_frame(const RlScene *scene, gconstpointer index, const RlProgress *progress,
                               GError **error)
 {
     const RlSubject subject = rl_scene_subject(scene, NULL);
-    return rl_frames_explain(&subject, GPOINTER_TO_UINT(index), job, error);
+    return rl_frames_explain(&subject, GPOINTER_TO_UINT(index), progress, error);
 }
 
 static const RlWorkType table_work = {list_frames, rl_table_view_take, NULL,

@@ -1,5 +1,5 @@
 /* The table of functions, and the closer look at the chosen one. */
-#include <rankline/stats.h>
+#include <rankline/analysis/stats.h>
 
 #include "table-view.h"
 
@@ -16,23 +16,23 @@ typedef struct {
     gboolean async;
 } Choice;
 
-static gpointer total_functions(const RlScene *scene, gconstpointer by_module, const RlJob *job,
-                                GError **error)
+static gpointer total_functions(const RlScene *scene, gconstpointer by_module,
+                                const RlProgress *progress, GError **error)
 {
     const RlSubject subject = rl_scene_subject(scene, NULL);
-    return rl_stats_table(scene->capture, &subject.range, by_module != NULL, job);
+    return rl_stats_table(scene->capture, &subject.range, by_module != NULL, progress);
 }
 
 static const RlWorkType table_work = {total_functions, rl_table_view_take, NULL,
                                       (GDestroyNotify)rl_table_unref};
 
-static gpointer look_closely(const RlScene *scene, gconstpointer input, const RlJob *job,
+static gpointer look_closely(const RlScene *scene, gconstpointer input, const RlProgress *progress,
                              GError **error)
 {
     const RlSubject subject = rl_scene_subject(scene, NULL);
     const Choice *choice = input;
     return (choice->async ? rl_async_detail_new : rl_function_detail_new)(
-        scene->capture, &subject.range, choice->function, job, error);
+        scene->capture, &subject.range, choice->function, progress, error);
 }
 
 static void show_detail(Functions *self)

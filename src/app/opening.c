@@ -1,6 +1,6 @@
 #include "opening.h"
 
-#include <rankline/store.h>
+#include <rankline/view/store.h>
 
 #define ALL_OPTIONS (RL_OPTIONS_SCOPE | RL_OPTIONS_VIEW | RL_OPTIONS_TIMES | RL_OPTIONS_COUNTERS)
 
@@ -23,14 +23,14 @@ void rl_opened_free(RlOpened *opened)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlOpened, rl_opened_free)
 
-static RlCapture *load(const RlOpening *opening, const RlOptions *options, const RlJob *job,
-                       GError **error)
+static RlCapture *load(const RlOpening *opening, const RlOptions *options,
+                       const RlProgress *progress, GError **error)
 {
     RlListingMode listing;
     if (!rl_options_listing_mode(options, &listing, error))
         return NULL;
-    return opening->bytes ? rl_load_bytes(opening->bytes, listing, job, error)
-                          : rl_load_file(opening->file, listing, job, error);
+    return opening->bytes ? rl_load_bytes(opening->bytes, listing, progress, error)
+                          : rl_load_file(opening->file, listing, progress, error);
 }
 
 /* The options that were given, or else the stored view; and the notes of both. */
@@ -50,7 +50,7 @@ static void choose_options(RlOptions *options, const RlOptions *given, const RlO
 
 /* Options that do not fit the capture must not keep it from opening, so each try asks for less. */
 static RlScene *make_scene(RlCapture *capture, const char *title, const RlOptions *options,
-                           GStrv stored_notes, const RlJob *job, GError **problem)
+                           GStrv stored_notes, const RlProgress *progress, GError **problem)
 {
     const RlOptions tries[] = {
         *options,
@@ -66,8 +66,8 @@ static RlScene *make_scene(RlCapture *capture, const char *title, const RlOption
         {0},
     };
     RlScene *scene = NULL;
-    for (gsize i = 0; i < G_N_ELEMENTS(tries) && !scene && rl_job_check(job, NULL); i++)
-        scene = rl_scene_new(capture, title, &tries[i], RL_WITH_FRAMES | RL_WITH_ROWS, job,
+    for (gsize i = 0; i < G_N_ELEMENTS(tries) && !scene && rl_progress_check(progress, NULL); i++)
+        scene = rl_scene_new(capture, title, &tries[i], RL_WITH_FRAMES | RL_WITH_ROWS, progress,
                              *problem ? NULL : problem);
     return scene;
 }
@@ -83,18 +83,18 @@ static GStrv notes_shown(GStrv stored, const RlScene *scene)
     return g_strv_builder_end(both);
 }
 
-static void add_counters(RlOpened *opened, const char *path, const RlJob *job)
+static void add_counters(RlOpened *opened, const char *path, const RlProgress *progress)
 {
     GError **problem = opened->problem ? NULL : &opened->problem;
     g_autoptr(GPtrArray) rules = rl_counter_rules_load(path, problem);
     if (rules)
-        opened->scene->counters = rl_counters_new(opened->scene->source, rules, job, problem);
+        opened->scene->counters = rl_counters_new(opened->scene->source, rules, progress, problem);
 }
 
-RlOpened *rl_open(const RlOpening *opening, const RlScene *previous, const RlJob *job,
+RlOpened *rl_open(const RlOpening *opening, const RlScene *previous, const RlProgress *progress,
                   GError **error)
 {
-    g_autoptr(RlCapture) capture = load(opening, &opening->options, job, error);
+    g_autoptr(RlCapture) capture = load(opening, &opening->options, progress, error);
     if (!capture)
         return NULL;
     g_autoptr(RlOpened) opened = g_new0(RlOpened, 1);
@@ -113,21 +113,21 @@ RlOpened *rl_open(const RlOpening *opening, const RlScene *previous, const RlJob
     choose_options(&options, &given, &stored);
     if (g_strcmp0(options.listing, given.listing) != 0 && (opening->file || opening->bytes)) {
         g_clear_pointer(&capture, rl_capture_unref);
-        if (!(capture = load(opening, &options, job, error)))
+        if (!(capture = load(opening, &options, progress, error)))
             return NULL;
     }
 
     opened->file = opening->file ? rl_file_resolve(opening->file) : NULL;
     g_autofree char *title =
         opening->bytes ? g_strdup(_("pasted text")) : rl_file_title(opened->file);
-    opened->scene = make_scene(capture, title, &options, stored.notes, job, &opened->problem);
-    if (!rl_job_check(job, error))
+    opened->scene = make_scene(capture, title, &options, stored.notes, progress, &opened->problem);
+    if (!rl_progress_check(progress, error))
         return NULL;
     if (!opened->scene) {
         g_propagate_error(error, g_steal_pointer(&opened->problem));
         return NULL;
     }
-    add_counters(opened, options.counters, job);
+    add_counters(opened, options.counters, progress);
     opened->known_notes = notes_shown(stored.notes, opened->scene);
     opened->monitor =
         opened->file ? g_file_monitor_file(opened->file, G_FILE_MONITOR_NONE, NULL, NULL) : NULL;

@@ -1,7 +1,7 @@
 /* What a worker does to turn a file into a scene. */
 #pragma once
 
-#include <rankline/scene.h>
+#include <rankline/view/scene.h>
 
 typedef struct {
     GFile *file;
@@ -22,5 +22,5 @@ void rl_opening_free(RlOpening *opening);
 void rl_opened_free(RlOpened *opened);
 
 /* `previous` is the scene being reloaded, or NULL. The caller frees the result. */
-RlOpened *rl_open(const RlOpening *opening, const RlScene *previous, const RlJob *job,
+RlOpened *rl_open(const RlOpening *opening, const RlScene *previous, const RlProgress *progress,
                   GError **error);

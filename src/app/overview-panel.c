@@ -1,6 +1,6 @@
 /* The strip that shows the whole capture. Drag the visible range, or its edges, or a new one. */
 #include <math.h>
-#include <rankline/timeline.h>
+#include <rankline/render/timeline.h>
 
 #include "canvas.h"
 #include "panel.h"

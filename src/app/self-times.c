@@ -9,13 +9,13 @@ typedef struct {
     gint64 ns;
 } SelfTime;
 
-static gpointer find_self_time(const RlScene *scene, gconstpointer input, const RlJob *job,
-                               GError **error)
+static gpointer find_self_time(const RlScene *scene, gconstpointer input,
+                               const RlProgress *progress, GError **error)
 {
     const RlCallRef *call = input;
     const SelfTime found = {rl_capture_call(scene->capture, *call),
-                            rl_call_self_time(scene->capture, *call, job)};
-    return rl_job_check(job, error) ? g_memdup2(&found, sizeof found) : NULL;
+                            rl_call_self_time(scene->capture, *call, progress)};
+    return rl_progress_check(progress, error) ? g_memdup2(&found, sizeof found) : NULL;
 }
 
 /* Those who show self times then ask for the next one that is missing. */

@@ -97,11 +97,11 @@ void rl_state_complain(RlState *state, const GError *error)
     rl_state_announce(state, RL_CHANGED_MESSAGE);
 }
 
-static gpointer find_same_calls(const RlScene *scene, gconstpointer input, const RlJob *job,
-                                GError **error)
+static gpointer find_same_calls(const RlScene *scene, gconstpointer input,
+                                const RlProgress *progress, GError **error)
 {
     return rl_search_new_for_function(
-        scene->capture, rl_call_function(scene->capture, scene->selected), job, error);
+        scene->capture, rl_call_function(scene->capture, scene->selected), progress, error);
 }
 
 static void take_same_calls(gpointer owner, gpointer search, const GError *error)
@@ -188,9 +188,10 @@ void rl_state_step_same(RlState *state, int direction)
         state->waiting_same_steps += direction;
 }
 
-static gpointer search(const RlScene *scene, gconstpointer input, const RlJob *job, GError **error)
+static gpointer search(const RlScene *scene, gconstpointer input, const RlProgress *progress,
+                       GError **error)
 {
-    return rl_search_new(scene->capture, scene->pattern, scene->at_least_ns, job, error);
+    return rl_search_new(scene->capture, scene->pattern, scene->at_least_ns, progress, error);
 }
 
 static void set_search(RlState *state, RlSearch *result)
@@ -246,11 +247,11 @@ void rl_state_find_function(RlState *state, const char *name)
     rl_state_step_match(state, 1);
 }
 
-static gpointer rebuild(const RlScene *scene, gconstpointer options, const RlJob *job,
+static gpointer rebuild(const RlScene *scene, gconstpointer options, const RlProgress *progress,
                         GError **error)
 {
-    return rl_scene_new(scene->source, scene->title, options, RL_WITH_FRAMES | RL_WITH_ROWS, job,
-                        error);
+    return rl_scene_new(scene->source, scene->title, options, RL_WITH_FRAMES | RL_WITH_ROWS,
+                        progress, error);
 }
 
 static void take_rebuilt(gpointer owner, gpointer result, const GError *error)

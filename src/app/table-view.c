@@ -42,7 +42,8 @@ static Arrangement *copy_arrangement(const Arrangement *from)
                      sizeof *from);
 }
 
-static gpointer arrange(const RlScene *scene, gconstpointer input, const RlJob *job, GError **error)
+static gpointer arrange(const RlScene *scene, gconstpointer input, const RlProgress *progress,
+                        GError **error)
 {
     Arrangement *result = copy_arrangement(input);
     result->rows = g_array_new(FALSE, FALSE, sizeof(guint));

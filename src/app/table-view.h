@@ -1,7 +1,7 @@
 /* Shows any RlTable: sortable, filterable, with bars. */
 #pragma once
 
-#include <rankline/table.h>
+#include <rankline/analysis/table.h>
 
 #include "panel.h"
 

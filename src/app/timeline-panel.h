@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rankline/timeline.h>
+#include <rankline/render/timeline.h>
 
 #include "canvas.h"
 #include "panel.h"

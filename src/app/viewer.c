@@ -1,6 +1,6 @@
 /* From the command line to the last window closing. */
 #include <malloc.h>
-#include <rankline/output.h>
+#include <rankline/base/output.h>
 
 #include "application.h"
 #include "window.h"

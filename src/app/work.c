@@ -80,12 +80,12 @@ static gpointer run_work(gpointer data)
 {
     g_autoptr(GTask) task = data;
     Work *work = g_task_get_task_data(task);
-    const RlJob job = {work->cancellable, note_progress, work};
+    const RlProgress progress = {work->cancellable, note_progress, work};
     /* On Linux this holds for one thread and those it starts, so it must not be a pooled one. */
     if (nice(WORKER_NICENESS) < 0)
         g_debug("The worker keeps its priority.");
-    if (rl_job_check(&job, &work->error))
-        work->result = work->type->run(work->scene, work->input, &job, &work->error);
+    if (rl_progress_check(&progress, &work->error))
+        work->result = work->type->run(work->scene, work->input, &progress, &work->error);
     g_task_return_boolean(task, TRUE);
     return NULL;
 }

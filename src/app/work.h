@@ -1,11 +1,12 @@
 /* Work done off the main loop, with progress and cancellation. */
 #pragma once
 
-#include <rankline/scene.h>
+#include <rankline/view/scene.h>
 
 typedef struct {
     /* Runs on another thread. Returns a result, or NULL with an error. */
-    gpointer (*run)(const RlScene *scene, gconstpointer input, const RlJob *job, GError **error);
+    gpointer (*run)(const RlScene *scene, gconstpointer input, const RlProgress *progress,
+                    GError **error);
     /* Runs on the main loop and takes the result, unless the work was superseded. */
     void (*done)(gpointer owner, gpointer result, const GError *error);
     GDestroyNotify free_input, free_result;

@@ -1,4 +1,4 @@
-#include <rankline/batch.h>
+#include <rankline/capture/batch.h>
 
 guint rl_batch_append(RlBatch *batch, const RlBatch *from, guint first)
 {
@@ -19,23 +19,23 @@ typedef struct {
     int lowest, highest, last;
 } Sum;
 
-static inline void add(Sum *sum, RlSwing then)
+static inline void add(Sum *sum, RlDepthDelta then)
 {
     sum->lowest = MIN(sum->lowest, sum->last + then.lowest);
     sum->highest = MAX(sum->highest, sum->last + then.highest);
     sum->last += then.last;
 }
 
-static inline RlSwing finish(Sum sum, guint64 enters, guint count)
+static inline RlDepthDelta finish(Sum sum, guint64 enters, guint count)
 {
     for (; count > 0; count--, enters >>= 1)
-        add(&sum, enters & 1 ? (RlSwing){0, 1, 1} : (RlSwing){-1, 0, -1});
-    return (RlSwing){(gint8)sum.lowest, (gint8)sum.highest, (gint8)sum.last};
+        add(&sum, enters & 1 ? (RlDepthDelta){0, 1, 1} : (RlDepthDelta){-1, 0, -1});
+    return (RlDepthDelta){(gint8)sum.lowest, (gint8)sum.highest, (gint8)sum.last};
 }
 
-RlSwing rl_swing(guint64 enters, guint count)
+RlDepthDelta rl_depth_delta(guint64 enters, guint count)
 {
-    static RlSwing of_byte[256];
+    static RlDepthDelta of_byte[256];
     static gsize filled;
     if (g_once_init_enter(&filled)) {
         for (guint byte = 0; byte < G_N_ELEMENTS(of_byte); byte++)

@@ -1,4 +1,4 @@
-#include <rankline/builder.h>
+#include <rankline/capture/builder.h>
 
 #include "clock.h"
 #include "pack.h"
@@ -6,7 +6,7 @@
 static void free_series(gpointer data)
 {
     RlSeries *series = data;
-    rl_column_clear(&series->samples);
+    rl_array_clear(&series->samples);
     g_free(series->name);
     g_free(series);
 }
@@ -129,7 +129,7 @@ void rl_builder_add(RlBuilder *builder, const RlBatch *batch)
 
 guint32 rl_builder_ranks(const RlBuilder *builder)
 {
-    const RlSwing waiting = rl_swing(builder->waiting.enters, builder->waiting.count);
+    const RlDepthDelta waiting = rl_depth_delta(builder->waiting.enters, builder->waiting.count);
     return MAX(builder->track->n_ranks, builder->packed_depth + (guint8)waiting.highest);
 }
 

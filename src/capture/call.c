@@ -1,5 +1,5 @@
 /* Moving about the call tree. Every step is a binary search in one rank's array. */
-#include <rankline/range.h>
+#include <rankline/capture/range.h>
 
 RlCallRef rl_call_at_record(const RlCapture *capture, guint32 track, guint32 record)
 {
@@ -8,7 +8,7 @@ RlCallRef rl_call_at_record(const RlCapture *capture, guint32 track, guint32 rec
     return (RlCallRef){track, rank, rl_track_find_call(calls, rank, record)};
 }
 
-RlCallRef rl_call_at_spot(const RlCapture *capture, RlCallSpot spot)
+RlCallRef rl_call_from_record(const RlCapture *capture, RlCallRecord spot)
 {
     return spot.track == RL_NONE ? RL_NO_CALL : rl_call_at_record(capture, spot.track, spot.enter);
 }
@@ -64,22 +64,23 @@ gint64 rl_siblings_span(const RlCapture *capture, RlSiblings calls)
                             &(RlCall){first->enter, first[calls.count - 1].leave});
 }
 
-gint64 rl_call_self_time(const RlCapture *capture, RlCallRef call, const RlJob *job)
+gint64 rl_call_self_time(const RlCapture *capture, RlCallRef call, const RlProgress *progress)
 {
     const RlTrack *track = rl_capture_track(capture, call.track);
     const RlSiblings children = rl_call_children(capture, call);
     gint64 self = rl_call_duration(track, rl_capture_call(capture, call));
-    for (guint32 i = 0; i < children.count && self > 0 && rl_job_pace(job, i, children.count); i++)
+    for (guint32 i = 0;
+         i < children.count && self > 0 && rl_progress_pace(progress, i, children.count); i++)
         self -= rl_call_duration(track, rl_capture_call(capture, children.first) + i);
     return self;
 }
 
-const char *rl_call_args(const RlCapture *capture, RlCallSpot call)
+const char *rl_call_args(const RlCapture *capture, RlCallRecord call)
 {
     const RlCapture *source = capture->source ? capture->source : capture;
-    const RlColumn *column = &rl_capture_track(source, call.track)->args;
+    const RlArray *column = &rl_capture_track(source, call.track)->args;
     const guint32 enter = rl_record_to_source(capture, call.track, call.enter);
-    const gsize at = rl_column_search(column, sizeof(RlArgs), enter);
+    const gsize at = rl_array_search(column, sizeof(RlArgs), enter);
     if (at == column->length || RL_ITEMS(column, RlArgs)[at].record != enter)
         return NULL;
     return rl_names_get(&capture->facts->labels, RL_ITEMS(column, RlArgs)[at].label);

@@ -1,6 +1,6 @@
-#include <rankline/capture.h>
+#include <rankline/capture/capture.h>
 
-#include <rankline/timestamp.h>
+#include <rankline/capture/timestamp.h>
 
 RlCapture *rl_capture_ref(RlCapture *capture)
 {
@@ -14,7 +14,7 @@ static void free_facts(RlFacts *facts)
         g_free(facts->notices[kind].detail);
     if (facts->recorded) {
         rl_capture_unref(facts->recorded);
-        rl_column_clear(&facts->runs);
+        rl_array_clear(&facts->runs);
     } else {
         rl_names_clear(&facts->functions);
         rl_names_clear(&facts->labels);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rankline/capture.h>
+#include <rankline/capture/capture.h>
 
 /* Fills in the start, the end, the tick and the coarseness of a newly built capture. */
 void rl_clock_measure(RlCapture *capture);

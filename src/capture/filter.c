@@ -1,6 +1,6 @@
-#include <rankline/filter.h>
+#include <rankline/capture/filter.h>
 
-#include "sieve.h"
+#include "filter-records.h"
 
 static gboolean is_empty(const RlFilter *filter)
 {
@@ -8,7 +8,7 @@ static gboolean is_empty(const RlFilter *filter)
            filter->track == RL_NONE;
 }
 
-static void copy_marks(RlBuilder *builder, const RlColumn *from, RlColumn *to, gboolean only_kept)
+static void copy_marks(RlBuilder *builder, const RlArray *from, RlArray *to, gboolean only_kept)
 {
     const RlBitset *kept = &builder->track->kept;
     for (gsize i = 0; i < from->length; i++) {
@@ -26,11 +26,11 @@ static void copy_side_tables(RlBuilder *builder, const RlTrack *from)
     builder->capture->n_unfinished += to->unfinished.length;
     for (gsize i = 0; i < from->instants.length; i++)
         rl_builder_need(builder,
-                        rl_column_append(&to->instants, RL_ITEMS(&from->instants, RlInstant) + i,
-                                         sizeof(RlInstant)));
+                        rl_array_append(&to->instants, RL_ITEMS(&from->instants, RlInstant) + i,
+                                        sizeof(RlInstant)));
 }
 
-RlCapture *rl_filter_apply(const RlFilter *filter, RlCapture *source, const RlJob *job,
+RlCapture *rl_filter_apply(const RlFilter *filter, RlCapture *source, const RlProgress *progress,
                            GError **error)
 {
     if (is_empty(filter))
@@ -43,11 +43,11 @@ RlCapture *rl_filter_apply(const RlFilter *filter, RlCapture *source, const RlJo
         rl_builder_begin_track(builder, from->name, from->async);
         if (rl_builder_need(builder, rl_bitset_init(&builder->track->kept, from->n_records)) &&
             (filter->track == RL_NONE || filter->track == track)) {
-            rl_sieve_track(builder, track, hidden, filter->max_rank, job);
+            rl_filter_records(builder, track, hidden, filter->max_rank, progress);
             copy_side_tables(builder, from);
         }
     }
-    return rl_job_check(job, error) ? rl_builder_finish(builder, error) : NULL;
+    return rl_progress_check(progress, error) ? rl_builder_finish(builder, error) : NULL;
 }
 
 char *rl_filter_describe(const RlFilter *filter, const RlCapture *shown)

@@ -1,4 +1,4 @@
-#include <rankline/fold.h>
+#include <rankline/capture/fold.h>
 
 /* A longer sequence no longer reads at a glance, and would fold whole frames out of sight. */
 #define MAX_PERIOD 16U

@@ -1,6 +1,6 @@
-#include <rankline/names.h>
+#include <rankline/capture/names.h>
 
-#include <rankline/text.h>
+#include <rankline/base/text.h>
 
 void rl_names_init(RlNames *names)
 {
@@ -10,8 +10,8 @@ void rl_names_init(RlNames *names)
 
 void rl_names_clear(RlNames *names)
 {
-    rl_column_clear(&names->text);
-    rl_column_clear(&names->starts);
+    rl_array_clear(&names->text);
+    rl_array_clear(&names->starts);
     rl_map_clear(&names->by_hash);
 }
 
@@ -57,8 +57,8 @@ guint32 rl_names_add(RlNames *names, const char *bytes, gsize length)
 
     number = rl_names_count(names);
     const gsize start = names->text.length;
-    char *copy = rl_column_extend(&names->text, length + 1, 1);
-    if (!copy || !rl_column_append(&names->starts, &start, sizeof start)) {
+    char *copy = rl_array_extend(&names->text, length + 1, 1);
+    if (!copy || !rl_array_append(&names->starts, &start, sizeof start)) {
         names->text.length = start;
         return RL_NONE;
     }

@@ -1,6 +1,6 @@
-#include <rankline/notice.h>
+#include <rankline/capture/notice.h>
 
-#include <rankline/text.h>
+#include <rankline/base/text.h>
 
 static const struct {
     const char *key, *what, *advice;

@@ -1,9 +1,9 @@
 /* Between batches and the blocks that a track keeps. */
 #include "pack.h"
 
-static guint8 *extend_packed(RlColumn *column, gsize bytes)
+static guint8 *extend_packed(RlArray *column, gsize bytes)
 {
-    guint8 *start = rl_column_extend(column, bytes + RL_PACKED_SLACK, 1);
+    guint8 *start = rl_array_extend(column, bytes + RL_PACKED_SLACK, 1);
     column->length -= start ? RL_PACKED_SLACK : 0;
     return start;
 }
@@ -81,7 +81,7 @@ static void unpack_ticks(const RlTrack *track, const RlBlock *block, guint skipp
 /* Follows the depth through the block, for the track's ranks and floors. */
 static gboolean pack_depths(RlTrack *track, const RlBatch *batch, guint32 depth, RlBlock *block)
 {
-    const RlSwing swing = rl_swing(batch->enters, batch->count);
+    const RlDepthDelta swing = rl_depth_delta(batch->enters, batch->count);
     if (track->blocks.length % (RL_FLOOR_RECORDS / RL_BLOCK_RECORDS) == 0 &&
         !RL_APPEND(&track->floors, guint32, RL_NONE))
         return FALSE;
@@ -127,7 +127,7 @@ gboolean rl_track_pack(RlTrack *track, const RlBatch *batch, guint32 depth, guin
     track->still_blocks = block.steps ? 0 : track->still_blocks + 1;
     track->most_still_blocks = MAX(track->most_still_blocks, track->still_blocks);
     return pack_depths(track, batch, depth, &block) && pack_functions(track, batch, functions) &&
-           rl_column_append(&track->blocks, &block, sizeof block);
+           rl_array_append(&track->blocks, &block, sizeof block);
 }
 
 void rl_track_unpack(const RlTrack *track, guint32 first, guint32 end, RlBatch *batch)

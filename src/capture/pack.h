@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rankline/track.h>
+#include <rankline/capture/track.h>
 
 /* Appends a batch to the track as one block; only the last may be short. `depth` is the number of
  * calls open before it, and `functions` more than any function in it. FALSE when memory runs out.

@@ -1,5 +1,5 @@
 /* A loop of a fixed length over items of a fixed width becomes vector instructions. */
-#include <rankline/packed.h>
+#include <rankline/capture/packed.h>
 
 #define GUINT8_TO_LE(number) (number)
 

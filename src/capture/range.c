@@ -1,4 +1,4 @@
-#include <rankline/range.h>
+#include <rankline/capture/range.h>
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include <rankline/roles.h>
+#include <rankline/capture/roles.h>
 
 enum {
     SWAP = RL_ROLE_SWAP | RL_ROLE_WAIT,

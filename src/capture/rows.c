@@ -1,6 +1,6 @@
-#include <rankline/rows.h>
+#include <rankline/capture/rows.h>
 
-#include <rankline/threads.h>
+#include <rankline/base/parallel.h>
 
 #include "seek.h"
 
@@ -30,12 +30,12 @@ RlRows *rl_rows_new(const RlTrack *track)
 {
     RlRows *rows = g_new0(RlRows, 1);
     const gsize calls = track->n_records / 2;
-    if (rl_column_extend(&rows->rows, track->n_ranks, sizeof(RlRow)) &&
-        rl_column_extend(&rows->calls, calls, sizeof(RlCall)) &&
-        rl_column_extend(&rows->signposts, calls / SIGNPOST_CALLS, sizeof(guint32)) &&
+    if (rl_array_extend(&rows->rows, track->n_ranks, sizeof(RlRow)) &&
+        rl_array_extend(&rows->calls, calls, sizeof(RlCall)) &&
+        rl_array_extend(&rows->signposts, calls / SIGNPOST_CALLS, sizeof(guint32)) &&
         (track->function_width > WIDEST_COPIED_FUNCTION ||
-         rl_column_extend(&rows->functions, calls * track->function_width + RL_PACKED_SLACK, 1)) &&
-        rl_column_extend(&rows->cursors, RL_THREADS * cursors_stride(track), sizeof(Cursor)))
+         rl_array_extend(&rows->functions, calls * track->function_width + RL_PACKED_SLACK, 1)) &&
+        rl_array_extend(&rows->cursors, RL_THREADS * cursors_stride(track), sizeof(Cursor)))
         return rows;
     rl_rows_free(rows);
     return NULL;
@@ -43,11 +43,11 @@ RlRows *rl_rows_new(const RlTrack *track)
 
 void rl_rows_free(RlRows *rows)
 {
-    rl_column_clear(&rows->rows);
-    rl_column_clear(&rows->calls);
-    rl_column_clear(&rows->signposts);
-    rl_column_clear(&rows->functions);
-    rl_column_clear(&rows->cursors);
+    rl_array_clear(&rows->rows);
+    rl_array_clear(&rows->calls);
+    rl_array_clear(&rows->signposts);
+    rl_array_clear(&rows->functions);
+    rl_array_clear(&rows->cursors);
     g_free(rows);
 }
 
@@ -149,14 +149,14 @@ const RlRow *rl_track_fill_rows(const RlTrack *track)
     lay_out_rows(track, dealers, count);
     rl_run_parallel(deal_records, dealers, sizeof *dealers, count);
     put_up_signposts(track);
-    rl_column_clear(&rows->cursors);
+    rl_array_clear(&rows->cursors);
     g_once_init_leave(&rows->filled, rows->rows.data);
     return rows->filled;
 }
 
 gboolean rl_call_is_unfinished(const RlTrack *track, const RlCall *call)
 {
-    const gsize at = rl_column_search(&track->unfinished, sizeof(guint32), call->leave);
+    const gsize at = rl_array_search(&track->unfinished, sizeof(guint32), call->leave);
     return at < track->unfinished.length &&
            RL_ITEMS(&track->unfinished, guint32)[at] == call->leave;
 }

@@ -1,7 +1,7 @@
 /* Many binary searches of one array at once, so that their cache misses overlap. */
 #pragma once
 
-#include <rankline/base.h>
+#include <rankline/base/base.h>
 
 #define RL_SEEK_GROUP 64U
 

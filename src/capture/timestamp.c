@@ -1,4 +1,4 @@
-#include <rankline/timestamp.h>
+#include <rankline/capture/timestamp.h>
 
 #include <locale.h>
 #include <math.h>
@@ -47,7 +47,7 @@ static const Words *words(void)
     return &found;
 }
 
-gint64 rl_timestamp_of_spot(const RlCapture *capture, RlCallSpot call, RlSince since)
+gint64 rl_timestamp_of_record(const RlCapture *capture, RlCallRecord call, RlSince since)
 {
     const RlTrack *track = rl_capture_track(capture, call.track);
     const guint32 enter = call.enter;

@@ -1,14 +1,14 @@
-#include <rankline/rows.h>
+#include <rankline/capture/rows.h>
 
 #include "seek.h"
 
 void rl_track_free(RlTrack *track)
 {
-    RlColumn *const columns[] = {&track->blocks,  &track->distances,  &track->functions,
-                                 &track->floors,  &track->unfinished, &track->gaps,
-                                 &track->flushes, &track->instants,   &track->args};
+    RlArray *const columns[] = {&track->blocks,  &track->distances,  &track->functions,
+                                &track->floors,  &track->unfinished, &track->gaps,
+                                &track->flushes, &track->instants,   &track->args};
     for (gsize i = 0; i < G_N_ELEMENTS(columns); i++)
-        rl_column_clear(columns[i]);
+        rl_array_clear(columns[i]);
     rl_bitset_clear(&track->kept);
     g_clear_pointer(&track->rows, rl_rows_free);
     g_free(track->name);
@@ -26,7 +26,7 @@ guint32 rl_track_depth(const RlTrack *track, guint32 record)
 
 static int block_floor(const RlBlock *block)
 {
-    return (int)block->depth + rl_swing(block->enters, RL_BLOCK_RECORDS).lowest;
+    return (int)block->depth + rl_depth_delta(block->enters, RL_BLOCK_RECORDS).lowest;
 }
 
 guint32 rl_track_find_enter(const RlTrack *track, guint32 record)

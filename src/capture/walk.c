@@ -1,4 +1,4 @@
-#include <rankline/walk.h>
+#include <rankline/capture/walk.h>
 
 #define RECORDS_PER_REPORT (1U << 18)
 #define CACHED_FUNCTIONS 8192U
@@ -18,8 +18,8 @@ static guint32 start_of_share(RlRecords whole, guint number, guint count)
     return whole.first + (guint32)((guint64)(whole.end - whole.first) * number / count);
 }
 
-void rl_walk_init_share(RlWalk *walk, const RlCapture *capture, guint32 track, const RlRange *range,
-                        RlShare share, const RlJob *job)
+void rl_walk_init_slice(RlWalk *walk, const RlCapture *capture, guint32 track, const RlRange *range,
+                        RlWalkSlice share, const RlProgress *progress)
 {
     const RlTrack *calls = rl_capture_track(capture, track);
     const RlRecords whole = rl_range_records(capture, range, track);
@@ -28,7 +28,7 @@ void rl_walk_init_share(RlWalk *walk, const RlCapture *capture, guint32 track, c
     const gboolean is_last = share.number + 1 == share.count;
     *walk = (RlWalk){.number = track,
                      .track = calls,
-                     .job = job,
+                     .progress = progress,
                      .from_ns = range->from.ns,
                      .to_ns = range->to.ns,
                      .whole = whole,
@@ -47,13 +47,13 @@ void rl_walk_clear(RlWalk *walk)
     g_clear_pointer(&walk->stack, g_free);
 }
 
-guint rl_count_shares(const RlCapture *capture, guint32 track, const RlRange *range)
+guint rl_count_slices(const RlCapture *capture, guint32 track, const RlRange *range)
 {
     const RlRecords records = rl_range_records(capture, range, track);
     return records.end - records.first >= RL_PARALLEL_RECORDS ? RL_THREADS : 1;
 }
 
-guint rl_count_small_shares(const RlCapture *capture, guint32 track, const RlRange *range)
+guint rl_count_small_slices(const RlCapture *capture, guint32 track, const RlRange *range)
 {
     const RlRecords records = rl_range_records(capture, range, track);
     const guint32 ranks = rl_capture_track(capture, track)->n_ranks;
@@ -101,8 +101,8 @@ gboolean rl_walk_refill(RlWalk *walk)
     else if (walk->record >= walk->records.end)
         leave_unclosed(walk);
     else if (walk->record % RECORDS_PER_REPORT != 0 ||
-             rl_job_step(walk->job, walk->record - walk->records.first,
-                         walk->records.end - walk->records.first))
+             rl_progress_step(walk->progress, walk->record - walk->records.first,
+                              walk->records.end - walk->records.first))
         decode_block(walk);
     walk->record += walk->batch.count;
     return walk->batch.count > 0;

@@ -70,14 +70,15 @@ RlScene *rl_command_open(RlCommand *command, guint n, RlSceneParts parts, GError
     g_clear_object(&command->input);
     command->input = rl_file_for_argument(command->files[n]);
     command->culprit = command->files[n];
-    g_autoptr(RlCapture) capture = rl_load_file(command->input, listing, rl_terminal_job(), error);
+    g_autoptr(RlCapture) capture =
+        rl_load_file(command->input, listing, rl_terminal_progress(), error);
     if (!capture)
         return NULL;
     command->culprit = NULL;
     g_autoptr(GFile) resolved = command->input ? rl_file_resolve(command->input) : NULL;
     g_autofree char *title = rl_file_title(resolved);
     RlScene *scene =
-        rl_scene_new(capture, title, &command->options, parts, rl_terminal_job(), error);
+        rl_scene_new(capture, title, &command->options, parts, rl_terminal_progress(), error);
     rl_terminal_print_notices(scene ? scene->source : capture, command->files[n]);
     if (scene && scene->counters && scene->counters->remark)
         rl_terminal_note(scene->counters->remark, NULL);
@@ -133,7 +134,7 @@ gboolean rl_command_export(const RlCommand *command, RlExport *export, const RlS
     export->picture.range = rl_scene_subject(scene, &scene->asked).range;
     export->input = command->input;
     return rl_export(export, g_str_equal(command->output, "-") ? NULL : command->output,
-                     rl_terminal_job(), error);
+                     rl_terminal_progress(), error);
 }
 
 void rl_command_clear(RlCommand *command)

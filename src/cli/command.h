@@ -1,7 +1,7 @@
 /* What the commands of rankline-cli share. Each command is one function in a file of its own. */
 #pragma once
 
-#include <rankline/picture.h>
+#include <rankline/export/picture.h>
 
 #include "terminal.h"
 

@@ -9,7 +9,7 @@ gboolean rl_command_counters(RlCommand *command, GError **error)
     if (!scene)
         return FALSE;
     const RlSubject subject = rl_scene_subject(scene, &scene->asked);
-    g_autoptr(RlTable) table = rl_counters_table(scene->counters, &subject, rl_terminal_job());
+    g_autoptr(RlTable) table = rl_counters_table(scene->counters, &subject, rl_terminal_progress());
     /* It went to standard error, as JSON and CSV have no place for a caption. */
     g_clear_pointer(&table->caption, g_free);
     return rl_command_print(command, table, error);

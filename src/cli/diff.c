@@ -41,7 +41,7 @@ gboolean rl_command_diff(RlCommand *command, GError **error)
     const RlSubject subjects[] = {rl_scene_subject(before, &before->asked),
                                   rl_scene_subject(after, &after->asked)};
     g_autoptr(RlComparison) comparison =
-        rl_comparison_new(&subjects[0], &subjects[1], rl_terminal_job(), error);
+        rl_comparison_new(&subjects[0], &subjects[1], rl_terminal_progress(), error);
     if (!comparison)
         return FALSE;
     guint culprit;

@@ -18,8 +18,8 @@ gboolean rl_command_frames(RlCommand *command, GError **error)
     guint32 index;
     if (!rl_frames_parse(&subject, explain ? explain : "worst", &index, error))
         return FALSE;
-    g_autoptr(RlTable) table = explain
-                                   ? rl_frames_explain(&subject, index, rl_terminal_job(), error)
-                                   : rl_frames_table(&subject, scene->budget_ns);
+    g_autoptr(RlTable) table =
+        explain ? rl_frames_explain(&subject, index, rl_terminal_progress(), error)
+                : rl_frames_table(&subject, scene->budget_ns);
     return table && rl_command_print(command, table, error);
 }

@@ -1,5 +1,5 @@
 #include <locale.h>
-#include <rankline/walk.h>
+#include <rankline/capture/walk.h>
 
 #include "command.h"
 
@@ -17,7 +17,7 @@ static gint64 count_track(const RlScene *scene, guint32 number, Census *census)
     guint8 *called = census->called;
     gint64 calls = 0;
     for (int depth = 0; rl_walk_refill(&walk); calls += walk.batch.calls) {
-        const RlSwing swing = rl_swing(walk.batch.enters, walk.batch.count);
+        const RlDepthDelta swing = rl_depth_delta(walk.batch.enters, walk.batch.count);
         census->ranks = MAX(census->ranks, (guint32)(depth + swing.highest));
         depth += swing.last;
         for (guint i = walk.batch.calls; i-- > 0;)

@@ -1,4 +1,4 @@
-#include <rankline/write.h>
+#include <rankline/formats/write.h>
 
 #include "command.h"
 

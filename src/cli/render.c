@@ -28,7 +28,7 @@ gboolean rl_command_render(RlCommand *command, GError **error)
     if (kind == RL_PICTURE_FLAME) {
         const RlSubject subject = rl_scene_subject(scene, &scene->asked);
         if (!(flame = rl_flame_new(scene->capture, &subject.range, export.weight, bottom_up,
-                                   rl_terminal_job(), error)))
+                                   rl_terminal_progress(), error)))
             return FALSE;
         export.picture.kind = RL_PICTURE_FLAME;
         export.picture.flame = (RlFlameView){flame, 0, (double)flame->total, NULL};

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <malloc.h>
 #include <pthread.h>
-#include <rankline/output.h>
+#include <rankline/base/output.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -139,10 +139,10 @@ static void show_progress(double fraction, gpointer data)
         g_printerr("\r%s %d%%\033[K", _("Working…"), (int)(fraction * 100));
 }
 
-const RlJob *rl_terminal_job(void)
+const RlProgress *rl_terminal_progress(void)
 {
-    static const RlJob job = {.progress = show_progress};
-    return isatty(STDERR_FILENO) ? &job : NULL;
+    static const RlProgress progress = {.report = show_progress};
+    return isatty(STDERR_FILENO) ? &progress : NULL;
 }
 
 void rl_terminal_clear(void)

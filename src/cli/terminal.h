@@ -1,14 +1,14 @@
 /* What both command-line programs do on standard error. */
 #pragma once
 
-#include <rankline/capture.h>
+#include <rankline/capture/capture.h>
 
 /* Sets up the locale and signals. From then on a lack of memory, wherever it is met, ends the
  * program with a message and status 1. */
 void rl_terminal_init(const char *program);
 
-/* A job (static) that shows progress once work has gone on for a while, on a terminal only. */
-const RlJob *rl_terminal_job(void);
+/* A progress (static) that shows progress once work has gone on for a while, on a terminal only. */
+const RlProgress *rl_terminal_progress(void);
 
 /* Erases the progress line. */
 void rl_terminal_clear(void);

@@ -1,8 +1,8 @@
 /* A drop-in for the Neutrino utility. It uses getopt, because GOption refuses -fFILE and -rtf FILE.
  */
 #include <getopt.h>
-#include <rankline/load.h>
-#include <rankline/write.h>
+#include <rankline/formats/load.h>
+#include <rankline/formats/write.h>
 
 #include "terminal.h"
 
@@ -29,7 +29,8 @@ static int print_listing(const char *path, const RlListingStyle *style)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GFile) file = rl_file_for_argument(path);
-    g_autoptr(RlCapture) capture = rl_load_file(file, RL_LISTING_AUTO, rl_terminal_job(), &error);
+    g_autoptr(RlCapture) capture =
+        rl_load_file(file, RL_LISTING_AUTO, rl_terminal_progress(), &error);
     if (!capture)
         return rl_terminal_fail(error, path);
     rl_terminal_clear();

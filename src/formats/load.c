@@ -18,9 +18,9 @@ typedef struct {
     const char *name; /* of the file; may be NULL */
     guint64 size;
     gssize bytes_read;  /* atomic */
-    GCancellable *stop; /* the job was cancelled, or reading further is pointless */
+    GCancellable *stop; /* the progress was cancelled, or reading further is pointless */
     RlListingMode listing;
-    const RlJob *job;
+    const RlProgress *progress;
     RlNotice notices[MAX_LAYERS + 1][RL_N_NOTICES]; /* each layer unpacks on its own thread */
     RlBuilder *builder;                             /* of the first capture found */
     GString *found;                                 /* the names of all */
@@ -43,9 +43,9 @@ static gssize pull_stream(gpointer source, guint8 *buffer, gsize size, GError **
 static void report_progress(gpointer data)
 {
     Load *load = data;
-    rl_job_step(load->job, (guint64)g_atomic_pointer_get(&load->bytes_read), load->size);
+    rl_progress_step(load->progress, (guint64)g_atomic_pointer_get(&load->bytes_read), load->size);
     if (load->builder && !load->builder->error)
-        rl_job_check(load->job, &load->builder->error);
+        rl_progress_check(load->progress, &load->builder->error);
 }
 
 static void fail(Load *load, const GError *error)
@@ -103,7 +103,7 @@ static void read_capture(Load *load, RlInput *input, const RlFormat *format)
     input->text = format != &rl_format_database;
     if (input->text)
         rl_input_trim_padding(input);
-    format->read(&(RlReading){input, load->builder, load->listing, load->job});
+    format->read(&(RlReading){input, load->builder, load->listing, load->progress});
     if (!load->builder->error)
         rl_input_drain(input);
     fail(load, input->error);
@@ -183,7 +183,7 @@ static void examine(Load *load, RlInput *input, const char *name, guint layer)
 
 static gboolean found_one(Load *load, GError **error)
 {
-    if (!rl_job_check(load->job, error))
+    if (!rl_progress_check(load->progress, error))
         return FALSE;
     if (load->error)
         g_propagate_error(error, g_steal_pointer(&load->error));
@@ -241,11 +241,11 @@ static void forward_cancel(GCancellable *cancellable, gpointer stop)
 }
 
 RlCapture *rl_load_named_stream(GInputStream *stream, const char *name, guint64 size,
-                                RlListingMode listing, const RlJob *job, GError **error)
+                                RlListingMode listing, const RlProgress *progress, GError **error)
 {
     g_autoptr(GCancellable) stop = g_cancellable_new();
     g_autoptr(GString) found = g_string_new(NULL);
-    GCancellable *cancellable = job ? job->cancellable : NULL;
+    GCancellable *cancellable = progress ? progress->cancellable : NULL;
     const gulong handler =
         cancellable ? g_cancellable_connect(cancellable, G_CALLBACK(forward_cancel), stop, NULL)
                     : 0;
@@ -254,7 +254,7 @@ RlCapture *rl_load_named_stream(GInputStream *stream, const char *name, guint64 
                  .size = size,
                  .stop = stop,
                  .listing = listing,
-                 .job = job,
+                 .progress = progress,
                  .found = found};
     RlInput *input = rl_input_new(pull_stream, &load, FALSE);
     examine(&load, input, NULL, 0);
@@ -271,13 +271,14 @@ RlCapture *rl_load_named_stream(GInputStream *stream, const char *name, guint64 
 }
 
 RlCapture *rl_load_stream(GInputStream *stream, guint64 size, RlListingMode listing,
-                          const RlJob *job, GError **error)
+                          const RlProgress *progress, GError **error)
 {
-    return rl_load_named_stream(stream, NULL, size, listing, job, error);
+    return rl_load_named_stream(stream, NULL, size, listing, progress, error);
 }
 
-RlCapture *rl_load_bytes(GBytes *bytes, RlListingMode listing, const RlJob *job, GError **error)
+RlCapture *rl_load_bytes(GBytes *bytes, RlListingMode listing, const RlProgress *progress,
+                         GError **error)
 {
     g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(bytes);
-    return rl_load_stream(stream, g_bytes_get_size(bytes), listing, job, error);
+    return rl_load_stream(stream, g_bytes_get_size(bytes), listing, progress, error);
 }

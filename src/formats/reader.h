@@ -1,8 +1,8 @@
 /* What a reader provides. The table of formats is in load.c. */
 #pragma once
 
-#include <rankline/builder.h>
-#include <rankline/load.h>
+#include <rankline/capture/builder.h>
+#include <rankline/formats/load.h>
 
 #include "formats/io/input.h"
 
@@ -14,7 +14,7 @@ typedef struct {
     RlBuilder
         *builder; /* a reader fails by setting the builder's error, and stops once it is set */
     RlListingMode listing;
-    const RlJob *job;
+    const RlProgress *progress;
 } RlReading;
 
 typedef struct {

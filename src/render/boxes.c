@@ -1,24 +1,25 @@
 /* Which boxes a row shows. Each pixel column is a range of records, so this never visits a call
  * that has no pixel. */
 #include <math.h>
-#include <rankline/timeline.h>
+#include <rankline/render/timeline.h>
 
 #define OFF_SCREEN 20000.0
 
-RlColumns rl_columns_for(double from, double to, int count)
+RlPixelColumns rl_columns_for(double from, double to, int count)
 {
     count = MAX(count, 1);
     /* Panning moves both ends, which changes their difference in its last bits. */
     const double width = (float)((to - from) / count * (1 + 2e-7));
-    return (RlColumns){count, round(from / width), width};
+    return (RlPixelColumns){count, round(from / width), width};
 }
 
-double rl_columns_x(const RlColumns *columns, double position)
+double rl_columns_x(const RlPixelColumns *columns, double position)
 {
     return CLAMP(position / columns->width - columns->first, -OFF_SCREEN, OFF_SCREEN);
 }
 
-void rl_columns_edges(const RlColumns *columns, const RlAxis *axis, guint32 track, guint32 *edges)
+void rl_columns_first_records(const RlPixelColumns *columns, const RlAxis *axis, guint32 track,
+                              guint32 *edges)
 {
     const guint count = (guint)columns->count + 1;
     g_autofree gint64 *times = g_new0(gint64, count);
@@ -82,7 +83,7 @@ static inline void finish_box(const Row *row, RlBox *box, guint64 column, gboole
         box->flags |= RL_BOX_ESTIMATED;
 }
 
-int rl_timeline_boxes(const RlScene *scene, const RlColumns *columns, const guint32 *edges,
+int rl_timeline_boxes(const RlScene *scene, const RlPixelColumns *columns, const guint32 *edges,
                       guint32 track, guint32 rank, RlBox *boxes)
 {
     const RlTrack *calls = rl_capture_track(scene->capture, track);

@@ -16,11 +16,12 @@ RlShortText rl_value_text(double value)
 }
 
 /* The values at the left edges of the columns, and at the right edge of the last. */
-static void sample_lane(const RlScene *scene, const RlLaneBox *lane, RlEdges *edges, double *values)
+static void sample_lane(const RlScene *scene, const RlLaneBox *lane, RlColumnRecords *edges,
+                        double *values)
 {
-    const RlColumns *columns = edges->columns;
+    const RlPixelColumns *columns = edges->columns;
     if (lane->series) {
-        const RlColumn *samples = &lane->series->samples;
+        const RlArray *samples = &lane->series->samples;
         for (int i = 0; i <= columns->count; i++) {
             const gsize later =
                 rl_find_time(samples, sizeof(RlSample),
@@ -35,7 +36,7 @@ static void sample_lane(const RlScene *scene, const RlLaneBox *lane, RlEdges *ed
         if (!lane->counter->ups[track].words ||
             (scene->filter.track != RL_NONE && scene->filter.track != track))
             continue;
-        const guint32 *records = rl_edges_of(edges, track);
+        const guint32 *records = rl_column_records(edges, track);
         const RlTrack *source = rl_capture_track(scene->counters->capture, track);
         for (int i = 0; i <= columns->count; i++) {
             const guint32 record = rl_record_to_source(scene->capture, track, records[i]);
@@ -48,15 +49,15 @@ static void sample_lane(const RlScene *scene, const RlLaneBox *lane, RlEdges *ed
 double rl_lane_value(const RlLayout *layout, const RlLaneBox *lane, double position)
 {
     double values[1] = {0};
-    sample_lane(
-        layout->scene, lane,
-        &(RlEdges){&(RlColumns){0, 1, position}, &layout->scene->axis, RL_NONE, (guint32[1]){0}},
-        values);
+    sample_lane(layout->scene, lane,
+                &(RlColumnRecords){&(RlPixelColumns){0, 1, position}, &layout->scene->axis, RL_NONE,
+                                   (guint32[1]){0}},
+                values);
     return values[0];
 }
 
 void rl_paint_counter_lane(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
-                           RlEdges *edges)
+                           RlColumnRecords *edges)
 {
     const RlTheme *theme = painter->theme;
     const int count = layout->columns.count;

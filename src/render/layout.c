@@ -119,7 +119,7 @@ double rl_layout_row_top(const RlLayout *layout, RlCallRef call)
     return 0;
 }
 
-gsize rl_find_time(const RlColumn *column, gsize size, gint64 ns)
+gsize rl_find_time(const RlArray *column, gsize size, gint64 ns)
 {
     gsize low = 0;
     for (gsize high = column->length; low < high;) {
@@ -167,7 +167,7 @@ static RlHit hit_row(const RlLayout *layout, guint32 track, guint32 rank, double
 static RlHit hit_header(const RlLayout *layout, guint32 track, double x)
 {
     const RlScene *scene = layout->scene;
-    const RlColumn *instants = &rl_capture_track(scene->capture, track)->instants;
+    const RlArray *instants = &rl_capture_track(scene->capture, track)->instants;
     const gsize at =
         rl_find_time(instants, sizeof(RlInstant),
                      rl_axis_time(&scene->axis, rl_layout_position(layout, x - REACH - 1)));

@@ -1,4 +1,4 @@
-#include <rankline/timestamp.h>
+#include <rankline/capture/timestamp.h>
 
 #include "painter-private.h"
 

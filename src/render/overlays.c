@@ -89,10 +89,10 @@ static void paint_waits(RlPainter *painter, const RlLayout *layout, double botto
 static void paint_gaps(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane)
 {
     const RlAxis *axis = &layout->scene->axis;
-    const RlColumn *gaps = &rl_capture_track(layout->scene->capture, lane->track)->gaps;
+    const RlArray *gaps = &rl_capture_track(layout->scene->capture, lane->track)->gaps;
     double left = RL_GUTTER_WIDTH;
     for (gsize at = 0; left < layout->width; at++) {
-        at = MAX(at, rl_column_search(
+        at = MAX(at, rl_array_search(
                          gaps, sizeof(guint32),
                          rl_axis_record(axis, lane->track, rl_layout_position(layout, left), 0)));
         if (at >= gaps->length)

@@ -8,7 +8,7 @@
 /* Each track costs a search for every column. */
 #define MAX_TRACKS 128U
 
-static RlColumns whole_columns(const RlScene *scene, int width)
+static RlPixelColumns whole_columns(const RlScene *scene, int width)
 {
     return rl_columns_for(0, rl_axis_end(&scene->axis), width - RL_GUTTER_WIDTH);
 }
@@ -26,14 +26,14 @@ static void fill_bars(RlPainter *painter, RlColour colour)
 }
 
 /* How many records each column holds; on Order, where that is constant, how much time. */
-static void paint_activity(RlPainter *painter, const RlScene *scene, const RlColumns *columns,
+static void paint_activity(RlPainter *painter, const RlScene *scene, const RlPixelColumns *columns,
                            gboolean with_bars)
 {
     g_autofree guint32 *edges = g_new(guint32, (gsize)columns->count + 1);
     g_autofree double *amounts = g_new0(double, (gsize)columns->count);
     double most = 1;
     for (guint32 track = 0; track < MIN(scene->capture->tracks->len, MAX_TRACKS); track++) {
-        rl_columns_edges(columns, &scene->axis, track, edges);
+        rl_columns_first_records(columns, &scene->axis, track, edges);
         for (int i = 0; i < columns->count; i++) {
             if (scene->axis.kind != RL_AXIS_ORDER)
                 amounts[i] += edges[i + 1] - edges[i];
@@ -94,14 +94,14 @@ static const RlFrame *longest_frame(const RlFrames *frames, guint32 end, guint32
     return longest;
 }
 
-static void paint_frames(RlPainter *painter, const RlScene *scene, const RlColumns *columns)
+static void paint_frames(RlPainter *painter, const RlScene *scene, const RlPixelColumns *columns)
 {
     const RlFrames *frames = scene->frames;
     const gint64 allowance = rl_frames_allowance(frames, scene->budget_ns);
     const double scale = 1 / (2.5 * (double)allowance);
     g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(FrameBar));
     g_autofree guint32 *edges = g_new(guint32, (gsize)columns->count + 1);
-    rl_columns_edges(columns, &scene->axis, frames->track, edges);
+    rl_columns_first_records(columns, &scene->axis, frames->track, edges);
     const RlFrame *last = NULL;
     guint32 next = 0;
     for (int column = 0; column < columns->count; column++) {
@@ -120,7 +120,7 @@ static void paint_frames(RlPainter *painter, const RlScene *scene, const RlColum
 
 void rl_paint_overview(RlPainter *painter, const RlScene *scene, int width)
 {
-    const RlColumns columns = whole_columns(scene, width);
+    const RlPixelColumns columns = whole_columns(scene, width);
     const gboolean has_frames = scene->frames && rl_frames_count(scene->frames) > 0;
     rl_fill(painter, painter->theme->paper, 0, 0, width, RL_OVERVIEW_HEIGHT);
     rl_fill(painter, painter->theme->rule, 0, RL_OVERVIEW_HEIGHT - 1, width, 1);
@@ -139,7 +139,7 @@ void rl_paint_overview(RlPainter *painter, const RlScene *scene, int width)
 
 void rl_paint_visible_range(RlPainter *painter, const RlScene *scene, int width)
 {
-    const RlColumns columns = whole_columns(scene, width);
+    const RlPixelColumns columns = whole_columns(scene, width);
     const double left =
         MIN(RL_GUTTER_WIDTH + floor(rl_columns_x(&columns, scene->from)), width - 4);
     const double right =

@@ -1,9 +1,9 @@
 #include <math.h>
-#include <rankline/picture.h>
+#include <rankline/export/picture.h>
 
 #include "painter-private.h"
 
-static RlColumns columns_of(const RlFlameView *view, int width)
+static RlPixelColumns columns_of(const RlFlameView *view, int width)
 {
     return rl_columns_for(view->from, MAX(view->to, view->from + 1e-3), width);
 }
@@ -21,7 +21,7 @@ static guint8 search_flags(const RlFlameView *view, guint32 node)
     return view->matches ? RL_BOX_DIMMED : 0;
 }
 
-static int boxes_of_row(const RlFlameView *view, const RlColumns *columns, guint32 row,
+static int boxes_of_row(const RlFlameView *view, const RlPixelColumns *columns, guint32 row,
                         RlBox *boxes)
 {
     int count = 0;
@@ -46,7 +46,7 @@ static int boxes_of_row(const RlFlameView *view, const RlColumns *columns, guint
 void rl_paint_flame(RlPainter *painter, const RlFlameView *view, guint32 first_row, int width,
                     int height)
 {
-    const RlColumns columns = columns_of(view, width);
+    const RlPixelColumns columns = columns_of(view, width);
     g_autofree RlBox *boxes = g_new(RlBox, (gsize)columns.count);
     rl_fill(painter, painter->theme->paper, 0, 0, width, height);
     if (view->flame->total == 0)
@@ -64,7 +64,7 @@ void rl_paint_flame(RlPainter *painter, const RlFlameView *view, guint32 first_r
 
 const RlFlameBox *rl_flame_view_hit(const RlFlameView *view, guint32 row, double x, int width)
 {
-    const RlColumns columns = columns_of(view, width);
+    const RlPixelColumns columns = columns_of(view, width);
     const RlFlameBox *box = row < rl_flame_rows(view->flame)
                                 ? rl_flame_find(view->flame, row, rl_columns_position(&columns, x))
                                 : NULL;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <pango/pangocairo.h>
-#include <rankline/painter.h>
+#include <rankline/render/painter.h>
 
 #define RL_MAX_LEGEND_MODULES 1024U
 /* Latin, Greek, Cyrillic and common signs need no shaping, so their glyphs are cached. */

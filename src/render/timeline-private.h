@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rankline/timeline.h>
+#include <rankline/render/timeline.h>
 
 #include "painter-private.h"
 
@@ -35,27 +35,27 @@ static inline double rl_layout_y(const RlLayout *layout, double content_y)
 
 /* The columns' edges in the track that was asked about last: its counters need the same ones. */
 typedef struct {
-    const RlColumns *columns;
+    const RlPixelColumns *columns;
     const RlAxis *axis;
     guint32 track;
     guint32 *records;
-} RlEdges;
+} RlColumnRecords;
 
 /* Borrowed until the next call. */
-const guint32 *rl_edges_of(RlEdges *edges, guint32 track);
+const guint32 *rl_column_records(RlColumnRecords *edges, guint32 track);
 
 /* A counter's value at a position. NAN before its first sample. */
 double rl_lane_value(const RlLayout *layout, const RlLaneBox *lane, double position);
 RlShortText rl_value_text(double value);
 
 /* The first of a column of instants or samples that is at or after `ns`. */
-gsize rl_find_time(const RlColumn *column, gsize size, gint64 ns);
+gsize rl_find_time(const RlArray *column, gsize size, gint64 ns);
 
 /* Whether a note's callout belongs in the view, and the positions that it points at. */
 gboolean rl_note_in_view(const RlScene *scene, const RlNote *note, double *from, double *to);
 
 void rl_paint_counter_lane(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
-                           RlEdges *edges);
+                           RlColumnRecords *edges);
 void rl_paint_ruler(RlPainter *painter, const RlLayout *layout);
 
 /* Frames, waits, gaps, the selection and notes: all that lies over the rows. */

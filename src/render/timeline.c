@@ -1,12 +1,12 @@
 /* Paints the timeline's lanes. */
 #include <math.h>
-#include <rankline/threads.h>
+#include <rankline/base/parallel.h>
 
 #include "timeline-private.h"
 
 #define HELPED_RECORDS 200000U
 
-static void paint_instants(RlPainter *painter, const RlLayout *layout, const RlColumn *instants,
+static void paint_instants(RlPainter *painter, const RlLayout *layout, const RlArray *instants,
                            double y, double left)
 {
     const RlAxis *axis = &layout->scene->axis;
@@ -51,10 +51,10 @@ static void paint_rank_label(RlPainter *painter, guint32 rank, double y)
                   rl_text_width(painter, label) <= room ? label : rl_count_text(rank).text);
 }
 
-const guint32 *rl_edges_of(RlEdges *edges, guint32 track)
+const guint32 *rl_column_records(RlColumnRecords *edges, guint32 track)
 {
     if (edges->track != track)
-        rl_columns_edges(edges->columns, edges->axis, edges->track = track, edges->records);
+        rl_columns_first_records(edges->columns, edges->axis, edges->track = track, edges->records);
     return edges->records;
 }
 
@@ -95,7 +95,7 @@ static gpointer find_rows(gpointer rows)
 }
 
 static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
-                       RlEdges *edges)
+                       RlColumnRecords *edges)
 {
     const int width = layout->columns.count;
     const double top = rl_layout_y(layout, lane->top + lane->header);
@@ -107,7 +107,7 @@ static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneB
     g_autofree gint *lengths = g_new0(gint, end - first);
     g_array_set_size(painter->boxes, MAX(painter->boxes->len, (end - first) * (guint)width));
     Rows rows = {
-        layout,  rl_edges_of(edges, lane->track),         lane->track, first, (int)(end - first), 0,
+        layout,  rl_column_records(edges, lane->track),   lane->track, first, (int)(end - first), 0,
         lengths, &g_array_index(painter->boxes, RlBox, 0)};
     RlHelper *helper = rows.count > 3 && rows.edges[width] - rows.edges[0] > HELPED_RECORDS
                            ? rl_helper_start("rankline-rows", find_rows, &rows)
@@ -128,7 +128,7 @@ static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneB
 void rl_paint_timeline(RlPainter *painter, const RlLayout *layout)
 {
     g_autofree guint32 *records = g_new(guint32, (gsize)layout->columns.count + 1);
-    RlEdges edges = {&layout->columns, &layout->scene->axis, RL_NONE, records};
+    RlColumnRecords edges = {&layout->columns, &layout->scene->axis, RL_NONE, records};
     rl_clip(painter, 0, 0, layout->width, layout->height);
     rl_fill(painter, painter->theme->paper, 0, 0, layout->width, layout->height);
     rl_clip(painter, 0, layout->top, layout->width, layout->height - layout->top);

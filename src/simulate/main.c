@@ -1,5 +1,5 @@
 /* Writes a simulated profile.database. A developers' tool: it is not installed or translated. */
-#include <rankline/write.h>
+#include <rankline/formats/write.h>
 
 #include "simulate.h"
 

@@ -1,6 +1,6 @@
 /* Writes threads into one track in the order of their times, as a driver with no thread ids does.
  */
-#include <rankline/builder.h>
+#include <rankline/capture/builder.h>
 
 #include "simulate.h"
 

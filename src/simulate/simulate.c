@@ -1,6 +1,6 @@
 #include "simulate.h"
 
-#include <rankline/builder.h>
+#include <rankline/capture/builder.h>
 
 #define BOOT_NS (4211 * RL_SECOND)
 #define VSYNC_NS (RL_SECOND / 60)

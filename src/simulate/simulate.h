@@ -1,7 +1,7 @@
 /* Simulated captures, the same for a seed, for the example, the tests and the benchmark. */
 #pragma once
 
-#include <rankline/capture.h>
+#include <rankline/capture/capture.h>
 
 typedef enum {
     RL_SHAPE_GLES, /* a GLES driver's frames, with two slow ones and a leak */

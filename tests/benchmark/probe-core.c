@@ -1,6 +1,6 @@
 /* Times what has no command of its own, and prints "name seconds" for each. */
-#include <rankline/picture.h>
-#include <rankline/stats.h>
+#include <rankline/analysis/stats.h>
+#include <rankline/export/picture.h>
 #include <stdio.h>
 #include <yajl/yajl_parse.h>
 
@@ -75,7 +75,8 @@ static gpointer compare(const Input *input)
     return rl_comparison_new(&input->whole, &input->whole, NULL, NULL);
 }
 
-/* The better of two runs, so that no job is charged for memory that the machine had let go cold. */
+/* The better of two runs, so that no progress is charged for memory that the machine had let go
+ * cold. */
 static void time_job(const char *name, gpointer (*run)(const Input *input), GDestroyNotify release,
                      const Input *input)
 {

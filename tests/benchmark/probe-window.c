@@ -1,7 +1,7 @@
 /* Runs the real viewer, drives it, and prints "name value" for what it measures. With RL_DRIVE
  * unset it quits at the first picture. Times are seconds; "shown" is on the monotonic clock. */
 #include <math.h>
-#include <rankline/timeline.h>
+#include <rankline/render/timeline.h>
 
 #include "application.h"
 #include "widgets.h"

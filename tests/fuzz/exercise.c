@@ -1,8 +1,8 @@
 #include "exercise.h"
 
-#include <rankline/picture.h>
-#include <rankline/stats.h>
-#include <rankline/write.h>
+#include <rankline/analysis/stats.h>
+#include <rankline/export/picture.h>
+#include <rankline/formats/write.h>
 
 #define WIDTH 160
 #define HEIGHT 200

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rankline/base.h>
+#include <rankline/base/base.h>
 
 /* Reads `data`, then analyses, paints and exports the result. With a `format`, input of any other
  * is passed over. Returns whether a capture was read. */

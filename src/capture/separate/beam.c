@@ -50,7 +50,7 @@ typedef struct {
     const RlPassage *passage;
     const RlThreads *threads;
     RlGrammar *grammar;
-    RlColumn nodes, steps;
+    RlArray nodes, steps;
     Reading *readings;
     guint n_readings, n_candidates;
     float limit; /* a candidate that costs more is hopeless */
@@ -80,7 +80,7 @@ static guint32 most_losses(const RlPassage *passage, guint32 i)
     const guint32 floor = passage->floors[record / RL_BLOCK_RECORDS];
     return floor == 0 ? 0
                       : MIN(floor, (guint32)((int)rl_track_depth(passage->track, record) +
-                                             rl_swing(enters, left).lowest));
+                                             rl_depth_delta(enters, left).lowest));
 }
 
 static void propose(Search *search, float cost, float debt, guint reading, guint thread,
@@ -280,7 +280,7 @@ guint32 rl_passage_search(const RlPassage *passage, guint32 first, guint32 doubt
     /* The last records may yet turn out to be another thread's, so the next search gets them too.
      */
     const guint32 kept = end - (end < passage->count && is_settled(&search) ? CALM_RECORDS : 0);
-    rl_column_clear(&search.nodes);
-    rl_column_clear(&search.steps);
+    rl_array_clear(&search.nodes);
+    rl_array_clear(&search.steps);
     return MAX(kept, doubtful + 1);
 }

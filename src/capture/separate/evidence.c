@@ -1,6 +1,6 @@
 #include "evidence.h"
 
-#include <rankline/roles.h>
+#include <rankline/capture/roles.h>
 
 #define CHECKED_SWAPS 64U
 /* Fewer cannot show whether they are regular. */
@@ -9,7 +9,7 @@
 
 guint32 rl_track_stretch_end(const RlTrack *track, guint32 first, gboolean listing)
 {
-    const gsize next = rl_column_search(&track->unfinished, sizeof(guint32), first);
+    const gsize next = rl_array_search(&track->unfinished, sizeof(guint32), first);
     if (next < track->unfinished.length)
         return RL_ITEMS(&track->unfinished, guint32)[next];
     guint32 end = track->n_records;

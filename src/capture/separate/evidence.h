@@ -1,7 +1,7 @@
 /* Whether a track's nesting is one that a single, whole thread can have. */
 #pragma once
 
-#include <rankline/capture.h>
+#include <rankline/capture/capture.h>
 
 typedef enum {
     RL_EVIDENCE_NONE,

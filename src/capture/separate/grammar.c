@@ -1,7 +1,7 @@
 #include "grammar.h"
 
 #include <math.h>
-#include <rankline/roles.h>
+#include <rankline/capture/roles.h>
 
 /* Taken off each count. What was seen once may be an earlier reading's mistake, and must not vouch
  * for itself. */
@@ -95,8 +95,8 @@ void rl_grammar_init(RlGrammar *grammar, const guint8 *roles, guint32 functions)
 
 void rl_grammar_clear(RlGrammar *grammar)
 {
-    rl_column_clear(&grammar->contexts);
-    rl_column_clear(&grammar->transitions);
+    rl_array_clear(&grammar->contexts);
+    rl_array_clear(&grammar->transitions);
     rl_map_clear(&grammar->context_numbers);
     rl_map_clear(&grammar->transition_numbers);
     rl_map_clear(&grammar->counts);

@@ -2,9 +2,9 @@
  * bits, so that the likeliest reading is the cheapest. */
 #pragma once
 
-#include <rankline/batch.h>
-#include <rankline/column.h>
-#include <rankline/map.h>
+#include <rankline/base/array.h>
+#include <rankline/base/map.h>
+#include <rankline/capture/batch.h>
 
 #define RL_MAX_THREADS 8U
 
@@ -42,7 +42,7 @@ typedef struct {
     guint32 functions;
     guint32 version;
     gboolean failed; /* memory ran out: the answers are then safe, and wrong */
-    RlColumn contexts, transitions;
+    RlArray contexts, transitions;
     RlMap context_numbers, transition_numbers, counts;
 } RlGrammar;
 

@@ -1,6 +1,6 @@
 #include "infer.h"
 
-#include <rankline/separate.h>
+#include <rankline/capture/separate.h>
 
 #include "evidence.h"
 #include "passage.h"
@@ -18,7 +18,7 @@ typedef struct {
     RlPassage passage;
     RlChoice *learnt; /* the choices that the grammar has counted */
     guint32 usual_search;
-    RlColumn *runs;
+    RlArray *runs;
 } Inference;
 
 /* For each block of the stretch, the lowest depth from the block's end on. */
@@ -29,10 +29,11 @@ static void find_floors(const RlTrack *track, guint32 first, guint32 end, guint3
         const RlBlock *own = rl_track_block(track, block * RL_BLOCK_RECORDS);
         floors[block] = floor;
         if (floor > 0)
-            floor = MIN(floor, (guint32)((int)own->depth +
-                                         rl_swing(own->enters, MIN(RL_BLOCK_RECORDS,
-                                                                   end - block * RL_BLOCK_RECORDS))
-                                             .lowest));
+            floor = MIN(floor,
+                        (guint32)((int)own->depth +
+                                  rl_depth_delta(own->enters, MIN(RL_BLOCK_RECORDS,
+                                                                  end - block * RL_BLOCK_RECORDS))
+                                      .lowest));
     }
 }
 
@@ -118,7 +119,7 @@ static guint32 read_passage(Inference *inference)
 static void add_runs(Inference *inference, guint32 count)
 {
     const RlPassage *passage = &inference->passage;
-    RlColumn *runs = inference->runs;
+    RlArray *runs = inference->runs;
     guint32 thread = runs->length ? RL_ITEMS(runs, RlRun)[runs->length - 1].track : RL_NONE;
     for (guint32 i = 0; i < count; i++) {
         const RlChoice choice = passage->choices[i];
@@ -130,7 +131,7 @@ static void add_runs(Inference *inference, guint32 count)
 }
 
 gboolean rl_infer_threads(const RlCapture *recorded, const guint8 *roles, gboolean proven,
-                          RlColumn *runs, const RlJob *job, GError **error)
+                          RlArray *runs, const RlProgress *progress, GError **error)
 {
     const RlTrack *track = rl_capture_track(recorded, 0);
     const guint32 room = PASSAGE_RECORDS + LOOK_AHEAD;
@@ -156,7 +157,7 @@ gboolean rl_infer_threads(const RlCapture *recorded, const guint8 *roles, gboole
         grammar->failed |= !rl_threads_reset(&inference.threads);
         find_floors(track, first, end, floors);
         for (guint32 count; first < end && !grammar->failed && !irregular &&
-                            rl_job_step(job, first, track->n_records);
+                            rl_progress_step(progress, first, track->n_records);
              first += count) {
             load_passage(&inference, first, end);
             count = read_passage(&inference);
@@ -166,11 +167,11 @@ gboolean rl_infer_threads(const RlCapture *recorded, const guint8 *roles, gboole
         grammar->failed |= !RL_APPEND(runs, RlRun, .first = end, .track = RL_NONE);
     }
     if (irregular)
-        rl_column_clear(runs);
+        rl_array_clear(runs);
     const gboolean failed = grammar->failed;
     rl_threads_clear(&inference.threads);
     rl_threads_clear(&inference.before);
     rl_threads_clear(&inference.scratch);
     rl_grammar_clear(grammar);
-    return failed ? rl_fail_memory(error) : rl_job_check(job, error);
+    return failed ? rl_fail_memory(error) : rl_progress_check(progress, error);
 }

@@ -1,7 +1,7 @@
 /* Between the records of a file and those of the tracks that were inferred from it. */
-#include <rankline/separate.h>
+#include <rankline/capture/separate.h>
 
-#include <rankline/range.h>
+#include <rankline/capture/range.h>
 
 guint32 rl_count_file_records(const RlCapture *capture, guint32 track)
 {
@@ -9,14 +9,14 @@ guint32 rl_count_file_records(const RlCapture *capture, guint32 track)
     return (recorded ? rl_capture_track(recorded, 0) : rl_capture_track(capture, track))->n_records;
 }
 
-static const RlRun *run_holding(const RlColumn *runs, guint32 number)
+static const RlRun *run_holding(const RlArray *runs, guint32 number)
 {
-    return &RL_ITEMS(runs, const RlRun)[rl_column_search(runs, sizeof(RlRun), number + 1) - 1];
+    return &RL_ITEMS(runs, const RlRun)[rl_array_search(runs, sizeof(RlRun), number + 1) - 1];
 }
 
 guint32 rl_record_from_file(const RlCapture *capture, guint32 track, guint32 number)
 {
-    const RlColumn *runs = &capture->facts->runs;
+    const RlArray *runs = &capture->facts->runs;
     if (!capture->facts->recorded)
         return number;
     const RlRun *run = run_holding(runs, number), *end = RL_ITEMS(runs, const RlRun) + runs->length;
@@ -29,7 +29,7 @@ guint32 rl_record_from_file(const RlCapture *capture, guint32 track, guint32 num
 
 guint32 rl_record_number(const RlCapture *capture, guint32 track, guint32 record)
 {
-    const RlColumn *runs = &capture->facts->runs;
+    const RlArray *runs = &capture->facts->runs;
     record = rl_record_to_source(capture, track, record);
     capture = capture->source ? capture->source : capture;
     if (!capture->facts->recorded)

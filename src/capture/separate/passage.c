@@ -1,6 +1,6 @@
 #include "passage.h"
 
-#include <rankline/roles.h>
+#include <rankline/capture/roles.h>
 
 /* A change of thread shows only some records later, so a search begins this far back. */
 #define LOOK_BACK 16U
@@ -22,9 +22,9 @@ gboolean rl_threads_reset(RlThreads *threads)
 gboolean rl_threads_copy(RlThreads *threads, const RlThreads *from)
 {
     for (guint thread = 0; thread < RL_MAX_THREADS; thread++) {
-        const RlColumn *stack = &from->stacks[thread];
+        const RlArray *stack = &from->stacks[thread];
         threads->stacks[thread].length = 0;
-        void *copy = rl_column_extend(&threads->stacks[thread], stack->length, sizeof(guint32));
+        void *copy = rl_array_extend(&threads->stacks[thread], stack->length, sizeof(guint32));
         if (!copy)
             return FALSE;
         memcpy(copy, stack->data, stack->length * sizeof(guint32));
@@ -39,15 +39,15 @@ gboolean rl_threads_copy(RlThreads *threads, const RlThreads *from)
 void rl_threads_clear(RlThreads *threads)
 {
     for (guint thread = 0; thread < RL_MAX_THREADS; thread++)
-        rl_column_clear(&threads->stacks[thread]);
+        rl_array_clear(&threads->stacks[thread]);
 }
 
-static inline guint32 *top_of(const RlColumn *stack)
+static inline guint32 *top_of(const RlArray *stack)
 {
     return &RL_ITEMS(stack, guint32)[stack->length - 1];
 }
 
-static inline void push(RlColumn *stack, const RlTransition *transition, RlGrammar *grammar)
+static inline void push(RlArray *stack, const RlTransition *transition, RlGrammar *grammar)
 {
     *top_of(stack) = transition->caller;
     grammar->failed |= !RL_APPEND(stack, guint32, transition->callee);
@@ -58,7 +58,7 @@ void rl_passage_replay(const RlPassage *passage, guint32 first, guint32 end, RlT
 {
     for (guint32 i = first; i < end && !grammar->failed; i++) {
         const RlChoice choice = passage->choices[i];
-        RlColumn *stack = &threads->stacks[choice.thread];
+        RlArray *stack = &threads->stacks[choice.thread];
         const guint32 pause = passage->times[i] - threads->times[choice.thread];
         if (choice.thread < threads->count)
             rl_grammar_tally(grammar, *top_of(stack))->pauses[rl_pause_class(pause)] += times;
@@ -142,7 +142,7 @@ void rl_passage_count_recorded(const RlPassage *passage, RlGrammar *grammar, gin
 static guint32 follow_thread(const RlPassage *passage, guint32 *first, RlThreads *threads,
                              RlGrammar *grammar)
 {
-    RlColumn *stack = &threads->stacks[threads->current];
+    RlArray *stack = &threads->stacks[threads->current];
     guint32 replaced[LOOK_BACK], time = threads->times[threads->current], i = *first;
     for (; i < passage->wanted && !grammar->failed; i++) {
         const guint32 top = replaced[i % LOOK_BACK] = *top_of(stack),

@@ -1,7 +1,7 @@
 /* A stretch of a mixed track that is read in one go, and the threads' stacks along it. */
 #pragma once
 
-#include <rankline/track.h>
+#include <rankline/capture/track.h>
 
 #include "grammar.h"
 
@@ -23,8 +23,8 @@ typedef struct {
 } RlPassage;
 
 typedef struct {
-    RlColumn stacks[RL_MAX_THREADS]; /* guint32: contexts, the first outside any call */
-    guint32 times[RL_MAX_THREADS];   /* of each one's last record */
+    RlArray stacks[RL_MAX_THREADS]; /* guint32: contexts, the first outside any call */
+    guint32 times[RL_MAX_THREADS];  /* of each one's last record */
     guint32 count, current, losses;
 } RlThreads;
 

@@ -1,8 +1,8 @@
 /* Builds a capture with a track for each inferred thread. */
-#include <rankline/separate.h>
+#include <rankline/capture/separate.h>
 
-#include <rankline/builder.h>
-#include <rankline/roles.h>
+#include <rankline/capture/builder.h>
+#include <rankline/capture/roles.h>
 
 #include "evidence.h"
 #include "grammar.h"
@@ -82,7 +82,7 @@ static void close_calls(Copier *copier, const RlRun *run)
     }
 }
 
-static void copy_marks(RlBuilder *builder, guint32 track, const RlColumn *from, RlColumn *to)
+static void copy_marks(RlBuilder *builder, guint32 track, const RlArray *from, RlArray *to)
 {
     for (gsize i = 0; i < from->length; i++)
         rl_builder_need(builder, RL_APPEND(to, guint32,
@@ -90,15 +90,16 @@ static void copy_marks(RlBuilder *builder, guint32 track, const RlColumn *from, 
                                                                RL_ITEMS(from, guint32)[i])));
 }
 
-static void build_track(RlBuilder *builder, guint32 track, guint32 tracks, const RlJob *job)
+static void build_track(RlBuilder *builder, guint32 track, guint32 tracks,
+                        const RlProgress *progress)
 {
-    const RlColumn *runs = &builder->capture->facts->runs;
+    const RlArray *runs = &builder->capture->facts->runs;
     Copier copier = {builder, rl_capture_track(builder->capture->facts->recorded, 0), 0, 0};
     /* Like any track's name this is data, the same in every language. */
     g_autofree char *name = tracks > 1 ? g_strdup_printf("thread %u (inferred)", track + 1) : NULL;
     rl_builder_begin_track(builder, name, FALSE);
-    for (gsize i = 0; i < runs->length && !builder->error && rl_job_pace(job, i, runs->length);
-         i++) {
+    for (gsize i = 0;
+         i < runs->length && !builder->error && rl_progress_pace(progress, i, runs->length); i++) {
         RlRun *run = &RL_ITEMS(runs, RlRun)[i];
         if (run->track == track)
             copy_run(&copier, run);
@@ -110,7 +111,7 @@ static void build_track(RlBuilder *builder, guint32 track, guint32 tracks, const
 }
 
 /* Numbers the tracks from the one with most records, and returns how many there are. */
-static guint32 order_tracks(const RlColumn *column)
+static guint32 order_tracks(const RlArray *column)
 {
     RlRun *runs = column->data;
     guint32 sizes[RL_MAX_THREADS] = {0}, numbers[RL_MAX_THREADS] = {0}, count = 0;
@@ -131,7 +132,7 @@ static guint32 order_tracks(const RlColumn *column)
 
 /* Whether some exit closes another call than it did as recorded. If none does, one thread could
  * have made all the calls. */
-static gboolean changes_nesting(const RlTrack *file, const RlColumn *runs)
+static gboolean changes_nesting(const RlTrack *file, const RlArray *runs)
 {
     g_autofree guint8 *owners = g_new0(guint8, file->n_ranks + 1);
     for (const RlRun *run = runs->data, *last = run + runs->length - 1; run < last; run++) {
@@ -150,29 +151,29 @@ static gboolean changes_nesting(const RlTrack *file, const RlColumn *runs)
 }
 
 static RlCapture *separate(RlCapture *recorded, const guint8 *roles, gboolean proven,
-                           const RlJob *job, GError **error)
+                           const RlProgress *progress, GError **error)
 {
     g_autoptr(RlBuilder) builder = rl_builder_new_inferred(recorded);
     RlFacts *facts = builder->capture->facts;
-    if (!rl_infer_threads(recorded, roles, proven, &facts->runs, job, error))
+    if (!rl_infer_threads(recorded, roles, proven, &facts->runs, progress, error))
         return NULL;
     if (facts->runs.length == 0 ||
         (!proven && !changes_nesting(rl_capture_track(recorded, 0), &facts->runs)))
         return rl_capture_ref(recorded);
     const guint32 tracks = order_tracks(&facts->runs);
     for (guint32 track = 0; track < tracks; track++)
-        build_track(builder, track, tracks, job);
+        build_track(builder, track, tracks, progress);
     if (tracks == 1 && facts->notices[RL_NOTICE_LOST_EXIT].count == 0)
         return rl_capture_ref(recorded);
     if (tracks > 1)
         facts->notices[RL_NOTICE_THREADS_INFERRED].count = tracks;
     g_clear_pointer(&facts->notices[RL_NOTICE_RANK_DRIFT].detail, g_free);
     facts->notices[RL_NOTICE_RANK_DRIFT].count = 0;
-    return rl_job_check(job, error) ? rl_builder_finish(builder, error) : NULL;
+    return rl_progress_check(progress, error) ? rl_builder_finish(builder, error) : NULL;
 }
 
-RlCapture *rl_capture_with_threads(RlCapture *capture, RlThreadsMode mode, const RlJob *job,
-                                   GError **error)
+RlCapture *rl_capture_with_threads(RlCapture *capture, RlThreadsMode mode,
+                                   const RlProgress *progress, GError **error)
 {
     const RlFacts *facts = capture->facts;
     const RlTrack *track = rl_capture_track(capture, 0);
@@ -185,5 +186,5 @@ RlCapture *rl_capture_with_threads(RlCapture *capture, RlThreadsMode mode, const
     const RlEvidence evidence = rl_find_mixing(capture, 0, roles);
     return evidence == RL_EVIDENCE_NONE
                ? rl_capture_ref(capture)
-               : separate(capture, roles, evidence == RL_EVIDENCE_PROOF, job, error);
+               : separate(capture, roles, evidence == RL_EVIDENCE_PROOF, progress, error);
 }

@@ -1,6 +1,6 @@
 /* Streams Chrome Trace Event JSON through yajl, and turns the fields of each event into tokens. */
-#include <rankline/output.h>
-#include <rankline/text.h>
+#include <rankline/base/output.h>
+#include <rankline/base/text.h>
 #include <yajl/yajl_parse.h>
 
 #include "chrome.h"

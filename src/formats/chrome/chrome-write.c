@@ -1,8 +1,8 @@
 /* Calls are written as B and E events, whose order keeps the nesting of zero-length calls. */
-#include <rankline/write.h>
+#include <rankline/formats/write.h>
 
 #include "chrome.h"
-#include "formats/io/parts.h"
+#include "formats/io/ordered-writer.h"
 
 typedef struct {
     RlOutput *output;
@@ -92,7 +92,7 @@ static void write_calls(RlPart *part, gconstpointer data)
         /* An end has its name too: speedscope pairs by name. */
         rl_string_commit(text, rl_write_bytes(out, writer->names->str + name[0], name_length));
         if (has_args && step.enters)
-            append_args(text, rl_call_args(capture, rl_walk_spot(walk, &step)));
+            append_args(text, rl_call_args(capture, rl_walk_call(walk, &step)));
         g_string_append_c(text, '}');
     }
 }
@@ -102,7 +102,7 @@ static gboolean in_range(const Writer *writer, gint64 ns)
     return ns >= writer->range->from.ns && ns <= writer->range->to.ns;
 }
 
-static void write_track(const Writer *writer, guint32 number, const RlJob *job)
+static void write_track(const Writer *writer, guint32 number, const RlProgress *progress)
 {
     const RlTrack *track = rl_capture_track(writer->capture, number);
     GString *text = writer->output->buffer;
@@ -117,7 +117,8 @@ static void write_track(const Writer *writer, guint32 number, const RlJob *job)
     g_string_append(text, "}}");
     rl_write_in_parts(
         writer->output,
-        &(RlPartsPlan){writer->capture, number, writer->range, write_calls, writer, FALSE}, job);
+        &(RlPartsPlan){writer->capture, number, writer->range, write_calls, writer, FALSE},
+        progress);
     for (gsize i = 0; i < track->instants.length && rl_output_drain(writer->output); i++) {
         const RlInstant *instant = &RL_ITEMS(&track->instants, RlInstant)[i];
         if (in_range(writer, instant->ns)) {
@@ -142,7 +143,7 @@ static void write_series(const Writer *writer, const RlSeries *series)
 }
 
 void rl_write_chrome(RlOutput *output, const RlCapture *capture, const RlRange *range,
-                     gboolean spread, const RlJob *job)
+                     gboolean spread, const RlProgress *progress)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     g_autofree gsize *name_starts = g_new0(gsize, rl_names_count(&capture->facts->functions) + 1);
@@ -156,7 +157,7 @@ void rl_write_chrome(RlOutput *output, const RlCapture *capture, const RlRange *
         g_string_append(output->buffer, ",\n{\"ph\":\"M\",\"pid\":1,\"name\":\"process_labels\","
                                         "\"args\":{\"labels\":\"" RL_ESTIMATED_LABEL "\"}}");
     for (guint32 track = 0; track < capture->tracks->len; track++)
-        write_track(&writer, track, job);
+        write_track(&writer, track, progress);
     for (guint i = 0; i < capture->facts->series->len; i++)
         write_series(&writer, capture->facts->series->pdata[i]);
     g_string_append(output->buffer, "\n]}\n");

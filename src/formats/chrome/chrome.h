@@ -3,7 +3,7 @@
  * text, and a NUL. The second gives them meaning. */
 #pragma once
 
-#include <rankline/notice.h>
+#include <rankline/capture/notice.h>
 
 #include "formats/io/input.h"
 

@@ -200,7 +200,8 @@ static gboolean is_healthy(const Reader *reader, guint first, guint known)
     const guint end = first + RL_BLOCK_RECORDS;
     if (!reader->orderly || end + LOOKAHEAD > known || block->ticks[0] < reader->builder->last_ns)
         return FALSE;
-    const int lowest = (int)reader->builder->depth + rl_swing(block->enters, block->count).lowest;
+    const int lowest =
+        (int)reader->builder->depth + rl_depth_delta(block->enters, block->count).lowest;
     return lowest >= 0 && !is_due_to_flush(reader, reader->bounds[end], (guint32)lowest);
 }
 

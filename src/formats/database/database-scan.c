@@ -1,6 +1,6 @@
 #include "database.h"
 
-#include <rankline/text.h>
+#include <rankline/base/text.h>
 
 #include "formats/io/input.h"
 

@@ -1,16 +1,16 @@
-#include <rankline/walk.h>
-#include <rankline/write.h>
+#include <rankline/capture/walk.h>
+#include <rankline/formats/write.h>
 
 #include "database.h"
 
 void rl_write_database(RlOutput *output, const RlCapture *capture, guint32 track,
-                       const RlRange *range, const RlJob *job)
+                       const RlRange *range, const RlProgress *progress)
 {
     const RlNames *names = &capture->facts->functions;
     const gint64 origin = MIN(capture->facts->start_ns, 0); /* ticks are unsigned */
     g_autofree guint8 *defined = g_new0(guint8, rl_names_count(names) + 1);
     g_auto(RlWalk) walk;
-    rl_walk_init(&walk, capture, track, range, job);
+    rl_walk_init(&walk, capture, track, range, progress);
     /* A healthy capture ends with its unfinished calls open. */
     const guint32 end = rl_track_real_end(walk.track);
     for (RlStep step = rl_walk_start(&walk);

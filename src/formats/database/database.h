@@ -1,7 +1,7 @@
 /* The records of profile.database, and finding them in bytes that may be damaged. */
 #pragma once
 
-#include <rankline/base.h>
+#include <rankline/base/base.h>
 
 enum {
     RL_TYPE_DEFINE = 1, /* name, NUL, id, tick */

@@ -15,10 +15,10 @@ typedef struct {
 static void free_lane(gpointer data)
 {
     RlLane *lane = data;
-    rl_column_clear(&lane->edges);
-    rl_column_clear(&lane->partners);
-    rl_column_clear(&lane->spans);
-    rl_column_clear(&lane->instants);
+    rl_array_clear(&lane->edges);
+    rl_array_clear(&lane->partners);
+    rl_array_clear(&lane->spans);
+    rl_array_clear(&lane->instants);
     g_free(lane->name);
     g_free(lane);
 }
@@ -26,7 +26,7 @@ static void free_lane(gpointer data)
 void rl_events_init(RlEvents *events, const RlReading *reading, RlPlaceUnit unit)
 {
     *events = (RlEvents){.builder = reading->builder,
-                         .job = reading->job,
+                         .progress = reading->progress,
                          .unit = unit,
                          .last_ns = -RL_MAX_TICK,
                          .lanes = g_ptr_array_new_with_free_func(free_lane)};
@@ -46,10 +46,10 @@ void rl_events_clear(RlEvents *events)
     rl_names_clear(&events->kinds_not_shown);
     rl_map_clear(&events->families);
     rl_map_clear(&events->cut_off);
-    rl_column_clear(&events->losses);
+    rl_array_clear(&events->losses);
     g_ptr_array_unref(events->lanes);
-    rl_column_clear(&events->async_edges);
-    rl_column_clear(&events->args);
+    rl_array_clear(&events->async_edges);
+    rl_array_clear(&events->args);
 }
 
 static guint32 intern(RlEvents *events, RlNames *names, const char *text, gsize length)
@@ -76,7 +76,7 @@ void rl_events_add_edge(RlEvents *events, RlLane *lane, RlEdge edge)
     const gsize count = lane->edges.length;
     events->last_ns = MAX(events->last_ns, edge.ns);
     lane->disordered |= count > 0 && edge.ns < RL_ITEMS(&lane->edges, RlEdge)[count - 1].ns;
-    if (G_UNLIKELY(!rl_column_append(&lane->edges, &edge, sizeof edge)))
+    if (G_UNLIKELY(!rl_array_append(&lane->edges, &edge, sizeof edge)))
         rl_builder_need(events->builder, FALSE);
     else if (count - lane->partners.length == PAIRED_AT_ONCE && !lane->disordered)
         rl_pair_edges(events, lane, (guint32)count);
@@ -85,7 +85,7 @@ void rl_events_add_edge(RlEvents *events, RlLane *lane, RlEdge edge)
 void rl_events_add_span(RlEvents *events, RlLane *lane, RlSpan span)
 {
     events->last_ns = MAX(events->last_ns, span.end == RL_OPEN_END ? span.start : span.end);
-    rl_builder_need(events->builder, rl_column_append(&lane->spans, &span, sizeof span));
+    rl_builder_need(events->builder, rl_array_append(&lane->spans, &span, sizeof span));
 }
 
 void rl_events_add_async(RlEvents *events, RlLane *lane, const char *family, RlEdge edge)
@@ -94,7 +94,7 @@ void rl_events_add_async(RlEvents *events, RlLane *lane, const char *family, RlE
                              lane};
     lane->async = TRUE;
     events->last_ns = MAX(events->last_ns, edge.ns);
-    rl_builder_need(events->builder, rl_column_append(&events->async_edges, &async, sizeof async));
+    rl_builder_need(events->builder, rl_array_append(&events->async_edges, &async, sizeof async));
 }
 
 void rl_events_add_instant(RlEvents *events, RlLane *lane, gint64 ns, const char *name,
@@ -203,7 +203,7 @@ static gsize find_async_begin(const AsyncEdge *open, gsize depth, const RlEdge *
 
 static void pair_async_edges(RlEvents *events)
 {
-    rl_column_sort(&events->async_edges, sizeof(AsyncEdge), compare_async);
+    rl_array_sort(&events->async_edges, sizeof(AsyncEdge), compare_async);
     AsyncEdge *edges = events->async_edges.data;
     /* The stack of open spans reuses the edges already passed. */
     gsize depth = 0;
@@ -229,7 +229,7 @@ static void pair_async_edges(RlEvents *events)
             memmove(edges + begin, edges + begin + 1, (--depth - begin) * sizeof *edges);
         }
     }
-    rl_column_clear(&events->async_edges);
+    rl_array_clear(&events->async_edges);
 }
 
 /* Instants and samples both begin with their time. */
@@ -271,13 +271,13 @@ void rl_events_build(RlEvents *events)
             RlLane *lane = events->lanes->pdata[i];
             if (lane->async != async)
                 continue;
-            rl_column_sort(&lane->instants, sizeof(RlInstant), compare_times);
+            rl_array_sort(&lane->instants, sizeof(RlInstant), compare_times);
             budget += TRIES_PER_SPAN * (lane->edges.length + lane->spans.length);
             rl_nest_lane(events, lane, &budget);
         }
     }
     for (guint i = 0; i < builder->capture->facts->series->len; i++) {
         RlSeries *series = builder->capture->facts->series->pdata[i];
-        rl_column_sort(&series->samples, sizeof(RlSample), compare_times);
+        rl_array_sort(&series->samples, sizeof(RlSample), compare_times);
     }
 }

@@ -36,9 +36,9 @@ typedef struct {
     char *name;
     gboolean async;
     gboolean kernel; /* its events came through ftrace, so losses apply to it */
-    RlColumn edges, spans, instants;
-    RlColumn partners; /* guint32: for each edge paired so far, its other's index or RL_NONE */
-    guint32 top;       /* the innermost beginning that is not yet paired */
+    RlArray edges, spans, instants;
+    RlArray partners; /* guint32: for each edge paired so far, its other's index or RL_NONE */
+    guint32 top;      /* the innermost beginning that is not yet paired */
     guint32 matched, strays; /* named ends that did, and did not, find their beginning */
     guint32 unended;         /* beginnings that found no end */
     gboolean ignore_names;   /* of ends, because they differ from those of beginnings */
@@ -47,16 +47,16 @@ typedef struct {
 
 typedef struct {
     RlBuilder *builder;
-    const RlJob *job;
+    const RlProgress *progress;
     RlPlaceUnit unit;
     gint64 last_ns;
     RlNames lane_keys, series_keys, family_keys;
     GPtrArray *lanes;
-    RlColumn async_edges;
-    RlColumn args;  /* RlArgs, with an event's order for its record */
+    RlArray async_edges;
+    RlArray args;   /* RlArgs, with an event's order for its record */
     RlMap families; /* by order: async spans nest only within their own family */
     RlNames kinds_not_shown;
-    RlColumn losses;         /* RlLoss, ascending and apart */
+    RlArray losses;          /* RlLoss, ascending and apart */
     RlMap cut_off;           /* by order: the spans that a loss ended */
     gboolean damaged;        /* some events could not be read */
     gboolean children_first; /* the producer writes a span when it ends */
@@ -111,9 +111,9 @@ void rl_events_surplus_end(RlEvents *events, const RlLane *lane, guint32 order);
 /* Nests one lane into tracks, and empties it. `budget` is as for rl_deal_spans(). */
 void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget);
 
-/* Deals sorted spans out, each to the first track where it nests. `tracks` gains an RlColumn of
+/* Deals sorted spans out, each to the first track where it nests. `tracks` gains an RlArray of
  * spans for each. Every track that is tried costs one of `budget`. */
-void rl_deal_spans(RlEvents *events, const RlLane *lane, const RlColumn *spans, RlColumn *tracks,
+void rl_deal_spans(RlEvents *events, const RlLane *lane, const RlArray *spans, RlArray *tracks,
                    guint64 *budget);
 
 static inline guint32 rl_span_family(const RlEvents *events, const RlLane *lane, const RlSpan *span)

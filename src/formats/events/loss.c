@@ -10,14 +10,14 @@ void rl_events_add_loss(RlEvents *events, RlLoss loss)
         if (last->after < loss.after)
             loss = (RlLoss){last->after, loss.before, last->ns};
     }
-    rl_builder_need(events->builder, rl_column_append(&events->losses, &loss, sizeof loss));
+    rl_builder_need(events->builder, rl_array_append(&events->losses, &loss, sizeof loss));
 }
 
 const RlLoss *rl_next_loss(const RlEvents *events, const RlLane *lane, guint32 order)
 {
     if (!lane->kernel || !events->losses.data)
         return NULL;
-    const gsize next = rl_column_search(&events->losses, sizeof(RlLoss), order);
+    const gsize next = rl_array_search(&events->losses, sizeof(RlLoss), order);
     const RlLoss *losses = events->losses.data;
     if (next > 0 && order < losses[next - 1].before)
         return &losses[next - 1];
@@ -26,22 +26,22 @@ const RlLoss *rl_next_loss(const RlEvents *events, const RlLane *lane, guint32 o
 
 void rl_apply_losses(RlEvents *events, RlLane *lane)
 {
-    RlColumn kept = {0};
+    RlArray kept = {0};
     const RlEdge *edges = lane->edges.data;
     for (gsize i = 0; i < lane->edges.length && !events->builder->error; i++) {
         const RlLoss *loss = rl_next_loss(events, lane, edges[i].order);
         if (loss && loss->after < edges[i].order)
             continue;
-        rl_builder_need(events->builder, rl_column_append(&kept, &edges[i], sizeof *edges));
+        rl_builder_need(events->builder, rl_array_append(&kept, &edges[i], sizeof *edges));
         if (loss && (i + 1 == lane->edges.length || edges[i + 1].order > loss->after)) {
             const RlEdge cut =
                 rl_edge(MAX(edges[i].ns, loss->ns), RL_EDGE_LOSS, TRUE, loss->before);
             events->last_ns = MAX(events->last_ns, cut.ns);
             lane->disordered |= i + 1 < lane->edges.length && edges[i + 1].ns < cut.ns;
-            rl_builder_need(events->builder, rl_column_append(&kept, &cut, sizeof cut));
+            rl_builder_need(events->builder, rl_array_append(&kept, &cut, sizeof cut));
         }
     }
-    rl_column_clear(&lane->edges);
+    rl_array_clear(&lane->edges);
     lane->edges = kept;
 }
 

@@ -22,8 +22,8 @@ typedef struct {
 typedef struct {
     RlEvents *events;
     RlLane *lane;
-    RlColumn open;    /* Open */
-    RlColumn spilled; /* RlSpan: what did not fit on this track */
+    RlArray open;    /* Open */
+    RlArray spilled; /* RlSpan: what did not fit on this track */
     guint placed;
 } Nester;
 
@@ -36,7 +36,7 @@ static int compare_spans(gconstpointer a, gconstpointer b)
 }
 
 /* Of equal spans, puts the last written outermost. Those of no length are siblings, and stay. */
-static void reverse_equal_spans(RlColumn *column)
+static void reverse_equal_spans(RlArray *column)
 {
     RlSpan *spans = column->data;
     for (gsize first = 0, next = 1; first < column->length; first = next++) {
@@ -54,22 +54,22 @@ static void reverse_equal_spans(RlColumn *column)
 
 /* Most tools write a span when it ends, and so after those inside it. One pass from the back with a
  * stack puts such spans in order, and leaves the sort nothing to do. */
-static gboolean sort_spans(RlColumn *column, gboolean children_first)
+static gboolean sort_spans(RlArray *column, gboolean children_first)
 {
-    g_auto(RlColumn) stack = {0};
+    g_auto(RlArray) stack = {0};
     RlSpan *spans = column->data;
     gsize placed = column->length;
     for (gsize i = column->length; i-- > 0;) {
         const RlSpan span = spans[i], *waiting = stack.data;
         while (stack.length > 0 && compare_spans(&waiting[stack.length - 1], &span) > 0)
             spans[--placed] = waiting[--stack.length];
-        if (!rl_column_append(&stack, &span, sizeof span))
+        if (!rl_array_append(&stack, &span, sizeof span))
             return FALSE;
     }
     while (stack.length > 0)
         spans[--placed] = RL_ITEMS(&stack, RlSpan)[--stack.length];
-    rl_column_clear(&stack);
-    rl_column_sort(column, sizeof(RlSpan), compare_spans);
+    rl_array_clear(&stack);
+    rl_array_sort(column, sizeof(RlSpan), compare_spans);
     if (children_first)
         reverse_equal_spans(column);
     return TRUE;
@@ -95,7 +95,7 @@ static inline const Open *leave_before(Nester *nester, const Item *item)
 
 static guint32 find_args(const RlEvents *events, guint32 order)
 {
-    const gsize at = rl_column_search(&events->args, sizeof(RlArgs), order);
+    const gsize at = rl_array_search(&events->args, sizeof(RlArgs), order);
     const RlArgs *args = events->args.data;
     return at < events->args.length && args[at].record == order ? args[at].label : RL_NONE;
 }
@@ -139,7 +139,7 @@ static inline void place(Nester *nester, const Item *item)
 {
     RlEvents *events = nester->events;
     if (G_UNLIKELY(++nester->placed % CANCEL_CHECK_CALLS == 0) && !events->builder->error)
-        rl_job_check(events->job, &events->builder->error);
+        rl_progress_check(events->progress, &events->builder->error);
     const Open *parent = leave_before(nester, item);
     const gboolean endless = item->span.end == RL_OPEN_END;
     gint64 end = !endless ? item->span.end : parent ? parent->ns : events->last_ns;
@@ -148,7 +148,7 @@ static inline void place(Nester *nester, const Item *item)
         parent = undo_rounding(nester, item, &end);
     if (parent && (end > parent->ns || family != parent->family)) {
         rl_builder_need(events->builder,
-                        rl_column_append(&nester->spilled, &item->span, sizeof(RlSpan)));
+                        rl_array_append(&nester->spilled, &item->span, sizeof(RlSpan)));
         return;
     }
     if (events->args.length > 0)
@@ -195,7 +195,7 @@ static void fill_track(Nester *nester)
     for (guint32 i = 0; i < lane->edges.length && !nester->events->builder->error; i++) {
         /* The track then grows into the memory that the edges leave. */
         if (i % RELEASED_EDGES == 0)
-            rl_column_release(&lane->edges, i * sizeof *edges);
+            rl_array_release(&lane->edges, i * sizeof *edges);
         const guint32 end = RL_ITEMS(&lane->partners, guint32)[i];
         if (edges[i].ends && end >= RL_STRAY)
             count_unpaired_end(nester, &edges[i], end == RL_STRAY);
@@ -213,9 +213,9 @@ static void fill_track(Nester *nester)
     for (; next_span < lane->spans.length && !nester->events->builder->error; next_span++)
         place(nester, &(Item){spans[next_span], RL_NONE, RL_NONE});
     leave_before(nester, NULL);
-    rl_column_clear(&lane->edges);
-    rl_column_clear(&lane->partners);
-    rl_column_clear(&lane->spans);
+    rl_array_clear(&lane->edges);
+    rl_array_clear(&lane->partners);
+    rl_array_clear(&lane->spans);
 }
 
 void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)
@@ -227,22 +227,22 @@ void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)
     const gboolean children_first = events->children_first && !lane->async;
     rl_builder_begin_track(builder, lane->name, lane->async);
     builder->track->instants = lane->instants;
-    lane->instants = (RlColumn){0};
+    lane->instants = (RlArray){0};
     rl_builder_need(builder, sort_spans(&lane->spans, children_first));
     fill_track(&nester);
 
-    g_auto(RlColumn) further = {0};
+    g_auto(RlArray) further = {0};
     for (gsize i = 0; !lane->async && i < nester.spilled.length; i++)
         rl_events_notice(events, RL_NOTICE_OVERLAP, RL_ITEMS(&nester.spilled, RlSpan)[i].order);
     rl_builder_need(builder, sort_spans(&nester.spilled, children_first));
     rl_deal_spans(events, lane, &nester.spilled, &further, budget);
-    rl_column_clear(&nester.spilled);
+    rl_array_clear(&nester.spilled);
     for (gsize i = 0; i < further.length; i++) {
         g_autofree char *name = g_strdup_printf("%s #%" G_GSIZE_FORMAT, lane->name, i + 2);
         if (!builder->error)
             rl_builder_begin_track(builder, name, lane->async);
-        lane->spans = RL_ITEMS(&further, RlColumn)[i];
+        lane->spans = RL_ITEMS(&further, RlArray)[i];
         fill_track(&nester);
     }
-    rl_column_clear(&nester.open);
+    rl_array_clear(&nester.open);
 }

@@ -9,8 +9,8 @@ typedef struct {
 } Top;
 
 typedef struct {
-    RlColumn tops;    /* Top, for each track */
-    RlColumn covered; /* Top: spans that others have nested in */
+    RlArray tops;    /* Top, for each track */
+    RlArray covered; /* Top: spans that others have nested in */
 } Dealer;
 
 /* The first track that is free when `span` starts or has room inside its top, or else the number
@@ -34,7 +34,7 @@ static gboolean open_span(Dealer *dealer, gsize track, const RlSpan *span, guint
 {
     Top *top = &RL_ITEMS(&dealer->tops, Top)[track];
     const gboolean nests = top->end > span->start;
-    if (nests && !rl_column_append(&dealer->covered, top, sizeof *top))
+    if (nests && !rl_array_append(&dealer->covered, top, sizeof *top))
         return FALSE;
     const gint64 latest = nests ? top->end : last_ns;
     *top = (Top){MIN(span->end, latest), family,
@@ -42,7 +42,7 @@ static gboolean open_span(Dealer *dealer, gsize track, const RlSpan *span, guint
     return TRUE;
 }
 
-void rl_deal_spans(RlEvents *events, const RlLane *lane, const RlColumn *spans, RlColumn *tracks,
+void rl_deal_spans(RlEvents *events, const RlLane *lane, const RlArray *spans, RlArray *tracks,
                    guint64 *budget)
 {
     RlBuilder *builder = events->builder;
@@ -60,13 +60,13 @@ void rl_deal_spans(RlEvents *events, const RlLane *lane, const RlColumn *spans, 
         *budget -= track;
         const gboolean exists = track < dealer.tops.length ||
                                 (RL_APPEND(&dealer.tops, Top, span->start, family, RL_NONE) &&
-                                 RL_APPEND(tracks, RlColumn, 0));
+                                 RL_APPEND(tracks, RlArray, 0));
         if (rl_builder_need(builder, exists &&
                                          open_span(&dealer, track, span, family, events->last_ns) &&
-                                         rl_column_append(&RL_ITEMS(tracks, RlColumn)[track], span,
-                                                          sizeof *span)))
-            rl_job_check(events->job, &builder->error);
+                                         rl_array_append(&RL_ITEMS(tracks, RlArray)[track], span,
+                                                         sizeof *span)))
+            rl_progress_check(events->progress, &builder->error);
     }
-    rl_column_clear(&dealer.tops);
-    rl_column_clear(&dealer.covered);
+    rl_array_clear(&dealer.tops);
+    rl_array_clear(&dealer.covered);
 }

@@ -69,7 +69,7 @@ G_NO_INLINE static guint32 pair_odd_end(RlEvents *events, RlLane *lane, guint32 
 void rl_pair_edges(RlEvents *events, RlLane *lane, guint32 end)
 {
     const guint32 first = (guint32)lane->partners.length, count = (guint32)lane->edges.length;
-    guint32 *added = rl_column_extend(&lane->partners, end - first, sizeof *added);
+    guint32 *added = rl_array_extend(&lane->partners, end - first, sizeof *added);
     rl_builder_need(events->builder, added != NULL);
     if (!added || events->builder->error)
         return;
@@ -102,7 +102,7 @@ void rl_pair_edges(RlEvents *events, RlLane *lane, guint32 end)
 static void finish_lane(RlEvents *events, RlLane *lane, gboolean afresh)
 {
     if (afresh) {
-        rl_column_clear(&lane->partners);
+        rl_array_clear(&lane->partners);
         lane->matched = lane->strays = lane->unended = 0;
     }
     rl_pair_edges(events, lane, (guint32)lane->edges.length);
@@ -119,7 +119,7 @@ void rl_finish_pairing(RlEvents *events)
         if (lossy)
             rl_apply_losses(events, lane);
         if (lane->disordered)
-            rl_column_sort(&lane->edges, sizeof(RlEdge), rl_compare_edges);
+            rl_array_sort(&lane->edges, sizeof(RlEdge), rl_compare_edges);
         finish_lane(events, lane, lossy || lane->disordered || events->damaged);
         matched += lane->matched;
         strays += lane->strays;

@@ -47,13 +47,14 @@ static void explain_failure(const GError *failure, const char *name, gboolean in
     g_set_error_literal(error, failure->domain, failure->code, message);
 }
 
-RlCapture *rl_load_file(GFile *file, RlListingMode listing, const RlJob *job, GError **error)
+RlCapture *rl_load_file(GFile *file, RlListingMode listing, const RlProgress *progress,
+                        GError **error)
 {
     if (!file) {
         g_autoptr(GInputStream) standard_input = g_unix_input_stream_new(STDIN_FILENO, FALSE);
-        return rl_load_stream(standard_input, 0, listing, job, error);
+        return rl_load_stream(standard_input, 0, listing, progress, error);
     }
-    GCancellable *cancellable = job ? job->cancellable : NULL;
+    GCancellable *cancellable = progress ? progress->cancellable : NULL;
     g_autoptr(GFile) resolved = rl_file_resolve(file);
     g_autoptr(GError) failure = NULL;
     g_autoptr(GFileInputStream) stream = g_file_read(resolved, cancellable, &failure);
@@ -66,5 +67,5 @@ RlCapture *rl_load_file(GFile *file, RlListingMode listing, const RlJob *job, GE
         g_file_input_stream_query_info(stream, G_FILE_ATTRIBUTE_STANDARD_SIZE, cancellable, NULL);
     const guint64 size =
         info ? g_file_info_get_attribute_uint64(info, G_FILE_ATTRIBUTE_STANDARD_SIZE) : 0;
-    return rl_load_named_stream(G_INPUT_STREAM(stream), name, size, listing, job, error);
+    return rl_load_named_stream(G_INPUT_STREAM(stream), name, size, listing, progress, error);
 }

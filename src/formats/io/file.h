@@ -1,11 +1,11 @@
 /* What loading needs to know of the file that a stream came from. */
 #pragma once
 
-#include <rankline/load.h>
+#include <rankline/formats/load.h>
 
 /* rl_load_stream() for a file whose name, which may be NULL, helps to explain a refusal. */
 RlCapture *rl_load_named_stream(GInputStream *stream, const char *name, guint64 size,
-                                RlListingMode listing, const RlJob *job, GError **error);
+                                RlListingMode listing, const RlProgress *progress, GError **error);
 
 /* Whether advice about the driver suits a file of this name, which may be NULL. */
 static inline gboolean rl_name_suggests_database(const char *name)

@@ -1,7 +1,7 @@
 /* A window on a stream of bytes. */
 #pragma once
 
-#include <rankline/threads.h>
+#include <rankline/base/parallel.h>
 
 /* The most that rl_input_fill() can be asked for. */
 #define RL_INPUT_WINDOW ((gsize)64 * 1024)

@@ -2,7 +2,6 @@ core_sources += files(
   'codec.c',
   'file.c',
   'input.c',
-  'output.c',
-  'parts.c',
+  'ordered-writer.c',
   'unpack.c',
 )

@@ -1,7 +1,7 @@
 /* The layers that can be wrapped around a capture: compression, archives and UTF-16. */
 #pragma once
 
-#include <rankline/notice.h>
+#include <rankline/capture/notice.h>
 
 #include "input.h"
 

@@ -1,5 +1,5 @@
 /* Parses one line of a listing. */
-#include <rankline/timestamp.h>
+#include <rankline/capture/timestamp.h>
 
 #include "listing.h"
 

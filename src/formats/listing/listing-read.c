@@ -23,8 +23,8 @@ typedef struct {
 
 typedef struct {
     RlBuilder *builder;
-    RlColumn entries;
-    RlColumn durations; /* gint64 for each entry, up to the last that has one; else -1 */
+    RlArray entries;
+    RlArray durations; /* gint64 for each entry, up to the last that has one; else -1 */
     GArray *tracks;
     char *heading; /* what the last line said, if it could name a track */
     guint64 first_line;
@@ -384,8 +384,8 @@ static void read_listing(const RlReading *reading)
     if (!listing.has_ranks && !listing.tree)
         *rl_builder_notice(reading->builder, RL_NOTICE_FLAT_LISTING) =
             (RlNotice){listing.entries.length, RL_AT_LINE, listing.first_line, NULL};
-    rl_column_clear(&listing.entries);
-    rl_column_clear(&listing.durations);
+    rl_array_clear(&listing.entries);
+    rl_array_clear(&listing.durations);
     g_free(listing.heading);
 }
 

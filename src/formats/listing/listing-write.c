@@ -1,7 +1,7 @@
-#include <rankline/fold.h>
-#include <rankline/write.h>
+#include <rankline/capture/fold.h>
+#include <rankline/formats/write.h>
 
-#include "formats/io/parts.h"
+#include "formats/io/ordered-writer.h"
 #include "listing.h"
 
 /* Appends what comes before the name, and returns where that goes, with room for `more`. */
@@ -27,7 +27,7 @@ G_ALWAYS_INLINE static inline char *begin_line(GString *text, gint64 timestamp, 
 
 /* One call's line. */
 typedef struct {
-    RlCallSpot call;
+    RlCallRecord call;
     guint32 rank, function;
     gint64 timestamp;
 } Line;
@@ -41,8 +41,9 @@ G_ALWAYS_INLINE static inline void append_call(GString *text, const RlCapture *c
         begin_line(text, line->timestamp, line->rank, style, length + 8 + sizeof(RlShortText));
     out = RL_WRITE_LITERAL(rl_write_bytes(out, rl_names_get(names, line->function), length), "()");
     if (style->durations)
-        out = g_stpcpy(RL_WRITE_LITERAL(out, "  "),
-                       rl_call_duration_text(capture, rl_call_at_spot(capture, line->call)).text);
+        out =
+            g_stpcpy(RL_WRITE_LITERAL(out, "  "),
+                     rl_call_duration_text(capture, rl_call_from_record(capture, line->call)).text);
     rl_string_commit(text, RL_WRITE_LITERAL(out, "\n"));
 }
 
@@ -58,8 +59,8 @@ void rl_listing_append_line(GString *out, const RlCapture *capture, RlCallRef ca
     const gint64 timestamp = rl_timestamp_of_call(capture, call, style->time.since);
     if (!label) {
         append_call(out, capture,
-                    &(Line){rl_call_spot(capture, call), call.rank, rl_call_function(capture, call),
-                            timestamp},
+                    &(Line){rl_call_record(capture, call), call.rank,
+                            rl_call_function(capture, call), timestamp},
                     style);
         return;
     }
@@ -118,19 +119,19 @@ static void list_part(RlPart *part, gconstpointer data)
         line.timestamp = start - (since == RL_SINCE_SIBLING ? sibling_start[line.rank] : origin);
         /* Up to the first call that begins in the range, times refer to calls before it. */
         if (G_UNLIKELY(!warmed_up)) {
-            line.call = rl_walk_spot(walk, &step);
+            line.call = rl_walk_call(walk, &step);
             start = rl_track_tick(walk->track, line.call.enter);
-            line.timestamp = rl_timestamp_of_spot(capture, line.call, since);
+            line.timestamp = rl_timestamp_of_record(capture, line.call, since);
             warmed_up = step.record >= walk->records.first;
         }
         sibling_start[line.rank] = sibling_start[line.rank + 1] = start;
         origin = since == RL_SINCE_PREVIOUS ? start : origin;
         if (line.call.enter < listed_until)
             continue;
-        listed_until = style.fold
-                           ? append_repeat(part->text, capture, rl_call_at_spot(capture, line.call),
-                                           walk->records, line.timestamp, &style)
-                           : 0;
+        listed_until =
+            style.fold ? append_repeat(part->text, capture, rl_call_from_record(capture, line.call),
+                                       walk->records, line.timestamp, &style)
+                       : 0;
         if (listed_until == 0)
             append_call(part->text, capture, &line, &style);
         if (!rl_part_drain(part))

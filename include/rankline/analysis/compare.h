@@ -1,0 +1,40 @@
+/* Two captures compared by function name. */
+#pragma once
+
+#include <rankline/analysis/frames.h>
+
+enum {
+    RL_COMPARE_NAME,
+    RL_COMPARE_BEFORE,
+    RL_COMPARE_AFTER,
+    RL_COMPARE_CHANGE,
+    RL_COMPARE_NOISE,
+    RL_COMPARE_VERDICT
+};
+
+typedef struct {
+    RlTable *table; /* worst regression first; rows link to functions of `after` */
+    /* Per frame if both have frames. A regression is a change beyond noise. */
+    double busy_before_ns, busy_regression_ns, worst_regression_ns;
+    gboolean per_frame;
+    double calls[2]; /* compared, before and after */
+} RlComparison;
+
+/* The caller unrefs the result. */
+RlComparison *rl_comparison_new(const RlSubject *before, const RlSubject *after,
+                                const RlProgress *progress, GError **error);
+RlComparison *rl_comparison_ref(RlComparison *comparison);
+void rl_comparison_unref(RlComparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlComparison, rl_comparison_unref)
+
+/* Whether a row's change is a real one, rather than noise or slack. */
+gboolean rl_comparison_is_real(const RlComparison *comparison, guint row);
+
+/* Whether the comparison of `subjects`, before and after, can be trusted to pass a build. If not,
+ * the error gives the cause and `culprit` the subject. `marker` is the one asked for, or NULL. */
+gboolean rl_gate_can_judge(const RlComparison *comparison, const RlSubject subjects[2],
+                           const char *marker, guint *culprit, GError **error);
+
+/* Why the later run is slower by more than `percent` of the earlier's busy time, or NULL if it is
+ * not. The caller frees it. */
+char *rl_gate_find_failure(const RlComparison *comparison, double percent);

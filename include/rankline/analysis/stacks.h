@@ -1,0 +1,93 @@
+/* Call stacks merged by name, and their layout as a flame graph. */
+#pragma once
+
+#include <rankline/base/output.h>
+#include <rankline/capture/range.h>
+
+#define RL_MAX_STACKS 20000000U
+
+typedef struct {
+    guint32 function, parent; /* a parent always comes before its children */
+    gint64 calls, self_ns;
+    RlCallRecord example; /* the longest of its calls */
+    gint64 example_ns;
+} RlStack;
+
+typedef struct {
+    RlCapture *capture;
+    RlArray nodes; /* RlStack; node 0 stands for everything outside any call */
+    RlMap children;
+} RlStacks;
+
+typedef enum {
+    RL_WEIGHT_TIME,
+    RL_WEIGHT_CALLS
+} RlWeight;
+
+/* The words for the above. NULL-terminated. */
+extern const char *const rl_weight_words[];
+
+/* Empty. Holds a reference to `capture`. */
+RlStacks *rl_stacks_new(RlCapture *capture);
+void rl_stacks_free(RlStacks *stacks);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlStacks, rl_stacks_free)
+
+/* The number of tracks that have async spans. */
+guint32 rl_count_async_tracks(const RlCapture *capture);
+
+/* What stacks from all tracks do with the capture's async spans (static); NULL if it has none. */
+const char *rl_stacks_remark(const RlCapture *capture);
+
+/* Merges in the calls of a range, from one track or (RL_NONE) from all. That leaves out the async
+ * spans, unless there is nothing else. */
+gboolean rl_stacks_add(RlStacks *stacks, const RlRange *range, guint32 track,
+                       const RlProgress *progress, GError **error);
+
+/* The same stacks read from callee to caller. The caller frees the result. */
+RlStacks *rl_stacks_invert(const RlStacks *stacks, const RlProgress *progress, GError **error);
+
+static inline RlStack *rl_stacks_node(const RlStacks *stacks, guint32 node)
+{
+    return &RL_ITEMS(&stacks->nodes, RlStack)[node];
+}
+
+static inline gint64 rl_stack_weight(const RlStack *node, RlWeight weight)
+{
+    return weight == RL_WEIGHT_TIME ? node->self_ns : node->calls;
+}
+
+/* Appends the names from rank 0 down to `node`. A ';' within a name becomes ':'. */
+void rl_stacks_append_path(const RlStacks *stacks, guint32 node, const char *separator,
+                           GString *out);
+
+/* One line for each stack that has weight: "a;b;c 1000". */
+void rl_stacks_write_folded(const RlStacks *stacks, RlWeight weight, RlOutput *output);
+
+typedef struct {
+    gint64 start, width; /* in the weight's units */
+    guint32 node;
+} RlFlameBox;
+
+typedef struct {
+    RlStacks *stacks;
+    RlWeight weight;
+    gboolean inverted;
+    gint64 total;
+    RlArray boxes;      /* RlFlameBox, row after row, each from left to right */
+    RlArray row_starts; /* guint32, with one more to end the last row */
+} RlFlame;
+
+/* The caller unrefs the result. */
+RlFlame *rl_flame_new(RlCapture *capture, const RlRange *range, RlWeight weight, gboolean inverted,
+                      const RlProgress *progress, GError **error);
+RlFlame *rl_flame_ref(RlFlame *flame);
+void rl_flame_unref(RlFlame *flame);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFlame, rl_flame_unref)
+
+static inline guint32 rl_flame_rows(const RlFlame *flame)
+{
+    return (guint32)flame->row_starts.length - 1;
+}
+
+/* The first box (borrowed) of a row that ends after `position`, or NULL. */
+const RlFlameBox *rl_flame_find(const RlFlame *flame, guint32 row, double position);

@@ -1,0 +1,61 @@
+/* Per-function totals over a range, and a closer look at one function. */
+#pragma once
+
+#include <rankline/analysis/table.h>
+#include <rankline/capture/range.h>
+
+typedef struct {
+    gint64 calls;
+    gint64 total_ns; /* recursion counts once */
+    gint64 self_ns, min_ns, max_ns;
+    gint64 samples;    /* how often the clock advanced in the function's own code */
+    gint64 waiting_ns; /* the part of its self time spent inside a swap or a wait */
+} RlTotals;
+
+typedef struct {
+    const guint32 *groups; /* for each function, the entry to count it under; NULL: its own */
+    guint32 n_groups;
+    const guint8 *waits; /* for each entry, whether it waits; may be NULL */
+    gboolean async;      /* count the async spans, which are otherwise left out, and nothing else */
+} RlGrouping;
+
+/* One entry for each function, or group. The caller frees it. `grouping` and `progress` may be
+ * NULL. */
+RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
+                            const RlGrouping *grouping, const RlProgress *progress);
+
+/* One standard error of a self time that is a count of ticks. */
+double rl_sampling_error(const RlFacts *facts, gint64 samples);
+
+/* Largest self time first, and then the async spans, which have none and are set apart. Rows link
+ * to functions. The caller unrefs it. */
+RlTable *rl_stats_table(RlCapture *capture, const RlRange *range, gboolean by_module,
+                        const RlProgress *progress);
+
+enum {
+    RL_DETAIL_CALLERS,
+    RL_DETAIL_CALLEES,
+    RL_DETAIL_HISTOGRAM,
+    RL_DETAIL_SLOWEST,
+    RL_N_DETAILS
+};
+
+typedef struct {
+    RlTable *tables[RL_N_DETAILS];
+    gint64 median_ns, p90_ns, p99_ns;
+} RlFunctionDetail;
+
+/* The words for the tables above. NULL-terminated. */
+extern const char *const rl_detail_words[];
+
+/* Of the function's calls or, if it has none in the range, of the async spans of that name; the
+ * second is of the spans alone. The caller frees the result. */
+RlFunctionDetail *rl_function_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
+                                         const RlProgress *progress, GError **error);
+RlFunctionDetail *rl_async_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
+                                      const RlProgress *progress, GError **error);
+void rl_function_detail_free(RlFunctionDetail *detail);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFunctionDetail, rl_function_detail_free)
+
+/* The nearest-rank percentile of `count` values and `zeros` more that are 0. Reorders `values`. */
+gint64 rl_percentile(gint64 *values, gsize count, gsize zeros, guint percent);

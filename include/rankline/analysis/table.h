@@ -1,0 +1,110 @@
+/* The result of an analysis in the one form that the window, the command line and reports show. */
+#pragma once
+
+#include <rankline/base/output.h>
+#include <rankline/capture/capture.h>
+
+typedef enum {
+    RL_KIND_TEXT,
+    RL_KIND_COUNT,
+    RL_KIND_RATE,   /* in thousandths */
+    RL_KIND_LENGTH, /* of one call or frame: 0 means under a tick */
+    RL_KIND_SUM,    /* of many lengths: 0 means that no tick fell in them */
+    RL_KIND_MEAN,   /* a sum divided: on a coarse clock, an estimate */
+    RL_KIND_ERROR,  /* shown only on a coarse clock */
+    RL_KIND_CHANGE,
+    RL_KIND_TIME,
+    RL_KIND_FLAG, /* shown, where it is set, as the column's key */
+} RlCellKind;
+
+typedef struct {
+    const char *key;   /* in JSON and CSV; NULL if only for people */
+    const char *title; /* untranslated; NULL if only for machines */
+    RlCellKind kind;
+    gboolean bar;
+} RlTableColumn;
+
+typedef union {
+    gint64 value; /* RL_NO_VALUE where there is none */
+    const char *text;
+} RlCell;
+
+#define RL_MAX_TABLE_COLUMNS 16U
+#define RL_NO_VALUE G_MININT64
+/* The caller of a call that has none. It stands among names, so it is not translated. */
+#define RL_RANK_ZERO "(rank 0)"
+
+/* Where a row leads on the timeline: a call, or else a function or a frame by number. */
+typedef struct {
+    RlCallRef call;
+    guint32 number;
+} RlLink;
+
+typedef struct {
+    const RlTableColumn *columns;
+    guint n_columns, n_rows;
+    RlCapture *capture;
+    GArray *cells, *links;
+    GStringChunk *texts;
+    gint64 *largest; /* in each column, by size */
+    char *caption;   /* owned; may be NULL */
+    guint apart;     /* a flag column whose rows come last in any order; or RL_NONE */
+} RlTable;
+
+typedef enum {
+    RL_TABLE_TEXT,
+    RL_TABLE_JSON,
+    RL_TABLE_CSV,
+    RL_TABLE_HTML,
+} RlTableFormat;
+
+/* `columns` must be static. The table holds a reference to `capture`. */
+RlTable *rl_table_new(const RlTableColumn *columns, guint n_columns, RlCapture *capture);
+RlTable *rl_table_ref(RlTable *table);
+void rl_table_unref(RlTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlTable, rl_table_unref)
+
+/* Copies one cell for each column, and their texts. */
+void rl_table_add(RlTable *table, RlLink link, const RlCell *cells);
+
+static inline RlCell rl_table_cell(const RlTable *table, guint row, guint column)
+{
+    return g_array_index(table->cells, RlCell, (gsize)row * table->n_columns + column);
+}
+
+static inline RlLink rl_table_link(const RlTable *table, guint row)
+{
+    return g_array_index(table->links, RlLink, row);
+}
+
+static inline gboolean rl_table_is_apart(const RlTable *table, guint row)
+{
+    return table->apart != RL_NONE && rl_table_cell(table, row, table->apart).value;
+}
+
+/* Adds a line to the caption. */
+void rl_table_remark(RlTable *table, const char *sentence);
+
+/* Whether people are shown this column. */
+gboolean rl_table_shows(const RlTable *table, guint column);
+
+/* A cell for people. The result is borrowed from the table or from `buffer`. */
+const char *rl_table_text(const RlTable *table, guint row, guint column, RlShortText *buffer);
+
+/* The length of a cell's bar, from -1 to 1. */
+double rl_table_bar(const RlTable *table, guint row, guint column);
+
+/* Sorts an array of row numbers, keeping the order of equal rows. */
+void rl_table_order(const RlTable *table, GArray *rows, guint column, gboolean descending);
+
+/* Reorders the table itself, before it is shared: text from A, numbers from the largest. */
+void rl_table_sort(RlTable *table, guint column);
+
+/* Keeps the first `count` rows, and as many of those set apart. Also before it is shared. */
+void rl_table_shorten(RlTable *table, guint count);
+
+/* The column whose key is `key`, with or without "_ns"; or -1, with an error that lists them. */
+int rl_table_find_column(const RlTable *table, const char *option, const char *key, GError **error);
+
+/* Writes the first `max_rows` rows. */
+void rl_table_write(const RlTable *table, RlOutput *output, RlTableFormat format, guint max_rows);

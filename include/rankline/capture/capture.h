@@ -1,0 +1,160 @@
+/* A capture: tracks of calls, their names and their clock. It never changes once built, so any
+ * thread may read it. Pointers returned here are borrowed from the capture unless stated. */
+#pragma once
+
+#include <rankline/base/text.h>
+#include <rankline/capture/names.h>
+#include <rankline/capture/notice.h>
+#include <rankline/capture/rows.h>
+
+typedef struct {
+    gint64 ns;
+    double value;
+} RlSample;
+
+/* A counter that the trace itself recorded. */
+typedef struct {
+    char *name;
+    RlArray samples; /* RlSample, by time */
+    double lowest, highest;
+} RlSeries;
+
+typedef struct RlCapture RlCapture;
+
+/* What a capture shares with the filtered captures derived from it. */
+typedef struct {
+    const char *format;
+    char *fingerprint; /* of the content, whatever the file's name or container */
+    RlNames functions;
+    RlNames labels;    /* names of instants, and arguments */
+    GPtrArray *series; /* RlSeries */
+    RlNotice notices[RL_N_NOTICES];
+    gint64 start_ns, end_ns;
+    gint64 tick_ns;     /* 0 if time never advances */
+    gboolean coarse;    /* the clock is too slow to measure a typical call */
+    gboolean estimated; /* the file had no exits: every length is an estimate */
+
+    /* Where threads or lost exits are inferred: the file as written, which owns the names. */
+    RlCapture *recorded;
+    RlArray runs; /* RlRun */
+} RlFacts;
+
+struct RlCapture {
+    RlFacts *facts;
+    GPtrArray *tracks; /* RlTrack; at least one, though it may be empty */
+    RlCapture *source; /* what this was filtered from, or NULL. Track numbers are the same. */
+    guint64 n_calls, n_unfinished;
+    guint32 n_ranks;
+};
+
+/* Names one call. `track` is RL_NONE for no call. */
+typedef struct {
+    guint32 track, rank, index;
+} RlCallRef;
+
+#define RL_NO_CALL ((RlCallRef){RL_NONE, 0, 0})
+
+/* Names a call without the rows. `track` is RL_NONE for no call. */
+typedef struct {
+    guint32 track, enter;
+} RlCallRecord;
+
+#define RL_NO_CALL_RECORD ((RlCallRecord){RL_NONE, 0})
+
+/* Consecutive calls of one rank. */
+typedef struct {
+    RlCallRef first;
+    guint32 count;
+} RlSiblings;
+
+RlCapture *rl_capture_ref(RlCapture *capture);
+void rl_capture_unref(RlCapture *capture);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlCapture, rl_capture_unref)
+
+static inline const RlTrack *rl_capture_track(const RlCapture *capture, guint32 track)
+{
+    return g_ptr_array_index(capture->tracks, track);
+}
+
+static inline const RlCall *rl_capture_call(const RlCapture *capture, RlCallRef call)
+{
+    return rl_track_call(rl_capture_track(capture, call.track), call.rank, call.index);
+}
+
+static inline RlCallRecord rl_call_record(const RlCapture *capture, RlCallRef call)
+{
+    return (RlCallRecord){call.track, rl_capture_call(capture, call)->enter};
+}
+
+static inline guint32 rl_call_function(const RlCapture *capture, RlCallRef call)
+{
+    return rl_row_function(rl_capture_track(capture, call.track), call.rank,
+                           rl_capture_call(capture, call));
+}
+
+static inline const char *rl_capture_function(const RlCapture *capture, guint32 function)
+{
+    return rl_names_get(&capture->facts->functions, function);
+}
+
+static inline gboolean rl_call_exists(RlCallRef call)
+{
+    return call.track != RL_NONE;
+}
+
+static inline gboolean rl_call_equal(RlCallRef a, RlCallRef b)
+{
+    return a.track == b.track && a.rank == b.rank && a.index == b.index;
+}
+
+/* The number of kinds of notice that the reader gave. */
+guint rl_facts_count_notices(const RlFacts *facts);
+
+/* The first track that has calls, or 0. */
+guint32 rl_capture_first_track(const RlCapture *capture);
+
+/* The number of tracks that have calls. */
+guint32 rl_capture_count_tracks(const RlCapture *capture);
+
+/* "60,288 calls · 6 ranks · 1.52 s · clock 1 ms". The caller frees it. */
+char *rl_capture_summary(const RlCapture *capture);
+
+/* Fills in the rows now, so that no later reader has to wait for them. */
+void rl_capture_fill_rows(const RlCapture *capture);
+
+/* RL_NO_CALL for RL_NO_CALL_RECORD. */
+RlCallRef rl_call_from_record(const RlCapture *capture, RlCallRecord spot);
+
+/* The call that `record` enters or leaves. */
+RlCallRef rl_call_at_record(const RlCapture *capture, guint32 track, guint32 record);
+
+/* The call of a lower `rank` that encloses `call`, or the call itself at its own rank. */
+RlCallRef rl_call_ancestor(const RlCapture *capture, RlCallRef call, guint32 rank);
+
+/* RL_NO_CALL at rank 0. */
+RlCallRef rl_call_parent(const RlCapture *capture, RlCallRef call);
+
+RlSiblings rl_call_children(const RlCapture *capture, RlCallRef call);
+RlSiblings rl_track_roots(const RlCapture *capture, guint32 track);
+
+/* The children of the call's parent, or the track's roots. */
+RlSiblings rl_call_siblings(const RlCapture *capture, RlCallRef call);
+
+const char *rl_call_name(const RlCapture *capture, RlCallRef call);
+gint64 rl_call_start(const RlCapture *capture, RlCallRef call);
+
+/* From the start of the first to the end of the last. */
+gint64 rl_siblings_span(const RlCapture *capture, RlSiblings calls);
+
+/* The duration less the children's. Its cost follows the number of children. A cancelled `progress`
+ * ends it early; that may be NULL. */
+gint64 rl_call_self_time(const RlCapture *capture, RlCallRef call, const RlProgress *progress);
+
+/* The arguments as JSON, or NULL. */
+const char *rl_call_args(const RlCapture *capture, RlCallRecord call);
+
+/* A measured length: "< 1 ms" for none on a 1 ms clock, "≈ 2 ms" if estimated. */
+RlShortText rl_measured_text(const RlFacts *facts, gint64 ns);
+
+/* The same for a call, with "≥" if it is unfinished. */
+RlShortText rl_call_duration_text(const RlCapture *capture, RlCallRef call);

@@ -1,0 +1,88 @@
+/* Pictures that explain themselves, and the other files that a scene can be exported as. */
+#pragma once
+
+#include <rankline/analysis/compare.h>
+#include <rankline/analysis/stacks.h>
+#include <rankline/render/timeline.h>
+
+#define RL_PICTURE_MIN_WIDTH 400
+#define RL_PICTURE_MAX_WIDTH 8000
+#define RL_PICTURE_DEFAULT_WIDTH 1400
+
+/* A part of a flame graph. It borrows its pointers. */
+typedef struct {
+    RlFlame *flame;
+    double from, to;       /* in the weight's units */
+    const guint8 *matches; /* for each function; NULL with no search */
+} RlFlameView;
+
+/* Paints the rows from `first_row` on that fit in the height. */
+void rl_paint_flame(RlPainter *painter, const RlFlameView *view, guint32 first_row, int width,
+                    int height);
+
+/* The box (borrowed) at a point, or NULL. */
+const RlFlameBox *rl_flame_view_hit(const RlFlameView *view, guint32 row, double x, int width);
+
+/* "12 ms (3.1%)", or "40 calls (3.1%)". The caller frees it. */
+char *rl_flame_describe(const RlFlame *flame, gint64 weight);
+
+typedef enum {
+    RL_PICTURE_TIMELINE,
+    RL_PICTURE_FLAME,
+    RL_PICTURE_COMPARISON
+} RlPictureKind;
+
+/* It borrows its pointers. */
+typedef struct {
+    RlPictureKind kind;
+    const RlScene *scene;
+    const char *title; /* may be NULL */
+    int width;
+    gboolean dark;
+    RlRange range;     /* that a flame graph or a comparison was made from */
+    RlFlameView flame; /* its matches are filled in from the scene */
+    RlComparison *comparison;
+    const char *before_title;
+} RlPicture;
+
+/* "1 ms to 3 ms (2 ms)", in the scene's units. The caller frees it. */
+char *rl_caption_range(const RlScene *scene, const RlRange *range);
+
+/* The caller destroys the image. */
+cairo_surface_t *rl_picture_render(const RlPicture *picture);
+
+typedef enum {
+    RL_EXPORT_PNG,
+    RL_EXPORT_SVG,
+    RL_EXPORT_PDF,
+    RL_EXPORT_DATABASE,
+    RL_EXPORT_JSON,
+    RL_EXPORT_FOLDED,
+    RL_EXPORT_HTML,
+} RlExportFormat;
+
+/* File name extensions for the above. NULL-terminated. */
+extern const char *const rl_export_words[];
+
+/* The format from `first` to `last` that a file's name asks for; or -1, with an error. */
+int rl_export_format_for(const char *path, RlExportFormat first, RlExportFormat last,
+                         GError **error);
+
+gboolean rl_picture_write(const RlPicture *picture, RlExportFormat format, RlOutput *output,
+                          GError **error);
+
+/* Writes one self-contained HTML page about `picture->range`. */
+gboolean rl_report_write(const RlPicture *picture, RlOutput *output, const RlProgress *progress,
+                         GError **error);
+
+typedef struct {
+    RlExportFormat format;
+    RlPicture picture; /* its scene and range are what is exported, in any format */
+    gboolean spread;   /* for JSON */
+    RlWeight weight;   /* for folded stacks */
+    GFile *input;      /* borrowed; never overwritten */
+} RlExport;
+
+/* Replaces the file at `path` whole or not at all. A NULL `path` is standard output. */
+gboolean rl_export(const RlExport *export, const char *path, const RlProgress *progress,
+                   GError **error);

@@ -1,0 +1,35 @@
+/* Reading a capture in any format and any container, told by content. */
+#pragma once
+
+#include <rankline/capture/capture.h>
+
+/* How to read the timestamps of a listing. */
+typedef enum {
+    RL_LISTING_AUTO,
+    RL_LISTING_ABSOLUTE,
+    RL_LISTING_PREVIOUS,
+    RL_LISTING_MULTILEVEL,
+} RlListingMode;
+
+/* The words for the above. NULL-terminated. */
+extern const char *const rl_listing_words[];
+
+/* Each returns a new capture, or NULL with a message that names the cause. `size` serves only
+ * progress, and may be 0. `progress` may be NULL. */
+RlCapture *rl_load_stream(GInputStream *stream, guint64 size, RlListingMode listing,
+                          const RlProgress *progress, GError **error);
+RlCapture *rl_load_bytes(GBytes *bytes, RlListingMode listing, const RlProgress *progress,
+                         GError **error);
+
+/* A NULL `file` is standard input. */
+RlCapture *rl_load_file(GFile *file, RlListingMode listing, const RlProgress *progress,
+                        GError **error);
+
+/* The file that a command-line argument means: NULL for "-". The caller unrefs it. */
+GFile *rl_file_for_argument(const char *argument);
+
+/* `file`, or the profile.database in it if it is a folder. The caller unrefs it. */
+GFile *rl_file_resolve(GFile *file);
+
+/* The base name, safe to show. `file` may be NULL. The caller frees it. */
+char *rl_file_title(GFile *file);

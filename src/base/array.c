@@ -1,0 +1,121 @@
+#include <rankline/base/array.h>
+
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define HUGE_PAGE_BYTES ((gsize)2 << 20)
+#define RELEASE_BYTES (8 * HUGE_PAGE_BYTES)
+#define LEAD_BYTES (HUGE_PAGE_BYTES / 4)
+#define SLOW_GROWTH_BYTES ((gsize)256 << 20)
+
+static gssize bytes_held;
+
+/* Linux grants more than it has and kills the process later, so ask for no more than exists. */
+static gboolean machine_can_hold(gsize more)
+{
+    const guint64 wanted = (guint64)g_atomic_pointer_get(&bytes_held) + more;
+    return wanted < SLOW_GROWTH_BYTES ||
+           wanted / (guint64)sysconf(_SC_PAGESIZE) < (guint64)sysconf(_SC_PHYS_PAGES) / 10 * 9;
+}
+
+/* Small pages cost more faults, and a jump to any of them a walk of the page tables. The advice
+ * covers the allocation's whole mapping: a mapping split in two could no longer grow in place. */
+void *rl_prefer_huge_pages(void *data)
+{
+#ifdef MADV_HUGEPAGE
+    const gsize into_page = (guintptr)data % (gsize)sysconf(_SC_PAGESIZE);
+    if (malloc_usable_size(data) >= 2 * HUGE_PAGE_BYTES)
+        madvise((char *)data - into_page, malloc_usable_size(data) + into_page, MADV_HUGEPAGE);
+#endif
+    return data;
+}
+
+static void touch_page(gpointer address, gpointer unused)
+{
+    /* This changes no byte, so it does no harm even if the column has since moved. */
+#ifdef MADV_POPULATE_WRITE
+    madvise(address, HUGE_PAGE_BYTES, MADV_POPULATE_WRITE);
+#endif
+}
+
+/* Has an idle core fault in the next huge page shortly before it is needed. Returns the capacity at
+ * which to do so again. */
+static gsize fault_ahead(const RlArray *column, gsize bytes)
+{
+    static GThreadPool *pool; /* NULL if there was no thread to be had */
+    static gsize tried;
+    if (g_once_init_enter(&tried)) {
+        g_autoptr(GError) error = NULL;
+        GThreadPool *made = g_thread_pool_new(touch_page, NULL, 1, TRUE, &error);
+        pool = error ? NULL : made;
+        g_once_init_leave(&tried, 1);
+    }
+    const gsize ahead = bytes + LEAD_BYTES;
+    const gsize page = ahead - ((guintptr)column->data + ahead) % HUGE_PAGE_BYTES;
+    if (pool && page >= bytes && page + HUGE_PAGE_BYTES <= column->allocated)
+        g_thread_pool_push(pool, (char *)column->data + page, NULL);
+    return MIN(page + HUGE_PAGE_BYTES - LEAD_BYTES, column->allocated);
+}
+
+gboolean rl_array_grow(RlArray *column, gsize bytes)
+{
+    const gsize old = column->allocated;
+    if (bytes > old) {
+        const gsize size =
+            MAX(bytes, old + (old < HUGE_PAGE_BYTES / 2 ? old
+                              : old < SLOW_GROWTH_BYTES ? MAX(old, 8 * HUGE_PAGE_BYTES)
+                                                        : old / 4));
+        void *data = machine_can_hold(size - old) ? g_try_realloc(column->data, size) : NULL;
+        if (!data)
+            return FALSE;
+        rl_prefer_huge_pages(data);
+        g_atomic_pointer_add(&bytes_held, (gssize)(size - old));
+        column->data = data;
+        column->allocated = size;
+    }
+    column->capacity = bytes < HUGE_PAGE_BYTES / 2
+                           ? MIN(column->allocated, HUGE_PAGE_BYTES)
+                           : fault_ahead(column, MAX(bytes, HUGE_PAGE_BYTES));
+    return TRUE;
+}
+
+void rl_array_release(RlArray *column, gsize bytes)
+{
+    /* Unmapping gigabytes in one go stalls every other thread that touches new memory meanwhile. */
+    for (gsize at = HUGE_PAGE_BYTES - (guintptr)column->data % HUGE_PAGE_BYTES;
+         at + RELEASE_BYTES <= bytes; at += RELEASE_BYTES)
+        madvise((char *)column->data + at, RELEASE_BYTES, MADV_DONTNEED);
+}
+
+void rl_array_clear(RlArray *column)
+{
+    rl_array_release(column, column->allocated);
+    g_atomic_pointer_add(&bytes_held, -(gssize)column->allocated);
+    g_free(column->data);
+    *column = (RlArray){0};
+}
+
+void rl_array_sort(RlArray *column, gsize size, GCompareFunc compare)
+{
+    const char *items = column->data;
+    for (gsize i = 1; i < column->length; i++) {
+        if (compare(items + (i - 1) * size, items + i * size) > 0) {
+            qsort(column->data, column->length, size, compare);
+            return;
+        }
+    }
+}
+
+gsize rl_array_search(const RlArray *column, gsize size, guint32 key)
+{
+    gsize low = 0, high = column->length;
+    while (low < high) {
+        const gsize middle = low + (high - low) / 2;
+        if (RL_ITEMS(column, const guint32)[middle * (size / sizeof(guint32))] < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

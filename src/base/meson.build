@@ -1,0 +1,10 @@
+core_sources += files(
+  'array.c',
+  'base.c',
+  'bitset.c',
+  'digits.c',
+  'map.c',
+  'output.c',
+  'parallel.c',
+  'text.c',
+)

@@ -1,8 +1,0 @@
-#pragma once
-
-#include <rankline/builder.h>
-
-/* Feeds the builder the calls of its source's track whose byte in `hidden` is 0, down to
- * `max_rank`, and fills in which records those are. A cancelled `job` ends it early. */
-void rl_sieve_track(RlBuilder *builder, guint32 track, const guint8 *hidden, guint32 max_rank,
-                    const RlJob *job);

@@ -1,0 +1,101 @@
+#include <rankline/export/picture.h>
+#include <rankline/formats/write.h>
+
+const char *const rl_export_words[] = {"png",  "svg",    "pdf",  "database",
+                                       "json", "folded", "html", NULL};
+
+int rl_export_format_for(const char *path, RlExportFormat first, RlExportFormat last,
+                         GError **error)
+{
+    const char *dot = strrchr(path, '.');
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (RlExportFormat format = first; format <= last; format++) {
+        if (g_ascii_strcasecmp(dot ? dot + 1 : path, rl_export_words[format]) == 0)
+            return (int)format;
+        g_string_append_printf(known, "%s.%s", format > first ? ", " : "", rl_export_words[format]);
+    }
+    g_set_error(error, RL_ERROR, RL_ERROR_INVALID,
+                _("The file’s name says which format to write. End it with one of: %s"),
+                known->str);
+    return -1;
+}
+
+static gboolean write_track(const RlCapture *capture, const RlRange *range, RlOutput *output,
+                            const RlProgress *progress, GError **error)
+{
+    const guint32 track = rl_capture_first_track(capture);
+    const RlRecords records = rl_range_records(capture, range, track);
+    if (rl_capture_count_tracks(capture) > 1)
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID,
+                            _("A profile.database holds one track. Choose one first (--track)."));
+    else if (records.first == records.end &&
+             rl_track_depth(rl_capture_track(capture, track), records.first) == 0)
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID,
+                            _("There are no calls in this range."));
+    else {
+        rl_write_database(output, capture, track, range, progress);
+        return TRUE;
+    }
+    return FALSE;
+}
+
+static RlMark mark_in_file(const RlCapture *capture, RlMark mark)
+{
+    const guint32 record = mark.at > 0 ? rl_record_number(capture, mark.track, mark.record) : 0;
+    mark.track = 0;
+    return rl_mark_move(capture->facts->recorded, mark, record);
+}
+
+/* The format cannot hold threads apart, so inferred ones are written as they were recorded. */
+static gboolean write_database(const RlPicture *picture, RlOutput *output,
+                               const RlProgress *progress, GError **error)
+{
+    const RlCapture *capture = picture->scene->capture;
+    if (!capture->facts->recorded || rl_capture_count_tracks(capture) <= 1)
+        return write_track(capture, &picture->range, output, progress, error);
+    g_autoptr(RlCapture) mixed =
+        rl_filter_apply(&picture->scene->filter, capture->facts->recorded, progress, error);
+    if (!mixed)
+        return FALSE;
+    const RlRange range =
+        rl_range_from_source(mixed, (RlRange){mark_in_file(capture, picture->range.from),
+                                              mark_in_file(capture, picture->range.to)});
+    return write_track(mixed, &range, output, progress, error);
+}
+
+static gboolean write_folded(const RlExport *export, RlOutput *output, const RlProgress *progress,
+                             GError **error)
+{
+    g_autoptr(RlStacks) stacks = rl_stacks_new(export->picture.scene->capture);
+    if (!rl_stacks_add(stacks, &export->picture.range, RL_NONE, progress, error))
+        return FALSE;
+    rl_stacks_write_folded(stacks, export->weight, output);
+    return TRUE;
+}
+
+static gboolean write_format(const RlExport *export, RlOutput *output, const RlProgress *progress,
+                             GError **error)
+{
+    switch (export->format) {
+    case RL_EXPORT_DATABASE:
+        return write_database(&export->picture, output, progress, error);
+    case RL_EXPORT_JSON:
+        rl_write_chrome(output, export->picture.scene->capture, &export->picture.range,
+                        export->spread, progress);
+        return TRUE;
+    case RL_EXPORT_FOLDED:
+        return write_folded(export, output, progress, error);
+    case RL_EXPORT_HTML:
+        return rl_report_write(&export->picture, output, progress, error);
+    default:
+        return rl_picture_write(&export->picture, export->format, output, error);
+    }
+}
+
+gboolean rl_export(const RlExport *export, const char *path, const RlProgress *progress,
+                   GError **error)
+{
+    g_autoptr(RlOutput) output = rl_output_open(path, export->input, error);
+    return output && write_format(export, output, progress, error) &&
+           rl_progress_check(progress, error) && rl_output_finish(output, error);
+}

@@ -1,0 +1,6 @@
+render_sources += files(
+  'caption.c',
+  'export.c',
+  'picture.c',
+  'report.c',
+)

@@ -1,0 +1,169 @@
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+#include <math.h>
+
+#include "caption.h"
+#include "render/painter-private.h"
+
+#define MARGIN 16
+#define MAX_FLAME_ROWS 64U
+#define MAX_BARS 24U
+
+/* Each of these paints at the origin, returns its height and says whether rows were left out. */
+static int paint_timeline(RlPainter *painter, const RlPicture *picture, int width, gboolean *cut)
+{
+    const RlLayout layout = rl_layout_for_picture(picture->scene, width);
+    rl_paint_timeline(painter, &layout);
+    *cut = rl_layout_content_height(&layout) > layout.height - layout.top;
+    return layout.height;
+}
+
+static int paint_flame(RlPainter *painter, const RlPicture *picture, int width, gboolean *cut)
+{
+    const char *pattern = picture->scene->pattern;
+    g_autofree guint8 *matches =
+        pattern ? rl_names_match(&picture->scene->capture->facts->functions,
+                                 (const char *[]){pattern, NULL}, RL_MATCH_SUBSTRING)
+                : NULL;
+    RlFlameView view = picture->flame;
+    view.matches = matches;
+    const int height = (int)CLAMP(rl_flame_rows(view.flame), 1, MAX_FLAME_ROWS) * RL_ROW_HEIGHT;
+    rl_paint_flame(painter, &view, 0, width, height);
+    *cut = rl_flame_rows(view.flame) > MAX_FLAME_ROWS;
+    return height;
+}
+
+static void paint_change(RlPainter *painter, const RlComparison *comparison, guint row, int y,
+                         int width)
+{
+    const RlTheme *theme = painter->theme;
+    const RlTable *table = comparison->table;
+    const double name_width = floor(width * 0.24), reach = floor(width * 0.17),
+                 zero = name_width + reach + 8;
+    const double length = round(rl_table_bar(table, row, RL_COMPARE_CHANGE) * reach);
+    const gboolean real = rl_comparison_is_real(comparison, row);
+    RlShortText buffers[4];
+    g_autofree char *figures = g_strdup_printf(
+        "%s   %s → %s   %s", rl_table_text(table, row, RL_COMPARE_CHANGE, &buffers[0]),
+        rl_table_text(table, row, RL_COMPARE_BEFORE, &buffers[1]),
+        rl_table_text(table, row, RL_COMPARE_AFTER, &buffers[2]),
+        rl_table_text(table, row, RL_COMPARE_VERDICT, &buffers[3]));
+    rl_fill(painter,
+            !real        ? theme->waiting
+            : length > 0 ? theme->warning
+                         : theme->good,
+            zero, y + 2, length, RL_ROW_HEIGHT - 4);
+    rl_fill(painter, theme->faint, zero, y, 1, RL_ROW_HEIGHT);
+    rl_queue_text(painter, real ? theme->ink : theme->faint, 0, y, name_width,
+                  rl_table_cell(table, row, RL_COMPARE_NAME).text);
+    rl_paint_text(painter, real ? theme->ink : theme->faint, zero + reach + 12, y,
+                  width - zero - reach - 12, figures);
+}
+
+/* With too many changes, the first and the last are the ones that matter. */
+static int paint_comparison(RlPainter *painter, const RlPicture *picture, int width, gboolean *cut)
+{
+    const RlTable *table = picture->comparison->table;
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint row = 0; row < table->n_rows; row++)
+        if (rl_table_cell(table, row, RL_COMPARE_CHANGE).value != 0)
+            g_array_append_val(rows, row);
+    *cut = rows->len > MAX_BARS;
+    if (*cut)
+        g_array_remove_range(rows, MAX_BARS * 2 / 3, rows->len - MAX_BARS);
+    for (guint i = 0; i < rows->len; i++)
+        paint_change(painter, picture->comparison, g_array_index(rows, guint, i),
+                     (int)i * RL_ROW_HEIGHT, width);
+    if (rows->len == 0)
+        rl_paint_text(painter, painter->theme->ink, 0, 0, width,
+                      _("No function’s self time changed."));
+    return (int)MAX(rows->len, 1) * RL_ROW_HEIGHT;
+}
+
+/* Returns the picture's height. */
+static int paint_picture(RlPainter *painter, const RlPicture *picture, cairo_surface_t *surface)
+{
+    static int (*const bodies[])(RlPainter *, const RlPicture *, int,
+                                 gboolean *) = {[RL_PICTURE_TIMELINE] = paint_timeline,
+                                                [RL_PICTURE_FLAME] = paint_flame,
+                                                [RL_PICTURE_COMPARISON] = paint_comparison};
+    const int width = picture->width - 2 * MARGIN;
+    const char *heading =
+        picture->title && *picture->title ? picture->title : picture->scene->title;
+    g_autofree char *title = rl_text_safe(heading, strlen(heading));
+    g_autofree char *subtitle = rl_caption_subtitle(picture);
+    cairo_t *cr = cairo_create(surface);
+    rl_painter_begin(painter, cr, picture->dark);
+    rl_use_colour(painter, painter->theme->paper, 1);
+    cairo_paint(cr);
+
+    int y = MARGIN - 2;
+    y += rl_paint_paragraph(painter, painter->theme->ink, MARGIN, y, width, TRUE, title) + 4;
+    y += rl_paint_paragraph(painter, painter->theme->faint, MARGIN, y, width, FALSE, subtitle) + 10;
+    gboolean cut;
+    cairo_translate(cr, MARGIN, y);
+    y += bodies[picture->kind](painter, picture, width, &cut) + 8;
+    cairo_identity_matrix(cr);
+    rl_fill(painter, painter->theme->rule, MARGIN, y, width, 1);
+    y += 8;
+    if (picture->kind != RL_PICTURE_COMPARISON)
+        y += rl_paint_legend(painter, MARGIN, y, width, 8) + 8;
+    g_auto(GStrv) remarks = rl_caption_remarks(picture, cut);
+    for (char **remark = remarks; *remark; remark++)
+        y += rl_paint_paragraph(painter, painter->theme->faint, MARGIN, y, width, FALSE, *remark) +
+             3;
+    cairo_destroy(cr);
+    return y + MARGIN - 4;
+}
+
+static int measure(RlPainter *painter, const RlPicture *picture)
+{
+    cairo_surface_t *scratch = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1);
+    const int height = paint_picture(painter, picture, scratch);
+    cairo_surface_destroy(scratch);
+    return height;
+}
+
+cairo_surface_t *rl_picture_render(const RlPicture *picture)
+{
+    g_autoptr(RlPainter) painter = rl_painter_new(picture->scene->capture);
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, picture->width, measure(painter, picture));
+    paint_picture(painter, picture, image);
+    return image;
+}
+
+static cairo_status_t append_bytes(void *output, const unsigned char *bytes, unsigned int length)
+{
+    g_string_append_len(((RlOutput *)output)->buffer, (const char *)bytes, length);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static cairo_surface_t *render_vector(const RlPicture *picture, RlExportFormat format,
+                                      RlOutput *output)
+{
+    g_autoptr(RlPainter) painter = rl_painter_new(picture->scene->capture);
+    cairo_surface_t *surface = (format == RL_EXPORT_SVG ? cairo_svg_surface_create_for_stream
+                                                        : cairo_pdf_surface_create_for_stream)(
+        append_bytes, output, picture->width, measure(painter, picture));
+    if (format == RL_EXPORT_SVG)
+        cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
+    paint_picture(painter, picture, surface);
+    cairo_surface_finish(surface);
+    return surface;
+}
+
+gboolean rl_picture_write(const RlPicture *picture, RlExportFormat format, RlOutput *output,
+                          GError **error)
+{
+    cairo_surface_t *surface = format == RL_EXPORT_PNG ? rl_picture_render(picture)
+                                                       : render_vector(picture, format, output);
+    const cairo_status_t status =
+        format == RL_EXPORT_PNG ? cairo_surface_write_to_png_stream(surface, append_bytes, output)
+                                : cairo_surface_status(surface);
+    cairo_surface_destroy(surface);
+    if (status != CAIRO_STATUS_SUCCESS)
+        g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, _("The picture could not be drawn: %s."),
+                    cairo_status_to_string(status));
+    return status == CAIRO_STATUS_SUCCESS;
+}

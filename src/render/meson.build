@@ -1,0 +1,14 @@
+render_sources += files(
+  'boxes.c',
+  'counter-lane.c',
+  'layout.c',
+  'legend.c',
+  'overlays.c',
+  'overview.c',
+  'paint-boxes.c',
+  'paint-flame.c',
+  'paint-text.c',
+  'painter.c',
+  'ruler.c',
+  'timeline.c',
+)
