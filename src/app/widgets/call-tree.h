@@ -1,0 +1,26 @@
+/* A capture's calls as a tree or a flat list. Only the user's own doing makes it emit:
+ *   "call-selected" (const RlCallRef *), "range-activated" (const RlRange *),
+ *   "menu-requested" (double x, double y) and "message" (const char *).
+ * Its actions are "tree.expand" (0 collapses, 1 expands, 2 the whole subtree), "tree.copy" and
+ * "tree.menu". Its properties "flat" and "fold" are those of the settings. */
+#pragma once
+
+#include <gtk/gtk.h>
+#include <rankline/capture/range.h>
+#include <rankline/capture/timestamp.h>
+
+#define RL_TYPE_CALL_TREE (rl_call_tree_get_type())
+G_DECLARE_FINAL_TYPE(RlCallTree, rl_call_tree, RL, CALL_TREE, GtkBox)
+
+/* Holds a reference to `capture`, which may be NULL. Nothing is then selected. */
+void rl_call_tree_set_capture(RlCallTree *self, RlCapture *capture);
+void rl_call_tree_set_time_style(RlCallTree *self, RlTimeStyle style);
+
+/* Opens the tree down to the call, selects it and scrolls to it; RL_NO_CALL selects none. It leaves
+ * the rows alone if the one selected row already begins with that call. */
+void rl_call_tree_select(RlCallTree *self, RlCallRef call);
+
+/* A self time can take long to find, so the tree asks for each, and again after a refresh. */
+typedef RlShortText (*RlSelfTimeFunc)(gpointer data, RlCallRef call);
+void rl_call_tree_set_self_times(RlCallTree *self, RlSelfTimeFunc function, gpointer data);
+void rl_call_tree_refresh_self_times(RlCallTree *self);
