@@ -96,33 +96,45 @@ static char *fold_case(const char *text)
     return g_str_is_ascii(text) ? g_ascii_strdown(text, -1) : g_utf8_casefold(text, -1);
 }
 
-static GPatternSpec *compile(const char *pattern, RlMatch match)
+static gboolean is_quoted(const char *pattern)
 {
-    g_autofree char *valid = g_utf8_make_valid(pattern, -1);
-    g_autofree char *folded = fold_case(valid);
-    const gsize length = strlen(folded);
-    if (length > 2 && folded[0] == '"' && folded[length - 1] == '"') {
-        folded[length - 1] = '\0';
-        return g_pattern_spec_new(folded + 1);
+    const gsize length = strlen(pattern);
+    return length > 2 && pattern[0] == '"' && pattern[length - 1] == '"';
+}
+
+/* Marks the names that `pattern` matches. */
+static void mark(const RlNames *names, const char *pattern, RlMatch match, guint8 *matches)
+{
+    const gboolean quoted = is_quoted(pattern);
+    g_autofree char *text = quoted ? g_utf8_make_valid(pattern + 1, (gssize)strlen(pattern) - 2)
+                                   : g_utf8_make_valid(pattern, -1);
+    const gboolean one_name = quoted || (match == RL_MATCH_WHOLE && !strpbrk(text, "*?"));
+    const guint32 exact = one_name ? rl_names_find(names, text) : RL_NONE;
+    if (exact != RL_NONE) {
+        matches[exact] = 1;
+        return;
     }
-    if (match == RL_MATCH_WHOLE || strpbrk(folded, "*?"))
-        return g_pattern_spec_new(folded);
-    g_autofree char *anywhere = g_strconcat("*", folded, "*", NULL);
-    return g_pattern_spec_new(anywhere);
+    g_autofree char *folded = fold_case(text);
+    const char *edge = strpbrk(folded, "*?") ? "" : "*";
+    g_autofree char *whole = g_strconcat(edge, folded, edge, NULL);
+    g_autoptr(GPatternSpec) glob = g_pattern_spec_new(whole);
+    for (guint32 number = 0; number < rl_names_count(names); number++) {
+        g_autofree char *name = fold_case(rl_names_get(names, number));
+        if (one_name ? g_str_equal(name, folded) : g_pattern_spec_match_string(glob, name))
+            matches[number] = 1;
+    }
 }
 
 guint8 *rl_names_match(const RlNames *names, const char *const *patterns, RlMatch match)
 {
-    g_autoptr(GPtrArray) globs =
-        g_ptr_array_new_with_free_func((GDestroyNotify)g_pattern_spec_free);
-    for (; patterns && *patterns; patterns++)
-        g_ptr_array_add(globs, compile(*patterns, match));
-
     guint8 *matches = g_new0(guint8, rl_names_count(names) + 1);
-    for (guint32 number = 0; globs->len > 0 && number < rl_names_count(names); number++) {
-        g_autofree char *name = fold_case(rl_names_get(names, number));
-        for (guint i = 0; i < globs->len && !matches[number]; i++)
-            matches[number] = g_pattern_spec_match_string(globs->pdata[i], name) != FALSE;
-    }
+    for (; patterns && *patterns; patterns++)
+        mark(names, *patterns, match, matches);
     return matches;
+}
+
+char *rl_name_pattern(const char *name)
+{
+    const gboolean plain = !strpbrk(name, "*?") && !is_quoted(name);
+    return plain ? g_strdup(name) : g_strconcat("\"", name, "\"", NULL);
 }

@@ -49,6 +49,11 @@ typedef enum {
     RL_MATCH_SUBSTRING, /* but a glob, or a name in double quotes, still matches whole */
 } RlMatch;
 
-/* One byte for each name: 1 where any of the NULL-terminated `patterns` matches, ignoring case.
- * `*` and `?` make a pattern a glob. The caller frees the result. */
+/* One byte for each name: 1 where any of the NULL-terminated `patterns` matches. `*` and `?` make
+ * a pattern a glob, unless it is in double quotes. Case is ignored, except that a whole name picks
+ * only its exact spelling if there is one. The caller frees the result. */
 guint8 *rl_names_match(const RlNames *names, const char *const *patterns, RlMatch match);
+
+/* The pattern that matches only `name` under RL_MATCH_WHOLE: itself, or else in quotes. The caller
+ * frees it. */
+char *rl_name_pattern(const char *name);
