@@ -39,6 +39,7 @@ suites = {
   'ftrace': {},
   'threads': {},
   'compare': {},
+  'counter-rules': {},
   'limits': {},
   'analysis': {},
   'large': {},

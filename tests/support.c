@@ -181,10 +181,9 @@ void assert_same_calls(const RlCapture *a, const RlCapture *b)
 void assert_notices(const RlCapture *capture, const char *expected)
 {
     g_autoptr(GString) actual = g_string_new(NULL);
-    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++)
-        if (capture->facts->notices[kind].count > 0)
-            g_string_append_printf(actual, "%s%s=%" G_GUINT64_FORMAT, actual->len ? " " : "",
-                                   rl_notice_key(kind), capture->facts->notices[kind].count);
+    RL_FOR_EACH_NOTICE (kind, capture->facts)
+        g_string_append_printf(actual, "%s%s=%" G_GUINT64_FORMAT, actual->len ? " " : "",
+                               rl_notice_key(kind), capture->facts->notices[kind].count);
     g_assert_cmpstr(actual->str, ==, expected);
 }
 
@@ -193,9 +192,10 @@ char *test_path(const char *name, const GString *data)
     g_autofree char *folder = g_build_filename(home, "files", g_test_get_path(), NULL);
     char *path = g_build_filename(folder, name, NULL);
     g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
+    /* With no flags, GLib 2.74 leaves the tail of a longer file that was there. */
     if (data)
         g_assert_true(g_file_set_contents_full(path, data->str, (gssize)data->len,
-                                               G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+                                               G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL));
     return path;
 }
 

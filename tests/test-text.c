@@ -131,6 +131,46 @@ static void test_patterns(void)
     assert_matches("gcoOS_*", RL_MATCH_WHOLE, "1100");
 }
 
+static void test_literal_patterns(void)
+{
+    g_autoptr(RlCapture) capture =
+        capture_from("operator*@0 operator+@0 Free@0 free@0 \"free\"@0 a?@0 ab@0");
+    const RlNames *names = &capture->facts->functions;
+    for (guint32 i = 0; i < rl_names_count(names); i++) {
+        g_autofree char *pattern = rl_name_pattern(rl_names_get(names, i));
+        g_autofree guint8 *matches =
+            rl_names_match(names, (const char *[]){pattern, NULL}, RL_MATCH_WHOLE);
+        for (guint32 j = 0; j < rl_names_count(names); j++)
+            g_assert_cmpint(matches[j], ==, i == j);
+    }
+    static const char *const cases[][2] = {{"\"OPERATOR*\"", "1000000"},
+                                           {"operator*", "1100000"},
+                                           {"\"Free\"", "0010000"},
+                                           {"\"FREE\"", "0011000"},
+                                           {"\"a*\"", "0000000"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree guint8 *matches =
+            rl_names_match(names, (const char *[]){cases[i][0], NULL}, RL_MATCH_SUBSTRING);
+        for (guint32 j = 0; j < rl_names_count(names); j++)
+            g_assert_cmpint(matches[j], ==, cases[i][1][j] - '0');
+    }
+    g_autofree char *plain = rl_name_pattern("glClear");
+    g_assert_cmpstr(plain, ==, "glClear");
+}
+
+static void test_notice_messages(void)
+{
+    g_autoptr(RlCapture) capture = capture_from("a@0 /@1");
+    g_auto(GStrv) none = rl_facts_notice_messages(capture->facts);
+    g_assert_null(none[0]);
+    capture->facts->notices[RL_N_NOTICES - 1].count = 2;
+    capture->facts->notices[RL_NOTICE_CUT_SHORT].count = 1;
+    g_auto(GStrv) messages = rl_facts_notice_messages(capture->facts);
+    g_assert_cmpuint(g_strv_length(messages), ==, 2);
+    assert_contains(messages[0], "end of the file: 1.");
+    assert_contains(messages[1], ": 2.");
+}
+
 static void test_modules(void)
 {
     g_assert_cmpuint(rl_name_module_length("gcoHARDWARE_Commit"), ==, 11);
@@ -151,6 +191,8 @@ int main(int argc, char **argv)
     g_test_add_func("/text/digit-groups", test_every_group_of_digits);
     g_test_add_func("/text/safe-names", test_safe_names);
     g_test_add_func("/text/patterns", test_patterns);
+    g_test_add_func("/text/literal-patterns", test_literal_patterns);
+    g_test_add_func("/text/notice-messages", test_notice_messages);
     g_test_add_func("/text/modules", test_modules);
     return g_test_run();
 }

@@ -2,11 +2,10 @@
  * time. */
 #include <rankline/analysis/counters.h>
 
-#define MAX_FILE_BYTES 65536
-
 typedef struct {
     GPtrArray *rules;
     guint line, rule_line;
+    GString *unclaimed; /* comments and blank lines, which go with whatever follows */
 } Parser;
 
 const char *rl_counter_presets(void)
@@ -26,6 +25,7 @@ static void free_rule(gpointer data)
 {
     RlCounterRule *rule = data;
     g_free(rule->name);
+    g_free(rule->text);
     g_strfreev(rule->add);
     g_strfreev(rule->subtract);
     g_free(rule);
@@ -56,7 +56,7 @@ static const char *begin_rule(Parser *parser, const char *name)
     for (guint i = 0; i < parser->rules->len; i++)
         if (g_str_equal(((const RlCounterRule *)parser->rules->pdata[i])->name, name))
             return _("another counter has this name");
-    const RlCounterRule rule = {.name = rl_text_safe(name, strlen(name))};
+    const RlCounterRule rule = {.name = rl_text_safe(name, strlen(name)), .text = g_strdup("")};
     g_ptr_array_add(parser->rules, g_memdup2(&rule, sizeof rule));
     parser->rule_line = parser->line;
     return NULL;
@@ -76,8 +76,11 @@ static const char *set_patterns(const Parser *parser, const char *key, const cha
         return _("this key is given twice; separate several names with “;”");
     if (strpbrk(value, ",#"))
         return _("separate names with “;”, and put comments on lines of their own");
-    /* Many such files put quotes round a whole value. */
+    /* Many such files put quotes round a whole value. Round one name, double quotes are its own. */
     const char *closing = *value && strchr("\"'", *value) ? strchr(value + 1, *value) : NULL;
+    if (closing && *value == '"' && closing > value + 1 &&
+        !memchr(value, ';', (gsize)(closing - value)))
+        closing = NULL;
     g_autofree char *names = closing && !closing[1 + strspn(closing + 1, " \t;")]
                                  ? g_strndup(value + 1, (gsize)(closing - value - 1))
                                  : g_strdup(value);
@@ -104,6 +107,16 @@ static const char *parse_line(Parser *parser, const char *line)
     return value ? set_patterns(parser, keys[0], value) : NULL;
 }
 
+static void claim_lines(const Parser *parser)
+{
+    RlCounterRule *rule = current_rule(parser);
+    if (!rule)
+        return;
+    g_autofree char *before = rule->text;
+    rule->text = g_strconcat(before, parser->unclaimed->str, NULL);
+    g_string_truncate(parser->unclaimed, 0);
+}
+
 GPtrArray *rl_counter_rules_parse(const char *text, gssize length, GError **error)
 {
     if (!g_utf8_validate(text, length, NULL)) {
@@ -114,10 +127,20 @@ GPtrArray *rl_counter_rules_parse(const char *text, gssize length, GError **erro
     g_autoptr(GPtrArray) rules = g_ptr_array_new_with_free_func(free_rule);
     g_auto(GStrv) lines = g_regex_split_simple(
         "\r\n|\r|\n", text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), 0, 0);
-    Parser parser = {.rules = rules};
+    g_autoptr(GString) unclaimed = g_string_new(NULL);
+    Parser parser = {.rules = rules, .unclaimed = unclaimed};
     const char *problem = NULL;
-    while (!problem && lines[parser.line])
-        problem = parse_line(&parser, lines[parser.line++]);
+    while (!problem && lines[parser.line]) {
+        const char *line = lines[parser.line++];
+        problem = parse_line(&parser, line);
+        g_string_append_printf(unclaimed, "%s\n", line);
+        const char first = line[strspn(line, " \t")];
+        if (first && first != '#')
+            claim_lines(&parser);
+    }
+    claim_lines(&parser);
+    for (guint i = 0; i < rules->len; i++)
+        g_strstrip(((RlCounterRule *)rules->pdata[i])->text);
     if (!problem && !(problem = end_rule(&parser)))
         return g_steal_pointer(&rules);
     g_set_error(error, RL_ERROR, RL_ERROR_INVALID, _("Counters, line %u: %s."), parser.line,
@@ -146,13 +169,13 @@ GString *rl_counter_rules_read(const char *path, GError **error)
         return g_string_new(rl_counter_presets());
     g_autoptr(GFile) file = g_file_new_for_path(path ? path : users);
     g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, error);
-    g_autofree char *text = g_malloc(MAX_FILE_BYTES + 1);
+    g_autofree char *text = g_malloc(RL_MAX_COUNTERS_BYTES + 1);
     gsize length;
     if (!stream ||
-        !g_input_stream_read_all(G_INPUT_STREAM(stream), text, MAX_FILE_BYTES + 1, &length, NULL,
-                                 error) ||
-        (length > MAX_FILE_BYTES &&
-         !rl_fail_limit(error, _("bytes in a counters file"), MAX_FILE_BYTES)))
+        !g_input_stream_read_all(G_INPUT_STREAM(stream), text, RL_MAX_COUNTERS_BYTES + 1, &length,
+                                 NULL, error) ||
+        (length > RL_MAX_COUNTERS_BYTES &&
+         !rl_fail_limit(error, _("bytes in a counters file"), RL_MAX_COUNTERS_BYTES)))
         return NULL;
     return g_string_new_len(text, (gssize)length);
 }

@@ -30,9 +30,9 @@ static gboolean is_damage(const RlCapture *capture, RlNoticeKind kind, gboolean 
     case RL_NOTICE_ARCHIVE_DAMAGED:
     case RL_NOTICE_BAD_SYNTAX:
     case RL_NOTICE_LOST_EVENTS:
-        return count > 0;
+        return TRUE;
     case RL_NOTICE_CUT_SHORT:
-        return count > 0 && whole_run_matters;
+        return whole_run_matters;
     case RL_NOTICE_WILD_TICK:
     case RL_NOTICE_LOST_EXIT:
     case RL_NOTICE_BROKEN_LINE:
@@ -50,7 +50,7 @@ static char *find_damage(const RlSubject *subject, const RlSubject *other)
     /* A program that is killed leaves its last record cut, which spoils no frame before it. */
     const guint32 frames = count_frames(subject);
     const gboolean whole_run_matters = frames == 0 || frames < count_frames(other) * 3 / 4;
-    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++)
+    RL_FOR_EACH_NOTICE (kind, capture->facts)
         if (is_damage(capture, kind, whole_run_matters)) {
             g_autofree char *notice = rl_notice_message(kind, &capture->facts->notices[kind]);
             return g_strdup_printf(_("The capture is too damaged to judge. %s"), notice);

@@ -3,6 +3,7 @@ core_sources += files(
   'compare-scenes.c',
   'compare.c',
   'counter-rules.c',
+  'counter-save.c',
   'counters.c',
   'flame.c',
   'frames-table.c',

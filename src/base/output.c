@@ -38,11 +38,6 @@ gboolean rl_output_spares(const char *path, GFile *input, GError **error)
 
 static void open_temporary(RlOutput *output, const GStatBuf *old)
 {
-    char *real = old ? realpath(output->path, NULL) : NULL;
-    if (real) {
-        g_free(output->path);
-        output->path = real;
-    }
     g_autofree char *folder = g_path_get_dirname(output->path);
     g_autofree char *temporary = g_build_filename(folder, ".rankline-XXXXXX", NULL);
     output->fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, old ? 0600 : 0666);
@@ -56,18 +51,19 @@ static void open_temporary(RlOutput *output, const GStatBuf *old)
     g_atomic_pointer_set(&half_written, output->temporary);
 }
 
-/* Whether `path` leads to an entry of /proc/PID/fd, as /dev/stdout does. If so it is opened: its
- * file belongs to whoever set up the descriptor, and must not be replaced. */
-static gboolean open_descriptor(RlOutput *output)
+/* Follows the path's links, even to a file that is yet to be, so that none is replaced. TRUE if
+ * they lead to an entry of /proc/PID/fd, as /dev/stdout does. That is then opened: its file belongs
+ * to whoever set up the descriptor. TRUE, too, if they never end. */
+static gboolean follow_links(RlOutput *output)
 {
     g_autofree char *own = realpath("/proc/self", NULL);
     g_autofree char *link = g_strdup(output->path);
-    for (guint i = 0; own && i < MAX_LINKS; i++) {
+    for (guint i = 0; i < MAX_LINKS; i++) {
         g_autofree char *parent = g_path_get_dirname(link);
         g_autofree char *folder = realpath(parent, NULL);
         g_autofree char *name = g_path_get_basename(link);
         guint64 number;
-        if (folder && g_pattern_match_simple("/proc/*/fd", folder) &&
+        if (own && folder && g_pattern_match_simple("/proc/*/fd", folder) &&
             g_ascii_string_to_unsigned(name, 10, 0, G_MAXINT, &number, NULL)) {
             output->fd = g_str_has_prefix(folder, own) && folder[strlen(own)] == '/'
                              ? fcntl((int)number, F_DUPFD_CLOEXEC, 0)
@@ -76,12 +72,17 @@ static gboolean open_descriptor(RlOutput *output)
             return TRUE;
         }
         g_autofree char *target = folder ? g_file_read_link(link, NULL) : NULL;
-        if (!target)
-            break;
+        if (!target) {
+            g_free(output->path);
+            output->path = g_steal_pointer(&link);
+            return FALSE;
+        }
         g_free(link);
-        link = g_canonicalize_filename(target, folder);
+        link =
+            g_path_is_absolute(target) ? g_strdup(target) : g_build_filename(folder, target, NULL);
     }
-    return FALSE;
+    output->failure = ELOOP;
+    return TRUE;
 }
 
 static void open_file(RlOutput *output)
@@ -107,7 +108,7 @@ RlOutput *rl_output_open(const char *path, GFile *input, GError **error)
         return g_steal_pointer(&output);
     if (!rl_output_spares(path, input, error))
         return NULL;
-    if (!open_descriptor(output))
+    if (!follow_links(output))
         open_file(output);
     return output->failure == 0 || report(path, output->failure, error) ? g_steal_pointer(&output)
                                                                         : NULL;

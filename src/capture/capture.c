@@ -41,12 +41,28 @@ void rl_capture_unref(RlCapture *capture)
 
 /* NOLINTEND(misc-no-recursion) */
 
+RlNoticeKind rl_facts_next_notice(const RlFacts *facts, RlNoticeKind kind)
+{
+    while (kind < RL_N_NOTICES && facts->notices[kind].count == 0)
+        kind++;
+    return kind;
+}
+
 guint rl_facts_count_notices(const RlFacts *facts)
 {
     guint count = 0;
-    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++)
-        count += facts->notices[kind].count > 0;
+    RL_FOR_EACH_NOTICE (kind, facts)
+        count++;
     return count;
+}
+
+GStrv rl_facts_notice_messages(const RlFacts *facts)
+{
+    GPtrArray *messages = g_ptr_array_new();
+    RL_FOR_EACH_NOTICE (kind, facts)
+        g_ptr_array_add(messages, rl_notice_message(kind, &facts->notices[kind]));
+    g_ptr_array_add(messages, NULL);
+    return (GStrv)g_ptr_array_free(messages, FALSE);
 }
 
 guint32 rl_capture_first_track(const RlCapture *capture)

@@ -38,9 +38,7 @@ static gint64 count_track(const RlScene *scene, guint32 number, Census *census)
 static void append_notes(GString *out, const RlFacts *facts, gboolean json)
 {
     const char *separator = "";
-    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++) {
-        if (facts->notices[kind].count == 0)
-            continue;
+    RL_FOR_EACH_NOTICE (kind, facts) {
         g_autofree char *message = rl_notice_message(kind, &facts->notices[kind]);
         if (!json) {
             g_string_append_printf(out, "\n%s%s\n", _("note: "), message);

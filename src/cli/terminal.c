@@ -172,12 +172,9 @@ void rl_terminal_note(const char *message, const char *file)
 
 void rl_terminal_print_notices(const RlCapture *capture, const char *file)
 {
-    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++) {
-        if (capture->facts->notices[kind].count > 0) {
-            g_autofree char *message = rl_notice_message(kind, &capture->facts->notices[kind]);
-            rl_terminal_note(message, file);
-        }
-    }
+    g_auto(GStrv) messages = rl_facts_notice_messages(capture->facts);
+    for (char **message = messages; *message; message++)
+        rl_terminal_note(*message, file);
 }
 
 int rl_terminal_fail(const GError *error, const char *file)

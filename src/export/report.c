@@ -57,16 +57,11 @@ static void append_notes(GString *out, const RlScene *scene)
 
 static void append_warnings(GString *out, const RlFacts *facts)
 {
-    gboolean any = FALSE;
-    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++) {
-        if (facts->notices[kind].count == 0)
-            continue;
-        g_autofree char *message = rl_notice_message(kind, &facts->notices[kind]);
-        if (!any)
-            append_element(out, "h2", _("Warnings"));
-        append_element(out, "p", message);
-        any = TRUE;
-    }
+    g_auto(GStrv) messages = rl_facts_notice_messages(facts);
+    if (*messages)
+        append_element(out, "h2", _("Warnings"));
+    for (char **message = messages; *message; message++)
+        append_element(out, "p", *message);
 }
 
 static gboolean append_frames(RlOutput *output, const RlSubject *subject, gint64 budget_ns,

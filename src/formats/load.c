@@ -213,12 +213,9 @@ static gboolean has_something_to_show(const RlCapture *capture, GError **error)
         return TRUE;
     g_autoptr(GString) message =
         g_string_new(_("The file holds no calls, so there is nothing to show."));
-    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++) {
-        if (capture->facts->notices[kind].count > 0) {
-            g_autofree char *notice = rl_notice_message(kind, &capture->facts->notices[kind]);
-            g_string_append_printf(message, "\n%s", notice);
-        }
-    }
+    g_auto(GStrv) notices = rl_facts_notice_messages(capture->facts);
+    for (char **notice = notices; *notice; notice++)
+        g_string_append_printf(message, "\n%s", *notice);
     g_set_error_literal(error, RL_ERROR, RL_ERROR_UNREADABLE, message->str);
     return FALSE;
 }

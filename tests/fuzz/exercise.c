@@ -87,9 +87,7 @@ gboolean exercise(const guint8 *data, gsize length, const char *format)
         rl_load_bytes(bytes, (RlListingMode)(length % 8 < 4 ? length % 4 : 0), NULL, NULL);
     if (!capture || (format && !g_str_equal(format, capture->facts->format)))
         return FALSE;
-    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++)
-        if (capture->facts->notices[kind].count > 0)
-            g_free(rl_notice_message(kind, &capture->facts->notices[kind]));
+    g_strfreev(rl_facts_notice_messages(capture->facts));
     g_auto(RlOptions) options = {.highlight = g_strdup("a"),
                                  .marker = g_strdup(length % 2 ? "*" : NULL),
                                  .hide = length % 11 < 4 ? g_strsplit("*e*", ",", -1) : NULL};

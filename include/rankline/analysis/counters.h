@@ -5,10 +5,12 @@
 #include <rankline/analysis/frames.h>
 
 #define RL_MAX_COUNTERS 32U
+#define RL_MAX_COUNTERS_BYTES 65536U
 
 typedef struct {
     char *name;
     GStrv add, subtract; /* whole names or globs */
+    char *text;          /* its lines in the file, with the comments above them */
 } RlCounterRule;
 
 /* The presets, as the text of a counters file. Static. */
@@ -27,6 +29,11 @@ gboolean rl_counter_rule_is_preset(const RlCounterRule *rule);
  * own file or, if there is none, the presets. */
 GString *rl_counter_rules_read(const char *path, GError **error);
 GPtrArray *rl_counter_rules_load(const char *path, GError **error);
+
+/* Saves `text`, an edit of `base`. What was saved there since `base` is kept, counter by counter;
+ * if both changed one counter, or `text` has a mistake, nothing is saved. A NULL `path` means the
+ * user's own file. Returns the text now in the file, which the caller frees. */
+char *rl_counter_rules_save(const char *path, const char *base, const char *text, GError **error);
 
 /* Where the window keeps the user's counters. The caller frees it. */
 char *rl_counter_rules_path(void);

@@ -110,6 +110,16 @@ static inline gboolean rl_call_equal(RlCallRef a, RlCallRef b)
 /* The number of kinds of notice that the reader gave. */
 guint rl_facts_count_notices(const RlFacts *facts);
 
+/* Each notice's message, in the order of their kinds. The caller frees them. */
+GStrv rl_facts_notice_messages(const RlFacts *facts);
+
+/* The first kind from `kind` on of which there is a notice, or RL_N_NOTICES. */
+RlNoticeKind rl_facts_next_notice(const RlFacts *facts, RlNoticeKind kind);
+
+#define RL_FOR_EACH_NOTICE(kind, facts)                                                            \
+    for (RlNoticeKind kind = rl_facts_next_notice(facts, 0); (kind) < RL_N_NOTICES;                \
+         (kind) = rl_facts_next_notice(facts, (kind) + 1))
+
 /* The first track that has calls, or 0. */
 guint32 rl_capture_first_track(const RlCapture *capture);
 
