@@ -1,7 +1,18 @@
 #include <rankline/capture/builder.h>
 
+#include <rankline/capture/separate.h>
+
 #include "clock.h"
 #include "pack.h"
+
+struct RlBuilder {
+    RlCapture *capture;
+    RlTrack *track;              /* the one being fed */
+    guint32 depth, packed_depth; /* after the waiting records, and before them */
+    gint64 last_ns;              /* G_MININT64 before the track's first record */
+    RlBatch waiting;             /* what does not yet fill a block */
+    GError *error;
+};
 
 static void free_series(gpointer data)
 {
@@ -48,6 +59,40 @@ void rl_builder_free(RlBuilder *builder)
     g_clear_pointer(&builder->capture, rl_capture_unref);
     g_clear_error(&builder->error);
     g_free(builder);
+}
+
+const RlCapture *rl_builder_capture(const RlBuilder *builder)
+{
+    return builder->capture;
+}
+
+RlFacts *rl_builder_facts(RlBuilder *builder)
+{
+    return builder->capture->facts;
+}
+
+RlNotice *rl_builder_notice(RlBuilder *builder, RlNoticeKind kind)
+{
+    return &builder->capture->facts->notices[kind];
+}
+
+const GError *rl_builder_error(const RlBuilder *builder)
+{
+    return builder->error;
+}
+
+void rl_builder_fail(RlBuilder *builder, GError *error)
+{
+    if (builder->error)
+        g_clear_error(&error);
+    else
+        builder->error = error;
+}
+
+void rl_builder_check(RlBuilder *builder, const RlProgress *progress)
+{
+    if (!builder->error)
+        rl_progress_check(progress, &builder->error);
 }
 
 gboolean rl_builder_need(RlBuilder *builder, gboolean allocated)
@@ -133,10 +178,29 @@ guint32 rl_builder_ranks(const RlBuilder *builder)
     return MAX(builder->track->n_ranks, builder->packed_depth + (guint8)waiting.highest);
 }
 
+guint32 rl_builder_records(const RlBuilder *builder)
+{
+    return builder->track->n_records;
+}
+
+guint32 rl_builder_depth(const RlBuilder *builder)
+{
+    return builder->depth;
+}
+
+gint64 rl_builder_last_ns(const RlBuilder *builder)
+{
+    return builder->last_ns;
+}
+
+static void mark(RlBuilder *builder, RlArray *marks, guint32 record)
+{
+    rl_builder_need(builder, RL_APPEND(marks, guint32, record));
+}
+
 void rl_builder_abandon(RlBuilder *builder, gint64 ns)
 {
-    rl_builder_need(builder,
-                    RL_APPEND(&builder->track->unfinished, guint32, builder->track->n_records));
+    mark(builder, &builder->track->unfinished, builder->track->n_records);
     rl_builder_put(builder, ns, RL_LEAVE);
     builder->capture->n_unfinished++;
 }
@@ -150,7 +214,65 @@ static void abandon_all(RlBuilder *builder)
 void rl_builder_gap(RlBuilder *builder)
 {
     abandon_all(builder);
-    rl_builder_need(builder, RL_APPEND(&builder->track->gaps, guint32, builder->track->n_records));
+    mark(builder, &builder->track->gaps, builder->track->n_records);
+}
+
+void rl_builder_flush(RlBuilder *builder)
+{
+    mark(builder, &builder->track->flushes, builder->track->n_records);
+}
+
+void rl_builder_args(RlBuilder *builder, guint32 label)
+{
+    RlTrack *track = builder->track;
+    rl_builder_need(builder, RL_APPEND(&track->args, RlArgs, track->n_records, label));
+}
+
+void rl_builder_take_instants(RlBuilder *builder, RlArray *instants)
+{
+    builder->track->instants = *instants;
+    *instants = (RlArray){0};
+}
+
+static void copy_kept_marks(RlBuilder *builder, const RlArray *from, RlArray *to,
+                            gboolean only_kept)
+{
+    const RlBitset *kept = &builder->track->kept;
+    for (gsize i = 0; i < from->length; i++) {
+        const guint32 record = RL_ITEMS(from, guint32)[i];
+        if (!only_kept || rl_bitset_has(kept, record))
+            mark(builder, to, rl_bitset_count_below(kept, record));
+    }
+}
+
+void rl_builder_take_kept(RlBuilder *builder, const RlTrack *from, RlBitset *kept)
+{
+    RlTrack *to = builder->track;
+    to->kept = *kept;
+    *kept = (RlBitset){0};
+    if (!from)
+        return;
+    copy_kept_marks(builder, &from->unfinished, &to->unfinished, TRUE);
+    copy_kept_marks(builder, &from->gaps, &to->gaps, FALSE);
+    builder->capture->n_unfinished += to->unfinished.length;
+    for (gsize i = 0; i < from->instants.length; i++)
+        rl_builder_need(builder,
+                        rl_array_append(&to->instants, RL_ITEMS(&from->instants, RlInstant) + i,
+                                        sizeof(RlInstant)));
+}
+
+static void copy_recorded_marks(RlBuilder *builder, const RlArray *from, RlArray *to)
+{
+    const guint32 track = builder->capture->tracks->len - 1;
+    for (gsize i = 0; i < from->length; i++)
+        mark(builder, to, rl_record_from_file(builder->capture, track, RL_ITEMS(from, guint32)[i]));
+}
+
+void rl_builder_copy_recorded_marks(RlBuilder *builder)
+{
+    const RlTrack *file = rl_capture_track(builder->capture->facts->recorded, 0);
+    copy_recorded_marks(builder, &file->gaps, &builder->track->gaps);
+    copy_recorded_marks(builder, &file->flushes, &builder->track->flushes);
 }
 
 void rl_builder_end_track(RlBuilder *builder)

@@ -77,18 +77,16 @@ static gpointer fill_crates(gpointer data)
 }
 
 void rl_filter_records(RlBuilder *builder, guint32 track, const guint8 *hidden, guint32 max_rank,
-                       const RlProgress *progress)
+                       RlBitset *kept, const RlProgress *progress)
 {
-    const RlCapture *source = builder->capture->source;
+    const RlCapture *source = rl_builder_capture(builder)->source;
     const RlRange whole = rl_range_whole(source);
     g_autofree guint32 *depths = g_new0(guint32, rl_capture_track(source, track)->n_ranks + 1);
     g_autofree Crate *crates = g_new(Crate, CRATES);
     g_autoptr(GAsyncQueue) empty = g_async_queue_new();
     g_autoptr(GAsyncQueue) full = g_async_queue_new();
-    Sifter sifter = {.sieve = {hidden, depths, max_rank},
-                     .kept = builder->track->kept.words,
-                     .empty = empty,
-                     .full = full};
+    Sifter sifter = {
+        .sieve = {hidden, depths, max_rank}, .kept = kept->words, .empty = empty, .full = full};
     rl_walk_init(&sifter.walk, source, track, &whole, progress);
     for (guint i = 0; i < CRATES; i++)
         g_async_queue_push(empty, &crates[i]);
@@ -105,5 +103,5 @@ void rl_filter_records(RlBuilder *builder, guint32 track, const guint8 *hidden, 
     if (thread)
         rl_helper_join(thread);
     rl_walk_clear(&sifter.walk);
-    rl_bitset_seal(&builder->track->kept);
+    rl_bitset_seal(kept);
 }

@@ -8,28 +8,6 @@ static gboolean is_empty(const RlFilter *filter)
            filter->track == RL_NONE;
 }
 
-static void copy_marks(RlBuilder *builder, const RlArray *from, RlArray *to, gboolean only_kept)
-{
-    const RlBitset *kept = &builder->track->kept;
-    for (gsize i = 0; i < from->length; i++) {
-        const guint32 record = RL_ITEMS(from, guint32)[i];
-        if (!only_kept || rl_bitset_has(kept, record))
-            rl_builder_need(builder, RL_APPEND(to, guint32, rl_bitset_count_below(kept, record)));
-    }
-}
-
-static void copy_side_tables(RlBuilder *builder, const RlTrack *from)
-{
-    RlTrack *to = builder->track;
-    copy_marks(builder, &from->unfinished, &to->unfinished, TRUE);
-    copy_marks(builder, &from->gaps, &to->gaps, FALSE);
-    builder->capture->n_unfinished += to->unfinished.length;
-    for (gsize i = 0; i < from->instants.length; i++)
-        rl_builder_need(builder,
-                        rl_array_append(&to->instants, RL_ITEMS(&from->instants, RlInstant) + i,
-                                        sizeof(RlInstant)));
-}
-
 RlCapture *rl_filter_apply(const RlFilter *filter, RlCapture *source, const RlProgress *progress,
                            GError **error)
 {
@@ -41,11 +19,12 @@ RlCapture *rl_filter_apply(const RlFilter *filter, RlCapture *source, const RlPr
     for (guint32 track = 0; track < source->tracks->len; track++) {
         const RlTrack *from = rl_capture_track(source, track);
         rl_builder_begin_track(builder, from->name, from->async);
-        if (rl_builder_need(builder, rl_bitset_init(&builder->track->kept, from->n_records)) &&
-            (filter->track == RL_NONE || filter->track == track)) {
-            rl_filter_records(builder, track, hidden, filter->max_rank, progress);
-            copy_side_tables(builder, from);
-        }
+        RlBitset kept;
+        const gboolean shown = rl_builder_need(builder, rl_bitset_init(&kept, from->n_records)) &&
+                               (filter->track == RL_NONE || filter->track == track);
+        if (shown)
+            rl_filter_records(builder, track, hidden, filter->max_rank, &kept, progress);
+        rl_builder_take_kept(builder, shown ? from : NULL, &kept);
     }
     return rl_progress_check(progress, error) ? rl_builder_finish(builder, error) : NULL;
 }

@@ -44,8 +44,8 @@ static void report_progress(gpointer data)
 {
     Load *load = data;
     rl_progress_step(load->progress, (guint64)g_atomic_pointer_get(&load->bytes_read), load->size);
-    if (load->builder && !load->builder->error)
-        rl_progress_check(load->progress, &load->builder->error);
+    if (load->builder)
+        rl_builder_check(load->builder, load->progress);
 }
 
 static void fail(Load *load, const GError *error)
@@ -104,11 +104,11 @@ static void read_capture(Load *load, RlInput *input, const RlFormat *format)
     if (input->text)
         rl_input_trim_padding(input);
     format->read(&(RlReading){input, load->builder, load->listing, load->progress});
-    if (!load->builder->error)
+    if (!rl_builder_error(load->builder))
         rl_input_drain(input);
     fail(load, input->error);
-    fail(load, load->builder->error);
-    RlFacts *facts = load->builder->capture->facts;
+    fail(load, rl_builder_error(load->builder));
+    RlFacts *facts = rl_builder_facts(load->builder);
     facts->format = format->name;
     facts->fingerprint =
         g_strdup_printf("%.32s-%" G_GUINT64_FORMAT, head, input->end_offset + input->trimmed);

@@ -11,8 +11,7 @@
 
 typedef struct {
     RlInput *input;
-    RlBuilder
-        *builder; /* a reader fails by setting the builder's error, and stops once it is set */
+    RlBuilder *builder; /* a reader fails through it, and stops once it has failed */
     RlListingMode listing;
     const RlProgress *progress;
 } RlReading;

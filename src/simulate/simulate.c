@@ -154,7 +154,8 @@ static void play(Run *run, const Step *step)
 static void simulate_gles(Run *run)
 {
     play(run, start_up);
-    for (guint frame = 0; run->calls < run->simulation->calls && !run->builder->error; frame++) {
+    for (guint frame = 0; run->calls < run->simulation->calls && !rl_builder_error(run->builder);
+         frame++) {
         spend(run, 1200 * RL_US);
         play(run, clear);
         if (frame % 5 == 4)
@@ -187,7 +188,7 @@ static void enter_numbered(Run *run, guint number)
 
 static void leave_to(Run *run, guint32 depth)
 {
-    while (run->builder->depth > depth && !run->builder->error) {
+    while (rl_builder_depth(run->builder) > depth && !rl_builder_error(run->builder)) {
         spend(run, 300);
         record(run, NULL);
     }
@@ -198,11 +199,11 @@ static void simulate_shape(Run *run)
     const RlShape shape = run->simulation->shape;
     if (shape == RL_SHAPE_WIDE)
         record(run, "main");
-    while (run->calls < run->simulation->calls && !run->builder->error) {
+    while (run->calls < run->simulation->calls && !rl_builder_error(run->builder)) {
         if (shape == RL_SHAPE_DEEP) {
             for (const guint depth = pick(run, DEEP_RANKS / 2, DEEP_RANKS);
-                 run->builder->depth < depth && !run->builder->error;)
-                enter_numbered(run, run->builder->depth % 60);
+                 rl_builder_depth(run->builder) < depth && !rl_builder_error(run->builder);)
+                enter_numbered(run, rl_builder_depth(run->builder) % 60);
             leave_to(run, run->calls < run->simulation->calls ? pick(run, 0, DEEP_RANKS / 2) : 0);
         } else if (shape == RL_SHAPE_MANY) {
             const guint family = pick(run, 0, MANY_FUNCTIONS / 4 - 1);

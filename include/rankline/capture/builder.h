@@ -4,14 +4,7 @@
 
 #include <rankline/capture/capture.h>
 
-typedef struct {
-    RlCapture *capture;
-    RlTrack *track;              /* the one being fed */
-    guint32 depth, packed_depth; /* after the waiting records, and before them */
-    gint64 last_ns;              /* G_MININT64 before the track's first record */
-    RlBatch waiting;             /* what does not yet fill a block */
-    GError *error;
-} RlBuilder;
+typedef struct RlBuilder RlBuilder;
 
 /* With a `source`, the capture shares its names and clock, and holds a reference to it. */
 RlBuilder *rl_builder_new(RlCapture *source);
@@ -42,8 +35,40 @@ void rl_builder_abandon(RlBuilder *builder, gint64 ns);
 /* Abandons every open call, and marks a gap before the next record. */
 void rl_builder_gap(RlBuilder *builder);
 
-/* The number of ranks in the track so far. */
+/* Marks that the driver flushed its buffer before the next record. */
+void rl_builder_flush(RlBuilder *builder);
+
+/* Gives the call that enters next this label as its arguments. */
+void rl_builder_args(RlBuilder *builder, guint32 label);
+
+/* Takes the track's RlInstants, in order of time, and leaves the array empty. */
+void rl_builder_take_instants(RlBuilder *builder, RlArray *instants);
+
+/* For a track that holds some of the records of `from`: takes the set of those, which is left
+ * empty, and copies the marks and instants that go with them. `from` is NULL if none of it is
+ * shown. */
+void rl_builder_take_kept(RlBuilder *builder, const RlTrack *from, RlBitset *kept);
+
+/* For an inferred track: copies the marks of the recorded one. */
+void rl_builder_copy_recorded_marks(RlBuilder *builder);
+
+/* Of the track so far: its ranks, its records, its open calls, and its latest tick or G_MININT64.
+ */
 guint32 rl_builder_ranks(const RlBuilder *builder);
+guint32 rl_builder_records(const RlBuilder *builder);
+guint32 rl_builder_depth(const RlBuilder *builder);
+gint64 rl_builder_last_ns(const RlBuilder *builder);
+
+/* Each is borrowed. Of the capture, only the tracks that have ended can be read. */
+const RlCapture *rl_builder_capture(const RlBuilder *builder);
+RlFacts *rl_builder_facts(RlBuilder *builder);
+RlNotice *rl_builder_notice(RlBuilder *builder, RlNoticeKind kind);
+
+/* The first failure (borrowed), or NULL. */
+const GError *rl_builder_error(const RlBuilder *builder);
+
+/* Takes `error`, which may be NULL, and remembers it if it is the first. */
+void rl_builder_fail(RlBuilder *builder, GError *error);
 
 /* Remembers a lack of memory unless `allocated`, which it returns. */
 gboolean rl_builder_need(RlBuilder *builder, gboolean allocated);
@@ -51,11 +76,8 @@ gboolean rl_builder_need(RlBuilder *builder, gboolean allocated);
 /* Remembers that a limit was passed. `what` is a translated plural noun. */
 void rl_builder_refuse(RlBuilder *builder, const char *what, guint64 limit);
 
-/* Borrowed. */
-static inline RlNotice *rl_builder_notice(RlBuilder *builder, RlNoticeKind kind)
-{
-    return &builder->capture->facts->notices[kind];
-}
+/* Fails if the work has been cancelled. */
+void rl_builder_check(RlBuilder *builder, const RlProgress *progress);
 
 /* Abandons the open calls and hands the capture to the caller. Call it once. */
 RlCapture *rl_builder_finish(RlBuilder *builder, GError **error);

@@ -22,7 +22,8 @@ static void release_exits(Copier *copier)
 {
     for (; copier->exits > 0; copier->exits--)
         rl_builder_put(copier->builder,
-                       copier->exits == 1 ? copier->exit_ns : copier->builder->last_ns, RL_LEAVE);
+                       copier->exits == 1 ? copier->exit_ns : rl_builder_last_ns(copier->builder),
+                       RL_LEAVE);
 }
 
 static void copy_listed(Copier *copier, const RlBatch *batch, guint32 first)
@@ -49,7 +50,7 @@ static void supply_exits(Copier *copier, const RlRun *run)
     for (guint loss = 0; loss < run->losses; loss++) {
         release_exits(copier);
         rl_notice_count(notice, RL_AT_EVENT, run->first + 1);
-        rl_builder_abandon(builder, builder->last_ns);
+        rl_builder_abandon(builder, rl_builder_last_ns(builder));
     }
 }
 
@@ -58,10 +59,10 @@ static void copy_run(Copier *copier, RlRun *run)
     RlBuilder *builder = copier->builder;
     RlBatch batch;
     supply_exits(copier, run);
-    run->record = builder->track->n_records + copier->exits;
+    run->record = rl_builder_records(builder) + copier->exits;
     for (guint32 first = run->first; first < run[1].first; first += batch.count) {
         rl_track_unpack(copier->file, first, run[1].first, &batch);
-        if (builder->capture->facts->estimated)
+        if (rl_builder_facts(builder)->estimated)
             copy_listed(copier, &batch, first);
         else
             rl_builder_add(builder, &batch);
@@ -74,40 +75,32 @@ static void close_calls(Copier *copier, const RlRun *run)
     RlBuilder *builder = copier->builder;
     const gint64 ns = rl_track_tick(copier->file, run->first - 1);
     release_exits(copier);
-    while (builder->depth > 0 && !builder->error) {
-        if (builder->capture->facts->estimated)
+    while (rl_builder_depth(builder) > 0 && !rl_builder_error(builder)) {
+        if (rl_builder_facts(builder)->estimated)
             rl_builder_put(builder, ns, RL_LEAVE);
         else
             rl_builder_abandon(builder, ns);
     }
 }
 
-static void copy_marks(RlBuilder *builder, guint32 track, const RlArray *from, RlArray *to)
-{
-    for (gsize i = 0; i < from->length; i++)
-        rl_builder_need(builder, RL_APPEND(to, guint32,
-                                           rl_record_from_file(builder->capture, track,
-                                                               RL_ITEMS(from, guint32)[i])));
-}
-
 static void build_track(RlBuilder *builder, guint32 track, guint32 tracks,
                         const RlProgress *progress)
 {
-    const RlArray *runs = &builder->capture->facts->runs;
-    Copier copier = {builder, rl_capture_track(builder->capture->facts->recorded, 0), 0, 0};
+    const RlArray *runs = &rl_builder_facts(builder)->runs;
+    Copier copier = {builder, rl_capture_track(rl_builder_facts(builder)->recorded, 0), 0, 0};
     /* Like any track's name this is data, the same in every language. */
     g_autofree char *name = tracks > 1 ? g_strdup_printf("thread %u (inferred)", track + 1) : NULL;
     rl_builder_begin_track(builder, name, FALSE);
-    for (gsize i = 0;
-         i < runs->length && !builder->error && rl_progress_pace(progress, i, runs->length); i++) {
+    for (gsize i = 0; i < runs->length && !rl_builder_error(builder) &&
+                      rl_progress_pace(progress, i, runs->length);
+         i++) {
         RlRun *run = &RL_ITEMS(runs, RlRun)[i];
         if (run->track == track)
             copy_run(&copier, run);
         else if (run->track == RL_NONE)
             close_calls(&copier, run);
     }
-    copy_marks(builder, track, &copier.file->gaps, &builder->track->gaps);
-    copy_marks(builder, track, &copier.file->flushes, &builder->track->flushes);
+    rl_builder_copy_recorded_marks(builder);
 }
 
 /* Numbers the tracks from the one with most records, and returns how many there are. */
@@ -154,7 +147,7 @@ static RlCapture *separate(RlCapture *recorded, const guint8 *roles, gboolean pr
                            const RlProgress *progress, GError **error)
 {
     g_autoptr(RlBuilder) builder = rl_builder_new_inferred(recorded);
-    RlFacts *facts = builder->capture->facts;
+    RlFacts *facts = rl_builder_facts(builder);
     if (!rl_infer_threads(recorded, roles, proven, &facts->runs, progress, error))
         return NULL;
     if (facts->runs.length == 0 ||

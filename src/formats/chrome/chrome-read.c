@@ -133,7 +133,7 @@ static void add_metadata(Chrome *chrome)
     const char *kind = text_of(chrome, RL_FIELD_NAME);
     for (const char *key = NULL, *value = NULL; next_arg(chrome, &key, &value);) {
         if (g_str_equal(kind, "process_labels") && g_str_equal(value, RL_ESTIMATED_LABEL))
-            chrome->events.builder->capture->facts->estimated = TRUE;
+            rl_builder_facts(chrome->events.builder)->estimated = TRUE;
         if (!g_str_equal(key, "name") || !*value)
             continue;
         if (g_str_equal(kind, "thread_name"))
@@ -330,20 +330,21 @@ static void read_events(Chrome *chrome, RlInput *json)
     RlInput *tokens = rl_input_new(rl_chrome_tokens_pull, parser, TRUE);
     tokens->on_refill = report_progress;
     tokens->refill_data = json->refill_data;
-    while (!builder->error && take_event(chrome, tokens))
+    while (!rl_builder_error(builder) && take_event(chrome, tokens))
         add_event(chrome);
-    if (!builder->error)
-        builder->error = g_steal_pointer(&tokens->error);
+    rl_builder_fail(builder, g_steal_pointer(&tokens->error));
     rl_input_free(tokens);
-    rl_chrome_tokens_finish(parser, builder->capture->facts->notices);
+    rl_chrome_tokens_finish(parser, rl_builder_facts(builder)->notices);
     json->on_refill = report_progress;
     g_clear_pointer(&chrome->markers, rl_markers_finish);
     chrome->events.damaged = rl_builder_notice(builder, RL_NOTICE_BAD_SYNTAX)->count > 0;
-    if (chrome->order == 0 && !builder->error &&
-        rl_facts_count_notices(builder->capture->facts) == 0)
-        g_set_error_literal(
-            &builder->error, RL_ERROR, RL_ERROR_UNREADABLE,
-            _("The JSON holds no events, so there is nothing to show. Check that tracing was on while the program ran."));
+    if (chrome->order == 0 && !rl_builder_error(builder) &&
+        rl_facts_count_notices(rl_builder_facts(builder)) == 0)
+        rl_builder_fail(
+            builder,
+            g_error_new_literal(
+                RL_ERROR, RL_ERROR_UNREADABLE,
+                _("The JSON holds no events, so there is nothing to show. Check that tracing was on while the program ran.")));
 }
 
 static void read_chrome(const RlReading *reading)

@@ -139,16 +139,17 @@ static gint64 median_of_three(gint64 a, gint64 b, gint64 c)
 static void tame_tick(Reader *reader, guint i, guint known)
 {
     gint64 *tick = tick_of(reader, i);
-    const gboolean first = i == 0 && reader->builder->last_ns == G_MININT64;
-    const gint64 before = first ? (gint64)MIN(reader->good_tick, RL_MAX_TICK - 1)
-                                : MAX(reader->builder->last_ns, i ? *tick_of(reader, i - 1) : 0);
+    const gboolean first = i == 0 && rl_builder_last_ns(reader->builder) == G_MININT64;
+    const gint64 before =
+        first ? (gint64)MIN(reader->good_tick, RL_MAX_TICK - 1)
+              : MAX(rl_builder_last_ns(reader->builder), i ? *tick_of(reader, i - 1) : 0);
     gint64 limit = RL_MAX_TICK - 1;
     if (i + 3 < known)
         limit = MIN(limit, median_of_three(*tick_of(reader, i + 1), *tick_of(reader, i + 2),
                                            *tick_of(reader, i + 3)));
     else if (i + 1 < known && *tick_of(reader, known - 1) >= before)
         limit = MIN(limit, MAX(*tick_of(reader, i + 1), *tick_of(reader, known - 1)));
-    else if (reader->builder->track->n_records >= 2 * LOOKAHEAD)
+    else if (rl_builder_records(reader->builder) >= 2 * LOOKAHEAD)
         limit = MIN(limit, before + RL_HOUR); /* no record is left to confirm a jump */
     if (*tick > limit && (first || *tick > before)) {
         *tick = first ? MIN(limit, MAX(before, 0)) : before;
@@ -167,9 +168,8 @@ static gboolean is_due_to_flush(const Reader *reader, const guint8 *end, guint32
 
 static void mark_flush(Reader *reader, const guint8 *at)
 {
-    RlTrack *track = reader->builder->track;
     reader->flushed = rl_input_offset(reader->input, at);
-    rl_builder_need(reader->builder, RL_APPEND(&track->flushes, guint32, track->n_records));
+    rl_builder_flush(reader->builder);
 }
 
 /* Adds one record, mending what is wrong with it and following the driver's buffer. */
@@ -181,15 +181,15 @@ static void add_record(Reader *reader, guint i, guint known)
     tame_tick(reader, i, known);
     if (is_due_to_flush(reader, end, RL_NONE))
         mark_flush(reader, record);
-    if (*tick_of(reader, i) < builder->last_ns)
+    if (*tick_of(reader, i) < rl_builder_last_ns(builder))
         notice_at(reader, RL_NOTICE_BACKWARD_TICK, record);
-    if (function != RL_LEAVE || builder->depth > 0)
+    if (function != RL_LEAVE || rl_builder_depth(builder) > 0)
         rl_builder_put(builder, *tick_of(reader, i), function);
     else if (reader->orphans > 0)
         reader->orphans--;
     else
         notice_at(reader, RL_NOTICE_SURPLUS_EXIT, record);
-    if (is_due_to_flush(reader, end, builder->depth))
+    if (is_due_to_flush(reader, end, rl_builder_depth(builder)))
         mark_flush(reader, end);
 }
 
@@ -198,10 +198,11 @@ static gboolean is_healthy(const Reader *reader, guint first, guint known)
 {
     const RlBatch *block = &reader->blocks[first / RL_BLOCK_RECORDS];
     const guint end = first + RL_BLOCK_RECORDS;
-    if (!reader->orderly || end + LOOKAHEAD > known || block->ticks[0] < reader->builder->last_ns)
+    if (!reader->orderly || end + LOOKAHEAD > known ||
+        block->ticks[0] < rl_builder_last_ns(reader->builder))
         return FALSE;
     const int lowest =
-        (int)reader->builder->depth + rl_depth_delta(block->enters, block->count).lowest;
+        (int)rl_builder_depth(reader->builder) + rl_depth_delta(block->enters, block->count).lowest;
     return lowest >= 0 && !is_due_to_flush(reader, reader->bounds[end], (guint32)lowest);
 }
 
@@ -223,8 +224,8 @@ static void commit(Reader *reader, guint count, guint known)
             for (guint i = first; i < MIN(first + RL_BLOCK_RECORDS, count); i++)
                 add_record(reader, i, known);
     }
-    if (reader->builder->last_ns != G_MININT64)
-        reader->good_tick = (guint64)reader->builder->last_ns;
+    if (rl_builder_last_ns(reader->builder) != G_MININT64)
+        reader->good_tick = (guint64)rl_builder_last_ns(reader->builder);
     look_for_bare_lf(reader, reader->bounds[count]);
     reader->input->at = reader->bounds[count];
 }
@@ -234,7 +235,7 @@ static gboolean refuse_text_mode(Reader *reader, const guint8 *damage)
     const RlInput *input = reader->input;
     if (reader->bare_lf || !rl_database_is_text_mode(input->at, damage, input->end, input->ended))
         return FALSE;
-    reader->builder->error = rl_text_mode_error();
+    rl_builder_fail(reader->builder, rl_text_mode_error());
     return TRUE;
 }
 
@@ -247,7 +248,7 @@ static void skip_garbage(Reader *reader, guint64 offset)
     /* Only the first damage can be the one that a text-mode copy made. */
     reader->bare_lf = TRUE;
     rl_builder_gap(builder);
-    while (rl_input_fill(input, RL_INPUT_WINDOW) > 0 && !builder->error &&
+    while (rl_input_fill(input, RL_INPUT_WINDOW) > 0 && !rl_builder_error(builder) &&
            !rl_records_follow(input->at, input->end, RESYNC_RECORDS, reader->swapped,
                               reader->good_tick))
         input->at++;
@@ -275,8 +276,8 @@ static void handle_damage(Reader *reader)
         rl_ticks_are_near((guint64)*tick_of(reader, trusted), reader->good_tick);
     const gsize last_size = has_last ? (gsize)(damage - input->at) : 0;
     g_autofree guint8 *last = g_memdup2(input->at, last_size);
-    for (input->at = damage;
-         rl_input_fill(input, 1) > 0 && rl_is_padding(*input->at) && !reader->builder->error;)
+    for (input->at = damage; rl_input_fill(input, 1) > 0 && rl_is_padding(*input->at) &&
+                             !rl_builder_error(reader->builder);)
         input->at++;
     if (rl_input_length(input) > 0) {
         input->at += rl_input_offset(input, input->at) == offset;
@@ -297,14 +298,14 @@ static void handle_damage(Reader *reader)
 /* Ends the track, and names the function that is most often among the calls left open. */
 static void notice_drift(RlBuilder *builder)
 {
-    const guint32 depth = builder->depth, end = builder->track->n_records;
+    const guint32 depth = rl_builder_depth(builder), end = rl_builder_records(builder);
     rl_builder_end_track(builder);
-    if (builder->error)
+    if (rl_builder_error(builder))
         return;
-    const RlTrack *track = builder->track;
+    const RlTrack *track = rl_capture_track(rl_builder_capture(builder), 0);
     g_autofree guint32 *enters = rl_track_find_enclosing(track, end);
     g_autofree guint32 *open =
-        g_new0(guint32, rl_names_count(&builder->capture->facts->functions) + 1);
+        g_new0(guint32, rl_names_count(&rl_builder_facts(builder)->functions) + 1);
     guint32 worst = 0, rank = 0;
     for (guint32 i = 0; i < depth; i++) {
         const guint32 function = rl_track_entered(track, enters[i]);
@@ -316,7 +317,7 @@ static void notice_drift(RlBuilder *builder)
         rank++;
     *rl_builder_notice(builder, RL_NOTICE_RANK_DRIFT) =
         (RlNotice){depth, RL_AT_EVENT, enters[rank] + 1,
-                   g_strdup(rl_capture_function(builder->capture, worst))};
+                   g_strdup(rl_capture_function(rl_builder_capture(builder), worst))};
 }
 
 static void read_batch(Reader *reader)
@@ -367,7 +368,7 @@ static void read_database(const RlReading *reading)
     if (head.starts_with_garbage &&
         !refuse_text_mode(reader, input->at + MAX(0, rl_record_size(input->at, input->end))))
         skip_garbage(reader, 0);
-    while (!reading->builder->error && rl_input_fill(input, RL_INPUT_WINDOW) > 0)
+    while (!rl_builder_error(reading->builder) && rl_input_fill(input, RL_INPUT_WINDOW) > 0)
         read_batch(reader);
     notice_drift(reading->builder);
     rl_map_clear(&reader->functions);

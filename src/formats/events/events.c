@@ -64,7 +64,7 @@ RlLane *rl_events_lane(RlEvents *events, const char *key, gsize length)
     const guint32 number = intern(events, &events->lane_keys, key, length);
     if (number >= RL_MAX_TRACKS)
         rl_builder_refuse(events->builder, _("tracks"), RL_MAX_TRACKS);
-    if (events->builder->error)
+    if (rl_builder_error(events->builder))
         return NULL;
     if (number == events->lanes->len)
         g_ptr_array_add(events->lanes, g_new0(RlLane, 1));
@@ -100,18 +100,18 @@ void rl_events_add_async(RlEvents *events, RlLane *lane, const char *family, RlE
 void rl_events_add_instant(RlEvents *events, RlLane *lane, gint64 ns, const char *name,
                            gsize length)
 {
-    const guint32 label = intern(events, &events->builder->capture->facts->labels, name, length);
+    const guint32 label = intern(events, &rl_builder_facts(events->builder)->labels, name, length);
     events->last_ns = MAX(events->last_ns, ns);
     rl_builder_need(events->builder, RL_APPEND(&lane->instants, RlInstant, ns, label));
 }
 
 void rl_events_add_sample(RlEvents *events, const char *name, gint64 ns, double value)
 {
-    GPtrArray *all = events->builder->capture->facts->series;
+    GPtrArray *all = rl_builder_facts(events->builder)->series;
     const guint32 number = intern(events, &events->series_keys, name, strlen(name));
     if (number >= RL_MAX_TRACKS)
         rl_builder_refuse(events->builder, _("counters"), RL_MAX_TRACKS);
-    if (events->builder->error)
+    if (rl_builder_error(events->builder))
         return;
     if (number == all->len) {
         const RlSeries first = {.name = g_strdup(rl_names_get(&events->series_keys, number)),
@@ -128,7 +128,7 @@ void rl_events_add_sample(RlEvents *events, const char *name, gint64 ns, double 
 
 void rl_events_add_args(RlEvents *events, guint32 order, const char *text, gsize length)
 {
-    const guint32 label = intern(events, &events->builder->capture->facts->labels, text, length);
+    const guint32 label = intern(events, &rl_builder_facts(events->builder)->labels, text, length);
     rl_builder_need(events->builder, RL_APPEND(&events->args, RlArgs, order, label));
 }
 
@@ -259,7 +259,7 @@ static gboolean children_come_first(const RlEvents *events)
 void rl_events_build(RlEvents *events)
 {
     RlBuilder *builder = events->builder;
-    if (builder->error)
+    if (rl_builder_error(builder))
         return;
     name_kinds_not_shown(events);
     events->children_first = children_come_first(events);
@@ -267,7 +267,7 @@ void rl_events_build(RlEvents *events)
     rl_finish_pairing(events);
     guint64 budget = SPARE_TRIES;
     for (gboolean async = FALSE; async <= TRUE; async++) {
-        for (guint i = 0; i < events->lanes->len && !builder->error; i++) {
+        for (guint i = 0; i < events->lanes->len && !rl_builder_error(builder); i++) {
             RlLane *lane = events->lanes->pdata[i];
             if (lane->async != async)
                 continue;
@@ -276,8 +276,8 @@ void rl_events_build(RlEvents *events)
             rl_nest_lane(events, lane, &budget);
         }
     }
-    for (guint i = 0; i < builder->capture->facts->series->len; i++) {
-        RlSeries *series = builder->capture->facts->series->pdata[i];
+    for (guint i = 0; i < rl_builder_facts(builder)->series->len; i++) {
+        RlSeries *series = rl_builder_facts(builder)->series->pdata[i];
         rl_array_sort(&series->samples, sizeof(RlSample), compare_times);
     }
 }

@@ -28,7 +28,7 @@ void rl_apply_losses(RlEvents *events, RlLane *lane)
 {
     RlArray kept = {0};
     const RlEdge *edges = lane->edges.data;
-    for (gsize i = 0; i < lane->edges.length && !events->builder->error; i++) {
+    for (gsize i = 0; i < lane->edges.length && !rl_builder_error(events->builder); i++) {
         const RlLoss *loss = rl_next_loss(events, lane, edges[i].order);
         if (loss && loss->after < edges[i].order)
             continue;

@@ -103,7 +103,7 @@ static guint32 find_args(const RlEvents *events, guint32 order)
 static void attach_args(Nester *nester, const Item *item)
 {
     RlBuilder *builder = nester->events->builder;
-    RlNames *labels = &builder->capture->facts->labels;
+    RlNames *labels = &rl_builder_facts(builder)->labels;
     guint32 label = find_args(nester->events, item->span.order);
     const guint32 at_end =
         item->end == RL_NONE
@@ -117,8 +117,7 @@ static void attach_args(Nester *nester, const Item *item)
         label = rl_names_add(labels, both, strlen(both));
     }
     if (label != RL_NONE)
-        rl_builder_need(builder,
-                        RL_APPEND(&builder->track->args, RlArgs, builder->track->n_records, label));
+        rl_builder_args(builder, label);
 }
 
 /* For an item that outlasts the innermost call: if only rounding makes them overlap, shortens the
@@ -138,8 +137,8 @@ G_NO_INLINE static const Open *undo_rounding(Nester *nester, const Item *item, g
 static inline void place(Nester *nester, const Item *item)
 {
     RlEvents *events = nester->events;
-    if (G_UNLIKELY(++nester->placed % CANCEL_CHECK_CALLS == 0) && !events->builder->error)
-        rl_progress_check(events->progress, &events->builder->error);
+    if (G_UNLIKELY(++nester->placed % CANCEL_CHECK_CALLS == 0))
+        rl_builder_check(events->builder, events->progress);
     const Open *parent = leave_before(nester, item);
     const gboolean endless = item->span.end == RL_OPEN_END;
     gint64 end = !endless ? item->span.end : parent ? parent->ns : events->last_ns;
@@ -182,7 +181,7 @@ static void count_unpaired_end(const Nester *nester, const RlEdge *edge, gboolea
     rl_events_notice(nester->events, RL_NOTICE_STRAY_END, edge->order);
     if (notice->place == edge->order) {
         g_free(notice->detail);
-        notice->detail = g_strdup(rl_capture_function(builder->capture, edge->function));
+        notice->detail = g_strdup(rl_capture_function(rl_builder_capture(builder), edge->function));
     }
 }
 
@@ -192,7 +191,7 @@ static void fill_track(Nester *nester)
     const RlEdge *edges = lane->edges.data;
     const RlSpan *spans = lane->spans.data;
     gsize next_span = 0;
-    for (guint32 i = 0; i < lane->edges.length && !nester->events->builder->error; i++) {
+    for (guint32 i = 0; i < lane->edges.length && !rl_builder_error(nester->events->builder); i++) {
         /* The track then grows into the memory that the edges leave. */
         if (i % RELEASED_EDGES == 0)
             rl_array_release(&lane->edges, i * sizeof *edges);
@@ -210,7 +209,8 @@ static void fill_track(Nester *nester)
             place(nester, &(Item){spans[next_span], RL_NONE, RL_NONE});
         place(nester, &paired);
     }
-    for (; next_span < lane->spans.length && !nester->events->builder->error; next_span++)
+    for (; next_span < lane->spans.length && !rl_builder_error(nester->events->builder);
+         next_span++)
         place(nester, &(Item){spans[next_span], RL_NONE, RL_NONE});
     leave_before(nester, NULL);
     rl_array_clear(&lane->edges);
@@ -226,8 +226,7 @@ void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)
     Nester nester = {.events = events, .lane = lane};
     const gboolean children_first = events->children_first && !lane->async;
     rl_builder_begin_track(builder, lane->name, lane->async);
-    builder->track->instants = lane->instants;
-    lane->instants = (RlArray){0};
+    rl_builder_take_instants(builder, &lane->instants);
     rl_builder_need(builder, sort_spans(&lane->spans, children_first));
     fill_track(&nester);
 
@@ -239,7 +238,7 @@ void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)
     rl_array_clear(&nester.spilled);
     for (gsize i = 0; i < further.length; i++) {
         g_autofree char *name = g_strdup_printf("%s #%" G_GSIZE_FORMAT, lane->name, i + 2);
-        if (!builder->error)
+        if (!rl_builder_error(builder))
             rl_builder_begin_track(builder, name, lane->async);
         lane->spans = RL_ITEMS(&further, RlArray)[i];
         fill_track(&nester);

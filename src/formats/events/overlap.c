@@ -47,14 +47,16 @@ void rl_deal_spans(RlEvents *events, const RlLane *lane, const RlArray *spans, R
 {
     RlBuilder *builder = events->builder;
     Dealer dealer = {0};
-    for (gsize i = 0; i < spans->length && !builder->error; i++) {
+    for (gsize i = 0; i < spans->length && !rl_builder_error(builder); i++) {
         const RlSpan *span = &RL_ITEMS(spans, RlSpan)[i];
         const guint32 family = rl_span_family(events, lane, span);
         const gsize track = find_track(&dealer, span, family);
         if (track > *budget) {
-            g_set_error_literal(
-                &builder->error, RL_ERROR, RL_ERROR_LIMIT,
-                _("Too many spans overlap at once: they would need thousands of tracks."));
+            rl_builder_fail(
+                builder,
+                g_error_new_literal(
+                    RL_ERROR, RL_ERROR_LIMIT,
+                    _("Too many spans overlap at once: they would need thousands of tracks.")));
             break;
         }
         *budget -= track;
@@ -65,7 +67,7 @@ void rl_deal_spans(RlEvents *events, const RlLane *lane, const RlArray *spans, R
                                          open_span(&dealer, track, span, family, events->last_ns) &&
                                          rl_array_append(&RL_ITEMS(tracks, RlArray)[track], span,
                                                          sizeof *span)))
-            rl_progress_check(events->progress, &builder->error);
+            rl_builder_check(builder, events->progress);
     }
     rl_array_clear(&dealer.tops);
     rl_array_clear(&dealer.covered);

@@ -8,7 +8,8 @@
 static gboolean ends_preemption(const RlEvents *events, guint32 function)
 {
     return function != RL_EDGE_UNNAMED &&
-           g_str_equal(rl_capture_function(events->builder->capture, function), "linux:schedule");
+           g_str_equal(rl_capture_function(rl_builder_capture(events->builder), function),
+                       "linux:schedule");
 }
 
 static guint32 find_open_call(const RlLane *lane, guint32 top, guint32 function)
@@ -71,7 +72,7 @@ void rl_pair_edges(RlEvents *events, RlLane *lane, guint32 end)
     const guint32 first = (guint32)lane->partners.length, count = (guint32)lane->edges.length;
     guint32 *added = rl_array_extend(&lane->partners, end - first, sizeof *added);
     rl_builder_need(events->builder, added != NULL);
-    if (!added || events->builder->error)
+    if (!added || rl_builder_error(events->builder))
         return;
     RlEdge *edges = lane->edges.data;
     guint32 *partners = added - first, top = first > 0 ? lane->top : RL_NONE;
@@ -106,7 +107,7 @@ static void finish_lane(RlEvents *events, RlLane *lane, gboolean afresh)
         lane->matched = lane->strays = lane->unended = 0;
     }
     rl_pair_edges(events, lane, (guint32)lane->edges.length);
-    if (!events->builder->error)
+    if (!rl_builder_error(events->builder))
         cut_off(events, lane, lane->top, RL_NONE, RL_NONE);
 }
 

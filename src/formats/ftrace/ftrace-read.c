@@ -88,8 +88,8 @@ static void read_ftrace(const RlReading *reading)
     g_autoptr(GString) unquoted = g_string_new(NULL);
     Page page = {.unquoted = unquoted};
     const gboolean in_page = is_page(reading->input);
-    for (RlSlice text;
-         !reading->builder->error && (text.at = rl_input_line(reading->input, &text.length));) {
+    for (RlSlice text; !rl_builder_error(reading->builder) &&
+                       (text.at = rl_input_line(reading->input, &text.length));) {
         const guint32 order = (guint32)MIN(reading->input->line, RL_NONE - 1);
         const RlSlice data = in_page ? page_data(&page, text) : text;
         if (in_page && rl_find_text(data.at, data.length, "\"traceEvents\""))
@@ -97,10 +97,12 @@ static void read_ftrace(const RlReading *reading)
         else
             rl_markers_add_line(markers, data, order);
     }
-    if (in_page && !page.has_data && !reading->builder->error)
-        g_set_error_literal(
-            &reading->builder->error, RL_ERROR, RL_ERROR_UNKNOWN_FORMAT,
-            _("This web page holds no systrace data. If systrace wrote it, it was cut short: copy it again."));
+    if (in_page && !page.has_data && !rl_builder_error(reading->builder))
+        rl_builder_fail(
+            reading->builder,
+            g_error_new_literal(
+                RL_ERROR, RL_ERROR_UNKNOWN_FORMAT,
+                _("This web page holds no systrace data. If systrace wrote it, it was cut short: copy it again.")));
     rl_markers_finish(markers);
     rl_events_build(&events);
     rl_events_clear(&events);

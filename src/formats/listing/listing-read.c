@@ -100,7 +100,8 @@ static Track *track_at(const Listing *listing, guint number)
 
 static void add_duration(Listing *listing, gint64 duration)
 {
-    while (listing->durations.length < listing->entries.length && !listing->builder->error)
+    while (listing->durations.length < listing->entries.length &&
+           !rl_builder_error(listing->builder))
         rl_builder_need(
             listing->builder,
             RL_APPEND(&listing->durations, gint64,
@@ -176,7 +177,7 @@ static void read_lines(Listing *listing, RlInput *input)
     const RlNotice *further = rl_builder_notice(listing->builder, RL_NOTICE_FURTHER_LISTING);
     g_autoptr(GString) head = g_string_new(NULL);
     RlConsole console = {.input = input, .head = head};
-    for (RlLine line; !listing->builder->error && rl_console_read(&console, &line);) {
+    for (RlLine line; !rl_builder_error(listing->builder) && rl_console_read(&console, &line);) {
         if (further->count > 0)
             line.kind = RL_LINE_NOISE;
         if (rl_line_is_row(&line))
@@ -222,7 +223,7 @@ static inline gboolean is_open(const Listing *listing, const Entry *row, const E
         return FALSE;
     return row->kind == RL_LINE_GROUP
                ? row[1].rank == row->rank && row[1].kind != RL_LINE_GROUP
-               : spells_out(&listing->builder->capture->facts->functions, row, end);
+               : spells_out(&rl_builder_facts(listing->builder)->functions, row, end);
 }
 
 /* Turns timestamps into start times, one entry after another. */
@@ -311,13 +312,13 @@ static RlListingMode guess_mode(const Listing *listing, gint64 *starts)
  */
 static void leave_calls(RlBuilder *builder, const gint64 *ends, guint32 rank, gint64 next)
 {
-    while (builder->depth > rank && !builder->error) {
-        const gint64 end = ends[builder->depth - 1];
-        const gboolean sibling = builder->depth == rank + 1 && next != G_MAXINT64;
+    while (rl_builder_depth(builder) > rank && !rl_builder_error(builder)) {
+        const gint64 end = ends[rl_builder_depth(builder) - 1];
+        const gboolean sibling = rl_builder_depth(builder) == rank + 1 && next != G_MAXINT64;
         rl_builder_put(builder,
                        end >= 0  ? MIN(end, next)
                        : sibling ? next
-                                 : builder->last_ns,
+                                 : rl_builder_last_ns(builder),
                        RL_LEAVE);
     }
 }
@@ -326,21 +327,21 @@ static void build_track(const Listing *listing, const Track *track, Clock clock,
 {
     RlBuilder *builder = listing->builder;
     const Entry *entries = listing->entries.data;
-    for (gsize i = track->first; i < track->end && !builder->error; i++) {
+    for (gsize i = track->first; i < track->end && !rl_builder_error(builder); i++) {
         const Entry *entry = &entries[i];
         if (is_open(listing, entry, &entries[track->end]))
             continue;
         const gint64 start = next_start(&clock, entry);
-        if (start < builder->last_ns)
+        if (start < rl_builder_last_ns(builder))
             rl_notice_count(rl_builder_notice(builder, RL_NOTICE_BACKWARD_TICK), RL_AT_EVENT,
                             i + 1);
         if (entry->kind != RL_LINE_CALL)
             rl_notice_count(rl_builder_notice(builder, RL_NOTICE_FOLDED_ROWS), RL_AT_EVENT, i + 1);
         leave_calls(builder, ends, entry->rank, start);
-        while (builder->depth < entry->rank && !builder->error) {
+        while (rl_builder_depth(builder) < entry->rank && !rl_builder_error(builder)) {
             rl_notice_count(rl_builder_notice(builder, RL_NOTICE_MISSING_PARENT), RL_AT_EVENT,
                             i + 1);
-            ends[builder->depth] = -1;
+            ends[rl_builder_depth(builder)] = -1;
             rl_builder_put(builder, start,
                            rl_builder_function(builder, RL_UNNAMED, strlen(RL_UNNAMED)));
         }
@@ -357,7 +358,7 @@ static void build(const Listing *listing, RlListingMode mode)
     g_autofree gint64 *starts = new_by_rank();
     g_autofree gint64 *ends = new_by_rank();
     mode = mode == RL_LISTING_AUTO ? guess_mode(listing, starts) : mode;
-    for (guint i = 0; i < listing->tracks->len && !listing->builder->error; i++) {
+    for (guint i = 0; i < listing->tracks->len && !rl_builder_error(listing->builder); i++) {
         const char *heading = track_at(listing, i)->name ? track_at(listing, i)->name : RL_UNNAMED;
         const gboolean async = g_str_has_suffix(heading, RL_ASYNC_MARK);
         g_autofree char *name =
@@ -377,9 +378,9 @@ static void read_listing(const RlReading *reading)
     g_autoptr(GArray) tracks = g_array_new(FALSE, FALSE, sizeof(Track));
     g_array_set_clear_func(tracks, clear_track);
     Listing listing = {.builder = reading->builder, .tracks = tracks};
-    reading->builder->capture->facts->estimated = TRUE;
+    rl_builder_facts(reading->builder)->estimated = TRUE;
     read_lines(&listing, reading->input);
-    if (!reading->builder->error && listing.entries.data)
+    if (!rl_builder_error(reading->builder) && listing.entries.data)
         build(&listing, reading->listing);
     if (!listing.has_ranks && !listing.tree)
         *rl_builder_notice(reading->builder, RL_NOTICE_FLAT_LISTING) =
