@@ -256,7 +256,7 @@ static void test_commands(void)
         "");
     assert_prints(
         "rankline-cli render mixed --frame 3 -o out.svg 2>&-; rankline-cli export mixed -o out.html 2>&-; cat out.html",
-        "threads are inferred");
+        "<p>Threads inferred from the order of the calls: 2.");
     assert_prints("rankline-cli export mixed -o copy.database 2>&-; cmp mixed copy.database", "");
     assert_fails("rankline-cli info mixed --threads some", 1, "separate, recorded");
 }
