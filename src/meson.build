@@ -9,7 +9,7 @@ subdir('view')
 core_library = static_library('rankline-core', core_sources,
   c_args: strict,
   include_directories: headers,
-  dependencies: [gio, maths, archive, codecs, yajl, dependency('threads')],
+  dependencies: [gio, maths, archive, codecs, yajl],
 )
 core = declare_dependency(link_with: core_library, include_directories: headers, dependencies: [gio, maths])
 
@@ -28,10 +28,10 @@ simulate = declare_dependency(
   dependencies: core,
 )
 
-parser_sources = files('cli/terminal.c', 'cli/vivante-profile-parser.c')
+parser_sources = files('cli/out-of-memory.c', 'cli/terminal.c', 'cli/vivante-profile-parser.c')
 cli_sources = files(
   'cli/command.c', 'cli/counters.c', 'cli/diff.c', 'cli/export.c', 'cli/frames.c', 'cli/info.c',
-  'cli/list.c', 'cli/main.c', 'cli/render.c', 'cli/stats.c', 'cli/terminal.c',
+  'cli/list.c', 'cli/main.c', 'cli/out-of-memory.c', 'cli/render.c', 'cli/stats.c', 'cli/terminal.c',
 )
 
 if get_option('gui')

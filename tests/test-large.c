@@ -3,7 +3,6 @@
 #include <rankline/analysis/stats.h>
 #include <rankline/capture/filter.h>
 #include <rankline/capture/walk.h>
-#include <sched.h>
 
 #include "support.h"
 
@@ -221,18 +220,57 @@ static void test_a_late_edge_out_of_order(void)
     g_assert_cmpint(rl_call_self_time(capture, (RlCallRef){0, 0, 0}, NULL), ==, 6000 * RL_US);
 }
 
-static gpointer note_cores(gpointer cores)
+static void test_thread_counts(void)
 {
-    sched_getaffinity(0, sizeof(cpu_set_t), cores);
-    return NULL;
+    rl_set_cores(64);
+    g_assert_cmpuint(rl_count_threads(0, 0), ==, 1);
+    g_assert_cmpuint(rl_count_threads(5, 1024), ==, 5);
+    g_assert_cmpuint(rl_count_threads(1000, 1024), ==, 64);
+    g_assert_cmpuint(rl_count_threads(1000, (gsize)8 << 20), <=, 8);
+    g_assert_cmpuint(rl_count_threads(1000, (gsize)1 << 30), ==, 2);
+    rl_set_cores(0);
+    g_assert_cmpuint(rl_count_threads(G_MAXUINT, 0), ==, g_get_num_processors());
 }
 
-static void test_a_helper_may_use_every_core(void)
+/* All that threads make from a capture, as text. */
+static GString *results_on(guint cores, const GString *file)
 {
-    cpu_set_t cores[RL_THREADS] = {0};
-    rl_run_parallel(note_cores, cores, sizeof *cores, RL_THREADS);
-    g_assert_cmpint(CPU_COUNT(&cores[0]), >, 0);
-    g_assert_true(CPU_EQUAL(&cores[0], &cores[1]));
+    rl_set_cores(cores);
+    g_autoptr(RlCapture) loaded = load_string(file);
+    g_auto(GStrv) hidden = g_strsplit(test_names[1], ",", -1);
+    g_autoptr(RlCapture) capture =
+        rl_filter_apply(&(RlFilter){hidden, RL_NONE, RL_NONE}, loaded, NULL, NULL);
+    const RlRange whole = rl_range_whole(capture);
+    RlOutput *output = open_output();
+    rl_write_chrome(output, capture, &whole, FALSE, NULL);
+    g_autoptr(RlTable) stats = rl_stats_table(capture, &whole, FALSE, NULL);
+    rl_table_write(stats, output, RL_TABLE_CSV, G_MAXUINT);
+    g_autoptr(RlFlame) flame = rl_flame_new(capture, &whole, RL_WEIGHT_TIME, FALSE, NULL, NULL);
+    for (gsize i = 0; i < flame->boxes.length; i++)
+        g_string_append_printf(output->buffer, "%" G_GINT64_FORMAT " ",
+                               RL_ITEMS(&flame->boxes, RlFlameBox)[i].width);
+    const RlTrack *track = rl_capture_track(capture, 0);
+    for (guint32 rank = 0; rank < track->n_ranks; rank++) {
+        const RlRow *row = rl_track_row(track, rank);
+        g_string_append_len(output->buffer, (const char *)row->calls,
+                            (gssize)(row->length * sizeof(RlCall)));
+    }
+    rl_set_cores(0);
+    return finish_output(output);
+}
+
+static void check_any_number_of_cores(GRand *random)
+{
+    g_autoptr(Naive) naive = naive_new(random, 3 * LARGE);
+    const RlRange whole = rl_range_whole(naive->capture);
+    RlOutput *output = open_output();
+    rl_write_chrome(output, naive->capture, &whole, FALSE, NULL);
+    g_autoptr(GString) json = finish_output(output);
+    g_autoptr(GString) alone = results_on(1, json);
+    for (guint cores = 3; cores <= 64; cores += 61) {
+        g_autoptr(GString) together = results_on(cores, json);
+        g_assert_true(g_string_equal(alone, together));
+    }
 }
 
 static void cancel_at_once(double fraction, gpointer cancellable)
@@ -240,11 +278,12 @@ static void cancel_at_once(double fraction, gpointer cancellable)
     g_cancellable_cancel(cancellable);
 }
 
-static void test_cancelling_stops_both_threads(void)
+static void test_cancelling_stops_all_threads(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(Naive) naive = naive_new(random, 4 * LARGE);
     const RlRange whole = rl_range_whole(naive->capture);
+    rl_set_cores(2); /* on more, slices end before their first report */
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     const RlProgress progress = {cancellable, cancel_at_once, cancellable};
     g_autoptr(GError) error = NULL;
@@ -261,6 +300,7 @@ static void test_cancelling_stops_both_threads(void)
     g_cancellable_reset(cancellable);
     g_autoptr(GBytes) bytes = g_bytes_new_static(naive->bytes->str, naive->bytes->len);
     g_assert_null(rl_load_bytes(bytes, RL_LISTING_AUTO, &progress, NULL));
+    rl_set_cores(0);
 }
 
 int main(int argc, char **argv)
@@ -275,7 +315,8 @@ int main(int argc, char **argv)
     test_add_property("/large/hiding", check_hiding, 3);
     test_add_property("/large/chrome-round-trip", check_chrome_round_trip, 3);
     g_test_add_func("/large/a-late-edge-out-of-order", test_a_late_edge_out_of_order);
-    g_test_add_func("/large/a-helper-may-use-every-core", test_a_helper_may_use_every_core);
-    g_test_add_func("/large/cancelling-stops-both-threads", test_cancelling_stops_both_threads);
+    g_test_add_func("/large/thread-counts", test_thread_counts);
+    test_add_property("/large/any-number-of-cores", check_any_number_of_cores, 2);
+    g_test_add_func("/large/cancelling-stops-all-threads", test_cancelling_stops_all_threads);
     return g_test_run();
 }

@@ -97,12 +97,6 @@ const RlFlameBox *rl_flame_find(const RlFlame *flame, guint32 row, double positi
     const RlFlameBox *boxes = flame->boxes.data;
     const guint32 end = RL_ITEMS(&flame->row_starts, guint32)[row + 1];
     guint32 low = RL_ITEMS(&flame->row_starts, guint32)[row];
-    for (guint32 high = end; low < high;) {
-        const guint32 middle = low + (high - low) / 2;
-        if ((double)boxes[middle].start + (double)boxes[middle].width <= position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    RL_BISECT(low, end, i, (double)boxes[i].start + (double)boxes[i].width <= position);
     return low < end ? &boxes[low] : NULL;
 }

@@ -197,22 +197,19 @@ gint64 rl_frames_allowance(const RlFrames *frames, gint64 budget_ns)
 
 /* Frames are compared with the range in the capture that is shown, where hidden calls are no reason
  * for a frame to be touched. */
+static gboolean is_before(const RlSubject *subject, guint32 number, guint32 record, gboolean by_end)
+{
+    const RlFrame *frame = rl_frames_get(subject->frames, number);
+    const guint32 edge = rl_record_from_source(subject->capture, subject->frames->track,
+                                               by_end ? frame->records.end : frame->records.first);
+    return by_end ? edge <= record && frame->start_ns + frame->duration_ns <= subject->range.from.ns
+                  : edge < record || frame->start_ns < subject->range.to.ns;
+}
+
 static guint32 count_frames_before(const RlSubject *subject, guint32 record, gboolean by_end)
 {
     guint32 low = 0;
-    for (guint32 high = rl_frames_count(subject->frames); low < high;) {
-        const guint32 middle = low + (high - low) / 2;
-        const RlRecords records = rl_frames_get(subject->frames, middle)->records;
-        const guint32 edge = rl_record_from_source(subject->capture, subject->frames->track,
-                                                   by_end ? records.end : records.first);
-        const gint64 ns = rl_frames_get(subject->frames, middle)->start_ns +
-                          (by_end ? rl_frames_get(subject->frames, middle)->duration_ns : 0);
-        if (by_end ? edge <= record && ns <= subject->range.from.ns
-                   : edge < record || ns < subject->range.to.ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    RL_BISECT(low, rl_frames_count(subject->frames), i, is_before(subject, i, record, by_end));
     return low;
 }
 

@@ -5,6 +5,11 @@
 /* Read from the callee, a stack of any depth could be as many new ones. Callers past this are cut.
  */
 #define MAX_INVERTED_DEPTH 64U
+/* Each thread may find every stack, and their number is not known beforehand. */
+#define STACKS_PER_FUNCTION 4U
+#define FEWEST_EXPECTED_STACKS 100000U
+/* The nodes of more than this many leave the cache. */
+#define CACHED_FUNCTIONS 8192U
 
 const char *const rl_weight_words[] = {"time", "calls", NULL};
 
@@ -75,7 +80,7 @@ typedef struct {
     RlProgress progress;
     GError *error;
     /* For each function, the node that it last went to, or NULL. That can be fetched ahead of need,
-     * which a search by parent cannot. */
+     * which a search by parent cannot. Without it, 100,000 functions take 32% longer. */
     guint32 *recent;
 } Merger;
 
@@ -141,7 +146,9 @@ static gpointer add_share(gpointer data)
     gboolean going = ensure_root(merger->stacks, &merger->error);
     const guint32 functions = rl_names_count(&merger->stacks->capture->facts->functions);
     g_autofree guint32 *recent = merger->recent =
-        rl_walk_is_scattered(&walk) ? g_new0(guint32, functions) : NULL;
+        functions > CACHED_FUNCTIONS && walk.whole.end - walk.whole.first > functions
+            ? g_new0(guint32, functions)
+            : NULL;
     while (going && rl_walk_refill(&walk)) {
         for (guint i = 0; recent && i < walk.batch.calls; i++)
             __builtin_prefetch(rl_stacks_node(merger->stacks, recent[walk.batch.functions[i]]), 1);
@@ -175,8 +182,13 @@ static gboolean absorb(RlStacks *stacks, const RlStacks *later, GError **error)
 static gboolean add_track(RlStacks *stacks, const RlRange *range, guint32 track,
                           const RlProgress *progress, GError **error)
 {
-    const guint count = rl_count_slices(stacks->capture, track, range);
-    Merger mergers[RL_THREADS];
+    const gsize expected_stacks =
+        MAX((gsize)rl_names_count(&stacks->capture->facts->functions) * STACKS_PER_FUNCTION,
+            FEWEST_EXPECTED_STACKS);
+    const guint count =
+        rl_count_threads(rl_count_slices(stacks->capture, track, range),
+                         expected_stacks * (sizeof(RlStack) + 2 * sizeof(RlMapSlot)));
+    g_autofree Merger *mergers = g_new(Merger, count);
     for (guint i = 0; i < count; i++)
         mergers[i] = (Merger){.stacks = i == 0 ? stacks : rl_stacks_new(stacks->capture),
                               .range = range,

@@ -97,14 +97,11 @@ static void count_share(const Counter *counter, RlWalkSlice share)
     g_auto(RlWalk) walk;
     rl_walk_init_slice(&walk, counter->capture, counter->track, counter->range, share, NULL);
     g_autofree Frame *stack = g_new0(Frame, walk.track->n_ranks + 1);
-    const gboolean scattered = rl_walk_is_scattered(&walk);
     Entry outside = {0};
     Place place = {&outside, stack, walk.start_ns, 0};
     while (rl_walk_refill(&walk)) {
         for (guint i = 0; grouping->groups && i < walk.batch.calls; i++)
             walk.batch.functions[i] = grouping->groups[walk.batch.functions[i]];
-        for (guint i = 0; scattered && i < walk.batch.calls; i++)
-            __builtin_prefetch(&counter->entries[walk.batch.functions[i]], 1);
         (grouping->waits ? count_with_waits : count_plain)(&place, counter->entries, &walk.batch);
     }
     /* The next share counts the calls that are still open. */
@@ -150,9 +147,13 @@ RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
     grouping = grouping ? grouping : &plain;
     const guint32 count =
         grouping->groups ? grouping->n_groups : rl_names_count(&capture->facts->functions);
-    Counter counters[RL_THREADS];
+    guint most_shares = 1;
+    for (guint32 track = 0; track < capture->tracks->len; track++)
+        most_shares = MAX(most_shares, rl_count_slices(capture, track, range));
+    const guint threads = rl_count_threads(most_shares, count * sizeof(Entry));
+    g_autofree Counter *counters = g_new(Counter, threads);
     gint claimed = 0;
-    for (guint i = 0; i < RL_THREADS; i++)
+    for (guint i = 0; i < threads; i++)
         counters[i] = (Counter){.capture = capture,
                                 .range = range,
                                 .grouping = grouping,
@@ -163,17 +164,17 @@ RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
          track++) {
         if (!rl_capture_track(capture, track)->async != !grouping->async)
             continue;
-        const guint shares = rl_count_small_slices(capture, track, range);
+        const guint shares = rl_count_slices(capture, track, range);
         claimed = 0;
-        for (guint i = 0; i < RL_THREADS; i++) {
+        for (guint i = 0; i < threads; i++) {
             counters[i].track = track;
             counters[i].shares = shares;
         }
-        rl_run_parallel(claim_shares, counters, sizeof *counters, MIN(shares, RL_THREADS));
+        rl_run_parallel(claim_shares, counters, sizeof *counters, MIN(shares, threads));
     }
 
     RlTotals *totals = rl_prefer_huge_pages(g_new0(RlTotals, count + 1));
-    for (guint i = 0; i < RL_THREADS; i++) {
+    for (guint i = 0; i < threads; i++) {
         for (guint32 entry = 0; entry < count; entry++)
             merge(&totals[entry], &counters[i].entries[entry].totals);
         g_aligned_free(counters[i].entries);

@@ -6,5 +6,6 @@ core_sources += files(
   'map.c',
   'output.c',
   'parallel.c',
+  'pipeline.c',
   'text.c',
 )

@@ -1,22 +1,23 @@
-/* One thread sifts a track's records while another builds from those that stay. */
+/* One thread filters a track's records while another builds from those that stay. */
 #include "filter-records.h"
 
+#include <rankline/base/pipeline.h>
 #include <rankline/capture/walk.h>
 
-#define CRATE_BATCHES 256U
-#define CRATES 8U
+#define BUFFER_BATCHES 256U
+#define BUFFERS 8U
 
 typedef struct {
     const guint8 *hidden; /* for each function */
     guint32 *depth;       /* the top of a stack: among open calls, those not hidden by name */
     guint32 max_rank;
-} Sieve;
+} Filter;
 
 /* Copies the records that stay, and returns a bit for each. Which calls are hidden is as
  * good as random, so nothing branches on it. */
-G_NO_INLINE static guint64 sift(Sieve *sieve, const RlBatch *batch, RlBatch *out)
+G_NO_INLINE static guint64 filter_batch(Filter *filter, const RlBatch *batch, RlBatch *out)
 {
-    Sieve at = *sieve;
+    Filter at = *filter;
     const guint32 *function = batch->functions;
     const guint64 enters = batch->enters;
     guint64 kept = 0, kept_enters = 0, bit = 1;
@@ -41,67 +42,53 @@ G_NO_INLINE static guint64 sift(Sieve *sieve, const RlBatch *batch, RlBatch *out
     out->count = (guint)count;
     out->calls = (guint)calls;
     out->enters = kept_enters;
-    *sieve = at;
+    *filter = at;
     return kept;
 }
 
 typedef struct {
     guint count; /* only the last is not full */
-    RlBatch batches[CRATE_BATCHES];
-} Crate;
+    RlBatch batches[BUFFER_BATCHES];
+} Buffer;
 
 typedef struct {
     RlWalk walk;
-    Sieve sieve;
+    Filter filter;
     guint64 *kept; /* the next word of bits */
-    GAsyncQueue *empty, *full;
-} Sifter;
+} Source;
 
-static gboolean fill_crate(Sifter *sifter, Crate *crate)
+static gboolean fill_buffer(gpointer memory, gpointer data)
 {
-    for (crate->count = 0; crate->count < CRATE_BATCHES && rl_walk_refill(&sifter->walk);)
-        *sifter->kept++ =
-            sift(&sifter->sieve, &sifter->walk.batch, &crate->batches[crate->count++]);
-    return crate->count == CRATE_BATCHES;
-}
-
-static gpointer fill_crates(gpointer data)
-{
-    Sifter *sifter = data;
-    for (gboolean more = TRUE; more;) {
-        Crate *crate = g_async_queue_pop(sifter->empty);
-        more = fill_crate(sifter, crate);
-        g_async_queue_push(sifter->full, crate);
-    }
-    return NULL;
+    Buffer *buffer = memory;
+    Source *source = data;
+    for (buffer->count = 0; buffer->count < BUFFER_BATCHES && rl_walk_refill(&source->walk);)
+        *source->kept++ =
+            filter_batch(&source->filter, &source->walk.batch, &buffer->batches[buffer->count++]);
+    return buffer->count == BUFFER_BATCHES;
 }
 
 void rl_filter_records(RlBuilder *builder, guint32 track, const guint8 *hidden, guint32 max_rank,
                        RlBitset *kept, const RlProgress *progress)
 {
-    const RlCapture *source = rl_builder_capture(builder)->source;
-    const RlRange whole = rl_range_whole(source);
-    g_autofree guint32 *depths = g_new0(guint32, rl_capture_track(source, track)->n_ranks + 1);
-    g_autofree Crate *crates = g_new(Crate, CRATES);
-    g_autoptr(GAsyncQueue) empty = g_async_queue_new();
-    g_autoptr(GAsyncQueue) full = g_async_queue_new();
-    Sifter sifter = {
-        .sieve = {hidden, depths, max_rank}, .kept = kept->words, .empty = empty, .full = full};
-    rl_walk_init(&sifter.walk, source, track, &whole, progress);
-    for (guint i = 0; i < CRATES; i++)
-        g_async_queue_push(empty, &crates[i]);
-    RlHelper *thread = rl_count_slices(source, track, &whole) > 1
-                           ? rl_helper_start("rankline-sift", fill_crates, &sifter)
-                           : NULL;
+    const RlCapture *capture = rl_builder_capture(builder)->source;
+    const RlRange whole = rl_range_whole(capture);
+    g_autofree guint32 *depths = g_new0(guint32, rl_capture_track(capture, track)->n_ranks + 1);
+    Source source = {.filter = {hidden, depths, max_rank}, .kept = kept->words};
+    rl_walk_init(&source.walk, capture, track, &whole, progress);
+    /* On one thread, hiding takes 15 to 18% longer. */
+    RlPipeline *pipeline = rl_count_slices(capture, track, &whole) > 1
+                               ? rl_pipeline_start(fill_buffer, &source, sizeof(Buffer), BUFFERS)
+                               : NULL;
+    g_autofree Buffer *own = pipeline ? NULL : g_new(Buffer, 1);
     for (gboolean more = TRUE; more;) {
-        Crate *crate = g_async_queue_pop(thread ? full : empty);
-        more = thread ? crate->count == CRATE_BATCHES : fill_crate(&sifter, crate);
-        for (guint i = 0; i < crate->count; i++)
-            rl_builder_add(builder, &crate->batches[i]);
-        g_async_queue_push(empty, crate);
+        Buffer *buffer = pipeline ? rl_pipeline_take(pipeline) : own;
+        more = pipeline ? buffer->count == BUFFER_BATCHES : fill_buffer(buffer, &source);
+        for (guint i = 0; i < buffer->count; i++)
+            rl_builder_add(builder, &buffer->batches[i]);
+        if (pipeline)
+            rl_pipeline_give_back(pipeline, buffer);
     }
-    if (thread)
-        rl_helper_join(thread);
-    rl_walk_clear(&sifter.walk);
+    g_clear_pointer(&pipeline, rl_pipeline_free);
+    rl_walk_clear(&source.walk);
     rl_bitset_seal(kept);
 }

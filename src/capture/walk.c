@@ -1,7 +1,6 @@
 #include <rankline/capture/walk.h>
 
 #define RECORDS_PER_REPORT (1U << 18)
-#define CACHED_FUNCTIONS 8192U
 #define SMALL_SHARE_RECORDS 65536U
 /* A share finds the calls that are open at its start, which must stay a small part of its work. */
 #define RECORDS_PER_RANK 64U
@@ -50,20 +49,8 @@ void rl_walk_clear(RlWalk *walk)
 guint rl_count_slices(const RlCapture *capture, guint32 track, const RlRange *range)
 {
     const RlRecords records = rl_range_records(capture, range, track);
-    return records.end - records.first >= RL_PARALLEL_RECORDS ? RL_THREADS : 1;
-}
-
-guint rl_count_small_slices(const RlCapture *capture, guint32 track, const RlRange *range)
-{
-    const RlRecords records = rl_range_records(capture, range, track);
     const guint32 ranks = rl_capture_track(capture, track)->n_ranks;
     return (records.end - records.first) / MAX(SMALL_SHARE_RECORDS, ranks * RECORDS_PER_RANK) + 1;
-}
-
-gboolean rl_walk_is_scattered(const RlWalk *walk)
-{
-    const guint32 functions = walk->stack[0].function; /* the outside is one past the last */
-    return functions > CACHED_FUNCTIONS && walk->whole.end - walk->whole.first > functions;
 }
 
 static void decode_block(RlWalk *walk)

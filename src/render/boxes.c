@@ -54,14 +54,8 @@ G_ALWAYS_INLINE static inline RlBox begin_box(const Row *row, int left, int righ
             ? rl_search_first_among(row->scene->search,
                                     (RlSiblings){{row->row.track, row->row.rank, index}, count})
             : RL_NONE;
-    const RlBox box = {left, right, match == RL_NONE ? shown : match,
-                       count > 1 ? RL_BOX_DENSE : RL_BOX_MEASURED,
-                       match == RL_NONE ? 0 : RL_BOX_MATCH};
-    const RlCall *call = &row->calls[box.function];
-    __builtin_prefetch(rl_row_function_at(row->track, row->row.rank, call));
-    if (count == 1 && !rl_call_outlasts_ticks(row->track, call))
-        __builtin_prefetch(rl_track_block(row->track, call->enter));
-    return box;
+    return (RlBox){left, right, match == RL_NONE ? shown : match,
+                   count > 1 ? RL_BOX_DENSE : RL_BOX_MEASURED, match == RL_NONE ? 0 : RL_BOX_MATCH};
 }
 
 static inline void finish_box(const Row *row, RlBox *box, guint64 column, gboolean touches)

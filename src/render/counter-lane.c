@@ -23,9 +23,9 @@ static void sample_lane(const RlScene *scene, const RlLaneBox *lane, RlColumnRec
     if (lane->series) {
         const RlArray *samples = &lane->series->samples;
         for (int i = 0; i <= columns->count; i++) {
-            const gsize later =
-                rl_find_time(samples, sizeof(RlSample),
-                             rl_axis_time(&scene->axis, rl_columns_position(columns, i)) + 1);
+            const gsize later = rl_array_search_time(
+                samples, sizeof(RlSample),
+                rl_axis_time(&scene->axis, rl_columns_position(columns, i)) + 1);
             values[i] = later > 0 ? RL_ITEMS(samples, RlSample)[later - 1].value : NAN;
         }
         return;

@@ -54,13 +54,8 @@ static guint32 ranks_in_view(const RlScene *scene, guint32 track)
     const RlRecords records = {rl_axis_record(&scene->axis, track, scene->from, 0),
                                rl_axis_record(&scene->axis, track, scene->to, 0)};
     guint32 low = 0;
-    for (guint32 high = rl_capture_track(scene->capture, track)->n_ranks; low < high;) {
-        const guint32 middle = low + (high - low) / 2;
-        if (rl_records_calls(scene->capture, track, middle, records).count > 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    RL_BISECT(low, rl_capture_track(scene->capture, track)->n_ranks, rank,
+              rl_records_calls(scene->capture, track, rank, records).count > 0);
     return low;
 }
 
@@ -119,19 +114,6 @@ double rl_layout_row_top(const RlLayout *layout, RlCallRef call)
     return 0;
 }
 
-gsize rl_find_time(const RlArray *column, gsize size, gint64 ns)
-{
-    gsize low = 0;
-    for (gsize high = column->length; low < high;) {
-        const gsize middle = low + (high - low) / 2;
-        if (RL_ITEMS(column, const gint64)[middle * (size / sizeof(gint64))] < ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static RlSiblings calls_between(const RlLayout *layout, guint32 track, guint32 rank, double left,
                                 double right)
 {
@@ -169,8 +151,8 @@ static RlHit hit_header(const RlLayout *layout, guint32 track, double x)
     const RlScene *scene = layout->scene;
     const RlArray *instants = &rl_capture_track(scene->capture, track)->instants;
     const gsize at =
-        rl_find_time(instants, sizeof(RlInstant),
-                     rl_axis_time(&scene->axis, rl_layout_position(layout, x - REACH - 1)));
+        rl_array_search_time(instants, sizeof(RlInstant),
+                             rl_axis_time(&scene->axis, rl_layout_position(layout, x - REACH - 1)));
     const RlInstant *instant = at < instants->length ? &RL_ITEMS(instants, RlInstant)[at] : NULL;
     if (!instant || x < RL_GUTTER_WIDTH ||
         rl_layout_x(layout, rl_axis_locate_time(&scene->axis, instant->ns)) > x + REACH + 1)

@@ -48,9 +48,6 @@ const guint32 *rl_column_records(RlColumnRecords *edges, guint32 track);
 double rl_lane_value(const RlLayout *layout, const RlLaneBox *lane, double position);
 RlShortText rl_value_text(double value);
 
-/* The first of a column of instants or samples that is at or after `ns`. */
-gsize rl_find_time(const RlArray *column, gsize size, gint64 ns);
-
 /* Whether a note's callout belongs in the view, and the positions that it points at. */
 gboolean rl_note_in_view(const RlScene *scene, const RlNote *note, double *from, double *to);
 

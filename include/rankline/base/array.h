@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rankline/base/base.h>
+#include <rankline/base/bisect.h>
 
 #define RL_CACHE_LINE_BYTES 64U
 
@@ -9,8 +10,7 @@
 typedef struct {
     void *data;
     gsize length;   /* in items */
-    gsize capacity; /* bytes that can be used before rl_array_grow() is due again */
-    gsize allocated;
+    gsize capacity; /* in bytes */
 } RlArray;
 
 /* Makes room for `bytes` in all. FALSE when memory runs out; the column is then unchanged. */
@@ -47,6 +47,9 @@ void rl_array_sort(RlArray *column, gsize size, GCompareFunc compare);
 
 /* For items that begin with an ascending guint32: the index of the first that is >= `key`. */
 gsize rl_array_search(const RlArray *column, gsize size, guint32 key);
+
+/* The same for items that begin with a gint64. */
+gsize rl_array_search_time(const RlArray *column, gsize size, gint64 ns);
 
 /* For a new allocation that will be read at random. Returns `data`, which may be NULL. */
 void *rl_prefer_huge_pages(void *data);

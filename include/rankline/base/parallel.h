@@ -3,18 +3,15 @@
 
 #include <rankline/base/base.h>
 
-#define RL_THREADS 2U
+/* How many threads to use for this many `tasks`, if each thread needs `bytes_each` of its own: at
+ * least one, and no more than there are cores. */
+guint rl_count_threads(gsize tasks, gsize bytes_each);
 
-typedef struct RlHelper RlHelper;
+/* Acts as if the machine had this many cores; 0 undoes that. */
+void rl_set_cores(guint cores);
 
-/* Calls `work(data)` on a new thread. NULL if there is none to be had: the caller then does the
- * work itself. `name` is static. */
-RlHelper *rl_helper_start(const char *name, GThreadFunc work, gpointer data);
-
-/* Waits for it to end, and frees it. */
-void rl_helper_join(RlHelper *helper);
-
-/* Calls `work(items + i * size)` for each of `count` items at once, and waits for them all. */
+/* Calls `work(items + i * size)` for each of `count` items at once, and waits for them all. Where
+ * no thread is to be had, the caller's does the work. */
 void rl_run_parallel(GThreadFunc work, gpointer items, gsize size, guint count);
 
 /* Each thread can be cancelled, and the first reports progress for all. `progress` may be NULL. */

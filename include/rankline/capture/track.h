@@ -6,8 +6,6 @@
 #include <rankline/capture/packed.h>
 
 #define RL_FLOOR_RECORDS 4096U
-/* Below this many records a second thread costs more than it saves. */
-#define RL_PARALLEL_RECORDS 50000U
 
 /* Sixty-four records. Each distinct tick among them is stored once, as its distance from `base`,
  * in as few bytes as the largest distance needs. */

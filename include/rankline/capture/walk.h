@@ -44,11 +44,8 @@ typedef struct {
     guint number, count;
 } RlWalkSlice;
 
-/* How many threads the track's part of the range is worth. */
+/* How many slices the track's part of the range is worth cutting into. */
 guint rl_count_slices(const RlCapture *capture, guint32 track, const RlRange *range);
-
-/* How many shares to cut it into for threads that each take the next when they are free. */
-guint rl_count_small_slices(const RlCapture *capture, guint32 track, const RlRange *range);
 
 /* Borrows `capture` and `progress`. A cancelled progress ends the walk early. */
 void rl_walk_init_slice(RlWalk *walk, const RlCapture *capture, guint32 track, const RlRange *range,
@@ -62,9 +59,6 @@ static inline void rl_walk_init(RlWalk *walk, const RlCapture *capture, guint32 
 
 void rl_walk_clear(RlWalk *walk);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlWalk, rl_walk_clear)
-
-/* Whether it is long, with so many functions that what is kept for each leaves the cache. */
-gboolean rl_walk_is_scattered(const RlWalk *walk);
 
 /* Decodes the next batch. FALSE at the end. The hottest loops read that, and not step by step. */
 gboolean rl_walk_refill(RlWalk *walk);

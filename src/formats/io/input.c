@@ -8,57 +8,24 @@
 
 struct RlChunk {
     gsize length;
-    GError *error;
     /* What is left of the previous chunk is copied in just before the new bytes. */
     guint8 bytes[RL_INPUT_WINDOW + RL_INPUT_HEAD];
 };
 
-static RlChunk *new_chunk(void)
-{
-    RlChunk *chunk = g_new(RlChunk, 1);
-    chunk->error = NULL;
-    return chunk;
-}
-
-static void free_chunk(gpointer data)
-{
-    RlChunk *chunk = data;
-    g_clear_error(&chunk->error);
-    g_free(chunk);
-}
-
 /* FALSE for the last chunk. */
-static gboolean pull_chunk(const RlInput *input, RlChunk *chunk)
+static gboolean pull_chunk(gpointer buffer, gpointer data)
 {
+    RlChunk *chunk = buffer;
+    RlInput *input = data;
     for (chunk->length = 0; chunk->length < RL_INPUT_HEAD;) {
         const gssize got =
             input->pull(input->source, chunk->bytes + RL_INPUT_WINDOW + chunk->length,
-                        RL_INPUT_HEAD - chunk->length, &chunk->error);
+                        RL_INPUT_HEAD - chunk->length, &input->pull_error);
         if (got <= 0)
             return FALSE;
         chunk->length += (gsize)got;
     }
     return TRUE;
-}
-
-static gpointer read_ahead(gpointer data)
-{
-    RlInput *input = data;
-    for (gboolean more = TRUE; more;) {
-        RlChunk *chunk = g_async_queue_pop(input->empty);
-        more = !g_atomic_int_get(&input->stopping) && pull_chunk(input, chunk);
-        g_async_queue_push(input->full, chunk);
-    }
-    return NULL;
-}
-
-static void start_reading_ahead(RlInput *input)
-{
-    input->empty = g_async_queue_new_full(free_chunk);
-    input->full = g_async_queue_new_full(free_chunk);
-    for (guint i = 0; i < CHUNKS_AHEAD; i++)
-        g_async_queue_push(input->empty, new_chunk());
-    input->thread = rl_helper_start("rankline-read", read_ahead, input);
 }
 
 void rl_input_trim_padding(RlInput *input)
@@ -79,7 +46,8 @@ static void use_chunk(RlInput *input, RlChunk *chunk, gsize kept)
     input->end_offset += input->trimmed + chunk->length;
     input->trimmed = 0;
     input->ended = chunk->length < RL_INPUT_HEAD;
-    input->error = g_steal_pointer(&chunk->error);
+    if (input->ended)
+        input->error = g_steal_pointer(&input->pull_error);
     if (input->text)
         rl_input_trim_padding(input);
 }
@@ -87,23 +55,17 @@ static void use_chunk(RlInput *input, RlChunk *chunk, gsize kept)
 RlInput *rl_input_new(RlPull pull, gpointer source, gboolean ahead)
 {
     RlInput *input = g_new(RlInput, 1);
-    *input = (RlInput){.pull = pull, .source = source, .ahead = ahead};
-    RlChunk *chunk = new_chunk();
-    pull_chunk(input, chunk);
-    use_chunk(input, chunk, 0);
+    *input = (RlInput){.pull = pull, .source = source, .ahead = ahead, .head = g_new(RlChunk, 1)};
+    pull_chunk(input->head, input);
+    use_chunk(input, input->head, 0);
     return input;
 }
 
 void rl_input_free(RlInput *input)
 {
-    if (input->thread) {
-        g_atomic_int_set(&input->stopping, TRUE);
-        g_async_queue_push(input->empty, g_steal_pointer(&input->chunk));
-        rl_helper_join(input->thread);
-    }
-    g_clear_pointer(&input->chunk, free_chunk);
-    g_clear_pointer(&input->empty, g_async_queue_unref);
-    g_clear_pointer(&input->full, g_async_queue_unref);
+    g_clear_pointer(&input->pipeline, rl_pipeline_free);
+    g_free(input->head);
+    g_clear_error(&input->pull_error);
     g_clear_error(&input->error);
     g_free(input);
 }
@@ -113,14 +75,15 @@ gsize rl_input_fill(RlInput *input, gsize wanted)
     const gsize kept = rl_input_length(input);
     if (kept >= wanted || input->ended)
         return kept;
-    if (input->ahead && !input->full)
-        start_reading_ahead(input);
-    RlChunk *chunk = input->thread ? g_async_queue_pop(input->full) : input->chunk;
+    if (input->ahead)
+        input->pipeline = rl_pipeline_start(pull_chunk, input, sizeof(RlChunk), CHUNKS_AHEAD);
+    input->ahead = FALSE;
+    RlChunk *chunk = input->pipeline ? rl_pipeline_take(input->pipeline) : input->head;
     memmove(chunk->bytes + RL_INPUT_WINDOW - kept, input->at, kept);
-    if (input->thread)
-        g_async_queue_push(input->empty, input->chunk);
-    else
-        pull_chunk(input, chunk);
+    if (!input->pipeline)
+        pull_chunk(chunk, input);
+    else if (input->chunk != input->head)
+        rl_pipeline_give_back(input->pipeline, input->chunk);
     use_chunk(input, chunk, kept);
     if (input->on_refill)
         input->on_refill(input->refill_data);

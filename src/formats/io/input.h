@@ -1,7 +1,7 @@
 /* A window on a stream of bytes. */
 #pragma once
 
-#include <rankline/base/parallel.h>
+#include <rankline/base/pipeline.h>
 
 /* The most that rl_input_fill() can be asked for. */
 #define RL_INPUT_WINDOW ((gsize)64 * 1024)
@@ -29,11 +29,10 @@ typedef struct RlInput {
 
     RlPull pull;
     gpointer source;
-    gboolean ahead;
-    RlChunk *chunk;
-    RlHelper *thread;
-    GAsyncQueue *empty, *full;
-    gint stopping;
+    GError *pull_error; /* the puller's until the last chunk is taken */
+    gboolean ahead;     /* a pipeline is yet to be started */
+    RlChunk *head, *chunk;
+    RlPipeline *pipeline;
 } RlInput;
 
 /* Reads the head at once. `source` is borrowed. With `ahead` a second thread pulls the rest, which

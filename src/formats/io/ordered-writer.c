@@ -56,11 +56,11 @@ void rl_write_in_parts(RlOutput *output, const RlPartsPlan *plan, const RlProgre
         .output = output,
         .plan = plan,
         .progress = progress,
-        .count = plan->whole ? 1 : rl_count_small_slices(plan->capture, plan->track, plan->range)};
+        .count = plan->whole ? 1 : rl_count_slices(plan->capture, plan->track, plan->range)};
     g_mutex_init(&parts.mutex);
     g_cond_init(&parts.turned);
     rl_output_write(output, output->buffer);
-    rl_run_parallel(write_parts, &parts, 0, MIN(parts.count, RL_THREADS));
+    rl_run_parallel(write_parts, &parts, 0, rl_count_threads(parts.count, RL_PART_BYTES));
     g_cond_clear(&parts.turned);
     g_mutex_clear(&parts.mutex);
 }

@@ -1,4 +1,4 @@
-/* Formats a track's records on two threads, and writes the text out in order. */
+/* Formats a track's records on several threads, and writes the text out in order. */
 #pragma once
 
 #include <rankline/base/output.h>

@@ -1,0 +1,6 @@
+/* Makes a command-line program that runs out of memory say so and exit with 1, whichever library
+ * was asking. */
+#pragma once
+
+/* Call it once the locale is set. */
+void rl_handle_out_of_memory(const char *program);
