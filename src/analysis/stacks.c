@@ -8,8 +8,6 @@
 /* Each thread may find every stack, and their number is not known beforehand. */
 #define STACKS_PER_FUNCTION 4U
 #define FEWEST_EXPECTED_STACKS 100000U
-/* The nodes of more than this many leave the cache. */
-#define CACHED_FUNCTIONS 8192U
 
 const char *const rl_weight_words[] = {"time", "calls", NULL};
 
@@ -146,7 +144,7 @@ static gpointer add_share(gpointer data)
     gboolean going = ensure_root(merger->stacks, &merger->error);
     const guint32 functions = rl_names_count(&merger->stacks->capture->facts->functions);
     g_autofree guint32 *recent = merger->recent =
-        functions > CACHED_FUNCTIONS && walk.whole.end - walk.whole.first > functions
+        functions > RL_CACHED_FUNCTIONS && walk.whole.end - walk.whole.first > functions
             ? g_new0(guint32, functions)
             : NULL;
     while (going && rl_walk_refill(&walk)) {

@@ -6,6 +6,9 @@
 #include <rankline/base/parallel.h>
 #include <rankline/capture/range.h>
 
+/* What a loop keeps for each function leaves the cache if there are more than this. */
+#define RL_CACHED_FUNCTIONS 8192U
+
 typedef struct {
     gint64 start_ns;
     guint32 enter, function;
