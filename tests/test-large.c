@@ -86,27 +86,27 @@ typedef struct {
 } Seen;
 
 static void append_steps(GArray *steps, const RlCapture *capture, const RlRange *range,
-                         RlWalkSlice share)
+                         RlWalkSlice slice)
 {
     g_auto(RlWalk) walk;
-    rl_walk_init_slice(&walk, capture, 0, range, share, NULL);
+    rl_walk_init_slice(&walk, capture, 0, range, slice, NULL);
     for (RlStep step = rl_walk_start(&walk); rl_walk_next(&walk, &step);)
-        if (share.number == 0 || step.record >= walk.records.first)
+        if (slice.number == 0 || step.record >= walk.records.first)
             g_array_append_vals(steps,
                                 &(Seen){step.enters ? step.ns : step.ns - step.call->start_ns,
                                         step.call->function, step.enters},
                                 1);
 }
 
-static void check_shares_make_up_the_walk(GRand *random)
+static void check_slices_make_up_the_walk(GRand *random)
 {
     g_autoptr(Naive) naive = naive_new(random, 300);
     const RlRange range = random_range(random, naive->capture);
     g_autoptr(GArray) whole = g_array_new(FALSE, FALSE, sizeof(Seen));
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Seen));
     append_steps(whole, naive->capture, &range, (RlWalkSlice){0, 1});
-    for (RlWalkSlice share = {0, 2 + pick(random, 9)}; share.number < share.count; share.number++)
-        append_steps(pieces, naive->capture, &range, share);
+    for (RlWalkSlice slice = {0, 2 + pick(random, 9)}; slice.number < slice.count; slice.number++)
+        append_steps(pieces, naive->capture, &range, slice);
     g_assert_cmpmem(pieces->data, pieces->len * sizeof(Seen), whole->data,
                     whole->len * sizeof(Seen));
 }
@@ -309,7 +309,7 @@ int main(int argc, char **argv)
     test_add_property("/large/rows", check_rows, 4);
     test_add_property("/large/long-calls", check_long_calls, 30);
     g_test_add_func("/large/many-functions", test_many_functions);
-    test_add_property("/large/shares-make-up-the-walk", check_shares_make_up_the_walk, 200);
+    test_add_property("/large/slices-make-up-the-walk", check_slices_make_up_the_walk, 200);
     test_add_property("/large/stacks", check_stacks, 8);
     g_test_add_func("/large/stacks-of-many-functions", test_stacks_of_many_functions);
     test_add_property("/large/hiding", check_hiding, 3);

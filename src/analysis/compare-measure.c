@@ -13,13 +13,13 @@
 #define SLIGHT_SHARE 0.0005
 #define SLIGHT_CALLS 16U
 
-static guint32 count_functions(const RlRun *run)
+static guint32 count_functions(const RlMeasuredRun *run)
 {
     return rl_names_count(&run->subject->capture->facts->functions);
 }
 
 /* Returns the totals, which the caller frees. */
-static RlTotals *add_totals(RlRun *run, const RlRange *range, const RlProgress *progress)
+static RlTotals *add_totals(RlMeasuredRun *run, const RlRange *range, const RlProgress *progress)
 {
     RlTotals *totals =
         rl_totals_compute(run->subject->capture, range,
@@ -39,7 +39,7 @@ static RlTotals *add_totals(RlRun *run, const RlRange *range, const RlProgress *
 }
 
 /* A call that is open across a cut between batches was counted on both sides of it. */
-static void uncount_open_calls(RlRun *run, const RlRange *range)
+static void uncount_open_calls(RlMeasuredRun *run, const RlRange *range)
 {
     const RlCapture *capture = run->subject->capture;
     for (guint32 number = 0; number < capture->tracks->len; number++) {
@@ -53,7 +53,7 @@ static void uncount_open_calls(RlRun *run, const RlRange *range)
     }
 }
 
-static void measure_frames(RlRun *run)
+static void measure_frames(RlMeasuredRun *run)
 {
     const guint32 count = count_functions(run);
     const RlProgress quiet = {.cancellable = run->progress.cancellable};
@@ -139,7 +139,7 @@ G_ALWAYS_INLINE static inline void fetch_ahead(const Sampler *samplers, const Rl
     }
 }
 
-static void sample_track(const RlRun *run, guint32 track, Sampler *samplers)
+static void sample_track(const RlMeasuredRun *run, guint32 track, Sampler *samplers)
 {
     const guint8 *waits = run->subject->frames->waits;
     g_auto(RlWalk) walk;
@@ -162,7 +162,7 @@ static void sample_track(const RlRun *run, guint32 track, Sampler *samplers)
     }
 }
 
-static void measure_calls(RlRun *run)
+static void measure_calls(RlMeasuredRun *run)
 {
     const RlCapture *capture = run->subject->capture;
     const guint32 count = count_functions(run);
@@ -202,7 +202,7 @@ static void measure_calls(RlRun *run)
 
 static gpointer measure(gpointer data)
 {
-    RlRun *run = data;
+    RlMeasuredRun *run = data;
     run->functions = rl_prefer_huge_pages(g_try_new0(RlFigures, count_functions(run) + 1));
     if (run->functions)
         (run->frames ? measure_frames : measure_calls)(run);
@@ -210,7 +210,7 @@ static gpointer measure(gpointer data)
 }
 
 /* Batches are of one size in both runs where that can be, so that their peaks are comparable. */
-static void choose_batches(RlRun runs[2])
+static void choose_batches(RlMeasuredRun runs[2])
 {
     const guint32 functions = MAX(count_functions(&runs[0]), count_functions(&runs[1]));
     const guint32 most = CLAMP(BATCH_BUDGET / (functions + 1), MIN_BATCHES, RL_MAX_OBSERVATIONS);
@@ -219,7 +219,7 @@ static void choose_batches(RlRun runs[2])
         runs[i].batches = MAX(runs[i].frames / size, MIN(runs[i].frames, MIN_BATCHES));
 }
 
-gboolean rl_runs_measure(RlRun runs[2], const RlProgress *progress, GError **error)
+gboolean rl_runs_measure(RlMeasuredRun runs[2], const RlProgress *progress, GError **error)
 {
     choose_batches(runs);
     for (guint i = 0; i < 2; i++)
@@ -229,13 +229,13 @@ gboolean rl_runs_measure(RlRun runs[2], const RlProgress *progress, GError **err
            ((runs[0].observations && runs[1].observations) || rl_fail_memory(error));
 }
 
-void rl_run_clear(RlRun *run)
+void rl_run_clear(RlMeasuredRun *run)
 {
     g_free(run->functions);
     g_free(run->observations);
 }
 
-RlCost rl_run_cost(const RlRun *run, guint32 function)
+RlCost rl_run_cost(const RlMeasuredRun *run, guint32 function)
 {
     if (function == RL_NONE || run->functions[function].calls <= 0)
         return (RlCost){0};

@@ -26,16 +26,16 @@ typedef struct {
     double duration_ns, busy_ns;
     gint64 busy_samples;
     gint64 batch_durations[RL_MAX_OBSERVATIONS], batch_busy[RL_MAX_OBSERVATIONS];
-} RlRun;
+} RlMeasuredRun;
 
 /* If the shorter run is like the start of the longer, and unlike the whole of it, cuts the longer
  * to the same number of frames and returns TRUE. */
-gboolean rl_runs_match_scenes(RlRun runs[2]);
+gboolean rl_runs_match_scenes(RlMeasuredRun runs[2]);
 
 /* Fills in all that follows the frames. Clear both runs afterwards. */
-gboolean rl_runs_measure(RlRun runs[2], const RlProgress *progress, GError **error);
-void rl_run_clear(RlRun *run);
+gboolean rl_runs_measure(RlMeasuredRun runs[2], const RlProgress *progress, GError **error);
+void rl_run_clear(RlMeasuredRun *run);
 
 /* With frames, a function's self time in each batch; without, its busy time in each call. It
  * borrows from the run. `function` may be RL_NONE. */
-RlCost rl_run_cost(const RlRun *run, guint32 function);
+RlCost rl_run_cost(const RlMeasuredRun *run, guint32 function);

@@ -10,7 +10,7 @@
 #define LOG_UNIT 1e6
 
 /* Logarithms, so that a slowdown of every scene leaves the shape as it was. */
-static void trace_outline(const RlRun *run, guint32 frames, gint64 outline[POINTS])
+static void trace_outline(const RlMeasuredRun *run, guint32 frames, gint64 outline[POINTS])
 {
     const RlFrames *all = run->subject->frames;
     for (guint point = 0; point < POINTS; point++) {
@@ -39,7 +39,7 @@ static double misfit(const gint64 a[POINTS], const gint64 b[POINTS])
     return sum;
 }
 
-gboolean rl_runs_match_scenes(RlRun runs[2])
+gboolean rl_runs_match_scenes(RlMeasuredRun runs[2])
 {
     const guint longer = runs[1].frames > runs[0].frames;
     const guint32 common = runs[!longer].frames;

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     RlComparison *comparison;
-    const RlRun *runs;
+    const RlMeasuredRun *runs;
     RlLeeway leeway;        /* what every cost is allowed */
     double longer_frame_ns; /* beyond noise */
     Split splits[2];        /* without frames: of all functions */
@@ -164,7 +164,7 @@ static void add_row(Judge *judge, const char *name, guint32 old, guint32 new)
                                            N_("waits for vsync"), N_("only waits"), N_("new"),
                                            N_("vanished")};
     static const RlFigures absent = {0};
-    const RlRun *runs = judge->runs;
+    const RlMeasuredRun *runs = judge->runs;
     const RlFigures *before = old == RL_NONE ? &absent : &runs[0].functions[old];
     const RlFigures *after = new == RL_NONE ? &absent : &runs[1].functions[new];
     if (before->calls <= 0 && after->calls <= 0)
@@ -214,7 +214,7 @@ static void add_rows(Judge *judge)
 }
 
 /* Of a time that is read off the clock about once a frame, however many functions share it. */
-static double frame_clock_error(const RlRun *run)
+static double frame_clock_error(const RlMeasuredRun *run)
 {
     return rl_sampling_error(run->subject->capture->facts, MIN(run->busy_samples, run->frames)) /
            run->frames;
@@ -224,7 +224,7 @@ static void judge_frames(Judge *judge)
 {
     RlCost busy[2], durations[2];
     for (guint i = 0; i < 2; i++) {
-        const RlRun *run = &judge->runs[i];
+        const RlMeasuredRun *run = &judge->runs[i];
         busy[i] =
             rl_cost_of_mean(run->batch_busy, run->batches, run->busy_ns, frame_clock_error(run));
         durations[i] = rl_cost_of_mean(run->batch_durations, run->batches, run->duration_ns, 0);
@@ -242,7 +242,7 @@ static void judge_frames(Judge *judge)
 static void judge_wholes(Judge *judge)
 {
     for (guint i = 0; i < 2; i++) {
-        const RlRun *run = &judge->runs[i];
+        const RlMeasuredRun *run = &judge->runs[i];
         for (guint32 n = 0; n < rl_names_count(&run->subject->capture->facts->functions); n++) {
             const RlCost cost = rl_run_cost(run, n);
             const Split split = split_cost(&cost, judge->leeway.tick_ns);
@@ -257,7 +257,7 @@ static void judge_wholes(Judge *judge)
         judge->comparison->busy_regression_ns = sum->real_ns;
 }
 
-static char *describe(const RlComparison *comparison, const RlRun runs[2], gboolean cut)
+static char *describe(const RlComparison *comparison, const RlMeasuredRun runs[2], gboolean cut)
 {
     GString *text = g_string_new(NULL);
     if (runs[0].frames)
@@ -284,7 +284,7 @@ static char *describe(const RlComparison *comparison, const RlRun runs[2], gbool
     return g_string_free(text, FALSE);
 }
 
-static RlComparison *compare_runs(const RlRun runs[2], gboolean cut)
+static RlComparison *compare_runs(const RlMeasuredRun runs[2], gboolean cut)
 {
     RlCapture *before = runs[0].subject->capture, *after = runs[1].subject->capture;
     RlComparison *comparison = g_atomic_rc_box_new0(RlComparison);
@@ -312,7 +312,7 @@ RlComparison *rl_comparison_new(const RlSubject *before, const RlSubject *after,
 {
     const RlFrameSummary frames[2] = {rl_frames_summarise(before), rl_frames_summarise(after)};
     const gboolean per_frame = frames[0].end > frames[0].first && frames[1].end > frames[1].first;
-    RlRun runs[2] = {{.subject = before}, {.subject = after}};
+    RlMeasuredRun runs[2] = {{.subject = before}, {.subject = after}};
     for (guint i = 0; per_frame && i < 2; i++) {
         runs[i].first_frame = frames[i].first;
         runs[i].frames = frames[i].end - frames[i].first;

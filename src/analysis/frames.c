@@ -17,15 +17,15 @@ static int compare_calls(gconstpointer a, gconstpointer b)
     return RL_COMPARE(((const RlCall *)a)->enter, ((const RlCall *)b)->enter);
 }
 
-static void keep_outermost(RlArray *column)
+static void keep_outermost(RlArray *array)
 {
-    rl_array_sort(column, sizeof(RlCall), compare_calls);
-    RlCall *calls = column->data;
+    rl_array_sort(array, sizeof(RlCall), compare_calls);
+    RlCall *calls = array->data;
     gsize kept = 0;
-    for (gsize i = 0; i < column->length; i++)
+    for (gsize i = 0; i < array->length; i++)
         if (kept == 0 || calls[i].enter > calls[kept - 1].leave)
             calls[kept++] = calls[i];
-    column->length = kept;
+    array->length = kept;
 }
 
 static void clear_found(Found *found)

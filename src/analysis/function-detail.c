@@ -33,10 +33,10 @@ typedef struct {
 
 gint64 rl_percentile(gint64 *values, gsize count, gsize zeros, guint percent)
 {
-    const gsize place = (gsize)(((guint64)(count + zeros) * percent + 99) / 100);
-    if (place <= zeros)
+    const gsize nth = (gsize)(((guint64)(count + zeros) * percent + 99) / 100);
+    if (nth <= zeros)
         return 0;
-    const gssize wanted = (gssize)(place - zeros - 1);
+    const gssize wanted = (gssize)(nth - zeros - 1);
     for (gssize low = 0, high = (gssize)count - 1; low < high;) {
         const gint64 pivot = values[low + (gssize)(g_random_double() * (double)(high - low))];
         gssize left = low, right = high;

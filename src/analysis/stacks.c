@@ -69,12 +69,12 @@ typedef struct {
     guint32 enter, caller;
 } Frame;
 
-/* One thread, which merges its share into stacks of its own. */
+/* One thread, which merges its slice into stacks of its own. */
 typedef struct {
     RlStacks *stacks;
     const RlRange *range;
     guint32 track;
-    RlWalkSlice share;
+    RlWalkSlice slice;
     RlProgress progress;
     GError *error;
     /* For each function, the node that it last went to, or NULL. That can be fetched ahead of need,
@@ -92,18 +92,18 @@ static inline guint32 enter_child(Merger *merger, guint32 parent, guint32 functi
     return *recent;
 }
 
-/* Where it is in the share. */
+/* Where it is in the slice. */
 typedef struct {
     Frame *stack, *frame; /* the next free one */
     guint32 top;
     gint64 last_ns;
-} Place;
+} Cursor;
 
-G_NO_INLINE static gboolean add_batch(Merger *merger, const RlWalk *walk, Place *place)
+G_NO_INLINE static gboolean add_batch(Merger *merger, const RlWalk *walk, Cursor *cursor)
 {
     const RlBatch *batch = &walk->batch;
     RlStacks *stacks = merger->stacks;
-    Place at = *place;
+    Cursor at = *cursor;
     RlStack *node = rl_stacks_node(stacks, at.top);
     const guint32 *function = batch->functions;
     guint32 record = walk->record - batch->count;
@@ -129,18 +129,18 @@ G_NO_INLINE static gboolean add_batch(Merger *merger, const RlWalk *walk, Place 
         }
         node = rl_stacks_node(stacks, at.top);
     }
-    *place = at;
+    *cursor = at;
     return TRUE;
 }
 
-static gpointer add_share(gpointer data)
+static gpointer add_slice(gpointer data)
 {
     Merger *merger = data;
     g_auto(RlWalk) walk;
-    rl_walk_init_slice(&walk, merger->stacks->capture, merger->track, merger->range, merger->share,
+    rl_walk_init_slice(&walk, merger->stacks->capture, merger->track, merger->range, merger->slice,
                        &merger->progress);
     g_autofree Frame *stack = g_new0(Frame, walk.track->n_ranks + 1);
-    Place place = {stack, stack, 0, walk.start_ns};
+    Cursor cursor = {stack, stack, 0, walk.start_ns};
     gboolean going = ensure_root(merger->stacks, &merger->error);
     const guint32 functions = rl_names_count(&merger->stacks->capture->facts->functions);
     g_autofree guint32 *recent = merger->recent =
@@ -150,11 +150,11 @@ static gpointer add_share(gpointer data)
     while (going && rl_walk_refill(&walk)) {
         for (guint i = 0; recent && i < walk.batch.calls; i++)
             __builtin_prefetch(rl_stacks_node(merger->stacks, recent[walk.batch.functions[i]]), 1);
-        going = add_batch(merger, &walk, &place);
+        going = add_batch(merger, &walk, &cursor);
     }
-    if (going && merger->share.number + 1 == merger->share.count) {
+    if (going && merger->slice.number + 1 == merger->slice.count) {
         RlStack *root = rl_stacks_node(merger->stacks, 0);
-        root->self_ns = rl_add_time(root->self_ns, merger->range->to.ns - place.last_ns);
+        root->self_ns = rl_add_time(root->self_ns, merger->range->to.ns - cursor.last_ns);
     }
     return NULL;
 }
@@ -191,9 +191,9 @@ static gboolean add_track(RlStacks *stacks, const RlRange *range, guint32 track,
         mergers[i] = (Merger){.stacks = i == 0 ? stacks : rl_stacks_new(stacks->capture),
                               .range = range,
                               .track = track,
-                              .share = {i, count},
+                              .slice = {i, count},
                               .progress = rl_progress_for_thread(progress, i)};
-    rl_run_parallel(add_share, mergers, sizeof *mergers, count);
+    rl_run_parallel(add_slice, mergers, sizeof *mergers, count);
     gboolean going = rl_progress_check(progress, error);
     for (Merger *merger = mergers; merger < mergers + count; merger++) {
         if (going && merger->error) {

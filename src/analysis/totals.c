@@ -15,13 +15,13 @@ typedef struct {
     Entry *caller;
 } Frame;
 
-/* Where a thread is in its share. */
+/* Where a thread is in its slice. */
 typedef struct {
     Entry *top;
     Frame *frame; /* the next free one */
     gint64 last_ns;
     guint32 open_waits;
-} Place;
+} Cursor;
 
 typedef struct {
     const RlCapture *capture;
@@ -29,10 +29,10 @@ typedef struct {
     const RlGrouping *grouping;
     RlProgress progress;
     guint32 track;
-    guint shares;
+    guint slices;
     gint *claimed; /* atomic */
     Entry *entries;
-} Counter;
+} Worker;
 
 /* NOLINTBEGIN(clang-analyzer-core.NullDereference): every leave follows its enter */
 static inline void count_call(Entry *entry, gint64 ns)
@@ -48,10 +48,10 @@ static inline void count_call(Entry *entry, gint64 ns)
 }
 
 /* Inlined once with waits and once without. */
-G_ALWAYS_INLINE static inline void count_batch(Place *place, Entry *entries, const RlBatch *batch,
+G_ALWAYS_INLINE static inline void count_batch(Cursor *cursor, Entry *entries, const RlBatch *batch,
                                                gboolean with_waits)
 {
-    Place at = *place;
+    Cursor at = *cursor;
     const guint32 *function = batch->functions;
     guint64 enters = batch->enters;
     for (const gint64 *tick = batch->ticks, *end = tick + batch->count; tick < end;
@@ -76,45 +76,45 @@ G_ALWAYS_INLINE static inline void count_batch(Place *place, Entry *entries, con
             at.top = at.frame->caller;
         }
     }
-    *place = at;
+    *cursor = at;
 }
 
 /* NOLINTEND(clang-analyzer-core.NullDereference) */
 
-G_NO_INLINE static void count_plain(Place *place, Entry *entries, const RlBatch *batch)
+G_NO_INLINE static void count_plain(Cursor *cursor, Entry *entries, const RlBatch *batch)
 {
-    count_batch(place, entries, batch, FALSE);
+    count_batch(cursor, entries, batch, FALSE);
 }
 
-G_NO_INLINE static void count_with_waits(Place *place, Entry *entries, const RlBatch *batch)
+G_NO_INLINE static void count_with_waits(Cursor *cursor, Entry *entries, const RlBatch *batch)
 {
-    count_batch(place, entries, batch, TRUE);
+    count_batch(cursor, entries, batch, TRUE);
 }
 
-static void count_share(const Counter *counter, RlWalkSlice share)
+static void count_slice(const Worker *worker, RlWalkSlice slice)
 {
-    const RlGrouping *grouping = counter->grouping;
+    const RlGrouping *grouping = worker->grouping;
     g_auto(RlWalk) walk;
-    rl_walk_init_slice(&walk, counter->capture, counter->track, counter->range, share, NULL);
+    rl_walk_init_slice(&walk, worker->capture, worker->track, worker->range, slice, NULL);
     g_autofree Frame *stack = g_new0(Frame, walk.track->n_ranks + 1);
     Entry outside = {0};
-    Place place = {&outside, stack, walk.start_ns, 0};
+    Cursor cursor = {&outside, stack, walk.start_ns, 0};
     while (rl_walk_refill(&walk)) {
         for (guint i = 0; grouping->groups && i < walk.batch.calls; i++)
             walk.batch.functions[i] = grouping->groups[walk.batch.functions[i]];
-        (grouping->waits ? count_with_waits : count_plain)(&place, counter->entries, &walk.batch);
+        (grouping->waits ? count_with_waits : count_plain)(&cursor, worker->entries, &walk.batch);
     }
-    /* The next share counts the calls that are still open. */
-    for (; place.frame > stack; place.top = (--place.frame)->caller)
-        place.top->open--;
+    /* The next slice counts the calls that are still open. */
+    for (; cursor.frame > stack; cursor.top = (--cursor.frame)->caller)
+        cursor.top->open--;
 }
 
-static gpointer claim_shares(gpointer data)
+static gpointer claim_slices(gpointer data)
 {
-    const Counter *counter = data;
-    for (guint number; (number = (guint)g_atomic_int_add(counter->claimed, 1)) < counter->shares &&
-                       rl_progress_step(&counter->progress, number, counter->shares);)
-        count_share(counter, (RlWalkSlice){number, counter->shares});
+    const Worker *worker = data;
+    for (guint number; (number = (guint)g_atomic_int_add(worker->claimed, 1)) < worker->slices &&
+                       rl_progress_step(&worker->progress, number, worker->slices);)
+        count_slice(worker, (RlWalkSlice){number, worker->slices});
     return NULL;
 }
 
@@ -147,37 +147,37 @@ RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
     grouping = grouping ? grouping : &plain;
     const guint32 count =
         grouping->groups ? grouping->n_groups : rl_names_count(&capture->facts->functions);
-    guint most_shares = 1;
+    guint most_slices = 1;
     for (guint32 track = 0; track < capture->tracks->len; track++)
-        most_shares = MAX(most_shares, rl_count_slices(capture, track, range));
-    const guint threads = rl_count_threads(most_shares, count * sizeof(Entry));
-    g_autofree Counter *counters = g_new(Counter, threads);
+        most_slices = MAX(most_slices, rl_count_slices(capture, track, range));
+    const guint threads = rl_count_threads(most_slices, count * sizeof(Entry));
+    g_autofree Worker *workers = g_new(Worker, threads);
     gint claimed = 0;
     for (guint i = 0; i < threads; i++)
-        counters[i] = (Counter){.capture = capture,
-                                .range = range,
-                                .grouping = grouping,
-                                .progress = rl_progress_for_thread(progress, i),
-                                .claimed = &claimed,
-                                .entries = new_entries(grouping, count)};
+        workers[i] = (Worker){.capture = capture,
+                              .range = range,
+                              .grouping = grouping,
+                              .progress = rl_progress_for_thread(progress, i),
+                              .claimed = &claimed,
+                              .entries = new_entries(grouping, count)};
     for (guint32 track = 0; track < capture->tracks->len && rl_progress_check(progress, NULL);
          track++) {
         if (!rl_capture_track(capture, track)->async != !grouping->async)
             continue;
-        const guint shares = rl_count_slices(capture, track, range);
+        const guint slices = rl_count_slices(capture, track, range);
         claimed = 0;
         for (guint i = 0; i < threads; i++) {
-            counters[i].track = track;
-            counters[i].shares = shares;
+            workers[i].track = track;
+            workers[i].slices = slices;
         }
-        rl_run_parallel(claim_shares, counters, sizeof *counters, MIN(shares, threads));
+        rl_run_parallel(claim_slices, workers, sizeof *workers, MIN(slices, threads));
     }
 
     RlTotals *totals = rl_prefer_huge_pages(g_new0(RlTotals, count + 1));
     for (guint i = 0; i < threads; i++) {
         for (guint32 entry = 0; entry < count; entry++)
-            merge(&totals[entry], &counters[i].entries[entry].totals);
-        g_aligned_free(counters[i].entries);
+            merge(&totals[entry], &workers[i].entries[entry].totals);
+        g_aligned_free(workers[i].entries);
     }
     return totals;
 }

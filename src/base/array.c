@@ -31,61 +31,60 @@ void *rl_prefer_huge_pages(void *data)
     return data;
 }
 
-gboolean rl_array_grow(RlArray *column, gsize bytes)
+gboolean rl_array_grow(RlArray *array, gsize bytes)
 {
-    const gsize old = column->capacity;
+    const gsize old = array->capacity;
     if (bytes <= old)
         return TRUE;
     const gsize size = MAX(bytes, old + (old < HUGE_PAGE_BYTES / 2 ? old
                                          : old < SLOW_GROWTH_BYTES ? MAX(old, 8 * HUGE_PAGE_BYTES)
                                                                    : old / 4));
-    void *data = machine_can_hold(size - old) ? g_try_realloc(column->data, size) : NULL;
+    void *data = machine_can_hold(size - old) ? g_try_realloc(array->data, size) : NULL;
     if (!data)
         return FALSE;
     g_atomic_pointer_add(&bytes_held, (gssize)(size - old));
-    column->data = rl_prefer_huge_pages(data);
-    column->capacity = size;
+    array->data = rl_prefer_huge_pages(data);
+    array->capacity = size;
     return TRUE;
 }
 
-void rl_array_release(RlArray *column, gsize bytes)
+void rl_array_release(RlArray *array, gsize bytes)
 {
     /* Unmapping gigabytes in one go stalls every other thread that touches new memory meanwhile. */
-    for (gsize at = HUGE_PAGE_BYTES - (guintptr)column->data % HUGE_PAGE_BYTES;
+    for (gsize at = HUGE_PAGE_BYTES - (guintptr)array->data % HUGE_PAGE_BYTES;
          at + RELEASE_BYTES <= bytes; at += RELEASE_BYTES)
-        madvise((char *)column->data + at, RELEASE_BYTES, MADV_DONTNEED);
+        madvise((char *)array->data + at, RELEASE_BYTES, MADV_DONTNEED);
 }
 
-void rl_array_clear(RlArray *column)
+void rl_array_clear(RlArray *array)
 {
-    rl_array_release(column, column->capacity);
-    g_atomic_pointer_add(&bytes_held, -(gssize)column->capacity);
-    g_free(column->data);
-    *column = (RlArray){0};
+    rl_array_release(array, array->capacity);
+    g_atomic_pointer_add(&bytes_held, -(gssize)array->capacity);
+    g_free(array->data);
+    *array = (RlArray){0};
 }
 
-void rl_array_sort(RlArray *column, gsize size, GCompareFunc compare)
+void rl_array_sort(RlArray *array, gsize size, GCompareFunc compare)
 {
-    const char *items = column->data;
-    for (gsize i = 1; i < column->length; i++) {
+    const char *items = array->data;
+    for (gsize i = 1; i < array->length; i++) {
         if (compare(items + (i - 1) * size, items + i * size) > 0) {
-            qsort(column->data, column->length, size, compare);
+            qsort(array->data, array->length, size, compare);
             return;
         }
     }
 }
 
-gsize rl_array_search(const RlArray *column, gsize size, guint32 key)
+gsize rl_array_search(const RlArray *array, gsize size, guint32 key)
 {
     gsize low = 0;
-    RL_BISECT(low, column->length, i,
-              RL_ITEMS(column, const guint32)[i * (size / sizeof key)] < key);
+    RL_BISECT(low, array->length, i, RL_ITEMS(array, const guint32)[i * (size / sizeof key)] < key);
     return low;
 }
 
-gsize rl_array_search_time(const RlArray *column, gsize size, gint64 ns)
+gsize rl_array_search_time(const RlArray *array, gsize size, gint64 ns)
 {
     gsize low = 0;
-    RL_BISECT(low, column->length, i, RL_ITEMS(column, const gint64)[i * (size / sizeof ns)] < ns);
+    RL_BISECT(low, array->length, i, RL_ITEMS(array, const gint64)[i * (size / sizeof ns)] < ns);
     return low;
 }

@@ -1,7 +1,7 @@
 #include <rankline/base/base.h>
 
 #include <locale.h>
-#include <rankline/base/text.h>
+#include <rankline/base/digits.h>
 
 GQuark rl_error_quark(void)
 {

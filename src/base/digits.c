@@ -10,3 +10,18 @@
 
 const guint32 rl_three_digits[1000] = {HUNDRED(0), HUNDRED(1), HUNDRED(2), HUNDRED(3), HUNDRED(4),
                                        HUNDRED(5), HUNDRED(6), HUNDRED(7), HUNDRED(8), HUNDRED(9)};
+
+RlShortText rl_count_text(gint64 count)
+{
+    /* Translators: what separates thousands, as in 10,000. */
+    const char *separator = count <= -1000 || count >= 1000 ? C_("thousands separator", ",") : "";
+    char digits[24];
+    const char *end = rl_write_decimal(digits, count < 0 ? -(guint64)count : (guint64)count);
+    RlShortText result = {{count < 0 ? '-' : '\0'}};
+    for (const char *digit = digits; digit < end; digit++) {
+        if (digit > digits && (end - digit) % 3 == 0)
+            g_strlcat(result.text, separator, sizeof result.text);
+        g_strlcat(result.text, (char[]){*digit, '\0'}, sizeof result.text);
+    }
+    return result;
+}

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
-#include <rankline/formats/load.h>
+#include <rankline/base/text.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -23,8 +23,7 @@ static gboolean report(const char *path, int failure, GError **error)
 
 gboolean rl_output_spares(const char *path, GFile *input, GError **error)
 {
-    g_autoptr(GFile) resolved = input ? rl_file_resolve(input) : NULL;
-    const char *input_path = resolved ? g_file_peek_path(resolved) : "/dev/stdin";
+    const char *input_path = input ? g_file_peek_path(input) : "/dev/stdin";
     GStatBuf source, target;
     if (!input_path || g_stat(input_path, &source) != 0 || g_stat(path, &target) != 0 ||
         !S_ISREG(target.st_mode) || source.st_dev != target.st_dev ||

@@ -63,21 +63,6 @@ void rl_text_append_shell(GString *out, const char *text)
     }
 }
 
-RlShortText rl_count_text(gint64 count)
-{
-    /* Translators: what separates thousands, as in 10,000. */
-    const char *separator = count <= -1000 || count >= 1000 ? C_("thousands separator", ",") : "";
-    char digits[24];
-    const char *end = rl_write_decimal(digits, count < 0 ? -(guint64)count : (guint64)count);
-    RlShortText result = {{count < 0 ? '-' : '\0'}};
-    for (const char *digit = digits; digit < end; digit++) {
-        if (digit > digits && (end - digit) % 3 == 0)
-            g_strlcat(result.text, separator, sizeof result.text);
-        g_strlcat(result.text, (char[]){*digit, '\0'}, sizeof result.text);
-    }
-    return result;
-}
-
 static gboolean parse_exponent(const char *at, const char *end, gint64 *exponent)
 {
     const gboolean negative = at < end && *at == '-';

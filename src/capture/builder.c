@@ -2,15 +2,15 @@
 
 #include <rankline/capture/separate.h>
 
+#include "block.h"
 #include "clock.h"
-#include "pack.h"
 
 struct RlBuilder {
     RlCapture *capture;
-    RlTrack *track;              /* the one being fed */
-    guint32 depth, packed_depth; /* after the waiting records, and before them */
-    gint64 last_ns;              /* G_MININT64 before the track's first record */
-    RlBatch waiting;             /* what does not yet fill a block */
+    RlTrack *track;             /* the one being fed */
+    guint32 depth, block_depth; /* after the waiting records, and before them */
+    gint64 last_ns;             /* G_MININT64 before the track's first record */
+    RlBatch waiting;            /* what does not yet fill a block */
     GError *error;
 };
 
@@ -122,24 +122,24 @@ guint32 rl_builder_function(RlBuilder *builder, const char *name, gsize length)
     return 0;
 }
 
-static void pack_block(RlBuilder *builder, const RlBatch *batch)
+static void append_block(RlBuilder *builder, const RlBatch *batch)
 {
     const guint32 functions = rl_names_count(&builder->capture->facts->functions);
     if (builder->error)
         return;
     rl_builder_need(builder,
-                    rl_track_pack(builder->track, batch, builder->packed_depth, functions));
-    builder->packed_depth += 2 * batch->calls - batch->count;
+                    rl_track_append_block(builder->track, batch, builder->block_depth, functions));
+    builder->block_depth += 2 * batch->calls - batch->count;
     if (builder->track->n_ranks > RL_MAX_RANKS)
         rl_builder_refuse(builder, _("ranks"), RL_MAX_RANKS);
     if ((builder->capture->n_calls += batch->calls) > RL_MAX_CALLS)
         rl_builder_refuse(builder, _("calls"), RL_MAX_CALLS);
 }
 
-static void pack_waiting(RlBuilder *builder)
+static void append_waiting(RlBuilder *builder)
 {
     if (builder->waiting.count > 0)
-        pack_block(builder, &builder->waiting);
+        append_block(builder, &builder->waiting);
     rl_batch_empty(&builder->waiting);
 }
 
@@ -151,7 +151,7 @@ void rl_builder_put(RlBuilder *builder, gint64 ns, guint32 function)
     builder->depth = function == RL_LEAVE ? builder->depth - 1 : builder->depth + 1;
     builder->track->n_records++;
     if (rl_batch_push(&builder->waiting, builder->last_ns, function))
-        pack_waiting(builder);
+        append_waiting(builder);
 }
 
 void rl_builder_add(RlBuilder *builder, const RlBatch *batch)
@@ -162,20 +162,20 @@ void rl_builder_add(RlBuilder *builder, const RlBatch *batch)
     builder->depth += 2 * batch->calls - batch->count;
     builder->track->n_records += batch->count;
     if (builder->waiting.count == 0 && batch->count == RL_BLOCK_RECORDS) {
-        pack_block(builder, batch);
+        append_block(builder, batch);
         return;
     }
     for (guint done = 0; done < batch->count;) {
         done += rl_batch_append(&builder->waiting, batch, done);
         if (builder->waiting.count == RL_BLOCK_RECORDS)
-            pack_waiting(builder);
+            append_waiting(builder);
     }
 }
 
 guint32 rl_builder_ranks(const RlBuilder *builder)
 {
     const RlDepthDelta waiting = rl_depth_delta(builder->waiting.enters, builder->waiting.count);
-    return MAX(builder->track->n_ranks, builder->packed_depth + (guint8)waiting.highest);
+    return MAX(builder->track->n_ranks, builder->block_depth + (guint8)waiting.highest);
 }
 
 guint32 rl_builder_records(const RlBuilder *builder)
@@ -281,7 +281,7 @@ void rl_builder_end_track(RlBuilder *builder)
     if (!track || track->rows)
         return;
     abandon_all(builder);
-    pack_waiting(builder);
+    append_waiting(builder);
     if (!builder->error)
         rl_builder_need(builder, (track->rows = rl_rows_new(track)) != NULL);
     builder->capture->n_ranks = MAX(builder->capture->n_ranks, track->n_ranks);

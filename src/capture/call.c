@@ -8,9 +8,10 @@ RlCallRef rl_call_at_record(const RlCapture *capture, guint32 track, guint32 rec
     return (RlCallRef){track, rank, rl_track_find_call(calls, rank, record)};
 }
 
-RlCallRef rl_call_from_record(const RlCapture *capture, RlCallRecord spot)
+RlCallRef rl_call_from_record(const RlCapture *capture, RlCallRecord record)
 {
-    return spot.track == RL_NONE ? RL_NO_CALL : rl_call_at_record(capture, spot.track, spot.enter);
+    return record.track == RL_NONE ? RL_NO_CALL
+                                   : rl_call_at_record(capture, record.track, record.enter);
 }
 
 RlCallRef rl_call_ancestor(const RlCapture *capture, RlCallRef call, guint32 rank)
@@ -78,10 +79,10 @@ gint64 rl_call_self_time(const RlCapture *capture, RlCallRef call, const RlProgr
 const char *rl_call_args(const RlCapture *capture, RlCallRecord call)
 {
     const RlCapture *source = capture->source ? capture->source : capture;
-    const RlArray *column = &rl_capture_track(source, call.track)->args;
+    const RlArray *array = &rl_capture_track(source, call.track)->args;
     const guint32 enter = rl_record_to_source(capture, call.track, call.enter);
-    const gsize at = rl_array_search(column, sizeof(RlArgs), enter);
-    if (at == column->length || RL_ITEMS(column, RlArgs)[at].record != enter)
+    const gsize at = rl_array_search(array, sizeof(RlArgs), enter);
+    if (at == array->length || RL_ITEMS(array, RlArgs)[at].record != enter)
         return NULL;
-    return rl_names_get(&capture->facts->labels, RL_ITEMS(column, RlArgs)[at].label);
+    return rl_names_get(&capture->facts->labels, RL_ITEMS(array, RlArgs)[at].label);
 }

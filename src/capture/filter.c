@@ -33,22 +33,22 @@ char *rl_filter_describe(const RlFilter *filter, const RlCapture *shown)
 {
     if (is_empty(filter))
         return NULL;
-    g_autoptr(GString) parts = g_string_new(NULL);
+    g_autoptr(GString) items = g_string_new(NULL);
     for (char *const *pattern = filter->hide; pattern && *pattern; pattern++) {
         g_autofree char *safe = rl_text_safe(*pattern, strlen(*pattern));
-        g_string_append_printf(parts, "%s, ", safe);
+        g_string_append_printf(items, "%s, ", safe);
     }
     if (filter->max_rank != RL_NONE) {
-        g_string_append_printf(parts, _("ranks above %u"), filter->max_rank);
-        g_string_append(parts, ", ");
+        g_string_append_printf(items, _("ranks above %u"), filter->max_rank);
+        g_string_append(items, ", ");
     }
     if (filter->track != RL_NONE) {
         const char *name = rl_capture_track(shown, filter->track)->name;
-        g_string_append_printf(parts, _("all tracks but %s"), name ? name : "1");
-        g_string_append(parts, ", ");
+        g_string_append_printf(items, _("all tracks but %s"), name ? name : "1");
+        g_string_append(items, ", ");
     }
-    g_string_truncate(parts, parts->len - 2);
+    g_string_truncate(items, items->len - 2);
     const guint64 calls = shown->source->n_calls - shown->n_calls;
     return g_strdup_printf(ngettext("Hidden: %s (%s call)", "Hidden: %s (%s calls)", calls),
-                           parts->str, rl_count_text((gint64)calls).text);
+                           items->str, rl_count_text((gint64)calls).text);
 }

@@ -1,5 +1,6 @@
 core_sources += files(
   'batch.c',
+  'block.c',
   'builder.c',
   'call.c',
   'capture.c',
@@ -9,7 +10,6 @@ core_sources += files(
   'fold.c',
   'names.c',
   'notice.c',
-  'pack.c',
   'packed.c',
   'range.c',
   'roles.c',

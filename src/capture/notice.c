@@ -84,11 +84,11 @@ static const struct {
              N_("The kernel’s trace_clock counted cycles or events. Each count is shown as 1 ns, so the order is right but lengths are not times. Record again with trace_clock set to “local” or “mono”.")},
 };
 
-void rl_notice_count(RlNotice *notice, RlPlaceUnit unit, guint64 place)
+void rl_notice_count(RlNotice *notice, RlLocationUnit unit, guint64 location)
 {
-    if (notice->count++ == 0 || place < notice->place) {
+    if (notice->count++ == 0 || location < notice->location) {
         notice->unit = unit;
-        notice->place = place;
+        notice->location = location;
     }
 }
 
@@ -99,17 +99,17 @@ const char *rl_notice_key(RlNoticeKind kind)
 
 char *rl_notice_message(RlNoticeKind kind, const RlNotice *notice)
 {
-    const RlShortText place = rl_count_text((gint64)notice->place);
+    const RlShortText location = rl_count_text((gint64)notice->location);
     GString *message = g_string_new(_(kinds[kind].what));
     g_string_append_printf(message, ": %s", rl_count_text((gint64)notice->count).text);
     if (notice->detail)
         g_string_append_printf(message, " (%s)", notice->detail);
     if (notice->unit == RL_AT_BYTE)
-        g_string_append_printf(message, _(", first at byte %s"), place.text);
+        g_string_append_printf(message, _(", first at byte %s"), location.text);
     else if (notice->unit == RL_AT_LINE)
-        g_string_append_printf(message, _(", first on line %s"), place.text);
+        g_string_append_printf(message, _(", first on line %s"), location.text);
     else if (notice->unit == RL_AT_EVENT)
-        g_string_append_printf(message, _(", first at event %s"), place.text);
+        g_string_append_printf(message, _(", first at event %s"), location.text);
     g_string_append_printf(message, ". %s", _(kinds[kind].advice));
     return g_string_free(message, FALSE);
 }

@@ -19,7 +19,7 @@ typedef struct {
     const RlTrack *track;
     gsize first, end; /* blocks */
     Cursor *cursors;  /* for each rank */
-} Dealer;
+} Worker;
 
 /* The threads' cursors do not share a cache line. */
 static gsize cursors_stride(const RlTrack *track)
@@ -55,22 +55,23 @@ void rl_rows_free(RlRows *rows)
 }
 
 /* Each earlier record of the block has taken the depth up or down by one, so an enter's rank
- * follows from its place and from the number of enters before it. A leave's does likewise. */
+ * follows from its number in the block and from the number of enters before it. A leave's does
+ * likewise. */
 static gpointer count_calls(gpointer data)
 {
-    const Dealer dealer = *(const Dealer *)data;
-    const RlBlock *blocks = dealer.track->blocks.data;
-    for (const RlBlock *block = blocks + dealer.first; block < blocks + dealer.end; block++) {
+    const Worker worker = *(const Worker *)data;
+    const RlBlock *blocks = worker.track->blocks.data;
+    for (const RlBlock *block = blocks + worker.first; block < blocks + worker.end; block++) {
         gsize rank = block->depth;
         for (guint64 bits = block->enters; bits; bits &= bits - 1, rank += 2)
-            dealer.cursors[rank - (gsize)__builtin_ctzll(bits)].enter++;
+            worker.cursors[rank - (gsize)__builtin_ctzll(bits)].enter++;
     }
     return NULL;
 }
 
 /* Inlined once for each width of the functions that it copies. */
-G_ALWAYS_INLINE static inline void deal_block(const RlTrack *track, guint32 first, Cursor *cursors,
-                                              gsize width)
+G_ALWAYS_INLINE static inline void scatter_block(const RlTrack *track, guint32 first,
+                                                 Cursor *cursors, gsize width)
 {
     RlCall *calls = track->rows->calls.data;
     guint8 *copies = track->rows->functions.data;
@@ -93,33 +94,33 @@ G_ALWAYS_INLINE static inline void deal_block(const RlTrack *track, guint32 firs
     }
 }
 
-static gpointer deal_records(gpointer data)
+static gpointer scatter_records(gpointer data)
 {
-    const Dealer dealer = *(const Dealer *)data;
-    const RlTrack *track = dealer.track;
-    for (gsize block = dealer.first; block < dealer.end; block++) {
+    const Worker worker = *(const Worker *)data;
+    const RlTrack *track = worker.track;
+    for (gsize block = worker.first; block < worker.end; block++) {
         const guint32 first = (guint32)block * RL_BLOCK_RECORDS;
         if (track->function_width == 1)
-            deal_block(track, first, dealer.cursors, 1);
+            scatter_block(track, first, worker.cursors, 1);
         else if (track->function_width == WIDEST_COPIED_FUNCTION)
-            deal_block(track, first, dealer.cursors, WIDEST_COPIED_FUNCTION);
+            scatter_block(track, first, worker.cursors, WIDEST_COPIED_FUNCTION);
         else
-            deal_block(track, first, dealer.cursors, 0);
+            scatter_block(track, first, worker.cursors, 0);
     }
     return NULL;
 }
 
-/* Turns the counts into the places where each thread begins to write. */
-static void lay_out_rows(const RlTrack *track, const Dealer *dealers, guint count)
+/* Turns the counts into the indices where each thread begins to write. */
+static void lay_out_rows(const RlTrack *track, const Worker *workers, guint count)
 {
     RlRow *rows = track->rows->rows.data;
     const guint32 *signposts = track->rows->signposts.data;
     for (guint32 rank = 0, at = 0; rank < track->n_ranks; rank++) {
         const guint32 start = at;
-        for (const Dealer *dealer = dealers; dealer < dealers + count; dealer++) {
-            const guint32 calls = dealer->cursors[rank].enter;
-            const guint32 open = rank < RL_ITEMS(&track->blocks, RlBlock)[dealer->first].depth;
-            dealer->cursors[rank] = (Cursor){at, at - open};
+        for (const Worker *worker = workers; worker < workers + count; worker++) {
+            const guint32 calls = worker->cursors[rank].enter;
+            const guint32 open = rank < RL_ITEMS(&track->blocks, RlBlock)[worker->first].depth;
+            worker->cursors[rank] = (Cursor){at, at - open};
             at += calls;
         }
         rows[rank] = (RlRow){RL_ITEMS(&track->rows->calls, RlCall) + start, signposts, at - start};
@@ -143,14 +144,14 @@ const RlRow *rl_track_fill_rows(const RlTrack *track)
         return rows->filled;
     const guint count = (guint)(rows->cursors.length / cursors_stride(track));
     Cursor *cursors = memset(rows->cursors.data, 0, rows->cursors.length * sizeof *cursors);
-    g_autofree Dealer *dealers = g_new(Dealer, count);
+    g_autofree Worker *workers = g_new(Worker, count);
     for (guint i = 0; i < count; i++)
-        dealers[i] =
-            (Dealer){track, track->blocks.length * i / count,
+        workers[i] =
+            (Worker){track, track->blocks.length * i / count,
                      track->blocks.length * (i + 1) / count, cursors + i * cursors_stride(track)};
-    rl_run_parallel(count_calls, dealers, sizeof *dealers, count);
-    lay_out_rows(track, dealers, count);
-    rl_run_parallel(deal_records, dealers, sizeof *dealers, count);
+    rl_run_parallel(count_calls, workers, sizeof *workers, count);
+    lay_out_rows(track, workers, count);
+    rl_run_parallel(scatter_records, workers, sizeof *workers, count);
     put_up_signposts(track);
     rl_array_clear(&rows->cursors);
     g_once_init_leave(&rows->filled, rows->rows.data);

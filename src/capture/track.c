@@ -4,11 +4,11 @@
 
 void rl_track_free(RlTrack *track)
 {
-    RlArray *const columns[] = {&track->blocks,  &track->distances,  &track->functions,
-                                &track->floors,  &track->unfinished, &track->gaps,
-                                &track->flushes, &track->instants,   &track->args};
-    for (gsize i = 0; i < G_N_ELEMENTS(columns); i++)
-        rl_array_clear(columns[i]);
+    RlArray *const arrays[] = {&track->blocks,  &track->distances,  &track->functions,
+                               &track->floors,  &track->unfinished, &track->gaps,
+                               &track->flushes, &track->instants,   &track->args};
+    for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
+        rl_array_clear(arrays[i]);
     rl_bitset_clear(&track->kept);
     g_clear_pointer(&track->rows, rl_rows_free);
     g_free(track->name);

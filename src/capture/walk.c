@@ -1,8 +1,8 @@
 #include <rankline/capture/walk.h>
 
 #define RECORDS_PER_REPORT (1U << 18)
-#define SMALL_SHARE_RECORDS 65536U
-/* A share finds the calls that are open at its start, which must stay a small part of its work. */
+#define SLICE_RECORDS 65536U
+/* A slice finds the calls that are open at its start, which must stay a small part of its work. */
 #define RECORDS_PER_RANK 64U
 
 static gint64 clipped_tick(const RlWalk *walk, guint32 record)
@@ -12,19 +12,19 @@ static gint64 clipped_tick(const RlWalk *walk, guint32 record)
                : CLAMP(rl_track_tick(walk->track, record), walk->from_ns, walk->to_ns);
 }
 
-static guint32 start_of_share(RlRecords whole, guint number, guint count)
+static guint32 start_of_slice(RlRecords whole, guint number, guint count)
 {
     return whole.first + (guint32)((guint64)(whole.end - whole.first) * number / count);
 }
 
 void rl_walk_init_slice(RlWalk *walk, const RlCapture *capture, guint32 track, const RlRange *range,
-                        RlWalkSlice share, const RlProgress *progress)
+                        RlWalkSlice slice, const RlProgress *progress)
 {
     const RlTrack *calls = rl_capture_track(capture, track);
     const RlRecords whole = rl_range_records(capture, range, track);
-    const RlRecords records = {start_of_share(whole, share.number, share.count),
-                               start_of_share(whole, share.number + 1, share.count)};
-    const gboolean is_last = share.number + 1 == share.count;
+    const RlRecords records = {start_of_slice(whole, slice.number, slice.count),
+                               start_of_slice(whole, slice.number + 1, slice.count)};
+    const gboolean is_last = slice.number + 1 == slice.count;
     *walk = (RlWalk){.number = track,
                      .track = calls,
                      .progress = progress,
@@ -50,13 +50,13 @@ guint rl_count_slices(const RlCapture *capture, guint32 track, const RlRange *ra
 {
     const RlRecords records = rl_range_records(capture, range, track);
     const guint32 ranks = rl_capture_track(capture, track)->n_ranks;
-    return (records.end - records.first) / MAX(SMALL_SHARE_RECORDS, ranks * RECORDS_PER_RANK) + 1;
+    return (records.end - records.first) / MAX(SLICE_RECORDS, ranks * RECORDS_PER_RANK) + 1;
 }
 
 static void decode_block(RlWalk *walk)
 {
     RlBatch *batch = &walk->batch;
-    rl_track_unpack(walk->track, walk->record, walk->records.end, batch);
+    rl_track_decode(walk->track, walk->record, walk->records.end, batch);
     /* A range is cut exactly in one track. In the others a record can lie just outside its times.
      */
     if (batch->ticks[0] < walk->from_ns || batch->ticks[batch->count - 1] > walk->to_ns)

@@ -33,7 +33,8 @@ gboolean rl_command_diff(RlCommand *command, GError **error)
          !rl_command_prepare_export(command, RL_EXPORT_PNG, RL_EXPORT_PDF, &export, error)))
         return FALSE;
     g_autoptr(RlScene) before = rl_command_open(command, 0, RL_WITH_FRAMES, error);
-    if (!before || (command->output && !rl_output_spares(command->output, command->input, error)))
+    g_autoptr(GFile) input = command->input ? rl_file_resolve(command->input) : NULL;
+    if (!before || (command->output && !rl_output_spares(command->output, input, error)))
         return FALSE;
     g_autoptr(RlScene) after = rl_command_open(command, 1, RL_WITH_FRAMES, error);
     if (!after)

@@ -17,9 +17,9 @@ static gint64 count_track(const RlScene *scene, guint32 number, Census *census)
     guint8 *called = census->called;
     gint64 calls = 0;
     for (int depth = 0; rl_walk_refill(&walk); calls += walk.batch.calls) {
-        const RlDepthDelta swing = rl_depth_delta(walk.batch.enters, walk.batch.count);
-        census->ranks = MAX(census->ranks, (guint32)(depth + swing.highest));
-        depth += swing.last;
+        const RlDepthDelta delta = rl_depth_delta(walk.batch.enters, walk.batch.count);
+        census->ranks = MAX(census->ranks, (guint32)(depth + delta.highest));
+        depth += delta.last;
         for (guint i = walk.batch.calls; i-- > 0;)
             called[walk.batch.functions[i]] = 1;
     }

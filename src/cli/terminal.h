@@ -7,7 +7,7 @@
  * program with a message and status 1. */
 void rl_terminal_init(const char *program);
 
-/* A progress (static) that shows progress once work has gone on for a while, on a terminal only. */
+/* Static. It shows a percentage once work has gone on for a while, on a terminal only. */
 const RlProgress *rl_terminal_progress(void);
 
 /* Erases the progress line. */

@@ -36,9 +36,7 @@ static int print_listing(const char *path, const RlListingStyle *style)
     rl_terminal_clear();
     rl_terminal_print_notices(capture, path);
     g_autoptr(RlOutput) output = rl_output_open(NULL, NULL, NULL);
-    g_autofree char *shown = g_utf8_validate(path, -1, NULL)
-                                 ? rl_text_safe(path, strlen(path))
-                                 : g_strdelimit(g_strdup(path), "\033\a\r\n", '?');
+    g_autofree char *shown = rl_text_safe(path, strlen(path));
     const RlRange whole = rl_range_whole(capture);
     g_string_printf(output->buffer, "Profile DB reading (file: \"%s\"):\n", shown);
     rl_write_listing(output, capture, &whole, style);

@@ -1,4 +1,5 @@
 #include <rankline/export/picture.h>
+#include <rankline/formats/load.h>
 #include <rankline/formats/write.h>
 
 const char *const rl_export_words[] = {"png",  "svg",    "pdf",  "database",
@@ -95,7 +96,8 @@ static gboolean write_format(const RlExport *export, RlOutput *output, const RlP
 gboolean rl_export(const RlExport *export, const char *path, const RlProgress *progress,
                    GError **error)
 {
-    g_autoptr(RlOutput) output = rl_output_open(path, export->input, error);
+    g_autoptr(GFile) input = export->input ? rl_file_resolve(export->input) : NULL;
+    g_autoptr(RlOutput) output = rl_output_open(path, input, error);
     return output && write_format(export, output, progress, error) &&
            rl_progress_check(progress, error) && rl_output_finish(output, error);
 }

@@ -1,13 +1,11 @@
+#include "formats/io/container.h"
 #include "formats/io/file.h"
-#include "formats/io/unpack.h"
 #include "reader.h"
 
 #define MAX_LAYERS 6U
 #define MAX_LISTED_CAPTURES 20U
 /* Notes are filed under the fingerprint, so what goes into it must never change. */
 #define FINGERPRINT_BYTES ((gsize)64 * 1024)
-
-const char *const rl_listing_words[] = {"auto", "absolute", "previous", "multilevel", NULL};
 
 /* The database has no magic number, so it is tried last. */
 static const RlFormat *const formats[] = {&rl_format_chrome, &rl_format_listing, &rl_format_ftrace,
@@ -18,7 +16,7 @@ typedef struct {
     const char *name; /* of the file; may be NULL */
     guint64 size;
     gssize bytes_read;  /* atomic */
-    GCancellable *stop; /* the progress was cancelled, or reading further is pointless */
+    GCancellable *stop; /* the job was cancelled, or reading further is pointless */
     RlListingMode listing;
     const RlProgress *progress;
     RlNotice notices[MAX_LAYERS + 1][RL_N_NOTICES]; /* each layer unpacks on its own thread */
@@ -146,8 +144,8 @@ static void examine(Load *load, RlInput *input, const char *name, guint layer)
         return;
     RlNotice *notices = load->notices[layer];
     const guint found_before = load->n_found;
-    g_autoptr(RlUnpacker) unpacker = rl_unpacker_new(input, notices);
-    if (!unpacker) {
+    g_autoptr(RlContainer) container = rl_container_new(input, notices);
+    if (!container) {
         examine_file(load, input, name);
         return;
     }
@@ -157,7 +155,7 @@ static void examine(Load *load, RlInput *input, const char *name, guint layer)
         return;
     }
     const char *inner_name;
-    for (RlInput *inner; !load->error && (inner = rl_unpacker_next(unpacker, &inner_name));) {
+    for (RlInput *inner; !load->error && (inner = rl_container_next(container, &inner_name));) {
         examine(load, inner, inner_name ? inner_name : name, layer + 1);
         /* A checksum comes last, after whatever an archive inside had no use for. */
         if (!inner_name && !load->error && load->n_found > found_before)
@@ -166,8 +164,8 @@ static void examine(Load *load, RlInput *input, const char *name, guint layer)
         report_progress(load);
     }
     fail(load, input->error);
-    const GError *problem = rl_unpacker_problem(unpacker);
-    if (problem && rl_unpacker_spoiled(unpacker) && load->n_found > found_before) {
+    const GError *problem = rl_container_problem(container);
+    if (problem && rl_container_spoiled(container) && load->n_found > found_before) {
         g_clear_error(&load->error);
         fail(load, problem);
     }

@@ -6,53 +6,53 @@
 
 #define RL_CACHE_LINE_BYTES 64U
 
-/* All zeros is an empty column. */
+/* All zeros is an empty array. */
 typedef struct {
     void *data;
     gsize length;   /* in items */
     gsize capacity; /* in bytes */
 } RlArray;
 
-/* Makes room for `bytes` in all. FALSE when memory runs out; the column is then unchanged. */
-gboolean rl_array_grow(RlArray *column, gsize bytes);
+/* Makes room for `bytes` in all. FALSE when memory runs out; the array is then unchanged. */
+gboolean rl_array_grow(RlArray *array, gsize bytes);
 
 /* Gives the memory of the first `bytes` back to the system. They must not be read again. */
-void rl_array_release(RlArray *column, gsize bytes);
+void rl_array_release(RlArray *array, gsize bytes);
 
-/* Frees the items and leaves an empty column. */
-void rl_array_clear(RlArray *column);
+/* Frees the items and leaves an empty array. */
+void rl_array_clear(RlArray *array);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlArray, rl_array_clear)
 
 /* Appends `count` unset items and returns the first (borrowed), or NULL when memory runs out. */
-static inline void *rl_array_extend(RlArray *column, gsize count, gsize size)
+static inline void *rl_array_extend(RlArray *array, gsize count, gsize size)
 {
-    const gsize bytes = (column->length + count) * size;
-    if (G_UNLIKELY(bytes >= column->capacity) && !rl_array_grow(column, bytes + 1))
+    const gsize bytes = (array->length + count) * size;
+    if (G_UNLIKELY(bytes >= array->capacity) && !rl_array_grow(array, bytes + 1))
         return NULL;
-    column->length += count;
-    return (char *)column->data + (column->length - count) * size;
+    array->length += count;
+    return (char *)array->data + (array->length - count) * size;
 }
 
 /* Appends a copy of `item`. FALSE when memory runs out. */
-static inline gboolean rl_array_append(RlArray *column, const void *item, gsize size)
+static inline gboolean rl_array_append(RlArray *array, const void *item, gsize size)
 {
-    void *slot = rl_array_extend(column, 1, size);
+    void *slot = rl_array_extend(array, 1, size);
     if (slot)
         memcpy(slot, item, size);
     return slot != NULL;
 }
 
 /* Sorts, unless the items are in order already. */
-void rl_array_sort(RlArray *column, gsize size, GCompareFunc compare);
+void rl_array_sort(RlArray *array, gsize size, GCompareFunc compare);
 
 /* For items that begin with an ascending guint32: the index of the first that is >= `key`. */
-gsize rl_array_search(const RlArray *column, gsize size, guint32 key);
+gsize rl_array_search(const RlArray *array, gsize size, guint32 key);
 
 /* The same for items that begin with a gint64. */
-gsize rl_array_search_time(const RlArray *column, gsize size, gint64 ns);
+gsize rl_array_search_time(const RlArray *array, gsize size, gint64 ns);
 
 /* For a new allocation that will be read at random. Returns `data`, which may be NULL. */
 void *rl_prefer_huge_pages(void *data);
 
-#define RL_ITEMS(column, Type) ((Type *)(column)->data)
-#define RL_APPEND(column, Type, ...) rl_array_append(column, &(Type){__VA_ARGS__}, sizeof(Type))
+#define RL_ITEMS(array, Type) ((Type *)(array)->data)
+#define RL_APPEND(array, Type, ...) rl_array_append(array, &(Type){__VA_ARGS__}, sizeof(Type))

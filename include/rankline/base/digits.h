@@ -46,3 +46,11 @@ static inline char *rl_write_decimal(char *out, guint64 value)
         out = rl_write_digits(out, rl_eight_digits(later[--count]), 8);
     return out;
 }
+
+/* A short string returned by value. `rl_count_text(n).text` lives to the end of its statement. */
+typedef struct {
+    char text[64];
+} RlShortText;
+
+/* "10,000,621", with the language's separator. */
+RlShortText rl_count_text(gint64 count);

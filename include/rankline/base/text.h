@@ -1,4 +1,4 @@
-/* Text from a capture made safe to show, and numbers made readable. */
+/* Text from a capture made safe to show, and typed text parsed. */
 #pragma once
 
 #include <rankline/base/digits.h>
@@ -13,14 +13,6 @@ gboolean rl_text_is_plain(const char *bytes, gsize length);
 /* Append `text` as a quoted JSON string, and as one word for a POSIX shell. */
 void rl_text_append_json(GString *out, const char *text);
 void rl_text_append_shell(GString *out, const char *text);
-
-/* A short string returned by value. `rl_count_text(n).text` lives to the end of its statement. */
-typedef struct {
-    char text[64];
-} RlShortText;
-
-/* "10,000,621", with the language's separator. */
-RlShortText rl_count_text(gint64 count);
 
 /* Reads a decimal such as "12", "0.25" or "1e-3", times ten to the power of `places` and rounded,
  * without passing through a double. FALSE if it is not a number or is too large. */

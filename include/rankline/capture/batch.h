@@ -1,4 +1,4 @@
-/* Up to 64 consecutive records, unpacked: what the builder takes and a walk gives. */
+/* Up to 64 consecutive records, decoded: what the builder takes and a walk gives. */
 #pragma once
 
 #include <rankline/base/bitset.h>

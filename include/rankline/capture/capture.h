@@ -133,7 +133,7 @@ char *rl_capture_summary(const RlCapture *capture);
 void rl_capture_fill_rows(const RlCapture *capture);
 
 /* RL_NO_CALL for RL_NO_CALL_RECORD. */
-RlCallRef rl_call_from_record(const RlCapture *capture, RlCallRecord spot);
+RlCallRef rl_call_from_record(const RlCapture *capture, RlCallRecord record);
 
 /* The call that `record` enters or leaves. */
 RlCallRef rl_call_at_record(const RlCapture *capture, guint32 track, guint32 record);

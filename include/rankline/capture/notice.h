@@ -38,17 +38,17 @@ typedef enum {
     RL_AT_BYTE,
     RL_AT_LINE,
     RL_AT_EVENT,
-} RlPlaceUnit;
+} RlLocationUnit;
 
 typedef struct {
     guint64 count; /* 0: this did not happen */
-    RlPlaceUnit unit;
-    guint64 place; /* of the first */
-    char *detail;  /* owned; may be NULL */
+    RlLocationUnit unit;
+    guint64 location; /* of the first */
+    char *detail;     /* owned; may be NULL */
 } RlNotice;
 
-/* Counts one more, and remembers the place of the earliest. */
-void rl_notice_count(RlNotice *notice, RlPlaceUnit unit, guint64 place);
+/* Counts one more, and remembers the location of the earliest. */
+void rl_notice_count(RlNotice *notice, RlLocationUnit unit, guint64 location);
 
 /* The kind's name in machine formats. Static. */
 const char *rl_notice_key(RlNoticeKind kind);

@@ -1,15 +1,15 @@
-/* Places in a capture, and the ranges between them. One tick can hold thousands of records, so a
+/* Marks in a capture, and the ranges between them. One tick can hold thousands of records, so a
  * time alone cannot say which calls are meant. */
 #pragma once
 
 #include <rankline/capture/capture.h>
 
-/* A place between two records of one track. Other tracks are cut at the same Spread position. */
+/* A cut between two records of one track. Other tracks are cut at the same Spread position. */
 typedef struct {
     double at; /* the Spread position */
     gint64 ns; /* what the clock read */
     guint32 track;
-    guint32 record; /* the first record after the place */
+    guint32 record; /* the first record after the cut */
 } RlMark;
 
 typedef struct {

@@ -77,7 +77,7 @@ static inline gint64 rl_track_tick(const RlTrack *track, guint32 record)
 }
 
 /* Fills `batch` with the records from `first` to the end of their block, or to `end`. */
-void rl_track_unpack(const RlTrack *track, guint32 first, guint32 end, RlBatch *batch);
+void rl_track_decode(const RlTrack *track, guint32 first, guint32 end, RlBatch *batch);
 
 /* The number of calls open just before `record`, which may be n_records. */
 guint32 rl_track_depth(const RlTrack *track, guint32 record);

@@ -19,15 +19,15 @@ typedef struct {
     const RlTrack *track;
     const RlProgress *progress;
     gint64 from_ns, to_ns;
-    RlRecords whole, records; /* of the range, and of this share */
-    gint64 start_ns;          /* the time up to this belongs to earlier shares */
+    RlRecords whole, records; /* of the range, and of this slice */
+    gint64 start_ns;          /* the time up to this belongs to earlier slices */
     guint32 record, end;      /* the next to decode, and where the extra steps end */
     guint32 *enclosing; /* for each rank that is open at the start, where its call really enters */
     RlOpenCall *stack;  /* the first stands for the outside of any call */
     RlBatch batch;
 } RlWalk;
 
-/* It holds the place in the batch, so that a loop keeps that in registers. */
+/* It holds the cursor into the batch, so that a loop keeps that in registers. */
 typedef struct {
     gint64 ns;
     guint32 record;
@@ -41,8 +41,8 @@ typedef struct {
     guint64 later_enters;
 } RlStep;
 
-/* One of `count` equal shares of a range's records. It begins by entering the calls that earlier
- * shares left open, at their own times, and only the last leaves those that are open at its end. */
+/* One of `count` equal slices of a range's records. It begins by entering the calls that earlier
+ * slices left open, at their own times, and only the last leaves those that are open at its end. */
 typedef struct {
     guint number, count;
 } RlWalkSlice;
@@ -50,9 +50,9 @@ typedef struct {
 /* How many slices the track's part of the range is worth cutting into. */
 guint rl_count_slices(const RlCapture *capture, guint32 track, const RlRange *range);
 
-/* Borrows `capture` and `progress`. A cancelled progress ends the walk early. */
+/* Borrows `capture` and `progress`. Cancelling ends the walk early. */
 void rl_walk_init_slice(RlWalk *walk, const RlCapture *capture, guint32 track, const RlRange *range,
-                        RlWalkSlice share, const RlProgress *progress);
+                        RlWalkSlice slice, const RlProgress *progress);
 
 static inline void rl_walk_init(RlWalk *walk, const RlCapture *capture, guint32 track,
                                 const RlRange *range, const RlProgress *progress)
@@ -66,7 +66,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlWalk, rl_walk_clear)
 /* Decodes the next batch. FALSE at the end. The hottest loops read that, and not step by step. */
 gboolean rl_walk_refill(RlWalk *walk);
 
-/* The place before the first step. */
+/* Before the first step. */
 static inline RlStep rl_walk_start(const RlWalk *walk)
 {
     return (RlStep){.record = walk->record - 1, .top = walk->stack};

@@ -1,5 +1,5 @@
 /* Writing a range of a capture in other formats. Failures stay in the output until it is finished,
- * and a cancelled progress ends the writing early. Nothing here takes ownership. */
+ * and cancelling ends the writing early. Nothing here takes ownership. */
 #pragma once
 
 #include <rankline/base/output.h>

@@ -48,7 +48,7 @@ static void load_passage(Inference *inference, guint32 first, guint32 end)
     gint64 next_ns = G_MININT64, time = 0;
     RlBatch batch;
     for (guint32 done = 0; done < passage->count; done += batch.count) {
-        rl_track_unpack(passage->track, first + done, first + passage->count, &batch);
+        rl_track_decode(passage->track, first + done, first + passage->count, &batch);
         for (guint i = 0, call = 0; i < batch.count; i++) {
             if (batch.ticks[i] >= next_ns) {
                 time = (batch.ticks[i] - facts->start_ns + unit / 2) / unit;

@@ -61,7 +61,7 @@ static void copy_run(Copier *copier, RlRun *run)
     supply_exits(copier, run);
     run->record = rl_builder_records(builder) + copier->exits;
     for (guint32 first = run->first; first < run[1].first; first += batch.count) {
-        rl_track_unpack(copier->file, first, run[1].first, &batch);
+        rl_track_decode(copier->file, first, run[1].first, &batch);
         if (rl_builder_facts(builder)->estimated)
             copy_listed(copier, &batch, first);
         else
@@ -104,11 +104,11 @@ static void build_track(RlBuilder *builder, guint32 track, guint32 tracks,
 }
 
 /* Numbers the tracks from the one with most records, and returns how many there are. */
-static guint32 order_tracks(const RlArray *column)
+static guint32 order_tracks(const RlArray *array)
 {
-    RlRun *runs = column->data;
+    RlRun *runs = array->data;
     guint32 sizes[RL_MAX_THREADS] = {0}, numbers[RL_MAX_THREADS] = {0}, count = 0;
-    for (gsize i = 0; i < column->length; i++)
+    for (gsize i = 0; i < array->length; i++)
         if (runs[i].track != RL_NONE)
             sizes[runs[i].track] += runs[i + 1].first - runs[i].first;
     for (guint thread = 0; thread < RL_MAX_THREADS; thread++) {
@@ -117,7 +117,7 @@ static guint32 order_tracks(const RlArray *column)
             numbers[thread] +=
                 sizes[other] > sizes[thread] || (sizes[other] == sizes[thread] && other < thread);
     }
-    for (gsize i = 0; i < column->length; i++)
+    for (gsize i = 0; i < array->length; i++)
         if (runs[i].track != RL_NONE)
             runs[i].track = numbers[runs[i].track];
     return count;

@@ -59,15 +59,15 @@ static void append_args(GString *text, const char *args)
     }
 }
 
-static void write_calls(RlPart *part, gconstpointer data)
+static void write_calls(RlTextSlice *slice, gconstpointer data)
 {
     const Writer *writer = data;
     const RlCapture *capture = writer->capture;
-    RlWalk *walk = &part->walk;
+    RlWalk *walk = &slice->walk;
     const guint32 track = walk->number;
     const gboolean has_args =
         rl_capture_track(capture->source ? capture->source : capture, track)->args.length > 0;
-    GString *text = part->text;
+    GString *text = slice->text;
     char middle[48] = "";
     const gsize middle_length =
         (gsize)g_snprintf(middle, sizeof middle, ",\"ph\":\"E\",\"pid\":1,\"tid\":%u", track + 1);
@@ -76,10 +76,11 @@ static void write_calls(RlPart *part, gconstpointer data)
     const gboolean to_the_end = end == walk->track->n_records && end > 0 &&
                                 rl_track_tick(walk->track, end - 1) == capture->facts->end_ns;
     const guint32 open_from = to_the_end ? rl_track_real_end(walk->track) : RL_NONE;
-    for (RlStep step = rl_walk_start(walk); rl_part_drain(part) && rl_walk_next(walk, &step);) {
+    for (RlStep step = rl_walk_start(walk);
+         rl_text_slice_drain(slice) && rl_walk_next(walk, &step);) {
         if (!step.enters && step.record >= open_from)
             break;
-        if (step.record < part->first)
+        if (step.record < slice->first)
             continue;
         const gsize *name = &writer->name_starts[step.call->function];
         const gsize name_length = name[1] - name[0];
@@ -115,9 +116,9 @@ static void write_track(const Writer *writer, guint32 number, const RlProgress *
     g_string_append(text, ",\"args\":{\"name\":");
     rl_text_append_json(text, name);
     g_string_append(text, "}}");
-    rl_write_in_parts(
+    rl_write_in_order(
         writer->output,
-        &(RlPartsPlan){writer->capture, number, writer->range, write_calls, writer, FALSE},
+        &(RlWritePlan){writer->capture, number, writer->range, write_calls, writer, FALSE},
         progress);
     for (gsize i = 0; i < track->instants.length && rl_output_drain(writer->output); i++) {
         const RlInstant *instant = &RL_ITEMS(&track->instants, RlInstant)[i];

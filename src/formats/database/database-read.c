@@ -1,6 +1,6 @@
 /* Reads profile.database, keeping all that can be trusted of a damaged one. */
 #include "database.h"
-#include "formats/io/unpack.h"
+#include "formats/io/container.h"
 #include "formats/reader.h"
 
 /* A record is judged by the three after it, and is dropped if garbage follows it. */

@@ -141,11 +141,11 @@ gboolean rl_database_is_text_mode(const guint8 *at, const guint8 *damage, const 
     const guint8 *limit = damage + MIN(end - damage, (gssize)2 * RL_RECORD_MAX_BYTES);
     g_autofree guint8 *mended = g_malloc((gsize)(limit - at) + 1);
     guint8 *out = mended;
-    const guint8 *place = NULL;
+    const guint8 *mended_damage = NULL;
     gboolean dropped = FALSE;
     for (const guint8 *in = at; in < limit; in++) {
         if (in == damage)
-            place = out;
+            mended_damage = out;
         if (*in == '\n' && (in == at || in[-1] != '\r') && in <= damage)
             return FALSE;
         if (*in == '\r' && in + 1 < limit && in[1] == '\n')
@@ -154,6 +154,6 @@ gboolean rl_database_is_text_mode(const guint8 *at, const guint8 *damage, const 
             *out++ = *in;
     }
     const guint8 *stop = skip_records(mended, out, out);
-    return dropped && place &&
-           (stop - place >= CONFIRMING_BYTES || (whole && limit == end && stop == out));
+    return dropped && mended_damage &&
+           (stop - mended_damage >= CONFIRMING_BYTES || (whole && limit == end && stop == out));
 }

@@ -6,7 +6,8 @@
 /* The end of a span that the trace never closes. */
 #define RL_OPEN_END G_MAXINT64
 
-/* `order` is an event's number, or its line: it breaks ties, and is the place given in notices. */
+/* `order` is an event's number, or its line: it breaks ties, and is the location given in notices.
+ */
 typedef struct {
     gint64 ns;
     guint32 function : 31; /* RL_EDGE_UNNAMED for an end that names none */
@@ -46,15 +47,23 @@ typedef struct {
 } RlLane;
 
 typedef struct {
+    RlEdge edge;
+    guint32 family;
+    RlLane *lane;
+} RlAsyncEdge;
+
+#define RL_MAX_KINDS_NAMED 6U
+
+typedef struct {
     RlBuilder *builder;
     const RlProgress *progress;
-    RlPlaceUnit unit;
+    RlLocationUnit unit;
     gint64 last_ns;
     RlNames lane_keys, series_keys, family_keys;
     GPtrArray *lanes;
-    RlArray async_edges;
-    RlArray args;   /* RlArgs, with an event's order for its record */
-    RlMap families; /* by order: async spans nest only within their own family */
+    RlArray async_edges; /* RlAsyncEdge */
+    RlArray args;        /* RlArgs, with an event's order for its record */
+    RlMap families;      /* by order: async spans nest only within their own family */
     RlNames kinds_not_shown;
     RlArray losses;          /* RlLoss, ascending and apart */
     RlMap cut_off;           /* by order: the spans that a loss ended */
@@ -62,7 +71,7 @@ typedef struct {
     gboolean children_first; /* the producer writes a span when it ends */
 } RlEvents;
 
-void rl_events_init(RlEvents *events, const RlReading *reading, RlPlaceUnit unit);
+void rl_events_init(RlEvents *events, const RlReading *reading, RlLocationUnit unit);
 void rl_events_clear(RlEvents *events);
 
 /* The lane (borrowed) with this key, added unnamed if new. NULL once the builder has failed. */
@@ -84,8 +93,12 @@ void rl_events_add_instant(RlEvents *events, RlLane *lane, gint64 ns, const char
                            gsize length);
 void rl_events_add_sample(RlEvents *events, const char *name, gint64 ns, double value);
 void rl_events_add_args(RlEvents *events, guint32 order, const char *text, gsize length);
-void rl_events_notice(RlEvents *events, RlNoticeKind kind, guint32 order);
 void rl_events_skip(RlEvents *events, guint32 order, const char *kind, gsize length);
+
+static inline void rl_events_notice(RlEvents *events, RlNoticeKind kind, guint32 order)
+{
+    rl_notice_count(rl_builder_notice(events->builder, kind), events->unit, order);
+}
 
 /* Feeds everything to the builder. Every lane that has events must have a name by now. */
 void rl_events_build(RlEvents *events);

@@ -1,4 +1,5 @@
 core_sources += files(
+  'build.c',
   'events.c',
   'loss.c',
   'nest.c',

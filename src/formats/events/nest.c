@@ -24,7 +24,7 @@ typedef struct {
     RlLane *lane;
     RlArray open;    /* Open */
     RlArray spilled; /* RlSpan: what did not fit on this track */
-    guint placed;
+    guint nested;
 } Nester;
 
 static int compare_spans(gconstpointer a, gconstpointer b)
@@ -36,11 +36,11 @@ static int compare_spans(gconstpointer a, gconstpointer b)
 }
 
 /* Of equal spans, puts the last written outermost. Those of no length are siblings, and stay. */
-static void reverse_equal_spans(RlArray *column)
+static void reverse_equal_spans(RlArray *array)
 {
-    RlSpan *spans = column->data;
-    for (gsize first = 0, next = 1; first < column->length; first = next++) {
-        while (next < column->length && spans[next].start == spans[first].start &&
+    RlSpan *spans = array->data;
+    for (gsize first = 0, next = 1; first < array->length; first = next++) {
+        while (next < array->length && spans[next].start == spans[first].start &&
                spans[next].end == spans[first].end && spans[next].end > spans[next].start &&
                spans[next].end != RL_OPEN_END)
             next++;
@@ -54,12 +54,12 @@ static void reverse_equal_spans(RlArray *column)
 
 /* Most tools write a span when it ends, and so after those inside it. One pass from the back with a
  * stack puts such spans in order, and leaves the sort nothing to do. */
-static gboolean sort_spans(RlArray *column, gboolean children_first)
+static gboolean sort_spans(RlArray *array, gboolean children_first)
 {
     g_auto(RlArray) stack = {0};
-    RlSpan *spans = column->data;
-    gsize placed = column->length;
-    for (gsize i = column->length; i-- > 0;) {
+    RlSpan *spans = array->data;
+    gsize placed = array->length;
+    for (gsize i = array->length; i-- > 0;) {
         const RlSpan span = spans[i], *waiting = stack.data;
         while (stack.length > 0 && compare_spans(&waiting[stack.length - 1], &span) > 0)
             spans[--placed] = waiting[--stack.length];
@@ -69,9 +69,9 @@ static gboolean sort_spans(RlArray *column, gboolean children_first)
     while (stack.length > 0)
         spans[--placed] = RL_ITEMS(&stack, RlSpan)[--stack.length];
     rl_array_clear(&stack);
-    rl_array_sort(column, sizeof(RlSpan), compare_spans);
+    rl_array_sort(array, sizeof(RlSpan), compare_spans);
     if (children_first)
-        reverse_equal_spans(column);
+        reverse_equal_spans(array);
     return TRUE;
 }
 
@@ -134,10 +134,10 @@ G_NO_INLINE static const Open *undo_rounding(Nester *nester, const Item *item, g
     return parent;
 }
 
-static inline void place(Nester *nester, const Item *item)
+static inline void nest_item(Nester *nester, const Item *item)
 {
     RlEvents *events = nester->events;
-    if (G_UNLIKELY(++nester->placed % CANCEL_CHECK_CALLS == 0))
+    if (G_UNLIKELY(++nester->nested % CANCEL_CHECK_CALLS == 0))
         rl_builder_check(events->builder, events->progress);
     const Open *parent = leave_before(nester, item);
     const gboolean endless = item->span.end == RL_OPEN_END;
@@ -179,7 +179,7 @@ static void count_unpaired_end(const Nester *nester, const RlEdge *edge, gboolea
         return;
     }
     rl_events_notice(nester->events, RL_NOTICE_STRAY_END, edge->order);
-    if (notice->place == edge->order) {
+    if (notice->location == edge->order) {
         g_free(notice->detail);
         notice->detail = g_strdup(rl_capture_function(rl_builder_capture(builder), edge->function));
     }
@@ -206,12 +206,12 @@ static void fill_track(Nester *nester)
                              end};
         for (; next_span < lane->spans.length && goes_before(&spans[next_span], &paired);
              next_span++)
-            place(nester, &(Item){spans[next_span], RL_NONE, RL_NONE});
-        place(nester, &paired);
+            nest_item(nester, &(Item){spans[next_span], RL_NONE, RL_NONE});
+        nest_item(nester, &paired);
     }
     for (; next_span < lane->spans.length && !rl_builder_error(nester->events->builder);
          next_span++)
-        place(nester, &(Item){spans[next_span], RL_NONE, RL_NONE});
+        nest_item(nester, &(Item){spans[next_span], RL_NONE, RL_NONE});
     leave_before(nester, NULL);
     rl_array_clear(&lane->edges);
     rl_array_clear(&lane->partners);

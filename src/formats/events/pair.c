@@ -111,6 +111,12 @@ static void finish_lane(RlEvents *events, RlLane *lane, gboolean afresh)
         cut_off(events, lane, lane->top, RL_NONE, RL_NONE);
 }
 
+int rl_compare_edges(gconstpointer a, gconstpointer b)
+{
+    const RlEdge *x = a, *y = b;
+    return x->ns != y->ns ? RL_COMPARE(x->ns, y->ns) : RL_COMPARE(x->order, y->order);
+}
+
 void rl_finish_pairing(RlEvents *events)
 {
     guint64 matched = 0, strays = 0, unended = 0;

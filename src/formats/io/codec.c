@@ -27,7 +27,7 @@ typedef struct {
 
 struct RlDecoder {
     const Codec *codec;
-    RlInput *packed;
+    RlInput *outer;
     gboolean open;
     gsize added_crs;
     union {
@@ -153,7 +153,7 @@ static void close_zstd(RlDecoder *decoder)
 /* For a stream that has no mark at its end. */
 static RlDecodeStatus until_input_ends(const RlDecoder *decoder, const Flow *flow)
 {
-    return flow->in_left == 0 && decoder->packed->ended ? RL_DECODE_END : RL_DECODE_MORE;
+    return flow->in_left == 0 && decoder->outer->ended ? RL_DECODE_END : RL_DECODE_MORE;
 }
 
 static gboolean open_utf16(RlDecoder *decoder)
@@ -179,7 +179,7 @@ static void close_utf16(RlDecoder *decoder)
 /* A terminal puts a CR before every LF, so taking one away from each restores the bytes. */
 static RlDecodeStatus step_terminal(RlDecoder *decoder, Flow *flow)
 {
-    const gsize crs = decoder->added_crs, undecided = decoder->packed->ended ? 0 : crs;
+    const gsize crs = decoder->added_crs, undecided = decoder->outer->ended ? 0 : crs;
     for (; flow->in_left > undecided && flow->out_left > 0; flow->in_left--, flow->out_left--) {
         if (rl_has_prefix(flow->in, flow->in_left, &"\r\r\r\n"[MAX_ADDED_CRS - crs])) {
             flow->in += crs;
@@ -201,21 +201,21 @@ static const Codec terminal = {NULL, step_terminal, NULL, FALSE};
 /* What "atrace -z" prints, perhaps through a terminal. */
 static const Codec *find_atrace(RlDecoder *decoder)
 {
-    RlInput *packed = decoder->packed;
-    const char *banner = rl_find_text(packed->at, MIN(rl_input_length(packed), 256), ATRACE_BANNER);
-    const guint8 *at = banner ? (const guint8 *)banner + strlen(ATRACE_BANNER) : packed->end;
-    for (; at < packed->end && *at == '\r' && decoder->added_crs < MAX_ADDED_CRS; at++)
+    RlInput *outer = decoder->outer;
+    const char *banner = rl_find_text(outer->at, MIN(rl_input_length(outer), 256), ATRACE_BANNER);
+    const guint8 *at = banner ? (const guint8 *)banner + strlen(ATRACE_BANNER) : outer->end;
+    for (; at < outer->end && *at == '\r' && decoder->added_crs < MAX_ADDED_CRS; at++)
         decoder->added_crs++;
     /* A zlib header is "x" and a byte that makes the pair a multiple of 31. */
-    if (packed->end - at < 3 || at[0] != '\n' || at[1] != 'x' || (at[1] * 256 + at[2]) % 31 != 0)
+    if (outer->end - at < 3 || at[0] != '\n' || at[1] != 'x' || (at[1] * 256 + at[2]) % 31 != 0)
         return NULL;
     if (decoder->added_crs > 0)
         return &terminal;
-    packed->at = at + 1;
+    outer->at = at + 1;
     return &zlib;
 }
 
-RlDecoder *rl_decoder_new(RlInput *packed)
+RlDecoder *rl_decoder_new(RlInput *outer)
 {
     static const struct {
         const char *magic;
@@ -223,9 +223,9 @@ RlDecoder *rl_decoder_new(RlInput *packed)
     } kinds[] = {{"\x1f\x8b\x08", &gzip}, {"\3757zXZ", &xz}, {"\x28\xb5\x2f\xfd", &zstd},
                  {"P*M\x18", &zstd},      {"BZh", &bzip2},   {"\xff\xfe", &utf16},
                  {"\xfe\xff", &utf16}};
-    RlDecoder decoder = {.packed = packed};
+    RlDecoder decoder = {.outer = outer};
     for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (rl_has_prefix(packed->at, rl_input_length(packed), kinds[i].magic))
+        if (rl_has_prefix(outer->at, rl_input_length(outer), kinds[i].magic))
             decoder.codec = kinds[i].codec;
     if (!decoder.codec)
         decoder.codec = find_atrace(&decoder);
@@ -248,19 +248,19 @@ void rl_decoder_free(RlDecoder *decoder)
 RlDecodeStatus rl_decoder_step(RlDecoder *decoder, guint8 *buffer, gsize size, gsize *written)
 {
     const Codec *codec = decoder->codec;
-    RlInput *packed = decoder->packed;
+    RlInput *outer = decoder->outer;
     *written = 0;
     if (!decoder->open && codec->open && !(decoder->open = codec->open(decoder)))
         return RL_DECODE_NO_MEMORY;
     /* Elsewhere in UTF-16 the padding's byte is half of a letter. */
-    if (codec == &utf16 && packed->ended)
-        rl_input_trim_padding(packed);
-    Flow flow = {packed->at, rl_input_length(packed), buffer, size};
+    if (codec == &utf16 && outer->ended)
+        rl_input_trim_padding(outer);
+    Flow flow = {outer->at, rl_input_length(outer), buffer, size};
     const RlDecodeStatus status = codec->step(decoder, &flow);
-    packed->at = packed->end - flow.in_left;
+    outer->at = outer->end - flow.in_left;
     *written = size - flow.out_left;
     if (status != RL_DECODE_END || !codec->has_members)
         return status;
     close_member(decoder);
-    return rl_input_skip_padding(packed) ? RL_DECODE_MORE : RL_DECODE_END;
+    return rl_input_skip_padding(outer) ? RL_DECODE_MORE : RL_DECODE_END;
 }

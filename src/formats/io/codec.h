@@ -13,8 +13,8 @@ typedef enum {
 
 typedef struct RlDecoder RlDecoder;
 
-/* NULL if `packed` begins with no such stream. It is borrowed. */
-RlDecoder *rl_decoder_new(RlInput *packed);
+/* NULL if `outer` begins with no such stream. It is borrowed. */
+RlDecoder *rl_decoder_new(RlInput *outer);
 void rl_decoder_free(RlDecoder *decoder);
 
 /* Decodes some of the window into `buffer`. Whatever the status, `*written` bytes are good.

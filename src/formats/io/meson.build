@@ -1,7 +1,7 @@
 core_sources += files(
   'codec.c',
+  'container.c',
   'file.c',
   'input.c',
   'ordered-writer.c',
-  'unpack.c',
 )

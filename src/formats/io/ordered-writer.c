@@ -1,66 +1,66 @@
 #include "ordered-writer.h"
 
-struct RlParts {
+struct RlOrderedWriter {
     RlOutput *output;
-    const RlPartsPlan *plan;
+    const RlWritePlan *plan;
     const RlProgress *progress;
     guint count;
     gint claimed; /* atomic */
     GMutex mutex;
     GCond turned;
-    guint turn; /* the part that may write */
+    guint turn; /* the slice that may write */
 };
 
-gboolean rl_part_write(RlPart *part)
+gboolean rl_text_slice_write(RlTextSlice *slice)
 {
-    RlParts *parts = part->parts;
-    g_mutex_lock(&parts->mutex);
-    while (parts->turn != part->number)
-        g_cond_wait(&parts->turned, &parts->mutex);
-    g_mutex_unlock(&parts->mutex);
-    rl_output_write(parts->output, part->text);
-    return parts->output->failure == 0 &&
-           rl_progress_step(parts->progress, part->number, parts->count);
+    RlOrderedWriter *writer = slice->writer;
+    g_mutex_lock(&writer->mutex);
+    while (writer->turn != slice->number)
+        g_cond_wait(&writer->turned, &writer->mutex);
+    g_mutex_unlock(&writer->mutex);
+    rl_output_write(writer->output, slice->text);
+    return writer->output->failure == 0 &&
+           rl_progress_step(writer->progress, slice->number, writer->count);
 }
 
-static void pass_turn(RlParts *parts)
+static void pass_turn(RlOrderedWriter *writer)
 {
-    g_mutex_lock(&parts->mutex);
-    parts->turn++;
-    g_cond_broadcast(&parts->turned);
-    g_mutex_unlock(&parts->mutex);
+    g_mutex_lock(&writer->mutex);
+    writer->turn++;
+    g_cond_broadcast(&writer->turned);
+    g_mutex_unlock(&writer->mutex);
 }
 
-static gpointer write_parts(gpointer data)
+static gpointer write_slices(gpointer data)
 {
-    RlParts *parts = data;
-    const RlPartsPlan *plan = parts->plan;
+    RlOrderedWriter *writer = data;
+    const RlWritePlan *plan = writer->plan;
     g_autoptr(GString) text = g_string_new(NULL);
-    RlPart part = {.text = text, .parts = parts};
+    RlTextSlice slice = {.text = text, .writer = writer};
     for (gboolean going = TRUE;
-         going && (part.number = (guint)g_atomic_int_add(&parts->claimed, 1)) < parts->count;) {
-        rl_walk_init_slice(&part.walk, plan->capture, plan->track, plan->range,
-                           (RlWalkSlice){part.number, parts->count}, NULL);
-        part.first = part.number > 0 ? part.walk.records.first : 0;
-        plan->format(&part, plan->data);
-        rl_walk_clear(&part.walk);
-        going = rl_part_write(&part);
-        pass_turn(parts);
+         going && (slice.number = (guint)g_atomic_int_add(&writer->claimed, 1)) < writer->count;) {
+        rl_walk_init_slice(&slice.walk, plan->capture, plan->track, plan->range,
+                           (RlWalkSlice){slice.number, writer->count}, NULL);
+        slice.first = slice.number > 0 ? slice.walk.records.first : 0;
+        plan->format(&slice, plan->data);
+        rl_walk_clear(&slice.walk);
+        going = rl_text_slice_write(&slice);
+        pass_turn(writer);
     }
     return NULL;
 }
 
-void rl_write_in_parts(RlOutput *output, const RlPartsPlan *plan, const RlProgress *progress)
+void rl_write_in_order(RlOutput *output, const RlWritePlan *plan, const RlProgress *progress)
 {
-    RlParts parts = {
+    RlOrderedWriter writer = {
         .output = output,
         .plan = plan,
         .progress = progress,
         .count = plan->whole ? 1 : rl_count_slices(plan->capture, plan->track, plan->range)};
-    g_mutex_init(&parts.mutex);
-    g_cond_init(&parts.turned);
+    g_mutex_init(&writer.mutex);
+    g_cond_init(&writer.turned);
     rl_output_write(output, output->buffer);
-    rl_run_parallel(write_parts, &parts, 0, rl_count_threads(parts.count, RL_PART_BYTES));
-    g_cond_clear(&parts.turned);
-    g_mutex_clear(&parts.mutex);
+    rl_run_parallel(write_slices, &writer, 0, rl_count_threads(writer.count, RL_SLICE_TEXT_BYTES));
+    g_cond_clear(&writer.turned);
+    g_mutex_clear(&writer.mutex);
 }

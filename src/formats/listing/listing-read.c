@@ -9,6 +9,8 @@
 /* Relative timestamps are most unlikely to go on this long without a fall. */
 #define CONVINCING_RISES 6U
 
+const char *const rl_listing_words[] = {"auto", "absolute", "previous", "multilevel", NULL};
+
 typedef struct {
     gint64 timestamp;
     guint32 function;

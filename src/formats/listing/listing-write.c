@@ -100,16 +100,16 @@ typedef struct {
     const RlListingStyle *style;
 } Listing;
 
-static void list_part(RlPart *part, gconstpointer data)
+static void list_slice(RlTextSlice *slice, gconstpointer data)
 {
     const RlCapture *capture = ((const Listing *)data)->capture;
     const RlListingStyle style = *((const Listing *)data)->style;
     const RlSince since = style.time.since;
-    RlWalk *walk = &part->walk;
+    RlWalk *walk = &slice->walk;
     g_autofree gint64 *sibling_start = g_new0(gint64, walk->track->n_ranks + 1);
     gint64 origin = since == RL_SINCE_START ? capture->facts->start_ns : 0;
     gboolean warmed_up = FALSE;
-    guint32 listed_until = part->first;
+    guint32 listed_until = slice->first;
     for (RlStep step = rl_walk_start(walk); rl_walk_next(walk, &step);) {
         if (!step.enters)
             continue;
@@ -128,13 +128,13 @@ static void list_part(RlPart *part, gconstpointer data)
         origin = since == RL_SINCE_PREVIOUS ? start : origin;
         if (line.call.enter < listed_until)
             continue;
-        listed_until =
-            style.fold ? append_repeat(part->text, capture, rl_call_from_record(capture, line.call),
-                                       walk->records, line.timestamp, &style)
-                       : 0;
+        listed_until = style.fold ? append_repeat(slice->text, capture,
+                                                  rl_call_from_record(capture, line.call),
+                                                  walk->records, line.timestamp, &style)
+                                  : 0;
         if (listed_until == 0)
-            append_call(part->text, capture, &line, &style);
-        if (!rl_part_drain(part))
+            append_call(slice->text, capture, &line, &style);
+        if (!rl_text_slice_drain(slice))
             break;
     }
 }
@@ -147,8 +147,8 @@ void rl_write_listing(RlOutput *output, const RlCapture *capture, const RlRange 
         if (several && rl_capture_track(capture, track)->n_records > 0)
             append_heading(output->buffer, rl_capture_track(capture, track));
         /* A fold can be of any length. */
-        rl_write_in_parts(output,
-                          &(RlPartsPlan){capture, track, range, list_part,
+        rl_write_in_order(output,
+                          &(RlWritePlan){capture, track, range, list_slice,
                                          &(Listing){capture, style}, style->fold},
                           NULL);
     }

@@ -1,10 +1,10 @@
 /* Between batches and the blocks that a track keeps. */
-#include "pack.h"
+#include "block.h"
 
-static guint8 *extend_packed(RlArray *column, gsize bytes)
+static guint8 *extend_packed(RlArray *array, gsize bytes)
 {
-    guint8 *start = rl_array_extend(column, bytes + RL_PACKED_SLACK, 1);
-    column->length -= start ? RL_PACKED_SLACK : 0;
+    guint8 *start = rl_array_extend(array, bytes + RL_PACKED_SLACK, 1);
+    array->length -= start ? RL_PACKED_SLACK : 0;
     return start;
 }
 
@@ -81,13 +81,13 @@ static void unpack_ticks(const RlTrack *track, const RlBlock *block, guint skipp
 /* Follows the depth through the block, for the track's ranks and floors. */
 static gboolean pack_depths(RlTrack *track, const RlBatch *batch, guint32 depth, RlBlock *block)
 {
-    const RlDepthDelta swing = rl_depth_delta(batch->enters, batch->count);
+    const RlDepthDelta delta = rl_depth_delta(batch->enters, batch->count);
     if (track->blocks.length % (RL_FLOOR_RECORDS / RL_BLOCK_RECORDS) == 0 &&
         !RL_APPEND(&track->floors, guint32, RL_NONE))
         return FALSE;
     guint32 *floor = &RL_ITEMS(&track->floors, guint32)[track->floors.length - 1];
-    *floor = MIN(*floor, (guint32)((int)depth + swing.lowest));
-    track->n_ranks = MAX(track->n_ranks, depth + (guint8)swing.highest);
+    *floor = MIN(*floor, (guint32)((int)depth + delta.lowest));
+    track->n_ranks = MAX(track->n_ranks, depth + (guint8)delta.highest);
     block->enters = batch->enters;
     block->depth = depth & 0xfffffU;
     return TRUE;
@@ -119,7 +119,8 @@ static gboolean pack_functions(RlTrack *track, const RlBatch *batch, guint32 fun
     return out != NULL;
 }
 
-gboolean rl_track_pack(RlTrack *track, const RlBatch *batch, guint32 depth, guint32 functions)
+gboolean rl_track_append_block(RlTrack *track, const RlBatch *batch, guint32 depth,
+                               guint32 functions)
 {
     RlBlock block = {0};
     if (!pack_ticks(track, batch, &block))
@@ -130,7 +131,7 @@ gboolean rl_track_pack(RlTrack *track, const RlBatch *batch, guint32 depth, guin
            rl_array_append(&track->blocks, &block, sizeof block);
 }
 
-void rl_track_unpack(const RlTrack *track, guint32 first, guint32 end, RlBatch *batch)
+void rl_track_decode(const RlTrack *track, guint32 first, guint32 end, RlBatch *batch)
 {
     const RlBlock *block = rl_track_block(track, first);
     const guint skipped = first % RL_BLOCK_RECORDS;

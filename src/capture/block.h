@@ -5,4 +5,5 @@
 /* Appends a batch to the track as one block; only the last may be short. `depth` is the number of
  * calls open before it, and `functions` more than any function in it. FALSE when memory runs out.
  */
-gboolean rl_track_pack(RlTrack *track, const RlBatch *batch, guint32 depth, guint32 functions);
+gboolean rl_track_append_block(RlTrack *track, const RlBatch *batch, guint32 depth,
+                               guint32 functions);
