@@ -287,7 +287,7 @@ static void check_export(GRand *random)
         if (!naive_touches(expected, &range))
             continue;
         const RlCallRef call = rl_call_at_record(
-            excerpt, 0, rl_track_record_of_place(rl_capture_track(excerpt, 0), count++));
+            excerpt, 0, rl_track_record_of_ordinal(rl_capture_track(excerpt, 0), count++));
         g_assert_cmpstr(rl_call_name(excerpt, call), ==, test_names[expected->name]);
         g_assert_cmpuint(call.rank, ==, expected->rank);
         g_assert_cmpint(rl_siblings_span(excerpt, (RlSiblings){call, 1}), ==,

@@ -33,7 +33,7 @@ static void check_one_combination(const Naive *naive, guint flags, gboolean echo
     for (guint i = 0; i < naive->calls->len; i++) {
         const NaiveCall *expected = NAIVE_CALL(naive, i);
         const RlCallRef call = rl_call_at_record(
-            capture, 0, rl_track_record_of_place(rl_capture_track(capture, 0), i));
+            capture, 0, rl_track_record_of_ordinal(rl_capture_track(capture, 0), i));
         g_assert_cmpstr(rl_call_name(capture, call), ==, test_names[expected->name]);
         g_assert_cmpuint(call.rank, ==, tree ? expected->rank : 0);
         g_assert_cmpint(rl_call_start(capture, call) - capture->facts->start_ns, ==,

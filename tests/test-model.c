@@ -4,18 +4,18 @@
 
 #include "support.h"
 
-static void check_call(const Naive *naive, guint place, const gint64 *self)
+static void check_call(const Naive *naive, guint ordinal, const gint64 *self)
 {
     const RlCapture *capture = naive->capture;
     const RlTrack *track = rl_capture_track(capture, 0);
-    const NaiveCall *expected = NAIVE_CALL(naive, place);
+    const NaiveCall *expected = NAIVE_CALL(naive, ordinal);
     const RlCallRef call = rl_call_at_record(capture, 0, expected->enter);
     g_assert_true(rl_call_equal(call, rl_call_at_record(capture, 0, expected->leave)));
     g_assert_cmpuint(call.rank, ==, expected->rank);
     g_assert_cmpstr(rl_call_name(capture, call), ==, test_names[expected->name]);
-    g_assert_cmpuint(rl_track_place(track, expected->enter), ==, place);
-    g_assert_cmpuint(rl_track_record_of_place(track, place), ==, expected->enter);
-    g_assert_cmpint(rl_call_self_time(capture, call, NULL), ==, self[place]);
+    g_assert_cmpuint(rl_track_ordinal(track, expected->enter), ==, ordinal);
+    g_assert_cmpuint(rl_track_record_of_ordinal(track, ordinal), ==, expected->enter);
+    g_assert_cmpint(rl_call_self_time(capture, call, NULL), ==, self[ordinal]);
     g_assert_cmpint(rl_call_is_measured(track, rl_capture_call(capture, call)), ==,
                     expected->end > expected->start);
     g_assert_cmpint(rl_call_is_unfinished(track, rl_capture_call(capture, call)), ==,
@@ -26,9 +26,9 @@ static void check_call(const Naive *naive, guint place, const gint64 *self)
 
     const RlSiblings children = rl_call_children(capture, call);
     guint32 count = 0;
-    for (guint other = place + 1;
+    for (guint other = ordinal + 1;
          other < naive->calls->len && NAIVE_CALL(naive, other)->enter < expected->leave; other++)
-        if (NAIVE_CALL(naive, other)->parent == (int)place)
+        if (NAIVE_CALL(naive, other)->parent == (int)ordinal)
             g_assert_cmpuint(rl_capture_call(capture, children.first)[count++].enter, ==,
                              NAIVE_CALL(naive, other)->enter);
     g_assert_cmpuint(children.count, ==, count);
@@ -41,8 +41,8 @@ static void check_tree(GRand *random)
     g_autofree gint64 *self = naive_self_times(naive, &whole);
     g_assert_cmpuint(naive->capture->n_calls, ==, naive->calls->len);
     assert_notices(naive->capture, "");
-    for (guint place = 0; place < naive->calls->len; place++)
-        check_call(naive, place, self);
+    for (guint ordinal = 0; ordinal < naive->calls->len; ordinal++)
+        check_call(naive, ordinal, self);
 }
 
 static void check_ticks(GRand *random)
@@ -115,7 +115,7 @@ static void check_filter(GRand *random)
             rank += NAIVE_CALL(naive, up)->name != hidden;
         if (expected->name == hidden || rank > filter.max_rank)
             continue;
-        const guint32 enter = rl_track_record_of_place(rl_capture_track(shown, 0), kept++);
+        const guint32 enter = rl_track_record_of_ordinal(rl_capture_track(shown, 0), kept++);
         const RlCallRef call = rl_call_at_record(shown, 0, enter);
         g_assert_cmpuint(call.rank, ==, rank);
         g_assert_cmpuint(rl_record_to_source(shown, 0, enter), ==, expected->enter);

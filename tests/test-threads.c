@@ -48,12 +48,12 @@ static Score score(const RlCapture *truth, const GByteArray *owners, const RlCap
         g_ptr_array_add(found, stacks_of(capture, track));
     Score result = {0};
     guint right[RL_N_SIMULATED][8] = {0};
-    for (guint32 place = 0; place < owners->len; place++) {
-        const guint thread = owners->data[place];
+    for (guint32 ordinal = 0; ordinal < owners->len; ordinal++) {
+        const guint thread = owners->data[ordinal];
         const RlCallRef call = rl_call_in_file(
-            capture, 0, rl_track_record_of_place(rl_capture_track(recorded, 0), place));
-        const guint32 own = rl_track_place(rl_capture_track(capture, call.track),
-                                           rl_capture_call(capture, call)->enter);
+            capture, 0, rl_track_record_of_ordinal(rl_capture_track(recorded, 0), ordinal));
+        const guint32 own = rl_track_ordinal(rl_capture_track(capture, call.track),
+                                             rl_capture_call(capture, call)->enter);
         right[thread][call.track] +=
             g_array_index((GArray *)found->pdata[call.track], guint, own) ==
             g_array_index((GArray *)expected->pdata[thread], guint, result.calls[thread]);

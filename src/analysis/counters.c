@@ -59,9 +59,10 @@ static gboolean count_track(RlCounter *counter, const guint8 *counted, const RlT
          block < track->blocks.length && rl_progress_pace(progress, block, track->blocks.length);
          block++) {
         for (guint64 bits = rl_track_match_block(track, block, counted); bits; bits &= bits - 1) {
-            const guint32 place = rl_track_place(track, (guint32)(block * RL_BLOCK_RECORDS) +
-                                                            (guint32)__builtin_ctzll(bits));
-            rl_bitset_add(counter->signs[rl_track_function(track, place)] > 0 ? ups : downs, place);
+            const guint32 ordinal = rl_track_ordinal(track, (guint32)(block * RL_BLOCK_RECORDS) +
+                                                                (guint32)__builtin_ctzll(bits));
+            rl_bitset_add(counter->signs[rl_track_function(track, ordinal)] > 0 ? ups : downs,
+                          ordinal);
         }
     }
     rl_bitset_seal(ups);
@@ -142,12 +143,12 @@ RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const Rl
     return rl_progress_check(progress, error) ? g_steal_pointer(&counters) : NULL;
 }
 
-gint64 rl_counter_value(const RlCounter *counter, guint32 track, guint32 place)
+gint64 rl_counter_value(const RlCounter *counter, guint32 track, guint32 ordinal)
 {
     if (!counter->ups[track].words)
         return 0;
-    return (gint64)rl_bitset_count_below(&counter->ups[track], place) -
-           rl_bitset_count_below(&counter->downs[track], place);
+    return (gint64)rl_bitset_count_below(&counter->ups[track], ordinal) -
+           rl_bitset_count_below(&counter->downs[track], ordinal);
 }
 
 /* Tallies the calls that begin in `records` under their callers; `root` stands for rank 0. */

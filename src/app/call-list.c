@@ -93,7 +93,7 @@ static RlCallRef call_at(const RlCallList *list, RlCallRef index)
         return index;
     return rl_call_at_record(
         list->capture, index.track,
-        rl_track_record_of_place(rl_capture_track(list->capture, index.track), index.index));
+        rl_track_record_of_ordinal(rl_capture_track(list->capture, index.track), index.index));
 }
 
 static gpointer get_item(GListModel *model, guint position)
@@ -178,8 +178,8 @@ guint rl_call_list_find(RlCallList *list, RlCallRef call)
 {
     guint32 index = call.track;
     if (list->rows != RL_ROW_TRACK)
-        index = list->flat ? rl_track_place(rl_capture_track(list->capture, call.track),
-                                            rl_capture_call(list->capture, call)->enter)
+        index = list->flat ? rl_track_ordinal(rl_capture_track(list->capture, call.track),
+                                              rl_capture_call(list->capture, call)->enter)
                            : rl_call_ancestor(list->capture, call, list->calls.first.rank).index;
     if (has_entries(list))
         return (guint)rl_array_search(&list->entries, sizeof(Entry), index + 1) - 1;

@@ -140,6 +140,6 @@ void rl_track_decode(const RlTrack *track, guint32 first, guint32 end, RlBatch *
     batch->calls = rl_count_bits(batch->enters);
     unpack_ticks(track, block, skipped, batch->ticks);
     rl_unpack_functions(RL_ITEMS(&track->functions, guint8) +
-                            (gsize)rl_track_place(track, first) * track->function_width,
+                            (gsize)rl_track_ordinal(track, first) * track->function_width,
                         track->function_width, batch->functions);
 }

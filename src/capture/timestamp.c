@@ -63,8 +63,8 @@ gint64 rl_timestamp_of_record(const RlCapture *capture, RlCallRecord call, RlSin
         return start - rl_track_tick(track, first_child ? enter - 1
                                                         : rl_track_find_enter(track, enter - 1));
     }
-    return start -
-           rl_track_tick(track, rl_track_record_of_place(track, rl_track_place(track, enter) - 1));
+    return start - rl_track_tick(track, rl_track_record_of_ordinal(
+                                            track, rl_track_ordinal(track, enter) - 1));
 }
 
 static inline char *write_group(char *out, guint64 value, char suffix)

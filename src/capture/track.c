@@ -103,7 +103,7 @@ void rl_track_find_hints(const RlTrack *track, const gint64 *times, guint count,
     }
 }
 
-guint32 rl_track_place(const RlTrack *track, guint32 record)
+guint32 rl_track_ordinal(const RlTrack *track, guint32 record)
 {
     return (record + rl_track_depth(track, record)) / 2;
 }
@@ -111,17 +111,17 @@ guint32 rl_track_place(const RlTrack *track, guint32 record)
 guint64 rl_track_match_block(const RlTrack *track, gsize block, const guint8 *wanted)
 {
     const RlBlock *own = &RL_ITEMS(&track->blocks, const RlBlock)[block];
-    guint32 place = (guint32)(block * RL_BLOCK_RECORDS + own->depth) / 2;
+    guint32 ordinal = (guint32)(block * RL_BLOCK_RECORDS + own->depth) / 2;
     guint64 matches = 0;
     for (guint64 enters = own->enters; enters; enters &= enters - 1)
-        matches |= (enters & -enters) * wanted[rl_track_function(track, place++)];
+        matches |= (enters & -enters) * wanted[rl_track_function(track, ordinal++)];
     return matches;
 }
 
-guint32 rl_track_record_of_place(const RlTrack *track, guint32 place)
+guint32 rl_track_record_of_ordinal(const RlTrack *track, guint32 ordinal)
 {
     guint32 low = 0;
-    RL_BISECT(low, track->n_records, record, rl_track_place(track, record + 1) <= place);
+    RL_BISECT(low, track->n_records, record, rl_track_ordinal(track, record + 1) <= ordinal);
     return low;
 }
 

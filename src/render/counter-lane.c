@@ -41,7 +41,7 @@ static void sample_lane(const RlScene *scene, const RlLaneBox *lane, RlColumnRec
         for (int i = 0; i <= columns->count; i++) {
             const guint32 record = rl_record_to_source(scene->capture, track, records[i]);
             values[i] +=
-                (double)rl_counter_value(lane->counter, track, rl_track_place(source, record));
+                (double)rl_counter_value(lane->counter, track, rl_track_ordinal(source, record));
         }
     }
 }

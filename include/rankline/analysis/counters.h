@@ -41,7 +41,7 @@ char *rl_counter_rules_path(void);
 typedef struct {
     char *name;
     gint8 *signs;          /* for each function */
-    RlBitset *ups, *downs; /* for each track, by place; empty where nothing is counted */
+    RlBitset *ups, *downs; /* for each track, by ordinal; empty where nothing is counted */
     gint64 calls, lowest, highest;
 } RlCounter;
 
@@ -58,8 +58,9 @@ RlCounters *rl_counters_ref(RlCounters *counters);
 void rl_counters_unref(RlCounters *counters);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlCounters, rl_counters_unref)
 
-/* One track's part of the value, just before a place in the unfiltered capture's listing. */
-gint64 rl_counter_value(const RlCounter *counter, guint32 track, guint32 place);
+/* One track's part of the value, just before the call with this ordinal in the unfiltered capture.
+ */
+gint64 rl_counter_value(const RlCounter *counter, guint32 track, guint32 ordinal);
 
 /* For each counter a row of totals and then its balance by caller, largest first. Rows link to the
  * last counted call, in the subject's capture. Its caption is the remark. The caller unrefs it. */

@@ -39,7 +39,7 @@ typedef struct {
     guint function_width;                    /* as few bytes as the largest function needs */
     RlArray blocks;                          /* RlBlock */
     RlArray distances;                       /* bytes */
-    RlArray functions;  /* bytes: each call's function, by its place in the listing */
+    RlArray functions;                       /* bytes: each call's function, by its ordinal */
     RlArray floors;     /* guint32: the lowest depth in each RL_FLOOR_RECORDS */
     RlArray unfinished; /* guint32: leave records that the capture did not hold */
     RlArray gaps;       /* guint32: records that follow something unreadable */
@@ -57,10 +57,10 @@ static inline const RlBlock *rl_track_block(const RlTrack *track, guint32 record
     return &RL_ITEMS(&track->blocks, const RlBlock)[record / RL_BLOCK_RECORDS];
 }
 
-/* The function of the call with that place in the listing. */
-static inline guint32 rl_track_function(const RlTrack *track, guint32 place)
+/* The function of the call with that ordinal. */
+static inline guint32 rl_track_function(const RlTrack *track, guint32 ordinal)
 {
-    return (guint32)rl_packed_number(track->functions.data, track->function_width, place);
+    return (guint32)rl_packed_number(track->functions.data, track->function_width, ordinal);
 }
 
 /* The tick of a block after `n` steps within it. */
@@ -95,20 +95,20 @@ guint32 rl_track_find_enter(const RlTrack *track, guint32 record);
 /* Where each call that is open then enters, by rank. The caller frees it. */
 guint32 *rl_track_find_enclosing(const RlTrack *track, guint32 record);
 
-/* The number of calls that enter before `record`: a call's place in the listing. */
-guint32 rl_track_place(const RlTrack *track, guint32 record);
+/* The number of calls that enter before `record`: a call's ordinal, or its index in the listing. */
+guint32 rl_track_ordinal(const RlTrack *track, guint32 record);
 
 /* The function of the call that `record` enters. */
 static inline guint32 rl_track_entered(const RlTrack *track, guint32 record)
 {
-    return rl_track_function(track, rl_track_place(track, record));
+    return rl_track_function(track, rl_track_ordinal(track, record));
 }
 
 /* Bit i: record i of the block enters a function whose byte in `wanted` is 1. */
 guint64 rl_track_match_block(const RlTrack *track, gsize block, const guint8 *wanted);
 
-/* The record at which the call with that place in the listing enters. */
-guint32 rl_track_record_of_place(const RlTrack *track, guint32 place);
+/* The record at which the call with that ordinal enters. */
+guint32 rl_track_record_of_ordinal(const RlTrack *track, guint32 ordinal);
 
 /* The records from here on only leave unfinished calls, at the tick of the record before. A writer
  * can omit them, and a reader will put them back. */

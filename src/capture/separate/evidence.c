@@ -21,12 +21,12 @@ guint32 rl_track_stretch_end(const RlTrack *track, guint32 first, gboolean listi
 /* The roles of a block's calls together. Every capture pays for this, so it is inlined for the
  * usual widths. */
 G_ALWAYS_INLINE static inline guint roles_between(const RlTrack *track, const guint8 *roles,
-                                                  guint32 place, guint32 end, guint width)
+                                                  guint32 ordinal, guint32 end, guint width)
 {
     guint all = 0;
 #pragma GCC unroll 8
-    for (; place < end; place++)
-        all |= roles[rl_packed_number(track->functions.data, width, place)];
+    for (; ordinal < end; ordinal++)
+        all |= roles[rl_packed_number(track->functions.data, width, ordinal)];
     return all;
 }
 
@@ -56,13 +56,13 @@ static void check_swaps(Scan *scan)
     scan->next_check = scan->swap + scan->track->n_records / CHECKED_SWAPS;
 }
 
-static void scan_block(Scan *scan, guint32 first, guint32 place)
+static void scan_block(Scan *scan, guint32 first, guint32 ordinal)
 {
     const RlBlock *block = rl_track_block(scan->track, first);
     guint32 twice = block->depth;
     for (guint64 bits = block->enters; bits; bits &= bits - 1, twice += 2) {
         const guint32 at = (guint32)__builtin_ctzll(bits), rank = twice - at;
-        const guint role = scan->roles[rl_track_function(scan->track, place++)];
+        const guint role = scan->roles[rl_track_function(scan->track, ordinal++)];
         if (scan->blocked_at == RL_NONE || rank <= scan->blocked_at)
             scan->blocked_at = role & RL_ROLE_BLOCKS ? rank : RL_NONE;
         else if (role & RL_ROLE_API)
@@ -101,16 +101,17 @@ RlEvidence rl_find_mixing(const RlCapture *capture, guint32 number, const guint8
         known |= roles[function];
     if (!(known & RL_ROLE_API))
         return RL_EVIDENCE_NONE;
-    for (guint32 first = 0, place = 0, end;
+    for (guint32 first = 0, ordinal = 0, end;
          known & (RL_ROLE_BLOCKS | RL_ROLE_SWAP) && first < track->n_records &&
          scan.evidence != RL_EVIDENCE_PROOF;
-         first += RL_BLOCK_RECORDS, place = end) {
-        end = place + rl_count_bits(rl_track_block(track, first)->enters);
-        const guint all = track->function_width == 1   ? roles_between(track, roles, place, end, 1)
-                          : track->function_width == 2 ? roles_between(track, roles, place, end, 2)
-                                                       : roles_between(track, roles, place, end, 4);
+         first += RL_BLOCK_RECORDS, ordinal = end) {
+        end = ordinal + rl_count_bits(rl_track_block(track, first)->enters);
+        const guint all = track->function_width == 1 ? roles_between(track, roles, ordinal, end, 1)
+                          : track->function_width == 2
+                              ? roles_between(track, roles, ordinal, end, 2)
+                              : roles_between(track, roles, ordinal, end, 4);
         if (scan.blocked_at != RL_NONE || all & (RL_ROLE_BLOCKS | RL_ROLE_SWAP))
-            scan_block(&scan, first, place);
+            scan_block(&scan, first, ordinal);
     }
     if (track->n_records < LEAST_HINTING_RECORDS && scan.evidence != RL_EVIDENCE_PROOF)
         return RL_EVIDENCE_NONE;

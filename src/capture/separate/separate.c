@@ -39,7 +39,7 @@ static void copy_listed(Copier *copier, const RlBatch *batch, guint32 first)
         copier->exit_ns = batch->ticks[i];
         if (i + 1 == batch->count)
             copier->exit_ns = rl_track_tick(
-                file, rl_track_record_of_place(file, rl_track_place(file, first + i)));
+                file, rl_track_record_of_ordinal(file, rl_track_ordinal(file, first + i)));
     }
 }
 
