@@ -21,6 +21,10 @@ static void test_drop_in(void)
                     "        0:0:1 10m0u0n:    e()\n");
     g_assert_cmpstr(run.err, ==, "");
     assert_prints("vivante_profile_parser", "\n        5000006000000:    d()\n");
+    assert_prints("cp profile.database $'\\xe9'; vivante_profile_parser -f $'\\xe9'",
+                  "(file: \"\xe9\")");
+    assert_prints("cp profile.database $'\\xe9\\b'; vivante_profile_parser -f $'\\xe9\\b'",
+                  "(file: \"\\xe9\\x08\")");
     assert_prints("vivante_profile_parser -m", "\n        5000006000000:    d()\n");
     assert_prints("vivante_profile_parser -h", "\n       1:23:20 6m0u0n:    d()\n");
     assert_prints("vivante_profile_parser -rtf ./profile.database",

@@ -25,6 +25,16 @@ static const char *usage(void)
         "  --version  show the version\n");
 }
 
+/* The heading has the path as given, even in an 8-bit encoding, unless it could drive a terminal.
+ */
+static gboolean is_legacy_text(const char *path)
+{
+    for (const char *at = path; *at; at++)
+        if (g_ascii_iscntrl(*at))
+            return FALSE;
+    return !g_utf8_validate(path, -1, NULL);
+}
+
 static int print_listing(const char *path, const RlListingStyle *style)
 {
     g_autoptr(GError) error = NULL;
@@ -36,7 +46,8 @@ static int print_listing(const char *path, const RlListingStyle *style)
     rl_terminal_clear();
     rl_terminal_print_notices(capture, path);
     g_autoptr(RlOutput) output = rl_output_open(NULL, NULL, NULL);
-    g_autofree char *shown = rl_text_safe(path, strlen(path));
+    g_autofree char *shown =
+        is_legacy_text(path) ? g_strdup(path) : rl_text_safe(path, strlen(path));
     const RlRange whole = rl_range_whole(capture);
     g_string_printf(output->buffer, "Profile DB reading (file: \"%s\"):\n", shown);
     rl_write_listing(output, capture, &whole, style);

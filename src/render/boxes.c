@@ -1,7 +1,7 @@
 /* Which boxes a row shows. Each pixel column is a range of records, so this never visits a call
  * that has no pixel. */
+#include "timeline-private.h"
 #include <math.h>
-#include <rankline/render/timeline.h>
 
 #define OFF_SCREEN 20000.0
 
@@ -35,6 +35,13 @@ void rl_columns_first_records(const RlPixelColumns *columns, const RlAxis *axis,
 
 /* A box is made in two steps. The first picks the call that gives it its colour and asks for that
  * call's memory; by the second, all of a row's has arrived. */
+const guint32 *rl_column_records(RlColumnRecords *edges, guint32 track)
+{
+    if (edges->track != track)
+        rl_columns_first_records(edges->columns, edges->axis, edges->track = track, edges->records);
+    return edges->records;
+}
+
 typedef struct {
     const RlScene *scene;
     const RlTrack *track;

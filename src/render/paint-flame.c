@@ -1,5 +1,5 @@
 #include <math.h>
-#include <rankline/export/picture.h>
+#include <rankline/render/flame.h>
 
 #include "painter-private.h"
 

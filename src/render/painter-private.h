@@ -54,7 +54,12 @@ static inline RlColour rl_mix(RlColour from, RlColour to, guint percent)
     return (red_blue >> 8 & 0xff00ff) | (green >> 8 & 0xff00);
 }
 
-void rl_use_colour(RlPainter *painter, RlColour colour, double opacity);
+static inline void rl_use_colour(RlPainter *painter, RlColour colour, double opacity)
+{
+    cairo_set_source_rgba(painter->cr, (colour >> 16 & 0xff) / 255.0, (colour >> 8 & 0xff) / 255.0,
+                          (colour & 0xff) / 255.0, opacity);
+}
+
 void rl_fill(RlPainter *painter, RlColour colour, double x, double y, double width, double height);
 void rl_tint(RlPainter *painter, RlColour colour, double opacity, double x, double y, double width,
              double height);

@@ -69,12 +69,6 @@ void rl_painter_begin(RlPainter *painter, cairo_t *cr, gboolean dark)
     painter->seen = (RlSeen){0};
 }
 
-void rl_use_colour(RlPainter *painter, RlColour colour, double opacity)
-{
-    cairo_set_source_rgba(painter->cr, (colour >> 16 & 0xff) / 255.0, (colour >> 8 & 0xff) / 255.0,
-                          (colour & 0xff) / 255.0, opacity);
-}
-
 void rl_tint(RlPainter *painter, RlColour colour, double opacity, double x, double y, double width,
              double height)
 {

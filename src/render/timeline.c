@@ -51,13 +51,6 @@ static void paint_rank_label(RlPainter *painter, guint32 rank, double y)
                   rl_text_width(painter, label) <= room ? label : rl_count_text(rank).text);
 }
 
-const guint32 *rl_column_records(RlColumnRecords *edges, guint32 track)
-{
-    if (edges->track != track)
-        rl_columns_first_records(edges->columns, edges->axis, edges->track = track, edges->records);
-    return edges->records;
-}
-
 /* Finding a row's boxes mostly waits for memory, so a second thread finds them ahead of the
  * painter. Without it, drawing takes 24% longer, though it is started anew for each lane. */
 typedef struct {

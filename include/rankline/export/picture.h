@@ -2,29 +2,11 @@
 #pragma once
 
 #include <rankline/analysis/compare.h>
-#include <rankline/analysis/stacks.h>
-#include <rankline/render/timeline.h>
+#include <rankline/render/flame.h>
 
 #define RL_PICTURE_MIN_WIDTH 400
 #define RL_PICTURE_MAX_WIDTH 8000
 #define RL_PICTURE_DEFAULT_WIDTH 1400
-
-/* A part of a flame graph. It borrows its pointers. */
-typedef struct {
-    RlFlame *flame;
-    double from, to;       /* in the weight's units */
-    const guint8 *matches; /* for each function; NULL with no search */
-} RlFlameView;
-
-/* Paints the rows from `first_row` on that fit in the height. */
-void rl_paint_flame(RlPainter *painter, const RlFlameView *view, guint32 first_row, int width,
-                    int height);
-
-/* The box (borrowed) at a point, or NULL. */
-const RlFlameBox *rl_flame_view_hit(const RlFlameView *view, guint32 row, double x, int width);
-
-/* "12 ms (3.1%)", or "40 calls (3.1%)". The caller frees it. */
-char *rl_flame_describe(const RlFlame *flame, gint64 weight);
 
 typedef enum {
     RL_PICTURE_TIMELINE,
