@@ -36,23 +36,13 @@ cli_sources = files(
 
 if get_option('gui')
   resource_library = static_library('rankline-resources', resources, dependencies: gio)
+  subdir('app')
   app_library = static_library('rankline-app',
-    files(
-      'app/actions-filters.c', 'app/actions-navigation.c', 'app/application.c',
-      'app/banners-panel.c', 'app/call-list.c', 'app/calls-panel.c', 'app/canvas.c',
-      'app/compare-panel.c', 'app/counters-panel.c', 'app/details-panel.c', 'app/document.c',
-      'app/export-dialog.c', 'app/export.c', 'app/file-dialog.c', 'app/flame-panel.c',
-      'app/frames-panel.c', 'app/functions-panel.c', 'app/hide-panel.c', 'app/list-cells.c', 'app/list.c',
-      'app/note-panel.c', 'app/opening.c', 'app/overview-panel.c', 'app/panel.c',
-      'app/progress-panel.c', 'app/search-panel.c', 'app/self-times.c', 'app/shortcuts.c', 'app/state.c',
-      'app/status-panel.c', 'app/table-view.c', 'app/theme.c', 'app/timeline-input.c',
-      'app/timeline-panel.c', 'app/viewer.c',
-      'app/widgets.c', 'app/window-open.c', 'app/window.c', 'app/work.c',
-    ),
+    app_sources,
     resources[1],
     c_args: strict,
     link_with: resource_library,
     dependencies: [render, gtk],
   )
-  app = declare_dependency(link_with: app_library, include_directories: 'app', dependencies: [render, gtk])
+  app = declare_dependency(link_with: app_library, include_directories: ['.', 'app'], dependencies: [render, gtk])
 endif

@@ -44,6 +44,7 @@ suites = {
   'analysis': {},
   'large': {},
   'render': {},
+  'store': {},
   'fuzz': {'sources': exercise},
   'commands': {},
   'samples': {},

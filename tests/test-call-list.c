@@ -1,6 +1,6 @@
-#include "call-list.h"
 #include "simulate.h"
 #include "support.h"
+#include "widgets/call-list.h"
 
 /* Opens rows from the top down to `call`, as the tree does, and returns how many it opened. */
 static guint descend(RlCallList *top, RlCallRef call)

@@ -1,6 +1,5 @@
 #include <math.h>
 #include <rankline/export/picture.h>
-#include <rankline/view/store.h>
 
 #include "simulate.h"
 #include "support.h"
@@ -30,7 +29,7 @@ static RlScene *random_view(GRand *random, RlCapture *capture, const char *argum
     RlScene *scene = scene_for(capture, arguments);
     rl_scene_set_axis(scene, (RlAxisKind)pick(random, 3));
     const double centre = rl_axis_position(
-        &scene->axis, 0, pick(random, rl_capture_track(scene->capture, 0)->n_records));
+        &scene->axis, 0, pick(random, rl_capture_track(scene->data->capture, 0)->n_records));
     const double width = rl_axis_end(&scene->axis) / pow(10, g_rand_double(random) * 3);
     rl_scene_set_view(scene, centre - width / 2, centre + width / 2);
     return scene;
@@ -118,12 +117,12 @@ static void check_boxes_and_hits(GRand *random)
         const RlBox *box = box_at(boxes, count, middle);
         const RlHit hit = rl_layout_hit(&layout, RL_GUTTER_WIDTH + middle,
                                         layout.top + (rank + 0.5) * RL_ROW_HEIGHT);
-        g_assert_cmpstr(rl_capture_function(scene->capture, box->function), ==,
+        g_assert_cmpstr(rl_capture_function(scene->data->capture, box->function), ==,
                         test_names[call->name]);
         g_assert_cmpint(box->kind, ==,
                         call->end > call->start ? RL_BOX_MEASURED : RL_BOX_ZERO_LENGTH);
         g_assert_cmpint(hit.kind, ==, RL_HIT_CALL);
-        g_assert_cmpuint(rl_capture_call(scene->capture, hit.call)->enter, ==, call->enter);
+        g_assert_cmpuint(rl_capture_call(scene->data->capture, hit.call)->enter, ==, call->enter);
     }
 }
 
@@ -157,6 +156,41 @@ static char *command_for(const RlScene *scene)
     return rl_options_command(&options, "it's here");
 }
 
+static void annotate(RlScene *scene, const char *text)
+{
+    g_auto(RlNote) note = {0};
+    g_autoptr(GArray) notes = rl_notes_copy(scene->notes);
+    g_assert_true(rl_scene_draft_note(scene, &note));
+    rl_note_set_text(&note, text);
+    rl_notes_put(notes, &note);
+    g_autoptr(GArray) unplaced = rl_scene_set_notes(scene, notes);
+    g_assert_cmpuint(unplaced->len, ==, 0);
+}
+
+/* Hiding and showing again comes back to the same view, and to the same selection. */
+static void check_the_view_outlives_hiding(GRand *random)
+{
+    g_autoptr(Naive) naive = naive_new(random, 300);
+    g_autoptr(RlScene) scene = random_view(random, naive->capture, "rankline file");
+    rl_scene_select(
+        scene, rl_call_at_record(naive->capture, 0,
+                                 pick(random, rl_capture_track(naive->capture, 0)->n_records)));
+    const RlRange range = random_range(random, naive->capture);
+    rl_scene_select_range(scene, &range);
+    g_autoptr(RlDataset) fewer =
+        rl_dataset_new(naive->capture, "",
+                       &(RlOptions){.hide = (char *[]){(char *)"gcoOS_*", NULL}}, 0, NULL, NULL);
+    g_autoptr(RlScene) hidden = rl_scene_with_dataset(scene, fewer);
+    g_assert_cmpint(rl_call_exists(hidden->selected), !=,
+                    g_str_has_prefix(rl_call_name(naive->capture, scene->selected), "gcoOS_"));
+    g_autoptr(RlScene) again = rl_scene_with_dataset(hidden, scene->data);
+    g_assert_true(rl_call_equal(again->selected, scene->selected));
+    g_assert_cmpuint(again->range.from.record, ==, range.from.record);
+    g_assert_cmpuint(again->range.to.record, ==, range.to.record);
+    g_assert_cmpfloat_with_epsilon(again->from, scene->from, (scene->to - scene->from) / 1000);
+    g_assert_cmpfloat_with_epsilon(again->to, scene->to, (scene->to - scene->from) / 1000);
+}
+
 static void check_commands_reopen_the_view(GRand *random)
 {
     g_autoptr(Naive) naive = naive_new(random, 300);
@@ -164,21 +198,23 @@ static void check_commands_reopen_the_view(GRand *random)
         random_view(random, naive->capture,
                     pick(random, 2) ? "rankline file --hide 'gcoOS_*' --highlight '<b>' --units ns"
                                     : "rankline file");
-    scene->selected = rl_call_at_record(
-        scene->capture, 0, pick(random, rl_capture_track(scene->capture, 0)->n_records));
-    rl_scene_annotate(scene, "it's $HOME; \"да\" = ..");
-    scene->has_range = g_rand_boolean(random);
-    scene->range = random_range(random, scene->capture);
-    rl_scene_annotate(scene, "second");
+    rl_scene_select(scene, rl_call_at_record(
+                               scene->data->capture, 0,
+                               pick(random, rl_capture_track(scene->data->capture, 0)->n_records)));
+    annotate(scene, "it's $HOME; \"да\" = ..");
+    const gboolean has_range = g_rand_boolean(random);
+    const RlRange range = random_range(random, scene->data->capture);
+    rl_scene_select_range(scene, has_range ? &range : NULL);
+    annotate(scene, "second");
     g_autofree char *command = command_for(scene);
     g_autoptr(RlScene) again = scene_for(naive->capture, command);
     g_assert_cmpint(again->axis.kind, ==, scene->axis.kind);
     g_assert_cmpfloat_with_epsilon(again->from, scene->from, (scene->to - scene->from) / 5000);
     g_assert_cmpfloat_with_epsilon(again->to, scene->to, (scene->to - scene->from) / 5000);
-    g_assert_cmpuint(again->capture->n_calls, ==, scene->capture->n_calls);
-    g_assert_cmpstr(again->pattern, ==, scene->pattern);
+    g_assert_cmpuint(again->data->capture->n_calls, ==, scene->data->capture->n_calls);
+    g_assert_cmpstr(again->view.pattern, ==, scene->view.pattern);
     g_assert_cmpuint(again->notes->len, ==, scene->notes->len);
-    if (scene->has_range) {
+    if (scene->view.has_range) {
         g_assert_cmpuint(again->range.from.record, ==, scene->range.from.record);
         g_assert_cmpuint(again->range.to.record, ==, scene->range.to.record);
         g_assert_cmpint(again->range.from.ns, ==, scene->range.from.ns);
@@ -260,7 +296,7 @@ static guint32 colour_inside(cairo_surface_t *image, const RlLayout *layout, RlC
         RL_GUTTER_WIDTH +
         (int)rl_columns_x(
             &layout->columns,
-            rl_axis_position(&scene->axis, 0, rl_capture_call(scene->capture, call)->leave)) -
+            rl_axis_position(&scene->axis, 0, rl_capture_call(scene->data->capture, call)->leave)) -
         8;
     const guint32 *pixels = (void *)cairo_image_surface_get_data(image);
     return pixels[(layout->top + 10) * WIDTH + x] & 0xffffff;
@@ -286,61 +322,6 @@ static void test_zero_length_looks_different(void)
     cairo_surface_destroy(image);
 }
 
-static char *stored_path(const RlCapture *capture)
-{
-    g_autofree char *folder = g_build_filename(g_get_user_data_dir(), "rankline", "captures", NULL);
-    g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
-    return g_strdup_printf("%s/%s.ini", folder, capture->facts->fingerprint);
-}
-
-/* Users have files like this one. Neither it nor the fingerprint may ever be edited to pass. */
-static void test_stored_format_1(void)
-{
-    g_autoptr(RlCapture) capture = capture_from("a@0 b@0 /@1 /@2 c@2 /@5");
-    g_autofree char *path = stored_path(capture);
-    g_assert_cmpstr(capture->facts->fingerprint, ==, "4e5261c1a4d0fa9300784a60c0a28f52-72");
-    g_assert_true(g_file_set_contents(
-        path,
-        "[Rankline]\nversion=1\n\n[View]\nfrom=0.5ms;\nto=4ms;\naxis=time;\nhide=c;\nselect=@1;\nnote=@1=one\\;два;@0.5..@3.5=range;\n",
-        -1, NULL));
-    g_auto(RlOptions) options = {0};
-    g_assert_true(rl_store_load(capture, &options, NULL));
-    g_autoptr(RlScene) scene = rl_scene_new(capture, "", &options, 0, NULL, NULL);
-    g_autofree char *command = command_for(scene);
-    g_assert_cmpstr(
-        command, ==,
-        "rankline 'it'\\''s here' --from 0.5ms --to 4ms --hide c --axis time --select @1 --note '@0.5..@3.5=range' --note '@1=one;два'");
-}
-
-static void save_notes(const RlCapture *capture, const char *known, const char *current)
-{
-    g_auto(GStrv) known_notes = g_strsplit(known, " ", -1);
-    g_auto(RlOptions) options = {.notes = g_strsplit(current, " ", -1)};
-    g_assert_true(rl_store_save(capture, &options, (const char *const *)known_notes, NULL));
-}
-
-static void test_two_windows_keep_each_others_notes(void)
-{
-    g_autoptr(RlCapture) capture = capture_from("a@0 b@0 /@1 /@2");
-    save_notes(capture, "", "@0=old @1=kept");
-    save_notes(capture, "@0=old @1=kept", "@0=new @1=kept");
-    save_notes(capture, "@0=old @1=kept", "@0=old @1=kept @0..@2=other");
-    g_auto(RlOptions) options = {0};
-    g_assert_true(rl_store_load(capture, &options, NULL));
-    g_assert_cmpstrv(options.notes, ((const char *[]){"@1=kept", "@0=new", "@0..@2=other", NULL}));
-}
-
-static void test_a_later_format_is_left_alone(void)
-{
-    g_autoptr(RlCapture) capture = capture_from("a@0 /@2");
-    g_autofree char *path = stored_path(capture);
-    g_autofree char *text = NULL;
-    g_assert_true(g_file_set_contents(path, "[Rankline]\nversion=99\n", -1, NULL));
-    g_assert_false(rl_store_save(capture, &(RlOptions){0}, NULL, NULL));
-    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
-    g_assert_cmpstr(text, ==, "[Rankline]\nversion=99\n");
-}
-
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -349,12 +330,9 @@ int main(int argc, char **argv)
     test_add_property("/render/boxes-and-hits", check_boxes_and_hits, 120);
     test_add_property("/render/panning-does-not-shimmer", check_panning_does_not_shimmer, 10);
     test_add_property("/render/commands-reopen-the-view", check_commands_reopen_the_view, 200);
+    test_add_property("/render/the-view-outlives-hiding", check_the_view_outlives_hiding, 200);
     g_test_add_func("/render/names-stay-text", test_names_stay_text);
     g_test_add_func("/render/vector-pictures-stay-small", test_vector_pictures_stay_small);
     g_test_add_func("/render/zero-length-looks-different", test_zero_length_looks_different);
-    g_test_add_func("/store/format-1", test_stored_format_1);
-    g_test_add_func("/store/two-windows-keep-each-others-notes",
-                    test_two_windows_keep_each_others_notes);
-    g_test_add_func("/store/a-later-format-is-left-alone", test_a_later_format_is_left_alone);
     return g_test_run();
 }

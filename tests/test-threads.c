@@ -189,15 +189,15 @@ static RlScene *scene_of(RlCapture *capture, const RlOptions *options)
 
 static void assert_same_selection(const RlScene *a, const RlScene *b)
 {
-    g_assert_cmpstr(rl_call_name(a->capture, a->selected), ==,
-                    rl_call_name(b->capture, b->selected));
-    g_assert_cmpuint(rl_record_number(a->capture, a->selected.track,
-                                      rl_capture_call(a->capture, a->selected)->enter),
+    g_assert_cmpstr(rl_call_name(a->data->capture, a->selected), ==,
+                    rl_call_name(b->data->capture, b->selected));
+    g_assert_cmpuint(rl_record_number(a->data->capture, a->selected.track,
+                                      rl_capture_call(a->data->capture, a->selected)->enter),
                      ==,
-                     rl_record_number(b->capture, b->selected.track,
-                                      rl_capture_call(b->capture, b->selected)->enter));
-    g_assert_cmpint(rl_call_start(a->capture, a->selected), ==,
-                    rl_call_start(b->capture, b->selected));
+                     rl_record_number(b->data->capture, b->selected.track,
+                                      rl_capture_call(b->data->capture, b->selected)->enter));
+    g_assert_cmpint(rl_call_start(a->data->capture, a->selected), ==,
+                    rl_call_start(b->data->capture, b->selected));
 }
 
 /* An anchor means the same call whether it was written before threads were told apart or after. */
@@ -225,7 +225,7 @@ static void check_anchors(GRand *random)
         g_autoptr(RlScene) scene = scene_of(capture, &options);
         options.threads = (char *)"recorded";
         g_autoptr(RlScene) as_written = scene_of(capture, &options);
-        g_assert_true(as_written->source == recorded);
+        g_assert_true(as_written->data->source == recorded);
         assert_same_selection(scene, as_written);
         g_assert_cmpstr(rl_scene_selected_note(scene)->text, ==, "here");
 

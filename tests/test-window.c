@@ -1,4 +1,4 @@
-#include "export.h"
+#include "panels/export.h"
 #include "simulate.h"
 #include "window-driver.h"
 
@@ -22,19 +22,19 @@ static RlWindow *open_gles(guint32 seed)
 
 static RlState *state_of(RlWindow *window)
 {
-    return rl_window_document(window)->state;
+    return rl_document_get_state(rl_window_document(window));
 }
 
-static RlScene *scene_of(RlWindow *window)
+static const RlScene *scene_of(RlWindow *window)
 {
-    return state_of(window)->scene;
+    return rl_state_get_scene(state_of(window));
 }
 
 static gboolean has_selected(RlWindow *window, const char *name)
 {
     const RlScene *scene = scene_of(window);
     return rl_call_exists(scene->selected) &&
-           g_str_equal(rl_call_name(scene->capture, scene->selected), name);
+           g_str_equal(rl_call_name(scene->data->capture, scene->selected), name);
 }
 
 static double span_of(RlWindow *window)
@@ -126,14 +126,14 @@ static void test_search_note_and_reopen(void)
 static void test_hiding(void)
 {
     RlWindow *window = open_gles(4);
-    const guint64 calls = scene_of(window)->capture->n_calls;
-    rl_state_find_function(state_of(window), "gcoBUFFER_Reserve");
+    const guint64 calls = scene_of(window)->data->capture->n_calls;
+    rl_state_find(state_of(window), "gcoBUFFER_Reserve");
     WAIT_FOR(has_selected(window, "gcoBUFFER_Reserve"));
     xdotool(window, "key F6 h");
     WAIT_FOR(shows_text(window, "Hidden: gcoBUFFER_Reserve ("));
-    g_assert_cmpuint(scene_of(window)->capture->n_calls, <, calls);
+    g_assert_cmpuint(scene_of(window)->data->capture->n_calls, <, calls);
     activate(window, "view.show-all");
-    g_assert_cmpuint(scene_of(window)->capture->n_calls, ==, calls);
+    g_assert_cmpuint(scene_of(window)->data->capture->n_calls, ==, calls);
     g_assert_false(shows_text(window, "Hidden:"));
     driver_close(window);
 }
@@ -243,7 +243,7 @@ static void test_export(void)
     cairo_surface_t *image = cairo_image_surface_create_from_png(path);
     g_assert_cmpint(cairo_image_surface_get_width(image), ==, 700);
     cairo_surface_destroy(image);
-    rl_export_start(state_of(window), &export, state_of(window)->file);
+    rl_export_start(state_of(window), &export, rl_state_get_file(state_of(window)));
     WAIT_FOR(shows_text(window, "never overwrites"));
     driver_close(window);
 }
@@ -255,12 +255,12 @@ static void test_damage_and_reload(void)
     g_autofree char *path = test_path("growing", cut);
     RlWindow *window = driver_open(path);
     g_assert_true(shows_text(window, "Records cut short") && shows_text(window, "Show 1 Warning"));
-    rl_scene_set_view(scene_of(window), RL_MS, 5 * RL_MS);
+    rl_state_set_visible(state_of(window), RL_MS, 5 * RL_MS);
     g_free(test_path("growing", bytes));
     WAIT_FOR(shows_text(window, "changed on disk"));
     xdotool(window, "key F5");
     WAIT_FOR(!shows_text(window, "Records cut short"));
-    g_assert_cmpint(scene_of(window)->capture->facts->end_ns, ==, T0 + 20 * RL_MS);
+    g_assert_cmpint(scene_of(window)->data->capture->facts->end_ns, ==, T0 + 20 * RL_MS);
     g_assert_cmpfloat(scene_of(window)->to, ==, 5 * RL_MS);
     driver_close(window);
 }
@@ -292,7 +292,7 @@ static void test_deep_calls_reroot_the_tree(void)
     RlWindow *window = driver_open(path);
     rl_state_select(state_of(window), (RlCallRef){0, 190, 0}, TRUE);
     WAIT_FOR(shows_text(window, "Showing the calls inside"));
-    g_assert_cmpfloat(scene_of(window)->scroll, >, 170 * RL_ROW_HEIGHT);
+    g_assert_cmpfloat(scene_of(window)->view.scroll, >, 170 * RL_ROW_HEIGHT);
     activate(window, "win.flat");
     g_assert_false(shows_text(window, "Showing the calls inside"));
     g_settings_reset(driver_settings, "flat");
@@ -304,13 +304,13 @@ static void test_self_time_of_a_wide_call(void)
     g_autofree char *path = write_simulated(
         "wide", (RlSimulation){.shape = RL_SHAPE_WIDE, .seed = 1, .calls = 30000, .tick_ns = 1});
     RlWindow *window = driver_open(path);
-    const RlCapture *capture = scene_of(window)->capture;
+    const RlCapture *capture = scene_of(window)->data->capture;
     const RlCallRef root = {0, 0, 0};
     const RlShortText expected =
         rl_measured_text(capture->facts, rl_call_self_time(capture, root, NULL));
     rl_state_select(state_of(window), root, FALSE);
     WAIT_FOR(shows_text(window, expected.text));
-    g_assert_cmpstr(rl_state_self_time(state_of(window), root).text, ==, expected.text);
+    g_assert_cmpstr(rl_state_get_self_time(state_of(window), root).text, ==, expected.text);
     driver_close(window);
 }
 

@@ -3,7 +3,7 @@
 #include <gdk/x11/gdkx.h>
 
 #include "application.h"
-#include "widgets.h"
+#include "widgets/widgets.h"
 
 GSettings *driver_settings;
 static GtkApplication *application;
@@ -34,7 +34,9 @@ void driver_settle(RlWindow *window)
     /* Long enough for input to arrive and for a frame or two. */
     for (gint64 until = g_get_monotonic_time() + 80000;
          g_get_monotonic_time() < until || g_main_context_pending(NULL); driver_spin())
-        if (rl_crew_progress(rl_window_document(window)->state->crew, &age, &fraction))
+        if (rl_task_group_get_progress(
+                rl_state_get_tasks(rl_document_get_state(rl_window_document(window))), &age,
+                &fraction))
             until = g_get_monotonic_time() + 80000;
 }
 
@@ -68,12 +70,12 @@ void point_at(RlWindow *window, GtkWidget *widget, double x, double y)
 
 RlWindow *driver_open(const char *path)
 {
-    RlDocument *document = rl_document_new(driver_settings);
+    RlDocument *document = rl_document_new(driver_settings, NULL);
     g_autoptr(GFile) file = path ? g_file_new_for_path(path) : NULL;
     if (file)
-        rl_document_open(document, file, NULL, NULL);
+        rl_document_open(document, file, NULL);
     RlWindow *window = rl_window_new(application, document);
-    WAIT_FOR(!document->loading && gtk_widget_get_width(GTK_WIDGET(window)) > 0);
+    WAIT_FOR(!rl_document_is_loading(document) && gtk_widget_get_width(GTK_WIDGET(window)) > 0);
     driver_settle(window);
     xdotool(window, "windowfocus --sync %lu", x_window(window));
     return window;

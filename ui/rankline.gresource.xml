@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/rankline/Rankline">
     <file>banners.ui</file>
+    <file>call-tree.ui</file>
     <file>calls.ui</file>
     <file>compare.ui</file>
     <file>counters.ui</file>
@@ -18,7 +19,7 @@
     <file>search.ui</file>
     <file>shortcuts.ui</file>
     <file>status.ui</file>
-    <file>table.ui</file>
+    <file>table-view.ui</file>
     <file>timeline.ui</file>
     <file>window.ui</file>
     <file>style.css</file>

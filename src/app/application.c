@@ -1,7 +1,8 @@
 #include "application.h"
 
-#include "panel.h"
 #include "resources.h"
+#include "state/actions.h"
+#include "widgets/widgets.h"
 
 GSettings *rl_settings_new(GError **error)
 {

@@ -35,15 +35,14 @@ static gboolean parse(int argc, char **argv, RlOptions *options, GStrv *files, g
 static int run(GSettings *settings, GStrv files, const RlOptions *options)
 {
     /* The captures load while GTK starts. */
-    g_autoptr(GPtrArray) documents =
-        g_ptr_array_new_with_free_func((GDestroyNotify)rl_document_free);
+    g_autoptr(GPtrArray) documents = g_ptr_array_new_with_free_func(g_object_unref);
     for (char **name = files; name && *name; name++) {
         g_autoptr(GFile) file = rl_file_for_argument(*name);
-        g_ptr_array_add(documents, rl_document_new(settings));
-        rl_document_open(documents->pdata[documents->len - 1], file, NULL, options);
+        g_ptr_array_add(documents, rl_document_new(settings, options));
+        rl_document_open(documents->pdata[documents->len - 1], file, NULL);
     }
     if (documents->len == 0)
-        g_ptr_array_add(documents, rl_document_new(settings));
+        g_ptr_array_add(documents, rl_document_new(settings, options));
     if (!gtk_init_check()) {
         g_printerr(
             "rankline: %s\n",

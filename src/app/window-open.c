@@ -1,29 +1,19 @@
-/* The ways in which a capture reaches a window. */
-#include "file-dialog.h"
-#include "panel.h"
-#include "window.h"
+#include "window-open.h"
+
+#include "state/actions.h"
+#include "widgets/file-dialog.h"
+#include "widgets/widgets.h"
 
 #define RECENT_ON_EMPTY_PAGE 5
 
-static GSettings *settings_of(RlWindow *window)
+static RlState *state_of(gpointer window)
 {
-    return rl_window_document(window)->state->settings;
-}
-
-void rl_window_open(RlWindow *window, GFile *file, GBytes *bytes)
-{
-    RlDocument *document = rl_window_document(window);
-    const gboolean taken = document->state->scene || document->loading;
-    if (taken)
-        document = rl_document_new(settings_of(window));
-    rl_document_open(document, file, bytes, NULL);
-    if (taken)
-        rl_window_new(gtk_window_get_application(GTK_WINDOW(window)), document);
+    return g_object_get_data(window, "opening-state");
 }
 
 static void open_file(gpointer window, GFile *file)
 {
-    rl_window_open(window, file, NULL);
+    g_signal_emit_by_name(window, "open", file, NULL);
 }
 
 static void choose(GSimpleAction *action, GVariant *unused, gpointer window)
@@ -38,12 +28,12 @@ static void open_uri(GSimpleAction *action, GVariant *uri, gpointer window)
 }
 
 /* The value holds files or text. */
-static gboolean open_value(RlWindow *window, const GValue *value)
+static gboolean open_value(GtkWidget *window, const GValue *value)
 {
     if (G_VALUE_HOLDS_STRING(value) && g_value_get_string(value)) {
         g_autoptr(GBytes) text =
             g_bytes_new(g_value_get_string(value), strlen(g_value_get_string(value)));
-        rl_window_open(window, NULL, text);
+        g_signal_emit_by_name(window, "open", NULL, text);
     } else if (G_VALUE_HOLDS(value, GDK_TYPE_FILE_LIST)) {
         for (const GSList *file = g_value_get_boxed(value); file; file = file->next)
             open_file(window, file->data);
@@ -53,12 +43,12 @@ static gboolean open_value(RlWindow *window, const GValue *value)
 
 static void on_pasted(GObject *clipboard, GAsyncResult *result, gpointer data)
 {
-    g_autoptr(RlWindow) window = data;
+    g_autoptr(GtkWidget) window = data;
     const GValue *value = gdk_clipboard_read_value_finish(GDK_CLIPBOARD(clipboard), result, NULL);
-    if (rl_window_document(window) && value)
+    if (gtk_widget_get_realized(window) && value)
         open_value(window, value);
-    else if (rl_window_document(window))
-        rl_state_say(rl_window_document(window)->state, _("The clipboard holds no text."));
+    else if (gtk_widget_get_realized(window))
+        rl_state_say(state_of(window), _("The clipboard holds no text."));
 }
 
 static void paste(GSimpleAction *action, GVariant *unused, gpointer window)
@@ -82,7 +72,7 @@ static char *describe_recent(const char *uri)
 
 static void fill_recent_menu(GtkMenuButton *button, gpointer window)
 {
-    g_auto(GStrv) uris = g_settings_get_strv(settings_of(window), "recent");
+    g_auto(GStrv) uris = g_settings_get_strv(rl_state_get_settings(state_of(window)), "recent");
     g_autoptr(GMenu) menu = g_menu_new();
     for (char **uri = uris; *uri; uri++) {
         g_autofree char *text = describe_recent(*uri);
@@ -112,15 +102,17 @@ static void fill_recent_box(GtkBox *box, GSettings *settings)
     }
 }
 
-void rl_window_add_opening(RlWindow *window, GtkMenuButton *recent_button, GtkBox *recent_box)
+void rl_window_add_opening(GtkApplicationWindow *window, RlDocument *document,
+                           GtkMenuButton *recent_button, GtkBox *recent_box)
 {
     static const GActionEntry actions[] = {RL_ACTION("open", choose, NULL),
                                            RL_ACTION("open-uri", open_uri, "s"),
                                            RL_ACTION("paste", paste, NULL)};
+    g_object_set_data(G_OBJECT(window), "opening-state", rl_document_get_state(document));
     g_action_map_add_action_entries(G_ACTION_MAP(window), actions, G_N_ELEMENTS(actions), window);
     gtk_menu_button_set_create_popup_func(recent_button, fill_recent_menu, window, NULL);
-    if (!rl_window_document(window)->title)
-        fill_recent_box(recent_box, settings_of(window));
+    if (!rl_document_is_loading(document) && !rl_state_get_scene(state_of(window)))
+        fill_recent_box(recent_box, rl_state_get_settings(state_of(window)));
     else
         gtk_widget_set_visible(GTK_WIDGET(recent_box), FALSE);
     g_signal_connect_swapped(

@@ -1,13 +1,42 @@
 /* The window's frame: which page it shows, and where each panel goes. */
 #include "window.h"
 
-#include "export.h"
-#include "shortcuts.h"
+#include "panels/banners-panel.h"
+#include "panels/calls-panel.h"
+#include "panels/compare-panel.h"
+#include "panels/counters-panel.h"
+#include "panels/details-panel.h"
+#include "panels/flame-panel.h"
+#include "panels/frames-panel.h"
+#include "panels/functions-panel.h"
+#include "panels/hide-panel.h"
+#include "panels/note-panel.h"
+#include "panels/progress-panel.h"
+#include "panels/search-panel.h"
+#include "panels/status-panel.h"
+#include "panels/timeline-panel.h"
+#include "state/actions.h"
+#include "widgets/shortcuts.h"
+#include "widgets/widgets.h"
+#include "window-close.h"
+#include "window-export.h"
+#include "window-open.h"
+
+/* In the order of the notebook's pages in window.ui. */
+static GtkWidget *(*const page_makers[])(RlState *) = {
+    rl_calls_panel_new,  rl_functions_panel_new, rl_flame_panel_new,
+    rl_frames_panel_new, rl_counters_panel_new,  rl_compare_panel_new};
 
 struct _RlWindow {
     GtkApplicationWindow parent;
     RlDocument *document;
-    gboolean furnished;
+    RlState *state;
+    /* NULL until a capture is open. */
+    RlTimelinePanel *timeline_panel;
+    RlSearchPanel *search_panel;
+    RlNotePanel *note_panel;
+    int frames_to_first_page;
+
     GtkStack *stack;
     GtkNotebook *pages;
     GtkPaned *rows, *columns;
@@ -23,45 +52,94 @@ RlDocument *rl_window_document(RlWindow *self)
     return self->document;
 }
 
+static gpointer add(GtkBox *box, GtkWidget *panel)
+{
+    gtk_box_append(box, panel);
+    return panel;
+}
+
 /* A page is built when it is first shown, which keeps the start quick. */
 static void on_page_shown(RlWindow *self, GtkWidget *page, guint number)
 {
-    static void (*const builders[])(RlState *, GtkBox *) = {
-        rl_calls_panel_new,  rl_functions_panel_new, rl_flame_panel_new,
-        rl_frames_panel_new, rl_counters_panel_new,  rl_compare_panel_new};
-    if (self->document && !gtk_widget_get_first_child(page))
-        builders[number](self->document->state, GTK_BOX(page));
+    if (!gtk_widget_get_first_child(page))
+        add(GTK_BOX(page), page_makers[number](self->state));
 }
 
-static gboolean build_first_page(GtkWidget *widget, GdkFrameClock *clock, gpointer frames_left)
+static gboolean build_first_page(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
 {
     RlWindow *self = RL_WINDOW(widget);
-    if (--*(int *)frames_left > 0)
+    if (--self->frames_to_first_page > 0)
         return G_SOURCE_CONTINUE;
     on_page_shown(self, gtk_notebook_get_nth_page(self->pages, 0), 0);
     return G_SOURCE_REMOVE;
 }
 
-/* The timeline is on screen a frame before the call tree, whose rows are slow to make. */
-static void furnish(RlWindow *self)
+static void focus_timeline(GSimpleAction *action, GVariant *unused, gpointer self)
 {
-    RlState *state = self->document->state;
-    self->furnished = TRUE;
-    gtk_widget_insert_action_group(GTK_WIDGET(self), "view", G_ACTION_GROUP(state->actions));
-    rl_banners_panel_new(state, self->bars);
-    rl_search_panel_new(state, self->bars);
-    rl_note_panel_new(state, self->bars);
-    rl_timeline_panel_new(state, self->timeline);
-    rl_details_panel_new(state, self->details);
-    rl_status_panel_new(state, self->status);
-    rl_hide_panel_new(state, self->hide);
-    g_signal_connect_swapped(self->pages, "switch-page", G_CALLBACK(on_page_shown), self);
-    gtk_widget_add_tick_callback(GTK_WIDGET(self), build_first_page,
-                                 g_memdup2(&(int){2}, sizeof(int)), g_free);
+    rl_timeline_panel_focus(RL_WINDOW(self)->timeline_panel);
+}
+
+static void scroll(GSimpleAction *action, GVariant *direction, gpointer self)
+{
+    rl_timeline_panel_turn_page(RL_WINDOW(self)->timeline_panel, g_variant_get_int32(direction));
+}
+
+static void search(GSimpleAction *action, GVariant *unused, gpointer self)
+{
+    rl_search_panel_open(RL_WINDOW(self)->search_panel);
+}
+
+static void edit_note(GSimpleAction *action, GVariant *unused, gpointer self)
+{
+    rl_note_panel_edit(RL_WINDOW(self)->note_panel);
+}
+
+static void compare_with(GSimpleAction *action, GVariant *uri, gpointer data)
+{
+    RlWindow *self = data;
+    const int last = G_N_ELEMENTS(page_makers) - 1;
+    g_autoptr(GFile) file = g_file_new_for_uri(g_variant_get_string(uri, NULL));
+    gtk_notebook_set_current_page(self->pages, last);
+    rl_compare_panel_open(
+        RL_COMPARE_PANEL(gtk_widget_get_first_child(gtk_notebook_get_nth_page(self->pages, last))),
+        file);
+}
+
+/* These need a capture. */
+static void add_view_actions(RlWindow *self)
+{
+    static const GActionEntry entries[] = {
+        RL_ACTION("focus-timeline", focus_timeline, NULL), RL_ACTION("scroll", scroll, "i"),
+        RL_ACTION("search", search, NULL), RL_ACTION("note", edit_note, NULL),
+        RL_ACTION("compare-with", compare_with, "s")};
+    g_autoptr(GSimpleActionGroup) group = g_simple_action_group_new();
+    GActionMap *map = G_ACTION_MAP(group);
+    g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), self);
+    rl_actions_add_navigation(map, self->state);
+    rl_actions_add_filters(map, self->state);
+    rl_window_add_export(GTK_WIDGET(self), map, self->state);
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "view", G_ACTION_GROUP(group));
+}
+
+/* The timeline is on screen a frame before the call tree, whose rows are slow to make. */
+static void add_panels(RlWindow *self)
+{
+    RlState *state = self->state;
+    add_view_actions(self);
+    add(self->bars, rl_banners_panel_new(self->document));
+    self->search_panel = add(self->bars, rl_search_panel_new(state));
+    self->note_panel = add(self->bars, rl_note_panel_new(state));
+    self->timeline_panel = add(self->timeline, rl_timeline_panel_new(state));
+    add(self->details, rl_details_panel_new(state));
+    add(self->status, rl_status_panel_new(state));
+    add(self->hide, rl_hide_panel_new(state));
+    RL_CONNECT(self, self->pages, "switch-page", on_page_shown);
+    self->frames_to_first_page = 2;
+    gtk_widget_add_tick_callback(GTK_WIDGET(self), build_first_page, NULL, NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->axes), TRUE);
     gtk_widget_set_visible(GTK_WIDGET(self->tools), TRUE);
     gtk_stack_set_visible_child_name(self->stack, "capture");
-    gtk_widget_activate_action(GTK_WIDGET(self), "view.focus-timeline", NULL);
+    rl_timeline_panel_focus(self->timeline_panel);
 }
 
 static GSimpleAction *find_action(RlWindow *self, const char *name)
@@ -69,34 +147,32 @@ static GSimpleAction *find_action(RlWindow *self, const char *name)
     return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), name));
 }
 
-static void on_state_changed(RlWindow *self, guint changes)
+static void on_document_changed(RlWindow *self)
 {
-    const RlDocument *document = self->document;
-    const RlScene *scene = document->state->scene;
-    if (!(changes & RL_CHANGED_DOCUMENT))
-        return;
-    gtk_window_set_title(GTK_WINDOW(self), document->title ? document->title : "Rankline");
-    g_simple_action_set_enabled(find_action(self, "reload"),
-                                document->title && rl_document_can_reload(document));
-    g_simple_action_set_enabled(find_action(self, "listing"), scene &&
-                                                                  scene->source->facts->estimated &&
-                                                                  rl_document_can_reload(document));
+    const RlScene *scene = rl_state_get_scene(self->state);
+    g_autofree char *title = NULL;
+    g_autofree char *failure = NULL;
+    gboolean loading, can_reload;
+    g_object_get(self->document, "title", &title, "failure", &failure, "loading", &loading,
+                 "can-reload", &can_reload, NULL);
+    gtk_window_set_title(GTK_WINDOW(self), title ? title : "Rankline");
+    g_simple_action_set_enabled(find_action(self, "reload"), can_reload);
+    g_simple_action_set_enabled(find_action(self, "listing"),
+                                scene && scene->data->source->facts->estimated && can_reload);
     if (scene) {
         g_simple_action_set_state(find_action(self, "listing"),
-                                  g_variant_new_string(rl_listing_words[scene->listing]));
-        if (!self->furnished)
-            furnish(self);
+                                  g_variant_new_string(rl_listing_words[scene->data->listing]));
+        if (!self->timeline_panel)
+            add_panels(self);
         return;
     }
     g_autofree char *heading =
-        document->title ? g_strdup_printf(document->loading ? _("Opening %s") : _("Cannot Open %s"),
-                                          document->title)
-                        : NULL;
-    gtk_label_set_text(document->loading ? self->loading_title : self->failure_title, heading);
-    gtk_label_set_text(self->failure, document->failure);
-    gtk_stack_set_visible_child_name(self->stack, document->loading   ? "loading"
-                                                  : document->failure ? "failure"
-                                                                      : "empty");
+        title ? g_strdup_printf(loading ? _("Opening %s") : _("Cannot Open %s"), title) : NULL;
+    gtk_label_set_text(loading ? self->loading_title : self->failure_title, heading);
+    gtk_label_set_text(self->failure, failure);
+    gtk_stack_set_visible_child_name(self->stack, loading   ? "loading"
+                                                  : failure ? "failure"
+                                                            : "empty");
 }
 
 static void reload(GSimpleAction *action, GVariant *listing, gpointer self)
@@ -108,7 +184,7 @@ static void reload(GSimpleAction *action, GVariant *listing, gpointer self)
 static void show_page(GSimpleAction *action, GVariant *number, gpointer data)
 {
     RlWindow *self = data;
-    if (!self->furnished)
+    if (!self->timeline_panel)
         return;
     gtk_notebook_set_current_page(self->pages, g_variant_get_int32(number));
     GtkWidget *page = gtk_notebook_get_nth_page(self->pages, g_variant_get_int32(number));
@@ -131,7 +207,9 @@ static void show_about(GSimpleAction *action, GVariant *unused, gpointer self)
 
 static void add_setting_actions(RlWindow *self, GSettings *settings)
 {
-    static const char *const keys[] = {"timestamps", "units", "flat", "fold", "theme"};
+    static const char *const keys[] = {"flat", "fold", "theme"};
+    rl_actions_add_property(G_ACTION_MAP(self), self->state, "timestamps");
+    rl_actions_add_property(G_ACTION_MAP(self), self->state, "units");
     for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
         g_autoptr(GAction) action = g_settings_create_action(settings, keys[i]);
         g_action_map_add_action(G_ACTION_MAP(self), action);
@@ -140,12 +218,12 @@ static void add_setting_actions(RlWindow *self, GSettings *settings)
 
 static void save_geometry(RlWindow *self)
 {
-    GSettings *settings = self->document->state->settings;
+    GSettings *settings = rl_state_get_settings(self->state);
     int width, height;
     gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
     g_settings_set(settings, "window-size", "(ii)", width, height);
     g_settings_set_boolean(settings, "maximized", gtk_window_is_maximized(GTK_WINDOW(self)));
-    if (self->furnished)
+    if (self->timeline_panel)
         g_settings_set(settings, "panes", "(ii)", gtk_paned_get_position(self->rows),
                        gtk_widget_get_width(GTK_WIDGET(self->details)));
 }
@@ -171,58 +249,70 @@ static void restore_geometry(RlWindow *self, GSettings *settings)
     g_object_set(self, "maximized", g_settings_get_boolean(settings, "maximized"), NULL);
 }
 
-static void close_document(RlWindow *self)
-{
-    if (!self->document)
-        return;
-    gtk_widget_insert_action_group(GTK_WIDGET(self), "view", NULL);
-    rl_document_free(g_steal_pointer(&self->document));
-}
-
 static gboolean close_request(GtkWindow *window)
 {
-    save_geometry(RL_WINDOW(window));
-    return GTK_WINDOW_CLASS(rl_window_parent_class)->close_request(window);
+    RlWindow *self = RL_WINDOW(window);
+    save_geometry(self);
+    if (self->note_panel)
+        rl_note_panel_save(self->note_panel);
+    return !rl_window_may_close(window, self->document);
 }
 
-/* A window can outlive its closing, as long as anything refers to it. */
+/* A window can outlive its closing, as long as anything refers to it. Its work must not. */
 static void unrealize(GtkWidget *widget)
 {
-    close_document(RL_WINDOW(widget));
+    rl_document_close(RL_WINDOW(widget)->document);
     GTK_WIDGET_CLASS(rl_window_parent_class)->unrealize(widget);
 }
 
 static void dispose(GObject *object)
 {
-    close_document(RL_WINDOW(object));
-
+    RlWindow *self = RL_WINDOW(object);
+    if (self->pages)
+        g_signal_handlers_disconnect_by_data(self->pages, self);
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "view", NULL);
+    gtk_window_set_child(GTK_WINDOW(self), NULL);
+    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_WINDOW);
     G_OBJECT_CLASS(rl_window_parent_class)->dispose(object);
+}
+
+static void finalize(GObject *object)
+{
+    g_object_unref(RL_WINDOW(object)->document);
+    G_OBJECT_CLASS(rl_window_parent_class)->finalize(object);
 }
 
 static void rl_window_class_init(RlWindowClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
+    G_OBJECT_CLASS(class)->finalize = finalize;
     GTK_WINDOW_CLASS(class)->close_request = close_request;
     widget_class->unrealize = unrealize;
+    g_signal_new_class_handler("open", RL_TYPE_WINDOW, G_SIGNAL_RUN_LAST,
+                               G_CALLBACK(rl_window_open), NULL, NULL, NULL, G_TYPE_NONE, 2,
+                               G_TYPE_FILE, G_TYPE_BYTES);
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "window.ui");
-#define CHILD(name)                                                                                \
-    {                                                                                              \
-#name, G_STRUCT_OFFSET(RlWindow, name)                                                     \
-    }
-    static const struct {
-        const char *id;
-        gssize offset;
-    } children[] = {
-        CHILD(stack),         CHILD(pages),         CHILD(rows),        CHILD(columns),
-        CHILD(loading_title), CHILD(failure_title), CHILD(failure),     CHILD(recent_button),
-        CHILD(times_button),  CHILD(export_button), CHILD(main_button), CHILD(axes),
-        CHILD(tools),         CHILD(bars),          CHILD(timeline),    CHILD(details),
-        CHILD(status),        CHILD(loading),       CHILD(hide),        CHILD(recent)};
-#undef CHILD
-    for (gsize i = 0; i < G_N_ELEMENTS(children); i++)
-        gtk_widget_class_bind_template_child_full(widget_class, children[i].id, FALSE,
-                                                  children[i].offset);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, stack);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, pages);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, rows);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, columns);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, loading_title);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, failure_title);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, failure);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, recent_button);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, times_button);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, export_button);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, main_button);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, axes);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, tools);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, bars);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, timeline);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, details);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, status);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, loading);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, hide);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, recent);
 }
 
 static void rl_window_init(RlWindow *self)
@@ -239,6 +329,7 @@ static void rl_window_init(RlWindow *self)
     rl_set_lazy_menu(self->export_button, "export");
     rl_set_lazy_menu(self->main_button, "main");
     rl_shortcuts_attach(GTK_WIDGET(self), RL_KEYS_WINDOW);
+    rl_shortcuts_attach(GTK_WIDGET(self), RL_KEYS_ANYWHERE);
     GtkWidget *button = gtk_widget_get_first_child(GTK_WIDGET(self->axes));
     for (RlAxisKind kind = 0; button; kind++, button = gtk_widget_get_next_sibling(button))
         gtk_widget_set_tooltip_text(button, rl_axis_explanation(kind));
@@ -247,18 +338,26 @@ static void rl_window_init(RlWindow *self)
 RlWindow *rl_window_new(GtkApplication *application, RlDocument *document)
 {
     RlWindow *self = g_object_new(RL_TYPE_WINDOW, "application", application, NULL);
-    RlState *state = document->state;
     self->document = document;
-    add_setting_actions(self, state->settings);
-    rl_actions_add_navigation(state);
-    rl_actions_add_filters(state);
-    rl_actions_add_export(state, GTK_WIDGET(self));
-    rl_window_add_opening(self, self->recent_button, self->recent);
-    rl_progress_panel_new(state, self->loading);
-    restore_geometry(self, state->settings);
-    g_signal_connect_object(state, "changed", G_CALLBACK(on_state_changed), self,
-                            G_CONNECT_SWAPPED);
-    rl_state_announce(state, RL_CHANGED_ALL);
+    self->state = rl_document_get_state(document);
+    add_setting_actions(self, rl_state_get_settings(self->state));
+    rl_window_add_opening(GTK_APPLICATION_WINDOW(self), document, self->recent_button,
+                          self->recent);
+    add(self->loading, rl_progress_panel_new(self->state));
+    restore_geometry(self, rl_state_get_settings(self->state));
+    RL_CONNECT(self, document, "notify", on_document_changed);
+    on_document_changed(self);
     gtk_window_present(GTK_WINDOW(self));
     return self;
+}
+
+void rl_window_open(RlWindow *window, GFile *file, GBytes *bytes)
+{
+    const gboolean taken =
+        rl_state_get_scene(window->state) || rl_document_is_loading(window->document);
+    RlDocument *document =
+        taken ? rl_document_new(rl_state_get_settings(window->state), NULL) : window->document;
+    rl_document_open(document, file, bytes);
+    if (taken)
+        rl_window_new(gtk_window_get_application(GTK_WINDOW(window)), document);
 }

@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "document.h"
+#include "state/document.h"
 
 #define RL_TYPE_WINDOW (rl_window_get_type())
 G_DECLARE_FINAL_TYPE(RlWindow, rl_window, RL, WINDOW, GtkApplicationWindow)
@@ -15,6 +15,3 @@ RlDocument *rl_window_document(RlWindow *self);
 
 /* Opens `file`, or else `bytes`: here if this window is free, or else in a new one. */
 void rl_window_open(RlWindow *window, GFile *file, GBytes *bytes);
-
-/* Adds the ways of opening a capture: the dialog, the recent list, pasting and dropping. */
-void rl_window_add_opening(RlWindow *window, GtkMenuButton *recent_button, GtkBox *recent_box);

@@ -20,6 +20,7 @@ static void free_facts(RlFacts *facts)
         rl_names_clear(&facts->labels);
         g_ptr_array_unref(facts->series);
         g_free(facts->fingerprint);
+        g_clear_pointer(&facts->head, g_bytes_unref);
     }
     g_free(facts);
 }

@@ -79,7 +79,7 @@ RlScene *rl_command_open(RlCommand *command, guint n, RlSceneParts parts, GError
     g_autofree char *title = rl_file_title(resolved);
     RlScene *scene =
         rl_scene_new(capture, title, &command->options, parts, rl_terminal_progress(), error);
-    rl_terminal_print_notices(scene ? scene->source : capture, command->files[n]);
+    rl_terminal_print_notices(scene ? scene->data->source : capture, command->files[n]);
     if (scene && scene->counters && scene->counters->remark)
         rl_terminal_note(scene->counters->remark, NULL);
     return scene;

@@ -46,13 +46,14 @@ gboolean rl_command_diff(RlCommand *command, GError **error)
     if (!comparison)
         return FALSE;
     guint culprit;
-    if (fail_above && !rl_gate_can_judge(comparison, subjects, after->marker, &culprit, error)) {
+    if (fail_above &&
+        !rl_gate_can_judge(comparison, subjects, after->data->marker, &culprit, error)) {
         command->culprit = command->files[culprit];
         return FALSE;
     }
     export.picture.kind = RL_PICTURE_COMPARISON;
     export.picture.comparison = comparison;
-    export.picture.before_title = before->title;
+    export.picture.before_title = before->data->title;
     if (!(command->output ? rl_command_export(command, &export, after, error)
                           : rl_command_print(command, comparison->table, error)))
         return FALSE;

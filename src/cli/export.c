@@ -21,7 +21,7 @@ gboolean rl_command_convert(RlCommand *command, GError **error)
         return rl_command_refuse(
             error,
             _("Only Chrome JSON can hold other times than the true ones, and only with --axis spread."));
-    if (export.format == RL_EXPORT_FOLDED && rl_stacks_remark(scene->capture))
-        rl_terminal_note(rl_stacks_remark(scene->capture), NULL);
+    if (export.format == RL_EXPORT_FOLDED && rl_stacks_remark(scene->data->capture))
+        rl_terminal_note(rl_stacks_remark(scene->data->capture), NULL);
     return rl_command_export(command, &export, scene, error);
 }

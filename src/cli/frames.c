@@ -20,6 +20,6 @@ gboolean rl_command_frames(RlCommand *command, GError **error)
         return FALSE;
     g_autoptr(RlTable) table =
         explain ? rl_frames_explain(&subject, index, rl_terminal_progress(), error)
-                : rl_frames_table(&subject, scene->budget_ns);
+                : rl_frames_table(&subject, scene->view.budget_ns);
     return table && rl_command_print(command, table, error);
 }

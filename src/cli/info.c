@@ -12,7 +12,7 @@ typedef struct {
 static gint64 count_track(const RlScene *scene, guint32 number, Census *census)
 {
     g_auto(RlWalk) walk;
-    rl_walk_init(&walk, scene->capture, number, &scene->asked, NULL);
+    rl_walk_init(&walk, scene->data->capture, number, &scene->asked, NULL);
     const RlTrack *track = walk.track;
     guint8 *called = census->called;
     gint64 calls = 0;
@@ -75,7 +75,7 @@ static void append_track(GString *out, const RlTrack *track, guint32 number, gin
 static void append_json(GString *out, const RlScene *scene, const Census *census,
                         const char *tracks)
 {
-    const RlFacts *facts = scene->capture->facts;
+    const RlFacts *facts = scene->data->capture->facts;
     const struct {
         const char *key;
         gint64 value;
@@ -115,8 +115,8 @@ static void append_line(GString *out, const char *label, const char *value)
 static void append_text(GString *out, const RlScene *scene, const Census *census,
                         const char *tracks)
 {
-    const RlFacts *facts = scene->capture->facts;
-    g_autofree char *hidden = rl_filter_describe(&scene->filter, scene->capture);
+    const RlFacts *facts = scene->data->capture->facts;
+    g_autofree char *hidden = rl_filter_describe(&scene->data->filter, scene->data->capture);
     append_line(out, _("Format"), facts->format);
     append_line(out, _("Calls"), rl_count_text(census->calls).text);
     append_line(out, _("Unfinished"), rl_count_text(census->unfinished).text);
@@ -146,14 +146,14 @@ gboolean rl_command_info(RlCommand *command, GError **error)
                                    : NULL;
     if (!scene)
         return FALSE;
-    const guint32 functions = rl_names_count(&scene->capture->facts->functions);
+    const guint32 functions = rl_names_count(&scene->data->capture->facts->functions);
     g_autofree guint8 *called = g_new0(guint8, functions + 1);
     Census census = {.called = called};
     g_autoptr(GString) tracks = g_string_new(NULL);
-    for (guint32 track = 0; track < scene->capture->tracks->len; track++) {
+    for (guint32 track = 0; track < scene->data->capture->tracks->len; track++) {
         const gint64 calls = count_track(scene, track, &census);
         if (calls > 0)
-            append_track(tracks, rl_capture_track(scene->capture, track), track, calls,
+            append_track(tracks, rl_capture_track(scene->data->capture, track), track, calls,
                          command->json);
     }
 

@@ -19,9 +19,9 @@ gboolean rl_command_list(RlCommand *command, GError **error)
                                    : NULL;
     if (!scene)
         return FALSE;
-    style.time = scene->time;
+    style.time = scene->view.time;
     style.tree = !flat;
     g_autoptr(RlOutput) output = rl_command_output();
-    rl_write_listing(output, scene->capture, &scene->asked, &style);
+    rl_write_listing(output, scene->data->capture, &scene->asked, &style);
     return rl_output_finish(output, error);
 }

@@ -27,7 +27,7 @@ gboolean rl_command_render(RlCommand *command, GError **error)
     g_autoptr(RlFlame) flame = NULL;
     if (kind == RL_PICTURE_FLAME) {
         const RlSubject subject = rl_scene_subject(scene, &scene->asked);
-        if (!(flame = rl_flame_new(scene->capture, &subject.range, export.weight, bottom_up,
+        if (!(flame = rl_flame_new(scene->data->capture, &subject.range, export.weight, bottom_up,
                                    rl_terminal_progress(), error)))
             return FALSE;
         export.picture.kind = RL_PICTURE_FLAME;

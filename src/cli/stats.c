@@ -5,7 +5,7 @@
 static gboolean print_detail(const RlCommand *command, const RlScene *scene, const char *name,
                              const char *show, gboolean async, GError **error)
 {
-    const guint32 function = rl_names_find(&scene->capture->facts->functions, name);
+    const guint32 function = rl_names_find(&scene->data->capture->facts->functions, name);
     const int which = rl_parse_choice("--show", show, rl_detail_words, RL_DETAIL_CALLERS, error);
     if (which < 0)
         return FALSE;
@@ -15,7 +15,7 @@ static gboolean print_detail(const RlCommand *command, const RlScene *scene, con
         return FALSE;
     }
     g_autoptr(RlFunctionDetail) detail = (async ? rl_async_detail_new : rl_function_detail_new)(
-        scene->capture, &scene->asked, function, rl_terminal_progress(), error);
+        scene->data->capture, &scene->asked, function, rl_terminal_progress(), error);
     return detail && rl_command_print(command, detail->tables[which], error);
 }
 
@@ -50,7 +50,7 @@ gboolean rl_command_stats(RlCommand *command, GError **error)
     if (function)
         return print_detail(command, scene, function, show, async, error);
     g_autoptr(RlTable) table =
-        rl_stats_table(scene->capture, &scene->asked, by_module, rl_terminal_progress());
+        rl_stats_table(scene->data->capture, &scene->asked, by_module, rl_terminal_progress());
     const int column = sort ? rl_table_find_column(table, "--sort", sort, error) : 0;
     if (sort && column >= 0)
         rl_table_sort(table, (guint)column);

@@ -2,16 +2,18 @@
 
 static void append_range(GString *out, const RlScene *scene, const RlRange *range)
 {
-    const RlFacts *facts = scene->capture->facts;
-    const gint64 origin = scene->time.since == RL_SINCE_BOOT ? 0 : facts->start_ns;
+    const RlFacts *facts = scene->data->capture->facts;
+    const gint64 origin = scene->view.time.since == RL_SINCE_BOOT ? 0 : facts->start_ns;
     if (range->from.ns == range->to.ns)
-        g_string_append_printf(out, _("within the tick at %s"),
-                               rl_timestamp_text(range->from.ns - origin, scene->time.units).text);
+        g_string_append_printf(
+            out, _("within the tick at %s"),
+            rl_timestamp_text(range->from.ns - origin, scene->view.time.units).text);
     else
-        g_string_append_printf(out, _("%s to %s (%s)"),
-                               rl_timestamp_text(range->from.ns - origin, scene->time.units).text,
-                               rl_timestamp_text(range->to.ns - origin, scene->time.units).text,
-                               rl_duration_text((double)rl_range_duration(range)).text);
+        g_string_append_printf(
+            out, _("%s to %s (%s)"),
+            rl_timestamp_text(range->from.ns - origin, scene->view.time.units).text,
+            rl_timestamp_text(range->to.ns - origin, scene->view.time.units).text,
+            rl_duration_text((double)rl_range_duration(range)).text);
 }
 
 char *rl_caption_range(const RlScene *scene, const RlRange *range)
@@ -29,9 +31,9 @@ char *rl_caption_subtitle(const RlPicture *picture)
     GString *text = g_string_new(NULL);
     if (picture->kind == RL_PICTURE_COMPARISON)
         g_string_append_printf(text, _("before: %s · after: %s · "), picture->before_title,
-                               scene->title);
+                               scene->data->title);
     else if (picture->title && *picture->title)
-        g_string_append_printf(text, "%s · ", scene->title);
+        g_string_append_printf(text, "%s · ", scene->data->title);
     append_range(text, scene, &range);
     g_string_append(text, " · ");
     if (picture->kind == RL_PICTURE_TIMELINE) {
@@ -43,10 +45,10 @@ char *rl_caption_subtitle(const RlPicture *picture)
         g_string_append(text, _("change in self time"));
     }
     g_string_append(text, " · ");
-    if (scene->capture->facts->tick_ns > 0)
+    if (scene->data->capture->facts->tick_ns > 0)
         g_string_append_printf(
             text, _("clock %s"),
-            rl_timestamp_text(scene->capture->facts->tick_ns, RL_UNITS_PLAIN).text);
+            rl_timestamp_text(scene->data->capture->facts->tick_ns, RL_UNITS_PLAIN).text);
     else
         g_string_append(text, _("the clock never advances"));
     return g_string_free(text, FALSE);
@@ -69,7 +71,7 @@ static char *explain_widths(const RlPicture *picture)
     return g_strdup_printf(
         picture->flame.flame->weight == RL_WEIGHT_CALLS
             ? _("Widths count calls, not time. The full width is %s.")
-        : scene->capture->facts->coarse
+        : scene->data->capture->facts->coarse
             ? _("Widths count the clock ticks that fell inside each stack. The full width is %s.")
             : _("Widths are time. The full width is %s."),
         width);
@@ -77,13 +79,14 @@ static char *explain_widths(const RlPicture *picture)
 
 static char *describe_search(const RlScene *scene)
 {
-    g_autofree char *pattern =
-        scene->pattern ? rl_text_safe(scene->pattern, strlen(scene->pattern)) : g_strdup("*");
+    g_autofree char *pattern = scene->view.pattern
+                                   ? rl_text_safe(scene->view.pattern, strlen(scene->view.pattern))
+                                   : g_strdup("*");
     GString *text = g_string_new(NULL);
     g_string_printf(text, _("Search: %s"), pattern);
-    if (scene->at_least_ns > 0)
+    if (scene->view.at_least_ns > 0)
         g_string_append_printf(text, _(", at least %s"),
-                               rl_duration_text((double)scene->at_least_ns).text);
+                               rl_duration_text((double)scene->view.at_least_ns).text);
     g_string_append_printf(text,
                            ngettext(" (%s match in the capture)", " (%s matches in the capture)",
                                     scene->search->count),
@@ -95,9 +98,10 @@ static char *describe_selection(const RlScene *scene)
 {
     GString *text = g_string_new(NULL);
     if (rl_call_exists(scene->selected))
-        g_string_printf(text, _("Selected: %s, %s"), rl_call_name(scene->capture, scene->selected),
-                        rl_call_duration_text(scene->capture, scene->selected).text);
-    if (scene->has_range)
+        g_string_printf(text, _("Selected: %s, %s"),
+                        rl_call_name(scene->data->capture, scene->selected),
+                        rl_call_duration_text(scene->data->capture, scene->selected).text);
+    if (scene->view.has_range)
         append_range(
             g_string_append(g_string_append(text, text->len ? " · " : ""), _("Selected range: ")),
             scene, &scene->range);
@@ -123,19 +127,19 @@ GStrv rl_caption_remarks(const RlPicture *picture, gboolean rows_left_out)
     const RlScene *scene = picture->scene;
     char *const remarks[] = {
         explain_widths(picture),
-        g_strdup(scene->capture->facts->estimated
+        g_strdup(scene->data->capture->facts->estimated
                      ? _("Read from a listing, which has no exits: every length is an estimate.")
                      : NULL),
         g_strdup(
-            scene->capture->facts->notices[RL_NOTICE_THREADS_INFERRED].count > 0
+            scene->data->capture->facts->notices[RL_NOTICE_THREADS_INFERRED].count > 0
                 ? _("The file has no thread ids: its threads are inferred from the order of the calls.")
                 : NULL),
-        g_strdup(picture->kind == RL_PICTURE_FLAME ? rl_stacks_remark(scene->capture) : NULL),
-        rl_filter_describe(&scene->filter, scene->capture),
+        g_strdup(picture->kind == RL_PICTURE_FLAME ? rl_stacks_remark(scene->data->capture) : NULL),
+        rl_filter_describe(&scene->data->filter, scene->data->capture),
         g_strdup(rows_left_out ? _("Further rows do not fit in the picture.") : NULL),
         scene->search && picture->kind != RL_PICTURE_COMPARISON ? describe_search(scene) : NULL,
         picture->kind == RL_PICTURE_TIMELINE ? describe_selection(scene) : NULL,
-        describe_notices(scene->capture->facts),
+        describe_notices(scene->data->capture->facts),
     };
     GStrv present = g_new0(char *, G_N_ELEMENTS(remarks) + 1);
     for (gsize i = 0, count = 0; i < G_N_ELEMENTS(remarks); i++)

@@ -51,11 +51,11 @@ static RlMark mark_in_file(const RlCapture *capture, RlMark mark)
 static gboolean write_database(const RlPicture *picture, RlOutput *output,
                                const RlProgress *progress, GError **error)
 {
-    const RlCapture *capture = picture->scene->capture;
+    const RlCapture *capture = picture->scene->data->capture;
     if (!capture->facts->recorded || rl_capture_count_tracks(capture) <= 1)
         return write_track(capture, &picture->range, output, progress, error);
     g_autoptr(RlCapture) mixed =
-        rl_filter_apply(&picture->scene->filter, capture->facts->recorded, progress, error);
+        rl_filter_apply(&picture->scene->data->filter, capture->facts->recorded, progress, error);
     if (!mixed)
         return FALSE;
     const RlRange range =
@@ -67,7 +67,7 @@ static gboolean write_database(const RlPicture *picture, RlOutput *output,
 static gboolean write_folded(const RlExport *export, RlOutput *output, const RlProgress *progress,
                              GError **error)
 {
-    g_autoptr(RlStacks) stacks = rl_stacks_new(export->picture.scene->capture);
+    g_autoptr(RlStacks) stacks = rl_stacks_new(export->picture.scene->data->capture);
     if (!rl_stacks_add(stacks, &export->picture.range, RL_NONE, progress, error))
         return FALSE;
     rl_stacks_write_folded(stacks, export->weight, output);
@@ -81,7 +81,7 @@ static gboolean write_format(const RlExport *export, RlOutput *output, const RlP
     case RL_EXPORT_DATABASE:
         return write_database(&export->picture, output, progress, error);
     case RL_EXPORT_JSON:
-        rl_write_chrome(output, export->picture.scene->capture, &export->picture.range,
+        rl_write_chrome(output, export->picture.scene->data->capture, &export->picture.range,
                         export->spread, progress);
         return TRUE;
     case RL_EXPORT_FOLDED:

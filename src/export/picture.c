@@ -20,9 +20,9 @@ static int paint_timeline(RlPainter *painter, const RlPicture *picture, int widt
 
 static int paint_flame(RlPainter *painter, const RlPicture *picture, int width, gboolean *cut)
 {
-    const char *pattern = picture->scene->pattern;
+    const char *pattern = picture->scene->view.pattern;
     g_autofree guint8 *matches =
-        pattern ? rl_names_match(&picture->scene->capture->facts->functions,
+        pattern ? rl_names_match(&picture->scene->data->capture->facts->functions,
                                  (const char *[]){pattern, NULL}, RL_MATCH_SUBSTRING)
                 : NULL;
     RlFlameView view = picture->flame;
@@ -89,7 +89,7 @@ static int paint_picture(RlPainter *painter, const RlPicture *picture, cairo_sur
                                                 [RL_PICTURE_COMPARISON] = paint_comparison};
     const int width = picture->width - 2 * MARGIN;
     const char *heading =
-        picture->title && *picture->title ? picture->title : picture->scene->title;
+        picture->title && *picture->title ? picture->title : picture->scene->data->title;
     g_autofree char *title = rl_text_safe(heading, strlen(heading));
     g_autofree char *subtitle = rl_caption_subtitle(picture);
     cairo_t *cr = cairo_create(surface);
@@ -126,7 +126,7 @@ static int measure(RlPainter *painter, const RlPicture *picture)
 
 cairo_surface_t *rl_picture_render(const RlPicture *picture)
 {
-    g_autoptr(RlPainter) painter = rl_painter_new(picture->scene->capture);
+    g_autoptr(RlPainter) painter = rl_painter_new(picture->scene->data->capture);
     cairo_surface_t *image =
         cairo_image_surface_create(CAIRO_FORMAT_RGB24, picture->width, measure(painter, picture));
     paint_picture(painter, picture, image);
@@ -142,7 +142,7 @@ static cairo_status_t append_bytes(void *output, const unsigned char *bytes, uns
 static cairo_surface_t *render_vector(const RlPicture *picture, RlExportFormat format,
                                       RlOutput *output)
 {
-    g_autoptr(RlPainter) painter = rl_painter_new(picture->scene->capture);
+    g_autoptr(RlPainter) painter = rl_painter_new(picture->scene->data->capture);
     cairo_surface_t *surface = (format == RL_EXPORT_SVG ? cairo_svg_surface_create_for_stream
                                                         : cairo_pdf_surface_create_for_stream)(
         append_bytes, output, picture->width, measure(painter, picture));

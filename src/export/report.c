@@ -45,11 +45,11 @@ static void append_notes(GString *out, const RlScene *scene)
         g_autofree char *line = g_strdup_printf(
             _("%s at %s (%s): %s"),
             note->on_call
-                ? rl_call_name(scene->source,
-                               rl_call_at_record(scene->source, from->track, from->record))
+                ? rl_call_name(scene->data->source,
+                               rl_call_at_record(scene->data->source, from->track, from->record))
                 : _("Range"),
-            rl_timestamp_text(from->ns - scene->source->facts->start_ns, RL_UNITS_PLAIN).text,
-            rl_measured_text(scene->source->facts, rl_range_duration(&note->range)).text,
+            rl_timestamp_text(from->ns - scene->data->source->facts->start_ns, RL_UNITS_PLAIN).text,
+            rl_measured_text(scene->data->source->facts, rl_range_duration(&note->range)).text,
             note->text);
         append_element(out, "p", line);
     }
@@ -86,7 +86,7 @@ static void append_command(GString *out, const RlScene *scene)
 {
     g_auto(RlOptions) options = {0};
     rl_scene_describe(scene, FALSE, &options);
-    g_autofree char *command = rl_options_command(&options, scene->title);
+    g_autofree char *command = rl_options_command(&options, scene->data->title);
     append_element(out, "h2", _("Open this view"));
     append_element(out, "pre", command);
 }
@@ -95,10 +95,10 @@ gboolean rl_report_write(const RlPicture *picture, RlOutput *output, const RlPro
                          GError **error)
 {
     const RlScene *scene = picture->scene;
-    const RlSubject subject = {scene->capture, picture->range, scene->frames};
-    const char *heading = picture->title && *picture->title ? picture->title : scene->title;
+    const RlSubject subject = {scene->data->capture, picture->range, scene->data->frames};
+    const char *heading = picture->title && *picture->title ? picture->title : scene->data->title;
     g_autofree char *title = rl_text_safe(heading, strlen(heading));
-    g_autofree char *summary = rl_capture_summary(scene->source);
+    g_autofree char *summary = rl_capture_summary(scene->data->source);
     g_autofree char *covered = rl_caption_range(scene, &subject.range);
     g_autofree char *scope = g_strdup_printf(_("%s. The tables cover %s."), summary, covered);
     GString *out = output->buffer;
@@ -117,10 +117,11 @@ gboolean rl_report_write(const RlPicture *picture, RlOutput *output, const RlPro
     if (!append_picture(out, picture, error))
         return FALSE;
     append_notes(out, scene);
-    append_warnings(out, scene->capture->facts);
-    if (!append_frames(output, &subject, scene->budget_ns, progress, error))
+    append_warnings(out, scene->data->capture->facts);
+    if (!append_frames(output, &subject, scene->view.budget_ns, progress, error))
         return FALSE;
-    g_autoptr(RlTable) functions = rl_stats_table(scene->capture, &subject.range, FALSE, progress);
+    g_autoptr(RlTable) functions =
+        rl_stats_table(scene->data->capture, &subject.range, FALSE, progress);
     append_element(out, "h2", _("Top functions"));
     rl_table_shorten(functions, TOP_FUNCTIONS);
     rl_table_write(functions, output, RL_TABLE_HTML, G_MAXUINT);

@@ -94,8 +94,8 @@ static GError *explain_other_file(const RlInput *input, const char *name)
 
 static void read_capture(Load *load, RlInput *input, const RlFormat *format)
 {
-    g_autofree char *head = g_compute_checksum_for_data(
-        G_CHECKSUM_SHA256, input->at, MIN(rl_input_length(input), FINGERPRINT_BYTES));
+    GBytes *head = g_bytes_new(input->at, MIN(rl_input_length(input), FINGERPRINT_BYTES));
+    g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, head);
     load->builder = rl_builder_new(NULL);
     /* A database's last byte could be any, so its reader tells where the padding begins. */
     input->text = format != &rl_format_database;
@@ -108,8 +108,9 @@ static void read_capture(Load *load, RlInput *input, const RlFormat *format)
     fail(load, rl_builder_error(load->builder));
     RlFacts *facts = rl_builder_facts(load->builder);
     facts->format = format->name;
+    facts->head = head;
     facts->fingerprint =
-        g_strdup_printf("%.32s-%" G_GUINT64_FORMAT, head, input->end_offset + input->trimmed);
+        g_strdup_printf("%.32s-%" G_GUINT64_FORMAT, hash, input->end_offset + input->trimmed);
 }
 
 static void examine_file(Load *load, RlInput *input, const char *name)

@@ -80,14 +80,14 @@ static inline void finish_box(const Row *row, RlBox *box, guint64 column, gboole
         box->flags |= touches && !match && (dense ? column : index) % 2 ? RL_BOX_ODD : 0;
     else if (rl_call_is_unfinished(row->track, call))
         box->flags |= box->flags & RL_BOX_RUNS_ON ? 0 : RL_BOX_UNFINISHED;
-    else if (row->scene->capture->facts->estimated)
+    else if (row->scene->data->capture->facts->estimated)
         box->flags |= RL_BOX_ESTIMATED;
 }
 
 int rl_timeline_boxes(const RlScene *scene, const RlPixelColumns *columns, const guint32 *edges,
                       guint32 track, guint32 rank, RlBox *boxes)
 {
-    const RlTrack *calls = rl_capture_track(scene->capture, track);
+    const RlTrack *calls = rl_capture_track(scene->data->capture, track);
     const Row row = {scene,
                      calls,
                      rl_track_call(calls, rank, 0),

@@ -32,14 +32,14 @@ static void sample_lane(const RlScene *scene, const RlLaneBox *lane, RlColumnRec
     }
 
     memset(values, 0, ((gsize)columns->count + 1) * sizeof *values);
-    for (guint32 track = 0; track < scene->capture->tracks->len; track++) {
+    for (guint32 track = 0; track < scene->data->capture->tracks->len; track++) {
         if (!lane->counter->ups[track].words ||
-            (scene->filter.track != RL_NONE && scene->filter.track != track))
+            (scene->data->filter.track != RL_NONE && scene->data->filter.track != track))
             continue;
         const guint32 *records = rl_column_records(edges, track);
         const RlTrack *source = rl_capture_track(scene->counters->capture, track);
         for (int i = 0; i <= columns->count; i++) {
-            const guint32 record = rl_record_to_source(scene->capture, track, records[i]);
+            const guint32 record = rl_record_to_source(scene->data->capture, track, records[i]);
             values[i] +=
                 (double)rl_counter_value(lane->counter, track, rl_track_ordinal(source, record));
         }

@@ -23,8 +23,8 @@ static RlLayout lay_out(const RlScene *scene, int width, int height, int note_li
 
 static void clamp_scroll(RlLayout *layout, double content)
 {
-    layout->scroll =
-        floor(CLAMP(layout->scene->scroll, 0, MAX(content - (layout->height - layout->top), 0)));
+    layout->scroll = floor(
+        CLAMP(layout->scene->view.scroll, 0, MAX(content - (layout->height - layout->top), 0)));
 }
 
 RlLayout rl_layout_for_window(const RlScene *scene, int width, int height)
@@ -54,28 +54,28 @@ static guint32 ranks_in_view(const RlScene *scene, guint32 track)
     const RlRecords records = {rl_axis_record(&scene->axis, track, scene->from, 0),
                                rl_axis_record(&scene->axis, track, scene->to, 0)};
     guint32 low = 0;
-    RL_BISECT(low, rl_capture_track(scene->capture, track)->n_ranks, rank,
-              rl_records_calls(scene->capture, track, rank, records).count > 0);
+    RL_BISECT(low, rl_capture_track(scene->data->capture, track)->n_ranks, rank,
+              rl_records_calls(scene->data->capture, track, rank, records).count > 0);
     return low;
 }
 
 static void measure_track(const RlLayout *layout, RlLaneBox *lane)
 {
     const RlScene *scene = layout->scene;
-    const RlTrack *track = rl_capture_track(scene->capture, lane->track);
+    const RlTrack *track = rl_capture_track(scene->data->capture, lane->track);
     const guint32 ranks = layout->trimmed ? ranks_in_view(scene, lane->track) : track->n_ranks;
     if (ranks == 0 && track->instants.length == 0)
         return;
     lane->header = track->name ? RL_TRACK_HEADER_HEIGHT : 0;
-    lane->ranks = track->name && scene->collapsed[lane->track] ? 0 : ranks;
+    lane->ranks = track->name && scene->view.collapsed[lane->track] ? 0 : ranks;
     lane->height = lane->header + (double)lane->ranks * RL_ROW_HEIGHT + 2;
 }
 
 gboolean rl_layout_next_lane(const RlLayout *layout, RlLaneBox *lane)
 {
     const RlScene *scene = layout->scene;
-    const GPtrArray *series = scene->capture->facts->series;
-    const guint tracks = scene->capture->tracks->len,
+    const GPtrArray *series = scene->data->capture->facts->series;
+    const guint tracks = scene->data->capture->tracks->len,
                 counters = scene->counters ? scene->counters->counters->len : 0;
     while (lane->next < tracks + counters + series->len) {
         const guint number = lane->next;
@@ -120,13 +120,13 @@ static RlSiblings calls_between(const RlLayout *layout, guint32 track, guint32 r
     const RlAxis *axis = &layout->scene->axis;
     const RlRecords records = {rl_axis_record(axis, track, rl_layout_position(layout, left), 0),
                                rl_axis_record(axis, track, rl_layout_position(layout, right), 0)};
-    return rl_records_calls(layout->scene->capture, track, rank, records);
+    return rl_records_calls(layout->scene->data->capture, track, rank, records);
 }
 
 static RlHit hit_row(const RlLayout *layout, guint32 track, guint32 rank, double x)
 {
     const RlScene *scene = layout->scene;
-    const RlTrack *calls = rl_capture_track(scene->capture, track);
+    const RlTrack *calls = rl_capture_track(scene->data->capture, track);
     for (int reach = 0; reach <= REACH; reach++) {
         const RlSiblings found =
             calls_between(layout, track, rank, floor(x) - reach, floor(x) + 1 + reach);
@@ -149,7 +149,7 @@ static RlHit hit_row(const RlLayout *layout, guint32 track, guint32 rank, double
 static RlHit hit_header(const RlLayout *layout, guint32 track, double x)
 {
     const RlScene *scene = layout->scene;
-    const RlArray *instants = &rl_capture_track(scene->capture, track)->instants;
+    const RlArray *instants = &rl_capture_track(scene->data->capture, track)->instants;
     const gsize at =
         rl_array_search_time(instants, sizeof(RlInstant),
                              rl_axis_time(&scene->axis, rl_layout_position(layout, x - REACH - 1)));
@@ -158,9 +158,9 @@ static RlHit hit_header(const RlLayout *layout, guint32 track, double x)
         rl_layout_x(layout, rl_axis_locate_time(&scene->axis, instant->ns)) > x + REACH + 1)
         return (RlHit){.kind = RL_HIT_TRACK, .call = {track, 0, 0}};
     return (RlHit){.kind = RL_HIT_VALUE,
-                   .name = rl_names_get(&scene->capture->facts->labels, instant->label),
-                   .value = rl_timestamp_text(instant->ns - scene->capture->facts->start_ns,
-                                              scene->time.units)};
+                   .name = rl_names_get(&scene->data->capture->facts->labels, instant->label),
+                   .value = rl_timestamp_text(instant->ns - scene->data->capture->facts->start_ns,
+                                              scene->view.time.units)};
 }
 
 RlHit rl_layout_hit(const RlLayout *layout, double x, double y)

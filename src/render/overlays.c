@@ -21,11 +21,12 @@ static double mark_x(const RlLayout *layout, const RlMark *mark)
 static void paint_frame(RlPainter *painter, const RlLayout *layout, guint32 index, double bottom)
 {
     const RlScene *scene = layout->scene;
-    const RlFrame *frame = rl_frames_get(scene->frames, index);
-    const RlRange range = rl_frames_range(scene->frames, scene->capture, index, index);
+    const RlFrame *frame = rl_frames_get(scene->data->frames, index);
+    const RlRange range = rl_frames_range(scene->data->frames, scene->data->capture, index, index);
     const double start = mark_x(layout, &range.from), end = mark_x(layout, &range.to);
     const double left = MAX(start, RL_GUTTER_WIDTH) + 4, room = MIN(end, layout->width) - left - 3;
-    const gboolean late = frame->duration_ns > rl_frames_allowance(scene->frames, scene->budget_ns);
+    const gboolean late =
+        frame->duration_ns > rl_frames_allowance(scene->data->frames, scene->view.budget_ns);
     if (late)
         rl_tint(painter, painter->theme->warning, 0.16, start, STRIP_TOP, end - start,
                 RL_RULER_HEIGHT - STRIP_TOP - 1);
@@ -34,7 +35,7 @@ static void paint_frame(RlPainter *painter, const RlLayout *layout, guint32 inde
     rl_tint(painter, painter->theme->ink, 0.2, end, STRIP_TOP, 1, bottom - STRIP_TOP);
     g_autofree char *label = g_strdup_printf(
         frame->flushed ? _("Frame %u · %s · profiler’s write") : _("Frame %u · %s"), index + 1,
-        rl_measured_text(scene->capture->facts, frame->duration_ns).text);
+        rl_measured_text(scene->data->capture->facts, frame->duration_ns).text);
     const RlShortText number = rl_count_text(index + 1);
     const char *text = rl_text_width(painter, label) <= room ? label : number.text;
     if (rl_text_width(painter, text) <= room && scene->axis.kind != RL_AXIS_ORDER)
@@ -45,13 +46,13 @@ static void paint_frame(RlPainter *painter, const RlLayout *layout, guint32 inde
 static void paint_frames(RlPainter *painter, const RlLayout *layout, double bottom)
 {
     const RlScene *scene = layout->scene;
-    const guint32 track = scene->frames->track;
-    const guint32 from = rl_record_to_source(scene->capture, track,
+    const guint32 track = scene->data->frames->track;
+    const guint32 from = rl_record_to_source(scene->data->capture, track,
                                              rl_axis_record(&scene->axis, track, scene->from, 0));
-    const guint32 to = rl_record_to_source(scene->capture, track,
+    const guint32 to = rl_record_to_source(scene->data->capture, track,
                                            rl_axis_record(&scene->axis, track, scene->to, 0));
-    const guint32 first = MAX(rl_frames_before(scene->frames, from), 1) - 1,
-                  end = rl_frames_before(scene->frames, MIN(to, RL_NONE - 1) + 1);
+    const guint32 first = MAX(rl_frames_before(scene->data->frames, from), 1) - 1,
+                  end = rl_frames_before(scene->data->frames, MIN(to, RL_NONE - 1) + 1);
     for (guint32 index = first;
          index < end && end - first <= (guint32)layout->columns.count / NARROWEST_FRAME; index++)
         paint_frame(painter, layout, index, bottom);
@@ -61,12 +62,12 @@ static void paint_frames(RlPainter *painter, const RlLayout *layout, double bott
 static void paint_waits(RlPainter *painter, const RlLayout *layout, double bottom)
 {
     const RlScene *scene = layout->scene;
-    const RlTrack *track = rl_capture_track(scene->capture, scene->axis.track);
+    const RlTrack *track = rl_capture_track(scene->data->capture, scene->axis.track);
     const guint32 first = (guint32)scene->from, end = (guint32)MIN(scene->to + 1, track->n_records);
     if (first + 1 >= end || layout->columns.width > MAX_RECORDS_PER_COLUMN)
         return;
     const gint64 shown = rl_track_tick(track, end - 1) - rl_track_tick(track, first);
-    const gint64 tick = MIN(scene->capture->facts->tick_ns, RL_MAX_TICK);
+    const gint64 tick = MIN(scene->data->capture->facts->tick_ns, RL_MAX_TICK);
     const gint64 long_wait = MAX(MAX(tick / 2 * 3 + 1, 100 * RL_US), shown / 16);
     double free_from = 0;
     for (guint32 record = first + 1; record < end; record++) {
@@ -89,7 +90,7 @@ static void paint_waits(RlPainter *painter, const RlLayout *layout, double botto
 static void paint_gaps(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane)
 {
     const RlAxis *axis = &layout->scene->axis;
-    const RlArray *gaps = &rl_capture_track(layout->scene->capture, lane->track)->gaps;
+    const RlArray *gaps = &rl_capture_track(layout->scene->data->capture, lane->track)->gaps;
     double left = RL_GUTTER_WIDTH;
     for (gsize at = 0; left < layout->width; at++) {
         at = MAX(at, rl_array_search(
@@ -118,7 +119,7 @@ static double call_y(const RlLayout *layout, RlCallRef call)
 static void paint_selected_call(RlPainter *painter, const RlLayout *layout)
 {
     const RlScene *scene = layout->scene;
-    const RlCall *call = rl_capture_call(scene->capture, scene->selected);
+    const RlCall *call = rl_capture_call(scene->data->capture, scene->selected);
     const double left = floor(
         rl_layout_x(layout, rl_axis_position(&scene->axis, scene->selected.track, call->enter)));
     const double right = floor(
@@ -145,7 +146,7 @@ static void paint_selected_range(RlPainter *painter, const RlLayout *layout)
     rl_fill(painter, colour, right, STRIP_TOP, 1, layout->height);
     rl_fill(painter, colour, left, STRIP_TOP, right - left, 2);
     const RlShortText label =
-        rl_measured_text(scene->capture->facts, rl_range_duration(&scene->range));
+        rl_measured_text(scene->data->capture->facts, rl_range_duration(&scene->range));
     const double width = rl_text_width(painter, label.text) + 12;
     const double x =
         floor(CLAMP((MAX(left, RL_GUTTER_WIDTH) + MIN(right, layout->width) - width) / 2,
@@ -156,7 +157,7 @@ static void paint_selected_range(RlPainter *painter, const RlLayout *layout)
 
 gboolean rl_note_in_view(const RlScene *scene, const RlNote *note, double *from, double *to)
 {
-    const RlRange range = rl_range_from_source(scene->capture, note->range);
+    const RlRange range = rl_range_from_source(scene->data->capture, note->range);
     *from = rl_axis_locate(&scene->axis, &range.from);
     *to = rl_axis_locate(&scene->axis, &range.to);
     return *from <= scene->to && *to >= scene->from;
@@ -224,16 +225,16 @@ void rl_paint_overlays(RlPainter *painter, const RlLayout *layout)
     const RlScene *scene = layout->scene;
     const double bottom = rows_bottom(layout);
     rl_clip(painter, RL_GUTTER_WIDTH, 0, layout->columns.count, layout->height);
-    if (scene->frames && rl_frames_count(scene->frames) > 0)
+    if (scene->data->frames && rl_frames_count(scene->data->frames) > 0)
         paint_frames(painter, layout, bottom);
     if (scene->axis.kind == RL_AXIS_ORDER)
         paint_waits(painter, layout, bottom);
     for (RlLaneBox lane = {0}; rl_layout_next_lane(layout, &lane) && lane.track != RL_NONE;)
-        if (rl_capture_track(scene->capture, lane.track)->gaps.length > 0)
+        if (rl_capture_track(scene->data->capture, lane.track)->gaps.length > 0)
             paint_gaps(painter, layout, &lane);
-    if (scene->has_range)
+    if (scene->view.has_range)
         paint_selected_range(painter, layout);
-    if (rl_call_exists(scene->selected) && !scene->collapsed[scene->selected.track])
+    if (rl_call_exists(scene->selected) && !scene->view.collapsed[scene->selected.track])
         paint_selected_call(painter, layout);
     paint_notes(painter, layout, TRUE);
     paint_notes(painter, layout, FALSE);

@@ -32,7 +32,7 @@ static void paint_activity(RlPainter *painter, const RlScene *scene, const RlPix
     g_autofree guint32 *edges = g_new(guint32, (gsize)columns->count + 1);
     g_autofree double *amounts = g_new0(double, (gsize)columns->count);
     double most = 1;
-    for (guint32 track = 0; track < MIN(scene->capture->tracks->len, MAX_TRACKS); track++) {
+    for (guint32 track = 0; track < MIN(scene->data->capture->tracks->len, MAX_TRACKS); track++) {
         rl_columns_first_records(columns, &scene->axis, track, edges);
         for (int i = 0; i < columns->count; i++) {
             if (scene->axis.kind != RL_AXIS_ORDER)
@@ -96,8 +96,8 @@ static const RlFrame *longest_frame(const RlFrames *frames, guint32 end, guint32
 
 static void paint_frames(RlPainter *painter, const RlScene *scene, const RlPixelColumns *columns)
 {
-    const RlFrames *frames = scene->frames;
-    const gint64 allowance = rl_frames_allowance(frames, scene->budget_ns);
+    const RlFrames *frames = scene->data->frames;
+    const gint64 allowance = rl_frames_allowance(frames, scene->view.budget_ns);
     const double scale = 1 / (2.5 * (double)allowance);
     g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(FrameBar));
     g_autofree guint32 *edges = g_new(guint32, (gsize)columns->count + 1);
@@ -106,7 +106,8 @@ static void paint_frames(RlPainter *painter, const RlScene *scene, const RlPixel
     guint32 next = 0;
     for (int column = 0; column < columns->count; column++) {
         const RlFrame *frame = longest_frame(
-            frames, rl_record_to_source(scene->capture, frames->track, edges[column + 1]), &next);
+            frames, rl_record_to_source(scene->data->capture, frames->track, edges[column + 1]),
+            &next);
         if (frame && frame == last)
             g_array_index(bars, FrameBar, bars->len - 1).width++;
         else if (frame)
@@ -121,7 +122,7 @@ static void paint_frames(RlPainter *painter, const RlScene *scene, const RlPixel
 void rl_paint_overview(RlPainter *painter, const RlScene *scene, int width)
 {
     const RlPixelColumns columns = whole_columns(scene, width);
-    const gboolean has_frames = scene->frames && rl_frames_count(scene->frames) > 0;
+    const gboolean has_frames = scene->data->frames && rl_frames_count(scene->data->frames) > 0;
     rl_fill(painter, painter->theme->paper, 0, 0, width, RL_OVERVIEW_HEIGHT);
     rl_fill(painter, painter->theme->rule, 0, RL_OVERVIEW_HEIGHT - 1, width, 1);
     if (!has_frames || scene->search)
@@ -129,7 +130,7 @@ void rl_paint_overview(RlPainter *painter, const RlScene *scene, int width)
     if (has_frames) {
         paint_frames(painter, scene, &columns);
         rl_queue_text(painter, painter->theme->faint, 8, 21, RL_GUTTER_WIDTH - 10,
-                      rl_duration_text((double)scene->budget_ns).text);
+                      rl_duration_text((double)scene->view.budget_ns).text);
     }
     rl_paint_text(painter, painter->theme->faint, 8, 4, RL_GUTTER_WIDTH - 10,
                   has_frames                          ? _("Frames")

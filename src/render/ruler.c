@@ -18,12 +18,12 @@ static double round_step(double least)
 /* Times relative to another call mean nothing on a ruler, so they count from the start. */
 static gint64 origin_of(const RlScene *scene)
 {
-    return scene->time.since == RL_SINCE_BOOT ? 0 : scene->capture->facts->start_ns;
+    return scene->view.time.since == RL_SINCE_BOOT ? 0 : scene->data->capture->facts->start_ns;
 }
 
 static RlShortText label_for(const RlScene *scene, gint64 ns)
 {
-    return rl_timestamp_text(ns - origin_of(scene), scene->time.units);
+    return rl_timestamp_text(ns - origin_of(scene), scene->view.time.units);
 }
 
 static void paint_mark(RlPainter *painter, const RlLayout *layout, double position,
@@ -43,8 +43,8 @@ static double label_room(RlPainter *painter, const RlScene *scene, gint64 ns)
 static void paint_order(RlPainter *painter, const RlLayout *layout)
 {
     const RlScene *scene = layout->scene;
-    const RlTrack *track = rl_capture_track(scene->capture, scene->axis.track);
-    const RlFacts *facts = scene->capture->facts;
+    const RlTrack *track = rl_capture_track(scene->data->capture, scene->axis.track);
+    const RlFacts *facts = scene->data->capture->facts;
     const double room = MAX(label_room(painter, scene, facts->end_ns),
                             label_room(painter, scene, facts->end_ns - facts->tick_ns));
     const guint64 step = (guint64)round_step(MAX(room, 100) * layout->columns.width);
@@ -62,8 +62,8 @@ static void paint_order(RlPainter *painter, const RlLayout *layout)
 static void paint_ticks(RlPainter *painter, const RlLayout *layout, gint64 labelled)
 {
     const RlScene *scene = layout->scene;
-    const RlFacts *facts = scene->capture->facts;
-    const gint64 first = rl_mark_at(scene->capture, scene->axis.track, scene->from).ns;
+    const RlFacts *facts = scene->data->capture->facts;
+    const gint64 first = rl_mark_at(scene->data->capture, scene->axis.track, scene->from).ns;
     gboolean any = FALSE;
     for (gint64 ns = first; ns <= facts->end_ns && (double)(ns - facts->start_ns) <= scene->to;
          ns = rl_add_time(ns, facts->tick_ns)) {
@@ -86,7 +86,7 @@ static void paint_ticks(RlPainter *painter, const RlLayout *layout, gint64 label
 static void paint_time(RlPainter *painter, const RlLayout *layout)
 {
     const RlScene *scene = layout->scene;
-    const RlFacts *facts = scene->capture->facts;
+    const RlFacts *facts = scene->data->capture->facts;
     const gint64 origin = origin_of(scene),
                  first = rl_axis_time(&scene->axis, scene->from) - origin,
                  last = rl_axis_time(&scene->axis, scene->to) - origin;
@@ -119,7 +119,7 @@ void rl_paint_ruler(RlPainter *painter, const RlLayout *layout)
     rl_queue_text(painter, painter->theme->faint, 8, 1, RL_GUTTER_WIDTH - 10,
                   rl_axis_name(scene->axis.kind));
     rl_clip(painter, RL_GUTTER_WIDTH, 0, layout->columns.count, RL_RULER_HEIGHT);
-    if (scene->capture->facts->tick_ns == 0)
+    if (scene->data->capture->facts->tick_ns == 0)
         rl_queue_text(painter, painter->theme->ink, RL_GUTTER_WIDTH + 4, 1, layout->columns.count,
                       _("the clock never advances"));
     else if (scene->axis.kind == RL_AXIS_ORDER)

@@ -30,9 +30,9 @@ static void paint_instants(RlPainter *painter, const RlLayout *layout, const RlA
 
 static void paint_header(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane)
 {
-    const RlTrack *track = rl_capture_track(layout->scene->capture, lane->track);
+    const RlTrack *track = rl_capture_track(layout->scene->data->capture, lane->track);
     const double y = rl_layout_y(layout, lane->top);
-    const gboolean collapsed = layout->scene->collapsed[lane->track];
+    const gboolean collapsed = layout->scene->view.collapsed[lane->track];
     rl_fill(painter, painter->theme->panel, 0, y, layout->width, RL_TRACK_HEADER_HEIGHT - 1);
     paint_instants(painter, layout, &track->instants, y, RL_GUTTER_WIDTH);
     cairo_move_to(painter->cr, collapsed ? 10 : 8, y + (collapsed ? 6 : 8));

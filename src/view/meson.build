@@ -1,5 +1,8 @@
 core_sources += files(
+  'anchor.c',
   'axis.c',
+  'dataset.c',
+  'notes.c',
   'options.c',
   'scene-describe.c',
   'scene-parse.c',

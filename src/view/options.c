@@ -5,7 +5,7 @@
 typedef struct {
     const char *name;
     gsize offset;
-    RlOptionSets set;
+    guint set; /* RlOptionSets */
     GOptionArg type;
     const char *argument, *help;
 } Option;
@@ -21,17 +21,20 @@ static const Option table[] = {
      N_("Begin at a time since the start (1.5s, 250ms) or at a record (@N)")},
     {ONE("to", to, SCOPE), "T", N_("End at a time or before a record")},
     {ONE("frame", frame, SCOPE), "N|worst", N_("Look at one frame")},
-    {ONE("track", track, SCOPE), "NAME", N_("Look at one track, by name or number")},
-    {MANY("hide", hide, SCOPE), "PATTERN",
+    {ONE("track", track, SCOPE | RL_OPTIONS_DATASET), "NAME",
+     N_("Look at one track, by name or number")},
+    {MANY("hide", hide, SCOPE | RL_OPTIONS_DATASET), "PATTERN",
      N_("Hide a function, by whole name or glob; may be repeated")},
-    {ONE("max-rank", max_rank, SCOPE), "N", N_("Hide calls deeper than this rank")},
-    {ONE("listing", listing, SCOPE), "MODE",
+    {ONE("max-rank", max_rank, SCOPE | RL_OPTIONS_DATASET), "N",
+     N_("Hide calls deeper than this rank")},
+    {ONE("listing", listing, SCOPE | RL_OPTIONS_DATASET), "MODE",
      N_("Read a listing’s timestamps as absolute, previous or multilevel")},
-    {ONE("threads", threads, SCOPE), "separate|recorded",
+    {ONE("threads", threads, SCOPE | RL_OPTIONS_DATASET), "separate|recorded",
      N_("Tell apart the threads of a profile.database or a listing, or show it as written")},
-    {MANY("wait", wait, SCOPE), "PATTERN",
+    {MANY("wait", wait, SCOPE | RL_OPTIONS_DATASET), "PATTERN",
      N_("Count one more function as waiting; may be repeated")},
-    {ONE("marker", marker, SCOPE), "NAME", N_("The function that ends a frame")},
+    {ONE("marker", marker, SCOPE | RL_OPTIONS_DATASET), "NAME",
+     N_("The function that ends a frame")},
     {ONE("budget", budget, SCOPE), "T",
      N_("The time that a frame may take (a sixtieth of a second)")},
     {ONE("axis", axis, VIEW), "AXIS", N_("The timeline’s axis: spread, time or order")},
@@ -113,6 +116,24 @@ gboolean rl_options_any(const RlOptions *options, RlOptionSets sets)
     const char *single[2];
     for (const Option *option = table; option < table_end; option++)
         if (option->set & sets && *values_of(options, option, single))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean rl_options_equal(const RlOptions *a, const RlOptions *b, RlOptionSets sets)
+{
+    const char *first[2], *second[2];
+    for (const Option *option = table; option < table_end; option++)
+        if (option->set & sets &&
+            !g_strv_equal(values_of(a, option, first), values_of(b, option, second)))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean rl_options_has_key(const char *key)
+{
+    for (const Option *option = table; option < table_end; option++)
+        if (g_str_equal(option->name, key))
             return TRUE;
     return FALSE;
 }

@@ -1,121 +1,9 @@
 /* Turns options into a scene. */
+#include <rankline/view/scene.h>
+
 #include <math.h>
 
-#include "scene-private.h"
-
-/* A time since the start, or a record of the source: "@12.5", or "@12.5/3" in the third track. */
-typedef struct {
-    gboolean is_record;
-    double value;
-    guint32 track;
-} Place;
-
-G_GNUC_PRINTF(2, 3)
-static gboolean invalid(GError **error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(RL_ERROR, RL_ERROR_INVALID, format, arguments));
-    va_end(arguments);
-    return FALSE;
-}
-
-static gboolean parse_track(const RlCapture *capture, const char *text, guint32 *track,
-                            GError **error)
-{
-    guint64 number;
-    if (g_ascii_string_to_unsigned(text, 10, 1, capture->tracks->len, &number, NULL)) {
-        *track = (guint32)number - 1;
-        return TRUE;
-    }
-    g_autoptr(GString) all = g_string_new(NULL);
-    guint partial = 0, exact = 0;
-    for (guint32 i = 0; i < capture->tracks->len; i++) {
-        const char *name = rl_capture_track(capture, i)->name;
-        if (name && strstr(name, text)) {
-            const gboolean whole = g_str_equal(name, text);
-            *track = whole || exact == 0 ? i : *track;
-            exact += (guint)whole;
-            partial++;
-        }
-        if (i < 40)
-            g_string_append_printf(all, "\n  %u  %s", i + 1, name ? name : "");
-    }
-    return exact == 1 || partial == 1 ||
-           invalid(error, _("“%s” does not pick out one track. Give a number or a name:%s"), text,
-                   all->str);
-}
-
-static gboolean parse_place(const RlScene *scene, const char *text, Place *place, GError **error)
-{
-    *place = (Place){.is_record = *text == '@', .track = scene->axis.track};
-    if (!place->is_record)
-        return rl_time_parse(text, &place->value, error);
-    char *rest;
-    place->value = g_ascii_strtod(text + 1, &rest);
-    /* As recorded, the tracks of a file's inferred threads are all one. */
-    if (*rest == '/' &&
-        !(scene->threads == RL_THREADS_RECORDED && scene->source->tracks->len == 1) &&
-        !parse_track(scene->source, rest + 1, &place->track, error))
-        return FALSE;
-    const guint32 records = rl_count_file_records(scene->source, place->track);
-    return (g_ascii_isdigit(text[1]) && (!*rest || *rest == '/') && place->value <= records) ||
-           invalid(error,
-                   _("There is no record %s. Records are numbered from @0, and there are %u."),
-                   text, records);
-}
-
-/* Inside a tick, a time is a position on the Spread of the file as it was written. */
-static RlMark mark_at_time(const RlCapture *capture, guint32 track, double at)
-{
-    const RlCapture *recorded = capture->facts->recorded;
-    const RlMark mark = rl_mark_at(capture, track, MIN(at, rl_spread_end(capture)));
-    if (!recorded || capture->source)
-        return mark;
-    const guint32 record =
-        rl_record_from_file(capture, track, rl_spread_record(recorded, 0, at, 0));
-    return record == mark.record ? mark : rl_mark_move(capture, mark, record);
-}
-
-/* `capture` is the scene's source, or the capture that it shows. */
-static RlMark mark_of(const RlCapture *capture, const Place *place)
-{
-    if (!place->is_record)
-        return mark_at_time(capture, place->track, place->value);
-    const RlCapture *source = capture->source ? capture->source : capture;
-    const guint32 whole = (guint32)place->value;
-    const guint32 record = rl_record_from_source(capture, place->track,
-                                                 rl_record_from_file(source, place->track, whole));
-    if (place->value == whole || rl_record_number(capture, place->track, record) != whole)
-        return rl_mark_before(capture, place->track, record);
-    return rl_axis_mark(&(RlAxis){capture, RL_AXIS_ORDER, place->track},
-                        record + (place->value - whole));
-}
-
-/* "@N" for a call, or "PLACE..PLACE" for a range of `capture`. A call's range is in the source. */
-static gboolean parse_anchor(const RlScene *scene, const RlCapture *capture, const char *text,
-                             RlRange *range, gboolean *on_call, GError **error)
-{
-    const char *dots = strstr(text, "..");
-    g_autofree char *first = g_strndup(text, dots ? (gsize)(dots - text) : strlen(text));
-    Place from, to;
-    *on_call = !dots;
-    if (!parse_place(scene, first, &from, error) ||
-        (dots && !parse_place(scene, dots + 2, &to, error)))
-        return FALSE;
-    if (dots) {
-        *range = (RlRange){mark_of(capture, &from), mark_of(capture, &to)};
-        return range->from.at <= range->to.at ||
-               invalid(error, _("The range %s ends before it begins."), text);
-    }
-    if (!from.is_record || from.value >= rl_count_file_records(scene->source, from.track))
-        return invalid(
-            error, _("“%s” is neither a call’s record, such as @12, nor a range, such as 1s..2s."),
-            text);
-    *range = rl_range_of_call(scene->source,
-                              rl_call_in_file(scene->source, from.track, (guint32)from.value));
-    return TRUE;
-}
+#include "anchor.h"
 
 static gboolean parse_length(const char *text, gint64 *ns, GError **error)
 {
@@ -126,159 +14,154 @@ static gboolean parse_length(const char *text, gint64 *ns, GError **error)
     return TRUE;
 }
 
-static gboolean parse_number(const char *option, const char *text, guint32 *number, GError **error)
+static gboolean read_axis(RlScene *scene, const RlOptions *options, GError **error)
 {
-    guint64 value = *number;
-    if (text && !g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT32, &value, NULL))
-        return invalid(error, _("%s takes a whole number, not “%s”."), option, text);
-    *number = (guint32)value;
+    const int axis =
+        rl_parse_choice("--axis", options->axis, rl_axis_words, (int)scene->view.axis, error);
+    if (axis >= 0)
+        rl_scene_set_axis(scene, (RlAxisKind)axis);
+    return axis >= 0;
+}
+
+static gboolean read_times(RlScene *scene, const RlOptions *options, GError **error)
+{
+    RlTimeStyle *time = &scene->view.time;
+    int since, units;
+    if ((since = rl_parse_choice("--timestamps", options->timestamps, rl_since_words,
+                                 (int)time->since, error)) < 0 ||
+        (units = rl_parse_choice("--units", options->units, rl_units_words, (int)time->units,
+                                 error)) < 0)
+        return FALSE;
+    *time = (RlTimeStyle){(RlSince)since, (RlUnits)units};
     return TRUE;
 }
 
-static gboolean read_settings(RlScene *scene, const RlOptions *options, GError **error)
+static gboolean read_search_and_budget(RlScene *scene, const RlOptions *options, GError **error)
 {
-    int axis, since, units;
-    guint32 scroll = 0;
-    if ((axis = rl_parse_choice("--axis", options->axis, rl_axis_words,
-                                scene->source->facts->coarse ? RL_AXIS_SPREAD : RL_AXIS_TIME,
-                                error)) < 0 ||
-        (since = rl_parse_choice("--timestamps", options->timestamps, rl_since_words,
-                                 RL_SINCE_START, error)) < 0 ||
-        (units = rl_parse_choice("--units", options->units, rl_units_words, RL_UNITS_PLAIN,
-                                 error)) < 0 ||
-        !rl_options_listing_mode(options, &scene->listing, error) ||
-        !parse_length(options->budget, &scene->budget_ns, error) ||
-        !parse_length(options->at_least, &scene->at_least_ns, error) ||
-        !parse_number("--scroll", options->scroll, &scroll, error) ||
-        !parse_number("--max-rank", options->max_rank, &scene->filter.max_rank, error) ||
-        (options->track &&
-         !parse_track(scene->source, options->track, &scene->filter.track, error)))
-        return FALSE;
-    for (char **name = options->collapse; name && *name; name++) {
-        guint32 track = 0;
-        if (!parse_track(scene->source, *name, &track, error))
-            return FALSE;
-        scene->collapsed[track] = TRUE;
-    }
-    scene->axis.kind = (RlAxisKind)axis;
-    scene->time = (RlTimeStyle){(RlSince)since, (RlUnits)units};
-    scene->scroll = scroll;
-    scene->filter.hide = g_strdupv(options->hide);
-    scene->marker = g_strdup(options->marker);
-    scene->wait = g_strdupv(options->wait);
-    scene->pattern =
+    scene->view.pattern =
         options->highlight && *options->highlight ? g_strdup(options->highlight) : NULL;
-    return TRUE;
+    return parse_length(options->budget, &scene->view.budget_ns, error) &&
+           parse_length(options->at_least, &scene->view.at_least_ns, error);
 }
 
-static gboolean analyse(RlScene *scene, const RlOptions *options, RlSceneParts parts,
-                        const RlProgress *progress, GError **error)
+static gboolean read_rows(RlScene *scene, const RlOptions *options, GError **error)
 {
-    if (!(scene->capture = rl_filter_apply(&scene->filter, scene->source, progress, error)))
+    guint32 scroll = 0, track = 0;
+    if (!rl_parse_number("--scroll", options->scroll, &scroll, error))
         return FALSE;
-    if (parts & RL_WITH_ROWS) {
-        rl_capture_fill_rows(scene->source);
-        rl_capture_fill_rows(scene->capture);
-    }
-    scene->axis.capture = scene->capture;
-    scene->axis.track = scene->filter.track != RL_NONE ? scene->filter.track
-                                                       : rl_capture_first_track(scene->capture);
-    if ((parts & RL_WITH_FRAMES || options->frame) &&
-        !(scene->frames = rl_frames_new(
-              scene->source, &(RlFrameRules){scene->marker, scene->wait, scene->filter.track},
-              progress, error)))
-        return FALSE;
-    if (parts & RL_WITH_COUNTERS) {
-        g_autoptr(GPtrArray) rules = rl_counter_rules_load(options->counters, error);
-        if (!rules || !(scene->counters = rl_counters_new(scene->source, rules, progress, error)))
+    scene->view.scroll = scroll;
+    for (char **name = options->collapse; name && *name; name++) {
+        if (!rl_parse_track(scene->data->source, *name, &track, error))
             return FALSE;
+        scene->view.collapsed[track] = TRUE;
     }
-    return (!scene->pattern && scene->at_least_ns == 0) ||
-           (scene->search =
-                rl_search_new(scene->capture, scene->pattern, scene->at_least_ns, progress, error));
+    return TRUE;
 }
 
 static gboolean read_frame(RlScene *scene, const RlOptions *options, GError **error)
 {
-    const RlSubject whole = {scene->capture, scene->asked, scene->frames};
+    const RlSubject whole = rl_scene_subject(scene, NULL);
     guint32 index;
     if (options->from || options->to)
-        return invalid(error, _("Give either --frame, or --from and --to."));
+        return rl_fail_invalid(error, _("Give either --frame, or --from and --to."));
     if (!rl_frames_parse(&whole, options->frame, &index, error))
         return FALSE;
-    scene->asked = rl_frames_range(scene->frames, scene->capture, index, index);
-    scene->axis.track = scene->frames->track;
+    scene->asked = rl_frames_range(whole.frames, whole.capture, index, index);
+    scene->axis.track = whole.frames->track;
     rl_scene_fit(scene, &scene->asked);
     return TRUE;
 }
 
 static gboolean read_range(RlScene *scene, const RlOptions *options, GError **error)
 {
-    scene->asked = rl_range_whole(scene->capture);
     if (options->frame)
         return read_frame(scene, options, error);
+    const RlCapture *capture = scene->data->capture;
     const char *texts[] = {options->from, options->to};
-    RlMark *marks[] = {&scene->asked.from, &scene->asked.to};
+    RlAxis axis = scene->axis;
+    RlRange asked = scene->asked;
+    RlMark *marks[] = {&asked.from, &asked.to};
     double positions[] = {0, INFINITY};
     for (guint i = 0; i < 2; i++) {
-        Place place;
+        RlAnchor anchor;
         if (!texts[i])
             continue;
-        if (!parse_place(scene, texts[i], &place, error))
+        if (!rl_anchor_parse(scene->data, texts[i], axis.track, &anchor, error))
             return FALSE;
-        if (i == 0 && !place.is_record && place.value >= rl_spread_end(scene->capture))
-            return invalid(error, _("--from %s is past the end of the capture, which lasts %s."),
-                           texts[i],
-                           rl_duration_text((double)rl_range_duration(&scene->asked)).text);
-        scene->axis.track = place.track;
-        *marks[i] = mark_of(scene->capture, &place);
-        positions[i] = place.is_record || scene->axis.kind == RL_AXIS_ORDER
-                           ? rl_axis_locate(&scene->axis, marks[i])
-                       : scene->axis.kind == RL_AXIS_SPREAD ? marks[i]->at
-                                                            : place.value;
+        if (i == 0 && !anchor.is_record && anchor.value >= rl_spread_end(capture))
+            return rl_fail_invalid(
+                error, _("--from %s is past the end of the capture, which lasts %s."), texts[i],
+                rl_duration_text((double)rl_range_duration(&asked)).text);
+        axis.track = anchor.track;
+        *marks[i] = rl_anchor_mark(capture, &anchor);
+        positions[i] = anchor.is_record || axis.kind != RL_AXIS_TIME
+                           ? rl_axis_locate(&axis, marks[i])
+                           : anchor.value;
     }
-    if (scene->asked.from.at > scene->asked.to.at)
-        return invalid(error, _("--to must be later than --from."));
-    rl_scene_set_view(scene, positions[0], MIN(positions[1], rl_axis_end(&scene->axis)));
+    if (asked.from.at > asked.to.at)
+        return rl_fail_invalid(error, _("--to must be later than --from."));
+    scene->axis = axis;
+    scene->asked = asked;
+    rl_scene_set_view(scene, positions[0], MIN(positions[1], rl_axis_end(&axis)));
     return TRUE;
 }
 
-static gboolean read_annotations(RlScene *scene, const RlOptions *options, GError **error)
+static gboolean read_selection(RlScene *scene, const RlOptions *options, GError **error)
 {
-    RlNote anchor = {0};
-    if (options->select) {
-        if (!parse_anchor(scene, scene->capture, options->select, &anchor.range, &anchor.on_call,
-                          error))
+    RlNote selection = {0};
+    if (!options->select)
+        return TRUE;
+    if (!rl_anchor_parse_range(scene->data, scene->data->capture, options->select,
+                               scene->axis.track, &selection.range, &selection.on_call, error))
+        return FALSE;
+    rl_scene_select(scene, rl_scene_note_call(scene, &selection));
+    rl_scene_select_range(scene, selection.on_call ? NULL : &selection.range);
+    return TRUE;
+}
+
+gboolean rl_scene_apply(RlScene *scene, const RlOptions *options, GError **error)
+{
+    static gboolean (*const steps[])(RlScene *, const RlOptions *, GError **) = {
+        read_axis, read_times, read_search_and_budget, read_rows, read_range, read_selection};
+    gboolean fits = TRUE;
+    for (gsize i = 0; i < G_N_ELEMENTS(steps); i++)
+        fits &= steps[i](scene, options, fits ? error : NULL);
+    return fits;
+}
+
+static gboolean read_notes(RlScene *scene, const RlOptions *options, GError **error)
+{
+    g_autoptr(GArray) notes = rl_notes_new();
+    for (char **written = options->notes; written && *written; written++) {
+        g_auto(RlNote) note = {0};
+        if (!rl_note_parse(*written, &note, error) || !rl_note_place(&note, scene->data, error))
             return FALSE;
-        scene->selected = rl_scene_note_call(scene, &anchor);
-        scene->has_range = !anchor.on_call;
-        scene->range = anchor.range;
+        rl_notes_put(notes, &note);
     }
-    for (char **note = options->notes; note && *note; note++) {
-        g_auto(GStrv) parts = g_strsplit(*note, "=", 2);
-        if (!parts[0] || !parts[1])
-            return invalid(error, _("“%s” is not a note. Write it as @N=TEXT."), *note);
-        if (!parse_anchor(scene, scene->source, parts[0], &anchor.range, &anchor.on_call, error))
-            return FALSE;
-        rl_scene_put_note(scene, (RlNote){anchor.range, anchor.on_call, parts[1], parts[0]});
-    }
+    g_array_unref(rl_scene_set_notes(scene, notes));
     return TRUE;
 }
 
 RlScene *rl_scene_new(RlCapture *source, const char *title, const RlOptions *options,
                       RlSceneParts parts, const RlProgress *progress, GError **error)
 {
-    const int threads = rl_parse_choice("--threads", options->threads, rl_threads_words,
-                                        RL_THREADS_SEPARATE, error);
-    g_autoptr(RlCapture) capture =
-        threads < 0 ? NULL
-                    : rl_capture_with_threads(source, (RlThreadsMode)threads, progress, error);
-    if (!capture)
+    g_autoptr(RlDataset) data = rl_dataset_new(source, title, options, parts, progress, error);
+    g_autoptr(RlScene) scene = data ? rl_scene_new_whole(data) : NULL;
+    if (!scene || !rl_scene_apply(scene, options, error) || !read_notes(scene, options, error))
         return NULL;
-    g_autoptr(RlScene) scene = rl_scene_new_plain(capture, title);
-    scene->threads = (RlThreadsMode)threads;
-    const gboolean made =
-        read_settings(scene, options, error) && analyse(scene, options, parts, progress, error) &&
-        read_range(scene, options, error) && read_annotations(scene, options, error);
-    return made ? g_steal_pointer(&scene) : NULL;
+    if (parts & RL_WITH_COUNTERS &&
+        !(scene->counters = rl_counters_load(data->source, options->counters, progress, error)))
+        return NULL;
+    if (rl_scene_has_query(scene) &&
+        !(scene->search = rl_search_new(data->capture, scene->view.pattern, scene->view.at_least_ns,
+                                        progress, error)))
+        return NULL;
+    return g_steal_pointer(&scene);
+}
+
+RlCounters *rl_counters_load(RlCapture *capture, const char *path, const RlProgress *progress,
+                             GError **error)
+{
+    g_autoptr(GPtrArray) rules = rl_counter_rules_load(path, error);
+    return rules ? rl_counters_new(capture, rules, progress, error) : NULL;
 }

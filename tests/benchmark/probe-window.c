@@ -4,7 +4,7 @@
 #include <rankline/render/timeline.h>
 
 #include "application.h"
-#include "widgets.h"
+#include "widgets/widgets.h"
 #include "window.h"
 
 #define WIDTH 1920
@@ -13,12 +13,12 @@
 
 /* Each is given time to finish before the next. */
 static const char *const tour[] = {
-    "view.move::child",  "view.move::child", "view.step-match(1)", "view.step-same(1)",
-    "view.fit",          "view.expand(2)",   "win.units::human",   "win.flat",
-    "win.flat",          "win.page(1)",      "view.select-range",  "view.deselect",
-    "win.page(2)",       "win.page(3)",      "view.step-frame(1)", "win.page(4)",
-    "win.page(5)",       "win.page(0)",      "view.hide::gcoOS_*", "view.show-all",
-    "view.copy-picture", "win.reload",
+    "view.move::child", "view.move::child",  "view.step-match(1)", "view.step-same(1)",
+    "view.fit",         "win.page(0)",       "tree.expand(2)",     "win.units::human",
+    "win.flat",         "win.flat",          "win.page(1)",        "view.select-range",
+    "view.deselect",    "win.page(2)",       "win.page(3)",        "view.step-frame(1)",
+    "win.page(4)",      "win.page(5)",       "win.page(0)",        "view.hide::gcoOS_*",
+    "view.show-all",    "view.copy-picture", "win.reload",
 };
 
 static struct {
@@ -61,16 +61,14 @@ static void print_percentile(const char *name, GArray *times)
 /* The window's own timeline is only part of its height, so the same view is also painted whole. */
 static void sweep(RlState *state, guint step)
 {
-    RlScene *scene = state->scene;
+    const RlScene *scene = rl_state_get_scene(state);
     if (step % ZOOMS == 0)
-        g_action_group_activate_action(G_ACTION_GROUP(state->actions), "axis",
-                                       g_variant_new_string(rl_axis_words[step / ZOOMS]));
+        g_object_set(state, "axis", rl_axis_words[step / ZOOMS], NULL);
     const double end = rl_axis_end(&scene->axis),
-                 width =
-                     end / pow((double)scene->capture->n_calls / 4, (double)(step % ZOOMS) / ZOOMS);
+                 width = end / pow((double)scene->data->capture->n_calls / 4,
+                                   (double)(step % ZOOMS) / ZOOMS);
     const double from = (end - width) * fmod(step * 0.618, 1);
-    rl_scene_set_view(scene, from, from + width);
-    rl_state_announce(state, RL_CHANGED_VIEW);
+    rl_state_set_visible(state, from, from + width);
     const gint64 began = g_get_monotonic_time();
     const RlLayout layout = rl_layout_for_window(scene, WIDTH, HEIGHT);
     rl_painter_begin(probe.painter, probe.cr, FALSE);
@@ -84,10 +82,10 @@ static void sweep(RlState *state, guint step)
 
 static gboolean drive(gpointer unused)
 {
-    RlState *state = rl_window_document(probe.window)->state;
+    RlState *state = rl_document_get_state(rl_window_document(probe.window));
     gint64 age;
     double fraction;
-    if (rl_crew_progress(state->crew, &age, &fraction))
+    if (rl_task_group_get_progress(rl_state_get_tasks(state), &age, &fraction))
         return G_SOURCE_CONTINUE;
     const guint step = probe.step++, sweeps = 3 * ZOOMS, pause = 6;
     if (step < sweeps) {
@@ -102,16 +100,20 @@ static gboolean drive(gpointer unused)
         return G_SOURCE_REMOVE;
     } else if ((step - sweeps) % pause == 0) {
         probe.doing = tour[(step - sweeps) / pause - 1];
-        rl_activate_detailed(probe.window, probe.doing);
+        /* The tree's own actions are found from inside its page. */
+        GtkWidget *focus = gtk_root_get_focus(GTK_ROOT(probe.window));
+        rl_activate_detailed(
+            focus && g_str_has_prefix(probe.doing, "tree.") ? focus : GTK_WIDGET(probe.window),
+            probe.doing);
     }
     return G_SOURCE_CONTINUE;
 }
 
 static gboolean begin_driving(gpointer unused)
 {
-    RlState *state = rl_window_document(probe.window)->state;
+    RlState *state = rl_document_get_state(rl_window_document(probe.window));
     g_array_set_size(probe.frames, 0);
-    probe.painter = rl_painter_new(state->scene->capture);
+    probe.painter = rl_painter_new(rl_state_get_scene(state)->data->capture);
     probe.cr = cairo_create(cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT));
     cairo_paint(probe.cr);
     probe.woke_us = g_get_monotonic_time();
@@ -134,7 +136,7 @@ static gboolean after_paint(GSignalInvocationHint *hint, guint count, const GVal
     RlWindow *window = probe.window ? NULL
                                     : RL_WINDOW(gtk_application_get_active_window(
                                           GTK_APPLICATION(g_application_get_default())));
-    if (!window || rl_window_document(window)->loading)
+    if (!window || rl_document_is_loading(rl_window_document(window)))
         return TRUE;
     probe.window = window;
     g_print("shown %f\n", (double)now / G_USEC_PER_SEC);

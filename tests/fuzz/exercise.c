@@ -22,7 +22,8 @@ static void paint(RlPainter *painter, RlScene *scene, const RlFlameView *flame)
         rl_paint_flame(painter, flame, 0, WIDTH, HEIGHT);
     for (int y = 0; y < HEIGHT; y += 17) {
         const RlHit hit = rl_layout_hit(&layout, 100, y);
-        scene->selected = hit.kind == RL_HIT_CALL ? hit.call : scene->selected;
+        if (hit.kind == RL_HIT_CALL)
+            rl_scene_select(scene, hit.call);
     }
     g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
     cairo_destroy(cr);
@@ -40,43 +41,49 @@ static void analyse(const RlScene *scene, const RlSubject *subject)
 {
     g_autoptr(RlOutput) output = rl_output_open("/dev/null", NULL, NULL);
     g_autoptr(RlComparison) comparison = rl_comparison_new(
-        subject, &(RlSubject){scene->capture, scene->asked, scene->frames}, NULL, NULL);
+        subject, &(RlSubject){scene->data->capture, scene->asked, scene->data->frames}, NULL, NULL);
     write_table(output, rl_table_ref(comparison->table));
-    write_table(output, rl_stats_table(scene->capture, &subject->range, FALSE, NULL));
-    write_table(output, rl_frames_table(subject, scene->budget_ns));
+    write_table(output, rl_stats_table(scene->data->capture, &subject->range, FALSE, NULL));
+    write_table(output, rl_frames_table(subject, scene->view.budget_ns));
     write_table(output, rl_counters_table(scene->counters, subject, NULL));
-    if (rl_frames_count(scene->frames) > 0)
+    if (rl_frames_count(scene->data->frames) > 0)
         write_table(output, rl_frames_explain(subject, 0, NULL, NULL));
-    if (scene->capture->n_calls > 0)
+    if (scene->data->capture->n_calls > 0)
         rl_function_detail_free(
-            rl_function_detail_new(scene->capture, &subject->range, 0, NULL, NULL));
-    if (scene->capture->n_ranks <= MAX_WRITTEN_RANKS)
-        rl_write_listing(output, scene->capture, &subject->range,
+            rl_function_detail_new(scene->data->capture, &subject->range, 0, NULL, NULL));
+    if (scene->data->capture->n_ranks <= MAX_WRITTEN_RANKS)
+        rl_write_listing(output, scene->data->capture, &subject->range,
                          &(RlListingStyle){{RL_SINCE_SIBLING, RL_UNITS_PLAIN}, TRUE, TRUE, TRUE});
-    rl_write_chrome(output, scene->capture, &subject->range, TRUE, NULL);
-    rl_write_database(output, scene->capture, 0, &subject->range, NULL);
+    rl_write_chrome(output, scene->data->capture, &subject->range, TRUE, NULL);
+    rl_write_database(output, scene->data->capture, 0, &subject->range, NULL);
 }
 
 static void explore(RlScene *scene, guint choice)
 {
-    g_autoptr(RlPainter) painter = rl_painter_new(scene->capture);
-    g_autoptr(RlFlame) flame = rl_flame_new(scene->capture, &scene->asked, (RlWeight)(choice % 2),
-                                            (gboolean)(choice / 2 % 2), NULL, NULL);
+    g_autoptr(RlPainter) painter = rl_painter_new(scene->data->capture);
+    g_autoptr(RlFlame) flame =
+        rl_flame_new(scene->data->capture, &scene->asked, (RlWeight)(choice % 2),
+                     (gboolean)(choice / 2 % 2), NULL, NULL);
     paint(painter, scene, &(RlFlameView){flame, 0, (double)flame->total, NULL});
     rl_scene_set_axis(scene, (RlAxisKind)(choice % 3));
     rl_scene_zoom(scene, choice % 5 / 4.0, choice % 7 ? 3 : 1e7);
     if (rl_call_exists(scene->selected))
         rl_scene_reveal(scene, scene->selected);
-    scene->range = rl_scene_visible(scene);
-    scene->has_range = TRUE;
-    rl_scene_annotate(scene, "note");
+    const RlRange visible = rl_scene_visible(scene);
+    g_auto(RlNote) note = {0};
+    g_autoptr(GArray) notes = rl_notes_new();
+    rl_scene_select_range(scene, &visible);
+    rl_scene_draft_note(scene, &note);
+    rl_note_set_text(&note, "note");
+    rl_notes_put(notes, &note);
+    g_array_unref(rl_scene_set_notes(scene, notes));
     paint(painter, scene, NULL);
     const RlSubject subject = rl_scene_subject(scene, NULL);
     analyse(scene, &subject);
 
     g_auto(RlOptions) options = {0};
     rl_scene_describe(scene, (gboolean)(choice % 2), &options);
-    RlScene *again = rl_scene_new(scene->source, "", &options, 0, NULL, NULL);
+    RlScene *again = rl_scene_new(scene->data->source, "", &options, 0, NULL, NULL);
     g_clear_pointer(&again, rl_scene_free);
 }
 

@@ -25,6 +25,7 @@ typedef struct RlCapture RlCapture;
 typedef struct {
     const char *format;
     char *fingerprint; /* of the content, whatever the file's name or container */
+    GBytes *head;      /* the first bytes of that, whose hash is in the fingerprint */
     RlNames functions;
     RlNames labels;    /* names of instants, and arguments */
     GPtrArray *series; /* RlSeries */

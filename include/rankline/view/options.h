@@ -19,6 +19,7 @@ typedef enum {
     RL_OPTIONS_VIEW = 2,  /* how the timeline shows it */
     RL_OPTIONS_TIMES = 4, /* how times are written */
     RL_OPTIONS_COUNTERS = 8,
+    RL_OPTIONS_DATASET = 1024, /* those of the scope that take work: what is hidden, and the like */
 } RlOptionSets;
 
 void rl_options_clear(RlOptions *options);
@@ -31,6 +32,8 @@ void rl_options_add_entries(RlOptions *options, GOptionContext *context, RlOptio
 void rl_options_copy(RlOptions *options, const RlOptions *from, RlOptionSets sets);
 
 gboolean rl_options_any(const RlOptions *options, RlOptionSets sets);
+gboolean rl_options_equal(const RlOptions *a, const RlOptions *b, RlOptionSets sets);
+gboolean rl_options_has_key(const char *key);
 gboolean rl_options_listing_mode(const RlOptions *options, RlListingMode *mode, GError **error);
 
 /* A quoted shell command that opens `file` with these options. The caller frees it. */

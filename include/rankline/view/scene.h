@@ -1,78 +1,69 @@
-/* All that decides what is shown of one capture. The window, pictures and commands share it. */
+/* All that decides what is shown of one capture: a dataset, and a view of it. The window, pictures
+ * and commands share it. */
 #pragma once
 
 #include <rankline/analysis/counters.h>
 #include <rankline/analysis/search.h>
-#include <rankline/capture/filter.h>
-#include <rankline/capture/separate.h>
 #include <rankline/capture/timestamp.h>
 #include <rankline/view/axis.h>
-#include <rankline/view/options.h>
+#include <rankline/view/notes.h>
 
-#define RL_MAX_NOTE_CHARACTERS 200
-
-/* Anchored in the unfiltered capture, so that it outlives any hiding. */
+/* Where the user is looking. Places are in the source, so they outlive any hiding. */
 typedef struct {
-    RlRange range;
-    gboolean on_call; /* the range is that of the call entered at its first record */
-    char *text;
-    char *anchor; /* as it was read, so that it is written back the same; or NULL */
-} RlNote;
-
-typedef struct {
-    char *title; /* the file's base name */
-    RlCapture *source;
-    RlCapture *capture; /* the source, filtered */
-    RlFilter filter;
-    RlListingMode listing;
-    RlThreadsMode threads;
-    char *marker;
-    GStrv wait;
-    gint64 budget_ns;
-    RlFrames *frames;     /* NULL unless asked for */
-    RlCounters *counters; /* likewise */
-
-    RlAxis axis;
-    double from, to;   /* the visible positions */
-    RlRange asked;     /* what the options named, or the whole capture */
+    RlAxisKind axis;
+    RlRange visible;
     double scroll;     /* pixels */
     guint8 *collapsed; /* for each track */
-    RlTimeStyle time;
-
-    char *pattern;
-    gint64 at_least_ns;
-    RlSearch *search; /* NULL with no search */
-    RlCallRef selected;
+    RlCallRecord call; /* the selected one, though it may be hidden */
     gboolean has_range;
     RlRange range;
-    GArray *notes; /* RlNote */
+    char *pattern;
+    gint64 at_least_ns, budget_ns;
+    RlTimeStyle time;
+} RlView;
 
-    /* What was in view before the axis was switched, so that switching back loses nothing. */
-    struct {
-        RlRange range;
-        double from, to;
-    } before_switch;
+typedef struct {
+    RlDataset *data;
+    RlView view;
+
+    /* The view's places in the dataset's capture. Only the functions below set them. */
+    RlAxis axis;
+    double from, to; /* the visible positions */
+    RlCallRef selected;
+    RlRange range;
+
+    RlRange asked;        /* what the options named, or the whole capture */
+    RlSearch *search;     /* NULL with no search */
+    RlCounters *counters; /* NULL unless asked for */
+    GArray *notes;        /* RlNote: those that are placed, from left to right */
 } RlScene;
 
-typedef enum {
-    RL_WITH_FRAMES = 1,
-    RL_WITH_COUNTERS = 2,
-    RL_WITH_ROWS = 4, /* filled in now, for a thread that must not wait for them */
-} RlSceneParts;
-
-/* Does all the work that the options call for. The caller frees the result, which holds references
- * to `source` and copies of the rest. */
+/* Does all the work that the options call for. The caller frees the result. */
 RlScene *rl_scene_new(RlCapture *source, const char *title, const RlOptions *options,
                       RlSceneParts parts, const RlProgress *progress, GError **error);
+
+/* The counters that a file defines; with a NULL `path`, the user's own. The caller unrefs them. */
+RlCounters *rl_counters_load(RlCapture *capture, const char *path, const RlProgress *progress,
+                             GError **error);
+
+/* All of a dataset, with nothing selected. It holds a reference. The caller frees it. */
+RlScene *rl_scene_new_whole(RlDataset *dataset);
 
 /* A copy that another thread may use. The caller frees it. */
 RlScene *rl_scene_copy(const RlScene *scene);
 void rl_scene_free(RlScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlScene, rl_scene_free)
 
+/* Sets a new scene's view from the options, but for the notes. That is quick, as it does not
+ * search. It applies all that fit, and reports the first that does not. */
+gboolean rl_scene_apply(RlScene *scene, const RlOptions *options, GError **error);
+
 /* Fills empty `options` so that they give this scene again. With `by_record` the visible range is
- * named by records, which keeps the same calls in view when other ones are hidden. */
+ * named by records, which keeps the same calls in view when they are shown otherwise. */
 void rl_scene_describe(const RlScene *scene, gboolean by_record, RlOptions *options);
+
+/* The same view of another dataset of the same source, with no search yet. The caller frees it. */
+RlScene *rl_scene_with_dataset(const RlScene *scene, RlDataset *dataset);
 
 /* The selected range, or else `otherwise`; or else, if that is NULL, the whole capture. */
 RlSubject rl_scene_subject(const RlScene *scene, const RlRange *otherwise);
@@ -88,16 +79,30 @@ void rl_scene_reveal(RlScene *scene, RlCallRef call);
 /* Keeps the same calls in view. */
 void rl_scene_set_axis(RlScene *scene, RlAxisKind kind);
 
+void rl_scene_select(RlScene *scene, RlCallRef call);
+
+/* NULL clears it. */
+void rl_scene_select_range(RlScene *scene, const RlRange *range);
+
 RlRange rl_scene_visible(const RlScene *scene);
+
+static inline gboolean rl_scene_has_query(const RlScene *scene)
+{
+    return scene->view.pattern || scene->view.at_least_ns > 0;
+}
 
 /* The selected range, or else that of the selected call. FALSE if nothing is selected. */
 gboolean rl_scene_selection(const RlScene *scene, RlRange *range);
 
+/* Shows copies of the notes that can be placed. Returns the others; the caller unrefs them. */
+GArray *rl_scene_set_notes(RlScene *scene, const GArray *notes);
+
 /* The note (borrowed) on the selected range or, with none, on the selected call; or NULL. */
 const RlNote *rl_scene_selected_note(const RlScene *scene);
 
-/* Sets that note to a copy of `text`, or removes it if `text` is blank. */
-void rl_scene_annotate(RlScene *scene, const char *text);
+/* Fills `note` with a copy of that one, or with a new one on the selection that has no text yet.
+ * FALSE if nothing is selected. */
+gboolean rl_scene_draft_note(const RlScene *scene, RlNote *note);
 
 /* The call that a note is on, or RL_NO_CALL if it is on a range or its call is hidden. */
 RlCallRef rl_scene_note_call(const RlScene *scene, const RlNote *note);

@@ -2,13 +2,26 @@
  * fingerprint. docs/formats.md gives the format. */
 #pragma once
 
-#include <rankline/view/options.h>
+#include <rankline/view/notes.h>
 
-/* Fills empty `options`; with nothing stored they stay empty. */
-gboolean rl_store_load(const RlCapture *capture, RlOptions *options, GError **error);
+typedef struct {
+    RlOptions view;
+    GArray *notes;      /* RlNote, not placed */
+    gboolean inherited; /* they are those of the capture before it grew */
+    char *damage;       /* tells of lines that could not be read; or NULL */
+} RlStored;
 
-/* Stores the view. Notes are merged: those that differ from `known`, the ones this window had last
- * time, are added or removed, and any that another window stored meanwhile stay. A file that cannot
- * be read is never replaced. */
-gboolean rl_store_save(const RlCapture *capture, const RlOptions *options, const char *const *known,
+void rl_stored_clear(RlStored *stored);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlStored, rl_stored_clear)
+
+/* Whether the capture is the one with this fingerprint, or that one grown longer. */
+gboolean rl_capture_continues(const RlCapture *capture, const char *fingerprint);
+
+/* Fills `stored`, which is left empty if nothing is stored or on an error. */
+gboolean rl_store_load(const RlCapture *capture, RlStored *stored, GError **error);
+
+/* Applies `edits` to the stored notes as rl_notes_put() does, so that those of other windows stay,
+ * and stores the `view` unless that is NULL. A file that cannot be read is never replaced, and a
+ * damaged one is copied first. */
+gboolean rl_store_save(const char *fingerprint, const RlOptions *view, const GArray *edits,
                        GError **error);

@@ -1,6 +1,6 @@
 /* A capture's calls as a tree or a flat list. Only the user's own doing makes it emit:
  *   "call-selected" (const RlCallRef *), "range-activated" (const RlRange *),
- *   "menu-requested" (double x, double y) and "message" (const char *).
+ *   "menu-requested" (double x, double y, in the tree) and "message" (const char *).
  * Its actions are "tree.expand" (0 collapses, 1 expands, 2 the whole subtree), "tree.copy" and
  * "tree.menu". Its properties "flat" and "fold" are those of the settings. */
 #pragma once
@@ -24,3 +24,6 @@ void rl_call_tree_select(RlCallTree *self, RlCallRef call);
 typedef RlShortText (*RlSelfTimeFunc)(gpointer data, RlCallRef call);
 void rl_call_tree_set_self_times(RlCallTree *self, RlSelfTimeFunc function, gpointer data);
 void rl_call_tree_refresh_self_times(RlCallTree *self);
+
+/* Whether rows are still being put in or expanded. */
+gboolean rl_call_tree_is_busy(RlCallTree *self);

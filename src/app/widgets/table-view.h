@@ -1,5 +1,6 @@
 /* Shows any RlTable: sortable, filterable, with bars. It emits "row-chosen" (guint row, gboolean
- * activated) when the user selects a row, and again on a double click or Enter. */
+ * activated) when the user selects a row, and again on a double click or Enter. Its property
+ * "label" is its accessible name. */
 #pragma once
 
 #include <gtk/gtk.h>
@@ -17,5 +18,9 @@ const RlTable *rl_table_view_get_table(RlTableView *self);
 /* Shows only rows whose first column holds `text`, ignoring case. */
 void rl_table_view_filter(RlTableView *self, const char *text);
 
-/* Selects the row whose link has this number and scrolls to it, as if the user had. */
+/* Selects the row whose link has this number and scrolls to it, as if the user had. If the view is
+ * busy, that happens when it is done. */
 void rl_table_view_choose(RlTableView *self, guint32 number);
+
+/* Whether rows are still being sorted or put in. */
+gboolean rl_table_view_is_busy(RlTableView *self);

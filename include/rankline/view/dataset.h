@@ -1,0 +1,38 @@
+/* All that is worked out from a capture before anything can be shown. It never changes: hiding a
+ * function makes another, so any thread may read it. */
+#pragma once
+
+#include <rankline/analysis/frames.h>
+#include <rankline/capture/filter.h>
+#include <rankline/capture/separate.h>
+#include <rankline/view/options.h>
+
+typedef struct {
+    char *title;        /* the file's base name */
+    RlCapture *source;  /* with its threads as asked for */
+    RlCapture *capture; /* the source, filtered */
+    RlFrames *frames;   /* NULL unless asked for */
+    guint32 track;      /* the chosen one, or the first with calls */
+
+    RlFilter filter;
+    RlListingMode listing;
+    RlThreadsMode threads;
+    char *marker;
+    GStrv wait;
+} RlDataset;
+
+typedef enum {
+    RL_WITH_FRAMES = 1,
+    RL_WITH_COUNTERS = 2, /* for a scene */
+    RL_WITH_ROWS = 4,     /* filled in now, for a thread that must not wait for them */
+} RlSceneParts;
+
+/* Does the work that the RL_OPTIONS_DATASET call for. The caller unrefs the result. */
+RlDataset *rl_dataset_new(RlCapture *source, const char *title, const RlOptions *options,
+                          RlSceneParts parts, const RlProgress *progress, GError **error);
+RlDataset *rl_dataset_ref(RlDataset *dataset);
+void rl_dataset_unref(RlDataset *dataset);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlDataset, rl_dataset_unref)
+
+/* Sets the RL_OPTIONS_DATASET of `options` to those that give it again. */
+void rl_dataset_describe(const RlDataset *dataset, RlOptions *options);

@@ -1,0 +1,111 @@
+#include "calls-panel.h"
+
+#include "app/widgets/call-tree.h"
+#include "app/widgets/shortcuts.h"
+#include "app/widgets/widgets.h"
+
+struct _RlCallsPanel {
+    GtkBox parent;
+    RlState *state;
+    RlCallTree *tree;
+    GtkWidget *menu;
+    gboolean filled;
+};
+
+G_DEFINE_FINAL_TYPE(RlCallsPanel, rl_calls_panel, GTK_TYPE_BOX)
+
+static void on_call_selected(RlCallsPanel *self, const RlCallRef *call)
+{
+    rl_state_select(self->state, *call, TRUE);
+}
+
+static void on_range_activated(RlCallsPanel *self, const RlRange *range)
+{
+    rl_state_fit(self->state, range);
+}
+
+static void on_menu_requested(RlCallsPanel *self, double x, double y)
+{
+    rl_show_menu(&self->menu, self, "row", GTK_WIDGET(self->tree), x, y);
+}
+
+static void on_message(RlCallsPanel *self, const char *message)
+{
+    rl_state_say(self->state, message);
+}
+
+/* The menu is the panel's child, so its items look for the tree's actions here. */
+static void pass_to_tree(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    gtk_widget_activate_action_variant(GTK_WIDGET(RL_CALLS_PANEL(widget)->tree), action, parameter);
+}
+
+static RlShortText find_self_time(gpointer state, RlCallRef call)
+{
+    return rl_state_get_self_time(state, call);
+}
+
+/* Even a hidden tree must not ask about the calls of another dataset. */
+static void forget(RlCallsPanel *self)
+{
+    rl_call_tree_set_capture(self->tree, NULL);
+    self->filled = FALSE;
+}
+
+static void update(RlCallsPanel *self)
+{
+    const RlScene *scene = rl_state_get_scene(self->state);
+    if (!self->filled)
+        rl_call_tree_set_capture(self->tree, scene->data->capture);
+    self->filled = TRUE;
+    rl_call_tree_select(self->tree, scene->selected);
+}
+
+static void update_times(RlCallsPanel *self)
+{
+    rl_call_tree_set_time_style(self->tree, rl_state_get_scene(self->state)->view.time);
+}
+
+static void dispose(GObject *object)
+{
+    RlCallsPanel *self = RL_CALLS_PANEL(object);
+    g_clear_pointer(&self->menu, gtk_widget_unparent);
+    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_CALLS_PANEL);
+    G_OBJECT_CLASS(rl_calls_panel_parent_class)->dispose(object);
+    g_clear_object(&self->state);
+}
+
+static void rl_calls_panel_class_init(RlCallsPanelClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    g_type_ensure(RL_TYPE_CALL_TREE);
+    gtk_widget_class_install_action(widget_class, "tree.expand", "i", pass_to_tree);
+    gtk_widget_class_install_action(widget_class, "tree.copy", NULL, pass_to_tree);
+    gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "calls.ui");
+    gtk_widget_class_bind_template_child(widget_class, RlCallsPanel, tree);
+    gtk_widget_class_bind_template_callback(widget_class, on_call_selected);
+    gtk_widget_class_bind_template_callback(widget_class, on_range_activated);
+    gtk_widget_class_bind_template_callback(widget_class, on_menu_requested);
+    gtk_widget_class_bind_template_callback(widget_class, on_message);
+}
+
+static void rl_calls_panel_init(RlCallsPanel *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    rl_shortcuts_attach(GTK_WIDGET(self->tree), RL_KEYS_TREE);
+}
+
+GtkWidget *rl_calls_panel_new(RlState *state)
+{
+    RlCallsPanel *self = g_object_new(RL_TYPE_CALLS_PANEL, NULL);
+    self->state = g_object_ref(state);
+    g_settings_bind(rl_state_get_settings(state), "flat", self->tree, "flat", G_SETTINGS_BIND_GET);
+    g_settings_bind(rl_state_get_settings(state), "fold", self->tree, "fold", G_SETTINGS_BIND_GET);
+    rl_call_tree_set_self_times(self->tree, find_self_time, state);
+    RL_CONNECT(self->tree, state, "notify::self-times", rl_call_tree_refresh_self_times);
+    RL_CONNECT(self, state, "notify::dataset", forget);
+    rl_follow(self, state, "timestamps units", G_CALLBACK(update_times));
+    rl_follow(self, state, "call", G_CALLBACK(update));
+    return GTK_WIDGET(self);
+}

@@ -1,0 +1,13 @@
+/* This capture against another. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "app/state/state.h"
+
+#define RL_TYPE_COMPARE_PANEL (rl_compare_panel_get_type())
+G_DECLARE_FINAL_TYPE(RlComparePanel, rl_compare_panel, RL, COMPARE_PANEL, GtkBox)
+
+GtkWidget *rl_compare_panel_new(RlState *state);
+
+void rl_compare_panel_open(RlComparePanel *self, GFile *file);

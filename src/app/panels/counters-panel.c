@@ -1,0 +1,155 @@
+#include "counters-panel.h"
+
+#include "app/widgets/widgets.h"
+#include "table-links.h"
+
+struct _RlCountersPanel {
+    GtkBox parent;
+    RlState *state;
+    RlTaskGroup *tasks;
+    RlTableView *table;
+    GtkWidget *editor;
+    GtkTextView *text;
+    GtkLabel *mistake;
+    char *base; /* what the file held when the editor was filled */
+};
+
+G_DEFINE_FINAL_TYPE(RlCountersPanel, rl_counters_panel, GTK_TYPE_BOX)
+
+static gpointer balance(const RlScene *scene, gconstpointer input, const RlProgress *progress,
+                        GError **error)
+{
+    const RlSubject subject = rl_scene_subject(scene, NULL);
+    return rl_counters_table(scene->counters, &subject, progress);
+}
+
+static void take_table(gpointer owner, gpointer table, const GError *error)
+{
+    rl_table_view_show(((RlCountersPanel *)owner)->table, table, error ? error->message : NULL);
+}
+
+static const RlTaskType table_task = {
+    .run = balance, .done = take_table, .free_result = (GDestroyNotify)rl_table_unref};
+
+static void show_mistake(const RlCountersPanel *self, const GError *error)
+{
+    gtk_label_set_text(self->mistake, error ? error->message : NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->mistake), error != NULL);
+}
+
+/* As an edit, so that Ctrl+Z brings the user's own back. */
+static void replace_text(const RlCountersPanel *self, const char *text)
+{
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer(self->text);
+    GtkTextIter start, end;
+    gtk_text_buffer_get_bounds(buffer, &start, &end);
+    gtk_text_buffer_begin_user_action(buffer);
+    gtk_text_buffer_delete(buffer, &start, &end);
+    gtk_text_buffer_insert(buffer, &start, text, -1);
+    gtk_text_buffer_end_user_action(buffer);
+}
+
+/* The caller frees it. */
+static char *typed_text(const RlCountersPanel *self)
+{
+    char *text;
+    g_object_get(gtk_text_view_get_buffer(self->text), "text", &text, NULL);
+    return text;
+}
+
+/* The file is small, and saving it here leaves no moment at which closing could lose the edit. */
+static void on_apply(RlCountersPanel *self)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *typed = typed_text(self);
+    char *saved = rl_counter_rules_save(rl_state_get_counters_path(self->state),
+                                        self->base ? self->base : "", typed, &error);
+    show_mistake(self, error);
+    if (!saved)
+        return;
+    if (!g_str_equal(saved, typed))
+        replace_text(self, saved);
+    g_free(self->base);
+    self->base = saved;
+    rl_state_recount(self->state);
+}
+
+static void on_presets(RlCountersPanel *self)
+{
+    replace_text(self, rl_counter_presets());
+}
+
+/* Text that was typed and not applied is still there when the editor is opened again. */
+static void on_edit_toggled(RlCountersPanel *self, GtkToggleButton *button)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *typed = typed_text(self);
+    gtk_widget_set_visible(self->editor, gtk_toggle_button_get_active(button));
+    if (!gtk_toggle_button_get_active(button) || (self->base && !g_str_equal(typed, self->base)))
+        return;
+    g_autoptr(GString) text =
+        rl_counter_rules_read(rl_state_get_counters_path(self->state), &error);
+    show_mistake(self, error);
+    if (!text)
+        return;
+    g_free(self->base);
+    self->base = g_utf8_make_valid(text->str, (gssize)text->len);
+    gtk_text_buffer_set_text(gtk_text_view_get_buffer(self->text), self->base, -1);
+}
+
+static void refresh(RlCountersPanel *self)
+{
+    const RlScene *scene = rl_state_get_scene(self->state);
+    if (scene->counters)
+        rl_task_group_start(self->tasks, &table_task, scene, NULL);
+    else
+        rl_table_view_show(self->table, NULL,
+                           _("The counters could not be read. Edit them to mend the mistake."));
+}
+
+static void forget(RlCountersPanel *self)
+{
+    rl_task_group_drop(self->tasks, NULL);
+    rl_table_view_show(self->table, NULL, NULL);
+}
+
+static void dispose(GObject *object)
+{
+    RlCountersPanel *self = RL_COUNTERS_PANEL(object);
+    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_COUNTERS_PANEL);
+    G_OBJECT_CLASS(rl_counters_panel_parent_class)->dispose(object);
+    g_clear_pointer(&self->tasks, rl_task_group_free);
+    g_clear_pointer(&self->base, g_free);
+    g_clear_object(&self->state);
+}
+
+static void rl_counters_panel_class_init(RlCountersPanelClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    g_type_ensure(RL_TYPE_TABLE_VIEW);
+    gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "counters.ui");
+    gtk_widget_class_bind_template_child(widget_class, RlCountersPanel, table);
+    gtk_widget_class_bind_template_child(widget_class, RlCountersPanel, editor);
+    gtk_widget_class_bind_template_child(widget_class, RlCountersPanel, text);
+    gtk_widget_class_bind_template_child(widget_class, RlCountersPanel, mistake);
+    gtk_widget_class_bind_template_callback(widget_class, on_edit_toggled);
+    gtk_widget_class_bind_template_callback(widget_class, on_apply);
+    gtk_widget_class_bind_template_callback(widget_class, on_presets);
+}
+
+static void rl_counters_panel_init(RlCountersPanel *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+GtkWidget *rl_counters_panel_new(RlState *state)
+{
+    RlCountersPanel *self = g_object_new(RL_TYPE_COUNTERS_PANEL, NULL);
+    self->state = g_object_ref(state);
+    self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
+    rl_table_view_lead_to_calls(self->table, state);
+    RL_CONNECT(self, state, "notify::dataset", forget);
+    rl_follow(self, state, "range counters", G_CALLBACK(refresh));
+    return GTK_WIDGET(self);
+}

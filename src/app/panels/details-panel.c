@@ -1,0 +1,144 @@
+#include "details-panel.h"
+
+#include <rankline/export/picture.h>
+
+#include "app/widgets/widgets.h"
+
+#define MAX_STACK_LINES 30U
+#define MAX_NAME_CHARACTERS 120
+
+struct _RlDetailsPanel {
+    GtkBox parent;
+    RlState *state;
+    GtkWidget *hint, *call;
+    GtkLabel *range, *note, *name, *duration, *self_time, *timestamp, *rank, *place, *record,
+        *track, *stack, *args;
+};
+
+G_DEFINE_FINAL_TYPE(RlDetailsPanel, rl_details_panel, GTK_TYPE_BOX)
+
+/* A row's title follows its value's visibility. */
+static void set_row(GtkLabel *value, const char *text)
+{
+    gtk_label_set_text(value, text);
+    gtk_widget_set_visible(GTK_WIDGET(value), text != NULL);
+}
+
+/* The callers, innermost first, each a link to its rank. */
+static char *stack_markup(const RlCapture *capture, RlCallRef call)
+{
+    GString *markup = g_string_new(NULL);
+    for (guint32 rank = call.rank; rank-- > 0;) {
+        if (call.rank - rank == MAX_STACK_LINES && rank > 0) {
+            g_string_append(markup, "\n…");
+            rank = 0;
+        }
+        const char *name = rl_call_name(capture, rl_call_ancestor(capture, call, rank));
+        g_autofree char *start =
+            g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), MAX_NAME_CHARACTERS));
+        g_autofree char *line = g_markup_printf_escaped("%s%u <a href=\"%u\">%s</a>",
+                                                        markup->len ? "\n" : "", rank, rank, start);
+        g_string_append(markup, line);
+    }
+    return g_string_free(markup, markup->len == 0);
+}
+
+static void show_call(const RlDetailsPanel *self)
+{
+    RlState *state = self->state;
+    const RlScene *scene = rl_state_get_scene(state);
+    const RlSearch *same = rl_state_get_same_calls(state);
+    const RlCapture *capture = scene->data->capture;
+    const RlCallRef call = scene->selected;
+    const guint32 enter = rl_capture_call(capture, call)->enter;
+    g_autofree char *place =
+        !same ? g_strdup("…")
+              : g_strdup_printf(
+                    _("%s of %s"),
+                    rl_count_text(rl_search_count_before(same, call.track, enter) + 1).text,
+                    rl_count_text(same->count).text);
+    g_autofree char *stack = stack_markup(capture, call);
+    g_autofree char *record = g_strdup_printf("@%u", rl_record_number(capture, call.track, enter));
+    set_row(self->name, rl_call_name(capture, call));
+    set_row(self->timestamp,
+            rl_timestamp_text(rl_timestamp_of_call(capture, call, scene->view.time.since),
+                              scene->view.time.units)
+                .text);
+    set_row(self->duration, rl_call_duration_text(capture, call).text);
+    set_row(self->self_time, rl_state_get_self_time(state, call).text);
+    set_row(self->rank, rl_count_text(call.rank).text);
+    set_row(self->record, record);
+    set_row(self->place, place);
+    set_row(self->track, rl_capture_track(capture, call.track)->name);
+    set_row(self->args, rl_call_args(capture, rl_call_record(capture, call)));
+    set_row(self->stack, stack ? "" : NULL);
+    if (stack)
+        gtk_label_set_markup(self->stack, stack);
+}
+
+static void update(RlDetailsPanel *self)
+{
+    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlNote *note = rl_scene_selected_note(scene);
+    g_autofree char *range = scene->view.has_range ? rl_caption_range(scene, &scene->range) : NULL;
+    gtk_widget_set_visible(self->hint, !scene->view.has_range && !rl_call_exists(scene->selected));
+    gtk_widget_set_visible(self->call, rl_call_exists(scene->selected));
+    set_row(self->range, range);
+    set_row(self->note, note ? note->text : NULL);
+    if (rl_call_exists(scene->selected))
+        show_call(self);
+}
+
+static gboolean on_link(RlDetailsPanel *self, const char *rank)
+{
+    const RlScene *scene = rl_state_get_scene(self->state);
+    rl_state_select(self->state,
+                    rl_call_ancestor(scene->data->capture, scene->selected,
+                                     (guint32)g_ascii_strtoull(rank, NULL, 10)),
+                    TRUE);
+    return TRUE;
+}
+
+static void dispose(GObject *object)
+{
+    RlDetailsPanel *self = RL_DETAILS_PANEL(object);
+    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_DETAILS_PANEL);
+    G_OBJECT_CLASS(rl_details_panel_parent_class)->dispose(object);
+    g_clear_object(&self->state);
+}
+
+static void rl_details_panel_class_init(RlDetailsPanelClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "details.ui");
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, hint);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, call);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, range);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, note);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, name);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, duration);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, self_time);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, timestamp);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, rank);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, place);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, record);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, track);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, stack);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, args);
+    gtk_widget_class_bind_template_callback(widget_class, on_link);
+}
+
+static void rl_details_panel_init(RlDetailsPanel *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+GtkWidget *rl_details_panel_new(RlState *state)
+{
+    RlDetailsPanel *self = g_object_new(RL_TYPE_DETAILS_PANEL, NULL);
+    self->state = g_object_ref(state);
+    rl_follow(self, state, "call range notes timestamps units same-calls self-times",
+              G_CALLBACK(update));
+    return GTK_WIDGET(self);
+}

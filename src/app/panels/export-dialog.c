@@ -1,0 +1,128 @@
+#include "export-dialog.h"
+
+#include "app/widgets/file-dialog.h"
+#include "app/widgets/widgets.h"
+#include "export.h"
+
+struct _RlExportDialog {
+    GtkWindow parent;
+    RlState *state;
+    RlTaskGroup *tasks; /* NULL until the controls are set */
+    RlExport *original;
+    GtkPicture *preview;
+    GtkEditable *title;
+    GtkSpinButton *width;
+    GtkDropDown *range, *theme, *format;
+};
+
+G_DEFINE_FINAL_TYPE(RlExportDialog, rl_export_dialog, GTK_TYPE_WINDOW)
+
+/* The picture as the controls now describe it. The caller frees it. */
+static RlExport *chosen(const RlExportDialog *self)
+{
+    RlExport export = *self->original;
+    g_autoptr(RlScene) scene = rl_scene_copy(export.picture.scene);
+    RlRange selection;
+    if (gtk_drop_down_get_selected(self->range) == 1 && rl_scene_selection(scene, &selection))
+        rl_scene_fit(scene, &selection);
+    export.picture.scene = scene;
+    export.picture.title = gtk_editable_get_text(self->title);
+    export.picture.width = gtk_spin_button_get_value_as_int(self->width);
+    export.picture.dark = gtk_drop_down_get_selected(self->theme) == 1;
+    export.format = (RlExportFormat)gtk_drop_down_get_selected(self->format);
+    return rl_export_copy(&export);
+}
+
+static void take_preview(gpointer owner, gpointer result, const GError *error)
+{
+    g_autoptr(GdkPaintable) texture = result;
+    gtk_picture_set_paintable(RL_EXPORT_DIALOG(owner)->preview, texture);
+}
+
+static const RlTaskType preview_task = {.run = rl_export_render,
+                                        .done = take_preview,
+                                        .free_input = (GDestroyNotify)rl_export_free,
+                                        .free_result = g_object_unref};
+
+static void refresh(RlExportDialog *self)
+{
+    if (self->tasks)
+        rl_task_group_start(self->tasks, &preview_task, NULL, chosen(self));
+}
+
+static void on_copy(RlExportDialog *self)
+{
+    RlExport *export = chosen(self);
+    rl_copy_picture(self->state, GTK_WIDGET(self), &export->picture);
+    rl_export_free(export);
+    gtk_window_destroy(GTK_WINDOW(self));
+}
+
+static void on_destination(gpointer data, GFile *file)
+{
+    RlExportDialog *self = data;
+    RlExport *export = chosen(self);
+    rl_export_start(self->state, export, file);
+    rl_export_free(export);
+    gtk_window_destroy(GTK_WINDOW(self));
+}
+
+static void on_save(RlExportDialog *self)
+{
+    RlExport *export = chosen(self);
+    g_autofree char *name = rl_export_suggest_name(export);
+    rl_export_free(export);
+    rl_choose_destination(GTK_WIDGET(self), name, on_destination, self, NULL);
+}
+
+static void dispose(GObject *object)
+{
+    RlExportDialog *self = RL_EXPORT_DIALOG(object);
+    g_clear_pointer(&self->tasks, rl_task_group_free);
+    rl_defer((GDestroyNotify)rl_export_free, g_steal_pointer(&self->original));
+    g_clear_object(&self->state);
+    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_EXPORT_DIALOG);
+    G_OBJECT_CLASS(rl_export_dialog_parent_class)->dispose(object);
+}
+
+static void rl_export_dialog_class_init(RlExportDialogClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "export.ui");
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, preview);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, title);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, width);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, range);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, theme);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, format);
+    gtk_widget_class_bind_template_callback(widget_class, refresh);
+    gtk_widget_class_bind_template_callback(widget_class, on_copy);
+    gtk_widget_class_bind_template_callback(widget_class, on_save);
+}
+
+static void rl_export_dialog_init(RlExportDialog *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_spin_button_set_range(self->width, RL_PICTURE_MIN_WIDTH, RL_PICTURE_MAX_WIDTH);
+    gtk_spin_button_set_value(self->width, RL_PICTURE_DEFAULT_WIDTH);
+    rl_close_on_escape(GTK_WINDOW(self));
+}
+
+void rl_export_dialog_show(RlState *state, GtkWidget *widget, const RlPicture *picture)
+{
+    RlExport export = {.picture = *picture};
+    RlRange selection;
+    rl_picture_match_screen(&export.picture, widget);
+    RlExportDialog *self =
+        g_object_new(RL_TYPE_EXPORT_DIALOG, "transient-for", gtk_widget_get_root(widget), NULL);
+    self->state = g_object_ref(state);
+    self->original = rl_export_copy(&export);
+    gtk_drop_down_set_selected(self->theme, (guint) export.picture.dark);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->range),
+                             picture->kind == RL_PICTURE_TIMELINE &&
+                                 rl_scene_selection(picture->scene, &selection));
+    self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
+    refresh(self);
+    gtk_window_present(GTK_WINDOW(self));
+}

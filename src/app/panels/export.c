@@ -1,0 +1,131 @@
+#include "export.h"
+
+#include "app/widgets/canvas.h"
+
+RlExport *rl_export_copy(const RlExport *export)
+{
+    RlExport *copy = g_memdup2(export, sizeof *export);
+    RlPicture *picture = &copy->picture;
+    picture->scene = rl_scene_copy(picture->scene);
+    picture->title = g_strdup(picture->title);
+    picture->before_title = g_strdup(picture->before_title);
+    picture->flame.flame = picture->flame.flame ? rl_flame_ref(picture->flame.flame) : NULL;
+    picture->comparison = picture->comparison ? rl_comparison_ref(picture->comparison) : NULL;
+    copy->input = copy->input ? g_object_ref(copy->input) : NULL;
+    return copy;
+}
+
+void rl_export_free(RlExport *export)
+{
+    rl_scene_free((RlScene *)export->picture.scene);
+    g_free((char *)export->picture.title);
+    g_free((char *)export->picture.before_title);
+    g_clear_pointer(&export->picture.flame.flame, rl_flame_unref);
+    g_clear_pointer(&export->picture.comparison, rl_comparison_unref);
+    g_clear_object(&export->input);
+    g_free(export);
+}
+
+typedef struct {
+    RlExport *export;
+    GFile *file;
+} Writing;
+
+static void free_writing(gpointer data)
+{
+    g_autofree Writing *writing = data;
+    rl_export_free(writing->export);
+    g_clear_object(&writing->file);
+}
+
+static gpointer write_file(const RlScene *scene, gconstpointer input, const RlProgress *progress,
+                           GError **error)
+{
+    const Writing *writing = input;
+    const char *path = g_file_peek_path(writing->file);
+    if (!path)
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID,
+                            _("Only a local or mounted folder can be exported to."));
+    return path && rl_export(writing->export, path, progress, error) ? rl_file_title(writing->file)
+                                                                     : NULL;
+}
+
+static void finish_writing(gpointer state, gpointer result, const GError *error)
+{
+    g_autofree char *name = result;
+    g_autofree char *message = name ? g_strdup_printf(_("Saved %s."), name) : NULL;
+    if (name)
+        rl_state_say(state, message);
+    else
+        rl_state_complain(state, error);
+}
+
+static const RlTaskType write_task = {.run = write_file,
+                                      .done = finish_writing,
+                                      .free_input = free_writing,
+                                      .free_result = g_free,
+                                      .concurrent = TRUE};
+
+void rl_export_start(RlState *state, const RlExport *export, GFile *file)
+{
+    Writing *writing =
+        g_memdup2(&(Writing){rl_export_copy(export), g_object_ref(file)}, sizeof(Writing));
+    g_autofree char *name = g_file_get_basename(file);
+    const int named = export->format <= RL_EXPORT_PDF
+                          ? rl_export_format_for(name, RL_EXPORT_PNG, RL_EXPORT_PDF, NULL)
+                          : -1;
+    writing->export->format = named >= 0 ? (RlExportFormat)named : export->format;
+    g_set_object(&writing->export->input, rl_state_get_file(state));
+    rl_task_group_start(rl_state_get_exports(state), &write_task, NULL, writing);
+}
+
+char *rl_export_suggest_name(const RlExport *export)
+{
+    const char *title = export->picture.scene->data->title;
+    return g_strdup_printf(
+        "%.*s%s.%s", (int)strcspn(title, "."), title,
+        export->format == RL_EXPORT_DATABASE || export->format == RL_EXPORT_JSON ? "-excerpt" : "",
+        rl_export_words[export->format]);
+}
+
+gpointer rl_export_render(const RlScene *unused, gconstpointer export, const RlProgress *progress,
+                          GError **error)
+{
+    cairo_surface_t *image = rl_picture_render(&((const RlExport *)export)->picture);
+    if (cairo_surface_status(image) == CAIRO_STATUS_SUCCESS)
+        return rl_texture_for(image);
+    cairo_surface_destroy(image);
+    rl_fail_memory(error);
+    return NULL;
+}
+
+static void take_copy(gpointer state, gpointer result, const GError *error)
+{
+    g_autoptr(GdkTexture) texture = result;
+    if (!texture) {
+        rl_state_complain(state, error);
+        return;
+    }
+    gdk_clipboard_set_texture(gdk_display_get_clipboard(gdk_display_get_default()), texture);
+    rl_state_say(state, _("Copied the picture."));
+}
+
+static const RlTaskType copy_task = {.run = rl_export_render,
+                                     .done = take_copy,
+                                     .free_input = (GDestroyNotify)rl_export_free,
+                                     .free_result = g_object_unref};
+
+void rl_picture_match_screen(RlPicture *picture, GtkWidget *widget)
+{
+    picture->width = CLAMP(gtk_widget_get_width(GTK_WIDGET(gtk_widget_get_root(widget))), 800,
+                           RL_PICTURE_MAX_WIDTH);
+    picture->dark = rl_widget_is_dark(widget);
+}
+
+void rl_copy_picture(RlState *state, GtkWidget *widget, const RlPicture *picture)
+{
+    RlExport export = {.picture = *picture};
+    if (picture->width == 0)
+        rl_picture_match_screen(&export.picture, widget);
+    rl_task_group_start(rl_state_get_exports(state), &copy_task, NULL, rl_export_copy(&export));
+}

@@ -1,0 +1,27 @@
+/* Exporting from the window. The work runs in the background, on copies. */
+#pragma once
+
+#include <gtk/gtk.h>
+#include <rankline/export/picture.h>
+
+#include "app/state/state.h"
+
+/* A deep copy of what `export` borrows. The caller frees it. */
+RlExport *rl_export_copy(const RlExport *export);
+void rl_export_free(RlExport *export);
+
+/* Writes `export` to `file`, and says how it went. A picture's extension may choose its format. */
+void rl_export_start(RlState *state, const RlExport *export, GFile *file);
+
+/* A name for the file. The caller frees it. */
+char *rl_export_suggest_name(const RlExport *export);
+
+/* An RlTaskType's `run` that renders the RlExport it is given as a GdkTexture. */
+gpointer rl_export_render(const RlScene *unused, gconstpointer export, const RlProgress *progress,
+                          GError **error);
+
+/* `widget` gives the window and, if the picture has no width, its width and colours. */
+void rl_copy_picture(RlState *state, GtkWidget *widget, const RlPicture *picture);
+
+/* Fills in the picture's width and colours, as on screen. */
+void rl_picture_match_screen(RlPicture *picture, GtkWidget *widget);

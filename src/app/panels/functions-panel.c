@@ -1,0 +1,164 @@
+#include "functions-panel.h"
+
+#include <rankline/analysis/stats.h>
+
+#include "app/widgets/widgets.h"
+#include "table-links.h"
+
+typedef struct {
+    guint32 function;
+    gboolean async;
+} Choice;
+
+struct _RlFunctionsPanel {
+    GtkBox parent;
+    RlState *state;
+    RlTaskGroup *tasks;
+    RlTableView *table, *detail_view;
+    GtkCheckButton *by_module;
+    GtkDropDown *which;
+    GtkWidget *detail_pane;
+    GtkLabel *chosen;
+    RlFunctionDetail *detail;
+    Choice choice;
+};
+
+G_DEFINE_FINAL_TYPE(RlFunctionsPanel, rl_functions_panel, GTK_TYPE_BOX)
+
+static gpointer total_functions(const RlScene *scene, gconstpointer by_module,
+                                const RlProgress *progress, GError **error)
+{
+    const RlSubject subject = rl_scene_subject(scene, NULL);
+    return rl_stats_table(scene->data->capture, &subject.range, by_module != NULL, progress);
+}
+
+static void take_table(gpointer owner, gpointer table, const GError *error)
+{
+    rl_table_view_show(((RlFunctionsPanel *)owner)->table, table, error ? error->message : NULL);
+}
+
+static const RlTaskType table_task = {
+    .run = total_functions, .done = take_table, .free_result = (GDestroyNotify)rl_table_unref};
+
+static gpointer look_closely(const RlScene *scene, gconstpointer input, const RlProgress *progress,
+                             GError **error)
+{
+    const RlSubject subject = rl_scene_subject(scene, NULL);
+    const Choice *choice = input;
+    return (choice->async ? rl_async_detail_new : rl_function_detail_new)(
+        scene->data->capture, &subject.range, choice->function, progress, error);
+}
+
+static void show_detail(RlFunctionsPanel *self)
+{
+    const guint which = gtk_drop_down_get_selected(self->which);
+    RlTable *table = self->detail ? rl_table_ref(self->detail->tables[which]) : NULL;
+    rl_table_view_show(self->detail_view, table,
+                       table && table->n_rows == 0 ? _("There are none in this range.") : NULL);
+    gtk_widget_set_visible(self->detail_pane, self->detail != NULL);
+}
+
+static void take_detail(gpointer owner, gpointer detail, const GError *error)
+{
+    RlFunctionsPanel *self = owner;
+    rl_defer((GDestroyNotify)rl_function_detail_free, self->detail);
+    self->detail = detail;
+    if (detail)
+        gtk_label_set_text(self->chosen,
+                           rl_capture_function(rl_state_get_scene(self->state)->data->capture,
+                                               self->choice.function));
+    if (error)
+        rl_state_complain(self->state, error);
+    show_detail(self);
+}
+
+static const RlTaskType detail_task = {.run = look_closely,
+                                       .done = take_detail,
+                                       .free_input = g_free,
+                                       .free_result = (GDestroyNotify)rl_function_detail_free};
+
+static void refresh_detail(RlFunctionsPanel *self)
+{
+    if (self->choice.function != RL_NONE)
+        rl_task_group_start(self->tasks, &detail_task, rl_state_get_scene(self->state),
+                            g_memdup2(&self->choice, sizeof(Choice)));
+}
+
+static void on_row_chosen(RlFunctionsPanel *self, guint row, gboolean activated)
+{
+    const RlTable *table = rl_table_view_get_table(self->table);
+    const guint32 function = rl_table_link(table, row).number;
+    g_autofree char *pattern =
+        g_strdup_printf(function == RL_NONE ? "%s*" : "\"%s\"", rl_table_cell(table, row, 0).text);
+    if (activated) {
+        rl_state_find(self->state, pattern);
+    } else if (function != RL_NONE) {
+        self->choice = (Choice){function, rl_table_is_apart(table, row)};
+        refresh_detail(self);
+    }
+}
+
+static void refresh_table(RlFunctionsPanel *self)
+{
+    rl_task_group_start(self->tasks, &table_task, rl_state_get_scene(self->state),
+                        GINT_TO_POINTER(gtk_check_button_get_active(self->by_module)));
+}
+
+static void on_filter_changed(RlFunctionsPanel *self, GtkEditable *entry)
+{
+    rl_table_view_filter(self->table, gtk_editable_get_text(entry));
+}
+
+static void forget(RlFunctionsPanel *self)
+{
+    rl_task_group_drop(self->tasks, NULL);
+    rl_table_view_show(self->table, NULL, NULL);
+    self->choice.function = RL_NONE;
+    take_detail(self, NULL, NULL);
+}
+
+static void dispose(GObject *object)
+{
+    RlFunctionsPanel *self = RL_FUNCTIONS_PANEL(object);
+    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_FUNCTIONS_PANEL);
+    G_OBJECT_CLASS(rl_functions_panel_parent_class)->dispose(object);
+    g_clear_pointer(&self->tasks, rl_task_group_free);
+    rl_defer((GDestroyNotify)rl_function_detail_free, g_steal_pointer(&self->detail));
+    g_clear_object(&self->state);
+}
+
+static void rl_functions_panel_class_init(RlFunctionsPanelClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    g_type_ensure(RL_TYPE_TABLE_VIEW);
+    gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "functions.ui");
+    gtk_widget_class_bind_template_child(widget_class, RlFunctionsPanel, table);
+    gtk_widget_class_bind_template_child(widget_class, RlFunctionsPanel, detail_view);
+    gtk_widget_class_bind_template_child(widget_class, RlFunctionsPanel, by_module);
+    gtk_widget_class_bind_template_child(widget_class, RlFunctionsPanel, which);
+    gtk_widget_class_bind_template_child(widget_class, RlFunctionsPanel, detail_pane);
+    gtk_widget_class_bind_template_child(widget_class, RlFunctionsPanel, chosen);
+    gtk_widget_class_bind_template_callback(widget_class, refresh_table);
+    gtk_widget_class_bind_template_callback(widget_class, on_filter_changed);
+    gtk_widget_class_bind_template_callback(widget_class, show_detail);
+    gtk_widget_class_bind_template_callback(widget_class, on_row_chosen);
+}
+
+static void rl_functions_panel_init(RlFunctionsPanel *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->choice.function = RL_NONE;
+}
+
+GtkWidget *rl_functions_panel_new(RlState *state)
+{
+    RlFunctionsPanel *self = g_object_new(RL_TYPE_FUNCTIONS_PANEL, NULL);
+    self->state = g_object_ref(state);
+    self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
+    rl_table_view_lead_to_calls(self->detail_view, state);
+    RL_CONNECT(self, state, "notify::dataset", forget);
+    rl_follow(self, state, "range", G_CALLBACK(refresh_table));
+    rl_follow(self, state, "range", G_CALLBACK(refresh_detail));
+    return GTK_WIDGET(self);
+}

@@ -1,0 +1,150 @@
+#include "overview-panel.h"
+
+#include <math.h>
+#include <rankline/render/timeline.h>
+
+#include "app/widgets/canvas.h"
+#include "app/widgets/widgets.h"
+
+#define EDGE_REACH 5
+#define DRAG_THRESHOLD 3
+
+typedef enum {
+    GRIP_NEW,
+    GRIP_LEFT,
+    GRIP_RIGHT,
+    GRIP_WHOLE
+} Grip;
+
+struct _RlOverviewPanel {
+    GtkDrawingArea parent;
+    RlState *state;
+    RlCanvas canvas;
+    gboolean stale;
+    Grip grip;
+    double start, from, to;
+};
+
+G_DEFINE_FINAL_TYPE(RlOverviewPanel, rl_overview_panel, GTK_TYPE_DRAWING_AREA)
+
+static double pixel_width(RlOverviewPanel *self)
+{
+    return rl_axis_end(&rl_state_get_scene(self->state)->axis) /
+           MAX(gtk_widget_get_width(GTK_WIDGET(self)) - RL_GUTTER_WIDTH, 1);
+}
+
+static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+    RlOverviewPanel *self = data;
+    const RlScene *scene = rl_state_get_scene(self->state);
+    if (self->stale || !rl_canvas_is_current(&self->canvas, GTK_WIDGET(self)))
+        rl_paint_overview(rl_canvas_begin(&self->canvas, GTK_WIDGET(self), scene->data->capture),
+                          scene, width);
+    self->stale = FALSE;
+    rl_canvas_show(&self->canvas, cr);
+    rl_painter_begin(self->canvas.painter, cr, self->canvas.dark);
+    rl_paint_visible_range(self->canvas.painter, scene, width);
+}
+
+static Grip grip_at(RlOverviewPanel *self, double x)
+{
+    const RlScene *scene = rl_state_get_scene(self->state);
+    const double left = RL_GUTTER_WIDTH + scene->from / pixel_width(self),
+                 right = RL_GUTTER_WIDTH + scene->to / pixel_width(self);
+    if (x < left - EDGE_REACH || x > right + EDGE_REACH)
+        return GRIP_NEW;
+    if (right - left > 4 * EDGE_REACH && (x < left + EDGE_REACH || x > right - EDGE_REACH))
+        return x < left + EDGE_REACH ? GRIP_LEFT : GRIP_RIGHT;
+    return scene->to - scene->from < rl_axis_end(&scene->axis) ? GRIP_WHOLE : GRIP_NEW;
+}
+
+static void on_motion(RlOverviewPanel *self, double x, double y)
+{
+    static const char *const cursors[] = {"crosshair", "ew-resize", "ew-resize", "grab"};
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), cursors[grip_at(self, x)]);
+}
+
+static void on_drag_begin(RlOverviewPanel *self, double x, double y)
+{
+    self->grip = grip_at(self, x);
+    self->start = (x - RL_GUTTER_WIDTH) * pixel_width(self);
+    self->from = rl_state_get_scene(self->state)->from;
+    self->to = rl_state_get_scene(self->state)->to;
+}
+
+static void show(const RlOverviewPanel *self, double a, double b)
+{
+    rl_state_set_visible(self->state, MIN(a, b), MAX(a, b));
+}
+
+static void on_drag_update(RlOverviewPanel *self, double dx, double dy)
+{
+    const double shift = dx * pixel_width(self);
+    const double here =
+        CLAMP(self->start + shift, 0, rl_axis_end(&rl_state_get_scene(self->state)->axis));
+    if (self->grip == GRIP_WHOLE)
+        show(self, self->from + shift, self->to + shift);
+    else if (fabs(dx) >= DRAG_THRESHOLD)
+        show(self,
+             self->grip == GRIP_NEW    ? MAX(self->start, 0)
+             : self->grip == GRIP_LEFT ? self->to
+                                       : self->from,
+             here);
+}
+
+static void on_drag_end(RlOverviewPanel *self, double dx, double dy)
+{
+    if (self->grip == GRIP_NEW && fabs(dx) < DRAG_THRESHOLD)
+        show(self, self->start - (self->to - self->from) / 2,
+             self->start + (self->to - self->from) / 2);
+}
+
+static void repaint(RlOverviewPanel *self)
+{
+    self->stale = TRUE;
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void forget(RlOverviewPanel *self)
+{
+    rl_canvas_clear(&self->canvas);
+}
+
+static void dispose(GObject *object)
+{
+    RlOverviewPanel *self = RL_OVERVIEW_PANEL(object);
+    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_OVERVIEW_PANEL);
+    G_OBJECT_CLASS(rl_overview_panel_parent_class)->dispose(object);
+    forget(self);
+    g_clear_object(&self->state);
+}
+
+static void rl_overview_panel_class_init(RlOverviewPanelClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "overview.ui");
+}
+
+static void rl_overview_panel_init(RlOverviewPanel *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    GtkGesture *drag = rl_add_controller(self, gtk_gesture_drag_new());
+    gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(self), RL_OVERVIEW_HEIGHT);
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, self, NULL);
+    RL_CONNECT(self, drag, "drag-begin", on_drag_begin);
+    RL_CONNECT(self, drag, "drag-update", on_drag_update);
+    RL_CONNECT(self, drag, "drag-end", on_drag_end);
+    RL_CONNECT(self, rl_add_controller(self, gtk_event_controller_motion_new()), "motion",
+               on_motion);
+}
+
+GtkWidget *rl_overview_panel_new(RlState *state)
+{
+    RlOverviewPanel *self = g_object_new(RL_TYPE_OVERVIEW_PANEL, NULL);
+    self->state = g_object_ref(state);
+    RL_CONNECT(self, state, "notify::dataset", forget);
+    RL_CONNECT(self, state, "notify::visible", gtk_widget_queue_draw);
+    rl_follow(self, state, "axis search budget", G_CALLBACK(repaint));
+    return GTK_WIDGET(self);
+}

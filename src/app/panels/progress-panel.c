@@ -1,0 +1,74 @@
+#include "progress-panel.h"
+
+#include "app/widgets/widgets.h"
+
+#define POLL_MS 80
+#define PATIENCE_US 200000
+
+struct _RlProgressPanel {
+    GtkBox parent;
+    RlState *state;
+    GtkProgressBar *bar;
+    guint timer;
+};
+
+G_DEFINE_FINAL_TYPE(RlProgressPanel, rl_progress_panel, GTK_TYPE_BOX)
+
+static gboolean poll_tasks(gpointer data)
+{
+    RlProgressPanel *self = data;
+    gint64 age_us = 0;
+    double fraction = 0;
+    const gboolean busy =
+        rl_task_group_get_progress(rl_state_get_tasks(self->state), &age_us, &fraction);
+    gtk_widget_set_visible(GTK_WIDGET(self), age_us > PATIENCE_US);
+    if (fraction < 0)
+        gtk_progress_bar_pulse(self->bar);
+    else
+        gtk_progress_bar_set_fraction(self->bar, fraction);
+    self->timer = busy ? self->timer : 0;
+    return busy;
+}
+
+static void on_tasks_changed(RlProgressPanel *self)
+{
+    if (!self->timer)
+        self->timer = g_timeout_add(POLL_MS, poll_tasks, self);
+}
+
+static void on_cancel(RlProgressPanel *self)
+{
+    rl_task_group_cancel(rl_state_get_tasks(self->state));
+}
+
+static void dispose(GObject *object)
+{
+    RlProgressPanel *self = RL_PROGRESS_PANEL(object);
+    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_PROGRESS_PANEL);
+    G_OBJECT_CLASS(rl_progress_panel_parent_class)->dispose(object);
+    g_clear_handle_id(&self->timer, g_source_remove);
+    g_clear_object(&self->state);
+}
+
+static void rl_progress_panel_class_init(RlProgressPanelClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "progress.ui");
+    gtk_widget_class_bind_template_child(widget_class, RlProgressPanel, bar);
+    gtk_widget_class_bind_template_callback(widget_class, on_cancel);
+}
+
+static void rl_progress_panel_init(RlProgressPanel *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+GtkWidget *rl_progress_panel_new(RlState *state)
+{
+    RlProgressPanel *self = g_object_new(RL_TYPE_PROGRESS_PANEL, NULL);
+    self->state = g_object_ref(state);
+    RL_CONNECT(self, rl_state_get_tasks(state), "changed", on_tasks_changed);
+    on_tasks_changed(self);
+    return GTK_WIDGET(self);
+}

@@ -1,0 +1,128 @@
+#include "search-panel.h"
+
+#include <math.h>
+
+#include "app/widgets/shortcuts.h"
+#include "app/widgets/widgets.h"
+
+struct _RlSearchPanel {
+    GtkBox parent;
+    RlState *state;
+    GtkEditable *pattern, *at_least;
+    GtkLabel *count;
+};
+
+G_DEFINE_FINAL_TYPE(RlSearchPanel, rl_search_panel, GTK_TYPE_BOX)
+
+/* 0 if it is empty; negative if it is no time. */
+static gint64 typed_length(const RlSearchPanel *self)
+{
+    const char *text = gtk_editable_get_text(self->at_least);
+    double ns = 0;
+    return !*text || rl_time_parse(text, &ns, NULL) ? (gint64)MIN(ceil(ns), (double)RL_MAX_TICK)
+                                                    : -1;
+}
+
+static void on_length_typed(RlSearchPanel *self)
+{
+    const gint64 ns = typed_length(self);
+    (ns < 0 ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self->at_least),
+                                                                      "error");
+    g_object_set(self->state, "at-least", MAX(ns, 0), NULL);
+}
+
+static void show_length(RlSearchPanel *self)
+{
+    const gint64 ns = rl_state_get_scene(self->state)->view.at_least_ns;
+    if (MAX(typed_length(self), 0) == ns)
+        return;
+    /* Setting the text empties it first, which is not a search. */
+    g_signal_handlers_block_by_func(self->at_least, on_length_typed, self);
+    gtk_editable_set_text(self->at_least, ns ? rl_timestamp_text(ns, RL_UNITS_PLAIN).text : "");
+    g_signal_handlers_unblock_by_func(self->at_least, on_length_typed, self);
+}
+
+static void on_enter(RlSearchPanel *self)
+{
+    rl_state_step_match(self->state, 1);
+}
+
+void rl_search_panel_open(RlSearchPanel *self)
+{
+    gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
+    gtk_widget_grab_focus(GTK_WIDGET(self->pattern));
+    gtk_editable_select_region(self->pattern, 0, -1);
+}
+
+static void on_close(RlSearchPanel *self)
+{
+    gtk_widget_activate_action(GTK_WIDGET(self), "view.focus-timeline", NULL);
+    rl_state_search(self->state, NULL, 0);
+    gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
+}
+
+static char *describe_count(const RlScene *scene)
+{
+    const RlSearch *search = scene->search;
+    if (!search || search->count == 0)
+        return g_strdup(search ? _("No matches") : "");
+    const guint32 enter = rl_call_exists(scene->selected)
+                              ? rl_capture_call(scene->data->capture, scene->selected)->enter
+                              : RL_NONE;
+    if (enter != RL_NONE && rl_bitset_has(&search->tracks[scene->selected.track].enters, enter))
+        return g_strdup_printf(
+            _("%s of %s"),
+            rl_count_text(rl_search_count_before(search, scene->selected.track, enter) + 1).text,
+            rl_count_text(search->count).text);
+    return g_strdup_printf(ngettext("%s match", "%s matches", search->count),
+                           rl_count_text(search->count).text);
+}
+
+static void show_count(RlSearchPanel *self)
+{
+    const RlScene *scene = rl_state_get_scene(self->state);
+    g_autofree char *count = describe_count(scene);
+    gtk_label_set_text(self->count, count);
+    if (rl_scene_has_query(scene))
+        gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
+}
+
+static void dispose(GObject *object)
+{
+    RlSearchPanel *self = RL_SEARCH_PANEL(object);
+    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_SEARCH_PANEL);
+    G_OBJECT_CLASS(rl_search_panel_parent_class)->dispose(object);
+    g_clear_object(&self->state);
+}
+
+static void rl_search_panel_class_init(RlSearchPanelClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "search.ui");
+    gtk_widget_class_bind_template_child(widget_class, RlSearchPanel, pattern);
+    gtk_widget_class_bind_template_child(widget_class, RlSearchPanel, at_least);
+    gtk_widget_class_bind_template_child(widget_class, RlSearchPanel, count);
+    gtk_widget_class_bind_template_callback(widget_class, on_enter);
+    gtk_widget_class_bind_template_callback(widget_class, on_length_typed);
+    gtk_widget_class_bind_template_callback(widget_class, on_close);
+}
+
+static void rl_search_panel_init(RlSearchPanel *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    rl_shortcuts_attach(GTK_WIDGET(self), RL_KEYS_SEARCH);
+}
+
+GtkWidget *rl_search_panel_new(RlState *state)
+{
+    RlSearchPanel *self = g_object_new(RL_TYPE_SEARCH_PANEL, NULL);
+    self->state = g_object_ref(state);
+    g_object_bind_property(state, "pattern", self->pattern, "text",
+                           G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL);
+    rl_follow(self, state, "at-least", G_CALLBACK(show_length));
+    RL_CONNECT(self, state, "notify::search", show_count);
+    RL_CONNECT(self, state, "notify::call", show_count);
+    show_count(self);
+    return GTK_WIDGET(self);
+}

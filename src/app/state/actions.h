@@ -1,0 +1,20 @@
+/* The window's actions that need no widget. Each set goes into `map`, and borrows `state`, which
+ * must have a scene. */
+#pragma once
+
+#include "state.h"
+
+/* Zooming, selecting and stepping. */
+void rl_actions_add_navigation(GActionMap *map, RlState *state);
+
+/* Hiding, and the other edits that make another dataset. */
+void rl_actions_add_filters(GActionMap *map, RlState *state);
+
+/* An action of the same name that reads and sets a property. */
+void rl_actions_add_property(GActionMap *map, gpointer object, const char *property);
+
+/* One entry of a GActionEntry table. */
+#define RL_ACTION(action, callback, type)                                                          \
+    {                                                                                              \
+        .name = (action), .activate = (callback), .parameter_type = (type)                         \
+    }

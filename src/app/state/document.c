@@ -1,0 +1,340 @@
+#include "document.h"
+
+#include "opening.h"
+
+#define SAVE_DELAY_MS 1000
+#define MAX_RECENT 10U
+
+struct _RlDocument {
+    GObject parent;
+    RlState *state;
+    RlTaskGroup *tasks;
+    RlOptions given;
+    GFile *file;
+    GBytes *bytes; /* pasted text, in place of a file */
+    char *title, *failure;
+    gboolean loading, changed_on_disk, closed;
+    GFileMonitor *monitor;
+    GPtrArray *notebooks; /* of each run that the file has held, as any may have notes to save */
+    guint save_timer;
+};
+
+G_DEFINE_FINAL_TYPE(RlDocument, rl_document, G_TYPE_OBJECT)
+
+enum {
+    TITLE = 1,
+    FAILURE,
+    LOADING,
+    CAN_RELOAD,
+    CHANGED_ON_DISK,
+};
+
+static void set_text(RlDocument *self, char **member, char *text, const char *property)
+{
+    g_free(*member);
+    *member = text;
+    g_object_notify(G_OBJECT(self), property);
+}
+
+static void set_flag(RlDocument *self, gboolean *member, gboolean flag, const char *property)
+{
+    *member = flag;
+    g_object_notify(G_OBJECT(self), property);
+}
+
+static void save_view(RlDocument *self)
+{
+    const RlScene *scene = rl_state_get_scene(self->state);
+    g_clear_handle_id(&self->save_timer, g_source_remove);
+    if (!scene)
+        return;
+    g_auto(RlOptions) view = {0};
+    rl_scene_describe(scene, FALSE, &view);
+    rl_options_copy(&view, rl_state_get_wanted(self->state), RL_OPTIONS_DATASET);
+    rl_notebook_save(rl_state_get_notebook(self->state), &view);
+}
+
+static gboolean on_save_timer(gpointer data)
+{
+    RlDocument *self = data;
+    self->save_timer = 0;
+    save_view(self);
+    return G_SOURCE_REMOVE;
+}
+
+static void on_view_changed(RlDocument *self, const GParamSpec *property)
+{
+    static const char *const stored[] = {"visible", "scroll", "call", "range",
+                                         "pattern", "budget", NULL};
+    if (g_strv_contains(stored, property->name) && !self->save_timer && !self->closed)
+        self->save_timer = g_timeout_add(SAVE_DELAY_MS, on_save_timer, self);
+}
+
+static void on_file_changed(RlDocument *self, GFile *file, GFile *other, GFileMonitorEvent event)
+{
+    if (event == G_FILE_MONITOR_EVENT_CHANGED || event == G_FILE_MONITOR_EVENT_CREATED)
+        set_flag(self, &self->changed_on_disk, TRUE, "changed-on-disk");
+}
+
+static void watch(RlDocument *self, GFileMonitor *monitor)
+{
+    if (self->monitor)
+        g_signal_handlers_disconnect_by_data(self->monitor, self);
+    if (g_set_object(&self->monitor, monitor) && monitor)
+        g_signal_connect_swapped(monitor, "changed", G_CALLBACK(on_file_changed), self);
+    set_flag(self, &self->changed_on_disk, FALSE, "changed-on-disk");
+}
+
+static void remember_recent(GSettings *settings, GFile *file)
+{
+    g_autofree char *uri = g_file_get_uri(file);
+    if (g_str_has_prefix(uri, "file:///dev/") || g_str_has_prefix(uri, "file:///proc/"))
+        return;
+    g_auto(GStrv) old = g_settings_get_strv(settings, "recent");
+    const char *uris[MAX_RECENT + 1] = {uri};
+    for (guint i = 0, count = 1; old[i] && count < MAX_RECENT; i++)
+        if (!g_str_equal(old[i], uri))
+            uris[count++] = old[i];
+    if (g_strcmp0(old[0], uri) != 0)
+        g_settings_set_strv(settings, "recent", uris);
+}
+
+/* Another run has other calls under the same numbers, so it gets notes of its own. */
+static RlNotebook *choose_notebook(RlDocument *self, const RlCapture *capture)
+{
+    for (guint i = self->notebooks->len; i-- > 0;)
+        if (rl_capture_continues(capture, rl_notebook_get_fingerprint(self->notebooks->pdata[i])))
+            return self->notebooks->pdata[i];
+    RlNotebook *notebook = rl_notebook_new();
+    g_signal_connect_object(notebook, "failed", G_CALLBACK(rl_state_complain), self->state,
+                            G_CONNECT_SWAPPED);
+    g_ptr_array_add(self->notebooks, notebook);
+    return notebook;
+}
+
+static void offer_given_notes(const RlOpened *opened, RlNotebook *notebook)
+{
+    for (char **written = opened->options.notes; written && *written; written++) {
+        g_auto(RlNote) note = {0};
+        GError *problem = NULL;
+        if (rl_note_parse(*written, &note, &problem) &&
+            rl_note_place(&note, opened->dataset, &problem))
+            rl_notebook_offer(notebook, &note, opened->dataset);
+        else
+            g_ptr_array_add(opened->problems, problem);
+    }
+}
+
+/* The view as it is now, whatever the user did while the file was read. */
+static void keep_view(RlDocument *self, RlOpened *opened, gboolean same_run)
+{
+    const RlScene *old = rl_state_get_scene(self->state);
+    RlOptions *view = &opened->options;
+    rl_options_clear(view);
+    rl_scene_describe(old, FALSE, view);
+    g_clear_pointer(&view->notes, g_strfreev);
+    if (!same_run)
+        g_clear_pointer(&view->select, g_free);
+    if (!same_run && old->notes->len > 0)
+        g_ptr_array_add(
+            opened->problems,
+            g_error_new_literal(
+                RL_ERROR, RL_ERROR_INVALID,
+                _("The file now holds another run. The notes on the earlier one are kept, and are shown whenever that is opened.")));
+    /* The same times now mean other calls. */
+    if (old->data->listing != opened->dataset->listing) {
+        g_clear_pointer(&view->from, g_free);
+        g_clear_pointer(&view->to, g_free);
+    }
+}
+
+static void adopt(RlDocument *self, RlOpened *opened)
+{
+    const gboolean again = rl_state_get_scene(self->state) != NULL;
+    RlNotebook *notebook = choose_notebook(self, opened->dataset->source);
+    save_view(self);
+    if (again)
+        keep_view(self, opened, notebook == rl_state_get_notebook(self->state));
+    rl_notebook_take_stored(notebook, &opened->stored, opened->dataset);
+    offer_given_notes(opened, notebook);
+    watch(self, opened->monitor);
+    if (opened->file)
+        remember_recent(rl_state_get_settings(self->state), opened->file);
+    set_text(self, &self->title, g_strdup(opened->dataset->title), "title");
+
+    GError *misfit = NULL;
+    g_object_set(self->state, "problem", NULL, NULL);
+    if (!rl_state_show(self->state,
+                       &(RlContent){opened->dataset, opened->counters, notebook, opened->file},
+                       &opened->options, again ? NULL : &misfit) &&
+        misfit)
+        g_ptr_array_add(opened->problems, misfit);
+    for (guint i = 0; i < opened->problems->len; i++)
+        rl_state_complain(self->state, opened->problems->pdata[i]);
+}
+
+static void take_opened(gpointer owner, gpointer result, const GError *error)
+{
+    RlDocument *self = owner;
+    g_autoptr(RlOpened) opened = result;
+    if (opened)
+        adopt(self, opened);
+    else if (rl_state_get_scene(self->state))
+        rl_state_complain(self->state, error);
+    else if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        set_text(self, &self->title, NULL, "title");
+    else
+        set_text(self, &self->failure, g_utf8_make_valid(error->message, -1), "failure");
+    set_flag(self, &self->loading, FALSE, "loading");
+    g_object_notify(G_OBJECT(self), "can-reload");
+}
+
+static gpointer open_in_background(const RlScene *unused, gconstpointer opening,
+                                   const RlProgress *progress, GError **error)
+{
+    return rl_open(opening, progress, error);
+}
+
+static const RlTaskType open_task = {.run = open_in_background,
+                                     .done = take_opened,
+                                     .free_input = (GDestroyNotify)rl_opening_free,
+                                     .free_result = (GDestroyNotify)rl_opened_free};
+
+static void start(RlDocument *self, const char *listing)
+{
+    RlOpening *opening = g_new0(RlOpening, 1);
+    opening->again = rl_state_get_scene(self->state) != NULL;
+    g_set_object(&opening->file, self->file);
+    opening->bytes = self->bytes ? g_bytes_ref(self->bytes) : NULL;
+    rl_options_copy(&opening->options,
+                    opening->again ? rl_state_get_wanted(self->state) : &self->given,
+                    RL_OPTIONS_SCOPE | RL_OPTIONS_VIEW | RL_OPTIONS_TIMES);
+    opening->options.counters = g_strdup(rl_state_get_counters_path(self->state));
+    if (listing) {
+        g_free(opening->options.listing);
+        opening->options.listing = g_strdup(listing);
+    }
+    for (guint i = 0; i < self->notebooks->len; i++)
+        rl_notebook_begin_reading(self->notebooks->pdata[i]);
+    rl_task_group_start(self->tasks, &open_task, NULL, opening);
+    set_flag(self, &self->loading, TRUE, "loading");
+    set_text(self, &self->failure, NULL, "failure");
+}
+
+void rl_document_open(RlDocument *self, GFile *file, GBytes *bytes)
+{
+    /* The options were meant for the file that could not be opened. */
+    if (self->file || self->bytes)
+        rl_options_clear(&self->given);
+    g_set_object(&self->file, file);
+    g_clear_pointer(&self->bytes, g_bytes_unref);
+    self->bytes = bytes ? g_bytes_ref(bytes) : NULL;
+    set_text(self, &self->title, bytes ? g_strdup(_("pasted text")) : rl_file_title(file), "title");
+    start(self, NULL);
+}
+
+static gboolean can_reload(const RlDocument *self)
+{
+    return self->title && (self->file || self->bytes);
+}
+
+void rl_document_reload(RlDocument *self, const char *listing)
+{
+    if (can_reload(self))
+        start(self, listing);
+}
+
+gboolean rl_document_flush(RlDocument *self, GError **error)
+{
+    gboolean saved = TRUE;
+    for (guint i = 0; i < self->notebooks->len; i++)
+        saved &= rl_notebook_flush(self->notebooks->pdata[i], saved ? error : NULL);
+    return saved;
+}
+
+void rl_document_close(RlDocument *self)
+{
+    if (self->closed)
+        return;
+    self->closed = TRUE;
+    save_view(self);
+    watch(self, NULL);
+    rl_task_group_close(rl_state_get_tasks(self->state));
+}
+
+RlState *rl_document_get_state(RlDocument *self)
+{
+    return self->state;
+}
+
+gboolean rl_document_is_loading(RlDocument *self)
+{
+    return self->loading;
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    const RlDocument *self = RL_DOCUMENT(object);
+    if (id == TITLE || id == FAILURE)
+        g_value_set_string(value, id == TITLE ? self->title : self->failure);
+    else
+        g_value_set_boolean(value, id == LOADING      ? self->loading
+                                   : id == CAN_RELOAD ? can_reload(self)
+                                                      : self->changed_on_disk);
+}
+
+static void dispose(GObject *object)
+{
+    rl_document_close(RL_DOCUMENT(object));
+    G_OBJECT_CLASS(rl_document_parent_class)->dispose(object);
+}
+
+static void finalize(GObject *object)
+{
+    RlDocument *self = RL_DOCUMENT(object);
+    rl_task_group_free(self->tasks);
+    g_object_unref(self->state);
+    g_ptr_array_unref(self->notebooks);
+    rl_options_clear(&self->given);
+    g_clear_object(&self->file);
+    g_clear_pointer(&self->bytes, g_bytes_unref);
+    g_free(self->failure);
+    g_free(self->title);
+    G_OBJECT_CLASS(rl_document_parent_class)->finalize(object);
+}
+
+static void rl_document_class_init(RlDocumentClass *class)
+{
+    static const char *const names[] = {[TITLE] = "title",
+                                        [FAILURE] = "failure",
+                                        [LOADING] = "loading",
+                                        [CAN_RELOAD] = "can-reload",
+                                        [CHANGED_ON_DISK] = "changed-on-disk"};
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    object_class->get_property = get_property;
+    object_class->dispose = dispose;
+    object_class->finalize = finalize;
+    for (guint id = TITLE; id < G_N_ELEMENTS(names); id++)
+        g_object_class_install_property(
+            object_class, id,
+            id <= FAILURE ? g_param_spec_string(names[id], NULL, NULL, NULL, G_PARAM_READABLE)
+                          : g_param_spec_boolean(names[id], NULL, NULL, FALSE, G_PARAM_READABLE));
+}
+
+static void rl_document_init(RlDocument *self)
+{
+    self->notebooks = g_ptr_array_new_with_free_func(g_object_unref);
+}
+
+RlDocument *rl_document_new(GSettings *settings, const RlOptions *options)
+{
+    RlDocument *self = g_object_new(RL_TYPE_DOCUMENT, NULL);
+    self->state = rl_state_new(settings, options);
+    self->tasks = rl_task_group_new(rl_state_get_tasks(self->state), self);
+    if (options)
+        rl_options_copy(&self->given, options,
+                        RL_OPTIONS_SCOPE | RL_OPTIONS_VIEW | RL_OPTIONS_TIMES);
+    g_signal_connect_object(self->state, "notify", G_CALLBACK(on_view_changed), self,
+                            G_CONNECT_SWAPPED);
+    return self;
+}

@@ -1,0 +1,101 @@
+#include "opening.h"
+
+#define STORED_OPTIONS (RL_OPTIONS_SCOPE | RL_OPTIONS_VIEW)
+
+void rl_opening_free(RlOpening *opening)
+{
+    g_clear_object(&opening->file);
+    g_clear_pointer(&opening->bytes, g_bytes_unref);
+    rl_options_clear(&opening->options);
+    g_free(opening);
+}
+
+void rl_opened_free(RlOpened *opened)
+{
+    g_clear_pointer(&opened->dataset, rl_dataset_unref);
+    g_clear_pointer(&opened->counters, rl_counters_unref);
+    rl_options_clear(&opened->options);
+    rl_stored_clear(&opened->stored);
+    g_clear_object(&opened->file);
+    g_clear_object(&opened->monitor);
+    g_ptr_array_unref(opened->problems);
+    g_free(opened);
+}
+
+static RlCapture *load(const RlOpening *opening, const RlOptions *options,
+                       const RlProgress *progress, GError **error)
+{
+    RlListingMode listing;
+    if (!rl_options_listing_mode(options, &listing, error))
+        return NULL;
+    return opening->bytes ? rl_load_bytes(opening->bytes, listing, progress, error)
+                          : rl_load_file(opening->file, listing, progress, error);
+}
+
+static void add_problem(const RlOpened *opened, GError **problem)
+{
+    if (*problem)
+        g_ptr_array_add(opened->problems, g_steal_pointer(problem));
+}
+
+/* Options that do not fit the capture must not keep it from opening, so each try asks for less. */
+static gboolean make_dataset(RlOpened *opened, RlCapture *capture, const char *title,
+                             const RlProgress *progress, GError **error)
+{
+    const RlOptions *options = &opened->options;
+    RlOptions any_track = *options;
+    any_track.track = NULL;
+    const RlOptions tries[] = {*options, any_track, {.listing = options->listing}};
+    g_autoptr(GError) problem = NULL;
+    for (gsize i = 0;
+         i < G_N_ELEMENTS(tries) && !opened->dataset && rl_progress_check(progress, NULL); i++)
+        opened->dataset = rl_dataset_new(capture, title, &tries[i], RL_WITH_FRAMES | RL_WITH_ROWS,
+                                         progress, problem ? NULL : &problem);
+    if (!rl_progress_check(progress, error))
+        return FALSE;
+    if (opened->dataset)
+        add_problem(opened, &problem);
+    else
+        g_propagate_error(error, g_steal_pointer(&problem));
+    return opened->dataset != NULL;
+}
+
+RlOpened *rl_open(const RlOpening *opening, const RlProgress *progress, GError **error)
+{
+    const RlOptions *given = &opening->options;
+    g_autoptr(RlCapture) capture = load(opening, given, progress, error);
+    if (!capture)
+        return NULL;
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(RlOpened) opened = g_new0(RlOpened, 1);
+    opened->problems = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
+    if (rl_store_load(capture, &opened->stored, &problem) && opened->stored.damage)
+        g_set_error_literal(&problem, RL_ERROR, RL_ERROR_INVALID, opened->stored.damage);
+    add_problem(opened, &problem);
+    rl_options_copy(&opened->options, given, STORED_OPTIONS | RL_OPTIONS_TIMES);
+    if (!opening->again && !rl_options_any(given, STORED_OPTIONS))
+        rl_options_copy(&opened->options, &opened->stored.view, STORED_OPTIONS);
+    if (g_strcmp0(opened->options.listing, given->listing) != 0) {
+        RlCapture *reread = opening->file || opening->bytes
+                                ? load(opening, &opened->options, progress, NULL)
+                                : NULL;
+        if (reread) {
+            rl_capture_unref(capture);
+            capture = reread;
+        } else {
+            g_clear_pointer(&opened->options.listing, g_free);
+        }
+    }
+
+    opened->file = opening->file ? rl_file_resolve(opening->file) : NULL;
+    g_autofree char *title =
+        opening->bytes ? g_strdup(_("pasted text")) : rl_file_title(opened->file);
+    if (!make_dataset(opened, capture, title, progress, error))
+        return NULL;
+    opened->counters =
+        rl_counters_load(opened->dataset->source, given->counters, progress, &problem);
+    add_problem(opened, &problem);
+    opened->monitor =
+        opened->file ? g_file_monitor_file(opened->file, G_FILE_MONITOR_NONE, NULL, NULL) : NULL;
+    return g_steal_pointer(&opened);
+}

@@ -1,0 +1,238 @@
+/* Making another dataset in the background, and moving the view onto it when it arrives. */
+#include "state-private.h"
+
+#define LISTED_NOTES 3U
+
+static void place_notes(RlState *self)
+{
+    g_array_unref(rl_scene_set_notes(self->scene, rl_notebook_get_notes(self->notebook)));
+    rl_state_notify(self, "notes");
+}
+
+static void report_unplaced(RlState *self, const GArray *notes)
+{
+    g_autoptr(GString) texts = g_string_new(NULL);
+    for (guint i = 0; i < MIN(notes->len, LISTED_NOTES); i++)
+        g_string_append_printf(g_string_append(texts, i ? ", " : ""), _("“%s”"),
+                               g_array_index(notes, RlNote, i).text);
+    g_autoptr(GError) error = g_error_new(
+        RL_ERROR, RL_ERROR_INVALID,
+        ngettext(
+            "%u note is kept but not shown, because its call is not where it was: %s%s",
+            "%u notes are kept but not shown, because their calls are not where they were: %s%s",
+            notes->len),
+        notes->len, texts->str, notes->len > LISTED_NOTES ? ", …" : "");
+    rl_state_complain(self, error);
+}
+
+/* Takes `scene`. */
+static void set_scene(RlState *self, RlScene *scene)
+{
+    static const char *const properties[] = {
+        "dataset",  "hidden", "summary", "axis",     "visible",  "scroll",
+        "call",     "range",  "pattern", "at-least", "search",   "notes",
+        "counters", "budget", "marker",  "waits",    "max-rank", "as-recorded"};
+    RlScene *old = self->scene;
+    self->scene = scene;
+    rl_state_renew_searches(self);
+    if (!old || old->data->source != scene->data->source) {
+        g_autoptr(GArray) unplaced =
+            rl_scene_set_notes(scene, rl_notebook_get_notes(self->notebook));
+        if (unplaced->len > 0)
+            report_unplaced(self, unplaced);
+    }
+    /* The dataset is first, so that no widget mixes the new one's calls with the old one's. */
+    for (gsize i = 0; i < G_N_ELEMENTS(properties); i++)
+        rl_state_notify(self, properties[i]);
+    rl_defer((GDestroyNotify)rl_scene_free, old);
+}
+
+static gpointer count(const RlScene *scene, gconstpointer path, const RlProgress *progress,
+                      GError **error)
+{
+    return rl_counters_load(scene->data->source, path, progress, error);
+}
+
+static void take_counters(gpointer owner, gpointer counters, const GError *error)
+{
+    RlState *self = owner;
+    if (!counters) {
+        rl_state_complain(self, error);
+        return;
+    }
+    rl_defer((GDestroyNotify)rl_counters_unref, self->scene->counters);
+    self->scene->counters = counters;
+    rl_state_notify(self, "counters");
+}
+
+static const RlTaskType count_task = {.run = count,
+                                      .done = take_counters,
+                                      .free_input = g_free,
+                                      .free_result = (GDestroyNotify)rl_counters_unref};
+
+void rl_state_recount(RlState *self)
+{
+    rl_task_group_start(self->tasks, &count_task, self->scene, g_strdup(self->counters_path));
+}
+
+static gpointer rebuild(const RlScene *scene, gconstpointer options, const RlProgress *progress,
+                        GError **error)
+{
+    return rl_dataset_new(scene->data->source, scene->data->title, options,
+                          RL_WITH_FRAMES | RL_WITH_ROWS, progress, error);
+}
+
+/* With the threads told apart otherwise, only the file's own numbers still mean the same. */
+static RlScene *move_to_other_tracks(const RlScene *old, RlDataset *dataset)
+{
+    RlScene *scene = rl_scene_new_whole(dataset);
+    g_auto(RlOptions) view = {0};
+    rl_scene_describe(old, TRUE, &view);
+    g_clear_pointer(&view.collapse, g_strfreev);
+    rl_scene_apply(scene, &view, NULL);
+    return scene;
+}
+
+static void take_dataset(gpointer owner, gpointer result, const GError *error)
+{
+    RlState *self = owner;
+    g_autoptr(RlDataset) dataset = result;
+    if (!dataset) {
+        rl_dataset_describe(self->scene->data, &self->wanted);
+        for (const char *const *name =
+                 (const char *[]){"marker", "waits", "max-rank", "as-recorded", NULL};
+             *name; name++)
+            rl_state_notify(self, *name);
+        rl_state_complain(self, error);
+    } else if (dataset->source == self->scene->data->source) {
+        set_scene(self, rl_scene_with_dataset(self->scene, dataset));
+    } else {
+        set_scene(self, move_to_other_tracks(self->scene, dataset));
+        rl_state_recount(self);
+    }
+}
+
+static void free_options(gpointer options)
+{
+    rl_options_clear(options);
+    g_free(options);
+}
+
+static const RlTaskType rebuild_task = {.run = rebuild,
+                                        .done = take_dataset,
+                                        .free_input = free_options,
+                                        .free_result = (GDestroyNotify)rl_dataset_unref};
+
+static void catch_up(RlState *self)
+{
+    RlOptions *options = g_new0(RlOptions, 1);
+    rl_dataset_describe(self->scene->data, options);
+    rl_task_group_drop(self->tasks, &rebuild_task);
+    if (rl_options_equal(options, &self->wanted, RL_OPTIONS_DATASET)) {
+        free_options(options);
+        return;
+    }
+    rl_options_copy(options, &self->wanted, RL_OPTIONS_DATASET);
+    rl_task_group_start(self->tasks, &rebuild_task, self->scene, options);
+}
+
+const RlOptions *rl_state_get_wanted(RlState *self)
+{
+    return &self->wanted;
+}
+
+static void replace(char **option, const char *value)
+{
+    g_autofree char *old = *option;
+    *option = value && *value ? g_strdup(value) : NULL;
+}
+
+void rl_state_want(RlState *self, char **option, const char *value)
+{
+    replace(option, value);
+    catch_up(self);
+}
+
+static void add_pattern(GStrv *patterns, const char *pattern)
+{
+    const guint count = *patterns ? g_strv_length(*patterns) : 0;
+    if (!*pattern || (count > 0 && g_strv_contains((const char *const *)*patterns, pattern)))
+        return;
+    *patterns = g_renew(char *, *patterns, count + 2);
+    (*patterns)[count] = g_strdup(pattern);
+    (*patterns)[count + 1] = NULL;
+}
+
+void rl_state_hide(RlState *self, const char *pattern)
+{
+    add_pattern(&self->wanted.hide, pattern);
+    catch_up(self);
+}
+
+void rl_state_add_wait(RlState *self, const char *pattern)
+{
+    add_pattern(&self->wanted.wait, pattern);
+    catch_up(self);
+    rl_state_notify(self, "waits");
+}
+
+void rl_state_want_waits(RlState *self, const char *names)
+{
+    g_auto(GStrv) patterns = g_strsplit(names ? names : "", ";", -1);
+    g_clear_pointer(&self->wanted.wait, g_strfreev);
+    for (char **pattern = patterns; *pattern; pattern++)
+        add_pattern(&self->wanted.wait, g_strstrip(*pattern));
+    catch_up(self);
+}
+
+void rl_state_want_recorded(RlState *self, gboolean recorded)
+{
+    replace(&self->wanted.track, NULL);
+    rl_state_want(self, &self->wanted.threads,
+                  recorded ? rl_threads_words[RL_THREADS_RECORDED] : NULL);
+}
+
+void rl_state_show_only_track(RlState *self, guint32 track)
+{
+    g_autofree char *number = g_strdup_printf("%u", track + 1);
+    rl_state_want(self, &self->wanted.track, number);
+}
+
+void rl_state_show_all(RlState *self)
+{
+    g_clear_pointer(&self->wanted.hide, g_strfreev);
+    replace(&self->wanted.max_rank, NULL);
+    rl_state_want(self, &self->wanted.track, NULL);
+    rl_state_notify(self, "max-rank");
+}
+
+gboolean rl_state_show(RlState *self, const RlContent *content, const RlOptions *view,
+                       GError **error)
+{
+    RlScene *scene = rl_scene_new_whole(content->dataset);
+    const gboolean fits = rl_scene_apply(scene, view, error);
+    scene->view.time = self->scene ? self->scene->view.time : self->time;
+    scene->counters = content->counters ? rl_counters_ref(content->counters) : NULL;
+    if (self->notebook)
+        g_signal_handlers_disconnect_by_func(self->notebook, place_notes, self);
+    g_set_object(&self->notebook, content->notebook);
+    g_signal_connect_object(self->notebook, "changed", G_CALLBACK(place_notes), self,
+                            G_CONNECT_SWAPPED);
+    g_set_object(&self->file, content->file);
+
+    /* Edits made while the file was read are still wanted, if its tracks allow. */
+    RlOptions shown = {0};
+    rl_dataset_describe(content->dataset, &shown);
+    if (!self->scene)
+        rl_options_copy(&self->wanted, &shown, RL_OPTIONS_DATASET);
+    else if (self->scene->data->source->tracks->len != content->dataset->source->tracks->len)
+        replace(&self->wanted.track, shown.track);
+    replace(&self->wanted.listing, shown.listing);
+    rl_options_clear(&shown);
+    const gboolean recounting = rl_task_group_is_running(self->tasks, &count_task);
+    set_scene(self, scene);
+    catch_up(self);
+    if (recounting)
+        rl_state_recount(self);
+    return fits;
+}

@@ -1,0 +1,34 @@
+/* For the files that make up RlState. Each calls only those listed below it here. */
+#pragma once
+
+#include "state.h"
+
+struct _RlState {
+    GObject parent;
+    GSettings *settings;
+    RlTaskGroup *root, *tasks, *exports;
+    char *counters_path;
+    char *message, *problem;
+
+    RlScene *scene;
+    RlTimeStyle time; /* for the first scene */
+    RlOptions wanted;
+    RlNotebook *notebook;
+    GFile *file;
+    double pointer;
+
+    RlSearch *same_calls;
+    int waiting_step, waiting_same_steps; /* asked for before there was anything to step through */
+    GHashTable *self_times;               /* of calls with very many children, by RlCall */
+};
+
+/* state-dataset.c: sets one of the wanted options, which blank text clears. */
+void rl_state_want(RlState *self, char **option, const char *value);
+void rl_state_want_waits(RlState *self, const char *names);
+void rl_state_want_recorded(RlState *self, gboolean recorded);
+
+/* state-selection.c: finds again all that was found in the last dataset. */
+void rl_state_renew_searches(RlState *self);
+
+/* state-view.c */
+void rl_state_notify(RlState *self, const char *property);

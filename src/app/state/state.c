@@ -1,0 +1,298 @@
+/* The state's life and its properties. */
+#include "state-private.h"
+
+G_DEFINE_FINAL_TYPE(RlState, rl_state, G_TYPE_OBJECT)
+
+typedef enum {
+    DATASET = 1,
+    VISIBLE,
+    CALL,
+    RANGE,
+    SEARCH,
+    NOTES,
+    COUNTERS,
+    SAME_CALLS,
+    SELF_TIMES,
+    HIDDEN,
+    SUMMARY,
+    AXIS,
+    PATTERN,
+    TIMESTAMPS,
+    UNITS,
+    MARKER,
+    WAITS,
+    MAX_RANK,
+    MESSAGE,
+    PROBLEM,
+    SCROLL,
+    AT_LEAST,
+    BUDGET,
+    AS_RECORDED,
+    N_PROPERTIES
+} Property;
+
+static RlTimeStyle *time_style(RlState *self)
+{
+    return self->scene ? &self->scene->view.time : &self->time;
+}
+
+static void get_scene_property(RlState *self, Property id, GValue *value)
+{
+    RlScene *scene = self->scene;
+    const gpointer parts[] = {
+        [DATASET] = scene->data,        [VISIBLE] = &scene->view.visible,
+        [CALL] = &scene->view.call,     [RANGE] = scene->view.has_range ? &scene->view.range : NULL,
+        [SEARCH] = scene->search,       [NOTES] = scene->notes,
+        [COUNTERS] = scene->counters,   [SAME_CALLS] = self->same_calls,
+        [SELF_TIMES] = self->self_times};
+    switch (id) {
+    case HIDDEN:
+        g_value_take_string(value, rl_filter_describe(&scene->data->filter, scene->data->capture));
+        break;
+    case SUMMARY:
+        g_value_take_string(value, rl_capture_summary(scene->data->capture));
+        break;
+    case AXIS:
+        g_value_set_string(value, rl_axis_words[scene->view.axis]);
+        break;
+    case PATTERN:
+        g_value_set_string(value, scene->view.pattern ? scene->view.pattern : "");
+        break;
+    case SCROLL:
+        g_value_set_double(value, scene->view.scroll);
+        break;
+    case AT_LEAST:
+    case BUDGET:
+        g_value_set_int64(value, id == BUDGET ? scene->view.budget_ns : scene->view.at_least_ns);
+        break;
+    default:
+        g_value_set_pointer(value, parts[id]);
+    }
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    RlState *self = RL_STATE(object);
+    const RlOptions *wanted = &self->wanted;
+    switch ((Property)id) {
+    case TIMESTAMPS:
+        g_value_set_string(value, rl_since_words[time_style(self)->since]);
+        break;
+    case UNITS:
+        g_value_set_string(value, rl_units_words[time_style(self)->units]);
+        break;
+    case MARKER:
+        g_value_set_string(value, wanted->marker ? wanted->marker : "");
+        break;
+    case WAITS:
+        g_value_take_string(value, wanted->wait ? g_strjoinv("; ", wanted->wait) : g_strdup(""));
+        break;
+    case MAX_RANK:
+        g_value_set_string(value, wanted->max_rank ? wanted->max_rank : "");
+        break;
+    case AS_RECORDED:
+        g_value_set_boolean(value, wanted->threads != NULL);
+        break;
+    case MESSAGE:
+    case PROBLEM:
+        g_value_set_string(value, id == MESSAGE ? self->message : self->problem);
+        break;
+    default:
+        if (self->scene)
+            get_scene_property(self, (Property)id, value);
+        else
+            g_param_value_set_default(spec, value);
+    }
+}
+
+static int choice_of(const char *word, const char *const *words, guint old)
+{
+    const int choice = rl_parse_choice("", word, words, (int)old, NULL);
+    return choice < 0 ? (int)old : choice;
+}
+
+/* NULL leaves either as it is. */
+static void set_time_style(RlState *self, const char *since, const char *units)
+{
+    RlTimeStyle *time = time_style(self);
+    *time = (RlTimeStyle){(RlSince)choice_of(since, rl_since_words, time->since),
+                          (RlUnits)choice_of(units, rl_units_words, time->units)};
+}
+
+static void set_scene_property(RlState *self, Property id, const GValue *value)
+{
+    RlScene *scene = self->scene;
+    switch (id) {
+    case AXIS:
+        rl_scene_set_axis(scene, (RlAxisKind)choice_of(g_value_get_string(value), rl_axis_words,
+                                                       scene->view.axis));
+        rl_state_notify(self, "visible");
+        break;
+    case PATTERN:
+        rl_state_search(self, g_value_get_string(value), scene->view.at_least_ns);
+        break;
+    case AT_LEAST:
+        rl_state_search(self, scene->view.pattern, g_value_get_int64(value));
+        break;
+    case SCROLL:
+        rl_state_set_scroll(self, g_value_get_double(value));
+        break;
+    case BUDGET:
+        scene->view.budget_ns = g_value_get_int64(value);
+        break;
+    case MARKER:
+    case MAX_RANK:
+        rl_state_want(self, id == MARKER ? &self->wanted.marker : &self->wanted.max_rank,
+                      g_value_get_string(value));
+        break;
+    case WAITS:
+        rl_state_want_waits(self, g_value_get_string(value));
+        break;
+    default:
+        rl_state_want_recorded(self, g_value_get_boolean(value));
+    }
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    RlState *self = RL_STATE(object);
+    if (id == MESSAGE || id == PROBLEM) {
+        char **text = id == MESSAGE ? &self->message : &self->problem;
+        g_free(*text);
+        *text = g_value_dup_string(value);
+    } else if (id == TIMESTAMPS || id == UNITS) {
+        const char *word = g_value_get_string(value);
+        set_time_style(self, id == TIMESTAMPS ? word : NULL, id == UNITS ? word : NULL);
+        g_settings_set_enum(self->settings, spec->name,
+                            id == UNITS ? (int)time_style(self)->units
+                                        : (int)time_style(self)->since);
+    } else if (self->scene) {
+        set_scene_property(self, (Property)id, value);
+    }
+}
+
+static void dispose(GObject *object)
+{
+    rl_task_group_close(RL_STATE(object)->root);
+    G_OBJECT_CLASS(rl_state_parent_class)->dispose(object);
+}
+
+static void finalize(GObject *object)
+{
+    RlState *self = RL_STATE(object);
+    rl_defer((GDestroyNotify)rl_scene_free, self->scene);
+    rl_defer((GDestroyNotify)rl_search_unref, self->same_calls);
+    g_hash_table_unref(self->self_times);
+    rl_options_clear(&self->wanted);
+    g_object_unref(self->exports);
+    g_object_unref(self->tasks);
+    g_object_unref(self->root);
+    g_object_unref(self->settings);
+    g_clear_object(&self->notebook);
+    g_clear_object(&self->file);
+    g_free(self->counters_path);
+    g_free(self->message);
+    g_free(self->problem);
+    G_OBJECT_CLASS(rl_state_parent_class)->finalize(object);
+}
+
+static void rl_state_class_init(RlStateClass *class)
+{
+    static const char *const names[] = {
+        [DATASET] = "dataset",   [VISIBLE] = "visible",       [CALL] = "call",
+        [RANGE] = "range",       [SEARCH] = "search",         [NOTES] = "notes",
+        [COUNTERS] = "counters", [SAME_CALLS] = "same-calls", [SELF_TIMES] = "self-times",
+        [HIDDEN] = "hidden",     [SUMMARY] = "summary",       [AXIS] = "axis",
+        [PATTERN] = "pattern",   [TIMESTAMPS] = "timestamps", [UNITS] = "units",
+        [MARKER] = "marker",     [WAITS] = "waits",           [MAX_RANK] = "max-rank",
+        [MESSAGE] = "message",   [PROBLEM] = "problem"};
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GParamSpec *specs[N_PROPERTIES] = {
+        [SCROLL] = g_param_spec_double("scroll", NULL, NULL, 0, G_MAXDOUBLE, 0, G_PARAM_READWRITE),
+        [AT_LEAST] =
+            g_param_spec_int64("at-least", NULL, NULL, 0, RL_MAX_TICK, 0, G_PARAM_READWRITE),
+        [BUDGET] = g_param_spec_int64("budget", NULL, NULL, 0, RL_MAX_TICK, RL_DEFAULT_BUDGET_NS,
+                                      G_PARAM_READWRITE),
+        [AS_RECORDED] = g_param_spec_boolean("as-recorded", NULL, NULL, FALSE, G_PARAM_READWRITE)};
+    object_class->get_property = get_property;
+    object_class->set_property = set_property;
+    object_class->dispose = dispose;
+    object_class->finalize = finalize;
+    for (guint id = DATASET; id < N_PROPERTIES; id++) {
+        if (id < HIDDEN)
+            specs[id] = g_param_spec_pointer(names[id], NULL, NULL, G_PARAM_READABLE);
+        else if (id <= PROBLEM)
+            specs[id] = g_param_spec_string(names[id], NULL, NULL, "",
+                                            id < AXIS ? G_PARAM_READABLE : G_PARAM_READWRITE);
+        g_object_class_install_property(object_class, id, specs[id]);
+    }
+}
+
+static void rl_state_init(RlState *self)
+{
+    self->root = rl_task_group_new(NULL, NULL);
+    self->tasks = rl_task_group_new(self->root, self);
+    self->exports = rl_task_group_new(self->root, self);
+    self->self_times = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    self->pointer = -1;
+}
+
+static void on_time_setting_changed(RlState *self, const char *key)
+{
+    g_autofree char *word = g_settings_get_string(self->settings, key);
+    const gboolean is_units = g_str_equal(key, "units");
+    set_time_style(self, is_units ? NULL : word, is_units ? word : NULL);
+    rl_state_notify(self, key);
+}
+
+RlState *rl_state_new(GSettings *settings, const RlOptions *options)
+{
+    RlState *self = g_object_new(RL_TYPE_STATE, NULL);
+    self->settings = g_object_ref(settings);
+    g_signal_connect_object(settings, "changed::timestamps", G_CALLBACK(on_time_setting_changed),
+                            self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(settings, "changed::units", G_CALLBACK(on_time_setting_changed), self,
+                            G_CONNECT_SWAPPED);
+    self->time = (RlTimeStyle){(RlSince)g_settings_get_enum(settings, "timestamps"),
+                               (RlUnits)g_settings_get_enum(settings, "units")};
+    if (options) {
+        set_time_style(self, options->timestamps, options->units);
+        self->counters_path = g_strdup(options->counters);
+    }
+    return self;
+}
+
+const RlScene *rl_state_get_scene(RlState *self)
+{
+    return self->scene;
+}
+
+GSettings *rl_state_get_settings(RlState *self)
+{
+    return self->settings;
+}
+
+RlNotebook *rl_state_get_notebook(RlState *self)
+{
+    return self->notebook;
+}
+
+GFile *rl_state_get_file(RlState *self)
+{
+    return self->file;
+}
+
+const char *rl_state_get_counters_path(RlState *self)
+{
+    return self->counters_path;
+}
+
+RlTaskGroup *rl_state_get_tasks(RlState *self)
+{
+    return self->root;
+}
+
+RlTaskGroup *rl_state_get_exports(RlState *self)
+{
+    return self->exports;
+}

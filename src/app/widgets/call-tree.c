@@ -1,0 +1,442 @@
+#include "call-tree.h"
+
+#include <rankline/formats/write.h>
+
+#include "call-columns.h"
+#include "column-view.h"
+
+/* Each level of indent is a widget, so a deeper call is shown from one of its callers. */
+#define MAX_DEPTH 24U
+#define MAX_EXPANDED_ROWS 20000U
+#define MAX_COPIED_ROWS 20000U
+#define EXPANDING_US 10000
+
+struct _RlCallTree {
+    GtkBox parent;
+    GtkWidget *root_bar;
+    GtkLabel *root_label;
+    GtkColumnView *view;
+    GtkSelectionModel *selection;
+    RlCallColumns *columns;
+
+    RlCallSource source; /* its `top` is borrowed from `tree` */
+    gboolean fold;
+    GtkTreeListModel *tree;
+    RlCallRef root;
+    RlCallRef call; /* the last that was selected, to find again in another kind of tree */
+    gboolean quiet; /* the selection is changing, but not by the user's hand */
+
+    /* The view takes a new tree in a later turn of the main loop than it drops the old one: either
+     * costs 200 rows of widgets. */
+    struct {
+        guint source;
+        GtkTreeListRow *selected;
+        gboolean focused;
+    } attaching;
+
+    struct {
+        guint source, depth, limit;
+        GtkTreeListRow *last;
+    } expanding;
+};
+
+G_DEFINE_FINAL_TYPE(RlCallTree, rl_call_tree, GTK_TYPE_BOX)
+
+enum {
+    PROP_FLAT = 1,
+    PROP_FOLD
+};
+
+enum {
+    CALL_SELECTED,
+    RANGE_ACTIVATED,
+    MENU_REQUESTED,
+    MESSAGE,
+    N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+/* The caller unrefs it. NULL past the last row. */
+static RlCallRow *row_at(const RlCallTree *self, guint position)
+{
+    g_autoptr(GtkTreeListRow) node = g_list_model_get_item(G_LIST_MODEL(self->selection), position);
+    return node ? gtk_tree_list_row_get_item(node) : NULL;
+}
+
+static guint first_selected(const RlCallTree *self)
+{
+    g_autoptr(GtkBitset) selected = gtk_selection_model_get_selection(self->selection);
+    return gtk_bitset_get_minimum(selected);
+}
+
+/* The call that begins the selected row, if just one is selected. */
+static RlCallRef selected_call(const RlCallTree *self)
+{
+    g_autoptr(GtkBitset) selected = gtk_selection_model_get_selection(self->selection);
+    g_autoptr(RlCallRow) row =
+        gtk_bitset_get_size(selected) == 1 ? row_at(self, first_selected(self)) : NULL;
+    return row ? rl_call_list_first_call(self->source.top, row) : RL_NO_CALL;
+}
+
+/* With NULL, it selects none. */
+static void select_node(RlCallTree *self, GtkTreeListRow *node)
+{
+    if (self->attaching.source) {
+        g_set_object(&self->attaching.selected, node);
+        return;
+    }
+    self->quiet = TRUE;
+    if (node) {
+        gtk_selection_model_select_item(self->selection, gtk_tree_list_row_get_position(node),
+                                        TRUE);
+        rl_column_view_scroll_to_selection(self->view);
+    } else {
+        gtk_selection_model_unselect_all(self->selection);
+    }
+    self->quiet = FALSE;
+}
+
+static gboolean attach_tree(gpointer data)
+{
+    RlCallTree *self = data;
+    g_autoptr(GtkTreeListRow) selected = g_steal_pointer(&self->attaching.selected);
+    self->attaching.source = 0;
+    gtk_multi_selection_set_model(GTK_MULTI_SELECTION(self->selection), G_LIST_MODEL(self->tree));
+    if (self->attaching.focused)
+        rl_column_view_restore_focus(self->view);
+    select_node(self, selected);
+    return G_SOURCE_REMOVE;
+}
+
+static void attach_tree_now(RlCallTree *self)
+{
+    if (self->attaching.source) {
+        g_source_remove(self->attaching.source);
+        attach_tree(self);
+    }
+}
+
+static void stop_expanding(RlCallTree *self)
+{
+    g_clear_handle_id(&self->expanding.source, g_source_remove);
+    g_clear_object(&self->expanding.last);
+}
+
+static void drop_tree(RlCallTree *self)
+{
+    if (!self->attaching.source)
+        self->attaching.focused = rl_column_view_has_focus(self->view);
+    stop_expanding(self);
+    g_clear_handle_id(&self->attaching.source, g_source_remove);
+    g_clear_object(&self->attaching.selected);
+    gtk_multi_selection_set_model(GTK_MULTI_SELECTION(self->selection), NULL);
+    g_clear_object(&self->tree);
+    self->source.top = NULL;
+}
+
+static GListModel *open_row(gpointer row, gpointer top)
+{
+    return G_LIST_MODEL(rl_call_list_open(top, row));
+}
+
+static void rebuild(RlCallTree *self, RlCallRef root)
+{
+    RlCapture *capture = self->source.capture;
+    drop_tree(self);
+    self->root = root;
+    gtk_widget_set_visible(self->root_bar, rl_call_exists(root));
+    g_autofree char *text = rl_call_exists(root)
+                                ? g_strdup_printf(_("Showing the calls inside %s, at rank %u"),
+                                                  rl_call_name(capture, root), root.rank)
+                                : NULL;
+    gtk_label_set_text(self->root_label, text);
+    if (!capture)
+        return;
+    self->source.top = rl_call_list_new(capture, root, self->source.flat, self->fold);
+    self->tree = gtk_tree_list_model_new(G_LIST_MODEL(self->source.top), FALSE, FALSE, open_row,
+                                         g_object_ref(self->source.top), g_object_unref);
+    /* Ahead of drawing, so that the view is never seen empty. */
+    self->attaching.source = g_idle_add_full(G_PRIORITY_HIGH_IDLE, attach_tree, self, NULL);
+}
+
+static void choose_root(RlCallTree *self, RlCallRef call)
+{
+    const RlCapture *capture = self->source.capture;
+    const guint32 top = rl_call_exists(self->root) ? self->root.rank : 0;
+    const gboolean inside =
+        call.rank >= top &&
+        (top == 0 || rl_call_equal(rl_call_ancestor(capture, call, top), self->root));
+    if (!self->source.flat && (!inside || call.rank - top > MAX_DEPTH))
+        rebuild(self, call.rank > MAX_DEPTH
+                          ? rl_call_ancestor(capture, call, call.rank - MAX_DEPTH / 2)
+                          : RL_NO_CALL);
+}
+
+/* The caller unrefs the call's row. */
+static GtkTreeListRow *open_down_to(RlCallTree *self, RlCallRef call)
+{
+    choose_root(self, call);
+    GtkTreeListRow *node =
+        gtk_tree_list_model_get_child_row(self->tree, rl_call_list_find(self->source.top, call));
+    for (;;) {
+        g_autoptr(RlCallRow) row = gtk_tree_list_row_get_item(node);
+        if (row->kind == RL_ROW_CALL && rl_call_equal(row->calls.first, call))
+            return node;
+        g_autoptr(GtkTreeListRow) parent = node;
+        gtk_tree_list_row_set_expanded(parent, TRUE);
+        node = gtk_tree_list_row_get_child_row(
+            parent, rl_call_list_find(RL_CALL_LIST(gtk_tree_list_row_get_children(parent)), call));
+    }
+}
+
+void rl_call_tree_select(RlCallTree *self, RlCallRef call)
+{
+    const gboolean exists = self->tree && rl_call_exists(call);
+    self->call = exists ? call : RL_NO_CALL;
+    if (exists && rl_call_equal(selected_call(self), call))
+        return;
+    g_autoptr(GtkTreeListRow) node = exists ? open_down_to(self, call) : NULL;
+    select_node(self, node);
+}
+
+void rl_call_tree_set_capture(RlCallTree *self, RlCapture *capture)
+{
+    RlCapture *old = self->source.capture;
+    self->source.capture = capture ? rl_capture_ref(capture) : NULL;
+    self->call = RL_NO_CALL;
+    rebuild(self, RL_NO_CALL);
+    rl_defer((GDestroyNotify)rl_capture_unref, old);
+}
+
+void rl_call_tree_set_time_style(RlCallTree *self, RlTimeStyle style)
+{
+    self->source.time = style;
+    rl_call_columns_refresh(self->columns, RL_CALL_COLUMN_TIMESTAMP);
+}
+
+void rl_call_tree_set_self_times(RlCallTree *self, RlSelfTimeFunc function, gpointer data)
+{
+    self->source.self_time = function;
+    self->source.self_time_data = data;
+    rl_call_tree_refresh_self_times(self);
+}
+
+void rl_call_tree_refresh_self_times(RlCallTree *self)
+{
+    rl_call_columns_refresh(self->columns, RL_CALL_COLUMN_SELF);
+}
+
+gboolean rl_call_tree_is_busy(RlCallTree *self)
+{
+    return self->attaching.source || self->expanding.source;
+}
+
+static void on_selection_changed(RlCallTree *self)
+{
+    const RlCallRef call = self->quiet ? RL_NO_CALL : selected_call(self);
+    if (!rl_call_exists(call))
+        return;
+    self->call = call;
+    g_signal_emit(self, signals[CALL_SELECTED], 0, &call);
+}
+
+static void on_activate(RlCallTree *self, guint position)
+{
+    const RlCapture *capture = self->source.capture;
+    g_autoptr(GtkTreeListRow) node = g_list_model_get_item(G_LIST_MODEL(self->selection), position);
+    if (!node)
+        return;
+    g_autoptr(RlCallRow) row = gtk_tree_list_row_get_item(node);
+    RlRange range = rl_range_of_call(capture, rl_call_list_first_call(self->source.top, row));
+    if (!self->source.flat)
+        range.to =
+            rl_mark_after(capture, range.from.track,
+                          rl_capture_call(capture, row->calls.first)[row->calls.count - 1].leave);
+    gtk_tree_list_row_set_expanded(node, TRUE);
+    g_signal_emit(self, signals[RANGE_ACTIVATED], 0, &range);
+}
+
+static void on_show_all(RlCallTree *self)
+{
+    rebuild(self, RL_NO_CALL);
+}
+
+/* At a point of the view. */
+static void request_menu(RlCallTree *self, double x, double y)
+{
+    gtk_widget_translate_coordinates(GTK_WIDGET(self->view), GTK_WIDGET(self), x, y, &x, &y);
+    g_signal_emit(self, signals[MENU_REQUESTED], 0, x, y);
+}
+
+static void on_secondary(RlCallTree *self, int presses, double x, double y)
+{
+    const guint position = rl_call_columns_position_at(self->columns, y);
+    if (position != GTK_INVALID_LIST_POSITION &&
+        !gtk_selection_model_is_selected(self->selection, position))
+        gtk_selection_model_select_item(self->selection, position, TRUE);
+    request_menu(self, x, y);
+}
+
+static void show_menu(GtkWidget *widget, const char *action, GVariant *unused)
+{
+    RlCallTree *self = RL_CALL_TREE(widget);
+    graphene_rect_t row;
+    if (rl_call_columns_locate(self->columns, first_selected(self), &row))
+        request_menu(self, row.origin.x, row.origin.y + row.size.height);
+    else
+        request_menu(self, 0, 0);
+}
+
+/* FALSE at the end of the subtree, or if the user has closed it meanwhile. */
+static gboolean expand_next(RlCallTree *self)
+{
+    g_autoptr(GtkTreeListRow) last = g_steal_pointer(&self->expanding.last);
+    g_autoptr(RlCallRow) still_there = gtk_tree_list_row_get_item(last);
+    GtkTreeListRow *node =
+        still_there
+            ? gtk_tree_list_model_get_row(self->tree, gtk_tree_list_row_get_position(last) + 1)
+            : NULL;
+    self->expanding.last = node;
+    if (!node || gtk_tree_list_row_get_depth(node) <= self->expanding.depth)
+        return FALSE;
+    if (g_list_model_get_n_items(G_LIST_MODEL(self->tree)) > self->expanding.limit) {
+        g_signal_emit(self, signals[MESSAGE], 0,
+                      _("The rest of this subtree is too large to expand at once."));
+        return FALSE;
+    }
+    if (gtk_tree_list_row_get_depth(node) < 2 * MAX_DEPTH)
+        gtk_tree_list_row_set_expanded(node, TRUE);
+    return TRUE;
+}
+
+/* Works for a moment at a time, so that the window stays alive. */
+static gboolean expand_some(gpointer data)
+{
+    for (const gint64 until = g_get_monotonic_time() + EXPANDING_US;
+         g_get_monotonic_time() < until;) {
+        if (!expand_next(data)) {
+            stop_expanding(data);
+            return G_SOURCE_REMOVE;
+        }
+    }
+    return G_SOURCE_CONTINUE;
+}
+
+static void expand(GtkWidget *widget, const char *action, GVariant *how)
+{
+    RlCallTree *self = RL_CALL_TREE(widget);
+    const int amount = g_variant_get_int32(how);
+    attach_tree_now(self);
+    stop_expanding(self);
+    g_autoptr(GtkTreeListRow) node =
+        g_list_model_get_item(G_LIST_MODEL(self->selection), first_selected(self));
+    if (!node)
+        return;
+    gtk_tree_list_row_set_expanded(node, amount > 0);
+    if (amount > 1) {
+        self->expanding.last = g_object_ref(node);
+        self->expanding.depth = gtk_tree_list_row_get_depth(node);
+        self->expanding.limit =
+            g_list_model_get_n_items(G_LIST_MODEL(self->tree)) + MAX_EXPANDED_ROWS;
+        self->expanding.source = g_idle_add(expand_some, self);
+    }
+}
+
+static void copy_rows(GtkWidget *widget, const char *action, GVariant *unused)
+{
+    RlCallTree *self = RL_CALL_TREE(widget);
+    attach_tree_now(self);
+    const RlCallSource *source = &self->source;
+    const RlListingStyle style = {.time = source->time, .tree = !source->flat};
+    g_autoptr(GtkBitset) selected = gtk_selection_model_get_selection(self->selection);
+    g_autoptr(GString) text = g_string_new(NULL);
+    const guint count = (guint)MIN(gtk_bitset_get_size(selected), MAX_COPIED_ROWS);
+    for (guint i = 0; i < count; i++) {
+        g_autoptr(RlCallRow) row = row_at(self, gtk_bitset_get_nth(selected, i));
+        g_autofree char *label =
+            row->kind == RL_ROW_CALL ? NULL : rl_call_list_label(source->top, row);
+        rl_listing_append_line(text, source->capture, rl_call_list_first_call(source->top, row),
+                               label, &style);
+    }
+    g_autofree char *message = g_strdup_printf(ngettext("Copied %s row.", "Copied %s rows.", count),
+                                               rl_count_text(count).text);
+    if (count > 0)
+        gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text->str);
+    g_signal_emit(self, signals[MESSAGE], 0, message);
+}
+
+static gboolean *flag_of(GObject *object, guint id)
+{
+    return id == PROP_FLAT ? &RL_CALL_TREE(object)->source.flat : &RL_CALL_TREE(object)->fold;
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    g_value_set_boolean(value, *flag_of(object, id));
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    RlCallTree *self = RL_CALL_TREE(object);
+    if (*flag_of(object, id) == g_value_get_boolean(value))
+        return;
+    *flag_of(object, id) = g_value_get_boolean(value);
+    rebuild(self, RL_NO_CALL);
+    rl_call_tree_select(self, self->call);
+    g_object_notify_by_pspec(object, spec);
+}
+
+static void dispose(GObject *object)
+{
+    RlCallTree *self = RL_CALL_TREE(object);
+    if (self->columns)
+        rl_call_tree_set_capture(self, NULL);
+    g_clear_pointer(&self->columns, rl_call_columns_free);
+    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_CALL_TREE);
+    G_OBJECT_CLASS(rl_call_tree_parent_class)->dispose(object);
+}
+
+static guint add_signal(const char *name, guint n_parameters, GType type)
+{
+    return g_signal_newv(name, RL_TYPE_CALL_TREE, G_SIGNAL_RUN_LAST, NULL, NULL, NULL, NULL,
+                         G_TYPE_NONE, n_parameters, (GType[]){type, type});
+}
+
+static void rl_call_tree_class_init(RlCallTreeClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS;
+    object_class->get_property = get_property;
+    object_class->set_property = set_property;
+    object_class->dispose = dispose;
+    g_object_class_install_property(object_class, PROP_FLAT,
+                                    g_param_spec_boolean("flat", NULL, NULL, FALSE, flags));
+    g_object_class_install_property(object_class, PROP_FOLD,
+                                    g_param_spec_boolean("fold", NULL, NULL, FALSE, flags));
+    signals[CALL_SELECTED] = add_signal("call-selected", 1, G_TYPE_POINTER);
+    signals[RANGE_ACTIVATED] = add_signal("range-activated", 1, G_TYPE_POINTER);
+    signals[MENU_REQUESTED] = add_signal("menu-requested", 2, G_TYPE_DOUBLE);
+    signals[MESSAGE] = add_signal("message", 1, G_TYPE_STRING);
+    gtk_widget_class_install_action(widget_class, "tree.expand", "i", expand);
+    gtk_widget_class_install_action(widget_class, "tree.copy", NULL, copy_rows);
+    gtk_widget_class_install_action(widget_class, "tree.menu", NULL, show_menu);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/rankline/Rankline/call-tree.ui");
+    gtk_widget_class_bind_template_child(widget_class, RlCallTree, root_bar);
+    gtk_widget_class_bind_template_child(widget_class, RlCallTree, root_label);
+    gtk_widget_class_bind_template_child(widget_class, RlCallTree, view);
+    gtk_widget_class_bind_template_child(widget_class, RlCallTree, selection);
+    gtk_widget_class_bind_template_callback(widget_class, on_selection_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_activate);
+    gtk_widget_class_bind_template_callback(widget_class, on_secondary);
+    gtk_widget_class_bind_template_callback(widget_class, on_show_all);
+}
+
+static void rl_call_tree_init(RlCallTree *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->root = self->call = RL_NO_CALL;
+    self->columns = rl_call_columns_new(self->view, &self->source);
+}

@@ -1,0 +1,75 @@
+#include "column-view.h"
+
+#define ROWS_OF_CONTEXT 6
+
+GtkColumnViewColumn *rl_column_view_add(GtkColumnView *view, const char *title, gboolean text,
+                                        GtkListItemFactory *factory)
+{
+    g_autoptr(GtkColumnViewColumn) column = gtk_column_view_column_new(title, factory);
+    gtk_column_view_column_set_expand(column, text);
+    gtk_column_view_column_set_resizable(column, TRUE);
+    gtk_column_view_append_column(view, column);
+    return column;
+}
+
+GtkWidget *rl_column_view_new_cell(gboolean text)
+{
+    return g_object_new(GTK_TYPE_INSCRIPTION, "xalign", text ? 0.0 : 1.0, "text-overflow",
+                        GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE, NULL);
+}
+
+/* All rows are as high as each other, so the adjustment tells where any of them lies. */
+static void scroll_to_row(GtkColumnView *view, guint position, guint n_rows)
+{
+    GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(view));
+    const double height = gtk_adjustment_get_upper(adjustment) / n_rows;
+    const double spare = MAX(0, gtk_adjustment_get_page_size(adjustment) - height);
+    const double context = MIN(ROWS_OF_CONTEXT * height, spare / 3);
+    gtk_adjustment_clamp_page(adjustment, position * height - context,
+                              (position + 1) * height + context);
+}
+
+/* A tick comes before its frame's layout, so the adjustment fits the rows only if there are as many
+ * as at the tick before. */
+static gboolean scroll_when_laid_out(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+    guint *rows_before = data;
+    GtkSelectionModel *selection = gtk_column_view_get_model(GTK_COLUMN_VIEW(widget));
+    g_autoptr(GtkBitset) selected = gtk_selection_model_get_selection(selection);
+    const guint n_rows = g_list_model_get_n_items(G_LIST_MODEL(selection));
+    if (gtk_bitset_is_empty(selected))
+        return G_SOURCE_REMOVE;
+    if (!gtk_widget_get_mapped(widget)) {
+        rl_column_view_scroll_to_selection(GTK_COLUMN_VIEW(widget));
+        return G_SOURCE_REMOVE;
+    }
+    if (n_rows != *rows_before) {
+        *rows_before = n_rows;
+        return G_SOURCE_CONTINUE;
+    }
+    scroll_to_row(GTK_COLUMN_VIEW(widget), gtk_bitset_get_minimum(selected), n_rows);
+    return G_SOURCE_REMOVE;
+}
+
+void rl_column_view_scroll_to_selection(GtkColumnView *view)
+{
+    g_signal_handlers_disconnect_by_func(view, rl_column_view_scroll_to_selection, NULL);
+    if (gtk_widget_get_mapped(GTK_WIDGET(view)))
+        gtk_widget_add_tick_callback(GTK_WIDGET(view), scroll_when_laid_out, g_new0(guint, 1),
+                                     g_free);
+    else
+        g_signal_connect(view, "map", G_CALLBACK(rl_column_view_scroll_to_selection), NULL);
+}
+
+gboolean rl_column_view_has_focus(GtkColumnView *view)
+{
+    GtkRoot *root = gtk_widget_get_root(GTK_WIDGET(view));
+    GtkWidget *focus = root ? gtk_root_get_focus(root) : NULL;
+    return focus && gtk_widget_is_ancestor(focus, GTK_WIDGET(view));
+}
+
+void rl_column_view_restore_focus(GtkColumnView *view)
+{
+    if (!rl_column_view_has_focus(view))
+        gtk_widget_child_focus(GTK_WIDGET(view), GTK_DIR_TAB_FORWARD);
+}

@@ -1,0 +1,75 @@
+#include "window-close.h"
+
+#include "widgets/widgets.h"
+
+static void on_answer(GtkWindow *question, int answer)
+{
+    GtkWindow *window = gtk_window_get_transient_for(question);
+    gtk_window_destroy(question);
+    if (answer == GTK_RESPONSE_ACCEPT)
+        gtk_window_destroy(window);
+}
+
+static GtkDialog *ask(GtkWindow *window, const char *title, const char *detail, const char *anyway)
+{
+    GtkDialog *question =
+        g_object_new(GTK_TYPE_MESSAGE_DIALOG, "transient-for", window, "modal", TRUE,
+                     "destroy-with-parent", TRUE, "text", title, "secondary-text", detail, NULL);
+    gtk_dialog_add_button(question, _("Keep the Window Open"), GTK_RESPONSE_CANCEL);
+    gtk_widget_add_css_class(gtk_dialog_add_button(question, anyway, GTK_RESPONSE_ACCEPT),
+                             "destructive-action");
+    gtk_dialog_set_default_response(question, GTK_RESPONSE_CANCEL);
+    g_signal_connect(question, "response", G_CALLBACK(on_answer), NULL);
+    gtk_window_present(GTK_WINDOW(question));
+    return question;
+}
+
+/* An export that failed has put up a banner, which the user must see. */
+static void on_tasks_changed(GtkWindow *question)
+{
+    RlState *state = g_object_get_data(G_OBJECT(question), "state");
+    GtkWindow *window = gtk_window_get_transient_for(question);
+    if (!window || rl_task_group_is_running(rl_state_get_exports(state), NULL))
+        return;
+    g_autofree char *problem = NULL;
+    g_object_get(state, "problem", &problem, NULL);
+    const gboolean failed =
+        g_strcmp0(problem, g_object_get_data(G_OBJECT(question), "problem")) != 0;
+    g_signal_handlers_disconnect_by_data(rl_state_get_tasks(state), question);
+    gtk_window_destroy(question);
+    if (!failed)
+        gtk_window_close(window);
+}
+
+static gboolean is_asking(GtkWindow *window)
+{
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+    for (const GList *other = windows; other; other = other->next)
+        if (GTK_IS_MESSAGE_DIALOG(other->data) &&
+            gtk_window_get_transient_for(other->data) == window)
+            return TRUE;
+    return FALSE;
+}
+
+gboolean rl_window_may_close(GtkWindow *window, RlDocument *document)
+{
+    RlState *state = rl_document_get_state(document);
+    g_autoptr(GError) error = NULL;
+    if (is_asking(window))
+        return FALSE;
+    if (!rl_document_flush(document, &error)) {
+        g_autofree char *cause = g_utf8_make_valid(error->message, -1);
+        ask(window, _("Some notes are not saved"), cause, _("Close Without Them"));
+        return FALSE;
+    }
+    if (!rl_task_group_is_running(rl_state_get_exports(state), NULL))
+        return TRUE;
+    GtkDialog *question = ask(window, _("An export is still being written"),
+                              _("The window will close when it is done."), _("Close Without It"));
+    char *problem;
+    g_object_get(state, "problem", &problem, NULL);
+    g_object_set_data_full(G_OBJECT(question), "problem", problem, g_free);
+    g_object_set_data_full(G_OBJECT(question), "state", g_object_ref(state), g_object_unref);
+    RL_CONNECT(question, rl_state_get_tasks(state), "changed", on_tasks_changed);
+    return FALSE;
+}

@@ -1,0 +1,74 @@
+#include <rankline/view/dataset.h>
+
+#include "anchor.h"
+
+static void clear_dataset(gpointer data)
+{
+    RlDataset *dataset = data;
+    g_clear_pointer(&dataset->frames, rl_frames_unref);
+    g_clear_pointer(&dataset->capture, rl_capture_unref);
+    g_clear_pointer(&dataset->source, rl_capture_unref);
+    g_strfreev(dataset->filter.hide);
+    g_strfreev(dataset->wait);
+    g_free(dataset->marker);
+    g_free(dataset->title);
+}
+
+RlDataset *rl_dataset_ref(RlDataset *dataset)
+{
+    return g_atomic_rc_box_acquire(dataset);
+}
+
+void rl_dataset_unref(RlDataset *dataset)
+{
+    g_atomic_rc_box_release_full(dataset, clear_dataset);
+}
+
+RlDataset *rl_dataset_new(RlCapture *source, const char *title, const RlOptions *options,
+                          RlSceneParts parts, const RlProgress *progress, GError **error)
+{
+    const int threads = rl_parse_choice("--threads", options->threads, rl_threads_words,
+                                        RL_THREADS_SEPARATE, error);
+    g_autoptr(RlDataset) data = g_atomic_rc_box_new(RlDataset);
+    *data = (RlDataset){.title = g_strdup(title),
+                        .filter = {g_strdupv(options->hide), RL_NONE, RL_NONE},
+                        .threads = (RlThreadsMode)MAX(threads, 0),
+                        .marker = g_strdup(options->marker),
+                        .wait = g_strdupv(options->wait)};
+    RlFilter *filter = &data->filter;
+    if (threads < 0 || !rl_options_listing_mode(options, &data->listing, error) ||
+        !rl_parse_number("--max-rank", options->max_rank, &filter->max_rank, error) ||
+        !(data->source = rl_capture_with_threads(source, data->threads, progress, error)) ||
+        (options->track && !rl_parse_track(data->source, options->track, &filter->track, error)) ||
+        !(data->capture = rl_filter_apply(filter, data->source, progress, error)))
+        return NULL;
+    if (parts & RL_WITH_ROWS) {
+        rl_capture_fill_rows(data->source);
+        rl_capture_fill_rows(data->capture);
+    }
+    data->track = filter->track != RL_NONE ? filter->track : rl_capture_first_track(data->capture);
+    if ((parts & RL_WITH_FRAMES || options->frame) &&
+        !(data->frames =
+              rl_frames_new(data->source, &(RlFrameRules){data->marker, data->wait, filter->track},
+                            progress, error)))
+        return NULL;
+    return g_steal_pointer(&data);
+}
+
+void rl_dataset_describe(const RlDataset *dataset, RlOptions *options)
+{
+    const RlFilter *filter = &dataset->filter;
+    g_auto(RlOptions) own = {
+        .track = filter->track != RL_NONE ? g_strdup_printf("%u", filter->track + 1) : NULL,
+        .max_rank = filter->max_rank != RL_NONE ? g_strdup_printf("%u", filter->max_rank) : NULL,
+        .listing = dataset->listing != RL_LISTING_AUTO
+                       ? g_strdup(rl_listing_words[dataset->listing])
+                       : NULL,
+        .threads = dataset->threads != RL_THREADS_SEPARATE
+                       ? g_strdup(rl_threads_words[dataset->threads])
+                       : NULL,
+        .marker = g_strdup(dataset->marker),
+        .hide = g_strdupv(filter->hide),
+        .wait = g_strdupv(dataset->wait)};
+    rl_options_copy(options, &own, RL_OPTIONS_DATASET);
+}

@@ -1,0 +1,159 @@
+#include <rankline/view/scene.h>
+
+#include "anchor.h"
+
+RlNote rl_note_copy(const RlNote *note)
+{
+    RlNote copy = *note;
+    copy.id = g_strdup(note->id);
+    copy.anchor = g_strdup(note->anchor);
+    copy.text = g_strdup(note->text);
+    copy.function = g_strdup(note->function);
+    return copy;
+}
+
+void rl_note_clear(RlNote *note)
+{
+    g_free(note->id);
+    g_free(note->anchor);
+    g_free(note->text);
+    g_free(note->function);
+    *note = (RlNote){0};
+}
+
+GArray *rl_notes_new(void)
+{
+    GArray *notes = g_array_new(FALSE, FALSE, sizeof(RlNote));
+    g_array_set_clear_func(notes, (GDestroyNotify)rl_note_clear);
+    return notes;
+}
+
+GArray *rl_notes_copy(const GArray *notes)
+{
+    GArray *copy = g_array_set_size(rl_notes_new(), notes->len);
+    for (guint i = 0; i < notes->len; i++)
+        g_array_index(copy, RlNote, i) = rl_note_copy(&g_array_index(notes, RlNote, i));
+    return copy;
+}
+
+void rl_notes_put(GArray *notes, const RlNote *note)
+{
+    guint at = 0;
+    while (at < notes->len &&
+           !(note->id && g_strcmp0(g_array_index(notes, RlNote, at).id, note->id) == 0))
+        at++;
+    if (at < notes->len)
+        g_array_remove_index(notes, at);
+    if (*note->text)
+        g_array_insert_vals(notes, at, (RlNote[]){rl_note_copy(note)}, 1);
+}
+
+void rl_note_set_text(RlNote *note, const char *text)
+{
+    g_autofree char *line = g_strstrip(g_strdelimit(g_strdup(text), "\r\n\t", ' '));
+    g_free(note->text);
+    note->text = rl_text_safe(line, strlen(line));
+}
+
+gboolean rl_note_parse(const char *written, RlNote *note, GError **error)
+{
+    const char *equals = strchr(written, '=');
+    if (!equals)
+        return rl_fail_invalid(error, _("“%s” is not a note. Write it as @N=TEXT."), written);
+    note->anchor = g_strndup(written, (gsize)(equals - written));
+    rl_note_set_text(note, equals + 1);
+    return TRUE;
+}
+
+gboolean rl_note_place(RlNote *note, const RlDataset *dataset, GError **error)
+{
+    const RlCapture *source = dataset->source;
+    const RlMark *from = &note->range.from;
+    if (!rl_anchor_parse_range(dataset, source, note->anchor, rl_capture_first_track(source),
+                               &note->range, &note->on_call, error))
+        return FALSE;
+    const char *function =
+        note->on_call
+            ? rl_capture_function(
+                  source, rl_track_entered(rl_capture_track(source, from->track), from->record))
+            : "";
+    if (!note->function) {
+        note->function = g_strdup(function);
+        note->start_ns = from->ns;
+        note->listing = dataset->listing;
+    }
+    /* A range's edge lies between records, and which those are depends on how threads are shown. */
+    const gint64 slack = note->on_call ? 0
+                         : source->facts->recorded || dataset->threads == RL_THREADS_RECORDED
+                             ? RL_SECOND
+                             : source->facts->tick_ns;
+    const gboolean same_time = (source->facts->estimated && note->listing != dataset->listing) ||
+                               ABS(from->ns - note->start_ns) <= slack;
+    return (g_str_equal(function, note->function) && same_time) ||
+           rl_fail_invalid(error, _("Something else is now at %s."), note->anchor);
+}
+
+gboolean rl_note_same_place(const RlNote *a, const RlNote *b)
+{
+    return a->on_call == b->on_call && a->range.from.track == b->range.from.track &&
+           a->range.from.record == b->range.from.record &&
+           a->range.to.record == b->range.to.record &&
+           (a->on_call || ABS(a->range.from.ns - b->range.from.ns) <= 1);
+}
+
+static int compare_starts(gconstpointer a, gconstpointer b)
+{
+    return RL_COMPARE(((const RlNote *)a)->range.from.at, ((const RlNote *)b)->range.from.at);
+}
+
+GArray *rl_scene_set_notes(RlScene *scene, const GArray *notes)
+{
+    GArray *placed = rl_notes_new(), *others = rl_notes_new();
+    for (guint i = 0; i < notes->len; i++) {
+        RlNote note = rl_note_copy(&g_array_index(notes, RlNote, i));
+        g_array_append_vals(rl_note_place(&note, scene->data, NULL) ? placed : others, &note, 1);
+    }
+    g_array_sort(placed, compare_starts);
+    g_array_unref(scene->notes);
+    scene->notes = placed;
+    return others;
+}
+
+/* Sets the range of `note` to the selection. FALSE if there is none. */
+static gboolean put_on_selection(const RlScene *scene, RlNote *note)
+{
+    const RlCapture *source = scene->data->source;
+    note->on_call = !scene->view.has_range;
+    if (note->on_call && !rl_call_exists(scene->selected))
+        return FALSE;
+    note->range = note->on_call
+                      ? rl_range_of_call(source, rl_call_from_record(source, scene->view.call))
+                      : scene->view.range;
+    return TRUE;
+}
+
+const RlNote *rl_scene_selected_note(const RlScene *scene)
+{
+    RlNote selection = {0};
+    for (guint i = 0; i < scene->notes->len && put_on_selection(scene, &selection); i++)
+        if (rl_note_same_place(&g_array_index(scene->notes, RlNote, i), &selection))
+            return &g_array_index(scene->notes, RlNote, i);
+    return NULL;
+}
+
+gboolean rl_scene_draft_note(const RlScene *scene, RlNote *note)
+{
+    const RlNote *old = rl_scene_selected_note(scene);
+    if (old) {
+        *note = rl_note_copy(old);
+        return TRUE;
+    }
+    if (!put_on_selection(scene, note))
+        return FALSE;
+    note->id = g_uuid_string_random();
+    note->anchor = rl_anchor_describe(scene->data->source, &note->range, note->on_call);
+    note->text = g_strdup("");
+    /* Reading the anchor back records what is there. */
+    rl_note_place(note, scene->data, NULL);
+    return TRUE;
+}
