@@ -61,10 +61,17 @@ foreach name, extra : suites
 endforeach
 
 if get_option('gui')
-  program = executable('test-window', 'test-window.c', 'window-driver.c',
+  test('installed-files', find_program('check-installed-files'), args: meson.project_build_root(), depends: data_files, protocol: 'tap')
+  driver = static_library('window-driver', 'window-driver.c',
     dependencies: [support, app, dependency('gtk4-x11', include_type: 'system')],
     build_by_default: false,
   )
-    test('installed-files', find_program('check-installed-files'), args: meson.project_build_root(), depends: data_files, protocol: 'tap')
-  test('window', headless, args: program, env: variables, depends: schemas, protocol: 'tap', timeout: 400, priority: 1)
+  foreach name : ['window', 'window-work']
+    program = executable('test-' + name, 'test-@0@.c'.format(name),
+      link_with: driver,
+      dependencies: [support, app, dependency('gtk4-x11', include_type: 'system')],
+      build_by_default: false,
+    )
+    test(name, headless, args: program, env: variables, depends: schemas, protocol: 'tap', timeout: 400, priority: 1)
+  endforeach
 endif

@@ -1,54 +1,5 @@
 #include "panels/export.h"
-#include "simulate.h"
 #include "window-driver.h"
-
-static char *write_simulated(const char *name, RlSimulation simulation)
-{
-    g_autoptr(RlCapture) capture = rl_simulate(&simulation, NULL);
-    const RlRange whole = rl_range_whole(capture);
-    RlOutput *output = open_output();
-    rl_write_database(output, capture, 0, &whole, NULL);
-    g_autoptr(GString) bytes = finish_output(output);
-    return test_path(name, bytes);
-}
-
-static RlWindow *open_gles(guint32 seed)
-{
-    g_autofree char *path = write_simulated(
-        "gles.database",
-        (RlSimulation){.shape = RL_SHAPE_GLES, .seed = seed, .calls = 50000, .tick_ns = RL_MS});
-    return driver_open(path);
-}
-
-static RlState *state_of(RlWindow *window)
-{
-    return rl_document_get_state(rl_window_document(window));
-}
-
-static const RlScene *scene_of(RlWindow *window)
-{
-    return rl_state_get_scene(state_of(window));
-}
-
-static gboolean has_selected(RlWindow *window, const char *name)
-{
-    const RlScene *scene = scene_of(window);
-    return rl_call_exists(scene->selected) &&
-           g_str_equal(rl_call_name(scene->data->capture, scene->selected), name);
-}
-
-static double span_of(RlWindow *window)
-{
-    return scene_of(window)->to - scene_of(window)->from;
-}
-
-static void point_at_rank(RlWindow *window, double share, guint32 rank)
-{
-    GtkWidget *area = find_widget(window, "area");
-    const RlLayout layout = rl_layout_for_window(scene_of(window), gtk_widget_get_width(area), 300);
-    point_at(window, area, RL_GUTTER_WIDTH + share * layout.columns.count,
-             layout.top + (rank + 0.5) * RL_ROW_HEIGHT);
-}
 
 static void test_explore(void)
 {
@@ -164,19 +115,18 @@ static void assert_named(GtkWidget *widget)
 static void test_pages(void)
 {
     g_autofree char *faster = write_simulated(
-        "faster",
+        "earlier",
         (RlSimulation){.shape = RL_SHAPE_GLES, .seed = 5, .calls = 50000, .tick_ns = RL_MS});
     g_autofree char *slower =
-        write_simulated("slower", (RlSimulation){.shape = RL_SHAPE_GLES,
-                                                 .seed = 6,
-                                                 .calls = 50000,
-                                                 .tick_ns = RL_MS,
-                                                 .slower = "gcoSTREAM_Upload"});
+        write_simulated("later", (RlSimulation){.shape = RL_SHAPE_GLES,
+                                                .seed = 6,
+                                                .calls = 50000,
+                                                .tick_ns = RL_MS,
+                                                .slower = "gcoSTREAM_Upload"});
     g_autofree char *compare = g_strconcat("view.compare-with::file://", faster, NULL);
     RlWindow *window = driver_open(slower);
     xdotool(window, "key alt+2");
     WAIT_FOR(shows_text(window, "gcoOS_WaitSignal") && shows_text(window, "± "));
-    activate(window, "win.page(2)");
     activate(window, "win.page(3)");
     WAIT_FOR(shows_text(window, "ended by eglSwapBuffers"));
     gtk_widget_activate(find_widget(window, "worst"));
@@ -195,7 +145,8 @@ static void test_pages(void)
 
     activate(window, "win.page(5)");
     activate(window, compare);
-    WAIT_FOR(shows_text(window, "Compared per frame") && shows_text(window, "slower"));
+    WAIT_FOR(shows_text(window, "Compared per frame") && shows_text(window, "slower") &&
+             shows_text(window, "gcoSTREAM_Upload"));
     activate(window, "view.move::child");
     g_autofree char *mismatch = gtk_test_accessible_check_property(
         find_widget(window, "area"), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, "No call is selected");

@@ -68,16 +68,27 @@ void point_at(RlWindow *window, GtkWidget *widget, double x, double y)
             (int)(top + y));
 }
 
+void driver_focus(RlWindow *window)
+{
+    gtk_window_present(GTK_WINDOW(window));
+    xdotool(window, "windowraise %lu windowfocus --sync %lu", x_window(window), x_window(window));
+}
+
 RlWindow *driver_open(const char *path)
 {
-    RlDocument *document = rl_document_new(driver_settings, NULL);
+    return driver_open_with(path, NULL);
+}
+
+RlWindow *driver_open_with(const char *path, const RlOptions *options)
+{
+    RlDocument *document = rl_document_new(driver_settings, options);
     g_autoptr(GFile) file = path ? g_file_new_for_path(path) : NULL;
     if (file)
         rl_document_open(document, file, NULL);
     RlWindow *window = rl_window_new(application, document);
     WAIT_FOR(!rl_document_is_loading(document) && gtk_widget_get_width(GTK_WIDGET(window)) > 0);
     driver_settle(window);
-    xdotool(window, "windowfocus --sync %lu", x_window(window));
+    driver_focus(window);
     return window;
 }
 
@@ -143,4 +154,52 @@ GtkWindow *newest_window(void)
         newest = gtk_widget_get_visible(GTK_WIDGET(window)) ? window : newest;
     }
     return newest;
+}
+
+char *write_simulated(const char *name, RlSimulation simulation)
+{
+    g_autoptr(RlCapture) capture = rl_simulate(&simulation, NULL);
+    const RlRange whole = rl_range_whole(capture);
+    RlOutput *output = open_output();
+    rl_write_database(output, capture, 0, &whole, NULL);
+    g_autoptr(GString) bytes = finish_output(output);
+    return test_path(name, bytes);
+}
+
+RlWindow *open_gles(guint32 seed)
+{
+    g_autofree char *path = write_simulated(
+        "gles.database",
+        (RlSimulation){.shape = RL_SHAPE_GLES, .seed = seed, .calls = 50000, .tick_ns = RL_MS});
+    return driver_open(path);
+}
+
+RlState *state_of(RlWindow *window)
+{
+    return rl_document_get_state(rl_window_document(window));
+}
+
+const RlScene *scene_of(RlWindow *window)
+{
+    return rl_state_get_scene(state_of(window));
+}
+
+gboolean has_selected(RlWindow *window, const char *name)
+{
+    const RlScene *scene = scene_of(window);
+    return rl_call_exists(scene->selected) &&
+           g_str_equal(rl_call_name(scene->data->capture, scene->selected), name);
+}
+
+double span_of(RlWindow *window)
+{
+    return scene_of(window)->to - scene_of(window)->from;
+}
+
+void point_at_rank(RlWindow *window, double share, guint32 rank)
+{
+    GtkWidget *area = find_widget(window, "area");
+    const RlLayout layout = rl_layout_for_window(scene_of(window), gtk_widget_get_width(area), 300);
+    point_at(window, area, RL_GUTTER_WIDTH + share * layout.columns.count,
+             layout.top + (rank + 0.5) * RL_ROW_HEIGHT);
 }

@@ -3,6 +3,7 @@
 
 #include <rankline/render/timeline.h>
 
+#include "simulate.h"
 #include "support.h"
 #include "window.h"
 
@@ -40,3 +41,19 @@ GtkWindow *newest_window(void);
     g_assert_cmpint(g_get_monotonic_time(), <, deadline)
 
 void driver_spin(void);
+
+/* Writes a simulated capture in the test's folder. The caller frees the path. */
+char *write_simulated(const char *name, RlSimulation simulation);
+RlWindow *open_gles(guint32 seed);
+
+/* Opens a window as `rankline PATH` with these options does. */
+RlWindow *driver_open_with(const char *path, const RlOptions *options);
+
+RlState *state_of(RlWindow *window);
+const RlScene *scene_of(RlWindow *window);
+gboolean has_selected(RlWindow *window, const char *name);
+double span_of(RlWindow *window);
+void point_at_rank(RlWindow *window, double share, guint32 rank);
+
+/* Gives a window the keyboard. */
+void driver_focus(RlWindow *window);
