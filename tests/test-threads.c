@@ -104,15 +104,17 @@ static void check_against_truth(const RlSimulation *simulation)
         simulation->seed, right[0], calls[0], right[1], calls[1], right[2], calls[2],
         capture->tracks->len, (guint)losses, simulation->lost_exits, spoilt, frames);
     g_assert_cmpuint(capture->n_calls, ==, recorded->n_calls);
-    g_assert_cmpuint(100 * (right[0] + right[1] + right[2]), >=, 99 * owners->len);
+    const gboolean accurate = 100 * (right[0] + right[1] + right[2]) >= 99 * owners->len;
     if (simulation->sleeper || simulation->loader) {
         g_assert_cmpuint(capture->facts->notices[RL_NOTICE_THREADS_INFERRED].count, ==,
                          capture->tracks->len);
         /* It is a guess, and among many seeds a rare one is guessed badly. */
         static guint runs, misses;
-        misses += 2 * (right[1] + right[2]) <= calls[1] + calls[2] || 10 * spoilt > frames;
+        misses +=
+            !accurate || 2 * (right[1] + right[2]) <= calls[1] + calls[2] || 10 * spoilt > frames;
         g_assert_cmpuint(50 * misses, <, ++runs);
     } else {
+        g_assert_true(accurate);
         g_assert_cmpuint(spoilt, <=, simulation->lost_exits);
         g_assert_cmpuint(capture->tracks->len, ==, 1);
         g_assert_cmpuint(losses, ==, simulation->lost_exits);

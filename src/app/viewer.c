@@ -1,5 +1,4 @@
 /* From the command line to the last window closing. */
-#include <malloc.h>
 #include <rankline/base/output.h>
 
 #include "application.h"
@@ -54,23 +53,12 @@ static int run(GSettings *settings, GStrv files, const RlOptions *options)
     return g_application_run(G_APPLICATION(application), 0, NULL);
 }
 
-/* GTK makes and frees images the size of the window in each frame. Kept in the heap, they cost no
- * page faults. */
-static void keep_frame_memory(void)
-{
-#ifdef M_TRIM_THRESHOLD
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 48 << 20);
-#endif
-}
-
 int rl_viewer_main(int argc, char **argv)
 {
     g_auto(RlOptions) options = {0};
     g_auto(GStrv) files = NULL;
     g_autoptr(GError) error = NULL;
     gboolean version = FALSE;
-    keep_frame_memory();
     rl_init_locale();
     gtk_disable_setlocale();
     rl_application_prepare_environment();

@@ -2,11 +2,20 @@
 
 #include "widgets/widgets.h"
 
-static void on_answer(GtkWindow *question, int answer)
+/* Returns its window. The question lives until its signal's handlers have run, and must not point
+ * to a window that has gone by then. */
+static GtkWindow *dismiss(GtkWindow *question)
 {
     GtkWindow *window = gtk_window_get_transient_for(question);
+    gtk_window_set_transient_for(question, NULL);
     gtk_window_destroy(question);
-    if (answer == GTK_RESPONSE_ACCEPT)
+    return window;
+}
+
+static void on_answer(GtkWindow *question, int answer)
+{
+    GtkWindow *window = dismiss(question);
+    if (window && answer == GTK_RESPONSE_ACCEPT)
         gtk_window_destroy(window);
 }
 
@@ -35,8 +44,7 @@ static void on_tasks_changed(GtkWindow *question)
     g_object_get(state, "problem", &problem, NULL);
     const gboolean failed =
         g_strcmp0(problem, g_object_get_data(G_OBJECT(question), "problem")) != 0;
-    g_signal_handlers_disconnect_by_data(rl_state_get_tasks(state), question);
-    gtk_window_destroy(question);
+    dismiss(question);
     if (!failed)
         gtk_window_close(window);
 }
