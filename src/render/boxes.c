@@ -19,27 +19,28 @@ double rl_columns_x(const RlPixelColumns *columns, double position)
 }
 
 void rl_columns_first_records(const RlPixelColumns *columns, const RlAxis *axis, guint32 track,
-                              guint32 *edges)
+                              guint32 *starts)
 {
     const guint count = (guint)columns->count + 1;
     g_autofree gint64 *times = g_new0(gint64, count);
     for (guint column = 0; axis->kind != RL_AXIS_ORDER && column < count; column++)
         times[column] = rl_axis_time(axis, rl_columns_position(columns, column)) + 1;
-    rl_track_find_hints(rl_capture_track(axis->capture, track), times, count, edges);
-    for (guint32 column = 0, last = 0; column < count; last = edges[column++]) {
+    rl_track_find_hints(rl_capture_track(axis->capture, track), times, count, starts);
+    for (guint32 column = 0, last = 0; column < count; last = starts[column++]) {
         const guint32 record = rl_axis_record(axis, track, rl_columns_position(columns, column),
-                                              MAX(edges[column], last));
-        edges[column] = MAX(last, record);
+                                              MAX(starts[column], last));
+        starts[column] = MAX(last, record);
     }
 }
 
 /* A box is made in two steps. The first picks the call that gives it its colour and asks for that
  * call's memory; by the second, all of a row's has arrived. */
-const guint32 *rl_column_records(RlColumnRecords *edges, guint32 track)
+const guint32 *rl_column_records(RlColumnRecords *starts, guint32 track)
 {
-    if (edges->track != track)
-        rl_columns_first_records(edges->columns, edges->axis, edges->track = track, edges->records);
-    return edges->records;
+    if (starts->track != track)
+        rl_columns_first_records(starts->columns, starts->axis, starts->track = track,
+                                 starts->records);
+    return starts->records;
 }
 
 typedef struct {
@@ -84,7 +85,7 @@ static inline void finish_box(const Row *row, RlBox *box, guint64 column, gboole
         box->flags |= RL_BOX_ESTIMATED;
 }
 
-int rl_timeline_boxes(const RlScene *scene, const RlPixelColumns *columns, const guint32 *edges,
+int rl_timeline_boxes(const RlScene *scene, const RlPixelColumns *columns, const guint32 *starts,
                       guint32 track, guint32 rank, RlBox *boxes)
 {
     const RlTrack *calls = rl_capture_track(scene->data->capture, track);
@@ -97,15 +98,15 @@ int rl_timeline_boxes(const RlScene *scene, const RlPixelColumns *columns, const
     const guint32 length = rl_track_row(calls, rank)->length;
     /* For each column, the first call that has not ended before it. */
     g_autofree guint32 *firsts = g_new(guint32, (gsize)columns->count + 1);
-    rl_track_find_calls(calls, rank, edges, (guint)columns->count + 1, firsts);
+    rl_track_find_calls(calls, rank, starts, (guint)columns->count + 1, firsts);
 
     RlBox *box = boxes;
     for (int column = 0; column < columns->count;) {
         /* Calls `first` to `next` lie wholly in this column. `next` may begin here and go on. */
         const guint32 next = firsts[column + 1];
         const guint32 first = firsts[column] + (column > 0 && firsts[column] < next &&
-                                                row.calls[firsts[column]].enter < edges[column]);
-        const gboolean goes_on = next < length && row.calls[next].enter < edges[column + 1];
+                                                row.calls[firsts[column]].enter < starts[column]);
+        const gboolean goes_on = next < length && row.calls[next].enter < starts[column + 1];
         int left = column++;
         while (goes_on && column < columns->count && firsts[column + 1] == next)
             column++;

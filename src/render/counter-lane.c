@@ -16,10 +16,10 @@ RlShortText rl_value_text(double value)
 }
 
 /* The values at the left edges of the columns, and at the right edge of the last. */
-static void sample_lane(const RlScene *scene, const RlLaneBox *lane, RlColumnRecords *edges,
+static void sample_lane(const RlScene *scene, const RlLaneBox *lane, RlColumnRecords *starts,
                         double *values)
 {
-    const RlPixelColumns *columns = edges->columns;
+    const RlPixelColumns *columns = starts->columns;
     if (lane->series) {
         const RlArray *samples = &lane->series->samples;
         for (int i = 0; i <= columns->count; i++) {
@@ -36,7 +36,7 @@ static void sample_lane(const RlScene *scene, const RlLaneBox *lane, RlColumnRec
         if (!lane->counter->ups[track].words ||
             (scene->data->filter.track != RL_NONE && scene->data->filter.track != track))
             continue;
-        const guint32 *records = rl_column_records(edges, track);
+        const guint32 *records = rl_column_records(starts, track);
         const RlTrack *source = rl_capture_track(scene->counters->capture, track);
         for (int i = 0; i <= columns->count; i++) {
             const guint32 record = rl_record_to_source(scene->data->capture, track, records[i]);
@@ -57,12 +57,12 @@ double rl_lane_value(const RlLayout *layout, const RlLaneBox *lane, double posit
 }
 
 void rl_paint_counter_lane(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
-                           RlColumnRecords *edges)
+                           RlColumnRecords *starts)
 {
     const RlTheme *theme = painter->theme;
     const int count = layout->columns.count;
     g_autofree double *values = g_new0(double, (gsize)count + 1);
-    sample_lane(layout->scene, lane, edges, values);
+    sample_lane(layout->scene, lane, starts, values);
     const double lowest =
         MIN(lane->series ? lane->series->lowest : (double)lane->counter->lowest, 0);
     const double highest =

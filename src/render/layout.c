@@ -35,6 +35,14 @@ RlLayout rl_layout_for_window(const RlScene *scene, int width, int height)
     return layout;
 }
 
+gboolean rl_note_in_view(const RlScene *scene, const RlNote *note, double *from, double *to)
+{
+    const RlRange range = rl_range_from_source(scene->data->capture, note->range);
+    *from = rl_axis_locate(&scene->axis, &range.from);
+    *to = rl_axis_locate(&scene->axis, &range.to);
+    return *from <= scene->to && *to >= scene->from;
+}
+
 RlLayout rl_layout_for_picture(const RlScene *scene, int width)
 {
     int notes = 0;

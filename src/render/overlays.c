@@ -155,14 +155,6 @@ static void paint_selected_range(RlPainter *painter, const RlLayout *layout)
     rl_paint_text(painter, painter->theme->paper, x + 6, STRIP_TOP, width, label.text);
 }
 
-gboolean rl_note_in_view(const RlScene *scene, const RlNote *note, double *from, double *to)
-{
-    const RlRange range = rl_range_from_source(scene->data->capture, note->range);
-    *from = rl_axis_locate(&scene->axis, &range.from);
-    *to = rl_axis_locate(&scene->axis, &range.to);
-    return *from <= scene->to && *to >= scene->from;
-}
-
 /* A line down to the note's call, or a bracket over its range. */
 static void paint_leader(RlPainter *painter, const RlLayout *layout, const RlNote *note, double x,
                          double y, const double span[2])

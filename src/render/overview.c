@@ -29,21 +29,21 @@ static void fill_bars(RlPainter *painter, RlColour colour)
 static void paint_activity(RlPainter *painter, const RlScene *scene, const RlPixelColumns *columns,
                            gboolean with_bars)
 {
-    g_autofree guint32 *edges = g_new(guint32, (gsize)columns->count + 1);
+    g_autofree guint32 *starts = g_new(guint32, (gsize)columns->count + 1);
     g_autofree double *amounts = g_new0(double, (gsize)columns->count);
     double most = 1;
     for (guint32 track = 0; track < MIN(scene->data->capture->tracks->len, MAX_TRACKS); track++) {
-        rl_columns_first_records(columns, &scene->axis, track, edges);
+        rl_columns_first_records(columns, &scene->axis, track, starts);
         for (int i = 0; i < columns->count; i++) {
             if (scene->axis.kind != RL_AXIS_ORDER)
-                amounts[i] += edges[i + 1] - edges[i];
+                amounts[i] += starts[i + 1] - starts[i];
             else if (track == scene->axis.track)
                 amounts[i] =
                     (double)(rl_axis_time(&scene->axis, rl_columns_position(columns, i + 1)) -
                              rl_axis_time(&scene->axis, rl_columns_position(columns, i)));
             most = MAX(most, amounts[i]);
-            if (scene->search && rl_search_count_before(scene->search, track, edges[i + 1]) >
-                                     rl_search_count_before(scene->search, track, edges[i]))
+            if (scene->search && rl_search_count_before(scene->search, track, starts[i + 1]) >
+                                     rl_search_count_before(scene->search, track, starts[i]))
                 cairo_rectangle(painter->cr, RL_GUTTER_WIDTH + i, 0, 2, MATCH_HEIGHT);
         }
     }
@@ -100,13 +100,13 @@ static void paint_frames(RlPainter *painter, const RlScene *scene, const RlPixel
     const gint64 allowance = rl_frames_allowance(frames, scene->view.budget_ns);
     const double scale = 1 / (2.5 * (double)allowance);
     g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(FrameBar));
-    g_autofree guint32 *edges = g_new(guint32, (gsize)columns->count + 1);
-    rl_columns_first_records(columns, &scene->axis, frames->track, edges);
+    g_autofree guint32 *starts = g_new(guint32, (gsize)columns->count + 1);
+    rl_columns_first_records(columns, &scene->axis, frames->track, starts);
     const RlFrame *last = NULL;
     guint32 next = 0;
     for (int column = 0; column < columns->count; column++) {
         const RlFrame *frame = longest_frame(
-            frames, rl_record_to_source(scene->data->capture, frames->track, edges[column + 1]),
+            frames, rl_record_to_source(scene->data->capture, frames->track, starts[column + 1]),
             &next);
         if (frame && frame == last)
             g_array_index(bars, FrameBar, bars->len - 1).width++;

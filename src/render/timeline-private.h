@@ -33,7 +33,7 @@ static inline double rl_layout_y(const RlLayout *layout, double content_y)
     return layout->top + content_y - layout->scroll;
 }
 
-/* The columns' edges in the track that was asked about last: its counters need the same ones. */
+/* The columns' starts in the track that was asked about last: its counters need the same ones. */
 typedef struct {
     const RlPixelColumns *columns;
     const RlAxis *axis;
@@ -42,7 +42,7 @@ typedef struct {
 } RlColumnRecords;
 
 /* Borrowed until the next call. */
-const guint32 *rl_column_records(RlColumnRecords *edges, guint32 track);
+const guint32 *rl_column_records(RlColumnRecords *starts, guint32 track);
 
 /* A counter's value at a position. NAN before its first sample. */
 double rl_lane_value(const RlLayout *layout, const RlLaneBox *lane, double position);
@@ -52,7 +52,7 @@ RlShortText rl_value_text(double value);
 gboolean rl_note_in_view(const RlScene *scene, const RlNote *note, double *from, double *to);
 
 void rl_paint_counter_lane(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
-                           RlColumnRecords *edges);
+                           RlColumnRecords *starts);
 void rl_paint_ruler(RlPainter *painter, const RlLayout *layout);
 
 /* Frames, waits, gaps, the selection and notes: all that lies over the rows. */

@@ -55,7 +55,7 @@ static void paint_rank_label(RlPainter *painter, guint32 rank, double y)
  * painter. Without it, drawing takes 24% longer, though it is started anew for each lane. */
 typedef struct {
     const RlLayout *layout;
-    const guint32 *edges;
+    const guint32 *starts;
     guint32 track, first_rank;
     int count;
     gint claimed;  /* atomic */
@@ -74,7 +74,7 @@ static gboolean find_next_row(Rows *rows)
     if (row < rows->count)
         g_atomic_int_set(&rows->lengths[row],
                          1 + rl_timeline_boxes(rows->layout->scene, &rows->layout->columns,
-                                               rows->edges, rows->track,
+                                               rows->starts, rows->track,
                                                rows->first_rank + (guint32)row,
                                                boxes_of(rows, row)));
     return row < rows->count;
@@ -88,7 +88,7 @@ static gpointer find_rows(gpointer rows)
 }
 
 static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
-                       RlColumnRecords *edges)
+                       RlColumnRecords *starts)
 {
     const int width = layout->columns.count;
     const double top = rl_layout_y(layout, lane->top + lane->header);
@@ -100,9 +100,9 @@ static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneB
     g_autofree gint *lengths = g_new0(gint, end - first);
     g_array_set_size(painter->boxes, MAX(painter->boxes->len, (end - first) * (guint)width));
     Rows rows = {
-        layout,  rl_column_records(edges, lane->track),   lane->track, first, (int)(end - first), 0,
+        layout,  rl_column_records(starts, lane->track),  lane->track, first, (int)(end - first), 0,
         lengths, &g_array_index(painter->boxes, RlBox, 0)};
-    GThread *helper = rows.count > 3 && rows.edges[width] - rows.edges[0] > HELPED_RECORDS &&
+    GThread *helper = rows.count > 3 && rows.starts[width] - rows.starts[0] > HELPED_RECORDS &&
                               rl_count_threads(2, 0) > 1
                           ? g_thread_try_new("rankline-rows", find_rows, &rows, NULL)
                           : NULL;
@@ -122,7 +122,7 @@ static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneB
 void rl_paint_timeline(RlPainter *painter, const RlLayout *layout)
 {
     g_autofree guint32 *records = g_new(guint32, (gsize)layout->columns.count + 1);
-    RlColumnRecords edges = {&layout->columns, &layout->scene->axis, RL_NONE, records};
+    RlColumnRecords starts = {&layout->columns, &layout->scene->axis, RL_NONE, records};
     rl_clip(painter, 0, 0, layout->width, layout->height);
     rl_fill(painter, painter->theme->paper, 0, 0, layout->width, layout->height);
     rl_clip(painter, 0, layout->top, layout->width, layout->height - layout->top);
@@ -131,9 +131,9 @@ void rl_paint_timeline(RlPainter *painter, const RlLayout *layout)
         if (lane.top + lane.height <= layout->scroll)
             continue;
         if (lane.track == RL_NONE)
-            rl_paint_counter_lane(painter, layout, &lane, &edges);
+            rl_paint_counter_lane(painter, layout, &lane, &starts);
         else
-            paint_rows(painter, layout, &lane, &edges);
+            paint_rows(painter, layout, &lane, &starts);
         if (lane.header > 0 && lane.top + lane.header > layout->scroll)
             paint_header(painter, layout, &lane);
     }

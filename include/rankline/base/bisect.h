@@ -6,8 +6,7 @@
 #define RL_BISECT(low, high, middle, before)                                                       \
     do {                                                                                           \
         for (__typeof__(low) bisect_high = (high); (low) < bisect_high;) {                         \
-            const __typeof__(low) middle =                                                         \
-                (low) + (bisect_high - (low)) / 2; /* NOLINT(bugprone-macro-parentheses) */        \
+            const __typeof__(low)(middle) = (low) + (bisect_high - (low)) / 2;                     \
             if (before)                                                                            \
                 (low) = (middle) + 1;                                                              \
             else                                                                                   \

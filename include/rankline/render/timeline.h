@@ -26,10 +26,10 @@ double rl_columns_x(const RlPixelColumns *columns, double position);
 
 /* The first record of each column, and of the one after the last: `count` + 1 of them. */
 void rl_columns_first_records(const RlPixelColumns *columns, const RlAxis *axis, guint32 track,
-                              guint32 *edges);
+                              guint32 *starts);
 
 /* Fills `boxes`, which has room for one per column, and returns how many there are. */
-int rl_timeline_boxes(const RlScene *scene, const RlPixelColumns *columns, const guint32 *edges,
+int rl_timeline_boxes(const RlScene *scene, const RlPixelColumns *columns, const guint32 *starts,
                       guint32 track, guint32 rank, RlBox *boxes);
 
 typedef struct {
