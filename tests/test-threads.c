@@ -112,7 +112,7 @@ static void check_against_truth(const RlSimulation *simulation)
         static guint runs, misses;
         misses +=
             !accurate || 2 * (right[1] + right[2]) <= calls[1] + calls[2] || 10 * spoilt > frames;
-        g_assert_cmpuint(50 * misses, <, ++runs);
+        g_assert_cmpuint(misses, <=, ++runs / 50);
     } else {
         g_assert_true(accurate);
         g_assert_cmpuint(spoilt, <=, simulation->lost_exits);

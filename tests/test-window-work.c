@@ -244,7 +244,7 @@ static void test_closing_waits_for_an_export(void)
                         file);
         act(window, quits ? "app.quit" : "window.close");
         g_assert_true(GTK_IS_MESSAGE_DIALOG(newest_window()));
-        WAIT_FOR(!window);
+        WAIT_FOR(!g_atomic_pointer_get(&window));
         g_autoptr(RlCapture) written = rl_load_file(file, RL_LISTING_AUTO, NULL, NULL);
         g_assert_cmpuint(written->n_calls, >=, 50000);
     }

@@ -25,8 +25,8 @@ RlCapture *rl_simulate_mixing(const RlSimulation *simulation, const RlCapture *t
     loss_due = g_rand_int(random) % (part / 2 + 1);
     rl_builder_begin_track(builder, NULL, FALSE);
     for (;;) {
-        guint8 thread = 0;
-        for (guint8 other = 1; other < RL_N_SIMULATED; other++)
+        guint thread = 0;
+        for (guint other = 1; other < RL_N_SIMULATED; other++)
             thread = time_of(truth, other, next, ends) < time_of(truth, thread, next, ends)
                          ? other
                          : thread;
@@ -39,7 +39,7 @@ RlCapture *rl_simulate_mixing(const RlSimulation *simulation, const RlCapture *t
             const char *name = rl_capture_function(truth, rl_track_entered(track, record));
             rl_builder_put(builder, tick, rl_builder_function(builder, name, strlen(name)));
             if (owners)
-                g_byte_array_append(owners, &thread, 1);
+                g_byte_array_append(owners, &(guint8){(guint8)thread}, 1);
         } else if (thread == RL_SIMULATED_MAIN && lost < simulation->lost_exits &&
                    record >= loss_due) {
             loss_due = ++lost * part + g_rand_int(random) % (part / 2 + 1);

@@ -132,10 +132,9 @@ static gpointer load(const RlScene *unused, gconstpointer input, const RlProgres
 
 static void warn_of_damage(const RlComparePanel *self)
 {
-    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++) {
+    RL_FOR_EACH_NOTICE (kind, self->capture->facts) {
         const RlNotice *notice = &self->capture->facts->notices[kind];
-        if (notice->count > 0 && kind != RL_NOTICE_NOT_SHOWN &&
-            kind != RL_NOTICE_THREADS_INFERRED) {
+        if (kind != RL_NOTICE_NOT_SHOWN && kind != RL_NOTICE_THREADS_INFERRED) {
             g_autofree char *message = rl_notice_message(kind, notice);
             g_autoptr(GError) warning =
                 g_error_new(RL_ERROR, RL_ERROR_UNREADABLE, "%s: %s", self->title, message);

@@ -143,8 +143,9 @@ const RlOptions *rl_state_get_wanted(RlState *self)
 
 static void replace(char **option, const char *value)
 {
-    g_autofree char *old = *option;
-    *option = value && *value ? g_strdup(value) : NULL;
+    char *copy = value && *value ? g_strdup(value) : NULL;
+    g_free(*option);
+    *option = copy;
 }
 
 void rl_state_want(RlState *self, char **option, const char *value)

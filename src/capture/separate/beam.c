@@ -65,6 +65,7 @@ static gboolean is_outside(Node top)
 static Node pop(const Search *search, guint thread, Node top)
 {
     if (!(top.below & BENEATH))
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): such a number came from a node */
         return RL_ITEMS(&search->nodes, Node)[top.below];
     return (Node){RL_ITEMS(&search->threads->stacks[thread], guint32)[(top.below ^ BENEATH) - 1],
                   top.below - 1};

@@ -5,6 +5,7 @@
 /* A change of thread shows only some records later, so a search begins this far back. */
 #define LOOK_BACK 16U
 #define USUAL_PAUSE_COST 9.0F
+#define USUAL_TICK_COST 13.0F /* any call can catch one tick */
 #define SLEEPS (RL_ROLE_WAIT | RL_ROLE_BLOCKS)
 
 gboolean rl_threads_reset(RlThreads *threads)
@@ -151,7 +152,7 @@ static guint32 follow_thread(const RlPassage *passage, guint32 *first, RlThreads
             const RlContext *context = rl_grammar_context(grammar, top);
             const guint class = rl_pause_class(passage->times[i] - time);
             if (context->pause_cost[class] + context->resume_cost[class] >
-                USUAL_PAUSE_COST + 4.0F * (class == 1))
+                (class == 1 ? USUAL_TICK_COST : USUAL_PAUSE_COST))
                 break;
             time = passage->times[i];
         }
