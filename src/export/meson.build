@@ -1,6 +1,1 @@
-render_sources += files(
-  'caption.c',
-  'export.c',
-  'picture.c',
-  'report.c',
-)
+render_sources += files('caption.c', 'comparison.c', 'export.c', 'picture.c', 'report.c', )

@@ -12,3 +12,5 @@ render_sources += files(
   'ruler.c',
   'timeline.c',
 )
+subdir('labels')
+subdir('outline')
