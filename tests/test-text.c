@@ -180,6 +180,43 @@ static void test_modules(void)
     g_assert_cmpstr(rl_name_without_module("malloc"), ==, "malloc");
 }
 
+static void test_shortened_names(void)
+{
+    /* Each name, then its steps. */
+    static const char *const cases[][6] = {
+        {"gcoOS_Free"},
+        {"operator new"},
+        {"Parse HTML (main)"},
+        {"a < b"},
+        {"broken<int::f("},
+        {"(unknown)"},
+        {"std::vector::end", "vector::end", "end"},
+        {"fib(int)", "fib"},
+        {"operator delete[](void*)", "operator delete[]"},
+        {"std::pair<int, a::b> ns::Map<int, std::less<int> >::find<(1>2)>(int const&) const",
+         "ns::Map::find", "Map::find", "find"},
+        {"(anonymous namespace)::Pool::~Pool()", "(anonymous namespace)::Pool::~Pool",
+         "Pool::~Pool", "~Pool"},
+        {"void (anonymous namespace)::run<int>() [clone .isra.0]", "(anonymous namespace)::run",
+         "run"},
+        {"std::ostream& std::operator<< <char>(std::ostream&, char)", "std::operator<<",
+         "operator<<"},
+        {"Less<int>::operator()(int, int) const", "Less::operator()", "operator()"},
+        {"Ptr<A>::operator->() const &", "Ptr::operator->", "operator->"},
+        {"Path::operator std::string() const", "Path::operator std::string",
+         "operator std::string"},
+        {"Pool::name[abi:cxx11]()", "Pool::name", "name"},
+        {"Pool::run(int) const::{lambda(int)#1}::operator()(int) const", "Pool::run::{lambda#1}",
+         "run::{lambda#1}"},
+        {"main::$_0::operator()", "main::$_0"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
+        for (guint steps = 0; steps < G_N_ELEMENTS(*cases); steps++) {
+            g_autofree char *shorter = rl_name_shorten(cases[i][0], steps);
+            g_assert_cmpstr(shorter, ==, cases[i][steps]);
+        }
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -194,5 +231,6 @@ int main(int argc, char **argv)
     g_test_add_func("/text/literal-patterns", test_literal_patterns);
     g_test_add_func("/text/notice-messages", test_notice_messages);
     g_test_add_func("/text/modules", test_modules);
+    g_test_add_func("/text/shortened-names", test_shortened_names);
     return g_test_run();
 }

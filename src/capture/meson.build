@@ -8,6 +8,7 @@ core_sources += files(
   'filter-records.c',
   'filter.c',
   'fold.c',
+  'names-shorten.c',
   'names.c',
   'notice.c',
   'packed.c',

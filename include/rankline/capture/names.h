@@ -44,6 +44,11 @@ gsize rl_name_module_length(const char *name);
 /* `name` without its module: a pointer into `name`. */
 const char *rl_name_without_module(const char *name);
 
+/* `name` made shorter by `steps`, or NULL when it has no more to lose; 0 steps leave it whole. A
+ * C++ name first loses its return type, templates and parameters, then one outer scope at each
+ * step, and always keeps its function. Other names have no steps. The caller frees the result. */
+char *rl_name_shorten(const char *name, guint steps);
+
 typedef enum {
     RL_MATCH_WHOLE,
     RL_MATCH_SUBSTRING, /* but a glob, or a name in double quotes, still matches whole */
