@@ -39,6 +39,7 @@ static int paint_picture(RlPainter *painter, const RlPicture *picture, cairo_sur
     static int (*const bodies[])(RlPainter *, const RlPicture *, int,
                                  gboolean *) = {[RL_PICTURE_TIMELINE] = paint_timeline,
                                                 [RL_PICTURE_FLAME] = paint_flame,
+                                                [RL_PICTURE_OUTLINE] = paint_timeline,
                                                 [RL_PICTURE_COMPARISON] = rl_paint_comparison};
     const int width = picture->width - 2 * MARGIN;
     const char *heading =

@@ -7,12 +7,24 @@
 #define RL_PICTURE_MIN_WIDTH 400
 #define RL_PICTURE_MAX_WIDTH 8000
 #define RL_PICTURE_DEFAULT_WIDTH 1400
+#define RL_PICTURE_TRACKER_WIDTH 900 /* an issue tracker's column */
 
 typedef enum {
     RL_PICTURE_TIMELINE,
     RL_PICTURE_FLAME,
+    RL_PICTURE_OUTLINE,
     RL_PICTURE_COMPARISON
 } RlPictureKind;
+
+/* What a picture of the timeline or the outline is made of, from top to bottom. */
+typedef enum {
+    RL_PART_FINDING = 1 << 0,
+    RL_PART_FRAMES = 1 << 1,
+    RL_PART_TIMELINE = 1 << 2,
+    RL_PART_COUNTERS = 1 << 3,
+    RL_PART_OUTLINE = 1 << 4,
+    RL_PART_LEGEND = 1 << 5,
+} RlPictureParts;
 
 /* It borrows its pointers. */
 typedef struct {
@@ -20,9 +32,12 @@ typedef struct {
     const RlScene *scene;
     const char *title; /* may be NULL */
     int width;
+    int scale; /* a PNG's pixels for each one of `width`; 0 means 1 */
     gboolean dark;
-    RlRange range;     /* that a flame graph or a comparison was made from */
-    RlFlameView flame; /* its matches are filled in from the scene */
+    RlPictureParts parts;       /* 0: those that say something about the range */
+    const RlProgress *progress; /* cancels the work; may be NULL */
+    RlRange range;              /* that a flame graph or a comparison was made from */
+    RlFlameView flame;          /* its matches are filled in from the scene */
     RlComparison *comparison;
     const char *before_title;
 } RlPicture;
