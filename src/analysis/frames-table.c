@@ -1,6 +1,5 @@
 /* Frames as a table, and why one of them was slow. */
 #include <rankline/analysis/frames.h>
-#include <rankline/analysis/stacks.h>
 #include <rankline/capture/timestamp.h>
 
 #define TYPICAL_FRAMES 200U
@@ -99,6 +98,33 @@ static gboolean add_frame(RlStacks *stacks, const RlFrames *frames, guint32 inde
     return rl_stacks_add(stacks, &range, frames->track, progress, error);
 }
 
+gboolean rl_frames_contrast(const RlSubject *subject, guint32 index, RlFrameContrast *contrast,
+                            const RlProgress *progress, GError **error)
+{
+    RlStacks *stacks = contrast->stacks = rl_stacks_new(subject->capture);
+    if (!add_frame(stacks, subject->frames, index, progress, error))
+        return FALSE;
+    contrast->own = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(RlStack)),
+                                        stacks->nodes.data, (guint)stacks->nodes.length);
+    g_autoptr(GArray) typical = typical_frames(subject->frames, index);
+    gint64 sum = 0;
+    for (guint i = 0; i < typical->len; i++) {
+        const guint32 other = g_array_index(typical, guint32, i);
+        sum += rl_frames_get(subject->frames, other)->duration_ns;
+        if (!add_frame(stacks, subject->frames, other, progress, error))
+            return FALSE;
+    }
+    contrast->n_typical = typical->len;
+    contrast->typical_ns = sum / MAX(typical->len, 1);
+    return TRUE;
+}
+
+void rl_frame_contrast_clear(RlFrameContrast *contrast)
+{
+    g_clear_pointer(&contrast->stacks, rl_stacks_free);
+    g_clear_pointer(&contrast->own, g_array_unref);
+}
+
 typedef struct {
     gint64 excess_ns;
     guint32 node;
@@ -119,9 +145,7 @@ static char *describe_frame(const RlFrames *frames, guint32 index, gint64 typica
                     rl_measured_text(facts, frame->duration_ns).text,
                     rl_measured_text(facts, typical_ns).text);
     if (frame->flushed)
-        g_string_append_printf(
-            text, " %s",
-            _("The driver wrote out its profiling buffer in this frame, so the stall is probably the profiler’s."));
+        g_string_append_printf(text, " %s", _(RL_PROFILER_STALL));
     return g_string_free(text, FALSE);
 }
 
@@ -163,26 +187,18 @@ static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 
 RlTable *rl_frames_explain(const RlSubject *subject, guint32 index, const RlProgress *progress,
                            GError **error)
 {
-    g_autoptr(RlStacks) stacks = rl_stacks_new(subject->capture);
-    if (!add_frame(stacks, subject->frames, index, progress, error))
+    g_auto(RlFrameContrast) contrast = {0};
+    if (!rl_frames_contrast(subject, index, &contrast, progress, error))
         return NULL;
     g_autoptr(GArray) paths = g_array_new(FALSE, FALSE, sizeof(Excess));
-    for (guint32 node = 0; node < stacks->nodes.length; node++)
-        if (rl_stacks_node(stacks, node)->self_ns > 0)
-            g_array_append_vals(paths, &(Excess){0, node, *rl_stacks_node(stacks, node)}, 1);
-
-    g_autoptr(GArray) typical = typical_frames(subject->frames, index);
-    gint64 typical_ns = 0;
-    for (guint i = 0; i < typical->len; i++) {
-        typical_ns +=
-            rl_frames_get(subject->frames, g_array_index(typical, guint32, i))->duration_ns;
-        if (!add_frame(stacks, subject->frames, g_array_index(typical, guint32, i), progress,
-                       error))
-            return NULL;
+    for (guint32 node = 0; node < contrast.own->len; node++) {
+        const Excess path = {0, node, g_array_index(contrast.own, RlStack, node)};
+        if (path.here.self_ns > 0)
+            g_array_append_val(paths, path);
     }
-    RlTable *table = explanation_table(stacks, paths, MAX(typical->len, 1));
-    table->caption = typical->len
-                         ? describe_frame(subject->frames, index, typical_ns / typical->len)
+    RlTable *table = explanation_table(contrast.stacks, paths, MAX(contrast.n_typical, 1));
+    table->caption = contrast.n_typical
+                         ? describe_frame(subject->frames, index, contrast.typical_ns)
                          : g_strdup(_("There is no other frame to compare this one with."));
     return table;
 }

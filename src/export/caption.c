@@ -1,5 +1,11 @@
 #include "caption.h"
 
+char *rl_caption_name(const char *name)
+{
+    char *shorter = rl_name_shorten(name, 1);
+    return shorter ? shorter : g_strdup(name);
+}
+
 static void append_range(GString *out, const RlScene *scene, const RlRange *range)
 {
     const RlFacts *facts = scene->data->capture->facts;

@@ -3,6 +3,9 @@
 
 #include <rankline/export/picture.h>
 
+/* A function's name for a sentence: without templates and parameters. The caller frees it. */
+char *rl_caption_name(const char *name);
+
 /* The line under the title: the file, the range, the axis and the clock. The caller frees it. */
 char *rl_caption_subtitle(const RlPicture *picture);
 

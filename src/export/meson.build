@@ -1,1 +1,1 @@
-render_sources += files('caption.c', 'comparison.c', 'export.c', 'picture.c', 'report.c', )
+render_sources += files('caption.c', 'comparison.c', 'export.c', 'frame-finding.c', 'picture.c', 'range-finding.c', 'report.c', )

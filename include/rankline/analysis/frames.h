@@ -2,11 +2,14 @@
  * unfiltered capture, so that hiding a function changes none of their figures. */
 #pragma once
 
+#include <rankline/analysis/stacks.h>
 #include <rankline/analysis/table.h>
 #include <rankline/capture/range.h>
 
 #define RL_MAX_FRAMES 2000000U
 #define RL_DEFAULT_BUDGET_NS (RL_SECOND / 60)
+#define RL_PROFILER_STALL                                                                          \
+    N_("The driver wrote out its profiling buffer in this frame, so the stall is probably the profiler’s.")
 #define RL_NO_FRAMES                                                                               \
     N_("No frames were found. They need two calls of a swap function such as eglSwapBuffers, or of a function chosen as the marker (--marker).")
 
@@ -81,6 +84,20 @@ gboolean rl_frames_parse(const RlSubject *subject, const char *text, guint32 *in
 
 /* Rows link to frames. The caller unrefs it. */
 RlTable *rl_frames_table(const RlSubject *subject, gint64 budget_ns);
+
+/* One frame beside typical ones. */
+typedef struct {
+    RlStacks *stacks; /* of them all */
+    GArray *own;      /* RlStack: the first of those nodes, as they are in the one frame alone */
+    guint n_typical;
+    gint64 typical_ns; /* their mean length */
+} RlFrameContrast;
+
+/* Fills a zeroed `contrast`, which the caller clears even after a failure. */
+gboolean rl_frames_contrast(const RlSubject *subject, guint32 index, RlFrameContrast *contrast,
+                            const RlProgress *progress, GError **error);
+void rl_frame_contrast_clear(RlFrameContrast *contrast);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlFrameContrast, rl_frame_contrast_clear)
 
 /* The call paths that took longer than in a typical frame, largest first. Rows link to calls. */
 RlTable *rl_frames_explain(const RlSubject *subject, guint32 index, const RlProgress *progress,
