@@ -43,11 +43,7 @@ static guint32 add_node(RlStacks *stacks, guint32 parent, guint32 function, GErr
 
 static inline guint32 child_of(RlStacks *stacks, guint32 parent, guint32 function, GError **error)
 {
-    /* A child that was added straight after its parent, as many are, is not in the table. */
-    const RlStack *next = rl_stacks_node(stacks, 0) + parent + 1;
-    if (parent + 1 < stacks->nodes.length && next->function == function && next->parent == parent)
-        return parent + 1;
-    const guint32 node = rl_map_get(&stacks->children, (guint64)parent << 32 | function);
+    const guint32 node = rl_stacks_find_child(stacks, parent, function);
     return G_LIKELY(node != RL_NONE) ? node : add_node(stacks, parent, function, error);
 }
 

@@ -51,6 +51,16 @@ static inline RlStack *rl_stacks_node(const RlStacks *stacks, guint32 node)
     return &RL_ITEMS(&stacks->nodes, RlStack)[node];
 }
 
+/* RL_NONE if `parent` never calls that function. */
+static inline guint32 rl_stacks_find_child(const RlStacks *stacks, guint32 parent, guint32 function)
+{
+    /* A child that was added straight after its parent, as many are, is not in the table. */
+    const RlStack *next = rl_stacks_node(stacks, 0) + parent + 1;
+    if (parent + 1 < stacks->nodes.length && next->function == function && next->parent == parent)
+        return parent + 1;
+    return rl_map_get(&stacks->children, (guint64)parent << 32 | function);
+}
+
 static inline gint64 rl_stack_weight(const RlStack *node, RlWeight weight)
 {
     return weight == RL_WEIGHT_TIME ? node->self_ns : node->calls;

@@ -1,1 +1,4 @@
-render_sources += files()
+render_sources += files(
+  'outline.c',
+  'paint-outline.c',
+)

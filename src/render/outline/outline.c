@@ -1,0 +1,165 @@
+/* Makes an outline, and finds where each path's calls lie on the axis. */
+#include <rankline/render/outline.h>
+
+#include <rankline/capture/walk.h>
+
+/* A call of fewer columns merges with a like neighbour. */
+#define NARROW_COLUMNS 8
+
+static inline gboolean add_mark(RlArray *marks, guint first, guint last, gboolean matches)
+{
+    const gboolean narrow = last - first < NARROW_COLUMNS;
+    if (marks->length > 0 && narrow) {
+        RlOutlineMark *before = &RL_ITEMS(marks, RlOutlineMark)[marks->length - 1];
+        if (last == before->last && (before->matches || !matches))
+            return TRUE;
+        if (before->narrow && before->matches == matches && first <= before->last + 1U) {
+            before->last = (guint16)last;
+            return TRUE;
+        }
+    }
+    return RL_APPEND(marks, RlOutlineMark, (guint16)first, (guint16)last, (guint8)narrow,
+                     (guint8)matches);
+}
+
+/* The path that a call of `function` from `parent` belongs to is filed under this. */
+static inline guint64 child_key(guint32 parent, guint32 function)
+{
+    return (guint64)parent << 32 | function;
+}
+
+typedef struct {
+    guint32 path; /* RL_NONE within a path that has no children of its own */
+    guint16 column;
+    guint8 matches;
+} OpenCall;
+
+typedef struct {
+    RlOutline *outline;
+    const RlSearch *search;
+    RlMap children;
+    guint32 starts[RL_OUTLINE_COLUMNS + 1]; /* each column's first record */
+} Marker;
+
+static inline guint32 path_of(const Marker *marker, guint32 parent, guint32 function)
+{
+    if (parent == RL_NONE)
+        return RL_NONE;
+    const guint32 path = rl_map_get(&marker->children, child_key(parent, function));
+    return G_LIKELY(path != RL_NONE) ? path
+                                     : rl_map_get(&marker->children, child_key(parent, RL_NONE));
+}
+
+static gboolean mark_track(Marker *marker, guint32 top, const RlProgress *progress)
+{
+    RlOutline *outline = marker->outline;
+    const guint32 track = rl_paths_at(outline->paths, top)->track;
+    const RlPixelColumns columns = rl_columns_for(outline->from, outline->to, RL_OUTLINE_COLUMNS);
+    rl_columns_first_records(&columns, &outline->axis, track, marker->starts);
+    g_auto(RlWalk) walk;
+    rl_walk_init(&walk, outline->paths->capture, track, &outline->range, progress);
+    const RlBitset *matches = marker->search ? &marker->search->tracks[track].enters : NULL;
+    g_autofree OpenCall *stack = g_new0(OpenCall, walk.track->n_ranks + 1);
+    OpenCall *open = stack;
+    guint32 deepest = open->path = top;
+    guint16 column = 0;
+    for (RlStep step = rl_walk_start(&walk); rl_walk_next(&walk, &step);) {
+        /* The steps before the range are numbered as if they were records, and may wrap. */
+        const guint32 at = step.record - walk.records.first;
+        const gboolean inside = at < walk.records.end - walk.records.first;
+        while (inside && column < RL_OUTLINE_COLUMNS - 1 &&
+               step.record >= marker->starts[column + 1])
+            column++;
+        if (step.enters) {
+            const guint32 path = path_of(marker, open->path, step.call->function);
+            *++open = (OpenCall){
+                path, column, matches && rl_bitset_has(matches, rl_walk_call(&walk, &step).enter)};
+            deepest = path == RL_NONE ? deepest : path;
+            if (open->matches && path == RL_NONE)
+                rl_paths_at(outline->paths, deepest)->holds_match = TRUE;
+            else if (open->matches)
+                rl_paths_at(outline->paths, path)->matches = TRUE;
+            continue;
+        }
+        if (open->path != RL_NONE &&
+            !add_mark(&outline->marks[open->path], open->column,
+                      inside ? column : RL_OUTLINE_COLUMNS - 1, open->matches))
+            return FALSE;
+        open--;
+        deepest = open->path == RL_NONE ? deepest : open->path;
+    }
+    return TRUE;
+}
+
+static gboolean find_marks(RlOutline *outline, const RlSearch *search, const RlProgress *progress)
+{
+    const RlPaths *paths = outline->paths;
+    Marker marker = {.outline = outline, .search = search};
+    gboolean going = TRUE;
+    rl_map_init(&marker.children);
+    for (guint32 i = 1; going && i < paths->items->len; i++)
+        going = rl_map_set(
+            &marker.children,
+            child_key(rl_paths_at(paths, i)->parent, rl_paths_at(paths, i)->function), i);
+    RL_FOR_EACH_CHILD(top, paths, 0)
+    {
+        going = going && mark_track(&marker, top, progress);
+    }
+    rl_map_clear(&marker.children);
+    for (guint32 i = paths->items->len - 1; i > 0; i--) {
+        const RlPath *path = rl_paths_at(paths, i);
+        rl_paths_at(paths, path->parent)->holds_match |= path->matches || path->holds_match;
+    }
+    return going;
+}
+
+RlOutline *rl_outline_new(const RlScene *scene, const RlRange *range, RlPathMeans *means,
+                          const RlProgress *progress, GError **error)
+{
+    g_autoptr(RlOutline) outline = g_atomic_rc_box_new(RlOutline);
+    *outline = (RlOutline){.paths = rl_paths_new(scene->data->capture, range, progress, error),
+                           .range = *range,
+                           .axis = scene->axis,
+                           .from = rl_axis_locate(&scene->axis, &range->from),
+                           .to = rl_axis_locate(&scene->axis, &range->to)};
+    if (!outline->paths)
+        return NULL;
+    if (outline->to <= outline->from)
+        outline->to = outline->from + 1;
+    outline->marks = g_new0(RlArray, outline->paths->items->len);
+    if (!find_marks(outline, scene->search, progress)) {
+        rl_fail_memory(error);
+        return NULL;
+    }
+    outline->shown = rl_paths_choose(outline->paths);
+    return rl_paths_estimate(outline->paths, range, means, progress, error)
+               ? g_steal_pointer(&outline)
+               : NULL;
+}
+
+RlOutline *rl_outline_for_scene(const RlScene *scene, const RlRange *range,
+                                const RlProgress *progress, GError **error)
+{
+    g_autoptr(RlPathMeans) means = rl_path_means_new(scene->data->capture);
+    return rl_outline_new(scene, range, means, progress, error);
+}
+
+RlOutline *rl_outline_ref(RlOutline *outline)
+{
+    return g_atomic_rc_box_acquire(outline);
+}
+
+static void clear_outline(gpointer data)
+{
+    RlOutline *outline = data;
+    for (guint i = 0; outline->marks && i < outline->paths->items->len; i++)
+        rl_array_clear(&outline->marks[i]);
+    g_free(outline->marks);
+    g_free(outline->shown);
+    g_clear_pointer(&outline->paths, rl_paths_free);
+}
+
+void rl_outline_unref(RlOutline *outline)
+{
+    g_atomic_rc_box_release_full(outline, clear_outline);
+}
