@@ -74,7 +74,7 @@ if get_option('gui')
     dependencies: [support, app, dependency('gtk4-x11', include_type: 'system')],
     build_by_default: false,
   )
-  foreach name : ['window', 'window-work']
+  foreach name : ['lists', 'window', 'window-work']
     program = executable('test-' + name, 'test-@0@.c'.format(name),
       link_with: driver,
       dependencies: [support, app, dependency('gtk4-x11', include_type: 'system')],
