@@ -45,6 +45,8 @@ static void on_startup(GtkApplication *application, GSettings *settings)
     gtk_css_provider_load_from_resource(style, RL_RESOURCES "style.css");
     gtk_style_context_add_provider_for_display(gdk_display_get_default(), GTK_STYLE_PROVIDER(style),
                                                GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+    /* Otherwise a label in GTK 4.8 reads the last widget to have the focus, even a freed one. */
+    g_object_set(gtk_settings_get_default(), "gtk-label-select-on-focus", FALSE, NULL);
     gtk_window_set_default_icon_name(RL_APP_ID);
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                     application);
