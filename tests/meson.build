@@ -74,12 +74,17 @@ if get_option('gui')
     dependencies: [support, app, dependency('gtk4-x11', include_type: 'system')],
     build_by_default: false,
   )
-  foreach name : ['lists', 'window', 'window-work']
+  foreach name : ['lists', 'window', 'window-work', 'window-input', 'monkey']
     program = executable('test-' + name, 'test-@0@.c'.format(name),
       link_with: driver,
       dependencies: [support, app, dependency('gtk4-x11', include_type: 'system')],
       build_by_default: false,
     )
-    test(name, headless, args: program, env: variables, depends: schemas, protocol: 'tap', timeout: 400, priority: 1)
+    own = variables
+    if name == 'monkey'
+      # GTK's file dialog and clipboard leak. The other suites look for leaks of ours.
+      own.set('ASAN_OPTIONS', 'detect_leaks=0')
+    endif
+    test(name, headless, args: program, env: own, depends: schemas, protocol: 'tap', timeout: 400, priority: 1)
   endforeach
 endif
