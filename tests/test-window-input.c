@@ -397,7 +397,7 @@ static void test_flame(void)
     driver_close(window);
 }
 
-static void test_a_caption_does_not_change_the_least_height(void)
+static void test_wrapped_text_does_not_change_the_least_height(void)
 {
     RlWindow *window = open_gles(7);
     xdotool(window, "key alt+4");
@@ -407,6 +407,13 @@ static void test_a_caption_does_not_change_the_least_height(void)
     GtkWidget *columns = find_widget(window, "columns");
     gtk_widget_measure(columns, GTK_ORIENTATION_VERTICAL, 1024, &narrow, NULL, NULL, NULL);
     gtk_widget_measure(columns, GTK_ORIENTATION_VERTICAL, -1, &any, NULL, NULL, NULL);
+    g_assert_cmpint(narrow, ==, any);
+
+    g_autofree char *text = g_strnfill(600, 'x');
+    g_object_set(state_of(window), "problem", text, NULL);
+    gtk_widget_measure(GTK_WIDGET(window), GTK_ORIENTATION_VERTICAL, 1024, &narrow, NULL, NULL,
+                       NULL);
+    gtk_widget_measure(GTK_WIDGET(window), GTK_ORIENTATION_VERTICAL, -1, &any, NULL, NULL, NULL);
     g_assert_cmpint(narrow, ==, any);
     driver_close(window);
 }
@@ -488,8 +495,8 @@ int main(int argc, char **argv)
                     test_a_note_stays_on_its_call_as_recorded);
     g_test_add_func("/input/waiting-functions", test_waiting_functions);
     g_test_add_func("/input/flame", test_flame);
-    g_test_add_func("/input/a-caption-does-not-change-the-least-height",
-                    test_a_caption_does_not_change_the_least_height);
+    g_test_add_func("/input/wrapped-text-does-not-change-the-least-height",
+                    test_wrapped_text_does_not_change_the_least_height);
     g_test_add_func("/input/details-take-the-focus-from-a-removed-row",
                     test_details_take_the_focus_from_a_removed_row);
     g_test_add_func("/input/closing-frees-every-panel", test_closing_frees_every_panel);

@@ -265,6 +265,15 @@ static void unrealize(GtkWidget *widget)
     GTK_WIDGET_CLASS(rl_window_parent_class)->unrealize(widget);
 }
 
+/* GTK can keep a window's actions past its end, and would still tell it when their state changes.
+ */
+static void remove_actions(RlWindow *self)
+{
+    g_auto(GStrv) names = g_action_group_list_actions(G_ACTION_GROUP(self));
+    for (char **name = names; *name; name++)
+        g_action_map_remove_action(G_ACTION_MAP(self), *name);
+}
+
 static void dispose(GObject *object)
 {
     RlWindow *self = RL_WINDOW(object);
@@ -273,6 +282,7 @@ static void dispose(GObject *object)
     gtk_widget_insert_action_group(GTK_WIDGET(self), "view", NULL);
     gtk_window_set_child(GTK_WINDOW(self), NULL);
     gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_WINDOW);
+    remove_actions(self);
     G_OBJECT_CLASS(rl_window_parent_class)->dispose(object);
 }
 
@@ -282,6 +292,13 @@ static void finalize(GObject *object)
     G_OBJECT_CLASS(rl_window_parent_class)->finalize(object);
 }
 
+/* Else GTK looks for the width at which wrapped banners fit the least height, and there may be
+ * none. */
+static GtkSizeRequestMode get_request_mode(GtkWidget *widget)
+{
+    return GTK_SIZE_REQUEST_CONSTANT_SIZE;
+}
+
 static void rl_window_class_init(RlWindowClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
@@ -289,6 +306,7 @@ static void rl_window_class_init(RlWindowClass *class)
     G_OBJECT_CLASS(class)->finalize = finalize;
     GTK_WINDOW_CLASS(class)->close_request = close_request;
     widget_class->unrealize = unrealize;
+    widget_class->get_request_mode = get_request_mode;
     g_signal_new_class_handler("open", RL_TYPE_WINDOW, G_SIGNAL_RUN_LAST,
                                G_CALLBACK(rl_window_open), NULL, NULL, NULL, G_TYPE_NONE, 2,
                                G_TYPE_FILE, G_TYPE_BYTES);
