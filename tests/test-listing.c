@@ -185,6 +185,17 @@ static void test_russian_with_durations(void)
     assert_notices(capture, "");
 }
 
+static void test_one_tick_reads_back(void)
+{
+    g_autoptr(RlCapture) source = capture_from("a@0 /@0 b@0 /@0 c@0 /@1 d@4 /@4 e@4 /@6 f@6 /@6");
+    g_autoptr(GString) text = list_whole(
+        source, &(RlListingStyle){
+                    .time = {RL_SINCE_START, RL_UNITS_PLAIN}, .tree = TRUE, .durations = TRUE});
+    assert_contains(text->str, "c()  0–2 ms\n");
+    g_autoptr(RlCapture) capture = load_string(text);
+    assert_outline(capture, RL_MS, "a[0,0]b[0,0]c[0,1]d[4,4]e[4,6]f[6,6]");
+}
+
 static void test_tracks(void)
 {
     g_autoptr(RlCapture) capture = load_text("# main\n" LINE("  0 ns", "a()") LINE(
@@ -230,6 +241,7 @@ int main(int argc, char **argv)
     g_test_add_func("/listing/last-line-cut-short", test_last_line_cut_short);
     test_add_property("/listing/list-reads-back", check_list_reads_back, 200);
     test_add_property("/listing/broken-lines-are-joined", check_broken_lines_are_joined, 100);
+    g_test_add_func("/listing/one-tick-reads-back", test_one_tick_reads_back);
     g_test_add_func("/listing/russian-with-durations", test_russian_with_durations);
     g_test_add_func("/listing/tracks", test_tracks);
     g_test_add_func("/listing/folded-and-copied-rows", test_folded_and_copied_rows);

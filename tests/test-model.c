@@ -178,7 +178,7 @@ static void test_lengths_are_honest(void)
     g_autoptr(RlCapture) capture = capture_from("a@0 /@0 b@0 /@1 c@1 d@3");
     g_assert_true(capture->facts->coarse);
     g_assert_cmpstr(rl_call_duration_text(capture, (RlCallRef){0, 0, 0}).text, ==, "< 1 ms");
-    g_assert_cmpstr(rl_call_duration_text(capture, (RlCallRef){0, 0, 1}).text, ==, "1 ms");
+    g_assert_cmpstr(rl_call_duration_text(capture, (RlCallRef){0, 0, 1}).text, ==, "0–2 ms");
     g_assert_cmpstr(rl_call_duration_text(capture, (RlCallRef){0, 0, 2}).text, ==, "≥ 2 ms");
     g_assert_cmpstr(rl_call_duration_text(capture, (RlCallRef){0, 1, 0}).text, ==, "unfinished");
 }

@@ -287,7 +287,10 @@ static void test_spread_export(void)
     g_autoptr(RlCapture) capture = capture_from("a@0 b@0 /@0 /@0 c@1 /@1");
     g_autoptr(GString) json = export_chrome(capture, TRUE);
     g_autoptr(RlCapture) spread = load_string(json);
-    assert_outline(spread, RL_US, "a[0,750]{b[250,500]}c[1000,1500]");
+    assert_outline(spread, RL_MS, "a[0,0]{b[0,0]}c[1,1]");
+    for (guint32 record = 0; record < 6; record++)
+        g_assert_cmpint(rl_track_tick(rl_capture_track(spread, 0), record), ==,
+                        T0 + (gint64)rl_spread_position(capture, 0, record));
     assert_contains(rl_capture_track(spread, 0)->name, "spread times");
 }
 

@@ -28,6 +28,7 @@ static RlBuilder *new_builder(RlFacts *facts)
     builder->capture = g_atomic_rc_box_new0(RlCapture);
     builder->capture->tracks = g_ptr_array_new_with_free_func((GDestroyNotify)rl_track_free);
     builder->capture->facts = facts;
+    builder->capture->costs = g_new0(RlCosts *, 1);
     return builder;
 }
 

@@ -2,6 +2,8 @@
 
 #include <rankline/capture/timestamp.h>
 
+#include "costs.h"
+
 RlCapture *rl_capture_ref(RlCapture *capture)
 {
     return g_atomic_rc_box_acquire(capture);
@@ -29,6 +31,8 @@ static void clear_capture(gpointer data)
 {
     RlCapture *capture = data;
     g_ptr_array_unref(capture->tracks);
+    g_clear_pointer(capture->costs, rl_costs_free);
+    g_free(capture->costs);
     if (capture->source)
         rl_capture_unref(capture->source);
     else
@@ -82,6 +86,21 @@ guint32 rl_capture_count_tracks(const RlCapture *capture)
     return count;
 }
 
+guint32 rl_record_to_source(const RlCapture *capture, guint32 track, guint32 record)
+{
+    if (!capture->source)
+        return record;
+    const RlTrack *calls = rl_capture_track(capture, track);
+    return record < calls->n_records ? rl_bitset_nth(&calls->kept, record)
+                                     : rl_capture_track(capture->source, track)->n_records;
+}
+
+guint32 rl_record_from_source(const RlCapture *capture, guint32 track, guint32 record)
+{
+    return capture->source ? rl_bitset_count_below(&rl_capture_track(capture, track)->kept, record)
+                           : record;
+}
+
 void rl_capture_fill_rows(const RlCapture *capture)
 {
     for (guint32 track = 0; track < capture->tracks->len; track++)
@@ -110,34 +129,4 @@ char *rl_capture_summary(const RlCapture *capture)
     else
         g_string_append(text, _("the clock never advances"));
     return g_string_free(text, FALSE);
-}
-
-static RlShortText length_text(const RlFacts *facts, gint64 ns, const char *sign)
-{
-    RlShortText result;
-    if (ns == 0 && facts->tick_ns == 0)
-        g_strlcpy(result.text, _("not measured"), sizeof result.text);
-    else if (ns == 0 && facts->tick_ns == 1)
-        result = rl_duration_text(0);
-    else
-        result = rl_signed_duration_text(ns == 0 ? "< " : sign, ns == 0 ? facts->tick_ns : ns);
-    return result;
-}
-
-RlShortText rl_measured_text(const RlFacts *facts, gint64 ns)
-{
-    return length_text(facts, ns, facts->estimated ? "≈ " : "");
-}
-
-RlShortText rl_call_duration_text(const RlCapture *capture, RlCallRef call)
-{
-    const RlTrack *track = rl_capture_track(capture, call.track);
-    const gint64 ns = rl_call_duration(track, rl_capture_call(capture, call));
-    if (!rl_call_is_unfinished(track, rl_capture_call(capture, call)))
-        return rl_measured_text(capture->facts, ns);
-    if (ns > 0)
-        return length_text(capture->facts, ns, "≥ ");
-    RlShortText result;
-    g_strlcpy(result.text, _("unfinished"), sizeof result.text);
-    return result;
 }

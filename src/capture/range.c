@@ -1,84 +1,11 @@
 #include <rankline/capture/range.h>
 
-#include <math.h>
-
-/* The records that share one tick, and the width that they share. */
-typedef struct {
-    guint32 first, count;
-    double start, width;
-} Run;
-
-gint64 rl_spread_width(const RlFacts *facts)
-{
-    return facts->tick_ns > 0 ? facts->tick_ns : RL_MS;
-}
-
-static Run run_around(const RlCapture *capture, const RlTrack *track, guint32 record)
-{
-    const gint64 tick = rl_track_tick(track, record);
-    const guint64 steps = rl_track_block(track, record)->steps;
-    const guint64 earlier = steps << (63 - record % 64), later = steps >> record % 64 >> 1;
-    const guint32 first = earlier ? record - (guint32)__builtin_clzll(earlier)
-                                  : rl_track_find_tick(track, tick, record);
-    const guint32 end = later ? record + 1 + (guint32)__builtin_ctzll(later)
-                              : rl_track_find_tick(track, tick + 1, record);
-    gint64 width = rl_spread_width(capture->facts);
-    if (end < track->n_records)
-        width = MIN(width, rl_track_tick(track, end) - tick);
-    return (Run){first, end - first, (double)(tick - capture->facts->start_ns), (double)width};
-}
-
-static double position_in_run(const Run *run, guint32 record)
-{
-    return run->start + run->width * (record - run->first) / run->count;
-}
-
-double rl_spread_position(const RlCapture *capture, guint32 track, guint32 record)
-{
-    const RlTrack *calls = rl_capture_track(capture, track);
-    if (calls->n_records == 0)
-        return 0;
-    const Run run = run_around(capture, calls, MIN(record, calls->n_records - 1));
-    return position_in_run(&run, record);
-}
-
-/* The absolute time of a position, rounded down and kept inside the capture. */
-static gint64 time_at(const RlFacts *facts, double at)
-{
-    const gint64 duration = facts->end_ns - facts->start_ns;
-    return facts->start_ns + (at >= (double)duration ? duration : (gint64)MAX(at, 0));
-}
-
-guint32 rl_spread_record(const RlCapture *capture, guint32 track, double at, guint32 hint)
-{
-    const RlTrack *calls = rl_capture_track(capture, track);
-    const guint32 later =
-        at > 0 ? rl_track_find_tick(calls, time_at(capture->facts, at) + 1, hint) : 0;
-    if (later == 0)
-        return 0;
-    const Run run = run_around(capture, calls, later - 1);
-    const double share = ceil((at - run.start) / run.width * run.count);
-    guint32 record = run.first + (guint32)CLAMP(share, 0, run.count);
-    /* Rounding can leave it one off the exact inverse of the position. */
-    if (record > run.first && position_in_run(&run, record - 1) >= at)
-        record--;
-    else if (record < later && position_in_run(&run, record) < at)
-        record++;
-    return record;
-}
-
-double rl_spread_end(const RlCapture *capture)
-{
-    const RlFacts *facts = capture->facts;
-    return (double)(facts->end_ns - facts->start_ns) + (double)rl_spread_width(facts);
-}
-
 RlMark rl_mark_at(const RlCapture *capture, guint32 track, double at)
 {
     const RlFacts *facts = capture->facts;
     const RlTrack *calls = rl_capture_track(capture, track);
     const guint32 record = rl_spread_record(capture, track, at, 0);
-    gint64 ns = time_at(facts, at);
+    gint64 ns = rl_spread_time(facts, at);
     if (record < calls->n_records && ns >= rl_track_tick(calls, record)) {
         ns = rl_track_tick(calls, record);
     } else if (facts->coarse && ns < facts->end_ns) {
@@ -100,25 +27,8 @@ RlMark rl_mark_before(const RlCapture *capture, guint32 track, guint32 record)
 
 RlMark rl_mark_after(const RlCapture *capture, guint32 track, guint32 record)
 {
-    const RlTrack *calls = rl_capture_track(capture, track);
-    const Run run = run_around(capture, calls, record);
-    const double at = (position_in_run(&run, record) + position_in_run(&run, record + 1)) / 2;
-    return (RlMark){at, rl_track_tick(calls, record), track, record + 1};
-}
-
-guint32 rl_record_to_source(const RlCapture *capture, guint32 track, guint32 record)
-{
-    if (!capture->source)
-        return record;
-    const RlTrack *calls = rl_capture_track(capture, track);
-    return record < calls->n_records ? rl_bitset_nth(&calls->kept, record)
-                                     : rl_capture_track(capture->source, track)->n_records;
-}
-
-guint32 rl_record_from_source(const RlCapture *capture, guint32 track, guint32 record)
-{
-    return capture->source ? rl_bitset_count_below(&rl_capture_track(capture, track)->kept, record)
-                           : record;
+    return (RlMark){rl_spread_after(capture, track, record),
+                    rl_track_tick(rl_capture_track(capture, track), record), track, record + 1};
 }
 
 RlMark rl_mark_move(const RlCapture *capture, RlMark mark, guint32 record)

@@ -13,7 +13,7 @@ const char *rl_axis_name(RlAxisKind kind)
 const char *rl_axis_explanation(RlAxisKind kind)
 {
     static const char *const sentences[] = {
-        N_("Spread shares each clock tick evenly among the calls in it, so every call can be seen and none is off by more than a tick."),
+        N_("Spread shares each clock tick among its calls by their estimated cost, so none is off by more than a tick."),
         N_("Time puts each call exactly where the clock read, so a call shorter than a tick is a hairline."),
         N_("Order gives each entry and exit one step, so it shows structure and no width is a duration."),
     };
@@ -113,8 +113,6 @@ double rl_axis_locate_time(const RlAxis *axis, gint64 ns)
 
 gint64 rl_axis_time(const RlAxis *axis, double position)
 {
-    const RlFacts *facts = axis->capture->facts;
     const double at = axis->kind == RL_AXIS_ORDER ? spread_from_order(axis, position) : position;
-    return at >= (double)(facts->end_ns - facts->start_ns) ? facts->end_ns
-                                                           : facts->start_ns + (gint64)MAX(at, 0);
+    return rl_spread_time(axis->capture->facts, at);
 }

@@ -45,6 +45,10 @@ RlDataset *rl_dataset_new(RlCapture *source, const char *title, const RlOptions 
     if (parts & RL_WITH_ROWS) {
         rl_capture_fill_rows(data->source);
         rl_capture_fill_rows(data->capture);
+        rl_spread_prepare(data->source);
+        /* A time is looked up in the file as it was written. */
+        if (data->source->facts->recorded)
+            rl_spread_prepare(data->source->facts->recorded);
     }
     data->track = filter->track != RL_NONE ? filter->track : rl_capture_first_track(data->capture);
     if ((parts & RL_WITH_FRAMES || options->frame) &&

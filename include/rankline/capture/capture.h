@@ -20,6 +20,7 @@ typedef struct {
 } RlSeries;
 
 typedef struct RlCapture RlCapture;
+typedef struct RlCosts RlCosts;
 
 /* What a capture shares with the filtered captures derived from it. */
 typedef struct {
@@ -46,6 +47,7 @@ struct RlCapture {
     RlCapture *source; /* what this was filtered from, or NULL. Track numbers are the same. */
     guint64 n_calls, n_unfinished;
     guint32 n_ranks;
+    RlCosts **costs; /* where Spread keeps its estimates, from when it first needs them */
 };
 
 /* Names one call. `track` is RL_NONE for no call. */
@@ -127,6 +129,10 @@ guint32 rl_capture_first_track(const RlCapture *capture);
 /* The number of tracks that have calls. */
 guint32 rl_capture_count_tracks(const RlCapture *capture);
 
+/* A record's number in the source, and the number here of the first kept one at or after it. */
+guint32 rl_record_to_source(const RlCapture *capture, guint32 track, guint32 record);
+guint32 rl_record_from_source(const RlCapture *capture, guint32 track, guint32 record);
+
 /* "60,288 calls · 6 ranks · 1.52 s · clock 1 ms". The caller frees it. */
 char *rl_capture_summary(const RlCapture *capture);
 
@@ -167,5 +173,17 @@ const char *rl_call_args(const RlCapture *capture, RlCallRecord call);
 /* A measured length: "< 1 ms" for none on a 1 ms clock, "≈ 2 ms" if estimated. */
 RlShortText rl_measured_text(const RlFacts *facts, gint64 ns);
 
-/* The same for a call, with "≥" if it is unfinished. */
+/* Goes before two ticks, for a length that caught one. */
+#define RL_ONE_TICK_SIGN "0–"
+
+/* The same for one call's time. On a coarse clock the briefest call may catch a tick, so one tick
+ * of 1 ms reads "0–2 ms". */
+RlShortText rl_call_time_text(const RlFacts *facts, gint64 ns);
+
+/* The same for a call's duration, with "≥" if it is unfinished. */
 RlShortText rl_call_duration_text(const RlCapture *capture, RlCallRef call);
+
+/* The long form, which says more of a call too short for the clock: "under 2 ms (one tick); mean
+ * 3 µs over 9,000 calls". The mean is of the whole capture, with nothing hidden. The caller frees
+ * it. */
+char *rl_call_describe_duration(const RlCapture *capture, RlCallRef call);

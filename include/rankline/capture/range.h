@@ -2,7 +2,7 @@
  * time alone cannot say which calls are meant. */
 #pragma once
 
-#include <rankline/capture/capture.h>
+#include <rankline/capture/spread.h>
 
 /* A cut between two records of one track. Other tracks are cut at the same Spread position. */
 typedef struct {
@@ -21,19 +21,6 @@ typedef struct {
     guint32 first, end;
 } RlRecords;
 
-/* The width that Spread shares out among the records of one tick. */
-gint64 rl_spread_width(const RlFacts *facts);
-
-/* A record's Spread position: nanoseconds since the capture's start, plus its share of its tick.
- * n_records gives the end of the last tick. */
-double rl_spread_position(const RlCapture *capture, guint32 track, guint32 record);
-
-/* The first record at or after a Spread position. `hint` is any record, best one nearby. */
-guint32 rl_spread_record(const RlCapture *capture, guint32 track, double at, guint32 hint);
-
-/* The Spread position where the capture ends. */
-double rl_spread_end(const RlCapture *capture);
-
 RlMark rl_mark_at(const RlCapture *capture, guint32 track, double at);
 RlMark rl_mark_before(const RlCapture *capture, guint32 track, guint32 record);
 RlMark rl_mark_after(const RlCapture *capture, guint32 track, guint32 record);
@@ -44,10 +31,6 @@ RlMark rl_mark_move(const RlCapture *capture, RlMark mark, guint32 record);
 /* The same range in the capture's source, and back. Both do nothing to an unfiltered capture. */
 RlRange rl_range_to_source(const RlCapture *capture, RlRange range);
 RlRange rl_range_from_source(const RlCapture *capture, RlRange range);
-
-/* A record's number in the source, and the number here of the first kept one at or after it. */
-guint32 rl_record_to_source(const RlCapture *capture, guint32 track, guint32 record);
-guint32 rl_record_from_source(const RlCapture *capture, guint32 track, guint32 record);
 
 RlRange rl_range_whole(const RlCapture *capture);
 RlRange rl_range_of_call(const RlCapture *capture, RlCallRef call);

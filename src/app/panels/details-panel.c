@@ -57,6 +57,7 @@ static void show_call(const RlDetailsPanel *self)
                     _("%s of %s"),
                     rl_count_text(rl_search_count_before(same, call.track, enter) + 1).text,
                     rl_count_text(same->count).text);
+    g_autofree char *duration = rl_call_describe_duration(capture, call);
     g_autofree char *stack = stack_markup(capture, call);
     g_autofree char *record = g_strdup_printf("@%u", rl_record_number(capture, call.track, enter));
     set_row(self->name, rl_call_name(capture, call));
@@ -64,7 +65,7 @@ static void show_call(const RlDetailsPanel *self)
             rl_timestamp_text(rl_timestamp_of_call(capture, call, scene->view.time.since),
                               scene->view.time.units)
                 .text);
-    set_row(self->duration, rl_call_duration_text(capture, call).text);
+    set_row(self->duration, duration);
     set_row(self->self_time, rl_state_get_self_time(state, call).text);
     set_row(self->rank, rl_count_text(call.rank).text);
     set_row(self->record, record);

@@ -170,9 +170,9 @@ static char *describe_call(const RlScene *scene, const RlHit *hit)
     g_autofree char *name = g_utf8_substring(
         rl_call_name(scene->data->capture, hit->call), 0,
         MIN(g_utf8_strlen(rl_call_name(scene->data->capture, hit->call), -1), 200));
+    g_autofree char *duration = rl_call_describe_duration(scene->data->capture, hit->call);
     g_autofree char *figures =
-        g_strdup_printf(_("%s · rank %u · timestamp %s"),
-                        rl_call_duration_text(scene->data->capture, hit->call).text, hit->call.rank,
+        g_strdup_printf(_("%s · rank %u · timestamp %s"), duration, hit->call.rank,
                         rl_timestamp_text(rl_timestamp_of_call(scene->data->capture, hit->call,
                                                                scene->view.time.since),
                                           scene->view.time.units)

@@ -83,11 +83,16 @@ static const char *parse_duration(const char *start, const char *end, RlLine *li
     if (at == start)
         return end;
     const gsize length = (gsize)(end - at);
-    const gsize sign = rl_has_prefix(at, length, "≥ ") ? strlen("≥ ") : 0;
+    const gboolean one_tick = rl_has_prefix(at, length, RL_ONE_TICK_SIGN);
+    const gsize sign = one_tick                          ? strlen(RL_ONE_TICK_SIGN)
+                       : rl_has_prefix(at, length, "≥ ") ? strlen("≥ ")
+                                                         : 0;
     if (rl_has_prefix(at, length, "< "))
         line->duration = 0;
     else if (!rl_plain_time_parse(at + sign, length - sign, &line->duration))
         line->duration = -1;
+    else if (one_tick)
+        line->duration /= 2;
     return at - 2;
 }
 
