@@ -256,9 +256,9 @@ static void check_counters(GRand *random)
     for (guint i = 0; i < naive->calls->len; i++) {
         const NaiveCall *call = NAIVE_CALL(naive, i);
         const int sign = (call->name == ALLOCATE) - (call->name == FREE);
-        const guint32 ordinal =
-            rl_track_ordinal(rl_capture_track(naive->capture, 0), call->enter + 1);
-        g_assert_cmpint(rl_counter_value(counters->counters->pdata[0], 0, ordinal), ==,
+        const RlCounter *counter = counters->counters->pdata[0];
+        const guint32 steps = rl_counter_steps_before(counter, naive->capture, 0, call->enter + 1);
+        g_assert_cmpint(rl_steps_value(rl_counter_steps(counter, RL_NONE), steps), ==,
                         value += sign);
         if (call->enter >= subject.range.from.record && call->enter < subject.range.to.record) {
             balances[call->parent < 0 ? N_NAMES : NAIVE_CALL(naive, call->parent)->name] += sign;

@@ -5,20 +5,158 @@ typedef struct {
     guint32 track, last_record;
 } Tally;
 
+#define BLOCK_VALUES 64U
+
+/* The extent of values `first` to `end`, half-open, read one by one. */
+typedef RlExtent (*Scan)(gconstpointer values, gsize first, gsize end);
+
+static gboolean plant_tree(RlExtentTree *tree, Scan scan, gconstpointer values, gsize count)
+{
+    tree->blocks = count / BLOCK_VALUES;
+    RlExtent *nodes = tree->nodes = g_try_new(RlExtent, 2 * tree->blocks + 1);
+    if (!nodes)
+        return FALSE;
+    for (gsize block = 0; block < tree->blocks; block++)
+        nodes[tree->blocks + block] =
+            scan(values, block * BLOCK_VALUES, (block + 1) * BLOCK_VALUES);
+    for (gsize node = tree->blocks; node-- > 1;)
+        nodes[node] = rl_extent_join(nodes[2 * node], nodes[2 * node + 1]);
+    return TRUE;
+}
+
+static RlExtent search_tree(const RlExtentTree *tree, Scan scan, gconstpointer values, gsize first,
+                            gsize end)
+{
+    gsize low = (first + BLOCK_VALUES - 1) / BLOCK_VALUES, high = end / BLOCK_VALUES;
+    if (!tree || low >= high)
+        return scan(values, first, end);
+    RlExtent extent = rl_extent_join(scan(values, first, low * BLOCK_VALUES),
+                                     scan(values, high * BLOCK_VALUES, end));
+    for (low += tree->blocks, high += tree->blocks; low < high; low = (low + 1) / 2, high /= 2)
+        extent = rl_extent_join(extent, rl_extent_join(tree->nodes[low], tree->nodes[high - 1]));
+    return extent;
+}
+
+static void free_tree(gpointer tree)
+{
+    g_free(((RlExtentTree *)tree)->nodes);
+    g_free(tree);
+}
+
+gint64 rl_steps_value(const RlSteps *steps, gsize count)
+{
+    return count ? 2 * (gint64)rl_bitset_count_below(&steps->ups, (guint32)count) - (gint64)count
+                 : 0;
+}
+
+/* Value n is the one after step n. */
+static RlExtent scan_steps(gconstpointer data, gsize first, gsize end)
+{
+    const RlSteps *steps = data;
+    gint64 value = rl_steps_value(steps, first), lowest = G_MAXINT64, highest = G_MININT64;
+    for (gsize step = first; step < end; step++) {
+        value += 2 * rl_bitset_has(&steps->ups, (guint32)step) - 1;
+        lowest = MIN(lowest, value);
+        highest = MAX(highest, value);
+    }
+    return (RlExtent){(double)lowest, (double)highest};
+}
+
+RlExtent rl_steps_extent(const RlSteps *steps, gsize first, gsize last)
+{
+    const double start = (double)rl_steps_value(steps, first);
+    return rl_extent_join((RlExtent){start, start},
+                          search_tree(&steps->tree, scan_steps, steps, first, last));
+}
+
+static gboolean seal_steps(RlSteps *steps, gsize count)
+{
+    rl_bitset_seal(&steps->ups);
+    return plant_tree(&steps->tree, scan_steps, steps, count);
+}
+
+static void clear_steps(RlSteps *steps)
+{
+    rl_bitset_clear(&steps->ups);
+    g_free(steps->tree.nodes);
+}
+
+static RlExtent scan_samples(gconstpointer data, gsize first, gsize end)
+{
+    const RlSample *samples = data;
+    RlExtent extent = RL_NO_EXTENT;
+    for (gsize i = first; i < end; i++)
+        extent = rl_extent_join(extent, (RlExtent){samples[i].value, samples[i].value});
+    return extent;
+}
+
+gsize rl_series_samples_until(const RlSeries *series, gint64 ns)
+{
+    return rl_array_search_time(&series->samples, sizeof(RlSample), ns + 1);
+}
+
+RlExtent rl_series_samples_extent(const RlCounters *counters, const RlSeries *series, gsize first,
+                                  gsize last)
+{
+    return search_tree(counters ? g_hash_table_lookup(counters->trees, series) : NULL, scan_samples,
+                       series->samples.data, MAX(first, 1) - 1, last);
+}
+
+RlExtent rl_series_extent(const RlCounters *counters, const RlSeries *series, const RlRange *range)
+{
+    return rl_series_samples_extent(counters, series,
+                                    rl_series_samples_until(series, range->from.ns - 1),
+                                    rl_series_samples_until(series, range->to.ns));
+}
+
+const RlSteps *rl_counter_steps(const RlCounter *counter, guint32 track)
+{
+    track = track == RL_NONE ? counter->only_track : track;
+    return track == RL_NONE ? &counter->merged : &counter->tracks[track].steps;
+}
+
+guint32 rl_counter_steps_before(const RlCounter *counter, const RlCapture *shown, guint32 track,
+                                guint32 record)
+{
+    const RlBitset *counted = &counter->tracks[track].counted;
+    const RlTrack *source = rl_capture_track(shown->source ? shown->source : shown, track);
+    return counted->total == 0
+               ? 0
+               : rl_bitset_count_below(
+                     counted, rl_track_ordinal(source, rl_record_to_source(shown, track, record)));
+}
+
+RlExtent rl_counter_extent(const RlCounter *counter, const RlCapture *shown, guint32 track,
+                           const RlRange *range)
+{
+    const RlCapture *source = shown->source ? shown->source : shown;
+    const RlRange in_source = rl_range_to_source(shown, *range);
+    gsize first = 0, last = 0;
+    for (guint32 number = 0; number < source->tracks->len; number++) {
+        if (track != RL_NONE && track != number)
+            continue;
+        const RlRecords records = rl_range_records(source, &in_source, number);
+        first += rl_counter_steps_before(counter, source, number, records.first);
+        last += rl_counter_steps_before(counter, source, number, records.end);
+    }
+    return rl_steps_extent(rl_counter_steps(counter, track), first, last);
+}
+
 static void clear_counters(gpointer data)
 {
     RlCounters *counters = data;
     for (guint i = 0; i < counters->counters->len; i++) {
         RlCounter *counter = counters->counters->pdata[i];
         for (guint32 track = 0; track < counters->capture->tracks->len; track++) {
-            rl_bitset_clear(&counter->ups[track]);
-            rl_bitset_clear(&counter->downs[track]);
+            rl_bitset_clear(&counter->tracks[track].counted);
+            clear_steps(&counter->tracks[track].steps);
         }
-        g_free(counter->ups);
-        g_free(counter->downs);
+        clear_steps(&counter->merged);
+        g_free(counter->tracks);
         g_free(counter->signs);
         g_free(counter->name);
     }
+    g_hash_table_unref(counters->trees);
     g_ptr_array_unref(counters->counters);
     rl_capture_unref(counters->capture);
     g_free(counters->remark);
@@ -34,45 +172,116 @@ void rl_counters_unref(RlCounters *counters)
     g_atomic_rc_box_release_full(counters, clear_counters);
 }
 
-/* Each track's extremes are added up, which bounds those of the sum. */
-static void add_extremes(RlCounter *counter, const RlBitset *ups, const RlBitset *downs)
+/* Goes through one track's counted calls. */
+typedef struct {
+    const RlCapture *capture;
+    const guint8 *counted; /* for each function */
+    guint32 track, record, step;
+    gsize next_block;
+    guint64 bits; /* what is left of the block before that */
+    gint64 ns;
+    double at; /* the Spread position; negative until a tie needs it */
+} Cursor;
+
+static inline gboolean advance(Cursor *cursor)
 {
-    gint64 value = 0, lowest = 0, highest = 0;
-    for (gsize word = 0; word < ups->n_words; word++) {
-        for (guint64 bits = ups->words[word] | downs->words[word]; bits; bits &= bits - 1) {
-            value += ups->words[word] & bits & -bits ? 1 : -1;
-            lowest = MIN(lowest, value);
-            highest = MAX(highest, value);
-        }
+    const RlTrack *track = rl_capture_track(cursor->capture, cursor->track);
+    while (!cursor->bits) {
+        if (cursor->next_block == track->blocks.length)
+            return FALSE;
+        cursor->bits = rl_track_match_block(track, cursor->next_block++, cursor->counted);
     }
-    counter->lowest += lowest;
-    counter->highest += highest;
-    counter->calls += ups->total + downs->total;
+    cursor->record = (guint32)((cursor->next_block - 1) * RL_BLOCK_RECORDS) +
+                     (guint32)__builtin_ctzll(cursor->bits);
+    cursor->bits &= cursor->bits - 1;
+    return TRUE;
 }
 
-static gboolean count_track(RlCounter *counter, const guint8 *counted, const RlTrack *track,
-                            RlBitset *ups, RlBitset *downs, const RlProgress *progress)
+static gboolean count_track(RlCounter *counter, Cursor cursor, const RlProgress *progress)
 {
-    if (!rl_bitset_init(ups, track->n_records / 2) || !rl_bitset_init(downs, track->n_records / 2))
+    const RlTrack *track = rl_capture_track(cursor.capture, cursor.track);
+    RlCounterTrack *own = &counter->tracks[cursor.track];
+    if (!advance(&cursor))
+        return TRUE;
+    if (!rl_bitset_init(&own->counted, track->n_records / 2) ||
+        !rl_bitset_init(&own->steps.ups, track->n_records / 2))
         return FALSE;
-    for (gsize block = 0;
-         block < track->blocks.length && rl_progress_pace(progress, block, track->blocks.length);
-         block++) {
-        for (guint64 bits = rl_track_match_block(track, block, counted); bits; bits &= bits - 1) {
-            const guint32 ordinal = rl_track_ordinal(track, (guint32)(block * RL_BLOCK_RECORDS) +
-                                                                (guint32)__builtin_ctzll(bits));
-            rl_bitset_add(counter->signs[rl_track_function(track, ordinal)] > 0 ? ups : downs,
-                          ordinal);
-        }
-    }
-    rl_bitset_seal(ups);
-    rl_bitset_seal(downs);
-    add_extremes(counter, ups, downs);
-    if (ups->total + downs->total == 0) {
-        rl_bitset_clear(ups);
-        rl_bitset_clear(downs);
-    }
+    do {
+        const guint32 ordinal = rl_track_ordinal(track, cursor.record);
+        rl_bitset_add(&own->counted, ordinal);
+        if (counter->signs[rl_track_function(track, ordinal)] > 0)
+            rl_bitset_add(&own->steps.ups, cursor.step);
+    } while (rl_progress_pace(progress, cursor.step++, track->n_records / 2) && advance(&cursor));
+    rl_bitset_seal(&own->counted);
+    /* The words past the last step are never touched, and so take no memory. */
+    own->steps.ups.n_words = cursor.step / 64 + 1;
+    counter->only_track = counter->calls == 0 ? cursor.track : RL_NONE;
+    counter->calls += cursor.step;
+    return seal_steps(&own->steps, cursor.step);
+}
+
+static gboolean advance_in_time(Cursor *cursor)
+{
+    if (!advance(cursor))
+        return FALSE;
+    cursor->ns = rl_track_tick(rl_capture_track(cursor->capture, cursor->track), cursor->record);
+    cursor->at = -1;
     return TRUE;
+}
+
+static double spread_position(Cursor *cursor)
+{
+    if (cursor->at < 0)
+        cursor->at = rl_spread_position(cursor->capture, cursor->track, cursor->record);
+    return cursor->at;
+}
+
+static gboolean is_earlier(Cursor *a, Cursor *b)
+{
+    if (a->ns != b->ns)
+        return a->ns < b->ns;
+    return spread_position(a) != spread_position(b) ? a->at < b->at : a->track < b->track;
+}
+
+static void sift_down(Cursor **heap, guint count, guint parent)
+{
+    for (guint child = 2 * parent + 1; child < count; parent = child, child = 2 * child + 1) {
+        child += child + 1 < count && is_earlier(heap[child + 1], heap[child]);
+        if (!is_earlier(heap[child], heap[parent]))
+            return;
+        Cursor *later = heap[parent];
+        heap[parent] = heap[child];
+        heap[child] = later;
+    }
+}
+
+/* The tracks' own extremes would only bound those of their sum: one thread may free what another
+ * allocates. */
+static gboolean merge_tracks(RlCounter *counter, Cursor start, const RlProgress *progress)
+{
+    const guint32 tracks = start.capture->tracks->len;
+    if (counter->calls >= G_MAXUINT32 ||
+        !rl_bitset_init(&counter->merged.ups, (guint32)counter->calls))
+        return FALSE;
+    g_autofree Cursor *cursors = g_new(Cursor, tracks);
+    g_autofree Cursor **heap = g_new(Cursor *, tracks);
+    guint count = 0;
+    for (; start.track < tracks; start.track++) {
+        cursors[count] = start;
+        heap[count] = &cursors[count];
+        count += counter->tracks[start.track].counted.total > 0 && advance_in_time(heap[count]);
+    }
+    for (guint parent = count / 2; parent-- > 0;)
+        sift_down(heap, count, parent);
+    for (guint32 step = 0; count > 0 && rl_progress_pace(progress, step, (guint64)counter->calls);
+         step++) {
+        if (rl_bitset_has(&counter->tracks[heap[0]->track].steps.ups, heap[0]->step++))
+            rl_bitset_add(&counter->merged.ups, step);
+        if (!advance_in_time(heap[0]))
+            heap[0] = heap[--count];
+        sift_down(heap, count, 0);
+    }
+    return seal_steps(&counter->merged, (gsize)counter->calls);
 }
 
 static gboolean count(RlCounter *counter, const RlCounterRule *rule, const RlCapture *capture,
@@ -84,8 +293,7 @@ static gboolean count(RlCounter *counter, const RlCounterRule *rule, const RlCap
         rl_names_match(names, (const char *const *)rule->subtract, RL_MATCH_WHOLE);
     *counter = (RlCounter){.name = g_strdup(rule->name),
                            .signs = g_new0(gint8, rl_names_count(names) + 1),
-                           .ups = g_new0(RlBitset, capture->tracks->len),
-                           .downs = g_new0(RlBitset, capture->tracks->len)};
+                           .tracks = g_new0(RlCounterTrack, capture->tracks->len)};
     g_autofree guint8 *counted = g_new0(guint8, rl_names_count(names) + 1);
     gboolean any = FALSE;
     for (guint32 function = 0; function < rl_names_count(names); function++) {
@@ -93,10 +301,11 @@ static gboolean count(RlCounter *counter, const RlCounterRule *rule, const RlCap
         any |= counted[function] = counter->signs[function] != 0;
     }
     for (guint32 track = 0; any && track < capture->tracks->len; track++)
-        if (!count_track(counter, counted, rl_capture_track(capture, track), &counter->ups[track],
-                         &counter->downs[track], progress))
+        if (!count_track(counter, (Cursor){.capture = capture, .counted = counted, .track = track},
+                         progress))
             return FALSE;
-    return TRUE;
+    return counter->only_track != RL_NONE || !rl_progress_check(progress, NULL) ||
+           merge_tracks(counter, (Cursor){.capture = capture, .counted = counted}, progress);
 }
 
 static void list_unmatched(GString *list, const RlNames *names, const char *counter,
@@ -133,6 +342,7 @@ RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const Rl
 {
     g_autoptr(RlCounters) counters = g_atomic_rc_box_new(RlCounters);
     *counters = (RlCounters){rl_capture_ref(capture), g_ptr_array_new_with_free_func(g_free),
+                             g_hash_table_new_full(NULL, NULL, NULL, free_tree),
                              remark_on_unmatched(&capture->facts->functions, rules)};
     for (guint i = 0; i < rules->len; i++) {
         g_ptr_array_add(counters->counters, g_new(RlCounter, 1));
@@ -140,15 +350,15 @@ RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const Rl
             !rl_fail_memory(error))
             return NULL;
     }
+    for (guint i = 0; i < capture->facts->series->len; i++) {
+        RlSeries *series = capture->facts->series->pdata[i];
+        RlExtentTree *tree = g_new(RlExtentTree, 1);
+        g_hash_table_insert(counters->trees, series, tree);
+        if (!plant_tree(tree, scan_samples, series->samples.data, series->samples.length) &&
+            !rl_fail_memory(error))
+            return NULL;
+    }
     return rl_progress_check(progress, error) ? g_steal_pointer(&counters) : NULL;
-}
-
-gint64 rl_counter_value(const RlCounter *counter, guint32 track, guint32 ordinal)
-{
-    if (!counter->ups[track].words)
-        return 0;
-    return (gint64)rl_bitset_count_below(&counter->ups[track], ordinal) -
-           rl_bitset_count_below(&counter->downs[track], ordinal);
 }
 
 /* Tallies the calls that begin in `records` under their callers; `root` stands for rank 0. */
@@ -193,7 +403,7 @@ static Tally *tally_callers(const RlCounter *counter, const RlCapture *capture,
     const guint32 root = rl_names_count(&capture->facts->functions);
     Tally *tallies = g_new0(Tally, root + 2), *all = &tallies[root + 1];
     for (guint32 track = 0; track < capture->tracks->len; track++)
-        if (counter->ups[track].words && is_shown(shown, track))
+        if (counter->tracks[track].counted.total > 0 && is_shown(shown, track))
             tally_track(counter, capture, track, rl_range_records(capture, range, track), tallies,
                         root, progress);
     for (const Tally *tally = tallies; tally < all; tally++)

@@ -2,6 +2,7 @@
  * the unfiltered capture, so that hiding a function changes none of them. */
 #pragma once
 
+#include <math.h>
 #include <rankline/analysis/frames.h>
 
 #define RL_MAX_COUNTERS 32U
@@ -38,16 +39,48 @@ char *rl_counter_rules_save(const char *path, const char *base, const char *text
 /* Where the window keeps the user's counters. The caller frees it. */
 char *rl_counter_rules_path(void);
 
+/* With no value in it, `lowest` is above `highest`. */
+typedef struct {
+    double lowest, highest;
+} RlExtent;
+
+#define RL_NO_EXTENT ((RlExtent){INFINITY, -INFINITY})
+
+static inline RlExtent rl_extent_join(RlExtent a, RlExtent b)
+{
+    return (RlExtent){MIN(b.lowest, a.lowest), MAX(b.highest, a.highest)};
+}
+
+/* A segment tree over blocks of values, which gives the extent of any run of them. */
+typedef struct {
+    RlExtent *nodes; /* node n joins 2n and 2n + 1; the blocks come last */
+    gsize blocks;
+} RlExtentTree;
+
+/* Counted calls in their order. Each is a step up or down from 0. */
+typedef struct {
+    RlBitset ups;
+    RlExtentTree tree;
+} RlSteps;
+
+typedef struct {
+    RlBitset counted; /* by ordinal; empty if nothing is */
+    RlSteps steps;
+} RlCounterTrack;
+
 typedef struct {
     char *name;
-    gint8 *signs;          /* for each function */
-    RlBitset *ups, *downs; /* for each track, by ordinal; empty where nothing is counted */
-    gint64 calls, lowest, highest;
+    gint8 *signs; /* for each function */
+    RlCounterTrack *tracks;
+    RlSteps merged; /* by time, and within a tick as on Spread; empty if one track has them all */
+    guint32 only_track; /* that one, or RL_NONE */
+    gint64 calls;
 } RlCounter;
 
 typedef struct {
     RlCapture *capture;
     GPtrArray *counters; /* RlCounter */
+    GHashTable *trees;   /* RlExtentTree, by RlSeries */
     char *remark;        /* tells of the user's names that match no function; or NULL */
 } RlCounters;
 
@@ -58,9 +91,31 @@ RlCounters *rl_counters_ref(RlCounters *counters);
 void rl_counters_unref(RlCounters *counters);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlCounters, rl_counters_unref)
 
-/* One track's part of the value, just before the call with this ordinal in the unfiltered capture.
- */
-gint64 rl_counter_value(const RlCounter *counter, guint32 track, guint32 ordinal);
+/* The steps of one track or (RL_NONE) of all. Borrowed. */
+const RlSteps *rl_counter_steps(const RlCounter *counter, guint32 track);
+
+/* The number of a track's steps before a record of `shown`: the counters' capture, or one filtered
+ * from it. */
+guint32 rl_counter_steps_before(const RlCounter *counter, const RlCapture *shown, guint32 track,
+                                guint32 record);
+
+/* The value after `count` steps, and the extent of those after `first` to `last`, inclusive. */
+gint64 rl_steps_value(const RlSteps *steps, gsize count);
+RlExtent rl_steps_extent(const RlSteps *steps, gsize first, gsize last);
+
+/* The number of samples up to and at `ns`. */
+gsize rl_series_samples_until(const RlSeries *series, gint64 ns);
+
+/* The extent of the values after `first` to `last` samples, inclusive. With NULL `counters` it has
+ * to read them all. */
+RlExtent rl_series_samples_extent(const RlCounters *counters, const RlSeries *series, gsize first,
+                                  gsize last);
+
+/* The lowest and highest value over a range of `shown`, on one track or (RL_NONE) on all. The value
+ * that the range begins with is among them, so they are equal if nothing changes. */
+RlExtent rl_counter_extent(const RlCounter *counter, const RlCapture *shown, guint32 track,
+                           const RlRange *range);
+RlExtent rl_series_extent(const RlCounters *counters, const RlSeries *series, const RlRange *range);
 
 /* For each counter a row of totals and then its balance by caller, largest first. Rows link to the
  * last counted call, in the subject's capture. Its caption is the remark. The caller unrefs it. */
