@@ -100,6 +100,21 @@ static gboolean can_learn(const RlPaths *paths, guint32 top, const RlRange *rang
            records.end - records.first < rl_capture_track(paths->capture, track->track)->n_records;
 }
 
+/* A caller that made more calls than it usually does took at least as long as they did. */
+static void cover_callees(const RlPaths *paths)
+{
+    for (guint32 i = paths->items->len - 1; i > 0; i--) {
+        double callees = 0;
+        RL_FOR_EACH_CHILD(child, paths, i)
+        {
+            callees += rl_paths_at(paths, child)->estimate_ns;
+        }
+        RlPath *path = rl_paths_at(paths, i);
+        if (lacks_ticks(path))
+            path->estimate_ns = MAX(path->estimate_ns, callees);
+    }
+}
+
 gboolean rl_paths_estimate(RlPaths *paths, const RlRange *range, RlPathMeans *means,
                            const RlProgress *progress, GError **error)
 {
@@ -107,7 +122,7 @@ gboolean rl_paths_estimate(RlPaths *paths, const RlRange *range, RlPathMeans *me
     g_autofree guint32 *nodes = g_new0(guint32, paths->items->len);
     RL_FOR_EACH_CHILD(top, paths, 0)
     {
-        const RlStacks *whole = facts->coarse && can_learn(paths, top, range)
+        const RlStacks *whole = facts->coarse && !facts->estimated && can_learn(paths, top, range)
                                     ? whole_track(means, rl_paths_at(paths, top)->track, progress)
                                     : NULL;
         for (guint32 i = top + 1; whole && i < rl_paths_at(paths, top)->end; i++) {
@@ -119,5 +134,6 @@ gboolean rl_paths_estimate(RlPaths *paths, const RlRange *range, RlPathMeans *me
                     estimate(rl_stacks_node(whole, nodes[i]), path->calls, range, facts->tick_ns);
         }
     }
+    cover_callees(paths);
     return rl_progress_check(progress, error);
 }

@@ -47,6 +47,11 @@ static inline RlPath *rl_paths_at(const RlPaths *paths, guint32 index)
     return &g_array_index(paths->items, RlPath, index);
 }
 
+static inline gboolean rl_path_is_async(const RlPaths *paths, const RlPath *path)
+{
+    return path->track != RL_NONE && rl_capture_track(paths->capture, path->track)->async;
+}
+
 #define RL_FOR_EACH_CHILD(child, paths, parent)                                                    \
     for (guint32 child = (parent) + 1; (child) < rl_paths_at(paths, parent)->end;                  \
          (child) = rl_paths_at(paths, child)->end)
@@ -65,14 +70,26 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlPathMeans, rl_path_means_unref)
 gboolean rl_paths_estimate(RlPaths *paths, const RlRange *range, RlPathMeans *means,
                            const RlProgress *progress, GError **error);
 
-/* One byte for each path: 1 for those that are shown until the reader says otherwise. The caller
- * frees it. */
+typedef enum {
+    RL_HIDDEN,
+    RL_SHOWN,
+    RL_FOLDED, /* into its caller's row: it only passes the time on to one callee */
+} RlPathState;
+
+/* An RlPathState for each path, until the reader says otherwise. The caller frees it. */
 guint8 *rl_paths_choose(const RlPaths *paths);
 
+/* Shows or hides all the children of a path. */
+void rl_paths_set_open(const RlPaths *paths, guint8 *shown, guint32 index, gboolean open);
+
+/* RL_NONE if it has none. */
+guint32 rl_paths_folded_child(const RlPaths *paths, const guint8 *shown, guint32 parent);
+
 typedef struct {
-    RlPath path;   /* a copy, or the sum of the siblings that are not shown */
-    guint32 index; /* of the path, or of the first of those siblings */
-    gboolean open; /* rows for its children follow */
+    RlPath path;    /* a copy, or the sum of the siblings that are not shown */
+    guint32 index;  /* of the path, or of the first of those siblings */
+    gboolean open;  /* rows for its children follow */
+    guint32 levels; /* that are folded into it */
     gboolean costly;
 } RlOutlineRow;
 
@@ -88,7 +105,7 @@ static inline gboolean rl_outline_row_opens(const RlOutlineRow *row, const guint
 /* What a row says. A text is empty where there is nothing to say. */
 typedef struct {
     char *name;
-    char *inside; /* "+30 inside" */
+    char *inside; /* "+30 inside", or "+4 levels" */
     RlShortText calls, total;
 } RlRowTexts;
 

@@ -21,7 +21,7 @@ typedef struct {
     RlAxis axis;
     double from, to; /* the positions that the marks span */
     RlArray *marks;  /* for each path, RlOutlineMark from left to right */
-    guint8 *shown;   /* for each path: whether it has a row by default */
+    guint8 *shown;   /* for each path, its RlPathState by default */
 } RlOutline;
 
 /* Lights the scene's search. Outlines of one capture that share `means` work them out only once.
@@ -35,6 +35,9 @@ RlOutline *rl_outline_for_scene(const RlScene *scene, const RlRange *range,
 RlOutline *rl_outline_ref(RlOutline *outline);
 void rl_outline_unref(RlOutline *outline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlOutline, rl_outline_unref)
+
+/* A call of a path that lies between two shares of the marks' span, or else its longest. */
+RlCallRef rl_outline_find_call(const RlOutline *outline, guint32 path, double from, double to);
 
 /* Paints the header and the default rows at the origin. Returns the height. */
 int rl_paint_outline(RlPainter *painter, const RlScene *scene, const RlOutline *outline, int width);

@@ -163,3 +163,34 @@ void rl_outline_unref(RlOutline *outline)
 {
     g_atomic_rc_box_release_full(outline, clear_outline);
 }
+
+static gboolean follows_path(const RlPaths *paths, guint32 index, RlCallRef call)
+{
+    for (; rl_call_exists(call); call = rl_call_parent(paths->capture, call)) {
+        if (rl_call_function(paths->capture, call) != rl_paths_at(paths, index)->function)
+            return FALSE;
+        index = rl_paths_at(paths, index)->parent;
+    }
+    return TRUE;
+}
+
+RlCallRef rl_outline_find_call(const RlOutline *outline, guint32 path, double from, double to)
+{
+    enum {
+        MOST_TRIED = 4096
+    };
+    const RlPaths *paths = outline->paths;
+    const RlPath *wanted = rl_paths_at(paths, path);
+    if (wanted->kind == RL_PATH_FUNCTION && from < to) {
+        const double span = outline->to - outline->from;
+        const RlRecords records = {
+            rl_axis_record(&outline->axis, wanted->track, outline->from + from * span, 0),
+            rl_axis_record(&outline->axis, wanted->track, outline->from + to * span, 0)};
+        RlSiblings calls = rl_records_calls(paths->capture, wanted->track,
+                                            wanted->depth - (paths->grouped ? 1 : 0), records);
+        for (guint32 i = 0; i < MIN(calls.count, MOST_TRIED); i++, calls.first.index++)
+            if (follows_path(paths, path, calls.first))
+                return calls.first;
+    }
+    return rl_call_from_record(paths->capture, wanted->longest);
+}

@@ -11,6 +11,7 @@
 #define EXPANDER 12
 #define MARK_TOP 3
 #define MARK_HEIGHT 14
+#define HAIRLINE 4
 #define BASELINE 14
 /* Parts of the width. */
 #define LEAST_FOR_NAMES 0.28
@@ -158,15 +159,13 @@ typedef enum {
 
 static void set_pixels(const RlArray *marks, guint8 *pixels, int width)
 {
-    enum {
-        PARTED = 4
-    };
     for (gsize i = 0; i < marks->length; i++) {
         const RlOutlineMark *mark = &RL_ITEMS(marks, RlOutlineMark)[i];
         const int left = mark->first * width / RL_OUTLINE_COLUMNS,
                   right = MAX((mark->last + 1) * width / RL_OUTLINE_COLUMNS, left + 1);
         /* A gap tells a wide call from the next. */
-        const gboolean parted = !mark->narrow && right - left >= PARTED && i + 1 < marks->length &&
+        const gboolean parted = !mark->narrow && right - left >= HAIRLINE &&
+                                i + 1 < marks->length &&
                                 mark[1].first * width / RL_OUTLINE_COLUMNS <= right;
         const int end = parted ? mark[1].first * width / RL_OUTLINE_COLUMNS - 1 : right;
         for (int x = left; x < end; x++)
@@ -202,15 +201,20 @@ static void paint_marks(RlPainter *painter, const RlOutlineView *view,
         }
     }
     for (guint8 pixel = PIXEL_CALL; pixel <= PIXEL_MATCH; pixel++) {
+        int widest = 0;
         for (int left = 0, x = 1; x <= width; x++) {
             if (pixels[x] == pixels[left])
                 continue;
-            if (pixels[left] == pixel)
+            if (pixels[left] == pixel) {
+                widest = MAX(widest, x - left);
                 cairo_rectangle(painter->cr, layout->marks_start + left, y + MARK_TOP, x - left,
                                 MARK_HEIGHT);
+            }
             left = x;
         }
-        rl_use_colour(painter, pixel == PIXEL_MATCH ? painter->theme->match : colour, 1);
+        /* Pale hairlines would be lost in the paper. */
+        const RlColour plain = rl_mix(colour, painter->theme->ink, widest < HAIRLINE ? 25 : 0);
+        rl_use_colour(painter, pixel == PIXEL_MATCH ? painter->theme->match : plain, 1);
         cairo_fill(painter->cr);
     }
 }
@@ -281,7 +285,7 @@ static void paint_row(RlPainter *painter, const RlOutlineView *view, const RlOut
                                 : theme->waiting;
     rl_fill(painter, background_of(theme, view, number), 0, y, layout->width, RL_ROW_HEIGHT);
     if (view->expanders && rl_outline_row_opens(row, view->shown))
-        paint_expander(painter, x + PADDING - 2, y, row->open);
+        paint_expander(painter, x + PADDING - 2, y, row->open && row->levels == 0);
     if (path->kind == RL_PATH_FUNCTION)
         rl_fill(painter, colour, name_x - SWATCH - 5, y + 5, SWATCH, SWATCH);
     paint_name(painter, row, &texts, name_x, y, layout->names_end);

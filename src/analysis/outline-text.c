@@ -1,0 +1,101 @@
+/* What the outline's rows say. */
+#include <rankline/analysis/outline.h>
+
+#include <math.h>
+#include <rankline/capture/timestamp.h>
+
+static char *name_of(const RlPaths *paths, const RlPath *path)
+{
+    if (path->kind == RL_PATH_FUNCTION)
+        return g_strdup(rl_capture_function(paths->capture, path->function));
+    if (path->kind == RL_PATH_TRACK) {
+        const char *name = rl_capture_track(paths->capture, path->track)->name;
+        return name ? g_strdup(name) : g_strdup_printf(_("Track %u"), path->track + 1);
+    }
+    return g_strdup_printf(path->parent == 0
+                               ? ngettext("%s more track", "%s more tracks", path->siblings)
+                               : ngettext("%s more function", "%s more functions", path->siblings),
+                           rl_count_text(path->siblings).text);
+}
+
+static char *inside_of(const RlOutlineRow *row)
+{
+    if (row->levels > 0)
+        /* TRANSLATORS: so many more callers, one inside another, share this row of the outline. */
+        return g_strdup_printf(ngettext("+%s level", "+%s levels", row->levels),
+                               rl_count_text(row->levels).text);
+    if (row->open || row->path.calls_inside == 0)
+        return g_strdup("");
+    /* TRANSLATORS: the number of calls within a closed row of the outline. */
+    return g_strdup_printf(_("+%s inside"), rl_count_text(row->path.calls_inside).text);
+}
+
+/* An estimate rests on a few ticks, so more digits would be noise. */
+static gint64 to_one_digit(double ns)
+{
+    const double unit = pow(10, floor(log10(ns)));
+    return (gint64)(round(ns / unit) * unit);
+}
+
+RlRowTexts rl_outline_row_texts(const RlPaths *paths, const RlOutlineRow *row)
+{
+    const RlPath *path = &row->path;
+    RlRowTexts texts = {.name = name_of(paths, path), .inside = inside_of(row), .total = {"–"}};
+    if (path->parent != 0)
+        texts.calls = rl_count_text(path->calls);
+    if (path->total_ns > 0)
+        texts.total = rl_measured_text(paths->capture->facts, path->total_ns);
+    else if (path->estimate_ns >= 1)
+        texts.total = rl_signed_duration_text("≈ ", to_one_digit(path->estimate_ns));
+    return texts;
+}
+
+void rl_row_texts_clear(RlRowTexts *texts)
+{
+    g_clear_pointer(&texts->name, g_free);
+    g_clear_pointer(&texts->inside, g_free);
+}
+
+char *rl_outline_rows_key(const GArray *rows)
+{
+    gboolean estimates = FALSE, dashes = FALSE;
+    for (guint i = 0; i < rows->len; i++) {
+        const RlPath *path = &g_array_index(rows, RlOutlineRow, i).path;
+        estimates |= path->estimate_ns >= 1;
+        dashes |= path->estimate_ns < 1 && path->total_ns == 0;
+    }
+    if (!estimates && !dashes)
+        return NULL;
+    return g_strconcat(
+        estimates ? _("≈ caught no clock tick here: estimated from the whole capture.") : "",
+        estimates && dashes ? "   " : "", dashes ? _("– too short for the clock to measure.") : "",
+        NULL);
+}
+
+static void append_numbers(GString *out, const char *calls, const char *total)
+{
+    enum {
+        COLUMN = 11
+    };
+    g_string_append_printf(out, "%*s%s %*s%s  ", (int)MAX(COLUMN - g_utf8_strlen(calls, -1), 0), "",
+                           calls, (int)MAX(COLUMN - g_utf8_strlen(total, -1), 0), "", total);
+}
+
+char *rl_outline_rows_text(const RlPaths *paths, const GArray *rows)
+{
+    /* The numbers lead, so that they line up however long a name is. */
+    GString *out = g_string_new(NULL);
+    append_numbers(out, _("Calls"), _("Total"));
+    g_string_append_printf(out, "%s\n", _("Function"));
+    for (guint i = 0; i < rows->len; i++) {
+        const RlOutlineRow *row = &g_array_index(rows, RlOutlineRow, i);
+        g_auto(RlRowTexts) texts = rl_outline_row_texts(paths, row);
+        append_numbers(out, texts.calls.text, texts.total.text);
+        g_string_append_printf(out, "%*s%s%s%s\n", 2 * (int)row->path.depth, "", texts.name,
+                               *texts.inside ? "  " : "", texts.inside);
+    }
+    g_autofree char *key = rl_outline_rows_key(rows);
+    if (key)
+        g_string_append_printf(out, "%s\n", key);
+    return g_string_free(out, FALSE);
+}
