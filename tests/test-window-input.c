@@ -433,6 +433,19 @@ static void test_details_take_the_focus_from_a_removed_row(void)
     driver_close(window);
 }
 
+static void test_a_dialog_closes_with_a_menu_open(void)
+{
+    RlWindow *window = open_gles(10);
+    xdotool(window, "key ctrl+e");
+    xdotool(window, "key Menu");
+    WAIT_FOR(newest_window() != GTK_WINDOW(window));
+    gtk_window_close(newest_window());
+    driver_focus(window);
+    xdotool(window, "key 3");
+    g_assert_cmpint(scene_of(window)->axis.kind, ==, RL_AXIS_ORDER);
+    driver_close(window);
+}
+
 static void forget_object(gpointer living, GObject *object)
 {
     g_hash_table_remove(living, object);
@@ -500,5 +513,7 @@ int main(int argc, char **argv)
     g_test_add_func("/input/details-take-the-focus-from-a-removed-row",
                     test_details_take_the_focus_from_a_removed_row);
     g_test_add_func("/input/closing-frees-every-panel", test_closing_frees_every_panel);
+    g_test_add_func("/input/a-dialog-closes-with-a-menu-open",
+                    test_a_dialog_closes_with_a_menu_open);
     return g_test_run();
 }

@@ -252,6 +252,7 @@ static void restore_geometry(RlWindow *self, GSettings *settings)
 static gboolean close_request(GtkWindow *window)
 {
     RlWindow *self = RL_WINDOW(window);
+    rl_close_menus(window);
     save_geometry(self);
     if (self->note_panel)
         rl_note_panel_save(self->note_panel);

@@ -109,8 +109,18 @@ void rl_set_lazy_menu(GtkMenuButton *button, const char *id)
     gtk_menu_button_set_create_popup_func(button, create_menu, (gpointer)id, NULL);
 }
 
+gboolean rl_close_menus(GtkWindow *window)
+{
+    for (GtkWidget *widget = gtk_window_get_focus(window); widget;
+         widget = gtk_widget_get_parent(widget))
+        if (GTK_IS_POPOVER(widget))
+            gtk_popover_popdown(GTK_POPOVER(widget));
+    return GDK_EVENT_PROPAGATE;
+}
+
 void rl_close_on_escape(GtkWindow *window)
 {
+    g_signal_connect(window, "close-request", G_CALLBACK(rl_close_menus), NULL);
     GtkShortcut *escape = gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
                                            gtk_named_action_new("window.close"));
     gtk_shortcut_controller_add_shortcut(rl_add_controller(window, gtk_shortcut_controller_new()),

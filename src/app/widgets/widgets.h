@@ -35,3 +35,6 @@ void rl_set_lazy_menu(GtkMenuButton *button, const char *id);
 gboolean rl_activate_detailed(gpointer widget, const char *detailed_action);
 
 void rl_close_on_escape(GtkWindow *window);
+
+/* For "close-request". In GTK 4.8 a menu that is open when its window goes keeps all input. */
+gboolean rl_close_menus(GtkWindow *window);
