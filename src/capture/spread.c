@@ -181,11 +181,14 @@ gint64 rl_spread_time(const RlFacts *facts, double at)
 
 static guint32 find_record(const RlCapture *capture, guint32 track, double at, guint32 hint)
 {
-    const guint32 later = at > 0 ? rl_track_find_tick(rl_capture_track(capture, track),
-                                                      rl_spread_time(capture->facts, at) + 1, hint)
-                                 : 0;
-    if (later == 0)
-        return 0;
+    const RlFacts *facts = capture->facts;
+    const RlTrack *calls = rl_capture_track(capture, track);
+    const guint32 later =
+        at > 0 ? rl_track_find_tick(calls, rl_spread_time(facts, at) + 1, hint) : 0;
+    /* Most of an idle track's columns are past the last tick that it used. */
+    if (later == 0 || at > (double)(rl_track_tick(calls, later - 1) - facts->start_ns) +
+                               (double)rl_spread_width(facts))
+        return later;
     const Run run = run_around(capture, track, later - 1);
     return run.costs ? record_by_cost(&run, at) : record_by_count(&run, at);
 }
