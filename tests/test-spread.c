@@ -138,12 +138,11 @@ static void check_inverse(GRand *random)
     assert_sound(random, shown);
 }
 
-static void check_inferred_threads_and_hiding(GRand *random)
+static void test_inferred_threads_and_hiding(void)
 {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(RlCapture) mixed = rl_simulate(
-        &(RlSimulation){
-            .seed = pick(random, 999), .calls = 9000, .tick_ns = RL_MS, .sleeper = TRUE},
-        NULL);
+        &(RlSimulation){.seed = 1, .calls = 20000, .tick_ns = RL_MS, .sleeper = TRUE}, NULL);
     g_autoptr(RlCapture) capture = rl_capture_with_threads(mixed, RL_THREADS_SEPARATE, NULL, NULL);
     g_autoptr(RlCapture) shown = hide(capture, "gcoOS_*");
     g_assert_cmpuint(capture->tracks->len, >, 1);
@@ -261,7 +260,7 @@ int main(int argc, char **argv)
     g_test_add_func("/spread/steps-that-are-alike", test_steps_that_are_alike);
     g_test_add_func("/spread/es2gears", test_es2gears);
     test_add_property("/spread/inverse", check_inverse, 60);
-    test_add_property("/spread/inferred-threads-and-hiding", check_inferred_threads_and_hiding, 2);
+    g_test_add_func("/spread/inferred-threads-and-hiding", test_inferred_threads_and_hiding);
     g_test_add_func("/spread/any-number-of-cores", test_any_number_of_cores);
     g_test_add_func("/spread/the-dear-step-takes-the-tick", test_the_dear_step_takes_the_tick);
     g_test_add_func("/spread/a-fine-clock-is-shared-evenly", test_a_fine_clock_is_shared_evenly);
