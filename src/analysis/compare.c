@@ -32,35 +32,22 @@ typedef struct {
     RlShift sum;            /* without frames: of all functions */
 } Judge;
 
-enum {
-    CALLS_BEFORE = RL_COMPARE_VERDICT + 1,
-    CALLS_AFTER,
-    EACH_BEFORE,
-    EACH_AFTER,
-    BEYOND_NOISE,
-    STATUS,
-    FRAMES_BEFORE,
-    FRAMES_AFTER,
-    REGRESSION,
-    N_COLUMNS
-};
-
-static const RlTableColumn columns[N_COLUMNS] = {
+static const RlTableColumn columns[RL_COMPARE_N_COLUMNS] = {
     [RL_COMPARE_NAME] = {"name", N_("Name"), RL_KIND_TEXT, FALSE},
     [RL_COMPARE_BEFORE] = {"before", N_("Self before"), RL_KIND_MEAN, FALSE},
     [RL_COMPARE_AFTER] = {"after", N_("Self after"), RL_KIND_MEAN, FALSE},
     [RL_COMPARE_CHANGE] = {"self_change_ns", N_("Change"), RL_KIND_CHANGE, TRUE},
     [RL_COMPARE_NOISE] = {"noise_ns", NULL, RL_KIND_ERROR, FALSE},
     [RL_COMPARE_VERDICT] = {NULL, N_("Verdict"), RL_KIND_TEXT, FALSE},
-    [CALLS_BEFORE] = {"calls_before", N_("Calls before"), RL_KIND_RATE, FALSE},
-    [CALLS_AFTER] = {"calls_after", N_("Calls after"), RL_KIND_RATE, FALSE},
-    [EACH_BEFORE] = {"per_call_before_ns", N_("Per call before"), RL_KIND_MEAN, FALSE},
-    [EACH_AFTER] = {"per_call_after_ns", N_("Per call after"), RL_KIND_MEAN, FALSE},
-    [BEYOND_NOISE] = {"beyond_noise", NULL, RL_KIND_FLAG, FALSE},
-    [STATUS] = {"status", NULL, RL_KIND_TEXT, FALSE},
-    [FRAMES_BEFORE] = {"frames_before", NULL, RL_KIND_COUNT, FALSE},
-    [FRAMES_AFTER] = {"frames_after", NULL, RL_KIND_COUNT, FALSE},
-    [REGRESSION] = {"regression_ns", N_("Beyond noise"), RL_KIND_CHANGE, FALSE},
+    [RL_COMPARE_CALLS_BEFORE] = {"calls_before", N_("Calls before"), RL_KIND_RATE, FALSE},
+    [RL_COMPARE_CALLS_AFTER] = {"calls_after", N_("Calls after"), RL_KIND_RATE, FALSE},
+    [RL_COMPARE_EACH_BEFORE] = {"per_call_before_ns", N_("Per call before"), RL_KIND_MEAN, FALSE},
+    [RL_COMPARE_EACH_AFTER] = {"per_call_after_ns", N_("Per call after"), RL_KIND_MEAN, FALSE},
+    [RL_COMPARE_BEYOND_NOISE] = {"beyond_noise", NULL, RL_KIND_FLAG, FALSE},
+    [RL_COMPARE_STATUS] = {"status", NULL, RL_KIND_TEXT, FALSE},
+    [RL_COMPARE_FRAMES_BEFORE] = {"frames_before", NULL, RL_KIND_COUNT, FALSE},
+    [RL_COMPARE_FRAMES_AFTER] = {"frames_after", NULL, RL_KIND_COUNT, FALSE},
+    [RL_COMPARE_REGRESSION] = {"regression_ns", N_("Beyond noise"), RL_KIND_CHANGE, FALSE},
 };
 
 static gint64 whole(double value)
@@ -289,21 +276,30 @@ static RlComparison *compare_runs(const RlMeasuredRun runs[2], gboolean cut)
     RlCapture *before = runs[0].subject->capture, *after = runs[1].subject->capture;
     RlComparison *comparison = g_atomic_rc_box_new0(RlComparison);
     /* The table words its figures for its capture's clock, so it takes the coarser. */
-    comparison->table = rl_table_new(columns, N_COLUMNS, before->facts->coarse ? before : after);
+    comparison->table =
+        rl_table_new(columns, RL_COMPARE_N_COLUMNS, before->facts->coarse ? before : after);
     comparison->per_frame = runs[0].frames > 0;
     comparison->busy_before_ns = runs[0].busy_ns;
+    comparison->busy_after_ns = runs[1].busy_ns;
+    g_mutex_init(&comparison->lock);
     Judge judge = {.comparison = comparison,
                    .runs = runs,
                    .leeway.tick_ns = MAX(before->facts->tick_ns, after->facts->tick_ns)};
     (runs[0].frames ? judge_frames : judge_wholes)(&judge);
     comparison->table->caption = describe(comparison, runs, cut);
     for (guint i = 0; i < 2; i++) {
-        const RlCapture *capture = runs[i].subject->capture;
+        const RlMeasuredRun *run = &runs[i];
+        const RlCapture *capture = comparison->captures[i] = rl_capture_ref(run->subject->capture);
+        comparison->frames[i] = run->frames;
+        comparison->ranges[i] =
+            run->frames ? rl_frames_range(run->subject->frames, capture, run->first_frame,
+                                          run->first_frame + run->frames - 1)
+                        : run->subject->range;
         for (guint32 n = 0; n < rl_names_count(&capture->facts->functions); n++)
-            comparison->calls[i] += runs[i].functions[n].calls * MAX(runs[i].frames, 1);
+            comparison->calls[i] += run->functions[n].calls * MAX(run->frames, 1);
     }
     rl_table_sort(comparison->table, RL_COMPARE_CHANGE);
-    rl_table_sort(comparison->table, REGRESSION);
+    rl_table_sort(comparison->table, RL_COMPARE_REGRESSION);
     return comparison;
 }
 
@@ -330,9 +326,14 @@ RlComparison *rl_comparison_ref(RlComparison *comparison)
     return g_atomic_rc_box_acquire(comparison);
 }
 
-static void clear_comparison(gpointer comparison)
+static void clear_comparison(gpointer data)
 {
-    rl_table_unref(((RlComparison *)comparison)->table);
+    RlComparison *comparison = data;
+    rl_table_unref(comparison->table);
+    rl_capture_unref(comparison->captures[0]);
+    rl_capture_unref(comparison->captures[1]);
+    g_clear_pointer(&comparison->leading, g_array_unref);
+    g_mutex_clear(&comparison->lock);
 }
 
 void rl_comparison_unref(RlComparison *comparison)
@@ -342,5 +343,5 @@ void rl_comparison_unref(RlComparison *comparison)
 
 gboolean rl_comparison_is_real(const RlComparison *comparison, guint row)
 {
-    return rl_table_cell(comparison->table, row, REGRESSION).value != 0;
+    return rl_table_cell(comparison->table, row, RL_COMPARE_REGRESSION).value != 0;
 }

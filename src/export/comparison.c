@@ -4,51 +4,371 @@
 
 #include "render/painter-private.h"
 
-#define MAX_BARS 24U
+/* Figures that differ by more than this share are both worth giving. */
+#define NOTABLE_SHARE 0.25
+#define MAX_LISTED_NAMES 4U
+#define PADDING 8
+#define GAP 18
+#define INDENT 14
+#define BAR_SHARE 0.16
+#define MIN_NAME_WIDTH 220
 
-static void paint_change(RlPainter *painter, const RlComparison *comparison, guint row, int y,
-                         int width)
+static gboolean differ(double a, double b)
 {
-    const RlTheme *theme = painter->theme;
-    const RlTable *table = comparison->table;
-    const double name_width = floor(width * 0.24), reach = floor(width * 0.17),
-                 zero = name_width + reach + 8;
-    const double length = round(rl_table_bar(table, row, RL_COMPARE_CHANGE) * reach);
-    const gboolean real = rl_comparison_is_real(comparison, row);
-    RlShortText buffers[4];
-    g_autofree char *figures = g_strdup_printf(
-        "%s   %s → %s   %s", rl_table_text(table, row, RL_COMPARE_CHANGE, &buffers[0]),
-        rl_table_text(table, row, RL_COMPARE_BEFORE, &buffers[1]),
-        rl_table_text(table, row, RL_COMPARE_AFTER, &buffers[2]),
-        rl_table_text(table, row, RL_COMPARE_VERDICT, &buffers[3]));
-    rl_fill(painter,
-            !real        ? theme->waiting
-            : length > 0 ? theme->warning
-                         : theme->good,
-            zero, y + 2, length, RL_ROW_HEIGHT - 4);
-    rl_fill(painter, theme->faint, zero, y, 1, RL_ROW_HEIGHT);
-    rl_queue_text(painter, real ? theme->ink : theme->faint, 0, y, name_width,
-                  rl_table_cell(table, row, RL_COMPARE_NAME).text);
-    rl_paint_text(painter, real ? theme->ink : theme->faint, zero + reach + 12, y,
-                  width - zero - reach - 12, figures);
+    return fabs(a - b) > NOTABLE_SHARE * MAX(fabs(a), fabs(b));
 }
 
-/* With too many changes, the first and the last are the ones that matter. */
+static void append_name(GString *out, const char *name)
+{
+    g_autofree char *shorter = rl_name_shorten(name, 1);
+    g_string_append(out, shorter ? shorter : name);
+}
+
+static RlShortText change_text(double ns)
+{
+    return rl_signed_duration_text(ns > 0 ? "+" : ns < 0 ? "−" : "", llround(fabs(ns)));
+}
+
+/* With no factor that agrees with the verdict, the verdict alone. */
+static char *describe_factor(const RlChangeRow *row, const char *verdict)
+{
+    const gboolean slower = row->regression_ns > 0;
+    const double less = slower ? row->before_ns : row->after_ns,
+                 more = slower ? row->after_ns : row->before_ns;
+    if (row->regression_ns == 0 || less <= 0 || more < 1.005 * less)
+        return g_strdup(verdict);
+    const double factor = more / less;
+    g_autofree char *number = g_strdup_printf("%.*f",
+                                              factor < 1.5  ? 2
+                                              : factor < 10 ? 1
+                                                            : 0,
+                                              factor);
+    return g_strdup_printf(slower ? _("%s× slower") : _("%s× faster"), number);
+}
+
+static GString *begin_clause(GString *detail)
+{
+    return g_string_append(detail, detail->len ? " · " : "");
+}
+
+/* Hitches or load can hide a part of a real change, or add to it. */
+static void append_real_part(GString *detail, const RlChangeRow *row)
+{
+    if (row->regression_ns != 0 && differ(row->regression_ns, row->after_ns - row->before_ns))
+        g_string_append_printf(begin_clause(detail), _("beyond noise: %s"),
+                               change_text(row->regression_ns).text);
+}
+
+static void append_callers(GString *detail, const RlLeadingChange *change)
+{
+    for (guint i = 0; i < change->n_chains; i++) {
+        const RlCallerChain *chain = &change->chains[i];
+        g_autoptr(GString) names = g_string_new(chain->length ? "" : _("(rank 0)"));
+        for (guint n = 0; n < chain->length; n++)
+            append_name(g_string_append(names, n ? " ← " : ""), chain->names[n]);
+        if (change->n_chains > 1 || chain->share < 0.9)
+            g_string_append_printf(begin_clause(detail), _("%.0f%% from %s"), 100 * chain->share,
+                                   names->str);
+        else if (chain->length > 0)
+            g_string_append_printf(begin_clause(detail), _("called from %s"), names->str);
+    }
+}
+
+static RlChangeRow describe_busy(const RlComparison *comparison)
+{
+    RlChangeRow row = {
+        .name = g_strdup(comparison->per_frame ? _("Busy time per frame") : _("Busy time")),
+        .before_ns = comparison->busy_before_ns,
+        .after_ns = comparison->busy_after_ns,
+        .regression_ns = comparison->busy_regression_ns};
+    row.figures[RL_FIGURE_BEFORE] = g_strdup(rl_duration_text(row.before_ns).text);
+    row.figures[RL_FIGURE_AFTER] = g_strdup(rl_duration_text(row.after_ns).text);
+    row.figures[RL_FIGURE_CHANGE] = g_strdup(change_text(row.after_ns - row.before_ns).text);
+    row.figures[RL_FIGURE_FACTOR] =
+        describe_factor(&row, row.regression_ns > 0   ? _("slower")
+                              : row.regression_ns < 0 ? _("faster")
+                                                      : _("within noise"));
+    GString *detail = g_string_new(NULL);
+    append_real_part(detail, &row);
+    row.detail = g_string_free(detail, FALSE);
+    return row;
+}
+
+static double amount(const RlTable *table, guint row, guint column)
+{
+    const gint64 value = rl_table_cell(table, row, column).value;
+    return value == RL_NO_VALUE ? 0 : (double)value;
+}
+
+static RlChangeRow describe_change(const RlComparison *comparison, const RlLeadingChange *change)
+{
+    const RlTable *table = comparison->table;
+    const guint n = change->row;
+    RlChangeRow row = {.name = g_strdup(rl_table_cell(table, n, RL_COMPARE_NAME).text),
+                       .before_ns = amount(table, n, RL_COMPARE_BEFORE),
+                       .after_ns = amount(table, n, RL_COMPARE_AFTER),
+                       .regression_ns = amount(table, n, RL_COMPARE_REGRESSION)};
+    RlShortText buffers[2];
+    for (guint i = 0; i < RL_FIGURE_FACTOR; i++) {
+        const char *figure = rl_table_text(table, n, RL_COMPARE_BEFORE + i, buffers);
+        row.figures[i] = g_strdup(*figure ? figure : "–");
+    }
+    row.figures[RL_FIGURE_FACTOR] =
+        describe_factor(&row, rl_table_cell(table, n, RL_COMPARE_VERDICT).text);
+    GString *detail = g_string_new(NULL);
+    append_callers(detail, change);
+    const double before = amount(table, n, RL_COMPARE_CALLS_BEFORE),
+                 after = amount(table, n, RL_COMPARE_CALLS_AFTER);
+    if (before > 0 && after > 0 && differ(before, after))
+        g_string_append_printf(begin_clause(detail),
+                               comparison->per_frame ? _("calls per frame: %s → %s")
+                                                     : _("calls: %s → %s"),
+                               rl_table_text(table, n, RL_COMPARE_CALLS_BEFORE, &buffers[0]),
+                               rl_table_text(table, n, RL_COMPARE_CALLS_AFTER, &buffers[1]));
+    append_real_part(detail, &row);
+    row.detail = g_string_free(detail, FALSE);
+    return row;
+}
+
+/* Functions of one kind that have no row. */
+typedef struct {
+    guint count, largest;
+    double change_ns;
+    guint listed[MAX_LISTED_NAMES];
+} Rest;
+
+static void add_to_rest(Rest *rest, const RlTable *table, guint row)
+{
+    const double change = amount(table, row, RL_COMPARE_CHANGE);
+    if (rest->count == 0 || fabs(change) > fabs(amount(table, rest->largest, RL_COMPARE_CHANGE)))
+        rest->largest = row;
+    if (rest->count < MAX_LISTED_NAMES)
+        rest->listed[rest->count] = row;
+    rest->count++;
+    rest->change_ns += change;
+}
+
+/* `lead` takes the count. */
+static void sum_up(GPtrArray *summary, const RlTable *table, const Rest *rest, const char *lead)
+{
+    if (rest->count == 0)
+        return;
+    g_autoptr(GString) name = g_string_new(NULL);
+    append_name(name, rl_table_cell(table, rest->largest, RL_COMPARE_NAME).text);
+    const double largest = amount(table, rest->largest, RL_COMPARE_CHANGE);
+    GString *line = g_string_new(NULL);
+    g_string_printf(line, lead, rl_count_text(rest->count).text);
+    if (rest->count == 1)
+        g_string_append_printf(line, ": %s, %s", name->str, change_text(largest).text);
+    else if (largest != 0)
+        g_string_append_printf(line, _(": %s in all, the largest %s in %s"),
+                               change_text(rest->change_ns).text, change_text(largest).text,
+                               name->str);
+    g_ptr_array_add(summary, g_string_free(g_string_append_c(line, '.'), FALSE));
+}
+
+/* `sentence` takes the names. */
+static void list_names(GPtrArray *summary, const RlTable *table, const Rest *rest,
+                       const char *sentence)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < MIN(rest->count, MAX_LISTED_NAMES); i++)
+        append_name(g_string_append(names, i ? ", " : ""),
+                    rl_table_cell(table, rest->listed[i], RL_COMPARE_NAME).text);
+    if (rest->count > MAX_LISTED_NAMES)
+        g_string_append_printf(names, _(" and %s more"),
+                               rl_count_text(rest->count - MAX_LISTED_NAMES).text);
+    if (rest->count > 0)
+        g_ptr_array_add(summary, g_strdup_printf(sentence, names->str));
+}
+
+static void summarise(GPtrArray *summary, const RlComparison *comparison, const GArray *leading)
+{
+    const RlTable *table = comparison->table;
+    g_autofree guint8 *shown = g_new0(guint8, table->n_rows + 1);
+    for (guint i = 0; i < leading->len; i++)
+        shown[g_array_index(leading, RlLeadingChange, i).row] = TRUE;
+    Rest slower = {0}, faster = {0}, waiting = {0}, noise = {0}, new = {0}, vanished = {0};
+    for (guint row = 0; row < table->n_rows; row++) {
+        if (shown[row])
+            continue;
+        const char *status = rl_table_cell(table, row, RL_COMPARE_STATUS).text;
+        const double regression = amount(table, row, RL_COMPARE_REGRESSION);
+        const gboolean waits =
+            g_str_equal(status, "slack") || amount(table, row, RL_COMPARE_BEYOND_NOISE) != 0;
+        add_to_rest(regression > 0   ? &slower
+                    : regression < 0 ? &faster
+                    : waits          ? &waiting
+                                     : &noise,
+                    table, row);
+        if (g_str_equal(status, "new") || g_str_equal(status, "vanished"))
+            add_to_rest(g_str_equal(status, "new") ? &new : &vanished, table, row);
+    }
+    if (leading->len == 0)
+        g_ptr_array_add(
+            summary,
+            g_strdup(
+                comparison->busy_regression_ns == 0
+                    ? _("No function became slower or faster beyond noise.")
+                    : _("No single function accounts for the change: it is spread over many.")));
+    sum_up(summary, table, &slower,
+           ngettext("%s more function is slower", "%s more functions are slower", slower.count));
+    sum_up(summary, table, &faster,
+           ngettext("%s more function is faster", "%s more functions are faster", faster.count));
+    sum_up(summary, table, &noise,
+           ngettext("%s function is within noise", "%s functions are within noise", noise.count));
+    sum_up(summary, table, &waiting,
+           ngettext("%s function changed only in waiting", "%s functions changed only in waiting",
+                    waiting.count));
+    list_names(summary, table, &new, _("New among these: %s."));
+    list_names(summary, table, &vanished, _("Vanished among these: %s."));
+}
+
+static void clear_row(gpointer data)
+{
+    RlChangeRow *row = data;
+    g_free(row->name);
+    g_free(row->detail);
+    for (guint i = 0; i < RL_N_FIGURES; i++)
+        g_free(row->figures[i]);
+}
+
+void rl_comparison_text_init(RlComparisonText *text, RlComparison *comparison,
+                             const RlProgress *progress)
+{
+    *text = (RlComparisonText){g_array_new(FALSE, FALSE, sizeof(RlChangeRow)),
+                               g_ptr_array_new_with_free_func(g_free)};
+    g_array_set_clear_func(text->rows, clear_row);
+    g_autoptr(GArray) leading = rl_comparison_leading(comparison, progress);
+    for (guint i = 0; i <= leading->len; i++) {
+        const RlChangeRow row =
+            i == 0 ? describe_busy(comparison)
+                   : describe_change(comparison, &g_array_index(leading, RlLeadingChange, i - 1));
+        g_array_append_val(text->rows, row);
+    }
+    summarise(text->summary, comparison, leading);
+}
+
+void rl_comparison_text_clear(RlComparisonText *text)
+{
+    g_array_unref(text->rows);
+    g_ptr_array_unref(text->summary);
+}
+
+typedef struct {
+    int width;
+    double rights[RL_N_FIGURES];
+    double name_width, bar_left, bar_width;
+    double largest_ns;
+    int drop; /* in a narrow picture, the figures are on a line below the name */
+} Columns;
+
+static Columns lay_out(RlPainter *painter, const GArray *rows, const char *const *titles, int width)
+{
+    double widths[RL_N_FIGURES], figures_width = 0;
+    Columns columns = {.width = width, .largest_ns = 1};
+    for (guint i = 0; i < RL_N_FIGURES; i++) {
+        widths[i] = rl_text_width(painter, titles[i]);
+        for (guint n = 0; n < rows->len; n++) {
+            const RlChangeRow *row = &g_array_index(rows, RlChangeRow, n);
+            widths[i] = MAX(widths[i], rl_text_width(painter, row->figures[i]));
+            columns.largest_ns = MAX(columns.largest_ns, MAX(row->before_ns, row->after_ns));
+        }
+        figures_width += widths[i] = ceil(widths[i]);
+    }
+    const double room = width - 2 * PADDING - figures_width,
+                 gap = MIN(GAP, floor(room / RL_N_FIGURES));
+    const double spare = room - gap * RL_N_FIGURES, bar = floor(width * BAR_SHARE);
+    columns.drop = spare - bar - GAP < MIN_NAME_WIDTH ? RL_ROW_HEIGHT : 0;
+    columns.bar_width = spare > bar + GAP ? bar : 0;
+    columns.bar_left = width - PADDING - columns.bar_width;
+    double right = columns.bar_left - (columns.bar_width > 0 ? GAP : 0);
+    for (guint i = RL_N_FIGURES; i-- > 0; right -= widths[i] + gap)
+        columns.rights[i] = right;
+    columns.name_width = (columns.drop ? width - PADDING : right) - PADDING;
+    return columns;
+}
+
+static void paint_figure(RlPainter *painter, RlColour colour, double right, int y, const char *text)
+{
+    const double width = ceil(rl_text_width(painter, text));
+    rl_paint_text(painter, colour, right - width, y, width + 1, text);
+}
+
+/* The caller frees it. */
+static char *fit_name(RlPainter *painter, const char *name, double room)
+{
+    char *fitted = g_strdup(name);
+    for (guint steps = 1; rl_text_width(painter, fitted) > room; steps++) {
+        char *shorter = rl_name_shorten(name, steps);
+        if (!shorter)
+            break;
+        g_free(fitted);
+        fitted = shorter;
+    }
+    return fitted;
+}
+
+/* Its bar is grey as far as both runs go, and coloured for the difference. Returns its height. */
+static int paint_row(RlPainter *painter, const Columns *columns, const RlChangeRow *row, int top)
+{
+    const RlTheme *theme = painter->theme;
+    const RlColour colour = row->regression_ns > 0   ? theme->warning
+                            : row->regression_ns < 0 ? theme->good
+                                                     : theme->faint;
+    g_autofree char *name = fit_name(painter, row->name, columns->name_width);
+    /* A name is never cut: one that is still too long takes lines of its own. */
+    int y = top + 3;
+    if (rl_text_width(painter, name) > columns->name_width) {
+        y += 3 + rl_paint_paragraph(painter, theme->ink, PADDING, y + 3,
+                                    columns->width - 2 * PADDING, FALSE, name);
+    } else {
+        rl_paint_text(painter, theme->ink, PADDING, y, columns->name_width, name);
+        y += columns->drop;
+    }
+    for (guint i = 0; i < RL_N_FIGURES; i++)
+        paint_figure(painter, i < RL_FIGURE_CHANGE ? theme->ink : colour, columns->rights[i], y,
+                     row->figures[i]);
+    const double scale = columns->bar_width / columns->largest_ns;
+    const double common = round(MIN(row->before_ns, row->after_ns) * scale);
+    rl_fill(painter, theme->waiting, columns->bar_left, y + 4, common, RL_ROW_HEIGHT - 8);
+    rl_fill(painter, colour, columns->bar_left + common, y + 4,
+            ceil(fabs(row->after_ns - row->before_ns) * scale), RL_ROW_HEIGHT - 8);
+    y += RL_ROW_HEIGHT;
+    if (*row->detail)
+        y += 2 + rl_paint_paragraph(painter, theme->faint, PADDING + INDENT, y,
+                                    columns->width - 2 * PADDING - INDENT, FALSE, row->detail);
+    return y + 3 - top;
+}
+
 int rl_paint_comparison(RlPainter *painter, const RlPicture *picture, int width, gboolean *cut)
 {
-    const RlTable *table = picture->comparison->table;
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint row = 0; row < table->n_rows; row++)
-        if (rl_table_cell(table, row, RL_COMPARE_CHANGE).value != 0)
-            g_array_append_val(rows, row);
-    *cut = rows->len > MAX_BARS;
-    if (*cut)
-        g_array_remove_range(rows, MAX_BARS * 2 / 3, rows->len - MAX_BARS);
-    for (guint i = 0; i < rows->len; i++)
-        paint_change(painter, picture->comparison, g_array_index(rows, guint, i),
-                     (int)i * RL_ROW_HEIGHT, width);
-    if (rows->len == 0)
-        rl_paint_text(painter, painter->theme->ink, 0, 0, width,
-                      _("No function’s self time changed."));
-    return (int)MAX(rows->len, 1) * RL_ROW_HEIGHT;
+    const RlTheme *theme = painter->theme;
+    g_auto(RlComparisonText) text;
+    rl_comparison_text_init(&text, picture->comparison, picture->progress);
+    const char *const titles[RL_N_FIGURES] = {_("Before"), _("After"), _("Change"), _("Verdict")};
+    const Columns columns = lay_out(painter, text.rows, titles, width);
+    for (guint i = 0; i < RL_N_FIGURES; i++)
+        paint_figure(painter, theme->faint, columns.rights[i], 0, titles[i]);
+    int y = RL_ROW_HEIGHT;
+    rl_fill(painter, theme->panel, 0, y, width, RL_ROW_HEIGHT + 6 + columns.drop);
+    for (guint i = 0; i < text.rows->len; i++) {
+        if (i == 1) {
+            rl_paint_text(painter, theme->faint, PADDING, y + 6, width - 2 * PADDING,
+                          picture->comparison->per_frame
+                              ? _("Self time per frame, where it changed beyond noise")
+                              : _("Self time, where it changed beyond noise"));
+            y += RL_ROW_HEIGHT + 6;
+        }
+        if (i > 0)
+            rl_fill(painter, theme->rule, 0, y, width, 1);
+        y += paint_row(painter, &columns, &g_array_index(text.rows, RlChangeRow, i), y);
+    }
+    y += 4;
+    for (guint i = 0; i < text.summary->len; i++)
+        y += 4 +
+             rl_paint_paragraph(painter, i == 0 && text.rows->len == 1 ? theme->ink : theme->faint,
+                                PADDING, y + 4, width - 2 * PADDING, FALSE, text.summary->pdata[i]);
+    *cut = FALSE;
+    return y;
 }
