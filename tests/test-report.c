@@ -1,6 +1,7 @@
 /* Counter lanes, the comparison's picture and the report. */
 #include <rankline/export/picture.h>
 
+#include "../src/export/comparison.h"
 #include "../src/render/timeline-private.h"
 #include "simulate.h"
 #include "support.h"
@@ -131,10 +132,213 @@ static void check_lanes(GRand *random)
     cairo_surface_destroy(image);
 }
 
+static void test_one_track_and_hiding(void)
+{
+    g_autoptr(RlCapture) capture = load_text(
+        "[{\"ph\":\"X\",\"name\":\"gcoOS_Allocate\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":1},"
+        "{\"ph\":\"X\",\"name\":\"gcoOS_Free\",\"pid\":1,\"tid\":2,\"ts\":10,\"dur\":1},"
+        "{\"ph\":\"X\",\"name\":\"gcoOS_Allocate\",\"pid\":1,\"tid\":1,\"ts\":20,\"dur\":1},"
+        "{\"ph\":\"X\",\"name\":\"work\",\"pid\":1,\"tid\":1,\"ts\":30,\"dur\":1}]");
+    char hidden[] = "gcoOS_*";
+    g_autoptr(RlScene) scene = scene_of(capture, (RlOptions){.hide = (char *[]){hidden, NULL}});
+    const RlCounter *counter = scene->counters->counters->pdata[0];
+    const RlRange whole = rl_range_whole(capture);
+    assert_extent(rl_counter_extent(counter, capture, RL_NONE, &whole), (RlExtent){0, 1});
+    assert_extent(rl_counter_extent(counter, capture, 0, &whole), (RlExtent){0, 2});
+    assert_extent(rl_counter_extent(counter, capture, 1, &whole), (RlExtent){-1, 0});
+    assert_extent(rl_counter_extent(counter, scene->data->capture, RL_NONE, &scene->asked),
+                  (RlExtent){0, 1});
+}
+
+/* A capture_from() script that keeps its own clock. */
+typedef struct {
+    GString *text;
+    guint ms;
+} Script;
+
+/* Calls the path's names one inside another, and spends `ms` in the last. */
+static void call(Script *script, const char *path, guint ms)
+{
+    g_auto(GStrv) names = g_strsplit(path, " ", -1);
+    for (char **name = names; *name; name++)
+        g_string_append_printf(script->text, "%s%s@%u", script->text->len ? " " : "", *name,
+                               script->ms);
+    script->ms += ms;
+    for (char **name = names; *name; name++)
+        g_string_append_printf(script->text, " /@%u", script->ms);
+}
+
+static RlCapture *finish(Script *script)
+{
+    g_autofree char *text = g_string_free(script->text, FALSE);
+    return capture_from(text);
+}
+
+static RlCapture *record_run(gboolean after, guint scattered)
+{
+    Script script = {g_string_new(NULL), 0};
+    for (guint frame = 0; frame < 30; frame++) {
+        call(&script, "menu upload", 20);
+        call(&script, "draw bind upload upload", after ? 41 : 1);
+        call(&script, "left sort", after ? 16 : 1);
+        call(&script, "right sort", after ? 6 : 1);
+        call(&script, "draw cull", after ? 3 : 12);
+        call(&script, after ? "draw fresh" : "draw gone", 7);
+        call(&script, after ? "tiny_new" : "tiny_old", 0);
+        call(&script, "steady", 2);
+        for (guint i = 0; i < scattered; i++) {
+            g_autofree char *name = g_strdup_printf("small%u", i);
+            call(&script, name, after ? 4 : 1);
+        }
+        call(&script, "eglSwapBuffers", 1);
+    }
+    return finish(&script);
+}
+
+static void describe_runs(RlComparisonText *text, gboolean changed, guint scattered)
+{
+    g_autoptr(RlCapture) old = record_run(FALSE, scattered);
+    g_autoptr(RlCapture) new = record_run(changed, scattered);
+    g_autoptr(RlScene) before = scene_of(old, (RlOptions){0});
+    g_autoptr(RlScene) after = scene_of(new, (RlOptions){0});
+    const RlSubject subjects[] = {rl_scene_subject(before, NULL), rl_scene_subject(after, NULL)};
+    g_autoptr(RlComparison) comparison = rl_comparison_new(&subjects[0], &subjects[1], NULL, NULL);
+    g_assert_null(comparison->leading);
+    rl_comparison_text_init(text, comparison, NULL);
+}
+
+static void test_comparison_rows(void)
+{
+    static const char *const rows[][4] = {
+        {"Busy time per frame", "+51 ms", "2.2× slower", ""},
+        {"upload", "+40 ms", "2.9× slower", "called from bind ← draw"},
+        {"sort", "+20 ms", "11× slower", "75% from left · 25% from right"},
+        {"fresh", "+7 ms", "new", "called from draw"},
+        {"cull", "−9 ms", "4.0× faster", "called from draw"},
+        {"gone", "−7 ms", "vanished", "called from draw"}};
+    g_auto(RlComparisonText) text;
+    describe_runs(&text, TRUE, 0);
+    g_assert_cmpuint(text.rows->len, ==, G_N_ELEMENTS(rows));
+    for (guint i = 0; i < G_N_ELEMENTS(rows); i++) {
+        const RlChangeRow *row = &g_array_index(text.rows, RlChangeRow, i);
+        g_assert_cmpstr(row->name, ==, rows[i][0]);
+        g_assert_cmpstr(row->figures[RL_FIGURE_CHANGE], ==, rows[i][1]);
+        g_assert_cmpstr(row->figures[RL_FIGURE_FACTOR], ==, rows[i][2]);
+        g_assert_cmpstr(row->detail, ==, rows[i][3]);
+    }
+    g_assert_cmpuint(text.summary->len, ==, 3);
+    g_assert_cmpstr(text.summary->pdata[0], ==, "9 functions are within noise.");
+    assert_contains(text.summary->pdata[1], "New among these: tiny_new");
+    assert_contains(text.summary->pdata[2], "Vanished among these: tiny_old");
+}
+
+static void test_comparison_sums_up(void)
+{
+    g_auto(RlComparisonText) same;
+    describe_runs(&same, FALSE, 0);
+    g_assert_cmpuint(same.rows->len, ==, 1);
+    g_assert_cmpstr(g_array_index(same.rows, RlChangeRow, 0).figures[RL_FIGURE_FACTOR], ==,
+                    "within noise");
+    assert_contains(same.summary->pdata[0], "No function became slower");
+
+    g_auto(RlComparisonText) many;
+    describe_runs(&many, TRUE, 20);
+    g_assert_cmpuint(many.rows->len, ==, 1 + 12 + 2);
+    assert_contains(many.summary->pdata[0], "11 more functions are slower: +33 ms in all");
+}
+
+/* Without the picture. The caller frees it. */
+static char *report_on(RlCapture *capture)
+{
+    g_autoptr(RlScene) scene = scene_of(capture, (RlOptions){0});
+    RlOutput *output = open_output();
+    g_assert_true(rl_report_write(&(RlPicture){.scene = scene, .width = 900, .range = scene->asked},
+                                  output, NULL, NULL));
+    g_autoptr(GString) html = finish_output(output);
+    g_assert_false(strstr(html->str, "<script") || strstr(html->str, "<a ") ||
+                   strstr(html->str, "<b>"));
+    return g_strdup(strstr(html->str, "<h2>"));
+}
+
+static gboolean has_row_for(const char *report, guint frame)
+{
+    g_autofree char *row = g_strdup_printf("<tr><td class=\"number\">%u</td>", frame);
+    return strstr(report, row) != NULL;
+}
+
+/* Every `period`th frame is slow, for one of two reasons. */
+static RlCapture *record_frames(guint frames, guint period, guint usual_ms)
+{
+    Script script = {g_string_new(NULL), 0};
+    for (guint frame = 0; frame <= frames; frame++) {
+        call(&script, "draw", usual_ms);
+        call(&script, "leaky gcoOS_Allocate", 0);
+        if (frame > 0 && frame % period == 0)
+            call(&script, frame / period % 2 ? "link compile" : "load <b>decode", 40);
+        call(&script, "eglSwapBuffers", 6);
+    }
+    return finish(&script);
+}
+
+static void test_slow_frames(void)
+{
+    g_autoptr(RlCapture) capture = record_frames(100, 7, 10);
+    g_autofree char *report = report_on(capture);
+    for (guint frame = 1; frame <= 100; frame++)
+        g_assert_cmpint(has_row_for(report, frame), ==, frame % 7 == 0);
+    assert_contains(report, "<h3>Longer in compile</h3>");
+    assert_contains(report, "<h3>Longer in &lt;b&gt;decode</h3>");
+    assert_contains(report, "link &gt; compile");
+
+    g_autoptr(RlCapture) smooth = record_frames(30, 99, 10);
+    g_autofree char *calm = report_on(smooth);
+    assert_contains(calm, "No frame is over the budget");
+    g_assert_null(strstr(calm, "<h3>"));
+}
+
+static void test_many_slow_frames(void)
+{
+    g_autoptr(RlCapture) capture = record_frames(4400, 4, 10);
+    g_autofree char *report = report_on(capture);
+    assert_contains(report, "500 frames: 4, 12, 20, ");
+    assert_contains(report, "100 more slow frames, of up to 56 ms");
+    g_assert_cmpuint(strlen(report), <, 20000);
+
+    g_autoptr(RlCapture) sluggish = record_frames(100, 50, 27);
+    g_autofree char *steady = report_on(sluggish);
+    assert_contains(steady, "<h3>About as slow as a typical frame</h3>");
+    assert_contains(steady, "98 frames: 1–49, 51–99.");
+    g_assert_true(has_row_for(steady, 50) && has_row_for(steady, 100));
+}
+
+static void test_report_counters(void)
+{
+    g_autoptr(RlCapture) capture = record_frames(30, 99, 10);
+    g_autofree char *report = report_on(capture);
+    const char *counters = strstr(report, "<h2>Counters</h2>");
+    g_assert_nonnull(counters);
+    assert_contains(counters,
+                    "Allocations</td>\n<td class=\"number\">0</td>\n<td class=\"number\">31<");
+    assert_contains(counters, ">leaky</td><td class=\"number\">31<");
+    g_assert_null(strstr(counters, "Mutexes"));
+
+    g_autoptr(RlCapture) trace =
+        load_text("[{\"ph\":\"C\",\"name\":\"<b>\",\"pid\":1,\"ts\":0,\"args\":{\"v\":7}},"
+                  "{\"ph\":\"C\",\"name\":\"<b>\",\"pid\":1,\"ts\":9,\"args\":{\"v\":-2}}]");
+    g_autofree char *own = report_on(trace);
+    assert_contains(own, "<td class=\"number\">-2</td>\n<td class=\"number\">7<");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     test_add_property("/report/extents", check_extents, 30);
     test_add_property("/report/lanes", check_lanes, 10);
+    g_test_add_func("/report/one-track-and-hiding", test_one_track_and_hiding);
+    g_test_add_func("/report/comparison-rows", test_comparison_rows);
+    g_test_add_func("/report/comparison-sums-up", test_comparison_sums_up);
+    g_test_add_func("/report/slow-frames", test_slow_frames);
+    g_test_add_func("/report/many-slow-frames", test_many_slow_frames);
+    g_test_add_func("/report/counters", test_report_counters);
     return g_test_run();
 }
