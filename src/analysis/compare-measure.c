@@ -375,11 +375,12 @@ static GArray *find_leading(const RlComparison *comparison, const RlProgress *pr
 {
     const RlTable *table = comparison->table;
     GArray *changes = g_array_new(FALSE, FALSE, sizeof(RlLeadingChange));
+    const double slight_ns = SLIGHT_SHARE * comparison->busy_before_ns;
     for (guint row = 0; row < MIN(table->n_rows, MAX_SLOWER); row++)
-        if (rl_table_cell(table, row, RL_COMPARE_REGRESSION).value > 0)
+        if ((double)rl_table_cell(table, row, RL_COMPARE_REGRESSION).value > slight_ns)
             g_array_append_vals(changes, &(RlLeadingChange){.row = row}, 1);
     for (guint row = table->n_rows; row-- > table->n_rows - MIN(table->n_rows, MAX_FASTER);)
-        if (rl_table_cell(table, row, RL_COMPARE_REGRESSION).value < 0)
+        if ((double)rl_table_cell(table, row, RL_COMPARE_REGRESSION).value < -slight_ns)
             g_array_append_vals(changes, &(RlLeadingChange){.row = row}, 1);
     g_autoptr(RlStacks) before = rl_stacks_new(comparison->captures[0]);
     g_autoptr(RlStacks) after = rl_stacks_new(comparison->captures[1]);

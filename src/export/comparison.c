@@ -7,6 +7,9 @@
 /* Figures that differ by more than this share are both worth giving. */
 #define NOTABLE_SHARE 0.25
 #define MAX_LISTED_NAMES 4U
+/* In a sentence, a longer name is shortened, and so are chains of callers that share a line. */
+#define MAX_WHOLE_NAME 24U
+#define MAX_SHARED_CHAIN 3U
 #define PADDING 8
 #define GAP 18
 #define INDENT 14
@@ -20,7 +23,7 @@ static gboolean differ(double a, double b)
 
 static void append_name(GString *out, const char *name)
 {
-    g_autofree char *shorter = rl_name_shorten(name, 1);
+    g_autofree char *shorter = strlen(name) > MAX_WHOLE_NAME ? rl_name_shorten(name, 1) : NULL;
     g_string_append(out, shorter ? shorter : name);
 }
 
@@ -29,21 +32,20 @@ static RlShortText change_text(double ns)
     return rl_signed_duration_text(ns > 0 ? "+" : ns < 0 ? "−" : "", llround(fabs(ns)));
 }
 
-/* With no factor that agrees with the verdict, the verdict alone. */
+/* Where much of the change may be load, the factor is that of the real part. With none that agrees
+ * with the verdict, this is the verdict alone. */
 static char *describe_factor(const RlChangeRow *row, const char *verdict)
 {
-    const gboolean slower = row->regression_ns > 0;
-    const double less = slower ? row->before_ns : row->after_ns,
-                 more = slower ? row->after_ns : row->before_ns;
-    if (row->regression_ns == 0 || less <= 0 || more < 1.005 * less)
+    const double change = row->after_ns - row->before_ns, real = row->regression_ns;
+    const gboolean partly = differ(real, change) && fabs(real) < fabs(change);
+    const double after = partly ? row->before_ns + real : row->after_ns;
+    const double less = real > 0 ? row->before_ns : after, more = real > 0 ? after : row->before_ns;
+    if (real * change <= 0 || MIN(row->before_ns, row->after_ns) <= 0 || more < 1.005 * less)
         return g_strdup(verdict);
     const double factor = more / less;
-    g_autofree char *number = g_strdup_printf("%.*f",
-                                              factor < 1.5  ? 2
-                                              : factor < 10 ? 1
-                                                            : 0,
-                                              factor);
-    return g_strdup_printf(slower ? _("%s× slower") : _("%s× faster"), number);
+    const int decimals = (factor < 1.5) + (factor < 10);
+    g_autofree char *number = g_strdup_printf("%s%.*f", partly ? "≥" : "", decimals, factor);
+    return g_strdup_printf(real > 0 ? _("%s× slower") : _("%s× faster"), number);
 }
 
 static GString *begin_clause(GString *detail)
@@ -64,7 +66,8 @@ static void append_callers(GString *detail, const RlLeadingChange *change)
     for (guint i = 0; i < change->n_chains; i++) {
         const RlCallerChain *chain = &change->chains[i];
         g_autoptr(GString) names = g_string_new(chain->length ? "" : _("(rank 0)"));
-        for (guint n = 0; n < chain->length; n++)
+        const guint length = change->n_chains > 1 ? MIN(chain->length, MAX_SHARED_CHAIN) : chain->length;
+for (guint n = 0; n < length; n++)
             append_name(g_string_append(names, n ? " ← " : ""), chain->names[n]);
         if (change->n_chains > 1 || chain->share < 0.9)
             g_string_append_printf(begin_clause(detail), _("%.0f%% from %s"), 100 * chain->share,
@@ -116,7 +119,6 @@ static RlChangeRow describe_change(const RlComparison *comparison, const RlLeadi
     row.figures[RL_FIGURE_FACTOR] =
         describe_factor(&row, rl_table_cell(table, n, RL_COMPARE_VERDICT).text);
     GString *detail = g_string_new(NULL);
-    append_callers(detail, change);
     const double before = amount(table, n, RL_COMPARE_CALLS_BEFORE),
                  after = amount(table, n, RL_COMPARE_CALLS_AFTER);
     if (before > 0 && after > 0 && differ(before, after))
@@ -126,6 +128,7 @@ static RlChangeRow describe_change(const RlComparison *comparison, const RlLeadi
                                rl_table_text(table, n, RL_COMPARE_CALLS_BEFORE, &buffers[0]),
                                rl_table_text(table, n, RL_COMPARE_CALLS_AFTER, &buffers[1]));
     append_real_part(detail, &row);
+    append_callers(detail, change);
     row.detail = g_string_free(detail, FALSE);
     return row;
 }
@@ -204,7 +207,7 @@ static void summarise(GPtrArray *summary, const RlComparison *comparison, const 
         if (g_str_equal(status, "new") || g_str_equal(status, "vanished"))
             add_to_rest(g_str_equal(status, "new") ? &new : &vanished, table, row);
     }
-    if (leading->len == 0)
+    if (leading->len + slower.count + faster.count == 0)
         g_ptr_array_add(
             summary,
             g_strdup(
@@ -292,7 +295,7 @@ static Columns lay_out(RlPainter *painter, const GArray *rows, const char *const
 static void paint_figure(RlPainter *painter, RlColour colour, double right, int y, const char *text)
 {
     const double width = ceil(rl_text_width(painter, text));
-    rl_paint_text(painter, colour, right - width, y, width + 1, text);
+    rl_paint_text(painter, colour, right - width, y, right, text);
 }
 
 /* The caller frees it. */
