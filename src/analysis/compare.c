@@ -340,8 +340,3 @@ void rl_comparison_unref(RlComparison *comparison)
 {
     g_atomic_rc_box_release_full(comparison, clear_comparison);
 }
-
-gboolean rl_comparison_is_real(const RlComparison *comparison, guint row)
-{
-    return rl_table_cell(comparison->table, row, RL_COMPARE_REGRESSION).value != 0;
-}

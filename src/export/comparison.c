@@ -66,8 +66,9 @@ static void append_callers(GString *detail, const RlLeadingChange *change)
     for (guint i = 0; i < change->n_chains; i++) {
         const RlCallerChain *chain = &change->chains[i];
         g_autoptr(GString) names = g_string_new(chain->length ? "" : _("(rank 0)"));
-        const guint length = change->n_chains > 1 ? MIN(chain->length, MAX_SHARED_CHAIN) : chain->length;
-for (guint n = 0; n < length; n++)
+        const guint length =
+            change->n_chains > 1 ? MIN(chain->length, MAX_SHARED_CHAIN) : chain->length;
+        for (guint n = 0; n < length; n++)
             append_name(g_string_append(names, n ? " ← " : ""), chain->names[n]);
         if (change->n_chains > 1 || chain->share < 0.9)
             g_string_append_printf(begin_clause(detail), _("%.0f%% from %s"), 100 * chain->share,

@@ -44,9 +44,6 @@ RlComparison *rl_comparison_ref(RlComparison *comparison);
 void rl_comparison_unref(RlComparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlComparison, rl_comparison_unref)
 
-/* Whether a row's change is a real one, rather than noise or slack. */
-gboolean rl_comparison_is_real(const RlComparison *comparison, guint row);
-
 #define RL_MAX_CALLER_CHAINS 3U
 #define RL_MAX_CHAIN_LENGTH 6U
 
