@@ -10,7 +10,8 @@ _rankline()
     --units) words='ns human plain' ;;
     --listing) words='absolute previous multilevel' ;;
     --theme) words='light dark' ;;
-    --view) words='timeline flame' ;;
+    --view) words='timeline outline flame' ;;
+    --parts) words='frames finding timeline outline counters legend' ;;
     --weight) words='time calls' ;;
     --sort) words='name calls total self mean min max' ;;
     --show) words='callers callees histogram slowest' ;;

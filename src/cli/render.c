@@ -1,11 +1,15 @@
+#include <rankline/export/page.h>
+
 #include "command.h"
 
 gboolean rl_command_render(RlCommand *command, GError **error)
 {
-    g_autofree char *view = NULL;
+    g_autofree char *view = NULL, *parts = NULL;
     gboolean bottom_up = FALSE;
     const GOptionEntry entries[] = {
-        {"view", 0, 0, G_OPTION_ARG_STRING, &view, N_("What to draw"), "timeline|flame"},
+        {"view", 0, 0, G_OPTION_ARG_STRING, &view, N_("What to draw"), "timeline|outline|flame"},
+        {"parts", 0, 0, G_OPTION_ARG_STRING, &parts,
+         N_("What the picture holds, of frames,finding,timeline,outline,counters,legend"), "LIST"},
         {"bottom-up", 0, 0, G_OPTION_ARG_NONE, &bottom_up,
          N_("Draw the flame graph from callees to callers"), NULL},
         {0},
@@ -17,11 +21,20 @@ gboolean rl_command_render(RlCommand *command, GError **error)
                               RL_TAKES_PICTURE | RL_TAKES_WEIGHT,
                           error) ||
         !rl_command_prepare_export(command, RL_EXPORT_PNG, RL_EXPORT_PDF, &export, error) ||
-        (kind = rl_parse_choice("--view", view, (const char *[]){"timeline", "flame", NULL},
-                                RL_PICTURE_TIMELINE, error)) < 0)
+        (kind =
+             rl_parse_choice("--view", view, (const char *[]){"timeline", "flame", "outline", NULL},
+                             RL_PICTURE_TIMELINE, error)) < 0 ||
+        !rl_page_parse_parts(parts, &export.picture.parts, error))
         return FALSE;
-    g_autoptr(RlScene) scene = rl_command_open(
-        command, 0, kind == RL_PICTURE_TIMELINE ? RL_WITH_FRAMES | RL_WITH_COUNTERS : 0, error);
+    if (parts && kind != RL_PICTURE_TIMELINE)
+        return rl_command_refuse(error, _("Give either --parts, or --view outline or flame."));
+    export.picture.kind = (RlPictureKind)kind;
+    g_autoptr(RlScene) scene =
+        rl_command_open(command, 0,
+                        kind == RL_PICTURE_TIMELINE  ? RL_WITH_FRAMES | RL_WITH_COUNTERS
+                        : kind == RL_PICTURE_OUTLINE ? RL_WITH_FRAMES
+                                                     : 0,
+                        error);
     if (!scene)
         return FALSE;
     g_autoptr(RlFlame) flame = NULL;
@@ -30,7 +43,6 @@ gboolean rl_command_render(RlCommand *command, GError **error)
         if (!(flame = rl_flame_new(scene->data->capture, &subject.range, export.weight, bottom_up,
                                    rl_terminal_progress(), error)))
             return FALSE;
-        export.picture.kind = RL_PICTURE_FLAME;
         export.picture.flame = (RlFlameView){flame, 0, (double)flame->total, NULL};
     }
     return rl_command_export(command, &export, scene, error);

@@ -29,20 +29,18 @@ char *rl_caption_range(const RlScene *scene, const RlRange *range)
     return g_string_free(text, FALSE);
 }
 
-char *rl_caption_subtitle(const RlPicture *picture)
+static char *describe_view(const RlPicture *picture, const RlRange *range)
 {
     const RlScene *scene = picture->scene;
-    const RlRange range =
-        picture->kind == RL_PICTURE_TIMELINE ? rl_scene_visible(scene) : picture->range;
     GString *text = g_string_new(NULL);
     if (picture->kind == RL_PICTURE_COMPARISON)
         g_string_append_printf(text, _("before: %s · after: %s · "), picture->before_title,
                                scene->data->title);
     else if (picture->title && *picture->title)
         g_string_append_printf(text, "%s · ", scene->data->title);
-    append_range(text, scene, &range);
+    append_range(text, scene, range);
     g_string_append(text, " · ");
-    if (picture->kind == RL_PICTURE_TIMELINE) {
+    if (rl_picture_has_parts(picture)) {
         g_string_append_printf(text, _("axis: %s"), rl_axis_name(scene->axis.kind));
     } else if (picture->kind == RL_PICTURE_FLAME) {
         g_string_append(text, picture->flame.flame->inverted ? _("flame graph, bottom-up")
@@ -60,18 +58,30 @@ char *rl_caption_subtitle(const RlPicture *picture)
     return g_string_free(text, FALSE);
 }
 
-static char *explain_widths(const RlPicture *picture)
+char *rl_caption_subtitle(const RlPicture *picture)
 {
+    const RlRange visible = rl_scene_visible(picture->scene);
+    return describe_view(picture, rl_picture_has_parts(picture) ? &visible : &picture->range);
+}
+
+static char *explain_widths(const RlPage *page)
+{
+    const RlPicture *picture = page->picture;
     const RlScene *scene = picture->scene;
     if (picture->kind == RL_PICTURE_COMPARISON)
         return g_strconcat(picture->comparison->table->caption, " ",
                            _("Grey changes are within the noise, or only waiting."), NULL);
-    if (picture->kind == RL_PICTURE_TIMELINE)
-        return g_strconcat(rl_axis_explanation(scene->axis.kind), " ",
-                           scene->axis.kind == RL_AXIS_SPREAD
-                               ? _("A pale box is shorter than a tick: its width is not a cost.")
-                               : "",
-                           NULL);
+    /* True times need no explaining, unless the clock makes hairlines of them. */
+    if (rl_picture_has_parts(picture))
+        return !(page->lanes || page->outline) ||
+                       (scene->axis.kind == RL_AXIS_TIME && !scene->data->capture->facts->coarse)
+                   ? NULL
+                   : g_strjoin(
+                         " ", rl_axis_explanation(scene->axis.kind),
+                         scene->axis.kind == RL_AXIS_SPREAD && page->parts & RL_PART_TIMELINE
+                             ? _("A pale box is shorter than a tick: its width is not a cost.")
+                             : NULL,
+                         NULL);
     g_autofree char *width =
         rl_flame_describe(picture->flame.flame, (gint64)(picture->flame.to - picture->flame.from));
     return g_strdup_printf(
@@ -128,11 +138,24 @@ static char *describe_notices(const RlFacts *facts)
                  : NULL;
 }
 
-GStrv rl_caption_remarks(const RlPicture *picture, gboolean rows_left_out)
+/* Joins those that are not NULL, and frees them. NULL if all are. */
+static char *join(const char *separator, char *const *texts, gsize count)
 {
+    GString *joined = g_string_new(NULL);
+    for (gsize i = 0; i < count; i++) {
+        if (texts[i])
+            g_string_append_printf(joined, "%s%s", joined->len ? separator : "", texts[i]);
+        g_free(texts[i]);
+    }
+    return g_string_free(joined, joined->len == 0);
+}
+
+char *rl_caption_small_print(const RlPage *page, gboolean rows_left_out)
+{
+    const RlPicture *picture = page->picture;
     const RlScene *scene = picture->scene;
     char *const remarks[] = {
-        explain_widths(picture),
+        explain_widths(page),
         g_strdup(scene->data->capture->facts->estimated
                      ? _("Read from a listing, which has no exits: every length is an estimate.")
                      : NULL),
@@ -141,15 +164,19 @@ GStrv rl_caption_remarks(const RlPicture *picture, gboolean rows_left_out)
                 ? _("The file has no thread ids: its threads are inferred from the order of the calls.")
                 : NULL),
         g_strdup(picture->kind == RL_PICTURE_FLAME ? rl_stacks_remark(scene->data->capture) : NULL),
-        rl_filter_describe(&scene->data->filter, scene->data->capture),
+        g_strdup(page->lanes && page->lanes->trimmed
+                     ? _("Ranks with only hairlines, and those of idle tracks, are left out.")
+                     : NULL),
         g_strdup(rows_left_out ? _("Further rows do not fit in the picture.") : NULL),
-        scene->search && picture->kind != RL_PICTURE_COMPARISON ? describe_search(scene) : NULL,
-        picture->kind == RL_PICTURE_TIMELINE ? describe_selection(scene) : NULL,
         describe_notices(scene->data->capture->facts),
     };
-    GStrv present = g_new0(char *, G_N_ELEMENTS(remarks) + 1);
-    for (gsize i = 0, count = 0; i < G_N_ELEMENTS(remarks); i++)
-        if (remarks[i])
-            present[count++] = remarks[i];
-    return present;
+    char *const view[] = {
+        rl_picture_has_parts(picture) ? describe_view(picture, &page->range) : NULL,
+        scene->search && picture->kind != RL_PICTURE_COMPARISON ? describe_search(scene) : NULL,
+        page->parts & RL_PART_TIMELINE ? describe_selection(scene) : NULL,
+    };
+    char *const lines[] = {join(" · ", view, G_N_ELEMENTS(view)),
+                           rl_filter_describe(&scene->data->filter, scene->data->capture),
+                           join(" ", remarks, G_N_ELEMENTS(remarks))};
+    return join("\n", lines, G_N_ELEMENTS(lines));
 }

@@ -1,13 +1,13 @@
 /* The words around a picture. */
 #pragma once
 
-#include <rankline/export/picture.h>
+#include <rankline/export/page.h>
 
 /* A function's name for a sentence: without templates and parameters. The caller frees it. */
 char *rl_caption_name(const char *name);
 
-/* The line under the title: the file, the range, the axis and the clock. The caller frees it. */
+/* The file, the range, the axis and the clock. The caller frees it. */
 char *rl_caption_subtitle(const RlPicture *picture);
 
-/* What is not measured, what is hidden, the search and the selection. The caller frees them. */
-GStrv rl_caption_remarks(const RlPicture *picture, gboolean rows_left_out);
+/* What is not measured, what is hidden, the search and the selection. The caller frees it. */
+char *rl_caption_small_print(const RlPage *page, gboolean rows_left_out);

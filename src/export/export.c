@@ -77,6 +77,8 @@ static gboolean write_folded(const RlExport *export, RlOutput *output, const RlP
 static gboolean write_format(const RlExport *export, RlOutput *output, const RlProgress *progress,
                              GError **error)
 {
+    RlPicture picture = export->picture;
+    picture.progress = progress;
     switch (export->format) {
     case RL_EXPORT_DATABASE:
         return write_database(&export->picture, output, progress, error);
@@ -87,9 +89,9 @@ static gboolean write_format(const RlExport *export, RlOutput *output, const RlP
     case RL_EXPORT_FOLDED:
         return write_folded(export, output, progress, error);
     case RL_EXPORT_HTML:
-        return rl_report_write(&export->picture, output, progress, error);
+        return rl_report_write(&picture, output, progress, error);
     default:
-        return rl_picture_write(&export->picture, export->format, output, error);
+        return rl_picture_write(&picture, export->format, output, error);
     }
 }
 

@@ -1,1 +1,1 @@
-render_sources += files('caption.c', 'comparison.c', 'export.c', 'frame-finding.c', 'picture.c', 'range-finding.c', 'report.c', )
+render_sources += files('caption.c', 'comparison.c', 'export.c', 'frame-finding.c', 'page.c', 'picture.c', 'range-finding.c', 'report.c', )

@@ -6,13 +6,17 @@
 #include "comparison.h"
 #include "render/painter-private.h"
 
-#define MARGIN 16
 #define MAX_FLAME_ROWS 64U
+#define GAP 10
+/* From this width on, one line of the legend holds every style of box. */
+#define LEGEND_LINE_WIDTH 800
+#define FINDING_SIZE 14
+#define SMALL_PRINT_SIZE 11
 
-/* Each of these paints at the origin, returns its height and says whether rows were left out. */
-static int paint_timeline(RlPainter *painter, const RlPicture *picture, int width, gboolean *cut)
+/* Each of these paints at the origin and returns its height, and may say that rows were cut. */
+static int paint_timeline(RlPainter *painter, const RlPage *page, int width, gboolean *cut)
 {
-    const RlLayout layout = rl_layout_for_picture(picture->scene, width);
+    const RlLayout layout = rl_layout_for_lanes(page->picture->scene, width, page->lanes);
     rl_paint_timeline(painter, &layout);
     *cut = rl_layout_content_height(&layout) > layout.height - layout.top;
     return layout.height;
@@ -33,57 +37,109 @@ static int paint_flame(RlPainter *painter, const RlPicture *picture, int width, 
     return height;
 }
 
-/* Returns the picture's height. */
-static int paint_picture(RlPainter *painter, const RlPicture *picture, cairo_surface_t *surface)
+static int paint_text(RlPainter *painter, RlColour colour, int size, int width, const char *text)
 {
-    static int (*const bodies[])(RlPainter *, const RlPicture *, int,
-                                 gboolean *) = {[RL_PICTURE_TIMELINE] = paint_timeline,
-                                                [RL_PICTURE_FLAME] = paint_flame,
-                                                [RL_PICTURE_OUTLINE] = paint_timeline,
-                                                [RL_PICTURE_COMPARISON] = rl_paint_comparison};
-    const int width = picture->width - 2 * MARGIN;
-    const char *heading =
-        picture->title && *picture->title ? picture->title : picture->scene->data->title;
-    g_autofree char *title = rl_text_safe(heading, strlen(heading));
-    g_autofree char *subtitle = rl_caption_subtitle(picture);
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    pango_attr_list_insert(attributes, pango_attr_size_new_absolute(size * PANGO_SCALE));
+    pango_layout_set_attributes(painter->layout, attributes);
+    const int height = rl_paint_paragraph(painter, colour, 0, 0, width, FALSE, text);
+    pango_layout_set_attributes(painter->layout, NULL);
+    return height;
+}
+
+/* Moves the origin down past what has just been painted. */
+static void advance(RlPainter *painter, int *y, int height)
+{
+    rl_flush_text(painter);
+    cairo_translate(painter->cr, 0, height);
+    *y += height;
+}
+
+/* Returns whether rows were cut. */
+static gboolean paint_body(RlPainter *painter, const RlPage *page, int width, int *y)
+{
+    const RlPicture *picture = page->picture;
+    gboolean cut = FALSE;
+    if (!rl_picture_has_parts(picture)) {
+        g_autofree char *subtitle = rl_caption_subtitle(picture);
+        advance(painter, y,
+                rl_paint_paragraph(painter, painter->theme->faint, 0, 0, width, FALSE, subtitle) +
+                    GAP);
+        advance(painter, y,
+                (picture->kind == RL_PICTURE_FLAME ? paint_flame : rl_paint_comparison)(
+                    painter, picture, width, &cut) +
+                    GAP);
+    }
+    if (page->finding)
+        advance(painter, y,
+                paint_text(painter, painter->theme->ink, FINDING_SIZE, width, page->finding) + GAP);
+    if (page->parts & RL_PART_FRAMES)
+        advance(painter, y,
+                rl_paint_frame_strip(painter, picture->scene, &page->range, width) + GAP / 2);
+    if (page->lanes)
+        advance(painter, y, paint_timeline(painter, page, width, &cut) + GAP);
+    if (page->outline)
+        advance(painter, y, rl_paint_outline(painter, picture->scene, page->outline, width) + GAP);
+    return cut;
+}
+
+/* Returns the picture's height. */
+static int paint_page(RlPainter *painter, const RlPage *page, cairo_surface_t *surface)
+{
+    const int width = page->picture->width - 2 * RL_PAGE_MARGIN;
     cairo_t *cr = cairo_create(surface);
-    rl_painter_begin(painter, cr, picture->dark);
+    rl_painter_begin(painter, cr, page->picture->dark);
     rl_use_colour(painter, painter->theme->paper, 1);
     cairo_paint(cr);
 
-    int y = MARGIN - 2;
-    y += rl_paint_paragraph(painter, painter->theme->ink, MARGIN, y, width, TRUE, title) + 4;
-    y += rl_paint_paragraph(painter, painter->theme->faint, MARGIN, y, width, FALSE, subtitle) + 10;
-    gboolean cut;
-    cairo_translate(cr, MARGIN, y);
-    y += bodies[picture->kind](painter, picture, width, &cut) + 8;
-    cairo_identity_matrix(cr);
-    rl_fill(painter, painter->theme->rule, MARGIN, y, width, 1);
-    y += 8;
-    if (picture->kind != RL_PICTURE_COMPARISON)
-        y += rl_paint_legend(painter, MARGIN, y, width, 8) + 8;
-    g_auto(GStrv) remarks = rl_caption_remarks(picture, cut);
-    for (char **remark = remarks; *remark; remark++)
-        y += rl_paint_paragraph(painter, painter->theme->faint, MARGIN, y, width, FALSE, *remark) +
-             3;
+    int y = RL_PAGE_MARGIN - 2;
+    cairo_translate(cr, RL_PAGE_MARGIN, y);
+    advance(painter, &y,
+            rl_paint_paragraph(painter, painter->theme->ink, 0, 0, width, TRUE, page->title) + 4);
+    const gboolean cut = paint_body(painter, page, width, &y);
+    rl_fill(painter, painter->theme->rule, 0, 0, width, 1);
+    advance(painter, &y, GAP / 2);
+    /* An outline shows each function's colour beside its name. */
+    if (page->parts & RL_PART_LEGEND)
+        advance(painter, &y,
+                rl_paint_legend(painter, 0, 0, width,
+                                page->outline && width >= LEGEND_LINE_WIDTH ? 1 : 4) +
+                    2);
+    g_autofree char *small_print = rl_caption_small_print(page, cut);
+    y += paint_text(painter, painter->theme->faint, SMALL_PRINT_SIZE, width, small_print);
     cairo_destroy(cr);
-    return y + MARGIN - 4;
+    return y + RL_PAGE_MARGIN - 4;
 }
 
-static int measure(RlPainter *painter, const RlPicture *picture)
+static int measure(RlPainter *painter, const RlPage *page)
 {
     cairo_surface_t *scratch = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1);
-    const int height = paint_picture(painter, picture, scratch);
+    const int height = paint_page(painter, page, scratch);
     cairo_surface_destroy(scratch);
     return height;
 }
 
-cairo_surface_t *rl_picture_render(const RlPicture *picture)
+static gboolean check_status(cairo_status_t status, GError **error)
 {
+    if (status != CAIRO_STATUS_SUCCESS)
+        g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, _("The picture could not be drawn: %s."),
+                    cairo_status_to_string(status));
+    return status == CAIRO_STATUS_SUCCESS;
+}
+
+cairo_surface_t *rl_picture_render(const RlPicture *picture, GError **error)
+{
+    g_autoptr(RlPage) page = rl_page_new(picture, error);
+    if (!page)
+        return NULL;
     g_autoptr(RlPainter) painter = rl_painter_new(picture->scene->data->capture);
-    cairo_surface_t *image =
-        cairo_image_surface_create(CAIRO_FORMAT_RGB24, picture->width, measure(painter, picture));
-    paint_picture(painter, picture, image);
+    const int scale = MAX(picture->scale, 1);
+    cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, picture->width * scale,
+                                                        measure(painter, page) * scale);
+    cairo_surface_set_device_scale(image, scale, scale);
+    paint_page(painter, page, image);
+    if (!check_status(cairo_surface_status(image), error))
+        g_clear_pointer(&image, cairo_surface_destroy);
     return image;
 }
 
@@ -93,31 +149,33 @@ static cairo_status_t append_bytes(void *output, const unsigned char *bytes, uns
     return CAIRO_STATUS_SUCCESS;
 }
 
-static cairo_surface_t *render_vector(const RlPicture *picture, RlExportFormat format,
-                                      RlOutput *output)
+static gboolean write_png(const RlPicture *picture, RlOutput *output, GError **error)
 {
-    g_autoptr(RlPainter) painter = rl_painter_new(picture->scene->data->capture);
-    cairo_surface_t *surface = (format == RL_EXPORT_SVG ? cairo_svg_surface_create_for_stream
-                                                        : cairo_pdf_surface_create_for_stream)(
-        append_bytes, output, picture->width, measure(painter, picture));
-    if (format == RL_EXPORT_SVG)
-        cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
-    paint_picture(painter, picture, surface);
-    cairo_surface_finish(surface);
-    return surface;
+    cairo_surface_t *image = rl_picture_render(picture, error);
+    if (!image)
+        return FALSE;
+    const cairo_status_t status = cairo_surface_write_to_png_stream(image, append_bytes, output);
+    cairo_surface_destroy(image);
+    return check_status(status, error);
 }
 
 gboolean rl_picture_write(const RlPicture *picture, RlExportFormat format, RlOutput *output,
                           GError **error)
 {
-    cairo_surface_t *surface = format == RL_EXPORT_PNG ? rl_picture_render(picture)
-                                                       : render_vector(picture, format, output);
-    const cairo_status_t status =
-        format == RL_EXPORT_PNG ? cairo_surface_write_to_png_stream(surface, append_bytes, output)
-                                : cairo_surface_status(surface);
+    if (format == RL_EXPORT_PNG)
+        return write_png(picture, output, error);
+    g_autoptr(RlPage) page = rl_page_new(picture, error);
+    if (!page)
+        return FALSE;
+    g_autoptr(RlPainter) painter = rl_painter_new(picture->scene->data->capture);
+    cairo_surface_t *surface = (format == RL_EXPORT_SVG ? cairo_svg_surface_create_for_stream
+                                                        : cairo_pdf_surface_create_for_stream)(
+        append_bytes, output, picture->width, measure(painter, page));
+    if (format == RL_EXPORT_SVG)
+        cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
+    paint_page(painter, page, surface);
+    cairo_surface_finish(surface);
+    const cairo_status_t status = cairo_surface_status(surface);
     cairo_surface_destroy(surface);
-    if (status != CAIRO_STATUS_SUCCESS)
-        g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, _("The picture could not be drawn: %s."),
-                    cairo_status_to_string(status));
-    return status == CAIRO_STATUS_SUCCESS;
+    return check_status(status, error);
 }

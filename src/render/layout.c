@@ -5,7 +5,7 @@
 
 #define WINDOW_NOTE_LINES 2U
 #define PICTURE_NOTE_LINES 12
-#define PICTURE_CONTENT_HEIGHT (64 * RL_ROW_HEIGHT)
+#define PICTURE_CONTENT_HEIGHT (RL_PICTURE_ROWS * RL_ROW_HEIGHT)
 #define TOP_MARGIN 3
 #define REACH 3 /* pixels: how near a hairline counts as on it */
 
@@ -43,16 +43,38 @@ gboolean rl_note_in_view(const RlScene *scene, const RlNote *note, double *from,
     return *from <= scene->to && *to >= scene->from;
 }
 
+/* Where the last whole row that fits ends. */
+static int fitting_height(const RlLayout *layout)
+{
+    const double limit = layout->scroll + PICTURE_CONTENT_HEIGHT;
+    for (RlLaneBox lane = {0}; rl_layout_next_lane(layout, &lane);) {
+        if (lane.top + lane.height <= limit)
+            continue;
+        const double rows = floor((limit - lane.top - lane.header) / RL_ROW_HEIGHT);
+        return (int)(lane.top - layout->scroll +
+                     (lane.ranks > 0 && rows > 0 ? lane.header + rows * RL_ROW_HEIGHT : 0));
+    }
+    return PICTURE_CONTENT_HEIGHT;
+}
+
 RlLayout rl_layout_for_picture(const RlScene *scene, int width)
+{
+    return rl_layout_for_lanes(scene, width, NULL);
+}
+
+RlLayout rl_layout_for_lanes(const RlScene *scene, int width, const RlLanes *lanes)
 {
     int notes = 0;
     double from, to;
     for (guint i = 0; i < scene->notes->len; i++)
         notes += rl_note_in_view(scene, &g_array_index(scene->notes, RlNote, i), &from, &to);
     RlLayout layout = lay_out(scene, width, 0, MIN(notes, PICTURE_NOTE_LINES), TRUE);
+    layout.lanes = lanes;
     const double content = rl_layout_content_height(&layout);
     layout.height = layout.top + (int)CLAMP(content, RL_ROW_HEIGHT, PICTURE_CONTENT_HEIGHT);
     clamp_scroll(&layout, content);
+    if (content > PICTURE_CONTENT_HEIGHT)
+        layout.height = layout.top + fitting_height(&layout);
     return layout;
 }
 
@@ -67,15 +89,26 @@ static guint32 ranks_in_view(const RlScene *scene, guint32 track)
     return low;
 }
 
+static gboolean has_instants_in_view(const RlScene *scene, const RlTrack *track)
+{
+    const gsize next = rl_array_search_time(&track->instants, sizeof(RlInstant),
+                                            rl_axis_time(&scene->axis, scene->from));
+    return next < track->instants.length &&
+           RL_ITEMS(&track->instants, RlInstant)[next].ns <= rl_axis_time(&scene->axis, scene->to);
+}
+
 static void measure_track(const RlLayout *layout, RlLaneBox *lane)
 {
     const RlScene *scene = layout->scene;
     const RlTrack *track = rl_capture_track(scene->data->capture, lane->track);
     const guint32 ranks = layout->trimmed ? ranks_in_view(scene, lane->track) : track->n_ranks;
-    if (ranks == 0 && track->instants.length == 0)
+    if (ranks == 0 &&
+        !(layout->trimmed ? has_instants_in_view(scene, track) : track->instants.length > 0))
         return;
     lane->header = track->name ? RL_TRACK_HEADER_HEIGHT : 0;
     lane->ranks = track->name && scene->view.collapsed[lane->track] ? 0 : ranks;
+    if (layout->lanes)
+        lane->ranks = MIN(lane->ranks, layout->lanes->rows[lane->track]);
     lane->height = lane->header + (double)lane->ranks * RL_ROW_HEIGHT + 2;
 }
 
@@ -90,6 +123,8 @@ gboolean rl_layout_next_lane(const RlLayout *layout, RlLaneBox *lane)
         *lane = (RlLaneBox){.next = number + 1,
                             .top = lane->top + lane->height,
                             .track = number < tracks ? number : RL_NONE};
+        if (layout->lanes && layout->lanes->rows[number] == 0)
+            continue;
         if (number < tracks)
             measure_track(layout, lane);
         else if (number < tracks + counters)

@@ -1,6 +1,7 @@
 render_sources += files(
   'boxes.c',
   'counter-lane.c',
+  'lanes.c',
   'layout.c',
   'legend.c',
   'overlays.c',

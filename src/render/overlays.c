@@ -111,6 +111,11 @@ static void paint_gaps(RlPainter *painter, const RlLayout *layout, const RlLaneB
     }
 }
 
+static gboolean has_track(const RlLayout *layout, guint32 track)
+{
+    return !layout->lanes || layout->lanes->rows[track] > 0;
+}
+
 static double call_y(const RlLayout *layout, RlCallRef call)
 {
     return CLAMP(rl_layout_y(layout, rl_layout_row_top(layout, call)), -100, layout->height + 100);
@@ -161,10 +166,10 @@ static void paint_leader(RlPainter *painter, const RlLayout *layout, const RlNot
 {
     const RlColour colour = painter->theme->ink;
     const RlCallRef call = rl_scene_note_call(layout->scene, note);
-    const double tip =
-        rl_call_exists(call) ? MAX(call_y(layout, call) + 2, layout->top - 2) : layout->top - 2;
+    const gboolean on_call = rl_call_exists(call) && has_track(layout, call.track);
+    const double tip = on_call ? MAX(call_y(layout, call) + 2, layout->top - 2) : layout->top - 2;
     rl_fill(painter, colour, x, y, 1, tip - y);
-    if (rl_call_exists(call)) {
+    if (on_call) {
         cairo_arc(painter->cr, x + 0.5, tip, 3, 0, 2 * G_PI);
         cairo_fill(painter->cr);
         return;
@@ -226,7 +231,8 @@ void rl_paint_overlays(RlPainter *painter, const RlLayout *layout)
             paint_gaps(painter, layout, &lane);
     if (scene->view.has_range)
         paint_selected_range(painter, layout);
-    if (rl_call_exists(scene->selected) && !scene->view.collapsed[scene->selected.track])
+    if (rl_call_exists(scene->selected) && !scene->view.collapsed[scene->selected.track] &&
+        has_track(layout, scene->selected.track))
         paint_selected_call(painter, layout);
     paint_notes(painter, layout, TRUE);
     paint_notes(painter, layout, FALSE);

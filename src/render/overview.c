@@ -7,6 +7,8 @@
 #define CHART_HEIGHT (CHART_BOTTOM - MATCH_HEIGHT - 1)
 /* Each track costs a search for every column. */
 #define MAX_TRACKS 128U
+/* A picture shows so many frames around its own. */
+#define STRIP_FRAMES 90U
 
 static RlPixelColumns whole_columns(const RlScene *scene, int width)
 {
@@ -94,16 +96,22 @@ static const RlFrame *longest_frame(const RlFrames *frames, guint32 end, guint32
     return longest;
 }
 
-static void paint_frames(RlPainter *painter, const RlScene *scene, const RlPixelColumns *columns)
+/* The chart's top stands for `tallest` times the allowance. Returns the y of the budget's line. */
+static double paint_frames(RlPainter *painter, const RlScene *scene, const RlPixelColumns *columns,
+                           double tallest)
 {
     const RlFrames *frames = scene->data->frames;
     const gint64 allowance = rl_frames_allowance(frames, scene->view.budget_ns);
-    const double scale = 1 / (2.5 * (double)allowance);
+    const double scale = 1 / (tallest * (double)allowance);
     g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(FrameBar));
     g_autofree guint32 *starts = g_new(guint32, (gsize)columns->count + 1);
     rl_columns_first_records(columns, &scene->axis, frames->track, starts);
     const RlFrame *last = NULL;
-    guint32 next = 0;
+    guint32 next =
+        MAX(rl_frames_before(
+                frames, rl_record_to_source(scene->data->capture, frames->track, starts[0]) + 1),
+            1) -
+        1;
     for (int column = 0; column < columns->count; column++) {
         const RlFrame *frame = longest_frame(
             frames, rl_record_to_source(scene->data->capture, frames->track, starts[column + 1]),
@@ -115,8 +123,9 @@ static void paint_frames(RlPainter *painter, const RlScene *scene, const RlPixel
         last = frame;
     }
     paint_frame_bars(painter, bars, allowance, scale);
-    rl_tint(painter, painter->theme->ink, 0.45, RL_GUTTER_WIDTH,
-            CHART_BOTTOM - ceil(CHART_HEIGHT * (double)allowance * scale) - 1, columns->count, 1);
+    const double line = CHART_BOTTOM - ceil(CHART_HEIGHT / tallest) - 1;
+    rl_tint(painter, painter->theme->ink, 0.45, RL_GUTTER_WIDTH, line, columns->count, 1);
+    return line;
 }
 
 void rl_paint_overview(RlPainter *painter, const RlScene *scene, int width)
@@ -128,7 +137,7 @@ void rl_paint_overview(RlPainter *painter, const RlScene *scene, int width)
     if (!has_frames || scene->search)
         paint_activity(painter, scene, &columns, !has_frames);
     if (has_frames) {
-        paint_frames(painter, scene, &columns);
+        paint_frames(painter, scene, &columns, 2.5);
         rl_queue_text(painter, painter->theme->faint, 8, 21, RL_GUTTER_WIDTH - 10,
                       rl_duration_text((double)scene->view.budget_ns).text);
     }
@@ -153,4 +162,70 @@ void rl_paint_visible_range(RlPainter *painter, const RlScene *scene, int width)
     cairo_set_line_width(painter->cr, 2);
     rl_use_colour(painter, painter->theme->selection, 1);
     cairo_stroke(painter->cr);
+}
+
+static double strip_x(const RlScene *scene, const RlPixelColumns *columns, const RlMark *mark)
+{
+    return RL_GUTTER_WIDTH + floor(rl_columns_x(columns, rl_axis_locate(&scene->axis, mark)));
+}
+
+/* Beneath the bars. Returns where it ends. */
+static double paint_strip_label(RlPainter *painter, RlColour colour, double centre, int width,
+                                const char *text)
+{
+    const double room = rl_text_width(painter, text);
+    const double x = CLAMP(centre - room / 2, RL_GUTTER_WIDTH, width - room);
+    return x + rl_paint_text(painter, colour, x, CHART_BOTTOM + 4, room, text);
+}
+
+/* Underlines a frame and names it, and says which frames the strip has where there is room. */
+static void label_strip(RlPainter *painter, const RlScene *scene, const RlPixelColumns *columns,
+                        RlFrameSummary shown, guint32 marked)
+{
+    const int width = RL_GUTTER_WIDTH + columns->count;
+    const RlRange range =
+        rl_frames_range(scene->data->frames, scene->data->capture, marked, marked);
+    const double left = CLAMP(strip_x(scene, columns, &range.from), RL_GUTTER_WIDTH, width - 3),
+                 right = CLAMP(strip_x(scene, columns, &range.to), left + 3, width);
+    g_autofree char *name = g_strdup_printf(_("Frame %u"), marked + 1);
+    rl_fill(painter, painter->theme->ink, left, CHART_BOTTOM + 2, right - left, 3);
+    const double end =
+        paint_strip_label(painter, painter->theme->ink, (left + right) / 2, width, name);
+    const RlShortText first = rl_count_text(shown.first + 1), last = rl_count_text(shown.end);
+    if (RL_GUTTER_WIDTH + rl_text_width(painter, first.text) + 12 <
+        end - rl_text_width(painter, name))
+        paint_strip_label(painter, painter->theme->faint, 0, width, first.text);
+    if (end + 12 + rl_text_width(painter, last.text) < width)
+        paint_strip_label(painter, painter->theme->faint, width, width, last.text);
+}
+
+int rl_paint_frame_strip(RlPainter *painter, const RlScene *scene, const RlRange *range, int width)
+{
+    RlFrames *frames = scene->data->frames;
+    const guint32 count = rl_frames_count(frames);
+    RlSubject subject = {scene->data->capture, *range, frames};
+    const RlFrameSummary own = rl_frames_summarise(&subject);
+    RlFrameSummary shown = own;
+    double from = scene->from, to = scene->to;
+    if (own.end - own.first <= 2) {
+        const guint32 end = MIN(MAX(own.first + STRIP_FRAMES / 2, STRIP_FRAMES), count);
+        subject.range =
+            rl_frames_range(frames, subject.capture, end - MIN(end, STRIP_FRAMES), end - 1);
+        shown = rl_frames_summarise(&subject);
+        from = rl_axis_locate(&scene->axis, &subject.range.from);
+        to = MAX(rl_axis_locate(&scene->axis, &subject.range.to), from + 1);
+    }
+    const RlPixelColumns columns = rl_columns_for(from, to, width - RL_GUTTER_WIDTH);
+    const double worst = (double)rl_frames_get(frames, MIN(shown.worst, count - 1))->duration_ns /
+                         (double)rl_frames_allowance(frames, scene->view.budget_ns);
+    const double line = paint_frames(painter, scene, &columns, CLAMP(worst, 1.25, 4));
+    const RlShortText budget = rl_duration_text((double)scene->view.budget_ns);
+    const char *const lines[] = {_("Budget"), budget.text};
+    for (int i = 0; i < 2; i++)
+        rl_paint_text(painter, painter->theme->faint,
+                      MAX(RL_GUTTER_WIDTH - 6 - rl_text_width(painter, lines[i]), 0),
+                      line - 17 + 15 * i, RL_GUTTER_WIDTH - 6, lines[i]);
+    if (own.end > own.first)
+        label_strip(painter, scene, &columns, shown, own.worst);
+    return CHART_BOTTOM + 4 + RL_ROW_HEIGHT;
 }

@@ -8,6 +8,7 @@
 #define RL_TRACK_HEADER_HEIGHT 22
 #define RL_COUNTER_HEIGHT 40
 #define RL_NOTE_HEIGHT 24
+#define RL_PICTURE_ROWS 64
 
 /* The content is a stack of lanes: tracks, then users' counters, then the trace's own. */
 typedef struct {

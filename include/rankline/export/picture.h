@@ -24,6 +24,7 @@ typedef enum {
     RL_PART_COUNTERS = 1 << 3,
     RL_PART_OUTLINE = 1 << 4,
     RL_PART_LEGEND = 1 << 5,
+    RL_PART_NOTABLE_COUNTERS = 1 << 6, /* only the lanes that say something about the range */
 } RlPictureParts;
 
 /* It borrows its pointers. */
@@ -42,11 +43,16 @@ typedef struct {
     const char *before_title;
 } RlPicture;
 
+static inline gboolean rl_picture_has_parts(const RlPicture *picture)
+{
+    return picture->kind == RL_PICTURE_TIMELINE || picture->kind == RL_PICTURE_OUTLINE;
+}
+
 /* "1 ms to 3 ms (2 ms)", in the scene's units. The caller frees it. */
 char *rl_caption_range(const RlScene *scene, const RlRange *range);
 
 /* The caller destroys the image. */
-cairo_surface_t *rl_picture_render(const RlPicture *picture);
+cairo_surface_t *rl_picture_render(const RlPicture *picture, GError **error);
 
 typedef enum {
     RL_EXPORT_PNG,

@@ -32,8 +32,27 @@ void rl_columns_first_records(const RlPixelColumns *columns, const RlAxis *axis,
 int rl_timeline_boxes(const RlScene *scene, const RlPixelColumns *columns, const guint32 *starts,
                       guint32 track, guint32 rank, RlBox *boxes);
 
+typedef enum {
+    RL_LANES_ALL_RANKS = 1,      /* but one row for a track that is idle while another works */
+    RL_LANES_READABLE_RANKS = 2, /* the same, less the ranks of hairlines if there are many */
+    RL_LANES_ALL_COUNTERS = 4,
+    RL_LANES_NOTABLE_COUNTERS = 8, /* neither flat in the range, nor only flickering */
+} RlLaneChoice;
+
+/* The lanes of a picture. */
+typedef struct {
+    guint n_counters;
+    gboolean trimmed; /* some ranks are left out, though they have calls in view */
+    guint32 rows[];   /* the most for each track, counter and series, in turn; 0 leaves it out */
+} RlLanes;
+
+/* The caller frees them with g_free(). */
+RlLanes *rl_lanes_choose(const RlScene *scene, const RlRange *range, int width,
+                         RlLaneChoice choice);
+
 typedef struct {
     const RlScene *scene; /* borrowed */
+    const RlLanes *lanes; /* borrowed; NULL for all */
     int width, height;
     int top; /* of the part that scrolls */
     int note_lines;
@@ -46,6 +65,9 @@ RlLayout rl_layout_for_window(const RlScene *scene, int width, int height);
 
 /* Its height fits the content, up to a limit. */
 RlLayout rl_layout_for_picture(const RlScene *scene, int width);
+
+/* The same with only the chosen lanes, which it borrows. */
+RlLayout rl_layout_for_lanes(const RlScene *scene, int width, const RlLanes *lanes);
 
 double rl_layout_content_height(const RlLayout *layout);
 
@@ -82,3 +104,7 @@ void rl_paint_timeline(RlPainter *painter, const RlLayout *layout);
  * because only it changes from frame to frame. */
 void rl_paint_overview(RlPainter *painter, const RlScene *scene, int width);
 void rl_paint_visible_range(RlPainter *painter, const RlScene *scene, int width);
+
+/* The frames in view against their budget or, if `range` is of one frame or less, those around it,
+ * with the range marked. The scene must have frames. Returns the height. */
+int rl_paint_frame_strip(RlPainter *painter, const RlScene *scene, const RlRange *range, int width);

@@ -1,8 +1,20 @@
 #include "export-dialog.h"
 
+#include <rankline/export/page.h>
+
 #include "app/widgets/file-dialog.h"
 #include "app/widgets/widgets.h"
 #include "export.h"
+
+static const struct {
+    const char *id;
+    RlPictureParts part;
+} switches[] = {{"part-finding", RL_PART_FINDING},
+                {"part-frames", RL_PART_FRAMES},
+                {"part-timeline", RL_PART_TIMELINE},
+                {"part-counters", RL_PART_COUNTERS | RL_PART_NOTABLE_COUNTERS},
+                {"part-outline", RL_PART_OUTLINE},
+                {"part-legend", RL_PART_LEGEND}};
 
 struct _RlExportDialog {
     GtkWindow parent;
@@ -13,6 +25,10 @@ struct _RlExportDialog {
     GtkEditable *title;
     GtkSpinButton *width;
     GtkDropDown *range, *theme, *format;
+    GtkCheckButton *dense;
+    GtkWidget *parts;
+    RlPictureParts turned_on, turned_off; /* by the user; the other parts follow the range */
+    gboolean showing_parts;
 };
 
 G_DEFINE_FINAL_TYPE(RlExportDialog, rl_export_dialog, GTK_TYPE_WINDOW)
@@ -29,6 +45,10 @@ static RlExport *chosen(const RlExportDialog *self)
     export.picture.title = gtk_editable_get_text(self->title);
     export.picture.width = gtk_spin_button_get_value_as_int(self->width);
     export.picture.dark = gtk_drop_down_get_selected(self->theme) == 1;
+    export.picture.scale = gtk_check_button_get_active(self->dense) ? 2 : 1;
+    if (self->turned_on || self->turned_off)
+        export.picture.parts =
+            (rl_page_default_parts(&export.picture) | self->turned_on) & ~self->turned_off;
     export.format = (RlExportFormat)gtk_drop_down_get_selected(self->format);
     return rl_export_copy(&export);
 }
@@ -44,10 +64,48 @@ static const RlTaskType preview_task = {.run = rl_export_render,
                                         .free_input = (GDestroyNotify)rl_export_free,
                                         .free_result = g_object_unref};
 
+static GtkCheckButton *switch_at(RlExportDialog *self, gsize i)
+{
+    return GTK_CHECK_BUTTON(
+        gtk_widget_get_template_child(GTK_WIDGET(self), RL_TYPE_EXPORT_DIALOG, switches[i].id));
+}
+
+/* The last part cannot be turned off. */
+static void show_parts(RlExportDialog *self, const RlPicture *picture)
+{
+    const RlPictureParts parts = picture->parts ? picture->parts : rl_page_default_parts(picture),
+                         possible = rl_page_possible_parts(picture);
+    self->showing_parts = TRUE;
+    for (gsize i = 0; i < G_N_ELEMENTS(switches); i++) {
+        gtk_check_button_set_active(switch_at(self, i), (parts & switches[i].part) != 0);
+        gtk_widget_set_sensitive(GTK_WIDGET(switch_at(self, i)),
+                                 possible & switches[i].part && parts & ~switches[i].part);
+    }
+    self->showing_parts = FALSE;
+}
+
 static void refresh(RlExportDialog *self)
 {
-    if (self->tasks)
-        rl_task_group_start(self->tasks, &preview_task, NULL, chosen(self));
+    if (!self->tasks)
+        return;
+    RlExport *export = chosen(self);
+    show_parts(self, &export->picture);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->dense), export->format == RL_EXPORT_PNG);
+    rl_task_group_start(self->tasks, &preview_task, NULL, export);
+}
+
+static void on_part_toggled(RlExportDialog *self, GtkCheckButton *button)
+{
+    if (self->showing_parts)
+        return;
+    const gboolean on = gtk_check_button_get_active(button);
+    for (gsize i = 0; i < G_N_ELEMENTS(switches); i++) {
+        if (switch_at(self, i) != button)
+            continue;
+        *(on ? &self->turned_on : &self->turned_off) |= switches[i].part;
+        *(on ? &self->turned_off : &self->turned_on) &= ~switches[i].part;
+    }
+    refresh(self);
 }
 
 static void on_copy(RlExportDialog *self)
@@ -96,7 +154,12 @@ static void rl_export_dialog_class_init(RlExportDialogClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlExportDialog, range);
     gtk_widget_class_bind_template_child(widget_class, RlExportDialog, theme);
     gtk_widget_class_bind_template_child(widget_class, RlExportDialog, format);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, dense);
+    gtk_widget_class_bind_template_child(widget_class, RlExportDialog, parts);
+    for (gsize i = 0; i < G_N_ELEMENTS(switches); i++)
+        gtk_widget_class_bind_template_child_full(widget_class, switches[i].id, FALSE, 0);
     gtk_widget_class_bind_template_callback(widget_class, refresh);
+    gtk_widget_class_bind_template_callback(widget_class, on_part_toggled);
     gtk_widget_class_bind_template_callback(widget_class, on_copy);
     gtk_widget_class_bind_template_callback(widget_class, on_save);
 }
@@ -105,7 +168,6 @@ static void rl_export_dialog_init(RlExportDialog *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_spin_button_set_range(self->width, RL_PICTURE_MIN_WIDTH, RL_PICTURE_MAX_WIDTH);
-    gtk_spin_button_set_value(self->width, RL_PICTURE_DEFAULT_WIDTH);
     rl_close_on_escape(GTK_WINDOW(self));
 }
 
@@ -118,6 +180,9 @@ void rl_export_dialog_show(RlState *state, GtkWidget *widget, const RlPicture *p
         g_object_new(RL_TYPE_EXPORT_DIALOG, "transient-for", gtk_widget_get_root(widget), NULL);
     self->state = g_object_ref(state);
     self->original = rl_export_copy(&export);
+    gtk_spin_button_set_value(self->width, export.picture.width);
+    gtk_check_button_set_active(self->dense, export.picture.scale > 1);
+    gtk_widget_set_visible(self->parts, rl_picture_has_parts(picture));
     gtk_drop_down_set_selected(self->theme, (guint) export.picture.dark);
     gtk_widget_set_sensitive(GTK_WIDGET(self->range),
                              picture->kind == RL_PICTURE_TIMELINE &&

@@ -91,12 +91,10 @@ char *rl_export_suggest_name(const RlExport *export)
 gpointer rl_export_render(const RlScene *unused, gconstpointer export, const RlProgress *progress,
                           GError **error)
 {
-    cairo_surface_t *image = rl_picture_render(&((const RlExport *)export)->picture);
-    if (cairo_surface_status(image) == CAIRO_STATUS_SUCCESS)
-        return rl_texture_for(image);
-    cairo_surface_destroy(image);
-    rl_fail_memory(error);
-    return NULL;
+    RlPicture picture = ((const RlExport *)export)->picture;
+    picture.progress = progress;
+    cairo_surface_t *image = rl_picture_render(&picture, error);
+    return image ? rl_texture_for(image) : NULL;
 }
 
 static void take_copy(gpointer state, gpointer result, const GError *error)
@@ -117,8 +115,8 @@ static const RlTaskType copy_task = {.run = rl_export_render,
 
 void rl_picture_match_screen(RlPicture *picture, GtkWidget *widget)
 {
-    picture->width = CLAMP(gtk_widget_get_width(GTK_WIDGET(gtk_widget_get_root(widget))), 800,
-                           RL_PICTURE_MAX_WIDTH);
+    picture->width = RL_PICTURE_TRACKER_WIDTH;
+    picture->scale = MIN(gtk_widget_get_scale_factor(widget), 2);
     picture->dark = rl_widget_is_dark(widget);
 }
 

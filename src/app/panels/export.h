@@ -23,5 +23,5 @@ gpointer rl_export_render(const RlScene *unused, gconstpointer export, const RlP
 /* `widget` gives the window and, if the picture has no width, its width and colours. */
 void rl_copy_picture(RlState *state, GtkWidget *widget, const RlPicture *picture);
 
-/* Fills in the picture's width and colours, as on screen. */
+/* Fills in a width that suits an issue tracker, and the screen's density and colours. */
 void rl_picture_match_screen(RlPicture *picture, GtkWidget *widget);

@@ -1,0 +1,31 @@
+/* All that is worked out for a picture before it is measured and painted. */
+#pragma once
+
+#include <rankline/export/picture.h>
+#include <rankline/render/outline.h>
+
+#define RL_PAGE_MARGIN 16
+
+typedef struct {
+    const RlPicture *picture; /* borrowed */
+    RlPictureParts parts;     /* those asked for that the capture has */
+    RlRange range;
+    guint32 frame; /* the one that it is about, or RL_NONE */
+    char *title;
+    char *finding;  /* each of these is NULL without its part */
+    RlLanes *lanes; /* of the timeline and the counters */
+    RlOutline *outline;
+} RlPage;
+
+/* The caller frees it. */
+RlPage *rl_page_new(const RlPicture *picture, GError **error);
+void rl_page_free(RlPage *page);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlPage, rl_page_free)
+
+/* The parts that the picture has something for, and those of them that it gets by default. Both are
+ * quick. */
+RlPictureParts rl_page_possible_parts(const RlPicture *picture);
+RlPictureParts rl_page_default_parts(const RlPicture *picture);
+
+/* Reads a list such as "finding,outline". A NULL `list` gives 0, the default. */
+gboolean rl_page_parse_parts(const char *list, RlPictureParts *parts, GError **error);

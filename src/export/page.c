@@ -1,0 +1,189 @@
+/* Decides what a picture is about and which parts it has, and works them out. */
+#include <rankline/export/finding.h>
+#include <rankline/export/page.h>
+
+/* A view is of a frame if it shows nearly all of it, and not much else. */
+#define SHOWN_SHARE 0.9
+#define FILLED_SHARE 0.7
+
+static gboolean is_about(const RlScene *scene, const RlRange *view, const RlRange *range,
+                         double shown, double filled)
+{
+    const RlAxis *axis = &scene->axis;
+    const double left = rl_axis_locate(axis, &view->from), right = rl_axis_locate(axis, &view->to),
+                 from = rl_axis_locate(axis, &range->from), to = rl_axis_locate(axis, &range->to);
+    const double common = MIN(right, to) - MAX(left, from);
+    return common > 0 && common >= shown * (to - from) && common >= filled * (right - left);
+}
+
+static RlRange range_of_frame(const RlScene *scene, guint32 index)
+{
+    return rl_frames_range(scene->data->frames, scene->data->capture, index, index);
+}
+
+/* The frame that `view` is about, or RL_NONE. */
+static guint32 frame_in(const RlScene *scene, const RlRange *view)
+{
+    enum {
+        MOST_TOUCHED = 64
+    };
+    if (!scene->data->frames)
+        return RL_NONE;
+    const RlFrameSummary touched =
+        rl_frames_summarise(&(RlSubject){scene->data->capture, *view, scene->data->frames});
+    for (guint32 i = touched.first; i < touched.end && touched.end - touched.first <= MOST_TOUCHED;
+         i++) {
+        const RlRange range = range_of_frame(scene, i);
+        if (is_about(scene, view, &range, SHOWN_SHARE, FILLED_SHARE))
+            return i;
+    }
+    return RL_NONE;
+}
+
+static void find_subject(RlPage *page)
+{
+    const RlScene *scene = page->picture->scene;
+    page->frame = RL_NONE;
+    page->range = page->picture->range;
+    if (!rl_picture_has_parts(page->picture))
+        return;
+    const RlRange visible = rl_scene_visible(scene);
+    g_autoptr(RlScene) fitted = rl_scene_copy(scene);
+    rl_scene_fit(fitted, &scene->asked);
+    /* The margins around what was asked for are no part of it. */
+    const gboolean as_asked = fitted->from == scene->from && fitted->to == scene->to;
+    page->range = as_asked ? scene->asked : visible;
+    if (scene->view.has_range && is_about(scene, &visible, &scene->range, SHOWN_SHARE, 0)) {
+        page->frame = frame_in(scene, &scene->range);
+        if (page->picture->kind == RL_PICTURE_OUTLINE ||
+            is_about(scene, &visible, &scene->range, SHOWN_SHARE, FILLED_SHARE))
+            page->range = scene->range;
+    }
+    if (page->frame == RL_NONE)
+        page->frame = frame_in(scene, &page->range);
+    if (page->frame != RL_NONE)
+        page->range = range_of_frame(scene, page->frame);
+}
+
+static gboolean has_counters(const RlPage *page, RlLaneChoice choice)
+{
+    g_autofree RlLanes *lanes =
+        rl_lanes_choose(page->picture->scene, &page->range, RL_PICTURE_MIN_WIDTH, choice);
+    return lanes->n_counters > 0;
+}
+
+static RlPictureParts possible_parts(const RlPage *page)
+{
+    const RlFrames *frames = page->picture->scene->data->frames;
+    if (!rl_picture_has_parts(page->picture))
+        return page->picture->kind == RL_PICTURE_FLAME ? RL_PART_LEGEND : 0;
+    return RL_PART_FINDING | RL_PART_TIMELINE | RL_PART_OUTLINE | RL_PART_LEGEND |
+           (frames && rl_frames_count(frames) > 0 ? RL_PART_FRAMES : 0) |
+           (has_counters(page, RL_LANES_ALL_COUNTERS) ? RL_PART_COUNTERS | RL_PART_NOTABLE_COUNTERS
+                                                      : 0);
+}
+
+static RlPictureParts default_parts(const RlPage *page)
+{
+    const RlDataset *data = page->picture->scene->data;
+    if (page->picture->kind == RL_PICTURE_OUTLINE)
+        return RL_PART_FINDING | RL_PART_OUTLINE;
+    if (page->picture->kind != RL_PICTURE_TIMELINE)
+        return possible_parts(page);
+    const RlFrameSummary frames =
+        data->frames ? rl_frames_summarise(&(RlSubject){data->capture, page->range, data->frames})
+                     : (RlFrameSummary){0};
+    return RL_PART_FINDING | RL_PART_TIMELINE | RL_PART_OUTLINE | RL_PART_LEGEND |
+           (frames.end > frames.first ? RL_PART_FRAMES : 0) |
+           (has_counters(page, RL_LANES_NOTABLE_COUNTERS) ? RL_PART_NOTABLE_COUNTERS : 0);
+}
+
+RlPictureParts rl_page_possible_parts(const RlPicture *picture)
+{
+    return possible_parts(&(RlPage){.picture = picture});
+}
+
+RlPictureParts rl_page_default_parts(const RlPicture *picture)
+{
+    RlPage page = {.picture = picture};
+    find_subject(&page);
+    return default_parts(&page);
+}
+
+gboolean rl_page_parse_parts(const char *list, RlPictureParts *parts, GError **error)
+{
+    static const char *const words[] = {"frames",   "finding", "timeline", "outline",
+                                        "counters", "legend",  NULL};
+    static const RlPictureParts meanings[] = {RL_PART_FRAMES,  RL_PART_FINDING,  RL_PART_TIMELINE,
+                                              RL_PART_OUTLINE, RL_PART_COUNTERS, RL_PART_LEGEND};
+    *parts = 0;
+    if (!list)
+        return TRUE;
+    g_auto(GStrv) names = g_strsplit(*list ? list : " ", ",", -1);
+    for (char **name = names; *name; name++) {
+        const int part = rl_parse_choice("--parts", g_strstrip(*name), words, 0, error);
+        if (part < 0)
+            return FALSE;
+        *parts |= meanings[part];
+    }
+    return TRUE;
+}
+
+/* With an outline to name every call, the timeline can do without its rows of hairlines. */
+static RlLaneChoice lanes_for(RlPictureParts parts)
+{
+    const RlLaneChoice ranks =
+        parts & RL_PART_OUTLINE ? RL_LANES_READABLE_RANKS : RL_LANES_ALL_RANKS;
+    return (parts & RL_PART_TIMELINE ? ranks : 0) |
+           (parts & RL_PART_COUNTERS ? RL_LANES_ALL_COUNTERS : 0) |
+           (parts & RL_PART_NOTABLE_COUNTERS ? RL_LANES_NOTABLE_COUNTERS : 0);
+}
+
+static void name_page(RlPage *page)
+{
+    const RlPicture *picture = page->picture;
+    const char *file = picture->scene->data->title;
+    g_autofree char *name = page->frame == RL_NONE
+                                ? g_strdup(file)
+                                : g_strdup_printf(_("%s, frame %u"), file, page->frame + 1);
+    const char *title = picture->title && *picture->title ? picture->title : name;
+    page->title = rl_text_safe(title, strlen(title));
+}
+
+static char *find(const RlPage *page, GError **error)
+{
+    const RlScene *scene = page->picture->scene;
+    const RlSubject subject = {scene->data->capture, page->range, scene->data->frames};
+    return page->frame == RL_NONE
+               ? rl_range_finding(&subject, scene->view.budget_ns, page->picture->progress, error)
+               : rl_frame_finding(&subject, page->frame, scene->view.budget_ns,
+                                  page->picture->progress, error);
+}
+
+RlPage *rl_page_new(const RlPicture *picture, GError **error)
+{
+    g_autoptr(RlPage) page = g_new0(RlPage, 1);
+    page->picture = picture;
+    find_subject(page);
+    name_page(page);
+    page->parts = picture->parts ? picture->parts & possible_parts(page) : default_parts(page);
+    if (lanes_for(page->parts))
+        page->lanes = rl_lanes_choose(picture->scene, &page->range,
+                                      picture->width - 2 * RL_PAGE_MARGIN, lanes_for(page->parts));
+    if (page->parts & RL_PART_FINDING && !(page->finding = find(page, error)))
+        return NULL;
+    if (page->parts & RL_PART_OUTLINE &&
+        !(page->outline =
+              rl_outline_for_scene(picture->scene, &page->range, picture->progress, error)))
+        return NULL;
+    return rl_progress_check(picture->progress, error) ? g_steal_pointer(&page) : NULL;
+}
+
+void rl_page_free(RlPage *page)
+{
+    g_clear_pointer(&page->outline, rl_outline_unref);
+    g_free(page->lanes);
+    g_free(page->finding);
+    g_free(page->title);
+    g_free(page);
+}

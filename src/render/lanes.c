@@ -1,0 +1,151 @@
+/* Which lanes, and how many ranks of each track, are worth a picture's room. */
+#include <math.h>
+
+#include "timeline-private.h"
+
+/* A counter is judged by its extent in so many stretches of the range. */
+#define STRETCHES 8
+/* Calls that nest make a count swing by this much without meaning anything. */
+#define FLICKER 4
+#define NOTABLE_SWING 0.1
+/* Up to so many rows in all, none is left out. */
+#define FEW_ROWS 14U
+#define NARROWEST_BOX 4
+/* Each costs a search for every column, and no picture has room for more. */
+#define MAX_EXAMINED_TRACKS 256U
+
+/* Whether the value moves to another level, or has a peak or a dip that it does not have all along.
+ */
+static gboolean changes_notably(const RlExtent *stretches)
+{
+    RlExtent all = RL_NO_EXTENT, first = RL_NO_EXTENT;
+    for (int i = 0; i < STRETCHES; i++) {
+        all = rl_extent_join(all, stretches[i]);
+        first = first.lowest > first.highest ? stretches[i] : first;
+    }
+    const RlExtent last = stretches[STRETCHES - 1];
+    const double swing = all.highest - all.lowest;
+    if (!(swing > 0))
+        return FALSE;
+    if (last.lowest > first.highest || last.highest < first.lowest)
+        return TRUE;
+    int full_swings = 0;
+    for (int i = 0; i < STRETCHES; i++)
+        full_swings += stretches[i].highest - stretches[i].lowest >= 0.75 * swing;
+    const gboolean counts = all.lowest == floor(all.lowest) && all.highest == floor(all.highest);
+    return full_swings <= STRETCHES / 2 && !(counts && swing <= FLICKER) &&
+           swing >= NOTABLE_SWING * MAX(fabs(all.lowest), fabs(all.highest));
+}
+
+static RlExtent extent_in(const RlScene *scene, const RlLaneBox *lane, RlMark from, RlMark to)
+{
+    const RlRange range = {from, to};
+    return lane->series ? rl_series_extent(scene->counters, lane->series, &range)
+                        : rl_counter_extent(lane->counter, scene->data->capture,
+                                            scene->data->filter.track, &range);
+}
+
+/* Even a single leak matters, and no flicker hides it: the value never comes back. */
+static gboolean changes_for_good(const RlScene *scene, const RlLaneBox *lane, const RlRange *range)
+{
+    const RlExtent start = extent_in(scene, lane, range->from, range->from),
+                   later =
+                       extent_in(scene, lane, range->to, rl_range_whole(scene->data->capture).to);
+    return later.lowest > start.highest || later.highest < start.lowest;
+}
+
+static gboolean says_something(const RlScene *scene, const RlLaneBox *lane, const RlRange *range)
+{
+    const double from = rl_axis_locate(&scene->axis, &range->from),
+                 step = (rl_axis_locate(&scene->axis, &range->to) - from) / STRETCHES;
+    RlExtent stretches[STRETCHES];
+    RlMark left = range->from;
+    for (int i = 1; i <= STRETCHES; i++) {
+        const RlMark right =
+            i < STRETCHES ? rl_axis_mark(&scene->axis, from + i * step) : range->to;
+        stretches[i - 1] = extent_in(scene, lane, left, right);
+        left = right;
+    }
+    return changes_notably(stretches) || (lane->counter && changes_for_good(scene, lane, range));
+}
+
+static gboolean is_idle(const RlScene *scene, guint32 track)
+{
+    return rl_axis_record(&scene->axis, track, scene->from, 0) ==
+           rl_axis_record(&scene->axis, track, scene->to, 0);
+}
+
+/* A callee is no wider than its caller, so the ranks with a box to read are the first so many. */
+static guint32 readable_ranks(const RlLayout *layout, const RlLaneBox *lane)
+{
+    g_autofree guint32 *starts = g_new(guint32, (gsize)layout->columns.count + 1);
+    g_autofree RlBox *boxes = g_new(RlBox, (gsize)layout->columns.count);
+    rl_columns_first_records(&layout->columns, &layout->scene->axis, lane->track, starts);
+    guint32 rank = 0;
+    for (gboolean readable = TRUE; readable && rank < MIN(lane->ranks, RL_PICTURE_ROWS);
+         rank += (guint32)readable) {
+        const int count =
+            rl_timeline_boxes(layout->scene, &layout->columns, starts, lane->track, rank, boxes);
+        readable = FALSE;
+        for (int i = 0; i < count; i++)
+            readable |=
+                boxes[i].kind != RL_BOX_DENSE && boxes[i].right - boxes[i].left >= NARROWEST_BOX;
+    }
+    return rank == RL_PICTURE_ROWS ? lane->ranks : MAX(rank, 1);
+}
+
+/* The ranks that the user points at, with the selection, a note or a search. */
+static guint32 marked_ranks(const RlScene *scene, const RlLaneBox *lane)
+{
+    if (scene->search &&
+        rl_search_count_before(scene->search, lane->track,
+                               rl_axis_record(&scene->axis, lane->track, scene->to, 0)) > 0)
+        return lane->ranks;
+    guint32 ranks = scene->selected.track == lane->track ? scene->selected.rank + 1 : 0;
+    for (guint i = 0; i < scene->notes->len; i++) {
+        const RlCallRef call = rl_scene_note_call(scene, &g_array_index(scene->notes, RlNote, i));
+        ranks = call.track == lane->track ? MAX(ranks, call.rank + 1) : ranks;
+    }
+    return ranks;
+}
+
+static void trim_tracks(const RlLayout *layout, RlLanes *lanes, gboolean readable_only)
+{
+    const RlScene *scene = layout->scene;
+    guint64 rows = 0;
+    gboolean any_busy = FALSE;
+    RlLaneBox lane = {0};
+    while (rl_layout_next_lane(layout, &lane) && lane.track != RL_NONE) {
+        rows += lane.ranks;
+        any_busy |= !is_idle(scene, lane.track);
+    }
+    for (lane = (RlLaneBox){0}; rl_layout_next_lane(layout, &lane) && lane.track != RL_NONE;) {
+        guint32 ranks = lane.ranks;
+        if (any_busy && is_idle(scene, lane.track))
+            ranks = 1;
+        else if (readable_only && rows > FEW_ROWS && lane.track < MAX_EXAMINED_TRACKS)
+            ranks = readable_ranks(layout, &lane);
+        lanes->rows[lane.track] = MAX(MAX(ranks, marked_ranks(scene, &lane)), 1);
+        lanes->trimmed |= lanes->rows[lane.track] < lane.ranks;
+    }
+}
+
+RlLanes *rl_lanes_choose(const RlScene *scene, const RlRange *range, int width, RlLaneChoice choice)
+{
+    const RlLayout layout = rl_layout_for_picture(scene, width);
+    const gsize count = (gsize)scene->data->capture->tracks->len +
+                        (scene->counters ? scene->counters->counters->len : 0) +
+                        scene->data->capture->facts->series->len;
+    RlLanes *lanes = g_malloc0(sizeof *lanes + count * sizeof *lanes->rows);
+    if (choice & (RL_LANES_ALL_RANKS | RL_LANES_READABLE_RANKS))
+        trim_tracks(&layout, lanes, !(choice & RL_LANES_ALL_RANKS));
+    for (RlLaneBox lane = {0}; rl_layout_next_lane(&layout, &lane);) {
+        if (lane.track != RL_NONE)
+            continue;
+        lanes->rows[lane.next - 1] =
+            choice & RL_LANES_ALL_COUNTERS ||
+            (choice & RL_LANES_NOTABLE_COUNTERS && says_something(scene, &lane, range));
+        lanes->n_counters += lanes->rows[lane.next - 1];
+    }
+    return lanes;
+}
