@@ -126,6 +126,11 @@ static void test_exports(void)
         "<pre>rankline profile.database --axis");
     assert_prints("rankline-cli render . --view flame --bottom-up -o f.pdf && head -c 4 f.pdf",
                   "%PDF");
+    assert_prints(
+        "for o in '' '--view outline --width 900' '--parts finding,outline --width 401'; do rankline-cli render . $o -o p.png && od -An -j16 -N4 -tu4 --endian=big p.png; done | xargs",
+        "1400 900 401\n");
+    assert_fails("rankline-cli render . --parts outline,ruler -o p.png", 1, "counters");
+    assert_fails("rankline-cli render . --view flame --parts legend -o p.png", 1, "--parts");
     assert_fails("rankline-cli render . -o x.bmp", 1, ".png, .svg, .pdf");
 }
 

@@ -6,6 +6,16 @@ char *rl_caption_name(const char *name)
     return shorter ? shorter : g_strdup(name);
 }
 
+/* In plain units, with no more digits than tell the range's ends apart to a thousandth. */
+static RlShortText end_text(const RlScene *scene, const RlRange *range, gint64 ns)
+{
+    gint64 precision = 1;
+    while (scene->view.time.units == RL_UNITS_PLAIN &&
+           precision <= rl_range_duration(range) / 10000)
+        precision *= 10;
+    return rl_timestamp_text(ns / precision * precision, scene->view.time.units);
+}
+
 static void append_range(GString *out, const RlScene *scene, const RlRange *range)
 {
     const RlFacts *facts = scene->data->capture->facts;
@@ -15,11 +25,10 @@ static void append_range(GString *out, const RlScene *scene, const RlRange *rang
             out, _("within the tick at %s"),
             rl_timestamp_text(range->from.ns - origin, scene->view.time.units).text);
     else
-        g_string_append_printf(
-            out, _("%s to %s (%s)"),
-            rl_timestamp_text(range->from.ns - origin, scene->view.time.units).text,
-            rl_timestamp_text(range->to.ns - origin, scene->view.time.units).text,
-            rl_duration_text((double)rl_range_duration(range)).text);
+        g_string_append_printf(out, _("%s to %s (%s)"),
+                               end_text(scene, range, range->from.ns - origin).text,
+                               end_text(scene, range, range->to.ns - origin).text,
+                               rl_duration_text((double)rl_range_duration(range)).text);
 }
 
 char *rl_caption_range(const RlScene *scene, const RlRange *range)
@@ -78,7 +87,8 @@ static char *explain_widths(const RlPage *page)
                    ? NULL
                    : g_strjoin(
                          " ", rl_axis_explanation(scene->axis.kind),
-                         scene->axis.kind == RL_AXIS_SPREAD && page->parts & RL_PART_TIMELINE
+                         scene->axis.kind == RL_AXIS_SPREAD && page->parts & RL_PART_TIMELINE &&
+                                 !(page->parts & RL_PART_LEGEND)
                              ? _("A pale box is shorter than a tick: its width is not a cost.")
                              : NULL,
                          NULL);

@@ -84,6 +84,21 @@ static gboolean is_called_typically(const Explanation *self, guint32 function)
     return FALSE;
 }
 
+/* What typical frames spend in a function, by any path. Recursion counts once. */
+static double typical_total(const Explanation *self, guint32 function)
+{
+    const RlStacks *stacks = self->contrast.stacks;
+    g_autofree guint8 *within = g_new0(guint8, stacks->nodes.length);
+    double total = 0;
+    for (guint32 node = 1; node < stacks->nodes.length; node++) {
+        const RlStack *stack = rl_stacks_node(stacks, node);
+        within[node] = within[stack->parent] || stack->function == function;
+        if (within[node] && !within[stack->parent])
+            total += self->paths[node].typical[WORK] + self->paths[node].typical[WAITING];
+    }
+    return total;
+}
+
 /* Such as main(): naming it would say nothing. */
 static gboolean spans_frame(const Explanation *self, guint32 node)
 {
@@ -139,7 +154,10 @@ static char *describe_excess(const Explanation *self, guint32 node, Use use)
     const Path *path = &self->paths[node];
     const gboolean whole = use == WORK;
     const RlShortText here = length_of(self, path->here[WAITING] + (whole ? path->here[WORK] : 0));
-    const double typical_ns = path->typical[WAITING] + (whole ? path->typical[WORK] : 0);
+    /* The sentence for a call of rank 0 names no caller, so it must hold for all of them. */
+    const double typical_ns = whole && node != 0 && own_node(self, node)->parent == 0
+                                  ? typical_total(self, own_node(self, node)->function)
+                                  : path->typical[WAITING] + (whole ? path->typical[WORK] : 0);
     const RlShortText typical = typical_ns < (double)self->frames->capture->facts->tick_ns
                                     ? length_of(self, 0)
                                     : rl_duration_text(typical_ns);

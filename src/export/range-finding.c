@@ -209,9 +209,9 @@ char *rl_range_finding(const RlSubject *subject, gint64 budget_ns, const RlProgr
     if (by_frames && !append_frames(text, subject, frames, budget_ns, progress, error))
         return NULL;
     const Candidate longest = find_longest(subject, progress);
-    /* A call that outlasts every frame lies outside them, as in starting up. */
     if (longest.ns > (by_frames ? rl_frames_get(subject->frames, frames.worst)->duration_ns : 0))
-        append_call(g_string_append(text, by_frames ? " " : ""), subject, longest);
+        /* A call that outlasts every frame is another matter, such as starting up. */
+        append_call(g_string_append(text, by_frames ? "\n" : ""), subject, longest);
     else if (!by_frames)
         g_string_assign(text, _("No call here is long enough for the clock to measure."));
     return rl_progress_check(progress, error) ? g_string_free(g_steal_pointer(&text), FALSE) : NULL;

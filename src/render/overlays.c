@@ -217,15 +217,32 @@ static void paint_notes(RlPainter *painter, const RlLayout *layout, gboolean lea
     }
 }
 
+/* Keeps upright lines off the names of tracks and counters. */
+static void clip_to_rows(RlPainter *painter, const RlLayout *layout)
+{
+    cairo_rectangle(painter->cr, 0, 0, layout->width, layout->top);
+    for (RlLaneBox lane = {0};
+         rl_layout_next_lane(layout, &lane) && rl_layout_y(layout, lane.top) < layout->height;) {
+        const int name = lane.track == RL_NONE ? RL_ROW_HEIGHT : lane.header;
+        cairo_rectangle(painter->cr, 0, rl_layout_y(layout, lane.top + name), layout->width,
+                        lane.height - name);
+    }
+    cairo_clip(painter->cr);
+}
+
 void rl_paint_overlays(RlPainter *painter, const RlLayout *layout)
 {
     const RlScene *scene = layout->scene;
     const double bottom = rows_bottom(layout);
     rl_clip(painter, RL_GUTTER_WIDTH, 0, layout->columns.count, layout->height);
+    cairo_save(painter->cr);
+    if (layout->trimmed)
+        clip_to_rows(painter, layout);
     if (scene->data->frames && rl_frames_count(scene->data->frames) > 0)
         paint_frames(painter, layout, bottom);
     if (scene->axis.kind == RL_AXIS_ORDER)
         paint_waits(painter, layout, bottom);
+    rl_unclip(painter);
     for (RlLaneBox lane = {0}; rl_layout_next_lane(layout, &lane) && lane.track != RL_NONE;)
         if (rl_capture_track(scene->data->capture, lane.track)->gaps.length > 0)
             paint_gaps(painter, layout, &lane);

@@ -169,13 +169,14 @@ static double strip_x(const RlScene *scene, const RlPixelColumns *columns, const
     return RL_GUTTER_WIDTH + floor(rl_columns_x(columns, rl_axis_locate(&scene->axis, mark)));
 }
 
-/* Beneath the bars. Returns where it ends. */
+/* Beneath the bars. Returns where its middle is. */
 static double paint_strip_label(RlPainter *painter, RlColour colour, double centre, int width,
                                 const char *text)
 {
     const double room = rl_text_width(painter, text);
     const double x = CLAMP(centre - room / 2, RL_GUTTER_WIDTH, width - room);
-    return x + rl_paint_text(painter, colour, x, CHART_BOTTOM + 4, room, text);
+    rl_paint_text(painter, colour, x, CHART_BOTTOM + 4, room, text);
+    return x + room / 2;
 }
 
 /* Underlines a frame and names it, and says which frames the strip has where there is room. */
@@ -189,14 +190,20 @@ static void label_strip(RlPainter *painter, const RlScene *scene, const RlPixelC
                  right = CLAMP(strip_x(scene, columns, &range.to), left + 3, width);
     g_autofree char *name = g_strdup_printf(_("Frame %u"), marked + 1);
     rl_fill(painter, painter->theme->ink, left, CHART_BOTTOM + 2, right - left, 3);
-    const double end =
+    const double middle =
         paint_strip_label(painter, painter->theme->ink, (left + right) / 2, width, name);
-    const RlShortText first = rl_count_text(shown.first + 1), last = rl_count_text(shown.end);
-    if (RL_GUTTER_WIDTH + rl_text_width(painter, first.text) + 12 <
-        end - rl_text_width(painter, name))
-        paint_strip_label(painter, painter->theme->faint, 0, width, first.text);
-    if (end + 12 + rl_text_width(painter, last.text) < width)
-        paint_strip_label(painter, painter->theme->faint, width, width, last.text);
+    const guint32 ends[] = {shown.first, shown.end - 1};
+    for (gsize i = 0; i < G_N_ELEMENTS(ends); i++) {
+        const RlRange other =
+            rl_frames_range(scene->data->frames, scene->data->capture, ends[i], ends[i]);
+        const RlShortText number = rl_count_text(ends[i] + 1);
+        const double centre =
+            CLAMP((strip_x(scene, columns, &other.from) + strip_x(scene, columns, &other.to)) / 2,
+                  RL_GUTTER_WIDTH, width);
+        if (fabs(centre - middle) >
+            rl_text_width(painter, name) / 2 + rl_text_width(painter, number.text) + 8)
+            paint_strip_label(painter, painter->theme->faint, centre, width, number.text);
+    }
 }
 
 int rl_paint_frame_strip(RlPainter *painter, const RlScene *scene, const RlRange *range, int width)
