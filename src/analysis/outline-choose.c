@@ -133,14 +133,13 @@ void rl_paths_set_open(const RlPaths *paths, guint8 *shown, guint32 index, gbool
 {
     if (shown[index] == RL_FOLDED)
         return;
-    /* A run that begins here is unfolded: each of its members follows a shown one. */
-    for (guint32 member = index; member != RL_NONE;) {
-        member = rl_paths_folded_child(paths, shown, member);
-        if (member != RL_NONE)
-            shown[member] = RL_SHOWN;
-    }
-    RL_FOR_EACH_CHILD(child, paths, index)
-    {
-        shown[child] = open ? RL_SHOWN : RL_HIDDEN;
+    /* A folded run that begins here goes the same way, all at once. */
+    while (index != RL_NONE) {
+        const guint32 next = rl_paths_folded_child(paths, shown, index);
+        RL_FOR_EACH_CHILD(child, paths, index)
+        {
+            shown[child] = open ? RL_SHOWN : RL_HIDDEN;
+        }
+        index = next;
     }
 }

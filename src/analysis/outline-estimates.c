@@ -4,6 +4,8 @@
 
 /* Calls that add up to more would hardly ever miss every tick, so these were not of that kind. */
 #define MOST_MISSED_TICKS 3
+/* A track of more paths has too few calls of each to be worth the memory. */
+#define MOST_STACKS 1000000U
 
 typedef struct {
     gboolean known;
@@ -49,6 +51,7 @@ static RlStacks *total_stacks(RlCapture *capture, guint32 track, const RlProgres
 {
     const RlRange whole = rl_range_whole(capture);
     g_autoptr(RlStacks) stacks = rl_stacks_new(capture);
+    stacks->limit = MOST_STACKS;
     if (!rl_stacks_add(stacks, &whole, track, progress, NULL))
         return NULL;
     for (guint32 node = (guint32)stacks->nodes.length - 1; node > 0; node--) {

@@ -87,8 +87,11 @@ static void put_path(RlPaths *paths, RlPath path, guint32 at, guint32 size, guin
     path.end = at + size;
     path.track = parent == 0 ? path.track : above->track;
     path.depth = parent == 0 ? 0 : above->depth + (above->kind != RL_PATH_TRACK || paths->grouped);
-    path.key = (above->key ^ above->key >> 29) * 0x9e3779b97f4a7c15U + 1 +
-               (parent == 0 ? path.track : path.function);
+    /* By name, since a reload may number the functions anew. */
+    const guint32 own = path.kind == RL_PATH_FUNCTION
+                            ? g_str_hash(rl_capture_function(paths->capture, path.function))
+                            : path.track;
+    path.key = (above->key ^ above->key >> 29) * 0x9e3779b97f4a7c15U + 1 + own;
     *rl_paths_at(paths, at) = path;
 }
 

@@ -15,6 +15,7 @@ RlStacks *rl_stacks_new(RlCapture *capture)
 {
     RlStacks *stacks = g_new0(RlStacks, 1);
     stacks->capture = rl_capture_ref(capture);
+    stacks->limit = RL_MAX_STACKS;
     rl_map_init(&stacks->children);
     return stacks;
 }
@@ -30,8 +31,8 @@ void rl_stacks_free(RlStacks *stacks)
 static guint32 add_node(RlStacks *stacks, guint32 parent, guint32 function, GError **error)
 {
     const guint32 node = (guint32)stacks->nodes.length;
-    if (node >= RL_MAX_STACKS)
-        rl_fail_limit(error, _("distinct call stacks"), RL_MAX_STACKS);
+    if (node >= stacks->limit)
+        rl_fail_limit(error, _("distinct call stacks"), stacks->limit);
     else if (!RL_APPEND(&stacks->nodes, RlStack, function, parent, 0, 0, RL_NO_CALL_RECORD, -1) ||
              (node != parent + 1 &&
               !rl_map_set(&stacks->children, (guint64)parent << 32 | function, node)))
@@ -183,12 +184,14 @@ static gboolean add_track(RlStacks *stacks, const RlRange *range, guint32 track,
         rl_count_threads(rl_count_slices(stacks->capture, track, range),
                          expected_stacks * (sizeof(RlStack) + 2 * sizeof(RlMapSlot)));
     g_autofree Merger *mergers = g_new(Merger, count);
-    for (guint i = 0; i < count; i++)
+    for (guint i = 0; i < count; i++) {
         mergers[i] = (Merger){.stacks = i == 0 ? stacks : rl_stacks_new(stacks->capture),
                               .range = range,
                               .track = track,
                               .slice = {i, count},
                               .progress = rl_progress_for_thread(progress, i)};
+        mergers[i].stacks->limit = stacks->limit;
+    }
     rl_run_parallel(add_slice, mergers, sizeof *mergers, count);
     gboolean going = rl_progress_check(progress, error);
     for (Merger *merger = mergers; merger < mergers + count; merger++) {

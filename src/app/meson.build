@@ -12,6 +12,8 @@ app_sources = files(
   'panels/functions-panel.c',
   'panels/hide-panel.c',
   'panels/note-panel.c',
+  'panels/outline-panel.c',
+  'panels/outline-tree.c',
   'panels/overview-panel.c',
   'panels/progress-panel.c',
   'panels/search-panel.c',

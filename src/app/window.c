@@ -11,6 +11,7 @@
 #include "panels/functions-panel.h"
 #include "panels/hide-panel.h"
 #include "panels/note-panel.h"
+#include "panels/outline-panel.h"
 #include "panels/progress-panel.h"
 #include "panels/search-panel.h"
 #include "panels/status-panel.h"
@@ -24,8 +25,9 @@
 
 /* In the order of the notebook's pages in window.ui. */
 static GtkWidget *(*const page_makers[])(RlState *) = {
-    rl_calls_panel_new,  rl_functions_panel_new, rl_flame_panel_new,
-    rl_frames_panel_new, rl_counters_panel_new,  rl_compare_panel_new};
+    rl_calls_panel_new,    rl_functions_panel_new, rl_flame_panel_new,  rl_frames_panel_new,
+    rl_counters_panel_new, rl_compare_panel_new,   rl_outline_panel_new};
+#define COMPARE_PAGE 5
 
 struct _RlWindow {
     GtkApplicationWindow parent;
@@ -97,12 +99,11 @@ static void edit_note(GSimpleAction *action, GVariant *unused, gpointer self)
 static void compare_with(GSimpleAction *action, GVariant *uri, gpointer data)
 {
     RlWindow *self = data;
-    const int last = G_N_ELEMENTS(page_makers) - 1;
     g_autoptr(GFile) file = g_file_new_for_uri(g_variant_get_string(uri, NULL));
-    gtk_notebook_set_current_page(self->pages, last);
-    rl_compare_panel_open(
-        RL_COMPARE_PANEL(gtk_widget_get_first_child(gtk_notebook_get_nth_page(self->pages, last))),
-        file);
+    gtk_notebook_set_current_page(self->pages, COMPARE_PAGE);
+    rl_compare_panel_open(RL_COMPARE_PANEL(gtk_widget_get_first_child(
+                              gtk_notebook_get_nth_page(self->pages, COMPARE_PAGE))),
+                          file);
 }
 
 /* These need a capture. */

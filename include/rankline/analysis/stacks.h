@@ -17,6 +17,7 @@ typedef struct {
     RlCapture *capture;
     RlArray nodes; /* RlStack; node 0 stands for everything outside any call */
     RlMap children;
+    guint32 limit; /* of nodes: RL_MAX_STACKS, unless it is lowered before any are added */
 } RlStacks;
 
 typedef enum {
