@@ -1,15 +1,12 @@
 #include <rankline/capture/fold.h>
 
-/* A longer sequence no longer reads at a glance, and would fold whole frames out of sight. */
-#define MAX_PERIOD 16U
-
 RlRepeat rl_fold_first(const RlCapture *capture, RlSiblings calls)
 {
     const RlCall *first = rl_capture_call(capture, calls.first);
     const RlTrack *track = rl_capture_track(capture, calls.first.track);
     const guint32 rank = calls.first.rank;
     RlRepeat best = {1, 1};
-    for (guint32 period = 1; period <= MIN(MAX_PERIOD, calls.count / 2); period++) {
+    for (guint32 period = 1; period <= MIN(RL_MAX_FOLD_PERIOD, calls.count / 2); period++) {
         /* A multiple of a period that repeats past it can cover no more. */
         if (best.times > 1 && period % best.period == 0 && period <= best.period * best.times)
             continue;
@@ -20,6 +17,66 @@ RlRepeat rl_fold_first(const RlCapture *capture, RlSiblings calls)
         const guint32 times = end / period;
         if (times > 1 && times * period > best.times * best.period)
             best = (RlRepeat){period, times};
+    }
+    return best;
+}
+
+/* How many calls in a row, going by `step` from `call`, are like the one `period` after them. */
+static guint32 count_alike(const RlTrack *track, guint32 rank, const RlCall *call, gssize step,
+                           guint32 period, guint32 most)
+{
+    enum {
+        CHUNK = 256
+    };
+    guint32 count = 0;
+    while (count < most &&
+           rl_row_function(track, rank, call) == rl_row_function(track, rank, call + period)) {
+        count++;
+        call += step;
+        /* Where the functions lie in the rows' order, a long run is compared in bulk. */
+        while (count % CHUNK == 0 && most - count > CHUNK && track->rows->functions.data) {
+            const RlCall *low = step > 0 ? call : call - (CHUNK - 1);
+            if (memcmp(rl_row_function_at(track, rank, low),
+                       rl_row_function_at(track, rank, low + period),
+                       (gsize)CHUNK * track->function_width) != 0)
+                break;
+            count += CHUNK;
+            call += step * CHUNK;
+        }
+    }
+    return count;
+}
+
+RlRepeat rl_fold_around(const RlCapture *capture, RlSiblings *calls, guint32 max_period,
+                        guint32 limit)
+{
+    enum {
+        BULK_GAIN = 32
+    };
+    const RlSiblings given = *calls;
+    const RlTrack *track = rl_capture_track(capture, given.first.track);
+    const RlCall *first = rl_capture_call(capture, given.first);
+    const guint32 rank = given.first.rank, index = given.first.index,
+                  rest = rl_track_row(track, rank)->length - index;
+    limit /= track->rows->functions.data ? 1 : BULK_GAIN;
+    RlRepeat best = {1, 1};
+    for (guint32 period = 1; period <= MIN(max_period, rest); period++) {
+        if (best.times > 1 && period % best.period == 0 && period <= best.period * best.times)
+            continue;
+        const guint32 after = count_alike(track, rank, first, 1, period, MIN(rest - period, limit));
+        if (after + period < given.count && after < limit)
+            continue;
+        const guint32 before =
+            index > 0 ? count_alike(track, rank, first - 1, -1, period, MIN(index, limit)) : 0;
+        const guint32 times = (before + after) / period + 1;
+        if (MAX(before, after) == limit) {
+            *calls = (RlSiblings){given.first, after + period};
+            return (RlRepeat){period, 0};
+        }
+        if (times > 1 && times * period > best.times * best.period) {
+            best = (RlRepeat){period, times};
+            *calls = (RlSiblings){{given.first.track, rank, index - before}, times * period};
+        }
     }
     return best;
 }

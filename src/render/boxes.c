@@ -62,8 +62,12 @@ G_ALWAYS_INLINE static inline RlBox begin_box(const Row *row, int left, int righ
             ? rl_search_first_among(row->scene->search,
                                     (RlSiblings){{row->row.track, row->row.rank, index}, count})
             : RL_NONE;
-    return (RlBox){left, right, match == RL_NONE ? shown : match,
-                   count > 1 ? RL_BOX_DENSE : RL_BOX_MEASURED, match == RL_NONE ? 0 : RL_BOX_MATCH};
+    return (RlBox){left,
+                   right,
+                   match == RL_NONE ? shown : match,
+                   count > 1 ? RL_BOX_DENSE : RL_BOX_MEASURED,
+                   match == RL_NONE ? 0 : RL_BOX_MATCH,
+                   index};
 }
 
 static inline void finish_box(const Row *row, RlBox *box, guint64 column, gboolean touches)

@@ -5,7 +5,8 @@
 #define SWATCH 22
 #define MODULE_SWATCH 10
 #define SPACING 14
-#define MAX_MODULES 14U
+#define MAX_MODULES 6U
+#define LEAST_SHARE 200 /* a module is listed if it has one part in so many of the boxes */
 #define SAMPLE_COLOUR 0x8f9aa8
 
 typedef struct {
@@ -40,7 +41,7 @@ static void add_style(Legend *legend, RlBoxKind kind, RlBoxFlags flags, const ch
     for (int left = 0; left < SWATCH; left += step)
         rl_paint_swatch(legend->painter, x, legend->y,
                         &(RlBox){left, left + step, 0, (guint8)kind,
-                                 (guint8)(flags | (left % 2 ? RL_BOX_ODD : 0))},
+                                 (guint8)(flags | (left % 2 ? RL_BOX_ODD : 0)), 0},
                         SAMPLE_COLOUR);
 }
 
@@ -80,15 +81,19 @@ static void add_modules(Legend *legend)
 {
     RlPainter *painter = legend->painter;
     g_autoptr(GArray) modules = g_array_new(FALSE, FALSE, sizeof(guint32));
+    guint64 total = 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(painter->seen.areas); i++)
+        total += painter->seen.areas[i];
     for (guint32 module = 0; module < rl_names_count(&painter->modules); module++)
-        if (painter->seen.areas[module] > 0)
+        if (painter->seen.areas[module] > total / LEAST_SHARE)
             g_array_append_val(modules, module);
     g_array_sort_with_data(modules, largest_area_first, painter);
     for (guint i = 0; i < MIN(modules->len, MAX_MODULES); i++) {
-        const char *name = rl_names_get(&painter->modules, g_array_index(modules, guint32, i));
+        const guint32 module = g_array_index(modules, guint32, i);
+        const char *name = rl_names_get(&painter->modules, module);
         int x;
         if (add_entry(legend, MODULE_SWATCH, name, &x))
-            rl_fill(painter, rl_module_colour(name, strlen(name)), x, legend->y + 5, MODULE_SWATCH,
+            rl_fill(painter, painter->module_colours[module], x, legend->y + 5, MODULE_SWATCH,
                     MODULE_SWATCH);
     }
 }

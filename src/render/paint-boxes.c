@@ -11,9 +11,6 @@ enum {
 };
 static const int band_tops[N_BANDS + 1] = {0, 1, 5, RL_BOX_HEIGHT - 1, RL_BOX_HEIGHT};
 
-#define PADDING 4
-#define NARROWEST_LABEL 26
-#define NARROWEST_NAMED 5
 #define NARROW 4
 
 typedef struct {
@@ -115,56 +112,17 @@ static void end_strip(const Row *row, int width)
     cairo_fill(cr);
 }
 
-static RlColour label_colour(const RlTheme *theme, const RlBox *box)
+RlBox *rl_room_for_boxes(RlPainter *painter, int width, int height)
 {
-    if (box->flags & RL_BOX_DIMMED)
-        return rl_mix(theme->faint, theme->paper, 20);
-    return box->kind == RL_BOX_ZERO_LENGTH ? theme->ink : theme->ink_on_box;
-}
-
-/* A zero-length call with nothing inside it is one step wide, too narrow for its name at any zoom
- * that shows its caller. Its name may run over the free space from `free_from` to `free_to`.
- * Returns where the label ends. */
-static double queue_label(RlPainter *painter, int x, int y, const RlBox *box, double free_from,
-                          double free_to)
-{
-    double left = box->left + PADDING, room = box->right - box->left - 2 * PADDING + 1;
-    const char *name = rl_capture_function(painter->capture, box->function);
-    if (rl_text_width(painter, name) > room)
-        name = rl_name_without_module(name);
-    const double width = box->kind == RL_BOX_ZERO_LENGTH ? rl_text_width(painter, name) : 0;
-    if (width > room && free_to - free_from > MAX(width / 2, room)) {
-        room = MIN(width, free_to - free_from);
-        left = MAX(MIN(left, free_to - room), free_from);
-    } else if (box->right - box->left < NARROWEST_LABEL) {
-        return box->right;
-    }
-    return left +
-           rl_queue_text(painter, label_colour(painter->theme, box), x + left, y, room, name);
-}
-
-/* Labels of one colour are drawn together. */
-static void paint_labels(RlPainter *painter, int x, int y, int width, const RlBox *boxes, int count)
-{
-    for (int hollow = 0; hollow < 2; hollow++) {
-        double taken = 0;
-        for (const RlBox *box = boxes; box < boxes + count; box++) {
-            const double free_to = box + 1 < boxes + count ? box[1].left : width;
-            const double span = hollow ? free_to - taken : box->right - box->left;
-            if (box->right - box->left >= NARROWEST_NAMED && span >= NARROWEST_LABEL &&
-                (box->kind == RL_BOX_ZERO_LENGTH) == hollow)
-                taken = queue_label(painter, x, y, box, taken + 2, free_to - 1) + PADDING;
-            taken = MAX(taken, box->right);
-        }
-    }
-    rl_flush_text(painter);
+    const guint wanted = (guint)width * (guint)(MAX(height, 0) / RL_ROW_HEIGHT + 2);
+    g_array_set_size(painter->boxes, MAX(painter->boxes->len, wanted));
+    return &g_array_index(painter->boxes, RlBox, 0);
 }
 
 void rl_paint_boxes(RlPainter *painter, int x, int y, int width, const RlBox *boxes, int count)
 {
     Row row = {painter, x, y, {NULL}};
     guint kinds = 0, flags = 0;
-    gboolean labelled = FALSE;
     if (count == 0)
         return;
     if (!painter->vector || 2 * count > painter->rectangles_left)
@@ -175,14 +133,11 @@ void rl_paint_boxes(RlPainter *painter, int x, int y, int width, const RlBox *bo
         painter->seen.areas[tint->module] += (guint32)(box->right - box->left);
         kinds |= 1U << box->kind;
         flags |= box->flags;
-        labelled |= box->right - box->left >= NARROWEST_NAMED;
     }
     painter->seen.kinds |= kinds;
     painter->seen.flags |= flags;
     if (row.scanlines[0])
         end_strip(&row, width);
-    if (labelled)
-        paint_labels(painter, x, y, width, boxes, count);
 }
 
 void rl_paint_swatch(RlPainter *painter, int x, int y, const RlBox *box, RlColour colour)

@@ -1,7 +1,6 @@
 #include <math.h>
-#include <rankline/render/flame.h>
 
-#include "painter-private.h"
+#include "labels/labels.h"
 
 static RlPixelColumns columns_of(const RlFlameView *view, int width)
 {
@@ -36,9 +35,12 @@ static int boxes_of_row(const RlFlameView *view, const RlPixelColumns *columns, 
                        left + 1, columns->count);
         const gboolean narrow = (double)box->width < columns->width;
         boxes[count++] =
-            (RlBox){left, column, rl_stacks_node(view->flame->stacks, box->node)->function,
+            (RlBox){left,
+                    column,
+                    rl_stacks_node(view->flame->stacks, box->node)->function,
                     narrow ? RL_BOX_DENSE : RL_BOX_MEASURED,
-                    search_flags(view, box->node) | (narrow && left % 2 ? RL_BOX_ODD : 0)};
+                    search_flags(view, box->node) | (narrow && left % 2 ? RL_BOX_ODD : 0),
+                    (guint32)(box - RL_ITEMS(&view->flame->boxes, RlFlameBox))};
     }
     return count;
 }
@@ -47,7 +49,8 @@ void rl_paint_flame(RlPainter *painter, const RlFlameView *view, guint32 first_r
                     int height)
 {
     const RlPixelColumns columns = columns_of(view, width);
-    g_autofree RlBox *boxes = g_new(RlBox, (gsize)columns.count);
+    RlBox *boxes = rl_room_for_boxes(painter, columns.count, height);
+    rl_labels_begin(painter->labels, 0, columns.count, NULL, view->flame);
     rl_fill(painter, painter->theme->paper, 0, 0, width, height);
     if (view->flame->total == 0)
         rl_paint_text(
@@ -57,9 +60,14 @@ void rl_paint_flame(RlPainter *painter, const RlFlameView *view, guint32 first_r
                 : _("There are no calls in this range."));
     int y = 0;
     for (guint32 row = first_row; row < rl_flame_rows(view->flame) && y < height;
-         row++, y += RL_ROW_HEIGHT)
-        rl_paint_boxes(painter, 0, y, columns.count, boxes,
-                       boxes_of_row(view, &columns, row, boxes));
+         row++, y += RL_ROW_HEIGHT) {
+        const RlLabelRow painted = {boxes, boxes_of_row(view, &columns, row, boxes), y, 0, row};
+        rl_paint_boxes(painter, 0, y, columns.count, boxes, painted.count);
+        g_array_append_val(painter->labels->rows, painted);
+        boxes += painted.count;
+    }
+    rl_labels_place(painter);
+    rl_paint_labels(painter);
 }
 
 const RlFlameBox *rl_flame_view_hit(const RlFlameView *view, guint32 row, double x, int width)
@@ -73,11 +81,6 @@ const RlFlameBox *rl_flame_view_hit(const RlFlameView *view, guint32 row, double
 
 char *rl_flame_describe(const RlFlame *flame, gint64 weight)
 {
-    g_autofree char *calls = g_strdup_printf(ngettext("%s call", "%s calls", (gulong)weight),
-                                             rl_count_text(weight).text);
-    return g_strdup_printf("%s (%.1f%%)",
-                           flame->weight == RL_WEIGHT_TIME
-                               ? rl_measured_text(flame->stacks->capture->facts, weight).text
-                               : calls,
+    return g_strdup_printf("%s (%.1f%%)", rl_flame_weight_text(flame, weight).text,
                            100.0 * (double)weight / (double)MAX(flame->total, 1));
 }

@@ -7,6 +7,7 @@
 #define FONT "Sans 12px"
 #define HEADING_FONT "Sans Bold 16px"
 #define BASELINE 14
+#define WIDEST 8192
 #define ELLIPSIS 0x2026U
 
 static void use_font(const RlPainter *painter, const char *name)
@@ -101,11 +102,32 @@ static int lay_out_line(const RlPainter *painter, const char *text, double room)
 
 double rl_text_width(RlPainter *painter, const char *text)
 {
-    enum {
-        WIDEST = 8192
-    };
     const double width = simple_width(painter, text, WIDEST);
     return width >= 0 ? width : lay_out_line(painter, text, WIDEST);
+}
+
+gsize rl_text_cut(RlPainter *painter, const char *text, double room)
+{
+    room -= rl_text_width(painter, "…");
+    const char *end = text;
+    for (double used = 0; *end;) {
+        const char *next = end;
+        const RlGlyph *glyph = glyph_for(painter, next_character(&next));
+        if (!glyph) {
+            int index;
+            const int width = lay_out_line(painter, text, WIDEST);
+            const gboolean leftwards =
+                pango_layout_get_direction(painter->layout, 0) == PANGO_DIRECTION_RTL;
+            pango_layout_xy_to_index(painter->layout,
+                                     (int)((leftwards ? width - room : room) * PANGO_SCALE), 0,
+                                     &index, NULL);
+            return (gsize)index;
+        }
+        if ((used += glyph->advance) > room)
+            break;
+        end = next;
+    }
+    return (gsize)(end - text);
 }
 
 static void show_layout(RlPainter *painter, RlColour colour, double x, double y)
@@ -133,8 +155,8 @@ static inline double queue_glyph(const RlPainter *painter, const RlGlyph *glyph,
     return glyph->advance;
 }
 
-double rl_queue_text(RlPainter *painter, RlColour colour, double x, double y, double room,
-                     const char *text)
+static double queue_line(RlPainter *painter, RlColour colour, double x, double y, double room,
+                         const char *text)
 {
     const double width = simple_width(painter, text, room);
     const RlGlyph *ellipsis = glyph_for(painter, ELLIPSIS);
@@ -159,6 +181,15 @@ double rl_queue_text(RlPainter *painter, RlColour colour, double x, double y, do
         used += queue_glyph(painter, glyph, x + used, y);
     }
     return used;
+}
+
+double rl_queue_text(RlPainter *painter, RlColour colour, double x, double y, double room,
+                     const char *text)
+{
+    const double width = queue_line(painter, colour, x, y, room, text);
+    const RlWritten written = {(int)x, (int)ceil(x + width), (int)y};
+    g_array_append_val(painter->written, written);
+    return width;
 }
 
 double rl_paint_text(RlPainter *painter, RlColour colour, double x, double y, double room,

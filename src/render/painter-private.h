@@ -4,6 +4,7 @@
 #include <rankline/render/painter.h>
 
 #define RL_MAX_LEGEND_MODULES 1024U
+#define RL_NO_MODULE RL_MAX_LEGEND_MODULES
 /* Latin, Greek, Cyrillic and common signs need no shaping, so their glyphs are cached. */
 #define RL_CACHED_CHARACTERS 0x2300U
 
@@ -24,6 +25,13 @@ typedef struct {
     guint32 areas[RL_MAX_LEGEND_MODULES + 1];
 } RlSeen;
 
+/* Where a line of text was set. */
+typedef struct {
+    int left, right, y;
+} RlWritten;
+
+typedef struct RlLabels RlLabels;
+
 struct RlPainter {
     RlCapture *capture;
     cairo_t *cr;
@@ -36,9 +44,13 @@ struct RlPainter {
     RlGlyph glyphs[RL_CACHED_CHARACTERS];
     GArray *queued; /* cairo_glyph_t, all of one colour */
     RlColour queued_colour;
+    GArray *written; /* RlWritten: what tags must keep clear of */
+    RlLabels *labels;
 
     RlTint *tints; /* for each function */
     RlNames modules;
+    RlColour module_colours[RL_MAX_LEGEND_MODULES];
+    gboolean has_modules;
     RlSeen seen;
 
     GArray *boxes; /* RlBox: room for the rows in view */
@@ -68,7 +80,7 @@ void rl_tint(RlPainter *painter, RlColour colour, double opacity, double x, doub
 void rl_clip(RlPainter *painter, double x, double y, double width, double height);
 void rl_unclip(RlPainter *painter);
 
-RlColour rl_module_colour(const char *module, gsize length);
+void rl_find_modules(RlPainter *painter);
 const RlTint *rl_look_up_tint(RlPainter *painter, guint32 function);
 
 static inline const RlTint *rl_function_tint(RlPainter *painter, guint32 function)
@@ -79,6 +91,9 @@ static inline const RlTint *rl_function_tint(RlPainter *painter, guint32 functio
 
 void rl_text_init(RlPainter *painter);
 double rl_text_width(RlPainter *painter, const char *text);
+
+/* How many bytes of `text` fit in `room` before an ellipsis. */
+gsize rl_text_cut(RlPainter *painter, const char *text, double room);
 
 /* One line, centred in a row that begins at `y`, cut with an ellipsis to fit `room`. It is queued:
  * flush it before painting over it. Returns its width. */
@@ -94,8 +109,11 @@ double rl_paint_text(RlPainter *painter, RlColour colour, double x, double y, do
 int rl_paint_paragraph(RlPainter *painter, RlColour colour, int x, int y, int width,
                        gboolean heading, const char *text);
 
-/* Paints one row of boxes, with their names, over `width` columns from `x`. */
+/* Paints one row of boxes over `width` columns from `x`. Their names are for labels/labels.h. */
 void rl_paint_boxes(RlPainter *painter, int x, int y, int width, const RlBox *boxes, int count);
+
+/* Room for the boxes of the rows that a height can show. Borrowed until the next call. */
+RlBox *rl_room_for_boxes(RlPainter *painter, int width, int height);
 
 /* One box in a colour of its own, for the legend. */
 void rl_paint_swatch(RlPainter *painter, int x, int y, const RlBox *box, RlColour colour);

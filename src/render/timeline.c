@@ -2,6 +2,7 @@
 #include <math.h>
 #include <rankline/base/parallel.h>
 
+#include "labels/labels.h"
 #include "timeline-private.h"
 
 #define HELPED_RECORDS 200000U
@@ -98,10 +99,15 @@ static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneB
     if (first >= end)
         return;
     g_autofree gint *lengths = g_new0(gint, end - first);
-    g_array_set_size(painter->boxes, MAX(painter->boxes->len, (end - first) * (guint)width));
-    Rows rows = {
-        layout,  rl_column_records(starts, lane->track),  lane->track, first, (int)(end - first), 0,
-        lengths, &g_array_index(painter->boxes, RlBox, 0)};
+    GArray *painted = painter->labels->rows;
+    Rows rows = {layout,
+                 rl_column_records(starts, lane->track),
+                 lane->track,
+                 first,
+                 (int)(end - first),
+                 0,
+                 lengths,
+                 &g_array_index(painter->boxes, RlBox, (gsize)painted->len * (gsize)width)};
     GThread *helper = rows.count > 3 && rows.starts[width] - rows.starts[0] > HELPED_RECORDS &&
                               rl_count_threads(2, 0) > 1
                           ? g_thread_try_new("rankline-rows", find_rows, &rows, NULL)
@@ -110,19 +116,35 @@ static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneB
         while (g_atomic_int_get(&lengths[row]) == 0)
             if (!find_next_row(&rows))
                 g_clear_pointer(&helper, g_thread_join);
-        rl_paint_boxes(painter, RL_GUTTER_WIDTH,
-                       (int)(top + (double)(first + (guint32)row) * RL_ROW_HEIGHT), width,
-                       boxes_of(&rows, row), lengths[row] - 1);
+        const guint32 rank = first + (guint32)row;
+        const RlLabelRow found = {boxes_of(&rows, row), lengths[row] - 1,
+                                  (int)(top + (double)rank * RL_ROW_HEIGHT), lane->track, rank};
+        rl_paint_boxes(painter, RL_GUTTER_WIDTH, found.y, width, found.boxes, found.count);
+        g_array_append_val(painted, found);
     }
     g_clear_pointer(&helper, g_thread_join);
     for (guint32 rank = first; rank < end; rank++)
         paint_rank_label(painter, rank, top + (double)rank * RL_ROW_HEIGHT);
 }
 
+/* Labels go over the lines that cross the rows, to stay legible. */
+static void paint_labels(RlPainter *painter, const RlLayout *layout)
+{
+    rl_labels_place(painter);
+    rl_labels_tag_longest(painter, RL_RULER_HEIGHT - RL_ROW_HEIGHT - 1);
+    rl_clip(painter, 0, layout->top, layout->width, layout->height - layout->top);
+    rl_paint_labels(painter);
+    rl_unclip(painter);
+    rl_paint_tags(painter);
+}
+
 void rl_paint_timeline(RlPainter *painter, const RlLayout *layout)
 {
     g_autofree guint32 *records = g_new(guint32, (gsize)layout->columns.count + 1);
     RlColumnRecords starts = {&layout->columns, &layout->scene->axis, RL_NONE, records};
+    rl_room_for_boxes(painter, layout->columns.count, layout->height);
+    rl_labels_begin(painter->labels, RL_GUTTER_WIDTH, layout->columns.count, layout, NULL);
+    g_array_set_size(painter->written, 0);
     rl_clip(painter, 0, 0, layout->width, layout->height);
     rl_fill(painter, painter->theme->paper, 0, 0, layout->width, layout->height);
     rl_clip(painter, 0, layout->top, layout->width, layout->height - layout->top);
@@ -140,5 +162,6 @@ void rl_paint_timeline(RlPainter *painter, const RlLayout *layout)
     rl_unclip(painter);
     rl_paint_ruler(painter, layout);
     rl_paint_overlays(painter, layout);
+    paint_labels(painter, layout);
     rl_unclip(painter);
 }

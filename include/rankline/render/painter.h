@@ -46,6 +46,7 @@ typedef struct {
     int left, right; /* columns, half-open */
     guint32 function;
     guint8 kind, flags;
+    guint32 index; /* in its row, of its first call; or among a flame graph's boxes */
 } RlBox;
 
 /* Paints the legend for what has been drawn since rl_painter_begin(), in at most `max_lines` lines

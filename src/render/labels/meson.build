@@ -1,1 +1,9 @@
-render_sources += files()
+render_sources += files(
+  'colours.c',
+  'labels.c',
+  'longest.c',
+  'paint-labels.c',
+  'runs.c',
+  'tags.c',
+  'wording.c',
+)

@@ -1,0 +1,162 @@
+/* The labels of rows of boxes. All of a drawing's are placed before any is painted, so that each
+ * knows what room the others leave. */
+#pragma once
+
+#include <rankline/render/flame.h>
+
+#include "../painter-private.h"
+
+#define RL_LABEL_PADDING 4
+#define RL_RUN_END 5 /* for a run's line to show at each side of its plate */
+#define RL_LABEL_SEPARATOR " · "
+
+typedef enum {
+    RL_LABEL_INSIDE, /* within its box */
+    RL_LABEL_BESIDE, /* in the free space after its box, tied to it */
+    RL_LABEL_RUN,    /* on a plate, on a line from one end of a run to the other */
+    RL_LABEL_TAG,    /* framed, wherever there is room, with a line to its call */
+} RlLabelKind;
+
+/* Half-open, in a row's columns. */
+typedef struct {
+    int left, right;
+} RlSpan;
+
+typedef struct {
+    RlLabelKind kind;
+    RlSpan span, owner;
+    int y, owner_y;
+    RlSiblings calls; /* in a flame graph, the index is that of an RlFlameBox */
+    RlColour colour;
+    gboolean whole, timed; /* no name is cut short; it gives a duration */
+    gsize text;            /* where it begins in the labels' text */
+} RlLabel;
+
+typedef struct {
+    const RlBox *boxes; /* borrowed */
+    int count, y;
+    guint32 track, rank;
+} RlLabelRow;
+
+struct RlLabels {
+    int x, width;      /* of every row */
+    GArray *rows;      /* RlLabelRow, from the top */
+    GArray *placed;    /* RlLabel */
+    GString *text;     /* theirs, each ending in NUL */
+    GHashTable *names; /* RlLabelName, by function */
+
+    /* One of these is borrowed for the drawing. */
+    const RlLayout *layout;
+    const RlFlame *flame;
+};
+
+RlLabels *rl_labels_new(void);
+void rl_labels_free(RlLabels *labels);
+
+/* "12 ms", or "40 calls". */
+RlShortText rl_flame_weight_text(const RlFlame *flame, gint64 weight);
+
+/* Forgets the last drawing's. The caller then adds its rows. */
+void rl_labels_begin(RlLabels *labels, int x, int width, const RlLayout *layout,
+                     const RlFlame *flame);
+
+/* Places the labels of runs and of single boxes. */
+void rl_labels_place(RlPainter *painter);
+
+/* Tags the longest calls that those left unnamed. With no room among the rows, a tag goes in the
+ * ruler's line at `spare_y`, clear of the painter's `written` text if it can. */
+void rl_labels_tag_longest(RlPainter *painter, int spare_y);
+
+/* Paints those in rows; then, so that the rows' clip can end first, the tags. */
+void rl_paint_labels(RlPainter *painter);
+void rl_paint_tags(RlPainter *painter);
+
+static inline RlLabel *rl_label_at(const RlLabels *labels, guint index)
+{
+    return &g_array_index(labels->placed, RlLabel, index);
+}
+
+static inline const RlLabelRow *rl_label_row(const RlLabels *labels, guint index)
+{
+    return &g_array_index(labels->rows, RlLabelRow, index);
+}
+
+static inline const char *rl_label_text(const RlLabels *labels, const RlLabel *label)
+{
+    return labels->text->str + label->text;
+}
+
+static inline gboolean rl_spans_meet(RlSpan a, RlSpan b)
+{
+    return a.left < b.right && b.left < a.right;
+}
+
+/* The rest is shared among the files of this folder. */
+
+static inline RlColour rl_dimmed_ink(const RlTheme *theme)
+{
+    return rl_mix(theme->faint, theme->paper, 20);
+}
+
+typedef struct {
+    char *text;
+    int width;
+} RlNameForm;
+
+/* The ways to write a function's name. */
+typedef struct {
+    int least; /* the width of its shortest form or stub */
+    guint count;
+    RlNameForm forms[]; /* longest first */
+} RlLabelName;
+
+/* Borrowed from the painter. */
+const RlLabelName *rl_label_name(RlPainter *painter, guint32 function);
+void rl_label_name_free(gpointer name);
+
+static inline const RlNameForm *rl_shortest_form(const RlLabelName *name)
+{
+    return &name->forms[name->count - 1];
+}
+
+/* A label's text while it is tried for size. */
+typedef struct {
+    const char *name;
+    gsize length; /* of the part that is shown */
+    const char *duration;
+    int width;
+} RlWording;
+
+/* What a duration adds to a label's width. It may be NULL or empty. */
+int rl_duration_width(RlPainter *painter, const char *duration);
+
+/* The fullest wording that fits, with `duration` (or NULL) if any has room for it. Its width is 0
+ * if not even a stub fits. */
+RlWording rl_word_label(RlPainter *painter, const RlLabelName *name, const char *duration,
+                        int room);
+
+void rl_labels_add(RlLabels *labels, RlLabel label, const RlWording *wording);
+
+/* The columns that the calls take, which may lie outside the view. */
+RlSpan rl_calls_span(const RlLayout *layout, RlSiblings calls);
+
+/* Where the plate of a run may lie. */
+static inline RlSpan rl_run_room(const RlLabels *labels, RlSpan run)
+{
+    return (RlSpan){MAX(run.left, 0) + RL_RUN_END, MIN(run.right, labels->width) - RL_RUN_END};
+}
+
+/* The column of the line from a tag to a call in another row. */
+static inline int rl_leader_x(const RlLabel *tag)
+{
+    return CLAMP((tag->owner.left + tag->owner.right) / 2, tag->span.left, tag->span.right - 1);
+}
+
+/* Labels the row's runs, from left to right. */
+void rl_place_runs(RlPainter *painter, const RlLabelRow *row);
+
+/* Fills `found` with up to `most` of the longest calls in `rows`, longest first, and returns how
+ * many. After the first it leaves out those that take little of the view's time. Its work is
+ * bounded, so it finds none where thousands of calls are each a tiny part of that time. */
+guint rl_find_longest(const RlLayout *layout, const RlLabelRow *rows, guint n_rows,
+                      RlCallRef *found, guint most);

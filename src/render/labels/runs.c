@@ -1,0 +1,210 @@
+/* Labels runs of repeats. They are looked for at columns that move with the view, and counted to
+ * their ends outside it, so panning changes neither which are found nor what they say. */
+#include <math.h>
+#include <rankline/capture/fold.h>
+
+#include "labels.h"
+
+#define PROBE_SPACING 32
+#define NARROWEST_TEXT 36
+#define WIDEST_ROUND 240
+#define MOST_NAMES 3U
+#define SLIGHT_SHARE 50 /* one part in so many */
+
+/* For a whole drawing, shared among its rows. A run past the first has no label, and one past the
+ * second no total. */
+#define COMPARED_CALLS 4000000U
+#define SUMMED_CALLS 120000U
+
+typedef struct {
+    RlSiblings calls;
+    RlRepeat repeat;
+    RlSpan span;
+    gint64 total_ns; /* inside the calls, not between them; negative if too dear to add up */
+    gint64 member_ns[RL_MAX_FOLD_PERIOD];
+} Run;
+
+static const RlLabelName *member_name(RlPainter *painter, const Run *run, guint32 member)
+{
+    RlCallRef call = run->calls.first;
+    call.index += member;
+    return rl_label_name(painter, rl_call_function(painter->capture, call));
+}
+
+/* Whether its calls are far enough apart to bear their own names. */
+static gboolean is_roomy(RlPainter *painter, const Run *run)
+{
+    const int round = (run->span.right - run->span.left) / (int)run->repeat.times;
+    int needed = 0;
+    for (guint32 i = 0; i < run->repeat.period; i++)
+        needed += rl_shortest_form(member_name(painter, run, i))->width + 6 * RL_LABEL_PADDING;
+    return round >= MIN(needed, WIDEST_ROUND);
+}
+
+static void add_up(const RlPainter *painter, Run *run)
+{
+    const RlLabels *labels = painter->labels;
+    const double share = MIN((double)(run->span.right - run->span.left) / labels->width, 1);
+    if (run->calls.count > share * SUMMED_CALLS / labels->rows->len) {
+        run->total_ns = -1;
+        return;
+    }
+    const RlTrack *track = rl_capture_track(painter->capture, run->calls.first.track);
+    const RlCall *call = rl_capture_call(painter->capture, run->calls.first);
+    for (guint32 round = 0; round < run->repeat.times; round++)
+        for (guint32 member = 0; member < run->repeat.period; member++)
+            run->member_ns[member] += rl_call_duration(track, call++);
+    for (guint32 member = 0; member < run->repeat.period; member++)
+        run->total_ns += run->member_ns[member];
+}
+
+static RlCallRef last_call(const Run *run)
+{
+    RlCallRef call = run->calls.first;
+    call.index += run->calls.count - 1;
+    return call;
+}
+
+/* Hairlines far apart, under different callers: a label would make much of nothing. */
+static gboolean is_slight(const RlPainter *painter, const Run *run)
+{
+    const RlCapture *capture = painter->capture;
+    return !capture->facts->coarse && painter->labels->layout->scene->axis.kind != RL_AXIS_ORDER &&
+           run->total_ns >= 0 &&
+           run->total_ns < rl_siblings_span(capture, run->calls) / SLIGHT_SHARE &&
+           !rl_call_equal(rl_call_parent(capture, run->calls.first),
+                          rl_call_parent(capture, last_call(run)));
+}
+
+/* Empty if the total is unknown. One tick of a coarse clock may fall in the shortest of calls. */
+static RlShortText total_text(const RlCapture *capture, const Run *run)
+{
+    if (run->total_ns <= (capture->facts->coarse ? capture->facts->tick_ns : 0))
+        return (RlShortText){0};
+    return rl_call_is_unfinished(rl_capture_track(capture, run->calls.first.track),
+                                 rl_capture_call(capture, last_call(run)))
+               ? rl_signed_duration_text("≥ ", run->total_ns)
+               : rl_measured_text(capture->facts, run->total_ns);
+}
+
+static gboolean is_among_costliest(const Run *run, guint32 member, guint32 count)
+{
+    guint32 ahead = 0;
+    for (guint32 other = 0; other < run->repeat.period; other++)
+        ahead += run->member_ns[other] > run->member_ns[member] ||
+                 (run->member_ns[other] == run->member_ns[member] && other < member);
+    return ahead < count;
+}
+
+/* "28 × (a, …, d)", with the `shown` costliest names. When `full`, they keep their module or class.
+ * The caller frees the text, which is NULL if it does not fit. */
+static RlNameForm describe(RlPainter *painter, const Run *run, guint32 shown, gboolean full,
+                           int room)
+{
+    const guint32 period = run->repeat.period;
+    GString *text = g_string_new(rl_count_text(run->repeat.times).text);
+    g_string_append(text, period > 1 ? " × (" : " × ");
+    gboolean skipping = FALSE;
+    for (guint32 i = 0; i < period; i++) {
+        const gboolean skipped = !is_among_costliest(run, i, shown);
+        if (skipped && skipping)
+            continue;
+        skipping = skipped;
+        const RlLabelName *name = member_name(painter, run, i);
+        g_string_append(text, i > 0 ? ", " : "");
+        g_string_append(
+            text, skipped ? "…" : name->forms[name->count - 1 - (full && name->count > 1)].text);
+    }
+    g_string_append(text, period > 1 ? ")" : "");
+    const int width = (int)ceil(rl_text_width(painter, text->str));
+    return (RlNameForm){g_string_free(text, width > room), width};
+}
+
+static RlNameForm describe_within(RlPainter *painter, const Run *run, int room)
+{
+    /* A sequence's plate leaves some of its boxes to be seen, as long as it can name one. */
+    const int modest =
+        run->repeat.period > 1 ? MIN(room, (run->span.right - run->span.left) / 2) : room;
+    guint32 shown = MIN(run->repeat.period, MOST_NAMES);
+    RlNameForm form = describe(painter, run, shown, TRUE, modest);
+    for (; !form.text && shown > 0; shown--)
+        form = describe(painter, run, shown, FALSE, shown > 2 ? modest : room);
+    return form;
+}
+
+/* `from` is the first free column. */
+static gboolean place_run(RlPainter *painter, const RlLabelRow *row, Run *run, int from)
+{
+    const RlSpan owner = {MAX(run->span.left, from), run->span.right};
+    const RlSpan free = rl_run_room(painter->labels, owner);
+    const int room = free.right - free.left - 2 * RL_LABEL_PADDING;
+    if (room < NARROWEST_TEXT)
+        return FALSE;
+    add_up(painter, run);
+    if (is_slight(painter, run))
+        return FALSE;
+    const RlShortText total = total_text(painter->capture, run);
+    int extra = rl_duration_width(painter, total.text);
+    RlNameForm form = describe_within(painter, run, room - extra);
+    if (!form.text && extra > 0) {
+        form = describe_within(painter, run, room);
+        extra = 0;
+    }
+    if (!form.text)
+        return FALSE;
+    const int width = form.width + extra + 2 * RL_LABEL_PADDING;
+    const int centred = owner.left + (owner.right - owner.left - width) / 2,
+              left = CLAMP(centred, free.left, free.right - width);
+    rl_labels_add(painter->labels,
+                  (RlLabel){.kind = RL_LABEL_RUN,
+                            .span = {left, left + width},
+                            .owner = owner,
+                            .y = row->y,
+                            .owner_y = row->y,
+                            .calls = run->calls,
+                            .colour = painter->theme->ink},
+                  &(RlWording){form.text, strlen(form.text), extra ? total.text : NULL, width});
+    g_free(form.text);
+    return TRUE;
+}
+
+/* The run through `calls` that needs a label, if any. One that is too long to count comes back with
+ * its calls but no times. */
+static Run find_run(RlPainter *painter, RlSiblings calls, guint32 limit)
+{
+    for (guint32 period = RL_MAX_FOLD_PERIOD; period > 0;) {
+        Run run = {.calls = calls};
+        run.repeat = rl_fold_around(painter->capture, &run.calls, period, limit);
+        if (run.repeat.times < 2)
+            return run;
+        run.span = rl_calls_span(painter->labels->layout, run.calls);
+        if (!is_roomy(painter, &run))
+            return run;
+        period = run.repeat.period - 1;
+    }
+    return (Run){.calls = calls};
+}
+
+void rl_place_runs(RlPainter *painter, const RlLabelRow *row)
+{
+    const RlLabels *labels = painter->labels;
+    const guint32 limit = COMPARED_CALLS / labels->rows->len;
+    if (row->count < 2 || row->boxes[row->count - 1].index - row->boxes->index > limit)
+        return;
+    const RlBox *box = row->boxes, *last = box + row->count - 1;
+    guint32 done = 0; /* calls before this one have been looked at */
+    int from = G_MININT;
+    for (int x = -(int)fmod(labels->layout->columns.first, PROBE_SPACING); box < last;
+         x += PROBE_SPACING) {
+        const guint32 first = box->index;
+        while (box < last && box->right <= x)
+            box++;
+        if (first < done || box->index <= first)
+            continue;
+        Run run = find_run(
+            painter, (RlSiblings){{row->track, row->rank, first}, box->index - first + 1}, limit);
+        done = run.calls.first.index + run.calls.count - 1;
+        if (run.repeat.times > 1 && place_run(painter, row, &run, from))
+            from = run.span.right;
+    }
+}
