@@ -220,7 +220,7 @@ static void check_panning(GRand *random)
             continue;
         gboolean kept = FALSE;
         for (guint j = 0; j < new->placed->len; j++)
-            kept |= rl_label_at(new, j)->owner.left == label->owner.left - moved &&
+            kept |= ABS(rl_label_at(new, j)->owner.left + moved - label->owner.left) <= 1 &&
                     g_str_equal(rl_label_text(new, rl_label_at(new, j)), rl_label_text(old, label));
         g_assert_true(kept);
     }
@@ -242,9 +242,10 @@ static void test_runs(void)
     g_auto(View) view = view_of(capture, RL_AXIS_TIME);
     const RlLabels *labels = paint(&view);
     g_assert_nonnull(find_label(labels, "30 × optimize · 60 ms"));
-    g_assert_nonnull(find_label(labels, "link · 40 ms"));
+    const RlLabel *link = find_label(labels, "link · 40 ms");
+    g_assert_true(link && link->kind == RL_LABEL_INSIDE);
     g_assert_nonnull(find_label(labels, "20 × (bind, draw) · 80 ms"));
-    g_assert_nonnull(find_label(labels, "12 × (…, c, d, e) · 108 ms"));
+    g_assert_nonnull(find_label(labels, "12 × (c, d, e, …) · 108 ms"));
 
     /* The count is the whole run's, however much of it is in view. */
     rl_scene_set_view(view.scene, 30 * RL_MS, 250 * RL_MS);

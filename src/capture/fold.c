@@ -1,5 +1,11 @@
 #include <rankline/capture/fold.h>
 
+/* A multiple of a period that repeats past it can cover no more. */
+static gboolean adds_nothing(guint32 period, RlRepeat found)
+{
+    return found.times > 1 && period % found.period == 0 && period <= found.period * found.times;
+}
+
 RlRepeat rl_fold_first(const RlCapture *capture, RlSiblings calls)
 {
     const RlCall *first = rl_capture_call(capture, calls.first);
@@ -7,8 +13,7 @@ RlRepeat rl_fold_first(const RlCapture *capture, RlSiblings calls)
     const guint32 rank = calls.first.rank;
     RlRepeat best = {1, 1};
     for (guint32 period = 1; period <= MIN(RL_MAX_FOLD_PERIOD, calls.count / 2); period++) {
-        /* A multiple of a period that repeats past it can cover no more. */
-        if (best.times > 1 && period % best.period == 0 && period <= best.period * best.times)
+        if (adds_nothing(period, best))
             continue;
         guint32 end = period;
         while (end < calls.count && rl_row_function(track, rank, first + end) ==
@@ -26,7 +31,7 @@ static guint32 count_alike(const RlTrack *track, guint32 rank, const RlCall *cal
                            guint32 period, guint32 most)
 {
     enum {
-        CHUNK = 256
+        CHUNK = 32
     };
     guint32 count = 0;
     while (count < most &&
@@ -59,11 +64,13 @@ RlRepeat rl_fold_around(const RlCapture *capture, RlSiblings *calls, guint32 max
     const guint32 rank = given.first.rank, index = given.first.index,
                   rest = rl_track_row(track, rank)->length - index;
     limit /= track->rows->functions.data ? 1 : BULK_GAIN;
-    RlRepeat best = {1, 1};
+    RlRepeat best = {1, 1}, tried = {1, 0};
     for (guint32 period = 1; period <= MIN(max_period, rest); period++) {
-        if (best.times > 1 && period % best.period == 0 && period <= best.period * best.times)
+        if (adds_nothing(period, best) || adds_nothing(period, tried))
             continue;
         const guint32 after = count_alike(track, rank, first, 1, period, MIN(rest - period, limit));
+        if (after >= period)
+            tried = (RlRepeat){period, after / period + 1};
         if (after + period < given.count && after < limit)
             continue;
         const guint32 before =

@@ -140,10 +140,12 @@ static void place_row(RlPainter *painter, const RlLabelRow *row)
     for (const RlBox *box = row->boxes; box < row->boxes + row->count; box++) {
         if (box->kind == RL_BOX_DENSE)
             continue;
-        while (run < runs_end && rl_label_at(labels, run)->owner.right <= box->left)
+        const RlCallRef call = {row->track, row->rank, box->index};
+        while (run < runs_end && rl_label_at(labels, run)->calls.first.index +
+                                         rl_label_at(labels, run)->calls.count <=
+                                     call.index)
             run++;
-        const gboolean in_run =
-            run < runs_end && rl_label_at(labels, run)->owner.left + 1 < box->right;
+        const gboolean in_run = run < runs_end && rl_label_holds(rl_label_at(labels, run), call);
         place_box(painter, row, box, in_run ? rl_label_at(labels, run) : NULL);
     }
 }

@@ -86,6 +86,13 @@ static inline const char *rl_label_text(const RlLabels *labels, const RlLabel *l
     return labels->text->str + label->text;
 }
 
+static inline gboolean rl_label_holds(const RlLabel *label, RlCallRef call)
+{
+    const RlCallRef first = label->calls.first;
+    return first.track == call.track && first.rank == call.rank &&
+           call.index - first.index < label->calls.count;
+}
+
 static inline gboolean rl_spans_meet(RlSpan a, RlSpan b)
 {
     return a.left < b.right && b.left < a.right;

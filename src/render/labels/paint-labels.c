@@ -146,7 +146,7 @@ void rl_paint_tags(RlPainter *painter)
         if (tag->kind != RL_LABEL_TAG)
             continue;
         add_rectangle(painter, tag->span.left, tag->span.right, tag->y, RL_BOX_HEIGHT);
-        fill_rectangles(painter, rl_mix(painter->theme->paper, painter->theme->note, 25));
+        fill_rectangles(painter, painter->theme->paper);
         add_frame(painter, tag->span, tag->y, RL_BOX_HEIGHT);
         add_leader(painter, tag);
         fill_rectangles(painter, painter->theme->ink);

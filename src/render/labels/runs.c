@@ -96,7 +96,7 @@ static gboolean is_among_costliest(const Run *run, guint32 member, guint32 count
     return ahead < count;
 }
 
-/* "28 × (a, …, d)", with the `shown` costliest names. When `full`, they keep their module or class.
+/* "28 × (a, d, …)", with the `shown` costliest names. When `full`, they keep their module or class.
  * The caller frees the text, which is NULL if it does not fit. */
 static RlNameForm describe(RlPainter *painter, const Run *run, guint32 shown, gboolean full,
                            int room)
@@ -104,20 +104,27 @@ static RlNameForm describe(RlPainter *painter, const Run *run, guint32 shown, gb
     const guint32 period = run->repeat.period;
     GString *text = g_string_new(rl_count_text(run->repeat.times).text);
     g_string_append(text, period > 1 ? " × (" : " × ");
-    gboolean skipping = FALSE;
-    for (guint32 i = 0; i < period; i++) {
-        const gboolean skipped = !is_among_costliest(run, i, shown);
-        if (skipped && skipping)
+    for (guint32 i = 0, written = 0; i < period; i++) {
+        if (!is_among_costliest(run, i, shown))
             continue;
-        skipping = skipped;
         const RlLabelName *name = member_name(painter, run, i);
-        g_string_append(text, i > 0 ? ", " : "");
-        g_string_append(
-            text, skipped ? "…" : name->forms[name->count - 1 - (full && name->count > 1)].text);
+        g_string_append(text, written++ > 0 ? ", " : "");
+        g_string_append(text, name->forms[name->count - 1 - (full && name->count > 1)].text);
     }
-    g_string_append(text, period > 1 ? ")" : "");
+    g_string_append(text, shown < period ? ", …)" : period > 1 ? ")" : "");
     const int width = (int)ceil(rl_text_width(painter, text->str));
     return (RlNameForm){g_string_free(text, width > room), width};
+}
+
+/* All of a short sequence; of a longer one, a few that cost something. */
+static guint32 names_to_show(const Run *run)
+{
+    if (run->repeat.period <= MOST_NAMES)
+        return run->repeat.period;
+    guint32 count = 0;
+    for (guint32 i = 0; i < run->repeat.period; i++)
+        count += run->member_ns[i] >= run->total_ns / SLIGHT_SHARE;
+    return MIN(count, MOST_NAMES);
 }
 
 static RlNameForm describe_within(RlPainter *painter, const Run *run, int room)
@@ -125,7 +132,7 @@ static RlNameForm describe_within(RlPainter *painter, const Run *run, int room)
     /* A sequence's plate leaves some of its boxes to be seen, as long as it can name one. */
     const int modest =
         run->repeat.period > 1 ? MIN(room, (run->span.right - run->span.left) / 2) : room;
-    guint32 shown = MIN(run->repeat.period, MOST_NAMES);
+    guint32 shown = names_to_show(run);
     RlNameForm form = describe(painter, run, shown, TRUE, modest);
     for (; !form.text && shown > 0; shown--)
         form = describe(painter, run, shown, FALSE, shown > 2 ? modest : room);
@@ -133,16 +140,16 @@ static RlNameForm describe_within(RlPainter *painter, const Run *run, int room)
 }
 
 /* `from` is the first free column. */
-static gboolean place_run(RlPainter *painter, const RlLabelRow *row, Run *run, int from)
+static void place_run(RlPainter *painter, const RlLabelRow *row, Run *run, int from)
 {
     const RlSpan owner = {MAX(run->span.left, from), run->span.right};
     const RlSpan free = rl_run_room(painter->labels, owner);
     const int room = free.right - free.left - 2 * RL_LABEL_PADDING;
     if (room < NARROWEST_TEXT)
-        return FALSE;
+        return;
     add_up(painter, run);
     if (is_slight(painter, run))
-        return FALSE;
+        return;
     const RlShortText total = total_text(painter->capture, run);
     int extra = rl_duration_width(painter, total.text);
     RlNameForm form = describe_within(painter, run, room - extra);
@@ -151,7 +158,7 @@ static gboolean place_run(RlPainter *painter, const RlLabelRow *row, Run *run, i
         extra = 0;
     }
     if (!form.text)
-        return FALSE;
+        return;
     const int width = form.width + extra + 2 * RL_LABEL_PADDING;
     const int centred = owner.left + (owner.right - owner.left - width) / 2,
               left = CLAMP(centred, free.left, free.right - width);
@@ -165,7 +172,6 @@ static gboolean place_run(RlPainter *painter, const RlLabelRow *row, Run *run, i
                             .colour = painter->theme->ink},
                   &(RlWording){form.text, strlen(form.text), extra ? total.text : NULL, width});
     g_free(form.text);
-    return TRUE;
 }
 
 /* The run through `calls` that needs a label, if any. One that is too long to count comes back with
@@ -204,7 +210,9 @@ void rl_place_runs(RlPainter *painter, const RlLabelRow *row)
         Run run = find_run(
             painter, (RlSiblings){{row->track, row->rank, first}, box->index - first + 1}, limit);
         done = run.calls.first.index + run.calls.count - 1;
-        if (run.repeat.times > 1 && place_run(painter, row, &run, from))
-            from = run.span.right;
+        if (run.repeat.times < 2)
+            continue;
+        place_run(painter, row, &run, from);
+        from = run.span.right;
     }
 }

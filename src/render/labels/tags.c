@@ -19,13 +19,6 @@ typedef struct {
     int y, cost;
 } Place;
 
-static gboolean holds(const RlLabel *label, RlCallRef call)
-{
-    const RlCallRef first = label->calls.first;
-    return first.track == call.track && first.rank == call.rank &&
-           call.index - first.index < label->calls.count;
-}
-
 /* The `longest` of all must be pointed out with its duration, where a name or a run's label will do
  * for another. On Order, only a duration tells that a call is long. */
 static gboolean is_named(const RlLabels *labels, RlCallRef call, gboolean longest)
@@ -33,7 +26,7 @@ static gboolean is_named(const RlLabels *labels, RlCallRef call, gboolean longes
     const gboolean order = labels->layout->scene->axis.kind == RL_AXIS_ORDER;
     for (guint i = 0; i < labels->placed->len; i++) {
         const RlLabel *label = rl_label_at(labels, i);
-        if (holds(label, call) &&
+        if (rl_label_holds(label, call) &&
             (label->kind == RL_LABEL_RUN ? !longest
                                          : label->whole && (label->timed || !(order || longest))))
             return TRUE;
@@ -87,7 +80,9 @@ static void try_line(const RlPainter *painter, const RlLabel *tag, int width, co
     const int lefts[] = {level ? owner.right + GAP + 2 : middle - OVERHANG,
                          level ? owner.left - GAP - 2 - width : middle + OVERHANG - width,
                          middle - width / 2, owner.right - 1, owner.left + 1 - width};
-    for (gsize i = 0; i < (level ? 2 : G_N_ELEMENTS(lefts)); i++) {
+    /* A line from the very end of a box is clear only if it passes no other row. */
+    const gsize count = level ? 2 : ABS(y - tag->owner_y) < 2 * RL_ROW_HEIGHT ? 5 : 3;
+    for (gsize i = 0; i < count; i++) {
         const int left = CLAMP(lefts[i], 0, labels->width - width);
         Place place = {{left, left + width}, y, ABS(y - tag->owner_y)};
         if (!row)
@@ -100,21 +95,24 @@ static void try_line(const RlPainter *painter, const RlLabel *tag, int width, co
 }
 
 /* Slides a run's plate off the call that a tag points at, if the run has room. */
-static void uncover(const RlLabels *labels, RlLabel *run, RlSpan call)
+static gboolean uncover(const RlLabels *labels, RlLabel *run, RlSpan call)
 {
     const RlSpan room = rl_run_room(labels, run->owner);
     const int width = run->span.right - run->span.left;
+    if (!rl_spans_meet(run->span, call))
+        return TRUE;
     if (call.left - GAP - width >= room.left)
         run->span = (RlSpan){call.left - GAP - width, call.left - GAP};
     else if (call.right + GAP + width <= room.right)
         run->span = (RlSpan){call.right + GAP, call.right + GAP + width};
+    return !rl_spans_meet(run->span, call);
 }
 
 static gboolean is_in_way(const RlLabel *label, const RlLabel *tag)
 {
     const int x = rl_leader_x(tag);
     if (label->y == tag->y)
-        return holds(label, tag->calls.first) ||
+        return rl_label_holds(label, tag->calls.first) ||
                rl_spans_meet(label->span, (RlSpan){tag->span.left - GAP, tag->span.right + GAP});
     return label->y >= MIN(tag->y, tag->owner_y) && label->y <= MAX(tag->y, tag->owner_y) &&
            rl_spans_meet(label->span, (RlSpan){x - 2 * GAP, x + 2 * GAP});
@@ -125,9 +123,10 @@ static void clear_way(const RlLabels *labels, const RlLabel *tag)
     RlSpan plate = {0, 0};
     for (guint i = 0; i < labels->placed->len; i++) {
         RlLabel *label = rl_label_at(labels, i);
-        if (label->kind == RL_LABEL_RUN && label->y == tag->owner_y &&
+        if (label->kind == RL_LABEL_RUN && rl_label_holds(label, tag->calls.first) &&
             rl_spans_meet(label->span, tag->owner)) {
-            uncover(labels, label, tag->owner);
+            if (!uncover(labels, label, tag->owner))
+                uncover(labels, label, (RlSpan){rl_leader_x(tag), rl_leader_x(tag) + 1});
             plate = label->span;
         }
     }
