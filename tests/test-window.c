@@ -258,7 +258,7 @@ static void test_self_time_of_a_wide_call(void)
     const RlCapture *capture = scene_of(window)->data->capture;
     const RlCallRef root = {0, 0, 0};
     const RlShortText expected =
-        rl_measured_text(capture->facts, rl_call_self_time(capture, root, NULL));
+        rl_call_time_text(capture->facts, rl_call_self_time(capture, root, NULL));
     rl_state_select(state_of(window), root, FALSE);
     WAIT_FOR(shows_text(window, expected.text));
     g_assert_cmpstr(rl_state_get_self_time(state_of(window), root).text, ==, expected.text);

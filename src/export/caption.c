@@ -89,7 +89,7 @@ static char *explain_widths(const RlPage *page)
                          " ", rl_axis_explanation(scene->axis.kind),
                          scene->axis.kind == RL_AXIS_SPREAD && page->parts & RL_PART_TIMELINE &&
                                  !(page->parts & RL_PART_LEGEND)
-                             ? _("A pale box is shorter than a tick: its width is not a cost.")
+                             ? _("A pale box is shorter than a tick: its width is an estimate.")
                              : NULL,
                          NULL);
     g_autofree char *width =
@@ -123,10 +123,12 @@ static char *describe_search(const RlScene *scene)
 static char *describe_selection(const RlScene *scene)
 {
     GString *text = g_string_new(NULL);
-    if (rl_call_exists(scene->selected))
+    if (rl_call_exists(scene->selected)) {
+        g_autofree char *duration =
+            rl_call_describe_duration(scene->data->capture, scene->selected);
         g_string_printf(text, _("Selected: %s, %s"),
-                        rl_call_name(scene->data->capture, scene->selected),
-                        rl_call_duration_text(scene->data->capture, scene->selected).text);
+                        rl_call_name(scene->data->capture, scene->selected), duration);
+    }
     if (scene->view.has_range)
         append_range(
             g_string_append(g_string_append(text, text->len ? " · " : ""), _("Selected range: ")),

@@ -4,7 +4,7 @@
 #include <rankline/capture/range.h>
 
 typedef enum {
-    RL_AXIS_SPREAD, /* nanoseconds since the start, each tick shared evenly among its records */
+    RL_AXIS_SPREAD, /* nanoseconds since the start, each tick shared out among its records */
     RL_AXIS_TIME,   /* nanoseconds since the start */
     RL_AXIS_ORDER,  /* record numbers of one track; other tracks follow it by time */
 } RlAxisKind;

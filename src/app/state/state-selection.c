@@ -181,12 +181,12 @@ RlShortText rl_state_get_self_time(RlState *self, RlCallRef call)
 {
     const RlCapture *capture = self->scene->data->capture;
     if (rl_call_children(capture, call).count <= QUICK_CHILDREN)
-        return rl_measured_text(capture->facts, rl_call_self_time(capture, call, NULL));
+        return rl_call_time_text(capture->facts, rl_call_self_time(capture, call, NULL));
     const SelfTime *known = g_hash_table_lookup(self->self_times, rl_capture_call(capture, call));
     if (!known && !rl_task_group_is_running(self->tasks, &self_time_task))
         rl_task_group_start(self->tasks, &self_time_task, self->scene,
                             g_memdup2(&call, sizeof call));
-    return known ? rl_measured_text(capture->facts, known->ns) : (RlShortText){"…"};
+    return known ? rl_call_time_text(capture->facts, known->ns) : (RlShortText){"…"};
 }
 
 void rl_state_renew_searches(RlState *self)
