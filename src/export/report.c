@@ -17,16 +17,15 @@
 #define STEADY_FACTOR 1.25
 #define MAX_LISTED_RUNS 40U
 #define LISTED_CALLERS 8U
-/* The picture's text is 12 px, and must not shrink below 11. */
-#define LEAST_PICTURE_SCALE 0.92
 #define EXPLAINED_PATHS 5U
 #define TOP_FUNCTIONS 20U
 
 static const char style[] =
     "body{font:15px/1.45 system-ui,sans-serif;color:#1c1e21;background:#fff;max-width:1400px;margin:2em auto;padding:0 1.5em}"
     "h1{font-size:1.6em;margin-bottom:0;overflow-wrap:anywhere}h2{font-size:1.2em;margin:1.8em 0 .3em}"
-    "h3{font-size:1em;margin:1.4em 0 0;overflow-wrap:anywhere}p{overflow-wrap:anywhere}.picture{overflow-x:auto}"
-    "img{max-width:100%;box-sizing:border-box;border:1px solid #d8d8d4}.caption{color:#63666a;margin:.3em 0 .6em}"
+    "h3{font-size:1em;margin:1.4em 0 0;overflow-wrap:anywhere}p{overflow-wrap:anywhere}"
+    /* The picture scrolls: shrinking would make its text too small to read. */
+    ".picture{overflow-x:auto;margin:1em -1.5em;border:solid #d8d8d4;border-width:1px 0}.caption{color:#63666a;margin:.3em 0 .6em}"
     "table{border-collapse:collapse;font-size:13px;margin-bottom:.8em}th,td{padding:.25em .6em;vertical-align:top;border-bottom:1px solid #e4e4e0}"
     ".text{text-align:left;overflow-wrap:anywhere;min-width:9em}.number{text-align:right;white-space:nowrap;font-variant-numeric:tabular-nums}"
     "td[style]{background:linear-gradient(90deg,#cfe0f3 var(--bar),transparent 0)}"
@@ -47,9 +46,8 @@ static gboolean append_picture(GString *out, const RlPicture *picture, GError **
     g_autofree char *subtitle = rl_caption_subtitle(picture);
     g_autofree char *alternative = g_markup_escape_text(subtitle, -1);
     g_string_append_printf(
-        out,
-        "<p class=\"picture\"><img alt=\"%s\" style=\"min-width:%dpx\" src=\"data:image/svg+xml;base64,%s\"></p>\n",
-        alternative, (int)ceil(picture->width * LEAST_PICTURE_SCALE) + 2, encoded);
+        out, "<p class=\"picture\"><img alt=\"%s\" src=\"data:image/svg+xml;base64,%s\"></p>\n",
+        alternative, encoded);
     return TRUE;
 }
 
