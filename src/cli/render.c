@@ -26,17 +26,17 @@ gboolean rl_command_render(RlCommand *command, GError **error)
                              RL_PICTURE_TIMELINE, error)) < 0 ||
         !rl_page_parse_parts(parts, &export.picture.parts, error))
         return FALSE;
-    if (parts && kind != RL_PICTURE_TIMELINE)
-        return rl_command_refuse(error, _("Give either --parts, or --view outline or flame."));
+    if (parts && kind == RL_PICTURE_FLAME)
+        return rl_command_refuse(error, _("A flame graph has no --parts."));
+    if (parts && kind == RL_PICTURE_OUTLINE)
+        export.picture.parts |= RL_PART_OUTLINE;
     export.picture.kind = (RlPictureKind)kind;
-    g_autoptr(RlScene) scene =
-        rl_command_open(command, 0,
-                        kind == RL_PICTURE_TIMELINE  ? RL_WITH_FRAMES | RL_WITH_COUNTERS
-                        : kind == RL_PICTURE_OUTLINE ? RL_WITH_FRAMES
-                                                     : 0,
-                        error);
+    g_autoptr(RlScene) scene = rl_command_open(
+        command, 0, kind == RL_PICTURE_FLAME ? 0 : RL_WITH_FRAMES | RL_WITH_COUNTERS, error);
     if (!scene)
         return FALSE;
+    if (export.picture.parts & RL_PART_FRAMES && rl_frames_count(scene->data->frames) == 0)
+        rl_terminal_note(_(RL_NO_FRAMES), NULL);
     g_autoptr(RlFlame) flame = NULL;
     if (kind == RL_PICTURE_FLAME) {
         const RlSubject subject = rl_scene_subject(scene, &scene->asked);
