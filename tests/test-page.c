@@ -138,7 +138,7 @@ static int height_of(const RlPicture *picture)
     cairo_surface_t *image = rl_picture_render(picture, NULL);
     const int height = cairo_image_surface_get_height(image);
     g_assert_cmpint(cairo_image_surface_get_width(image), ==,
-                    picture->width * MAX(picture->scale, 1));
+                    (gint64)picture->width * MAX(picture->scale, 1));
     cairo_surface_destroy(image);
     return height;
 }
@@ -249,7 +249,7 @@ static void test_widths(void)
         cairo_surface_t *image = rl_picture_render(&picture, NULL);
         assert_margins_are_clear(image);
         picture.scale = 2;
-        g_assert_cmpint(height_of(&picture), ==, 2 * cairo_image_surface_get_height(image));
+        g_assert_cmpint(height_of(&picture), ==, 2 * (gint64)cairo_image_surface_get_height(image));
         cairo_surface_destroy(image);
     }
 }
