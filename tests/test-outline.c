@@ -262,13 +262,13 @@ static void test_names_get_the_width_that_they_need(void)
     const RlOutlineView view = {outline, outline->shown, rows, FALSE, RL_NONE};
     const RlOutlineLayout layout = rl_outline_layout(painter, &view, 868);
     /* Its letters average more than six pixels. */
-    g_assert_cmpint(layout.names_end, >, 6 * (int)strlen(name));
+    g_assert_cmpint(layout.names_end, >, 6 * (gint64)strlen(name));
     g_assert_cmpint(rl_paint_outline(painter, scene, outline, 868), >=,
                     RL_OUTLINE_HEADER_HEIGHT + 2 * RL_ROW_HEIGHT);
     cairo_surface_flush(image);
     const guint32 *pixels = (void *)cairo_image_surface_get_data(image);
     const gsize in_first_mark =
-        (RL_OUTLINE_HEADER_HEIGHT + 10) * 868 + (gsize)layout.marks_start + 50;
+        (gsize)(RL_OUTLINE_HEADER_HEIGHT + 10) * 868 + (gsize)layout.marks_start + 50;
     g_assert_cmphex(pixels[in_first_mark] & 0xffffff, !=, 0xffffff);
     cairo_destroy(cr);
     cairo_surface_destroy(image);

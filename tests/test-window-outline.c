@@ -17,7 +17,7 @@ static gboolean has_rows(RlWindow *window, const char *part)
     xdotool(window, "key ctrl+c");
     WAIT_FOR(shows_text(window, "Copied the outline"));
     gdk_clipboard_read_text_async(clipboard, NULL, take_text, (gpointer)&text);
-    WAIT_FOR(text);
+    WAIT_FOR(g_atomic_pointer_get(&text));
     return strstr(text, part) != NULL;
 }
 
@@ -56,6 +56,8 @@ static void test_keys(void)
     xdotool(window, "key r 0");
     WAIT_FOR(span_of(window) > 90 * RL_MS);
     g_assert_false(has_rows(window, "setup"));
+    xdotool(window, "key ctrl+shift+c");
+    WAIT_FOR(shows_text(window, "Copied the picture"));
     xdotool(window, "key Escape");
     WAIT_FOR(has_rows(window, "setup"));
     xdotool(window, "key Home Down h");

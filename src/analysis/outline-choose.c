@@ -4,6 +4,7 @@
 /* So few siblings are shown together: a row to sum up some of them would save little. */
 #define FEW_SIBLINGS 2U
 #define FEW_OUTERMOST 12U
+#define SPARE_TRACK_ROWS 4U /* so many tracks take no row from the paths */
 /* A wrapper passes this part of its time on to one callee. A run of them is folded into one row,
  * or the likes of std::thread would use up the rows before the program's own functions. */
 #define WRAPPED_SHARE 0.95
@@ -122,7 +123,8 @@ guint8 *rl_paths_choose(const RlPaths *paths)
         return memset(shown, RL_SHOWN, count);
     g_qsort_with_data(order, (int)count, sizeof *order, most_telling_first, (gpointer)paths);
     shown[0] = RL_SHOWN;
-    Choice choice = {paths, shown, opened, sealed, RL_OUTLINE_ROWS + (paths->grouped ? 0 : 1)};
+    Choice choice = {paths, shown, opened, sealed,
+                     RL_OUTLINE_ROWS + MIN(count_hidden(paths, shown, 0), SPARE_TRACK_ROWS)};
     for (guint32 i = 0; i < count && choice.rows_left > 0; i++)
         if (!shown[order[i]] && shown[rl_paths_at(paths, order[i])->parent])
             show_path(&choice, order[i]);

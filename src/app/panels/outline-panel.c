@@ -290,9 +290,11 @@ static void copy_action(GtkWidget *widget, const char *action, GVariant *unused)
 static void picture_action(GtkWidget *widget, const char *action, GVariant *unused)
 {
     const RlOutlinePanel *self = RL_OUTLINE_PANEL(widget);
-    const RlScene *scene = rl_state_get_scene(self->state);
-    const RlPicture picture = {
-        .kind = RL_PICTURE_OUTLINE, .scene = scene, .range = range_of(scene)};
+    g_autoptr(RlScene) scene = rl_scene_copy(rl_state_get_scene(self->state));
+    /* A picture is of the selected range only while that is in view. */
+    if (scene->view.has_range)
+        rl_scene_fit(scene, &scene->range);
+    const RlPicture picture = {.kind = RL_PICTURE_OUTLINE, .scene = scene};
     if (g_str_equal(action, "view.copy-picture"))
         rl_copy_picture(self->state, self->area, &picture);
     else

@@ -200,7 +200,7 @@ static void paint_marks(RlPainter *painter, const RlOutlineView *view,
                 set_path_pixels(view->outline, sibling, pixels, width);
         }
     }
-    for (guint8 pixel = PIXEL_CALL; pixel <= PIXEL_MATCH; pixel++) {
+    for (Pixel pixel = PIXEL_CALL; pixel <= PIXEL_MATCH; pixel++) {
         int widest = 0;
         for (int left = 0, x = 1; x <= width; x++) {
             if (pixels[x] == pixels[left])
@@ -282,7 +282,7 @@ static void paint_row(RlPainter *painter, const RlOutlineView *view, const RlOut
     const double x = rl_outline_row_x(layout, row), name_x = x + name_offset(view, row);
     const RlColour colour = path->kind == RL_PATH_FUNCTION
                                 ? rl_function_tint(painter, path->function)->colour
-                                : theme->waiting;
+                                : rl_mix(theme->faint, theme->paper, 45);
     rl_fill(painter, background_of(theme, view, number), 0, y, layout->width, RL_ROW_HEIGHT);
     if (view->expanders && rl_outline_row_opens(row, view->shown))
         paint_expander(painter, x + PADDING - 2, y, row->open && row->levels == 0);
