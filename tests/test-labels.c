@@ -252,6 +252,16 @@ static void test_runs(void)
     g_assert_nonnull(find_label(paint(&view), "30 × optimize · 60 ms"));
 }
 
+static void test_unmeasured_sequence(void)
+{
+    g_autoptr(GString) script = g_string_new("start@0 /@0");
+    for (guint i = 0; i < 40; i++)
+        g_string_append(script, " a@0 /@0 b@0 /@0 c@0 /@0 draw@0 emit@0 /@0 /@0");
+    g_autoptr(RlCapture) capture = capture_from(script->str);
+    g_auto(View) view = view_of(capture, RL_AXIS_ORDER);
+    g_assert_nonnull(find_label(paint(&view), "40 × (a, b, draw, …)"));
+}
+
 static void test_long_call_in_a_crowd(void)
 {
     g_autoptr(GString) script = g_string_new(NULL);
@@ -317,6 +327,7 @@ int main(int argc, char **argv)
     test_add_property("/labels/flames", check_flames, 20);
     test_add_property("/labels/panning", check_panning, 100);
     g_test_add_func("/labels/runs", test_runs);
+    g_test_add_func("/labels/unmeasured-sequence", test_unmeasured_sequence);
     g_test_add_func("/labels/long-call-in-a-crowd", test_long_call_in_a_crowd);
     g_test_add_func("/labels/modules", test_modules);
     return g_test_run();

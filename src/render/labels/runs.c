@@ -22,6 +22,7 @@ typedef struct {
     RlSpan span;
     gint64 total_ns; /* inside the calls, not between them; negative if too dear to add up */
     gint64 member_ns[RL_MAX_FOLD_PERIOD];
+    const RlCall *first;
 } Run;
 
 static const RlLabelName *member_name(RlPainter *painter, const Run *run, guint32 member)
@@ -50,7 +51,7 @@ static void add_up(const RlPainter *painter, Run *run)
         return;
     }
     const RlTrack *track = rl_capture_track(painter->capture, run->calls.first.track);
-    const RlCall *call = rl_capture_call(painter->capture, run->calls.first);
+    const RlCall *call = run->first;
     for (guint32 round = 0; round < run->repeat.times; round++)
         for (guint32 member = 0; member < run->repeat.period; member++)
             run->member_ns[member] += rl_call_duration(track, call++);
@@ -87,12 +88,21 @@ static RlShortText total_text(const RlCapture *capture, const Run *run)
                : rl_measured_text(capture->facts, run->total_ns);
 }
 
+/* Where the clock cannot tell, the one that makes more calls is likelier to be. */
+static gboolean is_costlier(const Run *run, guint32 a, guint32 b)
+{
+    if (run->member_ns[a] != run->member_ns[b])
+        return run->member_ns[a] > run->member_ns[b];
+    const guint32 inside_a = run->first[a].leave - run->first[a].enter,
+                  inside_b = run->first[b].leave - run->first[b].enter;
+    return inside_a != inside_b ? inside_a > inside_b : a < b;
+}
+
 static gboolean is_among_costliest(const Run *run, guint32 member, guint32 count)
 {
     guint32 ahead = 0;
     for (guint32 other = 0; other < run->repeat.period; other++)
-        ahead += run->member_ns[other] > run->member_ns[member] ||
-                 (run->member_ns[other] == run->member_ns[member] && other < member);
+        ahead += (guint32)is_costlier(run, other, member);
     return ahead < count;
 }
 
@@ -183,6 +193,7 @@ static Run find_run(RlPainter *painter, RlSiblings calls, guint32 limit)
         run.repeat = rl_fold_around(painter->capture, &run.calls, period, limit);
         if (run.repeat.times < 2)
             return run;
+        run.first = rl_capture_call(painter->capture, run.calls.first);
         run.span = rl_calls_span(painter->labels->layout, run.calls);
         if (!is_roomy(painter, &run))
             return run;
