@@ -220,7 +220,7 @@ static void check_panning(GRand *random)
             continue;
         gboolean kept = FALSE;
         for (guint j = 0; j < new->placed->len; j++)
-            kept |= ABS(rl_label_at(new, j)->owner.left + moved - label->owner.left) <= 1 &&
+            kept |= ABS(rl_label_at(new, j)->owner.right + moved - label->owner.right) <= 1 &&
                     g_str_equal(rl_label_text(new, rl_label_at(new, j)), rl_label_text(old, label));
         g_assert_true(kept);
     }
