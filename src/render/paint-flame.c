@@ -81,6 +81,11 @@ const RlFlameBox *rl_flame_view_hit(const RlFlameView *view, guint32 row, double
 
 char *rl_flame_describe(const RlFlame *flame, gint64 weight)
 {
-    return g_strdup_printf("%s (%.1f%%)", rl_flame_weight_text(flame, weight).text,
+    g_autofree char *calls = g_strdup_printf(ngettext("%s call", "%s calls", (gulong)weight),
+                                             rl_count_text(weight).text);
+    return g_strdup_printf("%s (%.1f%%)",
+                           flame->weight == RL_WEIGHT_TIME
+                               ? rl_measured_text(flame->stacks->capture->facts, weight).text
+                               : calls,
                            100.0 * (double)weight / (double)MAX(flame->total, 1));
 }

@@ -72,9 +72,16 @@ RlSpan rl_calls_span(const RlLayout *layout, RlSiblings calls)
 static RlShortText duration_of(const RlPainter *painter, RlCallRef call)
 {
     const RlFlame *flame = painter->labels->flame;
-    return flame
-               ? rl_flame_weight_text(flame, RL_ITEMS(&flame->boxes, RlFlameBox)[call.index].width)
-               : rl_call_duration_text(painter->capture, call);
+    if (!flame)
+        return rl_call_duration_text(painter->capture, call);
+    const gint64 weight = RL_ITEMS(&flame->boxes, RlFlameBox)[call.index].width;
+    if (flame->weight == RL_WEIGHT_TIME)
+        return rl_measured_text(painter->capture->facts, weight);
+    /* The weight takes in its callees, so a count would be misread as the function's own. */
+    RlShortText share;
+    g_snprintf(share.text, sizeof share.text, "%.1f%%",
+               100 * (double)weight / (double)flame->total);
+    return share;
 }
 
 static RlColour ink_for(const RlTheme *theme, const RlBox *box, RlLabelKind kind)

@@ -53,9 +53,6 @@ struct RlLabels {
 RlLabels *rl_labels_new(void);
 void rl_labels_free(RlLabels *labels);
 
-/* "12 ms", or "40 calls". */
-RlShortText rl_flame_weight_text(const RlFlame *flame, gint64 weight);
-
 /* Forgets the last drawing's. The caller then adds its rows. */
 void rl_labels_begin(RlLabels *labels, int x, int width, const RlLayout *layout,
                      const RlFlame *flame);

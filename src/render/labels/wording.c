@@ -71,16 +71,6 @@ const RlLabelName *rl_label_name(RlPainter *painter, guint32 function)
     return name;
 }
 
-RlShortText rl_flame_weight_text(const RlFlame *flame, gint64 weight)
-{
-    if (flame->weight == RL_WEIGHT_TIME)
-        return rl_measured_text(flame->stacks->capture->facts, weight);
-    RlShortText calls;
-    g_snprintf(calls.text, sizeof calls.text, ngettext("%s call", "%s calls", (gulong)weight),
-               rl_count_text(weight).text);
-    return calls;
-}
-
 static const RlNameForm *longest_within(const RlLabelName *name, int room)
 {
     for (guint i = 0; i < name->count; i++)
