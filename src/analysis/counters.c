@@ -1,47 +1,6 @@
 #include <rankline/analysis/counters.h>
 
-typedef struct {
-    gint64 added, subtracted;
-    guint32 track, last_record;
-} Tally;
-
-#define BLOCK_VALUES 64U
-
-/* The extent of values `first` to `end`, half-open, read one by one. */
-typedef RlExtent (*Scan)(gconstpointer values, gsize first, gsize end);
-
-static gboolean plant_tree(RlExtentTree *tree, Scan scan, gconstpointer values, gsize count)
-{
-    tree->blocks = count / BLOCK_VALUES;
-    RlExtent *nodes = tree->nodes = g_try_new(RlExtent, 2 * tree->blocks + 1);
-    if (!nodes)
-        return FALSE;
-    for (gsize block = 0; block < tree->blocks; block++)
-        nodes[tree->blocks + block] =
-            scan(values, block * BLOCK_VALUES, (block + 1) * BLOCK_VALUES);
-    for (gsize node = tree->blocks; node-- > 1;)
-        nodes[node] = rl_extent_join(nodes[2 * node], nodes[2 * node + 1]);
-    return TRUE;
-}
-
-static RlExtent search_tree(const RlExtentTree *tree, Scan scan, gconstpointer values, gsize first,
-                            gsize end)
-{
-    gsize low = (first + BLOCK_VALUES - 1) / BLOCK_VALUES, high = end / BLOCK_VALUES;
-    if (!tree || low >= high)
-        return scan(values, first, end);
-    RlExtent extent = rl_extent_join(scan(values, first, low * BLOCK_VALUES),
-                                     scan(values, high * BLOCK_VALUES, end));
-    for (low += tree->blocks, high += tree->blocks; low < high; low = (low + 1) / 2, high /= 2)
-        extent = rl_extent_join(extent, rl_extent_join(tree->nodes[low], tree->nodes[high - 1]));
-    return extent;
-}
-
-static void free_tree(gpointer tree)
-{
-    g_free(((RlExtentTree *)tree)->nodes);
-    g_free(tree);
-}
+#include "extent-tree.h"
 
 gint64 rl_steps_value(const RlSteps *steps, gsize count)
 {
@@ -66,13 +25,13 @@ RlExtent rl_steps_extent(const RlSteps *steps, gsize first, gsize last)
 {
     const double start = (double)rl_steps_value(steps, first);
     return rl_extent_join((RlExtent){start, start},
-                          search_tree(&steps->tree, scan_steps, steps, first, last));
+                          rl_extent_tree_search(&steps->tree, scan_steps, steps, first, last));
 }
 
 static gboolean seal_steps(RlSteps *steps, gsize count)
 {
     rl_bitset_seal(&steps->ups);
-    return plant_tree(&steps->tree, scan_steps, steps, count);
+    return rl_extent_tree_build(&steps->tree, scan_steps, steps, count);
 }
 
 static void clear_steps(RlSteps *steps)
@@ -98,8 +57,8 @@ gsize rl_series_samples_until(const RlSeries *series, gint64 ns)
 RlExtent rl_series_samples_extent(const RlCounters *counters, const RlSeries *series, gsize first,
                                   gsize last)
 {
-    return search_tree(counters ? g_hash_table_lookup(counters->trees, series) : NULL, scan_samples,
-                       series->samples.data, MAX(first, 1) - 1, last);
+    return rl_extent_tree_search(counters ? g_hash_table_lookup(counters->trees, series) : NULL,
+                                 scan_samples, series->samples.data, MAX(first, 1) - 1, last);
 }
 
 RlExtent rl_series_extent(const RlCounters *counters, const RlSeries *series, const RlRange *range)
@@ -342,7 +301,7 @@ RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const Rl
 {
     g_autoptr(RlCounters) counters = g_atomic_rc_box_new(RlCounters);
     *counters = (RlCounters){rl_capture_ref(capture), g_ptr_array_new_with_free_func(g_free),
-                             g_hash_table_new_full(NULL, NULL, NULL, free_tree),
+                             g_hash_table_new_full(NULL, NULL, NULL, rl_extent_tree_free),
                              remark_on_unmatched(&capture->facts->functions, rules)};
     for (guint i = 0; i < rules->len; i++) {
         g_ptr_array_add(counters->counters, g_new(RlCounter, 1));
@@ -354,146 +313,10 @@ RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const Rl
         RlSeries *series = capture->facts->series->pdata[i];
         RlExtentTree *tree = g_new(RlExtentTree, 1);
         g_hash_table_insert(counters->trees, series, tree);
-        if (!plant_tree(tree, scan_samples, series->samples.data, series->samples.length) &&
+        if (!rl_extent_tree_build(tree, scan_samples, series->samples.data,
+                                  series->samples.length) &&
             !rl_fail_memory(error))
             return NULL;
     }
     return rl_progress_check(progress, error) ? g_steal_pointer(&counters) : NULL;
-}
-
-/* Tallies the calls that begin in `records` under their callers; `root` stands for rank 0. */
-static void tally_track(const RlCounter *counter, const RlCapture *capture, guint32 number,
-                        RlRecords records, Tally *tallies, guint32 root, const RlProgress *progress)
-{
-    const RlTrack *track = rl_capture_track(capture, number);
-    for (guint32 rank = 0;
-         rank < track->n_ranks && rl_progress_step(progress, rank, track->n_ranks); rank++) {
-        const RlSiblings calls = rl_records_calls(capture, number, rank, records);
-        const RlCall *parent =
-            rank
-                ? rl_track_call(track, rank - 1, rl_track_find_call(track, rank - 1, records.first))
-                : NULL;
-        const RlCall *call = rl_capture_call(capture, calls.first);
-        for (const RlCall *end = call + calls.count; call < end; call++) {
-            const gint8 sign = counter->signs[rl_row_function(track, rank, call)];
-            if (sign == 0 || call->enter < records.first)
-                continue;
-            while (parent && parent->leave < call->enter)
-                parent++;
-            Tally *tally = &tallies[parent ? rl_row_function(track, rank - 1, parent) : root];
-            *(sign > 0 ? &tally->added : &tally->subtracted) += 1;
-            tally->last_record =
-                tally->track == number ? MAX(tally->last_record, call->enter) : call->enter;
-            tally->track = number;
-        }
-    }
-}
-
-static gboolean is_shown(const RlCapture *shown, guint32 track)
-{
-    return !shown->source || rl_capture_count_tracks(shown->source) == 1 ||
-           rl_capture_track(shown, track)->n_records > 0;
-}
-
-/* One tally for each function, one for rank 0, and one for them all. The caller frees them. */
-static Tally *tally_callers(const RlCounter *counter, const RlCapture *capture,
-                            const RlCapture *shown, const RlRange *range,
-                            const RlProgress *progress)
-{
-    const guint32 root = rl_names_count(&capture->facts->functions);
-    Tally *tallies = g_new0(Tally, root + 2), *all = &tallies[root + 1];
-    for (guint32 track = 0; track < capture->tracks->len; track++)
-        if (counter->tracks[track].counted.total > 0 && is_shown(shown, track))
-            tally_track(counter, capture, track, rl_range_records(capture, range, track), tallies,
-                        root, progress);
-    for (const Tally *tally = tallies; tally < all; tally++)
-        if (tally->added + tally->subtracted > 0)
-            *all = (Tally){all->added + tally->added, all->subtracted + tally->subtracted,
-                           tally->track, tally->last_record};
-    return tallies;
-}
-
-static gint64 balance(const Tally *tally)
-{
-    return tally->added - tally->subtracted;
-}
-
-static int largest_balance_first(gconstpointer a, gconstpointer b, gpointer data)
-{
-    const Tally *tallies = data;
-    return RL_COMPARE(balance(&tallies[*(const guint32 *)b]),
-                      balance(&tallies[*(const guint32 *)a]));
-}
-
-static RlLink link_to_last_call(const RlCapture *shown, const Tally *tally)
-{
-    const guint32 record = rl_record_from_source(shown, tally->track, tally->last_record);
-    const gboolean exists = tally->added + tally->subtracted > 0 &&
-                            record < rl_capture_track(shown, tally->track)->n_records;
-    return (RlLink){exists ? rl_call_at_record(shown, tally->track, record) : RL_NO_CALL, RL_NONE};
-}
-
-/* Growth is taken over whole frames: what start-up allocates is no leak. */
-static void add_rows(RlTable *table, const char *name, Tally *tallies, const Tally *in_frames,
-                     guint32 frames)
-{
-    const guint32 root = rl_names_count(&table->capture->facts->functions), all = root + 1;
-    g_autoptr(GArray) callers = g_array_new(FALSE, FALSE, sizeof(guint32));
-    for (guint32 caller = 0; caller <= root; caller++)
-        if (tallies[caller].added + tallies[caller].subtracted > 0)
-            g_array_append_val(callers, caller);
-    g_array_sort_with_data(callers, largest_balance_first, tallies);
-    g_array_prepend_val(callers, all);
-    for (guint i = 0; i < callers->len; i++) {
-        const guint32 caller = g_array_index(callers, guint32, i);
-        const Tally *tally = &tallies[caller];
-        const char *text = caller < root    ? rl_capture_function(table->capture, caller)
-                           : caller == root ? RL_RANK_ZERO
-                                            : "";
-        rl_table_add(
-            table, link_to_last_call(table->capture, tally),
-            (RlCell[]){{.text = name},
-                       {.text = rl_counter_title(name)},
-                       {.text = text},
-                       {.text = caller < root    ? text
-                                : caller == root ? _("(rank 0)")
-                                                 : _("(all callers)")},
-                       {tally->added},
-                       {tally->subtracted},
-                       {balance(tally)},
-                       {in_frames ? balance(&in_frames[caller]) * 1000 / frames : RL_NO_VALUE}});
-    }
-}
-
-RlTable *rl_counters_table(const RlCounters *counters, const RlSubject *subject,
-                           const RlProgress *progress)
-{
-    static const RlTableColumn columns[] = {
-        {"counter", NULL, RL_KIND_TEXT, FALSE},
-        {NULL, N_("Counter"), RL_KIND_TEXT, FALSE},
-        {"caller", NULL, RL_KIND_TEXT, FALSE},
-        {NULL, N_("Caller"), RL_KIND_TEXT, FALSE},
-        {"added", N_("Added"), RL_KIND_COUNT, FALSE},
-        {"subtracted", N_("Subtracted"), RL_KIND_COUNT, FALSE},
-        {"balance", N_("Balance"), RL_KIND_COUNT, TRUE},
-        {"growth_per_frame", N_("Growth per frame"), RL_KIND_RATE, FALSE}};
-    const RlFrameSummary summary = rl_frames_summarise(subject);
-    const guint32 frames = summary.end - summary.first;
-    const RlRange range = rl_range_to_source(subject->capture, subject->range);
-    const RlRange frames_range =
-        frames ? rl_frames_range(subject->frames, counters->capture, summary.first, summary.end - 1)
-               : range;
-    RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), subject->capture);
-    table->caption = g_strdup(counters->remark);
-    for (guint i = 0; i < counters->counters->len; i++) {
-        const RlCounter *counter = counters->counters->pdata[i];
-        g_autofree Tally *tallies =
-            tally_callers(counter, counters->capture, subject->capture, &range, progress);
-        g_autofree Tally *in_frames = frames
-                                          ? tally_callers(counter, counters->capture,
-                                                          subject->capture, &frames_range, progress)
-                                          : NULL;
-        add_rows(table, counter->name, tallies, in_frames, frames);
-    }
-    return table;
 }

@@ -1,10 +1,13 @@
 core_sources += files(
+  'compare-callers.c',
   'compare-measure.c',
   'compare-scenes.c',
   'compare.c',
   'counter-rules.c',
   'counter-save.c',
+  'counters-table.c',
   'counters.c',
+  'extent-tree.c',
   'flame.c',
   'frames-table.c',
   'frames.c',

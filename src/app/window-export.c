@@ -75,7 +75,7 @@ static void export_data(GSimpleAction *action, GVariant *parameter, gpointer wid
         : export.weight == RL_WEIGHT_CALLS
             ? RL_EXPORT_FOLDED
             : (RlExportFormat)rl_export_format_for(word, RL_EXPORT_PNG, RL_EXPORT_HTML, NULL);
-    export.picture.width = RL_PICTURE_DEFAULT_WIDTH;
+    export.picture.width = RL_PICTURE_TRACKER_WIDTH;
     g_autofree char *name = rl_export_suggest_name(&export);
     rl_choose_destination(
         widget, name, on_destination,

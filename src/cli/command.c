@@ -1,5 +1,7 @@
 #include "command.h"
 
+#define WIDTH_NOT_GIVEN G_MININT
+
 gboolean rl_command_refuse(GError **error, const char *message)
 {
     g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID, message);
@@ -21,8 +23,8 @@ static void add_shared_entries(RlCommand *command, GOptionContext *context, guin
          {"format", 0, 0, G_OPTION_ARG_STRING, &command->format,
           N_("The format, if the file’s extension does not give it"), "EXT"}},
         {RL_TAKES_PICTURE,
-         {"width", 0, 0, G_OPTION_ARG_INT, &command->width, N_("The picture’s width (1400)"),
-          "PX"}},
+         {"width", 0, 0, G_OPTION_ARG_INT, &command->width,
+          N_("The picture’s width (1400; 900 in a report)"), "PX"}},
         {RL_TAKES_PICTURE,
          {"title", 0, 0, G_OPTION_ARG_STRING, &command->title, N_("The picture’s title"), "TEXT"}},
         {RL_TAKES_PICTURE,
@@ -51,7 +53,7 @@ gboolean rl_command_parse(RlCommand *command, const GOptionEntry *entries, guint
     takes |= RL_OPTIONS_SCOPE;
     add_shared_entries(command, context, takes);
     rl_options_add_entries(&command->options, context, (RlOptionSets)takes);
-    command->width = RL_PICTURE_DEFAULT_WIDTH;
+    command->width = WIDTH_NOT_GIVEN;
     if (!g_option_context_parse_strv(context, &command->argv, error))
         return FALSE;
     if (command->json && command->csv)
@@ -108,7 +110,10 @@ gboolean rl_command_prepare_export(const RlCommand *command, RlExportFormat firs
     int format, dark, weight;
     if (!command->output)
         return rl_command_refuse(error, _("Name the file to write with -o."));
-    if (command->width < RL_PICTURE_MIN_WIDTH || command->width > RL_PICTURE_MAX_WIDTH) {
+    const int width = command->width != WIDTH_NOT_GIVEN ? command->width
+                      : last == RL_EXPORT_HTML          ? RL_PICTURE_TRACKER_WIDTH
+                                                        : RL_PICTURE_DEFAULT_WIDTH;
+    if (width < RL_PICTURE_MIN_WIDTH || width > RL_PICTURE_MAX_WIDTH) {
         g_set_error(error, RL_ERROR, RL_ERROR_INVALID, _("--width must be from %d to %d."),
                     RL_PICTURE_MIN_WIDTH, RL_PICTURE_MAX_WIDTH);
         return FALSE;
@@ -120,10 +125,9 @@ gboolean rl_command_prepare_export(const RlCommand *command, RlExportFormat firs
         (weight = rl_parse_choice("--weight", command->weight, rl_weight_words, RL_WEIGHT_TIME,
                                   error)) < 0)
         return FALSE;
-    *export =
-        (RlExport){.format = (RlExportFormat)format,
-                   .picture = {.title = command->title, .width = command->width, .dark = dark},
-                   .weight = (RlWeight)weight};
+    *export = (RlExport){.format = (RlExportFormat)format,
+                         .picture = {.title = command->title, .width = width, .dark = dark},
+                         .weight = (RlWeight)weight};
     return TRUE;
 }
 

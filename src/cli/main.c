@@ -10,8 +10,8 @@ static const struct {
     {"frames", "FILE", N_("List the frames, or explain a slow one"), rl_command_frames},
     {"counters", "FILE", N_("Balance counters by caller, to find a leak"), rl_command_counters},
     {"diff", "BEFORE AFTER", N_("Compare two captures, worst regression first"), rl_command_diff},
-    {"render", "FILE -o OUT", N_("Draw the timeline or a flame graph as PNG, SVG or PDF"),
-     rl_command_render},
+    {"render", "FILE -o OUT",
+     N_("Draw the timeline, the outline or a flame graph as PNG, SVG or PDF"), rl_command_render},
     {"export", "FILE -o OUT", N_("Write a database, Chrome JSON, folded stacks or an HTML report"),
      rl_command_convert},
 };

@@ -78,8 +78,7 @@ static char *explain_widths(const RlPage *page)
     const RlPicture *picture = page->picture;
     const RlScene *scene = picture->scene;
     if (picture->kind == RL_PICTURE_COMPARISON)
-        return g_strconcat(picture->comparison->table->caption, " ",
-                           _("Grey changes are within the noise, or only waiting."), NULL);
+        return g_strdup(picture->comparison->table->caption);
     /* True times need no explaining, unless the clock makes hairlines of them. */
     if (rl_picture_has_parts(picture))
         return !(page->lanes || page->outline) ||

@@ -1,1 +1,11 @@
-render_sources += files('caption.c', 'comparison.c', 'export.c', 'frame-finding.c', 'page.c', 'picture.c', 'range-finding.c', 'report.c', )
+render_sources += files(
+  'caption.c',
+  'comparison.c',
+  'export.c',
+  'frame-finding.c',
+  'page.c',
+  'picture.c',
+  'range-finding.c',
+  'report-frames.c',
+  'report.c',
+)
