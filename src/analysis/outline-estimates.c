@@ -20,31 +20,21 @@ struct RlPathMeans {
 
 RlPathMeans *rl_path_means_new(RlCapture *capture)
 {
-    RlPathMeans *means = g_atomic_rc_box_new0(RlPathMeans);
+    RlPathMeans *means = g_new0(RlPathMeans, 1);
     means->capture = rl_capture_ref(capture);
     means->tracks = g_new0(TrackMeans, capture->tracks->len);
     g_mutex_init(&means->lock);
     return means;
 }
 
-RlPathMeans *rl_path_means_ref(RlPathMeans *means)
+void rl_path_means_free(RlPathMeans *means)
 {
-    return g_atomic_rc_box_acquire(means);
-}
-
-static void clear_means(gpointer data)
-{
-    RlPathMeans *means = data;
     for (guint32 track = 0; track < means->capture->tracks->len; track++)
         g_clear_pointer(&means->tracks[track].stacks, rl_stacks_free);
     g_free(means->tracks);
     g_mutex_clear(&means->lock);
     rl_capture_unref(means->capture);
-}
-
-void rl_path_means_unref(RlPathMeans *means)
-{
-    g_atomic_rc_box_release_full(means, clear_means);
+    g_free(means);
 }
 
 static RlStacks *total_stacks(RlCapture *capture, guint32 track, const RlProgress *progress)

@@ -5,6 +5,7 @@
 static void clear_dataset(gpointer data)
 {
     RlDataset *dataset = data;
+    g_clear_pointer(&dataset->means, rl_path_means_free);
     g_clear_pointer(&dataset->frames, rl_frames_unref);
     g_clear_pointer(&dataset->capture, rl_capture_unref);
     g_clear_pointer(&dataset->source, rl_capture_unref);
@@ -50,6 +51,7 @@ RlDataset *rl_dataset_new(RlCapture *source, const char *title, const RlOptions 
         if (data->source->facts->recorded)
             rl_spread_prepare(data->source->facts->recorded);
     }
+    data->means = rl_path_means_new(data->capture);
     data->track = filter->track != RL_NONE ? filter->track : rl_capture_first_track(data->capture);
     if ((parts & RL_WITH_FRAMES || options->frame) &&
         !(data->frames =

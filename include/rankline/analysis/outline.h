@@ -60,11 +60,9 @@ static inline gboolean rl_path_is_async(const RlPaths *paths, const RlPath *path
  * then kept. Any thread may use it. */
 typedef struct RlPathMeans RlPathMeans;
 
-/* Holds a reference to `capture`. The caller unrefs the result. */
+/* Holds a reference to `capture`. The caller frees the result. */
 RlPathMeans *rl_path_means_new(RlCapture *capture);
-RlPathMeans *rl_path_means_ref(RlPathMeans *means);
-void rl_path_means_unref(RlPathMeans *means);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlPathMeans, rl_path_means_unref)
+void rl_path_means_free(RlPathMeans *means);
 
 /* Sets the estimates of the paths of `range`. It fails only when cancelled. */
 gboolean rl_paths_estimate(RlPaths *paths, const RlRange *range, RlPathMeans *means,

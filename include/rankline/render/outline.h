@@ -24,12 +24,7 @@ typedef struct {
     guint8 *shown;   /* for each path, its RlPathState by default */
 } RlOutline;
 
-/* Lights the scene's search. Outlines of one capture that share `means` work them out only once.
- * The caller unrefs the result. */
-RlOutline *rl_outline_new(const RlScene *scene, const RlRange *range, RlPathMeans *means,
-                          const RlProgress *progress, GError **error);
-
-/* The same, with means of its own. */
+/* Lights the scene's search. The caller unrefs the result. */
 RlOutline *rl_outline_for_scene(const RlScene *scene, const RlRange *range,
                                 const RlProgress *progress, GError **error);
 RlOutline *rl_outline_ref(RlOutline *outline);

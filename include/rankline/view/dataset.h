@@ -3,6 +3,7 @@
 #pragma once
 
 #include <rankline/analysis/frames.h>
+#include <rankline/analysis/outline.h>
 #include <rankline/capture/filter.h>
 #include <rankline/capture/separate.h>
 #include <rankline/view/options.h>
@@ -12,6 +13,7 @@ typedef struct {
     RlCapture *source;  /* with its threads as asked for */
     RlCapture *capture; /* the source, filtered */
     RlFrames *frames;   /* NULL unless asked for */
+    RlPathMeans *means; /* of the capture; filled in when first needed */
     guint32 track;      /* the chosen one, or the first with calls */
 
     RlFilter filter;

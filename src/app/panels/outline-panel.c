@@ -22,7 +22,6 @@ struct _RlOutlinePanel {
     GtkScrollbar *vertical;
     GtkLabel *remark;
     RlCanvas canvas;
-    RlPathMeans *means;
     RlOutlineTree tree;
     RlOutlineLayout layout; /* as last painted */
     gint64 started_us;
@@ -95,11 +94,11 @@ static RlRange range_of(const RlScene *scene)
     return scene->view.has_range ? scene->range : rl_scene_visible(scene);
 }
 
-static gpointer build(const RlScene *scene, gconstpointer means, const RlProgress *progress,
+static gpointer build(const RlScene *scene, gconstpointer unused, const RlProgress *progress,
                       GError **error)
 {
     const RlRange range = range_of(scene);
-    return rl_outline_new(scene, &range, (RlPathMeans *)means, progress, error);
+    return rl_outline_for_scene(scene, &range, progress, error);
 }
 
 static void refresh(RlOutlinePanel *self);
@@ -118,10 +117,8 @@ static void take_outline(gpointer owner, gpointer outline, const GError *error)
     }
 }
 
-static const RlTaskType outline_task = {.run = build,
-                                        .done = take_outline,
-                                        .free_input = (GDestroyNotify)rl_path_means_unref,
-                                        .free_result = (GDestroyNotify)rl_outline_unref};
+static const RlTaskType outline_task = {
+    .run = build, .done = take_outline, .free_result = (GDestroyNotify)rl_outline_unref};
 
 static void refresh(RlOutlinePanel *self)
 {
@@ -130,10 +127,8 @@ static void refresh(RlOutlinePanel *self)
                   g_get_monotonic_time() - self->started_us < PATIENCE_US;
     if (self->stale)
         return;
-    if (!self->means)
-        self->means = rl_path_means_new(scene->data->capture);
     self->started_us = g_get_monotonic_time();
-    rl_task_group_start(self->tasks, &outline_task, scene, rl_path_means_ref(self->means));
+    rl_task_group_start(self->tasks, &outline_task, scene, NULL);
 }
 
 static void follow_view(RlOutlinePanel *self)
@@ -304,7 +299,6 @@ static void picture_action(GtkWidget *widget, const char *action, GVariant *unus
 static void forget(RlOutlinePanel *self)
 {
     rl_task_group_drop(self->tasks, NULL);
-    rl_defer((GDestroyNotify)rl_path_means_unref, g_steal_pointer(&self->means));
     rl_outline_tree_take(&self->tree, NULL);
     rl_canvas_clear(&self->canvas);
     gtk_widget_queue_draw(self->area);
@@ -316,7 +310,6 @@ static void dispose(GObject *object)
     g_clear_pointer(&self->tasks, rl_task_group_free);
     gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_OUTLINE_PANEL);
     G_OBJECT_CLASS(rl_outline_panel_parent_class)->dispose(object);
-    rl_defer((GDestroyNotify)rl_path_means_unref, g_steal_pointer(&self->means));
     rl_outline_tree_clear(&self->tree);
     rl_canvas_clear(&self->canvas);
     g_clear_object(&self->state);

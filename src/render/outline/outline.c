@@ -113,8 +113,8 @@ static gboolean find_marks(RlOutline *outline, const RlSearch *search, const RlP
     return going;
 }
 
-RlOutline *rl_outline_new(const RlScene *scene, const RlRange *range, RlPathMeans *means,
-                          const RlProgress *progress, GError **error)
+RlOutline *rl_outline_for_scene(const RlScene *scene, const RlRange *range,
+                                const RlProgress *progress, GError **error)
 {
     g_autoptr(RlOutline) outline = g_atomic_rc_box_new(RlOutline);
     *outline = (RlOutline){.paths = rl_paths_new(scene->data->capture, range, progress, error),
@@ -132,16 +132,9 @@ RlOutline *rl_outline_new(const RlScene *scene, const RlRange *range, RlPathMean
         return NULL;
     }
     outline->shown = rl_paths_choose(outline->paths);
-    return rl_paths_estimate(outline->paths, range, means, progress, error)
+    return rl_paths_estimate(outline->paths, range, scene->data->means, progress, error)
                ? g_steal_pointer(&outline)
                : NULL;
-}
-
-RlOutline *rl_outline_for_scene(const RlScene *scene, const RlRange *range,
-                                const RlProgress *progress, GError **error)
-{
-    g_autoptr(RlPathMeans) means = rl_path_means_new(scene->data->capture);
-    return rl_outline_new(scene, range, means, progress, error);
 }
 
 RlOutline *rl_outline_ref(RlOutline *outline)
