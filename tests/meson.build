@@ -74,7 +74,7 @@ if get_option('gui')
     dependencies: [support, app, dependency('gtk4-x11', include_type: 'system')],
     build_by_default: false,
   )
-  foreach name : ['lists', 'window', 'window-work', 'window-input', 'monkey']
+  foreach name : ['lists', 'window', 'window-work', 'window-input', 'monkey', 'window-outline']
     program = executable('test-' + name, 'test-@0@.c'.format(name),
       link_with: driver,
       dependencies: [support, app, dependency('gtk4-x11', include_type: 'system')],
