@@ -6,7 +6,6 @@ project('rankline', 'c',
 )
 
 cc = meson.get_compiler('c')
-fs = import('fs')
 i18n = import('i18n')
 app_id = 'org.rankline.Rankline'
 bindir = get_option('prefix') / get_option('bindir')

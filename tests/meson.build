@@ -58,9 +58,6 @@ if get_option('gui')
   suites += {'call-list': {'dependencies': app}}
 endif
 foreach name, extra : suites
-  if not fs.is_file('test-@0@.c'.format(name))
-    continue
-  endif
   program = executable('test-' + name, 'test-@0@.c'.format(name), extra.get('sources', []),
     dependencies: [support, extra.get('dependencies', [])],
     build_by_default: false,

@@ -53,8 +53,7 @@ static guint count_rows(const RlOutline *outline)
 
 static guint32 child_named(const RlPaths *paths, guint32 parent, const char *name)
 {
-    RL_FOR_EACH_CHILD(child, paths, parent)
-    {
+    RL_FOR_EACH_CHILD (child, paths, parent) {
         if (g_str_equal(rl_capture_function(paths->capture, rl_paths_at(paths, child)->function),
                         name))
             return child;

@@ -29,8 +29,7 @@ static int most_telling_first(gconstpointer a, gconstpointer b, gpointer paths)
 static guint count_hidden(const RlPaths *paths, const guint8 *shown, guint32 parent)
 {
     guint hidden = 0;
-    RL_FOR_EACH_CHILD(child, paths, parent)
-    {
+    RL_FOR_EACH_CHILD (child, paths, parent) {
         hidden += !shown[child];
     }
     return hidden;
@@ -49,8 +48,7 @@ static guint32 wrapped_by(const RlPaths *paths, guint32 wrapper)
 {
     const RlPath *path = rl_paths_at(paths, wrapper);
     guint32 wrapped = RL_NONE;
-    RL_FOR_EACH_CHILD(child, paths, wrapper)
-    {
+    RL_FOR_EACH_CHILD (child, paths, wrapper) {
         const RlPath *callee = rl_paths_at(paths, child);
         if (callee->kind == RL_PATH_FUNCTION && callee->total_ns > 0 &&
             (double)callee->total_ns >= WRAPPED_SHARE * (double)path->total_ns)
@@ -100,8 +98,7 @@ static void show_path(Choice *choice, guint32 index)
         return;
     choice->rows_left -= all ? for_all : for_one;
     choice->opened[parent] = TRUE;
-    RL_FOR_EACH_CHILD(child, paths, parent)
-    {
+    RL_FOR_EACH_CHILD (child, paths, parent) {
         if (all || child == index)
             choice->shown[child] = RL_SHOWN;
     }
@@ -138,8 +135,7 @@ void rl_paths_set_open(const RlPaths *paths, guint8 *shown, guint32 index, gbool
     /* A folded run that begins here goes the same way, all at once. */
     while (index != RL_NONE) {
         const guint32 next = rl_paths_folded_child(paths, shown, index);
-        RL_FOR_EACH_CHILD(child, paths, index)
-        {
+        RL_FOR_EACH_CHILD (child, paths, index) {
             shown[child] = open ? RL_SHOWN : RL_HIDDEN;
         }
         index = next;

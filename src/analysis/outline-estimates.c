@@ -98,8 +98,7 @@ static void cover_callees(const RlPaths *paths)
 {
     for (guint32 i = paths->items->len - 1; i > 0; i--) {
         double callees = 0;
-        RL_FOR_EACH_CHILD(child, paths, i)
-        {
+        RL_FOR_EACH_CHILD (child, paths, i) {
             callees += rl_paths_at(paths, child)->estimate_ns;
         }
         RlPath *path = rl_paths_at(paths, i);
@@ -113,8 +112,7 @@ gboolean rl_paths_estimate(RlPaths *paths, const RlRange *range, RlPathMeans *me
 {
     const RlFacts *facts = paths->capture->facts;
     g_autofree guint32 *nodes = g_new0(guint32, paths->items->len);
-    RL_FOR_EACH_CHILD(top, paths, 0)
-    {
+    RL_FOR_EACH_CHILD (top, paths, 0) {
         const RlStacks *whole = facts->coarse && !facts->estimated && can_learn(paths, top, range)
                                     ? whole_track(means, rl_paths_at(paths, top)->track, progress)
                                     : NULL;

@@ -6,8 +6,7 @@
 
 static gboolean is_open(const RlPaths *paths, const guint8 *shown, guint32 parent)
 {
-    RL_FOR_EACH_CHILD(child, paths, parent)
-    {
+    RL_FOR_EACH_CHILD (child, paths, parent) {
         if (shown[child])
             return TRUE;
     }
@@ -16,8 +15,7 @@ static gboolean is_open(const RlPaths *paths, const guint8 *shown, guint32 paren
 
 guint32 rl_paths_folded_child(const RlPaths *paths, const guint8 *shown, guint32 parent)
 {
-    RL_FOR_EACH_CHILD(child, paths, parent)
-    {
+    RL_FOR_EACH_CHILD (child, paths, parent) {
         if (shown[child] == RL_FOLDED)
             return child;
     }
@@ -38,8 +36,7 @@ static void add_others(const RlPaths *paths, const guint8 *shown, guint32 parent
                        GArray *rows)
 {
     RlOutlineRow row = {0};
-    RL_FOR_EACH_CHILD(child, paths, parent)
-    {
+    RL_FOR_EACH_CHILD (child, paths, parent) {
         const RlPath *path = rl_paths_at(paths, child);
         if (shown[child])
             continue;

@@ -44,7 +44,8 @@ RlRowTexts rl_outline_row_texts(const RlPaths *paths, const RlOutlineRow *row)
     if (path->parent != 0)
         texts.calls = rl_count_text(path->calls);
     if (path->total_ns > 0)
-        texts.total = rl_measured_text(paths->capture->facts, path->total_ns);
+        texts.total = path->calls == 1 ? rl_call_time_text(paths->capture->facts, path->total_ns)
+                                       : rl_measured_text(paths->capture->facts, path->total_ns);
     else if (path->estimate_ns >= 1)
         texts.total = rl_signed_duration_text("≈ ", to_one_digit(path->estimate_ns));
     return texts;

@@ -299,20 +299,6 @@ static void paint_figure(RlPainter *painter, RlColour colour, double right, int 
     rl_paint_text(painter, colour, right - width, y, right, text);
 }
 
-/* The caller frees it. */
-static char *fit_name(RlPainter *painter, const char *name, double room)
-{
-    char *fitted = g_strdup(name);
-    for (guint steps = 1; rl_text_width(painter, fitted) > room; steps++) {
-        char *shorter = rl_name_shorten(name, steps);
-        if (!shorter)
-            break;
-        g_free(fitted);
-        fitted = shorter;
-    }
-    return fitted;
-}
-
 /* Its bar is grey as far as both runs go, and coloured for the difference. Returns its height. */
 static int paint_row(RlPainter *painter, const Columns *columns, const RlChangeRow *row, int top)
 {
@@ -320,7 +306,7 @@ static int paint_row(RlPainter *painter, const Columns *columns, const RlChangeR
     const RlColour colour = row->regression_ns > 0   ? theme->warning
                             : row->regression_ns < 0 ? theme->good
                                                      : theme->faint;
-    g_autofree char *name = fit_name(painter, row->name, columns->name_width);
+    g_autofree char *name = rl_fit_name(painter, row->name, columns->name_width, FALSE);
     /* A name is never cut: one that is still too long takes lines of its own. */
     int y = top + 3;
     if (rl_text_width(painter, name) > columns->name_width) {

@@ -9,6 +9,7 @@ render_sources += files(
   'paint-boxes.c',
   'paint-flame.c',
   'paint-text.c',
+  'paint-weighted-text.c',
   'painter.c',
   'ruler.c',
   'timeline.c',

@@ -105,6 +105,14 @@ void rl_flush_text(RlPainter *painter);
 double rl_paint_text(RlPainter *painter, RlColour colour, double x, double y, double room,
                      const char *text);
 
+/* Measuring and painting a line that may be bold. */
+double rl_weighted_text_width(RlPainter *painter, const char *text, gboolean bold);
+double rl_paint_weighted_text(RlPainter *painter, RlColour colour, double x, double y, double room,
+                              const char *text, gboolean bold);
+
+/* Shortens a C++ name by steps until it fits, if it can. The caller frees it. */
+char *rl_fit_name(RlPainter *painter, const char *name, double room, gboolean bold);
+
 /* A wrapped paragraph. Returns its height. */
 int rl_paint_paragraph(RlPainter *painter, RlColour colour, int x, int y, int width,
                        gboolean heading, const char *text);

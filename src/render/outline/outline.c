@@ -101,8 +101,7 @@ static gboolean find_marks(RlOutline *outline, const RlSearch *search, const RlP
         going = rl_map_set(
             &marker.children,
             child_key(rl_paths_at(paths, i)->parent, rl_paths_at(paths, i)->function), i);
-    RL_FOR_EACH_CHILD(top, paths, 0)
-    {
+    RL_FOR_EACH_CHILD (top, paths, 0) {
         going = going && mark_track(&marker, top, progress);
     }
     rl_map_clear(&marker.children);

@@ -12,7 +12,6 @@
 #define MARK_TOP 3
 #define MARK_HEIGHT 14
 #define HAIRLINE 4
-#define BASELINE 14
 /* Parts of the width. */
 #define LEAST_FOR_NAMES 0.28
 #define LEAST_FOR_MARKS 0.25
@@ -30,54 +29,11 @@ static gboolean is_bold(const RlOutlineRow *row)
     return row->costly || row->path.kind == RL_PATH_TRACK;
 }
 
-static PangoLayout *bold_line(const RlPainter *painter, const char *text, double room)
-{
-    PangoLayout *line = pango_layout_new(pango_layout_get_context(painter->layout));
-    g_autoptr(PangoFontDescription) font =
-        pango_font_description_copy(pango_layout_get_font_description(painter->layout));
-    pango_font_description_set_weight(font, PANGO_WEIGHT_BOLD);
-    pango_layout_set_font_description(line, font);
-    pango_layout_set_auto_dir(line, FALSE);
-    pango_layout_set_ellipsize(line, PANGO_ELLIPSIZE_END);
-    pango_layout_set_width(line, (int)(MAX(room, 0) * PANGO_SCALE));
-    pango_layout_set_text(line, text, -1);
-    return line;
-}
-
-static double width_of(PangoLayout *line)
-{
-    int width;
-    pango_layout_get_pixel_size(line, &width, NULL);
-    return width;
-}
-
-static double text_width(RlPainter *painter, const char *text, gboolean bold)
-{
-    enum {
-        WIDEST = 8192
-    };
-    g_autoptr(PangoLayout) line = bold ? bold_line(painter, text, WIDEST) : NULL;
-    return bold ? width_of(line) : rl_text_width(painter, text);
-}
-
-static double paint_text(RlPainter *painter, RlColour colour, double x, double y, double room,
-                         const char *text, gboolean bold)
-{
-    if (!bold)
-        return rl_paint_text(painter, colour, x, y, room, text);
-    g_autoptr(PangoLayout) line = bold_line(painter, text, room);
-    rl_use_colour(painter, colour, 1);
-    cairo_move_to(painter->cr, round(x), y + BASELINE);
-    pango_cairo_show_layout_line(painter->cr, pango_layout_get_line_readonly(line, 0));
-    cairo_new_path(painter->cr);
-    return width_of(line);
-}
-
 static void paint_number(RlPainter *painter, RlColour colour, int end, double y, const char *text,
                          gboolean bold)
 {
-    const double width = text_width(painter, text, bold);
-    paint_text(painter, colour, end - width, y, width + PADDING, text, bold);
+    const double width = rl_weighted_text_width(painter, text, bold);
+    rl_paint_weighted_text(painter, colour, end - width, y, width + PADDING, text, bold);
 }
 
 /* From the start of a row to its name. */
@@ -105,10 +61,10 @@ RlOutlineLayout rl_outline_layout(RlPainter *painter, const RlOutlineView *view,
         const RlOutlineRow *row = row_at(view, i);
         g_auto(RlRowTexts) texts = rl_outline_row_texts(view->outline->paths, row);
         const double name = rl_outline_row_x(&layout, row) + name_offset(view, row) +
-                            text_width(painter, texts.name, is_bold(row)) +
+                            rl_weighted_text_width(painter, texts.name, is_bold(row)) +
                             inside_width(painter, &texts) + 1;
         const double count = rl_text_width(painter, texts.calls.text),
-                     total = text_width(painter, texts.total.text, row->costly);
+                     total = rl_weighted_text_width(painter, texts.total.text, row->costly);
         names = MAX(names, name);
         calls = MAX(calls, count);
         totals = MAX(totals, total);
@@ -179,8 +135,7 @@ static void set_path_pixels(const RlOutline *outline, guint32 index, guint8 *pix
     set_pixels(&outline->marks[index], pixels, width);
     if (rl_paths_at(outline->paths, index)->kind != RL_PATH_TRACK)
         return;
-    RL_FOR_EACH_CHILD(child, outline->paths, index)
-    {
+    RL_FOR_EACH_CHILD (child, outline->paths, index) {
         set_pixels(&outline->marks[child], pixels, width);
     }
 }
@@ -194,8 +149,7 @@ static void paint_marks(RlPainter *painter, const RlOutlineView *view,
     if (view->shown[row->index]) {
         set_path_pixels(view->outline, row->index, pixels, width);
     } else {
-        RL_FOR_EACH_CHILD(sibling, view->outline->paths, row->path.parent)
-        {
+        RL_FOR_EACH_CHILD (sibling, view->outline->paths, row->path.parent) {
             if (!view->shown[sibling])
                 set_path_pixels(view->outline, sibling, pixels, width);
         }
@@ -228,20 +182,6 @@ static void paint_expander(RlPainter *painter, double x, int y, gboolean open)
     cairo_fill(painter->cr);
 }
 
-/* The longest form of a function's name that fits, or else the shortest. */
-static char *fit_name(RlPainter *painter, const char *name, double room, gboolean bold)
-{
-    char *fitted = g_strdup(name);
-    for (guint steps = 1; text_width(painter, fitted, bold) > room; steps++) {
-        char *shorter = rl_name_shorten(name, steps);
-        if (!shorter)
-            break;
-        g_free(fitted);
-        fitted = shorter;
-    }
-    return fitted;
-}
-
 static void paint_name(RlPainter *painter, const RlOutlineRow *row, const RlRowTexts *texts,
                        double x, int y, double end)
 {
@@ -249,12 +189,12 @@ static void paint_name(RlPainter *painter, const RlOutlineRow *row, const RlRowT
     const RlPath *path = &row->path;
     const double inside = inside_width(painter, texts);
     g_autofree char *name = path->kind == RL_PATH_FUNCTION
-                                ? fit_name(painter, texts->name, end - x - inside, is_bold(row))
+                                ? rl_fit_name(painter, texts->name, end - x - inside, is_bold(row))
                                 : g_strdup(texts->name);
     const RlColour ink = path->matches                  ? theme->match
                          : path->kind == RL_PATH_OTHERS ? theme->faint
                                                         : theme->ink;
-    x += paint_text(painter, ink, x, y, end - x, name, is_bold(row));
+    x += rl_paint_weighted_text(painter, ink, x, y, end - x, name, is_bold(row));
     if (x + inside <= end)
         rl_paint_text(painter, path->holds_match ? theme->match : theme->faint, x + PADDING, y,
                       inside, texts->inside);
