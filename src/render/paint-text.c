@@ -6,7 +6,6 @@
 
 #define FONT "Sans 12px"
 #define HEADING_FONT "Sans Bold 16px"
-#define BASELINE 14
 #define WIDEST 8192
 #define ELLIPSIS 0x2026U
 
@@ -151,7 +150,8 @@ void rl_flush_text(RlPainter *painter)
 
 static inline double queue_glyph(const RlPainter *painter, const RlGlyph *glyph, double x, double y)
 {
-    g_array_append_vals(painter->queued, &(cairo_glyph_t){glyph->index, x, y + BASELINE}, 1);
+    g_array_append_vals(painter->queued, &(cairo_glyph_t){glyph->index, x, y + RL_TEXT_BASELINE},
+                        1);
     return glyph->advance;
 }
 
@@ -165,7 +165,7 @@ static double queue_line(RlPainter *painter, RlColour colour, double x, double y
     if (width < 0 || !ellipsis) {
         const int shaped = lay_out_line(painter, text, room);
         show_layout(painter, colour, x,
-                    y + BASELINE -
+                    y + RL_TEXT_BASELINE -
                         (double)pango_layout_get_baseline(painter->layout) / PANGO_SCALE);
         return shaped;
     }

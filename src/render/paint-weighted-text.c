@@ -3,8 +3,6 @@
 
 #include "painter-private.h"
 
-#define BASELINE 14
-
 static PangoLayout *bold_line(const RlPainter *painter, const char *text, double room)
 {
     PangoLayout *line = pango_layout_new(pango_layout_get_context(painter->layout));
@@ -56,7 +54,7 @@ double rl_paint_weighted_text(RlPainter *painter, RlColour colour, double x, dou
         return rl_paint_text(painter, colour, x, y, room, text);
     g_autoptr(PangoLayout) line = bold_line(painter, text, room);
     rl_use_colour(painter, colour, 1);
-    cairo_move_to(painter->cr, round(x), y + BASELINE);
+    cairo_move_to(painter->cr, round(x), y + RL_TEXT_BASELINE);
     pango_cairo_show_layout_line(painter->cr, pango_layout_get_line_readonly(line, 0));
     cairo_new_path(painter->cr);
     return width_of(line);

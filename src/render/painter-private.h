@@ -89,6 +89,8 @@ static inline const RlTint *rl_function_tint(RlPainter *painter, guint32 functio
     return G_LIKELY(tint->colour) ? tint : rl_look_up_tint(painter, function);
 }
 
+#define RL_TEXT_BASELINE 14 /* below the top of a row */
+
 void rl_text_init(RlPainter *painter);
 double rl_text_width(RlPainter *painter, const char *text);
 
