@@ -252,6 +252,18 @@ static void test_runs(void)
     g_assert_nonnull(find_label(paint(&view), "30 × optimize · 60 ms"));
 }
 
+static void test_stray_repeat(void)
+{
+    g_autoptr(GString) script = g_string_new("upload@0 allocate@0 /@1 /@2");
+    for (guint now = 2; now < 122; now += 4)
+        g_string_append_printf(script, " optimize@%u allocate@%u /@%u /@%u", now, now, now + 2,
+                               now + 4);
+    g_string_append(script, " upload@122 allocate@122 /@123 /@124");
+    g_autoptr(RlCapture) capture = capture_from(script->str);
+    g_auto(View) view = view_of(capture, RL_AXIS_TIME);
+    g_assert_nonnull(find_label(paint(&view), "30 × allocate · 60 ms"));
+}
+
 static void test_unmeasured_sequence(void)
 {
     g_autoptr(GString) script = g_string_new("start@0 /@0");
@@ -327,6 +339,7 @@ int main(int argc, char **argv)
     test_add_property("/labels/flames", check_flames, 20);
     test_add_property("/labels/panning", check_panning, 100);
     g_test_add_func("/labels/runs", test_runs);
+    g_test_add_func("/labels/stray-repeat", test_stray_repeat);
     g_test_add_func("/labels/unmeasured-sequence", test_unmeasured_sequence);
     g_test_add_func("/labels/long-call-in-a-crowd", test_long_call_in_a_crowd);
     g_test_add_func("/labels/modules", test_modules);

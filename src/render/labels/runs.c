@@ -9,6 +9,7 @@
 #define NARROWEST_TEXT 36
 #define WIDEST_ROUND 240
 #define MOST_NAMES 3U
+#define MOST_STRAYS 4U
 #define SLIGHT_SHARE 50 /* one part in so many */
 
 /* For a whole drawing, shared among its rows. A run past the first has no label, and one past the
@@ -202,6 +203,37 @@ static Run find_run(RlPainter *painter, RlSiblings calls, guint32 limit)
     return (Run){.calls = calls};
 }
 
+static guint32 caller_of_round(const RlCapture *capture, const Run *run, guint32 round)
+{
+    RlCallRef call = run->calls.first;
+    call.index += round * run->repeat.period;
+    return rl_call_function(capture, rl_call_parent(capture, call));
+}
+
+/* A few rounds at either end that another function called are there by chance. Counting them would
+ * put "31 ×" under "30 ×". */
+static void drop_strays(const RlPainter *painter, Run *run)
+{
+    const RlCapture *capture = painter->capture;
+    const guint32 times = run->repeat.times, most = MIN(times / 4, MOST_STRAYS);
+    if (run->calls.first.rank == 0)
+        return;
+    const guint32 caller = caller_of_round(capture, run, times / 2);
+    if (caller_of_round(capture, run, most) != caller ||
+        caller_of_round(capture, run, times - 1 - most) != caller)
+        return;
+    guint32 first = 0, end = times;
+    while (caller_of_round(capture, run, first) != caller)
+        first++;
+    while (caller_of_round(capture, run, end - 1) != caller)
+        end--;
+    run->calls.first.index += first * run->repeat.period;
+    run->repeat.times = end - first;
+    run->calls.count = run->repeat.times * run->repeat.period;
+    run->first = rl_capture_call(capture, run->calls.first);
+    run->span = rl_calls_span(painter->labels->layout, run->calls);
+}
+
 void rl_place_runs(RlPainter *painter, const RlLabelRow *row)
 {
     const RlLabels *labels = painter->labels;
@@ -223,7 +255,9 @@ void rl_place_runs(RlPainter *painter, const RlLabelRow *row)
         done = run.calls.first.index + run.calls.count - 1;
         if (run.repeat.times < 2)
             continue;
+        const int right = run.span.right;
+        drop_strays(painter, &run);
         place_run(painter, row, &run, from);
-        from = run.span.right;
+        from = right;
     }
 }
