@@ -212,12 +212,15 @@ static void test_sort_by_a_header(void)
     while (g_strcmp0(rl_table_view_get_table(RL_TABLE_VIEW(table))->columns[calls].title, "Calls"))
         calls++;
     g_assert_cmpint(order_of(table, calls), ==, 0);
+    /* A header ignores the second click of a double click. */
+    g_object_set(gtk_settings_get_default(), "gtk-double-click-time", 1, NULL);
     click_label(table, "Calls");
     int order;
     WAIT_FOR((order = order_of(table, calls)) != 0);
     driver_settle(window);
     click_label(table, "Calls");
     WAIT_FOR(order_of(table, calls) == -order);
+    gtk_settings_reset_property(gtk_settings_get_default(), "gtk-double-click-time");
     driver_close(window);
 }
 

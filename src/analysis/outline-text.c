@@ -2,6 +2,7 @@
 #include <rankline/analysis/outline.h>
 
 #include <math.h>
+#include <rankline/capture/separate.h>
 #include <rankline/capture/timestamp.h>
 
 static char *name_of(const RlPaths *paths, const RlPath *path)
@@ -9,8 +10,8 @@ static char *name_of(const RlPaths *paths, const RlPath *path)
     if (path->kind == RL_PATH_FUNCTION)
         return g_strdup(rl_capture_function(paths->capture, path->function));
     if (path->kind == RL_PATH_TRACK) {
-        const char *name = rl_capture_track(paths->capture, path->track)->name;
-        return name ? g_strdup(name) : g_strdup_printf(_("Track %u"), path->track + 1);
+        char *title = rl_track_title(rl_capture_track(paths->capture, path->track));
+        return title ? title : g_strdup_printf(_("Track %u"), path->track + 1);
     }
     return g_strdup_printf(path->parent == 0
                                ? ngettext("%s more track", "%s more tracks", path->siblings)

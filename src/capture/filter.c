@@ -1,4 +1,5 @@
 #include <rankline/capture/filter.h>
+#include <rankline/capture/separate.h>
 
 #include "filter-records.h"
 
@@ -43,7 +44,7 @@ char *rl_filter_describe(const RlFilter *filter, const RlCapture *shown)
         g_string_append(items, ", ");
     }
     if (filter->track != RL_NONE) {
-        const char *name = rl_capture_track(shown, filter->track)->name;
+        g_autofree char *name = rl_track_title(rl_capture_track(shown, filter->track));
         g_string_append_printf(items, _("all tracks but %s"), name ? name : "1");
         g_string_append(items, ", ");
     }

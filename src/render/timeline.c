@@ -1,6 +1,7 @@
 /* Paints the timeline's lanes. */
 #include <math.h>
 #include <rankline/base/parallel.h>
+#include <rankline/capture/separate.h>
 
 #include "labels/labels.h"
 #include "timeline-private.h"
@@ -41,7 +42,8 @@ static void paint_header(RlPainter *painter, const RlLayout *layout, const RlLan
     cairo_rel_line_to(painter->cr, collapsed ? -5 : -4, collapsed ? 4 : 5);
     rl_use_colour(painter, painter->theme->faint, 1);
     cairo_fill(painter->cr);
-    rl_paint_text(painter, painter->theme->ink, 22, y, layout->width - 30, track->name);
+    g_autofree char *title = rl_track_title(track);
+    rl_paint_text(painter, painter->theme->ink, 22, y, layout->width - 30, title);
 }
 
 static void paint_rank_label(RlPainter *painter, guint32 rank, double y)

@@ -26,6 +26,9 @@ typedef struct {
 RlCapture *rl_capture_with_threads(RlCapture *capture, RlThreadsMode mode,
                                    const RlProgress *progress, GError **error);
 
+/* The track's name as people are shown it, or NULL. The caller frees it. */
+char *rl_track_title(const RlTrack *track);
+
 /* The number that users know a record by, whatever is hidden or inferred. An exit that was put in
  * has that of its track's next record. */
 guint32 rl_record_number(const RlCapture *capture, guint32 track, guint32 record);

@@ -1,5 +1,6 @@
 #include "details-panel.h"
 
+#include <rankline/capture/separate.h>
 #include <rankline/export/picture.h>
 
 #include "app/widgets/widgets.h"
@@ -70,7 +71,8 @@ static void show_call(const RlDetailsPanel *self)
     set_row(self->rank, rl_count_text(call.rank).text);
     set_row(self->record, record);
     set_row(self->place, place);
-    set_row(self->track, rl_capture_track(capture, call.track)->name);
+    g_autofree char *track_title = rl_track_title(rl_capture_track(capture, call.track));
+    set_row(self->track, track_title);
     set_row(self->args, rl_call_args(capture, rl_call_record(capture, call)));
     set_row(self->stack, stack ? "" : NULL);
     if (stack)

@@ -1,6 +1,7 @@
 #include "call-list.h"
 
 #include <rankline/capture/fold.h>
+#include <rankline/capture/separate.h>
 
 #define SMALLEST_GROUP 1000U
 
@@ -196,7 +197,7 @@ char *rl_call_list_label(const RlCallList *list, const RlCallRow *row)
     if (row->kind == RL_ROW_CALL)
         return g_strdup(rl_call_name(list->capture, row->calls.first));
     if (row->kind == RL_ROW_TRACK)
-        return g_strdup(rl_capture_track(list->capture, row->calls.first.track)->name);
+        return rl_track_title(rl_capture_track(list->capture, row->calls.first.track));
     if (row->kind == RL_ROW_GROUP)
         return g_strdup_printf(_("Calls %s to %s"), rl_count_text(row->number + 1).text,
                                rl_count_text(row->number + row->calls.count).text);

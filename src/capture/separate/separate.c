@@ -83,13 +83,25 @@ static void close_calls(Copier *copier, const RlRun *run)
     }
 }
 
+/* Like any track's name this is data, the same in every language. Only its title is translated. */
+#define INFERRED_NAME N_("thread %u (inferred)")
+
+char *rl_track_title(const RlTrack *track)
+{
+    if (!track->name)
+        return NULL;
+    const guint number = (guint)g_ascii_strtoull(track->name + strcspn(track->name, " "), NULL, 10);
+    g_autofree char *inferred = g_strdup_printf(INFERRED_NAME, number);
+    return g_str_equal(track->name, inferred) ? g_strdup_printf(_(INFERRED_NAME), number)
+                                              : g_strdup(track->name);
+}
+
 static void build_track(RlBuilder *builder, guint32 track, guint32 tracks,
                         const RlProgress *progress)
 {
     const RlArray *runs = &rl_builder_facts(builder)->runs;
     Copier copier = {builder, rl_capture_track(rl_builder_facts(builder)->recorded, 0), 0, 0};
-    /* Like any track's name this is data, the same in every language. */
-    g_autofree char *name = tracks > 1 ? g_strdup_printf("thread %u (inferred)", track + 1) : NULL;
+    g_autofree char *name = tracks > 1 ? g_strdup_printf(INFERRED_NAME, track + 1) : NULL;
     rl_builder_begin_track(builder, name, FALSE);
     for (gsize i = 0; i < runs->length && !rl_builder_error(builder) &&
                       rl_progress_pace(progress, i, runs->length);

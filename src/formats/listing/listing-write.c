@@ -1,4 +1,5 @@
 #include <rankline/capture/fold.h>
+#include <rankline/capture/separate.h>
 #include <rankline/formats/write.h>
 
 #include "formats/io/ordered-writer.h"
@@ -64,7 +65,8 @@ void rl_listing_append_line(GString *out, const RlCapture *capture, RlCallRef ca
                     style);
         return;
     }
-    if (g_strcmp0(label, rl_capture_track(capture, call.track)->name) == 0) {
+    g_autofree char *title = rl_track_title(rl_capture_track(capture, call.track));
+    if (g_strcmp0(label, title) == 0) {
         append_heading(out, rl_capture_track(capture, call.track));
         return;
     }
