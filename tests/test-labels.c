@@ -254,14 +254,16 @@ static void test_runs(void)
 
 static void test_stray_repeat(void)
 {
-    g_autoptr(GString) script = g_string_new("upload@0 allocate@0 /@1 /@2");
+    g_autoptr(GString) script = g_string_new("upload@0 allocate@0 map@0 /@1 /@1 /@2");
     for (guint now = 2; now < 122; now += 4)
-        g_string_append_printf(script, " optimize@%u allocate@%u /@%u /@%u", now, now, now + 2,
-                               now + 4);
-    g_string_append(script, " upload@122 allocate@122 /@123 /@124");
+        g_string_append_printf(script, " optimize@%u allocate@%u map@%u /@%u /@%u /@%u", now, now,
+                               now, now + 1, now + 2, now + 4);
+    g_string_append(script, " upload@122 allocate@122 map@122 /@123 /@123 /@124");
     g_autoptr(RlCapture) capture = capture_from(script->str);
     g_auto(View) view = view_of(capture, RL_AXIS_TIME);
-    g_assert_nonnull(find_label(paint(&view), "30 × allocate · 60 ms"));
+    const RlLabels *labels = paint(&view);
+    g_assert_nonnull(find_label(labels, "30 × allocate · 60 ms"));
+    g_assert_nonnull(find_label(labels, "30 × map · 30 ms"));
 }
 
 static void test_unmeasured_sequence(void)

@@ -259,6 +259,7 @@ static void test_commands(void)
     assert_prints(
         "rankline-cli render mixed --frame 3 -o out.svg 2>&-; rankline-cli export mixed -o out.html 2>&-; cat out.html",
         "<p>Threads inferred from the order of the calls: 2.");
+    assert_prints("LANGUAGE=ru rankline-cli info mixed --track 2 2>&-", "поток 2");
     assert_prints("rankline-cli export mixed -o copy.database 2>&-; cmp mixed copy.database", "");
     assert_fails("rankline-cli info mixed --threads some", 1, "separate, recorded");
 }

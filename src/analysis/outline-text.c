@@ -22,12 +22,12 @@ static char *name_of(const RlPaths *paths, const RlPath *path)
 static char *inside_of(const RlOutlineRow *row)
 {
     if (row->levels > 0)
-        /* TRANSLATORS: so many more callers, one inside another, share this row of the outline. */
+        /* Translators: so many more callers, one inside another, share this row of the outline. */
         return g_strdup_printf(ngettext("+%s level", "+%s levels", row->levels),
                                rl_count_text(row->levels).text);
     if (row->open || row->path.calls_inside == 0)
         return g_strdup("");
-    /* TRANSLATORS: the number of calls within a closed row of the outline. */
+    /* Translators: the number of calls within a closed row of the outline. */
     return g_strdup_printf(_("+%s inside"), rl_count_text(row->path.calls_inside).text);
 }
 

@@ -203,11 +203,16 @@ static Run find_run(RlPainter *painter, RlSiblings calls, guint32 limit)
     return (Run){.calls = calls};
 }
 
-static guint32 caller_of_round(const RlCapture *capture, const Run *run, guint32 round)
+/* Its caller's function and its outermost caller's, which stand for the whole path. */
+static guint64 caller_of_round(const RlCapture *capture, const Run *run, guint32 round)
 {
     RlCallRef call = run->calls.first;
     call.index += round * run->repeat.period;
-    return rl_call_function(capture, rl_call_parent(capture, call));
+    const guint32 enter = rl_capture_call(capture, call)->enter;
+    const RlCallRef root =
+        rl_records_calls(capture, call.track, 0, (RlRecords){enter, enter + 1}).first;
+    return (guint64)rl_call_function(capture, root) << 32 |
+           rl_call_function(capture, rl_call_parent(capture, call));
 }
 
 /* A few rounds at either end that another function called are there by chance. Counting them would
@@ -216,9 +221,9 @@ static void drop_strays(const RlPainter *painter, Run *run)
 {
     const RlCapture *capture = painter->capture;
     const guint32 times = run->repeat.times, most = MIN(times / 4, MOST_STRAYS);
-    if (run->calls.first.rank == 0)
+    if (run->calls.first.rank == 0 || most == 0)
         return;
-    const guint32 caller = caller_of_round(capture, run, times / 2);
+    const guint64 caller = caller_of_round(capture, run, times / 2);
     if (caller_of_round(capture, run, most) != caller ||
         caller_of_round(capture, run, times - 1 - most) != caller)
         return;
