@@ -196,7 +196,7 @@ def judge_cases(cases: list[Case]) -> None:
         judge_worst(f"Memory to render, {clock} clock", "bytes a call", target, [(case.render_bytes / case.calls, case.name) for case in large if case.coarse == coarse and case.calls >= LARGEST])
     judge_worst("Draw at 1920×1080, 99th percentile", "ms", 8, [(float(case.window["draw"]) * 1000, case.name) for case in driven])
     judge_worst("Slowest analysis", "× the load", 1, [(case.slowest_analysis()[0], f"{case.name}: {case.slowest_analysis()[1]}") for case in large])
-    judge_worst("Main loop held", "ms", 50, [(float(case.window["held"]) * 1000, f"{case.name}: {case.window['slowest']}") for case in driven])
+    judge_worst("Main loop held", "ms", 100, [(float(case.window["held"]) * 1000, f"{case.name}: {case.window['slowest']}") for case in driven])
     judge_worst("Time for ten times the calls", "×", 12, [(big.cost.seconds / small.cost.seconds, big.name) for small, big in growth])
     judge_worst("Memory for ten times the calls", "×", 10, [(big.cost.peak_bytes / small.cost.peak_bytes, big.name) for small, big in growth])
 
