@@ -86,7 +86,7 @@ gboolean rl_note_place(RlNote *note, const RlDataset *dataset, GError **error)
     const gint64 slack = note->on_call ? 0
                          : source->facts->recorded || dataset->threads == RL_THREADS_RECORDED
                              ? RL_SECOND
-                             : 2 * source->facts->tick_ns;
+                             : rl_add_time(source->facts->tick_ns, source->facts->tick_ns);
     const gboolean same_time = (source->facts->estimated && note->listing != dataset->listing) ||
                                ABS(from->ns - note->start_ns) <= slack;
     return (g_str_equal(function, note->function) && same_time) ||

@@ -13,12 +13,12 @@
 
 /* Each is given time to finish before the next. */
 static const char *const tour[] = {
-    "view.move::child", "view.move::child",  "view.step-match(1)", "view.step-same(1)",
-    "view.fit",         "win.page(0)",       "tree.expand(2)",     "win.units::human",
-    "win.flat",         "win.flat",          "win.page(1)",        "view.select-range",
-    "view.deselect",    "win.page(2)",       "win.page(3)",        "view.step-frame(1)",
-    "win.page(4)",      "win.page(5)",       "win.page(0)",        "view.hide::gcoOS_*",
-    "view.show-all",    "view.copy-picture", "win.reload",
+    "view.move::child",   "view.move::child", "view.step-match(1)", "view.step-same(1)",
+    "view.fit",           "win.page(0)",      "tree.expand(2)",     "win.units::human",
+    "win.flat",           "win.flat",         "win.page(1)",        "view.select-range",
+    "view.deselect",      "win.page(2)",      "win.page(3)",        "view.step-frame(1)",
+    "win.page(4)",        "win.page(5)",      "win.page(6)",        "win.page(0)",
+    "view.hide::gcoOS_*", "view.show-all",    "view.copy-picture",  "win.reload",
 };
 
 static struct {
