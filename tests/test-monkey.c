@@ -199,7 +199,7 @@ static void press_rare_key(Monkey *monkey)
 
 static void switch_page(Monkey *monkey)
 {
-    send_input(monkey, "key alt+%u", 1 + pick(monkey->random, 6));
+    send_input(monkey, "key alt+%u", 1 + pick(monkey->random, 7));
 }
 
 static void type_text(Monkey *monkey)
