@@ -50,6 +50,10 @@ suites = {
   'outline': {},
   'page': {},
   'report': {},
+  'findings': {},
+  'tracks': {},
+  'overview': {},
+  'compare-paths': {},
   'fuzz': {'sources': exercise},
   'commands': {},
   'samples': {},
@@ -71,7 +75,10 @@ if get_option('gui')
     dependencies: [support, app, dependency('gtk4-x11', include_type: 'system')],
     build_by_default: false,
   )
-  foreach name : ['lists', 'window', 'window-work', 'window-input', 'monkey', 'window-outline']
+  foreach name : [
+    'lists', 'monkey', 'window', 'window-compare', 'window-findings', 'window-frames', 'window-input',
+    'window-notes', 'window-outline', 'window-tracks', 'window-work',
+  ]
     program = executable('test-' + name, 'test-@0@.c'.format(name),
       link_with: driver,
       dependencies: [support, app, dependency('gtk4-x11', include_type: 'system')],

@@ -26,3 +26,4 @@ core_sources += files(
   'table.c',
   'totals.c',
 )
+subdir('findings')

@@ -1,6 +1,8 @@
 #include <cairo-pdf.h>
+
 #include <cairo-svg.h>
 #include <math.h>
+#include <rankline/render/overview.h>
 
 #include "caption.h"
 #include "comparison.h"

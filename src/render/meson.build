@@ -5,7 +5,6 @@ render_sources += files(
   'layout.c',
   'legend.c',
   'overlays.c',
-  'overview.c',
   'paint-boxes.c',
   'paint-flame.c',
   'paint-text.c',
@@ -16,3 +15,4 @@ render_sources += files(
 )
 subdir('labels')
 subdir('outline')
+subdir('frames')

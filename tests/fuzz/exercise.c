@@ -3,6 +3,7 @@
 #include <rankline/analysis/stats.h>
 #include <rankline/export/picture.h>
 #include <rankline/formats/write.h>
+#include <rankline/render/overview.h>
 
 #define WIDTH 160
 #define HEIGHT 200

@@ -5,7 +5,6 @@
 #include <rankline/view/scene.h>
 
 #define RL_GUTTER_WIDTH 80
-#define RL_OVERVIEW_HEIGHT 46
 
 /* Pixel columns, aligned to multiples of their width so that panning does not shimmer. */
 typedef struct {
@@ -99,12 +98,3 @@ typedef struct {
 RlHit rl_layout_hit(const RlLayout *layout, double x, double y);
 
 void rl_paint_timeline(RlPainter *painter, const RlLayout *layout);
-
-/* The whole capture: how busy it is, its frames and the matches. The visible range is separate,
- * because only it changes from frame to frame. */
-void rl_paint_overview(RlPainter *painter, const RlScene *scene, int width);
-void rl_paint_visible_range(RlPainter *painter, const RlScene *scene, int width);
-
-/* The frames in view against their budget or, if `range` is of one frame or less, those around it,
- * with the range marked. The scene must have frames. Returns the height. */
-int rl_paint_frame_strip(RlPainter *painter, const RlScene *scene, const RlRange *range, int width);

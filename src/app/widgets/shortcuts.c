@@ -51,6 +51,10 @@ static const Shortcut shortcuts[] = {
     {N_("Hide this function"), "h", "view.use-selected::hide", 0},
     {N_("Show all that is hidden"), "<Shift>h", "view.show-all", 0},
     {N_("Note on the selection"), "m", "view.note", 0},
+    {N_("Previous note"), "<Shift>n", "view.step-note(-1)", 0},
+    {N_("Next note"), "n", "view.step-note(1)", 0},
+    {N_("Delete the note"), "Delete", "view.delete-note", 0},
+    {N_("Undo the deletion"), "<Control>z", "view.restore-note", 0},
     {N_("Menu for the selection"), "<Shift>F10 Menu", "timeline.menu", RL_KEYS_TIMELINE},
 
     {N_("Call tree"), NULL, NULL, 0},
@@ -59,6 +63,16 @@ static const Shortcut shortcuts[] = {
     {N_("Collapse the whole subtree"), "Left", "tree.expand(0)", RL_KEYS_TREE},
     {N_("Copy the rows as listing text"), "<Control>c", "tree.copy", RL_KEYS_TREE},
     {NULL, "<Shift>F10 Menu", "tree.menu", RL_KEYS_TREE},
+
+    {N_("Flame graph"), NULL, NULL, 0},
+    {N_("Caller"), "Up", "flame.move::parent", RL_KEYS_FLAME},
+    {N_("Widest callee"), "Down", "flame.move::child", RL_KEYS_FLAME},
+    {N_("Box to the left"), "Left", "flame.move::previous", RL_KEYS_FLAME},
+    {N_("Box to the right"), "Right", "flame.move::next", RL_KEYS_FLAME},
+    {N_("Zoom to the box"), "Return", "flame.zoom", RL_KEYS_FLAME},
+    {NULL, "KP_Enter", "flame.zoom", RL_KEYS_FLAME},
+    {N_("Show the whole graph"), "BackSpace Home", "flame.whole", RL_KEYS_FLAME},
+    {N_("Go to its calls"), "space", "flame.go", RL_KEYS_FLAME},
 
     {N_("Outline"), NULL, NULL, 0},
     {N_("Previous row"), "Up", "outline.step(-1)", RL_KEYS_OUTLINE},

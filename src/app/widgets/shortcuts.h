@@ -10,6 +10,7 @@ typedef enum {
                        */
     RL_KEYS_TIMELINE,
     RL_KEYS_TREE,
+    RL_KEYS_FLAME,
     RL_KEYS_OUTLINE,
     RL_KEYS_SEARCH
 } RlKeyScope;

@@ -1,6 +1,7 @@
 #include "overview-panel.h"
 
 #include <math.h>
+#include <rankline/render/overview.h>
 #include <rankline/render/timeline.h>
 
 #include "app/widgets/canvas.h"

@@ -1,6 +1,8 @@
 #include <math.h>
 
-#include "timeline-private.h"
+#include <rankline/render/overview.h>
+
+#include "render/timeline-private.h"
 
 #define MATCH_HEIGHT 6
 #define CHART_BOTTOM (RL_OVERVIEW_HEIGHT - 2)

@@ -1,9 +1,9 @@
 #include "timeline-panel.h"
 
+#include "app/panels/frames/overview-panel.h"
 #include "app/widgets/canvas.h"
 #include "app/widgets/shortcuts.h"
 #include "app/widgets/widgets.h"
-#include "overview-panel.h"
 #include "timeline-input.h"
 
 struct _RlTimelinePanel {

@@ -1,9 +1,9 @@
 #include "compare-panel.h"
 
+#include "app/panels/export-dialog.h"
 #include "app/widgets/file-dialog.h"
 #include "app/widgets/table-view.h"
 #include "app/widgets/widgets.h"
-#include "export-dialog.h"
 
 typedef struct {
     RlCapture *capture;

@@ -1,0 +1,4 @@
+app_sources += files(
+  'frames-panel.c',
+  'overview-panel.c',
+)

@@ -1,0 +1,21 @@
+app_sources += files(
+  'banners-panel.c',
+  'calls-panel.c',
+  'counters-panel.c',
+  'details-panel.c',
+  'export-dialog.c',
+  'export.c',
+  'flame-panel.c',
+  'functions-panel.c',
+  'hide-panel.c',
+  'outline-panel.c',
+  'outline-tree.c',
+  'progress-panel.c',
+  'search-panel.c',
+  'status-panel.c',
+  'table-links.c',
+)
+subdir('compare')
+subdir('frames')
+subdir('notes')
+subdir('timeline')

@@ -1,0 +1,4 @@
+app_sources += files(
+  'timeline-input.c',
+  'timeline-panel.c',
+)

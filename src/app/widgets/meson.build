@@ -1,0 +1,14 @@
+app_sources += files(
+  'bar-cell.c',
+  'call-columns.c',
+  'call-list.c',
+  'call-tree.c',
+  'canvas.c',
+  'column-view.c',
+  'file-dialog.c',
+  'shortcuts.c',
+  'table-columns.c',
+  'table-rows.c',
+  'table-view.c',
+  'widgets.c',
+)
