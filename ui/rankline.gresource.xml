@@ -14,6 +14,7 @@
     <file>hide.ui</file>
     <file>menus.ui</file>
     <file>note.ui</file>
+    <file>notes.ui</file>
     <file>outline.ui</file>
     <file>overview.ui</file>
     <file>progress.ui</file>
