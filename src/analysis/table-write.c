@@ -157,8 +157,10 @@ static void append_html_cell(const RlTable *table, guint line, guint column, GSt
     RlShortText buffer;
     const char *tag = line == 0 ? "th" : "td";
     g_autofree char *text = g_markup_escape_text(line_text(table, line, column, &buffer), -1);
-    g_string_append_printf(out, "<%s class=\"%s\"", tag,
-                           table->columns[column].kind == RL_KIND_TEXT ? "text" : "number");
+    const char *tone = line > 0 ? rl_table_tone_class(table, line - 1, column) : NULL;
+    g_string_append_printf(out, "<%s class=\"%s%s%s\"", tag,
+                           table->columns[column].kind == RL_KIND_TEXT ? "text" : "number",
+                           tone ? " " : "", tone ? tone : "");
     if (line > 0 && table->columns[column].bar)
         g_string_append_printf(out, " style=\"--bar:%d%%\"",
                                ABS((int)(100 * rl_table_bar(table, line - 1, column))));

@@ -2,6 +2,8 @@
 
 #include <rankline/capture/timestamp.h>
 
+#define MAIN_COLUMNS 3
+
 RlTable *rl_table_new(const RlTableColumn *columns, guint n_columns, RlCapture *capture)
 {
     g_assert(n_columns <= RL_MAX_TABLE_COLUMNS);
@@ -11,9 +13,14 @@ RlTable *rl_table_new(const RlTableColumn *columns, guint n_columns, RlCapture *
                        .capture = rl_capture_ref(capture),
                        .cells = g_array_new(FALSE, FALSE, sizeof(RlCell)),
                        .links = g_array_new(FALSE, FALSE, sizeof(RlLink)),
+                       .tones = g_array_new(FALSE, TRUE, sizeof(guint8)),
                        .texts = g_string_chunk_new(4096),
                        .largest = g_new0(gint64, n_columns),
                        .apart = RL_NONE};
+    for (guint column = 0, titled = 0; column < n_columns; column++)
+        if (columns[column].title && ++titled > MAIN_COLUMNS && !columns[column].bar &&
+            columns[column].kind != RL_KIND_TEXT && columns[column].kind != RL_KIND_FLAG)
+            table->minor |= 1U << column;
     return table;
 }
 
@@ -28,6 +35,7 @@ static void clear_table(gpointer data)
     rl_capture_unref(table->capture);
     g_array_unref(table->cells);
     g_array_unref(table->links);
+    g_array_unref(table->tones);
     g_string_chunk_free(table->texts);
     g_free(table->largest);
     g_free(table->caption);
@@ -50,6 +58,21 @@ void rl_table_add(RlTable *table, RlLink link, const RlCell *cells)
             table->largest[column] = MAX(table->largest[column], ABS(row[column].value));
     }
     g_array_append_val(table->links, link);
+}
+
+void rl_table_set_tone(RlTable *table, guint row, RlTone tone)
+{
+    g_array_set_size(table->tones, table->n_rows);
+    g_array_index(table->tones, guint8, row) = (guint8)tone;
+}
+
+const char *rl_table_tone_class(const RlTable *table, guint row, guint column)
+{
+    static const char *const classes[] = {[RL_TONE_BETTER] = "better", [RL_TONE_WORSE] = "worse"};
+    const RlCellKind kind = table->columns[column].kind;
+    return row < table->tones->len && (kind == RL_KIND_TEXT || kind == RL_KIND_CHANGE)
+               ? classes[g_array_index(table->tones, guint8, row)]
+               : NULL;
 }
 
 void rl_table_remark(RlTable *table, const char *sentence)
@@ -136,10 +159,21 @@ static void permute(GArray **items, const GArray *rows, guint per_row)
 {
     g_autoptr(GArray) old = *items;
     const guint size = g_array_get_element_size(old);
-    *items = g_array_sized_new(FALSE, FALSE, size, rows->len * per_row);
+    *items = g_array_sized_new(FALSE, TRUE, size, rows->len * per_row);
     for (guint i = 0; i < rows->len; i++)
         g_array_append_vals(
             *items, old->data + (gsize)g_array_index(rows, guint, i) * per_row * size, per_row);
+}
+
+static void keep_rows(RlTable *table, const GArray *rows)
+{
+    permute(&table->cells, rows, table->n_columns);
+    permute(&table->links, rows, 1);
+    if (table->tones->len > 0) {
+        g_array_set_size(table->tones, table->n_rows);
+        permute(&table->tones, rows, 1);
+    }
+    table->n_rows = rows->len;
 }
 
 void rl_table_sort(RlTable *table, guint column)
@@ -148,8 +182,7 @@ void rl_table_sort(RlTable *table, guint column)
     for (guint row = 0; row < table->n_rows; row++)
         g_array_append_val(rows, row);
     rl_table_order(table, rows, column, table->columns[column].kind != RL_KIND_TEXT);
-    permute(&table->cells, rows, table->n_columns);
-    permute(&table->links, rows, 1);
+    keep_rows(table, rows);
 }
 
 void rl_table_shorten(RlTable *table, guint count)
@@ -159,9 +192,7 @@ void rl_table_shorten(RlTable *table, guint count)
     for (guint row = 0; row < table->n_rows; row++)
         if (seen[rl_table_is_apart(table, row)]++ < count)
             g_array_append_val(rows, row);
-    permute(&table->cells, rows, table->n_columns);
-    permute(&table->links, rows, 1);
-    table->n_rows = rows->len;
+    keep_rows(table, rows);
 }
 
 int rl_table_find_column(const RlTable *table, const char *option, const char *key, GError **error)

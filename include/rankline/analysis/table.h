@@ -40,15 +40,24 @@ typedef struct {
     guint32 number;
 } RlLink;
 
+typedef enum {
+    RL_TONE_PLAIN,
+    RL_TONE_BETTER,
+    RL_TONE_WORSE,
+} RlTone;
+
 typedef struct {
     const RlTableColumn *columns;
     guint n_columns, n_rows;
     RlCapture *capture;
-    GArray *cells, *links;
+    GArray *cells, *links, *tones;
     GStringChunk *texts;
     gint64 *largest; /* in each column, by size */
     char *caption;   /* owned; may be NULL */
     guint apart;     /* a flag column whose rows come last in any order; or RL_NONE */
+    /* A bit for each column that gives way in a narrow view, the last first. At first, those
+     * after the third that hold figures and have no bar. */
+    guint32 minor;
 } RlTable;
 
 typedef enum {
@@ -66,6 +75,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlTable, rl_table_unref)
 
 /* Copies one cell for each column, and their texts. */
 void rl_table_add(RlTable *table, RlLink link, const RlCell *cells);
+
+/* Marks a row as better or worse. The mark follows it when the table is sorted. */
+void rl_table_set_tone(RlTable *table, guint row, RlTone tone);
+
+/* The style class of a cell, "better" or "worse", or NULL. A row's texts and changes have one. */
+const char *rl_table_tone_class(const RlTable *table, guint row, guint column);
 
 static inline RlCell rl_table_cell(const RlTable *table, guint row, guint column)
 {

@@ -13,8 +13,10 @@ G_DEFINE_FINAL_TYPE(RlBarCell, rl_bar_cell, GTK_TYPE_WIDGET)
 static void snapshot_bar(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     const RlBarCell *self = RL_BAR_CELL(widget);
-    const GdkRGBA colour = self->length > 0 ? (GdkRGBA){0.29F, 0.53F, 0.8F, 0.32F}
-                                            : (GdkRGBA){0.11F, 0.6F, 0.5F, 0.32F};
+    const GdkRGBA colour = gtk_widget_has_css_class(widget, "worse")
+                               ? (GdkRGBA){0.88F, 0.2F, 0.11F, 0.22F}
+                           : self->length > 0 ? (GdkRGBA){0.29F, 0.53F, 0.8F, 0.32F}
+                                              : (GdkRGBA){0.11F, 0.6F, 0.5F, 0.32F};
     const float width = (float)ceil(fabs(self->length) * gtk_widget_get_width(widget));
     gtk_snapshot_append_color(
         snapshot, &colour, &GRAPHENE_RECT_INIT(0, 0, width, (float)gtk_widget_get_height(widget)));

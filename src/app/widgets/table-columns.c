@@ -19,6 +19,8 @@ static void bind_cell(const RlShownColumn *column, GtkListItem *item)
 {
     const RlTableRow *row = gtk_list_item_get_item(item);
     GtkWidget *cell = gtk_list_item_get_child(item);
+    const char *tone = rl_table_tone_class(row->table, row->row, column->number);
+    gtk_widget_set_css_classes(cell, (const char *[]){tone, NULL});
     if (RL_IS_BAR_CELL(cell)) {
         rl_bar_cell_set_length(RL_BAR_CELL(cell),
                                rl_table_bar(row->table, row->row, column->number));

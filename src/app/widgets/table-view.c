@@ -26,6 +26,7 @@ struct _RlTableView {
     RlTableRows *next;
     guint stepper;
     gboolean choosing; /* `chosen` is to be selected once all rows are there */
+    gboolean quietly;  /* and without "row-chosen" */
     guint32 chosen;
 };
 
@@ -68,13 +69,17 @@ static void select_chosen(RlTableView *self)
     self->choosing = FALSE;
     const guint position =
         shown_rows(self) ? rl_table_rows_find(shown_rows(self), self->chosen) : RL_NONE;
-    if (position == RL_NONE)
+    const gboolean moves = position != gtk_single_selection_get_selected(self->selection);
+    if (position == RL_NONE && !self->quietly)
         return;
-    rl_column_view_scroll_to_selection(self->view);
-    if (position == gtk_single_selection_get_selected(self->selection))
+    /* A row that the user has just clicked stays under the pointer. */
+    if (moves || !self->quietly)
+        rl_column_view_scroll_to_selection(self->view);
+    g_signal_handlers_block_by_func(self->selection, on_selected, self);
+    gtk_single_selection_set_selected(self->selection, position);
+    g_signal_handlers_unblock_by_func(self->selection, on_selected, self);
+    if (!self->quietly)
         on_selected(self);
-    else
-        gtk_single_selection_set_selected(self->selection, position);
 }
 
 static void rearrange(RlTableView *self);
@@ -205,11 +210,22 @@ void rl_table_view_filter(RlTableView *self, const char *text)
     rearrange(self);
 }
 
-void rl_table_view_choose(RlTableView *self, guint32 number)
+static void choose(RlTableView *self, guint32 number, gboolean quietly)
 {
     self->choosing = TRUE;
+    self->quietly = quietly;
     self->chosen = number;
     select_chosen(self);
+}
+
+void rl_table_view_choose(RlTableView *self, guint32 number)
+{
+    choose(self, number, FALSE);
+}
+
+void rl_table_view_select(RlTableView *self, guint32 number)
+{
+    choose(self, number, TRUE);
 }
 
 gboolean rl_table_view_is_busy(RlTableView *self)

@@ -22,5 +22,8 @@ void rl_table_view_filter(RlTableView *self, const char *text);
  * busy, that happens when it is done. */
 void rl_table_view_choose(RlTableView *self, guint32 number);
 
+/* The same without emitting "row-chosen". If no row has this number, none is left selected. */
+void rl_table_view_select(RlTableView *self, guint32 number);
+
 /* Whether rows are still being sorted or put in. */
 gboolean rl_table_view_is_busy(RlTableView *self);
