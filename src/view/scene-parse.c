@@ -38,10 +38,17 @@ static gboolean read_times(RlScene *scene, const RlOptions *options, GError **er
 
 static gboolean read_search_and_budget(RlScene *scene, const RlOptions *options, GError **error)
 {
-    scene->view.pattern =
-        options->highlight && *options->highlight ? g_strdup(options->highlight) : NULL;
-    return parse_length(options->budget, &scene->view.budget_ns, error) &&
-           parse_length(options->at_least, &scene->view.at_least_ns, error);
+    RlView *view = &scene->view;
+    const char *pattern = options->highlight && *options->highlight ? options->highlight : NULL;
+    gint64 at_least_ns = 0;
+    const gboolean fits = parse_length(options->budget, &view->budget_ns, error) &&
+                          parse_length(options->at_least, &at_least_ns, error);
+    if (g_strcmp0(pattern, view->pattern) != 0 || at_least_ns != view->at_least_ns)
+        g_clear_pointer(&scene->search, rl_search_unref);
+    g_free(view->pattern);
+    view->pattern = g_strdup(pattern);
+    view->at_least_ns = at_least_ns;
+    return fits;
 }
 
 static gboolean read_rows(RlScene *scene, const RlOptions *options, GError **error)
@@ -50,6 +57,8 @@ static gboolean read_rows(RlScene *scene, const RlOptions *options, GError **err
     if (!rl_parse_number("--scroll", options->scroll, &scroll, error))
         return FALSE;
     scene->view.scroll = scroll;
+    if (options->collapse)
+        memset(scene->view.collapsed, 0, scene->data->source->tracks->len);
     for (char **name = options->collapse; name && *name; name++) {
         if (!rl_parse_track(scene->data->source, *name, &track, error))
             return FALSE;
@@ -119,13 +128,33 @@ static gboolean read_selection(RlScene *scene, const RlOptions *options, GError 
     return TRUE;
 }
 
+/* A track that the same options collapse stays so. */
+static void seek_subject(RlScene *scene, const RlOptions *options)
+{
+    RlCallRef row = scene->selected;
+    if (!rl_call_exists(row) && (scene->view.has_range || options->frame))
+        row =
+            (RlCallRef){scene->view.has_range ? scene->range.from.track : scene->axis.track, 0, 0};
+    if (rl_call_exists(row) && !options->collapse)
+        rl_scene_seek(scene, row.track, row.rank);
+    else
+        scene->sought = row;
+}
+
 gboolean rl_scene_apply(RlScene *scene, const RlOptions *options, GError **error)
 {
     static gboolean (*const steps[])(RlScene *, const RlOptions *, GError **) = {
         read_axis, read_times, read_search_and_budget, read_rows, read_range, read_selection};
     gboolean fits = TRUE;
+    rl_scene_select(scene, RL_NO_CALL);
+    rl_scene_select_range(scene, NULL);
+    scene->sought = RL_NO_CALL;
+    scene->asked = rl_range_whole(scene->data->capture);
+    scene->axis.track = scene->data->track;
     for (gsize i = 0; i < G_N_ELEMENTS(steps); i++)
         fits &= steps[i](scene, options, fits ? error : NULL);
+    if (!options->scroll)
+        seek_subject(scene, options);
     return fits;
 }
 

@@ -1,10 +1,14 @@
 /* A scene's life, and the changes that exploring makes to it. */
 #include <rankline/view/scene.h>
 
+#include <math.h>
+
 #define FIT_MARGIN 0.03
 /* A revealed call takes at least this share of the view, so that it can be found and read. */
 #define REVEALED_SHARE 0.004
 #define ZOOMED_SHARE 0.12
+/* A stored range comes back rounded, by far less than this share of its length. */
+#define SAME_SHARE 1e-4
 
 RlScene *rl_scene_new_whole(RlDataset *dataset)
 {
@@ -18,6 +22,7 @@ RlScene *rl_scene_new_whole(RlDataset *dataset)
                                 .time = {RL_SINCE_START, RL_UNITS_PLAIN}},
                        .axis = {dataset->capture, axis, dataset->track},
                        .selected = RL_NO_CALL,
+                       .sought = RL_NO_CALL,
                        .asked = rl_range_whole(dataset->capture),
                        .notes = rl_notes_new()};
     rl_scene_set_view(scene, 0, rl_axis_end(&scene->axis));
@@ -130,6 +135,30 @@ void rl_scene_reveal(RlScene *scene, RlCallRef call)
     width = too_narrow ? (to - from) / ZOOMED_SHARE : width;
     const double left = from - MAX((width - (to - from)) / 2, width * FIT_MARGIN);
     rl_scene_set_view(scene, left, left + width);
+}
+
+void rl_scene_seek(RlScene *scene, guint32 track, guint32 rank)
+{
+    scene->view.collapsed[track] = FALSE;
+    scene->sought = (RlCallRef){track, rank, 0};
+}
+
+guint32 rl_scene_selected_frame(const RlScene *scene)
+{
+    const RlFrames *frames = scene->data->frames;
+    const RlCapture *capture = scene->data->capture;
+    const RlRange *range = &scene->range;
+    if (!frames || !scene->view.has_range)
+        return RL_NONE;
+    const double middle = (range->from.at + range->to.at) / 2;
+    guint32 index = 0;
+    RL_BISECT(index, rl_frames_count(frames), i,
+              rl_frames_range(frames, capture, i, i).to.at < middle);
+    if (index == rl_frames_count(frames))
+        return RL_NONE;
+    const RlRange frame = rl_frames_range(frames, capture, index, index);
+    const double error = fabs(frame.from.at - range->from.at) + fabs(frame.to.at - range->to.at);
+    return error <= (frame.to.at - frame.from.at) * SAME_SHARE ? index : RL_NONE;
 }
 
 RlRange rl_scene_visible(const RlScene *scene)

@@ -31,6 +31,7 @@ typedef struct {
     double from, to; /* the visible positions */
     RlCallRef selected;
     RlRange range;
+    RlCallRef sought; /* the track and rank that a jump has yet to scroll to; or RL_NO_CALL */
 
     RlRange asked;        /* what the options named, or the whole capture */
     RlSearch *search;     /* NULL with no search */
@@ -54,8 +55,10 @@ RlScene *rl_scene_copy(const RlScene *scene);
 void rl_scene_free(RlScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlScene, rl_scene_free)
 
-/* Sets a new scene's view from the options, but for the notes. That is quick, as it does not
- * search. It applies all that fit, and reports the first that does not. */
+/* Sets the view from the options, but for the notes. That is quick, as it does not search: it only
+ * drops a search for something else. It applies all that fit, and reports the first that does not.
+ * The axis, the budget, the style of times and the tracks' arrangement stay unless they are given.
+ */
 gboolean rl_scene_apply(RlScene *scene, const RlOptions *options, GError **error);
 
 /* Fills empty `options` so that they give this scene again. With `by_record` the visible range is
@@ -76,6 +79,9 @@ void rl_scene_fit(RlScene *scene, const RlRange *range);
 /* Pans, and zooms only if it must, until the call can be seen. */
 void rl_scene_reveal(RlScene *scene, RlCallRef call);
 
+/* Opens the track, and asks whoever lays it out to scroll to that rank of it. */
+void rl_scene_seek(RlScene *scene, guint32 track, guint32 rank);
+
 /* Keeps the same calls in view. */
 void rl_scene_set_axis(RlScene *scene, RlAxisKind kind);
 
@@ -83,6 +89,9 @@ void rl_scene_select(RlScene *scene, RlCallRef call);
 
 /* NULL clears it. */
 void rl_scene_select_range(RlScene *scene, const RlRange *range);
+
+/* The index of the frame that the selected range is exactly, or RL_NONE. */
+guint32 rl_scene_selected_frame(const RlScene *scene);
 
 RlRange rl_scene_visible(const RlScene *scene);
 

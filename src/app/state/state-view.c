@@ -1,5 +1,6 @@
 /* The changes to the state that take no work. */
 #include "state-private.h"
+#include "state-tracks.h"
 
 void rl_state_notify(RlState *self, const char *property)
 {
@@ -44,7 +45,23 @@ void rl_state_show_frame(RlState *self, guint32 index)
 {
     const RlDataset *data = self->scene->data;
     const RlRange range = rl_frames_range(data->frames, data->capture, index, index);
+    rl_state_select(self, RL_NO_CALL, FALSE);
     rl_state_fit(self, &range);
+    rl_state_select_range(self, &range);
+    rl_state_reveal_track(self, data->frames->track);
+}
+
+void rl_state_reveal_track(RlState *self, guint32 track)
+{
+    rl_scene_seek(self->scene, track, 0);
+    rl_state_notify(self, "scroll");
+}
+
+RlCallRef rl_state_take_sought(RlState *self)
+{
+    const RlCallRef row = self->scene->sought;
+    self->scene->sought = RL_NO_CALL;
+    return row;
 }
 
 void rl_state_set_scroll(RlState *self, double pixels)

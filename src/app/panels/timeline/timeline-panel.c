@@ -1,6 +1,7 @@
 #include "timeline-panel.h"
 
 #include "app/panels/frames/overview-panel.h"
+#include "app/state/state-tracks.h"
 #include "app/widgets/canvas.h"
 #include "app/widgets/shortcuts.h"
 #include "app/widgets/widgets.h"
@@ -61,12 +62,10 @@ static void on_scrolled(RlTimelinePanel *self, GtkAdjustment *adjustment)
         rl_state_set_scroll(self->state, gtk_adjustment_get_value(adjustment));
 }
 
-static void show_selected_row(RlTimelinePanel *self)
+static void show_row(RlTimelinePanel *self, RlCallRef row)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
-    const double top = rl_layout_row_top(&layout, scene->selected),
-                 room = layout.height - layout.top;
+    const double top = rl_layout_row_top(&layout, row), room = layout.height - layout.top;
     if (room > RL_ROW_HEIGHT && (top < layout.scroll || top + RL_ROW_HEIGHT > layout.scroll + room))
         rl_state_set_scroll(self->state, MAX(top - (room - RL_ROW_HEIGHT) / 2, 0));
 }
@@ -91,12 +90,15 @@ static void on_call_changed(RlTimelinePanel *self)
     describe_selection(self);
     /* A new dataset brings its own scroll position. */
     if (self->dataset == scene->data && rl_call_exists(scene->selected))
-        show_selected_row(self);
+        show_row(self, scene->selected);
     self->dataset = scene->data;
 }
 
 static void update(RlTimelinePanel *self)
 {
+    const RlCallRef sought = rl_state_take_sought(self->state);
+    if (rl_call_exists(sought))
+        show_row(self, sought);
     update_scrollbars(self);
     gtk_widget_queue_draw(self->area);
 }
