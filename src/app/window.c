@@ -301,6 +301,12 @@ static GtkSizeRequestMode get_request_mode(GtkWidget *widget)
     return GTK_SIZE_REQUEST_CONSTANT_SIZE;
 }
 
+/* For a panel, which cannot call this file. It takes `document`. */
+static gpointer show_document(RlWindow *self, RlDocument *document)
+{
+    return rl_window_new(gtk_window_get_application(GTK_WINDOW(self)), document);
+}
+
 static void rl_window_class_init(RlWindowClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
@@ -312,6 +318,9 @@ static void rl_window_class_init(RlWindowClass *class)
     g_signal_new_class_handler("open", RL_TYPE_WINDOW, G_SIGNAL_RUN_LAST,
                                G_CALLBACK(rl_window_open), NULL, NULL, NULL, G_TYPE_NONE, 2,
                                G_TYPE_FILE, G_TYPE_BYTES);
+    g_signal_new_class_handler("show-document", RL_TYPE_WINDOW, G_SIGNAL_RUN_LAST,
+                               G_CALLBACK(show_document), NULL, NULL, NULL, G_TYPE_POINTER, 1,
+                               G_TYPE_POINTER);
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "window.ui");
     gtk_widget_class_bind_template_child(widget_class, RlWindow, stack);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, pages);
