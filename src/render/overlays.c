@@ -1,5 +1,7 @@
 #include <math.h>
 
+#include <rankline/render/overlays.h>
+
 #include "timeline-private.h"
 
 /* Frames, waits and the selected range are labelled in the ruler's second line. */
@@ -7,6 +9,9 @@
 #define NARROWEST_FRAME 12
 #define MAX_RECORDS_PER_COLUMN 8
 #define MAX_NOTE_LINES 12
+#define NARROWEST_CALLOUT 30
+#define WIDEST_CALLOUT 280
+#define CALLOUT_GAP 4
 
 static double rows_bottom(const RlLayout *layout)
 {
@@ -43,9 +48,16 @@ static void paint_frame(RlPainter *painter, const RlLayout *layout, guint32 inde
                       STRIP_TOP - 2, room, text);
 }
 
-static void paint_frames(RlPainter *painter, const RlLayout *layout, double bottom)
+typedef struct {
+    guint32 first, end;
+} FrameSpan;
+
+/* The frames in view; none if they are too many to tell apart. */
+static FrameSpan labelled_frames(const RlLayout *layout)
 {
     const RlScene *scene = layout->scene;
+    if (!scene->data->frames || rl_frames_count(scene->data->frames) == 0)
+        return (FrameSpan){0};
     const guint32 track = scene->data->frames->track;
     const guint32 from = rl_record_to_source(scene->data->capture, track,
                                              rl_axis_record(&scene->axis, track, scene->from, 0));
@@ -53,9 +65,22 @@ static void paint_frames(RlPainter *painter, const RlLayout *layout, double bott
                                            rl_axis_record(&scene->axis, track, scene->to, 0));
     const guint32 first = MAX(rl_frames_before(scene->data->frames, from), 1) - 1,
                   end = rl_frames_before(scene->data->frames, MIN(to, RL_NONE - 1) + 1);
-    for (guint32 index = first;
-         index < end && end - first <= (guint32)layout->columns.count / NARROWEST_FRAME; index++)
-        paint_frame(painter, layout, index, bottom);
+    return (FrameSpan){
+        first, end - first <= (guint32)layout->columns.count / NARROWEST_FRAME ? end : first};
+}
+
+guint32 rl_layout_frame_at(const RlLayout *layout, double x, double y)
+{
+    const RlDataset *data = layout->scene->data;
+    if (x < RL_GUTTER_WIDTH || y < STRIP_TOP || y >= RL_RULER_HEIGHT)
+        return RL_NONE;
+    const FrameSpan shown = labelled_frames(layout);
+    for (guint32 index = shown.first; index < shown.end; index++) {
+        const RlRange range = rl_frames_range(data->frames, data->capture, index, index);
+        if (x >= mark_x(layout, &range.from) && x < mark_x(layout, &range.to))
+            return index;
+    }
+    return RL_NONE;
 }
 
 /* On Order a long wait takes one step like any other, so it is marked and labelled. */
@@ -160,60 +185,149 @@ static void paint_selected_range(RlPainter *painter, const RlLayout *layout)
     rl_paint_text(painter, painter->theme->paper, x + 6, STRIP_TOP, width, label.text);
 }
 
+typedef struct {
+    const RlNote *note;
+    double span[2], anchor; /* the x of what it is on, and of its leader */
+    double x, y, width;
+} Callout;
+
+/* In a picture each goes on the line that has most room. */
+static void place_on_lines(const RlLayout *layout, GArray *callouts)
+{
+    double free_from[MAX_NOTE_LINES] = {0};
+    for (guint i = 0; i < callouts->len; i++) {
+        Callout *callout = &g_array_index(callouts, Callout, i);
+        int line = 0;
+        for (int other = 1; other < layout->note_lines; other++)
+            line = free_from[other] < free_from[line] ? other : line;
+        callout->y = RL_RULER_HEIGHT + 2 + line * RL_NOTE_HEIGHT;
+        callout->x = MAX(MIN(callout->anchor - 10, layout->width - callout->width - 1),
+                         MAX(free_from[line], RL_GUTTER_WIDTH));
+        callout->width = MIN(callout->width, layout->width - callout->x - 1);
+        free_from[line] = callout->x + callout->width + CALLOUT_GAP;
+    }
+}
+
+/* With no lines of their own they share the ruler's first, so that a new note moves no row. */
+static void place_on_ruler(const RlLayout *layout, GArray *callouts)
+{
+    const double widest = CLAMP(floor((double)layout->columns.count / callouts->len) - CALLOUT_GAP,
+                                NARROWEST_CALLOUT, WIDEST_CALLOUT);
+    double edge = RL_GUTTER_WIDTH;
+    for (guint i = 0; i < callouts->len; i++) {
+        Callout *callout = &g_array_index(callouts, Callout, i);
+        callout->width = MIN(callout->width, widest);
+        callout->x = MAX(callout->anchor - 10, edge);
+        edge = callout->x + callout->width + CALLOUT_GAP;
+    }
+    edge = layout->width - 1;
+    for (guint i = callouts->len; i-- > 0;) {
+        Callout *callout = &g_array_index(callouts, Callout, i);
+        callout->x = MIN(callout->x, edge - callout->width);
+        edge = callout->x - CALLOUT_GAP;
+    }
+}
+
+static int compare_anchors(gconstpointer a, gconstpointer b)
+{
+    return RL_COMPARE(((const Callout *)a)->anchor, ((const Callout *)b)->anchor);
+}
+
+static GArray *place_callouts(RlPainter *painter, const RlLayout *layout)
+{
+    GArray *callouts = g_array_new(FALSE, FALSE, sizeof(Callout));
+    for (guint i = 0; i < layout->scene->notes->len; i++) {
+        const RlNote *note = &g_array_index(layout->scene->notes, RlNote, i);
+        double from, to;
+        if (!rl_note_in_view(layout->scene, note, &from, &to))
+            continue;
+        const double left = floor(rl_layout_x(layout, from)),
+                     right = floor(rl_layout_x(layout, to));
+        const Callout callout = {
+            .note = note,
+            .span = {left, right},
+            .anchor = floor((MAX(left, RL_GUTTER_WIDTH) + MIN(right, layout->width - 1)) / 2),
+            .width = ceil(rl_text_width(painter, note->text)) + 14};
+        g_array_append_val(callouts, callout);
+    }
+    g_array_sort(callouts, compare_anchors);
+    if (layout->note_lines > 0)
+        place_on_lines(layout, callouts);
+    else if (callouts->len > 0)
+        place_on_ruler(layout, callouts);
+    return callouts;
+}
+
+const RlNote *rl_layout_note_at(const RlLayout *layout, RlPainter *painter, double x, double y)
+{
+    g_autoptr(GArray) callouts = place_callouts(painter, layout);
+    for (guint i = 0; x >= RL_GUTTER_WIDTH && i < callouts->len; i++) {
+        const Callout *callout = &g_array_index(callouts, Callout, i);
+        if (x >= callout->x && x < callout->x + callout->width && y >= callout->y &&
+            y < callout->y + RL_ROW_HEIGHT)
+            return callout->note;
+    }
+    return NULL;
+}
+
 /* A line down to the note's call, or a bracket over its range. */
-static void paint_leader(RlPainter *painter, const RlLayout *layout, const RlNote *note, double x,
-                         double y, const double span[2])
+static void paint_leader(RlPainter *painter, const RlLayout *layout, const Callout *callout)
 {
     const RlColour colour = painter->theme->ink;
-    const RlCallRef call = rl_scene_note_call(layout->scene, note);
+    const RlCallRef call = rl_scene_note_call(layout->scene, callout->note);
     const gboolean on_call = rl_call_exists(call) && has_track(layout, call.track);
     const double tip = on_call ? MAX(call_y(layout, call) + 2, layout->top - 2) : layout->top - 2;
+    const double x = callout->anchor, y = callout->y + RL_ROW_HEIGHT,
+                 joint = CLAMP(x, callout->x, callout->x + callout->width - 1);
+    rl_fill(painter, colour, MIN(x, joint), y, fabs(joint - x) + 1, 1);
     rl_fill(painter, colour, x, y, 1, tip - y);
     if (on_call) {
         cairo_arc(painter->cr, x + 0.5, tip, 3, 0, 2 * G_PI);
         cairo_fill(painter->cr);
         return;
     }
-    rl_fill(painter, colour, span[0], tip - 1, span[1] - span[0] + 1, 2);
+    rl_fill(painter, colour, callout->span[0], tip - 1, callout->span[1] - callout->span[0] + 1, 2);
     for (int side = 0; side < 2; side++)
-        rl_fill(painter, colour, span[side], tip, 1, 8);
+        rl_fill(painter, colour, callout->span[side], tip, 1, 8);
 }
 
-static void paint_callout(RlPainter *painter, double x, double y, double width, const char *text)
+/* Half a time would be misread. */
+static void erase_times_under(RlPainter *painter, const Callout *callout)
 {
-    rl_fill(painter, painter->theme->ink, x, y, width, RL_ROW_HEIGHT);
-    rl_fill(painter, painter->theme->note, x + 1, y + 1, width - 2, RL_ROW_HEIGHT - 2);
-    rl_paint_text(painter, painter->theme->ink_on_box, x + 7, y, width - 14, text);
+    for (guint i = 0; i < painter->written->len; i++) {
+        const RlWritten time = g_array_index(painter->written, RlWritten, i);
+        if (time.y < STRIP_TOP / 2 && time.right > callout->x &&
+            time.left < callout->x + callout->width)
+            rl_fill(painter, painter->theme->panel, time.left - 1, 0, time.right - time.left + 2,
+                    STRIP_TOP);
+    }
+}
+
+static void paint_callout(RlPainter *painter, const Callout *callout, gboolean selected)
+{
+    const double x = callout->x, y = callout->y, width = callout->width, edge = selected ? 2 : 1;
+    if (width <= 14)
+        return;
+    rl_fill(painter, selected ? painter->theme->selection : painter->theme->ink, x, y, width,
+            RL_ROW_HEIGHT);
+    rl_fill(painter, painter->theme->note, x + edge, y + edge, width - 2 * edge,
+            RL_ROW_HEIGHT - 2 * edge);
+    rl_paint_text(painter, painter->theme->ink_on_box, x + 7, y, width - 14, callout->note->text);
 }
 
 /* Leaders go first, so that none crosses a callout. */
-static void paint_notes(RlPainter *painter, const RlLayout *layout, gboolean leaders)
+static void paint_notes(RlPainter *painter, const RlLayout *layout)
 {
-    double free_from[MAX_NOTE_LINES] = {0};
-    for (guint i = 0; i < layout->scene->notes->len; i++) {
-        const RlNote *note = &g_array_index(layout->scene->notes, RlNote, i);
-        double from, to;
-        if (!rl_note_in_view(layout->scene, note, &from, &to))
-            continue;
-        const double span[] = {floor(rl_layout_x(layout, from)), floor(rl_layout_x(layout, to))};
-        const double anchor =
-            floor((MAX(span[0], RL_GUTTER_WIDTH) + MIN(span[1], layout->width - 1)) / 2);
-        int line = 0;
-        for (int other = 1; other < layout->note_lines; other++)
-            line = free_from[other] < free_from[line] ? other : line;
-        const double wanted = rl_text_width(painter, note->text) + 14,
-                     y = RL_RULER_HEIGHT + 2 + line * RL_NOTE_HEIGHT;
-        const double x = MAX(MIN(anchor - 10, layout->width - wanted - 1),
-                             MAX(free_from[line], RL_GUTTER_WIDTH));
-        const double width = MIN(wanted, layout->width - x - 1);
-        free_from[line] = x + width + 4;
-        if (leaders) {
-            paint_leader(painter, layout, note, anchor, y + RL_ROW_HEIGHT, span);
-            rl_fill(painter, painter->theme->ink, anchor, y + RL_ROW_HEIGHT,
-                    MAX(x + 10 - anchor, 0), 1);
-        } else if (width > 14) {
-            paint_callout(painter, x, y, width, note->text);
-        }
+    g_autoptr(GArray) callouts = place_callouts(painter, layout);
+    const RlNote *selected = layout->trimmed ? NULL : rl_scene_selected_note(layout->scene);
+    for (guint i = 0; i < callouts->len; i++) {
+        if (layout->note_lines == 0)
+            erase_times_under(painter, &g_array_index(callouts, Callout, i));
+        paint_leader(painter, layout, &g_array_index(callouts, Callout, i));
+    }
+    for (guint i = 0; i < callouts->len; i++) {
+        const Callout *callout = &g_array_index(callouts, Callout, i);
+        paint_callout(painter, callout, callout->note == selected);
     }
 }
 
@@ -238,8 +352,9 @@ void rl_paint_overlays(RlPainter *painter, const RlLayout *layout)
     cairo_save(painter->cr);
     if (layout->trimmed)
         clip_to_rows(painter, layout);
-    if (scene->data->frames && rl_frames_count(scene->data->frames) > 0)
-        paint_frames(painter, layout, bottom);
+    const FrameSpan frames = labelled_frames(layout);
+    for (guint32 index = frames.first; index < frames.end; index++)
+        paint_frame(painter, layout, index, bottom);
     if (scene->axis.kind == RL_AXIS_ORDER)
         paint_waits(painter, layout, bottom);
     rl_unclip(painter);
@@ -251,7 +366,6 @@ void rl_paint_overlays(RlPainter *painter, const RlLayout *layout)
     if (rl_call_exists(scene->selected) && !scene->view.collapsed[scene->selected.track] &&
         has_track(layout, scene->selected.track))
         paint_selected_call(painter, layout);
-    paint_notes(painter, layout, TRUE);
-    paint_notes(painter, layout, FALSE);
+    paint_notes(painter, layout);
     rl_unclip(painter);
 }

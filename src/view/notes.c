@@ -36,12 +36,17 @@ GArray *rl_notes_copy(const GArray *notes)
     return copy;
 }
 
+guint rl_notes_find(const GArray *notes, const char *id)
+{
+    for (guint i = 0; id && i < notes->len; i++)
+        if (g_strcmp0(g_array_index(notes, RlNote, i).id, id) == 0)
+            return i;
+    return RL_NONE;
+}
+
 void rl_notes_put(GArray *notes, const RlNote *note)
 {
-    guint at = 0;
-    while (at < notes->len &&
-           !(note->id && g_strcmp0(g_array_index(notes, RlNote, at).id, note->id) == 0))
-        at++;
+    const guint at = MIN(rl_notes_find(notes, note->id), notes->len);
     if (at < notes->len)
         g_array_remove_index(notes, at);
     if (*note->text)
@@ -101,6 +106,21 @@ gboolean rl_note_same_place(const RlNote *a, const RlNote *b)
            (a->on_call || ABS(a->range.from.ns - b->range.from.ns) <= 1);
 }
 
+static RlNote place_in(const RlCapture *shown, const RlNote *note)
+{
+    const RlRange range = rl_range_from_source(shown, note->range);
+    return (RlNote){.range = range,
+                    .on_call = note->on_call &&
+                               rl_record_to_source(shown, range.from.track, range.from.record) ==
+                                   note->range.from.record};
+}
+
+gboolean rl_note_looks_same(const RlNote *a, const RlNote *b, const RlCapture *shown)
+{
+    const RlNote places[] = {place_in(shown, a), place_in(shown, b)};
+    return rl_note_same_place(&places[0], &places[1]);
+}
+
 static int compare_starts(gconstpointer a, gconstpointer b)
 {
     return RL_COMPARE(((const RlNote *)a)->range.from.at, ((const RlNote *)b)->range.from.at);
@@ -136,7 +156,8 @@ const RlNote *rl_scene_selected_note(const RlScene *scene)
 {
     RlNote selection = {0};
     for (guint i = 0; i < scene->notes->len && put_on_selection(scene, &selection); i++)
-        if (rl_note_same_place(&g_array_index(scene->notes, RlNote, i), &selection))
+        if (rl_note_looks_same(&g_array_index(scene->notes, RlNote, i), &selection,
+                               scene->data->capture))
             return &g_array_index(scene->notes, RlNote, i);
     return NULL;
 }

@@ -29,6 +29,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlNote, rl_note_clear)
 GArray *rl_notes_new(void);
 GArray *rl_notes_copy(const GArray *notes);
 
+/* The index of the note with this id, or RL_NONE. */
+guint rl_notes_find(const GArray *notes, const char *id);
+
 /* Puts a copy of `note` in place of any with its id. One with no text only removes that. */
 void rl_notes_put(GArray *notes, const RlNote *note);
 
@@ -44,3 +47,7 @@ gboolean rl_note_place(RlNote *note, const RlDataset *dataset, GError **error);
 
 /* Whether two placed notes are on the same thing. */
 gboolean rl_note_same_place(const RlNote *a, const RlNote *b);
+
+/* The same in a capture filtered from the source. A note on a hidden call is on the range where
+ * that call was. */
+gboolean rl_note_looks_same(const RlNote *a, const RlNote *b, const RlCapture *shown);

@@ -6,9 +6,10 @@ struct _RlNotebook {
     GObject parent;
     char *fingerprint;
     GArray *notes;
-    GArray *edits; /* RlNote, in order */
-    guint saved;   /* how many of those the store has */
-    guint read;    /* how many it had before it was last read */
+    GArray *edits;   /* RlNote, in order */
+    GArray *deleted; /* RlNote: those that can be brought back, the latest last */
+    guint saved;     /* how many of those the store has */
+    guint read;      /* how many it had before it was last read */
 };
 
 G_DEFINE_FINAL_TYPE(RlNotebook, rl_notebook, G_TYPE_OBJECT)
@@ -19,6 +20,7 @@ static void finalize(GObject *object)
     g_free(self->fingerprint);
     g_array_unref(self->notes);
     g_array_unref(self->edits);
+    g_array_unref(self->deleted);
     G_OBJECT_CLASS(rl_notebook_parent_class)->finalize(object);
 }
 
@@ -35,6 +37,7 @@ static void rl_notebook_init(RlNotebook *self)
 {
     self->notes = rl_notes_new();
     self->edits = rl_notes_new();
+    self->deleted = rl_notes_new();
 }
 
 RlNotebook *rl_notebook_new(void)
@@ -121,8 +124,26 @@ static void add_edit(RlNotebook *self, const RlNote *note)
     rl_notes_put(self->notes, &g_array_index(self->edits, RlNote, self->edits->len - 1));
 }
 
+const RlNote *rl_notebook_get_deleted(RlNotebook *self)
+{
+    return self->deleted->len ? &g_array_index(self->deleted, RlNote, self->deleted->len - 1)
+                              : NULL;
+}
+
+/* A note that is put back, or whose place another takes, is no longer there to bring back. */
+static void keep_deleted(RlNotebook *self, const RlNote *edit)
+{
+    const guint old = rl_notes_find(self->notes, edit->id);
+    for (guint i = self->deleted->len; *edit->text && old == RL_NONE && i-- > 0;)
+        if (g_str_equal(g_array_index(self->deleted, RlNote, i).anchor, edit->anchor))
+            g_array_remove_index(self->deleted, i);
+    if (!*edit->text && old != RL_NONE)
+        rl_notes_put(self->deleted, &g_array_index(self->notes, RlNote, old));
+}
+
 void rl_notebook_put(RlNotebook *self, const RlNote *note)
 {
+    keep_deleted(self, note);
     add_edit(self, note);
     rl_notebook_save(self, NULL);
     g_signal_emit_by_name(self, "changed");

@@ -22,6 +22,10 @@ void rl_notebook_offer(RlNotebook *self, const RlNote *note, const RlDataset *da
 /* As rl_notes_put(), and saves. */
 void rl_notebook_put(RlNotebook *self, const RlNote *note);
 
+/* The note (borrowed) that was deleted last, or NULL. Putting a copy of it undoes that, and then
+ * this is the one before. */
+const RlNote *rl_notebook_get_deleted(RlNotebook *self);
+
 /* Both are borrowed. */
 const GArray *rl_notebook_get_notes(RlNotebook *self);
 const char *rl_notebook_get_fingerprint(RlNotebook *self);

@@ -1,4 +1,5 @@
 app_sources += files(
+  'frame-tooltip.c',
   'frames-panel.c',
   'overview-panel.c',
 )

@@ -1,3 +1,5 @@
 app_sources += files(
+  'note-actions.c',
   'note-panel.c',
+  'notes-panel.c',
 )

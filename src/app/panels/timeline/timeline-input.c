@@ -1,7 +1,10 @@
 #include "timeline-input.h"
 
 #include <math.h>
+#include <rankline/render/overlays.h>
 
+#include "app/panels/frames/frame-tooltip.h"
+#include "app/panels/notes/note-actions.h"
 #include "app/widgets/canvas.h"
 #include "app/widgets/widgets.h"
 
@@ -10,6 +13,7 @@
 typedef struct {
     RlState *state;
     GtkWidget *area;
+    RlPainter *painter; /* to measure notes; NULL until there are any */
     double pointer_x, pinch;
     struct {
         enum {
@@ -17,6 +21,7 @@ typedef struct {
             DRAG_PAN,
             DRAG_RANGE
         } kind;
+        GtkGesture *gesture;
         gboolean measures;
         double x, y, from, to, scroll;
     } drag;
@@ -41,8 +46,28 @@ static double share_at(const Input *self, double x)
                  0, 1);
 }
 
+static const RlNote *note_at(Input *self, const RlLayout *layout, double x, double y)
+{
+    if (y >= layout->top || layout->scene->notes->len == 0)
+        return NULL;
+    if (!self->painter)
+        self->painter = rl_painter_new(layout->scene->data->capture);
+    return rl_layout_note_at(layout, self->painter, x, y);
+}
+
+static void forget_painter(GtkWidget *area)
+{
+    Input *self = g_object_get_data(G_OBJECT(area), "input");
+    g_clear_pointer(&self->painter, rl_painter_free);
+}
+
 static void on_motion(Input *self, double x, double y)
 {
+    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const gboolean leads =
+        note_at(self, &layout, x, y) || rl_layout_frame_at(&layout, x, y) != RL_NONE;
+    if (!gtk_gesture_is_active(self->drag.gesture))
+        gtk_widget_set_cursor_from_name(self->area, leads ? "pointer" : NULL);
     self->pointer_x = x;
     rl_state_set_pointer(self->state, share_at(self, x));
 }
@@ -152,6 +177,21 @@ static void on_released(Input *self, int presses, double x, double y)
     const RlScene *scene = rl_state_get_scene(self->state);
     if (self->drag.kind != DRAG_UNDECIDED)
         return;
+    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlNote *note = note_at(self, &layout, x, y);
+    const guint32 frame = rl_layout_frame_at(&layout, x, y);
+    if (note) {
+        rl_notes_select(self->state, note, FALSE);
+        if (presses == 2)
+            gtk_widget_activate_action(self->area, "view.note", NULL);
+        return;
+    }
+    if (frame != RL_NONE) {
+        /* After the first click the view has moved. */
+        if (presses == 1)
+            rl_state_show_frame(self->state, frame);
+        return;
+    }
     click(self, x, y);
     if (presses == 2 && rl_call_exists(scene->selected))
         gtk_widget_activate_action(self->area, "view.fit", NULL);
@@ -160,7 +200,10 @@ static void on_released(Input *self, int presses, double x, double y)
 static void on_secondary(Input *self, int presses, double x, double y)
 {
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
-    if (rl_layout_hit(&layout, x, y).kind == RL_HIT_CALL)
+    const RlNote *note = note_at(self, &layout, x, y);
+    if (note)
+        rl_notes_select(self->state, note, FALSE);
+    else if (rl_layout_hit(&layout, x, y).kind == RL_HIT_CALL)
         click(self, x, y);
     gtk_widget_activate_action(self->area, "timeline.menu-at", "(dd)", x, y);
 }
@@ -185,16 +228,28 @@ static char *describe_call(const RlScene *scene, const RlHit *hit)
                                    hit->nearby > 2 ? crowd : "");
 }
 
-static gboolean on_query_tooltip(Input *self, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
+/* Markup, or NULL. */
+static char *describe_point(Input *self, double x, double y)
 {
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlNote *note = note_at(self, &layout, x, y);
+    if (note)
+        return g_markup_printf_escaped("<b>%s</b>\n%s", note->text,
+                                       _("Double-click to edit the note"));
+    const guint32 frame = rl_layout_frame_at(&layout, x, y);
+    if (frame != RL_NONE)
+        return rl_frame_tooltip(layout.scene, frame, 1);
     const RlHit hit = rl_layout_hit(&layout, x, y);
-    if (keyboard || (hit.kind != RL_HIT_CALL && hit.kind != RL_HIT_VALUE))
+    if (hit.kind == RL_HIT_VALUE)
+        return g_markup_printf_escaped("<b>%s</b>\n%s", hit.name, hit.value.text);
+    return hit.kind == RL_HIT_CALL ? describe_call(layout.scene, &hit) : NULL;
+}
+
+static gboolean on_query_tooltip(Input *self, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
+{
+    g_autofree char *markup = keyboard ? NULL : describe_point(self, x, y);
+    if (!markup)
         return FALSE;
-    g_autofree char *markup =
-        hit.kind == RL_HIT_CALL
-            ? describe_call(layout.scene, &hit)
-            : g_markup_printf_escaped("<b>%s</b>\n%s", hit.name, hit.value.text);
     gtk_tooltip_set_markup(tooltip, markup);
     gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){x - 12, y - 8, 24, 16});
     return TRUE;
@@ -203,6 +258,7 @@ static gboolean on_query_tooltip(Input *self, int x, int y, gboolean keyboard, G
 static void free_input(gpointer data)
 {
     g_autofree Input *self = data;
+    g_clear_pointer(&self->painter, rl_painter_free);
     g_object_unref(self->state);
 }
 
@@ -211,7 +267,7 @@ void rl_timeline_add_input(GtkWidget *area, RlState *state)
     Input *self = g_memdup2(&(Input){.state = g_object_ref(state), .area = area}, sizeof(Input));
     g_object_set_data_full(G_OBJECT(area), "input", self, free_input);
     GtkEventController *motion = rl_add_controller(self->area, gtk_event_controller_motion_new());
-    GtkGesture *drag = rl_add_controller(self->area, gtk_gesture_drag_new());
+    GtkGesture *drag = self->drag.gesture = rl_add_controller(self->area, gtk_gesture_drag_new());
     GtkGesture *pinch = rl_add_controller(self->area, gtk_gesture_zoom_new());
     GtkGestureSingle *secondary = rl_add_controller(self->area, gtk_gesture_click_new());
     gtk_gesture_single_set_button(secondary, GDK_BUTTON_SECONDARY);
@@ -231,4 +287,5 @@ void rl_timeline_add_input(GtkWidget *area, RlState *state)
                           gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES)),
         "scroll", G_CALLBACK(on_scroll), self);
     g_signal_connect_swapped(self->area, "query-tooltip", G_CALLBACK(on_query_tooltip), self);
+    RL_CONNECT(area, state, "notify::dataset", forget_painter);
 }
