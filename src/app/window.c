@@ -10,7 +10,9 @@
 #include "panels/frames/frames-panel.h"
 #include "panels/functions-panel.h"
 #include "panels/hide-panel.h"
+#include "panels/notes/note-actions.h"
 #include "panels/notes/note-panel.h"
+#include "panels/notes/notes-panel.h"
 #include "panels/outline-panel.h"
 #include "panels/progress-panel.h"
 #include "panels/search-panel.h"
@@ -118,6 +120,7 @@ static void add_view_actions(RlWindow *self)
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), self);
     rl_actions_add_navigation(map, self->state);
     rl_actions_add_filters(map, self->state);
+    rl_notes_add_actions(map, self->state);
     rl_window_add_export(GTK_WIDGET(self), map, self->state);
     gtk_widget_insert_action_group(GTK_WIDGET(self), "view", G_ACTION_GROUP(group));
 }
@@ -132,6 +135,7 @@ static void add_panels(RlWindow *self)
     self->note_panel = add(self->bars, rl_note_panel_new(state));
     self->timeline_panel = add(self->timeline, rl_timeline_panel_new(state));
     add(self->details, rl_details_panel_new(state));
+    add(self->details, rl_notes_panel_new(state));
     add(self->status, rl_status_panel_new(state));
     add(self->hide, rl_hide_panel_new(state));
     RL_CONNECT(self, self->pages, "switch-page", on_page_shown);
