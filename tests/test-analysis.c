@@ -359,10 +359,17 @@ static void test_explain(void)
     g_assert_cmpint(cell(table, 1, "excess").value, ==, 4 * RL_MS);
 }
 
+static GString *written(const RlTable *table, RlTableFormat format)
+{
+    RlOutput *output = open_output();
+    rl_table_write(table, output, format, G_MAXUINT);
+    return finish_output(output);
+}
+
 static void test_table_formats(void)
 {
     static const char *const expected[] = {
-        [RL_TABLE_TEXT] = "no ticks",
+        [RL_TABLE_TEXT] = "A dot (·) is a time too short to catch a tick of the 1 ms clock.",
         [RL_TABLE_JSON] = "{\"name\": \"<b>&\\\"\", \"calls\": 1, \"total_ns\": 0,",
         [RL_TABLE_CSV] = "\r\n\"'=cmd()\",1,1000000,1000000,",
         [RL_TABLE_HTML] = ">&lt;b&gt;&amp;&quot;</td>"};
@@ -370,16 +377,47 @@ static void test_table_formats(void)
     const RlRange whole = rl_range_whole(capture);
     g_autoptr(RlTable) table = rl_stats_table(capture, &whole, FALSE, NULL);
     for (RlTableFormat format = 0; format < G_N_ELEMENTS(expected); format++) {
-        RlOutput *output = open_output();
-        rl_table_write(table, output, format, G_MAXUINT);
-        g_autoptr(GString) text = finish_output(output);
+        g_autoptr(GString) text = written(table, format);
         assert_contains(text->str, expected[format]);
     }
+}
+
+static void test_table_wording(void)
+{
+    g_autoptr(RlCapture) capture = capture_from("a@0 /@1 a@1 /@1 a@1 /@1 b@1 /@1");
+    const RlRange whole = rl_range_whole(capture);
+    g_autoptr(RlTable) table = rl_stats_table(capture, &whole, FALSE, NULL);
+    g_autoptr(GString) text = written(table, RL_TABLE_TEXT);
+    g_assert_true(g_regex_match_simple(
+        "\na +3 +1 ms +1 ms +± 1 ms +≈ 300 µs +· +1 ms\nb +1( +·){5}\n", text->str, 0, 0));
+
+    RlFunctionDetail *detail = rl_function_detail_new(capture, &whole, 0, NULL, NULL);
+    g_autoptr(GString) people = written(detail->tables[RL_DETAIL_CALLERS], RL_TABLE_TEXT);
+    g_autoptr(GString) machines = written(detail->tables[RL_DETAIL_CALLERS], RL_TABLE_JSON);
+    assert_contains(people->str, "(the program itself)");
+    g_assert_null(strstr(people->str, "A dot"));
+    assert_contains(machines->str, "(rank 0)");
+    rl_function_detail_free(detail);
+}
+
+static void test_table_tones(void)
+{
+    g_autoptr(RlCapture) capture = capture_from("b@0 /@3 c@3 /@5 a@5 /@6");
+    const RlRange whole = rl_range_whole(capture);
+    g_autoptr(RlTable) table = rl_stats_table(capture, &whole, FALSE, NULL);
+    rl_table_set_tone(table, 0, RL_TONE_WORSE);
+    rl_table_set_tone(table, 2, RL_TONE_BETTER);
+    rl_table_sort(table, 0);
+    g_autoptr(GString) html = written(table, RL_TABLE_HTML);
+    g_assert_true(
+        g_pattern_match_simple("*text better\">a<*text worse\">b<*text\">c<*", html->str));
 }
 
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
+    g_test_add_func("/analysis/table-wording", test_table_wording);
+    g_test_add_func("/analysis/table-tones", test_table_tones);
     test_add_property("/analysis/stats", check_stats, 100);
     test_add_property("/analysis/function-detail", check_function_detail, 60);
     test_add_property("/analysis/flame", check_flame, 60);

@@ -71,6 +71,15 @@ static GtkWidget *find_text(GtkWidget *widget, const char *text)
     return found;
 }
 
+static gboolean has_tooltip(const Fixture *fixture, const char *text)
+{
+    for (GtkWidget *child = gtk_widget_get_first_child(fixture->window); child;
+         child = gtk_widget_get_next_sibling(child))
+        if (GTK_IS_NATIVE(child) && find_text(child, text))
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean shows(const Fixture *fixture, const char *text)
 {
     return find_text(fixture->window, text) != NULL;
@@ -171,6 +180,44 @@ static void test_table_selection(Fixture *fixture, gconstpointer unused)
     WAIT_FOR(fixture->row == 999 && shows(fixture, "other999"));
 }
 
+static void test_table_quiet_selection(Fixture *fixture, gconstpointer unused)
+{
+    show_rows(fixture, "row", 1000);
+    rl_table_view_select(fixture->list, 2 * 700);
+    WAIT_FOR(shows(fixture, "row700"));
+    g_assert_cmpuint(fixture->signals, ==, 0);
+}
+
+#define LONG_TITLE                                                                                 \
+    "A title so long that it could fit no window of this size, in whichever font, "                \
+    "and that goes on and on, well past the edge of the screen"
+
+static void show_wide_row(const Fixture *fixture)
+{
+    static const RlTableColumn columns[] = {
+        {NULL, "Name", RL_KIND_TEXT, FALSE},    {NULL, "First", RL_KIND_COUNT, FALSE},
+        {NULL, "Second", RL_KIND_COUNT, FALSE}, {NULL, "Minor", RL_KIND_COUNT, FALSE},
+        {NULL, "Barred", RL_KIND_COUNT, TRUE},  {NULL, LONG_TITLE, RL_KIND_COUNT, FALSE}};
+    g_autoptr(RlCapture) capture = capture_from("a@0 /@1");
+    RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), capture);
+    rl_table_add(table, (RlLink){RL_NO_CALL, 0},
+                 (RlCell[]){{.text = "name"}, {11}, {22}, {33}, {44}, {55}});
+    rl_table_view_show(fixture->list, table, NULL);
+    settle(fixture);
+}
+
+static void test_table_narrow(Fixture *fixture, gconstpointer unused)
+{
+    show_wide_row(fixture);
+    WAIT_FOR(shows(fixture, "33") && shows(fixture, "44") && !shows(fixture, "55"));
+    gtk_widget_set_margin_end(fixture->list, gtk_widget_get_width(fixture->list) - 290);
+    WAIT_FOR(!shows(fixture, "33") && shows(fixture, "44"));
+    use_pointer(fixture, "name", "mousemove_relative 1 0");
+    WAIT_FOR(has_tooltip(fixture, "name\nMinor: 33\n" LONG_TITLE ": 55"));
+    gtk_widget_set_margin_end(fixture->list, 0);
+    WAIT_FOR(shows(fixture, "33"));
+}
+
 static void test_table_sorting(Fixture *fixture, gconstpointer unused)
 {
     show_rows(fixture, "row", 8);
@@ -204,8 +251,8 @@ static void test_table_other_columns(Fixture *fixture, gconstpointer unused)
     assert_above(fixture, "A remark.", "Word");
     assert_above(fixture, "z", long_name);
     g_assert_false(shows(fixture, "Size"));
-    g_assert_cmpstr(gtk_widget_get_tooltip_text(find_text(fixture->window, long_name)), ==,
-                    long_name);
+    use_pointer(fixture, long_name, "mousemove_relative 1 0");
+    WAIT_FOR(has_tooltip(fixture, long_name));
 
     rl_table_view_show(fixture->list, NULL, "Nothing here.");
     settle(fixture);
@@ -374,6 +421,25 @@ static void test_tree_selection(Fixture *fixture, gconstpointer unused)
     WAIT_FOR(fixture->call.index == 499);
 }
 
+static void test_tree_copy_fold(Fixture *fixture, gconstpointer unused)
+{
+    g_object_set(fixture->list, "fold", TRUE, NULL);
+    show_calls(fixture, capture_from("a@0 /@1 a@1 /@2 a@2 /@3 b@3 /@4"));
+    use_pointer(fixture, "3 × a", "click 1");
+    WAIT_FOR(fixture->signals == 1);
+    expand(fixture, 1);
+    g_autofree char *fold = copy_rows(fixture);
+    assert_contains(fold, "3 × a");
+    use_pointer(fixture, "b", "keydown shift click 1 keyup shift");
+    use_pointer(fixture, "b", "click 3");
+    WAIT_FOR(fixture->menus == 1);
+    g_autofree char *text = copy_rows(fixture);
+    g_autoptr(RlCapture) copied = load_text(text);
+    g_assert_cmpuint(copied->n_calls, ==, 4);
+    g_assert_null(strstr(text, "×"));
+    g_assert_cmpstr(fixture->message, ==, "Copied 4 rows.");
+}
+
 static void test_tree_far_call(Fixture *fixture, gconstpointer unused)
 {
     show_calls(fixture, numbered_calls(12000, FALSE));
@@ -483,12 +549,15 @@ int main(int argc, char **argv)
     } tests[] = {
         {"/table/selection", open_table, test_table_selection},
         {"/table/sorting", open_table, test_table_sorting},
+        {"/table/quiet-selection", open_table, test_table_quiet_selection},
+        {"/table/narrow", open_table, test_table_narrow},
         {"/table/other-columns", open_table, test_table_other_columns},
         {"/table/filtering", open_table, test_table_filtering},
         {"/table/far-row", open_table, test_table_far_row},
         {"/table/interrupted", open_table, test_table_interrupted},
         {"/tree/selection", open_tree, test_tree_selection},
         {"/tree/far-call", open_tree, test_tree_far_call},
+        {"/tree/copy-fold", open_tree, test_tree_copy_fold},
         {"/tree/deep-call", open_tree, test_tree_deep_call},
         {"/tree/expanding", open_tree, test_tree_expanding},
         {"/tree/folding", open_tree, test_tree_folding},

@@ -217,10 +217,70 @@ static void test_shortened_names(void)
         }
 }
 
+static RlFacts clock_of(gint64 tick_ns)
+{
+    return (RlFacts){.tick_ns = tick_ns, .end_ns = 10 * RL_SECOND, .coarse = tick_ns > RL_US};
+}
+
+static void test_earned_digits(void)
+{
+    static const struct {
+        gint64 tick_ns, ns;
+        const char *moment, *length;
+    } cases[] = {
+        {999847, 999847, "1 ms", "1 ms"},
+        {999847, 110983017, "111 ms", "111 ms"},
+        {999847, -16997399, "-17 ms", "-17 ms"},
+        {999847, 16666667, "17 ms", "16.7 ms"},
+        {999847, 5025122038677, "5025.122 s", "1 h 23 min"},
+        {999847, 343000, "300 µs", "340 µs"},
+        {9998470, 69989290, "70 ms", "70 ms"},
+        {30518, 91554, "90 µs", "90 µs"},
+        {RL_US, 1234567000, "1.234567 s", "1.23 s"},
+        {RL_US, 2345, "2 µs", "2.3 µs"},
+        {1, 1234567891, "1.234567891 s", "1.23 s"},
+        {1, 12449, "12.449 µs", "12.4 µs"},
+        {1, 987, "987 ns", "987 ns"},
+        {0, 0, "0 ns", "0 ns"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const RlFacts facts = clock_of(cases[i].tick_ns);
+        const RlShortText moment = rl_moment_text(&facts, cases[i].ns, RL_UNITS_PLAIN),
+                          length = rl_length_text(&facts, "", (double)cases[i].ns);
+        g_assert_cmpstr(moment.text, ==, cases[i].moment);
+        g_assert_cmpstr(length.text, ==, cases[i].length);
+    }
+    const RlFacts coarse = clock_of(999847), one_call = {.tick_ns = 16700000, .end_ns = 16700000};
+    const RlShortText exact = rl_moment_text(&coarse, 999847, RL_UNITS_HUMAN),
+                      whole = rl_measured_text(&one_call, 16700000);
+    g_assert_cmpstr(exact.text, ==, "999u847n");
+    g_assert_cmpstr(whole.text, ==, "16.7 ms");
+}
+
+static void test_digits_of_means(void)
+{
+    static const struct {
+        double tick_ns, ticks, count;
+        const char *text;
+    } cases[] = {
+        {999847, 98, 1, "98 ms"},      {999847, 35, 8, "4.4 ms"},       {999847, 1, 35, "30 µs"},
+        {999847, 314, 10000, "31 µs"}, {999847, 31416, 1e6, "31.4 µs"}, {1000, 7, 3, "2.3 µs"},
+        {1000, 2346, 1000, "2.35 µs"}, {1, 23456, 10, "2.35 µs"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const RlFacts facts = clock_of((gint64)cases[i].tick_ns);
+        const RlShortText mean = rl_mean_text(
+            &facts, "", cases[i].tick_ns * cases[i].ticks / cases[i].count, cases[i].count);
+        g_assert_cmpstr(mean.text, ==, cases[i].text);
+    }
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     g_test_add_func("/text/units", test_units);
+    g_test_add_func("/text/earned-digits", test_earned_digits);
+    g_test_add_func("/text/digits-of-means", test_digits_of_means);
     test_add_property("/text/timestamps-read-back", check_timestamps_read_back, 2000);
     g_test_add_func("/text/typed-times", test_typed_times);
     test_add_property("/text/digits", check_digits, 2000);

@@ -100,9 +100,7 @@ static void add_rows(RlTable *table, const char *name, Tally *tallies, const Tal
             (RlCell[]){{.text = name},
                        {.text = rl_counter_title(name)},
                        {.text = text},
-                       {.text = caller < root    ? text
-                                : caller == root ? _("(rank 0)")
-                                                 : _("(all callers)")},
+                       {.text = caller == all ? _("(all callers)") : text},
                        {tally->added},
                        {tally->subtracted},
                        {balance(tally)},
@@ -130,6 +128,8 @@ RlTable *rl_counters_table(const RlCounters *counters, const RlSubject *subject,
                : range;
     RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), subject->capture);
     table->caption = g_strdup(counters->remark);
+    /* A leak shows in the balance and its growth, so what was added and subtracted gives way. */
+    table->minor = 1U << 4 | 1U << 5;
     for (guint i = 0; i < counters->counters->len; i++) {
         const RlCounter *counter = counters->counters->pdata[i];
         g_autofree Tally *tallies =

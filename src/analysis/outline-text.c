@@ -1,7 +1,6 @@
 /* What the outline's rows say. */
 #include <rankline/analysis/outline.h>
 
-#include <math.h>
 #include <rankline/capture/separate.h>
 #include <rankline/capture/timestamp.h>
 
@@ -31,13 +30,6 @@ static char *inside_of(const RlOutlineRow *row)
     return g_strdup_printf(_("+%s inside"), rl_count_text(row->path.calls_inside).text);
 }
 
-/* An estimate rests on a few ticks, so more digits would be noise. */
-static gint64 to_one_digit(double ns)
-{
-    const double unit = pow(10, floor(log10(ns)));
-    return (gint64)(round(ns / unit) * unit);
-}
-
 RlRowTexts rl_outline_row_texts(const RlPaths *paths, const RlOutlineRow *row)
 {
     const RlPath *path = &row->path;
@@ -48,7 +40,7 @@ RlRowTexts rl_outline_row_texts(const RlPaths *paths, const RlOutlineRow *row)
         texts.total = path->calls == 1 ? rl_call_time_text(paths->capture->facts, path->total_ns)
                                        : rl_measured_text(paths->capture->facts, path->total_ns);
     else if (path->estimate_ns >= 1)
-        texts.total = rl_signed_duration_text("≈ ", to_one_digit(path->estimate_ns));
+        texts.total = rl_mean_text(paths->capture->facts, "≈ ", path->estimate_ns, 1);
     return texts;
 }
 

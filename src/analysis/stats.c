@@ -70,6 +70,11 @@ static void add_rows(RlTable *table, const RlRange *range, const RlNames *names,
     }
 }
 
+static double count_calls(const RlTable *table, guint row, guint column)
+{
+    return (double)rl_table_cell(table, row, CALLS).value;
+}
+
 RlTable *rl_stats_table(RlCapture *capture, const RlRange *range, gboolean by_module,
                         const RlProgress *progress)
 {
@@ -84,6 +89,8 @@ RlTable *rl_stats_table(RlCapture *capture, const RlRange *range, gboolean by_mo
         add_rows(table, range, names, &(RlGrouping){groups, rl_names_count(names), NULL, async},
                  progress);
     rl_names_clear(&modules);
+    table->count_averaged = count_calls;
+    table->minor |= 1U << CALLS | 1U << TOTAL;
     table->apart = has_async ? ASYNC : RL_NONE;
     rl_table_sort(table, has_async ? TOTAL : CALLS);
     rl_table_sort(table, SELF);

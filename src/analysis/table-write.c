@@ -128,8 +128,9 @@ static void write_text(const RlTable *table, RlOutput *output, guint rows)
     g_autoptr(GString) cells = g_string_new(NULL);
     gssize widths[RL_MAX_TABLE_COLUMNS] = {0};
     word_cells(table, rows, cells, widths);
-    if (table->caption)
-        g_string_append_printf(out, "%s\n\n", table->caption);
+    g_autofree char *caption = rl_table_describe(table, rows);
+    if (caption)
+        g_string_append_printf(out, "%s\n\n", caption);
     const char *text = cells->str;
     for (guint line = 0; line <= rows && rl_output_drain(output); line++) {
         gsize owed = 0;
@@ -169,7 +170,8 @@ static void append_html_cell(const RlTable *table, guint line, guint column, GSt
 
 static void write_html(const RlTable *table, RlOutput *output, guint rows)
 {
-    g_autofree char *caption = g_markup_escape_text(table->caption ? table->caption : "", -1);
+    g_autofree char *plain = rl_table_describe(table, rows);
+    g_autofree char *caption = g_markup_escape_text(plain ? plain : "", -1);
     g_string_append_printf(output->buffer, "<p class=\"caption\">%s</p>\n<table>\n", caption);
     for (guint line = 0; line <= rows && rl_output_drain(output); line++) {
         g_string_append(output->buffer, "<tr>");

@@ -87,37 +87,87 @@ gboolean rl_table_shows(const RlTable *table, guint column)
            (table->columns[column].kind != RL_KIND_ERROR || table->capture->facts->coarse);
 }
 
+const char *rl_caller_text(const char *name)
+{
+    return !name || g_str_equal(name, RL_RANK_ZERO) ? _("(the program itself)") : name;
+}
+
+gboolean rl_table_lacks_ticks(const RlTable *table, guint row, guint column)
+{
+    const RlCellKind kind = table->columns[column].kind;
+    return table->capture->facts->coarse &&
+           (kind == RL_KIND_LENGTH || kind == RL_KIND_SUM || kind == RL_KIND_MEAN) &&
+           rl_table_cell(table, row, column).value == 0;
+}
+
+char *rl_table_explain_dot(const RlTable *table)
+{
+    const gint64 tick_ns = table->capture->facts->tick_ns;
+    return tick_ns > 0
+               ? g_strdup_printf(
+                     _("A dot (·) is a time too short to catch a tick of the %s clock."),
+                     rl_duration_text((double)tick_ns).text)
+               : g_strdup(
+                     _("A dot (·) is a time that was not measured: the clock never advances."));
+}
+
+static gboolean has_dots(const RlTable *table, guint rows)
+{
+    for (guint row = 0; table->capture->facts->coarse && row < rows; row++)
+        for (guint column = 0; column < table->n_columns; column++)
+            if (rl_table_shows(table, column) && rl_table_lacks_ticks(table, row, column))
+                return TRUE;
+    return FALSE;
+}
+
+char *rl_table_describe(const RlTable *table, guint rows)
+{
+    if (!has_dots(table, MIN(rows, table->n_rows)))
+        return g_strdup(table->caption);
+    g_autofree char *dot = rl_table_explain_dot(table);
+    return table->caption ? g_strjoin("\n", table->caption, dot, NULL) : g_steal_pointer(&dot);
+}
+
+static RlShortText average_text(const RlTable *table, guint row, guint column, const char *sign)
+{
+    const RlFacts *facts = table->capture->facts;
+    const double ns = (double)ABS(rl_table_cell(table, row, column).value);
+    return table->count_averaged
+               ? rl_mean_text(facts, sign, ns, table->count_averaged(table, row, column))
+               : rl_length_text(facts, sign, ns);
+}
+
 const char *rl_table_text(const RlTable *table, guint row, guint column, RlShortText *buffer)
 {
     const RlFacts *facts = table->capture->facts;
     const RlCellKind kind = table->columns[column].kind;
     const RlCell cell = rl_table_cell(table, row, column);
     if (kind == RL_KIND_TEXT)
-        return cell.text;
+        return rl_caller_text(cell.text);
     if (cell.value == RL_NO_VALUE)
         return "–";
     if (kind == RL_KIND_FLAG)
         return cell.value ? table->columns[column].key : "";
-    if (cell.value == 0 && facts->coarse && (kind == RL_KIND_SUM || kind == RL_KIND_MEAN))
-        return _("no ticks");
+    if (rl_table_lacks_ticks(table, row, column))
+        return "·";
+    if ((kind == RL_KIND_CHANGE && cell.value == 0) ||
+        (kind == RL_KIND_ERROR && column > 0 && rl_table_lacks_ticks(table, row, column - 1)))
+        return "";
     if (kind == RL_KIND_COUNT || (kind == RL_KIND_RATE && cell.value % 1000 == 0))
         *buffer = rl_count_text(kind == RL_KIND_RATE ? cell.value / 1000 : cell.value);
     else if (kind == RL_KIND_RATE)
         g_snprintf(buffer->text, sizeof buffer->text, "%.*f", ABS(cell.value) < 10000 ? 3 : 1,
                    (double)cell.value / 1000);
-    else if (kind == RL_KIND_LENGTH || kind == RL_KIND_SUM)
-        *buffer = rl_measured_text(facts, cell.value);
-    else if (kind == RL_KIND_MEAN)
-        *buffer =
-            rl_signed_duration_text(facts->coarse || facts->estimated ? "≈ " : "", cell.value);
     else if (kind == RL_KIND_TIME)
-        *buffer = rl_timestamp_text(cell.value - facts->start_ns, RL_UNITS_PLAIN);
+        *buffer = rl_moment_text(facts, cell.value - facts->start_ns, RL_UNITS_PLAIN);
     else if (kind == RL_KIND_ERROR)
-        *buffer = rl_signed_duration_text("± ", cell.value);
-    else if (cell.value == 0)
-        return "";
+        *buffer = rl_mean_text(facts, "± ", (double)cell.value, 1);
+    else if (kind == RL_KIND_CHANGE)
+        *buffer = average_text(table, row, column, cell.value > 0 ? "+" : "−");
+    else if (kind == RL_KIND_MEAN && cell.value != 0)
+        *buffer = average_text(table, row, column, facts->coarse || facts->estimated ? "≈ " : "");
     else
-        *buffer = rl_signed_duration_text(cell.value > 0 ? "+" : "−", ABS(cell.value));
+        *buffer = rl_measured_text(facts, cell.value);
     return buffer->text;
 }
 

@@ -122,8 +122,9 @@ char *rl_capture_summary(const RlCapture *capture)
     }
     g_string_append_printf(text, ngettext("%s rank", "%s ranks", capture->n_ranks),
                            rl_count_text(capture->n_ranks).text);
-    g_string_append_printf(text, " · %s · ",
-                           rl_duration_text((double)(facts->end_ns - facts->start_ns)).text);
+    g_string_append_printf(
+        text, " · %s · ",
+        rl_length_text(facts, "", (double)(facts->end_ns - facts->start_ns)).text);
     if (facts->tick_ns > 0)
         g_string_append_printf(text, _("clock %s"), rl_duration_text((double)facts->tick_ns).text);
     else

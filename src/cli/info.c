@@ -122,9 +122,9 @@ static void append_text(GString *out, const RlScene *scene, const Census *census
     append_line(out, _("Unfinished"), rl_count_text(census->unfinished).text);
     append_line(out, _("Functions"), rl_count_text(census->functions).text);
     append_line(out, _("Ranks"), rl_count_text(census->ranks).text);
-    append_line(out, _("Start"), rl_timestamp_text(scene->asked.from.ns, RL_UNITS_PLAIN).text);
+    append_line(out, _("Start"), rl_moment_text(facts, scene->asked.from.ns, RL_UNITS_PLAIN).text);
     append_line(out, _("Duration"),
-                rl_timestamp_text(rl_range_duration(&scene->asked), RL_UNITS_PLAIN).text);
+                rl_moment_text(facts, rl_range_duration(&scene->asked), RL_UNITS_PLAIN).text);
     append_line(out, _("Clock tick"),
                 facts->tick_ns ? rl_timestamp_text(facts->tick_ns, RL_UNITS_PLAIN).text
                                : _("the clock never advances"));

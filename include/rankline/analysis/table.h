@@ -11,7 +11,7 @@ typedef enum {
     RL_KIND_LENGTH, /* of one call or frame: 0 means under a tick */
     RL_KIND_SUM,    /* of many lengths: 0 means that no tick fell in them */
     RL_KIND_MEAN,   /* a sum divided: on a coarse clock, an estimate */
-    RL_KIND_ERROR,  /* shown only on a coarse clock */
+    RL_KIND_ERROR,  /* of the column before it; shown only on a coarse clock */
     RL_KIND_CHANGE,
     RL_KIND_TIME,
     RL_KIND_FLAG, /* shown, where it is set, as the column's key */
@@ -31,8 +31,11 @@ typedef union {
 
 #define RL_MAX_TABLE_COLUMNS 16U
 #define RL_NO_VALUE G_MININT64
-/* The caller of a call that has none. It stands among names, so it is not translated. */
+/* The caller of a call that has none, in JSON and CSV. */
 #define RL_RANK_ZERO "(rank 0)"
+
+/* A caller's name for people. NULL and RL_RANK_ZERO are the program itself. */
+const char *rl_caller_text(const char *name);
 
 /* Where a row leads on the timeline: a call, or else a function or a frame by number. */
 typedef struct {
@@ -46,7 +49,9 @@ typedef enum {
     RL_TONE_WORSE,
 } RlTone;
 
-typedef struct {
+typedef struct RlTable RlTable;
+
+struct RlTable {
     const RlTableColumn *columns;
     guint n_columns, n_rows;
     RlCapture *capture;
@@ -58,7 +63,9 @@ typedef struct {
     /* A bit for each column that gives way in a narrow view, the last first. At first, those
      * after the third that hold figures and have no bar. */
     guint32 minor;
-} RlTable;
+    /* How many lengths a mean or a change is taken over, which decides its digits. May be NULL. */
+    double (*count_averaged)(const RlTable *table, guint row, guint column);
+};
 
 typedef enum {
     RL_TABLE_TEXT,
@@ -105,6 +112,15 @@ gboolean rl_table_shows(const RlTable *table, guint column);
 
 /* A cell for people. The result is borrowed from the table or from `buffer`. */
 const char *rl_table_text(const RlTable *table, guint row, guint column, RlShortText *buffer);
+
+/* Whether a cell is a time in which no tick of a coarse clock fell. People see a dot there. */
+gboolean rl_table_lacks_ticks(const RlTable *table, guint row, guint column);
+
+/* The sentence that explains those dots. The caller frees it. */
+char *rl_table_explain_dot(const RlTable *table);
+
+/* The caption, and that sentence if the first `rows` have a dot; or NULL. The caller frees it. */
+char *rl_table_describe(const RlTable *table, guint rows);
 
 /* The length of a cell's bar, from -1 to 1. */
 double rl_table_bar(const RlTable *table, guint row, guint column);

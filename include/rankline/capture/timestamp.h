@@ -37,11 +37,24 @@ static inline gint64 rl_timestamp_of_call(const RlCapture *capture, RlCallRef ca
 char *rl_timestamp_write(char *out, gint64 ns, RlUnits style);
 RlShortText rl_timestamp_text(gint64 ns, RlUnits style);
 
-/* A length to three digits: "1.25 ms", "2 min 41 s". */
+/* A length to three digits: "1.25 ms", "2 min 41 s". For what no clock measured, such as a budget.
+ */
 RlShortText rl_duration_text(double ns);
 
 /* The same after a sign such as "< " or "+". */
 RlShortText rl_signed_duration_text(const char *sign, gint64 ns);
+
+/* These three write no more digits than the capture's clock earns. */
+
+/* A timestamp, to the tick in plain units. The utility's units stay exact. */
+RlShortText rl_moment_text(const RlFacts *facts, gint64 ns, RlUnits style);
+
+/* A length after `sign`, to the tick. One that falls between ticks, as a mean or a difference of
+ * means does, has one digit more. */
+RlShortText rl_length_text(const RlFacts *facts, const char *sign, double ns);
+
+/* The mean of `count` lengths after `sign`, to its standard error. */
+RlShortText rl_mean_text(const RlFacts *facts, const char *sign, double ns, double count);
 
 /* Reads plain nanoseconds or the utility's human form, whole. */
 gboolean rl_timestamp_parse(const char *text, gsize length, gint64 *ns);

@@ -8,7 +8,7 @@ struct _RlCountersPanel {
     RlState *state;
     RlTaskGroup *tasks;
     RlTableView *table;
-    GtkWidget *editor;
+    GtkWidget *editor, *apply, *presets;
     GtkTextView *text;
     GtkLabel *mistake;
     char *base; /* what the file held when the editor was filled */
@@ -57,6 +57,13 @@ static char *typed_text(const RlCountersPanel *self)
     return text;
 }
 
+static void enable_buttons(const RlCountersPanel *self)
+{
+    g_autofree char *typed = typed_text(self);
+    gtk_widget_set_sensitive(self->apply, g_strcmp0(typed, self->base) != 0);
+    gtk_widget_set_sensitive(self->presets, !g_str_equal(typed, rl_counter_presets()));
+}
+
 /* The file is small, and saving it here leaves no moment at which closing could lose the edit. */
 static void on_apply(RlCountersPanel *self)
 {
@@ -71,6 +78,7 @@ static void on_apply(RlCountersPanel *self)
         replace_text(self, saved);
     g_free(self->base);
     self->base = saved;
+    enable_buttons(self);
     rl_state_recount(self->state);
 }
 
@@ -95,6 +103,7 @@ static void on_edit_toggled(RlCountersPanel *self, GtkToggleButton *button)
     g_free(self->base);
     self->base = g_utf8_make_valid(text->str, (gssize)text->len);
     gtk_text_buffer_set_text(gtk_text_view_get_buffer(self->text), self->base, -1);
+    enable_buttons(self);
 }
 
 static void refresh(RlCountersPanel *self)
@@ -131,6 +140,8 @@ static void rl_counters_panel_class_init(RlCountersPanelClass *class)
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "counters.ui");
     gtk_widget_class_bind_template_child(widget_class, RlCountersPanel, table);
     gtk_widget_class_bind_template_child(widget_class, RlCountersPanel, editor);
+    gtk_widget_class_bind_template_child(widget_class, RlCountersPanel, apply);
+    gtk_widget_class_bind_template_child(widget_class, RlCountersPanel, presets);
     gtk_widget_class_bind_template_child(widget_class, RlCountersPanel, text);
     gtk_widget_class_bind_template_child(widget_class, RlCountersPanel, mistake);
     gtk_widget_class_bind_template_callback(widget_class, on_edit_toggled);
@@ -141,6 +152,7 @@ static void rl_counters_panel_class_init(RlCountersPanelClass *class)
 static void rl_counters_panel_init(RlCountersPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    RL_CONNECT(self, gtk_text_view_get_buffer(self->text), "changed", enable_buttons);
 }
 
 GtkWidget *rl_counters_panel_new(RlState *state)

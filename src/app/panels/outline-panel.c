@@ -18,7 +18,7 @@ struct _RlOutlinePanel {
     GtkBox parent;
     RlState *state;
     RlTaskGroup *tasks;
-    GtkWidget *area;
+    GtkWidget *area, *export;
     GtkScrollbar *vertical;
     GtkLabel *remark;
     RlCanvas canvas;
@@ -82,10 +82,19 @@ static void redraw(RlOutlinePanel *self)
     gtk_widget_queue_draw(self->area);
 }
 
+static void show_remark(const RlOutlinePanel *self, const char *remark)
+{
+    gtk_label_set_text(self->remark, remark);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->remark), remark);
+}
+
 static void show_rows(RlOutlinePanel *self)
 {
     g_autofree char *key = self->tree.rows ? rl_outline_rows_key(self->tree.rows) : NULL;
-    gtk_label_set_text(self->remark, key);
+    show_remark(self, key);
+    const gboolean has_rows = rl_outline_tree_length(&self->tree) > 0;
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "outline.copy", has_rows);
+    gtk_widget_set_sensitive(self->export, has_rows);
     redraw(self);
 }
 
@@ -110,7 +119,7 @@ static void take_outline(gpointer owner, gpointer outline, const GError *error)
     show_rows(self);
     /* Not a banner, which each step of a zoom would raise again. */
     if (error)
-        gtk_label_set_text(self->remark, error->message);
+        show_remark(self, error->message);
     if (self->stale && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
         self->started_us = 0;
         refresh(self);
@@ -301,7 +310,7 @@ static void forget(RlOutlinePanel *self)
     rl_task_group_drop(self->tasks, NULL);
     rl_outline_tree_take(&self->tree, NULL);
     rl_canvas_clear(&self->canvas);
-    gtk_widget_queue_draw(self->area);
+    show_rows(self);
 }
 
 static void dispose(GObject *object)
@@ -339,6 +348,7 @@ static void rl_outline_panel_class_init(RlOutlinePanelClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlOutlinePanel, area);
     gtk_widget_class_bind_template_child(widget_class, RlOutlinePanel, vertical);
     gtk_widget_class_bind_template_child(widget_class, RlOutlinePanel, remark);
+    gtk_widget_class_bind_template_child(widget_class, RlOutlinePanel, export);
     gtk_widget_class_bind_template_callback(widget_class, redraw);
     gtk_widget_class_bind_template_callback(widget_class, on_query_tooltip);
 }
@@ -355,6 +365,7 @@ static void rl_outline_panel_init(RlOutlinePanel *self)
     RL_CONNECT(self->area, scroll_of(self), "value-changed", gtk_widget_queue_draw);
     rl_shortcuts_attach(self->area, RL_KEYS_OUTLINE);
     rl_shortcuts_attach(self->area, RL_KEYS_WINDOW);
+    show_rows(self);
 }
 
 GtkWidget *rl_outline_panel_new(RlState *state)

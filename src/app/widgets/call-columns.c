@@ -30,8 +30,9 @@ static RlShortText figure(const Column *column, const RlCallRow *row)
     const RlCapture *capture = source->capture;
     const RlCallRef call = rl_call_list_first_call(source->top, row);
     if (column->id == RL_CALL_COLUMN_TIMESTAMP)
-        return rl_timestamp_text(rl_timestamp_of_call(capture, call, source->time.since),
-                                 source->time.units);
+        return rl_moment_text(capture->facts,
+                              rl_timestamp_of_call(capture, call, source->time.since),
+                              source->time.units);
     if (row->kind != RL_ROW_CALL)
         return column->id == RL_CALL_COLUMN_DURATION && !source->flat
                    ? rl_measured_text(capture->facts, rl_siblings_span(capture, row->calls))
@@ -57,6 +58,9 @@ static void fill_cell(const Column *column, GtkListItem *item)
     }
     const RlShortText text = figure(column, row);
     gtk_inscription_set_text(GTK_INSCRIPTION(cell), text.text);
+    /* Most calls are under a coarse tick; the few that are not should stand out. */
+    gtk_widget_set_css_classes(cell,
+                               (const char *[]){*text.text == '<' ? "dim-label" : NULL, NULL});
     gtk_inscription_set_min_chars(GTK_INSCRIPTION(cell), MAX(headings[column->id].characters,
                                                              (guint)g_utf8_strlen(text.text, -1)));
 }

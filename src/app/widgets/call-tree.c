@@ -343,6 +343,19 @@ static void expand(GtkWidget *widget, const char *action, GVariant *how)
     }
 }
 
+/* Whether the row at `next` lies inside the one at `position`. */
+static gboolean holds(RlCallTree *self, guint position, guint next)
+{
+    g_autoptr(GtkTreeListRow) node = g_list_model_get_item(G_LIST_MODEL(self->selection), next);
+    while (node) {
+        if (gtk_tree_list_row_get_position(node) == position)
+            return TRUE;
+        g_autoptr(GtkTreeListRow) inner = node;
+        node = gtk_tree_list_row_get_parent(inner);
+    }
+    return FALSE;
+}
+
 static void copy_rows(GtkWidget *widget, const char *action, GVariant *unused)
 {
     RlCallTree *self = RL_CALL_TREE(widget);
@@ -351,9 +364,16 @@ static void copy_rows(GtkWidget *widget, const char *action, GVariant *unused)
     const RlListingStyle style = {.time = source->time, .tree = !source->flat};
     g_autoptr(GtkBitset) selected = gtk_selection_model_get_selection(self->selection);
     g_autoptr(GString) text = g_string_new(NULL);
-    const guint count = (guint)MIN(gtk_bitset_get_size(selected), MAX_COPIED_ROWS);
-    for (guint i = 0; i < count; i++) {
-        g_autoptr(RlCallRow) row = row_at(self, gtk_bitset_get_nth(selected, i));
+    const guint n_selected = (guint)gtk_bitset_get_size(selected);
+    guint count = 0;
+    for (guint i = 0; i < n_selected && count < MAX_COPIED_ROWS; i++) {
+        const guint position = gtk_bitset_get_nth(selected, i);
+        g_autoptr(RlCallRow) row = row_at(self, position);
+        /* A fold or a group stands for its calls only while none of them is copied. */
+        if ((row->kind == RL_ROW_REPEAT || row->kind == RL_ROW_GROUP) && i + 1 < n_selected &&
+            holds(self, position, gtk_bitset_get_nth(selected, i + 1)))
+            continue;
+        count++;
         g_autofree char *label =
             row->kind == RL_ROW_CALL ? NULL : rl_call_list_label(source->top, row);
         rl_listing_append_line(text, source->capture, rl_call_list_first_call(source->top, row),

@@ -5,13 +5,54 @@
 #include "table-rows.h"
 
 #define MAX_NAME_WIDTH 28
+#define MIN_NAME_WIDTH 8
+#define CELL_PADDING 16  /* as in style.css */
+#define TITLE_PADDING 30 /* with the arrow of a sorted column */
 #define MAX_TOOLTIP_BYTES 2000
 #define ROWS_MEASURED 200
 
-static void set_up_cell(const RlShownColumn *column, GtkListItem *item)
+/* A text's tooltip has all of it, and the row's columns that gave way. */
+static void describe_text(GString *out, const RlTableColumns *self, const RlTableRow *row,
+                          guint column)
+{
+    RlShortText buffer;
+    const char *text = rl_table_text(row->table, row->row, column, &buffer);
+    if (strlen(text) < MAX_TOOLTIP_BYTES)
+        g_string_append(out, text);
+    for (guint i = 0; i < row->table->n_columns; i++) {
+        if (!self->shown[i].column || gtk_column_view_column_get_visible(self->shown[i].column))
+            continue;
+        text = rl_table_text(row->table, row->row, i, &buffer);
+        if (*text && !rl_table_lacks_ticks(row->table, row->row, i))
+            g_string_append_printf(out, "%s%s: %s", out->len ? "\n" : "", _(self->kinds[i].title),
+                                   text);
+    }
+}
+
+static gboolean on_query_tooltip(GtkWidget *cell, int x, int y, gboolean keyboard,
+                                 GtkTooltip *tooltip, GtkListItem *item)
+{
+    const RlShownColumn *column = g_object_get_data(G_OBJECT(cell), "column");
+    const RlTableRow *row = gtk_list_item_get_item(item);
+    if (!row)
+        return FALSE;
+    g_autofree char *dot = rl_table_lacks_ticks(row->table, row->row, column->number)
+                               ? rl_table_explain_dot(row->table)
+                               : NULL;
+    g_autoptr(GString) text = g_string_new(dot);
+    if (row->table->columns[column->number].kind == RL_KIND_TEXT)
+        describe_text(text, column->owner, row, column->number);
+    gtk_tooltip_set_text(tooltip, text->str);
+    return text->len > 0;
+}
+
+static void set_up_cell(RlShownColumn *column, GtkListItem *item)
 {
     const RlTableColumn *kind = &column->owner->kinds[column->number];
     GtkWidget *cell = rl_column_view_new_cell(kind->kind == RL_KIND_TEXT);
+    gtk_widget_set_has_tooltip(cell, TRUE);
+    g_object_set_data(G_OBJECT(cell), "column", column);
+    g_signal_connect_object(cell, "query-tooltip", G_CALLBACK(on_query_tooltip), item, 0);
     gtk_list_item_set_child(item, kind->bar ? rl_bar_cell_new(cell) : cell);
 }
 
@@ -29,10 +70,8 @@ static void bind_cell(const RlShownColumn *column, GtkListItem *item)
     RlShortText buffer;
     const char *text = rl_table_text(row->table, row->row, column->number, &buffer);
     gtk_inscription_set_text(GTK_INSCRIPTION(cell), text);
-    gtk_inscription_set_min_chars(GTK_INSCRIPTION(cell), (guint)column->characters);
-    if (row->table->columns[column->number].kind == RL_KIND_TEXT)
-        gtk_widget_set_tooltip_text(
-            cell, strlen(text) > MAX_NAME_WIDTH && strlen(text) < MAX_TOOLTIP_BYTES ? text : NULL);
+    if (row->table->columns[column->number].kind != RL_KIND_TEXT)
+        gtk_inscription_set_min_chars(GTK_INSCRIPTION(cell), (guint)column->characters);
 }
 
 /* GTK 4.8 does not say which column is sorted, so each column's sorter tells when it is asked. */
@@ -50,9 +89,9 @@ static void add_column(RlShownColumn *column)
     g_signal_connect_swapped(factory, "setup", G_CALLBACK(set_up_cell), column);
     g_signal_connect_swapped(factory, "bind", G_CALLBACK(bind_cell), column);
     g_autoptr(GtkSorter) sorter = GTK_SORTER(gtk_custom_sorter_new(tell_column, column, NULL));
-    gtk_column_view_column_set_sorter(rl_column_view_add(column->owner->view, _(kind->title),
-                                                         kind->kind == RL_KIND_TEXT, factory),
-                                      sorter);
+    column->column = rl_column_view_add(column->owner->view, _(kind->title),
+                                        kind->kind == RL_KIND_TEXT, factory);
+    gtk_column_view_column_set_sorter(column->column, sorter);
 }
 
 static void remove_columns(GtkColumnView *view)
@@ -69,7 +108,7 @@ static void remove_columns(GtkColumnView *view)
 static int width_of(const RlTable *table, guint column)
 {
     const RlCellKind kind = table->columns[column].kind;
-    glong widest = kind == RL_KIND_TEXT ? 12
+    glong widest = kind == RL_KIND_TEXT ? 1
                    : kind == RL_KIND_COUNT
                        ? g_utf8_strlen(rl_count_text(table->largest[column]).text, -1)
                        : 7;
@@ -90,14 +129,69 @@ static gboolean has_columns_of(const RlTableColumns *self, const RlTable *table)
 void rl_table_columns_fit(RlTableColumns *self, const RlTable *table)
 {
     const gboolean renewed = !has_columns_of(self, table);
-    if (renewed)
+    if (renewed) {
         remove_columns(self->view);
+        memset(self->shown, 0, sizeof self->shown);
+    }
+    self->minor = table->minor;
     self->kinds = table->columns;
     for (guint i = 0; i < table->n_columns; i++) {
-        self->shown[i] =
-            (RlShownColumn){self, i, rl_table_shows(table, i) ? width_of(table, i) : 0};
+        self->shown[i].owner = self;
+        self->shown[i].number = i;
+        self->shown[i].characters = rl_table_shows(table, i) ? width_of(table, i) : 0;
         if (renewed && rl_table_shows(table, i))
             add_column(&self->shown[i]);
+    }
+    rl_table_columns_squeeze(self);
+}
+
+/* The pixels that a column takes for so many characters. Its title is bold. */
+static int pixels_for(const RlShownColumn *column, int characters)
+{
+    GtkWidget *view = GTK_WIDGET(column->owner->view);
+    PangoFontMetrics *font =
+        pango_context_get_metrics(gtk_widget_get_pango_context(view), NULL, NULL);
+    const int each = MAX(pango_font_metrics_get_approximate_char_width(font),
+                         pango_font_metrics_get_approximate_digit_width(font));
+    pango_font_metrics_unref(font);
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(view, NULL);
+    g_autofree char *title =
+        g_markup_printf_escaped("<b>%s</b>", gtk_column_view_column_get_title(column->column));
+    int title_width;
+    pango_layout_set_markup(layout, title, -1);
+    pango_layout_get_pixel_size(layout, &title_width, NULL);
+    return MAX(PANGO_PIXELS_CEIL(characters * each) + CELL_PADDING, title_width + TITLE_PADDING);
+}
+
+void rl_table_columns_squeeze(RlTableColumns *self)
+{
+    const int room = gtk_widget_get_width(GTK_WIDGET(self->view));
+    int wanted[RL_MAX_TABLE_COLUMNS] = {0}, yielding[RL_MAX_TABLE_COLUMNS] = {0};
+    int excess = -room, all_yielding = 0;
+    for (guint i = 0; i < RL_MAX_TABLE_COLUMNS; i++) {
+        const RlShownColumn *shown = &self->shown[i];
+        if (!shown->column)
+            continue;
+        excess += wanted[i] = pixels_for(shown, shown->characters);
+        if (self->kinds[i].kind == RL_KIND_TEXT)
+            all_yielding += yielding[i] =
+                wanted[i] - pixels_for(shown, MIN(shown->characters, MIN_NAME_WIDTH));
+    }
+    for (guint i = RL_MAX_TABLE_COLUMNS; i-- > 0;) {
+        const gboolean hidden = room > 0 && excess > 0 && (self->minor >> i & 1);
+        if (self->shown[i].column)
+            gtk_column_view_column_set_visible(self->shown[i].column, !hidden);
+        excess -= hidden ? wanted[i] : 0;
+        all_yielding -= hidden ? yielding[i] : 0;
+    }
+    const double share = CLAMP((double)excess / MAX(all_yielding, 1), 0, 1);
+    for (guint i = 0; i < RL_MAX_TABLE_COLUMNS; i++) {
+        RlShownColumn *shown = &self->shown[i];
+        const int width = (int)(wanted[i] - share * yielding[i]);
+        if (!shown->column || self->kinds[i].kind != RL_KIND_TEXT || width == shown->text_width)
+            continue;
+        shown->text_width = width;
+        gtk_column_view_column_set_fixed_width(shown->column, width);
     }
 }
 

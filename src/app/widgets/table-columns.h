@@ -9,7 +9,9 @@ typedef struct RlTableColumns RlTableColumns;
 typedef struct {
     RlTableColumns *owner;
     guint number;
-    int characters; /* 0 if it is not shown */
+    int characters;              /* 0 if it is not shown */
+    GtkColumnViewColumn *column; /* borrowed */
+    int text_width;              /* as last set, so that a width which the user dragged stays */
 } RlShownColumn;
 
 /* Zeroed but for `view`, it has no columns. The view's items must be RlTableRow. */
@@ -17,12 +19,16 @@ struct RlTableColumns {
     GtkColumnView *view;
     const RlTableColumn *kinds;
     RlShownColumn shown[RL_MAX_TABLE_COLUMNS];
-    guint asked; /* the column whose sorter was last asked */
+    guint32 minor; /* as in RlTable */
+    guint asked;   /* the column whose sorter was last asked */
 };
 
 /* Fits the columns to `table`. If it has other columns than the last, none is then sorted. The view
  * must have no rows. */
 void rl_table_columns_fit(RlTableColumns *self, const RlTable *table);
+
+/* Hides minor columns and narrows those of text until all fit the view's width, if they can. */
+void rl_table_columns_squeeze(RlTableColumns *self);
 
 /* The column by which the user wants `table` sorted, or RL_NONE. */
 guint rl_table_columns_get_sorted(RlTableColumns *self, const RlTable *table, gboolean *descending);

@@ -8,6 +8,7 @@
  * given a slice of the rows, which shrinks by steps before they are replaced and grows after. */
 #define ROWS_WITH_WIDGETS 250U
 #define ROWS_PER_STEP 50U
+#define MESSAGE_LINES 3
 
 struct _RlTableView {
     GtkBox parent;
@@ -24,7 +25,7 @@ struct _RlTableView {
     GCancellable *arranging; /* NULL unless rows are being filtered and sorted */
     gboolean replacing;      /* the slice's rows are to give way to `next`, which may be NULL */
     RlTableRows *next;
-    guint stepper;
+    guint stepper, squeezer;
     gboolean choosing; /* `chosen` is to be selected once all rows are there */
     gboolean quietly;  /* and without "row-chosen" */
     guint32 chosen;
@@ -183,12 +184,24 @@ static void rearrange(RlTableView *self)
     g_task_run_in_thread(task, arrange);
 }
 
+/* Above rows a caption keeps to one line, and its tooltip has the rest. */
+static void show_caption(RlTableView *self, const char *caption, gboolean has_rows)
+{
+    g_autofree char *line = has_rows && caption ? g_strdelimit(g_strdup(caption), "\n", ' ') : NULL;
+    gtk_label_set_text(self->caption, line ? line : caption);
+    gtk_label_set_wrap(self->caption, !has_rows);
+    gtk_label_set_lines(self->caption, has_rows ? -1 : MESSAGE_LINES);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->caption), caption);
+    gtk_widget_set_visible(GTK_WIDGET(self->caption), caption != NULL);
+}
+
 void rl_table_view_show(RlTableView *self, RlTable *table, const char *message)
 {
-    const char *caption = message ? message : table ? table->caption : NULL;
-    gtk_label_set_text(self->caption, caption);
-    gtk_widget_set_visible(GTK_WIDGET(self->caption), caption != NULL);
-    gtk_widget_set_visible(self->scroller, table && table->n_rows > 0);
+    const gboolean has_rows = table && table->n_rows > 0;
+    g_autofree char *caption =
+        table && table->caption ? rl_table_describe(table, ROWS_WITH_WIDGETS) : NULL;
+    show_caption(self, message ? message : caption, has_rows);
+    gtk_widget_set_visible(self->scroller, has_rows);
     rl_defer((GDestroyNotify)rl_table_unref, self->table);
     self->table = table;
     self->choosing = FALSE;
@@ -233,6 +246,20 @@ gboolean rl_table_view_is_busy(RlTableView *self)
     return self->arranging || self->stepper;
 }
 
+static void squeeze(gpointer data)
+{
+    RlTableView *self = data;
+    self->squeezer = 0;
+    rl_table_columns_squeeze(&self->columns);
+}
+
+/* This comes during layout, when columns must not change. */
+static void on_width_changed(RlTableView *self)
+{
+    if (!self->squeezer)
+        self->squeezer = g_idle_add_once(squeeze, self);
+}
+
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
     g_value_set_string(value, RL_TABLE_VIEW(object)->label);
@@ -256,8 +283,11 @@ static void dispose(GObject *object)
     rl_defer(g_object_unref, g_steal_pointer(&self->next));
     if (self->view) {
         g_signal_handlers_disconnect_by_data(gtk_column_view_get_sorter(self->view), self);
+        g_signal_handlers_disconnect_by_data(
+            gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(self->view)), self);
         set_rows(self, NULL);
     }
+    g_clear_handle_id(&self->squeezer, g_source_remove);
     g_clear_pointer(&self->filter, g_free);
     g_clear_pointer(&self->label, g_free);
     gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_TABLE_VIEW);
@@ -293,4 +323,6 @@ static void rl_table_view_init(RlTableView *self)
     self->columns.view = self->view;
     g_signal_connect_swapped(gtk_column_view_get_sorter(self->view), "changed",
                              G_CALLBACK(rearrange), self);
+    g_signal_connect_swapped(gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(self->view)),
+                             "notify::page-size", G_CALLBACK(on_width_changed), self);
 }
