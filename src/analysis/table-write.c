@@ -31,6 +31,21 @@ static void append_csv_text(GString *out, const char *text)
     g_string_append_c(out, '"');
 }
 
+/* An array in JSON. In CSV it is written as a folded stack is: "a;b;c". */
+static void append_path(GString *out, const char *lines, gboolean json)
+{
+    if (!json) {
+        g_autofree char *folded = g_strdelimit(g_strdelimit(g_strdup(lines), ";", ':'), "\n", ';');
+        append_csv_text(out, folded);
+        return;
+    }
+    g_auto(GStrv) names = g_strsplit(lines, "\n", -1);
+    g_string_append_c(out, '[');
+    for (char **name = names; *name; name++)
+        rl_text_append_json(g_string_append(out, name > names ? ", " : ""), *name);
+    g_string_append_c(out, ']');
+}
+
 /* A `row` of RL_NONE is the header of a CSV. */
 static void append_machine_row(const RlTable *table, guint row, gboolean json, GString *out)
 {
@@ -48,7 +63,9 @@ static void append_machine_row(const RlTable *table, guint row, gboolean json, G
         const RlCell cell = rl_table_cell(table, row, column);
         if (json)
             g_string_append(g_string_append(g_string_append_c(out, '"'), about->key), "\": ");
-        if (about->kind == RL_KIND_TEXT)
+        if (column == table->path)
+            append_path(out, cell.text, json);
+        else if (about->kind == RL_KIND_TEXT)
             (json ? rl_text_append_json : append_csv_text)(out, cell.text);
         else if (cell.value != RL_NO_VALUE)
             append_number(out, about->kind, cell.value);

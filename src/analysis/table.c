@@ -16,7 +16,8 @@ RlTable *rl_table_new(const RlTableColumn *columns, guint n_columns, RlCapture *
                        .tones = g_array_new(FALSE, TRUE, sizeof(guint8)),
                        .texts = g_string_chunk_new(4096),
                        .largest = g_new0(gint64, n_columns),
-                       .apart = RL_NONE};
+                       .apart = RL_NONE,
+                       .path = RL_NONE};
     for (guint column = 0, titled = 0; column < n_columns; column++)
         if (columns[column].title && ++titled > MAIN_COLUMNS && !columns[column].bar &&
             columns[column].kind != RL_KIND_TEXT && columns[column].kind != RL_KIND_FLAG)

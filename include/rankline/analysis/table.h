@@ -29,7 +29,7 @@ typedef union {
     const char *text;
 } RlCell;
 
-#define RL_MAX_TABLE_COLUMNS 16U
+#define RL_MAX_TABLE_COLUMNS 20U
 #define RL_NO_VALUE G_MININT64
 /* The caller of a call that has none, in JSON and CSV. */
 #define RL_RANK_ZERO "(rank 0)"
@@ -58,6 +58,7 @@ struct RlTable {
     GArray *cells, *links, *tones;
     GStringChunk *texts;
     gint64 *largest; /* in each column, by size */
+    guint path;      /* a text column for machines, with a name on each line; or RL_NONE */
     char *caption;   /* owned; may be NULL */
     guint apart;     /* a flag column whose rows come last in any order; or RL_NONE */
     /* A bit for each column that gives way in a narrow view, the last first. At first, those
