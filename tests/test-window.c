@@ -133,7 +133,7 @@ static void test_pages(void)
     WAIT_FOR(shows_text(window, "glLinkProgram > gcLinkShaders > gcOptimizeShader"));
 
     activate(window, "win.page(4)");
-    WAIT_FOR(shows_text(window, "(rank 0)"));
+    WAIT_FOR(shows_text(window, "(the program itself)"));
     gtk_toggle_button_set_active(find_widget(window, "edit"), TRUE);
     GtkTextBuffer *rules = gtk_text_view_get_buffer(find_widget(window, "text"));
     gtk_text_buffer_set_text(rules, "[Clears]\nad=glClear\n", -1);

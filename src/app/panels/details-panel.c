@@ -63,8 +63,9 @@ static void show_call(const RlDetailsPanel *self)
     g_autofree char *record = g_strdup_printf("@%u", rl_record_number(capture, call.track, enter));
     set_row(self->name, rl_call_name(capture, call));
     set_row(self->timestamp,
-            rl_timestamp_text(rl_timestamp_of_call(capture, call, scene->view.time.since),
-                              scene->view.time.units)
+            rl_moment_text(capture->facts,
+                           rl_timestamp_of_call(capture, call, scene->view.time.since),
+                           scene->view.time.units)
                 .text);
     set_row(self->duration, duration);
     set_row(self->self_time, rl_state_get_self_time(state, call).text);
