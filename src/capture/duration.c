@@ -70,6 +70,8 @@ static RlShortText length_text(const RlFacts *facts, gint64 ns, const char *sign
         result = rl_duration_text(0);
     else if (ns == 0)
         result = rl_signed_duration_text("< ", facts->tick_ns);
+    else if (ns / 1000 >= facts->tick_ns || facts->tick_ns == 1) /* all three digits are earned */
+        result = rl_signed_duration_text(sign, ns);
     else
         result = rl_length_text(facts, sign, (double)ns);
     return result;
