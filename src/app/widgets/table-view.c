@@ -192,7 +192,7 @@ static void show_caption(RlTableView *self, const char *caption, gboolean has_ro
     gtk_label_set_wrap(self->caption, !has_rows);
     gtk_label_set_lines(self->caption, has_rows ? -1 : MESSAGE_LINES);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->caption), caption);
-    gtk_widget_set_visible(GTK_WIDGET(self->caption), caption != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->caption), caption && *caption);
 }
 
 void rl_table_view_show(RlTableView *self, RlTable *table, const char *message)

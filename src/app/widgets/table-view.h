@@ -9,7 +9,8 @@
 #define RL_TYPE_TABLE_VIEW (rl_table_view_get_type())
 G_DECLARE_FINAL_TYPE(RlTableView, rl_table_view, RL, TABLE_VIEW, GtkBox)
 
-/* Takes `table`, which may be NULL. `message`, if any, is shown in place of its caption. */
+/* Takes `table`, which may be NULL. `message`, if any, is shown in place of its caption; an empty
+ * one hides that. */
 void rl_table_view_show(RlTableView *self, RlTable *table, const char *message);
 
 /* Borrowed; may be NULL. */
