@@ -251,6 +251,7 @@ static gboolean count(RlCounter *counter, const RlCounterRule *rule, const RlCap
     g_autofree guint8 *subtracts =
         rl_names_match(names, (const char *const *)rule->subtract, RL_MATCH_WHOLE);
     *counter = (RlCounter){.name = g_strdup(rule->name),
+                           .balanced = rule->add && rule->subtract,
                            .signs = g_new0(gint8, rl_names_count(names) + 1),
                            .tracks = g_new0(RlCounterTrack, capture->tracks->len)};
     g_autofree guint8 *counted = g_new0(guint8, rl_names_count(names) + 1);

@@ -22,6 +22,71 @@ void rl_search_unref(RlSearch *search)
     g_atomic_rc_box_release_full(search, clear_search);
 }
 
+char *rl_path_pattern(const char *const *path)
+{
+    GString *pattern = g_string_new(NULL);
+    for (const char *const *name = path; *name; name++) {
+        g_autoptr(GString) doubled = g_string_new(*name);
+        g_string_replace(doubled, "\"", "\"\"", 0);
+        g_string_append_printf(pattern, "%s\"%s\"",
+                               name > path ? " > "
+                               : name[1]   ? ""
+                                           : "> ",
+                               doubled->str);
+    }
+    return g_string_free(pattern, FALSE);
+}
+
+static const char *skip_spaces(const char *text)
+{
+    return text + strspn(text, " ");
+}
+
+GStrv rl_path_pattern_parse(const char *pattern)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_autoptr(GString) name = g_string_new(NULL);
+    const char *at = skip_spaces(pattern ? pattern : "");
+    gboolean is_path = *at == '>';
+    for (at = skip_spaces(at + is_path); *at == '"'; at = skip_spaces(at + 1)) {
+        g_string_truncate(name, 0);
+        for (at++; *at && (*at != '"' || at[1] == '"'); at += *at == '"' ? 2 : 1)
+            g_string_append_c(name, *at);
+        if (!*at)
+            return NULL;
+        g_strv_builder_add(names, name->str);
+        at = skip_spaces(at + 1);
+        if (*at != '>')
+            return !*at && is_path ? g_strv_builder_end(names) : NULL;
+        is_path = TRUE;
+    }
+    return NULL;
+}
+
+/* Some functions at any rank, or else one path. */
+typedef struct {
+    const guint8 *functions;
+    const guint32 *path;
+    guint32 length;
+} Wanted;
+
+/* Bit i: record i of the block enters the path's last call. The first `open` calls of the path are
+ * open, as far as the last enter tells. */
+static guint64 match_path(const RlTrack *track, guint32 first, const Wanted *wanted, guint32 *open)
+{
+    const RlBlock *block = rl_track_block(track, first);
+    guint32 ordinal = rl_track_ordinal(track, first), depth = block->depth;
+    guint64 named = 0;
+    for (guint64 bits = block->enters; bits; bits &= bits - 1, depth += 2, ordinal++) {
+        const guint32 at = (guint32)__builtin_ctzll(bits), rank = depth - at;
+        if (rank > *open || rank >= wanted->length)
+            continue;
+        *open = rank + (rl_track_function(track, ordinal) == wanted->path[rank]);
+        named |= (guint64)(*open == wanted->length) << at;
+    }
+    return named;
+}
+
 typedef struct {
     RlTrackMatches *matches;
     const RlTrack *track;
@@ -56,22 +121,25 @@ static void search_block(Scan *scan, guint32 first, guint64 named)
     scan->inside_end = inside_end;
 }
 
-static void search_track(RlTrackMatches *matches, const RlTrack *track, const guint8 *wanted,
+static void search_track(RlTrackMatches *matches, const RlTrack *track, const Wanted *wanted,
                          gint64 at_least_ns, const RlProgress *progress)
 {
     g_autofree guint32 *next = g_new0(guint32, track->n_ranks + 1);
     for (guint32 rank = 0; rank < track->n_ranks; rank++)
         next[rank] = rl_track_row_start(track, rank);
     Scan scan = {matches, track, at_least_ns, next, 0};
+    guint32 open = 0;
     const gsize blocks = track->blocks.length;
     for (gsize block = 0; block < blocks && rl_progress_pace(progress, block, blocks); block++)
         search_block(&scan, (guint32)block * RL_BLOCK_RECORDS,
-                     rl_track_match_block(track, block, wanted));
+                     wanted->functions
+                         ? rl_track_match_block(track, block, wanted->functions)
+                         : match_path(track, (guint32)block * RL_BLOCK_RECORDS, wanted, &open));
     rl_bitset_seal(&matches->calls);
     rl_bitset_seal(&matches->enters);
 }
 
-static RlSearch *search_for(RlCapture *capture, const guint8 *wanted, gint64 at_least_ns,
+static RlSearch *search_for(RlCapture *capture, const Wanted *wanted, gint64 at_least_ns,
                             const RlProgress *progress, GError **error)
 {
     g_autoptr(RlSearch) search = g_atomic_rc_box_new0(RlSearch);
@@ -97,10 +165,18 @@ static RlSearch *search_for(RlCapture *capture, const guint8 *wanted, gint64 at_
 RlSearch *rl_search_new(RlCapture *capture, const char *pattern, gint64 at_least_ns,
                         const RlProgress *progress, GError **error)
 {
+    g_auto(GStrv) names = rl_path_pattern_parse(pattern);
+    if (names) {
+        const guint32 length = g_strv_length(names);
+        g_autofree guint32 *path = g_new(guint32, length);
+        for (guint32 rank = 0; rank < length; rank++)
+            path[rank] = rl_names_find(&capture->facts->functions, names[rank]);
+        return search_for(capture, &(Wanted){NULL, path, length}, at_least_ns, progress, error);
+    }
     g_autofree guint8 *wanted =
         rl_names_match(&capture->facts->functions, (const char *[]){pattern ? pattern : "", NULL},
                        RL_MATCH_SUBSTRING);
-    return search_for(capture, wanted, at_least_ns, progress, error);
+    return search_for(capture, &(Wanted){.functions = wanted}, at_least_ns, progress, error);
 }
 
 RlSearch *rl_search_new_for_function(RlCapture *capture, guint32 function,
@@ -108,7 +184,7 @@ RlSearch *rl_search_new_for_function(RlCapture *capture, guint32 function,
 {
     g_autofree guint8 *wanted = g_new0(guint8, rl_names_count(&capture->facts->functions));
     wanted[function] = TRUE;
-    return search_for(capture, wanted, 0, progress, error);
+    return search_for(capture, &(Wanted){.functions = wanted}, 0, progress, error);
 }
 
 RlCallRef rl_search_nth(const RlSearch *search, guint32 n)

@@ -5,6 +5,7 @@ enum {
     WAIT = RL_ROLE_WAIT,
     SLEEP = RL_ROLE_WAIT | RL_ROLE_BLOCKS,
     IOCTL = RL_ROLE_BLOCKS,
+    IDLE = RL_ROLE_IDLE,
 };
 
 /* A final star stands for any ending. */
@@ -45,48 +46,55 @@ static const struct {
     {"vkAcquireNextImage*", WAIT},
     {"drmWaitVBlank", WAIT},
     {"screen_wait_vsync", WAIT},
-    {"gcoOS_Wait*", SLEEP},
+    {"gcoOS_Wait*", SLEEP | IDLE},
     {"gcoOS_Delay", SLEEP},
-    {"pthread_cond_wait", SLEEP},
-    {"pthread_cond_timedwait", SLEEP},
-    {"pthread_cond_clockwait", SLEEP},
-    {"pthread_barrier_wait", SLEEP},
-    {"pthread_join", SLEEP},
-    {"pthread_timedjoin*", SLEEP},
-    {"pthread_clockjoin_np", SLEEP},
-    {"cnd_wait", SLEEP},
-    {"cnd_timedwait", SLEEP},
-    {"thrd_join", SLEEP},
+    {"pthread_cond_wait", SLEEP | IDLE},
+    {"pthread_cond_timedwait", SLEEP | IDLE},
+    {"pthread_cond_clockwait", SLEEP | IDLE},
+    {"pthread_barrier_wait", SLEEP | IDLE},
+    {"pthread_join", SLEEP | IDLE},
+    {"pthread_timedjoin*", SLEEP | IDLE},
+    {"pthread_clockjoin_np", SLEEP | IDLE},
+    {"cnd_wait", SLEEP | IDLE},
+    {"cnd_timedwait", SLEEP | IDLE},
+    {"thrd_join", SLEEP | IDLE},
     {"thrd_sleep", SLEEP},
-    {"sem_wait", SLEEP},
-    {"sem_timedwait", SLEEP},
-    {"sem_clockwait", SLEEP},
-    {"poll", SLEEP},
-    {"ppoll", SLEEP},
-    {"select", SLEEP},
-    {"pselect", SLEEP},
-    {"epoll_wait", SLEEP},
-    {"epoll_pwait*", SLEEP},
+    {"sem_wait", SLEEP | IDLE},
+    {"sem_timedwait", SLEEP | IDLE},
+    {"sem_clockwait", SLEEP | IDLE},
+    {"poll", SLEEP | IDLE},
+    {"ppoll", SLEEP | IDLE},
+    {"select", SLEEP | IDLE},
+    {"pselect", SLEEP | IDLE},
+    {"epoll_wait", SLEEP | IDLE},
+    {"epoll_pwait*", SLEEP | IDLE},
     {"sleep", SLEEP},
     {"usleep", SLEEP},
     {"nanosleep", SLEEP},
     {"clock_nanosleep", SLEEP},
-    {"waitpid", SLEEP},
-    {"sigwait", SLEEP},
-    {"sigtimedwait", SLEEP},
-    {"MsgReceive*", SLEEP},
-    {"g_cond_wait*", SLEEP},
-    {"g_thread_join", SLEEP},
+    {"waitpid", SLEEP | IDLE},
+    {"sigwait", SLEEP | IDLE},
+    {"sigtimedwait", SLEEP | IDLE},
+    {"MsgReceive*", SLEEP | IDLE},
+    {"g_cond_wait*", SLEEP | IDLE},
+    {"g_thread_join", SLEEP | IDLE},
     {"g_usleep", SLEEP},
-    {"g_poll", SLEEP},
+    {"g_poll", SLEEP | IDLE},
     /* These can run the program's own code: a predicate, or a deferred task. */
-    {"std::condition_variable::wait*", WAIT},
-    {"std::condition_variable_any::wait*", WAIT},
-    {"std::thread::join", WAIT},
-    {"std::jthread::join", WAIT},
+    {"std::condition_variable::wait*", WAIT | IDLE},
+    {"std::condition_variable_any::wait*", WAIT | IDLE},
+    {"std::thread::join", WAIT | IDLE},
+    {"std::jthread::join", WAIT | IDLE},
     {"std::this_thread::sleep_*", WAIT},
     /* uftrace's name for time off the processor. */
-    {"linux:schedule*", WAIT},
+    {"linux:schedule*", WAIT | RL_ROLE_SCHEDULER},
+    /* These seldom wait, but have waited if they are long. */
+    {"pthread_mutex_lock", IDLE},
+    {"pthread_rwlock_rdlock", IDLE},
+    {"pthread_rwlock_wrlock", IDLE},
+    {"g_mutex_lock", IDLE},
+    {"std::mutex::lock", IDLE},
+    {"std::__atomic_futex_unsigned_base::_M_futex_wait*", IDLE},
     {"gcoOS_DeviceControl", IOCTL},
     {"ioctl", IOCTL},
     {"drmIoctl", IOCTL},
@@ -113,10 +121,23 @@ static gboolean is_internal(const char *name)
     return g_str_has_prefix(name, "gc") && (name[2] == 'o' || g_ascii_isupper(name[2]));
 }
 
+gboolean rl_name_is_plumbing(const char *name)
+{
+    if (!strchr(name, ':'))
+        return FALSE;
+    g_autofree char *shorter = rl_name_shorten(name, 1);
+    name = shorter ? shorter : name;
+    return g_str_has_prefix(name, "std::") || g_str_has_prefix(name, "__gnu_cxx::") ||
+           (g_str_has_suffix(name, "::operator()") &&
+            (strstr(name, "$_") || strstr(name, "lambda")));
+}
+
 static guint8 roles_of(const char *name)
 {
     static const char *const interfaces[] = {"gl", "egl", "vk", "vg", "cl"};
-    guint8 roles = is_internal(name) ? RL_ROLE_DRIVER : 0;
+    guint8 roles = is_internal(name)           ? RL_ROLE_DRIVER
+                   : rl_name_is_plumbing(name) ? RL_ROLE_PLUMBING
+                                               : 0;
     for (gsize i = 0; i < G_N_ELEMENTS(interfaces); i++)
         if (*name == *interfaces[i] && g_str_has_prefix(name, interfaces[i]) &&
             g_ascii_isupper(name[strlen(interfaces[i])]))

@@ -52,6 +52,7 @@ void rl_command_clear(RlCommand *command);
 gboolean rl_command_refuse(GError **error, const char *message);
 
 gboolean rl_command_info(RlCommand *command, GError **error);
+gboolean rl_command_findings(RlCommand *command, GError **error);
 gboolean rl_command_list(RlCommand *command, GError **error);
 gboolean rl_command_stats(RlCommand *command, GError **error);
 gboolean rl_command_frames(RlCommand *command, GError **error);

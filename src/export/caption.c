@@ -1,11 +1,5 @@
 #include "caption.h"
 
-char *rl_caption_name(const char *name)
-{
-    char *shorter = rl_name_shorten(name, 1);
-    return shorter ? shorter : g_strdup(name);
-}
-
 /* In plain units, with no more digits than tell the range's ends apart to a thousandth. */
 static RlShortText end_text(const RlScene *scene, const RlRange *range, gint64 ns)
 {

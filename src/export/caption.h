@@ -3,9 +3,6 @@
 
 #include <rankline/export/page.h>
 
-/* A function's name for a sentence: without templates and parameters. The caller frees it. */
-char *rl_caption_name(const char *name);
-
 /* The file, the range, the axis and the clock. The caller frees it. */
 char *rl_caption_subtitle(const RlPicture *picture);
 

@@ -3,8 +3,6 @@
 #include <rankline/capture/timestamp.h>
 #include <rankline/export/finding.h>
 
-#include "caption.h"
-
 /* A call with this share of its track's time, spent mostly in callees, only wraps them. */
 #define WRAPPER_SHARE 0.8
 
@@ -114,47 +112,6 @@ static Candidate find_longest(const RlSubject *subject, const RlProgress *progre
     return (Candidate){RL_NO_CALL, 0};
 }
 
-/* How many calls of the function the records enter. */
-static guint32 count_calls(const RlTrack *track, guint32 function, guint32 first, guint32 end)
-{
-    guint32 count = 0;
-    for (guint32 i = rl_track_ordinal(track, first), last = rl_track_ordinal(track, end); i < last;
-         i++)
-        count += rl_track_function(track, i) == function;
-    return count;
-}
-
-static void append_call(GString *text, const RlSubject *subject, Candidate longest)
-{
-    const RlCapture *capture = subject->capture;
-    const RlTrack *track = rl_capture_track(capture, longest.call.track);
-    const RlCall *call = rl_capture_call(capture, longest.call);
-    const RlRecords records = rl_range_records(capture, &subject->range, longest.call.track);
-    const guint32 function = rl_call_function(capture, longest.call);
-    const guint32 before = count_calls(track, function, records.first, call->enter),
-                  count = before + count_calls(track, function, call->enter, records.end);
-    g_autofree char *name = rl_caption_name(rl_capture_function(capture, function));
-    const RlShortText length = rl_call_duration_text(capture, longest.call);
-    if (longest.ns < rl_call_duration(track, call))
-        g_string_append_printf(text, _("%s took %s, of which %s is in view."), name, length.text,
-                               rl_measured_text(capture->facts, longest.ns).text);
-    else if (count <= 1)
-        g_string_append_printf(text, _("%s took %s."), name, length.text);
-    else if (before < 3 && rl_capture_count_tracks(capture) == 1)
-        g_string_append_printf(text,
-                               before == 0   ? _("The first %s took %s.")
-                               : before == 1 ? _("The second %s took %s.")
-                                             : _("The third %s took %s."),
-                               name, length.text);
-    else
-        g_string_append_printf(text, _("The longest call of %s took %s."), name, length.text);
-    if (longest.call.rank == 0)
-        return;
-    g_autofree char *caller =
-        rl_caption_name(rl_call_name(capture, rl_call_parent(capture, longest.call)));
-    g_string_append_printf(g_string_append_c(text, ' '), _("It was called by %s."), caller);
-}
-
 static gboolean append_frames(GString *text, const RlSubject *subject, RlFrameSummary summary,
                               gint64 budget_ns, const RlProgress *progress, GError **error)
 {
@@ -209,10 +166,11 @@ char *rl_range_finding(const RlSubject *subject, gint64 budget_ns, const RlProgr
     if (by_frames && !append_frames(text, subject, frames, budget_ns, progress, error))
         return NULL;
     const Candidate longest = find_longest(subject, progress);
-    if (longest.ns > (by_frames ? rl_frames_get(subject->frames, frames.worst)->duration_ns : 0))
+    if (longest.ns > (by_frames ? rl_frames_get(subject->frames, frames.worst)->duration_ns : 0)) {
         /* A call that outlasts every frame is another matter, such as starting up. */
-        append_call(g_string_append(text, by_frames ? "\n" : ""), subject, longest);
-    else if (!by_frames)
+        g_autofree char *call = rl_describe_long_call(subject, longest.call);
+        g_string_append_printf(text, "%s%s", by_frames ? "\n" : "", call);
+    } else if (!by_frames)
         g_string_assign(text, _("No call here is long enough for the clock to measure."));
     return rl_progress_check(progress, error) ? g_string_free(g_steal_pointer(&text), FALSE) : NULL;
 }

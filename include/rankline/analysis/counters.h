@@ -75,6 +75,7 @@ typedef struct {
     RlSteps merged; /* by time, and within a tick as on Spread; empty if one track has them all */
     guint32 only_track; /* that one, or RL_NONE */
     gint64 calls;
+    gboolean balanced; /* its rule both adds and subtracts, so it is not meant to grow */
 } RlCounter;
 
 typedef struct {

@@ -17,8 +17,15 @@ typedef struct {
     guint32 count;
 } RlSearch;
 
-/* `pattern` is a substring, a glob, or a whole name in double quotes; NULL or "" matches any.
- * The caller unrefs the result, which holds a reference to `capture`. */
+/* The pattern for the calls on one path from rank 0: "a" > "b", or > "a" for a single name. A quote
+ * within a name is doubled. The caller frees it. */
+char *rl_path_pattern(const char *const *path);
+
+/* The names of such a pattern, which the caller frees; or NULL for any other. */
+GStrv rl_path_pattern_parse(const char *pattern);
+
+/* `pattern` is a substring, a glob, a whole name in double quotes or a path; NULL or "" matches
+ * any. The caller unrefs the result, which holds a reference to `capture`. */
 RlSearch *rl_search_new(RlCapture *capture, const char *pattern, gint64 at_least_ns,
                         const RlProgress *progress, GError **error);
 RlSearch *rl_search_new_for_function(RlCapture *capture, guint32 function,

@@ -1,0 +1,218 @@
+/* The long calls of a capture that has no frames to judge them by. */
+#include "findings-private.h"
+
+/* A call stands out if it is this many times the mean of the others on its path. */
+#define OUTLIER_FACTOR 4
+/* A call shorter than the budget is still long if it has this share of the range. */
+#define LONG_SHARE 0.05
+#define MAX_CANDIDATES 64U
+
+/* How many calls of the function the records enter. */
+static guint32 count_calls(const RlTrack *track, guint32 function, guint32 first, guint32 end)
+{
+    guint32 count = 0;
+    for (guint32 i = rl_track_ordinal(track, first), last = rl_track_ordinal(track, end); i < last;
+         i++)
+        count += rl_track_function(track, i) == function;
+    return count;
+}
+
+char *rl_describe_long_call(const RlSubject *subject, RlCallRef longest)
+{
+    GString *text = g_string_new(NULL);
+    const RlCapture *capture = subject->capture;
+    const RlTrack *track = rl_capture_track(capture, longest.track);
+    const RlCall *call = rl_capture_call(capture, longest);
+    const RlRecords records = rl_range_records(capture, &subject->range, longest.track);
+    const guint32 function = rl_call_function(capture, longest);
+    const guint32 before = count_calls(track, function, records.first, call->enter),
+                  count = before + count_calls(track, function, call->enter, records.end);
+    g_autofree char *name = rl_sentence_name(rl_capture_function(capture, function));
+    const RlShortText length = rl_call_duration_text(capture, longest);
+    const gint64 in_range = rl_range_clip(&subject->range, track, call);
+    if (in_range < rl_call_duration(track, call))
+        g_string_append_printf(text, _("%s took %s, of which %s is in view."), name, length.text,
+                               rl_measured_text(capture->facts, in_range).text);
+    else if (count <= 1)
+        g_string_append_printf(text, _("%s took %s."), name, length.text);
+    else if (before < 3 && rl_capture_count_tracks(capture) == 1)
+        g_string_append_printf(text,
+                               before == 0   ? _("The first %s took %s.")
+                               : before == 1 ? _("The second %s took %s.")
+                                             : _("The third %s took %s."),
+                               name, length.text);
+    else
+        g_string_append_printf(text, _("The longest call of %s took %s."), name, length.text);
+    g_autofree char *caller = rl_caller_name(capture, rl_call_record(capture, longest));
+    if (caller)
+        g_string_append_printf(g_string_append_c(text, ' '), _("It was called by %s."), caller);
+    return g_string_free(text, FALSE);
+}
+
+typedef struct {
+    RlCallRecord call;
+    RlRange range;
+    gint64 ns;       /* within the subject's range */
+    gint64 usual_ns; /* if it stands out, the mean of the calls that it stands out from; else -1 */
+} LongCall;
+
+typedef struct {
+    const RlInquiry *inquiry;
+    const RlProfiler *profiler;
+    gint64 least_ns;
+    GArray *calls; /* LongCall */
+} Search;
+
+static int longest_first(gconstpointer a, gconstpointer b)
+{
+    return RL_COMPARE(((const LongCall *)b)->ns, ((const LongCall *)a)->ns);
+}
+
+/* Those that stand out come first, so that they take the place of the same call found otherwise. */
+static int outliers_first(gconstpointer a, gconstpointer b)
+{
+    const int order =
+        (((const LongCall *)b)->usual_ns >= 0) - (((const LongCall *)a)->usual_ns >= 0);
+    return order ? order : longest_first(a, b);
+}
+
+static gint64 usual_length(const Search *search, const RlProfile *profile, guint32 node)
+{
+    const RlStack *stack = rl_profile_node(profile, node);
+    if (stack->calls < 2)
+        return -1;
+    const gint64 usual = (rl_profile_total(profile, node) - stack->example_ns) / (stack->calls - 1);
+    return stack->example_ns / OUTLIER_FACTOR >= usual &&
+                   stack->example_ns - usual > search->least_ns
+               ? usual
+               : -1;
+}
+
+/* The longest call of each path, if it stands out or its time is mostly its own. A long call that
+ * is neither, such as main() or a thread's loop, is only the sum of its callees. */
+static GArray *find_candidates(const Search *search, const RlProfile *profile)
+{
+    const guint32 count = rl_profile_count(profile);
+    g_autofree gint64 *in_callees = g_new0(gint64, count);
+    for (guint32 node = 1; node < count; node++) {
+        gint64 *sum = &in_callees[rl_profile_node(profile, node)->parent];
+        if (!(rl_profile_roles(profile, node) & RL_ROLE_SCHEDULER))
+            *sum = rl_add_time(*sum, rl_profile_total(profile, node));
+    }
+    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(LongCall));
+    for (guint32 node = 1; node < count; node++) {
+        const RlStack *stack = rl_profile_node(profile, node);
+        if (stack->example_ns <= search->least_ns ||
+            profile->times[stack->parent].use != RL_USE_WORK ||
+            rl_profile_roles(profile, node) & RL_ROLE_SCHEDULER)
+            continue;
+        const LongCall call = {.call = stack->example,
+                               .ns = stack->example_ns,
+                               .usual_ns = usual_length(search, profile, node)};
+        const gint64 total = rl_profile_total(profile, node);
+        if (call.usual_ns >= 0 ||
+            (profile->times[node].use == RL_USE_WORK && in_callees[node] <= total / 2))
+            g_array_append_val(candidates, call);
+    }
+    g_array_sort(candidates, outliers_first);
+    return g_array_set_size(candidates, MIN(candidates->len, MAX_CANDIDATES));
+}
+
+static double longest_call_of(gconstpointer profile, guint32 node)
+{
+    return (double)rl_profile_node(profile, node)->example_ns;
+}
+
+/* Replaces a call with the innermost that accounts for it. If it was only idle, that is what held
+ * up the main thread; on another thread, which merely had nothing to do, it is no call. */
+static gboolean narrow(const Search *search, LongCall *call, GError **error)
+{
+    const RlCapture *capture = search->profiler->capture;
+    g_auto(RlProfile) profile = {0};
+    if (!rl_profile_range(&profile, search->profiler, &call->range, call->call.track, error))
+        return FALSE;
+    g_autofree guint32 *longest = rl_profile_costliest(&profile, longest_call_of, &profile);
+    /* The call's callers are the first nodes. */
+    const guint32 top =
+        rl_track_depth(rl_capture_track(capture, call->call.track), call->call.enter) + 1;
+    if (profile.times[top].ns[RL_USE_IDLE] > rl_profile_total(&profile, top) / 2 &&
+        rl_capture_count_tracks(capture) > 1) {
+        RlCause other = {.call = RL_NO_CALL_RECORD};
+        if (call->call.track == rl_capture_first_track(capture) &&
+            !rl_find_meanwhile(search->profiler, &call->range, &other, error))
+            return FALSE;
+        call->call = other.call;
+        return TRUE;
+    }
+    guint32 node = top;
+    while (longest[node] && profile.times[longest[node]].use == RL_USE_WORK &&
+           longest_call_of(&profile, longest[node]) >=
+               RL_CALLEE_SHARE * longest_call_of(&profile, top))
+        node = longest[node];
+    call->call = rl_profile_node(&profile, rl_profile_skip_plumbing(&profile, node, top))->example;
+    return TRUE;
+}
+
+static gboolean overlaps_found(const Search *search, const LongCall *call)
+{
+    for (guint i = 0; i < search->calls->len; i++) {
+        const RlRange *found = &g_array_index(search->calls, LongCall, i).range;
+        if (found->from.track == call->call.track && found->from.record < call->range.to.record &&
+            call->range.from.record < found->to.record)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean consider(const Search *search, LongCall call, GError **error)
+{
+    const RlSubject *subject = &search->inquiry->subject;
+    call.range = rl_track_range_of_call(subject->capture, call.call);
+    if (overlaps_found(search, &call))
+        return TRUE;
+    if (!narrow(search, &call, error))
+        return FALSE;
+    if (call.call.track == RL_NONE)
+        return TRUE;
+    call.range = rl_track_range_of_call(subject->capture, call.call);
+    call.ns = MIN(call.range.to.ns, subject->range.to.ns) -
+              MAX(call.range.from.ns, subject->range.from.ns);
+    if (call.ns > search->least_ns && !overlaps_found(search, &call))
+        g_array_append_val(search->calls, call);
+    return TRUE;
+}
+
+static void add_finding(const RlInquiry *inquiry, const LongCall *call)
+{
+    const RlCapture *capture = inquiry->subject.capture;
+    g_autofree char *sentence =
+        rl_describe_long_call(&inquiry->subject, rl_call_from_record(capture, call->call));
+    g_autofree char *thread = rl_thread_name(capture, call->call.track);
+    char *text = rl_capture_count_tracks(capture) > 1
+                     ? g_strdup_printf(_("Thread %s: %s"), thread, sentence)
+                     : g_steal_pointer(&sentence);
+    rl_inquiry_add(inquiry, RL_FINDING_LONG_CALL, text, call->ns, call->call)->fault =
+        call->usual_ns >= 0 && call->ns - call->usual_ns > inquiry->budget_ns;
+}
+
+gboolean rl_find_long_calls(const RlInquiry *inquiry, guint most, GError **error)
+{
+    const RlSubject *subject = &inquiry->subject;
+    g_auto(RlProfiler) profiler = rl_profiler_for(subject, inquiry->progress);
+    g_auto(RlProfile) profile = {0};
+    if (!rl_profile_range(&profile, &profiler, &subject->range, RL_NONE, error))
+        return FALSE;
+    const gint64 share_ns = (gint64)(LONG_SHARE * (double)rl_range_duration(&subject->range));
+    g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(LongCall));
+    const Search search = {inquiry, &profiler,
+                           MAX(rl_clock_noise(subject->capture), MIN(inquiry->budget_ns, share_ns)),
+                           calls};
+    g_autoptr(GArray) candidates = find_candidates(&search, &profile);
+    for (guint i = 0; i < candidates->len; i++)
+        if (!consider(&search, g_array_index(candidates, LongCall, i), error))
+            return FALSE;
+    g_array_sort(calls, longest_first);
+    for (guint i = 0; i < MIN(calls->len, most); i++)
+        add_finding(inquiry, &g_array_index(calls, LongCall, i));
+    return TRUE;
+}
