@@ -266,21 +266,51 @@ static inline void add_event(Chrome *chrome)
     }
 }
 
-/* "process: thread (tid)", with as much of it as the trace gives and tells tracks apart. */
+/* uftrace writes "[id] name". NULL if the name is not so. */
+static const char *after_id(const char *name, const char *id)
+{
+    g_autofree char *prefix = g_strdup_printf("[%s] ", id);
+    return name && g_str_has_prefix(name, prefix) ? name + strlen(prefix) : NULL;
+}
+
+static const char *without_id(const char *name, const char *id)
+{
+    const char *rest = after_id(name, id);
+    return rest ? rest : name;
+}
+
+/* As in "Worker/14254" and "worker (7)". */
+static gboolean ends_with_id(const char *name, const char *id)
+{
+    g_autofree char *slashed = g_strconcat("/", id, NULL);
+    g_autofree char *bracketed = g_strconcat(" (", id, ")", NULL);
+    return g_str_has_suffix(name, slashed) || g_str_has_suffix(name, bracketed);
+}
+
+/* "process pid: thread (tid)", with as much of it as the trace gives and tells tracks apart, and
+ * nothing twice. */
 static void name_lane(const Chrome *chrome, RlLane *lane, gboolean several_processes)
 {
-    const char *pid = g_hash_table_lookup(chrome->pids, lane);
-    const char *process = g_hash_table_lookup(chrome->process_names, pid);
-    const char *thread = g_hash_table_lookup(chrome->thread_names, lane);
+    const char *pid = g_hash_table_lookup(chrome->pids, lane), *tid = lane->name;
+    const char *process = without_id(g_hash_table_lookup(chrome->process_names, pid), pid);
+    const char *thread = without_id(g_hash_table_lookup(chrome->thread_names, lane), tid);
+    /* uftrace names each thread as if it were a process. */
+    if (!thread)
+        thread = after_id(g_hash_table_lookup(chrome->process_names, tid), tid);
+    const gboolean is_main = !lane->async && g_str_equal(pid, tid);
     GString *name = g_string_new(NULL);
-    if (several_processes && *pid)
-        g_string_printf(name, "%s%s%s: ", process ? process : "", process ? " " : "", pid);
-    if (thread)
-        g_string_append_printf(name, "%s (%s)", thread, lane->name);
-    else if (lane->async || g_str_equal(lane->name, "instants"))
-        g_string_append(name, lane->name);
+    if (several_processes && *pid) {
+        g_string_append(name, process && g_strcmp0(process, thread) != 0 ? process : "");
+        if (!is_main)
+            g_string_append_printf(name, "%s%s", name->len > 0 ? " " : "", pid);
+        g_string_append(name, name->len > 0 ? ": " : "");
+    }
+    if (thread && !ends_with_id(thread, tid))
+        g_string_append_printf(name, "%s (%s)", thread, tid);
+    else if (thread || lane->async || g_str_equal(tid, "instants"))
+        g_string_append(name, thread ? thread : tid);
     else
-        g_string_append_printf(name, "thread %s", lane->name);
+        g_string_append_printf(name, "thread %s", tid);
     g_free(lane->name);
     lane->name = g_strchomp(g_string_free(name, FALSE));
 }
@@ -291,7 +321,11 @@ static void name_lanes(const Chrome *chrome)
     gboolean several_processes = FALSE;
     const char *first = NULL;
     for (guint i = 0; i < lanes->len; i++) {
-        const char *pid = g_hash_table_lookup(chrome->pids, lanes->pdata[i]);
+        const RlLane *lane = lanes->pdata[i];
+        const char *pid = g_hash_table_lookup(chrome->pids, lane);
+        /* One that is only named gets no track. */
+        if (!lane->async && lane->edges.length + lane->spans.length + lane->instants.length == 0)
+            continue;
         first = first ? first : pid;
         several_processes |= pid && !g_str_equal(pid, first);
     }
