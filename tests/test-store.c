@@ -59,8 +59,19 @@ static const char format_1[] =
 static const char format_2[] =
     "[Rankline]\nversion=2\n\n[View]\nfrom=0.5ms;\nto=4ms;\naxis=time;\nhide=c;\nselect=@1;\n\n[Notes]\n"
     "note-a=@1;one\\;два;b;5000000000000;auto;\nnote-b=@0.5..@3.5;range;;5000000000000;auto;\n";
+static const char format_3[] =
+    "[Rankline]\nversion=3\n\n[View]\naxis=time;\nexpand=1;\npin=2;\ntrack-order=2;\ntrack-filter=a\\;b;\n";
 static const char both_show[] =
     "--from 0.5ms --to 4ms --hide c --axis time --select @1 --note '@0.5..@3.5=range' --note '@1=one;два'";
+
+static void assert_migrates(RlCapture *capture)
+{
+    g_autoptr(GArray) none = rl_notes_new();
+    g_assert_true(rl_store_save(capture->facts->fingerprint, NULL, none, NULL));
+    g_autofree char *migrated = read_stored(capture);
+    assert_contains(migrated, "version=3");
+    assert_stored(capture, both_show);
+}
 
 static void test_format_1(void)
 {
@@ -68,11 +79,7 @@ static void test_format_1(void)
     g_assert_cmpstr(capture->facts->fingerprint, ==, "4e5261c1a4d0fa9300784a60c0a28f52-72");
     write_stored(capture, format_1, -1);
     assert_stored(capture, both_show);
-    g_autoptr(GArray) none = rl_notes_new();
-    g_assert_true(rl_store_save(capture->facts->fingerprint, NULL, none, NULL));
-    g_autofree char *migrated = read_stored(capture);
-    assert_contains(migrated, "version=2");
-    assert_stored(capture, both_show);
+    assert_migrates(capture);
 }
 
 static void test_format_2(void)
@@ -80,6 +87,15 @@ static void test_format_2(void)
     g_autoptr(RlCapture) capture = capture_from("a@0 b@0 /@1 /@2 c@2 /@5");
     write_stored(capture, format_2, -1);
     assert_stored(capture, both_show);
+    assert_migrates(capture);
+}
+
+static void test_format_3(void)
+{
+    g_autoptr(RlCapture) capture = load_text(
+        "[{\"ph\":\"X\",\"tid\":1,\"ts\":0,\"dur\":1},{\"ph\":\"X\",\"tid\":2,\"ts\":0,\"dur\":1}]");
+    write_stored(capture, format_3, -1);
+    assert_stored(capture, "--axis time --expand 1 --pin 2 --track-order 2 --track-filter 'a;b'");
 }
 
 static void test_edits_are_merged(void)
@@ -162,6 +178,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     g_test_add_func("/store/format-1", test_format_1);
     g_test_add_func("/store/format-2", test_format_2);
+    g_test_add_func("/store/format-3", test_format_3);
     g_test_add_func("/store/edits-are-merged", test_edits_are_merged);
     g_test_add_func("/store/a-note-is-never-moved", test_a_note_is_never_moved);
     test_add_property("/store/grown", check_grown, 10);

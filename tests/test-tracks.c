@@ -1,7 +1,11 @@
 /* How tracks are named, arranged, sized and scrolled to. */
-#include <rankline/view/scene.h>
+#include <rankline/render/timeline.h>
+#include <rankline/view/arrangement.h>
 
 #include "support.h"
+
+#define WIDTH 1000
+#define HEIGHT 400
 
 static RlScene *scene_with(RlCapture *capture, const RlOptions *options)
 {
@@ -58,10 +62,300 @@ static void test_apply_again(void)
     g_assert_true(rl_options_equal(&before, &after, RL_OPTIONS_SCOPE | RL_OPTIONS_VIEW));
 }
 
+static void add_span(GString *json, guint tid, const char *name, double start, double length)
+{
+    g_string_append_printf(json, "{'ph':'X','pid':1,'tid':%u,'name':'%s','ts':%.3f,'dur':%.3f},",
+                           tid, name, start, length);
+}
+
+/* Each thread has a trunk of four ranks, ten jobs on it, and in its first job 20 ranks of
+ * hairlines. */
+static RlCapture *pool_of(guint threads)
+{
+    g_autoptr(GString) json = g_string_new("[");
+    for (guint tid = 1; tid <= threads; tid++) {
+        g_string_append_printf(
+            json, "{'ph':'M','pid':1,'tid':%u,'name':'thread_name','args':{'name':'%s'}},", tid,
+            tid % 2 ? "Worker" : "Реестр");
+        for (int rank = 0; rank < 4; rank++)
+            add_span(json, tid, "trunk", rank, 10000 - 2 * rank);
+        for (int job = 0; job < 10; job++)
+            add_span(json, tid, "job", 100 + job * 990, 800);
+        for (int rank = 0; rank < 20; rank++)
+            add_span(json, tid, "hair", 200 + rank * 0.01, 1 - rank * 0.02);
+    }
+    g_string_replace(g_string_append(json, "{}]"), "'", "\"", 0);
+    return load_string(json);
+}
+
+static void assert_shown(const RlScene *scene, const char *expected)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < scene->shown->len; i++)
+        g_string_append_printf(text, "%u", g_array_index(scene->shown, guint32, i) + 1);
+    g_assert_cmpstr(text->str, ==, expected);
+}
+
+static RlHit hit_at(const RlScene *scene, double x, double y)
+{
+    const RlLayout layout = rl_layout_for_window(scene, WIDTH, HEIGHT);
+    return rl_layout_hit(&layout, x, y);
+}
+
+/* Whether any pixel of the window is on that rank of the track. */
+static gboolean can_click(const RlScene *scene, guint32 track, guint32 rank, double position)
+{
+    const RlLayout layout = rl_layout_for_window(scene, WIDTH, HEIGHT);
+    for (int y = 0; y < HEIGHT; y++) {
+        const RlHit hit =
+            rl_layout_hit(&layout, RL_GUTTER_WIDTH + rl_columns_x(&layout.columns, position), y);
+        if (hit.kind == RL_HIT_CALL && hit.call.track == track && hit.call.rank == rank)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void assert_names(const char *events, const char *expected)
+{
+    g_autoptr(GString) json = g_string_new(events), names = g_string_new(NULL);
+    g_string_replace(json, "SPAN", "'ph':'X','name':'a','ts':0,'dur':1", 0);
+    g_string_replace(json, "THREAD", "'ph':'M','name':'thread_name'", 0);
+    g_string_replace(json, "PROCESS", "'ph':'M','name':'process_name'", 0);
+    g_string_replace(json, "'", "\"", 0);
+    g_autoptr(RlCapture) capture = load_string(json);
+    for (guint32 i = 0; i < capture->tracks->len; i++)
+        g_string_append_printf(names, "%s;", rl_capture_track(capture, i)->name);
+    g_assert_cmpstr(names->str, ==, expected);
+}
+
+static void test_names_say_nothing_twice(void)
+{
+    /* uftrace, with a thread and then with a child process. */
+    assert_names(
+        "[{PROCESS,'pid':7,'args':{'name':'[7] hmi'}},{THREAD,'pid':7,'args':{'name':'[7] hmi'}},"
+        "{PROCESS,'pid':8,'args':{'name':'[8] io'}},{THREAD,'pid':8,'args':{'name':'[8] io'}},"
+        "{SPAN,'pid':7},{SPAN,'pid':7,'tid':8}]",
+        "hmi (7);io (8);");
+    assert_names(
+        "[{PROCESS,'pid':7,'args':{'name':'[7] hmi'}},{THREAD,'pid':7,'args':{'name':'[7] hmi'}},"
+        "{SPAN,'pid':7},{SPAN,'pid':9}]",
+        "hmi (7);thread 9;");
+    assert_names(
+        "[{PROCESS,'pid':1,'args':{'name':'Browser'}},{THREAD,'pid':1,'tid':1,'args':{'name':'Main'}},"
+        "{THREAD,'pid':1,'tid':2,'args':{'name':'Raster/2'}},"
+        "{SPAN,'pid':1,'tid':1},{SPAN,'pid':1,'tid':2},{SPAN,'pid':3,'tid':2}]",
+        "Browser: Main (1);Browser 1: Raster/2;3: thread 2;");
+}
+
+static void test_all_threads_are_seen(void)
+{
+    g_autoptr(RlCapture) capture = pool_of(4);
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){0});
+    rl_heights_settle(scene, WIDTH, HEIGHT, -1);
+    for (guint32 track = 0; track < 4; track++)
+        g_assert_true(can_click(scene, track, 4, 5.5 * RL_MS));
+    const RlLayout layout = rl_layout_for_window(scene, WIDTH, HEIGHT);
+    g_assert_cmpfloat(rl_layout_content_height(&layout), <=, HEIGHT - layout.top);
+    g_assert_cmpint(hit_at(scene, WIDTH - 50, layout.top + 5).part, ==, RL_TITLE_RANKS);
+    g_assert_cmpint(hit_at(scene, WIDTH - 5, layout.top + 5).part, ==, RL_TITLE_MENU);
+
+    rl_scene_expand_track(scene, 1, TRUE);
+    rl_heights_settle(scene, WIDTH, HEIGHT, -1);
+    g_assert_cmpuint(scene->heights.rows[1].count, ==, 25);
+    rl_scene_set_view(scene, 5 * RL_MS, 9 * RL_MS);
+    g_assert_cmpuint(scene->heights.rows[1].count, ==, 25);
+    rl_heights_settle(scene, WIDTH, HEIGHT, -1);
+    g_assert_cmpuint(scene->heights.rows[1].count, ==, 5);
+}
+
+static void test_matches_have_rows(void)
+{
+    g_autoptr(RlCapture) capture = pool_of(4);
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){.highlight = "hair"});
+    rl_heights_settle(scene, WIDTH, HEIGHT, -1);
+    g_assert_cmpuint(scene->heights.rows[3].count, ==, 25);
+}
+
+static void rearrange(GRand *random, RlScene *scene)
+{
+    const guint32 tracks = scene->data->source->tracks->len;
+    for (guint i = pick(random, 12); i > 0; i--) {
+        const guint32 track = pick(random, tracks), kind = pick(random, 6);
+        if (kind == 0)
+            rl_scene_pin_track(scene, track, TRUE);
+        else if (kind == 1)
+            rl_scene_expand_track(scene, track, TRUE);
+        else if (kind == 2)
+            rl_scene_collapse_track(scene, track, TRUE);
+        else
+            rl_scene_move_track(scene, track, pick(random, tracks));
+    }
+    rl_scene_filter_tracks(scene, pick(random, 3) ? NULL : "work");
+}
+
+static void look_anywhere(GRand *random, RlScene *scene)
+{
+    const double from = pick(random, 2) ? 0 : g_rand_double_range(random, 0, 9e6);
+    rl_scene_set_view(scene, from, from + g_rand_double_range(random, 3e5, 1e7));
+}
+
+static void check_pointer_keeps_its_row(GRand *random)
+{
+    g_autoptr(RlCapture) capture = pool_of(2 + pick(random, 20));
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){0});
+    rearrange(random, scene);
+    rl_heights_settle(scene, WIDTH, HEIGHT, -1);
+    scene->view.scroll = pick(random, 900);
+    for (int step = 0; step < 20; step++) {
+        const double y = 44 + pick(random, HEIGHT - 44);
+        look_anywhere(random, scene);
+        const RlHit before = hit_at(scene, 500, y);
+        rl_heights_settle(scene, WIDTH, HEIGHT, y);
+        const RlHit after = hit_at(scene, 500, y);
+        if (before.kind != RL_HIT_NOTHING)
+            g_assert_true(after.kind == before.kind && rl_call_equal(after.call, before.call));
+    }
+}
+
+static void check_a_jump_shows_its_row(GRand *random)
+{
+    g_autoptr(RlCapture) capture = pool_of(2 + pick(random, 20));
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){0});
+    rearrange(random, scene);
+    for (int step = 0; step < 10; step++) {
+        const RlCallRef call = {pick(random, capture->tracks->len), pick(random, 25), 0};
+        rl_scene_select(scene, call);
+        rl_scene_reveal(scene, call);
+        rl_heights_settle(scene, WIDTH, HEIGHT, -1);
+        const RlLayout layout = rl_layout_for_window(scene, WIDTH, HEIGHT);
+        scene->view.scroll = rl_layout_scroll_to(&layout, call.track, call.rank);
+        const RlRange range = rl_range_of_call(capture, call);
+        g_assert_true(
+            can_click(scene, call.track, call.rank,
+                      MAX(range.from.at, scene->from) + (scene->to - scene->from) / 1000));
+    }
+}
+
+static void check_arrangement_survives_options(GRand *random)
+{
+    g_autoptr(RlCapture) capture = pool_of(2 + pick(random, 12));
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){0});
+    g_auto(RlOptions) options = {0};
+    rearrange(random, scene);
+    rl_scene_describe(scene, FALSE, &options);
+    g_autoptr(RlScene) again = scene_with(capture, &options);
+    const gsize tracks = capture->tracks->len;
+    g_assert_cmpmem(again->view.order, tracks * sizeof(guint32), scene->view.order,
+                    tracks * sizeof(guint32));
+    g_assert_cmpmem(again->view.tracks, tracks * sizeof(RlTrackView), scene->view.tracks,
+                    tracks * sizeof(RlTrackView));
+    g_assert_cmpmem(again->view.collapsed, tracks, scene->view.collapsed, tracks);
+}
+
+static void test_arrangement(void)
+{
+    g_autoptr(RlCapture) capture = pool_of(6);
+    g_autoptr(RlScene) scene = scene_with(
+        capture, &(RlOptions){.track_order = "(6), 2-3,2", .pin = (char *[]){"4", NULL}});
+    assert_shown(scene, "462315");
+    rl_scene_move_track(scene, 0, 2);
+    assert_shown(scene, "462135");
+    rl_scene_move_track(scene, 5, 3);
+    assert_shown(scene, "642135");
+    rl_scene_pin_track(scene, 5, FALSE);
+    rl_scene_filter_tracks(scene, "WORK");
+    assert_shown(scene, "4135");
+    rl_scene_seek(scene, 1, 0);
+    assert_shown(scene, "42135");
+    g_assert_true(rl_scene_apply(scene, &(RlOptions){.from = "1ms"}, NULL));
+    assert_shown(scene, "4135");
+    rl_scene_reset_tracks(scene);
+    rl_scene_filter_tracks(scene, "реестр");
+    assert_shown(scene, "246");
+    g_assert_false(rl_scene_apply(scene, &(RlOptions){.track_order = "3,9-12"}, NULL));
+    assert_shown(scene, "312456");
+}
+
+static void test_titles_and_pins_stay(void)
+{
+    g_autoptr(RlCapture) capture = pool_of(30);
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){.pin = (char *[]){"9", NULL},
+                                                                .expand = (char *[]){"1", NULL},
+                                                                .scroll = "130"});
+    rl_heights_settle(scene, WIDTH, HEIGHT, -1);
+    const RlLayout layout = rl_layout_for_window(scene, WIDTH, HEIGHT);
+    const RlHit pinned = hit_at(scene, 300, layout.top + 5),
+                stuck = hit_at(scene, 300, layout.top + layout.pinned + 5);
+    g_assert_cmpfloat(layout.scroll, ==, 130);
+    g_assert_true(pinned.kind == RL_HIT_TRACK && pinned.call.track == 8);
+    g_assert_true(stuck.kind == RL_HIT_TRACK && stuck.call.track == 0);
+}
+
+static void test_a_picture_shows_the_selection(void)
+{
+    g_autoptr(RlCapture) capture = pool_of(30);
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){.select = "@0/20"});
+    const RlLayout layout = rl_layout_for_picture(scene, WIDTH);
+    const double y = rl_layout_row_top(&layout, scene->selected) - layout.scroll;
+    g_assert_true(y >= 0 && y + RL_ROW_HEIGHT <= layout.height - layout.top);
+}
+
+static guint32 colour_in_title(const RlScene *scene, int x)
+{
+    const RlLayout layout = rl_layout_for_window(scene, WIDTH, HEIGHT);
+    cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
+    cairo_t *cr = cairo_create(image);
+    g_autoptr(RlPainter) painter = rl_painter_new(scene->data->capture);
+    rl_painter_begin(painter, cr, FALSE);
+    rl_paint_timeline(painter, &layout);
+    cairo_surface_flush(image);
+    const guint32 *pixels = (void *)cairo_image_surface_get_data(image);
+    const guint32 colour = pixels[(layout.top + 3) * WIDTH + x] & 0xffffff;
+    cairo_destroy(cr);
+    cairo_surface_destroy(image);
+    return colour;
+}
+
+static void test_collapsed_activity(void)
+{
+    g_autoptr(RlCapture) capture = pool_of(2);
+    g_autoptr(RlScene) scene = scene_with(
+        capture, &(RlOptions){.from = "3.5ms", .to = "4.5ms", .collapse = (char *[]){"1", NULL}});
+    /* In two jobs, and between them. */
+    g_assert_cmphex(colour_in_title(scene, 300), ==, colour_in_title(scene, 800));
+    g_assert_cmphex(colour_in_title(scene, 300), !=, colour_in_title(scene, 500));
+}
+
+static void test_a_step_zooms_least(void)
+{
+    g_autoptr(RlCapture) capture = pool_of(1);
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){.from = "0ms", .to = "2ms"});
+    rl_scene_approach(scene, (RlCallRef){0, 4, 2});
+    g_assert_cmpfloat_with_epsilon(scene->to - scene->from, 2e6, 1);
+    g_assert_cmpfloat_with_epsilon(scene->to, 2.88e6, 1e5);
+    rl_scene_approach(scene, (RlCallRef){0, 5, 0});
+    g_assert_cmpfloat_with_epsilon(scene->to - scene->from, 250e3, 1);
+    g_assert_true(scene->from < 200e3 && scene->to > 201e3);
+    rl_scene_approach(scene, (RlCallRef){0, 0, 0});
+    g_assert_cmpfloat_with_epsilon(scene->to - scene->from, 250e3, 1);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     g_test_add_func("/tracks/selected-frame", test_selected_frame);
     g_test_add_func("/tracks/apply-again", test_apply_again);
+    g_test_add_func("/tracks/names-say-nothing-twice", test_names_say_nothing_twice);
+    g_test_add_func("/tracks/all-threads-are-seen", test_all_threads_are_seen);
+    g_test_add_func("/tracks/matches-have-rows", test_matches_have_rows);
+    g_test_add_func("/tracks/arrangement", test_arrangement);
+    g_test_add_func("/tracks/titles-and-pins-stay", test_titles_and_pins_stay);
+    g_test_add_func("/tracks/a-picture-shows-the-selection", test_a_picture_shows_the_selection);
+    g_test_add_func("/tracks/collapsed-activity", test_collapsed_activity);
+    g_test_add_func("/tracks/a-step-zooms-least", test_a_step_zooms_least);
+    test_add_property("/tracks/pointer-keeps-its-row", check_pointer_keeps_its_row, 100);
+    test_add_property("/tracks/a-jump-shows-its-row", check_a_jump_shows_its_row, 100);
+    test_add_property("/tracks/arrangement-survives-options", check_arrangement_survives_options,
+                      100);
     return g_test_run();
 }

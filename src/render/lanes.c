@@ -76,37 +76,47 @@ static gboolean is_idle(const RlScene *scene, guint32 track)
 }
 
 /* A callee is no wider than its caller, so the ranks with a box to read are the first so many. */
-static guint32 readable_ranks(const RlLayout *layout, const RlLaneBox *lane)
+guint32 rl_readable_ranks(const RlLayout *layout, guint32 track, guint32 known, guint32 ranks)
 {
     g_autofree guint32 *starts = g_new(guint32, (gsize)layout->columns.count + 1);
     g_autofree RlBox *boxes = g_new(RlBox, (gsize)layout->columns.count);
-    rl_columns_first_records(&layout->columns, &layout->scene->axis, lane->track, starts);
-    guint32 rank = 0;
-    for (gboolean readable = TRUE; readable && rank < MIN(lane->ranks, RL_PICTURE_ROWS);
+    rl_columns_first_records(&layout->columns, &layout->scene->axis, track, starts);
+    guint32 rank = known;
+    for (gboolean readable = TRUE; readable && rank < MIN(ranks, RL_PICTURE_ROWS);
          rank += (guint32)readable) {
         const int count =
-            rl_timeline_boxes(layout->scene, &layout->columns, starts, lane->track, rank, boxes);
+            rl_timeline_boxes(layout->scene, &layout->columns, starts, track, rank, boxes);
         readable = FALSE;
         for (int i = 0; i < count; i++)
             readable |=
                 boxes[i].kind != RL_BOX_DENSE && boxes[i].right - boxes[i].left >= NARROWEST_BOX;
     }
-    return rank == RL_PICTURE_ROWS ? lane->ranks : MAX(rank, 1);
+    return rank >= RL_PICTURE_ROWS ? ranks : MIN(MAX(rank, known + 1), ranks);
 }
 
-/* The ranks that the user points at, with the selection, a note or a search. */
-static guint32 marked_ranks(const RlScene *scene, const RlLaneBox *lane)
+static guint32 matching_ranks(const RlScene *scene, guint32 track, guint32 ranks)
 {
-    if (scene->search &&
-        rl_search_count_before(scene->search, lane->track,
-                               rl_axis_record(&scene->axis, lane->track, scene->to, 0)) > 0)
-        return lane->ranks;
-    guint32 ranks = scene->selected.track == lane->track ? scene->selected.rank + 1 : 0;
-    for (guint i = 0; i < scene->notes->len; i++) {
-        const RlCallRef call = rl_scene_note_call(scene, &g_array_index(scene->notes, RlNote, i));
-        ranks = call.track == lane->track ? MAX(ranks, call.rank + 1) : ranks;
+    const RlRecords records = rl_records_in_view(scene, track);
+    for (; ranks > 0; ranks--) {
+        const RlSiblings calls = rl_records_calls(scene->data->capture, track, ranks - 1, records);
+        if (calls.count > 0 && rl_search_first_among(scene->search, calls) != RL_NONE)
+            break;
     }
     return ranks;
+}
+
+guint32 rl_marked_ranks(const RlScene *scene, guint32 track, guint32 ranks)
+{
+    guint32 marked = scene->search ? matching_ranks(scene, track, ranks) : 0;
+    if (scene->selected.track == track)
+        marked = MAX(marked, scene->selected.rank + 1);
+    for (guint i = 0; i < scene->notes->len; i++) {
+        const RlNote *note = &g_array_index(scene->notes, RlNote, i);
+        const RlCallRef call =
+            note->range.from.track == track ? rl_scene_note_call(scene, note) : RL_NO_CALL;
+        marked = rl_call_exists(call) ? MAX(marked, call.rank + 1) : marked;
+    }
+    return marked;
 }
 
 static void trim_tracks(const RlLayout *layout, RlLanes *lanes, gboolean readable_only)
@@ -121,11 +131,13 @@ static void trim_tracks(const RlLayout *layout, RlLanes *lanes, gboolean readabl
     }
     for (lane = (RlLaneBox){0}; rl_layout_next_lane(layout, &lane) && lane.track != RL_NONE;) {
         guint32 ranks = lane.ranks;
-        if (any_busy && is_idle(scene, lane.track))
+        const gboolean expanded = scene->view.tracks[lane.track].expanded;
+        if (!expanded && any_busy && is_idle(scene, lane.track))
             ranks = 1;
-        else if (readable_only && rows > FEW_ROWS && lane.track < MAX_EXAMINED_TRACKS)
-            ranks = readable_ranks(layout, &lane);
-        lanes->rows[lane.track] = MAX(MAX(ranks, marked_ranks(scene, &lane)), 1);
+        else if (!expanded && readable_only && rows > FEW_ROWS && lane.next <= MAX_EXAMINED_TRACKS)
+            ranks = rl_readable_ranks(layout, lane.track, 0, lane.ranks);
+        lanes->rows[lane.track] =
+            MAX(MAX(ranks, rl_marked_ranks(scene, lane.track, lane.ranks)), 1);
         lanes->trimmed |= lanes->rows[lane.track] < lane.ranks;
     }
 }

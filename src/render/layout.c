@@ -3,9 +3,10 @@
 
 #include "timeline-private.h"
 
-#define WINDOW_NOTE_LINES 2U
 #define PICTURE_NOTE_LINES 12
 #define PICTURE_CONTENT_HEIGHT (RL_PICTURE_ROWS * RL_ROW_HEIGHT)
+/* Pinned tracks that would take more of the height scroll with the rest. */
+#define PINNED_SHARE 0.7
 #define TOP_MARGIN 3
 #define REACH 3 /* pixels: how near a hairline counts as on it */
 
@@ -21,17 +22,20 @@ static RlLayout lay_out(const RlScene *scene, int width, int height, int note_li
                       .columns = rl_columns_for(scene->from, scene->to, width - RL_GUTTER_WIDTH)};
 }
 
-static void clamp_scroll(RlLayout *layout, double content)
+static void place_content(RlLayout *layout, double scroll, double content)
 {
-    layout->scroll = floor(
-        CLAMP(layout->scene->view.scroll, 0, MAX(content - (layout->height - layout->top), 0)));
+    const double room = layout->height - layout->top;
+    layout->scroll = floor(CLAMP(scroll, 0, MAX(content - room, 0)));
+    for (RlLaneBox lane = {0}; rl_layout_next_lane(layout, &lane) && lane.track != RL_NONE &&
+                               layout->scene->view.tracks[lane.track].pinned &&
+                               lane.top + lane.height <= room * PINNED_SHARE;)
+        layout->pinned = lane.top + lane.height;
 }
 
 RlLayout rl_layout_for_window(const RlScene *scene, int width, int height)
 {
-    RlLayout layout =
-        lay_out(scene, width, height, (int)MIN(scene->notes->len, WINDOW_NOTE_LINES), FALSE);
-    clamp_scroll(&layout, rl_layout_content_height(&layout));
+    RlLayout layout = lay_out(scene, width, height, 0, FALSE);
+    place_content(&layout, scene->view.scroll, rl_layout_content_height(&layout));
     return layout;
 }
 
@@ -72,17 +76,26 @@ RlLayout rl_layout_for_lanes(const RlScene *scene, int width, const RlLanes *lan
     layout.lanes = lanes;
     const double content = rl_layout_content_height(&layout);
     layout.height = layout.top + (int)CLAMP(content, RL_ROW_HEIGHT, PICTURE_CONTENT_HEIGHT);
-    clamp_scroll(&layout, content);
+    place_content(&layout, scene->view.scroll, content);
+    if (scene->heights.rows && scene->view.scroll > 0) {
+        /* The window's tracks have other heights, so its pixels would lead to another track. */
+        RlLayout window = lay_out(scene, width, layout.height, layout.note_lines, FALSE);
+        place_content(&window, scene->view.scroll, INFINITY);
+        place_content(&layout, rl_layout_scroll_like(&window, layout), content);
+    }
+    if (rl_call_exists(scene->sought))
+        place_content(&layout,
+                      rl_layout_scroll_to(&layout, scene->sought.track, scene->sought.rank),
+                      content);
     if (content > PICTURE_CONTENT_HEIGHT)
         layout.height = layout.top + fitting_height(&layout);
     return layout;
 }
 
 /* A call in view has its parent in view, so the ranks in view are the first so many. */
-static guint32 ranks_in_view(const RlScene *scene, guint32 track)
+guint32 rl_ranks_in_view(const RlScene *scene, guint32 track)
 {
-    const RlRecords records = {rl_axis_record(&scene->axis, track, scene->from, 0),
-                               rl_axis_record(&scene->axis, track, scene->to, 0)};
+    const RlRecords records = rl_records_in_view(scene, track);
     guint32 low = 0;
     RL_BISECT(low, rl_capture_track(scene->data->capture, track)->n_ranks, rank,
               rl_records_calls(scene->data->capture, track, rank, records).count > 0);
@@ -101,15 +114,20 @@ static void measure_track(const RlLayout *layout, RlLaneBox *lane)
 {
     const RlScene *scene = layout->scene;
     const RlTrack *track = rl_capture_track(scene->data->capture, lane->track);
-    const guint32 ranks = layout->trimmed ? ranks_in_view(scene, lane->track) : track->n_ranks;
-    if (ranks == 0 &&
-        !(layout->trimmed ? has_instants_in_view(scene, track) : track->instants.length > 0))
+    const RlRankSpan span = layout->trimmed ? (RlRankSpan){0, rl_ranks_in_view(scene, lane->track)}
+                            : scene->heights.rows ? scene->heights.rows[lane->track]
+                                                  : (RlRankSpan){0, track->n_ranks};
+    /* Hiding may have taken ranks away since the heights were settled. */
+    lane->first_rank = MIN(span.first, track->n_ranks);
+    const guint32 ranks = MIN(span.count, track->n_ranks - lane->first_rank);
+    if (layout->trimmed && ranks == 0 && !has_instants_in_view(scene, track))
         return;
     lane->header = track->name ? RL_TRACK_HEADER_HEIGHT : 0;
     lane->ranks = track->name && scene->view.collapsed[lane->track] ? 0 : ranks;
     if (layout->lanes)
         lane->ranks = MIN(lane->ranks, layout->lanes->rows[lane->track]);
-    lane->height = lane->header + (double)lane->ranks * RL_ROW_HEIGHT + 2;
+    lane->height = lane->header + (double)lane->ranks * RL_ROW_HEIGHT +
+                   (layout->trimmed || lane->header == 0 ? 2 : 0);
 }
 
 gboolean rl_layout_next_lane(const RlLayout *layout, RlLaneBox *lane)
@@ -119,8 +137,12 @@ gboolean rl_layout_next_lane(const RlLayout *layout, RlLaneBox *lane)
     const guint tracks = scene->data->capture->tracks->len,
                 counters = scene->counters ? scene->counters->counters->len : 0;
     while (lane->next < tracks + counters + series->len) {
-        const guint number = lane->next;
-        *lane = (RlLaneBox){.next = number + 1,
+        /* Not every track is shown. */
+        const guint place = lane->next < scene->shown->len ? lane->next : MAX(lane->next, tracks);
+        if (place == tracks + counters + series->len)
+            break;
+        const guint number = place < tracks ? g_array_index(scene->shown, guint32, place) : place;
+        *lane = (RlLaneBox){.next = place + 1,
                             .top = lane->top + lane->height,
                             .track = number < tracks ? number : RL_NONE};
         if (layout->lanes && layout->lanes->rows[number] == 0)
@@ -144,17 +166,115 @@ double rl_layout_content_height(const RlLayout *layout)
     RlLaneBox lane = {0};
     while (rl_layout_next_lane(layout, &lane))
         continue;
-    return lane.top + lane.height;
+    return MAX(lane.top + lane.height, layout->trimmed ? 0 : layout->scene->heights.least);
+}
+
+static gboolean find_track(const RlLayout *layout, guint32 track, RlLaneBox *lane)
+{
+    while (rl_layout_next_lane(layout, lane))
+        if (lane->track == track)
+            return TRUE;
+    return FALSE;
+}
+
+gboolean rl_layout_lane_at(const RlLayout *layout, double y, RlLaneBox *lane)
+{
+    const double below = y - layout->top,
+                 inside = below + (below < layout->pinned ? 0 : layout->scroll);
+    while (below >= 0 && y < layout->height && rl_layout_next_lane(layout, lane))
+        if (inside < lane->top + lane->height)
+            return TRUE;
+    return FALSE;
+}
+
+double rl_layout_title_y(const RlLayout *layout, const RlLaneBox *lane)
+{
+    const double top = rl_layout_y(layout, lane->top);
+    return CLAMP(rl_lane_ceiling(layout, lane), top, top + lane->height - lane->header);
+}
+
+double rl_layout_track_y(const RlLayout *layout, guint32 track)
+{
+    RlLaneBox lane = {0};
+    const double y = find_track(layout, track, &lane) ? rl_layout_title_y(layout, &lane) : 0;
+    return MAX(MIN(y, layout->height - RL_TRACK_HEADER_HEIGHT), layout->top);
+}
+
+guint32 rl_layout_track_at(const RlLayout *layout, double y, double *top, double *bottom)
+{
+    const GArray *shown = layout->scene->shown;
+    RlLaneBox lane = {0};
+    if (!rl_layout_lane_at(layout, MAX(MIN(y, layout->height - 1), layout->top), &lane) ||
+        lane.track == RL_NONE) {
+        lane = (RlLaneBox){0};
+        if (shown->len == 0 ||
+            !find_track(layout, g_array_index(shown, guint32, shown->len - 1), &lane))
+            return RL_NONE;
+    }
+    *top = MAX(rl_layout_y(layout, lane.top), rl_lane_ceiling(layout, &lane));
+    *bottom = MIN(rl_layout_y(layout, lane.top) + lane.height, layout->height);
+    return lane.track;
 }
 
 double rl_layout_row_top(const RlLayout *layout, RlCallRef call)
 {
-    for (RlLaneBox lane = {0}; rl_layout_next_lane(layout, &lane);)
-        if (lane.track == call.track)
-            return call.rank < lane.ranks
-                       ? lane.top + lane.header + (double)call.rank * RL_ROW_HEIGHT
-                       : lane.top;
-    return 0;
+    RlLaneBox lane = {0};
+    if (!find_track(layout, call.track, &lane))
+        return -INFINITY;
+    if (lane.header > 0 && layout->scene->view.collapsed[call.track])
+        return lane.top;
+    const double top = lane.top + rl_lane_row_offset(&lane, call.rank);
+    return call.rank - lane.first_rank < lane.ranks &&
+                   rl_layout_y(layout, top) + RL_ROW_HEIGHT >
+                       rl_lane_ceiling(layout, &lane) + lane.header
+               ? top
+               : -INFINITY;
+}
+
+double rl_layout_scroll_to(const RlLayout *layout, guint32 track, guint32 rank)
+{
+    RlLaneBox lane = {0};
+    if (!find_track(layout, track, &lane) || lane.top < layout->pinned)
+        return layout->scroll;
+    const double room = layout->height - layout->top - layout->pinned;
+    const guint32 row = MIN(rank - MIN(rank, lane.first_rank), MAX(lane.ranks, 1) - 1);
+    /* The highest position is that at which the row lies just under the title. */
+    const double start = lane.top - layout->pinned, highest = start + (double)row * RL_ROW_HEIGHT;
+    /* A call is seen with its first callees. */
+    const double end = MIN(highest + lane.header + 3 * RL_ROW_HEIGHT, start + lane.height);
+    if (layout->scroll <= highest && end <= layout->scroll + room)
+        return layout->scroll;
+    return end - start <= room
+               ? CLAMP(layout->scroll, MIN(start + lane.height - room, start), start)
+               : MIN(MAX(highest + lane.header - room / 2, start), highest);
+}
+
+double rl_layout_scroll_limit(const RlScene *scene, guint32 track)
+{
+    const RlLayout layout = rl_layout_for_window(scene, RL_GUTTER_WIDTH, G_MAXINT);
+    RlLaneBox lane = {0};
+    return find_track(&layout, track, &lane) && lane.top >= layout.pinned ? lane.top - layout.pinned
+                                                                          : INFINITY;
+}
+
+double rl_layout_scroll_like(const RlLayout *layout, RlLayout other)
+{
+    RlLaneBox first = {0};
+    if (!rl_layout_lane_at(layout, layout->top + layout->pinned, &first))
+        return other.scroll;
+    RlLaneBox lane = {0};
+    while (rl_layout_next_lane(&other, &lane) && lane.next < first.next)
+        continue;
+    const double passed = lane.next == first.next ? layout->scroll + layout->pinned - first.top : 0;
+    return MAX(lane.top - other.pinned + (passed < lane.height ? passed : 0), 0);
+}
+
+gboolean rl_lane_offers_ranks(const RlLayout *layout, const RlLaneBox *lane)
+{
+    const RlScene *scene = layout->scene;
+    return !scene->view.collapsed[lane->track] &&
+           (scene->view.tracks[lane->track].expanded ||
+            rl_lane_left_out(lane, rl_ranks_in_view(scene, lane->track)) > 0);
 }
 
 static RlSiblings calls_between(const RlLayout *layout, guint32 track, guint32 rank, double left,
@@ -189,9 +309,16 @@ static RlHit hit_row(const RlLayout *layout, guint32 track, guint32 rank, double
     return (RlHit){.kind = RL_HIT_NOTHING};
 }
 
-static RlHit hit_header(const RlLayout *layout, guint32 track, double x)
+static RlHit hit_header(const RlLayout *layout, const RlLaneBox *lane, double x)
 {
     const RlScene *scene = layout->scene;
+    const guint32 track = lane->track;
+    const double before_menu = layout->width - RL_TRACK_MENU_WIDTH - x;
+    if (before_menu <= 0 ||
+        (before_menu < RL_TRACK_RANKS_WIDTH && rl_lane_offers_ranks(layout, lane)))
+        return (RlHit){.kind = RL_HIT_TRACK,
+                       .part = before_menu <= 0 ? RL_TITLE_MENU : RL_TITLE_RANKS,
+                       .call = {track, 0, 0}};
     const RlArray *instants = &rl_capture_track(scene->data->capture, track)->instants;
     const gsize at =
         rl_array_search_time(instants, sizeof(RlInstant),
@@ -202,8 +329,9 @@ static RlHit hit_header(const RlLayout *layout, guint32 track, double x)
         return (RlHit){.kind = RL_HIT_TRACK, .call = {track, 0, 0}};
     return (RlHit){.kind = RL_HIT_VALUE,
                    .name = rl_names_get(&scene->data->capture->facts->labels, instant->label),
-                   .value = rl_timestamp_text(instant->ns - scene->data->capture->facts->start_ns,
-                                              scene->view.time.units)};
+                   .value = rl_moment_text(scene->data->capture->facts,
+                                           instant->ns - scene->data->capture->facts->start_ns,
+                                           scene->view.time.units)};
 }
 
 RlHit rl_layout_hit(const RlLayout *layout, double x, double y)
@@ -211,23 +339,19 @@ RlHit rl_layout_hit(const RlLayout *layout, double x, double y)
     if (y < layout->top)
         return (RlHit){.kind = y < RL_RULER_HEIGHT && x >= RL_GUTTER_WIDTH ? RL_HIT_RULER
                                                                            : RL_HIT_NOTHING};
-    const double inside = y - layout->top + layout->scroll;
-    for (RlLaneBox lane = {0}; y < layout->height && rl_layout_next_lane(layout, &lane);) {
-        if (inside >= lane.top + lane.height)
-            continue;
-        if (inside < lane.top + lane.header)
-            return hit_header(layout, lane.track, x);
-        if (x < RL_GUTTER_WIDTH)
-            break;
-        if (lane.counter || lane.series)
-            return (RlHit){
-                .kind = RL_HIT_VALUE,
-                .name = lane.counter ? rl_counter_title(lane.counter->name) : lane.series->name,
-                .value =
-                    rl_value_text(rl_lane_value(layout, &lane, rl_layout_position(layout, x)))};
-        const guint32 rank = (guint32)((inside - lane.top - lane.header) / RL_ROW_HEIGHT);
-        return rank < lane.ranks ? hit_row(layout, lane.track, rank, x)
-                                 : (RlHit){.kind = RL_HIT_NOTHING};
-    }
-    return (RlHit){.kind = x < RL_GUTTER_WIDTH ? RL_HIT_GUTTER : RL_HIT_NOTHING};
+    RlLaneBox lane = {0};
+    const gboolean on_lane = rl_layout_lane_at(layout, y, &lane);
+    if (on_lane && lane.header > 0 && y < rl_layout_title_y(layout, &lane) + lane.header)
+        return hit_header(layout, &lane, x);
+    if (!on_lane || x < RL_GUTTER_WIDTH)
+        return (RlHit){.kind = x < RL_GUTTER_WIDTH ? RL_HIT_GUTTER : RL_HIT_NOTHING};
+    if (lane.counter || lane.series)
+        return (RlHit){
+            .kind = RL_HIT_VALUE,
+            .name = lane.counter ? rl_counter_title(lane.counter->name) : lane.series->name,
+            .value = rl_value_text(rl_lane_value(layout, &lane, rl_layout_position(layout, x)))};
+    const guint32 rank =
+        (guint32)((y - rl_layout_y(layout, lane.top) - lane.header) / RL_ROW_HEIGHT);
+    return rank < lane.ranks ? hit_row(layout, lane.track, lane.first_rank + rank, x)
+                             : (RlHit){.kind = RL_HIT_NOTHING};
 }

@@ -1,6 +1,7 @@
 render_sources += files(
   'boxes.c',
   'counter-lane.c',
+  'heights.c',
   'lanes.c',
   'layout.c',
   'legend.c',
@@ -12,6 +13,7 @@ render_sources += files(
   'painter.c',
   'ruler.c',
   'timeline.c',
+  'track-title.c',
 )
 subdir('labels')
 subdir('outline')

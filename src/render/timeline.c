@@ -1,50 +1,11 @@
 /* Paints the timeline's lanes. */
 #include <math.h>
 #include <rankline/base/parallel.h>
-#include <rankline/capture/separate.h>
 
 #include "labels/labels.h"
 #include "timeline-private.h"
 
 #define HELPED_RECORDS 200000U
-
-static void paint_instants(RlPainter *painter, const RlLayout *layout, const RlArray *instants,
-                           double y, double left)
-{
-    const RlAxis *axis = &layout->scene->axis;
-    for (gsize at = 0; left < layout->width; at++) {
-        at = MAX(at, rl_array_search_time(instants, sizeof(RlInstant),
-                                          rl_axis_time(axis, rl_layout_position(layout, left))));
-        if (at >= instants->length)
-            break;
-        const double x =
-            floor(rl_layout_x(layout,
-                              rl_axis_locate_time(axis, RL_ITEMS(instants, RlInstant)[at].ns))) +
-            0.5;
-        cairo_move_to(painter->cr, x, y + RL_TRACK_HEADER_HEIGHT - 7);
-        cairo_rel_line_to(painter->cr, 3.5, 6);
-        cairo_rel_line_to(painter->cr, -7, 0);
-        left = MAX(left, x) + 4;
-    }
-    rl_use_colour(painter, painter->theme->good, 1);
-    cairo_fill(painter->cr);
-}
-
-static void paint_header(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane)
-{
-    const RlTrack *track = rl_capture_track(layout->scene->data->capture, lane->track);
-    const double y = rl_layout_y(layout, lane->top);
-    const gboolean collapsed = layout->scene->view.collapsed[lane->track];
-    rl_fill(painter, painter->theme->panel, 0, y, layout->width, RL_TRACK_HEADER_HEIGHT - 1);
-    paint_instants(painter, layout, &track->instants, y, RL_GUTTER_WIDTH);
-    cairo_move_to(painter->cr, collapsed ? 10 : 8, y + (collapsed ? 6 : 8));
-    cairo_rel_line_to(painter->cr, collapsed ? 5 : 8, collapsed ? 4 : 0);
-    cairo_rel_line_to(painter->cr, collapsed ? -5 : -4, collapsed ? 4 : 5);
-    rl_use_colour(painter, painter->theme->faint, 1);
-    cairo_fill(painter->cr);
-    g_autofree char *title = rl_track_title(track);
-    rl_paint_text(painter, painter->theme->ink, 22, y, layout->width - 30, title);
-}
 
 static void paint_rank_label(RlPainter *painter, guint32 rank, double y)
 {
@@ -94,10 +55,11 @@ static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneB
                        RlColumnRecords *starts)
 {
     const int width = layout->columns.count;
-    const double top = rl_layout_y(layout, lane->top + lane->header);
-    const guint32 first = (guint32)MAX((layout->top - top) / RL_ROW_HEIGHT, 0);
-    const guint32 end =
-        (guint32)CLAMP(ceil((layout->height - top) / RL_ROW_HEIGHT), 0, lane->ranks);
+    const double top = rl_layout_y(layout, lane->top) + rl_lane_row_offset(lane, 0);
+    const guint32 first = (guint32)MAX(
+        (rl_lane_ceiling(layout, lane) + lane->header - top) / RL_ROW_HEIGHT, lane->first_rank);
+    const guint32 end = (guint32)CLAMP(ceil((layout->height - top) / RL_ROW_HEIGHT), 0,
+                                       lane->first_rank + lane->ranks);
     if (first >= end)
         return;
     g_autofree gint *lengths = g_new0(gint, end - first);
@@ -140,6 +102,35 @@ static void paint_labels(RlPainter *painter, const RlLayout *layout)
     rl_paint_tags(painter);
 }
 
+static void paint_lane(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
+                       RlColumnRecords *starts)
+{
+    rl_clip(painter, 0, rl_lane_ceiling(layout, lane), layout->width, layout->height);
+    if (lane->track == RL_NONE)
+        rl_paint_counter_lane(painter, layout, lane, starts);
+    else
+        paint_rows(painter, layout, lane, starts);
+    rl_flush_text(painter);
+    if (lane->header > 0)
+        rl_paint_track_title(painter, layout, lane);
+    rl_unclip(painter);
+}
+
+/* The title that rows scroll under must cover their labels and outlines too. */
+static void paint_edge(RlPainter *painter, const RlLayout *layout)
+{
+    const double edge = layout->top + layout->pinned;
+    RlLaneBox lane = {0};
+    if (layout->scroll > 0 && rl_layout_lane_at(layout, edge, &lane) && lane.header > 0 &&
+        rl_layout_y(layout, lane.top) < edge) {
+        rl_clip(painter, 0, edge, layout->width, layout->height);
+        rl_paint_track_title(painter, layout, &lane);
+        rl_unclip(painter);
+    }
+    if (layout->pinned > 0)
+        rl_fill(painter, painter->theme->faint, 0, edge - 1, layout->width, 1);
+}
+
 void rl_paint_timeline(RlPainter *painter, const RlLayout *layout)
 {
     g_autofree guint32 *records = g_new(guint32, (gsize)layout->columns.count + 1);
@@ -149,21 +140,13 @@ void rl_paint_timeline(RlPainter *painter, const RlLayout *layout)
     g_array_set_size(painter->written, 0);
     rl_clip(painter, 0, 0, layout->width, layout->height);
     rl_fill(painter, painter->theme->paper, 0, 0, layout->width, layout->height);
-    rl_clip(painter, 0, layout->top, layout->width, layout->height - layout->top);
     for (RlLaneBox lane = {0};
-         rl_layout_next_lane(layout, &lane) && rl_layout_y(layout, lane.top) < layout->height;) {
-        if (lane.top + lane.height <= layout->scroll)
-            continue;
-        if (lane.track == RL_NONE)
-            rl_paint_counter_lane(painter, layout, &lane, &starts);
-        else
-            paint_rows(painter, layout, &lane, &starts);
-        if (lane.header > 0 && lane.top + lane.header > layout->scroll)
-            paint_header(painter, layout, &lane);
-    }
-    rl_unclip(painter);
+         rl_layout_next_lane(layout, &lane) && rl_layout_y(layout, lane.top) < layout->height;)
+        if (rl_layout_y(layout, lane.top) + lane.height > rl_lane_ceiling(layout, &lane))
+            paint_lane(painter, layout, &lane, &starts);
     rl_paint_ruler(painter, layout);
     rl_paint_overlays(painter, layout);
     paint_labels(painter, layout);
+    paint_edge(painter, layout);
     rl_unclip(painter);
 }

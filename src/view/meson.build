@@ -1,5 +1,7 @@
 core_sources += files(
   'anchor.c',
+  'arrangement-options.c',
+  'arrangement.c',
   'axis.c',
   'dataset.c',
   'notes.c',

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "anchor.h"
+#include "arrangement-private.h"
 
 /* With as many digits as place it to a thousandth of a pixel or so. */
 static char *describe_edge(const RlScene *scene, double position, gboolean by_record)
@@ -43,14 +44,14 @@ static GStrv describe_notes(const RlScene *scene)
     return notes;
 }
 
-static GStrv describe_collapsed(const RlScene *scene)
+/* With no scroll position, the selection would be scrolled to. */
+static char *describe_scroll(const RlScene *scene)
 {
-    GPtrArray *tracks = g_ptr_array_new();
-    for (guint32 track = 0; track < scene->data->source->tracks->len; track++)
-        if (scene->view.collapsed[track])
-            g_ptr_array_add(tracks, g_strdup_printf("%u", track + 1));
-    g_ptr_array_add(tracks, NULL);
-    return (GStrv)g_ptr_array_free(tracks, FALSE);
+    const gboolean settled = scene->heights.rows && scene->shown->len > 1;
+    return scene->view.scroll >= 1 ||
+                   (settled && (scene->view.has_range || rl_call_exists(scene->selected)))
+               ? g_strdup_printf("%u", (guint)scene->view.scroll)
+               : NULL;
 }
 
 static char *describe_length(gint64 ns)
@@ -74,13 +75,13 @@ void rl_scene_describe(const RlScene *scene, gboolean by_record, RlOptions *opti
         .highlight = g_strdup(view->pattern),
         .at_least = view->at_least_ns > 0 ? describe_length(view->at_least_ns) : NULL,
         .select = describe_selection(scene),
-        .scroll = view->scroll >= 1 ? g_strdup_printf("%u", (guint)view->scroll) : NULL,
+        .scroll = describe_scroll(scene),
         .notes = describe_notes(scene),
-        .collapse = describe_collapsed(scene),
         .timestamps =
             view->time.since != RL_SINCE_START ? g_strdup(rl_since_words[view->time.since]) : NULL,
         .units =
             view->time.units != RL_UNITS_PLAIN ? g_strdup(rl_units_words[view->time.units]) : NULL,
     };
+    rl_scene_describe_tracks(scene, options);
     rl_dataset_describe(scene->data, options);
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "anchor.h"
+#include "arrangement-private.h"
 
 static gboolean parse_length(const char *text, gint64 *ns, GError **error)
 {
@@ -51,20 +52,12 @@ static gboolean read_search_and_budget(RlScene *scene, const RlOptions *options,
     return fits;
 }
 
-static gboolean read_rows(RlScene *scene, const RlOptions *options, GError **error)
+static gboolean read_scroll(RlScene *scene, const RlOptions *options, GError **error)
 {
-    guint32 scroll = 0, track = 0;
-    if (!rl_parse_number("--scroll", options->scroll, &scroll, error))
-        return FALSE;
+    guint32 scroll = 0;
+    const gboolean fits = rl_parse_number("--scroll", options->scroll, &scroll, error);
     scene->view.scroll = scroll;
-    if (options->collapse)
-        memset(scene->view.collapsed, 0, scene->data->source->tracks->len);
-    for (char **name = options->collapse; name && *name; name++) {
-        if (!rl_parse_track(scene->data->source, *name, &track, error))
-            return FALSE;
-        scene->view.collapsed[track] = TRUE;
-    }
-    return TRUE;
+    return fits;
 }
 
 static gboolean read_frame(RlScene *scene, const RlOptions *options, GError **error)
@@ -135,26 +128,27 @@ static void seek_subject(RlScene *scene, const RlOptions *options)
     if (!rl_call_exists(row) && (scene->view.has_range || options->frame))
         row =
             (RlCallRef){scene->view.has_range ? scene->range.from.track : scene->axis.track, 0, 0};
-    if (rl_call_exists(row) && !options->collapse)
-        rl_scene_seek(scene, row.track, row.rank);
-    else
-        scene->sought = row;
+    scene->visited = row.track;
+    scene->sought = options->scroll ? RL_NO_CALL : row;
+    if (rl_call_exists(scene->sought) && !options->collapse)
+        rl_scene_collapse_track(scene, row.track, FALSE);
+    rl_scene_list_tracks(scene);
 }
 
 gboolean rl_scene_apply(RlScene *scene, const RlOptions *options, GError **error)
 {
     static gboolean (*const steps[])(RlScene *, const RlOptions *, GError **) = {
-        read_axis, read_times, read_search_and_budget, read_rows, read_range, read_selection};
+        read_axis,  read_times,    read_search_and_budget, read_scroll, rl_scene_read_tracks,
+        read_range, read_selection};
     gboolean fits = TRUE;
     rl_scene_select(scene, RL_NO_CALL);
     rl_scene_select_range(scene, NULL);
-    scene->sought = RL_NO_CALL;
+    g_clear_pointer(&scene->heights.rows, g_free);
     scene->asked = rl_range_whole(scene->data->capture);
     scene->axis.track = scene->data->track;
     for (gsize i = 0; i < G_N_ELEMENTS(steps); i++)
         fits &= steps[i](scene, options, fits ? error : NULL);
-    if (!options->scroll)
-        seek_subject(scene, options);
+    seek_subject(scene, options);
     return fits;
 }
 

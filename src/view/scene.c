@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "arrangement-private.h"
+
 #define FIT_MARGIN 0.03
 /* A revealed call takes at least this share of the view, so that it can be found and read. */
 #define REVEALED_SHARE 0.004
@@ -17,6 +19,8 @@ RlScene *rl_scene_new_whole(RlDataset *dataset)
     *scene = (RlScene){.data = rl_dataset_ref(dataset),
                        .view = {.axis = axis,
                                 .collapsed = g_new0(guint8, dataset->source->tracks->len),
+                                .tracks = g_new(RlTrackView, dataset->source->tracks->len),
+                                .order = g_new(guint32, dataset->source->tracks->len),
                                 .call = RL_NO_CALL_RECORD,
                                 .budget_ns = RL_DEFAULT_BUDGET_NS,
                                 .time = {RL_SINCE_START, RL_UNITS_PLAIN}},
@@ -25,16 +29,23 @@ RlScene *rl_scene_new_whole(RlDataset *dataset)
                        .sought = RL_NO_CALL,
                        .asked = rl_range_whole(dataset->capture),
                        .notes = rl_notes_new()};
+    rl_scene_reset_tracks(scene);
     rl_scene_set_view(scene, 0, rl_axis_end(&scene->axis));
     return scene;
 }
 
-/* Notes are replaced, never changed, so copies share them. */
+/* Notes and the list of tracks are replaced, never changed, so copies share them. */
 RlScene *rl_scene_copy(const RlScene *scene)
 {
     RlScene *copy = g_memdup2(scene, sizeof *scene);
     copy->data = rl_dataset_ref(scene->data);
-    copy->view.collapsed = g_memdup2(scene->view.collapsed, scene->data->source->tracks->len);
+    const gsize tracks = scene->data->source->tracks->len;
+    copy->view.collapsed = g_memdup2(scene->view.collapsed, tracks);
+    copy->view.tracks = g_memdup2(scene->view.tracks, tracks * sizeof(RlTrackView));
+    copy->view.order = g_memdup2(scene->view.order, tracks * sizeof(guint32));
+    copy->view.track_filter = g_strdup(scene->view.track_filter);
+    copy->shown = g_array_ref(scene->shown);
+    copy->heights.rows = g_memdup2(scene->heights.rows, tracks * sizeof(RlRankSpan));
     copy->view.pattern = g_strdup(scene->view.pattern);
     copy->search = scene->search ? rl_search_ref(scene->search) : NULL;
     copy->counters = scene->counters ? rl_counters_ref(scene->counters) : NULL;
@@ -48,7 +59,12 @@ void rl_scene_free(RlScene *scene)
     g_clear_pointer(&scene->counters, rl_counters_unref);
     rl_dataset_unref(scene->data);
     g_array_unref(scene->notes);
+    g_array_unref(scene->shown);
+    g_free(scene->heights.rows);
     g_free(scene->view.collapsed);
+    g_free(scene->view.tracks);
+    g_free(scene->view.order);
+    g_free(scene->view.track_filter);
     g_free(scene->view.pattern);
     g_free(scene);
 }
@@ -120,27 +136,50 @@ void rl_scene_fit(RlScene *scene, const RlRange *range)
     anchor_positions(scene);
 }
 
-void rl_scene_reveal(RlScene *scene, RlCallRef call)
+typedef struct {
+    double from, to;
+    gboolean too_narrow, in_view;
+} Sighting;
+
+static Sighting seek_call(RlScene *scene, RlCallRef call)
 {
     const RlCall *records = rl_capture_call(scene->data->capture, call);
     const double from = rl_axis_position(&scene->axis, call.track, records->enter),
                  to = rl_axis_position(&scene->axis, call.track, records->leave);
-    double width = scene->to - scene->from;
-    const gboolean too_narrow = to > from && to - from < width * REVEALED_SHARE;
-    const gboolean in_view = to - from > width ? from < scene->to && to > scene->from
-                                               : from >= scene->from && to <= scene->to;
-    scene->view.collapsed[call.track] = FALSE;
-    if (in_view && !too_narrow)
-        return;
-    width = too_narrow ? (to - from) / ZOOMED_SHARE : width;
-    const double left = from - MAX((width - (to - from)) / 2, width * FIT_MARGIN);
-    rl_scene_set_view(scene, left, left + width);
+    const double width = scene->to - scene->from;
+    rl_scene_seek(scene, call.track, call.rank);
+    return (Sighting){from, to,
+                      to > from && to - from<width * REVEALED_SHARE, to - from> width
+                          ? from < scene->to && to > scene->from
+                          : from >= scene->from && to <= scene->to};
 }
 
-void rl_scene_seek(RlScene *scene, guint32 track, guint32 rank)
+void rl_scene_reveal(RlScene *scene, RlCallRef call)
 {
-    scene->view.collapsed[track] = FALSE;
-    scene->sought = (RlCallRef){track, rank, 0};
+    const Sighting seen = seek_call(scene, call);
+    if (seen.in_view && !seen.too_narrow)
+        return;
+    const double length = seen.to - seen.from,
+                 width = seen.too_narrow ? length / ZOOMED_SHARE : scene->to - scene->from;
+    const double left = seen.from - MAX((width - length) / 2, width * FIT_MARGIN);
+    rl_scene_set_view(scene, left, left + width);
+    scene->heights.stale = TRUE;
+}
+
+void rl_scene_approach(RlScene *scene, RlCallRef call)
+{
+    const Sighting seen = seek_call(scene, call);
+    if (seen.in_view && !seen.too_narrow)
+        return;
+    const double old = scene->to - scene->from,
+                 width = seen.too_narrow
+                             ? clamp_width(scene, (seen.to - seen.from) / REVEALED_SHARE)
+                             : old;
+    /* The call keeps its place on the screen, if it has one. Its start matters most. */
+    const double left = seen.from - CLAMP((seen.from - scene->from) / old, 0, 1) * width,
+                 margin = width * FIT_MARGIN;
+    const double from = MIN(MAX(left, seen.to + margin - width), seen.from - margin);
+    rl_scene_set_view(scene, from, from + width);
 }
 
 guint32 rl_scene_selected_frame(const RlScene *scene)
@@ -243,6 +282,7 @@ RlScene *rl_scene_with_dataset(const RlScene *scene, RlDataset *dataset)
     next->axis.capture = capture;
     if (rl_capture_track(capture, next->axis.track)->n_records == 0)
         next->axis.track = dataset->track;
+    rl_scene_list_tracks(next);
     next->selected = find_shown(capture, next->view.call);
     if (next->view.has_range)
         next->range = rl_range_from_source(capture, next->view.range);

@@ -6,7 +6,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#define VERSION 2
+#define VERSION 3
 #define NOTE_KEY "note-"
 /* No key is in two groups, so a damaged heading need cost nothing: all are read as one. */
 #define GROUP "all"

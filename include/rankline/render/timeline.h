@@ -53,9 +53,10 @@ typedef struct {
     const RlScene *scene; /* borrowed */
     const RlLanes *lanes; /* borrowed; NULL for all */
     int width, height;
-    int top; /* of the part that scrolls */
+    int top; /* of the content */
     int note_lines;
     double scroll;
+    double pinned;    /* so much of the content does not scroll */
     gboolean trimmed; /* a picture leaves out ranks and tracks with nothing in view */
     RlPixelColumns columns;
 } RlLayout;
@@ -70,8 +71,25 @@ RlLayout rl_layout_for_lanes(const RlScene *scene, int width, const RlLanes *lan
 
 double rl_layout_content_height(const RlLayout *layout);
 
-/* Of a call's row, within the content. */
+/* Of a call's row or its collapsed track, within the content. Minus infinity if it has no row, or
+ * if that has scrolled under a title. */
 double rl_layout_row_top(const RlLayout *layout, RlCallRef call);
+
+/* The scroll position that shows a rank of a track: the present one, if that does. */
+double rl_layout_scroll_to(const RlLayout *layout, guint32 track, guint32 rank);
+
+/* The scroll position at which a track begins at the top of a window; infinity if it is pinned. */
+double rl_layout_scroll_limit(const RlScene *scene, guint32 track);
+
+/* Fits the tracks' heights to the view, for a window of this size. All that is at or above
+ * `pointer_y` stays where it is; if that is negative, the topmost track in view does. */
+void rl_heights_settle(RlScene *scene, int width, int height, double pointer_y);
+
+/* The track at a height, or the last if that is below them all; and where it begins and ends. */
+guint32 rl_layout_track_at(const RlLayout *layout, double y, double *top, double *bottom);
+
+/* The height at which a track's title is drawn, kept within the content. */
+double rl_layout_track_y(const RlLayout *layout, guint32 track);
 
 static inline double rl_layout_position(const RlLayout *layout, double x)
 {
@@ -87,8 +105,15 @@ typedef enum {
     RL_HIT_VALUE, /* an instant, or a counter */
 } RlHitKind;
 
+typedef enum {
+    RL_TITLE_NAME,
+    RL_TITLE_RANKS, /* the button for more ranks, or fewer */
+    RL_TITLE_MENU,
+} RlTitlePart;
+
 typedef struct {
     RlHitKind kind;
+    RlTitlePart part; /* for a track */
     RlCallRef call;   /* for a track, only its number */
     guint32 nearby;   /* calls in the same column, this one included */
     const char *name; /* borrowed: the instant's or the counter's */

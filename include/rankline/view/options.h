@@ -9,7 +9,8 @@ typedef struct {
     char *from, *to, *frame, *track, *max_rank, *listing, *threads, *marker, *budget;
     GStrv hide, wait;
     char *axis, *highlight, *at_least, *select, *scroll;
-    GStrv notes, collapse;
+    GStrv notes, collapse, expand, pin;
+    char *track_order, *track_filter;
     char *timestamps, *units;
     char *counters;
 } RlOptions;

@@ -8,12 +8,19 @@
 #include <rankline/view/axis.h>
 #include <rankline/view/notes.h>
 
+typedef struct {
+    guint8 pinned, expanded, filtered_out;
+} RlTrackView;
+
 /* Where the user is looking. Places are in the source, so they outlive any hiding. */
 typedef struct {
     RlAxisKind axis;
     RlRange visible;
     double scroll;     /* pixels */
     guint8 *collapsed; /* for each track */
+    RlTrackView *tracks;
+    guint32 *order; /* every track once */
+    char *track_filter;
     RlCallRecord call; /* the selected one, though it may be hidden */
     gboolean has_range;
     RlRange range;
@@ -21,6 +28,19 @@ typedef struct {
     gint64 at_least_ns, budget_ns;
     RlTimeStyle time;
 } RlView;
+
+/* The ranks of a track that have a row. */
+typedef struct {
+    guint32 first, count;
+} RlRankSpan;
+
+/* The tracks' heights in a window. They lag behind the view, so that nothing jumps in a gesture. */
+typedef struct {
+    RlRankSpan *rows; /* for each track; NULL for all ranks, until a window settles them */
+    double least;     /* the content is at least this tall */
+    gboolean held;    /* some were left as they were, for the pointer's sake */
+    gboolean stale;   /* by a change that is no gesture, and so need not be waited out */
+} RlHeights;
 
 typedef struct {
     RlDataset *data;
@@ -32,6 +52,9 @@ typedef struct {
     RlCallRef selected;
     RlRange range;
     RlCallRef sought; /* the track and rank that a jump has yet to scroll to; or RL_NO_CALL */
+    guint32 visited;  /* the track of the last jump, or RL_NONE */
+    GArray *shown;    /* guint32: the timeline's tracks, from the top */
+    RlHeights heights;
 
     RlRange asked;        /* what the options named, or the whole capture */
     RlSearch *search;     /* NULL with no search */
@@ -79,8 +102,8 @@ void rl_scene_fit(RlScene *scene, const RlRange *range);
 /* Pans, and zooms only if it must, until the call can be seen. */
 void rl_scene_reveal(RlScene *scene, RlCallRef call);
 
-/* Opens the track, and asks whoever lays it out to scroll to that rank of it. */
-void rl_scene_seek(RlScene *scene, guint32 track, guint32 rank);
+/* The same for a step to a neighbour: it pans and zooms as little as it can. */
+void rl_scene_approach(RlScene *scene, RlCallRef call);
 
 /* Keeps the same calls in view. */
 void rl_scene_set_axis(RlScene *scene, RlAxisKind kind);

@@ -1,10 +1,24 @@
 /* The changes to the state that arrange the tracks, and that bring one into view. */
 #pragma once
 
+#include <rankline/view/arrangement.h>
+
 #include "state.h"
 
 /* Opens the track and scrolls to it, unless it is in view. Call it after the view has moved. */
 void rl_state_reveal_track(RlState *self, guint32 track);
 
-/* For the timeline, when "scroll" is notified: the row that a jump asked for, only once. */
-RlCallRef rl_state_take_sought(RlState *self);
+/* Selects a neighbour of the selected call, and moves the view as little as shows it. */
+void rl_state_approach(RlState *self, RlCallRef call);
+
+/* As their namesakes in rankline/view/arrangement.h. They notify "visible". */
+void rl_state_expand_track(RlState *self, guint32 track, gboolean expanded);
+void rl_state_pin_track(RlState *self, guint32 track, gboolean pinned);
+void rl_state_move_track(RlState *self, guint32 track, guint32 other);
+void rl_state_filter_tracks(RlState *self, const char *text);
+void rl_state_reset_tracks(RlState *self);
+
+/* For the timeline, which alone knows its size, while it is told of a change: they notify nothing.
+ * The first settles the tracks' heights; the second scrolls to the row that a jump asked for. */
+void rl_state_settle_heights(RlState *self, int width, int height, double pointer_y);
+void rl_state_finish_jump(RlState *self, int width, int height);

@@ -1,4 +1,6 @@
 /* The changes to the state that take no work. */
+#include <rankline/render/timeline.h>
+
 #include "state-private.h"
 #include "state-tracks.h"
 
@@ -37,7 +39,13 @@ void rl_state_zoom(RlState *self, double fraction, double factor)
 
 void rl_state_fit(RlState *self, const RlRange *range)
 {
-    rl_scene_fit(self->scene, range);
+    RlScene *scene = self->scene;
+    RlRange selection;
+    rl_scene_fit(scene, range);
+    scene->heights.stale = TRUE;
+    if (!scene->view.has_range && rl_scene_selection(scene, &selection) &&
+        selection.from.at == range->from.at && selection.to.at == range->to.at)
+        rl_scene_seek(scene, scene->selected.track, scene->selected.rank);
     rl_state_notify(self, "visible");
 }
 
@@ -57,11 +65,28 @@ void rl_state_reveal_track(RlState *self, guint32 track)
     rl_state_notify(self, "scroll");
 }
 
-RlCallRef rl_state_take_sought(RlState *self)
+void rl_state_approach(RlState *self, RlCallRef call)
 {
-    const RlCallRef row = self->scene->sought;
-    self->scene->sought = RL_NO_CALL;
-    return row;
+    rl_scene_approach(self->scene, call);
+    rl_state_select(self, call, FALSE);
+    rl_state_notify(self, "visible");
+}
+
+void rl_state_settle_heights(RlState *self, int width, int height, double pointer_y)
+{
+    rl_heights_settle(self->scene, width, height, pointer_y);
+}
+
+void rl_state_finish_jump(RlState *self, int width, int height)
+{
+    RlScene *scene = self->scene;
+    const RlCallRef row = scene->sought;
+    const RlRankSpan *rows = scene->heights.rows;
+    if (scene->heights.stale || !rows || row.rank - rows[row.track].first >= rows[row.track].count)
+        rl_heights_settle(scene, width, height, -1);
+    const RlLayout layout = rl_layout_for_window(scene, width, height);
+    scene->view.scroll = rl_layout_scroll_to(&layout, row.track, row.rank);
+    scene->sought = RL_NO_CALL;
 }
 
 void rl_state_set_scroll(RlState *self, double pixels)
@@ -72,10 +97,63 @@ void rl_state_set_scroll(RlState *self, double pixels)
     rl_state_notify(self, "scroll");
 }
 
+/* A title that rows have scrolled under would leave the view when they go. */
+static void keep_title(RlScene *scene, guint32 track)
+{
+    scene->view.scroll = MIN(scene->view.scroll, rl_layout_scroll_limit(scene, track));
+}
+
 void rl_state_toggle_track(RlState *self, guint32 track)
 {
-    self->scene->view.collapsed[track] ^= 1;
+    RlScene *scene = self->scene;
+    /* A track with no title could not be opened again. */
+    if (!rl_capture_track(scene->data->capture, track)->name)
+        return;
+    rl_scene_collapse_track(scene, track, !scene->view.collapsed[track]);
+    keep_title(scene, track);
     rl_state_notify(self, "visible");
+}
+
+void rl_state_expand_track(RlState *self, guint32 track, gboolean expanded)
+{
+    rl_scene_expand_track(self->scene, track, expanded);
+    keep_title(self->scene, track);
+    if (!expanded && self->scene->visited == track)
+        self->scene->visited = RL_NONE;
+    rl_state_notify(self, "visible");
+}
+
+/* After the tracks have changed places, the old heights say nothing of what should stay put. */
+static void lay_out_anew(RlState *self)
+{
+    g_clear_pointer(&self->scene->heights.rows, g_free);
+    rl_state_notify(self, "visible");
+}
+
+void rl_state_pin_track(RlState *self, guint32 track, gboolean pinned)
+{
+    rl_scene_pin_track(self->scene, track, pinned);
+    lay_out_anew(self);
+}
+
+void rl_state_move_track(RlState *self, guint32 track, guint32 other)
+{
+    rl_scene_move_track(self->scene, track, other);
+    self->scene->sought = (RlCallRef){track, 0, 0};
+    lay_out_anew(self);
+}
+
+void rl_state_filter_tracks(RlState *self, const char *text)
+{
+    rl_scene_filter_tracks(self->scene, text);
+    self->scene->view.scroll = 0;
+    lay_out_anew(self);
+}
+
+void rl_state_reset_tracks(RlState *self)
+{
+    rl_scene_reset_tracks(self->scene);
+    lay_out_anew(self);
 }
 
 void rl_state_set_pointer(RlState *self, double fraction)

@@ -85,7 +85,7 @@ static RlShortText total_text(const RlCapture *capture, const Run *run)
         return (RlShortText){0};
     return rl_call_is_unfinished(rl_capture_track(capture, run->calls.first.track),
                                  rl_capture_call(capture, last_call(run)))
-               ? rl_signed_duration_text("≥ ", run->total_ns)
+               ? rl_length_text(capture->facts, "≥ ", (double)run->total_ns)
                : rl_measured_text(capture->facts, run->total_ns);
 }
 

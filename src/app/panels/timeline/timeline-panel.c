@@ -6,6 +6,8 @@
 #include "app/widgets/shortcuts.h"
 #include "app/widgets/widgets.h"
 #include "timeline-input.h"
+#include "track-heights.h"
+#include "track-titles.h"
 
 struct _RlTimelinePanel {
     GtkGrid parent;
@@ -15,7 +17,10 @@ struct _RlTimelinePanel {
     GtkScrollbar *horizontal, *vertical;
     GtkWidget *menu;
     RlCanvas canvas;
-    gconstpointer dataset; /* in which a call was last selected */
+    GtkWidget *filter;
+    GMenuModel *track_menu;
+    RlTrackTitles *titles;
+    RlTrackHeights heights;
     gboolean adjusting;
 };
 
@@ -27,8 +32,12 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
     RlPainter *painter = rl_canvas_begin(&self->canvas, self->area, layout.scene->data->capture);
     rl_paint_timeline(painter, &layout);
-    rl_paint_legend_bar(painter, layout.height, width, RL_LEGEND_HEIGHT);
+    /* The filter lies over the legend's end. */
+    const int covered =
+        gtk_widget_get_visible(self->filter) ? gtk_widget_get_width(self->filter) : 0;
+    rl_paint_legend_bar(painter, layout.height, width - covered, RL_LEGEND_HEIGHT);
     rl_canvas_show(&self->canvas, cr);
+    rl_track_titles_draw(self->titles, cr);
 }
 
 static void update_scrollbars(RlTimelinePanel *self)
@@ -62,14 +71,6 @@ static void on_scrolled(RlTimelinePanel *self, GtkAdjustment *adjustment)
         rl_state_set_scroll(self->state, gtk_adjustment_get_value(adjustment));
 }
 
-static void show_row(RlTimelinePanel *self, RlCallRef row)
-{
-    const RlLayout layout = rl_timeline_layout(self->state, self->area);
-    const double top = rl_layout_row_top(&layout, row), room = layout.height - layout.top;
-    if (room > RL_ROW_HEIGHT && (top < layout.scroll || top + RL_ROW_HEIGHT > layout.scroll + room))
-        rl_state_set_scroll(self->state, MAX(top - (room - RL_ROW_HEIGHT) / 2, 0));
-}
-
 static void describe_selection(const RlTimelinePanel *self)
 {
     const RlScene *scene = rl_state_get_scene(self->state);
@@ -84,23 +85,61 @@ static void describe_selection(const RlTimelinePanel *self)
                                    text, -1);
 }
 
-static void on_call_changed(RlTimelinePanel *self)
+static void redraw(gpointer data)
+{
+    RlTimelinePanel *self = data;
+    update_scrollbars(self);
+    gtk_widget_queue_draw(self->area);
+}
+
+static void update_filter(RlTimelinePanel *self)
 {
     const RlScene *scene = rl_state_get_scene(self->state);
-    describe_selection(self);
-    /* A new dataset brings its own scroll position. */
-    if (self->dataset == scene->data && rl_call_exists(scene->selected))
-        show_row(self, scene->selected);
-    self->dataset = scene->data;
+    const char *text = scene->view.track_filter ? scene->view.track_filter : "";
+    gtk_widget_set_visible(self->filter, scene->data->source->tracks->len > 1 || *text);
+    self->adjusting = TRUE;
+    if (!g_str_equal(text, gtk_editable_get_text(GTK_EDITABLE(self->filter))))
+        gtk_editable_set_text(GTK_EDITABLE(self->filter), text);
+    self->adjusting = FALSE;
+    if (*text && scene->shown->len == 0)
+        gtk_widget_add_css_class(self->filter, "error");
+    else
+        gtk_widget_remove_css_class(self->filter, "error");
+}
+
+static void on_filter_changed(RlTimelinePanel *self)
+{
+    if (!self->adjusting)
+        rl_state_filter_tracks(self->state, gtk_editable_get_text(GTK_EDITABLE(self->filter)));
+}
+
+static void on_filter_stopped(RlTimelinePanel *self)
+{
+    gtk_editable_set_text(GTK_EDITABLE(self->filter), "");
+    rl_timeline_panel_focus(self);
 }
 
 static void update(RlTimelinePanel *self)
 {
-    const RlCallRef sought = rl_state_take_sought(self->state);
-    if (rl_call_exists(sought))
-        show_row(self, sought);
-    update_scrollbars(self);
-    gtk_widget_queue_draw(self->area);
+    rl_track_heights_update(&self->heights);
+    update_filter(self);
+    redraw(self);
+}
+
+/* Scrolling changes no height, but a jump is told of in the same way. */
+static void on_scroll_changed(RlTimelinePanel *self)
+{
+    const RlScene *scene = rl_state_get_scene(self->state);
+    if (rl_call_exists(scene->sought) || !scene->heights.rows)
+        update(self);
+    else
+        redraw(self);
+}
+
+static void on_pointer_left(RlTimelinePanel *self)
+{
+    if (self->state)
+        rl_track_heights_release(&self->heights);
 }
 
 static void forget(RlTimelinePanel *self)
@@ -124,15 +163,39 @@ static void show_menu(GtkWidget *widget, const char *action, GVariant *point)
     double x = RL_GUTTER_WIDTH, y = RL_ROW_HEIGHT;
     if (point)
         g_variant_get(point, "(dd)", &x, &y);
-    rl_show_menu(&self->menu, self, "call", self->area, x, y);
+    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlHit hit = rl_layout_hit(&layout, x, y);
+    if (hit.kind == RL_HIT_TRACK)
+        rl_track_titles_show_menu(self->titles, hit.call.track, x, y);
+    else
+        rl_show_menu(&self->menu, self, "call", self->area, x, y);
+}
+
+static void show_track_menu(GtkWidget *widget, const char *action, GVariant *unused)
+{
+    RlTimelinePanel *self = RL_TIMELINE_PANEL(widget);
+    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const guint32 track = rl_scene_current_track(layout.scene);
+    if (track != RL_NONE && rl_capture_track(layout.scene->data->capture, track)->name)
+        rl_track_titles_show_menu(self->titles, track, RL_GUTTER_WIDTH,
+                                  rl_layout_track_y(&layout, track) + RL_ROW_HEIGHT);
+}
+
+static void focus_filter(GtkWidget *widget, const char *action, GVariant *unused)
+{
+    GtkWidget *filter = RL_TIMELINE_PANEL(widget)->filter;
+    if (gtk_widget_get_visible(filter))
+        gtk_widget_grab_focus(filter);
 }
 
 static void dispose(GObject *object)
 {
     RlTimelinePanel *self = RL_TIMELINE_PANEL(object);
     g_clear_pointer(&self->menu, gtk_widget_unparent);
+    g_clear_pointer(&self->titles, rl_track_titles_free);
     gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_TIMELINE_PANEL);
     G_OBJECT_CLASS(rl_timeline_panel_parent_class)->dispose(object);
+    rl_track_heights_stop(&self->heights);
     forget(self);
     g_clear_object(&self->state);
 }
@@ -143,12 +206,20 @@ static void rl_timeline_panel_class_init(RlTimelinePanelClass *class)
     G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_install_action(widget_class, "timeline.menu", NULL, show_menu);
     gtk_widget_class_install_action(widget_class, "timeline.menu-at", "(dd)", show_menu);
+    gtk_widget_class_install_action(widget_class, "timeline.track-menu", NULL, show_track_menu);
+    gtk_widget_class_install_action(widget_class, "timeline.filter", NULL, focus_filter);
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "timeline.ui");
     gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, area);
     gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, overview);
     gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, horizontal);
     gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, vertical);
-    gtk_widget_class_bind_template_callback(widget_class, update_scrollbars);
+    gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, filter);
+    gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, track_menu);
+    gtk_widget_class_bind_template_callback(widget_class, update);
+    gtk_widget_class_bind_template_callback(widget_class, on_filter_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_filter_stopped);
+    gtk_widget_class_bind_template_callback(widget_class, on_pointer_left);
+    gtk_widget_class_bind_template_callback(widget_class, rl_timeline_panel_focus);
 }
 
 static void rl_timeline_panel_init(RlTimelinePanel *self)
@@ -167,10 +238,12 @@ GtkWidget *rl_timeline_panel_new(RlState *state)
     gtk_box_append(self->overview, rl_overview_panel_new(state));
     rl_timeline_add_input(self->area, state);
     RL_CONNECT(self, state, "notify::dataset", forget);
-    RL_CONNECT(self, state, "notify::call", on_call_changed);
-    on_call_changed(self);
-    rl_follow(self, state,
-              "visible scroll call range search notes counters budget timestamps units",
+    self->titles = rl_track_titles_new(state, GTK_WIDGET(self), self->area, self->track_menu);
+    self->heights =
+        (RlTrackHeights){.state = state, .area = self->area, .changed = redraw, .owner = self};
+    rl_follow(self, state, "call", G_CALLBACK(describe_selection));
+    rl_follow(self, state, "scroll", G_CALLBACK(on_scroll_changed));
+    rl_follow(self, state, "visible call range search notes counters budget timestamps units",
               G_CALLBACK(update));
     return GTK_WIDGET(self);
 }

@@ -1,0 +1,33 @@
+/* Which tracks the timeline shows, and in what order. It changes no figure of any analysis. */
+#pragma once
+
+#include <rankline/view/scene.h>
+
+/* All tracks in the file's order, with none collapsed, expanded or pinned. */
+void rl_scene_reset_tracks(RlScene *scene);
+
+/* Whether they are otherwise. */
+gboolean rl_scene_is_arranged(const RlScene *scene);
+
+void rl_scene_collapse_track(RlScene *scene, guint32 track, gboolean collapsed);
+
+/* An expanded track has a row for every rank in view, whatever room that leaves the others. */
+void rl_scene_expand_track(RlScene *scene, guint32 track, gboolean expanded);
+
+void rl_scene_pin_track(RlScene *scene, guint32 track, gboolean pinned);
+
+/* Puts `track` where `other` is shown, and pins it if that one is pinned. */
+void rl_scene_move_track(RlScene *scene, guint32 track, guint32 other);
+
+/* Shows only the pinned tracks and those whose title holds `text`, in any case. NULL shows all. */
+void rl_scene_filter_tracks(RlScene *scene, const char *text);
+
+/* The track that is shown below (1) or above (-1) this one, or RL_NONE. */
+guint32 rl_scene_next_track(const RlScene *scene, guint32 track, int direction);
+
+/* The track that keys act on: the selected call's, the last jumped to, or the first. RL_NONE if
+ * none is shown. */
+guint32 rl_scene_current_track(const RlScene *scene);
+
+/* Opens the track, shows it whatever the filter, and asks the timeline to scroll to that rank. */
+void rl_scene_seek(RlScene *scene, guint32 track, guint32 rank);

@@ -1,0 +1,197 @@
+#include "track-titles.h"
+
+#include "app/state/actions.h"
+#include "app/state/state-tracks.h"
+#include "app/widgets/widgets.h"
+#include "timeline-input.h"
+
+/* Less than a pan needs, so that this is decided first. */
+#define DRAG_THRESHOLD 3
+
+struct RlTrackTitles {
+    RlState *state;
+    GtkWidget *panel, *area, *menu;
+    GMenuModel *model;
+    GSimpleActionGroup *actions;
+    GtkGesture *drag;
+    guint32 track; /* the menu's */
+    RlHit pressed;
+    guint32 target; /* the track whose place a dragged one would take, or RL_NONE */
+    double line;
+};
+
+/* The file may have been read again while the menu was open. */
+static const RlTrackView *view_of_track(const RlTrackTitles *self)
+{
+    const RlScene *scene = rl_state_get_scene(self->state);
+    return self->track < scene->data->source->tracks->len ? &scene->view.tracks[self->track] : NULL;
+}
+
+static void act(GSimpleAction *action, GVariant *unused, gpointer data)
+{
+    const RlTrackTitles *self = data;
+    const RlTrackView *view = view_of_track(self);
+    const char *name = g_action_get_name(G_ACTION(action));
+    if (!view)
+        return;
+    if (g_str_equal(name, "collapse")) {
+        rl_state_toggle_track(self->state, self->track);
+    } else if (g_str_equal(name, "expand")) {
+        rl_state_expand_track(self->state, self->track, !view->expanded);
+    } else if (g_str_equal(name, "pin")) {
+        rl_state_pin_track(self->state, self->track, !view->pinned);
+    } else if (g_str_equal(name, "only")) {
+        rl_state_show_only_track(self->state, self->track);
+    } else if (g_str_equal(name, "reset")) {
+        rl_state_reset_tracks(self->state);
+    } else {
+        const guint32 other = rl_scene_next_track(rl_state_get_scene(self->state), self->track,
+                                                  g_str_equal(name, "up") ? -1 : 1);
+        if (other != RL_NONE)
+            rl_state_move_track(self->state, self->track, other);
+    }
+    /* A check item would leave it open, beside a title that may have moved. */
+    gtk_popover_popdown(GTK_POPOVER(self->menu));
+}
+
+static GSimpleAction *action_named(const RlTrackTitles *self, const char *name)
+{
+    return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), name));
+}
+
+static void update_actions(const RlTrackTitles *self)
+{
+    const RlScene *scene = rl_state_get_scene(self->state);
+    const guint32 track = self->track;
+    const gboolean several = scene->shown->len > 1;
+    const RlTrackView *view = view_of_track(self);
+    g_simple_action_set_state(action_named(self, "collapse"),
+                              g_variant_new_boolean(scene->view.collapsed[track]));
+    g_simple_action_set_state(action_named(self, "expand"), g_variant_new_boolean(view->expanded));
+    g_simple_action_set_state(action_named(self, "pin"), g_variant_new_boolean(view->pinned));
+    g_simple_action_set_enabled(action_named(self, "expand"), several || view->expanded);
+    g_simple_action_set_enabled(action_named(self, "up"),
+                                rl_scene_next_track(scene, track, -1) != RL_NONE);
+    g_simple_action_set_enabled(action_named(self, "down"),
+                                rl_scene_next_track(scene, track, 1) != RL_NONE);
+    g_simple_action_set_enabled(action_named(self, "only"), scene->data->source->tracks->len > 1 &&
+                                                                scene->data->filter.track != track);
+    g_simple_action_set_enabled(action_named(self, "reset"), rl_scene_is_arranged(scene));
+}
+
+void rl_track_titles_show_menu(RlTrackTitles *self, guint32 track, double x, double y)
+{
+    self->track = track;
+    update_actions(self);
+    if (!self->menu) {
+        self->menu = gtk_popover_menu_new_from_model(self->model);
+        gtk_popover_set_has_arrow(GTK_POPOVER(self->menu), FALSE);
+        gtk_widget_set_parent(self->menu, self->panel);
+    }
+    gtk_widget_set_halign(self->menu, x > gtk_widget_get_width(self->area) / 2.0 ? GTK_ALIGN_END
+                                                                                 : GTK_ALIGN_START);
+    rl_show_menu(&self->menu, self->panel, NULL, self->area, x, y);
+}
+
+static void on_drag_begin(RlTrackTitles *self, double x, double y)
+{
+    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    self->pressed = rl_layout_hit(&layout, x, y);
+    if (self->pressed.kind != RL_HIT_TRACK)
+        gtk_gesture_set_state(self->drag, GTK_EVENT_SEQUENCE_DENIED);
+    else if (self->pressed.part != RL_TITLE_NAME)
+        gtk_gesture_set_state(self->drag, GTK_EVENT_SEQUENCE_CLAIMED);
+}
+
+static void on_drag_update(RlTrackTitles *self, double dx, double dy)
+{
+    if (self->pressed.kind != RL_HIT_TRACK || self->pressed.part != RL_TITLE_NAME ||
+        (self->target == RL_NONE && MAX(ABS(dx), ABS(dy)) < DRAG_THRESHOLD))
+        return;
+    /* Sideways, a title pans like the rows. */
+    if (self->target == RL_NONE && ABS(dx) > ABS(dy)) {
+        gtk_gesture_set_state(self->drag, GTK_EVENT_SEQUENCE_DENIED);
+        return;
+    }
+    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    double x, y, top = 0, bottom = 0;
+    gtk_gesture_set_state(self->drag, GTK_EVENT_SEQUENCE_CLAIMED);
+    gtk_gesture_drag_get_start_point(GTK_GESTURE_DRAG(self->drag), &x, &y);
+    self->target = rl_layout_track_at(&layout, y + dy, &top, &bottom);
+    self->line = dy > 0 && self->target != self->pressed.call.track ? bottom : top;
+    gtk_widget_set_cursor_from_name(self->area, "grabbing");
+    gtk_widget_queue_draw(self->area);
+}
+
+static void on_drag_end(RlTrackTitles *self, double dx, double dy)
+{
+    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlHit pressed = self->pressed;
+    const guint32 target = self->target, track = pressed.call.track;
+    double x, y;
+    self->target = RL_NONE;
+    self->pressed.kind = RL_HIT_NOTHING;
+    if (pressed.kind != RL_HIT_TRACK || track >= layout.scene->data->source->tracks->len ||
+        !gtk_gesture_drag_get_start_point(GTK_GESTURE_DRAG(self->drag), &x, &y))
+        return;
+    if (target < layout.scene->data->source->tracks->len) {
+        gtk_widget_set_cursor(self->area, NULL);
+        rl_state_move_track(self->state, track, target);
+    } else if (pressed.part == RL_TITLE_MENU) {
+        rl_track_titles_show_menu(self, track, x,
+                                  rl_layout_track_y(&layout, track) + RL_ROW_HEIGHT);
+    } else if (pressed.part == RL_TITLE_RANKS) {
+        rl_state_expand_track(self->state, track, !layout.scene->view.tracks[track].expanded);
+    }
+}
+
+void rl_track_titles_draw(const RlTrackTitles *self, cairo_t *cr)
+{
+    GdkRGBA ink;
+    if (self->target == RL_NONE)
+        return;
+    gtk_style_context_get_color(gtk_widget_get_style_context(self->area), &ink);
+    gdk_cairo_set_source_rgba(cr, &ink);
+    cairo_rectangle(cr, 0, self->line - 2, gtk_widget_get_width(self->area), 3);
+    cairo_fill(cr);
+}
+
+RlTrackTitles *rl_track_titles_new(RlState *state, GtkWidget *panel, GtkWidget *area,
+                                   GMenuModel *menu)
+{
+    static const GActionEntry entries[] = {
+        {.name = "collapse", .activate = act, .state = "false"},
+        {.name = "expand", .activate = act, .state = "false"},
+        {.name = "pin", .activate = act, .state = "false"},
+        RL_ACTION("up", act, NULL),
+        RL_ACTION("down", act, NULL),
+        RL_ACTION("only", act, NULL),
+        RL_ACTION("reset", act, NULL),
+    };
+    RlTrackTitles *self = g_new(RlTrackTitles, 1);
+    *self = (RlTrackTitles){.state = state,
+                            .panel = panel,
+                            .area = area,
+                            .model = menu,
+                            .actions = g_simple_action_group_new(),
+                            .drag = rl_add_controller(area, gtk_gesture_drag_new()),
+                            .track = RL_NONE,
+                            .target = RL_NONE};
+    g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
+                                    self);
+    gtk_widget_insert_action_group(panel, "track", G_ACTION_GROUP(self->actions));
+    gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(self->drag), GTK_PHASE_CAPTURE);
+    g_signal_connect_swapped(self->drag, "drag-begin", G_CALLBACK(on_drag_begin), self);
+    g_signal_connect_swapped(self->drag, "drag-update", G_CALLBACK(on_drag_update), self);
+    g_signal_connect_swapped(self->drag, "drag-end", G_CALLBACK(on_drag_end), self);
+    return self;
+}
+
+void rl_track_titles_free(RlTrackTitles *self)
+{
+    g_signal_handlers_disconnect_by_data(self->drag, self);
+    g_clear_pointer(&self->menu, gtk_widget_unparent);
+    gtk_widget_insert_action_group(self->panel, "track", NULL);
+    g_object_unref(self->actions);
+    g_free(self);
+}

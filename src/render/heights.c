@@ -1,0 +1,189 @@
+/* How many rows each track has in a window: all its ranks in view if there is room, and otherwise
+ * so few that every track can be seen. */
+#include <math.h>
+
+#include "timeline-private.h"
+
+/* The rows of each track when there are too many to be seen at once. */
+#define CROWDED_ROWS 5U
+/* Telling hairlines from boxes costs as much as painting them. */
+#define MAX_EXAMINED_TRACKS 24U
+#define TRUNK_MARGIN 0.03
+
+/* Rows are counted from the rank `first`. */
+typedef struct {
+    guint32 track;
+    guint32 first;
+    guint32 rows;            /* given so far */
+    guint32 wanted, in_view; /* the next aim, and the last */
+    gboolean held;           /* its rows must not move */
+} Share;
+
+#define SHARE(shares, i) (&g_array_index(shares, Share, i))
+
+static guint32 rows_at(const Share *share, guint32 level)
+{
+    return MAX(share->rows, MIN(share->wanted, level));
+}
+
+static gint64 total_at(const GArray *shares, guint32 level)
+{
+    gint64 total = 0;
+    for (guint i = 0; i < shares->len; i++)
+        total += rows_at(SHARE(shares, i), level);
+    return total;
+}
+
+/* The most rows that any track may grow to, if all are to have `room` rows between them. */
+static guint32 level_for(const GArray *shares, gint64 room)
+{
+    guint32 level = 0;
+    RL_BISECT(level, (guint32)MAX(room, 0), rows, total_at(shares, rows + 1) <= room);
+    return level;
+}
+
+/* Returns the room that is left. */
+static gint64 grow_to(GArray *shares, guint32 level, gint64 room)
+{
+    room -= total_at(shares, level);
+    for (guint i = 0; i < shares->len; i++) {
+        Share *share = SHARE(shares, i);
+        share->rows = rows_at(share, level);
+        /* What does not go round goes to the first. */
+        if (room > 0 && share->rows < share->wanted) {
+            share->rows++;
+            room--;
+        }
+        share->wanted = share->in_view;
+    }
+    return room;
+}
+
+static guint32 readable_rows(const RlLayout *layout, const Share *share, guint32 most)
+{
+    return rl_readable_ranks(layout, share->track, share->first,
+                             share->first + MIN(share->in_view, most)) -
+           share->first;
+}
+
+static void aim_at_readable(const RlLayout *layout, GArray *shares, guint32 most)
+{
+    const RlScene *scene = layout->scene;
+    for (guint i = 0, examined = 0; i < shares->len; i++) {
+        Share *share = SHARE(shares, i);
+        const gboolean pinned = scene->view.tracks[share->track].pinned;
+        /* The track that a jump led to need not make room for the others. */
+        if (share->track == scene->visited && !pinned)
+            share->rows = MAX(share->rows, readable_rows(layout, share, RL_NONE));
+        else if (share->wanted > share->rows && examined++ < MAX_EXAMINED_TRACKS)
+            share->wanted = readable_rows(layout, share, most);
+        if (pinned)
+            share->wanted =
+                MIN(share->wanted, (guint32)(layout->height - layout->top) / RL_ROW_HEIGHT / 3);
+    }
+}
+
+static void restore_trunks(GArray *shares, gint64 room)
+{
+    for (guint i = 0; i < shares->len && room > 0; i++) {
+        Share *share = SHARE(shares, i);
+        const guint32 rows = share->held ? 0 : (guint32)MIN(share->first, room);
+        share->first -= rows;
+        share->rows += rows;
+        room -= rows;
+    }
+}
+
+/* The ranks that can be read are served first, then hairlines, then trunks. */
+static void share_out(const RlLayout *layout, GArray *shares, gint64 room)
+{
+    const gboolean crowded = total_at(shares, 0) > room;
+    if (total_at(shares, RL_NONE) > room) {
+        aim_at_readable(layout, shares, crowded ? CROWDED_ROWS : (guint32)room);
+        grow_to(shares, total_at(shares, 0) > room ? CROWDED_ROWS : level_for(shares, room), room);
+    }
+    restore_trunks(shares, grow_to(shares, level_for(shares, room), room));
+}
+
+/* A thread's outermost calls are often only its way in: each lasts for nearly as long as it is in
+ * view. Of such a trunk, the last call is enough. */
+static guint32 first_telling_rank(const RlScene *scene, guint32 track)
+{
+    const RlAxis *axis = &scene->axis;
+    const RlTrack *calls = rl_capture_track(scene->data->capture, track);
+    const double from = MAX(scene->from, rl_axis_position(axis, track, 0)),
+                 to = MIN(scene->to, rl_axis_position(axis, track, calls->n_records - 1)),
+                 margin = (to - from) * TRUNK_MARGIN;
+    const RlRecords most = {rl_axis_record(axis, track, from + margin, 0),
+                            rl_axis_record(axis, track, to - margin, 0)};
+    guint32 trunk = 0;
+    RL_BISECT(trunk, MIN(rl_track_depth(calls, most.first), rl_track_depth(calls, most.end)), rank,
+              rl_records_calls(scene->data->capture, track, rank, most).count == 1);
+    const guint32 first = MAX(trunk, 1) - 1;
+    return scene->selected.track == track ? MIN(first, scene->selected.rank) : first;
+}
+
+static Share least_share(const RlScene *scene, const RlLaneBox *lane, gboolean held)
+{
+    const guint32 track = lane->track;
+    if (lane->header > 0 && scene->view.collapsed[track])
+        return (Share){.track = track};
+    const guint32 ranks = rl_ranks_in_view(scene, track),
+                  marked = MIN(rl_marked_ranks(scene, track, ranks), ranks);
+    const gboolean whole = scene->view.tracks[track].expanded || scene->shown->len == 1;
+    const gboolean from_top = whole || ranks == 0 || track == scene->visited ||
+                              (marked > 0 && (scene->search || scene->notes->len > 0));
+    const guint32 first = held ? lane->first_rank : from_top ? 0 : first_telling_rank(scene, track);
+    const guint32 rows = ranks - MIN(first, ranks);
+    return (Share){track, first, whole ? rows : MIN(MAX(marked, first + 1) - first, rows),
+                   rows,  rows,  held};
+}
+
+/* Keeps the rows of the tracks above `held`, and its own down to the height `y`. */
+static void choose_rows(const RlLayout *layout, const RlLaneBox *held, double y, RlRankSpan *rows)
+{
+    const RlScene *scene = layout->scene;
+    g_autoptr(GArray) shares = g_array_new(FALSE, FALSE, sizeof(Share));
+    double room = layout->height - layout->top;
+    for (RlLaneBox lane = {0}; rl_layout_next_lane(layout, &lane) && lane.track != RL_NONE;) {
+        const double row = lane.next == held->next
+                               ? (y - rl_layout_y(layout, lane.top) - lane.header) / RL_ROW_HEIGHT
+                               : -1;
+        /* With another height, a pinned track might begin or cease to scroll. */
+        const gboolean fixed = lane.next < held->next ||
+                               (lane.next == held->next && layout->scroll > 0 &&
+                                !scene->heights.stale && scene->view.tracks[lane.track].pinned);
+        Share share = fixed ? (Share){lane.track, lane.first_rank, lane.ranks, 0, 0, TRUE}
+                            : least_share(scene, &lane, row >= 0);
+        if (row >= 0)
+            share.rows = MAX(share.rows, (guint32)MIN(row + 1, lane.ranks));
+        room -= lane.height - (double)lane.ranks * RL_ROW_HEIGHT;
+        g_array_append_val(shares, share);
+    }
+    share_out(layout, shares, (gint64)floor(room / RL_ROW_HEIGHT));
+    for (guint i = 0; i < shares->len; i++)
+        rows[SHARE(shares, i)->track] =
+            (RlRankSpan){SHARE(shares, i)->first, SHARE(shares, i)->rows};
+}
+
+void rl_heights_settle(RlScene *scene, int width, int height, double pointer_y)
+{
+    RlHeights *heights = &scene->heights;
+    const RlLayout old = rl_layout_for_window(scene, width, height);
+    RlLaneBox held = {0}, first = {0};
+    const gboolean holds = heights->rows && rl_layout_lane_at(&old, pointer_y, &held);
+    const gboolean scrolled =
+        heights->rows && old.scroll > 0 && rl_layout_lane_at(&old, old.top + old.pinned, &first);
+    RlRankSpan *rows = g_new0(RlRankSpan, scene->data->capture->tracks->len);
+    choose_rows(&old, holds ? &held : &(RlLaneBox){0}, pointer_y, rows);
+    g_free(heights->rows);
+    /* A shorter content must not pull the scroll position back from under the pointer. */
+    *heights = (RlHeights){.rows = rows,
+                           .least = holds && scrolled ? old.scroll + height - old.top : 0,
+                           .held = holds};
+    if (holds)
+        scene->view.scroll = old.scroll;
+    else if (scrolled)
+        scene->view.scroll =
+            rl_layout_scroll_like(&old, rl_layout_for_window(scene, width, height));
+}

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <rankline/view/arrangement.h>
+
+/* Brings the scene's `shown` up to date with its view and its dataset. */
+void rl_scene_list_tracks(RlScene *scene);
+
+/* The arrangement is given as a whole: if the options hold no part of it, it stays. */
+gboolean rl_scene_read_tracks(RlScene *scene, const RlOptions *options, GError **error);
+void rl_scene_describe_tracks(const RlScene *scene, RlOptions *options);
