@@ -42,7 +42,7 @@ if get_option('gui')
     resources[1],
     c_args: strict,
     link_with: resource_library,
-    dependencies: [render, gtk],
+    dependencies: [render, simulate, gtk],
   )
-  app = declare_dependency(link_with: app_library, include_directories: ['.', 'app'], dependencies: [render, gtk])
+  app = declare_dependency(link_with: app_library, include_directories: ['.', 'app'], dependencies: [render, simulate, gtk])
 endif

@@ -257,6 +257,8 @@ static char *report_on(RlCapture *capture)
     g_autoptr(GString) html = finish_output(output);
     g_assert_false(strstr(html->str, "<script") || strstr(html->str, "<a ") ||
                    strstr(html->str, "<b>"));
+    const char *picture = strstr(html->str, "<img");
+    g_string_erase(html, picture - html->str, (gssize)strcspn(picture, "\n"));
     return g_strdup(strstr(html->str, "<h2>"));
 }
 
@@ -286,8 +288,12 @@ static void test_slow_frames(void)
     g_autofree char *report = report_on(capture);
     for (guint frame = 1; frame <= 100; frame++)
         g_assert_cmpint(has_row_for(report, frame), ==, frame % 7 == 0);
-    assert_contains(report, "<h3>Longer in compile</h3>");
-    assert_contains(report, "<h3>Longer in &lt;b&gt;decode</h3>");
+    assert_contains(report, "<h3>Longer in link</h3>");
+    assert_contains(report, "<h3>Longer in load</h3>");
+    assert_contains(report, "load &gt; &lt;b&gt;decode");
+    g_assert_true(
+        g_str_has_prefix(report, "<h2>Findings</h2>\n<p>Found: 14 slow frames, 1 leak.</p>"));
+    assert_contains(report, "Frame 7, and 6 more like it: link took 40 ms");
     assert_contains(report, "link &gt; compile");
 
     g_autoptr(RlCapture) smooth = record_frames(30, 99, 10);
@@ -300,8 +306,8 @@ static void test_many_slow_frames(void)
 {
     g_autoptr(RlCapture) capture = record_frames(4400, 4, 10);
     g_autofree char *report = report_on(capture);
-    assert_contains(report, "500 frames: 4, 12, 20, ");
-    assert_contains(report, "100 more slow frames, of up to 56 ms");
+    assert_contains(report, "550 frames: 4, 12, 20, ");
+    assert_contains(report, "550 frames: 8, 16, 24, ");
     g_assert_cmpuint(strlen(report), <, 20000);
 
     g_autoptr(RlCapture) sluggish = record_frames(100, 50, 27);

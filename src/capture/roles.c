@@ -121,15 +121,23 @@ static gboolean is_internal(const char *name)
     return g_str_has_prefix(name, "gc") && (name[2] == 'o' || g_ascii_isupper(name[2]));
 }
 
+static gboolean is_of_library(const char *name)
+{
+    return g_str_has_prefix(name, "std::") || g_str_has_prefix(name, "__gnu_cxx::") ||
+           g_str_has_prefix(name, "__gthread_");
+}
+
 gboolean rl_name_is_plumbing(const char *name)
 {
+    if (is_of_library(name))
+        return TRUE;
     if (!strchr(name, ':'))
         return FALSE;
-    g_autofree char *shorter = rl_name_shorten(name, 1);
-    name = shorter ? shorter : name;
-    return g_str_has_prefix(name, "std::") || g_str_has_prefix(name, "__gnu_cxx::") ||
-           (g_str_has_suffix(name, "::operator()") &&
-            (strstr(name, "$_") || strstr(name, "lambda")));
+    if (strstr(name, "::operator()") && (strstr(name, "$_") || strstr(name, "lambda")))
+        return TRUE;
+    /* A return type may come first. */
+    g_autofree char *bare = strstr(name, " std::") ? rl_name_shorten(name, 1) : NULL;
+    return bare && is_of_library(bare);
 }
 
 static guint8 roles_of(const char *name)

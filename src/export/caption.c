@@ -7,7 +7,8 @@ static RlShortText end_text(const RlScene *scene, const RlRange *range, gint64 n
     while (scene->view.time.units == RL_UNITS_PLAIN &&
            precision <= rl_range_duration(range) / 10000)
         precision *= 10;
-    return rl_timestamp_text(ns / precision * precision, scene->view.time.units);
+    return rl_moment_text(scene->data->capture->facts, (ns + precision / 2) / precision * precision,
+                          scene->view.time.units);
 }
 
 static void append_range(GString *out, const RlScene *scene, const RlRange *range)
@@ -17,12 +18,12 @@ static void append_range(GString *out, const RlScene *scene, const RlRange *rang
     if (range->from.ns == range->to.ns)
         g_string_append_printf(
             out, _("within the tick at %s"),
-            rl_timestamp_text(range->from.ns - origin, scene->view.time.units).text);
+            rl_moment_text(facts, range->from.ns - origin, scene->view.time.units).text);
     else
         g_string_append_printf(out, _("%s to %s (%s)"),
                                end_text(scene, range, range->from.ns - origin).text,
                                end_text(scene, range, range->to.ns - origin).text,
-                               rl_duration_text((double)rl_range_duration(range)).text);
+                               rl_length_text(facts, "", (double)rl_range_duration(range)).text);
 }
 
 char *rl_caption_range(const RlScene *scene, const RlRange *range)
@@ -53,9 +54,8 @@ static char *describe_view(const RlPicture *picture, const RlRange *range)
     }
     g_string_append(text, " · ");
     if (scene->data->capture->facts->tick_ns > 0)
-        g_string_append_printf(
-            text, _("clock %s"),
-            rl_timestamp_text(scene->data->capture->facts->tick_ns, RL_UNITS_PLAIN).text);
+        g_string_append_printf(text, _("clock %s"),
+                               rl_duration_text((double)scene->data->capture->facts->tick_ns).text);
     else
         g_string_append(text, _("the clock never advances"));
     return g_string_free(text, FALSE);

@@ -5,9 +5,21 @@
 /* A longer path keeps its two ends. */
 #define MAX_LISTED_NAMES 8U
 
+static int ascending(gconstpointer a, gconstpointer b)
+{
+    return RL_COMPARE(*(const guint32 *)a, *(const guint32 *)b);
+}
+
+void rl_frames_sort(GArray *indexes)
+{
+    g_array_sort(indexes, ascending);
+}
+
 char *rl_frames_list_text(const GArray *indexes)
 {
-    const guint32 *frames = &g_array_index(indexes, guint32, 0);
+    g_autoptr(GArray) sorted = g_array_copy((GArray *)indexes);
+    rl_frames_sort(sorted);
+    const guint32 *frames = &g_array_index(sorted, guint32, 0);
     GString *list = g_string_new(NULL);
     guint next = 0;
     for (guint runs = 0; next < indexes->len && runs < MAX_LISTED_RUNS; runs++) {

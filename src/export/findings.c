@@ -74,11 +74,6 @@ static RlOptions options_for(const RlSubject *subject, const RlDiagnosis *found)
     return options;
 }
 
-static int ascending(gconstpointer a, gconstpointer b)
-{
-    return RL_COMPARE(*(const guint32 *)a, *(const guint32 *)b);
-}
-
 static int costliest_first(gconstpointer a, gconstpointer b)
 {
     return RL_COMPARE((*(RlFinding *const *)b)->cost_ns, (*(RlFinding *const *)a)->cost_ns);
@@ -89,7 +84,7 @@ static RlFinding *finding_from(const RlScene *scene, const RlSubject *subject, R
 {
     RlFinding *finding = g_new(RlFinding, 1);
     const RlOptions options = options_for(subject, found);
-    g_array_sort(found->frames, ascending);
+    rl_frames_sort(found->frames);
     *finding = (RlFinding){.kind = found->kind,
                            .fault = found->fault,
                            .text = g_steal_pointer(&found->text),
@@ -189,9 +184,11 @@ static guint possible_kinds(const RlScene *scene, const RlRange *range, guint32 
            (call_fills_view ? KIND(LONG_CALL) : 0);
 }
 
-static gboolean is_shown(const RlScene *scene, const RlFinding *finding)
+static gboolean is_shown(const RlScene *scene, const RlFinding *finding, guint32 frame)
 {
     const RlCapture *capture = scene->data->capture;
+    if (finding->options.frame && g_ascii_strtoull(finding->options.frame, NULL, 10) - 1 != frame)
+        return FALSE;
     if (finding->kind == RL_FINDING_LEAK || finding->kind == RL_FINDING_STEADY)
         return g_strcmp0(finding->options.highlight, scene->view.pattern) == 0;
     g_autofree char *selected = rl_call_exists(scene->selected)
@@ -222,7 +219,7 @@ gboolean rl_scene_shown_finding(const RlScene *scene, const RlRange *range, guin
         if (!findings)
             return FALSE;
         for (guint n = 0; !*shown && n < findings->len; n++)
-            if (is_shown(scene, findings->pdata[n]))
+            if (is_shown(scene, findings->pdata[n], frame))
                 *shown = g_ptr_array_steal_index(findings, n);
     }
     return TRUE;

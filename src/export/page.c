@@ -1,5 +1,6 @@
 /* Decides what a picture is about and which parts it has, and works them out. */
 #include <rankline/export/finding.h>
+#include <rankline/export/findings.h>
 #include <rankline/export/page.h>
 
 /* A view is of a frame if it shows nearly all of it, and not much else. */
@@ -150,10 +151,19 @@ static void name_page(RlPage *page)
     page->title = rl_text_safe(title, strlen(title));
 }
 
-static char *find(const RlPage *page, GError **error)
+static char *find(RlPage *page, GError **error)
 {
     const RlScene *scene = page->picture->scene;
     const RlSubject subject = {scene->data->capture, page->range, scene->data->frames};
+    g_autoptr(RlFinding) shown = NULL;
+    if (!rl_scene_shown_finding(scene, &page->range, page->frame, &shown, page->picture->progress,
+                                error))
+        return NULL;
+    /* Slow frames would draw the eye from a leak. */
+    if (shown && shown->kind == RL_FINDING_LEAK && !page->picture->parts)
+        page->parts &= ~(RlPictureParts)RL_PART_FRAMES;
+    if (shown)
+        return g_steal_pointer(&shown->text);
     return page->frame == RL_NONE
                ? rl_range_finding(&subject, scene->view.budget_ns, page->picture->progress, error)
                : rl_frame_finding(&subject, page->frame, scene->view.budget_ns,

@@ -1,6 +1,6 @@
 /* One HTML page for a colleague who has installed nothing: no scripts, no network, no paths. */
 #include <rankline/analysis/stats.h>
-#include <rankline/export/finding.h>
+#include <rankline/export/findings.h>
 
 #include "caption.h"
 #include "html.h"
@@ -18,6 +18,7 @@ static const char style[] =
     ".picture{overflow-x:auto;margin:1em -1.5em;border:solid #d8d8d4;border-width:1px 0}.caption{color:#63666a;margin:.3em 0 .6em}"
     "table{border-collapse:collapse;font-size:13px;margin-bottom:.8em}th,td{padding:.25em .6em;vertical-align:top;border-bottom:1px solid #e4e4e0}"
     ".text{text-align:left;overflow-wrap:anywhere;min-width:9em}.number{text-align:right;white-space:nowrap;font-variant-numeric:tabular-nums}"
+    "li{margin-bottom:.7em}li p{margin:0}.fault{font-weight:600}li .caption{font-size:13px;margin:0}"
     "td[style]{background:linear-gradient(90deg,#cfe0f3 var(--bar),transparent 0)}"
     "pre{background:#f3f3f1;padding:.8em;white-space:pre-wrap;overflow-wrap:anywhere}";
 
@@ -35,6 +36,30 @@ static gboolean append_picture(GString *out, const RlPicture *picture, GError **
     return TRUE;
 }
 
+static gboolean append_findings(GString *out, const RlPicture *picture, const RlProgress *progress,
+                                GError **error)
+{
+    g_autoptr(GPtrArray) findings =
+        rl_scene_findings_in(picture->scene, &picture->range, progress, error);
+    if (!findings)
+        return FALSE;
+    g_autofree char *verdict = rl_findings_verdict_in(picture->scene, &picture->range, findings);
+    rl_html_element(out, "h2", _("Findings"));
+    rl_html_element(out, "p", verdict);
+    g_string_append(out, "<ol>\n");
+    for (guint i = 0; i < findings->len; i++) {
+        const RlFinding *finding = findings->pdata[i];
+        g_autofree char *path = rl_finding_path_text(finding);
+        g_autofree char *details = g_strjoin(" · ", finding->cost_text, path, NULL);
+        rl_html_element(g_string_append(out, "<li>"), finding->fault ? "p class=\"fault\"" : "p",
+                        finding->text);
+        rl_html_element(out, "p class=\"caption\"", details);
+        g_string_append(out, "</li>\n");
+    }
+    g_string_append(out, "</ol>\n");
+    return TRUE;
+}
+
 static void append_notes(GString *out, const RlScene *scene)
 {
     if (scene->notes->len > 0)
@@ -48,7 +73,9 @@ static void append_notes(GString *out, const RlScene *scene)
                 ? rl_call_name(scene->data->source,
                                rl_call_at_record(scene->data->source, from->track, from->record))
                 : _("Range"),
-            rl_timestamp_text(from->ns - scene->data->source->facts->start_ns, RL_UNITS_PLAIN).text,
+            rl_moment_text(scene->data->source->facts,
+                           from->ns - scene->data->source->facts->start_ns, RL_UNITS_PLAIN)
+                .text,
             rl_measured_text(scene->data->source->facts, rl_range_duration(&note->range)).text,
             note->text);
         rl_html_element(out, "p", line);
@@ -167,7 +194,7 @@ gboolean rl_report_write(const RlPicture *picture, RlOutput *output, const RlPro
     g_string_append_printf(out, "<style>%s</style>\n</head>\n<body>\n", style);
     rl_html_element(out, "h1", title);
     rl_html_element(out, "p class=\"caption\"", scope);
-    if (!append_picture(out, picture, error))
+    if (!append_findings(out, picture, progress, error) || !append_picture(out, picture, error))
         return FALSE;
     append_notes(out, scene);
     append_warnings(out, scene->data->capture->facts);

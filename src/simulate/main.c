@@ -1,18 +1,5 @@
 /* Writes a simulated profile.database. A developers' tool: it is not installed or translated. */
-#include <rankline/formats/write.h>
-
 #include "simulate.h"
-
-static gboolean write_capture(const RlSimulation *simulation, const char *path, GError **error)
-{
-    g_autoptr(RlCapture) capture = rl_simulate(simulation, error);
-    g_autoptr(RlOutput) output = capture ? rl_output_open(path, NULL, error) : NULL;
-    if (!output)
-        return FALSE;
-    const RlRange whole = rl_range_whole(capture);
-    rl_write_database(output, capture, 0, &whole, NULL);
-    return rl_output_finish(output, error);
-}
 
 int main(int argc, char **argv)
 {
@@ -20,7 +7,7 @@ int main(int argc, char **argv)
     g_autofree char *slower = NULL;
     gint64 calls = 60000, tick_ns = RL_MS;
     int seed = 1, shape = 0, lost_exits = 0;
-    gboolean sleeper = FALSE, loader = FALSE;
+    gboolean sleeper = FALSE, loader = FALSE, no_stutter = FALSE, no_leak = FALSE;
     const GOptionEntry entries[] = {
         {"shape", 0, 0, G_OPTION_ARG_STRING, &shape_word, "gles, flat, wide, deep or many",
          "SHAPE"},
@@ -34,6 +21,8 @@ int main(int argc, char **argv)
          NULL},
         {"loader", 0, 0, G_OPTION_ARG_NONE, &loader, "Add a second GL context that uploads", NULL},
         {"lost-exits", 0, 0, G_OPTION_ARG_INT, &lost_exits, "Leave out this many exits", "N"},
+        {"no-stutter", 0, 0, G_OPTION_ARG_NONE, &no_stutter, "Leave out the slow frames", NULL},
+        {"no-leak", 0, 0, G_OPTION_ARG_NONE, &no_leak, "Leave out the leak", NULL},
         {0},
     };
     g_autoptr(GError) error = NULL;
@@ -43,10 +32,10 @@ int main(int argc, char **argv)
     if (g_option_context_parse(context, &argc, &argv, &error) &&
         (shape = rl_parse_choice("--shape", shape_word, rl_shape_words, RL_SHAPE_GLES, &error)) >=
             0 &&
-        write_capture(&(RlSimulation){(RlShape)shape, (guint32)seed, (guint64)MAX(calls, 1),
-                                      MAX(tick_ns, 1), slower, sleeper, loader,
-                                      (guint)MAX(lost_exits, 0)},
-                      argv[1], &error))
+        rl_simulate_file(&(RlSimulation){(RlShape)shape, (guint32)seed, (guint64)MAX(calls, 1),
+                                         MAX(tick_ns, 1), slower, sleeper, loader,
+                                         (guint)MAX(lost_exits, 0), no_stutter, no_leak},
+                         argv[1], &error))
         return EXIT_SUCCESS;
     g_printerr("%s\n", error->message);
     return EXIT_FAILURE;

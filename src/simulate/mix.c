@@ -4,6 +4,8 @@
 
 #include "simulate.h"
 
+#include <rankline/formats/write.h>
+
 static gint64 time_of(const RlCapture *truth, guint32 thread, const guint32 *next,
                       const guint32 *ends)
 {
@@ -47,4 +49,15 @@ RlCapture *rl_simulate_mixing(const RlSimulation *simulation, const RlCapture *t
             rl_builder_put(builder, tick, RL_LEAVE);
         }
     }
+}
+
+gboolean rl_simulate_file(const RlSimulation *simulation, const char *path, GError **error)
+{
+    g_autoptr(RlCapture) capture = rl_simulate(simulation, error);
+    g_autoptr(RlOutput) output = capture ? rl_output_open(path, NULL, error) : NULL;
+    if (!output)
+        return FALSE;
+    const RlRange whole = rl_range_whole(capture);
+    rl_write_database(output, capture, 0, &whole, NULL);
+    return rl_output_finish(output, error);
 }

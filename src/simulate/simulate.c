@@ -158,9 +158,9 @@ static void simulate_gles(Run *run)
          frame++) {
         spend(run, 1200 * RL_US);
         play(run, clear);
-        if (frame % 5 == 4)
+        if (frame % 5 == 4 && !run->simulation->no_leak)
             play(run, leak);
-        if (frame % 500 == 23 || frame % 500 == 57)
+        if ((frame % 500 == 23 || frame % 500 == 57) && !run->simulation->no_stutter)
             play(run, frame % 500 == 23 ? link_program : upload_texture);
         for (guint objects = pick(run, 24, 32); objects > 0; objects--) {
             spend(run, 50 * RL_US);

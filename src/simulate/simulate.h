@@ -25,6 +25,7 @@ typedef struct {
     gboolean sleeper; /* a thread that waits in the driver, and wakes about once a frame */
     gboolean loader;  /* a second GL context, which now and then uploads a texture */
     guint lost_exits; /* about this many of the main thread's are left out */
+    gboolean no_stutter, no_leak;
 } RlSimulation;
 
 typedef enum {
@@ -36,6 +37,9 @@ typedef enum {
 
 /* One track, as the driver would write it. The caller unrefs the result. */
 RlCapture *rl_simulate(const RlSimulation *simulation, GError **error);
+
+/* Writes that as a profile.database. A NULL `path` is standard output. */
+gboolean rl_simulate_file(const RlSimulation *simulation, const char *path, GError **error);
 
 /* The truth: a track for each RlSimulatedThread, on a clock of 1 ns. The caller unrefs it. */
 RlCapture *rl_simulate_threads(const RlSimulation *simulation, GError **error);

@@ -43,5 +43,8 @@ void rl_finding_describe(const RlScene *scene, const RlFinding *finding, RlOptio
 /* The sentence, the cost, the call path and the command that shows it. The caller frees it. */
 char *rl_finding_report_text(const RlScene *scene, const RlFinding *finding);
 
-/* "3, 7–9, 15" for ascending indexes, cut short if it is long. The caller frees it. */
+/* Puts the indexes of frames in ascending order. */
+void rl_frames_sort(GArray *indexes);
+
+/* "3, 7–9, 15" for the indexes of frames, cut short if it is long. The caller frees it. */
 char *rl_frames_list_text(const GArray *indexes);

@@ -22,13 +22,15 @@ RlDiagnosis *rl_inquiry_add(const RlInquiry *inquiry, RlFindingKind kind, char *
                             gint64 cost_ns, RlCallRecord call)
 {
     RlDiagnosis *diagnosis = g_new(RlDiagnosis, 1);
-    *diagnosis = (RlDiagnosis){.kind = kind,
-                               .cost_text = g_strdup(rl_duration_text((double)cost_ns).text),
-                               .cost_ns = cost_ns,
-                               .path = rl_call_path(inquiry->subject.capture, call),
-                               .call = call,
-                               .frames = g_array_new(FALSE, FALSE, sizeof(guint32)),
-                               .frame = RL_NONE};
+    *diagnosis = (RlDiagnosis){
+        .kind = kind,
+        .cost_text =
+            g_strdup(rl_length_text(inquiry->subject.capture->facts, "", (double)cost_ns).text),
+        .cost_ns = cost_ns,
+        .path = rl_call_path(inquiry->subject.capture, call),
+        .call = call,
+        .frames = g_array_new(FALSE, FALSE, sizeof(guint32)),
+        .frame = RL_NONE};
     diagnosis->text = text;
     g_ptr_array_add(inquiry->found, diagnosis);
     return diagnosis;
@@ -36,8 +38,12 @@ RlDiagnosis *rl_inquiry_add(const RlInquiry *inquiry, RlFindingKind kind, char *
 
 char *rl_sentence_name(const char *name)
 {
-    char *shorter = rl_name_shorten(name, 1);
-    return shorter ? shorter : g_strdup(name);
+    g_autofree char *shorter = rl_name_shorten(name, 1);
+    /* With nothing else to lose, that drops a scope, and Pool::wait says more than wait. */
+    const gboolean lost_scope = shorter && g_str_has_suffix(name, shorter) &&
+                                strlen(name) > strlen(shorter) &&
+                                name[strlen(name) - strlen(shorter) - 1] == ':';
+    return shorter && !lost_scope ? g_steal_pointer(&shorter) : g_strdup(name);
 }
 
 GStrv rl_call_path(const RlCapture *capture, RlCallRecord call)

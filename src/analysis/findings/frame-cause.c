@@ -149,6 +149,11 @@ static RlShortText length_of(const Explanation *self, double ns)
     return rl_measured_text(self->here.stacks->capture->facts, (gint64)ns);
 }
 
+static RlShortText rounded(const Explanation *self, double ns)
+{
+    return rl_length_text(self->here.stacks->capture->facts, "", ns);
+}
+
 /* The scheduler's event says only that its caller was off the processor. */
 static char *name_of(const Explanation *self, guint32 node)
 {
@@ -170,7 +175,7 @@ static char *describe_excess(const Explanation *self, guint32 node)
                                   ? usual_totals(self, node).ns
                                   : self->usual[node].waiting + self->usual[node].work;
     const RlShortText typical =
-        typical_ns < tick_of(self) ? length_of(self, 0) : rl_duration_text(typical_ns);
+        typical_ns < tick_of(self) ? length_of(self, 0) : rounded(self, typical_ns);
     if (node == 0)
         return g_strdup_printf(_("%s passed between calls, against %s in a typical frame."),
                                here.text, typical.text);
@@ -223,9 +228,10 @@ static gboolean blame_other_thread(const Explanation *self, guint32 node, RlCaus
     g_autofree char *thread = rl_thread_name(capture, other.call.track);
     g_autofree char *name = name_of(self, node);
     rl_cause_clear(cause);
-    cause->text = g_strdup_printf(_("%s took %s on thread %s, while this one waited %s in %s."),
-                                  called, length_of(self, (double)other.ns).text, thread,
-                                  length_of(self, (double)cause->ns).text, name);
+    cause->text =
+        g_strdup_printf(_("%s took %s on “%s”, while the frame’s thread waited %s in %s."), called,
+                        length_of(self, (double)other.ns).text, thread,
+                        length_of(self, (double)cause->ns).text, name);
     cause->call = other.call;
     return TRUE;
 }
@@ -321,7 +327,7 @@ static char *describe_slowness(const Explanation *self, const char *length)
                  duration = (double)rl_range_duration(&self->range);
     if (typical <= tick_of(self) || duration < 1.5 * typical)
         return g_strdup_printf(_("%s, %s longer than a typical frame."), length,
-                               rl_duration_text(duration - typical).text);
+                               rounded(self, duration - typical).text);
     const double ratio = duration / typical;
     const gulong times = (gulong)MIN(round(ratio), G_MAXUINT32);
     if (ratio < 10 && fabs(ratio - (double)times) > 0.1)
@@ -365,7 +371,7 @@ static char *describe_ordinary(const Explanation *self, const RlFrames *frames, 
         return g_strdup_printf(_("%s, the only frame."), length);
     if (shorter > usual_difference(frames, ORDINARY_SHARE, self->typical_ns))
         return g_strdup_printf(_("%s, %s shorter than a typical frame."), length,
-                               rl_duration_text(shorter).text);
+                               rounded(self, shorter).text);
     if (duration > rl_frames_allowance(frames, budget_ns))
         return g_strdup_printf(_("%s, an ordinary frame, though over the budget of %s."), length,
                                rl_duration_text((double)budget_ns).text);

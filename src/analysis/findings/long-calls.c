@@ -189,7 +189,7 @@ static void add_finding(const RlInquiry *inquiry, const LongCall *call)
         rl_describe_long_call(&inquiry->subject, rl_call_from_record(capture, call->call));
     g_autofree char *thread = rl_thread_name(capture, call->call.track);
     char *text = rl_capture_count_tracks(capture) > 1
-                     ? g_strdup_printf(_("Thread %s: %s"), thread, sentence)
+                     ? g_strdup_printf(_("%s It ran on “%s”."), sentence, thread)
                      : g_steal_pointer(&sentence);
     rl_inquiry_add(inquiry, RL_FINDING_LONG_CALL, text, call->ns, call->call)->fault =
         call->usual_ns >= 0 && call->ns - call->usual_ns > inquiry->budget_ns;

@@ -94,7 +94,8 @@ gboolean rl_find_meanwhile(const RlProfiler *profiler, const RlRange *wait, RlCa
             return FALSE;
         const Thread thread = {profile, wait};
         const guint32 node = find_holder(&thread, least);
-        if (node == 0 || weigh(&thread, node) <= best)
+        if (node == 0 || rl_profile_roles(&profile, node) & RL_ROLE_SCHEDULER ||
+            weigh(&thread, node) <= best)
             continue;
         best = weigh(&thread, node);
         cause->call = rl_profile_node(&profile, node)->example;

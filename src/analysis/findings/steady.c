@@ -53,18 +53,16 @@ static Shares find_shares(const RlProfile *profile)
     return shares;
 }
 
-/* A mean of counted ticks is worth two digits at most. */
 static RlShortText mean_text(const RlTypical *typical, gint64 ns)
 {
-    const double mean = (double)ns / typical->frames->len,
-                 unit = mean >= 100 ? pow(10, floor(log10(mean)) - 1) : 1;
-    return rl_duration_text(round(mean / unit) * unit);
+    const double count = typical->frames->len;
+    return rl_mean_text(typical->profile.stacks->capture->facts, "", (double)ns / count, count);
 }
 
 static char *describe(const RlTypical *typical, const Shares *shares)
 {
     GString *text = g_string_new(NULL);
-    const RlShortText length = rl_duration_text((double)typical->total_ns / typical->frames->len),
+    const RlShortText length = mean_text(typical, typical->total_ns),
                       program = mean_text(typical, shares->program_ns),
                       waiting = mean_text(typical, shares->waiting_ns);
     if (shares->driver_ns > 0)
