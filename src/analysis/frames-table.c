@@ -40,12 +40,17 @@ RlTable *rl_frames_table(const RlSubject *subject, gint64 budget_ns)
         {NULL, N_("Remark"), RL_KIND_TEXT, FALSE},
     };
     enum {
-        DURATION = 2
+        START = 1,
+        DURATION,
+        WAITING = 4,
+        OUTSIDE,
+        REMARK = 8
     };
     const RlFrames *frames = subject->frames;
     const RlFrameSummary summary = rl_frames_summarise(subject);
     const char *const remarks[] = {"", _("over budget"), _("the profiler wrote out its buffer")};
     RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), subject->capture);
+    table->minor = 1U << START | 1U << WAITING | 1U << OUTSIDE | 1U << REMARK;
     guint32 n_late = 0;
     for (guint32 i = summary.first; i < summary.end; i++) {
         const RlFrame *frame = rl_frames_get(frames, i);

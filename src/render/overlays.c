@@ -23,7 +23,14 @@ static double mark_x(const RlLayout *layout, const RlMark *mark)
     return floor(rl_layout_x(layout, rl_axis_locate(&layout->scene->axis, mark)));
 }
 
-static void paint_frame(RlPainter *painter, const RlLayout *layout, guint32 index, double bottom)
+static char *name_frame(const RlScene *scene, guint32 index)
+{
+    const RlFrame *frame = rl_frames_get(scene->data->frames, index);
+    return g_strdup_printf(frame->flushed ? _("Frame %u · %s · profiler’s write") : _("Frame %u · %s"), index + 1,
+        rl_measured_text(scene->data->capture->facts, frame->duration_ns).text);
+}
+
+static void paint_frame(RlPainter *painter, const RlLayout *layout, guint32 index, double bottom, gboolean labelled)
 {
     const RlScene *scene = layout->scene;
     const RlFrame *frame = rl_frames_get(scene->data->frames, index);
@@ -38,12 +45,10 @@ static void paint_frame(RlPainter *painter, const RlLayout *layout, guint32 inde
     if (index == 0)
         rl_tint(painter, painter->theme->ink, 0.2, start, STRIP_TOP, 1, bottom - STRIP_TOP);
     rl_tint(painter, painter->theme->ink, 0.2, end, STRIP_TOP, 1, bottom - STRIP_TOP);
-    g_autofree char *label = g_strdup_printf(
-        frame->flushed ? _("Frame %u · %s · profiler’s write") : _("Frame %u · %s"), index + 1,
-        rl_measured_text(scene->data->capture->facts, frame->duration_ns).text);
+    g_autofree char *label = name_frame(scene, index);
     const RlShortText number = rl_count_text(index + 1);
     const char *text = rl_text_width(painter, label) <= room ? label : number.text;
-    if (rl_text_width(painter, text) <= room && scene->axis.kind != RL_AXIS_ORDER)
+    if (rl_text_width(painter, text) <= room && labelled && scene->axis.kind != RL_AXIS_ORDER)
         rl_paint_text(painter, late ? painter->theme->warning : painter->theme->faint, left,
                       STRIP_TOP - 2, room, text);
 }
@@ -169,20 +174,29 @@ static void paint_selected_range(RlPainter *painter, const RlLayout *layout)
     const RlColour colour = painter->theme->selection;
     const double left = mark_x(layout, &scene->range.from),
                  right = mark_x(layout, &scene->range.to);
-    if (right < RL_GUTTER_WIDTH || left > layout->width)
-        return;
     rl_tint(painter, colour, 0.09, left, STRIP_TOP, right - left, layout->height);
     rl_fill(painter, colour, left, STRIP_TOP, 1, layout->height);
     rl_fill(painter, colour, right, STRIP_TOP, 1, layout->height);
     rl_fill(painter, colour, left, STRIP_TOP, right - left, 2);
-    const RlShortText label =
-        rl_measured_text(scene->data->capture->facts, rl_range_duration(&scene->range));
-    const double width = rl_text_width(painter, label.text) + 12;
+}
+
+/* A selected frame's own label gives way to this one. */
+static void label_selected_range(RlPainter *painter, const RlLayout *layout, guint32 frame)
+{
+    const RlScene *scene = layout->scene;
+    const RlColour colour = painter->theme->selection;
+    const double left = mark_x(layout, &scene->range.from),
+                 right = mark_x(layout, &scene->range.to);
+    if (right < RL_GUTTER_WIDTH || left > layout->width)
+        return;
+    g_autofree char *label = frame != RL_NONE ? name_frame(scene, frame) : g_strdup(
+        rl_measured_text(scene->data->capture->facts, rl_range_duration(&scene->range)).text);
+    const double width = rl_text_width(painter, label) + 12;
     const double x =
         floor(CLAMP((MAX(left, RL_GUTTER_WIDTH) + MIN(right, layout->width) - width) / 2,
                     RL_GUTTER_WIDTH, layout->width - width));
     rl_fill(painter, colour, x, STRIP_TOP, width, RL_BOX_HEIGHT);
-    rl_paint_text(painter, painter->theme->paper, x + 6, STRIP_TOP, width, label.text);
+    rl_paint_text(painter, painter->theme->paper, x + 6, STRIP_TOP, width, label);
 }
 
 typedef struct {
@@ -352,9 +366,10 @@ void rl_paint_overlays(RlPainter *painter, const RlLayout *layout)
     cairo_save(painter->cr);
     if (layout->trimmed)
         clip_to_rows(painter, layout);
+    const guint32 selected = rl_scene_selected_frame(scene);
     const FrameSpan frames = labelled_frames(layout);
     for (guint32 index = frames.first; index < frames.end; index++)
-        paint_frame(painter, layout, index, bottom);
+        paint_frame(painter, layout, index, bottom, index != selected);
     if (scene->axis.kind == RL_AXIS_ORDER)
         paint_waits(painter, layout, bottom);
     rl_unclip(painter);
@@ -367,5 +382,7 @@ void rl_paint_overlays(RlPainter *painter, const RlLayout *layout)
         has_track(layout, scene->selected.track))
         paint_selected_call(painter, layout);
     paint_notes(painter, layout);
+    if (scene->view.has_range)
+        label_selected_range(painter, layout, selected);
     rl_unclip(painter);
 }

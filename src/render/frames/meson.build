@@ -1,3 +1,4 @@
 render_sources += files(
+  'chart.c',
   'overview.c',
 )

@@ -10,14 +10,30 @@ struct _RlFramesPanel {
     RlTableView *table, *explanation;
     GtkEditable *marker, *waits, *budget;
     GtkWidget *worst;
+    gint64 all_listed_for; /* the budget, if the table is of all frames; or else 0 */
+    guint32 explained;     /* RL_NONE for none */
 };
 
 G_DEFINE_FINAL_TYPE(RlFramesPanel, rl_frames_panel, GTK_TYPE_BOX)
 
+/* One selected frame is shown among all the others. */
+static gboolean lists_all(const RlScene *scene)
+{
+    return !scene->view.has_range || rl_scene_selected_frame(scene) != RL_NONE;
+}
+
+static RlSubject listed_frames(const RlScene *scene)
+{
+    RlSubject subject = rl_scene_subject(scene, NULL);
+    if (lists_all(scene))
+        subject.range = rl_range_whole(subject.capture);
+    return subject;
+}
+
 static gpointer list_frames(const RlScene *scene, gconstpointer input, const RlProgress *progress,
                             GError **error)
 {
-    const RlSubject subject = rl_scene_subject(scene, NULL);
+    const RlSubject subject = listed_frames(scene);
     return rl_frames_table(&subject, scene->view.budget_ns);
 }
 
@@ -30,7 +46,12 @@ static gpointer explain_frame(const RlScene *scene, gconstpointer index, const R
 
 static void take_table(gpointer owner, gpointer table, const GError *error)
 {
-    rl_table_view_show(((RlFramesPanel *)owner)->table, table, error ? error->message : NULL);
+    RlFramesPanel *self = owner;
+    rl_table_view_show(self->table, table, error ? error->message : NULL);
+    rl_table_view_select(self->table, self->explained);
+    gtk_widget_set_sensitive(self->worst, table && ((RlTable *)table)->n_rows > 0);
+    if (error)
+        self->all_listed_for = 0;
 }
 
 static void take_explanation(gpointer owner, gpointer table, const GError *error)
@@ -45,17 +66,16 @@ static const RlTaskType explain_task = {
 
 static void on_row_chosen(RlFramesPanel *self, guint row)
 {
-    const guint32 index = rl_table_link(rl_table_view_get_table(self->table), row).number;
-    rl_state_show_frame(self->state, index);
-    gtk_widget_set_visible(GTK_WIDGET(self->explanation), TRUE);
-    rl_task_group_start(self->tasks, &explain_task, rl_state_get_scene(self->state),
-                        GUINT_TO_POINTER(index));
+    rl_state_show_frame(self->state,
+                        rl_table_link(rl_table_view_get_table(self->table), row).number);
 }
 
 static void on_worst(RlFramesPanel *self)
 {
-    const RlSubject subject = rl_scene_subject(rl_state_get_scene(self->state), NULL);
-    rl_table_view_choose(self->table, rl_frames_summarise(&subject).worst);
+    const RlSubject subject = listed_frames(rl_state_get_scene(self->state));
+    const RlFrameSummary summary = rl_frames_summarise(&subject);
+    if (summary.end > summary.first)
+        rl_state_show_frame(self->state, summary.worst);
 }
 
 static void on_marker_entered(RlFramesPanel *self)
@@ -80,20 +100,38 @@ static void on_budget_entered(RlFramesPanel *self)
                      ns >= 1 ? (gint64)MIN(ns, (double)RL_HOUR) : RL_DEFAULT_BUDGET_NS, NULL);
 }
 
+/* The last frame's explanation goes at once, however long the next takes. */
+static void explain(RlFramesPanel *self, guint32 index)
+{
+    self->explained = index;
+    rl_task_group_drop(self->tasks, &explain_task);
+    rl_table_view_show(self->explanation, NULL, NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->explanation), index != RL_NONE);
+    rl_table_view_select(self->table, index);
+    if (index != RL_NONE)
+        rl_task_group_start(self->tasks, &explain_task, rl_state_get_scene(self->state),
+                            GUINT_TO_POINTER(index));
+}
+
 static void refresh(RlFramesPanel *self)
 {
     const RlScene *scene = rl_state_get_scene(self->state);
+    const guint32 selected = rl_scene_selected_frame(scene);
+    const gint64 listed_for = self->all_listed_for;
     gtk_editable_set_text(self->budget, rl_duration_text((double)scene->view.budget_ns).text);
-    gtk_widget_set_sensitive(self->worst, rl_frames_count(scene->data->frames) > 0);
-    rl_task_group_start(self->tasks, &table_task, scene, NULL);
+    self->all_listed_for = lists_all(scene) ? scene->view.budget_ns : 0;
+    if (listed_for == 0 || listed_for != self->all_listed_for)
+        rl_task_group_start(self->tasks, &table_task, scene, NULL);
+    if (selected != self->explained)
+        explain(self, selected);
 }
 
 static void forget(RlFramesPanel *self)
 {
     rl_task_group_drop(self->tasks, NULL);
     rl_table_view_show(self->table, NULL, NULL);
-    rl_table_view_show(self->explanation, NULL, NULL);
-    gtk_widget_set_visible(GTK_WIDGET(self->explanation), FALSE);
+    self->all_listed_for = 0;
+    explain(self, RL_NONE);
 }
 
 static void dispose(GObject *object)
@@ -126,6 +164,7 @@ static void rl_frames_panel_class_init(RlFramesPanelClass *class)
 
 static void rl_frames_panel_init(RlFramesPanel *self)
 {
+    self->explained = RL_NONE;
     gtk_widget_init_template(GTK_WIDGET(self));
 }
 

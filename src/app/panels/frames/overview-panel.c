@@ -6,6 +6,7 @@
 
 #include "app/widgets/canvas.h"
 #include "app/widgets/widgets.h"
+#include "frame-tooltip.h"
 
 #define EDGE_REACH 5
 #define DRAG_THRESHOLD 3
@@ -23,7 +24,8 @@ struct _RlOverviewPanel {
     RlCanvas canvas;
     gboolean stale;
     Grip grip;
-    double start, from, to;
+    gboolean dragging;
+    double start_x, start, from, to;
 };
 
 G_DEFINE_FINAL_TYPE(RlOverviewPanel, rl_overview_panel, GTK_TYPE_DRAWING_AREA)
@@ -59,15 +61,38 @@ static Grip grip_at(RlOverviewPanel *self, double x)
     return scene->to - scene->from < rl_axis_end(&scene->axis) ? GRIP_WHOLE : GRIP_NEW;
 }
 
+static RlStripHit hit_at(RlOverviewPanel *self, double x)
+{
+    return rl_overview_hit(rl_state_get_scene(self->state), gtk_widget_get_width(GTK_WIDGET(self)),
+                           x);
+}
+
 static void on_motion(RlOverviewPanel *self, double x, double y)
 {
     static const char *const cursors[] = {"crosshair", "ew-resize", "ew-resize", "grab"};
-    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), cursors[grip_at(self, x)]);
+    const Grip grip = self->dragging ? self->grip : grip_at(self, x);
+    const gboolean leads = !self->dragging && (grip == GRIP_NEW || grip == GRIP_WHOLE) &&
+                           hit_at(self, x).frame != RL_NONE;
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), leads ? "pointer" : cursors[grip]);
+}
+
+static gboolean on_query_tooltip(RlOverviewPanel *self, int x, int y, gboolean keyboard,
+                                 GtkTooltip *tooltip)
+{
+    const RlStripHit hit = hit_at(self, x);
+    if (keyboard || self->dragging || hit.frame == RL_NONE)
+        return FALSE;
+    g_autofree char *markup =
+        rl_frame_tooltip(rl_state_get_scene(self->state), hit.frame, hit.among);
+    gtk_tooltip_set_markup(tooltip, markup);
+    gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){x - 12, 0, 24, RL_OVERVIEW_HEIGHT});
+    return TRUE;
 }
 
 static void on_drag_begin(RlOverviewPanel *self, double x, double y)
 {
     self->grip = grip_at(self, x);
+    self->start_x = x;
     self->start = (x - RL_GUTTER_WIDTH) * pixel_width(self);
     self->from = rl_state_get_scene(self->state)->from;
     self->to = rl_state_get_scene(self->state)->to;
@@ -83,9 +108,12 @@ static void on_drag_update(RlOverviewPanel *self, double dx, double dy)
     const double shift = dx * pixel_width(self);
     const double here =
         CLAMP(self->start + shift, 0, rl_axis_end(&rl_state_get_scene(self->state)->axis));
+    self->dragging |= fabs(dx) >= DRAG_THRESHOLD;
+    if (!self->dragging)
+        return;
     if (self->grip == GRIP_WHOLE)
         show(self, self->from + shift, self->to + shift);
-    else if (fabs(dx) >= DRAG_THRESHOLD)
+    else
         show(self,
              self->grip == GRIP_NEW    ? MAX(self->start, 0)
              : self->grip == GRIP_LEFT ? self->to
@@ -93,9 +121,16 @@ static void on_drag_update(RlOverviewPanel *self, double dx, double dy)
              here);
 }
 
-static void on_drag_end(RlOverviewPanel *self, double dx, double dy)
+static void on_drag_end(RlOverviewPanel *self)
 {
-    if (self->grip == GRIP_NEW && fabs(dx) < DRAG_THRESHOLD)
+    if (self->dragging) {
+        self->dragging = FALSE;
+        return;
+    }
+    const guint32 frame = hit_at(self, self->start_x).frame;
+    if (frame != RL_NONE)
+        rl_state_show_frame(self->state, frame);
+    else if (self->grip == GRIP_NEW)
         show(self, self->start - (self->to - self->from) / 2,
              self->start + (self->to - self->from) / 2);
 }
@@ -133,6 +168,7 @@ static void rl_overview_panel_init(RlOverviewPanel *self)
     GtkGesture *drag = rl_add_controller(self, gtk_gesture_drag_new());
     gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(self), RL_OVERVIEW_HEIGHT);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, self, NULL);
+    RL_CONNECT(self, self, "query-tooltip", on_query_tooltip);
     RL_CONNECT(self, drag, "drag-begin", on_drag_begin);
     RL_CONNECT(self, drag, "drag-update", on_drag_update);
     RL_CONNECT(self, drag, "drag-end", on_drag_end);
@@ -146,6 +182,7 @@ GtkWidget *rl_overview_panel_new(RlState *state)
     self->state = g_object_ref(state);
     RL_CONNECT(self, state, "notify::dataset", forget);
     RL_CONNECT(self, state, "notify::visible", gtk_widget_queue_draw);
+    RL_CONNECT(self, state, "notify::range", gtk_widget_queue_draw);
     rl_follow(self, state, "axis search budget", G_CALLBACK(repaint));
     return GTK_WIDGET(self);
 }
