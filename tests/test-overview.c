@@ -1,7 +1,132 @@
+/* The strip of frames: what it shows of many or fast ones, and which of them a point means. */
+#include <rankline/render/overlays.h>
+#include <rankline/render/overview.h>
+
 #include "support.h"
+
+#define COLUMNS 600
+#define WIDTH (RL_GUTTER_WIDTH + COLUMNS)
+
+static RlScene *scene_of_frames(guint32 count, gint64 (*length_of)(guint32))
+{
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    Database database = {bytes, FALSE};
+    guint64 now = T0;
+    put_define(&database, "eglSwapBuffers", 1, now);
+    put_leave(&database, now + 1);
+    for (guint32 i = 0; i < count; i++) {
+        put_enter(&database, 1, now + 1001);
+        now += (guint64)length_of(i);
+        put_leave(&database, now + 1);
+    }
+    g_autoptr(RlCapture) capture = load_string(bytes);
+    RlScene *scene = rl_scene_new(capture, "test", &(RlOptions){0}, RL_WITH_FRAMES, NULL, NULL);
+    g_assert_cmpuint(rl_frames_count(scene->data->frames), ==, count);
+    return scene;
+}
+
+static double x_of(const RlScene *scene, guint32 index)
+{
+    const RlRange range = rl_frames_range(scene->data->frames, scene->data->capture, index, index);
+    const double middle =
+        (rl_axis_locate(&scene->axis, &range.from) + rl_axis_locate(&scene->axis, &range.to)) / 2;
+    return RL_GUTTER_WIDTH + middle / rl_axis_end(&scene->axis) * COLUMNS;
+}
+
+typedef struct {
+    int inked, red; /* pixels */
+} Ink;
+
+static Ink ink_between(const RlScene *scene, int left, int right)
+{
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, RL_OVERVIEW_HEIGHT);
+    cairo_t *cr = cairo_create(image);
+    g_autoptr(RlPainter) painter = rl_painter_new(scene->data->capture);
+    rl_painter_begin(painter, cr, FALSE);
+    rl_paint_overview(painter, scene, WIDTH);
+    cairo_surface_flush(image);
+    const guint32 *pixels = (const void *)cairo_image_surface_get_data(image);
+    Ink ink = {0};
+    for (int y = 0; y < RL_OVERVIEW_HEIGHT - 1; y++) {
+        for (int x = left; x < right; x++) {
+            const guint32 pixel = pixels[y * WIDTH + x] & 0xffffff;
+            ink.inked += pixel != 0xffffff;
+            ink.red += (pixel >> 16) > (pixel & 0xff) + 60;
+        }
+    }
+    cairo_destroy(cr);
+    cairo_surface_destroy(image);
+    return ink;
+}
+
+/* Every column has a late frame, and the last sixth has more. */
+static gint64 often_late(guint32 i)
+{
+    if (i == 40000)
+        return 400 * RL_MS;
+    return i % (i < 125000 ? 50 : 3) == 0 ? 45 * RL_MS : 16 * RL_MS + i % 7;
+}
+
+static void test_many_frames(void)
+{
+    g_autoptr(RlScene) scene = scene_of_frames(150000, often_late);
+    const int worst = (int)x_of(scene, 40000);
+    const Ink calm = ink_between(scene, 300, 400), rough = ink_between(scene, WIDTH - 100, WIDTH);
+    g_assert_cmpint(calm.red, >=, 100);
+    g_assert_cmpint(calm.red * 4, <, calm.inked);
+    g_assert_cmpint(rough.red, >, calm.red * 2);
+    g_assert_cmpint(ink_between(scene, worst, worst + 1).red, >, RL_OVERVIEW_HEIGHT / 3);
+    for (int miss = -2; miss <= 2; miss++) {
+        const RlStripHit hit = rl_overview_hit(scene, WIDTH, worst + miss);
+        g_assert_cmpuint(hit.frame, ==, 40000);
+        g_assert_cmpuint(hit.among, >, 1000);
+    }
+}
+
+static gint64 fast(guint32 i)
+{
+    return (i < 50 ? 200 : 400) * RL_US + i % 7;
+}
+
+static void test_fast_frames(void)
+{
+    g_autoptr(RlScene) scene = scene_of_frames(100, fast);
+    const Ink early = ink_between(scene, 100, 200), later = ink_between(scene, 500, 600);
+    g_assert_cmpint(early.red + later.red, ==, 0);
+    g_assert_cmpint(early.inked, >, 100 * RL_OVERVIEW_HEIGHT / 5);
+    g_assert_cmpint(later.inked, >, early.inked * 3 / 2);
+}
+
+static gint64 one_stall(guint32 i)
+{
+    return i == 20 ? 100 * RL_MS : 16 * RL_MS + i % 7;
+}
+
+/* A wide bar means its own frame, even beside a worse one. */
+static void test_each_frame_can_be_hit(void)
+{
+    g_autoptr(RlScene) scene = scene_of_frames(40, one_stall);
+    for (RlAxisKind axis = 0; axis < 3; axis++) {
+        rl_scene_set_axis(scene, axis);
+        const RlLayout layout = rl_layout_for_window(scene, WIDTH, 200);
+        for (guint32 i = 0; i < 40; i++) {
+            const RlStripHit hit = rl_overview_hit(scene, WIDTH, x_of(scene, i));
+            g_assert_cmpuint(hit.frame, ==, i);
+            g_assert_cmpuint(hit.among, ==, 1);
+            g_assert_cmpuint(rl_layout_frame_at(&layout, x_of(scene, i), 30), ==, i);
+            g_assert_cmpuint(rl_layout_frame_at(&layout, x_of(scene, i), 10), ==, RL_NONE);
+        }
+    }
+    g_assert_cmpuint(rl_overview_hit(scene, WIDTH, RL_GUTTER_WIDTH - 1).frame, ==, RL_NONE);
+    g_assert_cmpuint(rl_overview_hit(scene, WIDTH, WIDTH).frame, ==, RL_NONE);
+}
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    test_init(&argc, &argv);
+    g_test_add_func("/overview/many-frames", test_many_frames);
+    g_test_add_func("/overview/fast-frames", test_fast_frames);
+    g_test_add_func("/overview/each-frame-can-be-hit", test_each_frame_can_be_hit);
     return g_test_run();
 }

@@ -171,15 +171,19 @@ static void test_overview(void)
         {400, 100, 400, 600},  /* its middle */
         {400, -60, 340, 600},  /* its left edge */
         {600, 40, 340, 640},   /* its right edge */
-        {800, 0, 650, 950},    /* a click outside it */
-        {400, -100, 300, 400}, /* a new range, leftwards */
+        {800, -100, 700, 800}, /* a new range, leftwards */
     };
     RlWindow *window = open_gles(4);
     for (gsize i = 0; i < G_N_ELEMENTS(drags); i++) {
         point_at(window, find_widget(window, "overview"), drags[i].x, 20);
         drag_by(window, drags[i].dx);
         assert_overview_shows(window, drags[i].left, drags[i].right);
+        g_assert_false(scene_of(window)->view.has_range);
     }
+    /* A click before the first frame only moves it. */
+    point_at(window, find_widget(window, "overview"), 150, 20);
+    drag_by(window, 0);
+    assert_overview_shows(window, 100, 200);
     driver_close(window);
 }
 

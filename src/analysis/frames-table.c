@@ -154,6 +154,15 @@ static char *describe_frame(const RlFrames *frames, guint32 index, gint64 typica
     return g_string_free(text, FALSE);
 }
 
+/* The last column, which nobody is shown, holds it. Only "Typical" is a mean: an excess is no surer
+ * than the one frame's own time. */
+static double count_typical(const RlTable *table, guint row, guint column)
+{
+    return table->columns[column].kind == RL_KIND_MEAN
+               ? (double)rl_table_cell(table, row, table->n_columns - 1).value
+               : 1;
+}
+
 static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 n_typical)
 {
     static const RlTableColumn columns[] = {{"excess_ns", N_("Longer by"), RL_KIND_CHANGE, TRUE},
@@ -161,7 +170,8 @@ static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 
                                             {"path", NULL, RL_KIND_TEXT, FALSE},
                                             {NULL, N_("Call path"), RL_KIND_TEXT, FALSE},
                                             {"typical_ns", N_("Typical"), RL_KIND_MEAN, FALSE},
-                                            {"calls", NULL, RL_KIND_COUNT, FALSE}};
+                                            {"calls", NULL, RL_KIND_COUNT, FALSE},
+                                            {NULL, NULL, RL_KIND_COUNT, FALSE}};
     for (guint i = 0; i < paths->len; i++) {
         Excess *path = &g_array_index(paths, Excess, i);
         path->excess_ns =
@@ -170,6 +180,7 @@ static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 
     }
     g_array_sort(paths, largest_excess_first);
     RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), stacks->capture);
+    table->count_averaged = count_typical;
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0;
          i < MIN(paths->len, MAX_EXPLANATIONS) && g_array_index(paths, Excess, i).excess_ns > 0;
@@ -184,7 +195,8 @@ static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 
                                 {.text = outside ? "(outside the driver)" : names->str},
                                 {.text = outside ? _("(outside the driver)") : names->str},
                                 {path->here.self_ns - path->excess_ns},
-                                {outside ? RL_NO_VALUE : path->here.calls}});
+                                {outside ? RL_NO_VALUE : path->here.calls},
+                                {n_typical}});
     }
     return table;
 }

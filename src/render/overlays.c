@@ -26,11 +26,13 @@ static double mark_x(const RlLayout *layout, const RlMark *mark)
 static char *name_frame(const RlScene *scene, guint32 index)
 {
     const RlFrame *frame = rl_frames_get(scene->data->frames, index);
-    return g_strdup_printf(frame->flushed ? _("Frame %u · %s · profiler’s write") : _("Frame %u · %s"), index + 1,
+    return g_strdup_printf(
+        frame->flushed ? _("Frame %u · %s · profiler’s write") : _("Frame %u · %s"), index + 1,
         rl_measured_text(scene->data->capture->facts, frame->duration_ns).text);
 }
 
-static void paint_frame(RlPainter *painter, const RlLayout *layout, guint32 index, double bottom, gboolean labelled)
+static void paint_frame(RlPainter *painter, const RlLayout *layout, guint32 index, double bottom,
+                        gboolean labelled)
 {
     const RlScene *scene = layout->scene;
     const RlFrame *frame = rl_frames_get(scene->data->frames, index);
@@ -107,7 +109,8 @@ static void paint_waits(RlPainter *painter, const RlLayout *layout, double botto
         const double x = floor(rl_layout_x(layout, record - 0.5));
         rl_paint_zigzag(painter, rl_mix(painter->theme->faint, painter->theme->paper, 25), x,
                         STRIP_TOP, bottom);
-        const RlShortText label = rl_duration_text((double)wait);
+        const RlShortText label =
+            rl_length_text(layout->scene->data->capture->facts, "", (double)wait);
         const double width = rl_text_width(painter, label.text),
                      left = x + 6 + width > layout->width ? x - 6 - width : x + 6;
         if (left >= free_from)
@@ -189,8 +192,11 @@ static void label_selected_range(RlPainter *painter, const RlLayout *layout, gui
                  right = mark_x(layout, &scene->range.to);
     if (right < RL_GUTTER_WIDTH || left > layout->width)
         return;
-    g_autofree char *label = frame != RL_NONE ? name_frame(scene, frame) : g_strdup(
-        rl_measured_text(scene->data->capture->facts, rl_range_duration(&scene->range)).text);
+    g_autofree char *label = frame != RL_NONE
+                                 ? name_frame(scene, frame)
+                                 : g_strdup(rl_measured_text(scene->data->capture->facts,
+                                                             rl_range_duration(&scene->range))
+                                                .text);
     const double width = rl_text_width(painter, label) + 12;
     const double x =
         floor(CLAMP((MAX(left, RL_GUTTER_WIDTH) + MIN(right, layout->width) - width) / 2,

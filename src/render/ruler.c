@@ -26,6 +26,13 @@ static RlShortText label_for(const RlScene *scene, gint64 ns)
     return rl_timestamp_text(ns - origin_of(scene), scene->view.time.units);
 }
 
+/* A reading of the clock, unlike a mark of the scale, is seldom a round number. */
+static RlShortText tick_label(const RlScene *scene, gint64 ns)
+{
+    return rl_moment_text(scene->data->capture->facts, ns - origin_of(scene),
+                          scene->view.time.units);
+}
+
 static void paint_mark(RlPainter *painter, const RlLayout *layout, double position,
                        const char *label)
 {
@@ -53,7 +60,7 @@ static void paint_order(RlPainter *painter, const RlLayout *layout)
          (double)record < MIN(scene->to, track->n_records); record += step) {
         const gint64 ns = rl_track_tick(track, (guint32)record);
         if (ns != last)
-            paint_mark(painter, layout, (double)record, label_for(scene, ns).text);
+            paint_mark(painter, layout, (double)record, tick_label(scene, ns).text);
         last = ns;
     }
 }
@@ -71,13 +78,13 @@ static void paint_ticks(RlPainter *painter, const RlLayout *layout, gint64 label
                      x = floor(rl_layout_x(layout, position));
         rl_fill(painter, painter->theme->faint, x, RL_RULER_HEIGHT - 5, 1, 4);
         if (labelled && (ns - facts->start_ns) / facts->tick_ns % labelled == 0) {
-            paint_mark(painter, layout, position, label_for(scene, ns).text);
+            paint_mark(painter, layout, position, tick_label(scene, ns).text);
             any |= x >= RL_GUTTER_WIDTH && x < RL_GUTTER_WIDTH + layout->columns.count / 2.0;
         }
     }
     if (labelled == 1 && !any) {
         g_autofree char *text =
-            g_strdup_printf(_("within the tick at %s"), label_for(scene, first).text);
+            g_strdup_printf(_("within the tick at %s"), tick_label(scene, first).text);
         rl_queue_text(painter, painter->theme->ink, RL_GUTTER_WIDTH + 4, 1,
                       layout->columns.count / 2.0 - 8, text);
     }

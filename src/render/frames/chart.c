@@ -1,6 +1,7 @@
 #include "chart.h"
 
 #include <math.h>
+#include <rankline/analysis/stats.h>
 
 /* A typical frame gets at least this share of the height. */
 #define KNEE (1 / 3.0)
@@ -96,17 +97,22 @@ static double mean_of(const Bar *bar)
 typedef struct {
     double typical_ns, top_ns;
     gint64 worst_ns;
+    double striking_ns; /* a late frame this long stands out among the columns' worst */
 } Scale;
 
 static Scale choose_scale(const RlFrames *frames, const GArray *bars, double allowance)
 {
     g_autofree gint64 *means = g_new(gint64, bars->len + 1);
+    g_autofree gint64 *worsts = g_new(gint64, bars->len + 1);
     Scale scale = {0};
     for (guint i = 0; i < bars->len; i++) {
         const Bar *bar = &g_array_index(bars, Bar, i);
         means[i] = (gint64)MIN(mean_of(bar), (double)RL_MAX_TICK);
-        scale.worst_ns = MAX(scale.worst_ns, rl_frames_get(frames, bar->worst)->duration_ns);
+        worsts[i] = rl_frames_get(frames, bar->worst)->duration_ns;
+        scale.worst_ns = MAX(scale.worst_ns, worsts[i]);
     }
+    const double common = (double)rl_percentile(worsts, bars->len, 0, 75);
+    scale.striking_ns = common > allowance ? 2 * common : allowance;
     const gint64 median = rl_percentile(means, bars->len, 0, 50);
     scale.typical_ns = (double)(median > 0 ? median : MAX(frames->capture->facts->tick_ns, 1));
     scale.top_ns = MAX((double)scale.worst_ns, scale.typical_ns * HEADROOM);
@@ -125,10 +131,11 @@ static double height_of(const Scale *scale, double ns)
 }
 
 /* From back to front. A bar of many frames is as tall as their mean, with its share of late ones at
- * the top; a paler stem rises from it to a cap at the worst. */
+ * the top; a stem rises from it to a cap at the worst. Most stems are pale, or they would be a wall. */
 typedef enum {
     STEM,
     LATE_STEM,
+    STRIKING_STEM,
     CAP,
     LATE_CAP,
     WHOLE,
@@ -148,15 +155,16 @@ static Heights stack_parts(const RlScene *scene, const Scale *scale, const Bar *
     const RlFrames *frames = scene->data->frames;
     const guint32 count = bar->end - bar->first;
     const guint mostly_late = bar->late > count / 2, any_late = bar->late > 0;
-    const double body = height_of(scale, mean_of(bar)),
-                 worst = height_of(scale, (double)rl_frames_get(frames, bar->worst)->duration_ns);
+    const double worst_ns = (double)rl_frames_get(frames, bar->worst)->duration_ns;
+    const double body = height_of(scale, mean_of(bar)), worst = height_of(scale, worst_ns);
+    const Part stem = worst_ns > scale->striking_ns ? STRIKING_STEM : any_late ? LATE_STEM : STEM;
     Heights parts = {0};
     parts.high[WHOLE + mostly_late] = body;
     parts.high[BUSY + mostly_late] = ceil(body * bar->busy_ns / MAX(bar->sum_ns, 1));
     if (count == 1)
         return parts;
-    parts.low[STEM + any_late] = body;
-    parts.high[STEM + any_late] = parts.high[CAP + any_late] = worst;
+    parts.low[stem] = body;
+    parts.high[stem] = parts.high[CAP + any_late] = worst;
     parts.low[CAP + any_late] = MAX(worst - CAP_HEIGHT, body);
     if (any_late && !mostly_late) {
         parts.low[LATE_SHARE] = body - round(body * bar->late / count);
@@ -175,15 +183,12 @@ static void paint_bars(RlPainter *painter, const RlScene *scene, const Scale *sc
 {
     const RlTheme *theme = painter->theme;
     g_autofree Heights *heights = g_new(Heights, bars->len + 1);
-    guint late = 0;
-    for (guint i = 0; i < bars->len; i++) {
+    for (guint i = 0; i < bars->len; i++)
         heights[i] = stack_parts(scene, scale, &g_array_index(bars, Bar, i));
-        late += g_array_index(bars, Bar, i).late > 0;
-    }
-    /* Stems that are everywhere would be a wall; rare ones must catch the eye. */
     const RlColour colours[N_PARTS] = {
         [STEM] = rl_mix(theme->waiting, theme->paper, 55),
-        [LATE_STEM] = rl_mix(theme->warning, theme->paper, late * 4 > bars->len ? 85 : 10),
+        [LATE_STEM] = rl_mix(theme->warning, theme->paper, 85),
+[STRIKING_STEM] = theme->warning,
         [CAP] = rl_mix(theme->faint, theme->paper, 35),
         [LATE_CAP] = theme->warning,
         [WHOLE] = theme->waiting,

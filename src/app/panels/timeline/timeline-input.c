@@ -216,9 +216,10 @@ static char *describe_call(const RlScene *scene, const RlHit *hit)
     g_autofree char *duration = rl_call_describe_duration(scene->data->capture, hit->call);
     g_autofree char *figures =
         g_strdup_printf(_("%s · rank %u · timestamp %s"), duration, hit->call.rank,
-                        rl_timestamp_text(rl_timestamp_of_call(scene->data->capture, hit->call,
-                                                               scene->view.time.since),
-                                          scene->view.time.units)
+                        rl_moment_text(scene->data->capture->facts,
+                                       rl_timestamp_of_call(scene->data->capture, hit->call,
+                                                            scene->view.time.since),
+                                       scene->view.time.units)
                             .text);
     g_autofree char *crowd =
         g_strdup_printf(ngettext("one of %s call here; zoom in to see it",
