@@ -169,7 +169,8 @@ static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 
                                             {"self_ns", NULL, RL_KIND_SUM, FALSE},
                                             {"path", NULL, RL_KIND_TEXT, FALSE},
                                             {NULL, N_("Call path"), RL_KIND_TEXT, FALSE},
-                                            {"typical_ns", N_("Typical"), RL_KIND_MEAN, FALSE},
+                                            {"typical_ns", NULL, RL_KIND_MEAN, FALSE},
+                                            {NULL, N_("Typical"), RL_KIND_MEAN, FALSE},
                                             {"calls", NULL, RL_KIND_COUNT, FALSE},
                                             {NULL, NULL, RL_KIND_COUNT, FALSE}};
     for (guint i = 0; i < paths->len; i++) {
@@ -181,12 +182,17 @@ static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 
     g_array_sort(paths, largest_excess_first);
     RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), stacks->capture);
     table->count_averaged = count_typical;
+    /* Less than this is only where the ticks happened to fall. */
+    const gint64 noise_ns = stacks->capture->facts->tick_ns / 2;
     g_autoptr(GString) names = g_string_new(NULL);
-    for (guint i = 0;
-         i < MIN(paths->len, MAX_EXPLANATIONS) && g_array_index(paths, Excess, i).excess_ns > 0;
+    for (guint i = 0; i < MIN(paths->len, MAX_EXPLANATIONS) &&
+                      g_array_index(paths, Excess, i).excess_ns > noise_ns;
          i++) {
         const Excess *path = &g_array_index(paths, Excess, i);
         const gboolean outside = path->node == 0;
+        const gboolean called =
+            outside || rl_stacks_node(stacks, path->node)->calls > path->here.calls;
+        const gint64 typical_ns = path->here.self_ns - path->excess_ns;
         rl_stacks_append_path(stacks, path->node, " > ", g_string_truncate(names, 0));
         rl_table_add(table,
                      (RlLink){rl_call_from_record(stacks->capture, path->here.example), RL_NONE},
@@ -194,7 +200,8 @@ static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 
                                 {path->here.self_ns},
                                 {.text = outside ? "(outside the driver)" : names->str},
                                 {.text = outside ? _("(outside the driver)") : names->str},
-                                {path->here.self_ns - path->excess_ns},
+                                {typical_ns},
+                                {called ? typical_ns : RL_NO_VALUE},
                                 {outside ? RL_NO_VALUE : path->here.calls},
                                 {n_typical}});
     }

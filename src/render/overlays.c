@@ -245,6 +245,9 @@ static void place_on_ruler(const RlLayout *layout, GArray *callouts)
         Callout *callout = &g_array_index(callouts, Callout, i);
         callout->x = MIN(callout->x, edge - callout->width);
         edge = callout->x - CALLOUT_GAP;
+        /* One that was pushed aside still points straight down, if its call reaches that far. */
+        if (callout->anchor < callout->x || callout->anchor >= callout->x + callout->width)
+            callout->anchor = CLAMP(callout->x + 10, callout->span[0], callout->span[1]);
     }
 }
 

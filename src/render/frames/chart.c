@@ -131,7 +131,8 @@ static double height_of(const Scale *scale, double ns)
 }
 
 /* From back to front. A bar of many frames is as tall as their mean, with its share of late ones at
- * the top; a stem rises from it to a cap at the worst. Most stems are pale, or they would be a wall. */
+ * the top; a stem rises from it to a cap at the worst. Most stems are pale, or they would be a
+ * wall. */
 typedef enum {
     STEM,
     LATE_STEM,
@@ -185,17 +186,16 @@ static void paint_bars(RlPainter *painter, const RlScene *scene, const Scale *sc
     g_autofree Heights *heights = g_new(Heights, bars->len + 1);
     for (guint i = 0; i < bars->len; i++)
         heights[i] = stack_parts(scene, scale, &g_array_index(bars, Bar, i));
-    const RlColour colours[N_PARTS] = {
-        [STEM] = rl_mix(theme->waiting, theme->paper, 55),
-        [LATE_STEM] = rl_mix(theme->warning, theme->paper, 85),
-[STRIKING_STEM] = theme->warning,
-        [CAP] = rl_mix(theme->faint, theme->paper, 35),
-        [LATE_CAP] = theme->warning,
-        [WHOLE] = theme->waiting,
-        [LATE_WHOLE] = rl_mix(theme->warning, theme->paper, 45),
-        [BUSY] = theme->busy,
-        [LATE_BUSY] = theme->warning,
-        [LATE_SHARE] = theme->warning};
+    const RlColour colours[N_PARTS] = {[STEM] = rl_mix(theme->waiting, theme->paper, 55),
+                                       [LATE_STEM] = rl_mix(theme->warning, theme->paper, 85),
+                                       [STRIKING_STEM] = theme->warning,
+                                       [CAP] = rl_mix(theme->faint, theme->paper, 35),
+                                       [LATE_CAP] = theme->warning,
+                                       [WHOLE] = theme->waiting,
+                                       [LATE_WHOLE] = rl_mix(theme->warning, theme->paper, 45),
+                                       [BUSY] = theme->busy,
+                                       [LATE_BUSY] = theme->warning,
+                                       [LATE_SHARE] = theme->warning};
     for (Part part = 0; part < N_PARTS; part++) {
         for (guint i = 0; i < bars->len; i++) {
             const Bar *bar = &g_array_index(bars, Bar, i);
