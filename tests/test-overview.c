@@ -122,11 +122,29 @@ static void test_each_frame_can_be_hit(void)
     g_assert_cmpuint(rl_overview_hit(scene, WIDTH, WIDTH).frame, ==, RL_NONE);
 }
 
+static void test_an_explanation_has_no_noise(void)
+{
+    g_autoptr(RlCapture) capture = capture_from(
+        "eglSwapBuffers@0 /@0 draw@0 /@2 eglSwapBuffers@2 /@2 draw@2 /@3 eglSwapBuffers@3 /@3 "
+        "draw@3 /@5 link@5 /@15 eglSwapBuffers@15 /@15");
+    g_autoptr(RlFrames) frames = rl_frames_new(capture, NULL, NULL, NULL);
+    g_autoptr(RlTable) table =
+        rl_frames_explain(&(RlSubject){capture, rl_range_whole(capture), frames}, 2, NULL, NULL);
+    g_autoptr(GString) row = g_string_new(NULL);
+    RlShortText buffer;
+    g_assert_cmpuint(table->n_rows, ==, 1);
+    for (guint column = 0; column < table->n_columns; column++)
+        if (rl_table_shows(table, column))
+            g_string_append_printf(row, "%s|", rl_table_text(table, 0, column, &buffer));
+    g_assert_cmpstr(row->str, ==, "+10 ms|link|–|");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     g_test_add_func("/overview/many-frames", test_many_frames);
     g_test_add_func("/overview/fast-frames", test_fast_frames);
     g_test_add_func("/overview/each-frame-can-be-hit", test_each_frame_can_be_hit);
+    g_test_add_func("/overview/an-explanation-has-no-noise", test_an_explanation_has_no_noise);
     return g_test_run();
 }

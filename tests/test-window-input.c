@@ -181,9 +181,9 @@ static void test_overview(void)
         g_assert_false(scene_of(window)->view.has_range);
     }
     /* A click before the first frame only moves it. */
-    point_at(window, find_widget(window, "overview"), 150, 20);
+    point_at(window, find_widget(window, "overview"), 110, 20);
     drag_by(window, 0);
-    assert_overview_shows(window, 100, 200);
+    assert_overview_shows(window, RL_GUTTER_WIDTH, RL_GUTTER_WIDTH + 100);
     driver_close(window);
 }
 

@@ -8,8 +8,8 @@
 /* Each test has a capture of its own, and so a stored file of its own. */
 static char *write_capture(void)
 {
-    g_autofree char *script = g_strdup_printf("a@0 b@10 /@20 /@30 c@40 /@60 %x@70 /@90",
-                                              g_str_hash(g_test_get_path()));
+    g_autofree char *script =
+        g_strdup_printf("a@0 b@10 /@20 /@30 c@40 /@60 %x@70 /@90", g_str_hash(g_test_get_path()));
     g_autoptr(GString) bytes = database_from(script);
     return test_path("capture", bytes);
 }
@@ -97,14 +97,14 @@ static void test_click_edit_delete_and_undo(void)
 {
     g_autofree char *path = write_capture();
     RlWindow *window = open_noted(path);
-    point_at_note(window, "<first>");
-    xdotool(window, "click 1");
-    g_assert_true(has_selected(window, "b"));
     point_at_note(window, "range");
     xdotool(window, "click --repeat 2 --delay 1 1");
     type_note(window, "span");
     assert_notes(window, "<first> span last");
-    xdotool(window, "key Delete");
+    point_at_note(window, "<first>");
+    xdotool(window, "click 1");
+    g_assert_true(has_selected(window, "b"));
+    xdotool(window, "key n Delete");
     assert_notes(window, "<first> last");
     xdotool(window, "key n Delete");
     assert_notes(window, "<first>");
