@@ -47,7 +47,15 @@
     </key>
     <key name="panes" type="(ii)">
       <default>(380, 300)</default>
-      <summary>The timeline’s height and the details’ width</summary>
+      <summary>The timeline’s height and the side pane’s width</summary>
+    </key>
+    <key name="lower-pane" type="b">
+      <default>true</default>
+      <summary>Whether the lower pane is shown</summary>
+    </key>
+    <key name="side-pane" type="b">
+      <default>true</default>
+      <summary>Whether the side pane is shown</summary>
     </key>
     <key name="recent" type="as">
       <default>[]</default>

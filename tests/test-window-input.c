@@ -430,7 +430,7 @@ static void test_details_take_the_focus_from_a_removed_row(void)
 {
     RlWindow *window = open_gles(8);
     xdotool(window, "key Down");
-    GtkWidget *details = find_widget(window, "details");
+    GtkWidget *details = find_widget(window, "side");
     GtkWidget *row = gtk_button_new();
     gtk_box_append(GTK_BOX(details), row);
     g_assert_true(gtk_widget_grab_focus(row));

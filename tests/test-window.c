@@ -132,6 +132,7 @@ static void test_pages(void)
     gtk_widget_activate(find_widget(window, "worst"));
     WAIT_FOR(shows_text(window, "glLinkProgram > gcLinkShaders > gcOptimizeShader"));
 
+    activate(window, "view.findings");
     activate(window, "win.page(4)");
     WAIT_FOR(shows_text(window, "(the program itself)"));
     gtk_toggle_button_set_active(find_widget(window, "edit"), TRUE);

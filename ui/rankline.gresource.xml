@@ -8,6 +8,8 @@
     <file>counters.ui</file>
     <file>details.ui</file>
     <file>export.ui</file>
+    <file>finding.ui</file>
+    <file>findings.ui</file>
     <file>flame.ui</file>
     <file>frames.ui</file>
     <file>functions.ui</file>
@@ -20,11 +22,14 @@
     <file>progress.ui</file>
     <file>search.ui</file>
     <file>shortcuts.ui</file>
+    <file>side.ui</file>
     <file>status.ui</file>
     <file>table-view.ui</file>
     <file>timeline.ui</file>
     <file>window.ui</file>
     <file>style.css</file>
     <file alias="icons/scalable/apps/org.rankline.Rankline.svg">org.rankline.Rankline.svg</file>
+    <file alias="icons/scalable/actions/lower-pane-symbolic.svg">lower-pane-symbolic.svg</file>
+    <file alias="icons/scalable/actions/side-pane-symbolic.svg">side-pane-symbolic.svg</file>
   </gresource>
 </gresources>

@@ -5,6 +5,7 @@ app_sources = files(
   'window-close.c',
   'window-export.c',
   'window-open.c',
+  'window-panes.c',
   'window.c',
 )
 subdir('state')

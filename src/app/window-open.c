@@ -1,5 +1,6 @@
 #include "window-open.h"
 
+#include "simulate.h"
 #include "state/actions.h"
 #include "widgets/file-dialog.h"
 #include "widgets/widgets.h"
@@ -24,6 +25,20 @@ static void choose(GSimpleAction *action, GVariant *unused, gpointer window)
 static void open_uri(GSimpleAction *action, GVariant *uri, gpointer window)
 {
     g_autoptr(GFile) file = g_file_new_for_uri(g_variant_get_string(uri, NULL));
+    open_file(window, file);
+}
+
+/* It is a file like any other, so that notes, reloading and Copy as Command can be tried too. */
+static void open_example(GSimpleAction *action, GVariant *unused, gpointer window)
+{
+    g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "rankline", NULL);
+    g_autoptr(GFile) file = g_file_new_build_filename(folder, "simulated-example.database", NULL);
+    g_autoptr(GError) error = NULL;
+    g_mkdir_with_parents(folder, 0700);
+    /* Where it cannot be written, opening it tells why. */
+    if (!rl_simulate_file(&(RlSimulation){.seed = 1, .calls = 60000, .tick_ns = RL_MS},
+                          g_file_peek_path(file), &error))
+        g_message("%s", error->message);
     open_file(window, file);
 }
 
@@ -105,9 +120,9 @@ static void fill_recent_box(GtkBox *box, GSettings *settings)
 void rl_window_add_opening(GtkApplicationWindow *window, RlDocument *document,
                            GtkMenuButton *recent_button, GtkBox *recent_box)
 {
-    static const GActionEntry actions[] = {RL_ACTION("open", choose, NULL),
-                                           RL_ACTION("open-uri", open_uri, "s"),
-                                           RL_ACTION("paste", paste, NULL)};
+    static const GActionEntry actions[] = {
+        RL_ACTION("open", choose, NULL), RL_ACTION("open-uri", open_uri, "s"),
+        RL_ACTION("example", open_example, NULL), RL_ACTION("paste", paste, NULL)};
     g_object_set_data(G_OBJECT(window), "opening-state", rl_document_get_state(document));
     g_action_map_add_action_entries(G_ACTION_MAP(window), actions, G_N_ELEMENTS(actions), window);
     gtk_menu_button_set_create_popup_func(recent_button, fill_recent_menu, window, NULL);

@@ -5,7 +5,6 @@
 #include "panels/calls-panel.h"
 #include "panels/compare/compare-panel.h"
 #include "panels/counters-panel.h"
-#include "panels/details-panel.h"
 #include "panels/flame-panel.h"
 #include "panels/frames/frames-panel.h"
 #include "panels/functions-panel.h"
@@ -16,14 +15,17 @@
 #include "panels/outline-panel.h"
 #include "panels/progress-panel.h"
 #include "panels/search-panel.h"
+#include "panels/side-panel.h"
 #include "panels/status-panel.h"
 #include "panels/timeline/timeline-panel.h"
 #include "state/actions.h"
+#include "state/history.h"
 #include "widgets/shortcuts.h"
 #include "widgets/widgets.h"
 #include "window-close.h"
 #include "window-export.h"
 #include "window-open.h"
+#include "window-panes.h"
 
 /* In the order of the notebook's pages in window.ui. */
 static GtkWidget *(*const page_makers[])(RlState *) = {
@@ -39,6 +41,7 @@ struct _RlWindow {
     RlTimelinePanel *timeline_panel;
     RlSearchPanel *search_panel;
     RlNotePanel *note_panel;
+    RlSidePanel *side_panel;
     int frames_to_first_page;
 
     GtkStack *stack;
@@ -46,7 +49,7 @@ struct _RlWindow {
     GtkPaned *rows, *columns;
     GtkLabel *loading_title, *failure_title, *failure;
     GtkMenuButton *recent_button, *times_button, *export_button, *main_button;
-    GtkBox *axes, *tools, *bars, *timeline, *details, *status, *loading, *hide, *recent;
+    GtkBox *axes, *tools, *bars, *timeline, *side, *status, *loading, *hide, *recent;
 };
 
 G_DEFINE_FINAL_TYPE(RlWindow, rl_window, GTK_TYPE_APPLICATION_WINDOW)
@@ -98,11 +101,24 @@ static void edit_note(GSimpleAction *action, GVariant *unused, gpointer self)
     rl_note_panel_edit(RL_WINDOW(self)->note_panel);
 }
 
+static void show_findings(GSimpleAction *action, GVariant *unused, gpointer data)
+{
+    RlWindow *self = data;
+    gtk_widget_set_visible(GTK_WIDGET(self->side), TRUE);
+    rl_side_panel_show_findings(self->side_panel);
+}
+
+static void turn_to(RlWindow *self, int page)
+{
+    gtk_widget_set_visible(gtk_paned_get_end_child(self->rows), TRUE);
+    gtk_notebook_set_current_page(self->pages, page);
+}
+
 static void compare_with(GSimpleAction *action, GVariant *uri, gpointer data)
 {
     RlWindow *self = data;
     g_autoptr(GFile) file = g_file_new_for_uri(g_variant_get_string(uri, NULL));
-    gtk_notebook_set_current_page(self->pages, COMPARE_PAGE);
+    turn_to(self, COMPARE_PAGE);
     rl_compare_panel_open(RL_COMPARE_PANEL(gtk_widget_get_first_child(
                               gtk_notebook_get_nth_page(self->pages, COMPARE_PAGE))),
                           file);
@@ -111,10 +127,12 @@ static void compare_with(GSimpleAction *action, GVariant *uri, gpointer data)
 /* These need a capture. */
 static void add_view_actions(RlWindow *self)
 {
-    static const GActionEntry entries[] = {
-        RL_ACTION("focus-timeline", focus_timeline, NULL), RL_ACTION("scroll", scroll, "i"),
-        RL_ACTION("search", search, NULL), RL_ACTION("note", edit_note, NULL),
-        RL_ACTION("compare-with", compare_with, "s")};
+    static const GActionEntry entries[] = {RL_ACTION("focus-timeline", focus_timeline, NULL),
+                                           RL_ACTION("scroll", scroll, "i"),
+                                           RL_ACTION("search", search, NULL),
+                                           RL_ACTION("note", edit_note, NULL),
+                                           RL_ACTION("compare-with", compare_with, "s"),
+                                           RL_ACTION("findings", show_findings, NULL)};
     g_autoptr(GSimpleActionGroup) group = g_simple_action_group_new();
     GActionMap *map = G_ACTION_MAP(group);
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), self);
@@ -122,6 +140,9 @@ static void add_view_actions(RlWindow *self)
     rl_actions_add_filters(map, self->state);
     rl_notes_add_actions(map, self->state);
     rl_window_add_export(GTK_WIDGET(self), map, self->state);
+    rl_actions_add_history(map, self->state);
+    rl_actions_enable(map, self->state);
+    add(self->bars, rl_banners_panel_new(self->document, map));
     gtk_widget_insert_action_group(GTK_WIDGET(self), "view", G_ACTION_GROUP(group));
 }
 
@@ -130,12 +151,11 @@ static void add_panels(RlWindow *self)
 {
     RlState *state = self->state;
     add_view_actions(self);
-    add(self->bars, rl_banners_panel_new(self->document));
-    self->search_panel = add(self->bars, rl_search_panel_new(state));
     self->note_panel = add(self->bars, rl_note_panel_new(state));
+    self->search_panel = add(self->bars, rl_search_panel_new(state));
     self->timeline_panel = add(self->timeline, rl_timeline_panel_new(state));
-    add(self->details, rl_details_panel_new(state));
-    add(self->details, rl_notes_panel_new(state));
+    self->side_panel = add(self->side, rl_side_panel_new(state));
+    add(self->side, rl_notes_panel_new(state));
     add(self->status, rl_status_panel_new(state));
     add(self->hide, rl_hide_panel_new(state));
     RL_CONNECT(self, self->pages, "switch-page", on_page_shown);
@@ -191,7 +211,7 @@ static void show_page(GSimpleAction *action, GVariant *number, gpointer data)
     RlWindow *self = data;
     if (!self->timeline_panel)
         return;
-    gtk_notebook_set_current_page(self->pages, g_variant_get_int32(number));
+    turn_to(self, g_variant_get_int32(number));
     GtkWidget *page = gtk_notebook_get_nth_page(self->pages, g_variant_get_int32(number));
     gtk_root_set_focus(GTK_ROOT(self), NULL);
     gtk_widget_child_focus(page, GTK_DIR_TAB_FORWARD);
@@ -221,44 +241,11 @@ static void add_setting_actions(RlWindow *self, GSettings *settings)
     }
 }
 
-static void save_geometry(RlWindow *self)
-{
-    GSettings *settings = rl_state_get_settings(self->state);
-    int width, height;
-    gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
-    g_settings_set(settings, "window-size", "(ii)", width, height);
-    g_settings_set_boolean(settings, "maximized", gtk_window_is_maximized(GTK_WINDOW(self)));
-    if (self->timeline_panel)
-        g_settings_set(settings, "panes", "(ii)", gtk_paned_get_position(self->rows),
-                       gtk_widget_get_width(GTK_WIDGET(self->details)));
-}
-
-/* A remembered size can come from a larger screen. */
-static void restore_geometry(RlWindow *self, GSettings *settings)
-{
-    int width, height, timeline_height, details_width;
-    GdkRectangle screen = {.width = G_MAXINT, .height = G_MAXINT};
-    g_autoptr(GdkMonitor) monitor = g_list_model_get_item(
-        gdk_display_get_monitors(gtk_widget_get_display(GTK_WIDGET(self))), 0);
-    if (monitor)
-        gdk_monitor_get_geometry(monitor, &screen);
-    g_settings_get(settings, "window-size", "(ii)", &width, &height);
-    g_settings_get(settings, "panes", "(ii)", &timeline_height, &details_width);
-    width = MIN(width, screen.width);
-    height = MIN(height, screen.height);
-    gtk_window_set_default_size(GTK_WINDOW(self), width, height);
-    gtk_paned_set_position(self->rows, height < screen.height
-                                           ? timeline_height
-                                           : MIN(timeline_height, height * 9 / 20));
-    gtk_paned_set_position(self->columns, width - MIN(details_width, width / 3) - 1);
-    g_object_set(self, "maximized", g_settings_get_boolean(settings, "maximized"), NULL);
-}
-
 static gboolean close_request(GtkWindow *window)
 {
     RlWindow *self = RL_WINDOW(window);
     rl_close_menus(window);
-    save_geometry(self);
+    rl_window_save_panes(window, rl_state_get_settings(self->state), self->rows, self->columns);
     if (self->note_panel)
         rl_note_panel_save(self->note_panel);
     return !rl_window_may_close(window, self->document);
@@ -341,11 +328,26 @@ static void rl_window_class_init(RlWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlWindow, tools);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, bars);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, timeline);
-    gtk_widget_class_bind_template_child(widget_class, RlWindow, details);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, side);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, status);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, loading);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, hide);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, recent);
+}
+
+static void on_history_button(GtkGesture *click, int presses, double x, double y, gpointer action)
+{
+    gtk_gesture_set_state(click, GTK_EVENT_SEQUENCE_CLAIMED);
+    rl_activate_detailed(gtk_event_controller_get_widget(GTK_EVENT_CONTROLLER(click)), action);
+}
+
+/* The buttons on a mouse's side. */
+static void add_history_button(RlWindow *self, guint number, const char *action)
+{
+    GtkGesture *click = rl_add_controller(self, gtk_gesture_click_new());
+    gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), number);
+    gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(click), GTK_PHASE_CAPTURE);
+    g_signal_connect(click, "pressed", G_CALLBACK(on_history_button), (gpointer)action);
 }
 
 static void rl_window_init(RlWindow *self)
@@ -363,6 +365,8 @@ static void rl_window_init(RlWindow *self)
     rl_set_lazy_menu(self->main_button, "main");
     rl_shortcuts_attach(GTK_WIDGET(self), RL_KEYS_WINDOW);
     rl_shortcuts_attach(GTK_WIDGET(self), RL_KEYS_ANYWHERE);
+    add_history_button(self, 8, "view.back");
+    add_history_button(self, 9, "view.forward");
     GtkWidget *button = gtk_widget_get_first_child(GTK_WIDGET(self->axes));
     for (RlAxisKind kind = 0; button; kind++, button = gtk_widget_get_next_sibling(button))
         gtk_widget_set_tooltip_text(button, rl_axis_explanation(kind));
@@ -377,7 +381,8 @@ RlWindow *rl_window_new(GtkApplication *application, RlDocument *document)
     rl_window_add_opening(GTK_APPLICATION_WINDOW(self), document, self->recent_button,
                           self->recent);
     add(self->loading, rl_progress_panel_new(self->state));
-    restore_geometry(self, rl_state_get_settings(self->state));
+    rl_window_add_panes(GTK_APPLICATION_WINDOW(self), rl_state_get_settings(self->state),
+                        self->rows, self->columns);
     RL_CONNECT(self, document, "notify", on_document_changed);
     on_document_changed(self);
     gtk_window_present(GTK_WINDOW(self));

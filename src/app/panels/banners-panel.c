@@ -8,11 +8,30 @@ struct _RlBannersPanel {
     GtkWidget *problem_bar, *changed_bar, *notice_bar, *hidden_bar;
     GtkLabel *problem, *notice, *notices, *hidden;
     GtkMenuButton *notice_button;
+    RlDocument *document; /* borrowed from the window */
+    GSimpleAction *show_all;
+    GPtrArray *dismissed; /* the bars that still hold, but were put away */
 };
 
 G_DEFINE_FINAL_TYPE(RlBannersPanel, rl_banners_panel, GTK_TYPE_BOX)
 
-static void show_notices(RlBannersPanel *self)
+static void set_holds(RlBannersPanel *self, GtkWidget *bar, gboolean holds)
+{
+    g_ptr_array_remove(self->dismissed, bar);
+    g_simple_action_set_enabled(self->show_all, self->dismissed->len > 0);
+    gtk_widget_set_visible(bar, holds);
+}
+
+/* A dismissed bar comes back only with something new to say. */
+static void say(RlBannersPanel *self, GtkWidget *bar, GtkLabel *label, const char *text)
+{
+    if (g_str_equal(gtk_label_get_text(label), text ? text : ""))
+        return;
+    gtk_label_set_text(label, text);
+    set_holds(self, bar, text && *text);
+}
+
+static void on_dataset_changed(RlBannersPanel *self)
 {
     g_auto(GStrv) messages =
         rl_facts_notice_messages(rl_state_get_scene(self->state)->data->capture->facts);
@@ -20,10 +39,35 @@ static void show_notices(RlBannersPanel *self)
     g_autofree char *all = g_strjoinv("\n\n", messages);
     g_autofree char *button =
         g_strdup_printf(ngettext("Show %u Warning", "Show %u Warnings", count), count);
-    gtk_widget_set_visible(self->notice_bar, count > 0);
+    g_autofree char *hidden = NULL;
+    g_object_get(self->state, "hidden", &hidden, NULL);
     gtk_label_set_text(self->notice, messages[0]);
-    gtk_label_set_text(self->notices, all);
     gtk_menu_button_set_label(self->notice_button, button);
+    say(self, self->notice_bar, self->notices, all);
+    say(self, self->hidden_bar, self->hidden, hidden);
+}
+
+static void on_file_changed(RlBannersPanel *self)
+{
+    gboolean changed;
+    g_object_get(self->document, "changed-on-disk", &changed, NULL);
+    /* A capture that is being written changes all the time. */
+    if (!changed || !g_ptr_array_find(self->dismissed, self->changed_bar, NULL))
+        set_holds(self, self->changed_bar, changed);
+}
+
+static void on_put_away(RlBannersPanel *self, GtkWidget *button)
+{
+    GtkWidget *bar = gtk_widget_get_parent(button);
+    gtk_widget_set_visible(bar, FALSE);
+    g_ptr_array_add(self->dismissed, bar);
+    g_simple_action_set_enabled(self->show_all, TRUE);
+}
+
+static void on_show_all(RlBannersPanel *self)
+{
+    while (self->dismissed->len > 0)
+        set_holds(self, g_ptr_array_index(self->dismissed, 0), TRUE);
 }
 
 static void on_dismiss(RlBannersPanel *self)
@@ -37,6 +81,8 @@ static void dispose(GObject *object)
     gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_BANNERS_PANEL);
     G_OBJECT_CLASS(rl_banners_panel_parent_class)->dispose(object);
     g_clear_object(&self->state);
+    g_clear_object(&self->show_all);
+    g_clear_pointer(&self->dismissed, g_ptr_array_unref);
 }
 
 static void rl_banners_panel_class_init(RlBannersPanelClass *class)
@@ -54,23 +100,28 @@ static void rl_banners_panel_class_init(RlBannersPanelClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlBannersPanel, hidden);
     gtk_widget_class_bind_template_child(widget_class, RlBannersPanel, notice_button);
     gtk_widget_class_bind_template_callback(widget_class, on_dismiss);
+    gtk_widget_class_bind_template_callback(widget_class, on_put_away);
 }
 
 static void rl_banners_panel_init(RlBannersPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    self->dismissed = g_ptr_array_new();
+    self->show_all = g_simple_action_new("show-banners", NULL);
+    RL_CONNECT(self, self->show_all, "activate", on_show_all);
 }
 
-GtkWidget *rl_banners_panel_new(RlDocument *document)
+GtkWidget *rl_banners_panel_new(RlDocument *document, GActionMap *map)
 {
     RlBannersPanel *self = g_object_new(RL_TYPE_BANNERS_PANEL, NULL);
     RlState *state = rl_document_get_state(document);
     self->state = g_object_ref(state);
     rl_bind_text(state, "problem", self->problem, self->problem_bar);
-    rl_bind_text(state, "hidden", self->hidden, self->hidden_bar);
-    g_object_bind_property(document, "changed-on-disk", self->changed_bar, "visible",
-                           G_BINDING_SYNC_CREATE);
-    RL_CONNECT(self, state, "notify::dataset", show_notices);
-    show_notices(self);
+    self->document = document;
+    g_action_map_add_action(map, G_ACTION(self->show_all));
+    RL_CONNECT(self, document, "notify::changed-on-disk", on_file_changed);
+    RL_CONNECT(self, state, "notify::dataset", on_dataset_changed);
+    on_file_changed(self);
+    on_dataset_changed(self);
     return GTK_WIDGET(self);
 }

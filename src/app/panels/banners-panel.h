@@ -8,4 +8,5 @@
 #define RL_TYPE_BANNERS_PANEL (rl_banners_panel_get_type())
 G_DECLARE_FINAL_TYPE(RlBannersPanel, rl_banners_panel, RL, BANNERS_PANEL, GtkBox)
 
-GtkWidget *rl_banners_panel_new(RlDocument *document);
+/* Adds to `map` the action "show-banners", which brings back those that were dismissed. */
+GtkWidget *rl_banners_panel_new(RlDocument *document, GActionMap *map);

@@ -1,6 +1,7 @@
 #include "details-panel.h"
 
 #include <rankline/capture/separate.h>
+#include <rankline/export/finding.h>
 #include <rankline/export/picture.h>
 
 #include "app/widgets/widgets.h"
@@ -11,7 +12,9 @@
 struct _RlDetailsPanel {
     GtkBox parent;
     RlState *state;
-    GtkWidget *hint, *call;
+    RlTaskGroup *tasks;
+    GtkWidget *frame, *call;
+    GtkLabel *frame_title, *frame_finding;
     GtkLabel *range, *note, *name, *duration, *self_time, *timestamp, *rank, *place, *record,
         *track, *stack, *args;
 };
@@ -85,12 +88,42 @@ static void update(RlDetailsPanel *self)
     const RlScene *scene = rl_state_get_scene(self->state);
     const RlNote *note = rl_scene_selected_note(scene);
     g_autofree char *range = scene->view.has_range ? rl_caption_range(scene, &scene->range) : NULL;
-    gtk_widget_set_visible(self->hint, !scene->view.has_range && !rl_call_exists(scene->selected));
     gtk_widget_set_visible(self->call, rl_call_exists(scene->selected));
     set_row(self->range, range);
     set_row(self->note, note ? note->text : NULL);
     if (rl_call_exists(scene->selected))
         show_call(self);
+}
+
+static gpointer explain_frame(const RlScene *scene, gconstpointer unused,
+                              const RlProgress *progress, GError **error)
+{
+    const RlSubject subject = rl_scene_subject(scene, NULL);
+    return rl_frame_finding(&subject, rl_scene_selected_frame(scene), scene->view.budget_ns,
+                            progress, error);
+}
+
+static void take_explanation(gpointer owner, gpointer result, const GError *error)
+{
+    g_autofree char *text = result;
+    gtk_label_set_text(RL_DETAILS_PANEL(owner)->frame_finding, text ? text : error->message);
+}
+
+static const RlTaskType explain_task = {
+    .run = explain_frame, .done = take_explanation, .free_result = g_free};
+
+static void update_frame(RlDetailsPanel *self)
+{
+    const RlScene *scene = rl_state_get_scene(self->state);
+    const guint32 index = rl_scene_selected_frame(scene);
+    rl_task_group_drop(self->tasks, NULL);
+    gtk_widget_set_visible(self->frame, index != RL_NONE);
+    if (index == RL_NONE)
+        return;
+    g_autofree char *title = g_strdup_printf(_("Frame %s"), rl_count_text(index + 1).text);
+    gtk_label_set_text(self->frame_title, title);
+    gtk_label_set_text(self->frame_finding, "…");
+    rl_task_group_start(self->tasks, &explain_task, scene, NULL);
 }
 
 static gboolean on_link(RlDetailsPanel *self, const char *rank)
@@ -108,6 +141,7 @@ static void dispose(GObject *object)
     RlDetailsPanel *self = RL_DETAILS_PANEL(object);
     gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_DETAILS_PANEL);
     G_OBJECT_CLASS(rl_details_panel_parent_class)->dispose(object);
+    g_clear_pointer(&self->tasks, rl_task_group_free);
     g_clear_object(&self->state);
 }
 
@@ -116,7 +150,9 @@ static void rl_details_panel_class_init(RlDetailsPanelClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "details.ui");
-    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, hint);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, frame);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, frame_title);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, frame_finding);
     gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, call);
     gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, range);
     gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, note);
@@ -142,6 +178,8 @@ GtkWidget *rl_details_panel_new(RlState *state)
 {
     RlDetailsPanel *self = g_object_new(RL_TYPE_DETAILS_PANEL, NULL);
     self->state = g_object_ref(state);
+    self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
+    rl_follow(self, state, "range budget", G_CALLBACK(update_frame));
     rl_follow(self, state, "call range notes timestamps units same-calls self-times",
               G_CALLBACK(update));
     return GTK_WIDGET(self);

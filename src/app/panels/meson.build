@@ -5,6 +5,8 @@ app_sources += files(
   'details-panel.c',
   'export-dialog.c',
   'export.c',
+  'finding-row.c',
+  'findings-panel.c',
   'flame-panel.c',
   'functions-panel.c',
   'hide-panel.c',
@@ -12,6 +14,7 @@ app_sources += files(
   'outline-tree.c',
   'progress-panel.c',
   'search-panel.c',
+  'side-panel.c',
   'status-panel.c',
   'table-links.c',
 )

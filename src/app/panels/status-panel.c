@@ -63,7 +63,8 @@ GtkWidget *rl_status_panel_new(RlState *state)
 {
     RlStatusPanel *self = g_object_new(RL_TYPE_STATUS_PANEL, NULL);
     self->state = g_object_ref(state);
-    gtk_box_append(GTK_BOX(self), rl_progress_panel_new(state));
+    gtk_box_insert_child_after(GTK_BOX(self), rl_progress_panel_new(state),
+                               GTK_WIDGET(self->remark));
     g_object_bind_property(state, "summary", self->summary, "label", G_BINDING_SYNC_CREATE);
     rl_follow(self, state, "axis message", G_CALLBACK(update));
     return GTK_WIDGET(self);

@@ -21,10 +21,6 @@ static void use_selected(GSimpleAction *action, GVariant *purpose, gpointer stat
     const RlScene *scene = rl_state_get_scene(state);
     const RlCallRef call = scene->selected;
     const char *word = g_variant_get_string(purpose, NULL);
-    if (!rl_call_exists(call)) {
-        rl_state_say(state, _("Select a call first."));
-        return;
-    }
     const char *name = rl_call_name(scene->data->capture, call);
     g_autofree char *pattern = rl_name_pattern(name);
     g_autofree char *quoted = g_strdup_printf("\"%s\"", name);
@@ -36,10 +32,13 @@ static void use_selected(GSimpleAction *action, GVariant *purpose, gpointer stat
         g_object_set(state, "marker", pattern, NULL);
     else if (g_str_equal(word, "rank"))
         g_object_set(state, "max-rank", rl_timestamp_text(call.rank, RL_UNITS_NS).text, NULL);
-    else if (g_str_equal(word, "track"))
-        rl_state_show_only_track(state, call.track);
     else
         rl_state_search(state, quoted, 0);
+}
+
+static void only_track(GSimpleAction *action, GVariant *unused, gpointer state)
+{
+    rl_state_show_only_track(state, rl_state_get_scene(state)->selected.track);
 }
 
 void rl_actions_add_filters(GActionMap *map, RlState *state)
@@ -48,6 +47,7 @@ void rl_actions_add_filters(GActionMap *map, RlState *state)
         RL_ACTION("hide", hide, "s"),
         RL_ACTION("show-all", show_all, NULL),
         RL_ACTION("use-selected", use_selected, "s"),
+        RL_ACTION("only-track", only_track, NULL),
     };
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), state);
     rl_actions_add_property(map, state, "marker");

@@ -1,4 +1,5 @@
 #include "actions.h"
+#include "state-tracks.h"
 
 #define ZOOM_STEP 1.6
 #define PAN_SHARE 0.15
@@ -68,13 +69,16 @@ static void deselect(GSimpleAction *action, GVariant *unused, gpointer data)
 /* The first call at rank 0 that ends in or after the view. */
 static RlCallRef first_in_view(const RlScene *scene)
 {
-    const RlSiblings roots = rl_track_roots(scene->data->capture, scene->axis.track);
+    const guint32 track = rl_scene_current_track(scene);
+    if (track == RL_NONE)
+        return RL_NO_CALL;
+    const RlSiblings roots = rl_track_roots(scene->data->capture, track);
     if (roots.count == 0)
         return RL_NO_CALL;
-    const guint32 record = rl_axis_record(&scene->axis, scene->axis.track, scene->from, 0);
+    const guint32 record = rl_axis_record(&scene->axis, track, scene->from, 0);
     const guint32 index =
-        rl_track_find_call(rl_capture_track(scene->data->capture, scene->axis.track), 0, record);
-    return (RlCallRef){scene->axis.track, 0, MIN(index, roots.count - 1)};
+        rl_track_find_call(rl_capture_track(scene->data->capture, track), 0, record);
+    return (RlCallRef){track, 0, MIN(index, roots.count - 1)};
 }
 
 static RlCallRef neighbour(const RlScene *scene, const char *way)
@@ -98,7 +102,7 @@ static void move(GSimpleAction *action, GVariant *way, gpointer data)
 {
     const RlCallRef call = neighbour(rl_state_get_scene(data), g_variant_get_string(way, NULL));
     if (rl_call_exists(call))
-        rl_state_select(data, call, TRUE);
+        rl_state_approach(data, call);
 }
 
 static void step_match(GSimpleAction *action, GVariant *direction, gpointer state)
@@ -149,27 +153,23 @@ static void step_slow_frame(GSimpleAction *action, GVariant *direction, gpointer
 
 static void toggle_track(GSimpleAction *action, GVariant *unused, gpointer state)
 {
-    const RlScene *scene = rl_state_get_scene(state);
-    rl_state_toggle_track(state, rl_call_exists(scene->selected) ? scene->selected.track
-                                                                 : scene->axis.track);
+    const guint32 track = rl_scene_current_track(rl_state_get_scene(state));
+    if (track != RL_NONE)
+        rl_state_toggle_track(state, track);
 }
 
 static void step_track(GSimpleAction *action, GVariant *direction, gpointer data)
 {
     const RlScene *scene = rl_state_get_scene(data);
-    const guint32 step = (guint32)g_variant_get_int32(direction);
-    for (guint32 track =
-             (rl_call_exists(scene->selected) ? scene->selected.track : scene->axis.track) + step;
-         track < scene->data->capture->tracks->len; track += step) {
+    const int step = g_variant_get_int32(direction);
+    for (guint32 track = rl_scene_next_track(scene, rl_scene_current_track(scene), step);
+         track != RL_NONE; track = rl_scene_next_track(scene, track, step)) {
         const RlTrack *calls = rl_capture_track(scene->data->capture, track);
         if (calls->n_records > 0) {
             const guint32 record =
                 MIN(rl_axis_record(&scene->axis, track, scene->from, 0), calls->n_records - 1);
-            rl_state_select(data,
-                            rl_call_ancestor(scene->data->capture,
-                                             rl_call_at_record(scene->data->capture, track, record),
-                                             0),
-                            TRUE);
+            const RlCallRef call = rl_call_at_record(scene->data->capture, track, record);
+            rl_state_approach(data, rl_call_ancestor(scene->data->capture, call, 0));
             return;
         }
     }

@@ -10,6 +10,9 @@ void rl_actions_add_navigation(GActionMap *map, RlState *state);
 /* Hiding, and the other edits that make another dataset. */
 void rl_actions_add_filters(GActionMap *map, RlState *state);
 
+/* Keeps all those, and "note", disabled while they do not apply. */
+void rl_actions_enable(GActionMap *map, RlState *state);
+
 /* An action of the same name that reads and sets a property. */
 void rl_actions_add_property(GActionMap *map, gpointer object, const char *property);
 

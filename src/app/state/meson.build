@@ -1,8 +1,10 @@
 app_sources += files(
+  'actions-enable.c',
   'actions-filters.c',
   'actions-navigation.c',
   'defer.c',
   'document.c',
+  'history.c',
   'notebook.c',
   'opening.c',
   'state-dataset.c',

@@ -1,5 +1,6 @@
 /* Making another dataset in the background, and moving the view onto it when it arrives. */
 #include "state-private.h"
+#include "state-tracks.h"
 
 #define LISTED_NOTES 3U
 
@@ -88,8 +89,8 @@ static RlScene *move_to_other_tracks(const RlScene *old, RlDataset *dataset)
     RlScene *scene = rl_scene_new_whole(dataset);
     g_auto(RlOptions) view = {0};
     rl_scene_describe(old, TRUE, &view);
-    g_clear_pointer(&view.collapse, g_strfreev);
     rl_scene_apply(scene, &view, NULL);
+    rl_scene_reset_tracks(scene);
     return scene;
 }
 
@@ -100,7 +101,7 @@ static void take_dataset(gpointer owner, gpointer result, const GError *error)
     if (!dataset) {
         rl_dataset_describe(self->scene->data, &self->wanted);
         for (const char *const *name =
-                 (const char *[]){"marker", "waits", "max-rank", "as-recorded", NULL};
+                 (const char *[]){"marker", "waits", "max-rank", "as-recorded", "wanted", NULL};
              *name; name++)
             rl_state_notify(self, *name);
         rl_state_complain(self, error);
@@ -125,6 +126,7 @@ static const RlTaskType rebuild_task = {.run = rebuild,
 
 static void catch_up(RlState *self)
 {
+    rl_state_notify(self, "wanted");
     RlOptions *options = g_new0(RlOptions, 1);
     rl_dataset_describe(self->scene->data, options);
     rl_task_group_drop(self->tasks, &rebuild_task);
@@ -205,6 +207,16 @@ void rl_state_show_all(RlState *self)
     replace(&self->wanted.max_rank, NULL);
     rl_state_want(self, &self->wanted.track, NULL);
     rl_state_notify(self, "max-rank");
+}
+
+gboolean rl_state_want_dataset(RlState *self, const RlOptions *options)
+{
+    rl_options_copy(&self->wanted, options, RL_OPTIONS_DATASET);
+    g_auto(RlOptions) shown = {0};
+    rl_dataset_describe(self->scene->data, &shown);
+    replace(&self->wanted.listing, shown.listing);
+    catch_up(self);
+    return !rl_task_group_is_running(self->tasks, &rebuild_task);
 }
 
 gboolean rl_state_show(RlState *self, const RlContent *content, const RlOptions *view,

@@ -111,6 +111,13 @@ static void take_search(gpointer owner, gpointer result, const GError *error)
 static const RlTaskType search_task = {
     .run = search, .done = take_search, .free_result = (GDestroyNotify)rl_search_unref};
 
+static void renew_search(RlState *self)
+{
+    rl_task_group_drop(self->tasks, &search_task);
+    if (rl_scene_has_query(self->scene))
+        rl_task_group_start(self->tasks, &search_task, self->scene, NULL);
+}
+
 void rl_state_search(RlState *self, const char *pattern, gint64 at_least_ns)
 {
     RlView *view = &self->scene->view;
@@ -124,10 +131,8 @@ void rl_state_search(RlState *self, const char *pattern, gint64 at_least_ns)
     view->pattern = g_steal_pointer(&wanted);
     view->at_least_ns = at_least_ns;
     self->waiting_step = 0;
-    rl_task_group_drop(self->tasks, &search_task);
-    if (rl_scene_has_query(self->scene))
-        rl_task_group_start(self->tasks, &search_task, self->scene, NULL);
-    else
+    renew_search(self);
+    if (!rl_scene_has_query(self->scene))
         take_search(self, NULL, NULL);
     rl_state_notify(self, "pattern");
     rl_state_notify(self, "at-least");
@@ -141,6 +146,30 @@ void rl_state_step_match(RlState *self, int direction)
         self->waiting_step = direction;
     else if (self->scene->search)
         step_through(self, self->scene->search, direction);
+}
+
+void rl_state_go(RlState *self, const RlOptions *options)
+{
+    static const char *const properties[] = {"axis",  "visible", "scroll",   "call",
+                                             "range", "pattern", "at-least", "search"};
+    RlScene *scene = self->scene;
+    const guint32 function = selected_function(scene);
+    /* Borrowed, and only those that say where to look. */
+    const RlOptions view = {.from = options->from,
+                            .to = options->to,
+                            .frame = options->frame,
+                            .axis = options->axis,
+                            .highlight = options->highlight,
+                            .at_least = options->at_least,
+                            .select = options->select,
+                            .scroll = options->scroll};
+    rl_defer((GDestroyNotify)rl_search_unref, g_steal_pointer(&scene->search));
+    rl_scene_apply(scene, &view, NULL);
+    if (selected_function(scene) != function)
+        renew_same_calls(self);
+    renew_search(self);
+    for (gsize i = 0; i < G_N_ELEMENTS(properties); i++)
+        rl_state_notify(self, properties[i]);
 }
 
 void rl_state_find(RlState *self, const char *pattern)
@@ -194,7 +223,5 @@ void rl_state_renew_searches(RlState *self)
     rl_task_group_drop(self->tasks, &self_time_task);
     g_hash_table_remove_all(self->self_times);
     renew_same_calls(self);
-    rl_task_group_drop(self->tasks, &search_task);
-    if (rl_scene_has_query(self->scene))
-        rl_task_group_start(self->tasks, &search_task, self->scene, NULL);
+    renew_search(self);
 }

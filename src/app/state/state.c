@@ -13,6 +13,7 @@ typedef enum {
     COUNTERS,
     SAME_CALLS,
     SELF_TIMES,
+    WANTED,
     HIDDEN,
     SUMMARY,
     AXIS,
@@ -39,12 +40,16 @@ static RlTimeStyle *time_style(RlState *self)
 static void get_scene_property(RlState *self, Property id, GValue *value)
 {
     RlScene *scene = self->scene;
-    const gpointer parts[] = {
-        [DATASET] = scene->data,        [VISIBLE] = &scene->view.visible,
-        [CALL] = &scene->view.call,     [RANGE] = scene->view.has_range ? &scene->view.range : NULL,
-        [SEARCH] = scene->search,       [NOTES] = scene->notes,
-        [COUNTERS] = scene->counters,   [SAME_CALLS] = self->same_calls,
-        [SELF_TIMES] = self->self_times};
+    const gpointer parts[] = {[DATASET] = scene->data,
+                              [VISIBLE] = &scene->view.visible,
+                              [CALL] = &scene->view.call,
+                              [RANGE] = scene->view.has_range ? &scene->view.range : NULL,
+                              [SEARCH] = scene->search,
+                              [NOTES] = scene->notes,
+                              [COUNTERS] = scene->counters,
+                              [SAME_CALLS] = self->same_calls,
+                              [SELF_TIMES] = self->self_times,
+                              [WANTED] = &self->wanted};
     switch (id) {
     case HIDDEN:
         g_value_take_string(value, rl_filter_describe(&scene->data->filter, scene->data->capture));
@@ -205,7 +210,7 @@ static void rl_state_class_init(RlStateClass *class)
         [HIDDEN] = "hidden",     [SUMMARY] = "summary",       [AXIS] = "axis",
         [PATTERN] = "pattern",   [TIMESTAMPS] = "timestamps", [UNITS] = "units",
         [MARKER] = "marker",     [WAITS] = "waits",           [MAX_RANK] = "max-rank",
-        [MESSAGE] = "message",   [PROBLEM] = "problem"};
+        [MESSAGE] = "message",   [PROBLEM] = "problem",       [WANTED] = "wanted"};
     GObjectClass *object_class = G_OBJECT_CLASS(class);
     GParamSpec *specs[N_PROPERTIES] = {
         [SCROLL] = g_param_spec_double("scroll", NULL, NULL, 0, G_MAXDOUBLE, 0, G_PARAM_READWRITE),

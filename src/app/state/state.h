@@ -4,7 +4,7 @@
  *
  * Notified when that part of the scene changes:
  *   "dataset" (and then all the others), "visible", "call", "range", "search", "notes", "counters"
- * Also notified: "same-calls", "self-times"
+ * Also notified: "same-calls", "self-times", "wanted"
  * Read-only text: "hidden", "summary"
  * Writable: "axis", "scroll", "pattern", "at-least", "budget", "timestamps", "units", "message",
  *   "problem"; and "marker", "waits", "max-rank" and "as-recorded", which make another dataset */
@@ -59,6 +59,10 @@ void rl_state_add_wait(RlState *self, const char *pattern);
 void rl_state_show_only_track(RlState *self, guint32 track);
 void rl_state_show_all(RlState *self);
 
+/* Replaces all those edits with the RL_OPTIONS_DATASET of `options`, but for how the file is read.
+ * TRUE if that dataset is the one shown. */
+gboolean rl_state_want_dataset(RlState *self, const RlOptions *options);
+
 /* Reads the counters' file again, and counts. */
 void rl_state_recount(RlState *self);
 
@@ -83,6 +87,9 @@ void rl_state_drag_range(RlState *self, const RlRange *range);
 
 void rl_state_select(RlState *self, RlCallRef call, gboolean reveal);
 void rl_state_search(RlState *self, const char *pattern, gint64 at_least_ns);
+
+/* Shows the axis, range, selection and search that `options` name, and none that they do not. */
+void rl_state_go(RlState *self, const RlOptions *options);
 
 /* Searches for a pattern, and goes to its first call in the selected range. */
 void rl_state_find(RlState *self, const char *pattern);

@@ -1,0 +1,174 @@
+#include "history.h"
+
+#define MOST_STEPS 200U
+/* Zooming, panning and typing with no pause this long are one step. */
+#define PAUSE_US (700 * G_TIME_SPAN_MILLISECOND)
+
+#define RL_TYPE_HISTORY (rl_history_get_type())
+G_DECLARE_FINAL_TYPE(RlHistory, rl_history, RL, HISTORY, GObject)
+
+struct _RlHistory {
+    GObject parent;
+    RlState *state;
+    GSimpleAction *back, *forward; /* borrowed from the map, which owns this too */
+    GArray *steps;                 /* RlOptions */
+    guint current;
+    gint64 moved_us;        /* when the current step last moved, or 0 if it was a jump */
+    gboolean new_dataset;   /* since the last look */
+    gboolean new_selection; /* the same; not so while a range is being dragged */
+    gboolean going;         /* to the current step, whose dataset is still being made */
+    guint idle;
+};
+
+G_DEFINE_FINAL_TYPE(RlHistory, rl_history, G_TYPE_OBJECT)
+
+static RlOptions *current_step(const RlHistory *self)
+{
+    return &g_array_index(self->steps, RlOptions, self->current);
+}
+
+static RlOptions describe(RlState *state)
+{
+    RlOptions options = {0};
+    rl_scene_describe(rl_state_get_scene(state), TRUE, &options);
+    rl_options_copy(&options, rl_state_get_wanted(state), RL_OPTIONS_DATASET);
+    return options;
+}
+
+static gboolean is_jump(const RlOptions *a, const RlOptions *b)
+{
+    return g_strcmp0(a->select, b->select) != 0 || g_strcmp0(a->axis, b->axis) != 0 ||
+           !rl_options_equal(a, b, RL_OPTIONS_DATASET);
+}
+
+static gboolean is_move(const RlOptions *a, const RlOptions *b)
+{
+    return g_strcmp0(a->from, b->from) != 0 || g_strcmp0(a->to, b->to) != 0 ||
+           g_strcmp0(a->highlight, b->highlight) != 0 || g_strcmp0(a->at_least, b->at_least) != 0;
+}
+
+/* Takes `step`. */
+static void replace_step(RlHistory *self, RlOptions step)
+{
+    rl_options_clear(current_step(self));
+    *current_step(self) = step;
+}
+
+/* Takes `step`. */
+static void add_step(RlHistory *self, RlOptions step)
+{
+    g_array_set_size(self->steps, self->current + 1);
+    if (self->steps->len == MOST_STEPS)
+        g_array_remove_index(self->steps, 0);
+    g_array_append_val(self->steps, step);
+    self->current = self->steps->len - 1;
+}
+
+static void enable_actions(const RlHistory *self)
+{
+    g_simple_action_set_enabled(self->back, self->current > 0);
+    g_simple_action_set_enabled(self->forward, self->current + 1 < self->steps->len);
+}
+
+/* Text rounds a view, so the step becomes what is really shown. */
+static void arrive(RlHistory *self)
+{
+    self->going = FALSE;
+    rl_state_go(self->state, current_step(self));
+    replace_step(self, describe(self->state));
+}
+
+static void record(RlHistory *self)
+{
+    RlOptions step = describe(self->state);
+    if (!self->new_selection) {
+        g_free(step.select);
+        step.select = g_strdup(current_step(self)->select);
+    }
+    const gint64 now_us = g_get_monotonic_time();
+    /* Asking for a dataset was the step; in it the same view can be described otherwise. */
+    const gboolean jump = !self->new_dataset && is_jump(&step, current_step(self));
+    const gboolean move = !self->new_dataset && is_move(&step, current_step(self));
+    const gboolean continued = self->moved_us > 0 && now_us - self->moved_us < PAUSE_US;
+    if (jump || (move && !continued))
+        add_step(self, step);
+    else
+        replace_step(self, step);
+    if (jump || move)
+        self->moved_us = jump ? 0 : now_us;
+}
+
+/* One action changes several properties, so they are looked at together. */
+static gboolean look(gpointer data)
+{
+    RlHistory *self = data;
+    self->idle = 0;
+    self->going &=
+        rl_options_equal(current_step(self), rl_state_get_wanted(self->state), RL_OPTIONS_DATASET);
+    if (self->going && self->new_dataset)
+        arrive(self);
+    else if (!self->going)
+        record(self);
+    self->new_dataset = self->new_selection = FALSE;
+    enable_actions(self);
+    return G_SOURCE_REMOVE;
+}
+
+static void on_changed(RlHistory *self, const GParamSpec *spec)
+{
+    self->new_dataset |= g_str_equal(spec->name, "dataset");
+    self->new_selection |= g_str_equal(spec->name, "call") || g_str_equal(spec->name, "range");
+    if (!self->idle)
+        self->idle = g_idle_add_full(G_PRIORITY_HIGH, look, self, NULL);
+}
+
+static void on_step(RlHistory *self, GVariant *unused, const GSimpleAction *action)
+{
+    self->current = action == self->back ? self->current - 1 : self->current + 1;
+    self->moved_us = 0;
+    self->going = TRUE;
+    if (rl_state_want_dataset(self->state, current_step(self)))
+        arrive(self);
+    enable_actions(self);
+}
+
+static void finalize(GObject *object)
+{
+    RlHistory *self = RL_HISTORY(object);
+    g_clear_handle_id(&self->idle, g_source_remove);
+    g_array_unref(self->steps);
+    g_object_unref(self->state);
+    G_OBJECT_CLASS(rl_history_parent_class)->finalize(object);
+}
+
+static void rl_history_class_init(RlHistoryClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = finalize;
+}
+
+static void rl_history_init(RlHistory *self)
+{
+    self->steps = g_array_new(FALSE, TRUE, sizeof(RlOptions));
+    g_array_set_clear_func(self->steps, (GDestroyNotify)rl_options_clear);
+    g_array_set_size(self->steps, 1);
+}
+
+static GSimpleAction *add_action(RlHistory *self, GActionMap *map, const char *name)
+{
+    g_autoptr(GSimpleAction) action = g_simple_action_new(name, NULL);
+    g_signal_connect_object(action, "activate", G_CALLBACK(on_step), self, G_CONNECT_SWAPPED);
+    g_action_map_add_action(map, G_ACTION(action));
+    return action;
+}
+
+void rl_actions_add_history(GActionMap *map, RlState *state)
+{
+    RlHistory *self = g_object_new(RL_TYPE_HISTORY, NULL);
+    g_object_set_data_full(G_OBJECT(map), "history", self, g_object_unref);
+    self->state = g_object_ref(state);
+    self->back = add_action(self, map, "back");
+    self->forward = add_action(self, map, "forward");
+    replace_step(self, describe(state));
+    enable_actions(self);
+    g_signal_connect_object(state, "notify", G_CALLBACK(on_changed), self, G_CONNECT_SWAPPED);
+}

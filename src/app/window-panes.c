@@ -1,0 +1,66 @@
+#include "window-panes.h"
+
+/* What the title bar, the status bar and a page with five rows take of the window's height. */
+#define BESIDES_TIMELINE 340
+#define LEAST_TIMELINE 150
+
+/* The timeline keeps its height when a bar appears, so it must give way to a low window itself. */
+static void on_height_changed(GtkPaned *rows, GParamSpec *unused, GtkWindow *window)
+{
+    int width, height;
+    gtk_window_get_default_size(window, &width, &height);
+    gtk_paned_set_position(
+        rows, MIN(gtk_paned_get_position(rows), MAX(height - BESIDES_TIMELINE, LEAST_TIMELINE)));
+}
+
+/* Each window folds its own panes; the settings only say how the next one starts. */
+static void add_fold(GtkApplicationWindow *window, GSettings *settings, const char *name,
+                     GtkPaned *paned)
+{
+    GtkWidget *pane = gtk_paned_get_end_child(paned);
+    g_autoptr(GPropertyAction) action = g_property_action_new(name, pane, "visible");
+    g_settings_bind(settings, name, pane, "visible",
+                    G_SETTINGS_BIND_GET | G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_SET |
+                        G_SETTINGS_BIND_NO_SENSITIVITY);
+    g_action_map_add_action(G_ACTION_MAP(window), G_ACTION(action));
+}
+
+/* A remembered size can come from a larger screen. */
+void rl_window_add_panes(GtkApplicationWindow *window, GSettings *settings, GtkPaned *rows,
+                         GtkPaned *columns)
+{
+    int width, height, timeline_height, side_width;
+    GdkRectangle screen = {.width = G_MAXINT, .height = G_MAXINT};
+    g_autoptr(GdkMonitor) monitor = g_list_model_get_item(
+        gdk_display_get_monitors(gtk_widget_get_display(GTK_WIDGET(window))), 0);
+    if (monitor)
+        gdk_monitor_get_geometry(monitor, &screen);
+    g_settings_get(settings, "window-size", "(ii)", &width, &height);
+    g_settings_get(settings, "panes", "(ii)", &timeline_height, &side_width);
+    width = MIN(width, screen.width);
+    gtk_window_set_default_size(GTK_WINDOW(window), width, MIN(height, screen.height));
+    gtk_paned_set_position(rows, timeline_height);
+    gtk_paned_set_position(columns,
+                           width - MIN(side_width, width < 1200 ? width / 4 : width / 2) - 1);
+    if (height >= screen.height)
+        on_height_changed(rows, NULL, GTK_WINDOW(window));
+    g_signal_connect_object(window, "notify::default-height", G_CALLBACK(on_height_changed), rows,
+                            G_CONNECT_SWAPPED);
+    g_object_set(window, "maximized", g_settings_get_boolean(settings, "maximized"), NULL);
+    add_fold(window, settings, "lower-pane", rows);
+    add_fold(window, settings, "side-pane", columns);
+}
+
+void rl_window_save_panes(GtkWindow *window, GSettings *settings, GtkPaned *rows, GtkPaned *columns)
+{
+    GtkWidget *side = gtk_paned_get_end_child(columns);
+    int width, height, timeline_height, side_width;
+    gtk_window_get_default_size(window, &width, &height);
+    g_settings_set(settings, "window-size", "(ii)", width, height);
+    g_settings_set_boolean(settings, "maximized", gtk_window_is_maximized(window));
+    g_settings_get(settings, "panes", "(ii)", &timeline_height, &side_width);
+    g_settings_set(settings, "panes", "(ii)",
+                   gtk_widget_get_mapped(GTK_WIDGET(rows)) ? gtk_paned_get_position(rows)
+                                                           : timeline_height,
+                   gtk_widget_get_mapped(side) ? gtk_widget_get_width(side) : side_width);
+}

@@ -1,0 +1,12 @@
+/* The window's size, and its two panes that can be resized and folded away. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* The lower pane is the end child of `rows`, and the side pane that of `columns`. Restores what was
+ * saved, and adds the actions "lower-pane" and "side-pane". */
+void rl_window_add_panes(GtkApplicationWindow *window, GSettings *settings, GtkPaned *rows,
+                         GtkPaned *columns);
+
+void rl_window_save_panes(GtkWindow *window, GSettings *settings, GtkPaned *rows,
+                          GtkPaned *columns);
