@@ -19,7 +19,7 @@ _rankline()
     --frame | --explain) words='worst' ;;
     *)
         if [[ $1 == *rankline-cli && $COMP_CWORD == 1 ]]; then
-            words='info list stats frames counters diff render export --help --version'
+            words='info findings list stats frames counters diff render export --help --version'
         elif [[ $current == -* ]]; then
             words=$("${help[@]}" --help 2>/dev/null | grep -oE '^ +(-[a-z],? +)?(--[a-z-]+)?' | tr -d ,)
         fi

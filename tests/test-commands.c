@@ -36,6 +36,22 @@ static void test_drop_in(void)
     assert_fails("vivante_profile_parser -f absent", 1, "absent: There is no such file");
 }
 
+static void test_findings(void)
+{
+    assert_prints(SIMULATED "rankline-cli findings big.database",
+                  "Found: 2 slow frames, 1 leak.\n");
+    assert_prints(
+        "rankline-cli findings big.database --json --hide 'a b' --budget 20ms",
+        "\"path\": [\"glLinkProgram\"], \"frames\": [23], \"options\": [\"--frame\", \"23\", \"--hide\", \"a b\", \"--budget\", \"20ms\", \"--select\", \"@");
+    /* A counter that only adds is meant to grow. */
+    assert_prints(
+        "printf '[Clears]\\nadd=glClear\\n' >c.ini; rankline-cli findings big.database --counters c.ini --budget 1s",
+        "Healthy");
+    assert_prints(
+        "rankline-cli findings big.database | sed -n 's/^  rankline //p' | while read -r view; do eval \"rankline-cli render $view -o p.png\" && printf drawn,; done",
+        "drawn,drawn,drawn,drawn,drawn,");
+}
+
 static void test_help_and_version(void)
 {
     assert_prints("vivante_profile_parser --help", "-f FILE");
@@ -236,6 +252,7 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     g_test_add_func("/commands/drop-in", test_drop_in);
+    g_test_add_func("/commands/findings", test_findings);
     g_test_add_func("/commands/help-and-version", test_help_and_version);
     g_test_add_func("/commands/closed-pipe-and-full-disk", test_closed_pipe_and_full_disk);
     g_test_add_func("/commands/sources", test_sources);

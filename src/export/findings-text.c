@@ -64,8 +64,7 @@ static char *list_faults(const GPtrArray *findings)
     guint counts[RL_FINDING_LEAK + 1] = {0};
     for (guint i = 0; i < findings->len; i++) {
         const RlFinding *finding = findings->pdata[i];
-        /* The profiler's stalls are no fault of the program's, but they are slow frames. */
-        counts[finding->kind] += MAX(finding->frames->len, (guint)finding->fault);
+        counts[finding->kind] += finding->fault ? MAX(finding->frames->len, 1) : 0;
     }
     const guint frames = counts[RL_FINDING_SLOW_FRAMES], calls = counts[RL_FINDING_LONG_CALL],
                 leaks = counts[RL_FINDING_LEAK];
@@ -102,6 +101,13 @@ char *rl_findings_verdict_in(const RlScene *scene, const RlRange *range, const G
     if (late)
         return g_strdup_printf(_("No frame stands out, but most are over the budget of %s."),
                                budget.text);
+    if (has_kind(findings, RL_FINDING_SLOW_FRAMES))
+        return rl_frames_get(subject.frames, frames.worst)->duration_ns >
+                       rl_frames_allowance(subject.frames, scene->view.budget_ns)
+                   ? g_strdup(_("The only slow frames are probably the profiler’s doing."))
+                   : g_strdup_printf(
+                         _("All frames keep the budget of %s, though some are far slower than the rest."),
+                         budget.text);
     if (subject.capture->facts->tick_ns == 0)
         return g_strdup(_("The clock never advances, so nothing can be judged."));
     if (framed)

@@ -3,9 +3,6 @@
 #include <rankline/capture/timestamp.h>
 #include <rankline/export/finding.h>
 
-/* A call with this share of its track's time, spent mostly in callees, only wraps them. */
-#define WRAPPER_SHARE 0.8
-
 typedef enum {
     THROUGHOUT, /* it neither begins nor ends in the range */
     WAITS,
@@ -85,7 +82,7 @@ static void search_track(Search *search, guint32 number)
         const gint64 sum =
             rank < track->n_ranks
                 ? search_rank(search, rl_records_calls(capture, number, rank, inside), records,
-                              WRAPPER_SHARE * (double)lifetime, &wrapper)
+                              RL_WRAPPER_SHARE * (double)lifetime, &wrapper)
                 : 0;
         if (sum < outer.ns / 2)
             offer(search, outer, records);

@@ -3,6 +3,9 @@
 
 #include <rankline/analysis/counters.h>
 
+/* A call with this share of its track's time, spent mostly in callees, only wraps them. */
+#define RL_WRAPPER_SHARE 0.8
+
 typedef enum {
     RL_FINDING_SLOW_FRAMES,
     RL_FINDING_START_UP,

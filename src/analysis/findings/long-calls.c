@@ -5,6 +5,7 @@
 #define OUTLIER_FACTOR 4
 /* A call shorter than the budget is still long if it has this share of the range. */
 #define LONG_SHARE 0.05
+#define LOOP_CALLS 8
 #define MAX_CANDIDATES 64U
 
 /* How many calls of the function the records enter. */
@@ -54,6 +55,7 @@ typedef struct {
     RlRange range;
     gint64 ns;       /* within the subject's range */
     gint64 usual_ns; /* if it stands out, the mean of the calls that it stands out from; else -1 */
+    gboolean wraps;  /* such as a thread's loop: it is named only for want of anything else */
 } LongCall;
 
 typedef struct {
@@ -68,11 +70,15 @@ static int longest_first(gconstpointer a, gconstpointer b)
     return RL_COMPARE(((const LongCall *)b)->ns, ((const LongCall *)a)->ns);
 }
 
+static int interest_of(const LongCall *call)
+{
+    return call->usual_ns >= 0 ? 2 : !call->wraps;
+}
+
 /* Those that stand out come first, so that they take the place of the same call found otherwise. */
 static int outliers_first(gconstpointer a, gconstpointer b)
 {
-    const int order =
-        (((const LongCall *)b)->usual_ns >= 0) - (((const LongCall *)a)->usual_ns >= 0);
+    const int order = interest_of(b) - interest_of(a);
     return order ? order : longest_first(a, b);
 }
 
@@ -88,30 +94,68 @@ static gint64 usual_length(const Search *search, const RlProfile *profile, guint
                : -1;
 }
 
-/* The longest call of each path, if it stands out or its time is mostly its own. A long call that
- * is neither, such as main() or a thread's loop, is only the sum of its callees. */
+/* What a path calls. */
+typedef struct {
+    gint64 ns;
+    gboolean loops; /* it calls one function again and again */
+} Callees;
+
+static Callees *sum_callees(const RlProfile *profile)
+{
+    Callees *all = g_new0(Callees, rl_profile_count(profile));
+    for (guint32 node = 1; node < rl_profile_count(profile); node++) {
+        Callees *callees = &all[rl_profile_node(profile, node)->parent];
+        if (rl_profile_roles(profile, node) & RL_ROLE_SCHEDULER)
+            continue;
+        callees->ns = rl_add_time(callees->ns, rl_profile_total(profile, node));
+        callees->loops |= rl_profile_node(profile, node)->calls >= LOOP_CALLS;
+    }
+    return all;
+}
+
+static gboolean spans_thread(const RlCapture *capture, const RlStack *stack)
+{
+    const RlTrack *track = rl_capture_track(capture, stack->example.track);
+    return (double)stack->example_ns >=
+           RL_WRAPPER_SHARE * (double)(track->last_ns - rl_track_tick(track, 0));
+}
+
+/* Whether a path's longest call stands out, breaks a loop's routine or spends its time itself. Any
+ * other long call is only the sum of its callees. */
+static gboolean is_candidate(const RlProfile *profile, guint32 node, const Callees *callees,
+                             LongCall *call)
+{
+    const RlCapture *capture = profile->stacks->capture;
+    const RlStack *stack = rl_profile_node(profile, node);
+    if (call->usual_ns >= 0)
+        return TRUE;
+    const RlUse use = profile->times[node].use;
+    const gboolean spans = spans_thread(capture, stack),
+                   in_worker = stack->example.track != rl_capture_first_track(capture),
+                   breaks_loop = stack->calls == 1 && stack->parent && callees[stack->parent].loops;
+    if (breaks_loop && in_worker && use != RL_USE_IDLE) {
+        call->usual_ns = 0;
+        return TRUE;
+    }
+    call->wraps = spans && stack->calls < LOOP_CALLS && callees[node].ns > 0;
+    return use == RL_USE_WORK &&
+           ((breaks_loop && !spans) || callees[node].ns <= rl_profile_total(profile, node) / 2);
+}
+
 static GArray *find_candidates(const Search *search, const RlProfile *profile)
 {
-    const guint32 count = rl_profile_count(profile);
-    g_autofree gint64 *in_callees = g_new0(gint64, count);
-    for (guint32 node = 1; node < count; node++) {
-        gint64 *sum = &in_callees[rl_profile_node(profile, node)->parent];
-        if (!(rl_profile_roles(profile, node) & RL_ROLE_SCHEDULER))
-            *sum = rl_add_time(*sum, rl_profile_total(profile, node));
-    }
+    g_autofree Callees *callees = sum_callees(profile);
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(LongCall));
-    for (guint32 node = 1; node < count; node++) {
+    for (guint32 node = 1; node < rl_profile_count(profile); node++) {
         const RlStack *stack = rl_profile_node(profile, node);
         if (stack->example_ns <= search->least_ns ||
             profile->times[stack->parent].use != RL_USE_WORK ||
             rl_profile_roles(profile, node) & RL_ROLE_SCHEDULER)
             continue;
-        const LongCall call = {.call = stack->example,
-                               .ns = stack->example_ns,
-                               .usual_ns = usual_length(search, profile, node)};
-        const gint64 total = rl_profile_total(profile, node);
-        if (call.usual_ns >= 0 ||
-            (profile->times[node].use == RL_USE_WORK && in_callees[node] <= total / 2))
+        LongCall call = {.call = stack->example,
+                         .ns = stack->example_ns,
+                         .usual_ns = usual_length(search, profile, node)};
+        if (is_candidate(profile, node, callees, &call))
             g_array_append_val(candidates, call);
     }
     g_array_sort(candidates, outliers_first);
@@ -168,7 +212,7 @@ static gboolean consider(const Search *search, LongCall call, GError **error)
 {
     const RlSubject *subject = &search->inquiry->subject;
     call.range = rl_track_range_of_call(subject->capture, call.call);
-    if (overlaps_found(search, &call))
+    if ((call.wraps && search->calls->len > 0) || overlaps_found(search, &call))
         return TRUE;
     if (!narrow(search, &call, error))
         return FALSE;

@@ -1,15 +1,20 @@
 /* Frames over the budget, grouped by cause. */
 #include "findings-private.h"
 
-/* These bound the search for causes to about as long as two readings of a large capture. */
-#define MAX_EXPLAINED 20000U
+/* The search for causes ends after about as long as it takes to read so many records. */
 #define RECORDS_BUDGET 2e7
-#define RECORDS_PER_TRACK 200
+#define RECORDS_PER_TRACK 200 /* what it costs to begin reading one */
+
+/* Where all frames keep the budget, one is still worth telling of if it is this many times the
+ * median and takes this share of the budget. */
+#define SPIKE_FACTOR 10
+#define SPIKE_SHARE 0.25
 
 enum {
     KEY_PROFILER = 1,
     KEY_OUTSIDE,
-    KEY_SCATTERED
+    KEY_SCATTERED,
+    KEY_FUNCTIONS
 };
 
 static void free_group(gpointer data)
@@ -60,35 +65,36 @@ static guint64 key_of(const RlCapture *capture, const RlFrame *frame, const RlCa
         return frame->flushed ? KEY_PROFILER : cause->ns > 0 ? KEY_OUTSIDE : KEY_SCATTERED;
     const guint32 function =
         rl_track_entered(rl_capture_track(capture, cause->call.track), cause->call.enter);
-    return ((guint64)function + 1) << 32 | (guint64)cause->waited;
+    return KEY_FUNCTIONS + 2 * (guint64)function + (guint64)cause->waited;
 }
 
 static char *title_of(const RlCapture *capture, guint64 key)
 {
-    if (key >> 32 == 0)
+    if (key < KEY_FUNCTIONS)
         return g_strdup(key == KEY_PROFILER  ? _("The profiler wrote out its buffer")
                         : key == KEY_OUTSIDE ? _("Longer outside the driver")
                                              : _("Longer in no one function"));
     g_autofree char *name =
-        rl_sentence_name(rl_capture_function(capture, (guint32)(key >> 32) - 1));
+        rl_sentence_name(rl_capture_function(capture, (guint32)((key - KEY_FUNCTIONS) / 2)));
     return g_strdup_printf(_("Longer in %s"), name);
 }
 
 /* The group (borrowed) of a cause, whose text it takes if it is new. */
-static RlFrameGroup *group_for(GPtrArray *groups, const RlCapture *capture, const RlFrame *frame,
-                               RlCause *cause)
+static RlFrameGroup *group_for(GPtrArray *groups, GHashTable *by_key, const RlCapture *capture,
+                               const RlFrame *frame, RlCause *cause)
 {
     const guint64 key = key_of(capture, frame, cause);
-    for (guint i = 0; i < groups->len; i++)
-        if (((const RlFrameGroup *)groups->pdata[i])->key == key)
-            return groups->pdata[i];
-    RlFrameGroup *group = g_new(RlFrameGroup, 1);
+    RlFrameGroup *group = g_hash_table_lookup(by_key, &key);
+    if (group)
+        return group;
+    group = g_new(RlFrameGroup, 1);
     *group = (RlFrameGroup){.title = title_of(capture, key),
                             .frames = g_array_new(FALSE, FALSE, sizeof(guint32)),
                             .key = key,
                             .reason = g_steal_pointer(&cause->text),
                             .call = cause->call};
     g_ptr_array_add(groups, group);
+    g_hash_table_insert(by_key, &group->key, group);
     return group;
 }
 
@@ -112,7 +118,7 @@ static double effort_of(const RlInquiry *inquiry, const RlFrame *frame, const Rl
     const double own = frame->records.end - frame->records.first,
                  share = (double)frame->duration_ns /
                          (double)MAX(capture->facts->end_ns - capture->facts->start_ns, 1);
-    return own + rl_profile_count(&typical->profile) +
+    return own + RECORDS_PER_TRACK + rl_profile_count(&typical->profile) +
            (cause->waited && capture->tracks->len > 1
                 ? 2 * share * (double)capture->n_calls + RECORDS_PER_TRACK * capture->tracks->len
                 : 0);
@@ -133,6 +139,7 @@ gboolean rl_group_slow_frames(const RlInquiry *inquiry, guint max_groups, RlSlow
     g_auto(RlTypical) typical = {0};
     if (!rl_typical_init(&typical, &profiler, frames, 0, rl_frames_count(frames), error))
         return FALSE;
+    g_autoptr(GHashTable) by_key = g_hash_table_new(g_int64_hash, g_int64_equal);
     double effort = 0;
     for (guint i = 0; i < late->len; i++) {
         const guint32 index = g_array_index(late, guint32, i);
@@ -141,14 +148,14 @@ gboolean rl_group_slow_frames(const RlInquiry *inquiry, guint max_groups, RlSlow
         if (rl_typical_others(&typical, frames, index, &typical_ns) == 0 ||
             !rl_frame_stands_out(frames, index, typical_ns, inquiry->budget_ns)) {
             g_array_append_val(slow->ordinary, index);
-        } else if (i >= MAX_EXPLAINED || effort > RECORDS_BUDGET) {
+        } else if (effort > RECORDS_BUDGET) {
             g_array_append_val(slow->rest, index);
             slow->rest_lost_ns += frame->duration_ns - typical_ns;
         } else {
             g_auto(RlCause) cause = {0};
             if (!rl_frame_cause(&typical, frames, index, &cause, error))
                 return FALSE;
-            RlFrameGroup *group = group_for(slow->groups, subject->capture, frame, &cause);
+            RlFrameGroup *group = group_for(slow->groups, by_key, subject->capture, frame, &cause);
             g_array_append_val(group->frames, index);
             group->lost_ns += frame->duration_ns - typical_ns;
             effort += effort_of(inquiry, frame, &cause, &typical);
@@ -164,7 +171,7 @@ static RlDiagnosis *add_frames(const RlInquiry *inquiry, char *text, gint64 lost
     RlDiagnosis *found = rl_inquiry_add(inquiry, RL_FINDING_SLOW_FRAMES, text, lost_ns, call);
     g_array_append_vals(found->frames, frames->data, frames->len);
     found->frame = g_array_index(frames, guint32, 0);
-    found->fault = TRUE;
+
     return found;
 }
 
@@ -182,26 +189,44 @@ static char *describe_rest(const RlFrames *frames, const GArray *rest)
 {
     const guint32 worst = g_array_index(rest, guint32, 0);
     return g_strdup_printf(
-        ngettext("%s more frame is slow; the worst, frame %u, took %s.",
-                 "%s more frames are slow; the worst, frame %u, took %s.", rest->len),
+        ngettext("%s slow frame is not explained here: frame %u took %s.",
+                 "%s slow frames are not explained here. The worst, frame %u, took %s.", rest->len),
         rl_count_text(rest->len).text, worst + 1,
         rl_measured_text(frames->capture->facts, rl_frames_get(frames, worst)->duration_ns).text);
 }
 
+/* The budget or, if no frame misses it, the length that a spike exceeds. */
+static gint64 find_limit(const RlInquiry *inquiry)
+{
+    const RlFrames *frames = inquiry->subject.frames;
+    const RlFrameSummary summary = rl_frames_summarise(&inquiry->subject);
+    if (rl_frames_get(frames, summary.worst)->duration_ns >
+        rl_frames_allowance(frames, inquiry->budget_ns))
+        return inquiry->budget_ns;
+    const double spike =
+        MAX(SPIKE_FACTOR * (double)MAX(summary.median_ns, frames->capture->facts->tick_ns),
+            SPIKE_SHARE * (double)inquiry->budget_ns);
+    return (gint64)MIN(spike, (double)inquiry->budget_ns);
+}
+
 gboolean rl_find_slow_frames(const RlInquiry *inquiry, guint most, GError **error)
 {
+    RlInquiry stricter = *inquiry;
+    stricter.budget_ns = find_limit(inquiry);
+    const gboolean late = stricter.budget_ns == inquiry->budget_ns;
     g_auto(RlSlowFrames) slow = {0};
-    if (!rl_group_slow_frames(inquiry, most, &slow, error))
+    if (!rl_group_slow_frames(&stricter, most, &slow, error))
         return FALSE;
     if (slow.rest->len > 0)
         keep_costliest(&slow, most - 1, inquiry->subject.frames);
     for (guint i = 0; i < slow.groups->len; i++) {
         const RlFrameGroup *group = slow.groups->pdata[i];
         add_frames(inquiry, describe_group(group), group->lost_ns, group->frames, group->call)
-            ->fault = group->key != KEY_PROFILER;
+            ->fault = late && group->key != KEY_PROFILER;
     }
     if (slow.rest->len > 0)
         add_frames(inquiry, describe_rest(inquiry->subject.frames, slow.rest), slow.rest_lost_ns,
-                   slow.rest, RL_NO_CALL_RECORD);
+                   slow.rest, RL_NO_CALL_RECORD)
+            ->fault = late;
     return TRUE;
 }

@@ -15,9 +15,10 @@ gboolean rl_find_start_up(const RlInquiry *inquiry, GError **error)
         rl_frames_summarise(
             &(RlSubject){subject->capture, rl_range_whole(capture), subject->frames})
             .median_ns;
-    /* A capture that begins in mid-run reaches a frame's end within a frame. */
+    /* A thread that is caught in mid-run reaches a frame's end within a frame. */
+    const RlTrack *track = rl_capture_track(subject->frames->capture, first.from.track);
     if (subject->range.from.ns > range.from.ns || subject->range.to.ns < range.to.ns ||
-        ns - median_ns <= rl_clock_noise(capture))
+        range.to.ns - rl_track_tick(track, 0) - median_ns <= rl_clock_noise(capture))
         return TRUE;
     g_auto(RlProfiler) profiler = rl_profiler_for(subject, inquiry->progress);
     g_auto(RlCause) cause = {0};
@@ -26,9 +27,11 @@ gboolean rl_find_start_up(const RlInquiry *inquiry, GError **error)
     const RlShortText length = rl_measured_text(capture->facts, ns);
     char *text =
         cause.text
-            ? g_strdup_printf(_("%s to the first frame: %s"), length.text, cause.text)
+            ? g_strdup_printf(_("%s to the first frame. %s"), length.text, cause.text)
             : g_strdup_printf(_("%s to the first frame, with no one large cost."), length.text);
+    /* Between calls, the program may have had nothing to draw. */
+    const gboolean idled = cause.text && cause.call.track == RL_NONE;
     rl_inquiry_add(inquiry, RL_FINDING_START_UP, text, ns, cause.call)->fault =
-        ns - median_ns > SLOW_START_NS;
+        !idled && ns - median_ns > SLOW_START_NS;
     return TRUE;
 }
