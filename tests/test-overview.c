@@ -74,8 +74,8 @@ static void test_many_frames(void)
     const int worst = (int)x_of(scene, 40000);
     const Ink calm = ink_between(scene, 300, 400), rough = ink_between(scene, WIDTH - 100, WIDTH);
     g_assert_cmpint(calm.red, >=, 100);
-    g_assert_cmpint(calm.red * 4, <, calm.inked);
-    g_assert_cmpint(rough.red, >, calm.red * 2);
+    g_assert_cmpint((gint64)calm.red * 4, <, calm.inked);
+    g_assert_cmpint(rough.red, >, (gint64)calm.red * 2);
     g_assert_cmpint(ink_between(scene, worst, worst + 1).red, >, RL_OVERVIEW_HEIGHT / 3);
     for (int miss = -2; miss <= 2; miss++) {
         const RlStripHit hit = rl_overview_hit(scene, WIDTH, worst + miss);
