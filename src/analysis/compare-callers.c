@@ -49,7 +49,7 @@ static GPtrArray *group_by_caller(const GArray *parts)
             part.node ? rl_capture_function(part.stacks->capture,
                                             rl_stacks_node(part.stacks, part.node)->function)
                       : NULL;
-        const char *key = name ? name : RL_RANK_ZERO;
+        const char *key = name ? name : "";
         Caller *caller = g_hash_table_lookup(by_name, key);
         if (!caller) {
             caller = g_memdup2(&(Caller){name, 0, g_array_new(FALSE, FALSE, sizeof(Part))},
@@ -64,6 +64,13 @@ static GPtrArray *group_by_caller(const GArray *parts)
     return callers;
 }
 
+/* Recursion is named once. */
+static void add_to_chain(RlCallerChain *chain, const char *name)
+{
+    if (chain->length == 0 || !g_str_equal(chain->names[chain->length - 1], name))
+        chain->names[chain->length++] = name;
+}
+
 static RlCallerChain follow_chain(const Caller *caller, double all_ns)
 {
     RlCallerChain chain = {.share = caller->ns / all_ns};
@@ -71,9 +78,7 @@ static RlCallerChain follow_chain(const Caller *caller, double all_ns)
     g_autoptr(GPtrArray) callers = NULL;
     for (guint step = 0; step < RL_MAX_CHAIN_LENGTH && caller->name && caller->ns >= least_ns;
          step++) {
-        /* Recursion is named once. */
-        if (chain.length == 0 || !g_str_equal(chain.names[chain.length - 1], caller->name))
-            chain.names[chain.length++] = caller->name;
+        add_to_chain(&chain, caller->name);
         GPtrArray *next = group_by_caller(caller->parts);
         g_clear_pointer(&callers, g_ptr_array_unref);
         callers = next;
@@ -117,17 +122,35 @@ static void find_chains(const RlComparison *comparison, RlStacks *const stacks[2
     }
 }
 
+/* A path has only the one chain. */
+static void copy_chain(const RlComparison *comparison, RlLeadingChange *change)
+{
+    RlCallerChain *chain = &change->chains[change->n_chains++];
+    chain->share = 1;
+    const guint32 item = rl_table_link(comparison->table, change->row).number;
+    for (guint32 up = rl_comparison_item(comparison, item)->caller;
+         up != RL_NONE && chain->length < RL_MAX_CHAIN_LENGTH;
+         up = rl_comparison_item(comparison, up)->caller) {
+        add_to_chain(chain, rl_comparison_item(comparison, up)->name);
+        chain->repeats[chain->length - 1]++;
+    }
+}
+
 static GArray *find_leading(const RlComparison *comparison, const RlProgress *progress)
 {
     const RlTable *table = comparison->table;
     GArray *changes = g_array_new(FALSE, FALSE, sizeof(RlLeadingChange));
     const double slight_ns = SLIGHT_SHARE * comparison->busy_before_ns;
-    for (guint row = 0; row < MIN(table->n_rows, MAX_SLOWER); row++)
-        if ((double)rl_table_cell(table, row, RL_COMPARE_REGRESSION).value > slight_ns)
+    for (guint row = 0, slower = 0, faster = 0; row < table->n_rows; row++) {
+        const double real = (double)rl_table_cell(table, row, RL_COMPARE_REGRESSION).value;
+        if (fabs(real) > slight_ns && (real > 0 ? slower++ < MAX_SLOWER : faster++ < MAX_FASTER))
             g_array_append_vals(changes, &(RlLeadingChange){.row = row}, 1);
-    for (guint row = table->n_rows; row-- > table->n_rows - MIN(table->n_rows, MAX_FASTER);)
-        if ((double)rl_table_cell(table, row, RL_COMPARE_REGRESSION).value < -slight_ns)
-            g_array_append_vals(changes, &(RlLeadingChange){.row = row}, 1);
+    }
+    if (comparison->by_path) {
+        for (guint i = 0; i < changes->len; i++)
+            copy_chain(comparison, &g_array_index(changes, RlLeadingChange, i));
+        return changes;
+    }
     g_autoptr(RlStacks) before = rl_stacks_new(comparison->captures[0]);
     g_autoptr(RlStacks) after = rl_stacks_new(comparison->captures[1]);
     if (changes->len > 0 &&

@@ -13,21 +13,39 @@
 #define SLIGHT_SHARE 0.0005
 #define SLIGHT_CALLS 16U
 
-static guint32 count_functions(const RlMeasuredRun *run)
+RlRange rl_run_range(const RlMeasuredRun *run, guint32 first, guint32 end)
 {
-    return rl_names_count(&run->subject->capture->facts->functions);
+    const RlSubject *subject = run->subject;
+    if (run->frames == 0)
+        return subject->range;
+    const RlFrames *frames = subject->frames;
+    first += run->first_frame;
+    end += run->first_frame;
+    if (subject->capture != frames->capture || frames->capture->tracks->len > 1)
+        return rl_frames_range(frames, subject->capture, first, end - 1);
+    /* Spread positions only cut the other tracks, and take a pass over the capture to find. */
+    const guint32 records[2] = {rl_frames_get(frames, first)->records.first,
+                                rl_frames_get(frames, end - 1)->records.end};
+    RlMark marks[2];
+    for (guint i = 0; i < 2; i++) {
+        const gint64 ns = rl_track_tick(rl_capture_track(frames->capture, 0), records[i] - 1);
+        marks[i] = (RlMark){(double)(ns - frames->capture->facts->start_ns), ns, 0, records[i]};
+    }
+    return (RlRange){marks[0], marks[1]};
 }
 
 /* Returns the totals, which the caller frees. */
 static RlTotals *add_totals(RlMeasuredRun *run, const RlRange *range, const RlProgress *progress)
 {
     RlTotals *totals =
-        rl_totals_compute(run->subject->capture, range,
-                          &(RlGrouping){.waits = run->subject->frames->waits}, progress);
+        run->stacks
+            ? rl_paths_total(run, range, progress)
+            : rl_totals_compute(run->subject->capture, range,
+                                &(RlGrouping){.waits = run->subject->frames->waits}, progress);
     const double share = 1.0 / MAX(run->frames, 1);
     run->duration_ns += (double)rl_range_duration(range) * share;
-    for (guint32 i = 0, count = count_functions(run); i < count; i++) {
-        RlFigures *figures = &run->functions[i];
+    for (guint32 i = 0, count = rl_run_count(run); i < count; i++) {
+        RlFigures *figures = &run->entries[i];
         figures->calls += (double)totals[i].calls;
         figures->self_ns += (double)totals[i].self_ns * share;
         figures->waiting_ns += (double)totals[i].waiting_ns * share;
@@ -48,14 +66,16 @@ static void uncount_open_calls(RlMeasuredRun *run, const RlRange *range)
             continue;
         const guint32 cut = rl_range_records(capture, range, number).first;
         g_autofree guint32 *enters = rl_track_find_enclosing(track, cut);
-        for (guint32 rank = 0; rank < rl_track_depth(track, cut); rank++)
-            run->functions[rl_track_entered(track, enters[rank])].calls--;
+        for (guint32 rank = 0, entry = 0; rank < rl_track_depth(track, cut); rank++) {
+            entry = rl_run_entry(run, entry, rl_track_entered(track, enters[rank]));
+            run->entries[entry].calls--;
+        }
     }
 }
 
 static void measure_frames(RlMeasuredRun *run)
 {
-    const guint32 count = count_functions(run);
+    const guint32 count = rl_run_count(run);
     const RlProgress quiet = {.cancellable = run->progress.cancellable};
     run->observations = g_try_new0(gint64, (gsize)count * run->batches + 1);
     for (guint batch = 0; run->observations && batch < run->batches &&
@@ -63,8 +83,7 @@ static void measure_frames(RlMeasuredRun *run)
          batch++) {
         const guint32 first = run->frames * batch / run->batches;
         const guint32 end = run->frames * (batch + 1) / run->batches;
-        const RlRange range = rl_frames_range(run->subject->frames, run->subject->capture,
-                                              run->first_frame + first, run->first_frame + end - 1);
+        const RlRange range = rl_run_range(run, first, end);
         g_autofree RlTotals *totals = add_totals(run, &range, &quiet);
         gint64 busy = 0;
         for (guint32 i = 0; i < count; i++) {
@@ -77,8 +96,8 @@ static void measure_frames(RlMeasuredRun *run)
             uncount_open_calls(run, &range);
     }
     for (guint32 i = 0; i < count; i++) {
-        run->functions[i].first = (gsize)i * run->batches;
-        run->functions[i].calls /= run->frames;
+        run->entries[i].first = (gsize)i * run->batches;
+        run->entries[i].calls /= run->frames;
     }
 }
 
@@ -145,18 +164,21 @@ static void sample_track(const RlMeasuredRun *run, guint32 track, Sampler *sampl
     g_auto(RlWalk) walk;
     rl_walk_init(&walk, run->subject->capture, track, &run->subject->range, &run->progress);
     g_autofree gint64 *busy = g_new0(gint64, walk.track->n_ranks + 2);
+    g_autofree guint32 *entries = g_new0(guint32, walk.track->n_ranks + 2);
     gint64 last_ns = walk.start_ns;
     guint32 depth = 0, open_waits = 0;
-    const gboolean scattered = count_functions(run) > RL_CACHED_FUNCTIONS;
+    const gboolean scattered = !run->stacks && rl_run_count(run) > RL_CACHED_FUNCTIONS;
     for (RlStep step = rl_walk_start(&walk); rl_walk_next(&walk, &step); last_ns = step.ns) {
         if (scattered && step.tick == walk.batch.ticks + 1)
             fetch_ahead(samplers, &walk.batch);
         busy[depth] += open_waits == 0 && depth > 0 ? step.ns - last_ns : 0;
         if (step.enters) {
+            entries[depth + 1] = rl_run_entry(run, entries[depth], step.call->function);
             busy[++depth] = 0;
             open_waits += waits[step.call->function];
         } else {
-            see_call(&samplers[step.call->function], busy[depth--]);
+            see_call(&samplers[entries[depth]], busy[depth]);
+            depth--;
             open_waits -= waits[step.call->function];
         }
     }
@@ -165,11 +187,11 @@ static void sample_track(const RlMeasuredRun *run, guint32 track, Sampler *sampl
 static void measure_calls(RlMeasuredRun *run)
 {
     const RlCapture *capture = run->subject->capture;
-    const guint32 count = count_functions(run);
+    const guint32 count = rl_run_count(run);
     g_free(add_totals(run, &run->subject->range, &run->progress));
     gsize room = 0;
     for (guint32 i = 0; i < count; i++) {
-        RlFigures *figures = &run->functions[i];
+        RlFigures *figures = &run->entries[i];
         const gboolean slight =
             figures->self_ns - figures->waiting_ns <= SLIGHT_SHARE * run->busy_ns;
         const guint most = slight ? SLIGHT_CALLS : RL_MAX_OBSERVATIONS;
@@ -183,7 +205,7 @@ static void measure_calls(RlMeasuredRun *run)
     Sampler *samplers =
         rl_prefer_huge_pages(g_aligned_alloc(count + 1, sizeof(Sampler), RL_CACHE_LINE_BYTES));
     for (guint32 i = 0; i < count; i++) {
-        const RlFigures *figures = &run->functions[i];
+        const RlFigures *figures = &run->entries[i];
         samplers[i] = (Sampler){.values = run->observations + figures->first,
                                 .least_peak = figures->calls > figures->kept ? 0 : G_MAXINT64,
                                 .calls = (guint64)figures->calls,
@@ -194,8 +216,8 @@ static void measure_calls(RlMeasuredRun *run)
         if (!rl_capture_track(capture, track)->async)
             sample_track(run, track, samplers);
     for (guint32 i = 0; i < count && rl_progress_pace(&run->progress, i, count); i++) {
-        run->functions[i].jitter = samplers[i].jitter / 2;
-        run->functions[i].percentiles = rl_percentiles_find(samplers[i].values, samplers[i].kept);
+        run->entries[i].jitter = samplers[i].jitter / 2;
+        run->entries[i].percentiles = rl_percentiles_find(samplers[i].values, samplers[i].kept);
     }
     g_aligned_free(samplers);
 }
@@ -203,8 +225,8 @@ static void measure_calls(RlMeasuredRun *run)
 static gpointer measure(gpointer data)
 {
     RlMeasuredRun *run = data;
-    run->functions = rl_prefer_huge_pages(g_try_new0(RlFigures, count_functions(run) + 1));
-    if (run->functions)
+    run->entries = rl_prefer_huge_pages(g_try_new0(RlFigures, rl_run_count(run) + 1));
+    if (run->entries)
         (run->frames ? measure_frames : measure_calls)(run);
     return NULL;
 }
@@ -212,7 +234,7 @@ static gpointer measure(gpointer data)
 /* Batches are of one size in both runs where that can be, so that their peaks are comparable. */
 static void choose_batches(RlMeasuredRun runs[2])
 {
-    const guint32 functions = MAX(count_functions(&runs[0]), count_functions(&runs[1]));
+    const guint32 functions = MAX(rl_run_count(&runs[0]), rl_run_count(&runs[1]));
     const guint32 most = CLAMP(BATCH_BUDGET / (functions + 1), MIN_BATCHES, RL_MAX_OBSERVATIONS);
     const guint32 size = MAX(MAX(runs[0].frames, runs[1].frames) + most - 1, most) / most;
     for (guint i = 0; i < 2; i++)
@@ -231,15 +253,15 @@ gboolean rl_runs_measure(RlMeasuredRun runs[2], const RlProgress *progress, GErr
 
 void rl_run_clear(RlMeasuredRun *run)
 {
-    g_free(run->functions);
+    g_free(run->entries);
     g_free(run->observations);
 }
 
-RlCost rl_run_cost(const RlMeasuredRun *run, guint32 function)
+RlCost rl_run_cost(const RlMeasuredRun *run, guint32 entry)
 {
-    if (function == RL_NONE || run->functions[function].calls <= 0)
+    if (entry == RL_NONE || run->entries[entry].calls <= 0)
         return (RlCost){0};
-    const RlFigures *figures = &run->functions[function];
+    const RlFigures *figures = &run->entries[entry];
     const gint64 *values = run->observations + figures->first;
     const double clock_error =
         rl_sampling_error(run->subject->capture->facts, figures->samples) / MAX(run->frames, 1);

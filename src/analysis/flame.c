@@ -59,19 +59,25 @@ static gboolean lay_out(RlFlame *flame)
     return going;
 }
 
+RlFlame *rl_flame_of_stacks(RlStacks *stacks, RlWeight weight, GError **error)
+{
+    g_autoptr(RlFlame) flame = g_atomic_rc_box_new(RlFlame);
+    *flame = (RlFlame){.stacks = stacks, .weight = weight};
+    return lay_out(flame) || rl_fail_memory(error) ? g_steal_pointer(&flame) : NULL;
+}
+
 RlFlame *rl_flame_new(RlCapture *capture, const RlRange *range, RlWeight weight, gboolean inverted,
                       const RlProgress *progress, GError **error)
 {
     g_autoptr(RlStacks) stacks = rl_stacks_new(capture);
     if (!rl_stacks_add(stacks, range, RL_NONE, progress, error))
         return NULL;
-    g_autoptr(RlFlame) flame = g_atomic_rc_box_new(RlFlame);
-    *flame = (RlFlame){.stacks = inverted ? rl_stacks_invert(stacks, progress, error)
-                                          : g_steal_pointer(&stacks),
-                       .weight = weight,
-                       .inverted = inverted};
-    return flame->stacks && (lay_out(flame) || rl_fail_memory(error)) ? g_steal_pointer(&flame)
-                                                                      : NULL;
+    RlStacks *shown =
+        inverted ? rl_stacks_invert(stacks, progress, error) : g_steal_pointer(&stacks);
+    RlFlame *flame = shown ? rl_flame_of_stacks(shown, weight, error) : NULL;
+    if (flame)
+        flame->inverted = inverted;
+    return flame;
 }
 
 RlFlame *rl_flame_ref(RlFlame *flame)
@@ -83,6 +89,7 @@ static void clear_flame(gpointer data)
 {
     RlFlame *flame = data;
     g_clear_pointer(&flame->stacks, rl_stacks_free);
+    g_free(flame->changes);
     rl_array_clear(&flame->boxes);
     rl_array_clear(&flame->row_starts);
 }
@@ -99,4 +106,19 @@ const RlFlameBox *rl_flame_find(const RlFlame *flame, guint32 row, double positi
     guint32 low = RL_ITEMS(&flame->row_starts, guint32)[row];
     RL_BISECT(low, end, i, (double)boxes[i].start + (double)boxes[i].width <= position);
     return low < end ? &boxes[low] : NULL;
+}
+
+RlFlameCursor rl_flame_move(const RlFlame *flame, RlFlameCursor cursor, RlFlameMove move)
+{
+    const RlFlameBox *boxes = flame->boxes.data, *box = &boxes[cursor.box];
+    const guint32 *starts = flame->row_starts.data;
+    if (move == RL_FLAME_PREVIOUS)
+        return (RlFlameCursor){cursor.row, cursor.box - (cursor.box > starts[cursor.row])};
+    if (move == RL_FLAME_NEXT)
+        return (RlFlameCursor){cursor.row, cursor.box + (cursor.box + 1 < starts[cursor.row + 1])};
+    const guint32 row = move == RL_FLAME_PARENT ? cursor.row - 1 : cursor.row + 1;
+    const RlFlameBox *found =
+        row < rl_flame_rows(flame) ? rl_flame_find(flame, row, (double)box->start) : NULL;
+    return found && found->start <= box->start ? (RlFlameCursor){row, (guint32)(found - boxes)}
+                                               : cursor;
 }

@@ -113,18 +113,20 @@ char *rl_gate_find_failure(const RlComparison *comparison, double percent)
         return NULL;
     GString *text = g_string_new(NULL);
     if (by_function)
-        g_string_printf(text,
-                        comparison->per_frame ? _("%s is slower by %s a frame. ")
-                                              : _("%s is slower by %s. "),
-                        rl_table_cell(comparison->table, 0, RL_COMPARE_NAME).text,
-                        rl_duration_text(comparison->worst_regression_ns).text);
+        g_string_printf(
+            text,
+            comparison->per_frame ? _("%s is slower by %s a frame. ") : _("%s is slower by %s. "),
+            rl_table_cell(comparison->table, 0, RL_COMPARE_NAME).text,
+            rl_comparison_time_text(comparison, "", comparison->worst_regression_ns).text);
     if (comparison->busy_regression_ns > limit_ns)
-        g_string_append_printf(text,
-                               comparison->per_frame ? _("Total busy time grew by %s a frame. ")
-                                                     : _("Total busy time grew by %s. "),
-                               rl_duration_text(comparison->busy_regression_ns).text);
-    g_string_append_printf(text, _("The limit is %s: %g%% of the %s of busy time before."),
-                           rl_duration_text(limit_ns).text, percent,
-                           rl_duration_text(comparison->busy_before_ns).text);
+        g_string_append_printf(
+            text,
+            comparison->per_frame ? _("Total busy time grew by %s a frame. ")
+                                  : _("Total busy time grew by %s. "),
+            rl_comparison_time_text(comparison, "", comparison->busy_regression_ns).text);
+    g_string_append_printf(
+        text, _("The limit is %s: %g%% of the %s of busy time before."),
+        rl_duration_text(limit_ns).text, percent,
+        rl_comparison_time_text(comparison, "", comparison->busy_before_ns).text);
     return g_string_free(text, FALSE);
 }

@@ -1,7 +1,12 @@
 core_sources += files(
+  'compare-call.c',
   'compare-callers.c',
+  'compare-flame.c',
+  'compare-judge.c',
   'compare-measure.c',
+  'compare-paths.c',
   'compare-scenes.c',
+  'compare-table.c',
   'compare.c',
   'counter-rules.c',
   'counter-save.c',

@@ -28,7 +28,7 @@ void rl_stacks_free(RlStacks *stacks)
     g_free(stacks);
 }
 
-static guint32 add_node(RlStacks *stacks, guint32 parent, guint32 function, GError **error)
+guint32 rl_stacks_add_node(RlStacks *stacks, guint32 parent, guint32 function, GError **error)
 {
     const guint32 node = (guint32)stacks->nodes.length;
     if (node >= stacks->limit)
@@ -45,12 +45,13 @@ static guint32 add_node(RlStacks *stacks, guint32 parent, guint32 function, GErr
 static inline guint32 child_of(RlStacks *stacks, guint32 parent, guint32 function, GError **error)
 {
     const guint32 node = rl_stacks_find_child(stacks, parent, function);
-    return G_LIKELY(node != RL_NONE) ? node : add_node(stacks, parent, function, error);
+    return G_LIKELY(node != RL_NONE) ? node : rl_stacks_add_node(stacks, parent, function, error);
 }
 
 static gboolean ensure_root(RlStacks *stacks, GError **error)
 {
-    return stacks->nodes.length > 0 || add_node(stacks, RL_NONE, RL_NONE, error) != RL_NONE;
+    return stacks->nodes.length > 0 ||
+           rl_stacks_add_node(stacks, RL_NONE, RL_NONE, error) != RL_NONE;
 }
 
 static inline void take_example(RlStack *node, RlCallRecord example, gint64 ns)

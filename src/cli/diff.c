@@ -4,6 +4,12 @@
 
 #define EXIT_REGRESSION 2
 
+typedef enum {
+    BY_FUNCTION,
+    BY_PATH,
+    AS_FLAME
+} Form;
+
 static gboolean parse_percent(const char *text, double *percent, GError **error)
 {
     g_autofree char *typed = g_strdelimit(g_strdup(text), ",", '.');
@@ -14,10 +20,36 @@ static gboolean parse_percent(const char *text, double *percent, GError **error)
            rl_command_refuse(error, _("--fail-above takes a percentage, such as 5."));
 }
 
+/* Prints or draws the comparison, by path if that is asked for. */
+static gboolean report(RlCommand *command, RlExport *export, RlComparison *by_function,
+                       const RlSubject subjects[2], Form form, GError **error)
+{
+    g_autoptr(RlComparison) comparison =
+        form == BY_FUNCTION
+            ? rl_comparison_ref(by_function)
+            : rl_comparison_by_path(by_function, subjects, rl_terminal_progress(), error);
+    if (!comparison)
+        return FALSE;
+    if (!command->output)
+        return rl_command_print(command, comparison->table, error);
+    g_autoptr(RlFlame) flame = NULL;
+    if (form == AS_FLAME) {
+        if (!(flame = rl_comparison_flame(comparison, error)))
+            return FALSE;
+        export->picture.flame = (RlFlameView){flame, 0, (double)flame->total, NULL};
+    }
+    export->picture.kind = RL_PICTURE_COMPARISON;
+    export->picture.comparison = comparison;
+    return rl_command_export(command, export, export->picture.scene, error);
+}
+
 gboolean rl_command_diff(RlCommand *command, GError **error)
 {
-    g_autofree char *fail_above = NULL;
+    g_autofree char *fail_above = NULL, *view = NULL;
+    gboolean by_path = FALSE;
     const GOptionEntry entries[] = {
+        {"by-path", 0, 0, G_OPTION_ARG_NONE, &by_path, N_("A row for each call path"), NULL},
+        {"view", 0, 0, G_OPTION_ARG_STRING, &view, N_("What to draw"), "bars|flame"},
         {"fail-above", 0, 0, G_OPTION_ARG_STRING, &fail_above,
          N_("Exit with 2 if the busy time, or a function’s self time, grew by more than this share of the busy time"),
          "PERCENT"},
@@ -32,6 +64,12 @@ gboolean rl_command_diff(RlCommand *command, GError **error)
         (command->output &&
          !rl_command_prepare_export(command, RL_EXPORT_PNG, RL_EXPORT_PDF, &export, error)))
         return FALSE;
+    const int flame =
+        rl_parse_choice("--view", view, (const char *[]){"bars", "flame", NULL}, 0, error);
+    if (flame < 0)
+        return FALSE;
+    if (view && !command->output)
+        return rl_command_refuse(error, _("--view chooses a picture. Name its file with -o."));
     g_autoptr(RlScene) before = rl_command_open(command, 0, RL_WITH_FRAMES, error);
     g_autoptr(GFile) input = command->input ? rl_file_resolve(command->input) : NULL;
     if (!before || (command->output && !rl_output_spares(command->output, input, error)))
@@ -51,11 +89,13 @@ gboolean rl_command_diff(RlCommand *command, GError **error)
         command->culprit = command->files[culprit];
         return FALSE;
     }
-    export.picture.kind = RL_PICTURE_COMPARISON;
-    export.picture.comparison = comparison;
+    export.picture.scene = after;
     export.picture.before_title = before->data->title;
-    if (!(command->output ? rl_command_export(command, &export, after, error)
-                          : rl_command_print(command, comparison->table, error)))
+    if (!report(command, &export, comparison, subjects,
+                flame     ? AS_FLAME
+                : by_path ? BY_PATH
+                          : BY_FUNCTION,
+                error))
         return FALSE;
     g_autofree char *failure = fail_above ? rl_gate_find_failure(comparison, percent) : NULL;
     if (failure) {

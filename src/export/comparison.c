@@ -10,6 +10,7 @@
 /* In a sentence, a longer name is shortened, and so are chains of callers that share a line. */
 #define MAX_WHOLE_NAME 24U
 #define MAX_SHARED_CHAIN 3U
+#define MAX_FLAME_ROWS 40U
 #define PADDING 8
 #define GAP 18
 #define INDENT 14
@@ -27,9 +28,9 @@ static void append_name(GString *out, const char *name)
     g_string_append(out, shorter ? shorter : name);
 }
 
-static RlShortText change_text(double ns)
+static RlShortText change_text(const RlComparison *comparison, double ns)
 {
-    return rl_signed_duration_text(ns > 0 ? "+" : ns < 0 ? "−" : "", llround(fabs(ns)));
+    return rl_comparison_time_text(comparison, ns > 0 ? "+" : ns < 0 ? "−" : "", fabs(ns));
 }
 
 /* Where much of the change may be load, the factor is that of the real part. With none that agrees
@@ -54,22 +55,26 @@ static GString *begin_clause(GString *detail)
 }
 
 /* Hitches or load can hide a part of a real change, or add to it. */
-static void append_real_part(GString *detail, const RlChangeRow *row)
+static void append_real_part(GString *detail, const RlComparison *comparison,
+                             const RlChangeRow *row)
 {
     if (row->regression_ns != 0 && differ(row->regression_ns, row->after_ns - row->before_ns))
         g_string_append_printf(begin_clause(detail), _("beyond noise: %s"),
-                               change_text(row->regression_ns).text);
+                               change_text(comparison, row->regression_ns).text);
 }
 
 static void append_callers(GString *detail, const RlLeadingChange *change)
 {
     for (guint i = 0; i < change->n_chains; i++) {
         const RlCallerChain *chain = &change->chains[i];
-        g_autoptr(GString) names = g_string_new(chain->length ? "" : _("(rank 0)"));
+        g_autoptr(GString) names = g_string_new(chain->length ? "" : rl_caller_text(NULL));
         const guint length =
             change->n_chains > 1 ? MIN(chain->length, MAX_SHARED_CHAIN) : chain->length;
-        for (guint n = 0; n < length; n++)
+        for (guint n = 0; n < length; n++) {
             append_name(g_string_append(names, n ? " ← " : ""), chain->names[n]);
+            if (chain->repeats[n] > 1)
+                g_string_append_printf(names, " ×%u", chain->repeats[n]);
+        }
         if (change->n_chains > 1 || chain->share < 0.9)
             g_string_append_printf(begin_clause(detail), _("%.0f%% from %s"), 100 * chain->share,
                                    names->str);
@@ -85,15 +90,19 @@ static RlChangeRow describe_busy(const RlComparison *comparison)
         .before_ns = comparison->busy_before_ns,
         .after_ns = comparison->busy_after_ns,
         .regression_ns = comparison->busy_regression_ns};
-    row.figures[RL_FIGURE_BEFORE] = g_strdup(rl_duration_text(row.before_ns).text);
-    row.figures[RL_FIGURE_AFTER] = g_strdup(rl_duration_text(row.after_ns).text);
-    row.figures[RL_FIGURE_CHANGE] = g_strdup(change_text(row.after_ns - row.before_ns).text);
+    row.figures[RL_FIGURE_BEFORE] =
+        g_strdup(rl_comparison_time_text(comparison, "", row.before_ns).text);
+    row.figures[RL_FIGURE_AFTER] =
+        g_strdup(rl_comparison_time_text(comparison, "", row.after_ns).text);
+    row.figures[RL_FIGURE_CHANGE] =
+        g_strdup(change_text(comparison, row.after_ns - row.before_ns).text);
     row.figures[RL_FIGURE_FACTOR] =
-        describe_factor(&row, row.regression_ns > 0   ? _("slower")
-                              : row.regression_ns < 0 ? _("faster")
-                                                      : _("within noise"));
+        describe_factor(&row, row.regression_ns > 0                    ? _("slower")
+                              : row.regression_ns < 0                  ? _("faster")
+                              : rl_comparison_is_unsettled(comparison) ? _("too noisy to judge")
+                                                                       : _("within noise"));
     GString *detail = g_string_new(NULL);
-    append_real_part(detail, &row);
+    append_real_part(detail, comparison, &row);
     row.detail = g_string_free(detail, FALSE);
     return row;
 }
@@ -114,7 +123,9 @@ static RlChangeRow describe_change(const RlComparison *comparison, const RlLeadi
                        .regression_ns = amount(table, n, RL_COMPARE_REGRESSION)};
     RlShortText buffers[2];
     for (guint i = 0; i < RL_FIGURE_FACTOR; i++) {
-        const char *figure = rl_table_text(table, n, RL_COMPARE_BEFORE + i, buffers);
+        const char *figure = rl_table_lacks_ticks(table, n, RL_COMPARE_BEFORE + i)
+                                 ? _("no ticks")
+                                 : rl_table_text(table, n, RL_COMPARE_BEFORE + i, buffers);
         row.figures[i] = g_strdup(*figure ? figure : "–");
     }
     row.figures[RL_FIGURE_FACTOR] =
@@ -128,7 +139,7 @@ static RlChangeRow describe_change(const RlComparison *comparison, const RlLeadi
                                                      : _("calls: %s → %s"),
                                rl_table_text(table, n, RL_COMPARE_CALLS_BEFORE, &buffers[0]),
                                rl_table_text(table, n, RL_COMPARE_CALLS_AFTER, &buffers[1]));
-    append_real_part(detail, &row);
+    append_real_part(detail, comparison, &row);
     append_callers(detail, change);
     row.detail = g_string_free(detail, FALSE);
     return row;
@@ -153,21 +164,23 @@ static void add_to_rest(Rest *rest, const RlTable *table, guint row)
 }
 
 /* `lead` takes the count. */
-static void sum_up(GPtrArray *summary, const RlTable *table, const Rest *rest, const char *lead)
+static void sum_up(GPtrArray *summary, const RlComparison *comparison, const Rest *rest,
+                   const char *lead)
 {
     if (rest->count == 0)
         return;
+    const RlTable *table = comparison->table;
     g_autoptr(GString) name = g_string_new(NULL);
     append_name(name, rl_table_cell(table, rest->largest, RL_COMPARE_NAME).text);
     const double largest = amount(table, rest->largest, RL_COMPARE_CHANGE);
     GString *line = g_string_new(NULL);
     g_string_printf(line, lead, rl_count_text(rest->count).text);
     if (rest->count == 1)
-        g_string_append_printf(line, ": %s, %s", name->str, change_text(largest).text);
+        g_string_append_printf(line, ": %s, %s", name->str, change_text(comparison, largest).text);
     else if (largest != 0)
         g_string_append_printf(line, _(": %s in all, the largest %s in %s"),
-                               change_text(rest->change_ns).text, change_text(largest).text,
-                               name->str);
+                               change_text(comparison, rest->change_ns).text,
+                               change_text(comparison, largest).text, name->str);
     g_ptr_array_add(summary, g_string_free(g_string_append_c(line, '.'), FALSE));
 }
 
@@ -186,13 +199,58 @@ static void list_names(GPtrArray *summary, const RlTable *table, const Rest *res
         g_ptr_array_add(summary, g_strdup_printf(sentence, names->str));
 }
 
+typedef struct {
+    Rest slower, faster, waiting, noise;
+} Rests;
+
+static void sum_up_functions(GPtrArray *summary, const RlComparison *comparison, const Rests *rests)
+{
+    sum_up(summary, comparison, &rests->slower,
+           ngettext("%s more function is slower", "%s more functions are slower",
+                    rests->slower.count));
+    sum_up(summary, comparison, &rests->faster,
+           ngettext("%s more function is faster", "%s more functions are faster",
+                    rests->faster.count));
+    sum_up(summary, comparison, &rests->noise,
+           ngettext("%s function is within noise", "%s functions are within noise",
+                    rests->noise.count));
+    sum_up(summary, comparison, &rests->waiting,
+           ngettext("%s function changed only in waiting", "%s functions changed only in waiting",
+                    rests->waiting.count));
+}
+
+static void sum_up_paths(GPtrArray *summary, const RlComparison *comparison, const Rests *rests)
+{
+    sum_up(summary, comparison, &rests->slower,
+           ngettext("%s more path is slower", "%s more paths are slower", rests->slower.count));
+    sum_up(summary, comparison, &rests->faster,
+           ngettext("%s more path is faster", "%s more paths are faster", rests->faster.count));
+    sum_up(summary, comparison, &rests->noise,
+           ngettext("%s path is within noise", "%s paths are within noise", rests->noise.count));
+    sum_up(summary, comparison, &rests->waiting,
+           ngettext("%s path changed only in waiting", "%s paths changed only in waiting",
+                    rests->waiting.count));
+}
+
+static const char *explain_no_change(const RlComparison *comparison)
+{
+    if (comparison->by_path)
+        return comparison->busy_regression_ns == 0
+                   ? _("No path became slower or faster beyond noise.")
+                   : _("No single path accounts for the change: it is spread over many.");
+    return comparison->busy_regression_ns == 0
+               ? _("No function became slower or faster beyond noise.")
+               : _("No single function accounts for the change: it is spread over many.");
+}
+
 static void summarise(GPtrArray *summary, const RlComparison *comparison, const GArray *leading)
 {
     const RlTable *table = comparison->table;
     g_autofree guint8 *shown = g_new0(guint8, table->n_rows + 1);
     for (guint i = 0; i < leading->len; i++)
         shown[g_array_index(leading, RlLeadingChange, i).row] = TRUE;
-    Rest slower = {0}, faster = {0}, waiting = {0}, noise = {0}, new = {0}, vanished = {0};
+    Rests rests = {0};
+    Rest new = {0}, vanished = {0};
     for (guint row = 0; row < table->n_rows; row++) {
         if (shown[row])
             continue;
@@ -200,30 +258,21 @@ static void summarise(GPtrArray *summary, const RlComparison *comparison, const 
         const double regression = amount(table, row, RL_COMPARE_REGRESSION);
         const gboolean waits =
             g_str_equal(status, "slack") || amount(table, row, RL_COMPARE_BEYOND_NOISE) != 0;
-        add_to_rest(regression > 0   ? &slower
-                    : regression < 0 ? &faster
-                    : waits          ? &waiting
-                                     : &noise,
+        add_to_rest(regression > 0   ? &rests.slower
+                    : regression < 0 ? &rests.faster
+                    : waits          ? &rests.waiting
+                                     : &rests.noise,
                     table, row);
         if (g_str_equal(status, "new") || g_str_equal(status, "vanished"))
             add_to_rest(g_str_equal(status, "new") ? &new : &vanished, table, row);
     }
-    if (leading->len + slower.count + faster.count == 0)
-        g_ptr_array_add(
-            summary,
-            g_strdup(
-                comparison->busy_regression_ns == 0
-                    ? _("No function became slower or faster beyond noise.")
-                    : _("No single function accounts for the change: it is spread over many.")));
-    sum_up(summary, table, &slower,
-           ngettext("%s more function is slower", "%s more functions are slower", slower.count));
-    sum_up(summary, table, &faster,
-           ngettext("%s more function is faster", "%s more functions are faster", faster.count));
-    sum_up(summary, table, &noise,
-           ngettext("%s function is within noise", "%s functions are within noise", noise.count));
-    sum_up(summary, table, &waiting,
-           ngettext("%s function changed only in waiting", "%s functions changed only in waiting",
-                    waiting.count));
+    if (leading->len + rests.slower.count + rests.faster.count == 0)
+        g_ptr_array_add(summary, g_strdup(explain_no_change(comparison)));
+    if (comparison->by_path) {
+        sum_up_paths(summary, comparison, &rests);
+        return;
+    }
+    sum_up_functions(summary, comparison, &rests);
     list_names(summary, table, &new, _("New among these: %s."));
     list_names(summary, table, &vanished, _("Vanished among these: %s."));
 }
@@ -331,6 +380,25 @@ static int paint_row(RlPainter *painter, const Columns *columns, const RlChangeR
     return y + 3 - top;
 }
 
+/* It has a painter of its own, since its functions are not the scene's. Returns its height. */
+static int paint_flame(RlPainter *page, const RlPicture *picture, int width, gboolean *cut)
+{
+    const RlFlameView *view = &picture->flame;
+    const guint32 rows = rl_flame_rows_in_view(view, width);
+    const int height = (int)CLAMP(rows, 1, MAX_FLAME_ROWS) * RL_ROW_HEIGHT;
+    g_autoptr(RlPainter) painter = rl_painter_new(view->flame->stacks->capture);
+    rl_painter_begin(painter, page->cr, picture->dark);
+    rl_paint_flame(painter, view, 0, width, height);
+    rl_flush_text(painter);
+    *cut = rows > MAX_FLAME_ROWS;
+    int y = height + 4;
+    y += rl_paint_change_legend(page, y, width);
+    y += rl_paint_paragraph(
+        page, page->theme->faint, 0, y, width, FALSE,
+        _("Each path is as wide as its busy time in the capture where that is longer."));
+    return y + PADDING;
+}
+
 int rl_paint_comparison(RlPainter *painter, const RlPicture *picture, int width, gboolean *cut)
 {
     const RlTheme *theme = painter->theme;
@@ -338,9 +406,11 @@ int rl_paint_comparison(RlPainter *painter, const RlPicture *picture, int width,
     rl_comparison_text_init(&text, picture->comparison, picture->progress);
     const char *const titles[RL_N_FIGURES] = {_("Before"), _("After"), _("Change"), _("Verdict")};
     const Columns columns = lay_out(painter, text.rows, titles, width);
+    *cut = FALSE;
+    int y = picture->flame.flame ? paint_flame(painter, picture, width, cut) : 0;
     for (guint i = 0; i < RL_N_FIGURES; i++)
-        paint_figure(painter, theme->faint, columns.rights[i], 0, titles[i]);
-    int y = RL_ROW_HEIGHT;
+        paint_figure(painter, theme->faint, columns.rights[i], y, titles[i]);
+    y += RL_ROW_HEIGHT;
     rl_fill(painter, theme->panel, 0, y, width, RL_ROW_HEIGHT + 6 + columns.drop);
     for (guint i = 0; i < text.rows->len; i++) {
         if (i == 1) {
@@ -359,6 +429,5 @@ int rl_paint_comparison(RlPainter *painter, const RlPicture *picture, int width,
         y += 4 +
              rl_paint_paragraph(painter, i == 0 && text.rows->len == 1 ? theme->ink : theme->faint,
                                 PADDING, y + 4, width - 2 * PADDING, FALSE, text.summary->pdata[i]);
-    *cut = FALSE;
     return y;
 }

@@ -28,6 +28,6 @@ void rl_comparison_text_init(RlComparisonText *text, RlComparison *comparison,
 void rl_comparison_text_clear(RlComparisonText *text);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlComparisonText, rl_comparison_text_clear)
 
-/* Paints at the origin and returns its height. It sums up the rows that it leaves out, so `cut` is
- * FALSE. */
+/* Paints at the origin, beneath the picture's flame graph if it has one, and returns its height.
+ * It sums up the changes that it leaves out, so only the graph can be `cut`. */
 int rl_paint_comparison(RlPainter *painter, const RlPicture *picture, int width, gboolean *cut);

@@ -2,6 +2,9 @@
 
 #include "labels/labels.h"
 
+/* A caller is tinted if what it calls has changed by this share of its width. */
+#define NOTABLE_SHARE 0.02
+
 static RlPixelColumns columns_of(const RlFlameView *view, int width)
 {
     return rl_columns_for(view->from, MAX(view->to, view->from + 1e-3), width);
@@ -45,6 +48,104 @@ static int boxes_of_row(const RlFlameView *view, const RlPixelColumns *columns, 
     return count;
 }
 
+guint32 rl_flame_rows_in_view(const RlFlameView *view, int width)
+{
+    const RlPixelColumns columns = columns_of(view, width);
+    g_autofree RlBox *boxes = g_new(RlBox, (gsize)columns.count + 1);
+    for (guint32 row = 0; row < rl_flame_rows(view->flame); row++) {
+        int count = boxes_of_row(view, &columns, row, boxes);
+        while (count > 0 && boxes[count - 1].kind == RL_BOX_DENSE)
+            count--;
+        if (count == 0)
+            return row;
+    }
+    return rl_flame_rows(view->flame);
+}
+
+/* Pale enough for dark text in either theme. */
+static RlColour colour_of_change(const RlFlameChange *change, gint64 width)
+{
+    if (change->real_ns != 0)
+        return change->real_ns > 0 ? 0xf5825f : 0x4cc2ab;
+    if (fabs(change->beneath_ns) <= NOTABLE_SHARE * (double)width)
+        return 0xd3d6da;
+    return change->beneath_ns > 0 ? 0xf3d5c9 : 0xb9e6da;
+}
+
+/* A real change is signed and underlined, so that it can be told without its colour. */
+static void paint_change(RlPainter *painter, const RlFlame *flame, const RlBox *box, int y)
+{
+    const RlFlameBox *whole = &RL_ITEMS(&flame->boxes, RlFlameBox)[box->index];
+    const RlFlameChange *change = &flame->changes[whole->node];
+    const RlColour ink = painter->theme->ink_on_box;
+    const int width = box->right - box->left - 1;
+    rl_paint_swatch(painter, 0, y, box, colour_of_change(change, whole->width));
+    if (change->real_ns != 0)
+        rl_fill(painter, painter->theme->ink, box->left, y + RL_BOX_HEIGHT - 2, MAX(width, 1), 2);
+    if (width < RL_ROW_HEIGHT)
+        return;
+    const RlShortText amount =
+        rl_flame_change_text(flame, change->real_ns > 0 ? "+" : "−", (double)change->real_ns);
+    const RlWording wording =
+        rl_word_label(painter, rl_label_name(painter, box->function),
+                      change->real_ns != 0 ? amount.text : NULL, width - 2 * RL_LABEL_PADDING);
+    const int left = box->left + RL_LABEL_PADDING;
+    if (wording.width > 0)
+        rl_labels_add(painter->labels,
+                      (RlLabel){.kind = RL_LABEL_INSIDE,
+                                .span = {left, left + wording.width},
+                                .owner = {box->left, box->right},
+                                .y = y,
+                                .owner_y = y,
+                                .colour = ink},
+                      &wording);
+}
+
+int rl_paint_change_legend(RlPainter *painter, int y, int width)
+{
+    static const struct {
+        RlFlameChange change;
+        const char *text;
+    } keys[] = {{{1, 0}, N_("slower")},
+                {{-1, 0}, N_("faster")},
+                {{0, 1}, N_("calls something slower")},
+                {{0, -1}, N_("calls something faster")},
+                {{0, 0}, N_("within noise")}};
+    const int top = y;
+    int x = 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
+        const int room = RL_ROW_HEIGHT + (int)ceil(rl_text_width(painter, _(keys[i].text)));
+        if (x > 0 && x + room > width) {
+            x = 0;
+            y += RL_ROW_HEIGHT;
+        }
+        rl_fill(painter, colour_of_change(&keys[i].change, 1), x, y + 4, 15, 12);
+        if (keys[i].change.real_ns != 0)
+            rl_fill(painter, painter->theme->ink, x, y + 14, 15, 2);
+        rl_paint_text(painter, painter->theme->faint, x + RL_ROW_HEIGHT, y, width, _(keys[i].text));
+        x += room + 14;
+    }
+    return y + RL_ROW_HEIGHT - top;
+}
+
+void rl_paint_flame_cursor(RlPainter *painter, const RlFlameView *view, const RlFlameBox *box,
+                           int y, int width)
+{
+    const RlPixelColumns columns = columns_of(view, width);
+    const double left = round(CLAMP(rl_columns_x(&columns, (double)box->start), -4, width + 4));
+    const double right = round(
+        CLAMP(rl_columns_x(&columns, (double)box->start + (double)box->width), -4, width + 4));
+    rl_flush_text(painter);
+    /* The dark core shows on a pale box, and its edges on dark paper. */
+    cairo_rectangle(painter->cr, left + 1.5, y + 1.5, MAX(right - left - 4, 1), RL_BOX_HEIGHT - 3);
+    rl_use_colour(painter, painter->theme->selection, 1);
+    cairo_set_line_width(painter->cr, 3);
+    cairo_stroke_preserve(painter->cr);
+    rl_use_colour(painter, painter->theme->ink_on_box, 1);
+    cairo_set_line_width(painter->cr, 1);
+    cairo_stroke(painter->cr);
+}
+
 void rl_paint_flame(RlPainter *painter, const RlFlameView *view, guint32 first_row, int width,
                     int height)
 {
@@ -55,15 +156,21 @@ void rl_paint_flame(RlPainter *painter, const RlFlameView *view, guint32 first_r
     if (view->flame->total == 0)
         rl_paint_text(
             painter, painter->theme->faint, 8, 0, width - 16,
-            view->flame->weight == RL_WEIGHT_TIME
+            view->flame->changes ? _("Neither capture has any busy time to draw.")
+            : view->flame->weight == RL_WEIGHT_TIME
                 ? _("No clock tick fell inside a call in this range. Weigh by calls instead.")
                 : _("There are no calls in this range."));
     int y = 0;
     for (guint32 row = first_row; row < rl_flame_rows(view->flame) && y < height;
          row++, y += RL_ROW_HEIGHT) {
         const RlLabelRow painted = {boxes, boxes_of_row(view, &columns, row, boxes), y, 0, row};
-        rl_paint_boxes(painter, 0, y, columns.count, boxes, painted.count);
-        g_array_append_val(painter->labels->rows, painted);
+        if (view->flame->changes) {
+            for (int i = 0; i < painted.count; i++)
+                paint_change(painter, view->flame, &boxes[i], y);
+        } else {
+            rl_paint_boxes(painter, 0, y, columns.count, boxes, painted.count);
+            g_array_append_val(painter->labels->rows, painted);
+        }
         boxes += painted.count;
     }
     rl_labels_place(painter);

@@ -1,7 +1,11 @@
-/* Two captures compared by function name. */
+/* Two captures compared by function name, or by call path. */
 #pragma once
 
 #include <rankline/analysis/frames.h>
+
+/* In each capture: its call paths, and the bytes that their names take when all are written out. */
+#define RL_MAX_COMPARED_PATHS 500000U
+#define RL_MAX_COMPARED_PATH_BYTES (256U << 20)
 
 enum {
     RL_COMPARE_NAME,
@@ -19,20 +23,35 @@ enum {
     RL_COMPARE_FRAMES_BEFORE,
     RL_COMPARE_FRAMES_AFTER,
     RL_COMPARE_REGRESSION,
+    RL_COMPARE_CALLERS, /* only by path, as is the next */
+    RL_COMPARE_PATH,
     RL_COMPARE_N_COLUMNS
 };
 
+/* A function or a call path, in either capture or both. */
 typedef struct {
-    RlTable *table; /* worst regression first; rows link to functions of `after` */
+    const char *name;   /* borrowed from a capture */
+    guint32 caller;     /* an earlier item; RL_NONE for a function, and at rank 0 */
+    guint32 entries[2]; /* its function or stack, before and after; or RL_NONE */
+    guint32 row;        /* RL_NONE if it has no calls in what was compared */
+    double busy_ns;     /* the larger of its two self times, without waiting */
+} RlComparedItem;
+
+typedef struct {
+    /* The real slowdowns, the real gains, each largest first, and the rest. Rows link to items. */
+    RlTable *table;
+    GArray *items;          /* RlComparedItem */
+    char *method, *verdict; /* the two parts of the table's caption */
     /* Per frame if both have frames. A regression is a change beyond noise. */
-    double busy_before_ns, busy_after_ns, busy_regression_ns, worst_regression_ns;
-    gboolean per_frame;
+    double busy_before_ns, busy_after_ns, busy_regression_ns;
+    double worst_regression_ns, parts_ns; /* of the rows: the largest, and the sum */
+    gboolean per_frame, by_path;
     double calls[2]; /* compared, before and after */
 
     /* What was compared, before and after, for rl_comparison_leading(). */
     RlCapture *captures[2];
     RlRange ranges[2];
-    guint32 frames[2];
+    guint32 first_frames[2], frames[2];
     GMutex lock;
     GArray *leading;
 } RlComparison;
@@ -40,9 +59,45 @@ typedef struct {
 /* The caller unrefs the result. */
 RlComparison *rl_comparison_new(const RlSubject *before, const RlSubject *after,
                                 const RlProgress *progress, GError **error);
+
+/* The same runs by call path, with the same real change in total Busy. `subjects` are those that
+ * `by_function` was made from. The caller unrefs the result. */
+RlComparison *rl_comparison_by_path(const RlComparison *by_function, const RlSubject subjects[2],
+                                    const RlProgress *progress, GError **error);
 RlComparison *rl_comparison_ref(RlComparison *comparison);
 void rl_comparison_unref(RlComparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlComparison, rl_comparison_unref)
+
+static inline const RlComparedItem *rl_comparison_item(const RlComparison *comparison, guint32 item)
+{
+    return &g_array_index(comparison->items, RlComparedItem, item);
+}
+
+/* The capture (borrowed) whose clock decides how figures are worded. */
+static inline RlCapture *rl_comparison_coarser(const RlComparison *comparison)
+{
+    return comparison->captures[!comparison->captures[0]->facts->coarse];
+}
+
+/* A time or a change of one, after `sign`, with the digits that the coarser clock earns. */
+RlShortText rl_comparison_time_text(const RlComparison *comparison, const char *sign, double ns);
+
+/* Whether total Busy is not proved to have changed, though it differs widely or its rows' real
+ * changes add up to much. That is no ground for saying that it is within noise. */
+gboolean rl_comparison_is_unsettled(const RlComparison *comparison);
+
+/* The capture in which an item is the slower: 0 before, 1 after. If it is in both, and has not
+ * changed beyond noise, that is `otherwise`. */
+guint rl_comparison_slow_side(const RlComparison *comparison, guint32 item, guint otherwise);
+
+/* A typical slow call of the item in one capture: half of its self time is spent in calls that are
+ * at least as long. FALSE, with an error, if there is none. */
+gboolean rl_comparison_find_call(const RlComparison *comparison, guint32 item, guint side,
+                                 RlCallRecord *call, const RlProgress *progress, GError **error);
+
+/* For a comparison by path: the paths of both captures, each as wide as in the one where it is the
+ * busier. Item n is node n + 1. The caller unrefs it. */
+RlFlame *rl_comparison_flame(const RlComparison *comparison, GError **error);
 
 #define RL_MAX_CALLER_CHAINS 3U
 #define RL_MAX_CHAIN_LENGTH 6U
@@ -51,6 +106,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlComparison, rl_comparison_unref)
 typedef struct {
     double share;                           /* of the function's change */
     const char *names[RL_MAX_CHAIN_LENGTH]; /* borrowed from the comparison */
+    guint repeats[RL_MAX_CHAIN_LENGTH];     /* on a path, how deep each recurses; else 0 */
     guint length;                           /* 0: called at rank 0 */
 } RlCallerChain;
 

@@ -44,6 +44,10 @@ const char *rl_stacks_remark(const RlCapture *capture);
 gboolean rl_stacks_add(RlStacks *stacks, const RlRange *range, guint32 track,
                        const RlProgress *progress, GError **error);
 
+/* For stacks that are made by hand: adds an empty node and returns it, or RL_NONE. The first is the
+ * root, whose parent and function are RL_NONE. */
+guint32 rl_stacks_add_node(RlStacks *stacks, guint32 parent, guint32 function, GError **error);
+
 /* The same stacks read from callee to caller. The caller frees the result. */
 RlStacks *rl_stacks_invert(const RlStacks *stacks, const RlProgress *progress, GError **error);
 
@@ -79,8 +83,16 @@ typedef struct {
     guint32 node;
 } RlFlameBox;
 
+/* How a stack differs between two runs, beyond noise. */
+typedef struct {
+    gint64 real_ns;    /* in its self time */
+    double beneath_ns; /* in all that it calls */
+} RlFlameChange;
+
 typedef struct {
     RlStacks *stacks;
+    RlFlameChange *changes; /* for each node; NULL unless it shows a comparison */
+    double averaged;        /* the frames that those are means of, or 1 */
     RlWeight weight;
     gboolean inverted;
     gint64 total;
@@ -91,6 +103,9 @@ typedef struct {
 /* The caller unrefs the result. */
 RlFlame *rl_flame_new(RlCapture *capture, const RlRange *range, RlWeight weight, gboolean inverted,
                       const RlProgress *progress, GError **error);
+
+/* The same of `stacks`, which it takes. */
+RlFlame *rl_flame_of_stacks(RlStacks *stacks, RlWeight weight, GError **error);
 RlFlame *rl_flame_ref(RlFlame *flame);
 void rl_flame_unref(RlFlame *flame);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFlame, rl_flame_unref)
@@ -102,3 +117,21 @@ static inline guint32 rl_flame_rows(const RlFlame *flame)
 
 /* The first box (borrowed) of a row that ends after `position`, or NULL. */
 const RlFlameBox *rl_flame_find(const RlFlame *flame, guint32 row, double position);
+
+/* A change in a comparison's flame graph, after `sign`. */
+RlShortText rl_flame_change_text(const RlFlame *flame, const char *sign, double ns);
+
+/* A box of a flame graph, by its row and its index among all the boxes. */
+typedef struct {
+    guint32 row, box;
+} RlFlameCursor;
+
+typedef enum {
+    RL_FLAME_PARENT,
+    RL_FLAME_CHILD, /* the widest */
+    RL_FLAME_PREVIOUS,
+    RL_FLAME_NEXT, /* in the row */
+} RlFlameMove;
+
+/* The cursor stays where it is if there is no such box. */
+RlFlameCursor rl_flame_move(const RlFlame *flame, RlFlameCursor cursor, RlFlameMove move);

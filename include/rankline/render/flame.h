@@ -15,6 +15,16 @@ typedef struct {
 void rl_paint_flame(RlPainter *painter, const RlFlameView *view, guint32 first_row, int width,
                     int height);
 
+/* Down to the last row that has a box in view of a pixel or more. */
+guint32 rl_flame_rows_in_view(const RlFlameView *view, int width);
+
+/* Frames a box, whose row is at `y`. */
+void rl_paint_flame_cursor(RlPainter *painter, const RlFlameView *view, const RlFlameBox *box,
+                           int y, int width);
+
+/* What the colours of a comparison's flame graph mean. Returns its height. */
+int rl_paint_change_legend(RlPainter *painter, int y, int width);
+
 /* The box (borrowed) at a point, or NULL. */
 const RlFlameBox *rl_flame_view_hit(const RlFlameView *view, guint32 row, double x, int width);
 

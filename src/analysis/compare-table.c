@@ -1,0 +1,148 @@
+/* A comparison as a table. */
+#include <math.h>
+
+#include "compare-private.h"
+
+/* People are shown so many of a path's nearest callers. */
+#define SHOWN_CALLERS 6U
+
+static const RlTableColumn columns[RL_COMPARE_N_COLUMNS] = {
+    [RL_COMPARE_NAME] = {"name", N_("Name"), RL_KIND_TEXT, FALSE},
+    [RL_COMPARE_BEFORE] = {"before", N_("Self before"), RL_KIND_MEAN, FALSE},
+    [RL_COMPARE_AFTER] = {"after", N_("Self after"), RL_KIND_MEAN, FALSE},
+    [RL_COMPARE_CHANGE] = {"self_change_ns", N_("Change"), RL_KIND_CHANGE, TRUE},
+    [RL_COMPARE_NOISE] = {"noise_ns", NULL, RL_KIND_ERROR, FALSE},
+    [RL_COMPARE_VERDICT] = {NULL, N_("Verdict"), RL_KIND_TEXT, FALSE},
+    [RL_COMPARE_CALLS_BEFORE] = {"calls_before", N_("Calls before"), RL_KIND_RATE, FALSE},
+    [RL_COMPARE_CALLS_AFTER] = {"calls_after", N_("Calls after"), RL_KIND_RATE, FALSE},
+    [RL_COMPARE_EACH_BEFORE] = {"per_call_before_ns", N_("Per call before"), RL_KIND_MEAN, FALSE},
+    [RL_COMPARE_EACH_AFTER] = {"per_call_after_ns", N_("Per call after"), RL_KIND_MEAN, FALSE},
+    [RL_COMPARE_BEYOND_NOISE] = {"beyond_noise", NULL, RL_KIND_FLAG, FALSE},
+    [RL_COMPARE_STATUS] = {"status", NULL, RL_KIND_TEXT, FALSE},
+    [RL_COMPARE_FRAMES_BEFORE] = {"frames_before", NULL, RL_KIND_COUNT, FALSE},
+    [RL_COMPARE_FRAMES_AFTER] = {"frames_after", NULL, RL_KIND_COUNT, FALSE},
+    [RL_COMPARE_REGRESSION] = {"regression_ns", N_("Beyond noise"), RL_KIND_CHANGE, FALSE},
+    [RL_COMPARE_CALLERS] = {NULL, N_("Called from"), RL_KIND_TEXT, FALSE},
+    [RL_COMPARE_PATH] = {"path", NULL, RL_KIND_TEXT, FALSE},
+};
+
+static gint64 whole(double value)
+{
+    return llround(CLAMP(value, -(double)RL_MAX_TICK, (double)RL_MAX_TICK));
+}
+
+static gint64 figure(const RlFigures *figures, double value)
+{
+    return figures->calls > 0 ? whole(value) : RL_NO_VALUE;
+}
+
+static gint64 per_call(const RlFigures *figures)
+{
+    return figures->calls > 0 ? whole(figures->self_ns / figures->calls) : RL_NO_VALUE;
+}
+
+static double count_averaged(const RlTable *table, guint row, guint column)
+{
+    const guint after = column != RL_COMPARE_BEFORE && column != RL_COMPARE_EACH_BEFORE;
+    const double frames =
+        (double)MAX(rl_table_cell(table, row, RL_COMPARE_FRAMES_BEFORE + after).value, 1);
+    if (column != RL_COMPARE_EACH_BEFORE && column != RL_COMPARE_EACH_AFTER)
+        return frames;
+    return MAX(frames * (double)rl_table_cell(table, row, RL_COMPARE_CALLS_BEFORE + after).value /
+                   1000,
+               1);
+}
+
+static int real_changes_first(gconstpointer a, gconstpointer b)
+{
+    const RlJudgement *x = a, *y = b;
+    const gint64 first = whole(x->regression_ns), second = whole(y->regression_ns);
+    if (first == second)
+        return RL_COMPARE(whole(y->change_ns), whole(x->change_ns));
+    return first > 0 || second > 0 ? RL_COMPARE(second, first) : RL_COMPARE(first, second);
+}
+
+/* Nearest first, with a recursion named once and how deep it goes. */
+static void write_callers(const RlComparison *comparison, guint32 caller, GString *out)
+{
+    g_string_assign(out, caller == RL_NONE ? rl_caller_text(NULL) : "");
+    for (guint shown = 0; caller != RL_NONE && shown < SHOWN_CALLERS; shown++) {
+        const char *name = rl_comparison_item(comparison, caller)->name;
+        guint depth = 0;
+        for (; caller != RL_NONE && g_str_equal(rl_comparison_item(comparison, caller)->name, name);
+             depth++)
+            caller = rl_comparison_item(comparison, caller)->caller;
+        g_autofree char *shorter = rl_name_shorten(name, 1);
+        g_string_append(g_string_append(out, shown ? " ← " : ""), shorter ? shorter : name);
+        if (depth > 1)
+            g_string_append_printf(out, " ×%u", depth);
+    }
+    g_string_append(out, caller == RL_NONE ? "" : " ← …");
+}
+
+static void write_path(const RlComparison *comparison, guint32 item, GString *out)
+{
+    g_autoptr(GPtrArray) names = rl_comparison_names(comparison, item);
+    g_string_truncate(out, 0);
+    for (guint i = 0; i < names->len; i++)
+        g_string_append(g_string_append(out, i ? "\n" : ""), names->pdata[i]);
+}
+
+void rl_comparison_tabulate(RlComparison *comparison, const RlMeasuredRun runs[2],
+                            GArray *judgements)
+{
+    static const char *const statuses[] = {"noise", "slower", "faster",  "slack",
+                                           "slack", "new",    "vanished"};
+    static const char *const verdicts[] = {N_("within noise"),    N_("slower"),     N_("faster"),
+                                           N_("waits for vsync"), N_("only waits"), N_("new"),
+                                           N_("vanished")};
+    const char *translated[G_N_ELEMENTS(verdicts)];
+    for (gsize i = 0; i < G_N_ELEMENTS(verdicts); i++)
+        translated[i] = _(verdicts[i]);
+    RlTable *table = comparison->table =
+        rl_table_new(columns, comparison->by_path ? RL_COMPARE_N_COLUMNS : RL_COMPARE_CALLERS,
+                     rl_comparison_coarser(comparison));
+    table->count_averaged = count_averaged;
+    if (comparison->by_path) {
+        table->path = RL_COMPARE_PATH;
+        table->minor |= 1U << RL_COMPARE_BEFORE | 1U << RL_COMPARE_AFTER;
+    }
+    g_autoptr(GString) callers = g_string_new(NULL);
+    g_autoptr(GString) path = g_string_new(NULL);
+    g_array_sort(judgements, real_changes_first);
+    for (guint row = 0; row < judgements->len; row++) {
+        const RlJudgement *judged = &g_array_index(judgements, RlJudgement, row);
+        RlComparedItem *item = &g_array_index(comparison->items, RlComparedItem, judged->item);
+        const RlFigures *before = rl_run_figures(&runs[0], item->entries[0]);
+        const RlFigures *after = rl_run_figures(&runs[1], item->entries[1]);
+        const gint64 regression = whole(judged->regression_ns);
+        item->row = row;
+        item->busy_ns =
+            MAX(before->self_ns - before->waiting_ns, after->self_ns - after->waiting_ns);
+        if (comparison->by_path) {
+            write_callers(comparison, item->caller, callers);
+            write_path(comparison, judged->item, path);
+        }
+        rl_table_add(table, (RlLink){RL_NO_CALL, judged->item},
+                     (RlCell[]){{.text = item->name},
+                                {figure(before, before->self_ns)},
+                                {figure(after, after->self_ns)},
+                                {whole(judged->change_ns)},
+                                {whole(judged->noise_ns)},
+                                {.text = translated[judged->status]},
+                                {whole(before->calls * 1000)},
+                                {whole(after->calls * 1000)},
+                                {per_call(before)},
+                                {per_call(after)},
+                                {judged->beyond_noise},
+                                {.text = statuses[judged->status]},
+                                {runs[0].frames},
+                                {runs[1].frames},
+                                {regression},
+                                {.text = callers->str},
+                                {.text = path->str}});
+        if (regression != 0)
+            rl_table_set_tone(table, row, regression > 0 ? RL_TONE_WORSE : RL_TONE_BETTER);
+    }
+    table->caption = g_strjoin(" ", comparison->method, comparison->verdict, NULL);
+}
