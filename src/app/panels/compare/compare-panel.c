@@ -1,197 +1,199 @@
 #include "compare-panel.h"
 
 #include "app/panels/export-dialog.h"
+#include "app/panels/export.h"
+#include "app/panels/flame-area.h"
 #include "app/widgets/file-dialog.h"
+#include "app/widgets/shortcuts.h"
 #include "app/widgets/table-view.h"
 #include "app/widgets/widgets.h"
+#include "compare-work.h"
+#include "other-window.h"
 
-typedef struct {
-    RlCapture *capture;
-    char *title;
-    gboolean other_is_after;
-} Request;
-
-typedef struct {
-    RlScene *other;
-    RlComparison *comparison;
-    gboolean other_is_after;
-} Result;
+#define EXPLAINED_ROWS 250U
 
 struct _RlComparePanel {
     GtkBox parent;
     RlState *state;
     RlTaskGroup *tasks;
+    GtkWidget *bar, *line, *graph;
+    GtkLabel *before, *after, *verdict, *elsewhere;
+    GtkDropDown *form;
+    GtkStack *stack;
     RlTableView *table;
-    GtkCheckButton *swap;
-    GtkLabel *sides;
-    GtkWidget *export;
-    RlCapture *capture; /* the other, once it is loaded */
-    char *title;
-    Result *result;
+    RlFlameArea *flame;
+
+    guint side;               /* that the next file to be chosen takes */
+    RlCompareRequest *loaded; /* NULL until there is another capture */
+    RlCompareResult *result;
+    guint32 chosen; /* the item that the link leads to */
+    RlOtherWindow other;
 };
 
 G_DEFINE_FINAL_TYPE(RlComparePanel, rl_compare_panel, GTK_TYPE_BOX)
 
-static void free_request(gpointer data)
+/* Going to a call */
+
+static void offer_other(RlComparePanel *self, guint32 item)
 {
-    g_autofree Request *request = data;
-    rl_capture_unref(request->capture);
-    g_free(request->title);
+    g_autofree char *link =
+        g_markup_printf_escaped("<a href=\"other\">%s</a>", _("Show in the other capture"));
+    self->chosen = item;
+    gtk_label_set_markup(self->elsewhere, item == RL_NONE ? "" : link);
 }
 
-static void free_result(gpointer data)
-{
-    g_autofree Result *result = data;
-    rl_scene_free(result->other);
-    rl_comparison_unref(result->comparison);
-}
-
-/* The other capture is hidden and cut into frames as this one is. */
-static RlScene *prepare_other(const RlScene *scene, const Request *request,
-                              const RlProgress *progress, GError **error)
-{
-    g_auto(RlOptions) options = {0};
-    rl_dataset_describe(scene->data, &options);
-    /* A thread has another number and another id in each run. */
-    const char *thread =
-        options.track ? rl_capture_track(scene->data->capture, scene->data->filter.track)->name
-                      : NULL;
-    const char *id = thread ? g_strrstr(thread, " (") : NULL;
-    g_free(options.track);
-    options.track = id ? g_strndup(thread, (gsize)(id - thread)) : g_strdup(thread);
-    return rl_scene_new(request->capture, request->title, &options, RL_WITH_FRAMES, progress,
-                        error);
-}
-
-static gpointer compare(const RlScene *scene, gconstpointer input, const RlProgress *progress,
-                        GError **error)
-{
-    const Request *request = input;
-    g_autoptr(RlScene) other = prepare_other(scene, request, progress, error);
-    if (!other)
-        return NULL;
-    const RlSubject subjects[] = {rl_scene_subject(other, NULL), rl_scene_subject(scene, NULL)};
-    RlComparison *comparison = rl_comparison_new(
-        &subjects[request->other_is_after], &subjects[!request->other_is_after], progress, error);
-    return comparison
-               ? g_memdup2(&(Result){g_steal_pointer(&other), comparison, request->other_is_after},
-                           sizeof(Result))
-               : NULL;
-}
-
-static void describe_sides(const RlComparePanel *self)
-{
-    const char *titles[] = {self->result->other->data->title,
-                            rl_state_get_scene(self->state)->data->title};
-    g_autofree char *text =
-        g_strdup_printf(_("Before: %s · After: %s"), titles[self->result->other_is_after],
-                        titles[!self->result->other_is_after]);
-    gtk_label_set_text(self->sides, text);
-}
-
-static void take_result(gpointer owner, gpointer result, const GError *error)
+static void take_call(gpointer owner, gpointer found, const GError *error)
 {
     RlComparePanel *self = owner;
-    rl_defer(free_result, self->result);
-    self->result = result;
-    if (result)
-        describe_sides(self);
-    gtk_widget_set_sensitive(self->export, result != NULL);
-    rl_table_view_show(self->table, result ? rl_table_ref(self->result->comparison->table) : NULL,
-                       error ? error->message : NULL);
+    const RlCompareJump *jump = found;
+    if (!jump) {
+        rl_state_say(self->state, error->message);
+        return;
+    }
+    const RlCompareResult *result = self->result;
+    if (jump->side != result->request->side) {
+        rl_state_select(self->state, jump->call, TRUE);
+    } else if (rl_other_window_select(&self->other, result->other, jump->call)) {
+        if (jump->insist)
+            gtk_window_present(self->other.window);
+    } else if (jump->insist) {
+        rl_other_window_open(&self->other, GTK_WIDGET(self), rl_state_get_settings(self->state),
+                             result->request->file, result->other, jump->call);
+    }
+    rl_defer(rl_compare_jump_free, found);
 }
 
-static const RlTaskType compare_task = {
-    .run = compare, .done = take_result, .free_input = free_request, .free_result = free_result};
+static const RlTaskType jump_task = {.run = rl_compare_find_call,
+                                     .done = take_call,
+                                     .free_input = rl_compare_jump_free,
+                                     .free_result = rl_compare_jump_free};
+
+/* What has not changed is shown in this window. */
+static guint side_to_show(const RlCompareResult *result, guint32 item)
+{
+    return rl_comparison_slow_side(result->comparison, item, !result->request->side);
+}
+
+static void start_jump(RlComparePanel *self, guint32 item, gboolean insist)
+{
+    const RlCompareJump jump = {rl_comparison_ref(self->result->comparison), item,
+                                side_to_show(self->result, item), insist, RL_NO_CALL};
+    rl_task_group_start(self->tasks, &jump_task, NULL, g_memdup2(&jump, sizeof jump));
+}
+
+/* Stepping through the rows must not open windows, so that takes `insist`. */
+static void go_to(RlComparePanel *self, guint32 item, gboolean insist)
+{
+    const RlCompareResult *result = self->result;
+    const gboolean elsewhere = side_to_show(result, item) == result->request->side;
+    offer_other(self, elsewhere ? item : RL_NONE);
+    if (elsewhere) {
+        g_autofree char *message = g_strdup_printf(
+            _("%s takes longer in %s."), rl_comparison_item(result->comparison, item)->name,
+            result->request->title);
+        rl_state_say(self->state, message);
+    }
+    start_jump(self, item, insist);
+}
+
+static void on_row_chosen(RlComparePanel *self, guint row, gboolean activated)
+{
+    go_to(self, rl_table_link(rl_table_view_get_table(self->table), row).number, activated);
+}
+
+static void on_box_chosen(RlComparePanel *self, guint node, gboolean activated)
+{
+    go_to(self, node - 1, activated);
+}
+
+static gboolean on_link(RlComparePanel *self)
+{
+    if (self->chosen != RL_NONE)
+        start_jump(self, self->chosen, TRUE);
+    return TRUE;
+}
+
+/* Comparing */
+
+/* An extension that both have would only crowd out what tells them apart. */
+static void name_side(GtkLabel *label, const char *format, const char *title, const char *other,
+                      gboolean shown_here)
+{
+    const char *dot = strrchr(title, '.');
+    g_autofree char *name = dot && dot > title && g_str_has_suffix(other, dot)
+                                ? g_strndup(title, (gsize)(dot - title))
+                                : g_strdup(title);
+    g_autofree char *text = g_strdup_printf(format, name);
+    g_autofree char *markup = g_markup_printf_escaped(shown_here ? "<b>%s</b>" : "%s", text);
+    gtk_label_set_markup(label, markup);
+}
+
+/* The one that this window shows is in bold. The tooltips tell apart files of one name. */
+static void name_sides(RlComparePanel *self, const RlCompareRequest *request)
+{
+    const char *titles[2];
+    GFile *files[2];
+    titles[request->side] = request->title;
+    titles[!request->side] = rl_state_get_scene(self->state)->data->title;
+    files[request->side] = request->file;
+    files[!request->side] = rl_state_get_file(self->state);
+    for (guint i = 0; i < 2; i++) {
+        GtkLabel *label = i ? self->after : self->before;
+        g_autofree char *path = files[i] ? g_file_get_parse_name(files[i]) : NULL;
+        name_side(label, i ? _("After: %s") : _("Before: %s"), titles[i], titles[!i],
+                  i != request->side);
+        gtk_widget_set_tooltip_text(GTK_WIDGET(label), path);
+    }
+}
+
+static void take_result(gpointer owner, gpointer taken, const GError *error)
+{
+    RlComparePanel *self = owner;
+    const RlCompareResult *result = taken;
+    rl_task_group_drop(self->tasks, &jump_task);
+    rl_defer(rl_compare_result_free, self->result);
+    self->result = taken;
+    offer_other(self, RL_NONE);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "view.copy-picture", result != NULL);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "view.export-picture", result != NULL);
+    if (!self->loaded)
+        return;
+    g_autofree char *verdict =
+        result ? g_strjoin(" ", result->comparison->verdict, result->comparison->method, NULL)
+               : NULL;
+    gtk_label_set_text(self->verdict, verdict);
+    g_autofree char *whole =
+        result ? rl_table_describe(result->comparison->table, EXPLAINED_ROWS) : NULL;
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->verdict), whole);
+    name_sides(self, result ? result->request : self->loaded);
+    const gboolean as_flame = result && result->flame;
+    rl_flame_area_show(self->flame, as_flame ? rl_flame_ref(result->flame) : NULL);
+    rl_table_view_show(self->table,
+                       result && !as_flame ? rl_table_ref(result->comparison->table) : NULL,
+                       error ? error->message : "");
+    gtk_stack_set_visible_child(self->stack, as_flame ? self->graph : GTK_WIDGET(self->table));
+    gtk_widget_set_visible(self->bar, TRUE);
+    gtk_widget_set_visible(self->line, result != NULL);
+}
+
+static const RlTaskType compare_task = {.run = rl_compare_run,
+                                        .done = take_result,
+                                        .free_input = rl_compare_request_free,
+                                        .free_result = rl_compare_result_free};
 
 static void refresh(RlComparePanel *self)
 {
-    if (!self->capture) {
-        rl_table_view_show(
-            self->table, NULL,
-            _("Choose an earlier capture to see which functions became slower or faster since."));
+    if (!self->loaded)
         return;
-    }
-    const Request request = {rl_capture_ref(self->capture), g_strdup(self->title),
-                             gtk_check_button_get_active(self->swap)};
+    self->loaded->form = (RlCompareForm)gtk_drop_down_get_selected(self->form);
     rl_task_group_start(self->tasks, &compare_task, rl_state_get_scene(self->state),
-                        g_memdup2(&request, sizeof request));
+                        rl_compare_request_copy(self->loaded));
 }
 
-/* Loading is a task of its own, so that nothing done to the view meanwhile drops it. */
-static gpointer load(const RlScene *unused, gconstpointer input, const RlProgress *progress,
-                     GError **error)
+static void on_swap(RlComparePanel *self)
 {
-    GFile *file = (GFile *)input;
-    g_autoptr(RlCapture) recorded = rl_load_file(file, RL_LISTING_AUTO, progress, error);
-    RlCapture *capture =
-        recorded ? rl_capture_with_threads(recorded, RL_THREADS_SEPARATE, progress, error) : NULL;
-    return capture ? g_memdup2(&(Request){capture, rl_file_title(file), FALSE}, sizeof(Request))
-                   : NULL;
-}
-
-static void warn_of_damage(const RlComparePanel *self)
-{
-    RL_FOR_EACH_NOTICE (kind, self->capture->facts) {
-        const RlNotice *notice = &self->capture->facts->notices[kind];
-        if (kind != RL_NOTICE_NOT_SHOWN && kind != RL_NOTICE_THREADS_INFERRED) {
-            g_autofree char *message = rl_notice_message(kind, notice);
-            g_autoptr(GError) warning =
-                g_error_new(RL_ERROR, RL_ERROR_UNREADABLE, "%s: %s", self->title, message);
-            rl_state_complain(self->state, warning);
-        }
-    }
-}
-
-static void take_capture(gpointer owner, gpointer result, const GError *error)
-{
-    RlComparePanel *self = owner;
-    g_autofree Request *loaded = result;
-    if (!loaded) {
-        rl_state_complain(self->state, error);
-        return;
-    }
-    rl_defer((GDestroyNotify)rl_capture_unref, self->capture);
-    g_free(self->title);
-    self->capture = loaded->capture;
-    self->title = loaded->title;
-    warn_of_damage(self);
+    self->side = self->loaded->side = !self->loaded->side;
     refresh(self);
-}
-
-static const RlTaskType load_task = {
-    .run = load, .done = take_capture, .free_input = g_object_unref, .free_result = free_request};
-
-void rl_compare_panel_open(RlComparePanel *self, GFile *file)
-{
-    rl_task_group_start(self->tasks, &load_task, NULL, g_object_ref(file));
-}
-
-static void on_choose(RlComparePanel *self)
-{
-    rl_choose_files(GTK_WIDGET(self), _("Compare With"), FALSE, (RlFileChosen)rl_compare_panel_open,
-                    self);
-}
-
-static void on_export(RlComparePanel *self)
-{
-    const Result *result = self->result;
-    const RlScene *scenes[] = {result->other, rl_state_get_scene(self->state)};
-    const RlScene *after = scenes[!result->other_is_after];
-    rl_export_dialog_show(
-        self->state, GTK_WIDGET(self),
-        &(RlPicture){.kind = RL_PICTURE_COMPARISON,
-                     .scene = after,
-                     .range = rl_scene_subject(after, NULL).range,
-                     .comparison = result->comparison,
-                     .before_title = scenes[result->other_is_after]->data->title});
-}
-
-static void on_row_chosen(RlComparePanel *self, guint row)
-{
-    g_autofree char *pattern = g_strdup_printf(
-        "\"%s\"", rl_table_cell(rl_table_view_get_table(self->table), row, RL_COMPARE_NAME).text);
-    rl_state_find(self->state, pattern);
 }
 
 static void forget(RlComparePanel *self)
@@ -200,15 +202,95 @@ static void forget(RlComparePanel *self)
     take_result(self, NULL, NULL);
 }
 
+/* Choosing the other capture */
+
+static void warn_of_damage(const RlComparePanel *self)
+{
+    RL_FOR_EACH_NOTICE (kind, self->loaded->capture->facts) {
+        const RlNotice *notice = &self->loaded->capture->facts->notices[kind];
+        if (kind != RL_NOTICE_NOT_SHOWN && kind != RL_NOTICE_THREADS_INFERRED) {
+            g_autofree char *message = rl_notice_message(kind, notice);
+            g_autoptr(GError) warning =
+                g_error_new(RL_ERROR, RL_ERROR_UNREADABLE, "%s: %s", self->loaded->title, message);
+            rl_state_complain(self->state, warning);
+        }
+    }
+}
+
+static void take_capture(gpointer owner, gpointer loaded, const GError *error)
+{
+    RlComparePanel *self = owner;
+    if (!loaded) {
+        rl_state_complain(self->state, error);
+        return;
+    }
+    rl_defer(rl_compare_request_free, self->loaded);
+    rl_other_window_forget(&self->other);
+    self->loaded = loaded;
+    warn_of_damage(self);
+    forget(self);
+    refresh(self);
+}
+
+/* Loading is a task of its own, so that nothing done to the view meanwhile drops it. */
+static const RlTaskType load_task = {.run = rl_compare_load,
+                                     .done = take_capture,
+                                     .free_input = rl_compare_request_free,
+                                     .free_result = rl_compare_request_free};
+
+void rl_compare_panel_open(RlComparePanel *self, GFile *file)
+{
+    rl_task_group_start(
+        self->tasks, &load_task, NULL,
+        rl_compare_request_copy(&(RlCompareRequest){.file = file, .side = self->side}));
+}
+
+static void on_choose(RlComparePanel *self)
+{
+    rl_choose_files(GTK_WIDGET(self),
+                    self->side ? _("Choose the Later Capture") : _("Choose the Earlier Capture"),
+                    FALSE, (RlFileChosen)rl_compare_panel_open, self);
+}
+
+/* No file says reliably when it was recorded, and a guess could turn a gain into a regression. */
+static void on_choose_earlier(RlComparePanel *self)
+{
+    self->side = 0;
+    on_choose(self);
+}
+
+static void on_choose_later(RlComparePanel *self)
+{
+    self->side = 1;
+    on_choose(self);
+}
+
+static void export_action(GtkWidget *widget, const char *action, GVariant *unused)
+{
+    const RlComparePanel *self = RL_COMPARE_PANEL(widget);
+    const RlCompareResult *result = self->result;
+    const RlScene *scenes[2];
+    scenes[result->request->side] = result->other;
+    scenes[!result->request->side] = rl_state_get_scene(self->state);
+    const RlPicture picture = {.kind = RL_PICTURE_COMPARISON,
+                               .scene = scenes[1],
+                               .range = rl_scene_subject(scenes[1], NULL).range,
+                               .flame = rl_flame_area_get_view(self->flame),
+                               .comparison = result->comparison,
+                               .before_title = scenes[0]->data->title};
+    (g_str_equal(action, "view.copy-picture") ? rl_copy_picture : rl_export_dialog_show)(
+        self->state, widget, &picture);
+}
+
 static void dispose(GObject *object)
 {
     RlComparePanel *self = RL_COMPARE_PANEL(object);
     gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_COMPARE_PANEL);
     G_OBJECT_CLASS(rl_compare_panel_parent_class)->dispose(object);
     g_clear_pointer(&self->tasks, rl_task_group_free);
-    rl_defer(free_result, g_steal_pointer(&self->result));
-    rl_defer((GDestroyNotify)rl_capture_unref, g_steal_pointer(&self->capture));
-    g_clear_pointer(&self->title, g_free);
+    rl_other_window_forget(&self->other);
+    rl_defer(rl_compare_result_free, g_steal_pointer(&self->result));
+    rl_defer(rl_compare_request_free, g_steal_pointer(&self->loaded));
     g_clear_object(&self->state);
 }
 
@@ -217,20 +299,36 @@ static void rl_compare_panel_class_init(RlComparePanelClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
     g_type_ensure(RL_TYPE_TABLE_VIEW);
+    g_type_ensure(RL_TYPE_FLAME_AREA);
+    gtk_widget_class_install_action(widget_class, "view.export-picture", NULL, export_action);
+    gtk_widget_class_install_action(widget_class, "view.copy-picture", NULL, export_action);
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "compare.ui");
+    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, bar);
+    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, line);
+    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, graph);
+    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, before);
+    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, after);
+    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, verdict);
+    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, elsewhere);
+    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, form);
+    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, stack);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, table);
-    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, swap);
-    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, sides);
-    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, export);
+    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, flame);
     gtk_widget_class_bind_template_callback(widget_class, on_choose);
+    gtk_widget_class_bind_template_callback(widget_class, on_choose_earlier);
+    gtk_widget_class_bind_template_callback(widget_class, on_choose_later);
+    gtk_widget_class_bind_template_callback(widget_class, on_swap);
     gtk_widget_class_bind_template_callback(widget_class, refresh);
-    gtk_widget_class_bind_template_callback(widget_class, on_export);
     gtk_widget_class_bind_template_callback(widget_class, on_row_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, on_box_chosen);
+    gtk_widget_class_bind_template_callback(widget_class, on_link);
 }
 
 static void rl_compare_panel_init(RlComparePanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    /* So that the keys for a picture mean this page's while the focus is here. */
+    rl_shortcuts_attach(GTK_WIDGET(self), RL_KEYS_WINDOW);
 }
 
 GtkWidget *rl_compare_panel_new(RlState *state)
@@ -238,6 +336,7 @@ GtkWidget *rl_compare_panel_new(RlState *state)
     RlComparePanel *self = g_object_new(RL_TYPE_COMPARE_PANEL, NULL);
     self->state = g_object_ref(state);
     self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
+    forget(self);
     RL_CONNECT(self, state, "notify::dataset", forget);
     rl_follow(self, state, "range", G_CALLBACK(refresh));
     return GTK_WIDGET(self);

@@ -10,4 +10,5 @@ G_DECLARE_FINAL_TYPE(RlComparePanel, rl_compare_panel, RL, COMPARE_PANEL, GtkBox
 
 GtkWidget *rl_compare_panel_new(RlState *state);
 
+/* The file takes the side that the last one had: at first, "before". */
 void rl_compare_panel_open(RlComparePanel *self, GFile *file);

@@ -1,3 +1,6 @@
 app_sources += files(
+  '../flame-area.c',
   'compare-panel.c',
+  'compare-work.c',
+  'other-window.c',
 )

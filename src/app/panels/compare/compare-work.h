@@ -1,0 +1,56 @@
+/* What the Compare page has done in the background. Each function that takes a scene is the `run`
+ * of an RlTaskType. */
+#pragma once
+
+#include <rankline/analysis/compare.h>
+#include <rankline/view/scene.h>
+
+/* In the order of the page's menu. */
+typedef enum {
+    RL_COMPARE_FUNCTIONS,
+    RL_COMPARE_PATHS,
+    RL_COMPARE_AS_FLAME
+} RlCompareForm;
+
+/* The capture to compare with, and how. It owns its pointers. */
+typedef struct {
+    GFile *file;
+    RlCapture *capture; /* NULL until it is loaded */
+    char *title;
+    guint side; /* that it takes: 0 before, 1 after */
+    RlCompareForm form;
+} RlCompareRequest;
+
+/* The caller frees the copy. */
+RlCompareRequest *rl_compare_request_copy(const RlCompareRequest *request);
+void rl_compare_request_free(gpointer request);
+
+/* Returns a copy of the request that has its capture. */
+gpointer rl_compare_load(const RlScene *unused, gconstpointer request, const RlProgress *progress,
+                         GError **error);
+
+typedef struct {
+    RlCompareRequest *request;
+    RlScene *other;
+    RlComparison *comparison;
+    RlFlame *flame; /* NULL unless asked for */
+} RlCompareResult;
+
+/* Returns an RlCompareResult. */
+gpointer rl_compare_run(const RlScene *scene, gconstpointer request, const RlProgress *progress,
+                        GError **error);
+void rl_compare_result_free(gpointer result);
+
+/* A search for the typical slow call of an item. It holds a reference to the comparison. */
+typedef struct {
+    RlComparison *comparison;
+    guint32 item;
+    guint side;
+    gboolean insist; /* a window may be opened for it */
+    RlCallRef call;
+} RlCompareJump;
+
+/* Returns a copy of the jump that has its call. */
+gpointer rl_compare_find_call(const RlScene *unused, gconstpointer jump, const RlProgress *progress,
+                              GError **error);
+void rl_compare_jump_free(gpointer jump);
