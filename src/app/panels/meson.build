@@ -7,6 +7,7 @@ app_sources += files(
   'export.c',
   'finding-row.c',
   'findings-panel.c',
+  'flame-area.c',
   'flame-panel.c',
   'functions-panel.c',
   'hide-panel.c',

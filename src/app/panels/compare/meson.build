@@ -1,5 +1,4 @@
 app_sources += files(
-  '../flame-area.c',
   'compare-panel.c',
   'compare-work.c',
   'other-window.c',
