@@ -1,8 +1,7 @@
 /* Frames as a table, and why one of them was slow. */
-#include <rankline/analysis/frames.h>
+#include <rankline/analysis/diagnosis.h>
 #include <rankline/capture/timestamp.h>
 
-#define TYPICAL_FRAMES 200U
 #define MAX_EXPLANATIONS 200U
 
 static char *describe_frames(const RlFrames *frames, const RlFrameSummary *summary, guint32 late,
@@ -74,28 +73,6 @@ RlTable *rl_frames_table(const RlSubject *subject, gint64 budget_ns)
     return table;
 }
 
-static int compare_durations(gconstpointer a, gconstpointer b, gpointer frames)
-{
-    return RL_COMPARE(rl_frames_get(frames, *(const guint32 *)a)->duration_ns,
-                      rl_frames_get(frames, *(const guint32 *)b)->duration_ns);
-}
-
-/* An even sample of the middle half of the other frames, by duration. Their mean is typical: on a
- * coarse clock any one frame is mostly chance. */
-static GArray *typical_frames(RlFrames *frames, guint32 except)
-{
-    GArray *chosen = g_array_new(FALSE, FALSE, sizeof(guint32));
-    const guint32 stride = rl_frames_count(frames) / (2 * TYPICAL_FRAMES) + 1;
-    for (guint32 i = 0; i < rl_frames_count(frames); i += stride)
-        if (i != except)
-            g_array_append_val(chosen, i);
-    g_array_sort_with_data(chosen, compare_durations, frames);
-    const guint quarter = (chosen->len + 1) / 4;
-    return quarter
-               ? g_array_remove_range(g_array_set_size(chosen, chosen->len - quarter), 0, quarter)
-               : chosen;
-}
-
 static gboolean add_frame(RlStacks *stacks, const RlFrames *frames, guint32 index,
                           const RlProgress *progress, GError **error)
 {
@@ -111,16 +88,19 @@ gboolean rl_frames_contrast(const RlSubject *subject, guint32 index, RlFrameCont
         return FALSE;
     contrast->own = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(RlStack)),
                                         stacks->nodes.data, (guint)stacks->nodes.length);
-    g_autoptr(GArray) typical = typical_frames(subject->frames, index);
+    g_autoptr(GArray) typical =
+        rl_frames_typical(subject->frames, 0, rl_frames_count(subject->frames));
     gint64 sum = 0;
     for (guint i = 0; i < typical->len; i++) {
         const guint32 other = g_array_index(typical, guint32, i);
+        if (other == index)
+            continue;
+        contrast->n_typical++;
         sum += rl_frames_get(subject->frames, other)->duration_ns;
         if (!add_frame(stacks, subject->frames, other, progress, error))
             return FALSE;
     }
-    contrast->n_typical = typical->len;
-    contrast->typical_ns = sum / MAX(typical->len, 1);
+    contrast->typical_ns = sum / MAX(contrast->n_typical, 1);
     return TRUE;
 }
 
