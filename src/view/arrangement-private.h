@@ -5,6 +5,9 @@
 /* Brings the scene's `shown` up to date with its view and its dataset. */
 void rl_scene_list_tracks(RlScene *scene);
 
+/* As rl_scene_seek(), but a track that is shown takes no more room from the others than before. */
+void rl_scene_seek_nearby(RlScene *scene, guint32 track, guint32 rank);
+
 /* The arrangement is given as a whole: if the options hold no part of it, it stays. */
 gboolean rl_scene_read_tracks(RlScene *scene, const RlOptions *options, GError **error);
 void rl_scene_describe_tracks(const RlScene *scene, RlOptions *options);

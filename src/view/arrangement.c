@@ -131,13 +131,24 @@ guint32 rl_scene_current_track(const RlScene *scene)
                                                          : rl_scene_next_track(scene, RL_NONE, 1);
 }
 
-void rl_scene_seek(RlScene *scene, guint32 track, guint32 rank)
+static void visit(RlScene *scene, guint32 track)
+{
+    scene->visited = track;
+    rl_scene_list_tracks(scene);
+}
+
+void rl_scene_seek_nearby(RlScene *scene, guint32 track, guint32 rank)
 {
     scene->sought = (RlCallRef){track, rank, 0};
     if (scene->view.collapsed[track])
         rl_scene_collapse_track(scene, track, FALSE);
-    if (scene->visited == track)
-        return;
-    scene->visited = track;
-    rl_scene_list_tracks(scene);
+    if (!is_shown(scene, track))
+        visit(scene, track);
+}
+
+void rl_scene_seek(RlScene *scene, guint32 track, guint32 rank)
+{
+    rl_scene_seek_nearby(scene, track, rank);
+    if (scene->visited != track)
+        visit(scene, track);
 }

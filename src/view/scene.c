@@ -141,13 +141,12 @@ typedef struct {
     gboolean too_narrow, in_view;
 } Sighting;
 
-static Sighting seek_call(RlScene *scene, RlCallRef call)
+static Sighting sight(const RlScene *scene, RlCallRef call)
 {
     const RlCall *records = rl_capture_call(scene->data->capture, call);
     const double from = rl_axis_position(&scene->axis, call.track, records->enter),
                  to = rl_axis_position(&scene->axis, call.track, records->leave);
     const double width = scene->to - scene->from;
-    rl_scene_seek(scene, call.track, call.rank);
     return (Sighting){from, to,
                       to > from && to - from<width * REVEALED_SHARE, to - from> width
                           ? from < scene->to && to > scene->from
@@ -156,7 +155,8 @@ static Sighting seek_call(RlScene *scene, RlCallRef call)
 
 void rl_scene_reveal(RlScene *scene, RlCallRef call)
 {
-    const Sighting seen = seek_call(scene, call);
+    const Sighting seen = sight(scene, call);
+    rl_scene_seek(scene, call.track, call.rank);
     if (seen.in_view && !seen.too_narrow)
         return;
     const double length = seen.to - seen.from,
@@ -168,7 +168,8 @@ void rl_scene_reveal(RlScene *scene, RlCallRef call)
 
 void rl_scene_approach(RlScene *scene, RlCallRef call)
 {
-    const Sighting seen = seek_call(scene, call);
+    const Sighting seen = sight(scene, call);
+    rl_scene_seek_nearby(scene, call.track, call.rank);
     if (seen.in_view && !seen.too_narrow)
         return;
     const double old = scene->to - scene->from,

@@ -53,10 +53,12 @@ static gboolean meets_label(const RlLabels *labels, int y, RlSpan span)
     return FALSE;
 }
 
-/* Widens a place in the ruler over any text that it touches: half a number would mislead. */
-static void cover_text(const RlPainter *painter, Place *place)
+/* Widens a place in the ruler over any text that it touches: half a number would mislead.
+ * FALSE if it touches none. */
+static gboolean cover_text(const RlPainter *painter, Place *place)
 {
     const RlSpan wanted = place->span;
+    gboolean covers = FALSE;
     for (guint i = 0; i < painter->written->len; i++) {
         const RlWritten *text = &g_array_index(painter->written, RlWritten, i);
         const RlSpan span = {text->left - painter->labels->x, text->right - painter->labels->x};
@@ -65,8 +67,10 @@ static void cover_text(const RlPainter *painter, Place *place)
                 (place->cost < COST_OF_COVERING) * COST_OF_COVERING + (span.right - span.left) / 8;
             place->span = (RlSpan){MAX(MIN(place->span.left, span.left), 0),
                                    MIN(MAX(place->span.right, span.right), painter->labels->width)};
+            covers = TRUE;
         }
     }
+    return covers;
 }
 
 /* Tries the places at `y`, which is that of `row`, or of the ruler or a header if that is NULL. */
@@ -85,8 +89,9 @@ static void try_line(const RlPainter *painter, const RlLabel *tag, int width, co
     for (gsize i = 0; i < count; i++) {
         const int left = CLAMP(lefts[i], 0, labels->width - width);
         Place place = {{left, left + width}, y, ABS(y - tag->owner_y)};
-        if (!row)
-            cover_text(painter, &place);
+        /* A track's title is never covered. */
+        if (!row && cover_text(painter, &place) && y >= labels->layout->top)
+            continue;
         const RlSpan spaced = {place.span.left - GAP, place.span.right + GAP};
         if (place.cost < best->cost && !(row && meets_box(row, spaced)) &&
             !meets_label(labels, y, spaced))
