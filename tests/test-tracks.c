@@ -159,6 +159,9 @@ static void test_all_threads_are_seen(void)
     g_assert_cmpint(hit_at(scene, WIDTH - 50, layout.top + 5).part, ==, RL_TITLE_RANKS);
     g_assert_cmpint(hit_at(scene, WIDTH - 5, layout.top + 5).part, ==, RL_TITLE_MENU);
 
+    rl_heights_settle(scene, WIDTH, 220, -1);
+    g_assert_true(scene->heights.rows[3].first == 4 && scene->heights.rows[3].count == 1);
+
     rl_scene_expand_track(scene, 1, TRUE);
     rl_heights_settle(scene, WIDTH, HEIGHT, -1);
     g_assert_cmpuint(scene->heights.rows[1].count, ==, 25);

@@ -16,6 +16,7 @@ typedef struct {
     guint32 first;
     guint32 rows;            /* given so far */
     guint32 wanted, in_view; /* the next aim, and the last */
+    guint32 readable;        /* 0 if that is not known */
     gboolean held;           /* its rows must not move */
 } Share;
 
@@ -76,7 +77,7 @@ static void aim_at_readable(const RlLayout *layout, GArray *shares, guint32 most
         if (share->track == scene->visited && !pinned)
             share->rows = MAX(share->rows, readable_rows(layout, share, RL_NONE));
         else if (share->wanted > share->rows && examined++ < MAX_EXAMINED_TRACKS)
-            share->wanted = readable_rows(layout, share, most);
+            share->wanted = share->readable = readable_rows(layout, share, most);
         if (pinned)
             share->wanted =
                 MIN(share->wanted, (guint32)(layout->height - layout->top) / RL_ROW_HEIGHT / 3);
@@ -94,6 +95,16 @@ static void restore_trunks(GArray *shares, gint64 room)
     }
 }
 
+/* A track with a single row spends it on what its trunk calls. */
+static void skip_lone_trunks(const RlScene *scene, GArray *shares)
+{
+    for (guint i = 0; i < shares->len; i++) {
+        Share *share = SHARE(shares, i);
+        share->first += share->first > 0 && share->rows == 1 && share->readable > 1 &&
+                        !share->held && share->track != scene->selected.track;
+    }
+}
+
 /* The ranks that can be read are served first, then hairlines, then trunks. */
 static void share_out(const RlLayout *layout, GArray *shares, gint64 room)
 {
@@ -103,6 +114,7 @@ static void share_out(const RlLayout *layout, GArray *shares, gint64 room)
         grow_to(shares, total_at(shares, 0) > room ? CROWDED_ROWS : level_for(shares, room), room);
     }
     restore_trunks(shares, grow_to(shares, level_for(shares, room), room));
+    skip_lone_trunks(layout->scene, shares);
 }
 
 /* A thread's outermost calls are often only its way in: each lasts for nearly as long as it is in
@@ -136,7 +148,7 @@ static Share least_share(const RlScene *scene, const RlLaneBox *lane, gboolean h
     const guint32 first = held ? lane->first_rank : from_top ? 0 : first_telling_rank(scene, track);
     const guint32 rows = ranks - MIN(first, ranks);
     return (Share){track, first, whole ? rows : MIN(MAX(marked, first + 1) - first, rows),
-                   rows,  rows,  held};
+                   rows,  rows,  .held = held};
 }
 
 /* Keeps the rows of the tracks above `held`, and its own down to the height `y`. */
@@ -153,7 +165,7 @@ static void choose_rows(const RlLayout *layout, const RlLaneBox *held, double y,
         const gboolean fixed = lane.next < held->next ||
                                (lane.next == held->next && layout->scroll > 0 &&
                                 !scene->heights.stale && scene->view.tracks[lane.track].pinned);
-        Share share = fixed ? (Share){lane.track, lane.first_rank, lane.ranks, 0, 0, TRUE}
+        Share share = fixed ? (Share){lane.track, lane.first_rank, lane.ranks, .held = TRUE}
                             : least_share(scene, &lane, row >= 0);
         if (row >= 0)
             share.rows = MAX(share.rows, (guint32)MIN(row + 1, lane.ranks));

@@ -169,7 +169,7 @@ double rl_layout_content_height(const RlLayout *layout)
     return MAX(lane.top + lane.height, layout->trimmed ? 0 : layout->scene->heights.least);
 }
 
-static gboolean find_track(const RlLayout *layout, guint32 track, RlLaneBox *lane)
+gboolean rl_layout_find_track(const RlLayout *layout, guint32 track, RlLaneBox *lane)
 {
     while (rl_layout_next_lane(layout, lane))
         if (lane->track == track)
@@ -196,7 +196,8 @@ double rl_layout_title_y(const RlLayout *layout, const RlLaneBox *lane)
 double rl_layout_track_y(const RlLayout *layout, guint32 track)
 {
     RlLaneBox lane = {0};
-    const double y = find_track(layout, track, &lane) ? rl_layout_title_y(layout, &lane) : 0;
+    const double y =
+        rl_layout_find_track(layout, track, &lane) ? rl_layout_title_y(layout, &lane) : 0;
     return MAX(MIN(y, layout->height - RL_TRACK_HEADER_HEIGHT), layout->top);
 }
 
@@ -208,7 +209,7 @@ guint32 rl_layout_track_at(const RlLayout *layout, double y, double *top, double
         lane.track == RL_NONE) {
         lane = (RlLaneBox){0};
         if (shown->len == 0 ||
-            !find_track(layout, g_array_index(shown, guint32, shown->len - 1), &lane))
+            !rl_layout_find_track(layout, g_array_index(shown, guint32, shown->len - 1), &lane))
             return RL_NONE;
     }
     *top = MAX(rl_layout_y(layout, lane.top), rl_lane_ceiling(layout, &lane));
@@ -219,7 +220,7 @@ guint32 rl_layout_track_at(const RlLayout *layout, double y, double *top, double
 double rl_layout_row_top(const RlLayout *layout, RlCallRef call)
 {
     RlLaneBox lane = {0};
-    if (!find_track(layout, call.track, &lane))
+    if (!rl_layout_find_track(layout, call.track, &lane))
         return -INFINITY;
     if (lane.header > 0 && layout->scene->view.collapsed[call.track])
         return lane.top;
@@ -229,44 +230,6 @@ double rl_layout_row_top(const RlLayout *layout, RlCallRef call)
                        rl_lane_ceiling(layout, &lane) + lane.header
                ? top
                : -INFINITY;
-}
-
-double rl_layout_scroll_to(const RlLayout *layout, guint32 track, guint32 rank)
-{
-    RlLaneBox lane = {0};
-    if (!find_track(layout, track, &lane) || lane.top < layout->pinned)
-        return layout->scroll;
-    const double room = layout->height - layout->top - layout->pinned;
-    const guint32 row = MIN(rank - MIN(rank, lane.first_rank), MAX(lane.ranks, 1) - 1);
-    /* The highest position is that at which the row lies just under the title. */
-    const double start = lane.top - layout->pinned, highest = start + (double)row * RL_ROW_HEIGHT;
-    /* A call is seen with its first callees. */
-    const double end = MIN(highest + lane.header + 3 * RL_ROW_HEIGHT, start + lane.height);
-    if (layout->scroll <= highest && end <= layout->scroll + room)
-        return layout->scroll;
-    return end - start <= room
-               ? CLAMP(layout->scroll, MIN(start + lane.height - room, start), start)
-               : MIN(MAX(highest + lane.header - room / 2, start), highest);
-}
-
-double rl_layout_scroll_limit(const RlScene *scene, guint32 track)
-{
-    const RlLayout layout = rl_layout_for_window(scene, RL_GUTTER_WIDTH, G_MAXINT);
-    RlLaneBox lane = {0};
-    return find_track(&layout, track, &lane) && lane.top >= layout.pinned ? lane.top - layout.pinned
-                                                                          : INFINITY;
-}
-
-double rl_layout_scroll_like(const RlLayout *layout, RlLayout other)
-{
-    RlLaneBox first = {0};
-    if (!rl_layout_lane_at(layout, layout->top + layout->pinned, &first))
-        return other.scroll;
-    RlLaneBox lane = {0};
-    while (rl_layout_next_lane(&other, &lane) && lane.next < first.next)
-        continue;
-    const double passed = lane.next == first.next ? layout->scroll + layout->pinned - first.top : 0;
-    return MAX(lane.top - other.pinned + (passed < lane.height ? passed : 0), 0);
 }
 
 gboolean rl_lane_offers_ranks(const RlLayout *layout, const RlLaneBox *lane)

@@ -12,6 +12,7 @@ render_sources += files(
   'paint-weighted-text.c',
   'painter.c',
   'ruler.c',
+  'scroll.c',
   'timeline.c',
   'track-title.c',
 )

@@ -48,6 +48,9 @@ static inline guint32 rl_lane_left_out(const RlLaneBox *lane, guint32 ranks)
     return ranks - (MIN(ranks, lane->first_rank + lane->ranks) - MIN(ranks, lane->first_rank));
 }
 
+/* Steps a lane on to that of a track. FALSE if the track is not shown. */
+gboolean rl_layout_find_track(const RlLayout *layout, guint32 track, RlLaneBox *lane);
+
 /* The lane that is seen at a height. */
 gboolean rl_layout_lane_at(const RlLayout *layout, double y, RlLaneBox *lane);
 

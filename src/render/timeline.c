@@ -110,23 +110,32 @@ static void paint_lane(RlPainter *painter, const RlLayout *layout, const RlLaneB
         rl_paint_counter_lane(painter, layout, lane, starts);
     else
         paint_rows(painter, layout, lane, starts);
-    rl_flush_text(painter);
+    rl_unclip(painter);
+}
+
+static void paint_title(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane)
+{
+    rl_clip(painter, 0, rl_lane_ceiling(layout, lane), layout->width, layout->height);
     if (lane->header > 0)
         rl_paint_track_title(painter, layout, lane);
     rl_unclip(painter);
 }
 
-/* The title that rows scroll under must cover their labels and outlines too. */
+static gboolean next_lane_in_view(const RlLayout *layout, RlLaneBox *lane)
+{
+    while (rl_layout_next_lane(layout, lane) && rl_layout_y(layout, lane->top) < layout->height)
+        if (rl_layout_y(layout, lane->top) + lane->height > rl_lane_ceiling(layout, lane))
+            return TRUE;
+    return FALSE;
+}
+
+/* The title that rows scroll under must cover their labels too. */
 static void paint_edge(RlPainter *painter, const RlLayout *layout)
 {
     const double edge = layout->top + layout->pinned;
     RlLaneBox lane = {0};
-    if (layout->scroll > 0 && rl_layout_lane_at(layout, edge, &lane) && lane.header > 0 &&
-        rl_layout_y(layout, lane.top) < edge) {
-        rl_clip(painter, 0, edge, layout->width, layout->height);
-        rl_paint_track_title(painter, layout, &lane);
-        rl_unclip(painter);
-    }
+    if (rl_layout_lane_at(layout, edge, &lane) && rl_layout_y(layout, lane.top) < edge)
+        paint_title(painter, layout, &lane);
     if (layout->pinned > 0)
         rl_fill(painter, painter->theme->faint, 0, edge - 1, layout->width, 1);
 }
@@ -140,12 +149,12 @@ void rl_paint_timeline(RlPainter *painter, const RlLayout *layout)
     g_array_set_size(painter->written, 0);
     rl_clip(painter, 0, 0, layout->width, layout->height);
     rl_fill(painter, painter->theme->paper, 0, 0, layout->width, layout->height);
-    for (RlLaneBox lane = {0};
-         rl_layout_next_lane(layout, &lane) && rl_layout_y(layout, lane.top) < layout->height;)
-        if (rl_layout_y(layout, lane.top) + lane.height > rl_lane_ceiling(layout, &lane))
-            paint_lane(painter, layout, &lane, &starts);
+    for (RlLaneBox lane = {0}; next_lane_in_view(layout, &lane);)
+        paint_lane(painter, layout, &lane, &starts);
     rl_paint_ruler(painter, layout);
     rl_paint_overlays(painter, layout);
+    for (RlLaneBox lane = {0}; next_lane_in_view(layout, &lane);)
+        paint_title(painter, layout, &lane);
     paint_labels(painter, layout);
     paint_edge(painter, layout);
     rl_unclip(painter);

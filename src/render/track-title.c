@@ -98,6 +98,8 @@ static double paint_buttons(RlPainter *painter, const RlLayout *layout, const Rl
     rl_tint(painter, painter->theme->panel, 0.85, menu, y, RL_TRACK_MENU_WIDTH, HEIGHT);
     for (int line = 0; line < 3; line++)
         rl_fill(painter, painter->theme->faint, menu + 7, y + 5 + 4 * line, 12, 2);
+    /* Tags keep clear of it as they do of text. */
+    g_array_append_vals(painter->written, &(RlWritten){(int)menu, layout->width, (int)y}, 1);
     if (!rl_lane_offers_ranks(layout, lane))
         return menu;
     g_autofree char *text =

@@ -87,6 +87,7 @@ void rl_track_titles_show_menu(RlTrackTitles *self, guint32 track, double x, dou
         self->menu = gtk_popover_menu_new_from_model(self->model);
         gtk_popover_set_has_arrow(GTK_POPOVER(self->menu), FALSE);
         gtk_widget_set_parent(self->menu, self->panel);
+        RL_CONNECT(self->area, self->menu, "closed", gtk_widget_grab_focus);
     }
     gtk_widget_set_halign(self->menu, x > gtk_widget_get_width(self->area) / 2.0 ? GTK_ALIGN_END
                                                                                  : GTK_ALIGN_START);
