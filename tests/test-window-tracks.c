@@ -119,6 +119,12 @@ static void test_heights_wait_for_the_gesture(void)
     rl_state_set_visible(state_of(window), 5 * RL_MS, 7 * RL_MS);
     g_assert_cmpuint(scene_of(window)->heights.rows[1].count, >, 1);
     WAIT_FOR(scene_of(window)->heights.rows[1].count == 1);
+
+    /* A pointer that only rests there holds nothing against a jump. */
+    point_at_title(window, 1, 400);
+    rl_state_approach(state_of(window), (RlCallRef){0, 0, 0});
+    rl_state_approach(state_of(window), (RlCallRef){0, 0, 7});
+    WAIT_FOR(scene_of(window)->heights.rows[0].count == 1);
     driver_close(window);
 }
 

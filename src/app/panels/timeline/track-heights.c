@@ -33,7 +33,8 @@ static gboolean on_timer(gpointer data)
     if (pointer.pressed)
         return G_SOURCE_CONTINUE;
     self->timer = 0;
-    rl_state_settle_heights(self->state, self->width, self->height, pointer.y);
+    rl_state_settle_heights(self->state, self->width, self->height, self->jumped ? -1 : pointer.y);
+    self->jumped = FALSE;
     self->changed(self->owner);
     return G_SOURCE_REMOVE;
 }
@@ -57,6 +58,8 @@ void rl_track_heights_update(RlTrackHeights *self)
         return;
     const gboolean moved = scene->from != self->from || scene->to != self->to,
                    resized = layout.height != self->height;
+    if (moved || rl_call_exists(scene->sought))
+        self->jumped = rl_call_exists(scene->sought) || scene->heights.stale;
     self->from = scene->from;
     self->to = scene->to;
     self->width = layout.width;

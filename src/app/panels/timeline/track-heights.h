@@ -15,6 +15,7 @@ typedef struct {
     guint timer;
     double from, to; /* the view at the last update */
     int width, height;
+    gboolean jumped; /* the wait follows a jump, so the pointer is on nothing in particular */
 } RlTrackHeights;
 
 /* Call it when anything that is drawn has changed, before laying out. It also ends a jump. */
