@@ -163,6 +163,18 @@ static int pixels_for(const RlShownColumn *column, int characters)
     return MAX(PANGO_PIXELS_CEIL(characters * each) + CELL_PADDING, title_width + TITLE_PADDING);
 }
 
+/* Text takes it, or else the bars: GTK shades the edge of a view that is not filled. */
+static void share_spare_room(const RlTableColumns *self)
+{
+    gboolean has_text = FALSE;
+    for (guint i = 0; i < RL_MAX_TABLE_COLUMNS; i++)
+        has_text |= self->shown[i].column && self->kinds[i].kind == RL_KIND_TEXT &&
+                    gtk_column_view_column_get_visible(self->shown[i].column);
+    for (guint i = 0; i < RL_MAX_TABLE_COLUMNS; i++)
+        if (self->shown[i].column && self->kinds[i].bar)
+            gtk_column_view_column_set_expand(self->shown[i].column, !has_text);
+}
+
 void rl_table_columns_squeeze(RlTableColumns *self)
 {
     const int room = gtk_widget_get_width(GTK_WIDGET(self->view));
@@ -184,11 +196,17 @@ void rl_table_columns_squeeze(RlTableColumns *self)
         excess -= hidden ? wanted[i] : 0;
         all_yielding -= hidden ? yielding[i] : 0;
     }
+    share_spare_room(self);
     const double share = CLAMP((double)excess / MAX(all_yielding, 1), 0, 1);
     for (guint i = 0; i < RL_MAX_TABLE_COLUMNS; i++) {
         RlShownColumn *shown = &self->shown[i];
-        const int width = (int)(wanted[i] - share * yielding[i]);
-        if (!shown->column || self->kinds[i].kind != RL_KIND_TEXT || width == shown->text_width)
+        if (!shown->column || self->kinds[i].kind != RL_KIND_TEXT)
+            continue;
+        /* GTK 4.8 keeps room for a hidden column of fixed width. */
+        const int width = gtk_column_view_column_get_visible(shown->column)
+                              ? (int)(wanted[i] - share * yielding[i])
+                              : -1;
+        if (width == shown->text_width)
             continue;
         shown->text_width = width;
         gtk_column_view_column_set_fixed_width(shown->column, width);
