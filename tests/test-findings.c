@@ -306,7 +306,11 @@ static void test_leaks(void)
         }
         assert_path(leak, cases[i / 2][1]);
         assert_shown(found.scene, leak);
+        g_assert_null(nth(&found, RL_FINDING_LEAK, 1));
     }
+    g_auto(Found) two = find_in(record_allocations("make++ 3slow+ fast+ drop--", TRUE));
+    assert_path(nth(&two, RL_FINDING_LEAK, 0), "fast gcoOS_Allocate");
+    assert_path(nth(&two, RL_FINDING_LEAK, 1), "slow gcoOS_Allocate");
 }
 
 static void test_hiding_and_scope(void)

@@ -151,11 +151,19 @@ static void settle(const RlStacks *stacks, GArray *accounts, gboolean pairs_only
     }
 }
 
-/* A capture has no addresses, and what one path adds another may subtract, so the amounts have to
- * tell which is left over. Its balance is 0 if none is. */
-static Account find_leaker(const RlStacks *stacks, const GArray *all)
+static gboolean is_settled(const GArray *accounts)
 {
-    g_autoptr(GArray) accounts = g_array_new(FALSE, FALSE, sizeof(Account));
+    for (guint i = 0; i < accounts->len; i++)
+        if (g_array_index(accounts, Account, i).balance < 0)
+            return FALSE;
+    return TRUE;
+}
+
+/* A capture has no addresses, and what one path adds another may subtract, so the amounts have to
+ * tell what is left over. Where that takes a guess, only the likeliest is kept. Largest first. */
+static GArray *find_leakers(const RlStacks *stacks, const GArray *all)
+{
+    GArray *accounts = g_array_new(FALSE, FALSE, sizeof(Account));
     gint64 growth = 0;
     for (guint i = 0; i < all->len; i++) {
         const Account *account = &g_array_index(all, Account, i);
@@ -167,12 +175,20 @@ static Account find_leaker(const RlStacks *stacks, const GArray *all)
     g_array_sort(accounts, largest_first);
     g_array_set_size(accounts, MIN(accounts->len, MAX_PAIRED));
     settle(stacks, accounts, TRUE);
-    const Account *whole = nearest(stacks, accounts, growth, 0);
-    if (whole && nearly(whole->balance, growth))
-        return *whole;
-    settle(stacks, accounts, FALSE);
-    const Account *largest = nearest(stacks, accounts, G_MAXINT64, 0);
-    return largest ? *largest : (Account){0};
+    if (!is_settled(accounts)) {
+        const Account *likeliest = nearest(stacks, accounts, growth, 0);
+        if (!likeliest || !nearly(likeliest->balance, growth)) {
+            settle(stacks, accounts, FALSE);
+            likeliest = nearest(stacks, accounts, G_MAXINT64, 0);
+        }
+        g_array_index(accounts, Account, 0) = likeliest ? *likeliest : (Account){0};
+        return g_array_set_size(accounts, 1);
+    }
+    g_array_sort(accounts, largest_first);
+    guint count = MIN(accounts->len, 1);
+    while (count < accounts->len && g_array_index(accounts, Account, count).balance >= growth / 10)
+        count++;
+    return g_array_set_size(accounts, count);
 }
 
 static char *describe(const Span *span, RlCallRecord call, gint64 growth)
@@ -212,7 +228,7 @@ static void add_finding(const RlInquiry *inquiry, const Span *span, RlCallRecord
     }
 }
 
-static gboolean trace_leak(const RlInquiry *inquiry, const Span *span, GError **error)
+static gboolean trace_leaks(const RlInquiry *inquiry, const Span *span, guint most, GError **error)
 {
     g_autoptr(RlStacks) stacks = rl_stacks_new(span->capture);
     g_autoptr(GArray) accounts = g_array_new(FALSE, TRUE, sizeof(Account));
@@ -228,9 +244,13 @@ static gboolean trace_leak(const RlInquiry *inquiry, const Span *span, GError **
         }
         update_accounts(span, stacks, accounts);
     }
-    const Account leaker = find_leaker(stacks, accounts);
-    if (leaker.balance >= FEWEST_RISES)
-        add_finding(inquiry, span, rl_stacks_node(stacks, leaker.adder)->example, leaker.balance);
+    g_autoptr(GArray) leakers = find_leakers(stacks, accounts);
+    for (guint i = 0; i < MIN(leakers->len, most); i++) {
+        const Account *leaker = &g_array_index(leakers, Account, i);
+        if (leaker->balance >= FEWEST_RISES)
+            add_finding(inquiry, span, rl_stacks_node(stacks, leaker->adder)->example,
+                        leaker->balance);
+    }
     return TRUE;
 }
 
@@ -270,7 +290,7 @@ gboolean rl_find_leaks(const RlInquiry *inquiry, guint most, GError **error)
     for (guint i = 0; i < counters->len && inquiry->found->len < end; i++) {
         span.counter = counters->pdata[i];
         if (span.counter->balanced && span.counter->calls > 0 && keeps_growing(&span) &&
-            !trace_leak(inquiry, &span, error))
+            !trace_leaks(inquiry, &span, end - inquiry->found->len, error))
             return FALSE;
     }
     return TRUE;
