@@ -159,6 +159,8 @@ char *rl_caption_small_print(const RlPage *page, gboolean rows_left_out)
 {
     const RlPicture *picture = page->picture;
     const RlScene *scene = picture->scene;
+    const char *filter = page->lanes ? scene->view.track_filter : NULL;
+    g_autofree char *safe_filter = filter ? rl_text_safe(filter, strlen(filter)) : NULL;
     char *const remarks[] = {
         explain_widths(page),
         g_strdup(scene->data->capture->facts->estimated
@@ -172,6 +174,7 @@ char *rl_caption_small_print(const RlPage *page, gboolean rows_left_out)
         g_strdup(page->lanes && page->lanes->trimmed
                      ? _("Ranks with only hairlines, and those of idle tracks, are left out.")
                      : NULL),
+        filter ? g_strdup_printf(_("Tracks are filtered by “%s”."), safe_filter) : NULL,
         g_strdup(rows_left_out ? _("Further rows do not fit in the picture.") : NULL),
         describe_notices(scene->data->capture->facts),
     };

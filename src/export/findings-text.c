@@ -101,7 +101,7 @@ char *rl_findings_verdict_in(const RlScene *scene, const RlRange *range, const G
     if (late)
         return g_strdup_printf(_("No frame stands out, but most are over the budget of %s."),
                                budget.text);
-    if (has_kind(findings, RL_FINDING_SLOW_FRAMES))
+    if (framed && has_kind(findings, RL_FINDING_SLOW_FRAMES))
         return rl_frames_get(subject.frames, frames.worst)->duration_ns >
                        rl_frames_allowance(subject.frames, scene->view.budget_ns)
                    ? g_strdup(_("The only slow frames are probably the profiler’s doing."))
