@@ -10,7 +10,10 @@ _rankline()
     --units) words='ns human plain' ;;
     --listing) words='absolute previous multilevel' ;;
     --theme) words='light dark' ;;
-    --view) words='timeline outline flame' ;;
+    --view)
+        words='timeline outline flame'
+        [[ ${COMP_WORDS[1]} == diff ]] && words='bars flame'
+        ;;
     --parts) words='frames finding timeline outline counters legend' ;;
     --weight) words='time calls' ;;
     --sort) words='name calls total self mean min max' ;;
