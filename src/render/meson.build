@@ -1,5 +1,6 @@
 render_sources += files(
   'boxes.c',
+  'callouts.c',
   'counter-lane.c',
   'heights.c',
   'lanes.c',

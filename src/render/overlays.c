@@ -2,16 +2,10 @@
 
 #include <rankline/render/overlays.h>
 
-#include "timeline-private.h"
+#include "overlays-private.h"
 
-/* Frames, waits and the selected range are labelled in the ruler's second line. */
-#define STRIP_TOP 20
 #define NARROWEST_FRAME 12
 #define MAX_RECORDS_PER_COLUMN 8
-#define MAX_NOTE_LINES 12
-#define NARROWEST_CALLOUT 30
-#define WIDEST_CALLOUT 280
-#define CALLOUT_GAP 4
 
 static double rows_bottom(const RlLayout *layout)
 {
@@ -42,17 +36,17 @@ static void paint_frame(RlPainter *painter, const RlLayout *layout, guint32 inde
     const gboolean late =
         frame->duration_ns > rl_frames_allowance(scene->data->frames, scene->view.budget_ns);
     if (late)
-        rl_tint(painter, painter->theme->warning, 0.16, start, STRIP_TOP, end - start,
-                RL_RULER_HEIGHT - STRIP_TOP - 1);
+        rl_tint(painter, painter->theme->warning, 0.16, start, RL_STRIP_TOP, end - start,
+                RL_RULER_HEIGHT - RL_STRIP_TOP - 1);
     if (index == 0)
-        rl_tint(painter, painter->theme->ink, 0.2, start, STRIP_TOP, 1, bottom - STRIP_TOP);
-    rl_tint(painter, painter->theme->ink, 0.2, end, STRIP_TOP, 1, bottom - STRIP_TOP);
+        rl_tint(painter, painter->theme->ink, 0.2, start, RL_STRIP_TOP, 1, bottom - RL_STRIP_TOP);
+    rl_tint(painter, painter->theme->ink, 0.2, end, RL_STRIP_TOP, 1, bottom - RL_STRIP_TOP);
     g_autofree char *label = name_frame(scene, index);
     const RlShortText number = rl_count_text(index + 1);
     const char *text = rl_text_width(painter, label) <= room ? label : number.text;
     if (rl_text_width(painter, text) <= room && labelled && scene->axis.kind != RL_AXIS_ORDER)
         rl_paint_text(painter, late ? painter->theme->warning : painter->theme->faint, left,
-                      STRIP_TOP - 2, room, text);
+                      RL_STRIP_TOP - 2, room, text);
 }
 
 typedef struct {
@@ -79,7 +73,7 @@ static FrameSpan labelled_frames(const RlLayout *layout)
 guint32 rl_layout_frame_at(const RlLayout *layout, double x, double y)
 {
     const RlDataset *data = layout->scene->data;
-    if (x < RL_GUTTER_WIDTH || y < STRIP_TOP || y >= RL_RULER_HEIGHT)
+    if (x < RL_GUTTER_WIDTH || y < RL_STRIP_TOP || y >= RL_RULER_HEIGHT)
         return RL_NONE;
     const FrameSpan shown = labelled_frames(layout);
     for (guint32 index = shown.first; index < shown.end; index++) {
@@ -108,15 +102,15 @@ static void paint_waits(RlPainter *painter, const RlLayout *layout, double botto
             continue;
         const double x = floor(rl_layout_x(layout, record - 0.5));
         rl_paint_zigzag(painter, rl_mix(painter->theme->faint, painter->theme->paper, 25), x,
-                        STRIP_TOP, bottom);
+                        RL_STRIP_TOP, bottom);
         const RlShortText label =
             rl_length_text(layout->scene->data->capture->facts, "", (double)wait);
         const double width = rl_text_width(painter, label.text),
                      left = x + 6 + width > layout->width ? x - 6 - width : x + 6;
         if (left >= free_from)
-            free_from =
-                left + 8 +
-                rl_paint_text(painter, painter->theme->ink, left, STRIP_TOP - 2, width, label.text);
+            free_from = left + 8 +
+                        rl_paint_text(painter, painter->theme->ink, left, RL_STRIP_TOP - 2, width,
+                                      label.text);
     }
 }
 
@@ -144,16 +138,6 @@ static void paint_gaps(RlPainter *painter, const RlLayout *layout, const RlLaneB
     }
 }
 
-static gboolean has_track(const RlLayout *layout, guint32 track)
-{
-    return !layout->lanes || layout->lanes->rows[track] > 0;
-}
-
-static double call_y(const RlLayout *layout, RlCallRef call)
-{
-    return CLAMP(rl_layout_y(layout, rl_layout_row_top(layout, call)), -100, layout->height + 100);
-}
-
 static void paint_selected_call(RlPainter *painter, const RlLayout *layout)
 {
     const RlScene *scene = layout->scene;
@@ -163,7 +147,7 @@ static void paint_selected_call(RlPainter *painter, const RlLayout *layout)
     const double right = floor(
         rl_layout_x(layout, rl_axis_position(&scene->axis, scene->selected.track, call->leave)));
     rl_clip(painter, 0, layout->top - 2, layout->width, layout->height);
-    cairo_rectangle(painter->cr, left - 1, call_y(layout, scene->selected),
+    cairo_rectangle(painter->cr, left - 1, rl_layout_call_y(layout, scene->selected),
                     MAX(right - left, 2) + 1, RL_BOX_HEIGHT);
     cairo_set_line_width(painter->cr, 2);
     rl_use_colour(painter, painter->theme->selection, 1);
@@ -177,10 +161,10 @@ static void paint_selected_range(RlPainter *painter, const RlLayout *layout)
     const RlColour colour = painter->theme->selection;
     const double left = mark_x(layout, &scene->range.from),
                  right = mark_x(layout, &scene->range.to);
-    rl_tint(painter, colour, 0.09, left, STRIP_TOP, right - left, layout->height);
-    rl_fill(painter, colour, left, STRIP_TOP, 1, layout->height);
-    rl_fill(painter, colour, right, STRIP_TOP, 1, layout->height);
-    rl_fill(painter, colour, left, STRIP_TOP, right - left, 2);
+    rl_tint(painter, colour, 0.09, left, RL_STRIP_TOP, right - left, layout->height);
+    rl_fill(painter, colour, left, RL_STRIP_TOP, 1, layout->height);
+    rl_fill(painter, colour, right, RL_STRIP_TOP, 1, layout->height);
+    rl_fill(painter, colour, left, RL_STRIP_TOP, right - left, 2);
 }
 
 /* A selected frame's own label gives way to this one. */
@@ -201,157 +185,8 @@ static void label_selected_range(RlPainter *painter, const RlLayout *layout, gui
     const double x =
         floor(CLAMP((MAX(left, RL_GUTTER_WIDTH) + MIN(right, layout->width) - width) / 2,
                     RL_GUTTER_WIDTH, layout->width - width));
-    rl_fill(painter, colour, x, STRIP_TOP, width, RL_BOX_HEIGHT);
-    rl_paint_text(painter, painter->theme->paper, x + 6, STRIP_TOP, width, label);
-}
-
-typedef struct {
-    const RlNote *note;
-    double span[2], anchor; /* the x of what it is on, and of its leader */
-    double x, y, width;
-} Callout;
-
-/* In a picture each goes on the line that has most room. */
-static void place_on_lines(const RlLayout *layout, GArray *callouts)
-{
-    double free_from[MAX_NOTE_LINES] = {0};
-    for (guint i = 0; i < callouts->len; i++) {
-        Callout *callout = &g_array_index(callouts, Callout, i);
-        int line = 0;
-        for (int other = 1; other < layout->note_lines; other++)
-            line = free_from[other] < free_from[line] ? other : line;
-        callout->y = RL_RULER_HEIGHT + 2 + line * RL_NOTE_HEIGHT;
-        callout->x = MAX(MIN(callout->anchor - 10, layout->width - callout->width - 1),
-                         MAX(free_from[line], RL_GUTTER_WIDTH));
-        callout->width = MIN(callout->width, layout->width - callout->x - 1);
-        free_from[line] = callout->x + callout->width + CALLOUT_GAP;
-    }
-}
-
-/* With no lines of their own they share the ruler's first, so that a new note moves no row. */
-static void place_on_ruler(const RlLayout *layout, GArray *callouts)
-{
-    const double widest = CLAMP(floor((double)layout->columns.count / callouts->len) - CALLOUT_GAP,
-                                NARROWEST_CALLOUT, WIDEST_CALLOUT);
-    double edge = RL_GUTTER_WIDTH;
-    for (guint i = 0; i < callouts->len; i++) {
-        Callout *callout = &g_array_index(callouts, Callout, i);
-        callout->width = MIN(callout->width, widest);
-        callout->x = MAX(callout->anchor - 10, edge);
-        edge = callout->x + callout->width + CALLOUT_GAP;
-    }
-    edge = layout->width - 1;
-    for (guint i = callouts->len; i-- > 0;) {
-        Callout *callout = &g_array_index(callouts, Callout, i);
-        callout->x = MIN(callout->x, edge - callout->width);
-        edge = callout->x - CALLOUT_GAP;
-        /* One that was pushed aside still points straight down, if its call reaches that far. */
-        if (callout->anchor < callout->x || callout->anchor >= callout->x + callout->width)
-            callout->anchor = CLAMP(callout->x + 10, callout->span[0], callout->span[1]);
-    }
-}
-
-static int compare_anchors(gconstpointer a, gconstpointer b)
-{
-    return RL_COMPARE(((const Callout *)a)->anchor, ((const Callout *)b)->anchor);
-}
-
-static GArray *place_callouts(RlPainter *painter, const RlLayout *layout)
-{
-    GArray *callouts = g_array_new(FALSE, FALSE, sizeof(Callout));
-    for (guint i = 0; i < layout->scene->notes->len; i++) {
-        const RlNote *note = &g_array_index(layout->scene->notes, RlNote, i);
-        double from, to;
-        if (!rl_note_in_view(layout->scene, note, &from, &to))
-            continue;
-        const double left = floor(rl_layout_x(layout, from)),
-                     right = floor(rl_layout_x(layout, to));
-        const Callout callout = {
-            .note = note,
-            .span = {left, right},
-            .anchor = floor((MAX(left, RL_GUTTER_WIDTH) + MIN(right, layout->width - 1)) / 2),
-            .width = ceil(rl_text_width(painter, note->text)) + 14};
-        g_array_append_val(callouts, callout);
-    }
-    g_array_sort(callouts, compare_anchors);
-    if (layout->note_lines > 0)
-        place_on_lines(layout, callouts);
-    else if (callouts->len > 0)
-        place_on_ruler(layout, callouts);
-    return callouts;
-}
-
-const RlNote *rl_layout_note_at(const RlLayout *layout, RlPainter *painter, double x, double y)
-{
-    g_autoptr(GArray) callouts = place_callouts(painter, layout);
-    for (guint i = 0; x >= RL_GUTTER_WIDTH && i < callouts->len; i++) {
-        const Callout *callout = &g_array_index(callouts, Callout, i);
-        if (x >= callout->x && x < callout->x + callout->width && y >= callout->y &&
-            y < callout->y + RL_ROW_HEIGHT)
-            return callout->note;
-    }
-    return NULL;
-}
-
-/* A line down to the note's call, or a bracket over its range. */
-static void paint_leader(RlPainter *painter, const RlLayout *layout, const Callout *callout)
-{
-    const RlColour colour = painter->theme->ink;
-    const RlCallRef call = rl_scene_note_call(layout->scene, callout->note);
-    const gboolean on_call = rl_call_exists(call) && has_track(layout, call.track);
-    const double tip = on_call ? MAX(call_y(layout, call) + 2, layout->top - 2) : layout->top - 2;
-    const double x = callout->anchor, y = callout->y + RL_ROW_HEIGHT,
-                 joint = CLAMP(x, callout->x, callout->x + callout->width - 1);
-    rl_fill(painter, colour, MIN(x, joint), y, fabs(joint - x) + 1, 1);
-    rl_fill(painter, colour, x, y, 1, tip - y);
-    if (on_call) {
-        cairo_arc(painter->cr, x + 0.5, tip, 3, 0, 2 * G_PI);
-        cairo_fill(painter->cr);
-        return;
-    }
-    rl_fill(painter, colour, callout->span[0], tip - 1, callout->span[1] - callout->span[0] + 1, 2);
-    for (int side = 0; side < 2; side++)
-        rl_fill(painter, colour, callout->span[side], tip, 1, 8);
-}
-
-/* Half a time would be misread. */
-static void erase_times_under(RlPainter *painter, const Callout *callout)
-{
-    for (guint i = 0; i < painter->written->len; i++) {
-        const RlWritten time = g_array_index(painter->written, RlWritten, i);
-        if (time.y < STRIP_TOP / 2 && time.right > callout->x &&
-            time.left < callout->x + callout->width)
-            rl_fill(painter, painter->theme->panel, time.left - 1, 0, time.right - time.left + 2,
-                    STRIP_TOP);
-    }
-}
-
-static void paint_callout(RlPainter *painter, const Callout *callout, gboolean selected)
-{
-    const double x = callout->x, y = callout->y, width = callout->width, edge = selected ? 2 : 1;
-    if (width <= 14)
-        return;
-    rl_fill(painter, selected ? painter->theme->selection : painter->theme->ink, x, y, width,
-            RL_ROW_HEIGHT);
-    rl_fill(painter, painter->theme->note, x + edge, y + edge, width - 2 * edge,
-            RL_ROW_HEIGHT - 2 * edge);
-    rl_paint_text(painter, painter->theme->ink_on_box, x + 7, y, width - 14, callout->note->text);
-}
-
-/* Leaders go first, so that none crosses a callout. */
-static void paint_notes(RlPainter *painter, const RlLayout *layout)
-{
-    g_autoptr(GArray) callouts = place_callouts(painter, layout);
-    const RlNote *selected = layout->trimmed ? NULL : rl_scene_selected_note(layout->scene);
-    for (guint i = 0; i < callouts->len; i++) {
-        if (layout->note_lines == 0)
-            erase_times_under(painter, &g_array_index(callouts, Callout, i));
-        paint_leader(painter, layout, &g_array_index(callouts, Callout, i));
-    }
-    for (guint i = 0; i < callouts->len; i++) {
-        const Callout *callout = &g_array_index(callouts, Callout, i);
-        paint_callout(painter, callout, callout->note == selected);
-    }
+    rl_fill(painter, colour, x, RL_STRIP_TOP, width, RL_BOX_HEIGHT);
+    rl_paint_text(painter, painter->theme->paper, x + 6, RL_STRIP_TOP, width, label);
 }
 
 /* Keeps upright lines off the names of tracks and counters. */
@@ -388,9 +223,9 @@ void rl_paint_overlays(RlPainter *painter, const RlLayout *layout)
     if (scene->view.has_range)
         paint_selected_range(painter, layout);
     if (rl_call_exists(scene->selected) && !scene->view.collapsed[scene->selected.track] &&
-        has_track(layout, scene->selected.track))
+        rl_layout_has_track(layout, scene->selected.track))
         paint_selected_call(painter, layout);
-    paint_notes(painter, layout);
+    rl_paint_notes(painter, layout);
     if (scene->view.has_range)
         label_selected_range(painter, layout, selected);
     rl_unclip(painter);
