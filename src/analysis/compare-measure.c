@@ -16,8 +16,6 @@
 RlRange rl_run_range(const RlMeasuredRun *run, guint32 first, guint32 end)
 {
     const RlSubject *subject = run->subject;
-    if (run->frames == 0)
-        return subject->range;
     const RlFrames *frames = subject->frames;
     first += run->first_frame;
     end += run->first_frame;

@@ -46,8 +46,7 @@ static inline guint32 rl_run_entry(const RlMeasuredRun *run, guint32 caller, gui
     return node == RL_NONE ? 0 : node;
 }
 
-/* Frames `first` to `end` of those that are compared, half-open; with no frames, the whole. It is
- * only for walking. */
+/* Frames `first` to `end` of those that are compared, half-open. It is only for walking. */
 RlRange rl_run_range(const RlMeasuredRun *run, guint32 first, guint32 end);
 
 /* If the shorter run is like the start of the longer, and unlike the whole of it, cuts the longer

@@ -105,7 +105,8 @@ static RlComparison *begin_comparison(const RlMeasuredRun runs[2])
         comparison->captures[i] = rl_capture_ref(run->subject->capture);
         comparison->first_frames[i] = run->first_frame;
         comparison->frames[i] = run->frames;
-        comparison->ranges[i] = rl_run_range(run, 0, run->frames);
+        comparison->ranges[i] =
+            run->frames ? rl_run_range(run, 0, run->frames) : run->subject->range;
         for (guint32 n = 0; n < rl_run_count(run); n++)
             comparison->calls[i] += run->entries[n].calls * MAX(run->frames, 1);
     }

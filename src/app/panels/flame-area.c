@@ -151,7 +151,7 @@ static void scroll_to_row(RlFlameArea *self, guint32 row)
 static void on_resize(RlFlameArea *self)
 {
     redraw(self);
-    if (self->view.flame && self->view.flame->changes && !cursor_box(self))
+    if (self->view.flame && self->view.flame->changes && self->cursor.box == RL_NONE)
         scroll_to_row(self, find_start(self->view.flame).row);
 }
 
@@ -298,7 +298,7 @@ static gboolean place_cursor(RlFlameArea *self)
 {
     if (!self->view.flame || self->view.flame->boxes.length == 0)
         return FALSE;
-    if (!cursor_box(self))
+    if (self->cursor.box == RL_NONE)
         self->cursor = find_start(self->view.flame);
     return TRUE;
 }

@@ -23,10 +23,10 @@ typedef struct {
 
 /* The caller frees the copy. */
 RlCompareRequest *rl_compare_request_copy(const RlCompareRequest *request);
-void rl_compare_request_free(gpointer request);
+void rl_compare_request_free(gpointer data);
 
-/* Returns a copy of the request that has its capture. */
-gpointer rl_compare_load(const RlScene *unused, gconstpointer request, const RlProgress *progress,
+/* Given a request, returns a copy that has its capture. */
+gpointer rl_compare_load(const RlScene *unused, gconstpointer input, const RlProgress *progress,
                          GError **error);
 
 typedef struct {
@@ -36,10 +36,10 @@ typedef struct {
     RlFlame *flame; /* NULL unless asked for */
 } RlCompareResult;
 
-/* Returns an RlCompareResult. */
-gpointer rl_compare_run(const RlScene *scene, gconstpointer request, const RlProgress *progress,
+/* Given a request, returns an RlCompareResult. */
+gpointer rl_compare_run(const RlScene *scene, gconstpointer input, const RlProgress *progress,
                         GError **error);
-void rl_compare_result_free(gpointer result);
+void rl_compare_result_free(gpointer data);
 
 /* A search for the typical slow call of an item. It holds a reference to the comparison. */
 typedef struct {
@@ -50,7 +50,7 @@ typedef struct {
     RlCallRef call;
 } RlCompareJump;
 
-/* Returns a copy of the jump that has its call. */
-gpointer rl_compare_find_call(const RlScene *unused, gconstpointer jump, const RlProgress *progress,
-                              GError **error);
-void rl_compare_jump_free(gpointer jump);
+/* Given a jump, returns a copy that has its call. */
+gpointer rl_compare_find_call(const RlScene *unused, gconstpointer input,
+                              const RlProgress *progress, GError **error);
+void rl_compare_jump_free(gpointer data);
