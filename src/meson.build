@@ -1,6 +1,7 @@
 headers = include_directories('../include')
 
 core_sources = []
+core_dependencies = [gio, maths, archive, codecs, yajl]
 subdir('base')
 subdir('capture')
 subdir('formats')
@@ -9,7 +10,7 @@ subdir('view')
 core_library = static_library('rankline-core', core_sources,
   c_args: strict,
   include_directories: headers,
-  dependencies: [gio, maths, archive, codecs, yajl],
+  dependencies: core_dependencies,
 )
 core = declare_dependency(link_with: core_library, include_directories: headers, dependencies: [gio, maths])
 

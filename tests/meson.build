@@ -1,7 +1,10 @@
 exercise = files('fuzz/exercise.c')
 
 if get_option('fuzz')
-  foreach format : ['database', 'listing', 'chrome-json', 'ftrace', 'container']
+  foreach format : [
+    'chrome-json', 'container', 'database', 'folded', 'ftrace', 'function-graph', 'listing', 'perf-script',
+    'perfetto', 'uftrace',
+  ]
     executable('fuzz-' + format, 'fuzz/target.c', exercise,
       c_args: format == 'container' ? [] : ['-DFUZZED_FORMAT="@0@"'.format(format)],
       link_args: '-fsanitize=fuzzer',
@@ -37,6 +40,12 @@ suites = {
   'listing': {},
   'traces': {},
   'ftrace': {},
+  'function-graph': {},
+  'perfetto': {'dependencies': codecs},
+  'uftrace': {'dependencies': archive},
+  'sampled': {},
+  'sampled-pictures': {},
+  'other-files': {},
   'threads': {},
   'compare': {},
   'counter-rules': {},
@@ -77,7 +86,7 @@ if get_option('gui')
   )
   foreach name : [
     'lists', 'monkey', 'window', 'window-compare', 'window-findings', 'window-frames', 'window-input',
-    'window-notes', 'window-outline', 'window-tracks', 'window-work',
+    'window-notes', 'window-outline', 'window-sampled', 'window-tracks', 'window-work',
   ]
     program = executable('test-' + name, 'test-@0@.c'.format(name),
       link_with: driver,

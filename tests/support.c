@@ -215,3 +215,18 @@ GString *finish_output(RlOutput *output)
     rl_output_free(output);
     return g_string_new_len(data, (gssize)length);
 }
+
+gboolean have_samples(void)
+{
+    const gboolean present =
+        g_getenv("RL_SAMPLES") && g_file_test(g_getenv("RL_SAMPLES"), G_FILE_TEST_IS_DIR);
+    if (!present)
+        g_test_skip("There is no folder of samples");
+    return present;
+}
+
+RlCapture *load_sample(const char *folder, const char *name, GError **error)
+{
+    g_autoptr(GFile) file = g_file_new_build_filename(g_getenv("RL_SAMPLES"), folder, name, NULL);
+    return rl_load_file(file, RL_LISTING_AUTO, NULL, error);
+}

@@ -80,3 +80,7 @@ gint64 naive_clipped(const NaiveCall *call, const RlRange *range);
 
 /* For each call, its self time within the range. The caller frees it. */
 gint64 *naive_self_times(const Naive *naive, const RlRange *range);
+
+/* Skips the test unless $RL_SAMPLES is a folder. */
+gboolean have_samples(void);
+RlCapture *load_sample(const char *folder, const char *name, GError **error);

@@ -3,21 +3,6 @@
 
 #include "shell.h"
 
-static gboolean have_samples(void)
-{
-    const gboolean present =
-        g_getenv("RL_SAMPLES") && g_file_test(g_getenv("RL_SAMPLES"), G_FILE_TEST_IS_DIR);
-    if (!present)
-        g_test_skip("There is no folder of samples");
-    return present;
-}
-
-static RlCapture *load_sample(const char *folder, const char *name, GError **error)
-{
-    g_autoptr(GFile) file = g_file_new_build_filename(g_getenv("RL_SAMPLES"), folder, name, NULL);
-    return rl_load_file(file, RL_LISTING_AUTO, NULL, error);
-}
-
 static GStrv lines_of(const char *name)
 {
     g_autofree char *path = g_build_filename(g_getenv("RL_SAMPLES"), name, NULL);

@@ -1,15 +1,11 @@
 #include "formats/io/container.h"
 #include "formats/io/file.h"
-#include "reader.h"
+#include "recognise.h"
 
 #define MAX_LAYERS 6U
 #define MAX_LISTED_CAPTURES 20U
 /* Notes are filed under the fingerprint, so what goes into it must never change. */
 #define FINGERPRINT_BYTES ((gsize)64 * 1024)
-
-/* The database has no magic number, so it is tried last. */
-static const RlFormat *const formats[] = {&rl_format_chrome, &rl_format_listing, &rl_format_ftrace,
-                                          &rl_format_database};
 
 typedef struct {
     GInputStream *stream;
@@ -54,51 +50,12 @@ static void fail(Load *load, const GError *error)
     }
 }
 
-/* Whether it holds at most the brackets of a JSON trace. */
-static gboolean is_blank(const RlInput *input)
-{
-    const guint8 *at = input->at;
-    while (at < input->end && (g_ascii_isspace(*at) || (*at && strchr("[]{}\x1a", *at))))
-        at++;
-    return at == input->end && input->ended;
-}
-
-static gboolean is_empty_database(const RlInput *input, const char *name)
-{
-    return rl_input_length(input) == 0 && rl_name_suggests_database(name);
-}
-
-static GError *explain_other_file(const RlInput *input, const char *name)
-{
-    if (is_empty_database(input, name))
-        return g_error_new_literal(
-            RL_ERROR, RL_ERROR_UNREADABLE,
-            _("The file is empty. The program was probably killed before the driver wrote out its buffer, which it does only when that is nearly full and at shutdown. Let the program exit normally, then copy the file again."));
-    if (is_blank(input))
-        return g_error_new_literal(
-            RL_ERROR, RL_ERROR_UNREADABLE,
-            _("The file is empty. The program that writes it recorded nothing or was killed first, or the copy failed."));
-    g_autofree char *type =
-        g_content_type_guess(NULL, input->at, MIN(rl_input_length(input), 4096), NULL);
-    g_autofree char *description = g_content_type_get_description(type);
-    const gboolean zeros =
-        *input->at == 0 && memcmp(input->at, input->at + 1, rl_input_length(input) - 1) == 0;
-    const char *seems = zeros                             ? _("nothing but zero bytes")
-                        : g_content_type_is_unknown(type) ? _("binary data")
-                                                          : description;
-    return g_error_new(
-        RL_ERROR, RL_ERROR_UNKNOWN_FORMAT,
-        _("This is not a capture; it seems to be: %s. Rankline reads profile.database, listings of vivante_profile_parser, Chrome trace JSON and ftrace text, plain or in gzip, xz, zstd, bzip2, tar or zip."),
-        seems);
-}
-
 static void read_capture(Load *load, RlInput *input, const RlFormat *format)
 {
     GBytes *head = g_bytes_new(input->at, MIN(rl_input_length(input), FINGERPRINT_BYTES));
     g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, head);
     load->builder = rl_builder_new(NULL);
-    /* A database's last byte could be any, so its reader tells where the padding begins. */
-    input->text = format != &rl_format_database;
+    input->text = !format->binary;
     if (input->text)
         rl_input_trim_padding(input);
     format->read(&(RlReading){input, load->builder, load->listing, load->progress});
@@ -120,21 +77,20 @@ static void examine_file(Load *load, RlInput *input, const char *name)
         input->at += strlen(byte_order_mark);
     input->on_refill = report_progress;
     input->refill_data = load;
-    for (gsize i = 0; i < G_N_ELEMENTS(formats); i++) {
-        if (!formats[i]->recognise(input))
-            continue;
+    const RlFormat *format = rl_recognise(input);
+    if (format) {
         if (++load->n_found <= MAX_LISTED_CAPTURES && name) {
             g_autofree char *safe = rl_text_safe(name, strlen(name));
             g_string_append_printf(load->found, "\n  %s", safe);
         }
         if (!load->builder)
-            read_capture(load, input, formats[i]);
+            read_capture(load, input, format);
         return;
     }
     if (load->n_others++ == 0)
-        load->refusal = explain_other_file(input, name ? name : load->name);
-    if (!load->cause && is_empty_database(input, name))
-        load->cause = explain_other_file(input, name);
+        load->refusal = rl_explain_other_file(input, name ? name : load->name);
+    if (!load->cause && rl_is_empty_database(input, name))
+        load->cause = rl_explain_other_file(input, name);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): at most MAX_LAYERS deep */

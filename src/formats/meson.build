@@ -1,5 +1,6 @@
 core_sources += files(
   'load.c',
+  'recognise.c',
 )
 subdir('io')
 subdir('events')
@@ -7,3 +8,8 @@ subdir('chrome')
 subdir('database')
 subdir('ftrace')
 subdir('listing')
+subdir('folded')
+subdir('function-graph')
+subdir('perf')
+subdir('perfetto')
+subdir('uftrace')

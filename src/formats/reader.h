@@ -1,4 +1,4 @@
-/* What a reader provides. The table of formats is in load.c. */
+/* What a reader provides. The table of formats is in recognise.c. */
 #pragma once
 
 #include <rankline/capture/builder.h>
@@ -21,6 +21,7 @@ typedef struct {
     /* Looks at the head of the input without consuming it. */
     gboolean (*recognise)(const RlInput *input);
     void (*read)(const RlReading *reading);
+    gboolean binary; /* its last byte could be any, so the reader tells where padding begins */
 } RlFormat;
 
 extern const RlFormat rl_format_chrome, rl_format_ftrace, rl_format_listing, rl_format_database;

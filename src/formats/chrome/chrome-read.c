@@ -423,4 +423,4 @@ static gboolean recognise(const RlInput *input)
     return FALSE;
 }
 
-const RlFormat rl_format_chrome = {"chrome-json", recognise, read_chrome};
+const RlFormat rl_format_chrome = {"chrome-json", recognise, read_chrome, FALSE};

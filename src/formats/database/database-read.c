@@ -374,4 +374,4 @@ static void read_database(const RlReading *reading)
     rl_map_clear(&reader->functions);
 }
 
-const RlFormat rl_format_database = {"database", recognise, read_database};
+const RlFormat rl_format_database = {"database", recognise, read_database, TRUE};

@@ -108,4 +108,4 @@ static void read_ftrace(const RlReading *reading)
     rl_events_clear(&events);
 }
 
-const RlFormat rl_format_ftrace = {"ftrace", recognise, read_ftrace};
+const RlFormat rl_format_ftrace = {"ftrace", recognise, read_ftrace, FALSE};

@@ -392,4 +392,4 @@ static void read_listing(const RlReading *reading)
     g_free(listing.heading);
 }
 
-const RlFormat rl_format_listing = {"listing", recognise, read_listing};
+const RlFormat rl_format_listing = {"listing", recognise, read_listing, FALSE};

@@ -1,0 +1,57 @@
+#include "recognise.h"
+
+#include "formats/io/file.h"
+
+/* The database has no magic number, so it is tried last. */
+static const RlFormat *const formats[] = {
+    &rl_format_chrome,
+    &rl_format_listing,
+    &rl_format_ftrace,
+    &rl_format_database,
+};
+
+const RlFormat *rl_recognise(const RlInput *input)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (formats[i]->recognise(input))
+            return formats[i];
+    return NULL;
+}
+
+/* Whether it holds at most the brackets of a JSON trace. */
+static gboolean is_blank(const RlInput *input)
+{
+    const guint8 *at = input->at;
+    while (at < input->end && (g_ascii_isspace(*at) || (*at && strchr("[]{}\x1a", *at))))
+        at++;
+    return at == input->end && input->ended;
+}
+
+gboolean rl_is_empty_database(const RlInput *input, const char *name)
+{
+    return rl_input_length(input) == 0 && rl_name_suggests_database(name);
+}
+
+GError *rl_explain_other_file(const RlInput *input, const char *name)
+{
+    if (rl_is_empty_database(input, name))
+        return g_error_new_literal(
+            RL_ERROR, RL_ERROR_UNREADABLE,
+            _("The file is empty. The program was probably killed before the driver wrote out its buffer, which it does only when that is nearly full and at shutdown. Let the program exit normally, then copy the file again."));
+    if (is_blank(input))
+        return g_error_new_literal(
+            RL_ERROR, RL_ERROR_UNREADABLE,
+            _("The file is empty. The program that writes it recorded nothing or was killed first, or the copy failed."));
+    g_autofree char *type =
+        g_content_type_guess(NULL, input->at, MIN(rl_input_length(input), 4096), NULL);
+    g_autofree char *description = g_content_type_get_description(type);
+    const gboolean zeros =
+        *input->at == 0 && memcmp(input->at, input->at + 1, rl_input_length(input) - 1) == 0;
+    const char *seems = zeros                             ? _("nothing but zero bytes")
+                        : g_content_type_is_unknown(type) ? _("binary data")
+                                                          : description;
+    return g_error_new(
+        RL_ERROR, RL_ERROR_UNKNOWN_FORMAT,
+        _("This is not a capture; it seems to be: %s. Rankline reads profile.database, listings of vivante_profile_parser, Chrome trace JSON and ftrace text, plain or in gzip, xz, zstd, bzip2, tar or zip."),
+        seems);
+}

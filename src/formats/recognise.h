@@ -1,0 +1,12 @@
+/* Tells what a file is by its head: a format that is read, or something else. */
+#pragma once
+
+#include "reader.h"
+
+/* NULL if no reader takes it. */
+const RlFormat *rl_recognise(const RlInput *input);
+
+/* What such a file is, and what to do. `name` may be NULL. The caller frees it. */
+GError *rl_explain_other_file(const RlInput *input, const char *name);
+
+gboolean rl_is_empty_database(const RlInput *input, const char *name);
