@@ -1,6 +1,7 @@
 core_sources += files(
   'load.c',
   'recognise.c',
+  'unread.c',
 )
 subdir('io')
 subdir('events')

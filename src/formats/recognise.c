@@ -1,6 +1,7 @@
 #include "recognise.h"
 
 #include "formats/io/file.h"
+#include "unread.h"
 
 /* The database has no magic number, so it is tried last. */
 static const RlFormat *const formats[] = {
@@ -42,6 +43,9 @@ GError *rl_explain_other_file(const RlInput *input, const char *name)
         return g_error_new_literal(
             RL_ERROR, RL_ERROR_UNREADABLE,
             _("The file is empty. The program that writes it recorded nothing or was killed first, or the copy failed."));
+    const char *unread = rl_explain_unread(input);
+    if (unread)
+        return g_error_new_literal(RL_ERROR, RL_ERROR_UNKNOWN_FORMAT, unread);
     g_autofree char *type =
         g_content_type_guess(NULL, input->at, MIN(rl_input_length(input), 4096), NULL);
     g_autofree char *description = g_content_type_get_description(type);
@@ -52,6 +56,6 @@ GError *rl_explain_other_file(const RlInput *input, const char *name)
                                                           : description;
     return g_error_new(
         RL_ERROR, RL_ERROR_UNKNOWN_FORMAT,
-        _("This is not a capture; it seems to be: %s. Rankline reads profile.database, listings of vivante_profile_parser, Chrome trace JSON and ftrace text, plain or in gzip, xz, zstd, bzip2, tar or zip."),
+        _("This is not a capture; it seems to be: %s. Rankline reads profile.database, listings of vivante_profile_parser, uftrace.data, Perfetto and Chrome traces, ftrace and function_graph text, the output of perf script and folded stacks, plain or in gzip, xz, zstd, bzip2, tar or zip."),
         seems);
 }

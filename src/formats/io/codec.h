@@ -7,6 +7,7 @@
 typedef enum {
     RL_DECODE_MORE,
     RL_DECODE_END, /* of one member */
+    RL_DECODE_CUT,
     RL_DECODE_DAMAGED,
     RL_DECODE_NO_MEMORY,
 } RlDecodeStatus;

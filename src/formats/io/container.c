@@ -4,7 +4,7 @@
 #include <archive_entry.h>
 #include <errno.h>
 
-#include "codec.h"
+#include "uuencoded.h"
 
 /* Room for the longest character, which is not decoded in part. */
 #define MIN_OUTPUT 4U
@@ -16,6 +16,7 @@ struct RlContainer {
     gboolean started, finished, spoiled;
     gboolean only_crlf; /* as in a text-mode copy */
     RlDecoder *decoder;
+    RlUuencoded *uuencoded;
     struct archive *archive;
     /* What has been unpacked and not yet pulled. A hole in a sparse file can come before it. */
     const guint8 *block;
@@ -128,6 +129,27 @@ static gssize pull_decoded(gpointer source, guint8 *buffer, gsize size, GError *
     return got > 0 ? (gssize)got : end_of_content(container, error);
 }
 
+static gssize pull_uuencoded(gpointer source, guint8 *buffer, gsize size, GError **error)
+{
+    RlContainer *container = source;
+    while (container->block_length == 0 && !container->finished) {
+        const RlDecodeStatus status =
+            rl_uuencoded_read(container->uuencoded, &container->block, &container->block_length);
+        container->finished = status != RL_DECODE_MORE;
+        if (status == RL_DECODE_CUT) {
+            give_up(container, TRUE);
+        } else if (status == RL_DECODE_DAMAGED) {
+            rl_notice_count(&container->notices[RL_NOTICE_CONSOLE_DAMAGED], RL_AT_LINE,
+                            container->outer->line);
+            complain(
+                container,
+                _("The console lost or changed characters of the uuencoded file. Print it again, with flow control on or at a lower speed."));
+        }
+    }
+    return container->block_length > 0 ? (gssize)take_block(container, buffer, size)
+                                       : end_of_content(container, error);
+}
+
 static la_ssize_t feed_archive(struct archive *archive, void *data, const void **bytes)
 {
     RlInput *outer = data;
@@ -189,15 +211,18 @@ RlContainer *rl_container_new(RlInput *outer, RlNotice *notices)
 {
     const gboolean zip = begins(outer, 0, "PK\3\4") || begins(outer, 0, "PK\5\6");
     RlDecoder *decoder = zip ? NULL : rl_decoder_new(outer);
-    if (!decoder && !zip && !begins(outer, 257, "ustar"))
+    const gboolean packed = decoder || zip || begins(outer, 257, "ustar");
+    RlUuencoded *uuencoded = packed ? NULL : rl_uuencoded_new(outer);
+    if (!packed && !uuencoded)
         return NULL;
     RlContainer *container = g_new(RlContainer, 1);
     /* In a tar, CRLF is merely the text's. */
     *container = (RlContainer){.outer = outer,
                                .notices = notices,
                                .decoder = decoder,
+                               .uuencoded = uuencoded,
                                .only_crlf = (zip || decoder) && has_only_crlf(outer)};
-    if (decoder)
+    if (decoder || uuencoded)
         return container;
     container->archive = archive_read_new();
     if (!container->archive) {
@@ -214,6 +239,7 @@ RlContainer *rl_container_new(RlInput *outer, RlNotice *notices)
 void rl_container_free(RlContainer *container)
 {
     g_clear_pointer(&container->decoder, rl_decoder_free);
+    g_clear_pointer(&container->uuencoded, rl_uuencoded_free);
     g_clear_pointer(&container->archive, archive_read_free);
     g_clear_error(&container->problem);
     g_free(container);
@@ -225,6 +251,11 @@ RlInput *rl_container_next(RlContainer *container, const char **name)
     if (container->decoder && !container->started) {
         container->started = TRUE;
         return rl_input_new(pull_decoded, container, TRUE);
+    }
+    if (container->uuencoded && (*name = rl_uuencoded_next(container->uuencoded))) {
+        container->block_length = 0;
+        container->finished = FALSE;
+        return rl_input_new(pull_uuencoded, container, FALSE);
     }
     while (container->archive && !container->finished) {
         struct archive_entry *entry;

@@ -1,4 +1,4 @@
-/* The layers that can be wrapped around a capture: compression, archives and UTF-16. */
+/* The layers that can be wrapped around a capture: compression, archives, uuencode and UTF-16. */
 #pragma once
 
 #include <rankline/capture/notice.h>

@@ -4,4 +4,5 @@ core_sources += files(
   'file.c',
   'input.c',
   'ordered-writer.c',
+  'uuencoded.c',
 )
