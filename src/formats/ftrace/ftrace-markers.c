@@ -21,7 +21,7 @@ struct RlMarkers {
     LastEvent cpus[MAX_CPUS];
 };
 
-static void name_thread(RlMarkers *reader, RlSlice tid, RlSlice name)
+void rl_markers_name_thread(RlMarkers *reader, RlSlice tid, RlSlice name)
 {
     if (name.length == 0 || rl_slice_is(name, "<...>") ||
         rl_names_count(&reader->tids) > 16 * RL_MAX_TRACKS)
@@ -46,12 +46,12 @@ static void name_from_switch(RlMarkers *reader, RlSlice payload)
         RlSlice name = payload;
         if (rl_slice_skip_past(&payload, " next_pid=")) {
             name.length -= payload.length + strlen(" next_pid=");
-            name_thread(reader, rl_slice_take(&payload, ' '), name);
+            rl_markers_name_thread(reader, rl_slice_take(&payload, ' '), name);
         }
     } else if (rl_slice_skip_past(&payload, " ==> ")) {
         /* trace-cmd writes "name:tid [priority]". */
         RlSlice tid = rl_slice_take_last(&payload, ':');
-        name_thread(reader, rl_slice_take_digits(&tid), payload);
+        rl_markers_name_thread(reader, rl_slice_take_digits(&tid), payload);
     }
 }
 
@@ -102,7 +102,7 @@ static void add_async(RlMarkers *reader, const RlFtraceLine *line, gboolean ends
 static void add_thread_event(RlMarkers *reader, const RlFtraceLine *line, char kind, RlSlice name)
 {
     RlLane *lane = find_lane(reader, line->tid);
-    name_thread(reader, line->tid, line->task);
+    rl_markers_name_thread(reader, line->tid, line->task);
     if (lane && kind == 'I')
         rl_events_add_instant(reader->events, lane, line->ns, name.at, name.length);
     else if (lane)
@@ -175,20 +175,35 @@ static LastEvent *last_event_on(RlMarkers *reader, RlSlice cpu)
     return &reader->cpus[number];
 }
 
+/* `text` is what the program wrote. */
+static void add_text(RlMarkers *reader, const RlFtraceLine *line, RlSlice text)
+{
+    RlSlice letter = rl_slice_take(&text, '|');
+    if (letter.length == 1 && *letter.at && strchr("BEICSFGHN", *letter.at))
+        add_marker(reader, line, *letter.at, text);
+    else if (!rl_slice_skip(&letter, "trace_event_clock_sync"))
+        rl_events_skip(reader->events, reader->order, line->event.at, line->event.length);
+}
+
+void rl_markers_add_text(RlMarkers *reader, RlSlice tid, gint64 ns, RlSlice text, guint32 order)
+{
+    const RlFtraceLine line = {.tid = tid, .event = RL_SLICE("tracing_mark_write"), .ns = ns};
+    reader->order = order;
+    add_text(reader, &line, rl_slice_trim(text));
+}
+
 static void add_event(RlMarkers *reader, const RlFtraceLine *line)
 {
-    RlSlice rest;
-    const gboolean marker = find_marker(line, &rest);
-    RlSlice letter = rl_slice_take(&rest, '|');
+    RlSlice text;
     if (line->stamp != RL_STAMP_BAD)
         *last_event_on(reader, line->cpu) = (LastEvent){reader->order, line->ns};
-    if (marker && letter.length == 1 && *letter.at && strchr("BEICSFGHN", *letter.at)) {
-        add_marker(reader, line, *letter.at, rest);
-    } else if (!marker || !rl_slice_skip(&letter, "trace_event_clock_sync")) {
-        if (rl_slice_is(line->event, "sched_switch"))
-            name_from_switch(reader, line->payload);
-        rl_events_skip(reader->events, reader->order, line->event.at, line->event.length);
+    if (find_marker(line, &text)) {
+        add_text(reader, line, text);
+        return;
     }
+    if (rl_slice_is(line->event, "sched_switch"))
+        name_from_switch(reader, line->payload);
+    rl_events_skip(reader->events, reader->order, line->event.at, line->event.length);
 }
 
 /* "##### CPU 1 buffer started ####", "CPU:1 [LOST 3 EVENTS]" or "CPU:1 [3 EVENTS DROPPED]": that

@@ -29,5 +29,12 @@ RlMarkers *rl_markers_new(RlEvents *events);
 /* `order` must ascend. */
 void rl_markers_add_line(RlMarkers *reader, RlSlice text, guint32 order);
 
+/* The same for the bare text of a marker, such as "B|12|draw", written by the thread whose id is
+ * `tid` in decimal. That is also the key of the thread's lane. */
+void rl_markers_add_text(RlMarkers *reader, RlSlice tid, gint64 ns, RlSlice text, guint32 order);
+
+/* A thread keeps its first name, unless a later one shows that it was cut. */
+void rl_markers_name_thread(RlMarkers *reader, RlSlice tid, RlSlice name);
+
 /* Frees it, after naming its lanes. */
 void rl_markers_finish(RlMarkers *reader);

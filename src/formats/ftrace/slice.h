@@ -8,6 +8,8 @@ typedef struct {
     gsize length;
 } RlSlice;
 
+#define RL_SLICE(string) ((RlSlice){string, strlen(string)})
+
 static inline gboolean rl_slice_is(RlSlice text, const char *word)
 {
     return text.length == strlen(word) && memcmp(text.at, word, text.length) == 0;
