@@ -85,18 +85,26 @@ static const struct {
     [RL_NOTICE_UNKNOWN_CLOCK] =
         {"unknown-clock", N_("Timestamps in an unknown unit"),
          N_("The kernel’s trace_clock counted cycles or events. Each count is shown as 1 ns, so the order is right but lengths are not times. Record again with trace_clock set to “local” or “mono”.")},
-        [RL_NOTICE_BAD_PACKET] =
-            {"bad-packet", N_("Places where packets are unreadable"),
-             N_("The file was probably damaged on a disk or in a copy. Their events are lost, so later times and ranks on the same threads may be wrong. Copy the file again, in binary mode.")},
-        [RL_NOTICE_LOST_PACKETS] =
-            {"lost-packets", N_("Places where Perfetto lost packets"),
-             N_("A buffer overflowed. Calls open at a loss end there unfinished, and ranks after it may be too low. Record again with a larger buffer (size_kb).")},
-        [RL_NOTICE_LOST_STATE] =
-            {"lost-state", N_("Packets that depend on others that are missing"),
-             N_("The ring buffer probably wrapped and overwrote the names and clocks that they use. They are skipped. Record again with a larger buffer (size_kb), or with incremental_state_config { clear_period_ms: 500 }.")},
-        [RL_NOTICE_UNRELATED_CLOCK] =
-            {"unrelated-clock", N_("Packets on a clock that is not tied to the trace’s"),
-             N_("No clock snapshot before them relates the two, so they are skipped. If the ring buffer wrapped, record again with a larger one (size_kb).")},
+    [RL_NOTICE_BAD_PACKET] =
+        {"bad-packet", N_("Places where packets are unreadable"),
+         N_("The file was probably damaged on a disk or in a copy. Their events are lost, so later times and ranks on the same threads may be wrong. Copy the file again, in binary mode.")},
+    [RL_NOTICE_LOST_PACKETS] =
+        {"lost-packets", N_("Places where Perfetto lost packets"),
+         N_("A buffer overflowed. Calls open at a loss end there unfinished, and ranks after it may be too low. Record again with a larger buffer (size_kb).")},
+    [RL_NOTICE_LOST_STATE] =
+        {"lost-state", N_("Packets that depend on others that are missing"),
+         N_("The ring buffer probably wrapped and overwrote the names and clocks that they use. They are skipped. Record again with a larger buffer (size_kb), or with incremental_state_config { clear_period_ms: 500 }.")},
+    [RL_NOTICE_UNRELATED_CLOCK] =
+        {"unrelated-clock", N_("Packets on a clock that is not tied to the trace’s"),
+         N_("No clock snapshot before them relates the two, so they are skipped. If the ring buffer wrapped, record again with a larger one (size_kb).")},
+    [RL_NOTICE_LOST_ENTRY] =
+        {"lost-entry", N_("Calls whose entry is missing"),
+         N_("The kernel’s buffer overflowed, or tracing_thresh kept only long calls. Their durations are true, but some have no name, and missing callees count as self time. Record with a larger buffer_size_kb and funcgraph-tail.")},
+    [RL_NOTICE_NO_TIMESTAMPS] =
+        {"no-timestamps", N_("Calls whose position is an estimate"), N_("The trace has no usable time column, so each task’s calls are laid end to end. Their lengths are measured; gaps and the alignment of tasks are unknown, and markers are shown as instants. Record with funcgraph-abstime and trace_clock “local”.")},
+    [RL_NOTICE_NO_DURATIONS] =
+        {"no-durations", N_("Calls listed without a duration"),
+         N_("The trace has no duration column, so only order, nesting and counts are known. Record with funcgraph-duration and funcgraph-abstime.")},
 };
 
 void rl_notice_count(RlNotice *notice, RlLocationUnit unit, guint64 location)
