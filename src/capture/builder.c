@@ -109,18 +109,23 @@ void rl_builder_refuse(RlBuilder *builder, const char *what, guint64 limit)
         rl_fail_limit(&builder->error, what, limit);
 }
 
-guint32 rl_builder_function(RlBuilder *builder, const char *name, gsize length)
+guint32 rl_builder_name(RlBuilder *builder, RlNames *names, const char *name, gsize length)
 {
     if (length > RL_MAX_NAME_BYTES)
         rl_builder_refuse(builder, _("bytes in one name"), RL_MAX_NAME_BYTES);
     if (builder->error)
         return 0;
-    const guint32 function = rl_names_add(&builder->capture->facts->functions, name, length);
+    const guint32 function = rl_names_add(names, name, length);
     if (G_LIKELY(function < RL_MAX_FUNCTIONS))
         return function;
     rl_builder_need(builder, function != RL_NONE);
     rl_builder_refuse(builder, _("functions"), RL_MAX_FUNCTIONS);
     return 0;
+}
+
+guint32 rl_builder_function(RlBuilder *builder, const char *name, gsize length)
+{
+    return rl_builder_name(builder, &builder->capture->facts->functions, name, length);
 }
 
 static void append_block(RlBuilder *builder, const RlBatch *batch)
@@ -251,6 +256,7 @@ void rl_builder_take_kept(RlBuilder *builder, const RlTrack *from, RlBitset *kep
     RlTrack *to = builder->track;
     to->kept = *kept;
     *kept = (RlBitset){0};
+    to->left_out = !from;
     if (!from)
         return;
     copy_kept_marks(builder, &from->unfinished, &to->unfinished, TRUE);

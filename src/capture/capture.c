@@ -1,5 +1,7 @@
 #include <rankline/capture/capture.h>
 
+#include <rankline/capture/sample-set.h>
+#include <rankline/capture/sampling.h>
 #include <rankline/capture/timestamp.h>
 
 #include "costs.h"
@@ -22,6 +24,11 @@ static void free_facts(RlFacts *facts)
         rl_names_clear(&facts->labels);
         g_ptr_array_unref(facts->series);
         g_free(facts->fingerprint);
+        g_free(facts->sampling.event);
+        if (facts->sampling.first)
+            rl_capture_unref(facts->sampling.first);
+        else
+            g_clear_pointer(&facts->sampling.set, rl_sample_set_free);
         g_clear_pointer(&facts->head, g_bytes_unref);
     }
     g_free(facts);
@@ -112,8 +119,12 @@ char *rl_capture_summary(const RlCapture *capture)
     const RlFacts *facts = capture->facts;
     const guint32 tracks = rl_capture_count_tracks(capture);
     GString *text = g_string_new(NULL);
-    g_string_append_printf(text, ngettext("%s call", "%s calls", capture->n_calls),
-                           rl_count_text((gint64)capture->n_calls).text);
+    g_autofree char *samples = rl_is_sampled(facts) ? rl_sampling_summary(facts) : NULL;
+    if (samples)
+        g_string_append(text, samples);
+    else
+        g_string_append_printf(text, ngettext("%s call", "%s calls", capture->n_calls),
+                               rl_count_text((gint64)capture->n_calls).text);
     g_string_append(text, " · ");
     if (tracks > 1) {
         g_string_append_printf(text, ngettext("%s track", "%s tracks", tracks),
@@ -122,9 +133,15 @@ char *rl_capture_summary(const RlCapture *capture)
     }
     g_string_append_printf(text, ngettext("%s rank", "%s ranks", capture->n_ranks),
                            rl_count_text(capture->n_ranks).text);
-    g_string_append_printf(
-        text, " · %s · ",
-        rl_length_text(facts, "", (double)(facts->end_ns - facts->start_ns)).text);
+    if (facts->positions != RL_POSITIONS_UNORDERED)
+        g_string_append_printf(
+            text, " · %s",
+            rl_length_text(facts, facts->positions == RL_POSITIONS_ESTIMATED ? "≈ " : "",
+                           (double)(facts->end_ns - facts->start_ns))
+                .text);
+    if (samples || facts->positions == RL_POSITIONS_UNORDERED)
+        return g_string_free(text, FALSE);
+    g_string_append(text, " · ");
     if (facts->tick_ns > 0)
         g_string_append_printf(text, _("clock %s"), rl_duration_text((double)facts->tick_ns).text);
     else

@@ -88,6 +88,11 @@ void rl_clock_measure(RlCapture *capture)
 {
     RlFacts *facts = capture->facts;
     measure_extent(capture);
+    /* Widths are exact sums of periods, and no reading of a clock. */
+    if (rl_is_sampled(facts)) {
+        facts->tick_ns = 1;
+        return;
+    }
     const guint64 steps = visit_steps(capture, 1, NULL);
     g_autoptr(GArray) sample = g_array_new(FALSE, FALSE, sizeof(gint64));
     visit_steps(capture, steps / MAX_STEPS + 1, sample);

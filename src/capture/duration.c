@@ -1,6 +1,8 @@
 /* Says what the clock knows of a length, and no more. */
 #include <rankline/capture/timestamp.h>
 
+#include <rankline/capture/sampling.h>
+
 #include <math.h>
 
 #include "costs.h"
@@ -79,6 +81,8 @@ static RlShortText length_text(const RlFacts *facts, gint64 ns, const char *sign
 
 RlShortText rl_measured_text(const RlFacts *facts, gint64 ns)
 {
+    if (rl_is_sampled(facts))
+        return rl_samples_text(facts, ns);
     return length_text(facts, ns, facts->estimated ? "≈ " : "");
 }
 

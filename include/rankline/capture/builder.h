@@ -23,6 +23,9 @@ void rl_builder_end_track(RlBuilder *builder);
 /* The number of the function with this name, which is copied. */
 guint32 rl_builder_function(RlBuilder *builder, const char *name, gsize length);
 
+/* The same, under the same limits, in a table that is not the capture's. */
+guint32 rl_builder_name(RlBuilder *builder, RlNames *names, const char *name, gsize length);
+
 /* Adds records. No tick may step back, and every leave needs an open call. */
 void rl_builder_add(RlBuilder *builder, const RlBatch *batch);
 

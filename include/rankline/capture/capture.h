@@ -21,6 +21,29 @@ typedef struct {
 
 typedef struct RlCapture RlCapture;
 typedef struct RlCosts RlCosts;
+typedef struct RlSampleSet RlSampleSet;
+
+/* How far it is true where calls lie on the timeline. */
+typedef enum {
+    RL_POSITIONS_MEASURED,
+    RL_POSITIONS_ESTIMATED, /* order and lengths are true, but not starts or gaps */
+    RL_POSITIONS_UNORDERED, /* there is no time order at all */
+} RlPositions;
+
+/* In a sampled profile, a "call" is a run of samples that share a stack down to it, and a length is
+ * a sum of their widths. It means something only as a share: see sampling.h. */
+typedef struct {
+    guint64 samples;     /* 0 in a trace */
+    char *event;         /* NULL if the file names none */
+    gboolean clock;      /* a width is nanoseconds on the processor */
+    gboolean counted;    /* the file has only counts, and each is taken as a sample */
+    gboolean even;       /* all samples are equally wide */
+    gint64 total;        /* the sum of all widths */
+    double scale;        /* the width of one unit of a period */
+    double sample_width; /* the mean, weighted by width: what decides the sampling error */
+    RlSampleSet *set;    /* the file's samples, if it has other events too */
+    RlCapture *first;    /* the capture of the default event, which owns `set`; NULL in that one */
+} RlSampling;
 
 /* What a capture shares with the filtered captures derived from it. */
 typedef struct {
@@ -35,6 +58,8 @@ typedef struct {
     gint64 tick_ns;     /* 0 if time never advances */
     gboolean coarse;    /* the clock is too slow to measure a typical call */
     gboolean estimated; /* the file had no exits: every length is an estimate */
+    RlPositions positions;
+    RlSampling sampling;
 
     /* Where threads or lost exits are inferred: the file as written, which owns the names. */
     RlCapture *recorded;
@@ -110,6 +135,11 @@ static inline gboolean rl_call_equal(RlCallRef a, RlCallRef b)
     return a.track == b.track && a.rank == b.rank && a.index == b.index;
 }
 
+static inline gboolean rl_is_sampled(const RlFacts *facts)
+{
+    return facts->sampling.samples > 0;
+}
+
 /* The number of kinds of notice that the reader gave. */
 guint rl_facts_count_notices(const RlFacts *facts);
 
@@ -170,7 +200,8 @@ gint64 rl_call_self_time(const RlCapture *capture, RlCallRef call, const RlProgr
 /* The arguments as JSON, or NULL. */
 const char *rl_call_args(const RlCapture *capture, RlCallRecord call);
 
-/* A measured length: "< 1 ms" for none on a 1 ms clock, "≈ 2 ms" if estimated. */
+/* A measured length: "< 1 ms" for none on a 1 ms clock, "≈ 2 ms" if estimated. In a sampled
+ * profile, this and those below give "12 samples". */
 RlShortText rl_measured_text(const RlFacts *facts, gint64 ns);
 
 /* Goes before two ticks, for a length that caught one. */

@@ -33,6 +33,7 @@ typedef struct RlRows RlRows;
 typedef struct {
     char *name; /* NULL for the only thread of a Vivante capture */
     gboolean async;
+    gboolean left_out; /* in a filtered capture: another track was chosen */
     guint32 n_records, n_ranks;
     gint64 last_ns;
     guint32 still_blocks, most_still_blocks; /* in a row with no step: at the end, and at most */

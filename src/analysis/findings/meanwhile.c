@@ -83,6 +83,8 @@ gboolean rl_find_meanwhile(const RlProfiler *profiler, const RlRange *wait, RlCa
         MAX(RL_NAMED_SHARE * (double)rl_range_duration(wait), (double)rl_clock_noise(capture));
     double best = least / 4;
     *cause = (RlCause){.call = RL_NO_CALL_RECORD};
+    if (capture->facts->positions != RL_POSITIONS_MEASURED)
+        return TRUE;
     for (guint32 number = 0; number < capture->tracks->len; number++) {
         const RlTrack *track = rl_capture_track(capture, number);
         if (number == wait->from.track || track->async || track->n_records == 0 ||

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <rankline/capture/sample-set.h>
+
+typedef struct {
+    guint32 callers, function, depth;
+} RlSampledStack;
+
+typedef struct {
+    RlArray samples; /* RlStackSample */
+    RlPeriodUnit unit;
+    gint64 total;     /* of the periods */
+    gboolean untimed; /* some sample has no time */
+} RlSampledEvent;
+
+struct RlSampleSet {
+    RlNames functions, event_names;
+    RlArray stacks; /* RlSampledStack; each comes after its callers */
+    RlMap stack_of; /* by callers and function */
+    GArray *events; /* RlSampledEvent */
+    GPtrArray *threads;
+    guint64 n_samples;
+};
+
+static inline RlSampledEvent *rl_sampled_event(const RlSampleSet *set, guint32 event)
+{
+    return &g_array_index(set->events, RlSampledEvent, event);
+}

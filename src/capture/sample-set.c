@@ -1,0 +1,83 @@
+/* Gathers samples. Each distinct stack is kept once, as a node in a tree. */
+#include "sample-set-private.h"
+
+RlSampleSet *rl_sample_set_new(void)
+{
+    RlSampleSet *set = g_new0(RlSampleSet, 1);
+    rl_names_init(&set->functions);
+    rl_names_init(&set->event_names);
+    rl_map_init(&set->stack_of);
+    set->events = g_array_new(FALSE, FALSE, sizeof(RlSampledEvent));
+    set->threads = g_ptr_array_new_with_free_func(g_free);
+    return set;
+}
+
+void rl_sample_set_free(RlSampleSet *set)
+{
+    for (guint32 event = 0; event < set->events->len; event++)
+        rl_array_clear(&rl_sampled_event(set, event)->samples);
+    g_array_unref(set->events);
+    g_ptr_array_unref(set->threads);
+    rl_names_clear(&set->functions);
+    rl_names_clear(&set->event_names);
+    rl_array_clear(&set->stacks);
+    rl_map_clear(&set->stack_of);
+    g_free(set);
+}
+
+guint32 rl_sample_set_function(RlSampleSet *set, RlBuilder *builder, const char *name, gsize length)
+{
+    return rl_builder_name(builder, &set->functions, name, length);
+}
+
+guint32 rl_sample_set_stack(RlSampleSet *set, RlBuilder *builder, guint32 callers, guint32 function)
+{
+    const guint64 key = (guint64)callers << 32 | function;
+    const guint32 known = rl_map_get(&set->stack_of, key);
+    if (known != RL_NONE)
+        return known;
+    if (set->stacks.length == 0 &&
+        !rl_builder_need(builder, RL_APPEND(&set->stacks, RlSampledStack, 0, 0, 0)))
+        return RL_EMPTY_STACK;
+    const guint32 stack = (guint32)set->stacks.length;
+    const guint32 depth = RL_ITEMS(&set->stacks, RlSampledStack)[callers].depth + 1;
+    if (depth > RL_MAX_RANKS)
+        rl_builder_refuse(builder, _("ranks"), RL_MAX_RANKS);
+    if (stack > RL_MAX_STACKS)
+        rl_builder_refuse(builder, _("call paths"), RL_MAX_STACKS);
+    return !rl_builder_error(builder) &&
+                   rl_builder_need(
+                       builder, RL_APPEND(&set->stacks, RlSampledStack, callers, function, depth) &&
+                                    rl_map_set(&set->stack_of, key, stack))
+               ? stack
+               : RL_EMPTY_STACK;
+}
+
+guint32 rl_sample_set_event(RlSampleSet *set, RlBuilder *builder, const char *name, gsize length,
+                            RlPeriodUnit unit)
+{
+    const guint32 event = rl_builder_name(builder, &set->event_names, name, length);
+    if (event == RL_MAX_EVENTS)
+        rl_builder_refuse(builder, _("sampled events"), RL_MAX_EVENTS);
+    if (event == set->events->len)
+        g_array_append_vals(set->events, &(RlSampledEvent){.unit = unit}, 1);
+    return event;
+}
+
+void rl_sample_set_add_thread(RlSampleSet *set, char *name)
+{
+    g_ptr_array_add(set->threads, name);
+}
+
+void rl_sample_set_add(RlSampleSet *set, RlBuilder *builder, guint32 event, RlStackSample sample)
+{
+    RlSampledEvent *samples = rl_sampled_event(set, event);
+    samples->untimed |= sample.ns == RL_UNTIMED;
+    samples->total = rl_add_time(samples->total, sample.period);
+    if (samples->total > RL_MAX_TICK / 4)
+        rl_builder_refuse(builder, _("events or counts in one profile"), RL_MAX_TICK / 4);
+    if (++set->n_samples > RL_MAX_SAMPLES)
+        rl_builder_refuse(builder, _("samples"), RL_MAX_SAMPLES);
+    if (!rl_builder_error(builder))
+        rl_builder_need(builder, rl_array_append(&samples->samples, &sample, sizeof sample));
+}

@@ -1,0 +1,108 @@
+#include <rankline/capture/sampling.h>
+
+#include <math.h>
+
+RlShare rl_share(const RlFacts *facts, gint64 part, gint64 whole)
+{
+    if (whole <= 0)
+        return (RlShare){0, 0};
+    const double samples = MAX((double)whole / MAX(facts->sampling.sample_width, 1), 1);
+    const double share = CLAMP((double)part / (double)whole, 0, 1);
+    /* That all samples agree, or none, does not make a share certain. */
+    const double rarest = MIN(1 / samples, 0.5), doubted = CLAMP(share, rarest, 1 - rarest);
+    return (RlShare){share, sqrt(doubted * (1 - doubted) / samples)};
+}
+
+static RlShortText percent_text(const char *sign, double percent, int decimals)
+{
+    RlShortText result;
+    g_snprintf(result.text, sizeof result.text, "%s%.*f%%", sign, decimals, percent);
+    return result;
+}
+
+RlShortText rl_percent_text(const char *sign, RlShare share)
+{
+    const double percent = 100 * share.share, least = 100 * MIN(share.error, fabs(share.share));
+    if (percent == 0 || percent == 100)
+        return percent_text(sign, percent, 0);
+    if (percent > 0 && percent < 0.005 && !*sign)
+        return percent_text("< ", 0.01, 2);
+    return percent_text(sign, percent, least >= 0.95 ? 0 : least >= 0.095 ? 1 : 2);
+}
+
+RlShortText rl_percent_error_text(RlShare share)
+{
+    const double percent = MAX(100 * share.error, 0.01);
+    return percent_text("± ", percent, percent >= 9.95 ? 0 : percent >= 0.095 ? 1 : 2);
+}
+
+RlShortText rl_share_text(const RlFacts *facts, gint64 part, gint64 whole)
+{
+    const RlShare share = rl_share(facts, part, whole);
+    RlShortText result = rl_percent_text("", share);
+    g_strlcat(result.text, " ", sizeof result.text);
+    g_strlcat(result.text, rl_percent_error_text(share).text, sizeof result.text);
+    return result;
+}
+
+gint64 rl_count_samples(const RlFacts *facts, gint64 width)
+{
+    const RlSampling *sampling = &facts->sampling;
+    if (sampling->counted || width <= 0)
+        return MAX(width, 0);
+    return MAX(llround((double)width / (double)sampling->total * (double)sampling->samples), 1);
+}
+
+RlShortText rl_samples_text(const RlFacts *facts, gint64 width)
+{
+    const gint64 count = rl_count_samples(facts, width);
+    const gboolean exact = facts->sampling.even || width == facts->sampling.total || width == 0;
+    RlShortText result;
+    const gsize used = g_strlcpy(result.text, exact ? "" : "≈ ", sizeof result.text);
+    g_snprintf(result.text + used, sizeof result.text - used,
+               ngettext("%s sample", "%s samples", (gulong)count), rl_count_text(count).text);
+    return result;
+}
+
+gint64 rl_range_weight(const RlCapture *capture, const RlRange *range)
+{
+    const RlCapture *source = capture->source ? capture->source : capture;
+    const RlRange whole = rl_range_to_source(capture, *range);
+    gint64 weight = 0;
+    for (guint32 track = 0; track < source->tracks->len; track++) {
+        if (rl_capture_track(capture, track)->left_out ||
+            rl_capture_track(source, track)->n_records == 0)
+            continue;
+        const RlSiblings roots =
+            rl_records_calls(source, track, 0, rl_range_records(source, &whole, track));
+        for (RlCallRef call = roots.first; call.index < roots.first.index + roots.count;
+             call.index++)
+            weight += rl_range_clip(&whole, rl_capture_track(source, track),
+                                    rl_capture_call(source, call));
+    }
+    return weight;
+}
+
+static char *describe_samples(const RlFacts *facts, gint64 width)
+{
+    const RlShortText samples = rl_samples_text(facts, width);
+    /* Translators: as in "374 samples of cpu-clock". */
+    return facts->sampling.event ? g_strdup_printf(C_("samples of an event", "%s of %s"),
+                                                   samples.text, facts->sampling.event)
+                                 : g_strdup(samples.text);
+}
+
+char *rl_sampling_summary(const RlFacts *facts)
+{
+    return describe_samples(facts, facts->sampling.total);
+}
+
+char *rl_sampling_explain(const RlFacts *facts, gint64 whole)
+{
+    g_autofree char *samples = describe_samples(facts, whole);
+    return g_strdup_printf(
+        facts->sampling.counted
+            ? _("Shares of %s; ± is one standard error if each count in the file is one sample, and too small if the counts are times.")
+            : _("Shares of %s; ± is one standard error."),
+        samples);
+}
