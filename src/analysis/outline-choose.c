@@ -16,7 +16,8 @@ static int most_telling_first(gconstpointer a, gconstpointer b, gpointer paths)
 {
     const guint32 i = *(const guint32 *)a, j = *(const guint32 *)b;
     const RlPath *x = rl_paths_at(paths, i), *y = rl_paths_at(paths, j);
-    const gint64 keys[][2] = {{x->matches || x->holds_match, y->matches || y->holds_match},
+    const gint64 keys[][2] = {{x->selected || x->holds_selected, y->selected || y->holds_selected},
+                              {x->matches || x->holds_match, y->matches || y->holds_match},
                               {!rl_path_is_async(paths, x), !rl_path_is_async(paths, y)},
                               {x->total_ns, y->total_ns},
                               {x->calls + x->calls_inside, y->calls + y->calls_inside}};
@@ -43,7 +44,8 @@ typedef struct {
     guint rows_left;
 } Choice;
 
-/* The callee that has nearly all of a path's time, or RL_NONE. A match is never folded away. */
+/* The callee that has nearly all of a path's time, or RL_NONE. A match or the selected call is
+ * never folded away. */
 static guint32 wrapped_by(const RlPaths *paths, guint32 wrapper)
 {
     const RlPath *path = rl_paths_at(paths, wrapper);
@@ -53,10 +55,11 @@ static guint32 wrapped_by(const RlPaths *paths, guint32 wrapper)
         if (callee->kind == RL_PATH_FUNCTION && callee->total_ns > 0 &&
             (double)callee->total_ns >= WRAPPED_SHARE * (double)path->total_ns)
             wrapped = child;
-        else if (callee->matches || callee->holds_match)
+        else if (callee->matches || callee->holds_match || callee->selected ||
+                 callee->holds_selected)
             return RL_NONE;
     }
-    return path->kind == RL_PATH_FUNCTION && !path->matches ? wrapped : RL_NONE;
+    return path->kind == RL_PATH_FUNCTION && !path->matches && !path->selected ? wrapped : RL_NONE;
 }
 
 /* Shows what a long run of wrappers from `head` leads to. FALSE if there is no such run. */

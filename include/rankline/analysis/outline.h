@@ -26,6 +26,7 @@ typedef struct {
     RlCallRecord longest; /* of its calls */
     guint64 key;          /* the same for the same path in any range */
     gboolean matches, holds_match;
+    gboolean selected, holds_selected; /* the selected call is one of its calls, or within one */
 } RlPath;
 
 /* A tree in preorder: the root, each track that has calls in the range, and that track's paths.
