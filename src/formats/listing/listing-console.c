@@ -1,29 +1,20 @@
 /* Undoes what a console does to the lines of a listing. */
 #include "listing.h"
 
+#include "formats/io/kernel-stamp.h"
+
 #define NARROWEST_CONSOLE 40U
 /* A wrapped line may have lost the spaces at its end. */
 #define TRIMMED_SPACES 3U
 #define MAX_JOINED_BYTES (RL_INPUT_WINDOW - 16)
-
-/* Whether `at`, a bracket, begins a stamp such as "[  812.004512]". */
-static gboolean is_kernel_stamp(const char *at, const char *end)
-{
-    for (at++; at < end && *at == ' ';)
-        at++;
-    guint points = 0;
-    const char *start = at;
-    for (; at < end && (g_ascii_isdigit(*at) || *at == '.'); at++)
-        points += *at == '.';
-    return points == 1 && at - start >= 3 && at < end && *at == ']';
-}
 
 /* Where a kernel message begins, or NULL. A stamp that comes before a row is the log's own. */
 static const char *find_kernel_message(const char *text, gsize length)
 {
     const char *end = text + length;
     for (const char *at = text; (at = memchr(at, '[', (gsize)(end - at))); at++)
-        if (is_kernel_stamp(at, end) && !rl_find_text(at, (gsize)(end - at), RL_LISTING_SEPARATOR))
+        if (rl_is_kernel_stamp(at, end) &&
+            !rl_find_text(at, (gsize)(end - at), RL_LISTING_SEPARATOR))
             return at;
     return NULL;
 }
