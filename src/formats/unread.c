@@ -30,7 +30,7 @@ static gboolean is_pprof(const RlInput *input)
 {
     const gsize length = rl_input_length(input);
     const guint8 *table = memmem(input->at, length, "\x32\x00\x32", 3);
-    return table && strchr("\x0a\x48", *input->at) &&
+    return table && strchr("\x0a\x48\x5a", *input->at) &&
            (rl_find_text(table, (gsize)(input->end - table), "\x32\005count") ||
             rl_find_text(table, (gsize)(input->end - table), "\x32\013nanoseconds"));
 }
