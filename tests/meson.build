@@ -86,7 +86,7 @@ if get_option('gui')
   )
   foreach name : [
     'lists', 'monkey', 'window', 'window-compare', 'window-findings', 'window-frames', 'window-input',
-    'window-notes', 'window-outline', 'window-sampled', 'window-tracks', 'window-work',
+    'window-notes', 'window-outline', 'window-sampled', 'window-small', 'window-tracks', 'window-work',
   ]
     program = executable('test-' + name, 'test-@0@.c'.format(name),
       link_with: driver,
@@ -98,6 +98,6 @@ if get_option('gui')
       # GTK's file dialog and clipboard leak. The other suites look for leaks of ours.
       own.set('ASAN_OPTIONS', 'detect_leaks=0')
     endif
-    test(name, headless, args: program, env: own, depends: schemas, protocol: 'tap', timeout: 400, priority: 1)
+    test(name, headless, args: program, env: own, depends: [schemas, translations[0]], protocol: 'tap', timeout: 400, priority: 1)
   endforeach
 endif

@@ -112,7 +112,7 @@ static gboolean is_control(GtkWidget *widget)
 
 static gboolean is_canvas(GtkWidget *widget)
 {
-    return GTK_IS_DRAWING_AREA(widget) || GTK_IS_LIST_VIEW(widget);
+    return GTK_IS_DRAWING_AREA(widget) || GTK_IS_LIST_VIEW(widget) || GTK_IS_LIST_BOX(widget);
 }
 
 static gboolean is_menu(GtkWidget *widget)
@@ -185,7 +185,13 @@ static void press_keys(Monkey *monkey)
                                        "ctrl+a",     "End",
                                        "Home",       "Tab",
                                        "shift+Tab",  "space",
-                                       "BackSpace",  "F5"};
+                                       "BackSpace",  "F5",
+                                       "alt+Left",   "alt+Left",
+                                       "alt+Right",  "alt+0 Return",
+                                       "F9 F9",      "ctrl+F9",
+                                       "n",          "Delete",
+                                       "ctrl+z",     "t",
+                                       "shift+t"};
     const char *first = ONE_OF(monkey, keys), *second = ONE_OF(monkey, keys);
     send_input(monkey, "key --delay 2 %s %s", first, second);
 }
