@@ -105,6 +105,15 @@ static const struct {
     [RL_NOTICE_NO_DURATIONS] =
         {"no-durations", N_("Calls listed without a duration"),
          N_("The trace has no duration column, so only order, nesting and counts are known. Record with funcgraph-duration and funcgraph-abstime.")},
+    [RL_NOTICE_OTHER_EVENTS] =
+        {"other-events", N_("Other sampled events"),
+         N_("Different events cannot be added together, so one is shown at a time. Choose another with --event.")},
+    [RL_NOTICE_LOST_SAMPLES] =
+        {"lost-samples", N_("Places where perf lost samples"),
+         N_("Its buffer overflowed, so the busiest moments have too small a share. Record again with a larger buffer (-m) or a lower frequency (-F).")},
+    [RL_NOTICE_BROKEN_SAMPLE] =
+        {"broken-sample", N_("Lines that are neither a sample nor a frame"),
+         N_("The console probably dropped characters or printed over them, or the copy stopped early. They are skipped, so a stack there may be missing or lack a frame. Redirect the output to a file, and copy that.")},
 };
 
 void rl_notice_count(RlNotice *notice, RlLocationUnit unit, guint64 location)
