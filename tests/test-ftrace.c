@@ -100,6 +100,10 @@ static void test_wrapped(void)
             "t-4 [000] 11.0" MARK "B|4|a\nt-4 [001] 12.0" MARK "E\n",
             NULL);
         assert_ftrace(text, RL_SECOND, "a[0,1]", "lost-events=1");
+        /* A web page has no-break spaces. */
+        g_auto(GStrv) words = g_strsplit(text, " ", -1);
+        g_autofree char *copied = g_strjoinv("\xc2\xa0", words);
+        assert_ftrace(copied, RL_SECOND, "a[0,1]", "lost-events=1");
     }
     assert_ftrace("# entries-in-buffer/entries-written: 3/90   #P:1\n"
                   "t-4 [000] 1.0" MARK "E\nt-4 [000] 2.0" MARK "B|4|a\nt-4 [000] 3.0" MARK "E\n",

@@ -3,7 +3,7 @@
 
 /* The kernel and trace-cmd align a task's name to the right of a column this wide. */
 #define TASK_COLUMNS 16U
-#define LATENCY_FLAGS ".0123456789abcdefDXBNnplLHhsZz"
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 /* Drops what a terminal, the kernel's log or trace-cmd put before the task: a time, or the name of
  * a buffer. */
@@ -55,7 +55,7 @@ static gboolean parse_cpu(RlSlice *text, RlFtraceLine *line)
     line->cpu = rl_slice_take_digits(text);
     if (line->cpu.length == 0 || bracketed)
         return line->cpu.length > 0 && rl_slice_skip(text, "]");
-    return rl_slice_take_any(text, LATENCY_FLAGS).length >= 3 &&
+    return rl_slice_take_any(text, RL_LATENCY_FLAGS).length >= 3 &&
            rl_slice_take_any(text, " ").length > 0 && text->length > 0 &&
            g_ascii_isdigit(*text->at);
 }
@@ -74,4 +74,32 @@ gboolean rl_ftrace_parse_line(RlSlice text, RlFtraceLine *line)
         }
     }
     return FALSE;
+}
+
+gboolean rl_ftrace_find_marker(const RlFtraceLine *line, RlSlice *text)
+{
+    RlSlice event = line->event;
+    *text = line->payload;
+    /* trace-cmd calls it "print", and then gives the kernel's function, or its address. */
+    if (rl_slice_is(event, "print")) {
+        event = rl_slice_take(text, ':');
+        *text = rl_slice_trim(*text);
+        if (rl_slice_skip(&event, "0x"))
+            return TRUE;
+    }
+    return rl_slice_is(event, "0") || rl_slice_is(rl_slice_take(&event, '.'), "tracing_mark_write");
+}
+
+RlSlice rl_ftrace_plain_spaces(RlSlice text, GString *scratch)
+{
+    if (!rl_find_text(text.at, text.length, NO_BREAK_SPACE))
+        return text;
+    g_string_truncate(scratch, 0);
+    for (RlSlice rest = text; rl_slice_skip_past(&rest, NO_BREAK_SPACE); text = rest) {
+        g_string_append_len(scratch, text.at,
+                            (gssize)(text.length - rest.length - strlen(NO_BREAK_SPACE)));
+        g_string_append_c(scratch, ' ');
+    }
+    g_string_append_len(scratch, text.at, (gssize)text.length);
+    return (RlSlice){scratch->str, scratch->len};
 }

@@ -3,7 +3,6 @@
 
 #include "ftrace.h"
 
-#define MAX_CPUS 8192U
 /* The latency format cuts a task's name to this. */
 #define SHORT_TASK_BYTES 8U
 
@@ -16,9 +15,10 @@ struct RlMarkers {
     RlEvents *events;
     RlNames tids;          /* of threads whose name is known */
     GPtrArray *task_names; /* in the same order */
+    GString *scratch;
     guint32 order;
     guint32 overwritten_at; /* the header that says the buffer wrapped, or 0 */
-    LastEvent cpus[MAX_CPUS];
+    LastEvent cpus[RL_MAX_CPUS];
 };
 
 void rl_markers_name_thread(RlMarkers *reader, RlSlice tid, RlSlice name)
@@ -39,8 +39,18 @@ void rl_markers_name_thread(RlMarkers *reader, RlSlice tid, RlSlice name)
     }
 }
 
-/* The kernel forgets some tasks' names, but a switch to the task still gives it. */
-static void name_from_switch(RlMarkers *reader, RlSlice payload)
+const char *rl_markers_thread_name(const RlMarkers *reader, const char *tid)
+{
+    const guint32 number = rl_names_find(&reader->tids, tid);
+    return number < reader->task_names->len ? reader->task_names->pdata[number] : NULL;
+}
+
+char *rl_ftrace_track_name(const char *name, const char *tid)
+{
+    return name ? g_strdup_printf("%s (%s)", name, tid) : g_strdup_printf("thread %s", tid);
+}
+
+void rl_markers_name_from_switch(RlMarkers *reader, RlSlice payload)
 {
     if (rl_slice_skip_past(&payload, "next_comm=")) {
         RlSlice name = payload;
@@ -135,21 +145,6 @@ static void add_track_event(RlMarkers *reader, const RlFtraceLine *line, char ki
                                 kind == 'H', reader->order));
 }
 
-/* Whether the event is a marker. If so, `text` is what the program wrote. */
-static gboolean find_marker(const RlFtraceLine *line, RlSlice *text)
-{
-    RlSlice event = line->event;
-    *text = line->payload;
-    /* trace-cmd calls it "print", and then gives the kernel's function, or its address. */
-    if (rl_slice_is(event, "print")) {
-        event = rl_slice_take(text, ':');
-        *text = rl_slice_trim(*text);
-        if (rl_slice_skip(&event, "0x"))
-            return TRUE;
-    }
-    return rl_slice_is(event, "0") || rl_slice_is(rl_slice_take(&event, '.'), "tracing_mark_write");
-}
-
 static void add_marker(RlMarkers *reader, const RlFtraceLine *line, char kind, RlSlice rest)
 {
     const RlSlice pid = rl_slice_take(&rest, '|');
@@ -171,16 +166,27 @@ static LastEvent *last_event_on(RlMarkers *reader, RlSlice cpu)
 {
     guint number = 0;
     for (gsize i = 0; i < cpu.length; i++)
-        number = (number * 10 + (guint)(cpu.at[i] - '0')) % MAX_CPUS;
+        number = (number * 10 + (guint)(cpu.at[i] - '0')) % RL_MAX_CPUS;
     return &reader->cpus[number];
+}
+
+void rl_markers_note_event(RlMarkers *reader, guint32 cpu, gint64 ns, guint32 order)
+{
+    reader->cpus[cpu % RL_MAX_CPUS] = (LastEvent){order, ns};
+}
+
+gboolean rl_ftrace_is_marker(RlSlice text)
+{
+    const RlSlice letter = rl_slice_take(&text, '|');
+    return letter.length == 1 && *letter.at && strchr("BEICSFGHN", *letter.at);
 }
 
 /* `text` is what the program wrote. */
 static void add_text(RlMarkers *reader, const RlFtraceLine *line, RlSlice text)
 {
-    RlSlice letter = rl_slice_take(&text, '|');
-    if (letter.length == 1 && *letter.at && strchr("BEICSFGHN", *letter.at))
-        add_marker(reader, line, *letter.at, text);
+    RlSlice rest = text, letter = rl_slice_take(&rest, '|');
+    if (rl_ftrace_is_marker(text))
+        add_marker(reader, line, *letter.at, rest);
     else if (!rl_slice_skip(&letter, "trace_event_clock_sync"))
         rl_events_skip(reader->events, reader->order, line->event.at, line->event.length);
 }
@@ -197,18 +203,18 @@ static void add_event(RlMarkers *reader, const RlFtraceLine *line)
     RlSlice text;
     if (line->stamp != RL_STAMP_BAD)
         *last_event_on(reader, line->cpu) = (LastEvent){reader->order, line->ns};
-    if (find_marker(line, &text)) {
+    if (rl_ftrace_find_marker(line, &text)) {
         add_text(reader, line, text);
         return;
     }
     if (rl_slice_is(line->event, "sched_switch"))
-        name_from_switch(reader, line->payload);
+        rl_markers_name_from_switch(reader, line->payload);
     rl_events_skip(reader->events, reader->order, line->event.at, line->event.length);
 }
 
 /* "##### CPU 1 buffer started ####", "CPU:1 [LOST 3 EVENTS]" or "CPU:1 [3 EVENTS DROPPED]": that
  * CPU's events are missing since the last one that was seen. */
-static gboolean read_loss(RlMarkers *reader, RlSlice text)
+gboolean rl_markers_read_loss(RlMarkers *reader, RlSlice text, guint32 order)
 {
     if (!rl_slice_skip_past(&text, "CPU"))
         return FALSE;
@@ -217,8 +223,8 @@ static gboolean read_loss(RlMarkers *reader, RlSlice text)
     if (!rl_slice_skip(&text, " buffer started") && !rl_slice_skip(&text, " [LOST ") &&
         !rl_slice_skip_past(&text, "EVENTS DROPPED]"))
         return FALSE;
-    rl_events_add_loss(reader->events, (RlLoss){last->order, reader->order, last->ns});
-    rl_events_notice(reader->events, RL_NOTICE_LOST_EVENTS, reader->order);
+    rl_events_add_loss(reader->events, (RlLoss){last->order, order, last->ns});
+    rl_events_notice(reader->events, RL_NOTICE_LOST_EVENTS, order);
     return TRUE;
 }
 
@@ -242,6 +248,7 @@ RlMarkers *rl_markers_new(RlEvents *events)
     RlMarkers *reader = g_new0(RlMarkers, 1);
     reader->events = events;
     reader->task_names = g_ptr_array_new_with_free_func(g_free);
+    reader->scratch = g_string_new(NULL);
     rl_names_init(&reader->tids);
     return reader;
 }
@@ -250,12 +257,13 @@ void rl_markers_add_line(RlMarkers *reader, RlSlice text, guint32 order)
 {
     RlFtraceLine line;
     reader->order = order;
+    text = rl_ftrace_plain_spaces(text, reader->scratch);
     if (rl_ftrace_parse_line(text, &line))
         add_event(reader, &line);
     else if (rl_find_text(text.at, text.length, "tracing_mark_write") ||
              rl_find_text(text.at, text.length, ": 0: "))
         rl_events_notice(reader->events, RL_NOTICE_BROKEN_LINE, order);
-    else if (!read_loss(reader, text))
+    else if (!rl_markers_read_loss(reader, text, order))
         read_header(reader, text);
 }
 
@@ -263,14 +271,11 @@ static void name_lanes(const RlMarkers *reader)
 {
     for (guint i = 0; i < reader->events->lanes->len; i++) {
         RlLane *lane = reader->events->lanes->pdata[i];
-        if (lane->async || !lane->kernel)
+        if (lane->async || !lane->kernel ||
+            !g_str_equal(lane->name, rl_names_get(&reader->events->lane_keys, i)))
             continue;
         g_autofree char *tid = lane->name;
-        const guint32 number = rl_names_find(&reader->tids, tid);
-        lane->name =
-            number < reader->task_names->len
-                ? g_strdup_printf("%s (%s)", (const char *)reader->task_names->pdata[number], tid)
-                : g_strdup_printf("thread %s", tid);
+        lane->name = rl_ftrace_track_name(rl_markers_thread_name(reader, tid), tid);
     }
 }
 
@@ -282,6 +287,7 @@ void rl_markers_finish(RlMarkers *reader)
         rl_events_notice(reader->events, RL_NOTICE_LOST_EVENTS, reader->overwritten_at);
     name_lanes(reader);
     g_ptr_array_unref(reader->task_names);
+    g_string_free(reader->scratch, TRUE);
     rl_names_clear(&reader->tids);
     g_free(reader);
 }

@@ -19,14 +19,16 @@ typedef struct {
 static gboolean is_ftrace_line(const char *text, gsize length)
 {
     RlFtraceLine line;
-    return (rl_has_prefix(text, length, "# tracer: ") ||
-            rl_ftrace_parse_line((RlSlice){text, length}, &line)) &&
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    const RlSlice plain = rl_ftrace_plain_spaces((RlSlice){text, length}, scratch);
+    return (rl_has_prefix(plain.at, plain.length, "# tracer: ") ||
+            rl_ftrace_parse_line(plain, &line)) &&
            !memchr(text, '\1', length);
 }
 
 /* Megabytes of the viewer's script come before the data, so a long page with a script may be one.
  */
-static gboolean is_page(const RlInput *input)
+gboolean rl_ftrace_is_page(const RlInput *input)
 {
     const RlSlice head = rl_slice_trim((RlSlice){(const char *)input->at, rl_input_length(input)});
     g_autofree char *start = g_ascii_strdown(head.at, (gssize)MIN(head.length, 16));
@@ -38,7 +40,7 @@ static gboolean is_page(const RlInput *input)
 
 static gboolean recognise(const RlInput *input)
 {
-    return is_page(input) || rl_input_any_line(input, is_ftrace_line);
+    return rl_ftrace_is_page(input) || rl_input_any_line(input, is_ftrace_line);
 }
 
 /* A line of the string ends in \n\, and the last in \n"; */
@@ -87,7 +89,7 @@ static void read_ftrace(const RlReading *reading)
     RlMarkers *markers = rl_markers_new(&events);
     g_autoptr(GString) unquoted = g_string_new(NULL);
     Page page = {.unquoted = unquoted};
-    const gboolean in_page = is_page(reading->input);
+    const gboolean in_page = rl_ftrace_is_page(reading->input);
     for (RlSlice text; !rl_builder_error(reading->builder) &&
                        (text.at = rl_input_line(reading->input, &text.length));) {
         const guint32 order = (guint32)MIN(reading->input->line, RL_NONE - 1);

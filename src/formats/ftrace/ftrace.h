@@ -5,6 +5,8 @@
 #include "slice.h"
 
 #define RL_MAX_TASK_BYTES 128U
+#define RL_MAX_CPUS 8192U
+#define RL_LATENCY_FLAGS ".0123456789abcdefDXBNnplLHhsZz"
 
 typedef enum {
     RL_STAMP_TIME,
@@ -21,6 +23,21 @@ typedef struct {
 /* FALSE unless `text` is an event, in the usual layout or the latency format. */
 gboolean rl_ftrace_parse_line(RlSlice text, RlFtraceLine *line);
 
+/* Whether the event is a write to trace_marker. If so, `text` is what the program wrote. */
+gboolean rl_ftrace_find_marker(const RlFtraceLine *line, RlSlice *text);
+
+/* Whether such text is a span's edge, an instant or a counter's value, as atrace writes them. */
+gboolean rl_ftrace_is_marker(RlSlice text);
+
+/* `text`, or if it has the no-break spaces of a web page, a copy in `scratch` with plain ones. */
+RlSlice rl_ftrace_plain_spaces(RlSlice text, GString *scratch);
+
+/* Whether the input may be a systrace page. */
+gboolean rl_ftrace_is_page(const RlInput *input);
+
+/* `name` may be NULL. The caller frees the result. */
+char *rl_ftrace_track_name(const char *name, const char *tid);
+
 typedef struct RlMarkers RlMarkers;
 
 /* Adds the markers among the lines that it is given to `events`, which it borrows. */
@@ -36,5 +53,16 @@ void rl_markers_add_text(RlMarkers *reader, RlSlice tid, gint64 ns, RlSlice text
 /* A thread keeps its first name, unless a later one shows that it was cut. */
 void rl_markers_name_thread(RlMarkers *reader, RlSlice tid, RlSlice name);
 
-/* Frees it, after naming its lanes. */
+/* The kernel forgets some tasks' names, but the payload of a sched_switch to one still gives it. */
+void rl_markers_name_from_switch(RlMarkers *reader, RlSlice payload);
+
+/* Borrowed, or NULL. */
+const char *rl_markers_thread_name(const RlMarkers *reader, const char *tid);
+
+/* Whether `text` reports a loss, which then reaches back to its CPU's last event. An event that is
+ * not given as a line must be noted for that. */
+gboolean rl_markers_read_loss(RlMarkers *reader, RlSlice text, guint32 order);
+void rl_markers_note_event(RlMarkers *reader, guint32 cpu, gint64 ns, guint32 order);
+
+/* Frees it, after naming the lanes that still go by their thread's id. */
 void rl_markers_finish(RlMarkers *reader);

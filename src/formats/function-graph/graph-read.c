@@ -1,0 +1,268 @@
+/* Reads function_graph text, from tracefs or from trace-cmd report. */
+#include "graph.h"
+
+#define MAX_COMMENT_BYTES 1024U
+/* So many lines in a row settle which columns a file has. */
+#define AGREEING_LINES 3U
+
+typedef struct {
+    RlGraph graph;
+    GString *json;
+    guint8 seen_cpus[RL_MAX_CPUS];
+    guint32 all_cpus_from; /* the first line of the CPU that came last */
+    guint32 first_line;    /* the first that was read */
+} Reader;
+
+static gboolean is_call(const RlGraphLine *line)
+{
+    return line->kind <= RL_GRAPH_EXIT;
+}
+
+/* A line with no columns could as well be C. */
+static gboolean is_telling(const RlGraphLine *line)
+{
+    return line->columns & RL_GRAPH_DURATION
+               ? line->duration > 0 || line->columns != RL_GRAPH_DURATION
+               : line->columns != 0 && line->kind == RL_GRAPH_ENTRY;
+}
+
+/* Whether the head of the input is a function graph, and its columns. The first line of an excerpt
+ * may have lost some. */
+static gboolean find_columns(const RlInput *input, guint *columns)
+{
+    RlInput head = *input;
+    head.ended = TRUE;
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    gboolean found = FALSE;
+    guint agreeing = 0;
+    *columns = 0;
+    for (RlSlice text; (text.at = rl_input_line(&head, &text.length));) {
+        RlGraphLine line;
+        text = rl_ftrace_plain_spaces(text, scratch);
+        found |= rl_slice_is(rl_slice_trim(text), "# tracer: function_graph");
+        if (!((rl_graph_parse_line(text, &line) && is_call(&line)) ||
+              (rl_graph_parse_report(text, &line) && is_call(&line))) ||
+            (*columns && !line.columns))
+            continue;
+        found |= is_telling(&line);
+        agreeing = line.columns == *columns ? agreeing + 1 : 1;
+        *columns = line.columns;
+        if (found && line.columns && agreeing >= AGREEING_LINES)
+            break;
+    }
+    return found;
+}
+
+static gboolean recognise(const RlInput *input)
+{
+    guint columns;
+    return !rl_ftrace_is_page(input) && find_columns(input, &columns);
+}
+
+static void append_member(GString *json, const char *key, RlSlice value)
+{
+    if (value.length == 0)
+        return;
+    g_autofree char *text = rl_text_safe(value.at, MIN(value.length, MAX_COMMENT_BYTES));
+    g_string_append_printf(json, "%c\"%s\":", json->len ? ',' : '{', key);
+    rl_text_append_json(json, text);
+}
+
+static guint32 add_args(Reader *reader, const RlGraphLine *line)
+{
+    if (line->args.length + line->caller.length + line->result.length == 0)
+        return RL_NONE;
+    RlBuilder *builder = reader->graph.events.builder;
+    GString *json = g_string_truncate(reader->json, 0);
+    append_member(json, "args", line->args);
+    append_member(json, "caller", line->caller);
+    append_member(json, "ret", line->result);
+    g_string_append_c(json, '}');
+    const guint32 label = rl_names_add(&rl_builder_facts(builder)->labels, json->str, json->len);
+    rl_builder_need(builder, label != RL_NONE);
+    return label;
+}
+
+static guint32 add_comment(RlGraph *graph, RlSlice text)
+{
+    RlSlice payload = text;
+    if (rl_slice_skip(&payload, "sched_switch:"))
+        rl_markers_name_from_switch(graph->markers, payload);
+    rl_slice_skip(&text, "tracing_mark_write: ");
+    const guint32 number =
+        rl_names_add(&graph->comments, text.at, MIN(text.length, MAX_COMMENT_BYTES));
+    rl_builder_need(graph->events.builder, number != RL_NONE);
+    return number;
+}
+
+static void add_line(Reader *reader, const RlGraphLine *line, guint32 order)
+{
+    RlGraph *graph = &reader->graph;
+    RlGraphStep step = {.ns = line->ns,
+                        .duration = line->duration,
+                        .name = RL_NONE,
+                        .args = add_args(reader, line),
+                        .order = order,
+                        .indent = line->indent,
+                        .cut_ns = line->cut_ns,
+                        .kind = (guint8)line->kind};
+    if (line->kind == RL_GRAPH_COMMENT)
+        step.name = add_comment(graph, line->name);
+    else if (line->name.length > 0)
+        step.name = rl_builder_function(graph->events.builder, line->name.at, line->name.length);
+    if (!reader->seen_cpus[line->cpu]) {
+        reader->seen_cpus[line->cpu] = TRUE;
+        reader->all_cpus_from = order;
+        reader->first_line = MIN(reader->first_line, order);
+    }
+    rl_markers_note_event(graph->markers, line->cpu, line->ns, order);
+    rl_graph_add_step(graph, line, &step);
+}
+
+/* Headers, rules and a console's own lines are none of the trace. */
+static gboolean is_damaged(RlSlice text)
+{
+    if (text.length == 0 || (*text.at == '#' && !rl_find_text(text.at, text.length, " us ")))
+        return FALSE;
+    RlSlice start = rl_slice_trim(text);
+    while (rl_slice_skip(&start, "[") && rl_slice_skip_past(&start, "] "))
+        start = rl_slice_trim(start);
+    if (start.length == 0 || *start.at == '#')
+        return FALSE;
+    return g_ascii_isdigit(*start.at) || *start.at == '}' ||
+           rl_find_text(text.at, text.length, "|  ") || rl_find_text(text.at, text.length, "()") ||
+           rl_find_text(text.at, text.length, "funcgraph_");
+}
+
+static void read_line(Reader *reader, RlSlice text, guint32 order)
+{
+    RlGraph *graph = &reader->graph;
+    RlGraphLine line;
+    const gboolean parsed = graph->columns & RL_GRAPH_REPORT ? rl_graph_parse_report(text, &line)
+                                                             : rl_graph_parse_line(text, &line);
+    if (!parsed) {
+        if (!rl_markers_read_loss(graph->markers, text, order) && is_damaged(text))
+            rl_events_notice(&graph->events, RL_NOTICE_BROKEN_LINE, order);
+    } else if (line.kind == RL_GRAPH_SWITCH) {
+        rl_graph_switch(graph, &line);
+    } else if (line.kind == RL_GRAPH_ARROW) {
+        return;
+    } else if (line.columns == graph->columns) {
+        add_line(reader, &line, order);
+    } else {
+        rl_events_notice(&graph->events, RL_NOTICE_BROKEN_LINE, order);
+    }
+}
+
+/* With trace_clock set to count cycles or events, the kernel prints the count as if it were time.
+ */
+static gboolean is_timed(const RlGraph *graph)
+{
+    return graph->columns & RL_GRAPH_TIME && graph->columns & RL_GRAPH_DURATION &&
+           graph->n_off_time <= 2 + 4 * graph->n_on_time;
+}
+
+/* A marker is written inside a system call, so its spans cannot nest with the kernel's calls. They
+ * go to a lane of their own, under the name of the track. */
+static void place_comments(RlGraph *graph, const RlGraphTask *task, const char *track,
+                           RlArray *instants)
+{
+    g_autofree char *key = g_strdup_printf("%u", task->actual);
+    const gboolean timed = is_timed(graph);
+    for (gsize i = 0; i < task->comments.length && !rl_builder_error(graph->events.builder); i++) {
+        const RlGraphStep *step = &RL_ITEMS(&task->comments, RlGraphStep)[i];
+        RlSlice text = RL_SLICE(rl_names_get(&graph->comments, step->name));
+        if (!timed) {
+            const RlSlice kind = rl_ftrace_is_marker(text) ? RL_SLICE("tracing_mark_write")
+                                                           : rl_slice_take(&text, ':');
+            rl_events_skip(&graph->events, step->order, kind.at, kind.length);
+        } else if (rl_ftrace_is_marker(text)) {
+            rl_markers_add_text(graph->markers, RL_SLICE(key), step->ns, text, step->order);
+        } else {
+            rl_graph_add_instant(graph, instants, step->ns, step->name);
+        }
+    }
+    const guint32 number = rl_names_find(&graph->events.lane_keys, key);
+    if (number < graph->events.lanes->len) {
+        RlLane *lane = graph->events.lanes->pdata[number];
+        g_free(lane->name);
+        lane->name = g_strconcat(track, " markers", NULL);
+    }
+}
+
+static int compare_instants(gconstpointer a, gconstpointer b)
+{
+    return RL_COMPARE(((const RlInstant *)a)->ns, ((const RlInstant *)b)->ns);
+}
+
+static void build_track(RlGraph *graph, RlGraphTask *task)
+{
+    RlBuilder *builder = graph->events.builder;
+    g_autofree char *name = rl_graph_task_name(graph, task);
+    g_auto(RlArray) instants = {0};
+    rl_graph_abandon(graph, task);
+    place_comments(graph, task, name, &instants);
+    if (task->calls.length + instants.length == 0)
+        return;
+    rl_builder_begin_track(builder, name, FALSE);
+    rl_graph_place(graph, task, is_timed(graph), &instants);
+    rl_array_sort(&instants, sizeof(RlInstant), compare_instants);
+    rl_builder_take_instants(builder, &instants);
+}
+
+/* In a wrapped `trace` file only exits without entries show the loss. Each CPU's lines begin at
+ * another time, and until all have, a thread's markers may pair up wrongly. */
+static void infer_loss(Reader *reader)
+{
+    RlEvents *events = &reader->graph.events;
+    if (events->losses.length > 0 || events->lanes->len == 0 || reader->graph.n_entries == 0 ||
+        rl_builder_notice(events->builder, RL_NOTICE_LOST_ENTRY)->count == 0 ||
+        reader->all_cpus_from == reader->first_line)
+        return;
+    rl_events_add_loss(events, (RlLoss){0, reader->all_cpus_from, 0});
+    if (rl_builder_notice(events->builder, RL_NOTICE_LOST_EVENTS)->count == 0)
+        rl_events_notice(events, RL_NOTICE_LOST_EVENTS, reader->all_cpus_from);
+}
+
+static void build(Reader *reader)
+{
+    RlGraph *graph = &reader->graph;
+    RlBuilder *builder = graph->events.builder;
+    rl_graph_release_steps(graph);
+    for (guint i = 0; i < graph->active->len && !rl_builder_error(builder); i++)
+        build_track(graph, graph->active->pdata[i]);
+    infer_loss(reader);
+    if (!(graph->columns & RL_GRAPH_DURATION)) {
+        rl_builder_notice(builder, RL_NOTICE_NO_DURATIONS)->count = graph->n_calls;
+    } else if (!is_timed(graph)) {
+        rl_builder_notice(builder, RL_NOTICE_NO_TIMESTAMPS)->count = graph->n_calls;
+        rl_builder_facts(builder)->positions = RL_POSITIONS_ESTIMATED;
+    }
+}
+
+static void read_graph(const RlReading *reading)
+{
+    g_autofree Reader *reader = g_new0(Reader, 1);
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    g_autoptr(GString) json = g_string_new(NULL);
+    RlGraph *graph = &reader->graph;
+    reader->json = json;
+    reader->first_line = RL_NONE;
+    find_columns(reading->input, &graph->columns);
+    rl_events_init(&graph->events, reading, RL_AT_LINE);
+    graph->markers = rl_markers_new(&graph->events);
+    rl_names_init(&graph->comments);
+    rl_graph_init_tasks(graph);
+    for (RlSlice text; !rl_builder_error(reading->builder) &&
+                       (text.at = rl_input_line(reading->input, &text.length));)
+        read_line(reader, rl_ftrace_plain_spaces(text, scratch),
+                  (guint32)MIN(reading->input->line, RL_NONE - 1));
+    build(reader);
+    rl_markers_finish(graph->markers);
+    rl_events_build(&graph->events);
+    rl_graph_clear_tasks(graph);
+    rl_names_clear(&graph->comments);
+    rl_events_clear(&graph->events);
+}
+
+const RlFormat rl_format_function_graph = {"function-graph", recognise, read_graph, FALSE};
