@@ -99,9 +99,10 @@ static const struct {
          N_("No clock snapshot before them relates the two, so they are skipped. If the ring buffer wrapped, record again with a larger one (size_kb).")},
     [RL_NOTICE_LOST_ENTRY] =
         {"lost-entry", N_("Calls whose entry is missing"),
-         N_("The kernel’s buffer overflowed, or tracing_thresh kept only long calls. Their durations are true, but some have no name, and missing callees count as self time. Record with a larger buffer_size_kb and funcgraph-tail.")},
+         N_("The trace began inside them, the kernel’s buffer overflowed, or tracing_thresh kept only long calls. Their durations are true, but some may have no name, and missing callees count as self time. If the trace starts too late, raise buffer_size_kb.")},
     [RL_NOTICE_NO_TIMESTAMPS] =
-        {"no-timestamps", N_("Calls whose position is an estimate"), N_("The trace has no usable time column, so each task’s calls are laid end to end. Their lengths are measured; gaps and the alignment of tasks are unknown, and markers are shown as instants. Record with funcgraph-abstime and trace_clock “local”.")},
+        {"no-timestamps", N_("Calls whose position is an estimate"),
+         N_("The trace has no usable time column, so each task’s calls are laid end to end. Their lengths are measured; gaps and the alignment of tasks are unknown, and markers are shown as instants. Record with funcgraph-abstime and trace_clock “local”.")},
     [RL_NOTICE_NO_DURATIONS] =
         {"no-durations", N_("Calls listed without a duration"),
          N_("The trace has no duration column, so only order, nesting and counts are known. Record with funcgraph-duration and funcgraph-abstime.")},
