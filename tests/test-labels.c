@@ -292,6 +292,60 @@ static void test_long_call_in_a_crowd(void)
     }
 }
 
+static void assert_no_runs(const RlLabels *labels)
+{
+    for (guint i = 0; i < labels->placed->len; i++)
+        g_assert_cmpint(rl_label_at(labels, i)->kind, !=, RL_LABEL_RUN);
+}
+
+static void test_legible_run(void)
+{
+    g_autoptr(GString) script = g_string_new(NULL);
+    guint now = 0;
+    for (guint i = 0; i < 3 * 8; i++)
+        put_call(script, (const char *[]){"lock_the_queue", "wait", "unlock_the_queue"}[i % 3],
+                 &now, i % 3 == 1 ? 50 : 1, 0);
+    g_autoptr(RlCapture) capture = capture_from(script->str);
+    g_auto(View) view = view_of(capture, RL_AXIS_TIME);
+    assert_no_runs(paint(&view));
+    g_assert_nonnull(find_label(view.painter->labels, "wait · 50 ms"));
+}
+
+static void test_slow_round_in_view(void)
+{
+    g_autoptr(GString) script = g_string_new(NULL);
+    guint now = 0;
+    for (guint i = 0; i < 2 * 2000; i++)
+        put_call(script, i % 2 ? "swap" : "draw", &now, i == 2001 ? 500 : 1, 0);
+    g_autoptr(RlCapture) capture = capture_from(script->str);
+    g_auto(View) view = view_of(capture, RL_AXIS_TIME);
+    rl_scene_set_view(view.scene, 1970 * RL_MS, 2530 * RL_MS);
+    assert_no_runs(paint(&view));
+    g_assert_nonnull(find_label(view.painter->labels, "swap · 500 ms"));
+}
+
+static void test_tags_follow_a_search(void)
+{
+    g_autoptr(GString) script = g_string_new(NULL);
+    guint now = 0;
+    for (guint i = 0; i < 5000; i++)
+        put_call(script,
+                 i == 1000   ? "stall"
+                 : i == 4000 ? "leak"
+                             : "step",
+                 &now, i == 1000 ? 50 : 1, 0);
+    g_autoptr(RlCapture) capture = capture_from(script->str);
+    g_auto(View) view = view_of(capture, RL_AXIS_TIME);
+    g_assert_nonnull(find_label(paint(&view), "stall · 50 ms"));
+    view.scene->search = rl_search_new(capture, "leak", 0, NULL, NULL);
+    const RlLabels *labels = paint(&view);
+    guint tags = 0;
+    for (guint i = 0; i < labels->placed->len; i++)
+        if (rl_label_at(labels, i)->kind == RL_LABEL_TAG && ++tags)
+            g_assert_cmpuint(rl_label_at(labels, i)->calls.first.index, ==, 4000);
+    g_assert_cmpuint(tags, ==, 1);
+}
+
 static const char *module_of(RlPainter *painter, const char *name)
 {
     const guint32 function = rl_names_find(&painter->capture->facts->functions, name);
@@ -344,6 +398,9 @@ int main(int argc, char **argv)
     g_test_add_func("/labels/stray-repeat", test_stray_repeat);
     g_test_add_func("/labels/unmeasured-sequence", test_unmeasured_sequence);
     g_test_add_func("/labels/long-call-in-a-crowd", test_long_call_in_a_crowd);
+    g_test_add_func("/labels/legible-run", test_legible_run);
+    g_test_add_func("/labels/slow-round-in-view", test_slow_round_in_view);
+    g_test_add_func("/labels/tags-follow-a-search", test_tags_follow_a_search);
     g_test_add_func("/labels/modules", test_modules);
     return g_test_run();
 }

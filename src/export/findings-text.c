@@ -39,8 +39,10 @@ char *rl_finding_path_text(const RlFinding *finding)
 {
     GString *text = g_string_new(NULL);
     const guint length = g_strv_length(finding->path);
-    for (guint rank = 0; rank < length; rank++) {
-        if (rank == 2 && length > MAX_LISTED_NAMES) {
+    const guint first = finding->lead_in < length ? finding->lead_in : 0;
+    g_string_append(text, first > 0 ? "…" : "");
+    for (guint rank = first; rank < length; rank++) {
+        if (rank == first + 2 && length - first > MAX_LISTED_NAMES) {
             g_string_append(text, " > …");
             rank = length - (MAX_LISTED_NAMES - 3);
         }

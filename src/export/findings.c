@@ -9,6 +9,7 @@
 #define MAX_LONG_CALLS 5U
 /* A long call is shown with this share of its length on either side. */
 #define CONTEXT_SHARE 0.15
+#define SHORT_LEAD_IN 3U
 
 #define KIND(name) (1U << RL_FINDING_##name)
 #define ALL_KINDS G_MAXUINT
@@ -79,6 +80,23 @@ static int costliest_first(gconstpointer a, gconstpointer b)
     return RL_COMPARE((*(RlFinding *const *)b)->cost_ns, (*(RlFinding *const *)a)->cost_ns);
 }
 
+/* A thread's outermost calls often each last for nearly all of its life. The last of them is
+ * enough. */
+static guint32 count_lead_in(const RlCapture *capture, RlCallRecord record)
+{
+    const RlCallRef call = rl_call_from_record(capture, record);
+    if (!rl_call_exists(call))
+        return 0;
+    const RlTrack *track = rl_capture_track(capture, call.track);
+    const double least = RL_WRAPPER_SHARE * (double)(track->last_ns - rl_track_tick(track, 0));
+    guint32 wrappers = 0;
+    while (wrappers < call.rank &&
+           (double)rl_call_duration(
+               track, rl_capture_call(capture, rl_call_ancestor(capture, call, wrappers))) >= least)
+        wrappers++;
+    return wrappers > SHORT_LEAD_IN ? wrappers - 1 : 0;
+}
+
 /* Takes what it can from `found`. */
 static RlFinding *finding_from(const RlScene *scene, const RlSubject *subject, RlDiagnosis *found)
 {
@@ -91,6 +109,7 @@ static RlFinding *finding_from(const RlScene *scene, const RlSubject *subject, R
                            .cost_ns = found->cost_ns,
                            .cost_text = g_steal_pointer(&found->cost_text),
                            .path = g_steal_pointer(&found->path),
+                           .lead_in = count_lead_in(subject->capture, found->call),
                            .frames = g_steal_pointer(&found->frames),
                            .track = found->call.track != RL_NONE     ? found->call.track
                                     : found->kind != RL_FINDING_LEAK ? subject->frames->track

@@ -12,6 +12,7 @@ typedef struct {
     gint64 cost_ns;    /* a leak takes no time, and is ranked as one frame's budget */
     char *cost_text;   /* "50 ms", or "+16" for a leak */
     GStrv path;        /* from rank 0 to the culprit; may be empty */
+    guint32 lead_in;   /* how many of those are only the thread's way in */
     GArray *frames;    /* guint32: indexes from 0, ascending; empty but for slow frames */
     guint32 track;     /* the culprit's */
     RlOptions options; /* only frame or from and to, select and highlight */
@@ -34,7 +35,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFinding, rl_finding_free)
 char *rl_findings_verdict(const RlScene *scene, const GPtrArray *findings);
 char *rl_findings_verdict_in(const RlScene *scene, const RlRange *range, const GPtrArray *findings);
 
-/* The call path on one line, with C++ names shortened; NULL if empty. The caller frees it. */
+/* The call path on one line, with C++ names shortened and no lead-in; NULL if empty. The caller
+ * frees it. */
 char *rl_finding_path_text(const RlFinding *finding);
 
 /* The finding's options with those of the scene that they depend on. The caller clears them. */

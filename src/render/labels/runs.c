@@ -8,6 +8,8 @@
 #define PROBE_SPACING 32
 #define NARROWEST_TEXT 36
 #define WIDEST_ROUND 240
+#define JUDGED_ROUNDS 16U
+#define WIDE_BOX 120
 #define MOST_NAMES 3U
 #define MOST_STRAYS 4U
 #define SLIGHT_SHARE 50 /* one part in so many */
@@ -33,6 +35,26 @@ static const RlLabelName *member_name(RlPainter *painter, const Run *run, guint3
     return rl_label_name(painter, rl_call_function(painter->capture, call));
 }
 
+/* Whether most of its width is in boxes with room for a name, which a plate would only cover. The
+ * first rounds stand for all. */
+static gboolean is_legible(RlPainter *painter, const Run *run)
+{
+    const RlLayout *layout = painter->labels->layout;
+    const RlSiblings judged = {run->calls.first,
+                               MIN(run->repeat.times, JUDGED_ROUNDS) * run->repeat.period};
+    const RlSpan whole = rl_calls_span(layout, judged);
+    int legible = 0;
+    RlCallRef call = judged.first;
+    for (guint32 i = 0; i < judged.count; i++, call.index++) {
+        const RlSpan span = rl_calls_span(layout, (RlSiblings){call, 1});
+        const int width = span.right - span.left;
+        if (width >= NARROWEST_TEXT &&
+            width > rl_shortest_form(member_name(painter, run, i))->width + 2 * RL_LABEL_PADDING)
+            legible += width;
+    }
+    return legible > (whole.right - whole.left) / 2;
+}
+
 /* Whether its calls are far enough apart to bear their own names. */
 static gboolean is_roomy(RlPainter *painter, const Run *run)
 {
@@ -40,7 +62,8 @@ static gboolean is_roomy(RlPainter *painter, const Run *run)
     int needed = 0;
     for (guint32 i = 0; i < run->repeat.period; i++)
         needed += rl_shortest_form(member_name(painter, run, i))->width + 6 * RL_LABEL_PADDING;
-    return round >= MIN(needed, WIDEST_ROUND);
+    return round >= MIN(needed, WIDEST_ROUND) ||
+           (round >= NARROWEST_TEXT && is_legible(painter, run));
 }
 
 static void add_up(const RlPainter *painter, Run *run)
@@ -150,11 +173,28 @@ static RlNameForm describe_within(RlPainter *painter, const Run *run, int room)
     return form;
 }
 
+/* The widest part of `room` that is clear of wide boxes. One
+ * slow round of thousands can fill the view, and its calls must be seen. */
+static RlSpan clear_of_wide_boxes(const RlLabelRow *row, RlSpan room)
+{
+    RlSpan widest = {room.left, room.left};
+    int left = room.left;
+    for (int i = 0; i <= row->count && left < room.right; i++) {
+        const RlBox *box = i < row->count ? &row->boxes[i] : NULL;
+        if (box && (box->kind == RL_BOX_DENSE || box->right - box->left < WIDE_BOX))
+            continue;
+        const int right = box ? MIN(box->left - RL_RUN_END, room.right) : room.right;
+        widest = right - left > widest.right - widest.left ? (RlSpan){left, right} : widest;
+        left = box ? MAX(left, box->right + RL_RUN_END) : left;
+    }
+    return widest;
+}
+
 /* `from` is the first free column. */
 static void place_run(RlPainter *painter, const RlLabelRow *row, Run *run, int from)
 {
     const RlSpan owner = {MAX(run->span.left, from), run->span.right};
-    const RlSpan free = rl_run_room(painter->labels, owner);
+    const RlSpan free = clear_of_wide_boxes(row, rl_run_room(painter->labels, owner));
     const int room = free.right - free.left - 2 * RL_LABEL_PADDING;
     if (room < NARROWEST_TEXT)
         return;

@@ -212,12 +212,34 @@ static gboolean is_within_tagged(const RlPainter *painter, RlCallRef call, guint
     return FALSE;
 }
 
+/* A search is what the view is about, so only its matches are worth a tag: those among the longest
+ * `calls`, or else the first in view. Returns how many `calls` now holds. */
+static guint keep_matches(const RlScene *scene, const Lines *lines, RlCallRef *calls, guint count)
+{
+    guint kept = 0;
+    for (guint i = 0; i < count; i++)
+        if (rl_search_first_among(scene->search, (RlSiblings){calls[i], 1}) != RL_NONE)
+            calls[kept++] = calls[i];
+    for (guint i = 0; kept == 0 && i < lines->count; i++) {
+        const RlLabelRow *row = &lines->rows[i];
+        const RlSiblings visible = rl_records_calls(scene->data->capture, row->track, row->rank,
+                                                    rl_records_in_view(scene, row->track));
+        const guint32 match =
+            visible.count > 0 ? rl_search_first_among(scene->search, visible) : RL_NONE;
+        if (match != RL_NONE)
+            calls[kept++] = (RlCallRef){row->track, row->rank, match};
+    }
+    return kept;
+}
+
 void rl_labels_tag_longest(RlPainter *painter, int spare_y)
 {
     const Lines lines = lines_in_view(painter->labels, spare_y);
     RlCallRef calls[LONGEST_CALLS];
-    const guint count =
-        rl_find_longest(painter->labels->layout, lines.rows, lines.count, calls, LONGEST_CALLS);
+    const RlLayout *layout = painter->labels->layout;
+    guint count = rl_find_longest(layout, lines.rows, lines.count, calls, LONGEST_CALLS);
+    if (layout->scene->search)
+        count = keep_matches(layout->scene, &lines, calls, count);
     for (guint i = 0, tags = 0; i < count && tags < MAX_TAGS; i++) {
         /* Only the longest call of each function. */
         guint like = 0;

@@ -112,6 +112,28 @@ static gboolean find_marks(RlOutline *outline, const RlSearch *search, const RlP
     return going;
 }
 
+/* Follows the call's path for as far as the outline has it. */
+static void mark_selected(const RlPaths *paths, RlCallRef call)
+{
+    guint32 at = 0;
+    for (guint32 depth = 0; rl_call_exists(call) && depth <= call.rank + 1; depth++) {
+        const guint32 parent = at,
+                      function =
+                          depth == 0
+                              ? RL_NONE
+                              : rl_call_function(paths->capture,
+                                                 rl_call_ancestor(paths->capture, call, depth - 1));
+        RL_FOR_EACH_CHILD (child, paths, parent) {
+            const RlPath *path = rl_paths_at(paths, child);
+            at = path->track == call.track && path->function == function ? child : at;
+        }
+        if (at == parent)
+            return;
+        rl_paths_at(paths, parent)->holds_selected = TRUE;
+        rl_paths_at(paths, at)->selected = depth == call.rank + 1;
+    }
+}
+
 RlOutline *rl_outline_for_scene(const RlScene *scene, const RlRange *range,
                                 const RlProgress *progress, GError **error)
 {
@@ -130,6 +152,7 @@ RlOutline *rl_outline_for_scene(const RlScene *scene, const RlRange *range,
         rl_fail_memory(error);
         return NULL;
     }
+    mark_selected(outline->paths, scene->selected);
     outline->shown = rl_paths_choose(outline->paths);
     return rl_paths_estimate(outline->paths, range, scene->data->means, progress, error)
                ? g_steal_pointer(&outline)

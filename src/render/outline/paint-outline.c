@@ -252,7 +252,10 @@ void rl_paint_outline_view(RlPainter *painter, const RlScene *scene, const RlOut
 int rl_paint_outline(RlPainter *painter, const RlScene *scene, const RlOutline *outline, int width)
 {
     g_autoptr(GArray) rows = rl_paths_rows(outline->paths, outline->shown);
-    const RlOutlineView view = {outline, outline->shown, rows, FALSE, RL_NONE};
+    RlOutlineView view = {outline, outline->shown, rows, FALSE, RL_NONE};
+    for (guint i = 0; i < rows->len; i++)
+        if (row_at(&view, i)->path.selected && row_at(&view, i)->path.kind == RL_PATH_FUNCTION)
+            view.cursor = i;
     const RlOutlineLayout layout = rl_outline_layout(painter, &view, width);
     int height = RL_OUTLINE_HEADER_HEIGHT + (int)MAX(rows->len, 1) * RL_ROW_HEIGHT;
     rl_paint_outline_view(painter, scene, &view, &layout, 0, height);
