@@ -88,7 +88,8 @@ void rl_window_add_export(GtkWidget *window, GActionMap *map, RlState *state)
     static const GActionEntry entries[] = {RL_ACTION("export-picture", export_picture, NULL),
                                            RL_ACTION("copy-picture", copy_picture, NULL),
                                            RL_ACTION("copy-command", copy_command, NULL),
-                                           RL_ACTION("export", export_data, "s")};
+                                           RL_ACTION("export", export_data, "s"),
+                                           RL_ACTION("export-calls", export_data, "s")};
     g_object_set_data(G_OBJECT(window), "exported-state", state);
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), window);
 }

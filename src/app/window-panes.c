@@ -13,16 +13,21 @@ static void on_height_changed(GtkPaned *rows, GParamSpec *unused, GtkWindow *win
         rows, MIN(gtk_paned_get_position(rows), MAX(height - BESIDES_TIMELINE, LEAST_TIMELINE)));
 }
 
+static void add_fold_action(GtkApplicationWindow *window, const char *name, GtkWidget *pane)
+{
+    g_autoptr(GPropertyAction) action = g_property_action_new(name, pane, "visible");
+    g_action_map_add_action(G_ACTION_MAP(window), G_ACTION(action));
+}
+
 /* Each window folds its own panes; the settings only say how the next one starts. */
 static void add_fold(GtkApplicationWindow *window, GSettings *settings, const char *name,
                      GtkPaned *paned)
 {
     GtkWidget *pane = gtk_paned_get_end_child(paned);
-    g_autoptr(GPropertyAction) action = g_property_action_new(name, pane, "visible");
     g_settings_bind(settings, name, pane, "visible",
                     G_SETTINGS_BIND_GET | G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_SET |
                         G_SETTINGS_BIND_NO_SENSITIVITY);
-    g_action_map_add_action(G_ACTION_MAP(window), G_ACTION(action));
+    add_fold_action(window, name, pane);
 }
 
 /* A remembered size can come from a larger screen. */
@@ -51,6 +56,21 @@ void rl_window_add_panes(GtkApplicationWindow *window, GSettings *settings, GtkP
     add_fold(window, settings, "side-pane", columns);
 }
 
+void rl_window_show_timeline(GtkApplicationWindow *window, GtkPaned *rows, gboolean shown)
+{
+    GtkWidget *timeline = gtk_paned_get_start_child(rows), *lower = gtk_paned_get_end_child(rows);
+    if (gtk_widget_get_visible(timeline) == shown)
+        return;
+    gtk_widget_set_visible(timeline, shown);
+    if (shown) {
+        add_fold_action(window, "lower-pane", lower);
+        return;
+    }
+    g_action_map_remove_action(G_ACTION_MAP(window), "lower-pane");
+    g_settings_unbind(lower, "visible");
+    gtk_widget_set_visible(lower, TRUE);
+}
+
 void rl_window_save_panes(GtkWindow *window, GSettings *settings, GtkPaned *rows, GtkPaned *columns)
 {
     GtkWidget *side = gtk_paned_get_end_child(columns);
@@ -60,7 +80,8 @@ void rl_window_save_panes(GtkWindow *window, GSettings *settings, GtkPaned *rows
     g_settings_set_boolean(settings, "maximized", gtk_window_is_maximized(window));
     g_settings_get(settings, "panes", "(ii)", &timeline_height, &side_width);
     g_settings_set(settings, "panes", "(ii)",
-                   gtk_widget_get_mapped(GTK_WIDGET(rows)) ? gtk_paned_get_position(rows)
-                                                           : timeline_height,
+                   gtk_widget_get_mapped(gtk_paned_get_start_child(rows))
+                       ? gtk_paned_get_position(rows)
+                       : timeline_height,
                    gtk_widget_get_mapped(side) ? gtk_widget_get_width(side) : side_width);
 }

@@ -10,3 +10,6 @@ void rl_window_add_panes(GtkApplicationWindow *window, GSettings *settings, GtkP
 
 void rl_window_save_panes(GtkWindow *window, GSettings *settings, GtkPaned *rows,
                           GtkPaned *columns);
+
+/* Without the timeline, the lower pane takes its room and cannot be folded. */
+void rl_window_show_timeline(GtkApplicationWindow *window, GtkPaned *rows, gboolean shown);

@@ -1,6 +1,8 @@
 /* The window's frame: which page it shows, and where each panel goes. */
 #include "window.h"
 
+#include <rankline/render/timeline.h>
+
 #include "panels/banners-panel.h"
 #include "panels/calls-panel.h"
 #include "panels/compare/compare-panel.h"
@@ -31,7 +33,14 @@
 static GtkWidget *(*const page_makers[])(RlState *) = {
     rl_calls_panel_new,    rl_functions_panel_new, rl_flame_panel_new,  rl_frames_panel_new,
     rl_counters_panel_new, rl_compare_panel_new,   rl_outline_panel_new};
-#define COMPARE_PAGE 5
+enum {
+    CALLS_PAGE,
+    FUNCTIONS_PAGE,
+    FLAME_PAGE,
+    FRAMES_PAGE,
+    COUNTERS_PAGE,
+    COMPARE_PAGE
+};
 
 struct _RlWindow {
     GtkApplicationWindow parent;
@@ -72,18 +81,34 @@ static void on_page_shown(RlWindow *self, GtkWidget *page, guint number)
         add(GTK_BOX(page), page_makers[number](self->state));
 }
 
+static void turn_to(RlWindow *self, int number)
+{
+    gtk_widget_set_visible(gtk_paned_get_end_child(self->rows), TRUE);
+    gtk_notebook_set_current_page(self->pages, number);
+    on_page_shown(self, gtk_notebook_get_nth_page(self->pages, number), (guint)number);
+}
+
 static gboolean build_first_page(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
 {
     RlWindow *self = RL_WINDOW(widget);
     if (--self->frames_to_first_page > 0)
         return G_SOURCE_CONTINUE;
-    on_page_shown(self, gtk_notebook_get_nth_page(self->pages, 0), 0);
+    const int number = gtk_notebook_get_current_page(self->pages);
+    on_page_shown(self, gtk_notebook_get_nth_page(self->pages, number), (guint)number);
     return G_SOURCE_REMOVE;
 }
 
-static void focus_timeline(GSimpleAction *action, GVariant *unused, gpointer self)
+/* Or what is in its place. */
+static void focus_timeline(GSimpleAction *action, GVariant *unused, gpointer data)
 {
-    rl_timeline_panel_focus(RL_WINDOW(self)->timeline_panel);
+    RlWindow *self = data;
+    if (gtk_widget_get_visible(GTK_WIDGET(self->timeline))) {
+        rl_timeline_panel_focus(self->timeline_panel);
+        return;
+    }
+    turn_to(self, FLAME_PAGE);
+    rl_flame_panel_focus(RL_FLAME_PANEL(
+        gtk_widget_get_first_child(gtk_notebook_get_nth_page(self->pages, FLAME_PAGE))));
 }
 
 static void scroll(GSimpleAction *action, GVariant *direction, gpointer self)
@@ -106,12 +131,6 @@ static void show_findings(GSimpleAction *action, GVariant *unused, gpointer data
     RlWindow *self = data;
     gtk_widget_set_visible(GTK_WIDGET(self->side), TRUE);
     rl_side_panel_show_findings(self->side_panel);
-}
-
-static void turn_to(RlWindow *self, int page)
-{
-    gtk_widget_set_visible(gtk_paned_get_end_child(self->rows), TRUE);
-    gtk_notebook_set_current_page(self->pages, page);
 }
 
 static void compare_with(GSimpleAction *action, GVariant *uri, gpointer data)
@@ -146,6 +165,21 @@ static void add_view_actions(RlWindow *self)
     gtk_widget_insert_action_group(GTK_WIDGET(self), "view", G_ACTION_GROUP(group));
 }
 
+/* Puts away what needs calls or times, if the capture has none. */
+static void suit_capture(RlWindow *self)
+{
+    static const int about_calls[] = {CALLS_PAGE, FRAMES_PAGE, COUNTERS_PAGE};
+    const RlFacts *facts = rl_state_get_scene(self->state)->data->capture->facts;
+    const gboolean calls = !rl_is_sampled(facts);
+    if (!calls && gtk_widget_get_visible(gtk_notebook_get_nth_page(self->pages, CALLS_PAGE)))
+        gtk_notebook_set_current_page(self->pages, FLAME_PAGE);
+    for (gsize i = 0; i < G_N_ELEMENTS(about_calls); i++)
+        gtk_widget_set_visible(gtk_notebook_get_nth_page(self->pages, about_calls[i]), calls);
+    gtk_widget_set_visible(GTK_WIDGET(self->axes), calls);
+    gtk_widget_set_visible(GTK_WIDGET(self->times_button), calls);
+    rl_window_show_timeline(GTK_APPLICATION_WINDOW(self), self->rows, rl_has_time_order(facts));
+}
+
 /* The timeline is on screen a frame before the call tree, whose rows are slow to make. */
 static void add_panels(RlWindow *self)
 {
@@ -161,10 +195,11 @@ static void add_panels(RlWindow *self)
     RL_CONNECT(self, self->pages, "switch-page", on_page_shown);
     self->frames_to_first_page = 2;
     gtk_widget_add_tick_callback(GTK_WIDGET(self), build_first_page, NULL, NULL);
-    gtk_widget_set_visible(GTK_WIDGET(self->axes), TRUE);
+    RL_CONNECT(self, state, "notify::dataset", suit_capture);
+    suit_capture(self);
     gtk_widget_set_visible(GTK_WIDGET(self->tools), TRUE);
     gtk_stack_set_visible_child_name(self->stack, "capture");
-    rl_timeline_panel_focus(self->timeline_panel);
+    focus_timeline(NULL, NULL, self);
 }
 
 static GSimpleAction *find_action(RlWindow *self, const char *name)
@@ -209,10 +244,10 @@ static void reload(GSimpleAction *action, GVariant *listing, gpointer self)
 static void show_page(GSimpleAction *action, GVariant *number, gpointer data)
 {
     RlWindow *self = data;
-    if (!self->timeline_panel)
+    GtkWidget *page = gtk_notebook_get_nth_page(self->pages, g_variant_get_int32(number));
+    if (!self->timeline_panel || !gtk_widget_get_visible(page))
         return;
     turn_to(self, g_variant_get_int32(number));
-    GtkWidget *page = gtk_notebook_get_nth_page(self->pages, g_variant_get_int32(number));
     gtk_root_set_focus(GTK_ROOT(self), NULL);
     gtk_widget_child_focus(page, GTK_DIR_TAB_FORWARD);
 }

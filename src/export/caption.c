@@ -1,5 +1,7 @@
 #include "caption.h"
 
+#include <rankline/capture/sampling.h>
+
 /* In plain units, with no more digits than tell the range's ends apart to a thousandth. */
 static RlShortText end_text(const RlScene *scene, const RlRange *range, gint64 ns)
 {
@@ -15,7 +17,9 @@ static void append_range(GString *out, const RlScene *scene, const RlRange *rang
 {
     const RlFacts *facts = scene->data->capture->facts;
     const gint64 origin = scene->view.time.since == RL_SINCE_BOOT ? 0 : facts->start_ns;
-    if (range->from.ns == range->to.ns)
+    if (!rl_has_time_order(facts))
+        g_string_append(out, _("the whole profile"));
+    else if (range->from.ns == range->to.ns)
         g_string_append_printf(
             out, _("within the tick at %s"),
             rl_moment_text(facts, range->from.ns - origin, scene->view.time.units).text);
@@ -44,18 +48,24 @@ static char *describe_view(const RlPicture *picture, const RlRange *range)
         g_string_append_printf(text, "%s · ", scene->data->title);
     append_range(text, scene, range);
     g_string_append(text, " · ");
-    if (rl_picture_has_parts(picture)) {
+    const RlFacts *facts = scene->data->capture->facts;
+    if (picture->kind == RL_PICTURE_COMPARISON)
+        g_string_append_printf(text, "%s · ",
+                               rl_is_sampled(facts) ? _("change in self share")
+                                                    : _("change in self time"));
+    else if (picture->flame.flame)
+        g_string_append_printf(text, "%s · ",
+                               picture->flame.flame->inverted ? _("flame graph, bottom-up")
+                                                              : _("flame graph, top-down"));
+    else if (!rl_is_sampled(facts)) {
         g_string_append_printf(text, _("axis: %s"), rl_axis_name(scene->axis.kind));
-    } else if (picture->kind == RL_PICTURE_FLAME) {
-        g_string_append(text, picture->flame.flame->inverted ? _("flame graph, bottom-up")
-                                                             : _("flame graph, top-down"));
-    } else {
-        g_string_append(text, _("change in self time"));
+        g_string_append(text, " · ");
     }
-    g_string_append(text, " · ");
-    if (scene->data->capture->facts->tick_ns > 0)
-        g_string_append_printf(text, _("clock %s"),
-                               rl_duration_text((double)scene->data->capture->facts->tick_ns).text);
+    g_autofree char *samples = rl_is_sampled(facts) ? rl_sampling_summary(facts) : NULL;
+    if (samples)
+        g_string_append(text, samples);
+    else if (facts->tick_ns > 0)
+        g_string_append_printf(text, _("clock %s"), rl_duration_text((double)facts->tick_ns).text);
     else
         g_string_append(text, _("the clock never advances"));
     return g_string_free(text, FALSE);
@@ -73,6 +83,17 @@ static char *explain_widths(const RlPage *page)
     const RlScene *scene = picture->scene;
     if (picture->kind == RL_PICTURE_COMPARISON)
         return g_strdup(picture->comparison->table->caption);
+    const RlCapture *capture = scene->data->capture;
+    const char *positions = page->lanes || page->outline || !rl_has_time_order(capture->facts)
+                                ? rl_explain_positions(scene)
+                                : NULL;
+    if (rl_is_sampled(capture->facts)) {
+        g_autofree char *shares =
+            rl_sampling_explain(capture->facts, rl_range_weight(capture, &page->range));
+        return g_strjoin(" ", shares, positions, NULL);
+    }
+    if (positions)
+        return g_strdup(positions);
     /* True times need no explaining, unless the clock makes hairlines of them. */
     if (rl_picture_has_parts(picture))
         return !(page->lanes || page->outline) ||
@@ -96,6 +117,21 @@ static char *explain_widths(const RlPage *page)
         width);
 }
 
+RlShortText rl_caption_matched_share(const RlScene *scene)
+{
+    const RlCapture *capture = scene->data->capture;
+    const RlRange whole = rl_range_whole(capture);
+    gint64 matched = 0;
+    for (guint32 n = 0; n < scene->search->count;) {
+        const RlCallRef match = rl_search_nth(scene->search, n);
+        const RlCall *call = rl_capture_call(capture, match);
+        matched += rl_call_duration(rl_capture_track(capture, match.track), call);
+        /* The samples of a match within a match count once. */
+        n = rl_search_count_before(scene->search, match.track, call->leave);
+    }
+    return rl_share_text(capture->facts, matched, rl_range_weight(capture, &whole));
+}
+
 static char *describe_search(const RlScene *scene)
 {
     g_autofree char *pattern = scene->view.pattern
@@ -106,10 +142,13 @@ static char *describe_search(const RlScene *scene)
     if (scene->view.at_least_ns > 0)
         g_string_append_printf(text, _(", at least %s"),
                                rl_duration_text((double)scene->view.at_least_ns).text);
-    g_string_append_printf(text,
-                           ngettext(" (%s match in the capture)", " (%s matches in the capture)",
-                                    scene->search->count),
-                           rl_count_text(scene->search->count).text);
+    if (rl_is_sampled(scene->data->capture->facts))
+        g_string_append_printf(text, " (%s)", rl_caption_matched_share(scene).text);
+    else
+        g_string_append_printf(text,
+                               ngettext(" (%s match in the capture)",
+                                        " (%s matches in the capture)", scene->search->count),
+                               rl_count_text(scene->search->count).text);
     return g_string_free(text, FALSE);
 }
 

@@ -74,11 +74,23 @@ static gboolean write_folded(const RlExport *export, RlOutput *output, const RlP
     return TRUE;
 }
 
+static gboolean needs_calls(const RlExport *export)
+{
+    return export->format == RL_EXPORT_DATABASE || export->format == RL_EXPORT_JSON ||
+           (export->format == RL_EXPORT_FOLDED && export->weight == RL_WEIGHT_CALLS);
+}
+
 static gboolean write_format(const RlExport *export, RlOutput *output, const RlProgress *progress,
                              GError **error)
 {
     RlPicture picture = export->picture;
     picture.progress = progress;
+    if (rl_is_sampled(picture.scene->data->capture->facts) && needs_calls(export)) {
+        g_set_error_literal(
+            error, RL_ERROR, RL_ERROR_INVALID,
+            _("A sampled profile has no calls to write. Export it as folded stacks, a picture or a report."));
+        return FALSE;
+    }
     switch (export->format) {
     case RL_EXPORT_DATABASE:
         return write_database(&export->picture, output, progress, error);

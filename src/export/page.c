@@ -48,6 +48,10 @@ static void find_subject(RlPage *page)
     page->range = page->picture->range;
     if (!rl_picture_has_parts(page->picture))
         return;
+    if (!rl_has_time_order(scene->data->capture->facts)) {
+        page->range = rl_range_whole(scene->data->capture);
+        return;
+    }
     const RlRange visible = rl_scene_visible(scene);
     g_autoptr(RlScene) fitted = rl_scene_copy(scene);
     rl_scene_fit(fitted, &scene->asked);
@@ -170,6 +174,21 @@ static char *find(RlPage *page, GError **error)
                                   page->picture->progress, error);
 }
 
+/* The picture's own flame graph if it has one, as it is zoomed. */
+static gboolean add_flame(RlPage *page, GError **error)
+{
+    const RlPicture *picture = page->picture;
+    if (picture->flame.flame) {
+        page->flame = picture->flame;
+        rl_flame_ref(page->flame.flame);
+        return TRUE;
+    }
+    RlFlame *flame = rl_flame_new(picture->scene->data->capture, &page->range, RL_WEIGHT_TIME,
+                                  FALSE, picture->progress, error);
+    page->flame = (RlFlameView){flame, 0, flame ? (double)flame->total : 0, NULL};
+    return flame != NULL;
+}
+
 RlPage *rl_page_new(const RlPicture *picture, GError **error)
 {
     g_autoptr(RlPage) page = g_new0(RlPage, 1);
@@ -177,7 +196,11 @@ RlPage *rl_page_new(const RlPicture *picture, GError **error)
     find_subject(page);
     name_page(page);
     page->parts = picture->parts ? picture->parts & possible_parts(page) : default_parts(page);
-    if (lanes_for(page->parts))
+    const gboolean ordered = rl_has_time_order(picture->scene->data->capture->facts);
+    if ((picture->kind == RL_PICTURE_FLAME || (!ordered && page->parts & RL_PART_TIMELINE)) &&
+        !add_flame(page, error))
+        return NULL;
+    if (ordered && lanes_for(page->parts))
         page->lanes = rl_lanes_choose(picture->scene, &page->range,
                                       picture->width - 2 * RL_PAGE_MARGIN, lanes_for(page->parts));
     if (page->parts & RL_PART_FINDING && !(page->finding = find(page, error)))
@@ -192,6 +215,7 @@ RlPage *rl_page_new(const RlPicture *picture, GError **error)
 void rl_page_free(RlPage *page)
 {
     g_clear_pointer(&page->outline, rl_outline_unref);
+    g_clear_pointer(&page->flame.flame, rl_flame_unref);
     g_free(page->lanes);
     g_free(page->finding);
     g_free(page->title);

@@ -24,14 +24,11 @@ static int paint_timeline(RlPainter *painter, const RlPage *page, int width, gbo
     return layout.height;
 }
 
-static int paint_flame(RlPainter *painter, const RlPicture *picture, int width, gboolean *cut)
+static int paint_flame(RlPainter *painter, const RlPage *page, int width, gboolean *cut)
 {
-    const char *pattern = picture->scene->view.pattern;
-    g_autofree guint8 *matches =
-        pattern ? rl_names_match(&picture->scene->data->capture->facts->functions,
-                                 (const char *[]){pattern, NULL}, RL_MATCH_SUBSTRING)
-                : NULL;
-    RlFlameView view = picture->flame;
+    const RlScene *scene = page->picture->scene;
+    g_autofree guint8 *matches = rl_flame_match(scene->data->capture, scene->view.pattern);
+    RlFlameView view = page->flame;
     view.matches = matches;
     const int height = (int)CLAMP(rl_flame_rows(view.flame), 1, MAX_FLAME_ROWS) * RL_ROW_HEIGHT;
     rl_paint_flame(painter, &view, 0, width, height);
@@ -67,17 +64,17 @@ static gboolean paint_body(RlPainter *painter, const RlPage *page, int width, in
         advance(painter, y,
                 rl_paint_paragraph(painter, painter->theme->faint, 0, 0, width, FALSE, subtitle) +
                     GAP);
-        advance(painter, y,
-                (picture->kind == RL_PICTURE_FLAME ? paint_flame : rl_paint_comparison)(
-                    painter, picture, width, &cut) +
-                    GAP);
     }
+    if (picture->kind == RL_PICTURE_COMPARISON)
+        advance(painter, y, rl_paint_comparison(painter, picture, width, &cut) + GAP);
     if (page->finding)
         advance(painter, y,
                 paint_text(painter, painter->theme->ink, FINDING_SIZE, width, page->finding) + GAP);
     if (page->parts & RL_PART_FRAMES)
         advance(painter, y,
                 rl_paint_frame_strip(painter, picture->scene, &page->range, width) + GAP / 2);
+    if (page->flame.flame)
+        advance(painter, y, paint_flame(painter, page, width, &cut) + GAP);
     if (page->lanes)
         advance(painter, y, paint_timeline(painter, page, width, &cut) + GAP);
     if (page->outline)

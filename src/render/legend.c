@@ -58,7 +58,9 @@ static void add_styles(Legend *legend)
                   legend->painter->capture->facts->tick_ns ? text : _("not measured"));
     }
     if (seen->kinds & 1U << RL_BOX_DENSE)
-        add_style(legend, RL_BOX_DENSE, 0, _("many calls"));
+        add_style(legend, RL_BOX_DENSE, 0,
+                  rl_is_sampled(legend->painter->capture->facts) ? _("too narrow to draw")
+                                                                 : _("many calls"));
     if (seen->flags & RL_BOX_UNFINISHED)
         add_style(legend, RL_BOX_MEASURED, RL_BOX_UNFINISHED, _("unfinished"));
     if (seen->flags & RL_BOX_ESTIMATED)

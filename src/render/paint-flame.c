@@ -1,4 +1,5 @@
 #include <math.h>
+#include <rankline/capture/sampling.h>
 
 #include "labels/labels.h"
 
@@ -8,6 +9,16 @@
 static RlPixelColumns columns_of(const RlFlameView *view, int width)
 {
     return rl_columns_for(view->from, MAX(view->to, view->from + 1e-3), width);
+}
+
+guint8 *rl_flame_match(const RlCapture *capture, const char *pattern)
+{
+    if (!pattern)
+        return NULL;
+    g_auto(GStrv) path = rl_path_pattern_parse(pattern);
+    g_autofree char *last = path ? g_strdup_printf("\"%s\"", path[g_strv_length(path) - 1]) : NULL;
+    return rl_names_match(&capture->facts->functions, (const char *[]){last ? last : pattern, NULL},
+                          RL_MATCH_SUBSTRING);
 }
 
 static guint8 search_flags(const RlFlameView *view, guint32 node)
@@ -157,9 +168,9 @@ void rl_paint_flame(RlPainter *painter, const RlFlameView *view, guint32 first_r
         rl_paint_text(
             painter, painter->theme->faint, 8, 0, width - 16,
             view->flame->changes ? _("Neither capture has any busy time to draw.")
-            : view->flame->weight == RL_WEIGHT_TIME
+            : view->flame->weight == RL_WEIGHT_TIME && !rl_is_sampled(painter->capture->facts)
                 ? _("No clock tick fell inside a call in this range. Weigh by calls instead.")
-                : _("There are no calls in this range."));
+                : rl_nothing_in_range(painter->capture->facts));
     int y = 0;
     for (guint32 row = first_row; row < rl_flame_rows(view->flame) && y < height;
          row++, y += RL_ROW_HEIGHT) {
@@ -188,11 +199,14 @@ const RlFlameBox *rl_flame_view_hit(const RlFlameView *view, guint32 row, double
 
 char *rl_flame_describe(const RlFlame *flame, gint64 weight)
 {
+    const RlFacts *facts = flame->stacks->capture->facts;
+    if (rl_is_sampled(facts))
+        return g_strdup_printf("%s (%s)", rl_share_text(facts, weight, flame->total).text,
+                               rl_samples_text(facts, weight).text);
     g_autofree char *calls = g_strdup_printf(ngettext("%s call", "%s calls", (gulong)weight),
                                              rl_count_text(weight).text);
     return g_strdup_printf("%s (%.1f%%)",
-                           flame->weight == RL_WEIGHT_TIME
-                               ? rl_measured_text(flame->stacks->capture->facts, weight).text
-                               : calls,
+                           flame->weight == RL_WEIGHT_TIME ? rl_measured_text(facts, weight).text
+                                                           : calls,
                            100.0 * (double)weight / (double)MAX(flame->total, 1));
 }

@@ -33,13 +33,19 @@ static RlShortText tick_label(const RlScene *scene, gint64 ns)
                           scene->view.time.units);
 }
 
+static gboolean is_estimated(const RlScene *scene)
+{
+    return scene->data->capture->facts->positions == RL_POSITIONS_ESTIMATED;
+}
+
 static void paint_mark(RlPainter *painter, const RlLayout *layout, double position,
                        const char *label)
 {
     const double x = floor(rl_layout_x(layout, position));
     rl_fill(painter, painter->theme->faint, x, MARK_TOP, 1, MARK_HEIGHT);
-    if (label && x >= RL_GUTTER_WIDTH && x + 4 + rl_text_width(painter, label) <= layout->width)
-        rl_queue_text(painter, painter->theme->ink, x + 4, 1, layout->width, label);
+    g_autofree char *text = g_strconcat(is_estimated(layout->scene) ? "≈ " : "", label, NULL);
+    if (x >= RL_GUTTER_WIDTH && x + 4 + rl_text_width(painter, text) <= layout->width)
+        rl_queue_text(painter, painter->theme->ink, x + 4, 1, layout->width, text);
 }
 
 static double label_room(RlPainter *painter, const RlScene *scene, gint64 ns)
@@ -118,13 +124,30 @@ static void paint_time(RlPainter *painter, const RlLayout *layout)
                    label_for(scene, value + origin).text);
 }
 
+const char *rl_explain_positions(const RlScene *scene)
+{
+    const RlFacts *facts = scene->data->capture->facts;
+    if (!rl_has_time_order(facts))
+        return _(
+            "The file has no times, so there is no timeline, and left to right means nothing.");
+    if (rl_is_sampled(facts))
+        return is_estimated(scene)
+                   ? _("A box is a run of samples, not a call. Its position is an estimate.")
+               : facts->sampling.clock
+                   ? _("A box is a run of samples, not a call. In a gap, the thread was not running.")
+                   : _("A box is a run of samples, not a call. Its width follows the count of events, not time.");
+    return is_estimated(scene) && scene->axis.kind != RL_AXIS_ORDER
+               ? _("Lengths are measured, but positions are estimates: the file has no timestamps, so calls lie end to end.")
+               : NULL;
+}
+
 void rl_paint_ruler(RlPainter *painter, const RlLayout *layout)
 {
     const RlScene *scene = layout->scene;
     rl_fill(painter, painter->theme->panel, 0, 0, layout->width, RL_RULER_HEIGHT);
     rl_fill(painter, painter->theme->rule, 0, RL_RULER_HEIGHT - 1, layout->width, 1);
     rl_queue_text(painter, painter->theme->faint, 8, 1, RL_GUTTER_WIDTH - 10,
-                  rl_axis_name(scene->axis.kind));
+                  is_estimated(scene) ? C_("ruler", "Estimate") : rl_axis_name(scene->axis.kind));
     rl_clip(painter, RL_GUTTER_WIDTH, 0, layout->columns.count, RL_RULER_HEIGHT);
     if (scene->data->capture->facts->tick_ns == 0)
         rl_queue_text(painter, painter->theme->ink, RL_GUTTER_WIDTH + 4, 1, layout->columns.count,

@@ -15,6 +15,7 @@ typedef struct {
     char *finding;  /* each of these is NULL without its part */
     RlLanes *lanes; /* of the timeline and the counters */
     RlOutline *outline;
+    RlFlameView flame; /* owned; of a flame graph, or in place of a timeline */
 } RlPage;
 
 /* The caller frees it. */

@@ -20,7 +20,7 @@ typedef enum {
 typedef enum {
     RL_PART_FINDING = 1 << 0,
     RL_PART_FRAMES = 1 << 1,
-    RL_PART_TIMELINE = 1 << 2,
+    RL_PART_TIMELINE = 1 << 2, /* the flame graph, where there is no time order */
     RL_PART_COUNTERS = 1 << 3,
     RL_PART_OUTLINE = 1 << 4,
     RL_PART_LEGEND = 1 << 5,
@@ -50,6 +50,9 @@ static inline gboolean rl_picture_has_parts(const RlPicture *picture)
 
 /* "1 ms to 3 ms (2 ms)", in the scene's units. The caller frees it. */
 char *rl_caption_range(const RlScene *scene, const RlRange *range);
+
+/* The share of a sampled profile that the scene's search matches. */
+RlShortText rl_caption_matched_share(const RlScene *scene);
 
 /* The caller destroys the image. */
 cairo_surface_t *rl_picture_render(const RlPicture *picture, GError **error);

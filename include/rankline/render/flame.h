@@ -11,6 +11,10 @@ typedef struct {
     const guint8 *matches; /* for each function; NULL with no search */
 } RlFlameView;
 
+/* A view's `matches` for a search, or NULL for none. A path lights the function that it ends in.
+ * The caller frees them. */
+guint8 *rl_flame_match(const RlCapture *capture, const char *pattern);
+
 /* Paints the rows from `first_row` on that fit in the height. */
 void rl_paint_flame(RlPainter *painter, const RlFlameView *view, guint32 first_row, int width,
                     int height);
@@ -28,5 +32,5 @@ int rl_paint_change_legend(RlPainter *painter, int y, int width);
 /* The box (borrowed) at a point, or NULL. */
 const RlFlameBox *rl_flame_view_hit(const RlFlameView *view, guint32 row, double x, int width);
 
-/* "12 ms (3.1%)", or "40 calls (3.1%)". The caller frees it. */
+/* "12 ms (3.1%)", "40 calls (3.1%)" or "3.1% ± 0.9% (12 samples)". The caller frees it. */
 char *rl_flame_describe(const RlFlame *flame, gint64 weight);

@@ -123,3 +123,11 @@ typedef struct {
 RlHit rl_layout_hit(const RlLayout *layout, double x, double y);
 
 void rl_paint_timeline(RlPainter *painter, const RlLayout *layout);
+
+static inline gboolean rl_has_time_order(const RlFacts *facts)
+{
+    return facts->positions != RL_POSITIONS_UNORDERED;
+}
+
+/* What a reader must know of where boxes lie (static); NULL if the axis explains it all. */
+const char *rl_explain_positions(const RlScene *scene);

@@ -1,5 +1,6 @@
 #include "details-panel.h"
 
+#include <rankline/capture/sampling.h>
 #include <rankline/capture/separate.h>
 #include <rankline/export/finding.h>
 #include <rankline/export/picture.h>
@@ -15,8 +16,8 @@ struct _RlDetailsPanel {
     RlTaskGroup *tasks;
     GtkWidget *frame, *call;
     GtkLabel *frame_title, *frame_finding;
-    GtkLabel *range, *note, *name, *duration, *self_time, *timestamp, *rank, *place, *record,
-        *track, *stack, *args;
+    GtkLabel *range, *note, *name, *duration, *share, *self_time, *timestamp, *rank, *place,
+        *record, *track, *stack, *args;
 };
 
 G_DEFINE_FINAL_TYPE(RlDetailsPanel, rl_details_panel, GTK_TYPE_BOX)
@@ -65,16 +66,30 @@ static void show_call(const RlDetailsPanel *self)
     g_autofree char *stack = stack_markup(capture, call);
     g_autofree char *record = g_strdup_printf("@%u", rl_record_number(capture, call.track, enter));
     set_row(self->name, rl_call_name(capture, call));
+    const RlFacts *facts = capture->facts;
+    const gboolean sampled = rl_is_sampled(facts);
+    const RlRange whole = rl_range_whole(capture);
+    g_autofree char *share =
+        !sampled
+            ? NULL
+            : g_strdup_printf("%s (%s)",
+                              rl_share_text(facts, rl_siblings_span(capture, (RlSiblings){call, 1}),
+                                            rl_range_weight(capture, &whole))
+                                  .text,
+                              rl_call_duration_text(capture, call).text);
     set_row(self->timestamp,
-            rl_moment_text(capture->facts,
-                           rl_timestamp_of_call(capture, call, scene->view.time.since),
-                           scene->view.time.units)
-                .text);
-    set_row(self->duration, duration);
+            !rl_has_time_order(facts)
+                ? NULL
+                : rl_moment_text(capture->facts,
+                                 rl_timestamp_of_call(capture, call, scene->view.time.since),
+                                 scene->view.time.units)
+                      .text);
+    set_row(self->duration, sampled ? NULL : duration);
+    set_row(self->share, share);
     set_row(self->self_time, rl_state_get_self_time(state, call).text);
     set_row(self->rank, rl_count_text(call.rank).text);
-    set_row(self->record, record);
-    set_row(self->place, place);
+    set_row(self->record, sampled ? NULL : record);
+    set_row(self->place, sampled ? NULL : place);
     g_autofree char *track_title = rl_track_title(rl_capture_track(capture, call.track));
     set_row(self->track, track_title);
     set_row(self->args, rl_call_args(capture, rl_call_record(capture, call)));
@@ -158,6 +173,7 @@ static void rl_details_panel_class_init(RlDetailsPanelClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, note);
     gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, name);
     gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, duration);
+    gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, share);
     gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, self_time);
     gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, timestamp);
     gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, rank);

@@ -183,9 +183,13 @@ void rl_export_dialog_show(RlState *state, GtkWidget *widget, const RlPicture *p
     gtk_spin_button_set_value(self->width, export.picture.width);
     gtk_check_button_set_active(self->dense, export.picture.scale > 1);
     gtk_widget_set_visible(self->parts, rl_picture_has_parts(picture));
+    const gboolean ordered = rl_has_time_order(picture->scene->data->capture->facts);
+    for (gsize i = 0; !ordered && i < G_N_ELEMENTS(switches); i++)
+        if (switches[i].part == RL_PART_TIMELINE)
+            gtk_check_button_set_label(switch_at(self, i), _("Flame Graph"));
     gtk_drop_down_set_selected(self->theme, (guint) export.picture.dark);
     gtk_widget_set_sensitive(GTK_WIDGET(self->range),
-                             picture->kind == RL_PICTURE_TIMELINE &&
+                             ordered && picture->kind == RL_PICTURE_TIMELINE &&
                                  rl_scene_selection(picture->scene, &selection));
     self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
     refresh(self);

@@ -37,10 +37,7 @@ static void take_flame(gpointer owner, gpointer flame, const GError *error)
 static gpointer match_names(const RlScene *scene, gconstpointer input, const RlProgress *progress,
                             GError **error)
 {
-    return scene->view.pattern
-               ? rl_names_match(&scene->data->capture->facts->functions,
-                                (const char *[]){scene->view.pattern, NULL}, RL_MATCH_SUBSTRING)
-               : NULL;
+    return rl_flame_match(scene->data->capture, scene->view.pattern);
 }
 
 static void take_matches(gpointer owner, gpointer matches, const GError *error)
@@ -58,7 +55,10 @@ static const RlTaskType match_task = {
 static void refresh(RlFlamePanel *self)
 {
     const RlScene *scene = rl_state_get_scene(self->state);
-    const RlFlame kind = {.weight = (RlWeight)gtk_drop_down_get_selected(self->weight),
+    const gboolean sampled = rl_is_sampled(scene->data->capture->facts);
+    gtk_widget_set_visible(GTK_WIDGET(self->weight), !sampled);
+    const RlFlame kind = {.weight = sampled ? RL_WEIGHT_TIME
+                                            : (RlWeight)gtk_drop_down_get_selected(self->weight),
                           .inverted = gtk_drop_down_get_selected(self->direction) == 1};
     gtk_label_set_text(self->remark, rl_stacks_remark(scene->data->capture));
     rl_task_group_start(self->tasks, &flame_task, scene, g_memdup2(&kind, sizeof kind));
@@ -80,7 +80,8 @@ static void on_box_chosen(RlFlamePanel *self, guint node)
 static RlPicture picture_of(const RlFlamePanel *self)
 {
     const RlScene *scene = rl_state_get_scene(self->state);
-    return (RlPicture){.kind = RL_PICTURE_FLAME,
+    return (RlPicture){.kind = rl_has_time_order(scene->data->capture->facts) ? RL_PICTURE_FLAME
+                                                                              : RL_PICTURE_TIMELINE,
                        .scene = scene,
                        .range = rl_scene_subject(scene, NULL).range,
                        .flame = rl_flame_area_get_view(self->area)};
@@ -98,6 +99,11 @@ static void export_action(GtkWidget *widget, const char *action, GVariant *unuse
     if (picture.flame.flame)
         (g_str_equal(action, "view.copy-picture") ? rl_copy_picture : rl_export_dialog_show)(
             self->state, widget, &picture);
+}
+
+void rl_flame_panel_focus(RlFlamePanel *self)
+{
+    gtk_widget_grab_focus(GTK_WIDGET(self->area));
 }
 
 static void forget(RlFlamePanel *self)

@@ -9,3 +9,4 @@
 G_DECLARE_FINAL_TYPE(RlFlamePanel, rl_flame_panel, RL, FLAME_PANEL, GtkBox)
 
 GtkWidget *rl_flame_panel_new(RlState *state);
+void rl_flame_panel_focus(RlFlamePanel *self);

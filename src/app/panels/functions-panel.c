@@ -109,12 +109,27 @@ static void on_filter_changed(RlFunctionsPanel *self, GtkEditable *entry)
     rl_table_view_filter(self->table, gtk_editable_get_text(entry));
 }
 
+/* The histogram and the slowest calls need durations. */
+static void offer_details(RlFunctionsPanel *self)
+{
+    const char *names[] = {_("Callers"), _("Callees"), _("Histogram"), _("Slowest calls"), NULL};
+    const guint count = rl_is_sampled(rl_state_get_scene(self->state)->data->capture->facts)
+                            ? RL_DETAIL_HISTOGRAM
+                            : RL_N_DETAILS;
+    GListModel *offered = gtk_drop_down_get_model(self->which);
+    names[count] = NULL;
+    if (g_list_model_get_n_items(offered) != count)
+        gtk_string_list_splice(GTK_STRING_LIST(offered), 0, g_list_model_get_n_items(offered),
+                               names);
+}
+
 static void forget(RlFunctionsPanel *self)
 {
     rl_task_group_drop(self->tasks, NULL);
     rl_table_view_show(self->table, NULL, NULL);
     self->choice.function = RL_NONE;
     take_detail(self, NULL, NULL);
+    offer_details(self);
 }
 
 static void dispose(GObject *object)
@@ -158,6 +173,7 @@ GtkWidget *rl_functions_panel_new(RlState *state)
     self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
     rl_table_view_lead_to_calls(self->detail_view, state);
     RL_CONNECT(self, state, "notify::dataset", forget);
+    offer_details(self);
     rl_follow(self, state, "range", G_CALLBACK(refresh_table));
     rl_follow(self, state, "range", G_CALLBACK(refresh_detail));
     return GTK_WIDGET(self);

@@ -62,8 +62,12 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
 static char *describe_row(const RlOutlinePanel *self, const RlOutlineRow *row)
 {
     g_auto(RlRowTexts) texts = rl_outline_row_texts(self->tree.outline->paths, row);
+    const RlFacts *facts = self->tree.outline->paths->capture->facts;
     g_autofree char *calls =
-        g_strdup_printf(ngettext("%s call", "%s calls", (gulong)row->path.calls), texts.calls.text);
+        rl_is_sampled(facts)
+            ? g_strdup(rl_measured_text(facts, row->path.total_ns).text)
+            : g_strdup_printf(ngettext("%s call", "%s calls", (gulong)row->path.calls),
+                              texts.calls.text);
     return g_strconcat(texts.name, "\n", texts.total.text, *texts.calls.text ? " · " : NULL, calls,
                        NULL);
 }

@@ -1,5 +1,7 @@
 #include "status-panel.h"
 
+#include <rankline/render/timeline.h>
+
 #include "app/widgets/widgets.h"
 #include "progress-panel.h"
 
@@ -26,9 +28,11 @@ static void update(RlStatusPanel *self)
 {
     g_autofree char *message = NULL;
     g_object_get(self->state, "message", &message, NULL);
-    gtk_label_set_text(self->remark,
-                       message ? message
-                               : rl_axis_explanation(rl_state_get_scene(self->state)->axis.kind));
+    const RlScene *scene = rl_state_get_scene(self->state);
+    const char *positions = rl_explain_positions(scene);
+    gtk_label_set_text(self->remark, message     ? message
+                                     : positions ? positions
+                                                 : rl_axis_explanation(scene->axis.kind));
     (message ? gtk_widget_remove_css_class : gtk_widget_add_css_class)(GTK_WIDGET(self->remark),
                                                                        "dim-label");
     g_clear_handle_id(&self->timer, g_source_remove);

@@ -1,6 +1,8 @@
 /* Disables each action while it does not apply. */
 #include "actions.h"
 
+#include <rankline/render/timeline.h>
+
 static void enable(GActionMap *map, const char *name, gboolean enabled)
 {
     g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(map, name)), enabled);
@@ -10,12 +12,14 @@ static void on_selection_changed(GActionMap *map, GParamSpec *unused, RlState *s
 {
     const RlScene *scene = rl_state_get_scene(state);
     const gboolean call = rl_call_exists(scene->selected);
-    const gboolean selection = call || scene->view.has_range;
+    const RlFacts *facts = scene->data->capture->facts;
+    const gboolean selection = rl_has_time_order(facts) && (call || scene->view.has_range);
     const gboolean tracks = rl_capture_count_tracks(scene->data->capture) > 1;
     enable(map, "fit", selection);
     enable(map, "note", selection);
     enable(map, "step-same", call);
     enable(map, "use-selected", call);
+    enable(map, "use-for-frames", call && !rl_is_sampled(facts));
     enable(map, "only-track", call && tracks);
     enable(map, "step-match", rl_scene_has_query(scene));
 }
@@ -32,6 +36,8 @@ static void on_dataset_changed(GActionMap *map, GParamSpec *unused, RlState *sta
     const RlDataset *data = rl_state_get_scene(state)->data;
     enable(map, "step-frame", rl_frames_count(data->frames) > 0);
     enable(map, "step-slow-frame", rl_frames_count(data->frames) > 0);
+    enable(map, "export-calls", !rl_is_sampled(data->capture->facts));
+    enable(map, "select-range", rl_has_time_order(data->capture->facts));
     enable(map, "step-track", rl_capture_count_tracks(data->capture) > 1);
 }
 

@@ -47,6 +47,7 @@ void rl_actions_add_filters(GActionMap *map, RlState *state)
         RL_ACTION("hide", hide, "s"),
         RL_ACTION("show-all", show_all, NULL),
         RL_ACTION("use-selected", use_selected, "s"),
+        RL_ACTION("use-for-frames", use_selected, "s"),
         RL_ACTION("only-track", only_track, NULL),
     };
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), state);
@@ -54,6 +55,7 @@ void rl_actions_add_filters(GActionMap *map, RlState *state)
     rl_actions_add_property(map, state, "max-rank");
     /* Only a format with no thread ids has a choice. */
     const RlCapture *source = rl_state_get_scene(state)->data->source;
-    if (source->facts->recorded || !rl_capture_track(source, 0)->name)
+    if (source->facts->recorded ||
+        (!rl_capture_track(source, 0)->name && !rl_is_sampled(source->facts)))
         rl_actions_add_property(map, state, "as-recorded");
 }

@@ -2,6 +2,7 @@
 #include "labels.h"
 
 #include <math.h>
+#include <rankline/capture/sampling.h>
 
 #define NARROWEST_TEXT 12
 #define NARROWEST_DURATION 32
@@ -75,6 +76,8 @@ static RlShortText duration_of(const RlPainter *painter, RlCallRef call)
     if (!flame)
         return rl_call_duration_text(painter->capture, call);
     const gint64 weight = RL_ITEMS(&flame->boxes, RlFlameBox)[call.index].width;
+    if (rl_is_sampled(painter->capture->facts))
+        return rl_percent_text("", rl_share(painter->capture->facts, weight, flame->total));
     if (flame->weight == RL_WEIGHT_TIME)
         return rl_measured_text(painter->capture->facts, weight);
     /* The weight takes in its callees, so a count would be misread as the function's own. */

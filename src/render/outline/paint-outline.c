@@ -24,6 +24,16 @@ static const RlOutlineRow *row_at(const RlOutlineView *view, guint row)
     return &g_array_index(view->rows, RlOutlineRow, row);
 }
 
+static const char *calls_heading(const RlPainter *painter)
+{
+    return rl_is_sampled(painter->capture->facts) ? _("Samples") : _("Calls");
+}
+
+static const char *totals_heading(const RlPainter *painter)
+{
+    return rl_is_sampled(painter->capture->facts) ? _("Share") : _("Total");
+}
+
 static gboolean is_bold(const RlOutlineRow *row)
 {
     return row->costly || row->path.kind == RL_PATH_TRACK;
@@ -55,8 +65,9 @@ RlOutlineLayout rl_outline_layout(RlPainter *painter, const RlOutlineView *view,
         deepest = MAX(deepest, row_at(view, i)->path.depth);
     RlOutlineLayout layout = {.width = width,
                               .indent = MIN(INDENT, MOST_FOR_INDENTS * width / deepest)};
-    double names = LEAST_FOR_NAMES * width, calls = rl_text_width(painter, _("Calls")),
-           totals = MAX(rl_text_width(painter, _("Total")), rl_text_width(painter, "≈ 000 ms"));
+    double names = LEAST_FOR_NAMES * width, calls = rl_text_width(painter, calls_heading(painter)),
+           totals = MAX(rl_text_width(painter, totals_heading(painter)),
+                        rl_text_width(painter, "≈ 000 ms"));
     for (guint i = 0; i < MIN(view->rows->len, MEASURED_ROWS); i++) {
         const RlOutlineRow *row = row_at(view, i);
         g_auto(RlRowTexts) texts = rl_outline_row_texts(view->outline->paths, row);
@@ -90,8 +101,10 @@ static void paint_header(RlPainter *painter, const RlScene *scene, const RlOutli
     rl_fill(painter, theme->panel, 0, 0, layout->width, bottom);
     rl_fill(painter, theme->rule, 0, bottom, layout->width, 1);
     rl_paint_text(painter, theme->faint, PADDING, 1, layout->names_end, _("Function"));
-    paint_number(painter, theme->faint, layout->calls_end, 1, _("Calls"), FALSE);
-    paint_number(painter, theme->faint, layout->totals_end, 1, _("Total"), FALSE);
+    paint_number(painter, theme->faint, layout->calls_end, 1, calls_heading(painter), FALSE);
+    paint_number(painter, theme->faint, layout->totals_end, 1, totals_heading(painter), FALSE);
+    if (!rl_has_time_order(painter->capture->facts))
+        return;
 
     /* The timeline's own ruler, less its gutter. */
     RlScene spanned = *scene;
@@ -173,6 +186,21 @@ static void paint_marks(RlPainter *painter, const RlOutlineView *view,
     }
 }
 
+/* In place of marks, where there is no time order. */
+static void paint_share(RlPainter *painter, const RlOutlineView *view,
+                        const RlOutlineLayout *layout, const RlOutlineRow *row, RlColour colour,
+                        int y)
+{
+    gint64 whole = 0;
+    RL_FOR_EACH_CHILD (track, view->outline->paths, 0) {
+        whole = rl_add_time(whole, rl_paths_at(view->outline->paths, track)->total_ns);
+    }
+    rl_fill(painter, row->path.matches ? painter->theme->match : colour, layout->marks_start,
+            y + MARK_TOP,
+            ceil(marks_width(layout) * (double)row->path.total_ns / (double)MAX(whole, 1)),
+            MARK_HEIGHT);
+}
+
 static void paint_expander(RlPainter *painter, double x, int y, gboolean open)
 {
     cairo_move_to(painter->cr, x + (open ? 0 : 2), y + (open ? 8 : 6));
@@ -232,7 +260,9 @@ static void paint_row(RlPainter *painter, const RlOutlineView *view, const RlOut
     paint_number(painter, theme->ink, layout->calls_end, y, texts.calls.text, FALSE);
     paint_number(painter, path->total_ns > 0 ? theme->ink : theme->faint, layout->totals_end, y,
                  texts.total.text, row->costly);
-    if (path->kind != RL_PATH_TRACK || !row->open)
+    if (!rl_has_time_order(painter->capture->facts))
+        paint_share(painter, view, layout, row, colour, y);
+    else if (path->kind != RL_PATH_TRACK || !row->open)
         paint_marks(painter, view, layout, row, colour, y);
 }
 
@@ -244,7 +274,7 @@ void rl_paint_outline_view(RlPainter *painter, const RlScene *scene, const RlOut
     int y = RL_OUTLINE_HEADER_HEIGHT;
     if (view->rows->len == 0)
         rl_paint_text(painter, painter->theme->faint, PADDING, y, layout->width - 2 * PADDING,
-                      _("There are no calls in this range."));
+                      rl_nothing_in_range(painter->capture->facts));
     for (guint row = first_row; row < view->rows->len && y < height; row++, y += RL_ROW_HEIGHT)
         paint_row(painter, view, layout, row, y);
 }
