@@ -1,5 +1,6 @@
 /* The picture as a whole: its sentences, its parts, its lanes and its size. */
 #include <rankline/export/finding.h>
+#include <rankline/export/findings.h>
 #include <rankline/export/page.h>
 
 #include "support.h"
@@ -266,6 +267,36 @@ static void test_cancelling(void)
     g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
+static void test_outline_shows_the_selected_call(void)
+{
+    g_autoptr(GString) script = g_string_new("a@0 b@0 c@0 d@0 culprit@0 e@0 f@0 g@0");
+    for (guint i = 0; i < 60; i++)
+        g_string_append_printf(script, " leaf%u@%u /@%u", i, i, i + 1);
+    g_string_append(script, " /@60 /@60 /@60 /@60 /@60 /@60 /@60 /@60");
+    g_autoptr(RlScene) scene = scene_of(capture_from(script->str), NULL);
+    rl_scene_select(scene, (RlCallRef){0, 4, 0});
+    const RlPicture picture = {.scene = scene, .width = RL_PICTURE_TRACKER_WIDTH};
+    g_autoptr(RlPage) page = page_of(&picture);
+    g_autoptr(GArray) rows = rl_paths_rows(page->outline->paths, page->outline->shown);
+    g_autofree char *text = rl_outline_rows_text(page->outline->paths, rows);
+    assert_contains(text, "culprit");
+}
+
+static void test_path_skips_the_way_in(void)
+{
+    g_autoptr(RlScene) scene = scene_of(
+        capture_from("start@0 run@0 invoke@0 call@0 worker@0 step@0 /@1 step@1 /@2 load@2 /@400 "
+                     "step@400 /@401 /@1000 /@1000 /@1000 /@1000 /@1000"),
+        NULL);
+    g_autoptr(GPtrArray) findings = rl_scene_findings(scene, NULL, NULL);
+    g_autoptr(GString) paths = g_string_new(NULL);
+    for (guint i = 0; i < findings->len; i++) {
+        g_autofree char *path = rl_finding_path_text(findings->pdata[i]);
+        g_string_append_printf(paths, "|%s|", path);
+    }
+    assert_contains(paths->str, "|… > worker > load|");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -277,5 +308,7 @@ int main(int argc, char **argv)
     g_test_add_func("/page/tracks-take-little-room", test_tracks_take_little_room);
     g_test_add_func("/page/widths", test_widths);
     g_test_add_func("/page/cancelling", test_cancelling);
+    g_test_add_func("/page/selected-call", test_outline_shows_the_selected_call);
+    g_test_add_func("/page/way-in", test_path_skips_the_way_in);
     return g_test_run();
 }

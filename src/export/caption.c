@@ -37,6 +37,13 @@ char *rl_caption_range(const RlScene *scene, const RlRange *range)
     return g_string_free(text, FALSE);
 }
 
+RlShortText rl_caption_note_length(const RlScene *scene, const RlNote *note)
+{
+    const RlFacts *facts = scene->data->source->facts;
+    return note->on_call ? rl_measured_text(facts, rl_range_duration(&note->range))
+                         : rl_range_length_text(facts, &note->range);
+}
+
 static char *describe_view(const RlPicture *picture, const RlRange *range)
 {
     const RlScene *scene = picture->scene;

@@ -76,8 +76,7 @@ static void append_notes(GString *out, const RlScene *scene)
             rl_moment_text(scene->data->source->facts,
                            from->ns - scene->data->source->facts->start_ns, RL_UNITS_PLAIN)
                 .text,
-            rl_measured_text(scene->data->source->facts, rl_range_duration(&note->range)).text,
-            note->text);
+            rl_caption_note_length(scene, note).text, note->text);
         rl_html_element(out, "p", line);
     }
 }

@@ -106,7 +106,7 @@ int rl_paint_legend(RlPainter *painter, int x, int y, int width, int max_lines)
     add_styles(&legend);
     add_modules(&legend);
     rl_flush_text(painter);
-    return legend.y + RL_ROW_HEIGHT - y;
+    return legend.x > x ? legend.y + RL_ROW_HEIGHT - y : 0;
 }
 
 void rl_paint_legend_bar(RlPainter *painter, int y, int width, int height)

@@ -176,11 +176,10 @@ static void label_selected_range(RlPainter *painter, const RlLayout *layout, gui
                  right = mark_x(layout, &scene->range.to);
     if (right < RL_GUTTER_WIDTH || left > layout->width)
         return;
-    g_autofree char *label = frame != RL_NONE
-                                 ? name_frame(scene, frame)
-                                 : g_strdup(rl_measured_text(scene->data->capture->facts,
-                                                             rl_range_duration(&scene->range))
-                                                .text);
+    g_autofree char *label =
+        frame != RL_NONE
+            ? name_frame(scene, frame)
+            : g_strdup(rl_range_length_text(scene->data->capture->facts, &scene->range).text);
     const double width = rl_text_width(painter, label) + 12;
     const double x =
         floor(CLAMP((MAX(left, RL_GUTTER_WIDTH) + MIN(right, layout->width) - width) / 2,

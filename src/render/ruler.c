@@ -124,6 +124,14 @@ static void paint_time(RlPainter *painter, const RlLayout *layout)
                    label_for(scene, value + origin).text);
 }
 
+RlShortText rl_range_length_text(const RlFacts *facts, const RlRange *range)
+{
+    const gboolean estimated = facts->positions == RL_POSITIONS_ESTIMATED;
+    return rl_is_sampled(facts) || estimated
+               ? rl_length_text(facts, estimated ? "≈ " : "", (double)rl_range_duration(range))
+               : rl_measured_text(facts, rl_range_duration(range));
+}
+
 const char *rl_explain_positions(const RlScene *scene)
 {
     const RlFacts *facts = scene->data->capture->facts;

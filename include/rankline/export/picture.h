@@ -51,6 +51,9 @@ static inline gboolean rl_picture_has_parts(const RlPicture *picture)
 /* "1 ms to 3 ms (2 ms)", in the scene's units. The caller frees it. */
 char *rl_caption_range(const RlScene *scene, const RlRange *range);
 
+/* How long the call or the range of a placed note is. */
+RlShortText rl_caption_note_length(const RlScene *scene, const RlNote *note);
+
 /* The share of a sampled profile that the scene's search matches. */
 RlShortText rl_caption_matched_share(const RlScene *scene);
 

@@ -129,5 +129,8 @@ static inline gboolean rl_has_time_order(const RlFacts *facts)
     return facts->positions != RL_POSITIONS_UNORDERED;
 }
 
+/* How long a range lasts. That is a time even in a sampled profile, whose calls have none. */
+RlShortText rl_range_length_text(const RlFacts *facts, const RlRange *range);
+
 /* What a reader must know of where boxes lie (static); NULL if the axis explains it all. */
 const char *rl_explain_positions(const RlScene *scene);

@@ -9,6 +9,7 @@ struct _RlFindingsPanel {
     RlTaskGroup *tasks;
     GtkLabel *verdict;
     GtkListBox *list;
+    GtkWidget *hint;
     GPtrArray *findings; /* NULL until they are found */
     int chosen;          /* or -1 */
     gboolean going;      /* to the chosen one, so the changes are not the user's */
@@ -58,6 +59,8 @@ static const RlTaskType find_task = {
 
 static void refresh(RlFindingsPanel *self)
 {
+    gtk_widget_set_visible(self->hint,
+                           !rl_is_sampled(rl_state_get_scene(self->state)->data->capture->facts));
     show(self, NULL, _("Looking…"));
     rl_task_group_start(self->tasks, &find_task, rl_state_get_scene(self->state), NULL);
 }
@@ -111,6 +114,7 @@ static void rl_findings_panel_class_init(RlFindingsPanelClass *class)
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "findings.ui");
     gtk_widget_class_bind_template_child(widget_class, RlFindingsPanel, verdict);
     gtk_widget_class_bind_template_child(widget_class, RlFindingsPanel, list);
+    gtk_widget_class_bind_template_child(widget_class, RlFindingsPanel, hint);
     gtk_widget_class_bind_template_callback(widget_class, on_row_activated);
 }
 

@@ -1,5 +1,7 @@
 #include "notes-panel.h"
 
+#include <rankline/export/picture.h>
+
 #include "app/widgets/widgets.h"
 #include "note-actions.h"
 
@@ -48,8 +50,7 @@ static GtkWidget *add_button(GtkWidget *box, const char *icon, const char *name)
 
 static char *describe_place(const RlScene *scene, const RlNote *note)
 {
-    const RlShortText length =
-        rl_measured_text(scene->data->source->facts, rl_range_duration(&note->range));
+    const RlShortText length = rl_caption_note_length(scene, note);
     return note->on_call ? g_strdup_printf("%s · %s", length.text, note->function)
                          : g_strdup_printf(_("%s · a range"), length.text);
 }
