@@ -106,6 +106,21 @@ static void test_exports_invent_no_calls(void)
                             path, NULL, NULL));
 }
 
+static void test_estimated_positions(void)
+{
+    g_autoptr(RlScene) scene = scene_of("# tracer: function_graph\n"
+                                        " 0)               |  outer() {\n"
+                                        " 0)   2.125 us    |    inner();\n"
+                                        " 0)   5.251 us    |  }\n"
+                                        " 0)   7.003 us    |  later();\n",
+                                        &(RlOptions){0});
+    const RlPicture picture = picture_of(scene);
+    g_autoptr(RlPage) page = rl_page_new(&picture, NULL);
+    g_autofree char *labels = labels_of(page), *small_print = rl_caption_small_print(page, FALSE);
+    assert_contains(labels, "|later · 7 µs|");
+    assert_contains(small_print, "Lengths are measured, but positions are estimates");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -113,5 +128,6 @@ int main(int argc, char **argv)
     g_test_add_func("/sampled-pictures/search", test_search_gives_a_share);
     g_test_add_func("/sampled-pictures/path", test_a_path_lights_the_flame_graph);
     g_test_add_func("/sampled-pictures/exports", test_exports_invent_no_calls);
+    g_test_add_func("/sampled-pictures/estimated-positions", test_estimated_positions);
     return g_test_run();
 }

@@ -24,10 +24,12 @@ static void append_range(GString *out, const RlScene *scene, const RlRange *rang
             out, _("within the tick at %s"),
             rl_moment_text(facts, range->from.ns - origin, scene->view.time.units).text);
     else
-        g_string_append_printf(out, _("%s to %s (%s)"),
-                               end_text(scene, range, range->from.ns - origin).text,
-                               end_text(scene, range, range->to.ns - origin).text,
-                               rl_length_text(facts, "", (double)rl_range_duration(range)).text);
+        g_string_append_printf(
+            out, _("%s to %s (%s)"), end_text(scene, range, range->from.ns - origin).text,
+            end_text(scene, range, range->to.ns - origin).text,
+            rl_length_text(facts, facts->positions == RL_POSITIONS_ESTIMATED ? "≈ " : "",
+                           (double)rl_range_duration(range))
+                .text);
 }
 
 char *rl_caption_range(const RlScene *scene, const RlRange *range)

@@ -168,6 +168,8 @@ char *rl_range_finding(const RlSubject *subject, gint64 budget_ns, const RlProgr
         g_autofree char *call = rl_describe_long_call(subject, longest.call);
         g_string_append_printf(text, "%s%s", by_frames ? "\n" : "", call);
     } else if (!by_frames)
-        g_string_assign(text, _("No call here is long enough for the clock to measure."));
+        g_string_assign(text, subject->capture->facts->tick_ns == 0
+                                  ? _("The clock never advances, so nothing can be judged.")
+                                  : _("No call here is long enough for the clock to measure."));
     return rl_progress_check(progress, error) ? g_string_free(g_steal_pointer(&text), FALSE) : NULL;
 }

@@ -12,6 +12,7 @@ render_sources += files(
   'paint-text.c',
   'paint-weighted-text.c',
   'painter.c',
+  'positions.c',
   'ruler.c',
   'scroll.c',
   'timeline.c',

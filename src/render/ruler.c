@@ -43,7 +43,8 @@ static void paint_mark(RlPainter *painter, const RlLayout *layout, double positi
 {
     const double x = floor(rl_layout_x(layout, position));
     rl_fill(painter, painter->theme->faint, x, MARK_TOP, 1, MARK_HEIGHT);
-    g_autofree char *text = g_strconcat(is_estimated(layout->scene) ? "≈ " : "", label, NULL);
+    const gboolean unmarked = is_estimated(layout->scene) && !g_str_has_prefix(label, "≈");
+    g_autofree char *text = g_strconcat(unmarked ? "≈ " : "", label, NULL);
     if (x >= RL_GUTTER_WIDTH && x + 4 + rl_text_width(painter, text) <= layout->width)
         rl_queue_text(painter, painter->theme->ink, x + 4, 1, layout->width, text);
 }
@@ -122,31 +123,6 @@ static void paint_time(RlPainter *painter, const RlLayout *layout)
          value += step)
         paint_mark(painter, layout, (double)(value - (facts->start_ns - origin)),
                    label_for(scene, value + origin).text);
-}
-
-RlShortText rl_range_length_text(const RlFacts *facts, const RlRange *range)
-{
-    const gboolean estimated = facts->positions == RL_POSITIONS_ESTIMATED;
-    return rl_is_sampled(facts) || estimated
-               ? rl_length_text(facts, estimated ? "≈ " : "", (double)rl_range_duration(range))
-               : rl_measured_text(facts, rl_range_duration(range));
-}
-
-const char *rl_explain_positions(const RlScene *scene)
-{
-    const RlFacts *facts = scene->data->capture->facts;
-    if (!rl_has_time_order(facts))
-        return _(
-            "The file has no times, so there is no timeline, and left to right means nothing.");
-    if (rl_is_sampled(facts))
-        return is_estimated(scene)
-                   ? _("A box is a run of samples, not a call. Its position is an estimate.")
-               : facts->sampling.clock
-                   ? _("A box is a run of samples, not a call. In a gap, the thread was not running.")
-                   : _("A box is a run of samples, not a call. Its width follows the count of events, not time.");
-    return is_estimated(scene) && scene->axis.kind != RL_AXIS_ORDER
-               ? _("Lengths are measured, but positions are estimates: the file has no timestamps, so calls lie end to end.")
-               : NULL;
 }
 
 void rl_paint_ruler(RlPainter *painter, const RlLayout *layout)
