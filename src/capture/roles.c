@@ -156,10 +156,46 @@ static guint8 roles_of(const char *name)
     return roles;
 }
 
+static gboolean matches_any(const char *name, const char *const *patterns)
+{
+    for (; *patterns; patterns++)
+        if (*name == **patterns && matches(name, *patterns))
+            return TRUE;
+    return FALSE;
+}
+
+/* Any program may have a function named schedule, so the kernel's is told by the names near it. */
+static void mark_kernel_scheduler(const RlNames *names, guint8 *roles)
+{
+    static const char *const neighbours[] = {"finish_task_switch*", "rcu_note_context_switch",
+                                             "schedule_timeout",    "do_nanosleep",
+                                             "futex_wait_queue*",   "__x64_sys_*",
+                                             "__arm64_sys_*",       "__se_sys_*",
+                                             "__do_sys_*",          NULL};
+    static const char *const scheduler[] = {
+        "schedule",          "__schedule",          "schedule_idle",
+        "schedule_timeout*", "schedule_hrtimeout*", "schedule_preempt_disabled",
+        "io_schedule*",      "preempt_schedule*",   NULL};
+    static const char *const idle[] = {"futex_wait*",   "do_wait",        "ep_poll",
+                                       "do_sys_poll",   "do_select",      "do_sigtimedwait",
+                                       "sigsuspend",    "do_idle",        "default_idle*",
+                                       "arch_cpu_idle", "cpuidle_enter*", NULL};
+    gboolean kernel = FALSE;
+    for (guint32 number = 0; number < rl_names_count(names) && !kernel; number++)
+        kernel = matches_any(rl_names_get(names, number), neighbours);
+    for (guint32 number = 0; kernel && number < rl_names_count(names); number++) {
+        if (matches_any(rl_names_get(names, number), scheduler))
+            roles[number] |= RL_ROLE_WAIT | RL_ROLE_SCHEDULER;
+        else if (matches_any(rl_names_get(names, number), idle))
+            roles[number] |= RL_ROLE_WAIT | RL_ROLE_IDLE;
+    }
+}
+
 guint8 *rl_names_roles(const RlNames *names)
 {
     guint8 *roles = g_new0(guint8, rl_names_count(names) + 1);
     for (guint32 number = 0; number < rl_names_count(names); number++)
         roles[number] = roles_of(rl_names_get(names, number));
+    mark_kernel_scheduler(names, roles);
     return roles;
 }
