@@ -1,7 +1,6 @@
 /* What each phase of a Chrome trace event means. */
-#include <math.h>
-
 #include "chrome.h"
+#include "formats/events/processes.h"
 #include "formats/ftrace/ftrace.h"
 
 #define MAX_US (RL_MAX_TICK / 1000)
@@ -14,6 +13,7 @@ typedef struct {
 
 typedef struct {
     RlEvents events;
+    RlProcesses processes;
     Field fields[RL_N_FIELDS]; /* of the current event */
     guint32 order;
     gboolean has_origin;
@@ -21,10 +21,7 @@ typedef struct {
     RlLane *thread; /* of the last event, whose pid and tid follow */
     GString *thread_pid, *thread_tid;
     GString *key;
-    GHashTable *thread_names;  /* by lane */
-    GHashTable *process_names; /* by pid */
-    GHashTable *pids;          /* by lane */
-    RlMarkers *markers;        /* NULL until there is ftrace text */
+    RlMarkers *markers; /* NULL until there is ftrace text */
 } Chrome;
 
 static const char *text_of(const Chrome *chrome, RlField field)
@@ -40,21 +37,6 @@ static inline gboolean same_text(const Field *a, const GString *b)
     return i == a->len && i == b->len;
 }
 
-/* The lane of this event's process that `kind` and `name` pick out. */
-static RlLane *find_lane(Chrome *chrome, char kind, const char *name)
-{
-    const char *pid = text_of(chrome, RL_FIELD_PID);
-    g_string_truncate(chrome->key, 0);
-    g_string_append_c(chrome->key, kind);
-    g_string_append(g_string_append(g_string_append(chrome->key, pid), " / "), name);
-    RlLane *lane = rl_events_lane(&chrome->events, chrome->key->str, chrome->key->len);
-    if (lane && !lane->name) {
-        lane->name = g_strdup(name);
-        g_hash_table_insert(chrome->pids, lane, g_strdup(pid));
-    }
-    return lane;
-}
-
 static inline RlLane *find_thread(Chrome *chrome)
 {
     if (chrome->thread && same_text(&chrome->fields[RL_FIELD_PID], chrome->thread_pid) &&
@@ -63,9 +45,9 @@ static inline RlLane *find_thread(Chrome *chrome)
     g_string_assign(chrome->thread_pid, text_of(chrome, RL_FIELD_PID));
     g_string_assign(chrome->thread_tid, text_of(chrome, RL_FIELD_TID));
     /* uftrace leaves out the main thread's tid, except when it names that thread. */
-    return chrome->thread = find_lane(chrome, 't',
-                                      chrome->thread_tid->len ? chrome->thread_tid->str
-                                                              : chrome->thread_pid->str);
+    return chrome->thread = rl_processes_lane(
+               &chrome->processes, RL_LANE_THREAD, chrome->thread_pid->str,
+               chrome->thread_tid->len ? chrome->thread_tid->str : chrome->thread_pid->str);
 }
 
 /* Microseconds of nineteen digits do not fit as nanoseconds, so they count from the first event. */
@@ -137,11 +119,9 @@ static void add_metadata(Chrome *chrome)
         if (!g_str_equal(key, "name") || !*value)
             continue;
         if (g_str_equal(kind, "thread_name"))
-            g_hash_table_insert(chrome->thread_names, find_thread(chrome), g_strdup(value));
-        else if (g_str_equal(kind, "process_name") &&
-                 g_hash_table_size(chrome->process_names) < RL_MAX_TRACKS)
-            g_hash_table_insert(chrome->process_names, g_strdup(text_of(chrome, RL_FIELD_PID)),
-                                g_strdup(value));
+            rl_processes_name_thread(&chrome->processes, find_thread(chrome), value);
+        else if (g_str_equal(kind, "process_name"))
+            rl_processes_name_process(&chrome->processes, text_of(chrome, RL_FIELD_PID), value);
     }
 }
 
@@ -152,7 +132,7 @@ static gboolean add_counter(Chrome *chrome, gint64 ns)
     for (const char *key = NULL, *value = NULL; next_arg(chrome, &key, &value);) {
         char *rest;
         const double number = g_ascii_strtod(value, &rest);
-        if (rest == value || *rest || !(fabs(number) < 1e100))
+        if (rest == value || *rest || !rl_is_usable_value(number))
             continue;
         const gboolean plain = g_str_equal(key, "value");
         g_string_printf(chrome->key, "%s%s%s%s%s", text_of(chrome, RL_FIELD_NAME), *id ? " " : "",
@@ -173,12 +153,11 @@ static void add_async(Chrome *chrome, char phase, gint64 ns)
     const char *category = text_of(chrome, RL_FIELD_CATEGORY),
                *name = text_of(chrome, RL_FIELD_NAME);
     const char *id = text_of(chrome, RL_FIELD_ID);
-    g_autofree char *label = g_strconcat("async ", old ? name : category, NULL);
-    RlLane *lane = find_lane(chrome, 'a', g_strchomp(label));
+    RlLane *lane = rl_processes_async(&chrome->processes, text_of(chrome, RL_FIELD_PID),
+                                      old ? name : category);
     if (!lane)
         return;
     if (phase == 'n') {
-        lane->async = TRUE;
         rl_events_add_instant(&chrome->events, lane, ns, name, strlen(name));
         return;
     }
@@ -193,8 +172,9 @@ static void add_instant(Chrome *chrome, gint64 ns)
 {
     const char scope = *text_of(chrome, RL_FIELD_SCOPE);
     const Field *name = &chrome->fields[RL_FIELD_NAME];
-    RlLane *lane =
-        scope == 'g' || scope == 'p' ? find_lane(chrome, 'i', "instants") : find_thread(chrome);
+    RlLane *lane = scope == 'g' || scope == 'p'
+                       ? rl_processes_instants(&chrome->processes, text_of(chrome, RL_FIELD_PID))
+                       : find_thread(chrome);
     if (lane)
         rl_events_add_instant(&chrome->events, lane, ns, text_of(chrome, RL_FIELD_NAME), name->len);
 }
@@ -266,74 +246,6 @@ static inline void add_event(Chrome *chrome)
     }
 }
 
-/* uftrace writes "[id] name". NULL if the name is not so. */
-static const char *after_id(const char *name, const char *id)
-{
-    g_autofree char *prefix = g_strdup_printf("[%s] ", id);
-    return name && g_str_has_prefix(name, prefix) ? name + strlen(prefix) : NULL;
-}
-
-static const char *without_id(const char *name, const char *id)
-{
-    const char *rest = after_id(name, id);
-    return rest ? rest : name;
-}
-
-/* As in "Worker/14254" and "worker (7)". */
-static gboolean ends_with_id(const char *name, const char *id)
-{
-    g_autofree char *slashed = g_strconcat("/", id, NULL);
-    g_autofree char *bracketed = g_strconcat(" (", id, ")", NULL);
-    return g_str_has_suffix(name, slashed) || g_str_has_suffix(name, bracketed);
-}
-
-/* "process pid: thread (tid)", with as much of it as the trace gives and tells tracks apart, and
- * nothing twice. */
-static void name_lane(const Chrome *chrome, RlLane *lane, gboolean several_processes)
-{
-    const char *pid = g_hash_table_lookup(chrome->pids, lane), *tid = lane->name;
-    const char *process = without_id(g_hash_table_lookup(chrome->process_names, pid), pid);
-    const char *thread = without_id(g_hash_table_lookup(chrome->thread_names, lane), tid);
-    /* uftrace names each thread as if it were a process. */
-    if (!thread)
-        thread = after_id(g_hash_table_lookup(chrome->process_names, tid), tid);
-    const gboolean is_main = !lane->async && g_str_equal(pid, tid);
-    GString *name = g_string_new(NULL);
-    if (several_processes && *pid) {
-        g_string_append(name, process && g_strcmp0(process, thread) != 0 ? process : "");
-        if (!is_main)
-            g_string_append_printf(name, "%s%s", name->len > 0 ? " " : "", pid);
-        g_string_append(name, name->len > 0 ? ": " : "");
-    }
-    if (thread && !ends_with_id(thread, tid))
-        g_string_append_printf(name, "%s (%s)", thread, tid);
-    else if (thread || lane->async || g_str_equal(tid, "instants"))
-        g_string_append(name, thread ? thread : tid);
-    else
-        g_string_append_printf(name, "thread %s", tid);
-    g_free(lane->name);
-    lane->name = g_strchomp(g_string_free(name, FALSE));
-}
-
-static void name_lanes(const Chrome *chrome)
-{
-    const GPtrArray *lanes = chrome->events.lanes;
-    gboolean several_processes = FALSE;
-    const char *first = NULL;
-    for (guint i = 0; i < lanes->len; i++) {
-        const RlLane *lane = lanes->pdata[i];
-        const char *pid = g_hash_table_lookup(chrome->pids, lane);
-        /* One that is only named gets no track. */
-        if (!lane->async && lane->edges.length + lane->spans.length + lane->instants.length == 0)
-            continue;
-        first = first ? first : pid;
-        several_processes |= pid && !g_str_equal(pid, first);
-    }
-    for (guint i = 0; i < lanes->len; i++)
-        if (g_hash_table_contains(chrome->pids, lanes->pdata[i]))
-            name_lane(chrome, lanes->pdata[i], several_processes);
-}
-
 /* FALSE if the tokens end before an event does. */
 static inline gboolean take_event(Chrome *chrome, RlInput *tokens)
 {
@@ -386,19 +298,11 @@ static void read_chrome(const RlReading *reading)
     g_autoptr(GString) pid = g_string_new(NULL);
     g_autoptr(GString) tid = g_string_new(NULL);
     g_autoptr(GString) key = g_string_new(NULL);
-    g_autoptr(GHashTable) threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(GHashTable) processes =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(GHashTable) pids = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    Chrome chrome = {.thread_pid = pid,
-                     .thread_tid = tid,
-                     .key = key,
-                     .thread_names = threads,
-                     .process_names = processes,
-                     .pids = pids};
+    Chrome chrome = {.thread_pid = pid, .thread_tid = tid, .key = key};
     rl_events_init(&chrome.events, reading, RL_AT_EVENT);
+    rl_processes_init(&chrome.processes, &chrome.events);
     read_events(&chrome, reading->input);
-    name_lanes(&chrome);
+    rl_processes_finish(&chrome.processes);
     rl_events_build(&chrome.events);
     rl_events_clear(&chrome.events);
 }

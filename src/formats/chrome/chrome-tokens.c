@@ -9,7 +9,6 @@
 #define MAX_DEPTH 1000U
 /* yajl keeps an unfinished string whole and scans it again with each chunk. */
 #define MAX_STRING_BYTES ((guint64)32 << 20)
-#define MAX_ARGS_BYTES 4096U
 #define NO_FIELD RL_N_FIELDS
 
 #define MAX_EVENT_BYTES (RL_INPUT_WINDOW / 2)
@@ -162,18 +161,18 @@ G_NO_INLINE static void append_to_args(Parser *parser, const char *text, gsize l
                                        gboolean quoted, const char *suffix)
 {
     GString *args = parser->args;
-    if (args->len >= MAX_ARGS_BYTES)
+    if (args->len >= RL_MAX_ARGS_BYTES)
         return;
     const gboolean closes = !quoted && (*text == '}' || *text == ']');
     if (args->len > 0 && !closes && !strchr("{[ ", args->str[args->len - 1]))
         g_string_append(args, ", ");
     if (quoted) {
-        g_autofree char *safe = rl_text_safe(text, MIN(length, MAX_ARGS_BYTES));
+        g_autofree char *safe = rl_text_safe(text, MIN(length, RL_MAX_ARGS_BYTES));
         rl_text_append_json(args, safe);
     } else {
-        g_string_append_len(args, text, (gssize)MIN(length, MAX_ARGS_BYTES));
+        g_string_append_len(args, text, (gssize)MIN(length, RL_MAX_ARGS_BYTES));
     }
-    g_string_append(args, args->len >= MAX_ARGS_BYTES ? "…" : suffix);
+    g_string_append(args, args->len >= RL_MAX_ARGS_BYTES ? "…" : suffix);
 }
 
 static void add_nested_value(Parser *parser, const char *text, gsize length, gboolean quoted)
@@ -181,15 +180,16 @@ static void add_nested_value(Parser *parser, const char *text, gsize length, gbo
     GString *pairs = parser->pairs;
     if (parser->field == RL_FIELD_ID) {
         g_autofree char *id =
-            g_strdup_printf("%s %.*s", parser->key->str, (int)MIN(length, MAX_ARGS_BYTES), text);
+            g_strdup_printf("%s %.*s", parser->key->str, (int)MIN(length, RL_MAX_ARGS_BYTES), text);
         put_token(parser, RL_FIELD_ID, id, strlen(id));
     } else if (in_args(parser)) {
         append_to_args(parser, text, length, quoted, "");
-        if (parser->depth == parser->event_depth + 1 && pairs->len < MAX_ARGS_BYTES) {
+        if (parser->depth == parser->event_depth + 1 && pairs->len < RL_MAX_ARGS_BYTES) {
             g_string_append_c(g_string_append(pairs, parser->key->str), '\0');
-            g_string_append_c(g_string_append_len(
-                                  pairs, text, (gssize)strnlen(text, MIN(length, MAX_ARGS_BYTES))),
-                              '\0');
+            g_string_append_c(
+                g_string_append_len(pairs, text,
+                                    (gssize)strnlen(text, MIN(length, RL_MAX_ARGS_BYTES))),
+                '\0');
         }
     }
 }
@@ -258,7 +258,7 @@ static gboolean begin_member(Parser *parser, const char *key)
 G_NO_INLINE static int on_other_key(Parser *parser, const char *key, gsize length)
 {
     g_string_append_len(g_string_truncate(parser->key, 0), key,
-                        (gssize)MIN(length, MAX_ARGS_BYTES));
+                        (gssize)MIN(length, RL_MAX_ARGS_BYTES));
     if (in_args(parser)) {
         append_to_args(parser, key, length, TRUE, ": ");
     } else if (parser->depth == 1) {

@@ -3,9 +3,7 @@
  * text, and a NUL. The second gives them meaning. */
 #pragma once
 
-#include <rankline/capture/notice.h>
-
-#include "formats/io/input.h"
+#include "formats/events/events.h"
 
 typedef enum {
     RL_FIELD_PHASE,

@@ -22,6 +22,8 @@ static void add_async_span(RlEvents *events, const RlAsyncEdge *begin, const RlE
         rl_builder_need(events->builder, rl_map_set(&events->cut_off, span.order, TRUE));
     }
     rl_builder_need(events->builder, rl_map_set(&events->families, span.order, begin->family));
+    if (end && rl_events_find_args(events, end->order) != RL_NONE)
+        rl_builder_need(events->builder, rl_map_set(&events->async_ends, span.order, end->order));
     rl_events_add_span(events, begin->lane, span);
 }
 
@@ -87,8 +89,7 @@ static void name_kinds_not_shown(RlEvents *events)
         g_string_free(kinds, count == 0);
 }
 
-/* Instants and samples both begin with their time. */
-static int compare_times(gconstpointer a, gconstpointer b)
+int rl_compare_times(gconstpointer a, gconstpointer b)
 {
     return RL_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
 }
@@ -126,13 +127,13 @@ void rl_events_build(RlEvents *events)
             RlLane *lane = events->lanes->pdata[i];
             if (lane->async != async)
                 continue;
-            rl_array_sort(&lane->instants, sizeof(RlInstant), compare_times);
+            rl_array_sort(&lane->instants, sizeof(RlInstant), rl_compare_times);
             budget += TRIES_PER_SPAN * (lane->edges.length + lane->spans.length);
             rl_nest_lane(events, lane, &budget);
         }
     }
     for (guint i = 0; i < rl_builder_facts(builder)->series->len; i++) {
         RlSeries *series = rl_builder_facts(builder)->series->pdata[i];
-        rl_array_sort(&series->samples, sizeof(RlSample), compare_times);
+        rl_array_sort(&series->samples, sizeof(RlSample), rl_compare_times);
     }
 }

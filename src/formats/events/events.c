@@ -25,6 +25,7 @@ void rl_events_init(RlEvents *events, const RlReading *reading, RlLocationUnit u
     rl_names_init(&events->family_keys);
     rl_names_init(&events->kinds_not_shown);
     rl_map_init(&events->families);
+    rl_map_init(&events->async_ends);
     rl_map_init(&events->cut_off);
 }
 
@@ -35,6 +36,7 @@ void rl_events_clear(RlEvents *events)
     rl_names_clear(&events->family_keys);
     rl_names_clear(&events->kinds_not_shown);
     rl_map_clear(&events->families);
+    rl_map_clear(&events->async_ends);
     rl_map_clear(&events->cut_off);
     rl_array_clear(&events->losses);
     g_ptr_array_unref(events->lanes);
@@ -120,6 +122,13 @@ void rl_events_add_args(RlEvents *events, guint32 order, const char *text, gsize
 {
     const guint32 label = intern(events, &rl_builder_facts(events->builder)->labels, text, length);
     rl_builder_need(events->builder, RL_APPEND(&events->args, RlArgs, order, label));
+}
+
+guint32 rl_events_find_args(const RlEvents *events, guint32 order)
+{
+    const gsize at = rl_array_search(&events->args, sizeof(RlArgs), order);
+    const RlArgs *args = events->args.data;
+    return at < events->args.length && args[at].record == order ? args[at].label : RL_NONE;
 }
 
 void rl_events_skip(RlEvents *events, guint32 order, const char *kind, gsize length)

@@ -53,6 +53,8 @@ typedef struct {
 } RlAsyncEdge;
 
 #define RL_MAX_KINDS_NAMED 6U
+/* Arguments that pass this end in an ellipsis. */
+#define RL_MAX_ARGS_BYTES 4096U
 
 typedef struct {
     RlBuilder *builder;
@@ -64,6 +66,7 @@ typedef struct {
     RlArray async_edges; /* RlAsyncEdge */
     RlArray args;        /* RlArgs, with an event's order for its record */
     RlMap families;      /* by order: async spans nest only within their own family */
+    RlMap async_ends;    /* by order: that of the span's end, if it has arguments */
     RlNames kinds_not_shown;
     RlArray losses;          /* RlLoss, ascending and apart */
     RlMap cut_off;           /* by order: the spans that a loss ended */
@@ -91,8 +94,21 @@ void rl_events_add_async(RlEvents *events, RlLane *lane, const char *family, RlE
 
 void rl_events_add_instant(RlEvents *events, RlLane *lane, gint64 ns, const char *name,
                            gsize length);
+
+/* Whether a counter may have this value: it is a number, and sums of such do not overflow. */
+static inline gboolean rl_is_usable_value(double value)
+{
+    return value > -1e100 && value < 1e100;
+}
+
 void rl_events_add_sample(RlEvents *events, const char *name, gint64 ns, double value);
+
+/* `order` must ascend. */
 void rl_events_add_args(RlEvents *events, guint32 order, const char *text, gsize length);
+
+/* The label of an event's arguments, or RL_NONE. */
+guint32 rl_events_find_args(const RlEvents *events, guint32 order);
+
 void rl_events_skip(RlEvents *events, guint32 order, const char *kind, gsize length);
 
 static inline void rl_events_notice(RlEvents *events, RlNoticeKind kind, guint32 order)
@@ -118,6 +134,9 @@ const RlLoss *rl_next_loss(const RlEvents *events, const RlLane *lane, guint32 o
 /* Replaces the lane's edges within each loss by one RL_EDGE_LOSS. */
 void rl_apply_losses(RlEvents *events, RlLane *lane);
 
+/* Moves the edges and instants of `from` to `to`. Every loss must be known by now. */
+void rl_events_move_lane(RlEvents *events, RlLane *from, RlLane *to);
+
 /* Counts an end with nothing to close, unless a loss explains it. */
 void rl_events_surplus_end(RlEvents *events, const RlLane *lane, guint32 order);
 
@@ -135,3 +154,6 @@ static inline guint32 rl_span_family(const RlEvents *events, const RlLane *lane,
 }
 
 int rl_compare_edges(gconstpointer a, gconstpointer b);
+
+/* For instants and samples, which both begin with their time. */
+int rl_compare_times(gconstpointer a, gconstpointer b);

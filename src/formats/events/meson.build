@@ -5,4 +5,5 @@ core_sources += files(
   'nest.c',
   'overlap.c',
   'pair.c',
+  'processes.c',
 )

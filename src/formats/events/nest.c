@@ -93,22 +93,15 @@ static inline const Open *leave_before(Nester *nester, const Item *item)
     return NULL;
 }
 
-static guint32 find_args(const RlEvents *events, guint32 order)
-{
-    const gsize at = rl_array_search(&events->args, sizeof(RlArgs), order);
-    const RlArgs *args = events->args.data;
-    return at < events->args.length && args[at].record == order ? args[at].label : RL_NONE;
-}
-
 static void attach_args(Nester *nester, const Item *item)
 {
     RlBuilder *builder = nester->events->builder;
     RlNames *labels = &rl_builder_facts(builder)->labels;
-    guint32 label = find_args(nester->events, item->span.order);
-    const guint32 at_end =
-        item->end == RL_NONE
-            ? RL_NONE
-            : find_args(nester->events, RL_ITEMS(&nester->lane->edges, RlEdge)[item->end].order);
+    guint32 label = rl_events_find_args(nester->events, item->span.order);
+    const guint32 end = item->end == RL_NONE
+                            ? rl_map_get(&nester->events->async_ends, item->span.order)
+                            : RL_ITEMS(&nester->lane->edges, RlEdge)[item->end].order;
+    const guint32 at_end = end == RL_NONE ? RL_NONE : rl_events_find_args(nester->events, end);
     if (label == RL_NONE) {
         label = at_end;
     } else if (at_end != RL_NONE && at_end != label) {
@@ -196,7 +189,7 @@ static void fill_track(Nester *nester)
         if (i % RELEASED_EDGES == 0)
             rl_array_release(&lane->edges, i * sizeof *edges);
         const guint32 end = RL_ITEMS(&lane->partners, guint32)[i];
-        if (edges[i].ends && end >= RL_STRAY)
+        if (edges[i].ends && end >= RL_STRAY && edges[i].function != RL_EDGE_LOSS)
             count_unpaired_end(nester, &edges[i], end == RL_STRAY);
         if (edges[i].ends)
             continue;
