@@ -1,0 +1,150 @@
+/* Writes arguments as JSON, laid out and cut short as those of a Chrome trace are. */
+#include <math.h>
+
+#include "perfetto.h"
+
+#define MAX_DEPTH 32U
+
+static gboolean is_full(const GString *out)
+{
+    return out->len >= RL_MAX_ARGS_BYTES;
+}
+
+static void append_string(GString *out, const char *text)
+{
+    const gsize length = strnlen(text, RL_MAX_ARGS_BYTES);
+    g_autofree char *safe =
+        text[length] || !rl_text_is_plain(text, length) ? rl_text_safe(text, length) : NULL;
+    rl_text_append_json(out, safe ? safe : text);
+}
+
+/* `name` is NULL for an element of an array. */
+static void begin_item(GString *out, const char *name)
+{
+    if (!strchr("{[", out->str[out->len - 1]))
+        g_string_append(out, ", ");
+    if (name) {
+        append_string(out, name);
+        g_string_append(out, ": ");
+    }
+}
+
+static void append_real(GString *out, double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    /* Seventeen digits would show 0.1 as 0.10000000000000001. */
+    g_ascii_formatd(text, sizeof text, "%.15g", value);
+    if (isfinite(value))
+        g_string_append(out, text);
+    else
+        append_string(out, text);
+}
+
+static void append_scalar(const RlPerfetto *reader, GString *out, const Pf__Argument *argument)
+{
+    char digits[RL_DECIMAL_BYTES];
+    switch (argument->value_case) {
+    case PF__ARGUMENT__VALUE_BOOLEAN:
+        g_string_append(out, argument->boolean ? "true" : "false");
+        break;
+    case PF__ARGUMENT__VALUE_NATURAL:
+        g_string_append_len(out, digits, rl_write_decimal(digits, argument->natural) - digits);
+        break;
+    case PF__ARGUMENT__VALUE_INTEGER:
+        g_string_append(out, rl_id_text(argument->integer).text);
+        break;
+    case PF__ARGUMENT__VALUE_REAL:
+        append_real(out, argument->real);
+        break;
+    case PF__ARGUMENT__VALUE_TEXT:
+        append_string(out, argument->text);
+        break;
+    case PF__ARGUMENT__VALUE_TEXT_IID:
+        append_string(out, rl_perfetto_string(
+                               reader, rl_perfetto_interned(reader, RL_INTERNED_ARGUMENT_STRING,
+                                                            argument->text_iid)));
+        break;
+    case PF__ARGUMENT__VALUE_POINTER:
+        g_string_append_printf(out, "\"0x%" G_GINT64_MODIFIER "x\"", (guint64)argument->pointer);
+        break;
+    case PF__ARGUMENT__VALUE_JSON:
+        g_string_append_len(out, argument->json,
+                            (gssize)strnlen(argument->json, RL_MAX_ARGS_BYTES));
+        break;
+    default:
+        g_string_append(out, "null");
+    }
+}
+
+static const char *name_of(const RlPerfetto *reader, const Pf__Argument *argument)
+{
+    return argument->name
+               ? argument->name
+               : rl_perfetto_string(reader, rl_perfetto_interned(reader, RL_INTERNED_ARGUMENT_NAME,
+                                                                 argument->name_iid));
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): at most MAX_DEPTH deep */
+static void append_value(RlPerfetto *reader, GString *out, const Pf__Argument *argument,
+                         guint depth)
+{
+    const gboolean object = argument->n_members > 0;
+    const gsize count = object ? argument->n_members : argument->n_elements;
+    const ProtobufCBinaryData *items = object ? argument->members : argument->elements;
+    if (count == 0) {
+        append_scalar(reader, out, argument);
+        return;
+    }
+    g_string_append_c(out, object ? '{' : '[');
+    for (gsize i = 0; i < count && !is_full(out); i++) {
+        const Pf__Argument *item =
+            depth < MAX_DEPTH
+                ? pf__argument__unpack(&reader->arena.allocator, items[i].len, items[i].data)
+                : NULL;
+        begin_item(out, object && item ? name_of(reader, item) : NULL);
+        if (!item) {
+            g_string_append(out, "…");
+            break;
+        }
+        append_value(reader, out, item, depth + 1);
+    }
+    if (!is_full(out))
+        g_string_append_c(out, object ? '}' : ']');
+}
+
+static void add_args(RlPerfetto *reader, GString *out)
+{
+    g_string_append(out, is_full(out) ? "…" : "}");
+    rl_events_add_args(&reader->events, reader->order, out->str, out->len);
+}
+
+void rl_perfetto_add_event_args(RlPerfetto *reader, const Pf__Event *event)
+{
+    if (event->n_arguments == 0)
+        return;
+    GString *out = g_string_assign(reader->scratch, "{");
+    for (gsize i = 0; i < event->n_arguments && !is_full(out); i++) {
+        begin_item(out, name_of(reader, event->arguments[i]));
+        append_value(reader, out, event->arguments[i], 1);
+    }
+    rl_perfetto_need(reader, !reader->arena.no_memory);
+    rl_arena_reset(&reader->arena);
+    add_args(reader, out);
+}
+
+void rl_perfetto_add_stage_args(RlPerfetto *reader, const Pf__Stage *stage)
+{
+    if (stage->n_extras == 0 && !stage->has_submission)
+        return;
+    GString *out = g_string_assign(reader->scratch, "{");
+    if (stage->has_submission) {
+        begin_item(out, "submission_id");
+        g_string_append(out, rl_id_text(stage->submission).text);
+    }
+    for (gsize i = 0; i < stage->n_extras && !is_full(out); i++) {
+        const Pf__Pair *pair = stage->extras[i];
+        begin_item(out, pair->name ? pair->name : "");
+        append_string(out, pair->value ? pair->value : "");
+    }
+    add_args(reader, out);
+}

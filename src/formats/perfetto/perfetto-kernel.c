@@ -1,0 +1,187 @@
+/* Events from ftrace. They come a CPU at a time, so the markers among them wait to be sorted. */
+#include "formats/ftrace/ftrace.h"
+#include "tracks.h"
+
+#define MAX_CPUS 8192U
+
+enum {
+    BUNDLE_BOOT = 0,
+    BUNDLE_GLOBAL = 2,
+    BUNDLE_RAW = 4,
+};
+
+typedef struct {
+    gint64 ns;
+    gsize text; /* where it begins; it also keeps the file's order */
+    gint32 tid;
+    gint losses; /* 0 for a marker, 1 where a CPU's events stop, and -1 where they go on */
+} Marker;
+
+typedef struct {
+    gint64 last_ns;
+    gboolean lost; /* events since then */
+} Cpu;
+
+struct RlKernel {
+    RlArray markers, text;
+    gint64 started_ns; /* 0 if it is not known */
+    Cpu cpus[MAX_CPUS];
+};
+
+RlKernel *rl_kernel_new(void)
+{
+    return g_new0(RlKernel, 1);
+}
+
+void rl_kernel_note_start(RlPerfetto *reader, guint64 boot_ns)
+{
+    gint64 ns;
+    if (!reader->kernel->started_ns &&
+        rl_clocks_convert(reader->clocks, 0, RL_CLOCK_BOOT, boot_ns, &ns))
+        reader->kernel->started_ns = ns;
+}
+
+static void hold(RlPerfetto *reader, gint64 ns, gint32 tid, gint losses, const char *text)
+{
+    RlKernel *kernel = reader->kernel;
+    const gsize start = kernel->text.length, size = strlen(text) + 1;
+    char *copy = rl_array_extend(&kernel->text, size, 1);
+    if (rl_perfetto_need(reader,
+                         copy && RL_APPEND(&kernel->markers, Marker, ns, start, tid, losses)))
+        memcpy(copy, text, size);
+}
+
+static gboolean convert(RlPerfetto *reader, const Pf__Bundle *bundle, guint64 timestamp, gint64 *ns)
+{
+    const gboolean paired =
+        bundle->clock == BUNDLE_GLOBAL && bundle->has_clock_ns && bundle->has_boot_ns;
+    if (paired)
+        timestamp += bundle->boot_ns - bundle->clock_ns;
+    return (paired || bundle->clock == BUNDLE_BOOT || bundle->clock == BUNDLE_RAW) &&
+           rl_clocks_convert(reader->clocks, 0,
+                             bundle->clock == BUNDLE_RAW ? RL_CLOCK_RAW : RL_CLOCK_BOOT, timestamp,
+                             ns);
+}
+
+/* A loss lasts from a CPU's last event before it to the first after it. */
+static void follow_cpu(RlPerfetto *reader, const Pf__Bundle *bundle)
+{
+    Cpu *cpu = &reader->kernel->cpus[bundle->cpu % MAX_CPUS];
+    guint64 first = G_MAXUINT64, last = 0;
+    for (gsize i = 0; bundle->scheduling && i < bundle->scheduling->n_switch_times; i++) {
+        last += bundle->scheduling->switch_times[i];
+        first = MIN(first, last);
+    }
+    for (gsize i = 0; i < bundle->n_events; i++) {
+        first = MIN(first, bundle->events[i]->timestamp);
+        last = MAX(last, bundle->events[i]->timestamp);
+    }
+    cpu->lost |= bundle->lost;
+    if (bundle->lost)
+        rl_perfetto_notice(reader, RL_NOTICE_LOST_EVENTS);
+    gint64 first_ns, last_ns;
+    if (first > last || !convert(reader, bundle, first, &first_ns) ||
+        !convert(reader, bundle, last, &last_ns))
+        return;
+    if (cpu->lost && cpu->last_ns <= first_ns) {
+        hold(reader, cpu->last_ns, 0, 1, "");
+        hold(reader, first_ns, 0, -1, "");
+    }
+    *cpu = (Cpu){CLAMP(last_ns, 0, RL_MAX_TICK), FALSE};
+}
+
+/* Each kind of event has a field of its own. */
+static RlOtherKind kind_of(const Pf__KernelEvent *event)
+{
+    for (guint i = 0; i < event->base.n_unknown_fields; i++) {
+        const guint32 field = event->base.unknown_fields[i].tag;
+        if (field == 4 || field == 17 || field == 20)
+            return RL_OTHER_SCHEDULING;
+        if (field == 11 || field == 13)
+            return RL_OTHER_FREQUENCY;
+    }
+    return RL_OTHER_KERNEL;
+}
+
+void rl_kernel_add_bundle(RlPerfetto *reader, const Pf__Bundle *bundle)
+{
+    follow_cpu(reader, bundle);
+    if (bundle->scheduling)
+        rl_perfetto_skip(reader, RL_OTHER_SCHEDULING, bundle->scheduling->n_switch_times);
+    gboolean unrelated = FALSE;
+    for (gsize i = 0; i < bundle->n_events; i++) {
+        const Pf__KernelEvent *event = bundle->events[i];
+        gint64 ns;
+        if (!event->print || !event->print->text)
+            rl_perfetto_skip(reader, kind_of(event), 1);
+        else if (!convert(reader, bundle, event->timestamp, &ns))
+            unrelated = TRUE;
+        else if (rl_perfetto_check_time(reader, ns))
+            hold(reader, ns, (gint32)event->tid, 0, event->print->text);
+    }
+    if (unrelated)
+        rl_perfetto_notice(reader, RL_NOTICE_UNRELATED_CLOCK);
+}
+
+static int compare_markers(gconstpointer a, gconstpointer b)
+{
+    const Marker *x = a, *y = b;
+    return x->ns != y->ns ? RL_COMPARE(x->ns, y->ns) : RL_COMPARE(x->text, y->text);
+}
+
+/* Where no process tree lists a thread, its first beginning names its process. */
+static void learn_pid(RlPerfetto *reader, gint32 tid, const char *text)
+{
+    if (g_str_has_prefix(text, "B|") && !rl_tracks_pid_of(reader, tid))
+        rl_tracks_thread_lane(reader, (gint32)g_ascii_strtoll(text + 2, NULL, 10), tid);
+}
+
+static void read_markers(RlPerfetto *reader, RlMarkers *markers)
+{
+    RlKernel *kernel = reader->kernel;
+    RlLoss loss = {0};
+    gint losses = 0;
+    rl_array_sort(&kernel->markers, sizeof(Marker), compare_markers);
+    for (gsize i = 0; i < kernel->markers.length && rl_perfetto_advance(reader); i++) {
+        const Marker *marker = &RL_ITEMS(&kernel->markers, Marker)[i];
+        const char *text = RL_ITEMS(&kernel->text, char) + marker->text;
+        losses += marker->losses;
+        if (marker->losses > 0 && losses == 1) {
+            loss = (RlLoss){.after = reader->order, .ns = marker->ns};
+        } else if (marker->losses < 0 && losses == 0) {
+            rl_events_add_loss(&reader->events, (RlLoss){loss.after, reader->order, loss.ns});
+        } else if (marker->losses == 0 && marker->ns >= kernel->started_ns) {
+            const RlIdText tid = rl_id_text(marker->tid);
+            learn_pid(reader, marker->tid, text);
+            rl_markers_add_text(markers, (RlSlice){tid.text, strlen(tid.text)}, marker->ns,
+                                (RlSlice){text, strlen(text)}, reader->order);
+        }
+        rl_perfetto_pace(reader, i);
+    }
+}
+
+/* A thread's markers and its track events are one stack. */
+static void join_threads(RlPerfetto *reader)
+{
+    const GPtrArray *lanes = reader->events.lanes;
+    for (guint i = 0; i < lanes->len; i++) {
+        RlLane *marked = lanes->pdata[i];
+        if (!marked->kernel || marked->async)
+            continue;
+        const gint32 tid = (gint32)g_ascii_strtoll(marked->name, NULL, 10);
+        RlLane *thread = rl_tracks_thread_lane(reader, rl_tracks_pid_of(reader, tid), tid);
+        if (thread)
+            rl_events_move_lane(&reader->events, marked, thread);
+    }
+}
+
+void rl_kernel_finish(RlPerfetto *reader)
+{
+    RlMarkers *markers = rl_markers_new(&reader->events);
+    read_markers(reader, markers);
+    rl_array_clear(&reader->kernel->markers);
+    rl_array_clear(&reader->kernel->text);
+    join_threads(reader);
+    rl_markers_finish(markers);
+    g_clear_pointer(&reader->kernel, g_free);
+}

@@ -1,0 +1,257 @@
+/* Follows each sequence's state, and sends each packet to the part that understands it. */
+#include "packets.h"
+#include "tracks.h"
+#include "wire.h"
+
+#define MAX_SEQUENCES 262144U
+
+enum {
+    STATE_CLEARED = 1,
+    NEEDS_STATE = 2,
+};
+
+typedef struct {
+    RlPerfetto reader;
+    RlMap by_id;
+    GPtrArray *sequences;
+} Trace;
+
+static void free_sequence(gpointer data)
+{
+    RlSequence *sequence = data;
+    rl_map_clear(&sequence->interned);
+    g_free(sequence);
+}
+
+/* NULL once the builder has failed. */
+static RlSequence *find_sequence(Trace *trace, guint32 id)
+{
+    RlPerfetto *reader = &trace->reader;
+    const guint32 number = rl_map_get(&trace->by_id, id);
+    if (G_LIKELY(number != RL_NONE))
+        return trace->sequences->pdata[number];
+    if (trace->sequences->len == MAX_SEQUENCES) {
+        rl_builder_refuse(reader->events.builder, _("sequences of packets"), MAX_SEQUENCES);
+        return NULL;
+    }
+    if (!rl_perfetto_need(reader, rl_map_set(&trace->by_id, id, trace->sequences->len)))
+        return NULL;
+    RlSequence *sequence = g_new(RlSequence, 1);
+    *sequence = (RlSequence){.id = id, .clearing = reader->order};
+    rl_map_init(&sequence->interned);
+    g_ptr_array_add(trace->sequences, sequence);
+    return sequence;
+}
+
+/* The ends of the open calls may be among what was lost, and later ends are then other calls'. */
+static void lose_packets(RlPerfetto *reader, RlSequence *sequence)
+{
+    if (sequence->used)
+        rl_perfetto_notice(reader, RL_NOTICE_LOST_PACKETS);
+    if (sequence->lane) {
+        rl_events_add_edge(&reader->events, sequence->lane,
+                           rl_edge(sequence->lane_ns, RL_EDGE_LOSS, TRUE, reader->order));
+        rl_perfetto_advance(reader);
+    }
+    sequence->lane = NULL;
+    sequence->valid = FALSE;
+}
+
+static void clear_state(RlPerfetto *reader, RlSequence *sequence)
+{
+    if (sequence->interned.count > 0) {
+        rl_map_clear(&sequence->interned);
+        rl_map_init(&sequence->interned);
+    }
+    sequence->valid = TRUE;
+    sequence->clearing = reader->order;
+    sequence->clock = 0;
+    sequence->track = 0;
+}
+
+static void intern_texts(RlPerfetto *reader, RlInternedTable table, Pf__Text *const *texts,
+                         gsize count)
+{
+    for (gsize i = 0; i < count; i++)
+        rl_perfetto_intern(reader, table, texts[i]->iid, rl_perfetto_text(reader, texts[i]->text));
+}
+
+static void intern(RlPerfetto *reader, const Pf__Interned *data)
+{
+    intern_texts(reader, RL_INTERNED_CATEGORY, data->categories, data->n_categories);
+    intern_texts(reader, RL_INTERNED_EVENT_NAME, data->event_names, data->n_event_names);
+    intern_texts(reader, RL_INTERNED_ARGUMENT_NAME, data->argument_names, data->n_argument_names);
+    intern_texts(reader, RL_INTERNED_ARGUMENT_STRING, data->argument_strings,
+                 data->n_argument_strings);
+    intern_texts(reader, RL_INTERNED_GPU_NAME, data->gpu_names, data->n_gpu_names);
+    for (gsize i = 0; i < data->n_gpu_counters; i++)
+        rl_gpu_intern_counters(reader, data->gpu_counters[i]);
+}
+
+static inline void update_state(RlPerfetto *reader, const Pf__Packet *packet)
+{
+    RlSequence *sequence = reader->sequence;
+    if (packet->dropped)
+        lose_packets(reader, sequence);
+    if (packet->cleared || packet->flags & STATE_CLEARED)
+        clear_state(reader, sequence);
+    if (packet->defaults) {
+        sequence->clock = packet->defaults->clock;
+        sequence->track = packet->defaults->event ? packet->defaults->event->track : 0;
+    }
+    if (packet->interned && sequence->valid)
+        intern(reader, packet->interned);
+}
+
+/* Each kind of data has a field of its own. Those not listed say how the trace was recorded. */
+static void count_others(RlPerfetto *reader, const Pf__Packet *packet)
+{
+    static const struct {
+        guint32 field;
+        RlOtherKind kind;
+    } kinds[] = {{7, RL_OTHER_STATISTICS},  {9, RL_OTHER_STATISTICS}, {38, RL_OTHER_STATISTICS},
+                 {40, RL_OTHER_STATISTICS}, {54, RL_OTHER_SAMPLES},   {66, RL_OTHER_SAMPLES},
+                 {37, RL_OTHER_HEAP},       {56, RL_OTHER_HEAP},      {39, RL_OTHER_LOG},
+                 {76, RL_OTHER_FRAMES}};
+    for (guint i = 0; i < packet->base.n_unknown_fields; i++)
+        for (gsize k = 0; k < G_N_ELEMENTS(kinds); k++)
+            if (packet->base.unknown_fields[i].tag == kinds[k].field)
+                rl_perfetto_skip(reader, kinds[k].kind, 1);
+}
+
+/* `ns` is NULL if the packet has no time. */
+static inline void add_data(RlPerfetto *reader, const Pf__Packet *packet, const gint64 *ns)
+{
+    if (packet->event)
+        rl_perfetto_add_event(reader, packet->event, ns);
+    else if (packet->stage)
+        rl_gpu_add_stage(reader, packet->stage, ns);
+    else if (packet->gpu_counters)
+        rl_gpu_add_counters(reader, packet->gpu_counters, ns);
+    else if (packet->bundle)
+        rl_kernel_add_bundle(reader, packet->bundle);
+    else if (packet->track)
+        rl_tracks_describe(reader, packet->track);
+    else if (packet->thread)
+        rl_tracks_describe_thread(reader, packet->thread);
+    else if (packet->process)
+        rl_tracks_describe_process(reader, packet->process);
+    else if (packet->process_tree)
+        rl_tracks_describe_tree(reader, packet->process_tree);
+    else
+        count_others(reader, packet);
+}
+
+static inline void add_packet(RlPerfetto *reader, const Pf__Packet *packet)
+{
+    RlSequence *sequence = reader->sequence;
+    update_state(reader, packet);
+    if (packet->snapshot) {
+        rl_clocks_add_snapshot(reader->clocks, sequence->id, packet->snapshot);
+        return;
+    }
+    if (packet->service) {
+        if (packet->service->started)
+            rl_kernel_note_start(reader, packet->timestamp);
+        return;
+    }
+    if (packet->flags & NEEDS_STATE && !sequence->valid) {
+        rl_perfetto_notice(reader, RL_NOTICE_LOST_STATE);
+        reader->early_tracks += packet->track != NULL;
+        if (packet->track)
+            rl_tracks_describe(reader, packet->track);
+        return;
+    }
+    gint64 ns;
+    const gboolean timed = packet->has_timestamp &&
+                           rl_clocks_convert(reader->clocks, sequence->id,
+                                             packet->has_clock ? packet->clock : sequence->clock,
+                                             packet->timestamp, &ns);
+    const gboolean needs_time = packet->event || (packet->stage && packet->stage->has_event_id) ||
+                                (packet->gpu_counters && packet->gpu_counters->n_values > 0);
+    sequence->used |= needs_time || packet->bundle;
+    if (packet->has_timestamp && !timed && needs_time)
+        rl_perfetto_notice(reader, RL_NOTICE_UNRELATED_CLOCK);
+    else
+        add_data(reader, packet, timed ? &ns : NULL);
+}
+
+static void report_others(RlPerfetto *reader)
+{
+    static const char *const names[RL_N_OTHERS] = {
+        [RL_OTHER_SCHEDULING] = N_("scheduling"),     [RL_OTHER_FREQUENCY] = N_("CPU power states"),
+        [RL_OTHER_KERNEL] = N_("kernel events"),      [RL_OTHER_STATISTICS] = N_("system counters"),
+        [RL_OTHER_SAMPLES] = N_("stack samples"),     [RL_OTHER_HEAP] = N_("heap profiles"),
+        [RL_OTHER_LOG] = N_("log messages"),          [RL_OTHER_FRAMES] = N_("frame timeline"),
+        [RL_OTHER_EVENTS] = N_("other track events"),
+    };
+    for (RlOtherKind kind = 0; kind < RL_N_OTHERS; kind++) {
+        const RlNotice *other = &reader->others[kind];
+        if (other->count == 0)
+            continue;
+        rl_events_skip(&reader->events, (guint32)other->location, _(names[kind]),
+                       strlen(_(names[kind])));
+        rl_builder_notice(reader->events.builder, RL_NOTICE_NOT_SHOWN)->count += other->count - 1;
+    }
+}
+
+static void read_packets(Trace *trace, const RlReading *reading)
+{
+    RlPerfetto *reader = &trace->reader;
+    RlPackets *packets = rl_packets_new(reading);
+    for (const Pf__Packet *packet; (packet = rl_packets_next(packets)) &&
+                                   rl_perfetto_advance(reader) &&
+                                   (reader->sequence = find_sequence(trace, packet->sequence));)
+        add_packet(reader, packet);
+    reader->sequence = NULL;
+    rl_packets_finish(packets);
+    /* Old writers describe tracks before their first clearing, and that alone is no loss. */
+    RlNotice *skipped = rl_builder_notice(reading->builder, RL_NOTICE_LOST_STATE);
+    if (skipped->count == reader->early_tracks)
+        *skipped = (RlNotice){0};
+    reader->events.damaged = rl_builder_notice(reading->builder, RL_NOTICE_BAD_PACKET)->count > 0;
+}
+
+static void read_perfetto(const RlReading *reading)
+{
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    g_autoptr(GPtrArray) sequences = g_ptr_array_new_with_free_func(free_sequence);
+    Trace trace = {.reader = {.clocks = rl_clocks_new(reading->builder),
+                              .tracks = rl_tracks_new(),
+                              .gpu = rl_gpu_new(),
+                              .kernel = rl_kernel_new(),
+                              .scratch = scratch},
+                   .sequences = sequences};
+    RlPerfetto *reader = &trace.reader;
+    rl_map_init(&trace.by_id);
+    rl_events_init(&reader->events, reading, RL_AT_EVENT);
+    rl_processes_init(&reader->processes, &reader->events);
+    rl_names_init(&reader->texts);
+    rl_map_init(&reader->namesakes);
+    rl_arena_init(&reader->arena);
+
+    read_packets(&trace, reading);
+    report_others(reader);
+    rl_tracks_put_waiting(reader);
+    rl_kernel_finish(reader);
+    rl_gpu_finish(reader);
+    rl_tracks_finish(reader);
+    rl_processes_finish(&reader->processes);
+
+    rl_arena_clear(&reader->arena);
+    rl_map_clear(&reader->namesakes);
+    rl_names_clear(&reader->texts);
+    rl_array_clear(&reader->functions);
+    rl_clocks_free(reader->clocks);
+    rl_map_clear(&trace.by_id);
+    rl_events_build(&reader->events);
+    rl_events_clear(&reader->events);
+}
+
+static gboolean recognise(const RlInput *input)
+{
+    return rl_wire_packets_begin(input, input->at);
+}
+
+const RlFormat rl_format_perfetto = {
+    .name = "perfetto", .recognise = recognise, .read = read_perfetto, .binary = TRUE};

@@ -1,0 +1,150 @@
+/* What the parts of the Perfetto reader share. */
+#pragma once
+
+#include "arena.h"
+#include "clocks.h"
+#include "formats/events/processes.h"
+
+/* A "text" here is a number in RlPerfetto's `texts`, or RL_NONE. */
+
+typedef enum {
+    RL_INTERNED_CATEGORY,
+    RL_INTERNED_EVENT_NAME,
+    RL_INTERNED_ARGUMENT_NAME,
+    RL_INTERNED_ARGUMENT_STRING,
+    RL_INTERNED_GPU_NAME,
+    RL_INTERNED_GPU_COUNTER,
+    RL_N_INTERNED,
+} RlInternedTable;
+
+/* One writer's state, on which its later packets depend. */
+typedef struct {
+    guint32 id;
+    gboolean valid;
+    gboolean used; /* it has given events: its first packet says that it lost some, but did not */
+    guint32 clearing; /* differs for each sequence, and each time that it is cleared */
+    RlMap interned;   /* by iid and table */
+    guint32 clock;
+    guint64 track;
+    gboolean has_thread;
+    gint32 pid, tid;
+    guint64 reference_us;
+    RlLane *lane; /* where it last began or ended a call, if none of its packets is lost since */
+    gint64 lane_ns;
+} RlSequence;
+
+/* What a trace holds besides the things that are shown. */
+typedef enum {
+    RL_OTHER_SCHEDULING,
+    RL_OTHER_FREQUENCY,
+    RL_OTHER_KERNEL,
+    RL_OTHER_STATISTICS,
+    RL_OTHER_SAMPLES,
+    RL_OTHER_HEAP,
+    RL_OTHER_LOG,
+    RL_OTHER_FRAMES,
+    RL_OTHER_EVENTS,
+    RL_N_OTHERS,
+} RlOtherKind;
+
+typedef struct RlTracks RlTracks;
+typedef struct RlGpu RlGpu;
+typedef struct RlKernel RlKernel;
+
+typedef struct {
+    RlEvents events;
+    RlProcesses processes;
+    RlClocks *clocks;
+    RlTracks *tracks;
+    RlGpu *gpu;
+    RlKernel *kernel;
+    RlNames texts;
+    RlArray functions; /* guint32: for each text, once a call has had that name */
+    RlMap namesakes;   /* by text: how many counters have that name */
+    GString *scratch;
+    RlArena arena;        /* for arguments inside others */
+    guint32 order;        /* the packet's number */
+    RlSequence *sequence; /* the packet's; NULL after the last */
+    guint64 early_tracks; /* described on a sequence that was not valid */
+    RlNotice others[RL_N_OTHERS];
+} RlPerfetto;
+
+typedef struct {
+    char text[24];
+} RlIdText;
+
+RlIdText rl_id_text(gint64 id);
+
+static inline gboolean rl_perfetto_need(RlPerfetto *reader, gboolean allocated)
+{
+    return G_LIKELY(allocated) || rl_builder_need(reader->events.builder, FALSE);
+}
+
+static inline void rl_perfetto_notice(RlPerfetto *reader, RlNoticeKind kind)
+{
+    rl_events_notice(&reader->events, kind, reader->order);
+}
+
+/* Moves on to the next `order`. FALSE once the builder has failed. */
+gboolean rl_perfetto_advance(RlPerfetto *reader);
+
+/* For step `done` of a long loop: now and then, fails if the work has been cancelled. */
+static inline void rl_perfetto_pace(RlPerfetto *reader, gsize done)
+{
+    if (done % 4096 == 0)
+        rl_builder_check(reader->events.builder, reader->events.progress);
+}
+
+void rl_perfetto_skip(RlPerfetto *reader, RlOtherKind kind, gsize count);
+
+/* Whether a time is in range. If not, the event is counted as bad. */
+gboolean rl_perfetto_check_time(RlPerfetto *reader, gint64 ns);
+
+/* The text of `string`; RL_NONE if that is NULL or empty. */
+guint32 rl_perfetto_text(RlPerfetto *reader, const char *string);
+
+/* Borrowed until the next text is added. Empty for RL_NONE. */
+static inline const char *rl_perfetto_string(const RlPerfetto *reader, guint32 text)
+{
+    return text == RL_NONE ? "" : rl_names_get(&reader->texts, text);
+}
+
+guint32 rl_perfetto_function(RlPerfetto *reader, guint32 text);
+
+/* A text that no other counter has: "name [unit] (owner)", of which the last two may be empty. */
+guint32 rl_perfetto_name_series(RlPerfetto *reader, const char *name, const char *unit,
+                                const char *owner);
+
+static inline guint64 rl_interned_key(RlInternedTable table, guint64 iid)
+{
+    return iid * RL_N_INTERNED + table;
+}
+
+/* What the current sequence has under `iid`, or RL_NONE. */
+static inline guint32 rl_perfetto_interned(const RlPerfetto *reader, RlInternedTable table,
+                                           guint64 iid)
+{
+    return rl_map_get(&reader->sequence->interned, rl_interned_key(table, iid));
+}
+
+void rl_perfetto_intern(RlPerfetto *reader, RlInternedTable table, guint64 iid, guint32 value);
+
+/* perfetto-args.c: each gives the current packet's call its arguments. */
+void rl_perfetto_add_event_args(RlPerfetto *reader, const Pf__Event *event);
+void rl_perfetto_add_stage_args(RlPerfetto *reader, const Pf__Stage *stage);
+
+/* perfetto-events.c. `ns` is NULL if the packet has no time. */
+void rl_perfetto_add_event(RlPerfetto *reader, const Pf__Event *event, const gint64 *ns);
+
+/* perfetto-gpu.c, with `ns` as above. Finishing hands over what was held back, and frees it. */
+RlGpu *rl_gpu_new(void);
+void rl_gpu_intern_counters(RlPerfetto *reader, const Pf__InternedGpuCounters *interned);
+void rl_gpu_add_stage(RlPerfetto *reader, const Pf__Stage *stage, const gint64 *ns);
+void rl_gpu_add_counters(RlPerfetto *reader, const Pf__GpuCounters *counters, const gint64 *ns);
+void rl_gpu_finish(RlPerfetto *reader);
+
+/* perfetto-kernel.c, likewise. */
+RlKernel *rl_kernel_new(void);
+void rl_kernel_note_start(RlPerfetto *reader, guint64 boot_ns);
+void rl_kernel_add_bundle(RlPerfetto *reader, const Pf__Bundle *bundle);
+void rl_kernel_finish(RlPerfetto *reader);
