@@ -116,6 +116,8 @@ static void add_metadata(Chrome *chrome)
     for (const char *key = NULL, *value = NULL; next_arg(chrome, &key, &value);) {
         if (g_str_equal(kind, "process_labels") && g_str_equal(value, RL_ESTIMATED_LABEL))
             rl_builder_facts(chrome->events.builder)->estimated = TRUE;
+        if (g_str_equal(kind, "process_labels") && g_str_equal(value, RL_ESTIMATED_POSITIONS_LABEL))
+            rl_builder_facts(chrome->events.builder)->positions = RL_POSITIONS_ESTIMATED;
         if (!g_str_equal(key, "name") || !*value)
             continue;
         if (g_str_equal(kind, "thread_name"))

@@ -154,9 +154,12 @@ void rl_write_chrome(RlOutput *output, const RlCapture *capture, const RlRange *
         output->buffer,
         "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
         "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"capture\"}}");
-    if (capture->facts->estimated)
-        g_string_append(output->buffer, ",\n{\"ph\":\"M\",\"pid\":1,\"name\":\"process_labels\","
-                                        "\"args\":{\"labels\":\"" RL_ESTIMATED_LABEL "\"}}");
+    if (capture->facts->estimated || capture->facts->positions == RL_POSITIONS_ESTIMATED)
+        g_string_append_printf(output->buffer,
+                               ",\n{\"ph\":\"M\",\"pid\":1,\"name\":\"process_labels\","
+                               "\"args\":{\"labels\":\"%s\"}}",
+                               capture->facts->estimated ? RL_ESTIMATED_LABEL
+                                                         : RL_ESTIMATED_POSITIONS_LABEL);
     for (guint32 track = 0; track < capture->tracks->len; track++)
         write_track(&writer, track, progress);
     for (guint i = 0; i < capture->facts->series->len; i++)

@@ -28,6 +28,8 @@ typedef enum {
 
 /* The process label that marks an export whose lengths are estimates. */
 #define RL_ESTIMATED_LABEL "estimated lengths"
+/* The same where only the positions are. */
+#define RL_ESTIMATED_POSITIONS_LABEL "estimated positions"
 
 typedef struct RlChromeTokens RlChromeTokens;
 
