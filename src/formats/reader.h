@@ -24,5 +24,5 @@ typedef struct {
     gboolean binary; /* its last byte could be any, so the reader tells where padding begins */
 } RlFormat;
 
-extern const RlFormat rl_format_chrome, rl_format_listing, rl_format_function_graph,
-    rl_format_ftrace, rl_format_folded, rl_format_database;
+extern const RlFormat rl_format_perfetto, rl_format_chrome, rl_format_listing,
+    rl_format_function_graph, rl_format_ftrace, rl_format_folded, rl_format_database;

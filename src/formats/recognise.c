@@ -5,8 +5,8 @@
 
 /* The database has no magic number, so it is tried last. */
 static const RlFormat *const formats[] = {
-    &rl_format_chrome, &rl_format_listing, &rl_format_function_graph,
-    &rl_format_ftrace, &rl_format_folded,  &rl_format_database,
+    &rl_format_perfetto, &rl_format_chrome, &rl_format_listing,  &rl_format_function_graph,
+    &rl_format_ftrace,   &rl_format_folded, &rl_format_database,
 };
 
 const RlFormat *rl_recognise(const RlInput *input)
