@@ -1,6 +1,8 @@
 /* The changes that lead a comparison, and the callers through which each came. */
 #include <math.h>
+
 #include <rankline/analysis/stacks.h>
+#include <rankline/capture/sampling.h>
 
 #include "compare-private.h"
 
@@ -102,15 +104,16 @@ static void add_parts(GArray *parts, const RlStacks *stacks, const char *name, d
     }
 }
 
+/* `lengths` are what makes the two sides alike: their frames, or their samples' widths. */
 static void find_chains(const RlComparison *comparison, RlStacks *const stacks[2],
-                        RlLeadingChange *change)
+                        const double lengths[2], RlLeadingChange *change)
 {
     const RlTable *table = comparison->table;
     const char *name = rl_table_cell(table, change->row, RL_COMPARE_NAME).text;
     const gboolean grew = rl_table_cell(table, change->row, RL_COMPARE_CHANGE).value >= 0;
     g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Part));
     for (int i = 0; i < 2; i++)
-        add_parts(parts, stacks[i], name, (i == grew ? 1.0 : -1.0) / MAX(comparison->frames[i], 1));
+        add_parts(parts, stacks[i], name, (i == grew ? 1.0 : -1.0) / lengths[i]);
     g_autoptr(GPtrArray) callers = group_by_caller(parts);
     double all_ns = 0;
     for (guint i = 0; i < callers->len; i++)
@@ -153,11 +156,16 @@ static GArray *find_leading(const RlComparison *comparison, const RlProgress *pr
     }
     g_autoptr(RlStacks) before = rl_stacks_new(comparison->captures[0]);
     g_autoptr(RlStacks) after = rl_stacks_new(comparison->captures[1]);
+    double lengths[2];
+    for (guint i = 0; i < 2; i++)
+        lengths[i] = comparison->sampled
+                         ? (double)rl_range_weight(comparison->captures[i], &comparison->ranges[i])
+                         : MAX(comparison->frames[i], 1);
     if (changes->len > 0 &&
         rl_stacks_add(before, &comparison->ranges[0], RL_NONE, progress, NULL) &&
         rl_stacks_add(after, &comparison->ranges[1], RL_NONE, progress, NULL))
         for (guint i = 0; i < changes->len; i++)
-            find_chains(comparison, (RlStacks *[]){before, after},
+            find_chains(comparison, (RlStacks *[]){before, after}, lengths,
                         &g_array_index(changes, RlLeadingChange, i));
     return changes;
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <rankline/analysis/compare.h>
 #include <rankline/capture/builder.h>
+#include <rankline/capture/sampling.h>
 #include <rankline/capture/timestamp.h>
 
 /* Stacks and painters name functions by a capture's numbers, and neither run need have all the
@@ -18,6 +19,13 @@ static RlCapture *gather_names(const RlComparison *comparison, guint32 *function
     if (names) {
         names->facts->tick_ns = rl_comparison_coarser(comparison)->facts->tick_ns;
         names->facts->coarse = rl_comparison_coarser(comparison)->facts->coarse;
+    }
+    if (names && comparison->sampled) {
+        const double samples = MIN(comparison->calls[0], comparison->calls[1]);
+        names->facts->sampling = (RlSampling){.samples = (guint64)samples,
+                                              .total = llround(comparison->busy_before_ns),
+                                              .scale = 1,
+                                              .sample_width = comparison->busy_before_ns / samples};
     }
     return names;
 }
@@ -64,5 +72,8 @@ RlFlame *rl_comparison_flame(const RlComparison *comparison, GError **error)
 
 RlShortText rl_flame_change_text(const RlFlame *flame, const char *sign, double ns)
 {
-    return rl_mean_text(flame->stacks->capture->facts, sign, fabs(ns), flame->averaged);
+    const RlFacts *facts = flame->stacks->capture->facts;
+    if (rl_is_sampled(facts))
+        return rl_part_text(sign, fabs(ns), (double)facts->sampling.total);
+    return rl_mean_text(facts, sign, fabs(ns), flame->averaged);
 }

@@ -28,6 +28,7 @@ typedef struct {
     gint64 *observations; /* NULL if memory ran out */
     double duration_ns, busy_ns;
     gint64 busy_samples;
+    gint64 weight; /* of a sampled profile's range, whose figures are scaled to `busy_ns` */
     gint64 batch_durations[RL_MAX_OBSERVATIONS], batch_busy[RL_MAX_OBSERVATIONS];
 } RlMeasuredRun;
 
@@ -87,6 +88,17 @@ static inline const RlFigures *rl_run_figures(const RlMeasuredRun *run, guint32 
 /* Appends an RlJudgement for each of the RlComparedItems that has calls. Returns the change in
  * total Busy that is beyond noise. */
 double rl_runs_judge(const RlMeasuredRun runs[2], const GArray *items, GArray *judgements);
+
+/* FALSE, with the reason, for a sampled profile and a trace, or for different events. */
+gboolean rl_subjects_comparable(const RlSubject *before, const RlSubject *after, GError **error);
+
+/* Measuring and judging for sampled profiles, and how that was done, which the caller frees. */
+gboolean rl_runs_measure_shares(RlMeasuredRun runs[2], const RlProgress *progress, GError **error);
+void rl_runs_judge_shares(const RlMeasuredRun runs[2], const GArray *items, GArray *judgements);
+char *rl_runs_describe_shares(const RlMeasuredRun runs[2]);
+
+/* The number of equal samples that would give a sampled run's error. */
+double rl_run_samples(const RlMeasuredRun *run);
 
 /* Makes the comparison's table, and gives its items their rows. It reorders the judgements. */
 void rl_comparison_tabulate(RlComparison *comparison, const RlMeasuredRun runs[2],

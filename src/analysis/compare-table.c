@@ -6,25 +6,39 @@
 /* People are shown so many of a path's nearest callers. */
 #define SHOWN_CALLERS 6U
 
-static const RlTableColumn columns[RL_COMPARE_N_COLUMNS] = {
-    [RL_COMPARE_NAME] = {"name", N_("Name"), RL_KIND_TEXT, FALSE},
-    [RL_COMPARE_BEFORE] = {"before", N_("Self before"), RL_KIND_MEAN, FALSE},
-    [RL_COMPARE_AFTER] = {"after", N_("Self after"), RL_KIND_MEAN, FALSE},
-    [RL_COMPARE_CHANGE] = {"self_change_ns", N_("Change"), RL_KIND_CHANGE, TRUE},
-    [RL_COMPARE_NOISE] = {"noise_ns", NULL, RL_KIND_ERROR, FALSE},
-    [RL_COMPARE_VERDICT] = {NULL, N_("Verdict"), RL_KIND_TEXT, FALSE},
-    [RL_COMPARE_CALLS_BEFORE] = {"calls_before", N_("Calls before"), RL_KIND_RATE, FALSE},
-    [RL_COMPARE_CALLS_AFTER] = {"calls_after", N_("Calls after"), RL_KIND_RATE, FALSE},
-    [RL_COMPARE_EACH_BEFORE] = {"per_call_before_ns", N_("Per call before"), RL_KIND_MEAN, FALSE},
-    [RL_COMPARE_EACH_AFTER] = {"per_call_after_ns", N_("Per call after"), RL_KIND_MEAN, FALSE},
-    [RL_COMPARE_BEYOND_NOISE] = {"beyond_noise", NULL, RL_KIND_FLAG, FALSE},
-    [RL_COMPARE_STATUS] = {"status", NULL, RL_KIND_TEXT, FALSE},
-    [RL_COMPARE_FRAMES_BEFORE] = {"frames_before", NULL, RL_KIND_COUNT, FALSE},
-    [RL_COMPARE_FRAMES_AFTER] = {"frames_after", NULL, RL_KIND_COUNT, FALSE},
-    [RL_COMPARE_REGRESSION] = {"regression_ns", N_("Beyond noise"), RL_KIND_CHANGE, FALSE},
-    [RL_COMPARE_CALLERS] = {NULL, N_("Called from"), RL_KIND_TEXT, FALSE},
-    [RL_COMPARE_PATH] = {"path", NULL, RL_KIND_TEXT, FALSE},
-};
+/* Sampled profiles have the same keys, but no calls to show. */
+#define COLUMNS(self_kind, noise_title, OF_CALLS)                                                  \
+    {                                                                                              \
+        [RL_COMPARE_NAME] = {"name", N_("Name"), RL_KIND_TEXT, FALSE},                             \
+        [RL_COMPARE_BEFORE] = {"before", N_("Self before"), self_kind, FALSE},                     \
+        [RL_COMPARE_AFTER] = {"after", N_("Self after"), self_kind, FALSE},                        \
+        [RL_COMPARE_CHANGE] = {"self_change_ns", N_("Change"), RL_KIND_CHANGE, TRUE},              \
+        [RL_COMPARE_NOISE] = {"noise_ns", noise_title, RL_KIND_ERROR, FALSE},                      \
+        [RL_COMPARE_VERDICT] = {NULL, N_("Verdict"), RL_KIND_TEXT, FALSE},                         \
+        [RL_COMPARE_CALLS_BEFORE] = {"calls_before", OF_CALLS(N_("Calls before")), RL_KIND_RATE,   \
+                                     FALSE},                                                       \
+        [RL_COMPARE_CALLS_AFTER] = {"calls_after", OF_CALLS(N_("Calls after")), RL_KIND_RATE,      \
+                                    FALSE},                                                        \
+        [RL_COMPARE_EACH_BEFORE] = {"per_call_before_ns", OF_CALLS(N_("Per call before")),         \
+                                    RL_KIND_MEAN, FALSE},                                          \
+        [RL_COMPARE_EACH_AFTER] = {"per_call_after_ns", OF_CALLS(N_("Per call after")),            \
+                                   RL_KIND_MEAN, FALSE},                                           \
+        [RL_COMPARE_BEYOND_NOISE] = {"beyond_noise", NULL, RL_KIND_FLAG, FALSE},                   \
+        [RL_COMPARE_STATUS] = {"status", NULL, RL_KIND_TEXT, FALSE},                               \
+        [RL_COMPARE_FRAMES_BEFORE] = {"frames_before", NULL, RL_KIND_COUNT, FALSE},                \
+        [RL_COMPARE_FRAMES_AFTER] = {"frames_after", NULL, RL_KIND_COUNT, FALSE},                  \
+        [RL_COMPARE_REGRESSION] = {"regression_ns", OF_CALLS(N_("Beyond noise")), RL_KIND_CHANGE,  \
+                                   FALSE},                                                         \
+        [RL_COMPARE_CALLERS] = {NULL, N_("Called from"), RL_KIND_TEXT, FALSE},                     \
+        [RL_COMPARE_PATH] = {"path", NULL, RL_KIND_TEXT, FALSE},                                   \
+    }
+#define SHOWN(title) title
+#define UNSHOWN(title) NULL
+
+static const RlTableColumn traced_columns[RL_COMPARE_N_COLUMNS] =
+    COLUMNS(RL_KIND_MEAN, NULL, SHOWN);
+static const RlTableColumn sampled_columns[RL_COMPARE_N_COLUMNS] =
+    COLUMNS(RL_KIND_PART, N_("Noise"), UNSHOWN);
 
 static gint64 whole(double value)
 {
@@ -99,10 +113,17 @@ void rl_comparison_tabulate(RlComparison *comparison, const RlMeasuredRun runs[2
     const char *translated[G_N_ELEMENTS(verdicts)];
     for (gsize i = 0; i < G_N_ELEMENTS(verdicts); i++)
         translated[i] = _(verdicts[i]);
+    const gboolean sampled = comparison->sampled;
+    if (sampled) {
+        translated[RL_STATUS_SLOWER] = _("larger share");
+        translated[RL_STATUS_FASTER] = _("smaller share");
+    }
     RlTable *table = comparison->table =
-        rl_table_new(columns, comparison->by_path ? RL_COMPARE_N_COLUMNS : RL_COMPARE_CALLERS,
+        rl_table_new(sampled ? sampled_columns : traced_columns,
+                     comparison->by_path ? RL_COMPARE_N_COLUMNS : RL_COMPARE_CALLERS,
                      rl_comparison_coarser(comparison));
     table->count_averaged = count_averaged;
+    table->whole = sampled ? whole(comparison->busy_before_ns) : 0;
     if (comparison->by_path) {
         table->path = RL_COMPARE_PATH;
         table->minor |= 1U << RL_COMPARE_BEFORE | 1U << RL_COMPARE_AFTER;
@@ -130,10 +151,10 @@ void rl_comparison_tabulate(RlComparison *comparison, const RlMeasuredRun runs[2
                                 {whole(judged->change_ns)},
                                 {whole(judged->noise_ns)},
                                 {.text = translated[judged->status]},
-                                {whole(before->calls * 1000)},
-                                {whole(after->calls * 1000)},
-                                {per_call(before)},
-                                {per_call(after)},
+                                {sampled ? RL_NO_VALUE : whole(before->calls * 1000)},
+                                {sampled ? RL_NO_VALUE : whole(after->calls * 1000)},
+                                {sampled ? RL_NO_VALUE : per_call(before)},
+                                {sampled ? RL_NO_VALUE : per_call(after)},
                                 {judged->beyond_noise},
                                 {.text = statuses[judged->status]},
                                 {runs[0].frames},

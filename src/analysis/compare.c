@@ -1,4 +1,5 @@
 #include <math.h>
+#include <rankline/capture/sampling.h>
 #include <rankline/capture/timestamp.h>
 
 #include "compare-private.h"
@@ -30,6 +31,8 @@ static void match_functions(const RlMeasuredRun runs[2], GArray *items)
 
 static char *describe_method(const RlMeasuredRun runs[2], gboolean cut)
 {
+    if (runs[0].weight > 0)
+        return rl_runs_describe_shares(runs);
     GString *text = g_string_new(NULL);
     if (runs[0].frames)
         g_string_printf(text,
@@ -46,6 +49,8 @@ static char *describe_method(const RlMeasuredRun runs[2], gboolean cut)
 
 RlShortText rl_comparison_time_text(const RlComparison *comparison, const char *sign, double ns)
 {
+    if (comparison->sampled)
+        return rl_part_text(sign, ns, comparison->busy_before_ns);
     return rl_mean_text(rl_comparison_coarser(comparison)->facts, sign, ns,
                         MAX(comparison->frames[1], 1));
 }
@@ -59,9 +64,21 @@ static gboolean has_notable_parts(const RlComparison *comparison)
 gboolean rl_comparison_is_unsettled(const RlComparison *comparison)
 {
     const double before = comparison->busy_before_ns, after = comparison->busy_after_ns;
-    return comparison->busy_regression_ns == 0 &&
+    return !comparison->sampled && comparison->busy_regression_ns == 0 &&
            (has_notable_parts(comparison) ||
             fabs(after - before) > NOTABLE_DIFFERENCE * MIN(before, after));
+}
+
+static char *describe_shares(const GArray *judgements)
+{
+    guint changed = 0;
+    for (guint i = 0; i < judgements->len; i++)
+        changed += g_array_index(judgements, RlJudgement, i).beyond_noise != FALSE;
+    return changed == 0
+               ? g_strdup(_("No share changed beyond the sampling error."))
+               : g_strdup_printf(ngettext("%u share changed beyond the sampling error.",
+                                          "%u shares changed beyond the sampling error.", changed),
+                                 changed);
 }
 
 static char *describe_verdict(const RlComparison *comparison)
@@ -96,6 +113,7 @@ static RlComparison *begin_comparison(const RlMeasuredRun runs[2])
     RlComparison *comparison = g_atomic_rc_box_new0(RlComparison);
     comparison->items = g_array_new(FALSE, FALSE, sizeof(RlComparedItem));
     comparison->per_frame = runs[0].frames > 0;
+    comparison->sampled = runs[0].weight > 0;
     comparison->by_path = runs[0].stacks != NULL;
     comparison->busy_before_ns = runs[0].busy_ns;
     comparison->busy_after_ns = runs[1].busy_ns;
@@ -107,7 +125,8 @@ static RlComparison *begin_comparison(const RlMeasuredRun runs[2])
         comparison->frames[i] = run->frames;
         comparison->ranges[i] =
             run->frames ? rl_run_range(run, 0, run->frames) : run->subject->range;
-        for (guint32 n = 0; n < rl_run_count(run); n++)
+        comparison->calls[i] = comparison->sampled ? rl_run_samples(run) : 0;
+        for (guint32 n = 0; !comparison->sampled && n < rl_run_count(run); n++)
             comparison->calls[i] += run->entries[n].calls * MAX(run->frames, 1);
     }
     (comparison->by_path ? rl_paths_match : match_functions)(runs, comparison->items);
@@ -121,7 +140,11 @@ static RlComparison *compare_runs(const RlMeasuredRun runs[2], const RlCompariso
     RlComparison *comparison = begin_comparison(runs);
     g_autoptr(GArray) judgements =
         g_array_sized_new(FALSE, FALSE, sizeof(RlJudgement), comparison->items->len);
-    const double total_ns = rl_runs_judge(runs, comparison->items, judgements);
+    double total_ns = 0;
+    if (comparison->sampled)
+        rl_runs_judge_shares(runs, comparison->items, judgements);
+    else
+        total_ns = rl_runs_judge(runs, comparison->items, judgements);
     comparison->busy_regression_ns = by_function ? by_function->busy_regression_ns : total_ns;
     for (guint i = 0; i < judgements->len; i++) {
         const double regression = g_array_index(judgements, RlJudgement, i).regression_ns;
@@ -129,14 +152,24 @@ static RlComparison *compare_runs(const RlMeasuredRun runs[2], const RlCompariso
         comparison->parts_ns += regression;
     }
     comparison->method = method;
-    comparison->verdict = describe_verdict(comparison);
+    comparison->verdict =
+        comparison->sampled ? describe_shares(judgements) : describe_verdict(comparison);
     rl_comparison_tabulate(comparison, runs, judgements);
     return comparison;
+}
+
+static gboolean measure(RlMeasuredRun runs[2], const RlProgress *progress, GError **error)
+{
+    return (rl_is_sampled(runs[0].subject->capture->facts)
+                ? rl_runs_measure_shares
+                : rl_runs_measure)(runs, progress, error);
 }
 
 RlComparison *rl_comparison_new(const RlSubject *before, const RlSubject *after,
                                 const RlProgress *progress, GError **error)
 {
+    if (!rl_subjects_comparable(before, after, error))
+        return NULL;
     const RlFrameSummary frames[2] = {rl_frames_summarise(before), rl_frames_summarise(after)};
     const gboolean per_frame = frames[0].end > frames[0].first && frames[1].end > frames[1].first;
     RlMeasuredRun runs[2] = {{.subject = before}, {.subject = after}};
@@ -145,7 +178,7 @@ RlComparison *rl_comparison_new(const RlSubject *before, const RlSubject *after,
         runs[i].frames = frames[i].end - frames[i].first;
     }
     const gboolean cut = rl_runs_match_scenes(runs);
-    RlComparison *comparison = rl_runs_measure(runs, progress, error)
+    RlComparison *comparison = measure(runs, progress, error)
                                    ? compare_runs(runs, NULL, describe_method(runs, cut))
                                    : NULL;
     rl_run_clear(&runs[0]);
@@ -169,7 +202,7 @@ RlComparison *rl_comparison_by_path(const RlComparison *by_function, const RlSub
                                   .first_frame = by_function->first_frames[i],
                                   .frames = by_function->frames[i],
                                   .stacks = i ? after : before};
-    RlComparison *comparison = rl_runs_measure(runs, progress, error)
+    RlComparison *comparison = measure(runs, progress, error)
                                    ? compare_runs(runs, by_function, g_strdup(by_function->method))
                                    : NULL;
     rl_run_clear(&runs[0]);

@@ -303,8 +303,10 @@ RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const Rl
     g_autoptr(RlCounters) counters = g_atomic_rc_box_new(RlCounters);
     *counters = (RlCounters){rl_capture_ref(capture), g_ptr_array_new_with_free_func(g_free),
                              g_hash_table_new_full(NULL, NULL, NULL, rl_extent_tree_free),
-                             remark_on_unmatched(&capture->facts->functions, rules)};
-    for (guint i = 0; i < rules->len; i++) {
+                             rl_is_sampled(capture->facts)
+                                 ? NULL
+                                 : remark_on_unmatched(&capture->facts->functions, rules)};
+    for (guint i = 0; i < rules->len && !rl_is_sampled(capture->facts); i++) {
         g_ptr_array_add(counters->counters, g_new(RlCounter, 1));
         if (!count(counters->counters->pdata[i], rules->pdata[i], capture, progress) &&
             !rl_fail_memory(error))

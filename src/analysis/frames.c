@@ -2,6 +2,7 @@
 
 #include <rankline/analysis/stats.h>
 #include <rankline/capture/roles.h>
+#include <rankline/capture/sampling.h>
 
 enum {
     ENDS_FRAME = 1,
@@ -138,7 +139,7 @@ RlFrames *rl_frames_new(RlCapture *capture, const RlFrameRules *rules, const RlP
     frames->capture = rl_capture_ref(capture);
     g_autofree guint8 *roles = assign_roles(frames, rules);
     g_auto(Found) best = {0};
-    for (guint32 i = 0; roles && i < capture->tracks->len; i++) {
+    for (guint32 i = 0; roles && !rl_is_sampled(capture->facts) && i < capture->tracks->len; i++) {
         g_auto(Found) found = {0};
         if ((rules->track == RL_NONE || rules->track == i) &&
             !find_calls(rl_capture_track(capture, i), roles, &found, progress)) {
@@ -238,7 +239,9 @@ gboolean rl_frames_parse(const RlSubject *subject, const char *text, guint32 *in
     const RlFrameSummary summary = rl_frames_summarise(subject);
     guint64 number = summary.worst + 1;
     if (summary.first == summary.end)
-        g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID, _(RL_NO_FRAMES));
+        g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID,
+                            rl_is_sampled(subject->capture->facts) ? _(RL_SAMPLES_HAVE_NO_CALLS)
+                                                                   : _(RL_NO_FRAMES));
     else if (!g_str_equal(text, "worst") &&
              !g_ascii_string_to_unsigned(text, 10, 1, rl_frames_count(subject->frames), &number,
                                          NULL))

@@ -1,5 +1,6 @@
 /* One function's callers, callees, spread of durations and slowest calls. */
 #include <rankline/analysis/stats.h>
+#include <rankline/capture/sampling.h>
 #include <rankline/capture/timestamp.h>
 #include <rankline/capture/walk.h>
 
@@ -22,6 +23,7 @@ typedef struct {
 
 typedef struct {
     RlCapture *capture;
+    gint64 whole; /* of a sampled profile's range */
     guint32 function, n_functions;
     Edge *callers, *callees; /* by function; one more caller stands for rank 0 */
     Edge buckets[BUCKETS];   /* 0: under a tick; n: under 2^n ticks */
@@ -101,15 +103,21 @@ static void gather_track(Gathered *gathered, guint32 track, const RlRange *range
             pass_edge(&gathered->callees[function], step.enters, timed);
         if (function == gathered->function)
             pass_edge(&gathered->callers[caller], step.enters, timed);
-        if (function == gathered->function && !step.enters)
+        if (function == gathered->function && !step.enters &&
+            !rl_is_sampled(gathered->capture->facts))
             add_duration(gathered, timed);
     }
 }
 
 static void add_edge_row(RlTable *table, const char *name, const Edge *edge)
 {
-    rl_table_add(table, (RlLink){rl_call_from_record(table->capture, edge->longest), RL_NONE},
-                 (RlCell[]){{.text = name}, {edge->calls}, {edge->total_ns}});
+    rl_table_add(
+        table, (RlLink){rl_call_from_record(table->capture, edge->longest), RL_NONE},
+        (RlCell[]){
+            {.text = name},
+            {rl_is_sampled(table->capture->facts) ? RL_NO_VALUE : edge->calls},
+            {edge->total_ns},
+            rl_fraction_cell(rl_share(table->capture->facts, edge->total_ns, table->whole).share)});
 }
 
 static RlTable *edge_table(const Gathered *gathered, const Edge *edges)
@@ -117,7 +125,14 @@ static RlTable *edge_table(const Gathered *gathered, const Edge *edges)
     static const RlTableColumn columns[] = {{"name", N_("Name"), RL_KIND_TEXT, FALSE},
                                             {"calls", N_("Calls"), RL_KIND_COUNT, TRUE},
                                             {"total_ns", N_("Total"), RL_KIND_SUM, TRUE}};
-    RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), gathered->capture);
+    static const RlTableColumn shares[] = {{"name", N_("Name"), RL_KIND_TEXT, FALSE},
+                                           {"calls", NULL, RL_KIND_COUNT, FALSE},
+                                           {"total_ns", N_("Total"), RL_KIND_SHARE, TRUE},
+                                           {"share_total", NULL, RL_KIND_FRACTION, FALSE}};
+    RlTable *table = rl_is_sampled(gathered->capture->facts)
+                         ? rl_table_new(shares, G_N_ELEMENTS(shares), gathered->capture)
+                         : rl_table_new(columns, G_N_ELEMENTS(columns), gathered->capture);
+    table->whole = gathered->whole;
     for (guint32 i = 0; i <= gathered->n_functions; i++)
         if (edges[i].calls > 0)
             add_edge_row(table,
@@ -192,7 +207,9 @@ static RlFunctionDetail *new_detail(RlCapture *capture, const RlRange *range, gu
 {
     const guint32 n_functions = rl_names_count(&capture->facts->functions);
     g_autofree Edge *edges = g_new0(Edge, 2 * (gsize)(n_functions + 1));
+    const gboolean sampled = rl_is_sampled(capture->facts);
     Gathered gathered = {.capture = capture,
+                         .whole = sampled ? rl_range_weight(capture, range) : 0,
                          .function = function,
                          .n_functions = n_functions,
                          .callers = edges,
@@ -215,6 +232,12 @@ static RlFunctionDetail *new_detail(RlCapture *capture, const RlRange *range, gu
     detail->tables[RL_DETAIL_CALLEES] = edge_table(&gathered, gathered.callees);
     detail->tables[RL_DETAIL_HISTOGRAM] = histogram_table(&gathered, detail);
     detail->tables[RL_DETAIL_SLOWEST] = slowest_table(&gathered);
+    for (guint i = 0; sampled && i < RL_N_DETAILS; i++) {
+        g_free(detail->tables[i]->caption);
+        detail->tables[i]->caption = i <= RL_DETAIL_CALLEES
+                                         ? rl_sampling_explain(capture->facts, gathered.whole)
+                                         : g_strdup(_(RL_SAMPLES_HAVE_NO_CALLS));
+    }
     for (guint i = 0; async && gathered.n_slowest > 0 && i < RL_N_DETAILS; i++)
         rl_table_remark(detail->tables[i],
                         _("These are async spans: their time is not a thread’s work."));

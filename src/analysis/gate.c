@@ -5,6 +5,8 @@
 
 #define MIN_FRAMES 10U
 #define MIN_CALLS 10U
+/* With fewer, a share must grow by over a quarter of the whole to be seen. */
+#define MIN_SAMPLES 100U
 /* With fewer ticks of busy time, even a doubling is within the clock's noise. */
 #define MIN_TICKS 50U
 /* Faults that each spoil one call are borne this often, or once in so many calls if that is more.
@@ -30,12 +32,14 @@ static gboolean is_damage(const RlCapture *capture, RlNoticeKind kind, gboolean 
     case RL_NOTICE_ARCHIVE_DAMAGED:
     case RL_NOTICE_BAD_SYNTAX:
     case RL_NOTICE_LOST_EVENTS:
+    case RL_NOTICE_LOST_SAMPLES:
         return TRUE;
     case RL_NOTICE_CUT_SHORT:
         return whole_run_matters;
     case RL_NOTICE_WILD_TICK:
     case RL_NOTICE_LOST_EXIT:
     case RL_NOTICE_BROKEN_LINE:
+    case RL_NOTICE_BROKEN_SAMPLE:
     case RL_NOTICE_BAD_EVENT:
         return count > MAX(FEW_FAULTS, capture->n_calls / CALLS_PER_FAULT);
     default:
@@ -76,6 +80,12 @@ static char *find_lack_of_frames(const RlSubject *subject, const RlSubject *othe
 static char *find_lack_of_time(const RlComparison *comparison, const RlSubject subjects[2],
                                guint side)
 {
+    if (comparison->sampled)
+        return comparison->calls[side] >= MIN_SAMPLES
+                   ? NULL
+                   : g_strdup_printf(
+                         _("The profile is too short to judge. Samples: %u, where %u are needed. Record a longer run."),
+                         (guint)comparison->calls[side], MIN_SAMPLES);
     if (comparison->calls[side] < MIN_CALLS)
         return g_strdup_printf(
             _("The capture is too short to judge. Calls: %u, where %u are needed. Record a longer run."),
@@ -111,6 +121,11 @@ char *rl_gate_find_failure(const RlComparison *comparison, double percent)
     const gboolean by_function = comparison->worst_regression_ns > limit_ns;
     if (!by_function && comparison->busy_regression_ns <= limit_ns)
         return NULL;
+    if (comparison->sampled)
+        return g_strdup_printf(
+            _("The share of %s grew by %s of all samples. The limit is %g%%."),
+            rl_table_cell(comparison->table, 0, RL_COMPARE_NAME).text,
+            rl_comparison_time_text(comparison, "", comparison->worst_regression_ns).text, percent);
     GString *text = g_string_new(NULL);
     if (by_function)
         g_string_printf(

@@ -1,6 +1,8 @@
 /* Puts each track's merged stacks in preorder, and keeps the costliest. */
 #include <rankline/analysis/outline.h>
 
+#include <rankline/capture/sampling.h>
+
 #define KEPT_PATHS 4096U /* shared among the tracks */
 
 /* A stack with all that it calls. */
@@ -158,7 +160,8 @@ RlPaths *rl_paths_new(RlCapture *capture, const RlRange *range, const RlProgress
     const guint limit = MAX(KEPT_PATHS / MAX(tracks, 1), RL_OUTLINE_ALL_PATHS + 1);
     g_autoptr(RlPaths) paths = g_new(RlPaths, 1);
     *paths =
-        (RlPaths){rl_capture_ref(capture), g_array_new(FALSE, TRUE, sizeof(RlPath)), tracks > 1};
+        (RlPaths){rl_capture_ref(capture), g_array_new(FALSE, TRUE, sizeof(RlPath)), tracks > 1,
+                  rl_is_sampled(capture->facts) ? rl_range_weight(capture, range) : 0};
     g_array_append_vals(paths->items, &(RlPath){.track = RL_NONE, .function = RL_NONE}, 1);
     for (guint32 track = 0; track < capture->tracks->len; track++) {
         g_autoptr(RlStacks) stacks = rl_stacks_new(capture);

@@ -1,6 +1,7 @@
 /* What the outline's rows say. */
 #include <rankline/analysis/outline.h>
 
+#include <rankline/capture/sampling.h>
 #include <rankline/capture/separate.h>
 #include <rankline/capture/timestamp.h>
 
@@ -18,13 +19,13 @@ static char *name_of(const RlPaths *paths, const RlPath *path)
                            rl_count_text(path->siblings).text);
 }
 
-static char *inside_of(const RlOutlineRow *row)
+static char *inside_of(const RlPaths *paths, const RlOutlineRow *row)
 {
     if (row->levels > 0)
         /* Translators: so many more callers, one inside another, share this row of the outline. */
         return g_strdup_printf(ngettext("+%s level", "+%s levels", row->levels),
                                rl_count_text(row->levels).text);
-    if (row->open || row->path.calls_inside == 0)
+    if (row->open || row->path.calls_inside == 0 || rl_is_sampled(paths->capture->facts))
         return g_strdup("");
     /* Translators: the number of calls within a closed row of the outline. */
     return g_strdup_printf(_("+%s inside"), rl_count_text(row->path.calls_inside).text);
@@ -33,15 +34,34 @@ static char *inside_of(const RlOutlineRow *row)
 RlRowTexts rl_outline_row_texts(const RlPaths *paths, const RlOutlineRow *row)
 {
     const RlPath *path = &row->path;
-    RlRowTexts texts = {.name = name_of(paths, path), .inside = inside_of(row), .total = {"–"}};
+    RlRowTexts texts = {
+        .name = name_of(paths, path), .inside = inside_of(paths, row), .total = {"–"}};
+    const RlFacts *facts = paths->capture->facts;
+    if (rl_is_sampled(facts)) {
+        g_snprintf(texts.calls.text, sizeof texts.calls.text, "%s%s",
+                   facts->sampling.even ? "" : "≈ ",
+                   rl_count_text(rl_count_samples(facts, path->total_ns)).text);
+        texts.total = rl_share_text(facts, path->total_ns, paths->whole);
+        return texts;
+    }
     if (path->parent != 0)
         texts.calls = rl_count_text(path->calls);
     if (path->total_ns > 0)
-        texts.total = path->calls == 1 ? rl_call_time_text(paths->capture->facts, path->total_ns)
-                                       : rl_measured_text(paths->capture->facts, path->total_ns);
+        texts.total = path->calls == 1 ? rl_call_time_text(facts, path->total_ns)
+                                       : rl_measured_text(facts, path->total_ns);
     else if (path->estimate_ns >= 1)
-        texts.total = rl_mean_text(paths->capture->facts, "≈ ", path->estimate_ns, 1);
+        texts.total = rl_mean_text(facts, "≈ ", path->estimate_ns, 1);
     return texts;
+}
+
+const char *rl_outline_calls_title(const RlFacts *facts)
+{
+    return rl_is_sampled(facts) ? _("Samples") : _("Calls");
+}
+
+const char *rl_outline_total_title(const RlFacts *facts)
+{
+    return rl_is_sampled(facts) ? _("Share") : _("Total");
 }
 
 void rl_row_texts_clear(RlRowTexts *texts)
@@ -79,7 +99,8 @@ char *rl_outline_rows_text(const RlPaths *paths, const GArray *rows)
 {
     /* The numbers lead, so that they line up however long a name is. */
     GString *out = g_string_new(NULL);
-    append_numbers(out, _("Calls"), _("Total"));
+    append_numbers(out, rl_outline_calls_title(paths->capture->facts),
+                   rl_outline_total_title(paths->capture->facts));
     g_string_append_printf(out, "%s\n", _("Function"));
     for (guint i = 0; i < rows->len; i++) {
         const RlOutlineRow *row = &g_array_index(rows, RlOutlineRow, i);

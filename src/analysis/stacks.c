@@ -1,5 +1,6 @@
 #include <rankline/analysis/stacks.h>
 
+#include <rankline/capture/sampling.h>
 #include <rankline/capture/walk.h>
 
 /* Read from the callee, a stack of any depth could be as many new ones. Callers past this are cut.
@@ -285,7 +286,10 @@ void rl_stacks_append_path(const RlStacks *stacks, guint32 node, const char *sep
 void rl_stacks_write_folded(const RlStacks *stacks, RlWeight weight, RlOutput *output)
 {
     for (guint32 node = 1; node < stacks->nodes.length && rl_output_drain(output); node++) {
-        const gint64 value = rl_stack_weight(rl_stacks_node(stacks, node), weight);
+        gint64 value = rl_stack_weight(rl_stacks_node(stacks, node), weight);
+        /* Whoever reads it back takes a count for samples. */
+        if (stacks->capture->facts->sampling.even)
+            value = rl_count_samples(stacks->capture->facts, value);
         if (value > 0) {
             rl_stacks_append_path(stacks, node, ";", output->buffer);
             g_string_append_printf(output->buffer, " %" G_GINT64_FORMAT "\n", value);

@@ -1,6 +1,7 @@
 #include <rankline/analysis/stats.h>
 
 #include <rankline/analysis/stacks.h>
+#include <rankline/capture/sampling.h>
 #include <rankline/capture/timestamp.h>
 
 enum {
@@ -32,6 +33,23 @@ enum {
 /* People are shown the last column only where there are async spans. */
 static const RlTableColumn plain_columns[N_COLUMNS] = COLUMNS(NULL);
 static const RlTableColumn async_columns[N_COLUMNS] = COLUMNS(N_("Kind"));
+
+/* The same keys in the same places, and then those of its own. */
+static const RlTableColumn sampled_columns[] = {
+    [NAME] = {"name", N_("Name"), RL_KIND_TEXT, FALSE},
+    [CALLS] = {"calls", NULL, RL_KIND_COUNT, FALSE},
+    [TOTAL] = {"total_ns", N_("Total"), RL_KIND_SHARE, TRUE},
+    [SELF] = {"self_ns", N_("Self"), RL_KIND_SHARE, TRUE},
+    [ERROR] = {"self_error_ns", NULL, RL_KIND_ERROR, FALSE},
+    [MEAN] = {"mean_ns", NULL, RL_KIND_MEAN, FALSE},
+    [SHORTEST] = {"min_ns", NULL, RL_KIND_LENGTH, FALSE},
+    [LONGEST] = {"max_ns", NULL, RL_KIND_LENGTH, FALSE},
+    [ASYNC] = {"async", NULL, RL_KIND_FLAG, FALSE},
+    {"share_total", NULL, RL_KIND_FRACTION, FALSE},
+    {"share_total_error", NULL, RL_KIND_FRACTION, FALSE},
+    {"share_self", NULL, RL_KIND_FRACTION, FALSE},
+    {"share_self_error", NULL, RL_KIND_FRACTION, FALSE},
+};
 
 static guint32 *group_by_module(const RlNames *functions, RlNames *modules)
 {
@@ -70,6 +88,43 @@ static void add_rows(RlTable *table, const RlRange *range, const RlNames *names,
     }
 }
 
+static RlTable *sampled_table(RlCapture *capture, const RlRange *range, const RlNames *names,
+                              const guint32 *groups, const RlProgress *progress)
+{
+    const RlFacts *facts = capture->facts;
+    RlTable *table = rl_table_new(sampled_columns, G_N_ELEMENTS(sampled_columns), capture);
+    table->whole = rl_range_weight(capture, range);
+    g_autofree RlTotals *totals = rl_sampled_totals(
+        capture, range, &(RlGrouping){groups, rl_names_count(names), NULL, FALSE}, progress);
+    for (guint32 i = 0; i < rl_names_count(names); i++) {
+        if (totals[i].total_ns == 0)
+            continue;
+        const RlShare total = rl_share(facts, totals[i].total_ns, table->whole),
+                      self = rl_share(facts, totals[i].self_ns, table->whole);
+        rl_table_add(table, (RlLink){RL_NO_CALL, groups ? RL_NONE : i},
+                     (RlCell[]){{.text = rl_names_get(names, i)},
+                                {RL_NO_VALUE},
+                                {totals[i].total_ns},
+                                {totals[i].self_ns},
+                                {(gint64)(self.error * (double)table->whole + 0.5)},
+                                {RL_NO_VALUE},
+                                {RL_NO_VALUE},
+                                {RL_NO_VALUE},
+                                {FALSE},
+                                rl_fraction_cell(total.share),
+                                rl_fraction_cell(total.error),
+                                rl_fraction_cell(self.share),
+                                rl_fraction_cell(self.error)});
+    }
+    rl_table_sort(table, TOTAL);
+    rl_table_sort(table, SELF);
+    table->caption = rl_sampling_explain(facts, table->whole);
+    if (facts->sampling.inlined.count > 0)
+        rl_table_remark(
+            table, _("Self of an inlined function counts towards the function that contains it."));
+    return table;
+}
+
 static double count_calls(const RlTable *table, guint row, guint column)
 {
     return (double)rl_table_cell(table, row, CALLS).value;
@@ -83,6 +138,11 @@ RlTable *rl_stats_table(RlCapture *capture, const RlRange *range, gboolean by_mo
     rl_names_init(&modules);
     g_autofree guint32 *groups = by_module ? group_by_module(&facts->functions, &modules) : NULL;
     const RlNames *names = by_module ? &modules : &facts->functions;
+    if (rl_is_sampled(facts)) {
+        RlTable *table = sampled_table(capture, range, names, groups, progress);
+        rl_names_clear(&modules);
+        return table;
+    }
     const gboolean has_async = rl_count_async_tracks(capture) > 0;
     RlTable *table = rl_table_new(has_async ? async_columns : plain_columns, N_COLUMNS, capture);
     for (gboolean async = FALSE; async <= has_async; async++)

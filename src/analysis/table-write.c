@@ -6,6 +6,8 @@ static void append_number(GString *out, RlCellKind kind, gint64 value)
 {
     if (kind == RL_KIND_FLAG) {
         g_string_append(out, value ? "true" : "false");
+    } else if (kind == RL_KIND_FRACTION) {
+        g_string_append_printf(out, "%d.%06d", (int)(value / 1000000), (int)(value % 1000000));
     } else if (kind == RL_KIND_RATE && value % 1000 != 0) {
         g_string_append_printf(out, "%s%" G_GINT64_FORMAT ".%03d", value < 0 ? "-" : "",
                                ABS(value) / 1000, (int)(ABS(value) % 1000));

@@ -1,5 +1,6 @@
 #include <rankline/analysis/table.h>
 
+#include <rankline/capture/sampling.h>
 #include <rankline/capture/timestamp.h>
 
 #define MAIN_COLUMNS 3
@@ -84,8 +85,8 @@ void rl_table_remark(RlTable *table, const char *sentence)
 
 gboolean rl_table_shows(const RlTable *table, guint column)
 {
-    return table->columns[column].title &&
-           (table->columns[column].kind != RL_KIND_ERROR || table->capture->facts->coarse);
+    return table->columns[column].title && (table->columns[column].kind != RL_KIND_ERROR ||
+                                            table->capture->facts->coarse || table->whole > 0);
 }
 
 const char *rl_caller_text(const char *name)
@@ -138,6 +139,17 @@ static RlShortText average_text(const RlTable *table, guint row, guint column, c
                : rl_length_text(facts, sign, ns);
 }
 
+static RlShortText share_text(const RlTable *table, RlCellKind kind, gint64 value)
+{
+    if (kind == RL_KIND_SHARE)
+        return rl_share_text(table->capture->facts, value, table->whole);
+    return rl_part_text(kind == RL_KIND_ERROR    ? "± "
+                        : kind != RL_KIND_CHANGE ? ""
+                        : value > 0              ? "+"
+                                                 : "−",
+                        (double)ABS(value), (double)table->whole);
+}
+
 const char *rl_table_text(const RlTable *table, guint row, guint column, RlShortText *buffer)
 {
     const RlFacts *facts = table->capture->facts;
@@ -159,6 +171,10 @@ const char *rl_table_text(const RlTable *table, guint row, guint column, RlShort
     else if (kind == RL_KIND_RATE)
         g_snprintf(buffer->text, sizeof buffer->text, "%.*f", ABS(cell.value) < 10000 ? 3 : 1,
                    (double)cell.value / 1000);
+    else if (kind == RL_KIND_SHARE && cell.value == 0)
+        return "–";
+    else if (rl_is_sampled(facts))
+        *buffer = share_text(table, kind, cell.value);
     else if (kind == RL_KIND_TIME)
         *buffer = rl_moment_text(facts, cell.value - facts->start_ns, RL_UNITS_PLAIN);
     else if (kind == RL_KIND_ERROR)

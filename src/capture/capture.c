@@ -25,6 +25,7 @@ static void free_facts(RlFacts *facts)
         g_ptr_array_unref(facts->series);
         g_free(facts->fingerprint);
         g_free(facts->sampling.event);
+        rl_map_clear(&facts->sampling.inlined);
         if (facts->sampling.first)
             rl_capture_unref(facts->sampling.first);
         else

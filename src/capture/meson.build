@@ -18,6 +18,7 @@ core_sources += files(
   'range.c',
   'roles.c',
   'rows.c',
+  'sample-events.c',
   'sample-layout.c',
   'sample-set.c',
   'sampling.c',

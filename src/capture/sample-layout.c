@@ -12,7 +12,7 @@ typedef struct {
     const RlSampleSet *set;
     RlBuilder *builder;
     guint32 *functions; /* the builder's number for each of the set's, plus one; or 0 */
-    RlArray entering;   /* guint32 */
+    RlArray entering;   /* guint32: stacks */
     guint32 stack;      /* of the open calls */
     gint64 end;         /* of the last sample */
 } Layout;
@@ -45,8 +45,10 @@ static gboolean order_by_stack(const RlSampleSet *set, RlArray *samples)
 
 /* Threads take turns in the file, each in order as a rule: dealing them out leaves little to sort.
  */
-static gboolean sort_samples(const RlSampleSet *set, RlSampledEvent *event)
+gboolean rl_sample_set_sort(const RlSampleSet *set, RlSampledEvent *event)
 {
+    if (event->samples.length == 0)
+        return TRUE;
     const RlStackSample *samples = event->samples.data;
     g_autofree gsize *starts = g_try_new0(gsize, set->threads->len + 1);
     g_auto(RlArray) dealt = {0};
@@ -96,14 +98,28 @@ static gint64 width_of(const RlStackSample *sample, double scale)
     return scale == 1 ? sample->period : MAX(llround((double)sample->period * scale), 1);
 }
 
-static void enter(Layout *layout, guint32 function)
+static guint32 function_of(Layout *layout, const RlSampledStack *stack)
 {
     const RlNames *names = &layout->set->functions;
-    if (layout->functions[function] == 0)
-        layout->functions[function] =
-            1 + rl_builder_function(layout->builder, rl_names_get(names, function),
-                                    rl_names_length(names, function));
-    rl_builder_put(layout->builder, layout->end, layout->functions[function] - 1);
+    guint32 *function = &layout->functions[stack->function];
+    if (*function == 0)
+        *function = 1 + rl_builder_function(layout->builder, rl_names_get(names, stack->function),
+                                            rl_names_length(names, stack->function));
+    return *function - 1;
+}
+
+static void enter(Layout *layout, const RlSampledStack *stack)
+{
+    const guint32 function = function_of(layout, stack);
+    rl_builder_put(layout->builder, layout->end, function);
+    if (!stack->inlined)
+        return;
+    RlMap *inlined = &rl_builder_facts(layout->builder)->sampling.inlined;
+    const guint64 caller =
+        function_of(layout, &RL_ITEMS(&layout->set->stacks, RlSampledStack)[stack->callers]);
+    if (!inlined->slots)
+        rl_map_init(inlined);
+    rl_builder_need(layout->builder, rl_map_set(inlined, caller << 32 | function, TRUE));
 }
 
 /* Leaves and enters calls until `stack` is open. */
@@ -115,13 +131,12 @@ static void move_to(Layout *layout, guint32 stack)
             rl_builder_put(layout->builder, layout->end, RL_LEAVE);
             from = stacks[from].callers;
         } else {
-            rl_builder_need(layout->builder,
-                            RL_APPEND(&layout->entering, guint32, stacks[to].function));
+            rl_builder_need(layout->builder, RL_APPEND(&layout->entering, guint32, to));
             to = stacks[to].callers;
         }
     }
     while (layout->entering.length > 0)
-        enter(layout, RL_ITEMS(&layout->entering, guint32)[--layout->entering.length]);
+        enter(layout, &stacks[RL_ITEMS(&layout->entering, guint32)[--layout->entering.length]]);
     layout->stack = stack;
 }
 
@@ -148,8 +163,8 @@ static void describe(RlFacts *facts, const RlSampleSet *set, guint32 number)
     facts->positions = event->untimed ? RL_POSITIONS_UNORDERED : RL_POSITIONS_MEASURED;
 }
 
-static void lay_out(const RlSampleSet *set, guint32 number, RlBuilder *builder,
-                    const RlProgress *progress)
+void rl_sample_set_lay_out(const RlSampleSet *set, guint32 number, RlBuilder *builder,
+                           const RlProgress *progress)
 {
     const RlSampledEvent *event = rl_sampled_event(set, number);
     const RlStackSample *samples = event->samples.data;
@@ -182,37 +197,4 @@ static void lay_out(const RlSampleSet *set, guint32 number, RlBuilder *builder,
     rl_array_clear(&layout.entering);
     if (!event->untimed && !rl_builder_error(builder) && most_late > (latest - earliest) / 20)
         facts->positions = RL_POSITIONS_ESTIMATED;
-}
-
-static int preference(const RlSampleSet *set, guint32 event)
-{
-    const char *name = rl_names_get(&set->event_names, event);
-    if (rl_sampled_event(set, event)->unit == RL_PERIOD_NS || strstr(name, "-clock"))
-        return 2;
-    return strstr(name, "cycles") && !strstr(name, "stall");
-}
-
-static guint32 default_event(const RlSampleSet *set)
-{
-    guint32 best = 0;
-    for (guint32 event = 1; event < set->events->len; event++) {
-        const int order = RL_COMPARE(preference(set, event), preference(set, best));
-        if (order > 0 || (order == 0 && rl_sampled_event(set, event)->samples.length >
-                                            rl_sampled_event(set, best)->samples.length))
-            best = event;
-    }
-    return best;
-}
-
-void rl_sample_set_build(RlSampleSet *set, RlBuilder *builder, const RlProgress *progress)
-{
-    rl_map_clear(&set->stack_of);
-    for (guint32 event = 0; event < set->events->len && !rl_builder_error(builder); event++)
-        rl_builder_need(builder, sort_samples(set, rl_sampled_event(set, event)));
-    if (set->n_samples > 0 && !rl_builder_error(builder))
-        lay_out(set, default_event(set), builder, progress);
-    if (set->events->len > 1)
-        rl_builder_facts(builder)->sampling.set = set;
-    else
-        rl_sample_set_free(set);
 }

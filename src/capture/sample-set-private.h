@@ -4,6 +4,7 @@
 
 typedef struct {
     guint32 callers, function, depth;
+    gboolean inlined;
 } RlSampledStack;
 
 typedef struct {
@@ -26,3 +27,11 @@ static inline RlSampledEvent *rl_sampled_event(const RlSampleSet *set, guint32 e
 {
     return &g_array_index(set->events, RlSampledEvent, event);
 }
+
+/* Orders an event's samples by thread, then by time or else by stack. FALSE when memory runs out.
+ */
+gboolean rl_sample_set_sort(const RlSampleSet *set, RlSampledEvent *event);
+
+/* Of an event that has samples, and is sorted. */
+void rl_sample_set_lay_out(const RlSampleSet *set, guint32 number, RlBuilder *builder,
+                           const RlProgress *progress);

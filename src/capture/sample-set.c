@@ -37,20 +37,25 @@ guint32 rl_sample_set_stack(RlSampleSet *set, RlBuilder *builder, guint32 caller
     if (known != RL_NONE)
         return known;
     if (set->stacks.length == 0 &&
-        !rl_builder_need(builder, RL_APPEND(&set->stacks, RlSampledStack, 0, 0, 0)))
+        !rl_builder_need(builder, RL_APPEND(&set->stacks, RlSampledStack, 0)))
         return RL_EMPTY_STACK;
     const guint32 stack = (guint32)set->stacks.length;
     const guint32 depth = RL_ITEMS(&set->stacks, RlSampledStack)[callers].depth + 1;
     if (depth > RL_MAX_RANKS)
         rl_builder_refuse(builder, _("ranks"), RL_MAX_RANKS);
-    if (stack > RL_MAX_STACKS)
-        rl_builder_refuse(builder, _("call paths"), RL_MAX_STACKS);
+    if (stack > RL_MAX_SAMPLED_STACKS)
+        rl_builder_refuse(builder, _("call paths"), RL_MAX_SAMPLED_STACKS);
     return !rl_builder_error(builder) &&
-                   rl_builder_need(
-                       builder, RL_APPEND(&set->stacks, RlSampledStack, callers, function, depth) &&
-                                    rl_map_set(&set->stack_of, key, stack))
+                   rl_builder_need(builder, RL_APPEND(&set->stacks, RlSampledStack, callers,
+                                                      function, depth, FALSE) &&
+                                                rl_map_set(&set->stack_of, key, stack))
                ? stack
                : RL_EMPTY_STACK;
+}
+
+void rl_sample_set_mark_inlined(RlSampleSet *set, guint32 stack)
+{
+    RL_ITEMS(&set->stacks, RlSampledStack)[stack].inlined = TRUE;
 }
 
 guint32 rl_sample_set_event(RlSampleSet *set, RlBuilder *builder, const char *name, gsize length,

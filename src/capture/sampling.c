@@ -30,6 +30,12 @@ RlShortText rl_percent_text(const char *sign, RlShare share)
     return percent_text(sign, percent, least >= 0.95 ? 0 : least >= 0.095 ? 1 : 2);
 }
 
+RlShortText rl_part_text(const char *sign, double part, double whole)
+{
+    const double percent = 100 * part / MAX(whole, 1);
+    return percent_text(sign, percent, percent == 0 ? 0 : fabs(percent) >= 0.095 ? 1 : 2);
+}
+
 RlShortText rl_percent_error_text(RlShare share)
 {
     const double percent = MAX(100 * share.error, 0.01);
@@ -64,22 +70,26 @@ RlShortText rl_samples_text(const RlFacts *facts, gint64 width)
     return result;
 }
 
-gint64 rl_range_weight(const RlCapture *capture, const RlRange *range)
+gint64 rl_track_weight(const RlCapture *capture, const RlRange *range, guint32 track)
 {
     const RlCapture *source = capture->source ? capture->source : capture;
+    const RlTrack *calls = rl_capture_track(source, track);
+    if (rl_capture_track(capture, track)->left_out || calls->n_records == 0)
+        return 0;
     const RlRange whole = rl_range_to_source(capture, *range);
+    const RlSiblings roots =
+        rl_records_calls(source, track, 0, rl_range_records(source, &whole, track));
     gint64 weight = 0;
-    for (guint32 track = 0; track < source->tracks->len; track++) {
-        if (rl_capture_track(capture, track)->left_out ||
-            rl_capture_track(source, track)->n_records == 0)
-            continue;
-        const RlSiblings roots =
-            rl_records_calls(source, track, 0, rl_range_records(source, &whole, track));
-        for (RlCallRef call = roots.first; call.index < roots.first.index + roots.count;
-             call.index++)
-            weight += rl_range_clip(&whole, rl_capture_track(source, track),
-                                    rl_capture_call(source, call));
-    }
+    for (guint32 i = roots.first.index; i < roots.first.index + roots.count; i++)
+        weight += rl_range_clip(&whole, calls, rl_track_call(calls, 0, i));
+    return weight;
+}
+
+gint64 rl_range_weight(const RlCapture *capture, const RlRange *range)
+{
+    gint64 weight = 0;
+    for (guint32 track = 0; track < capture->tracks->len; track++)
+        weight += rl_track_weight(capture, range, track);
     return weight;
 }
 
@@ -105,4 +115,17 @@ char *rl_sampling_explain(const RlFacts *facts, gint64 whole)
             ? _("Shares of %s; ± is one standard error if each count in the file is one sample, and too small if the counts are times.")
             : _("Shares of %s; ± is one standard error."),
         samples);
+}
+
+gboolean rl_event_is_time(const char *event)
+{
+    return strstr(event, "cpu-clock") || strstr(event, "task-clock") ||
+           (strstr(event, "cycles") && !strstr(event, "stall"));
+}
+
+gboolean rl_fail_sampled(GError **error, const char *what, const char *reason)
+{
+    g_set_error(error, RL_ERROR, RL_ERROR_INVALID, _("“%s” does not apply here. %s"), what,
+                _(reason));
+    return FALSE;
 }

@@ -64,6 +64,43 @@ gboolean rl_command_parse(RlCommand *command, const GOptionEntry *entries, guint
     return FALSE;
 }
 
+static gboolean is_time(const char *anchor)
+{
+    return anchor && !strchr(anchor, '@');
+}
+
+/* Refuses the options that mean nothing for this kind of file. */
+static gboolean check_options(const RlCommand *command, const RlFacts *facts, GError **error)
+{
+    const RlOptions *options = &command->options;
+    const gboolean sampled = rl_is_sampled(facts),
+                   unordered = facts->positions == RL_POSITIONS_UNORDERED;
+    const struct {
+        gboolean wrong;
+        const char *option, *reason;
+    } checks[] = {
+        {sampled && options->marker, "--marker", RL_SAMPLES_HAVE_NO_CALLS},
+        {sampled && options->budget, "--budget", RL_SAMPLES_HAVE_NO_CALLS},
+        {sampled && options->wait, "--wait", RL_SAMPLES_HAVE_NO_CALLS},
+        {sampled && options->counters, "--counters", RL_SAMPLES_HAVE_NO_CALLS},
+        {sampled && g_strcmp0(command->weight, rl_weight_words[RL_WEIGHT_CALLS]) == 0,
+         "--weight calls", RL_SAMPLES_HAVE_NO_CALLS},
+        {sampled && unordered && is_time(options->from), "--from", RL_NO_TIME_ORDER},
+        {sampled && unordered && is_time(options->to), "--to", RL_NO_TIME_ORDER},
+        {sampled && unordered && is_time(options->select), "--select", RL_NO_TIME_ORDER},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(checks); i++)
+        if (checks[i].wrong)
+            return rl_fail_sampled(error, checks[i].option, checks[i].reason);
+    return TRUE;
+}
+
+gboolean rl_command_needs_calls(const RlScene *scene, const char *what, GError **error)
+{
+    return !rl_is_sampled(scene->data->source->facts) ||
+           rl_fail_sampled(error, what, RL_SAMPLES_HAVE_NO_CALLS);
+}
+
 RlScene *rl_command_open(RlCommand *command, guint n, RlSceneParts parts, GError **error)
 {
     RlListingMode listing;
@@ -77,6 +114,8 @@ RlScene *rl_command_open(RlCommand *command, guint n, RlSceneParts parts, GError
     if (!capture)
         return NULL;
     command->culprit = NULL;
+    if (!check_options(command, capture->facts, error))
+        return NULL;
     g_autoptr(GFile) resolved = command->input ? rl_file_resolve(command->input) : NULL;
     g_autofree char *title = rl_file_title(resolved);
     RlScene *scene =

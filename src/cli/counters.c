@@ -6,7 +6,7 @@ gboolean rl_command_counters(RlCommand *command, GError **error)
         return FALSE;
     g_autoptr(RlScene) scene =
         rl_command_open(command, 0, RL_WITH_FRAMES | RL_WITH_COUNTERS, error);
-    if (!scene)
+    if (!scene || !rl_command_needs_calls(scene, command->name, error))
         return FALSE;
     const RlSubject subject = rl_scene_subject(scene, &scene->asked);
     g_autoptr(RlTable) table = rl_counters_table(scene->counters, &subject, rl_terminal_progress());

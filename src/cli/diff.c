@@ -89,6 +89,10 @@ gboolean rl_command_diff(RlCommand *command, GError **error)
         command->culprit = command->files[culprit];
         return FALSE;
     }
+    if (fail_above && comparison->sampled)
+        rl_terminal_note(
+            _("The gate judges shares of the samples, so it cannot see all functions slowing down alike."),
+            NULL);
     export.picture.scene = after;
     export.picture.before_title = before->data->title;
     if (!report(command, &export, comparison, subjects,

@@ -12,7 +12,7 @@ gboolean rl_command_frames(RlCommand *command, GError **error)
         rl_command_parse(command, entries, RL_TAKES_JSON | RL_TAKES_CSV, error)
             ? rl_command_open(command, 0, RL_WITH_FRAMES, error)
             : NULL;
-    if (!scene)
+    if (!scene || !rl_command_needs_calls(scene, command->name, error))
         return FALSE;
     const RlSubject subject = rl_scene_subject(scene, &scene->asked);
     guint32 index;

@@ -1,10 +1,12 @@
 #include <locale.h>
+#include <rankline/capture/sample-set.h>
 #include <rankline/capture/walk.h>
 
 #include "command.h"
 
 typedef struct {
     gint64 calls, async_calls, unfinished;
+    gint64 samples;
     guint32 functions, ranks, tracks;
     guint8 *called; /* for each function */
 } Census;
@@ -54,50 +56,93 @@ static void append_notes(GString *out, const RlFacts *facts, gboolean json)
     }
 }
 
-static void append_track(GString *out, const RlTrack *track, guint32 number, gint64 calls,
+/* RL_NO_VALUE is null. */
+static void append_number(GString *out, const char *before, const char *key, gint64 value)
+{
+    g_string_append_printf(out, "%s\"%s\": %s,", before, key,
+                           value == RL_NO_VALUE ? "null"
+                                                : rl_timestamp_text(value, RL_UNITS_NS).text);
+}
+
+static void append_track(GString *out, const RlScene *scene, guint32 number, gint64 calls,
                          gboolean json)
 {
+    const RlFacts *facts = scene->data->capture->facts;
+    const RlTrack *track = rl_capture_track(scene->data->capture, number);
+    const gboolean sampled = rl_is_sampled(facts);
+    const gint64 weight =
+        sampled ? rl_track_weight(scene->data->capture, &scene->asked, number) : 0;
     if (json) {
-        g_string_append_printf(
-            out,
-            "%s\n    {\"number\": %u, \"calls\": %" G_GINT64_FORMAT ", \"async\": %s, \"name\": ",
-            out->len ? "," : "", number + 1, calls, track->async ? "true" : "false");
+        append_number(g_string_append(out, out->len ? "," : ""), "\n    {", "number", number + 1);
+        append_number(out, " ", "calls", sampled ? RL_NO_VALUE : calls);
+        if (sampled)
+            append_number(out, " ", "samples", rl_count_samples(facts, weight));
+        g_string_append_printf(out, " \"async\": %s, \"name\": ", track->async ? "true" : "false");
         rl_text_append_json(out, track->name ? track->name : "");
         g_string_append_c(out, '}');
     } else if (track->name) {
         g_string_append_printf(out, "%5u  %s: ", number + 1, track->name);
-        g_string_append_printf(out, ngettext("%s call", "%s calls", (gulong)calls),
-                               rl_count_text(calls).text);
+        if (sampled)
+            g_string_append(out, rl_samples_text(facts, weight).text);
+        else
+            g_string_append_printf(out, ngettext("%s call", "%s calls", (gulong)calls),
+                                   rl_count_text(calls).text);
         g_string_append_c(out, '\n');
     }
+}
+
+static void append_sampling(GString *out, const RlCapture *capture)
+{
+    const char *event = capture->facts->sampling.event;
+    g_string_append(out, "  \"event\": ");
+    if (event)
+        rl_text_append_json(out, event);
+    g_string_append_printf(out, "%s,\n  \"events\": [", event ? "" : "null");
+    g_auto(GStrv) events = rl_capture_events(capture);
+    for (char **name = events; *name; name++)
+        rl_text_append_json(g_string_append(out, name > events ? ", " : ""), *name);
+    if (event && !*events)
+        rl_text_append_json(out, event);
+    g_string_append(out, "],\n");
 }
 
 static void append_json(GString *out, const RlScene *scene, const Census *census,
                         const char *tracks)
 {
+    static const char *const positions[] = {[RL_POSITIONS_MEASURED] = "measured",
+                                            [RL_POSITIONS_ESTIMATED] = "estimated",
+                                            [RL_POSITIONS_UNORDERED] = "unordered"};
     const RlFacts *facts = scene->data->capture->facts;
+    const gboolean sampled = rl_is_sampled(facts),
+                   timed = facts->positions != RL_POSITIONS_UNORDERED;
     const struct {
         const char *key;
         gint64 value;
+        gboolean known;
     } numbers[] = {
-        {"calls", census->calls},
-        {"async_calls", census->async_calls},
-        {"functions", census->functions},
-        {"ranks", census->ranks},
-        {"tracks", census->tracks},
-        {"start_ns", scene->asked.from.ns},
-        {"duration_ns", rl_range_duration(&scene->asked)},
-        {"unfinished", census->unfinished},
+        {"calls", census->calls, !sampled},
+        {"async_calls", census->async_calls, !sampled},
+        {"functions", census->functions, TRUE},
+        {"ranks", census->ranks, TRUE},
+        {"tracks", census->tracks, TRUE},
+        {"start_ns", scene->asked.from.ns, timed},
+        {"duration_ns", rl_range_duration(&scene->asked), timed},
+        {"unfinished", census->unfinished, !sampled},
+        {"tick_ns", facts->tick_ns, facts->tick_ns > 0 && !sampled},
+        {"samples", census->samples, sampled},
     };
-    g_string_append_printf(out, "{\n  \"format\": \"%s\",\n", facts->format);
+    g_string_append_printf(out, "{\n  \"format\": \"%s\",", facts->format);
     for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++)
-        g_string_append_printf(out, "  \"%s\": %" G_GINT64_FORMAT ",\n", numbers[i].key,
-                               numbers[i].value);
+        append_number(out, "\n  ", numbers[i].key,
+                      numbers[i].known ? numbers[i].value : RL_NO_VALUE);
+    g_string_append_printf(out, "\n  \"sampled\": %s,\n", sampled ? "true" : "false");
+    if (sampled)
+        append_sampling(out, scene->data->capture);
     g_string_append_printf(
         out,
-        "  \"tick_ns\": %s,\n  \"coarse\": %s,\n  \"estimated\": %s,\n  \"track_list\": [%s],\n  \"notes\": [",
-        facts->tick_ns ? rl_timestamp_text(facts->tick_ns, RL_UNITS_NS).text : "null",
-        facts->coarse ? "true" : "false", facts->estimated ? "true" : "false", tracks);
+        "  \"coarse\": %s,\n  \"estimated\": %s,\n  \"positions\": \"%s\",\n  \"track_list\": [%s],\n  \"notes\": [",
+        facts->coarse ? "true" : "false", facts->estimated ? "true" : "false",
+        positions[facts->positions], tracks);
     /* A machine format is the same in every locale, its messages included. */
     const locale_t english = newlocale(LC_ALL_MASK, "C", (locale_t)0), before = uselocale(english);
     append_notes(out, facts, TRUE);
@@ -118,16 +163,26 @@ static void append_text(GString *out, const RlScene *scene, const Census *census
     const RlFacts *facts = scene->data->capture->facts;
     g_autofree char *hidden = rl_filter_describe(&scene->data->filter, scene->data->capture);
     append_line(out, _("Format"), facts->format);
-    append_line(out, _("Calls"), rl_count_text(census->calls).text);
-    append_line(out, _("Unfinished"), rl_count_text(census->unfinished).text);
+    if (facts->sampling.event)
+        append_line(out, _("Event"), facts->sampling.event);
+    if (rl_is_sampled(facts)) {
+        append_line(out, _("Samples"), rl_count_text(census->samples).text);
+    } else {
+        append_line(out, _("Calls"), rl_count_text(census->calls).text);
+        append_line(out, _("Unfinished"), rl_count_text(census->unfinished).text);
+    }
     append_line(out, _("Functions"), rl_count_text(census->functions).text);
     append_line(out, _("Ranks"), rl_count_text(census->ranks).text);
-    append_line(out, _("Start"), rl_moment_text(facts, scene->asked.from.ns, RL_UNITS_PLAIN).text);
-    append_line(out, _("Duration"),
-                rl_moment_text(facts, rl_range_duration(&scene->asked), RL_UNITS_PLAIN).text);
-    append_line(out, _("Clock tick"),
-                facts->tick_ns ? rl_timestamp_text(facts->tick_ns, RL_UNITS_PLAIN).text
-                               : _("the clock never advances"));
+    if (facts->positions != RL_POSITIONS_UNORDERED) {
+        append_line(out, _("Start"),
+                    rl_moment_text(facts, scene->asked.from.ns, RL_UNITS_PLAIN).text);
+        append_line(out, _("Duration"),
+                    rl_moment_text(facts, rl_range_duration(&scene->asked), RL_UNITS_PLAIN).text);
+    }
+    if (!rl_is_sampled(facts))
+        append_line(out, _("Clock tick"),
+                    facts->tick_ns ? rl_timestamp_text(facts->tick_ns, RL_UNITS_PLAIN).text
+                                   : _("the clock never advances"));
     append_line(out, _("Tracks"), rl_count_text(census->tracks).text);
     g_string_append(out, tracks);
     if (hidden)
@@ -136,6 +191,11 @@ static void append_text(GString *out, const RlScene *scene, const Census *census
         g_string_append_printf(
             out, "%s\n",
             _("Read from a listing, which has no exits: every length is an estimate."));
+    if (facts->sampling.counted)
+        g_string_append_printf(out, "%s\n",
+                               _("Each count of a folded stack is taken as one sample."));
+    if (rl_is_sampled(facts) && facts->positions == RL_POSITIONS_UNORDERED)
+        g_string_append_printf(out, "%s\n", _(RL_NO_TIME_ORDER));
     append_notes(out, facts, FALSE);
 }
 
@@ -153,10 +213,13 @@ gboolean rl_command_info(RlCommand *command, GError **error)
     for (guint32 track = 0; track < scene->data->capture->tracks->len; track++) {
         const gint64 calls = count_track(scene, track, &census);
         if (calls > 0)
-            append_track(tracks, rl_capture_track(scene->data->capture, track), track, calls,
-                         command->json);
+            append_track(tracks, scene, track, calls, command->json);
     }
 
+    const RlFacts *facts = scene->data->capture->facts;
+    if (rl_is_sampled(facts))
+        census.samples =
+            rl_count_samples(facts, rl_range_weight(scene->data->capture, &scene->asked));
     for (guint32 function = 0; function < functions; function++)
         census.functions += called[function];
     g_autoptr(RlOutput) output = rl_command_output();

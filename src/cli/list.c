@@ -17,7 +17,9 @@ gboolean rl_command_list(RlCommand *command, GError **error)
     g_autoptr(RlScene) scene = rl_command_parse(command, entries, RL_OPTIONS_TIMES, error)
                                    ? rl_command_open(command, 0, 0, error)
                                    : NULL;
-    if (!scene)
+    if (!scene || (style.durations && !rl_command_needs_calls(scene, "--durations", error)) ||
+        (style.fold && !rl_command_needs_calls(scene, "--fold", error)) ||
+        !rl_terminal_may_list(scene->data->source, error))
         return FALSE;
     style.time = scene->view.time;
     style.tree = !flat;

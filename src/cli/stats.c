@@ -7,7 +7,7 @@ static gboolean print_detail(const RlCommand *command, const RlScene *scene, con
 {
     const guint32 function = rl_names_find(&scene->data->capture->facts->functions, name);
     const int which = rl_parse_choice("--show", show, rl_detail_words, RL_DETAIL_CALLERS, error);
-    if (which < 0)
+    if (which < 0 || (which > RL_DETAIL_CALLEES && !rl_command_needs_calls(scene, show, error)))
         return FALSE;
     if (function == RL_NONE) {
         g_set_error(error, RL_ERROR, RL_ERROR_INVALID, _("The capture has no function named “%s”."),
@@ -45,7 +45,9 @@ gboolean rl_command_stats(RlCommand *command, GError **error)
     if (async && !function)
         return rl_command_refuse(error, _("--async needs --function."));
     g_autoptr(RlScene) scene = rl_command_open(command, 0, 0, error);
-    if (!scene)
+    if (!scene || (async && !rl_command_needs_calls(scene, "--async", error)) ||
+        (sort && g_strv_contains((const char *[]){"calls", "mean", "min", "max", NULL}, sort) &&
+         !rl_command_needs_calls(scene, sort, error)))
         return FALSE;
     if (function)
         return print_detail(command, scene, function, show, async, error);

@@ -1,5 +1,7 @@
 #include "terminal.h"
 
+#include <rankline/capture/sampling.h>
+
 #include <rankline/base/output.h>
 #include <unistd.h>
 
@@ -75,4 +77,16 @@ int rl_terminal_fail(const GError *error, const char *file)
 {
     print_message(file, "", error->message);
     return EXIT_FAILURE;
+}
+
+gboolean rl_terminal_may_list(const RlCapture *capture, GError **error)
+{
+    if (!rl_is_sampled(capture->facts))
+        return TRUE;
+    if (capture->facts->positions == RL_POSITIONS_UNORDERED)
+        return rl_fail_sampled(error, "list", RL_NO_TIME_ORDER);
+    rl_terminal_note(
+        _("This is a sampled profile: a line is not a call, but the start of a run of samples in that function."),
+        NULL);
+    return TRUE;
 }

@@ -19,3 +19,6 @@ void rl_terminal_print_notices(const RlCapture *capture, const char *file);
 
 /* Prints the error, about `file` unless that is NULL, and returns the exit status for it. */
 int rl_terminal_fail(const GError *error, const char *file);
+
+/* Notes what the lines of a sampled profile's listing are, or refuses one with no time order. */
+gboolean rl_terminal_may_list(const RlCapture *capture, GError **error);

@@ -41,7 +41,7 @@ static int print_listing(const char *path, const RlListingStyle *style)
     g_autoptr(GFile) file = rl_file_for_argument(path);
     g_autoptr(RlCapture) capture =
         rl_load_file(file, RL_LISTING_AUTO, rl_terminal_progress(), &error);
-    if (!capture)
+    if (!capture || !rl_terminal_may_list(capture, &error))
         return rl_terminal_fail(error, path);
     rl_terminal_clear();
     rl_terminal_print_notices(capture, path);

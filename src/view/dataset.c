@@ -1,5 +1,7 @@
 #include <rankline/view/dataset.h>
 
+#include <rankline/capture/sample-set.h>
+
 #include "anchor.h"
 
 static void clear_dataset(gpointer data)
@@ -37,9 +39,11 @@ RlDataset *rl_dataset_new(RlCapture *source, const char *title, const RlOptions 
                         .marker = g_strdup(options->marker),
                         .wait = g_strdupv(options->wait)};
     RlFilter *filter = &data->filter;
-    if (threads < 0 || !rl_options_listing_mode(options, &data->listing, error) ||
+    g_autoptr(RlCapture) chosen = NULL;
+    if (threads < 0 || !(chosen = rl_capture_with_event(source, options->event, progress, error)) ||
+        !rl_options_listing_mode(options, &data->listing, error) ||
         !rl_parse_number("--max-rank", options->max_rank, &filter->max_rank, error) ||
-        !(data->source = rl_capture_with_threads(source, data->threads, progress, error)) ||
+        !(data->source = rl_capture_with_threads(chosen, data->threads, progress, error)) ||
         (options->track && !rl_parse_track(data->source, options->track, &filter->track, error)) ||
         !(data->capture = rl_filter_apply(filter, data->source, progress, error)))
         return NULL;
@@ -64,6 +68,7 @@ RlDataset *rl_dataset_new(RlCapture *source, const char *title, const RlOptions 
 void rl_dataset_describe(const RlDataset *dataset, RlOptions *options)
 {
     const RlFilter *filter = &dataset->filter;
+    const RlSampling *sampling = &dataset->source->facts->sampling;
     g_auto(RlOptions) own = {
         .track = filter->track != RL_NONE ? g_strdup_printf("%u", filter->track + 1) : NULL,
         .max_rank = filter->max_rank != RL_NONE ? g_strdup_printf("%u", filter->max_rank) : NULL,
@@ -73,6 +78,7 @@ void rl_dataset_describe(const RlDataset *dataset, RlOptions *options)
         .threads = dataset->threads != RL_THREADS_SEPARATE
                        ? g_strdup(rl_threads_words[dataset->threads])
                        : NULL,
+        .event = sampling->first ? g_strdup(sampling->event) : NULL,
         .marker = g_strdup(dataset->marker),
         .hide = g_strdupv(filter->hide),
         .wait = g_strdupv(dataset->wait)};

@@ -31,6 +31,8 @@ static const Option table[] = {
      N_("Read a listing’s timestamps as absolute, previous or multilevel")},
     {ONE("threads", threads, SCOPE | RL_OPTIONS_DATASET), "separate|recorded",
      N_("Tell apart the threads of a profile.database or a listing, or show it as written")},
+    {ONE("event", event, SCOPE | RL_OPTIONS_DATASET), "NAME",
+     N_("The event to show, where perf sampled several")},
     {MANY("wait", wait, SCOPE | RL_OPTIONS_DATASET), "PATTERN",
      N_("Count one more function as waiting; may be repeated")},
     {ONE("marker", marker, SCOPE | RL_OPTIONS_DATASET), "NAME",

@@ -1,6 +1,8 @@
 /* Turns options into a scene. */
 #include <rankline/view/scene.h>
 
+#include <rankline/capture/sampling.h>
+
 #include <math.h>
 
 #include "anchor.h"
@@ -19,6 +21,8 @@ static gboolean read_axis(RlScene *scene, const RlOptions *options, GError **err
 {
     const int axis =
         rl_parse_choice("--axis", options->axis, rl_axis_words, (int)scene->view.axis, error);
+    if (axis >= 0 && axis != RL_AXIS_TIME && rl_is_sampled(scene->data->source->facts))
+        return rl_fail_sampled(error, "--axis", RL_SAMPLES_HAVE_NO_CALLS);
     if (axis >= 0)
         rl_scene_set_axis(scene, (RlAxisKind)axis);
     return axis >= 0;
@@ -43,6 +47,8 @@ static gboolean read_search_and_budget(RlScene *scene, const RlOptions *options,
     const char *pattern = options->highlight && *options->highlight ? options->highlight : NULL;
     gint64 at_least_ns = 0;
     const gboolean fits = parse_length(options->budget, &view->budget_ns, error) &&
+                          (!options->at_least || !rl_is_sampled(scene->data->source->facts) ||
+                           rl_fail_sampled(error, "--at-least", RL_SAMPLES_HAVE_NO_CALLS)) &&
                           parse_length(options->at_least, &at_least_ns, error);
     if (g_strcmp0(pattern, view->pattern) != 0 || at_least_ns != view->at_least_ns)
         g_clear_pointer(&scene->search, rl_search_unref);

@@ -227,7 +227,9 @@ static void show_visible_range(RlScene *scene)
 
 void rl_scene_set_axis(RlScene *scene, RlAxisKind kind)
 {
-    scene->axis.kind = scene->view.axis = kind;
+    /* The other axes give each call a width, and a sampled profile has no calls. */
+    scene->axis.kind = scene->view.axis =
+        rl_is_sampled(scene->data->source->facts) ? RL_AXIS_TIME : kind;
     if (rl_call_exists(scene->selected))
         scene->axis.track = scene->selected.track;
     show_visible_range(scene);

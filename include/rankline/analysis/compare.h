@@ -46,7 +46,9 @@ typedef struct {
     double busy_before_ns, busy_after_ns, busy_regression_ns;
     double worst_regression_ns, parts_ns; /* of the rows: the largest, and the sum */
     gboolean per_frame, by_path;
-    double calls[2]; /* compared, before and after */
+    /* Of sampled profiles: every figure is a share of Busy, which is the same before and after. */
+    gboolean sampled;
+    double calls[2]; /* or samples: compared, before and after */
 
     /* What was compared, before and after, for rl_comparison_leading(). */
     RlCapture *captures[2];
@@ -79,7 +81,8 @@ static inline RlCapture *rl_comparison_coarser(const RlComparison *comparison)
     return comparison->captures[!comparison->captures[0]->facts->coarse];
 }
 
-/* A time or a change of one, after `sign`, with the digits that the coarser clock earns. */
+/* A time or a change of one, after `sign`, with the digits that the coarser clock earns. For
+ * sampled profiles it is a percentage. */
 RlShortText rl_comparison_time_text(const RlComparison *comparison, const char *sign, double ns);
 
 /* Whether total Busy is not proved to have changed, though it differs widely or its rows' real

@@ -12,6 +12,7 @@ typedef enum {
     RL_FINDING_STEADY,
     RL_FINDING_LONG_CALL,
     RL_FINDING_LEAK,
+    RL_FINDING_HOT, /* in a sampled profile; machines are told that it is a steady cost */
 } RlFindingKind;
 
 /* The words for the above. NULL-terminated. */
@@ -45,6 +46,7 @@ GPtrArray *rl_diagnoses_new(void);
 gboolean rl_find_slow_frames(const RlInquiry *inquiry, guint most, GError **error);
 gboolean rl_find_long_calls(const RlInquiry *inquiry, guint most, GError **error);
 gboolean rl_find_leaks(const RlInquiry *inquiry, guint most, GError **error);
+gboolean rl_find_hot_spots(const RlInquiry *inquiry, guint most, GError **error);
 gboolean rl_find_start_up(const RlInquiry *inquiry, GError **error);
 gboolean rl_find_steady_cost(const RlInquiry *inquiry, GError **error);
 

@@ -35,6 +35,7 @@ typedef struct {
     RlCapture *capture;
     GArray *items;    /* RlPath */
     gboolean grouped; /* tracks have rows */
+    gint64 whole;     /* what shares are of, in a sampled profile */
 } RlPaths;
 
 /* Holds a reference to `capture`. The caller frees the result. */
@@ -104,9 +105,13 @@ static inline gboolean rl_outline_row_opens(const RlOutlineRow *row, const guint
 /* What a row says. A text is empty where there is nothing to say. */
 typedef struct {
     char *name;
-    char *inside; /* "+30 inside", or "+4 levels" */
-    RlShortText calls, total;
+    char *inside;             /* "+30 inside", or "+4 levels" */
+    RlShortText calls, total; /* in a sampled profile, the samples and their share */
 } RlRowTexts;
+
+/* The headings of those two columns. Static. */
+const char *rl_outline_calls_title(const RlFacts *facts);
+const char *rl_outline_total_title(const RlFacts *facts);
 
 RlRowTexts rl_outline_row_texts(const RlPaths *paths, const RlOutlineRow *row);
 void rl_row_texts_clear(RlRowTexts *texts);

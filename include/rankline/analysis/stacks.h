@@ -135,3 +135,6 @@ typedef enum {
 
 /* The cursor stays where it is if there is no such box. */
 RlFlameCursor rl_flame_move(const RlFlame *flame, RlFlameCursor cursor, RlFlameMove move);
+
+/* The nearest of a node and its callers that is not inlined. */
+guint32 rl_stacks_container(const RlStacks *stacks, guint32 node);

@@ -24,6 +24,10 @@ typedef struct {
 RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
                             const RlGrouping *grouping, const RlProgress *progress);
 
+/* The same for a sampled profile, where an inlined function's own samples are its container's. */
+RlTotals *rl_sampled_totals(RlCapture *capture, const RlRange *range, const RlGrouping *grouping,
+                            const RlProgress *progress);
+
 /* One standard error of a self time that is a count of ticks. */
 double rl_sampling_error(const RlFacts *facts, gint64 samples);
 
@@ -49,7 +53,8 @@ typedef struct {
 extern const char *const rl_detail_words[];
 
 /* Of the function's calls or, if it has none in the range, of the async spans of that name; the
- * second is of the spans alone. The caller frees the result. */
+ * second is of the spans alone. In a sampled profile, only callers and callees have rows. The
+ * caller frees the result. */
 RlFunctionDetail *rl_function_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
                                          const RlProgress *progress, GError **error);
 RlFunctionDetail *rl_async_detail_new(RlCapture *capture, const RlRange *range, guint32 function,

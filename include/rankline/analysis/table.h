@@ -11,10 +11,14 @@ typedef enum {
     RL_KIND_LENGTH, /* of one call or frame: 0 means under a tick */
     RL_KIND_SUM,    /* of many lengths: 0 means that no tick fell in them */
     RL_KIND_MEAN,   /* a sum divided: on a coarse clock, an estimate */
-    RL_KIND_ERROR,  /* of the column before it; shown only on a coarse clock */
+    RL_KIND_ERROR,  /* of the column before it; shown only on a coarse clock, or as a share */
     RL_KIND_CHANGE,
     RL_KIND_TIME,
-    RL_KIND_FLAG, /* shown, where it is set, as the column's key */
+    RL_KIND_SHARE, /* a width of samples: people see its share of the table's whole, with the error
+                    */
+    RL_KIND_PART,  /* the same with no error */
+    RL_KIND_FRACTION, /* in millionths */
+    RL_KIND_FLAG,     /* shown, where it is set, as the column's key */
 } RlCellKind;
 
 typedef struct {
@@ -58,6 +62,7 @@ struct RlTable {
     GArray *cells, *links, *tones;
     GStringChunk *texts;
     gint64 *largest; /* in each column, by size */
+    gint64 whole;    /* what shares are of, in a table of a sampled profile; else 0 */
     guint path;      /* a text column for machines, with a name on each line; or RL_NONE */
     char *caption;   /* owned; may be NULL */
     guint apart;     /* a flag column whose rows come last in any order; or RL_NONE */
@@ -83,6 +88,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlTable, rl_table_unref)
 
 /* Copies one cell for each column, and their texts. */
 void rl_table_add(RlTable *table, RlLink link, const RlCell *cells);
+
+/* A cell of RL_KIND_FRACTION. */
+static inline RlCell rl_fraction_cell(double fraction)
+{
+    return (RlCell){(gint64)(fraction * 1e6 + 0.5)};
+}
 
 /* Marks a row as better or worse. The mark follows it when the table is sorted. */
 void rl_table_set_tone(RlTable *table, guint row, RlTone tone);

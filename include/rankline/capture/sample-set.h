@@ -6,7 +6,7 @@
 
 #define RL_MAX_EVENTS 4096U
 #define RL_MAX_SAMPLES 500000000U
-#define RL_MAX_STACKS 500000000U
+#define RL_MAX_SAMPLED_STACKS 100000000U
 
 /* The stack with no frames. */
 #define RL_EMPTY_STACK 0U
@@ -36,6 +36,9 @@ guint32 rl_sample_set_function(RlSampleSet *set, RlBuilder *builder, const char 
 /* The stack in which the innermost frame of `callers` calls `function`. */
 guint32 rl_sample_set_stack(RlSampleSet *set, RlBuilder *builder, guint32 callers,
                             guint32 function);
+
+/* Marks that the innermost frame of a stack that has callers is inlined into the next. */
+void rl_sample_set_mark_inlined(RlSampleSet *set, guint32 stack);
 
 /* Events are numbered from 0 as they are first met. The name may be empty. */
 guint32 rl_sample_set_event(RlSampleSet *set, RlBuilder *builder, const char *name, gsize length,

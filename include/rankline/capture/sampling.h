@@ -4,6 +4,13 @@
 
 #include <rankline/capture/range.h>
 
+/* The function of a sample that has no frame. It is data, so it is not translated. */
+#define RL_NO_STACK "[no stack]"
+
+#define RL_SAMPLES_HAVE_NO_CALLS                                                                   \
+    N_("A sampled profile shows where the program was now and then, not each call, so it has no call counts, durations, frames or counters.")
+#define RL_NO_TIME_ORDER N_("This profile has no time order, only shares.")
+
 /* A fraction, and one standard error of it. */
 typedef struct {
     double share, error;
@@ -13,6 +20,9 @@ RlShare rl_share(const RlFacts *facts, gint64 part, gint64 whole);
 
 /* "37%" after `sign`, with the digits that the error earns. */
 RlShortText rl_percent_text(const char *sign, RlShare share);
+
+/* "3.4%" after `sign`, for a part whose error is given apart, or a change of one. */
+RlShortText rl_part_text(const char *sign, double part, double whole);
 
 /* "± 2.5%" */
 RlShortText rl_percent_error_text(RlShare share);
@@ -29,9 +39,17 @@ RlShortText rl_samples_text(const RlFacts *facts, gint64 width);
 /* The width of the samples in a range, on the tracks that are shown. Hiding a function does not
  * change it. */
 gint64 rl_range_weight(const RlCapture *capture, const RlRange *range);
+gint64 rl_track_weight(const RlCapture *capture, const RlRange *range, guint32 track);
 
 /* "374 samples of cpu-clock". The caller frees it. */
 char *rl_sampling_summary(const RlFacts *facts);
 
 /* The sentences that say what shares are of, and what ± means. The caller frees them. */
 char *rl_sampling_explain(const RlFacts *facts, gint64 whole);
+
+/* Whether the event is a clock or the processor's cycles. */
+gboolean rl_event_is_time(const char *event);
+
+/* Sets RL_ERROR_INVALID with `reason`, one of those above, and returns FALSE. `what` is an option
+ * or a command. */
+gboolean rl_fail_sampled(GError **error, const char *what, const char *reason);

@@ -10,7 +10,7 @@
 
 typedef struct {
     char *title;        /* the file's base name */
-    RlCapture *source;  /* with its threads as asked for */
+    RlCapture *source;  /* with its event and threads as asked for */
     RlCapture *capture; /* the source, filtered */
     RlFrames *frames;   /* NULL unless asked for */
     RlPathMeans *means; /* of the capture; filled in when first needed */

@@ -6,7 +6,7 @@
 
 /* Every member is owned, and NULL when not given. */
 typedef struct {
-    char *from, *to, *frame, *track, *max_rank, *listing, *threads, *marker, *budget;
+    char *from, *to, *frame, *track, *max_rank, *listing, *threads, *event, *marker, *budget;
     GStrv hide, wait;
     char *axis, *highlight, *at_least, *select, *scroll;
     GStrv notes, collapse, expand, pin;

@@ -1,8 +1,8 @@
 /* A diagnosis, and the names in its sentence. */
 #include "findings-private.h"
 
-const char *const rl_finding_words[] = {"slow-frames", "start-up", "steady",
-                                        "long-call",   "leak",     NULL};
+const char *const rl_finding_words[] = {"slow-frames", "start-up", "steady", "long-call",
+                                        "leak",        "steady",   NULL};
 
 static void free_diagnosis(gpointer data)
 {

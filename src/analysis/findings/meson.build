@@ -1,6 +1,7 @@
 core_sources += files(
   'diagnosis.c',
   'frame-cause.c',
+  'hot-spots.c',
   'leaks.c',
   'long-calls.c',
   'meanwhile.c',

@@ -185,7 +185,8 @@ RlCapture *rl_capture_with_threads(RlCapture *capture, RlThreadsMode mode,
     if (facts->recorded)
         return rl_capture_ref(mode == RL_THREADS_RECORDED ? facts->recorded : capture);
     /* A file that knows its threads names their tracks. */
-    if (mode == RL_THREADS_RECORDED || capture->tracks->len > 1 || track->name)
+    if (mode == RL_THREADS_RECORDED || capture->tracks->len > 1 || track->name ||
+        rl_is_sampled(facts))
         return rl_capture_ref(capture);
     g_autofree guint8 *roles = rl_names_roles(&facts->functions);
     const RlEvidence evidence = rl_find_mixing(capture, 0, roles);
