@@ -1,2 +1,4 @@
 core_sources += files(
+  'perf-line.c',
+  'perf-read.c',
 )
