@@ -170,6 +170,13 @@ RlComparison *rl_comparison_new(const RlSubject *before, const RlSubject *after,
 {
     if (!rl_subjects_comparable(before, after, error))
         return NULL;
+    if (!before->capture->facts->notices[RL_NOTICE_NO_DURATIONS].count !=
+        !after->capture->facts->notices[RL_NOTICE_NO_DURATIONS].count) {
+        g_set_error_literal(
+            error, RL_ERROR, RL_ERROR_INVALID,
+            _("Only one of the traces has durations, so they cannot be compared. Record both with funcgraph-duration."));
+        return NULL;
+    }
     const RlFrameSummary frames[2] = {rl_frames_summarise(before), rl_frames_summarise(after)};
     const gboolean per_frame = frames[0].end > frames[0].first && frames[1].end > frames[1].first;
     RlMeasuredRun runs[2] = {{.subject = before}, {.subject = after}};

@@ -138,6 +138,15 @@ RlFrames *rl_frames_new(RlCapture *capture, const RlFrameRules *rules, const RlP
     g_autoptr(RlFrames) frames = g_atomic_rc_box_new0(RlFrames);
     frames->capture = rl_capture_ref(capture);
     g_autofree guint8 *roles = assign_roles(frames, rules);
+    if (roles && capture->facts->positions == RL_POSITIONS_ESTIMATED &&
+        !rl_is_sampled(capture->facts)) {
+        if (!rules->marker)
+            return g_steal_pointer(&frames);
+        g_set_error_literal(
+            error, RL_ERROR, RL_ERROR_INVALID,
+            _("Frames cannot be timed: the trace has no timestamps, so the gaps between calls are unknown. Record with funcgraph-abstime."));
+        return NULL;
+    }
     g_auto(Found) best = {0};
     for (guint32 i = 0; roles && !rl_is_sampled(capture->facts) && i < capture->tracks->len; i++) {
         g_auto(Found) found = {0};

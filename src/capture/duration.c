@@ -44,8 +44,13 @@ static RlShortText rounded_text(const char *sign, double ns, double uncertainty)
 
 RlShortText rl_moment_text(const RlFacts *facts, gint64 ns, RlUnits style)
 {
-    return rl_timestamp_text(style == RL_UNITS_PLAIN ? round_to(ns, resolution_of(facts)) : ns,
-                             style);
+    const RlShortText moment =
+        rl_timestamp_text(style == RL_UNITS_PLAIN ? round_to(ns, resolution_of(facts)) : ns, style);
+    if (facts->positions != RL_POSITIONS_ESTIMATED || rl_is_sampled(facts))
+        return moment;
+    RlShortText marked = {"≈ "};
+    g_strlcat(marked.text, moment.text, sizeof marked.text);
+    return marked;
 }
 
 RlShortText rl_length_text(const RlFacts *facts, const char *sign, double ns)
