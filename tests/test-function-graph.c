@@ -244,10 +244,16 @@ static void test_markers_in_a_wrapped_file(void)
     assert_graph(" 1.000001 |  0)  a-7  | 1.000 us |  } /* f */\n"
                  " 1.000002 |  0)  a-7  |          |  /* B|7|false */\n"
                  " 1.000050 |  0)  a-7  |          |  /* E|7 */\n"
-                 " 1.000060 |  1)  a-7  | 1.000 us |  g();\n"
+                 " 1.000060 |  1)  a-7  | 1.000 us |    g();\n"
                  " 1.000062 |  1)  a-7  |          |  /* B|7|true */\n"
                  " 1.000064 |  0)  a-7  |          |  /* E|7 */\n",
                  "f[0,1]g[60,61] | true[62,64]", "lost-events=1 lost-entry=1");
+    /* Here it was only idle. */
+    assert_graph(" 1.000001 |  0)  a-7  | 1.000 us |  } /* f */\n"
+                 " 1.000002 |  0)  a-7  |          |  /* B|7|true */\n"
+                 " 1.000050 |  0)  a-7  |          |  /* E|7 */\n"
+                 " 1.000060 |  1)  a-7  | 1.000 us |  g();\n",
+                 "f[0,1]g[60,61] | true[2,50]", "lost-entry=1");
 }
 
 static void test_counter_clock(void)

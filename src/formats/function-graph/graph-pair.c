@@ -6,6 +6,8 @@
 #define MOVES_PER_CALL 256
 /* Shorter calls say little of the clock, since an event is stamped some time after its cause. */
 #define TELLING_NS (20 * RL_US)
+/* After the duration column. */
+#define OUTERMOST_INDENT 2
 
 typedef struct {
     RlGraphStep entry;
@@ -280,6 +282,9 @@ void rl_graph_pair(RlGraph *graph, RlGraphTask *task, const RlGraphStep *step)
         add_comment(graph, task, step);
         return;
     }
+    if (step->first_on_cpu && task->open.length == 0 &&
+        (step->kind == RL_GRAPH_EXIT || step->indent > OUTERMOST_INDENT))
+        graph->wrapped_until = step->order;
     if (step->kind != RL_GRAPH_EXIT)
         enter(graph, task, step);
     if (step->kind != RL_GRAPH_ENTRY)

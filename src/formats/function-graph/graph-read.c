@@ -9,8 +9,6 @@ typedef struct {
     RlGraph graph;
     GString *json;
     guint8 seen_cpus[RL_MAX_CPUS];
-    guint32 all_cpus_from; /* the first line of the CPU that came last */
-    guint32 first_line;    /* the first that was read */
 } Reader;
 
 static gboolean is_call(const RlGraphLine *line)
@@ -110,10 +108,9 @@ static void add_line(Reader *reader, const RlGraphLine *line, guint32 order)
         step.name = add_comment(graph, line->name);
     else if (line->name.length > 0)
         step.name = rl_builder_function(graph->events.builder, line->name.at, line->name.length);
-    if (!reader->seen_cpus[line->cpu]) {
-        reader->seen_cpus[line->cpu] = TRUE;
-        reader->all_cpus_from = order;
-        reader->first_line = MIN(reader->first_line, order);
+    if (is_call(line) && !reader->seen_cpus[line->cpu]) {
+        reader->seen_cpus[line->cpu] = step.first_on_cpu = TRUE;
+        graph->all_cpus_from = order;
     }
     rl_markers_note_event(graph->markers, line->cpu, line->ns, order);
     rl_graph_add_step(graph, line, &step);
@@ -177,6 +174,7 @@ static void place_comments(RlGraph *graph, const RlGraphTask *task, const char *
                                                            : rl_slice_take(&text, ':');
             rl_events_skip(&graph->events, step->order, kind.at, kind.length);
         } else if (rl_ftrace_is_marker(text)) {
+            graph->first_marker = MIN(graph->first_marker, step->order);
             rl_markers_add_text(graph->markers, RL_SLICE(key), step->ns, text, step->order);
         } else {
             rl_graph_add_instant(graph, instants, step->ns, step->name);
@@ -210,28 +208,27 @@ static void build_track(RlGraph *graph, RlGraphTask *task)
     rl_builder_take_instants(builder, &instants);
 }
 
-/* In a wrapped `trace` file only exits without entries show the loss. Each CPU's lines begin at
- * another time, and until all have, a thread's markers may pair up wrongly. */
-static void infer_loss(Reader *reader)
+/* No line says that a `trace` file has wrapped, but its CPUs begin at different times and inside
+ * calls, or exits go missing. Until all have begun, a thread's markers may pair up wrongly. */
+static void infer_loss(RlGraph *graph)
 {
-    RlEvents *events = &reader->graph.events;
-    if (events->losses.length > 0 || events->lanes->len == 0 || reader->graph.n_entries == 0 ||
-        rl_builder_notice(events->builder, RL_NOTICE_LOST_ENTRY)->count == 0 ||
-        reader->all_cpus_from == reader->first_line)
+    RlEvents *events = &graph->events;
+    const gboolean noticed = rl_builder_notice(events->builder, RL_NOTICE_LOST_EVENTS)->count > 0;
+    const guint32 until = noticed ? graph->all_cpus_from : graph->wrapped_until;
+    if (events->losses.length > 0 || graph->n_entries == 0 || graph->first_marker > until)
         return;
-    rl_events_add_loss(events, (RlLoss){0, reader->all_cpus_from, 0});
-    if (rl_builder_notice(events->builder, RL_NOTICE_LOST_EVENTS)->count == 0)
-        rl_events_notice(events, RL_NOTICE_LOST_EVENTS, reader->all_cpus_from);
+    rl_events_add_loss(events, (RlLoss){0, until, 0});
+    if (!noticed)
+        rl_events_notice(events, RL_NOTICE_LOST_EVENTS, until);
 }
 
-static void build(Reader *reader)
+static void build(RlGraph *graph)
 {
-    RlGraph *graph = &reader->graph;
     RlBuilder *builder = graph->events.builder;
     rl_graph_release_steps(graph);
     for (guint i = 0; i < graph->active->len && !rl_builder_error(builder); i++)
         build_track(graph, graph->active->pdata[i]);
-    infer_loss(reader);
+    infer_loss(graph);
     if (!(graph->columns & RL_GRAPH_DURATION)) {
         rl_builder_notice(builder, RL_NOTICE_NO_DURATIONS)->count = graph->n_calls;
     } else if (!is_timed(graph)) {
@@ -247,7 +244,7 @@ static void read_graph(const RlReading *reading)
     g_autoptr(GString) json = g_string_new(NULL);
     RlGraph *graph = &reader->graph;
     reader->json = json;
-    reader->first_line = RL_NONE;
+    graph->first_marker = RL_NONE;
     find_columns(reading->input, &graph->columns);
     rl_events_init(&graph->events, reading, RL_AT_LINE);
     graph->markers = rl_markers_new(&graph->events);
@@ -257,7 +254,7 @@ static void read_graph(const RlReading *reading)
                        (text.at = rl_input_line(reading->input, &text.length));)
         read_line(reader, rl_ftrace_plain_spaces(text, scratch),
                   (guint32)MIN(reading->input->line, RL_NONE - 1));
-    build(reader);
+    build(graph);
     rl_markers_finish(graph->markers);
     rl_events_build(&graph->events);
     rl_graph_clear_tasks(graph);

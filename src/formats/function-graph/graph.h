@@ -55,6 +55,7 @@ typedef struct {
     guint32 order, task;
     guint16 indent, cut_ns;
     guint8 kind;
+    guint8 first_on_cpu;
 } RlGraphStep;
 
 typedef struct {
@@ -95,6 +96,10 @@ typedef struct {
     guint64 n_calls, n_entries;
     guint64 n_on_time, n_off_time; /* calls whose times do, and do not, bear out their duration */
     gint64 spare_moves;
+
+    /* Lines, or 0: where the last CPU's events began, and the last that began inside a call. */
+    guint32 all_cpus_from, wrapped_until;
+    guint32 first_marker; /* its line, or RL_NONE */
 } RlGraph;
 
 void rl_graph_init_tasks(RlGraph *graph);
