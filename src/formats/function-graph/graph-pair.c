@@ -10,9 +10,11 @@
 #define OUTERMOST_INDENT 2
 
 typedef struct {
-    RlGraphStep entry;
+    gint64 ns;
+    guint32 name, args;
     guint32 first; /* the calls from here on ended after its entry */
     guint32 end;   /* from here on they came at its own depth; or RL_NONE */
+    guint16 indent;
 } Open;
 
 static Open *innermost(const RlGraphTask *task)
@@ -44,7 +46,7 @@ typedef struct {
     gint64 total, room;
 } Callees;
 
-static gboolean take_callee(Callees *callees, const RlGraphCall *call)
+static inline gboolean take_callee(Callees *callees, const RlGraphCall *call)
 {
     if (call->duration > callees->room - callees->total)
         return FALSE;
@@ -53,7 +55,8 @@ static gboolean take_callee(Callees *callees, const RlGraphCall *call)
     return TRUE;
 }
 
-static Callees callees_between(const RlGraphTask *task, guint32 first, guint32 end, gint64 room)
+static inline Callees callees_between(const RlGraphTask *task, guint32 first, guint32 end,
+                                      gint64 room)
 {
     Callees callees = {end, end, 0, room};
     while (callees.first > first && take_callee(&callees, call_before(task, callees.first))) {
@@ -63,8 +66,8 @@ static Callees callees_between(const RlGraphTask *task, guint32 first, guint32 e
 
 /* Takes the deeper calls just before: all the callees of a call whose entry is lost, or an
  * interrupt that came after a call's clock had started but before its entry was written. */
-static void take_deeper(const RlGraph *graph, const RlGraphTask *task, const RlGraphStep *step,
-                        gboolean has_entry, Callees *callees)
+static inline void take_deeper(const RlGraph *graph, const RlGraphTask *task,
+                               const RlGraphStep *step, gboolean has_entry, Callees *callees)
 {
     for (const guint32 floor = floor_of(task); callees->first > floor;) {
         const RlGraphCall *call = call_before(task, callees->first);
@@ -74,7 +77,8 @@ static void take_deeper(const RlGraph *graph, const RlGraphTask *task, const RlG
     }
 }
 
-static void insert_call(RlGraph *graph, RlGraphTask *task, RlGraphCall call, const Callees *callees)
+__attribute__((always_inline)) static inline void
+insert_call(RlGraph *graph, RlGraphTask *task, RlGraphCall call, const Callees *callees)
 {
     RlBuilder *builder = graph->events.builder;
     const gsize later = task->calls.length - callees->end;
@@ -87,9 +91,9 @@ static void insert_call(RlGraph *graph, RlGraphTask *task, RlGraphCall call, con
     RlGraphCall *slot = &RL_ITEMS(&task->calls, RlGraphCall)[callees->end];
     if (later > 0)
         memmove(slot + 1, slot, later * sizeof call);
-    call.descendants = callees->end - callees->first;
-    call.duration = MAX(call.duration, callees->total);
     *slot = call;
+    slot->descendants = callees->end - callees->first;
+    slot->duration = MAX(call.duration, callees->total);
     graph->n_calls += !call.comment;
     graph->spare_moves += MOVES_PER_CALL;
 }
@@ -112,10 +116,10 @@ static void drop(RlGraph *graph, RlGraphTask *task, guint32 end)
     if (!may_revisit(graph, task, end))
         end = (guint32)task->calls.length;
     const Callees callees = callees_between(task, open.first, end, RL_MAX_TICK);
-    RlGraphCall call = {.start = open.entry.ns,
-                        .name = open.entry.name,
-                        .args = open.entry.args,
-                        .indent = open.entry.indent,
+    RlGraphCall call = {.start = open.ns,
+                        .name = open.name,
+                        .args = open.args,
+                        .indent = open.indent,
                         .unfinished = TRUE};
     if (callees.first < end && graph->columns & RL_GRAPH_TIME) {
         const RlGraphCall *last = call_before(task, end);
@@ -143,13 +147,17 @@ void rl_graph_abandon(RlGraph *graph, RlGraphTask *task)
 static void enter(RlGraph *graph, RlGraphTask *task, const RlGraphStep *step)
 {
     Open *open;
-    while ((open = innermost(task)) && open->entry.indent > step->indent)
+    while ((open = innermost(task)) && open->indent > step->indent)
         drop_lost(graph, task, RL_NONE, step->order);
-    if (open && open->entry.indent == step->indent && open->end == RL_NONE)
+    if (open && open->indent == step->indent && open->end == RL_NONE)
         open->end = (guint32)task->calls.length;
     if (task->open.length >= RL_MAX_RANKS)
         rl_builder_refuse(graph->events.builder, _("ranks"), RL_MAX_RANKS);
-    if (!RL_APPEND(&task->open, Open, *step, (guint32)task->calls.length, RL_NONE))
+    open = rl_array_extend(&task->open, 1, sizeof *open);
+    if (open)
+        *open = (Open){step->ns, step->name,  step->args, (guint32)task->calls.length,
+                       RL_NONE,  step->indent};
+    else
         rl_builder_need(graph->events.builder, FALSE);
     graph->n_entries++;
 }
@@ -169,24 +177,24 @@ static guint32 join_args(RlGraph *graph, guint32 first, guint32 second)
 
 static void close_call(RlGraph *graph, RlGraphTask *task, const RlGraphStep *exit)
 {
-    const Open open = *innermost(task);
+    const Open *open = innermost(task);
     task->open.length--;
     const gint64 room = exit->duration + exit->cut_ns;
-    Callees callees = callees_between(task, open.first, (guint32)task->calls.length, room);
+    Callees callees = callees_between(task, open->first, (guint32)task->calls.length, room);
     /* An interrupt at its own depth may have come after its clock had stopped. */
-    if (callees.first > open.first && may_revisit(graph, task, open.end))
-        callees = callees_between(task, open.first, open.end, room);
+    if (callees.first > open->first && may_revisit(graph, task, open->end))
+        callees = callees_between(task, open->first, open->end, room);
     const guint32 own = callees.first;
-    if (own == open.first)
+    if (own == open->first)
         take_deeper(graph, task, exit, TRUE, &callees);
-    gint64 start = open.entry.ns;
+    gint64 start = open->ns;
     if (callees.first < own)
         start = MIN(start, call_before(task, callees.first + 1)->start);
     insert_call(graph, task,
                 (RlGraphCall){.start = start,
                               .duration = exit->duration,
-                              .name = open.entry.name,
-                              .args = join_args(graph, open.entry.args, exit->args),
+                              .name = open->name,
+                              .args = join_args(graph, open->args, exit->args),
                               .indent = exit->indent,
                               .has_entry = TRUE},
                 &callees);
@@ -197,9 +205,9 @@ static void close_call(RlGraph *graph, RlGraphTask *task, const RlGraphStep *exi
 static void add_lost_entry(RlGraph *graph, RlGraphTask *task, const RlGraphStep *exit)
 {
     const gint64 start = exit->ns - exit->duration;
-    for (const Open *open; (open = innermost(task)) && open->entry.indent >= exit->indent;) {
+    for (const Open *open; (open = innermost(task)) && open->indent >= exit->indent;) {
         guint32 end = (guint32)task->calls.length;
-        const gboolean before = graph->columns & RL_GRAPH_TIME && open->entry.ns < start &&
+        const gboolean before = graph->columns & RL_GRAPH_TIME && open->ns < start &&
                                 may_revisit(graph, task, open->first);
         while (before && end > open->first && ends_after(graph, call_before(task, end), start))
             end -= call_before(task, end)->descendants + 1;
@@ -227,15 +235,15 @@ static const Open *find_entry(const RlGraphTask *task, const RlGraphStep *exit)
 {
     gsize depth = task->open.length;
     const Open *open = task->open.data;
-    while (depth > 0 && open[depth - 1].entry.indent > exit->indent)
+    while (depth > 0 && open[depth - 1].indent > exit->indent)
         depth--;
-    if (depth == 0 || open[depth - 1].entry.indent != exit->indent)
+    if (depth == 0 || open[depth - 1].indent != exit->indent)
         return NULL;
     open += depth - 1;
-    return exit->name == RL_NONE || exit->name == open->entry.name ? open : NULL;
+    return exit->name == RL_NONE || exit->name == open->name ? open : NULL;
 }
 
-static void check_clock(RlGraph *graph, const RlGraphStep *entry, const RlGraphStep *exit)
+static void check_clock(RlGraph *graph, const Open *entry, const RlGraphStep *exit)
 {
     if (exit->duration < TELLING_NS)
         return;
@@ -258,7 +266,7 @@ static void leave(RlGraph *graph, RlGraphTask *task, const RlGraphStep *exit)
         add_lost_entry(graph, task, exit);
     } else {
         if (exit->kind == RL_GRAPH_EXIT)
-            check_clock(graph, &open->entry, exit);
+            check_clock(graph, open, exit);
         close_call(graph, task, exit);
     }
 }

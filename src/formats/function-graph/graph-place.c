@@ -29,7 +29,7 @@ void rl_graph_add_instant(RlGraph *graph, RlArray *instants, gint64 ns, guint32 
 }
 
 /* Opens a frame for the outermost of the calls from `first` to `end`. */
-static void open_frame(Placer *placer, Frame frame, guint32 first, guint32 end)
+static inline void open_frame(Placer *placer, Frame frame, guint32 first, guint32 end)
 {
     gboolean allocated = TRUE;
     frame.height = placer->coming.length;
@@ -43,6 +43,14 @@ static void open_frame(Placer *placer, Frame frame, guint32 first, guint32 end)
         rl_builder_refuse(placer->builder, _("seconds"), RL_MAX_TICK / RL_SECOND);
 }
 
+static void leave(RlBuilder *builder, gint64 ns, gboolean unfinished)
+{
+    if (unfinished)
+        rl_builder_abandon(builder, ns);
+    else
+        rl_builder_put(builder, ns, RL_LEAVE);
+}
+
 void rl_graph_place(RlGraph *graph, RlGraphTask *task, gboolean timed, RlArray *instants)
 {
     RlBuilder *builder = graph->events.builder;
@@ -53,10 +61,7 @@ void rl_graph_place(RlGraph *graph, RlGraphTask *task, gboolean timed, RlArray *
         Frame *frame = &RL_ITEMS(&placer.frames, Frame)[placer.frames.length - 1];
         if (placer.coming.length == frame->height) {
             now = frame->end;
-            if (frame->unfinished)
-                rl_builder_abandon(builder, now);
-            else
-                rl_builder_put(builder, now, RL_LEAVE);
+            leave(builder, now, frame->unfinished);
             placer.frames.length--;
             continue;
         }
@@ -74,6 +79,11 @@ void rl_graph_place(RlGraph *graph, RlGraphTask *task, gboolean timed, RlArray *
         if (call->args != RL_NONE)
             rl_builder_args(builder, call->args);
         rl_builder_put(builder, now, call->name);
+        if (call->descendants == 0) {
+            now += call->duration;
+            leave(builder, now, call->unfinished);
+            continue;
+        }
         open_frame(&placer, (Frame){.end = now + call->duration, .unfinished = call->unfinished},
                    index - call->descendants, index);
     }
