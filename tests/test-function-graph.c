@@ -271,7 +271,7 @@ static void test_copies(void)
                  "[  12.500000]  0)            |  a() {\r\n"
                  "\xc2\xa0"
                  "0)\xc2\xa0 1.000\xc2\xa0us  |\xc2\xa0\xc2\xa0  b();\r\n"
-                 " 0)  5.000 us  |  }\r\n 0)  5.000 us  |  } /* cu",
+                 "\033[1;32m 0)  5.000 us  |  \033[m\033[K}\r\n 0)  5.000 us  |  } /* cu",
                  "a[0,5]{b[0,1]}", "broken-line=2 no-timestamps=2");
     assert_refused(HEADER, strlen(HEADER), "no calls");
     static const char source[] = "main() {\n  f();\n}\n1) see();\n";

@@ -11,6 +11,24 @@ typedef struct {
     guint8 seen_cpus[RL_MAX_CPUS];
 } Reader;
 
+/* Without a web page's spaces or a terminal's colours. It may lie in `scratch`. */
+static RlSlice plain_line(RlSlice text, GString *scratch)
+{
+    text = rl_ftrace_plain_spaces(text, scratch);
+    if (!memchr(text.at, '\033', text.length))
+        return text;
+    g_autoptr(GString) plain = g_string_new(NULL);
+    while (text.length > 0) {
+        const RlSlice before = rl_slice_take(&text, '\033');
+        g_string_append_len(plain, before.at, (gssize)before.length);
+        rl_slice_take_any(&text, "[;0123456789");
+        if (!rl_slice_skip(&text, "m"))
+            rl_slice_skip(&text, "K");
+    }
+    g_string_append_len(g_string_truncate(scratch, 0), plain->str, (gssize)plain->len);
+    return (RlSlice){scratch->str, scratch->len};
+}
+
 static gboolean is_call(const RlGraphLine *line)
 {
     return line->kind <= RL_GRAPH_EXIT;
@@ -36,7 +54,7 @@ static gboolean find_columns(const RlInput *input, guint *columns)
     *columns = 0;
     for (RlSlice text; (text.at = rl_input_line(&head, &text.length));) {
         RlGraphLine line;
-        text = rl_ftrace_plain_spaces(text, scratch);
+        text = plain_line(text, scratch);
         found |= rl_slice_is(rl_slice_trim(text), "# tracer: function_graph");
         if (!((rl_graph_parse_line(text, &line) && is_call(&line)) ||
               (rl_graph_parse_report(text, &line) && is_call(&line))) ||
@@ -252,7 +270,7 @@ static void read_graph(const RlReading *reading)
     rl_graph_init_tasks(graph);
     for (RlSlice text; !rl_builder_error(reading->builder) &&
                        (text.at = rl_input_line(reading->input, &text.length));)
-        read_line(reader, rl_ftrace_plain_spaces(text, scratch),
+        read_line(reader, plain_line(text, scratch),
                   (guint32)MIN(reading->input->line, RL_NONE - 1));
     build(graph);
     rl_markers_finish(graph->markers);
