@@ -1,3 +1,4 @@
+#include <rankline/analysis/frames.h>
 #include <rankline/capture/roles.h>
 #include <yajl/yajl_tree.h>
 
@@ -186,13 +187,14 @@ static void test_report(void)
 {
     g_autoptr(RlCapture) capture =
         load_text("cpus=2\nCPU:1 [17 EVENTS DROPPED]\n"
+                  "       <idle>-0  [000] 8.000001: irq_handler_entry: irq=3\n"
                   "  render loop-29 [001] 8.000001: funcgraph_entry:              |  write() {\n"
                   "  render loop-29 [001] 8.000002: print:    tracing_mark_write: B|29|frame\n"
                   "  render loop-29 [000] 8.000003: funcgraph_entry:   1.000 us   |    lock();\n"
                   "  render loop-29 [000] 8.000005: funcgraph_exit:    4.000 us   |  }\n"
                   "  render loop-29 [000] 8.000009: print:    tracing_mark_write: E|29\n");
     assert_outline(capture, RL_US, "write[0,4]{lock[2,3]} | frame[1,8]");
-    assert_tracks(capture, "render loop (29), render loop (29) markers");
+    assert_tracks(capture, "render loop (29), render loop (29) markers, <idle> (CPU 0)");
     assert_graph("render l-29  1d.h3.  8.000001000: funcgraph_entry:  + 12.000 us |  f(); (0)\n",
                  "f[0,12]", "");
     assert_graph("a-29 [001] 3: funcgraph_entry:  + 12.000 us |  f();\n", "f[0,12]",
@@ -276,6 +278,24 @@ static void test_copies(void)
     assert_refused(HEADER, strlen(HEADER), "no calls");
     static const char source[] = "main() {\n  f();\n}\n1) see();\n";
     assert_refused(source, strlen(source), "not a capture");
+}
+
+static void test_no_invented_times(void)
+{
+    g_autoptr(RlCapture) capture = load_text(" 0) 5.000 us |  flip();\n 0) 7.000 us |  flip();\n");
+    g_assert_cmpstr(rl_moment_text(capture->facts, 5 * RL_US, RL_UNITS_PLAIN).text, ==, "≈ 5 µs");
+    g_assert_cmpstr(rl_call_time_text(capture->facts, 5 * RL_US).text, ==, "5 µs");
+
+    g_autoptr(GError) error = NULL;
+    g_assert_null(rl_frames_new(capture, &(RlFrameRules){"flip", NULL, RL_NONE}, NULL, &error));
+    assert_contains(error->message, "funcgraph-abstime");
+
+    RlOutput *output = open_output();
+    const RlRange whole = rl_range_whole(capture);
+    rl_write_chrome(output, capture, &whole, FALSE, NULL);
+    g_autoptr(GString) json = finish_output(output);
+    g_autoptr(RlCapture) exported = load_string(json);
+    g_assert_cmpint(exported->facts->positions, ==, RL_POSITIONS_ESTIMATED);
 }
 
 static gboolean schedule_waits(const char *text)
@@ -420,6 +440,7 @@ int main(int argc, char **argv)
     g_test_add_func("/function-graph/markers-in-a-wrapped-file", test_markers_in_a_wrapped_file);
     g_test_add_func("/function-graph/counter-clock", test_counter_clock);
     g_test_add_func("/function-graph/copies", test_copies);
+    g_test_add_func("/function-graph/no-invented-times", test_no_invented_times);
     g_test_add_func("/function-graph/scheduler-waits", test_scheduler_waits);
     test_add_property("/function-graph/totals", check_totals, 40);
     g_test_add_func("/function-graph/recordings", test_recordings);

@@ -297,5 +297,6 @@ void rl_graph_pair(RlGraph *graph, RlGraphTask *task, const RlGraphStep *step)
         enter(graph, task, step);
     if (step->kind != RL_GRAPH_ENTRY)
         leave(graph, task, step);
+    task->has_calls = TRUE;
     task->indent = (guint16)(step->indent + (step->kind == RL_GRAPH_ENTRY ? 2 : 0));
 }

@@ -19,13 +19,13 @@ typedef struct {
     RlArray frames; /* Frame */
 } Placer;
 
-void rl_graph_add_instant(RlGraph *graph, RlArray *instants, gint64 ns, guint32 comment)
+void rl_graph_add_instant(RlGraph *graph, RlGraphTask *task, gint64 ns, guint32 comment)
 {
     RlBuilder *builder = graph->events.builder;
     const guint32 label =
         rl_names_add(&rl_builder_facts(builder)->labels, rl_names_get(&graph->comments, comment),
                      rl_names_length(&graph->comments, comment));
-    rl_builder_need(builder, label != RL_NONE && RL_APPEND(instants, RlInstant, ns, label));
+    rl_builder_need(builder, label != RL_NONE && RL_APPEND(&task->instants, RlInstant, ns, label));
 }
 
 /* Opens a frame for the outermost of the calls from `first` to `end`. */
@@ -51,7 +51,7 @@ static void leave(RlBuilder *builder, gint64 ns, gboolean unfinished)
         rl_builder_put(builder, ns, RL_LEAVE);
 }
 
-void rl_graph_place(RlGraph *graph, RlGraphTask *task, gboolean timed, RlArray *instants)
+void rl_graph_place(RlGraph *graph, RlGraphTask *task, gboolean timed)
 {
     RlBuilder *builder = graph->events.builder;
     Placer placer = {.builder = builder, .calls = task->calls.data};
@@ -70,7 +70,7 @@ void rl_graph_place(RlGraph *graph, RlGraphTask *task, gboolean timed, RlArray *
         if (index % CANCEL_CHECK_CALLS == 0)
             rl_builder_check(builder, graph->events.progress);
         if (call->comment) {
-            rl_graph_add_instant(graph, instants, now, call->name);
+            rl_graph_add_instant(graph, task, now, call->name);
             continue;
         }
         if (timed)

@@ -179,8 +179,7 @@ static gboolean is_timed(const RlGraph *graph)
 
 /* A marker is written inside a system call, so its spans cannot nest with the kernel's calls. They
  * go to a lane of their own, under the name of the track. */
-static void place_comments(RlGraph *graph, const RlGraphTask *task, const char *track,
-                           RlArray *instants)
+static void place_comments(RlGraph *graph, RlGraphTask *task)
 {
     g_autofree char *key = g_strdup_printf("%u", task->actual);
     const gboolean timed = is_timed(graph);
@@ -195,14 +194,14 @@ static void place_comments(RlGraph *graph, const RlGraphTask *task, const char *
             graph->first_marker = MIN(graph->first_marker, step->order);
             rl_markers_add_text(graph->markers, RL_SLICE(key), step->ns, text, step->order);
         } else {
-            rl_graph_add_instant(graph, instants, step->ns, step->name);
+            rl_graph_add_instant(graph, task, step->ns, step->name);
         }
     }
     const guint32 number = rl_names_find(&graph->events.lane_keys, key);
     if (number < graph->events.lanes->len) {
         RlLane *lane = graph->events.lanes->pdata[number];
         g_free(lane->name);
-        lane->name = g_strconcat(track, " markers", NULL);
+        lane->name = g_strconcat(task->name, " markers", NULL);
     }
 }
 
@@ -211,19 +210,18 @@ static int compare_instants(gconstpointer a, gconstpointer b)
     return RL_COMPARE(((const RlInstant *)a)->ns, ((const RlInstant *)b)->ns);
 }
 
-static void build_track(RlGraph *graph, RlGraphTask *task)
+static void build_tracks(RlGraph *graph, gboolean with_calls)
 {
     RlBuilder *builder = graph->events.builder;
-    g_autofree char *name = rl_graph_task_name(graph, task);
-    g_auto(RlArray) instants = {0};
-    rl_graph_abandon(graph, task);
-    place_comments(graph, task, name, &instants);
-    if (task->calls.length + instants.length == 0)
-        return;
-    rl_builder_begin_track(builder, name, FALSE);
-    rl_graph_place(graph, task, is_timed(graph), &instants);
-    rl_array_sort(&instants, sizeof(RlInstant), compare_instants);
-    rl_builder_take_instants(builder, &instants);
+    for (guint i = 0; i < graph->active->len && !rl_builder_error(builder); i++) {
+        RlGraphTask *task = graph->active->pdata[i];
+        if (task->has_calls != with_calls || task->calls.length + task->instants.length == 0)
+            continue;
+        rl_builder_begin_track(builder, task->name, FALSE);
+        rl_graph_place(graph, task, is_timed(graph));
+        rl_array_sort(&task->instants, sizeof(RlInstant), compare_instants);
+        rl_builder_take_instants(builder, &task->instants);
+    }
 }
 
 /* No line says that a `trace` file has wrapped, but its CPUs begin at different times and inside
@@ -244,8 +242,12 @@ static void build(RlGraph *graph)
 {
     RlBuilder *builder = graph->events.builder;
     rl_graph_release_steps(graph);
-    for (guint i = 0; i < graph->active->len && !rl_builder_error(builder); i++)
-        build_track(graph, graph->active->pdata[i]);
+    for (guint i = 0; i < graph->active->len && !rl_builder_error(builder); i++) {
+        RlGraphTask *task = graph->active->pdata[i];
+        rl_graph_name_task(graph, task);
+        rl_graph_abandon(graph, task);
+        place_comments(graph, task);
+    }
     infer_loss(graph);
     if (!(graph->columns & RL_GRAPH_DURATION)) {
         rl_builder_notice(builder, RL_NOTICE_NO_DURATIONS)->count = graph->n_calls;
@@ -253,6 +255,11 @@ static void build(RlGraph *graph)
         rl_builder_notice(builder, RL_NOTICE_NO_TIMESTAMPS)->count = graph->n_calls;
         rl_builder_facts(builder)->positions = RL_POSITIONS_ESTIMATED;
     }
+    rl_markers_finish(g_steal_pointer(&graph->markers));
+    build_tracks(graph, TRUE);
+    rl_events_build(&graph->events);
+    /* A sched_switch gives every task in the system an event. */
+    build_tracks(graph, FALSE);
 }
 
 static void read_graph(const RlReading *reading)
@@ -273,8 +280,6 @@ static void read_graph(const RlReading *reading)
         read_line(reader, plain_line(text, scratch),
                   (guint32)MIN(reading->input->line, RL_NONE - 1));
     build(graph);
-    rl_markers_finish(graph->markers);
-    rl_events_build(&graph->events);
     rl_graph_clear_tasks(graph);
     rl_names_clear(&graph->comments);
     rl_events_clear(&graph->events);

@@ -11,6 +11,7 @@ static void free_task(gpointer data)
     rl_array_clear(&task->open);
     rl_array_clear(&task->calls);
     rl_array_clear(&task->comments);
+    rl_array_clear(&task->instants);
     g_free(task->name);
     g_free(task);
 }
@@ -122,7 +123,7 @@ void rl_graph_add_step(RlGraph *graph, const RlGraphLine *line, RlGraphStep *ste
                         rl_array_append(&graph->waiting, step, sizeof *step));
 }
 
-char *rl_graph_task_name(const RlGraph *graph, const RlGraphTask *task)
+static char *track_name(const RlGraph *graph, const RlGraphTask *task)
 {
     if (task->tid == RL_NONE)
         return task->cpu == RL_NONE ? g_strdup("task")
@@ -135,4 +136,11 @@ char *rl_graph_task_name(const RlGraph *graph, const RlGraphTask *task)
     if (task->name && !(name && g_str_has_prefix(name, task->name)))
         name = task->name;
     return rl_ftrace_track_name(name, tid);
+}
+
+void rl_graph_name_task(const RlGraph *graph, RlGraphTask *task)
+{
+    char *name = track_name(graph, task);
+    g_free(task->name);
+    task->name = name;
 }

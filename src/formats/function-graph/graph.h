@@ -72,11 +72,12 @@ typedef struct {
     guint32 tid;    /* RL_NONE for what a CPU ran before its first switch */
     guint32 cpu;    /* of that, and of an idle task; else RL_NONE */
     guint32 actual; /* its own number, or that of the task that it turned out to be */
-    gboolean active;
+    gboolean active, has_calls;
     guint16 indent;   /* where its next call would be */
     RlArray open;     /* the pairing's own */
     RlArray calls;    /* RlGraphCall, each after its callees */
     RlArray comments; /* RlGraphStep, where there are times */
+    RlArray instants; /* RlInstant */
 } RlGraphTask;
 
 typedef struct {
@@ -112,8 +113,8 @@ void rl_graph_add_step(RlGraph *graph, const RlGraphLine *line, RlGraphStep *ste
 /* Pairs the steps that are still held. */
 void rl_graph_release_steps(RlGraph *graph);
 
-/* The name of a task's track. The caller frees it. */
-char *rl_graph_task_name(const RlGraph *graph, const RlGraphTask *task);
+/* Replaces a task's name by that of its track. */
+void rl_graph_name_task(const RlGraph *graph, RlGraphTask *task);
 
 void rl_graph_pair(RlGraph *graph, RlGraphTask *task, const RlGraphStep *step);
 
@@ -121,8 +122,8 @@ void rl_graph_pair(RlGraph *graph, RlGraphTask *task, const RlGraphStep *step);
 void rl_graph_abandon(RlGraph *graph, RlGraphTask *task);
 
 /* Feeds the task's calls to the builder's current track, and empties it. Without `timed` they lie
- * end to end. `instants` gains the comments among them. */
-void rl_graph_place(RlGraph *graph, RlGraphTask *task, gboolean timed, RlArray *instants);
+ * end to end. The comments among them become instants. */
+void rl_graph_place(RlGraph *graph, RlGraphTask *task, gboolean timed);
 
-/* Appends one of the comments as an RlInstant. */
-void rl_graph_add_instant(RlGraph *graph, RlArray *instants, gint64 ns, guint32 comment);
+/* `comment` is a number among the graph's. */
+void rl_graph_add_instant(RlGraph *graph, RlGraphTask *task, gint64 ns, guint32 comment);
