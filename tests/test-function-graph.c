@@ -1,4 +1,4 @@
-#include <rankline/analysis/frames.h>
+#include <rankline/analysis/compare.h>
 #include <rankline/capture/roles.h>
 #include <yajl/yajl_tree.h>
 
@@ -290,8 +290,14 @@ static void test_no_invented_times(void)
     g_assert_null(rl_frames_new(capture, &(RlFrameRules){"flip", NULL, RL_NONE}, NULL, &error));
     assert_contains(error->message, "funcgraph-abstime");
 
-    RlOutput *output = open_output();
+    g_clear_error(&error);
     const RlRange whole = rl_range_whole(capture);
+    g_autoptr(RlCapture) counts = load_text(HEADER " 0) flip();\n");
+    g_assert_null(rl_comparison_new(&(RlSubject){counts, rl_range_whole(counts), NULL},
+                                    &(RlSubject){capture, whole, NULL}, NULL, &error));
+    assert_contains(error->message, "funcgraph-duration");
+
+    RlOutput *output = open_output();
     rl_write_chrome(output, capture, &whole, FALSE, NULL);
     g_autoptr(GString) json = finish_output(output);
     g_autoptr(RlCapture) exported = load_string(json);
