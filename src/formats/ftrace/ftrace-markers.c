@@ -177,18 +177,19 @@ void rl_markers_note_event(RlMarkers *reader, guint32 cpu, gint64 ns, guint32 or
 
 gboolean rl_ftrace_is_marker(RlSlice text)
 {
-    const RlSlice letter = rl_slice_take(&text, '|');
-    return letter.length == 1 && *letter.at && strchr("BEICSFGHN", *letter.at);
+    return (text.length == 1 || (text.length > 1 && text.at[1] == '|')) && *text.at &&
+           strchr("BEICSFGHN", *text.at);
 }
 
 /* `text` is what the program wrote. */
 static void add_text(RlMarkers *reader, const RlFtraceLine *line, RlSlice text)
 {
-    RlSlice rest = text, letter = rl_slice_take(&rest, '|');
-    if (rl_ftrace_is_marker(text))
-        add_marker(reader, line, *letter.at, rest);
-    else if (!rl_slice_skip(&letter, "trace_event_clock_sync"))
+    if (rl_ftrace_is_marker(text)) {
+        const gsize used = MIN(text.length, strlen("B|"));
+        add_marker(reader, line, *text.at, (RlSlice){text.at + used, text.length - used});
+    } else if (!rl_slice_skip(&text, "trace_event_clock_sync")) {
         rl_events_skip(reader->events, reader->order, line->event.at, line->event.length);
+    }
 }
 
 void rl_markers_add_text(RlMarkers *reader, RlSlice tid, gint64 ns, RlSlice text, guint32 order)
