@@ -1,6 +1,7 @@
 /* The window's frame: which page it shows, and where each panel goes. */
 #include "window.h"
 
+#include <rankline/capture/sample-set.h>
 #include <rankline/render/timeline.h>
 
 #include "panels/banners-panel.h"
@@ -56,8 +57,8 @@ struct _RlWindow {
     GtkStack *stack;
     GtkNotebook *pages;
     GtkPaned *rows, *columns;
-    GtkLabel *loading_title, *failure_title, *failure;
-    GtkMenuButton *recent_button, *times_button, *export_button, *main_button;
+    GtkLabel *loading_title, *failure_title, *failure, *event;
+    GtkMenuButton *recent_button, *event_button, *times_button, *export_button, *main_button;
     GtkBox *axes, *tools, *bars, *timeline, *side, *status, *loading, *hide, *recent;
 };
 
@@ -165,6 +166,26 @@ static void add_view_actions(RlWindow *self)
     gtk_widget_insert_action_group(GTK_WIDGET(self), "view", G_ACTION_GROUP(group));
 }
 
+static void offer_events(RlWindow *self)
+{
+    const RlCapture *source = rl_state_get_scene(self->state)->data->source;
+    g_auto(GStrv) events = rl_capture_events(source);
+    gtk_widget_set_visible(GTK_WIDGET(self->event_button), *events != NULL);
+    if (!*events)
+        return;
+    g_autoptr(GMenu) menu = g_menu_new();
+    for (char **event = events; *event; event++) {
+        /* A single underscore would mark a mnemonic. */
+        g_autoptr(GString) label = g_string_new(*event);
+        g_string_replace(label, "_", "__", 0);
+        g_autoptr(GMenuItem) item = g_menu_item_new(label->str, NULL);
+        g_menu_item_set_action_and_target(item, "view.event", "s", *event);
+        g_menu_append_item(menu, item);
+    }
+    gtk_menu_button_set_menu_model(self->event_button, G_MENU_MODEL(menu));
+    gtk_label_set_text(self->event, source->facts->sampling.event);
+}
+
 /* Puts away what needs calls or times, if the capture has none. */
 static void suit_capture(RlWindow *self)
 {
@@ -177,6 +198,7 @@ static void suit_capture(RlWindow *self)
         gtk_widget_set_visible(gtk_notebook_get_nth_page(self->pages, about_calls[i]), calls);
     gtk_widget_set_visible(GTK_WIDGET(self->axes), calls);
     gtk_widget_set_visible(GTK_WIDGET(self->times_button), calls);
+    offer_events(self);
     rl_window_show_timeline(GTK_APPLICATION_WINDOW(self), self->rows, rl_has_time_order(facts));
 }
 
@@ -357,6 +379,8 @@ static void rl_window_class_init(RlWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlWindow, failure);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, recent_button);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, times_button);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, event_button);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, event);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, export_button);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, main_button);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, axes);

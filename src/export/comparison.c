@@ -128,12 +128,14 @@ static RlChangeRow describe_change(const RlComparison *comparison, const RlLeadi
                                  : rl_table_text(table, n, RL_COMPARE_BEFORE + i, buffers);
         row.figures[i] = g_strdup(*figure ? figure : "–");
     }
+    const char *verdict = rl_table_cell(table, n, RL_COMPARE_VERDICT).text;
+    /* A share that doubles is not a function that takes twice as long. */
     row.figures[RL_FIGURE_FACTOR] =
-        describe_factor(&row, rl_table_cell(table, n, RL_COMPARE_VERDICT).text);
+        comparison->sampled ? g_strdup(verdict) : describe_factor(&row, verdict);
     GString *detail = g_string_new(NULL);
     const double before = amount(table, n, RL_COMPARE_CALLS_BEFORE),
                  after = amount(table, n, RL_COMPARE_CALLS_AFTER);
-    if (before > 0 && after > 0 && differ(before, after))
+    if (!comparison->sampled && before > 0 && after > 0 && differ(before, after))
         g_string_append_printf(begin_clause(detail),
                                comparison->per_frame ? _("calls per frame: %s → %s")
                                                      : _("calls: %s → %s"),
@@ -232,8 +234,20 @@ static void sum_up_paths(GPtrArray *summary, const RlComparison *comparison, con
                     rests->waiting.count));
 }
 
+static void sum_up_shares(GPtrArray *summary, const RlComparison *comparison, const Rests *rests)
+{
+    sum_up(summary, comparison, &rests->slower,
+           ngettext("%s more share grew", "%s more shares grew", rests->slower.count));
+    sum_up(summary, comparison, &rests->faster,
+           ngettext("%s more share fell", "%s more shares fell", rests->faster.count));
+    sum_up(summary, comparison, &rests->noise,
+           ngettext("%s share is within noise", "%s shares are within noise", rests->noise.count));
+}
+
 static const char *explain_no_change(const RlComparison *comparison)
 {
+    if (comparison->sampled)
+        return _("No share grew or fell beyond noise.");
     if (comparison->by_path)
         return comparison->busy_regression_ns == 0
                    ? _("No path became slower or faster beyond noise.")
@@ -268,11 +282,11 @@ static void summarise(GPtrArray *summary, const RlComparison *comparison, const 
     }
     if (leading->len + rests.slower.count + rests.faster.count == 0)
         g_ptr_array_add(summary, g_strdup(explain_no_change(comparison)));
-    if (comparison->by_path) {
-        sum_up_paths(summary, comparison, &rests);
+    (comparison->sampled   ? sum_up_shares
+     : comparison->by_path ? sum_up_paths
+                           : sum_up_functions)(summary, comparison, &rests);
+    if (comparison->by_path)
         return;
-    }
-    sum_up_functions(summary, comparison, &rests);
     list_names(summary, table, &new, _("New among these: %s."));
     list_names(summary, table, &vanished, _("Vanished among these: %s."));
 }
@@ -316,13 +330,14 @@ typedef struct {
     int drop; /* in a narrow picture, the figures are on a line below the name */
 } Columns;
 
-static Columns lay_out(RlPainter *painter, const GArray *rows, const char *const *titles, int width)
+static Columns lay_out(RlPainter *painter, const GArray *rows, guint first,
+                       const char *const *titles, int width)
 {
     double widths[RL_N_FIGURES], figures_width = 0;
     Columns columns = {.width = width, .largest_ns = 1};
     for (guint i = 0; i < RL_N_FIGURES; i++) {
         widths[i] = rl_text_width(painter, titles[i]);
-        for (guint n = 0; n < rows->len; n++) {
+        for (guint n = first; n < rows->len; n++) {
             const RlChangeRow *row = &g_array_index(rows, RlChangeRow, n);
             widths[i] = MAX(widths[i], rl_text_width(painter, row->figures[i]));
             columns.largest_ns = MAX(columns.largest_ns, MAX(row->before_ns, row->after_ns));
@@ -395,7 +410,9 @@ static int paint_flame(RlPainter *page, const RlPicture *picture, int width, gbo
     y += rl_paint_change_legend(page, y, width);
     y += rl_paint_paragraph(
         page, page->theme->faint, 0, y, width, FALSE,
-        _("Each path is as wide as its busy time in the capture where that is longer."));
+        picture->comparison->sampled
+            ? _("Each path is as wide as its share in the profile where that is larger.")
+            : _("Each path is as wide as its busy time in the capture where that is longer."));
     return y + PADDING;
 }
 
@@ -405,17 +422,22 @@ int rl_paint_comparison(RlPainter *painter, const RlPicture *picture, int width,
     g_auto(RlComparisonText) text;
     rl_comparison_text_init(&text, picture->comparison, picture->progress);
     const char *const titles[RL_N_FIGURES] = {_("Before"), _("After"), _("Change"), _("Verdict")};
-    const Columns columns = lay_out(painter, text.rows, titles, width);
+    /* The first row is the whole, which in shares never changes. */
+    const guint first = picture->comparison->sampled ? 1 : 0;
+    const Columns columns = lay_out(painter, text.rows, first, titles, width);
     *cut = FALSE;
     int y = picture->flame.flame ? paint_flame(painter, picture, width, cut) : 0;
-    for (guint i = 0; i < RL_N_FIGURES; i++)
+    for (guint i = 0; first < text.rows->len && i < RL_N_FIGURES; i++)
         paint_figure(painter, theme->faint, columns.rights[i], y, titles[i]);
-    y += RL_ROW_HEIGHT;
-    rl_fill(painter, theme->panel, 0, y, width, RL_ROW_HEIGHT + 6 + columns.drop);
-    for (guint i = 0; i < text.rows->len; i++) {
+    y += first < text.rows->len ? RL_ROW_HEIGHT : 0;
+    if (first == 0)
+        rl_fill(painter, theme->panel, 0, y, width, RL_ROW_HEIGHT + 6 + columns.drop);
+    for (guint i = first; i < text.rows->len; i++) {
         if (i == 1) {
             rl_paint_text(painter, theme->faint, PADDING, y + 6, width - 2 * PADDING,
-                          picture->comparison->per_frame
+                          picture->comparison->sampled
+                              ? _("Self share, where it changed beyond noise")
+                          : picture->comparison->per_frame
                               ? _("Self time per frame, where it changed beyond noise")
                               : _("Self time, where it changed beyond noise"));
             y += RL_ROW_HEIGHT + 6;

@@ -1,6 +1,8 @@
 /* Findings as plain text. */
 #include <rankline/export/findings.h>
 
+#include <rankline/capture/sampling.h>
+
 #define MAX_LISTED_RUNS 40U
 /* A longer path keeps its two ends. */
 #define MAX_LISTED_NAMES 8U
@@ -63,7 +65,7 @@ static void append_count(GString *list, guint count, const char *format)
 /* NULL if there are none. */
 static char *list_faults(const GPtrArray *findings)
 {
-    guint counts[RL_FINDING_LEAK + 1] = {0};
+    guint counts[RL_FINDING_HOT + 1] = {0};
     for (guint i = 0; i < findings->len; i++) {
         const RlFinding *finding = findings->pdata[i];
         counts[finding->kind] += finding->fault ? MAX(finding->frames->len, 1) : 0;
@@ -89,6 +91,13 @@ static gboolean has_kind(const GPtrArray *findings, RlFindingKind kind)
 char *rl_findings_verdict_in(const RlScene *scene, const RlRange *range, const GPtrArray *findings)
 {
     const RlSubject subject = {scene->data->capture, *range, scene->data->frames};
+    if (rl_is_sampled(subject.capture->facts)) {
+        g_autofree char *shares =
+            rl_sampling_explain(subject.capture->facts, rl_range_weight(subject.capture, range));
+        return g_strjoin(" ",
+                         _("A sampled profile shows where the work is, but not stalls or leaks."),
+                         shares, NULL);
+    }
     const RlFrameSummary frames =
         subject.frames ? rl_frames_summarise(&subject) : (RlFrameSummary){0};
     const gboolean framed = frames.end > frames.first,

@@ -6,6 +6,7 @@
 
 #define MAX_FINDINGS 8U
 #define MAX_LEAKS 3U
+#define MAX_HOT_SPOTS 5U
 #define MAX_LONG_CALLS 5U
 /* A long call is shown with this share of its length on either side. */
 #define CONTEXT_SHARE 0.15
@@ -68,7 +69,9 @@ static RlOptions options_for(const RlSubject *subject, const RlDiagnosis *found)
     }
     if (found->call.track == RL_NONE)
         return options;
-    if (found->kind == RL_FINDING_LEAK || found->kind == RL_FINDING_STEADY)
+    if (found->kind == RL_FINDING_HOT)
+        options.highlight = g_strdup_printf("\"%s\"", found->path[g_strv_length(found->path) - 1]);
+    else if (found->kind == RL_FINDING_LEAK || found->kind == RL_FINDING_STEADY)
         options.highlight = rl_path_pattern((const char *const *)found->path);
     else
         options.select = record_text(capture, found->call.track, found->call.enter);
@@ -121,6 +124,9 @@ static RlFinding *finding_from(const RlScene *scene, const RlSubject *subject, R
 static gboolean diagnose(const RlInquiry *inquiry, guint kinds, GError **error)
 {
     const RlSubject *subject = &inquiry->subject;
+    if (rl_is_sampled(subject->capture->facts))
+        return rl_find_hot_spots(inquiry, MAX_HOT_SPOTS, error) &&
+               rl_progress_check(inquiry->progress, error);
     const RlFrameSummary frames =
         subject->frames ? rl_frames_summarise(subject) : (RlFrameSummary){0};
     const guint32 count = frames.end - frames.first;
@@ -189,6 +195,8 @@ static gboolean is_start_up(const RlScene *scene, const RlRange *range)
 /* The kinds that a view could be of. This is quick, and most views are of none. */
 static guint possible_kinds(const RlScene *scene, const RlRange *range, guint32 frame)
 {
+    if (rl_is_sampled(scene->data->capture->facts))
+        return scene->view.pattern ? KIND(HOT) : 0;
     g_auto(GStrv) path = rl_path_pattern_parse(scene->view.pattern);
     if (path)
         return KIND(LEAK) | (frame == RL_NONE ? 0 : KIND(STEADY));
@@ -208,7 +216,7 @@ static gboolean is_shown(const RlScene *scene, const RlFinding *finding, guint32
     const RlCapture *capture = scene->data->capture;
     if (finding->options.frame && g_ascii_strtoull(finding->options.frame, NULL, 10) - 1 != frame)
         return FALSE;
-    if (finding->kind == RL_FINDING_LEAK || finding->kind == RL_FINDING_STEADY)
+    if (finding->options.highlight)
         return g_strcmp0(finding->options.highlight, scene->view.pattern) == 0;
     g_autofree char *selected = rl_call_exists(scene->selected)
                                     ? record_text(capture, scene->selected.track,
@@ -227,8 +235,8 @@ gboolean rl_scene_shown_finding(const RlScene *scene, const RlRange *range, guin
         const RlRange *range;
         guint kinds;
     } searches[] = {{&whole, kinds & KIND(STEADY)},
-                    {range, kinds & KIND(LEAK)},
-                    {&whole, kinds & ~KIND(STEADY)}};
+                    {range, kinds & (KIND(LEAK) | KIND(HOT))},
+                    {&whole, kinds & ~(KIND(STEADY) | KIND(HOT))}};
     *shown = NULL;
     for (gsize i = 0; !*shown && i < G_N_ELEMENTS(searches); i++) {
         if (!searches[i].kinds)

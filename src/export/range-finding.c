@@ -1,4 +1,5 @@
-/* Sums up a range: by its frames if it has several, or else by its longest call. */
+/* Sums up a range: by its frames if it has several, or else by its longest call or its
+ * hottest function. */
 #include <rankline/capture/roles.h>
 #include <rankline/capture/timestamp.h>
 #include <rankline/export/finding.h>
@@ -154,9 +155,21 @@ static RlFrameSummary whole_frames(const RlSubject *subject)
         subject->frames});
 }
 
+static char *describe_hottest(const RlSubject *subject, const RlProgress *progress, GError **error)
+{
+    g_autoptr(GPtrArray) found = rl_diagnoses_new();
+    if (!rl_find_hot_spots(&(RlInquiry){.subject = *subject, .progress = progress, .found = found},
+                           1, error))
+        return NULL;
+    return g_strdup(found->len > 0 ? ((const RlDiagnosis *)found->pdata[0])->text
+                                   : _("There are no samples in this range."));
+}
+
 char *rl_range_finding(const RlSubject *subject, gint64 budget_ns, const RlProgress *progress,
                        GError **error)
 {
+    if (rl_is_sampled(subject->capture->facts))
+        return describe_hottest(subject, progress, error);
     g_autoptr(GString) text = g_string_new(NULL);
     const RlFrameSummary frames = subject->frames ? whole_frames(subject) : (RlFrameSummary){0};
     const gboolean by_frames = frames.end - frames.first > 1;

@@ -116,16 +116,18 @@ int rl_paint_change_legend(RlPainter *painter, int y, int width)
 {
     static const struct {
         RlFlameChange change;
-        const char *text;
-    } keys[] = {{{1, 0}, N_("slower")},
-                {{-1, 0}, N_("faster")},
-                {{0, 1}, N_("calls something slower")},
-                {{0, -1}, N_("calls something faster")},
-                {{0, 0}, N_("within noise")}};
+        const char *text, *of_shares;
+    } keys[] = {{{1, 0}, N_("slower"), N_("larger share")},
+                {{-1, 0}, N_("faster"), N_("smaller share")},
+                {{0, 1}, N_("calls something slower"), N_("calls something that grew")},
+                {{0, -1}, N_("calls something faster"), N_("calls something that fell")},
+                {{0, 0}, N_("within noise"), N_("within noise")}};
     const int top = y;
     int x = 0;
     for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
-        const int room = RL_ROW_HEIGHT + (int)ceil(rl_text_width(painter, _(keys[i].text)));
+        const char *text =
+            _(rl_is_sampled(painter->capture->facts) ? keys[i].of_shares : keys[i].text);
+        const int room = RL_ROW_HEIGHT + (int)ceil(rl_text_width(painter, text));
         if (x > 0 && x + room > width) {
             x = 0;
             y += RL_ROW_HEIGHT;
@@ -133,7 +135,7 @@ int rl_paint_change_legend(RlPainter *painter, int y, int width)
         rl_fill(painter, colour_of_change(&keys[i].change, 1), x, y + 4, 15, 12);
         if (keys[i].change.real_ns != 0)
             rl_fill(painter, painter->theme->ink, x, y + 14, 15, 2);
-        rl_paint_text(painter, painter->theme->faint, x + RL_ROW_HEIGHT, y, width, _(keys[i].text));
+        rl_paint_text(painter, painter->theme->faint, x + RL_ROW_HEIGHT, y, width, text);
         x += room + 14;
     }
     return y + RL_ROW_HEIGHT - top;

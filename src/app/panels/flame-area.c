@@ -47,12 +47,22 @@ static const char *name_of(const RlFlame *flame, const RlFlameBox *box)
                                rl_stacks_node(flame->stacks, box->node)->function);
 }
 
+static RlShortText signed_change(const RlFlame *flame, double change)
+{
+    return rl_flame_change_text(flame, change > 0 ? "+" : change < 0 ? "−" : "", change);
+}
+
 /* The caller frees it. */
 static char *describe_box(const RlFlame *flame, const RlFlameBox *box)
 {
     if (!flame->changes)
         return rl_flame_describe(flame, box->width);
     const RlFlameChange *change = &flame->changes[box->node];
+    if (rl_is_sampled(flame->stacks->capture->facts))
+        return g_strdup_printf(
+            _("Change of share beyond noise: %s in itself, %s in what it calls."),
+            signed_change(flame, (double)change->real_ns).text,
+            signed_change(flame, change->beneath_ns).text);
     GString *text = g_string_new(change->real_ns == 0 ? _("Its self time is within noise.") : NULL);
     if (change->real_ns != 0)
         g_string_printf(text,

@@ -16,7 +16,7 @@ static void on_selection_changed(GActionMap *map, GParamSpec *unused, RlState *s
     const gboolean selection = rl_has_time_order(facts) && (call || scene->view.has_range);
     const gboolean tracks = rl_capture_count_tracks(scene->data->capture) > 1;
     enable(map, "fit", selection);
-    enable(map, "note", selection);
+    enable(map, "note", selection && !facts->sampling.first);
     enable(map, "step-same", call);
     enable(map, "use-selected", call);
     enable(map, "use-for-frames", call && !rl_is_sampled(facts));

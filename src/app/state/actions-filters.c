@@ -53,6 +53,7 @@ void rl_actions_add_filters(GActionMap *map, RlState *state)
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), state);
     rl_actions_add_property(map, state, "marker");
     rl_actions_add_property(map, state, "max-rank");
+    rl_actions_add_property(map, state, "event");
     /* Only a format with no thread ids has a choice. */
     const RlCapture *source = rl_state_get_scene(state)->data->source;
     if (source->facts->recorded ||

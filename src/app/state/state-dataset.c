@@ -4,9 +4,18 @@
 
 #define LISTED_NOTES 3U
 
+/* Returns those that cannot be placed. A file's notes are anchored in its default event. */
+static GArray *show_notes(const RlState *self)
+{
+    g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(RlNote));
+    return rl_scene_set_notes(self->scene, self->scene->data->source->facts->sampling.first
+                                               ? none
+                                               : rl_notebook_get_notes(self->notebook));
+}
+
 static void place_notes(RlState *self)
 {
-    g_array_unref(rl_scene_set_notes(self->scene, rl_notebook_get_notes(self->notebook)));
+    g_array_unref(show_notes(self));
     rl_state_notify(self, "notes");
 }
 
@@ -30,15 +39,14 @@ static void report_unplaced(RlState *self, const GArray *notes)
 static void set_scene(RlState *self, RlScene *scene)
 {
     static const char *const properties[] = {
-        "dataset",  "hidden", "summary", "axis",     "visible",  "scroll",
-        "call",     "range",  "pattern", "at-least", "search",   "notes",
-        "counters", "budget", "marker",  "waits",    "max-rank", "as-recorded"};
+        "dataset", "hidden",  "summary",  "axis",        "visible", "scroll",   "call",
+        "range",   "pattern", "at-least", "search",      "notes",   "counters", "budget",
+        "marker",  "waits",   "max-rank", "as-recorded", "event"};
     RlScene *old = self->scene;
     self->scene = scene;
     rl_state_renew_searches(self);
     if (!old || old->data->source != scene->data->source) {
-        g_autoptr(GArray) unplaced =
-            rl_scene_set_notes(scene, rl_notebook_get_notes(self->notebook));
+        g_autoptr(GArray) unplaced = show_notes(self);
         if (unplaced->len > 0)
             report_unplaced(self, unplaced);
     }
@@ -83,12 +91,16 @@ static gpointer rebuild(const RlScene *scene, gconstpointer options, const RlPro
                           RL_WITH_FRAMES | RL_WITH_ROWS, progress, error);
 }
 
-/* With the threads told apart otherwise, only the file's own numbers still mean the same. */
+/* With the threads told apart otherwise, only the file's own numbers still mean the same.
+ * With another event's samples, only names do. */
 static RlScene *move_to_other_tracks(const RlScene *old, RlDataset *dataset)
 {
     RlScene *scene = rl_scene_new_whole(dataset);
     g_auto(RlOptions) view = {0};
-    rl_scene_describe(old, TRUE, &view);
+    if (rl_is_sampled(dataset->source->facts))
+        view.highlight = g_strdup(old->view.pattern);
+    else
+        rl_scene_describe(old, TRUE, &view);
     rl_scene_apply(scene, &view, NULL);
     rl_scene_reset_tracks(scene);
     return scene;
@@ -100,8 +112,8 @@ static void take_dataset(gpointer owner, gpointer result, const GError *error)
     g_autoptr(RlDataset) dataset = result;
     if (!dataset) {
         rl_dataset_describe(self->scene->data, &self->wanted);
-        for (const char *const *name =
-                 (const char *[]){"marker", "waits", "max-rank", "as-recorded", "wanted", NULL};
+        for (const char *const *name = (const char *[]){"marker", "waits", "max-rank",
+                                                        "as-recorded", "event", "wanted", NULL};
              *name; name++)
             rl_state_notify(self, *name);
         rl_state_complain(self, error);
@@ -193,6 +205,14 @@ void rl_state_want_recorded(RlState *self, gboolean recorded)
     replace(&self->wanted.track, NULL);
     rl_state_want(self, &self->wanted.threads,
                   recorded ? rl_threads_words[RL_THREADS_RECORDED] : NULL);
+}
+
+void rl_state_want_event(RlState *self, const char *event)
+{
+    const RlCapture *source = self->scene->data->source, *first = source->facts->sampling.first;
+    const gboolean usual = g_strcmp0(event, (first ? first : source)->facts->sampling.event) == 0;
+    replace(&self->wanted.track, NULL);
+    rl_state_want(self, &self->wanted.event, usual ? NULL : event);
 }
 
 void rl_state_show_only_track(RlState *self, guint32 track)

@@ -25,6 +25,7 @@ struct _RlState {
 /* state-dataset.c: sets one of the wanted options, which blank text clears. */
 void rl_state_want(RlState *self, char **option, const char *value);
 void rl_state_want_waits(RlState *self, const char *names);
+void rl_state_want_event(RlState *self, const char *event);
 void rl_state_want_recorded(RlState *self, gboolean recorded);
 
 /* state-selection.c: finds again all that was found in the last dataset. */

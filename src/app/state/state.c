@@ -23,6 +23,7 @@ typedef enum {
     MARKER,
     WAITS,
     MAX_RANK,
+    EVENT,
     MESSAGE,
     PROBLEM,
     SCROLL,
@@ -63,6 +64,12 @@ static void get_scene_property(RlState *self, Property id, GValue *value)
     case PATTERN:
         g_value_set_string(value, scene->view.pattern ? scene->view.pattern : "");
         break;
+    case EVENT: {
+        const char *event =
+            self->wanted.event ? self->wanted.event : scene->data->source->facts->sampling.event;
+        g_value_set_string(value, event ? event : "");
+        break;
+    }
     case SCROLL:
         g_value_set_double(value, scene->view.scroll);
         break;
@@ -150,6 +157,9 @@ static void set_scene_property(RlState *self, Property id, const GValue *value)
         rl_state_want(self, id == MARKER ? &self->wanted.marker : &self->wanted.max_rank,
                       g_value_get_string(value));
         break;
+    case EVENT:
+        rl_state_want_event(self, g_value_get_string(value));
+        break;
     case WAITS:
         rl_state_want_waits(self, g_value_get_string(value));
         break;
@@ -210,7 +220,8 @@ static void rl_state_class_init(RlStateClass *class)
         [HIDDEN] = "hidden",     [SUMMARY] = "summary",       [AXIS] = "axis",
         [PATTERN] = "pattern",   [TIMESTAMPS] = "timestamps", [UNITS] = "units",
         [MARKER] = "marker",     [WAITS] = "waits",           [MAX_RANK] = "max-rank",
-        [MESSAGE] = "message",   [PROBLEM] = "problem",       [WANTED] = "wanted"};
+        [MESSAGE] = "message",   [PROBLEM] = "problem",       [WANTED] = "wanted",
+        [EVENT] = "event"};
     GObjectClass *object_class = G_OBJECT_CLASS(class);
     GParamSpec *specs[N_PROPERTIES] = {
         [SCROLL] = g_param_spec_double("scroll", NULL, NULL, 0, G_MAXDOUBLE, 0, G_PARAM_READWRITE),

@@ -7,7 +7,8 @@
  * Also notified: "same-calls", "self-times", "wanted"
  * Read-only text: "hidden", "summary"
  * Writable: "axis", "scroll", "pattern", "at-least", "budget", "timestamps", "units", "message",
- *   "problem"; and "marker", "waits", "max-rank" and "as-recorded", which make another dataset */
+ *   "problem"; and "marker", "waits", "max-rank", "event" and "as-recorded", which make another
+ * dataset */
 #pragma once
 
 #include "notebook.h"

@@ -24,16 +24,6 @@ static const RlOutlineRow *row_at(const RlOutlineView *view, guint row)
     return &g_array_index(view->rows, RlOutlineRow, row);
 }
 
-static const char *calls_heading(const RlPainter *painter)
-{
-    return rl_is_sampled(painter->capture->facts) ? _("Samples") : _("Calls");
-}
-
-static const char *totals_heading(const RlPainter *painter)
-{
-    return rl_is_sampled(painter->capture->facts) ? _("Share") : _("Total");
-}
-
 static gboolean is_bold(const RlOutlineRow *row)
 {
     return row->costly || row->path.kind == RL_PATH_TRACK;
@@ -65,8 +55,9 @@ RlOutlineLayout rl_outline_layout(RlPainter *painter, const RlOutlineView *view,
         deepest = MAX(deepest, row_at(view, i)->path.depth);
     RlOutlineLayout layout = {.width = width,
                               .indent = MIN(INDENT, MOST_FOR_INDENTS * width / deepest)};
-    double names = LEAST_FOR_NAMES * width, calls = rl_text_width(painter, calls_heading(painter)),
-           totals = MAX(rl_text_width(painter, totals_heading(painter)),
+    double names = LEAST_FOR_NAMES * width,
+           calls = rl_text_width(painter, rl_outline_calls_title(painter->capture->facts)),
+           totals = MAX(rl_text_width(painter, rl_outline_total_title(painter->capture->facts)),
                         rl_text_width(painter, "≈ 000 ms"));
     for (guint i = 0; i < MIN(view->rows->len, MEASURED_ROWS); i++) {
         const RlOutlineRow *row = row_at(view, i);
@@ -101,8 +92,10 @@ static void paint_header(RlPainter *painter, const RlScene *scene, const RlOutli
     rl_fill(painter, theme->panel, 0, 0, layout->width, bottom);
     rl_fill(painter, theme->rule, 0, bottom, layout->width, 1);
     rl_paint_text(painter, theme->faint, PADDING, 1, layout->names_end, _("Function"));
-    paint_number(painter, theme->faint, layout->calls_end, 1, calls_heading(painter), FALSE);
-    paint_number(painter, theme->faint, layout->totals_end, 1, totals_heading(painter), FALSE);
+    paint_number(painter, theme->faint, layout->calls_end, 1,
+                 rl_outline_calls_title(painter->capture->facts), FALSE);
+    paint_number(painter, theme->faint, layout->totals_end, 1,
+                 rl_outline_total_title(painter->capture->facts), FALSE);
     if (!rl_has_time_order(painter->capture->facts))
         return;
 
@@ -191,10 +184,7 @@ static void paint_share(RlPainter *painter, const RlOutlineView *view,
                         const RlOutlineLayout *layout, const RlOutlineRow *row, RlColour colour,
                         int y)
 {
-    gint64 whole = 0;
-    RL_FOR_EACH_CHILD (track, view->outline->paths, 0) {
-        whole = rl_add_time(whole, rl_paths_at(view->outline->paths, track)->total_ns);
-    }
+    const gint64 whole = view->outline->paths->whole;
     rl_fill(painter, row->path.matches ? painter->theme->match : colour, layout->marks_start,
             y + MARK_TOP,
             ceil(marks_width(layout) * (double)row->path.total_ns / (double)MAX(whole, 1)),

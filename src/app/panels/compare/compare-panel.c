@@ -89,8 +89,9 @@ static void go_to(RlComparePanel *self, guint32 item, gboolean insist)
     offer_other(self, elsewhere ? item : RL_NONE);
     if (elsewhere) {
         g_autofree char *message = g_strdup_printf(
-            _("%s takes longer in %s."), rl_comparison_item(result->comparison, item)->name,
-            result->request->title);
+            result->comparison->sampled ? _("%s has a larger share in %s.")
+                                        : _("%s takes longer in %s."),
+            rl_comparison_item(result->comparison, item)->name, result->request->title);
         rl_state_say(self->state, message);
     }
     start_jump(self, item, insist);
