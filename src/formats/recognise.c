@@ -6,8 +6,8 @@
 /* A Perfetto trace can hold any text, so it is tried first. The database has no magic number, so
  * it is tried last. */
 static const RlFormat *const formats[] = {
-    &rl_format_perfetto, &rl_format_chrome, &rl_format_listing,  &rl_format_function_graph,
-    &rl_format_ftrace,   &rl_format_folded, &rl_format_database,
+    &rl_format_perfetto,    &rl_format_chrome, &rl_format_listing, &rl_format_function_graph,
+    &rl_format_perf_script, &rl_format_ftrace, &rl_format_folded,  &rl_format_database,
 };
 
 const RlFormat *rl_recognise(const RlInput *input)
