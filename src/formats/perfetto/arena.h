@@ -21,5 +21,11 @@ void rl_arena_init(RlArena *arena);
 void rl_arena_reset(RlArena *arena);
 void rl_arena_clear(RlArena *arena);
 
+/* Whether so little of its block is left that it is time to reset it. */
+static inline gboolean rl_arena_is_filled(const RlArena *arena)
+{
+    return arena->total > RL_ARENA_BLOCK_BYTES / 4 * 3;
+}
+
 /* FALSE, with the reason, if the arena has refused memory since it was reset. */
 gboolean rl_arena_check(const RlArena *arena, GError **error);

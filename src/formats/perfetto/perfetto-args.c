@@ -128,7 +128,7 @@ void rl_perfetto_add_event_args(RlPerfetto *reader, const Pf__Event *event)
         append_value(reader, out, event->arguments[i], 1);
     }
     rl_perfetto_need(reader, !reader->arena.no_memory);
-    rl_arena_reset(&reader->arena);
+
     add_args(reader, out);
 }
 

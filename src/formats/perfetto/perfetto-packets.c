@@ -9,8 +9,8 @@
 
 #define MAX_PACKET_BYTES ((gsize)64 << 20)
 #define MAX_UNPACKED_BYTES ((gsize)256 << 20)
-#define BATCHES 16U
-#define BATCH_PACKETS 1024U
+#define BATCHES 8U
+#define BATCH_PACKETS 2048U
 
 typedef struct {
     guint count;
@@ -95,11 +95,18 @@ static void open_compressed(RlPackets *packets, ProtobufCBinaryData packed, Unpa
         packets->inner = (RlInput){.at = bytes, .end = bytes + size, .ended = TRUE};
 }
 
+static void ends_early(RlPackets *packets, const RlInput *input)
+{
+    if (input != &packets->inner)
+        packets->cut = TRUE;
+    else if (!packets->cut)
+        count_bad(packets);
+}
+
 /* One compressed packet can hold seconds of the trace, so what there is of it is worth reading. */
-static void cut_short(RlPackets *packets, const guint8 *packet, const guint8 *end)
+static void salvage(RlPackets *packets, const guint8 *packet, const guint8 *end)
 {
     RlWireField field;
-    packets->cut = TRUE;
     if (rl_wire_field(packet, end, &field) && field.number == RL_DEFLATED_FIELD)
         open_compressed(packets,
                         (ProtobufCBinaryData){(gsize)(end - field.value), (guint8 *)field.value},
@@ -135,12 +142,9 @@ static const Pf__Packet *gather(RlPackets *packets, RlArena *arena, RlInput *inp
     }
     if (bytes->length == length)
         return decode(packets, arena, bytes->data, bytes->length);
-    if (input == &packets->inner && !packets->cut)
-        count_bad(packets);
-    else if (input != &packets->inner && bytes->length > 0)
-        cut_short(packets, bytes->data, RL_ITEMS(bytes, guint8) + bytes->length);
-    else
-        packets->cut = TRUE;
+    ends_early(packets, input);
+    if (input != &packets->inner && bytes->length > 0)
+        salvage(packets, bytes->data, RL_ITEMS(bytes, guint8) + bytes->length);
     return NULL;
 }
 
@@ -154,7 +158,7 @@ static void skip_other(RlPackets *packets, RlInput *input)
     if (rl_wire_skip_other_fields(input))
         return;
     if (*input->at == RL_PACKET_TAG && rl_input_length(input) < LONGEST_HEADER) {
-        packets->cut = TRUE;
+        ends_early(packets, input);
         input->at = input->end;
     } else if (in_file && !rl_input_skip_padding(input)) {
         packets->padding =
@@ -169,9 +173,9 @@ static void skip_other(RlPackets *packets, RlInput *input)
 /* For a packet that goes on past the window. zlib may store packets as they are. */
 static gboolean has_true_length(const RlInput *input, const RlWireField *packet)
 {
-    const gsize seen = MIN((gsize)(input->end - packet->value), RL_INPUT_WINDOW);
+
     return rl_wire_is_packet(packet, input->end) &&
-           (!rl_wire_holds_packets(packet->value, packet->value + seen) ||
+           (!rl_wire_holds_packets(packet->value, input->end) ||
             rl_wire_packets_begin(input, input->at));
 }
 
@@ -212,7 +216,7 @@ static gboolean fill_batch(gpointer buffer, gpointer data)
     rl_arena_reset(arena);
     batch->count = 0;
     batch->last = FALSE;
-    while (batch->count < BATCH_PACKETS && arena->total < RL_ARENA_BLOCK_BYTES * 3 / 4) {
+    while (batch->count < BATCH_PACKETS && !rl_arena_is_filled(arena)) {
         const gboolean inside = packets->inner.at != packets->inner.end;
         if (packets->error || (!inside && rl_input_fill(file, RL_INPUT_WINDOW) == 0)) {
             batch->last = TRUE;
@@ -223,14 +227,17 @@ static gboolean fill_batch(gpointer buffer, gpointer data)
         const Pf__Packet *packet = read_packet(packets, arena, inside ? &packets->inner : file);
         if (!packet)
             continue;
-        if (!packet->has_deflated && !packet->has_zstd)
+        const gboolean deflated = packet->data_case == PF__PACKET__DATA_DEFLATED;
+        if (!deflated && packet->data_case != PF__PACKET__DATA_ZSTD) {
             batch->packets[batch->count++] = packet;
-        else if (inside)
+        } else if (inside) {
             count_bad(packets);
-        else if (packet->has_deflated)
-            open_compressed(packets, packet->deflated, unpack_zlib);
-        else
-            open_compressed(packets, packet->zstd, unpack_zstd);
+        } else {
+            open_compressed(packets, deflated ? packet->deflated : packet->zstd,
+                            deflated ? unpack_zlib : unpack_zstd);
+            /* That may have been slow, and the work can be cancelled only between batches. */
+            break;
+        }
     }
     return !batch->last;
 }
@@ -271,7 +278,9 @@ void rl_packets_finish(RlPackets *packets)
     RlBuilder *builder = packets->reading->builder;
     g_clear_pointer(&packets->pipeline, rl_pipeline_free);
     packets->reading->input->on_refill = packets->report_progress;
-    *rl_builder_notice(builder, RL_NOTICE_BAD_PACKET) = packets->bad;
+    RlNotice *bad = rl_builder_notice(builder, RL_NOTICE_BAD_PACKET);
+    if (packets->bad.count > 0)
+        *bad = (RlNotice){bad->count + packets->bad.count, RL_AT_BYTE, packets->bad.location, NULL};
     *rl_builder_notice(builder, RL_NOTICE_PADDING) = packets->padding;
     if (packets->cut)
         rl_notice_count(rl_builder_notice(builder, RL_NOTICE_CUT_SHORT), RL_AT_BYTE,

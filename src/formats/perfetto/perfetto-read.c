@@ -1,4 +1,5 @@
 /* Follows each sequence's state, and sends each packet to the part that understands it. */
+#include "event-cache.h"
 #include "packets.h"
 #include "tracks.h"
 #include "wire.h"
@@ -14,6 +15,8 @@ typedef struct {
     RlPerfetto reader;
     RlMap by_id;
     GPtrArray *sequences;
+    RlEventCache *cache;
+    guint64 early_tracks; /* described on a sequence that was not valid */
 } Trace;
 
 static void free_sequence(gpointer data)
@@ -119,47 +122,81 @@ static void count_others(RlPerfetto *reader, const Pf__Packet *packet)
                 rl_perfetto_skip(reader, kinds[k].kind, 1);
 }
 
-/* `ns` is NULL if the packet has no time. */
-static inline void add_data(RlPerfetto *reader, const Pf__Packet *packet, const gint64 *ns)
+static inline void add_event(Trace *trace, ProtobufCBinaryData bytes, const gint64 *ns)
 {
-    if (packet->event)
-        rl_perfetto_add_event(reader, packet->event, ns);
-    else if (packet->stage)
-        rl_gpu_add_stage(reader, packet->stage, ns);
-    else if (packet->gpu_counters)
-        rl_gpu_add_counters(reader, packet->gpu_counters, ns);
-    else if (packet->bundle)
-        rl_kernel_add_bundle(reader, packet->bundle);
-    else if (packet->track)
-        rl_tracks_describe(reader, packet->track);
-    else if (packet->thread)
-        rl_tracks_describe_thread(reader, packet->thread);
-    else if (packet->process)
-        rl_tracks_describe_process(reader, packet->process);
-    else if (packet->process_tree)
-        rl_tracks_describe_tree(reader, packet->process_tree);
+    RlPerfetto *reader = &trace->reader;
+    const Pf__Event *event = rl_event_cache_decode(trace->cache, bytes);
+    GError *error = NULL;
+    if (G_LIKELY(event))
+        rl_perfetto_add_event(reader, event, ns);
+    else if (rl_arena_check(&reader->arena, &error))
+        rl_perfetto_notice(reader, RL_NOTICE_BAD_PACKET);
     else
-        count_others(reader, packet);
+        rl_builder_fail(reader->events.builder, error);
 }
 
-static inline void add_packet(RlPerfetto *reader, const Pf__Packet *packet)
+/* `ns` is NULL if the packet has no time. */
+static inline void add_data(Trace *trace, const Pf__Packet *packet, const gint64 *ns)
 {
+    RlPerfetto *reader = &trace->reader;
+    switch (packet->data_case) {
+    case PF__PACKET__DATA_EVENT:
+        add_event(trace, packet->event, ns);
+        break;
+    case PF__PACKET__DATA_STAGE:
+        rl_gpu_add_stage(reader, packet->stage, ns);
+        break;
+    case PF__PACKET__DATA_GPU_COUNTERS:
+        rl_gpu_add_counters(reader, packet->gpu_counters, ns);
+        break;
+    case PF__PACKET__DATA_BUNDLE:
+        rl_kernel_add_bundle(reader, packet->bundle);
+        break;
+    case PF__PACKET__DATA_TRACK:
+        rl_tracks_describe(reader, packet->track);
+        break;
+    case PF__PACKET__DATA_THREAD:
+        rl_tracks_describe_thread(reader, packet->thread);
+        break;
+    case PF__PACKET__DATA_PROCESS:
+        rl_tracks_describe_process(reader, packet->process);
+        break;
+    case PF__PACKET__DATA_PROCESS_TREE:
+        rl_tracks_describe_tree(reader, packet->process_tree);
+        break;
+    default:
+        count_others(reader, packet);
+    }
+}
+
+static inline gboolean needs_time(const Pf__Packet *packet)
+{
+    return packet->data_case == PF__PACKET__DATA_EVENT ||
+           (packet->data_case == PF__PACKET__DATA_STAGE && packet->stage->has_event_id) ||
+           (packet->data_case == PF__PACKET__DATA_GPU_COUNTERS &&
+            packet->gpu_counters->n_values > 0);
+}
+
+static inline void add_packet(Trace *trace, const Pf__Packet *packet)
+{
+    RlPerfetto *reader = &trace->reader;
     RlSequence *sequence = reader->sequence;
     update_state(reader, packet);
-    if (packet->snapshot) {
+    if (packet->data_case == PF__PACKET__DATA_SNAPSHOT) {
         rl_clocks_add_snapshot(reader->clocks, sequence->id, packet->snapshot);
         return;
     }
-    if (packet->service) {
+    if (packet->data_case == PF__PACKET__DATA_SERVICE) {
         if (packet->service->started)
             rl_kernel_note_start(reader, packet->timestamp);
         return;
     }
     if (packet->flags & NEEDS_STATE && !sequence->valid) {
         rl_perfetto_notice(reader, RL_NOTICE_LOST_STATE);
-        reader->early_tracks += packet->track != NULL;
-        if (packet->track)
+        if (packet->data_case == PF__PACKET__DATA_TRACK) {
+            trace->early_tracks++;
             rl_tracks_describe(reader, packet->track);
+        }
         return;
     }
     gint64 ns;
@@ -167,13 +204,11 @@ static inline void add_packet(RlPerfetto *reader, const Pf__Packet *packet)
                            rl_clocks_convert(reader->clocks, sequence->id,
                                              packet->has_clock ? packet->clock : sequence->clock,
                                              packet->timestamp, &ns);
-    const gboolean needs_time = packet->event || (packet->stage && packet->stage->has_event_id) ||
-                                (packet->gpu_counters && packet->gpu_counters->n_values > 0);
-    sequence->used |= needs_time || packet->bundle;
-    if (packet->has_timestamp && !timed && needs_time)
+    sequence->used |= needs_time(packet) || packet->data_case == PF__PACKET__DATA_BUNDLE;
+    if (packet->has_timestamp && !timed && needs_time(packet))
         rl_perfetto_notice(reader, RL_NOTICE_UNRELATED_CLOCK);
     else
-        add_data(reader, packet, timed ? &ns : NULL);
+        add_data(trace, packet, timed ? &ns : NULL);
 }
 
 static void report_others(RlPerfetto *reader)
@@ -202,12 +237,12 @@ static void read_packets(Trace *trace, const RlReading *reading)
     for (const Pf__Packet *packet; (packet = rl_packets_next(packets)) &&
                                    rl_perfetto_advance(reader) &&
                                    (reader->sequence = find_sequence(trace, packet->sequence));)
-        add_packet(reader, packet);
+        add_packet(trace, packet);
     reader->sequence = NULL;
     rl_packets_finish(packets);
     /* Old writers describe tracks before their first clearing, and that alone is no loss. */
     RlNotice *skipped = rl_builder_notice(reading->builder, RL_NOTICE_LOST_STATE);
-    if (skipped->count == reader->early_tracks)
+    if (skipped->count == trace->early_tracks)
         *skipped = (RlNotice){0};
     reader->events.damaged = rl_builder_notice(reading->builder, RL_NOTICE_BAD_PACKET)->count > 0;
 }
@@ -229,6 +264,7 @@ static void read_perfetto(const RlReading *reading)
     rl_names_init(&reader->texts);
     rl_map_init(&reader->namesakes);
     rl_arena_init(&reader->arena);
+    trace.cache = rl_event_cache_new(&reader->arena);
 
     read_packets(&trace, reading);
     report_others(reader);
@@ -238,6 +274,7 @@ static void read_perfetto(const RlReading *reading)
     rl_tracks_finish(reader);
     rl_processes_finish(&reader->processes);
 
+    g_free(trace.cache);
     rl_arena_clear(&reader->arena);
     rl_map_clear(&reader->namesakes);
     rl_names_clear(&reader->texts);

@@ -125,6 +125,7 @@ static gboolean sequences_begin(const guint8 *at, const guint8 *end)
 
 gboolean rl_wire_holds_packets(const guint8 *at, const guint8 *end)
 {
+    end = at + MIN((gsize)(end - at), RL_INPUT_WINDOW);
     for (; (at = memchr(at, RL_PACKET_TAG, (gsize)(end - at))); at++)
         if (sequences_begin(at, end))
             return TRUE;

@@ -62,10 +62,10 @@ typedef struct {
     RlArray functions; /* guint32: for each text, once a call has had that name */
     RlMap namesakes;   /* by text: how many counters have that name */
     GString *scratch;
-    RlArena arena;        /* for arguments inside others */
+    RlArena arena;        /* for events, and arguments inside others */
     guint32 order;        /* the packet's number */
     RlSequence *sequence; /* the packet's; NULL after the last */
-    guint64 early_tracks; /* described on a sequence that was not valid */
+
     RlNotice others[RL_N_OTHERS];
 } RlPerfetto;
 

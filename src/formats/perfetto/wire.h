@@ -22,7 +22,7 @@ gboolean rl_wire_is_packet(const RlWireField *packet, const guint8 *end);
 /* Whether a run of packets begins at `at`, in the window of `input`. */
 gboolean rl_wire_packets_begin(const RlInput *input, const guint8 *at);
 
-/* Whether whole packets lie anywhere between the two, as they do after a damaged length. */
+/* Whether whole packets lie soon after `at`, as they do after a damaged length. */
 gboolean rl_wire_holds_packets(const guint8 *at, const guint8 *end);
 
 /* Consumes fields other than packets, if packets or the end follow them. */
