@@ -115,6 +115,9 @@ static const struct {
     [RL_NOTICE_BROKEN_SAMPLE] =
         {"broken-sample", N_("Lines that are neither a sample nor a frame"),
          N_("The console probably dropped characters or printed over them, or the copy stopped early. They are skipped, so a stack there may be missing or lack a frame. Redirect the output to a file, and copy that.")},
+    [RL_NOTICE_NO_CALLS] =
+        {"no-calls", N_("Counters and instants in a trace with no calls"),
+         N_("They are shown on the timeline, and the tables are empty. To record calls, add the track_event data source or atrace categories to Perfetto’s configuration.")},
 };
 
 void rl_notice_count(RlNotice *notice, RlLocationUnit unit, guint64 location)
