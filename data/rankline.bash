@@ -9,6 +9,7 @@ _rankline()
     --timestamps) words='absolute start previous multilevel' ;;
     --units) words='ns human plain' ;;
     --listing) words='absolute previous multilevel' ;;
+    --event) words='cpu-clock task-clock cycles instructions page-faults' ;;
     --theme) words='light dark' ;;
     --view)
         words='timeline outline flame'

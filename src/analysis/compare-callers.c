@@ -158,9 +158,9 @@ static GArray *find_leading(const RlComparison *comparison, const RlProgress *pr
     g_autoptr(RlStacks) after = rl_stacks_new(comparison->captures[1]);
     double lengths[2];
     for (guint i = 0; i < 2; i++)
-        lengths[i] = comparison->sampled
-                         ? (double)rl_range_weight(comparison->captures[i], &comparison->ranges[i])
-                         : MAX(comparison->frames[i], 1);
+        lengths[i] = comparison->sampled ? 1 + (double)rl_range_weight(comparison->captures[i],
+                                                                       &comparison->ranges[i])
+                                         : MAX(comparison->frames[i], 1);
     if (changes->len > 0 &&
         rl_stacks_add(before, &comparison->ranges[0], RL_NONE, progress, NULL) &&
         rl_stacks_add(after, &comparison->ranges[1], RL_NONE, progress, NULL))

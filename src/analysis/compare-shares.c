@@ -49,22 +49,19 @@ gboolean rl_runs_measure_shares(RlMeasuredRun runs[2], const RlProgress *progres
     for (RlMeasuredRun *run = runs; run < runs + 2; run++) {
         const RlSubject *subject = run->subject;
         const gint64 weight = rl_range_weight(subject->capture, &subject->range);
-        if (weight == 0) {
-            g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID,
-                                _("There are no samples in this range."));
-            return FALSE;
-        }
         run->weight = weight;
-        run->busy_ns = sampling_of(runs[0].subject)->clock ? (double)runs[0].weight : PLAIN_WHOLE;
+        run->busy_ns = sampling_of(runs[0].subject)->clock && runs[0].weight > 0
+                           ? (double)runs[0].weight
+                           : PLAIN_WHOLE;
         if (!(run->entries = g_try_new0(RlFigures, rl_run_count(run) + 1)))
             return rl_fail_memory(error);
         g_autofree RlTotals *totals =
             run->stacks ? rl_paths_total(run, &subject->range, progress)
                         : rl_sampled_totals(subject->capture, &subject->range, NULL, progress);
         for (guint32 i = 0; i < rl_run_count(run); i++)
-            run->entries[i] =
-                (RlFigures){.calls = (double)totals[i].calls,
-                            .self_ns = (double)totals[i].self_ns / (double)weight * run->busy_ns};
+            run->entries[i] = (RlFigures){.calls = (double)totals[i].calls,
+                                          .self_ns = (double)totals[i].self_ns /
+                                                     (double)MAX(weight, 1) * run->busy_ns};
     }
     return rl_progress_check(progress, error);
 }

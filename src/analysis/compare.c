@@ -31,7 +31,7 @@ static void match_functions(const RlMeasuredRun runs[2], GArray *items)
 
 static char *describe_method(const RlMeasuredRun runs[2], gboolean cut)
 {
-    if (runs[0].weight > 0)
+    if (rl_is_sampled(runs[0].subject->capture->facts))
         return rl_runs_describe_shares(runs);
     GString *text = g_string_new(NULL);
     if (runs[0].frames)
@@ -113,7 +113,7 @@ static RlComparison *begin_comparison(const RlMeasuredRun runs[2])
     RlComparison *comparison = g_atomic_rc_box_new0(RlComparison);
     comparison->items = g_array_new(FALSE, FALSE, sizeof(RlComparedItem));
     comparison->per_frame = runs[0].frames > 0;
-    comparison->sampled = runs[0].weight > 0;
+    comparison->sampled = rl_is_sampled(runs[0].subject->capture->facts);
     comparison->by_path = runs[0].stacks != NULL;
     comparison->busy_before_ns = runs[0].busy_ns;
     comparison->busy_after_ns = runs[1].busy_ns;

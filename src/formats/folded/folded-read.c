@@ -18,11 +18,10 @@ static gboolean take_count(RlSlice *line, gint64 *count)
     if (start < 2 || start == line->length || line->length - start > MAX_COUNT_DIGITS ||
         !g_ascii_isspace(line->at[start - 1]))
         return FALSE;
-    for (*count = 0; start < line->length; start++)
-        *count = *count * 10 + (line->at[start] - '0');
-    while (g_ascii_isdigit(line->at[line->length - 1]))
-        line->length--;
-    *line = rl_slice_trim(*line);
+    *count = 0;
+    for (gsize i = start; i < line->length; i++)
+        *count = *count * 10 + (line->at[i] - '0');
+    *line = rl_slice_trim((RlSlice){line->at, start});
     return TRUE;
 }
 
@@ -54,8 +53,32 @@ static gboolean has_callers(RlSlice stack)
            joint[1] != ';';
 }
 
+/* Whether it could be a function's name: words stand apart only within brackets, or in C++. */
+static gboolean is_symbol(RlSlice name)
+{
+    int depth = 0;
+    for (gsize i = 0; i < name.length; i++) {
+        depth += (strchr("(<[", name.at[i]) != NULL) - (strchr(")>]", name.at[i]) != NULL);
+        if (depth == 0 && strchr(" \t,=", name.at[i]) &&
+            !rl_find_text(name.at, name.length, "::") &&
+            !rl_find_text(name.at, name.length, "operator"))
+            return FALSE;
+    }
+    return !g_ascii_isdigit(*name.at) && name.at[name.length - 1] != ':';
+}
+
+/* Whether it is written as only a programmer would write a name. */
+static gboolean is_code(RlSlice name)
+{
+    for (gsize i = 0; i < name.length; i++)
+        if (strchr("_:<([", name.at[i]) ||
+            (i > 0 && g_ascii_isupper(name.at[i]) && g_ascii_islower(name.at[i - 1])))
+            return TRUE;
+    return FALSE;
+}
+
 typedef struct {
-    int stacks, nested, two_counts, others;
+    int stacks, symbols, code, nested, two_counts, others;
 } Census;
 
 static Census examine_head(const RlInput *input)
@@ -75,6 +98,10 @@ static Census examine_head(const RlInput *input)
         }
         census.stacks++;
         census.nested += has_callers(line);
+        if (census.nested == 0) {
+            census.symbols += count > 0 && is_symbol(line);
+            census.code += is_code(line);
+        }
         census.two_counts += take_count(&line, &count);
     }
     return census;
@@ -84,7 +111,11 @@ static Census examine_head(const RlInput *input)
 static gboolean recognise(const RlInput *input)
 {
     const Census census = examine_head(input);
-    return census.nested > 0 && census.others <= census.nested / 3 &&
+    /* A profile with no call chains has a function and a count, as many a table has. */
+    if (census.nested == 0)
+        return census.others == 0 && census.stacks > 1 && census.symbols == census.stacks &&
+               census.code > 0;
+    return census.others <= census.nested / 3 &&
            (census.others == 0 || census.nested >= census.stacks / 4);
 }
 

@@ -162,7 +162,9 @@ static void add_frame(Reader *reader, const RlPerfFrame *parsed)
     if (reader->frames.length == 1 || frame[-1].inlined)
         memcpy(frame->address, parsed->address.at, parsed->address.length);
     reader->has_modules |= parsed->module.at != NULL;
-    reader->whole = parsed->module.at || !reader->has_modules;
+    /* A line that is cut within its module may still end in a parenthesis. */
+    reader->whole = !reader->has_modules || parsed->inlined ||
+                    (parsed->module.at && strchr("/[.", *parsed->module.at));
     if (reader->frames.length > RL_MAX_RANKS)
         rl_builder_refuse(reader->builder, _("ranks"), RL_MAX_RANKS);
 }
@@ -325,7 +327,7 @@ static void read_line(Reader *reader, RlSlice line)
     if (line.length > 0 && *line.at == '\t' && rl_perf_parse_frame(line, &frame))
         chain_frame(reader, &frame);
     else if (rl_slice_trim(line).length == 0)
-        reader->ended = reader->open;
+        reader->ended |= reader->open && !rl_has_prefix(line.at, line.length, "\t");
     else if (!rl_slice_is(line, "#") && !rl_has_prefix(line.at, line.length, "# "))
         read_other_line(reader, line);
 }
