@@ -21,13 +21,37 @@ static gboolean report(const char *path, int failure, GError **error)
     return FALSE;
 }
 
+static gboolean is_file(const char *path, const GStatBuf *file)
+{
+    GStatBuf found;
+    return g_stat(path, &found) == 0 && found.st_dev == file->st_dev &&
+           found.st_ino == file->st_ino;
+}
+
+static gboolean holds_file(const char *path, const GStatBuf *file)
+{
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *child = g_build_filename(path, name, NULL);
+        if (is_file(child, file))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean rl_output_spares(const char *path, GFile *input, GError **error)
 {
     const char *input_path = input ? g_file_peek_path(input) : "/dev/stdin";
-    GStatBuf source, target;
-    if (!input_path || g_stat(input_path, &source) != 0 || g_stat(path, &target) != 0 ||
-        !S_ISREG(target.st_mode) || source.st_dev != target.st_dev ||
-        source.st_ino != target.st_ino)
+    GStatBuf target;
+    if (!input_path || g_stat(path, &target) != 0 || !S_ISREG(target.st_mode))
+        return TRUE;
+    if (holds_file(input_path, &target)) {
+        g_set_error_literal(
+            error, RL_ERROR, RL_ERROR_INVALID,
+            _("That file is in the recording’s folder, where Rankline overwrites nothing. Choose another name."));
+        return FALSE;
+    }
+    if (!is_file(input_path, &target))
         return TRUE;
     g_set_error_literal(
         error, RL_ERROR, RL_ERROR_INVALID,
