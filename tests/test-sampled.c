@@ -186,6 +186,21 @@ static void test_copies(void)
     }
 }
 
+static void test_untimed_copy(void)
+{
+    g_autoptr(RlCapture) capture = load_text(
+        "app    10 \r\t            11a9 draw\r\t            1465 main\r\rapp    10 \r\t            1465 main\r\r");
+    assert_outline(capture, 1, "main[0,2]{draw[0,1]}");
+}
+
+static void test_garbled_first_sample(void)
+{
+    g_autoptr(GString) text = two_threads();
+    g_autoptr(RlCapture) capture =
+        load_string(g_string_prepend(text, "\t            1000 main+0x1 (/app)\n\n"));
+    assert_notices(capture, "other-events=1 broken-sample=1");
+}
+
 static void test_damage(void)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -385,6 +400,8 @@ int main(int argc, char **argv)
     g_test_add_func("/perf/no-call-chains", test_no_call_chains);
     g_test_add_func("/perf/inlined", test_inlined);
     g_test_add_func("/perf/copies", test_copies);
+    g_test_add_func("/perf/untimed-copy", test_untimed_copy);
+    g_test_add_func("/perf/garbled-first-sample", test_garbled_first_sample);
     g_test_add_func("/perf/damage", test_damage);
     g_test_add_func("/folded/stacks", test_folded);
     g_test_add_func("/folded/long-line", test_long_line);

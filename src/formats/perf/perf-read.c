@@ -80,8 +80,10 @@ static Shape find_shape(const RlInput *input)
         RlPerfFrame frame;
         while (line.length > 0 && line.at[line.length - 1] == '\r')
             line.length--;
-        if (memchr(line.at, '\0', line.length))
-            break;
+        if (memchr(line.at, '\0', line.length)) {
+            others += MAX_OTHER_LINES / 4;
+            continue;
+        }
         if (line.length == 0 || *line.at == '#')
             continue;
         const gboolean chained = rl_perf_is_chained(line);
@@ -112,7 +114,6 @@ static gboolean recognise(const RlInput *input)
     return find_shape(input) != NO_SAMPLES;
 }
 
-/* Strays before the first sample and after the last are the console's, and are not counted. */
 static void count_strays(Reader *reader)
 {
     RlNotice *notice = rl_builder_notice(reader->builder, RL_NOTICE_BROKEN_SAMPLE);
@@ -128,9 +129,13 @@ static inline void understand_line(Reader *reader)
     reader->has_begun = TRUE;
 }
 
-static void skip_line(Reader *reader)
+/* Text before the first sample and after the last is the console's, unless it has a frame. */
+static void skip_line(Reader *reader, RlSlice line)
 {
-    if (reader->has_begun)
+    if (rl_find_text(line.at, line.length, "+0x") || rl_perf_is_chained(line))
+        rl_notice_count(rl_builder_notice(reader->builder, RL_NOTICE_BROKEN_SAMPLE), RL_AT_LINE,
+                        reader->input->line);
+    else if (reader->has_begun)
         rl_notice_count(&reader->strays, RL_AT_LINE, reader->input->line);
 }
 
@@ -265,14 +270,14 @@ static void begin_sample(Reader *reader, const RlPerfHeader *header)
         add_frame(reader, &frame);
 }
 
-static void chain_frame(Reader *reader, const RlPerfFrame *frame)
+static void chain_frame(Reader *reader, RlSlice line, const RlPerfFrame *frame)
 {
     if (reader->shape == NO_HEADERS && (!reader->open || reader->ended))
         begin_sample(reader,
                      &(const RlPerfHeader){
                          .comm = {"", 0}, .tid = RL_NONE, .cpu = RL_NONE, .ns = RL_UNTIMED});
     if (!reader->open) {
-        skip_line(reader);
+        skip_line(reader, line);
         return;
     }
     /* With a call chain, an address in the header is that of the data. */
@@ -310,14 +315,15 @@ static void read_other_line(Reader *reader, RlSlice line)
                (reader->shape == PLAIN_HEADERS
                     ? may_chain && !reader->ended && rl_perf_is_chained(line)
                     : rl_perf_is_chained(line) || frame.module.at)) {
-        chain_frame(reader, &frame);
-    } else if (reader->shape == PLAIN_HEADERS && (!reader->chained || reader->ended)) {
+        chain_frame(reader, line, &frame);
+    } else if (reader->shape == PLAIN_HEADERS &&
+               (!reader->chained || reader->ended || line.at[line.length - 1] == ' ')) {
         begin_sample(reader, &header);
     } else {
         /* After a blank line this was a header, and its frames are not the last sample's. */
         if (reader->ended)
             end_sample(reader);
-        skip_line(reader);
+        skip_line(reader, line);
     }
 }
 
@@ -325,7 +331,7 @@ static void read_line(Reader *reader, RlSlice line)
 {
     RlPerfFrame frame;
     if (line.length > 0 && *line.at == '\t' && rl_perf_parse_frame(line, &frame))
-        chain_frame(reader, &frame);
+        chain_frame(reader, line, &frame);
     else if (rl_slice_trim(line).length == 0)
         reader->ended |= reader->open && !rl_has_prefix(line.at, line.length, "\t");
     else if (!rl_slice_is(line, "#") && !rl_has_prefix(line.at, line.length, "# "))
