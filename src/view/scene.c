@@ -91,7 +91,10 @@ static double clamp_width(const RlScene *scene, double width)
 
 static void set_positions(RlScene *scene, double from, double to)
 {
-    const double width = clamp_width(scene, to - from);
+    /* With no time order there is no timeline, and no part of it to look at. */
+    const double width = scene->data->capture->facts->positions == RL_POSITIONS_UNORDERED
+                             ? rl_axis_end(&scene->axis)
+                             : clamp_width(scene, to - from);
     from -= (width - (to - from)) / 2;
     scene->from = CLAMP(from, 0, rl_axis_end(&scene->axis) - width);
     scene->to = scene->from + width;
