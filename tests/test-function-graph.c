@@ -394,7 +394,7 @@ static void check_recording(const char *name, yajl_val expected)
     g_assert_cmpint(sums[rl_names_count(&facts->functions)].calls, ==, figure(expected, "calls"));
     if (markers) {
         const RlSeries *series = facts->series->pdata[0];
-        g_assert_cmpint((gint64)series->samples.length, >=, figure(expected, "counter_values"));
+        g_assert_cmpint((gint64)series->samples.length, ==, figure(expected, "counter_values"));
     } else {
         g_assert_cmpint((gint64)capture->n_unfinished, ==, figure(expected, "unfinished"));
         g_assert_cmpint((gint64)facts->notices[RL_NOTICE_LOST_ENTRY].count, ==,
