@@ -3,6 +3,7 @@
 #include <rankline/export/page.h>
 
 #include "../src/export/caption.h"
+#include "../src/export/comparison.h"
 #include "../src/render/labels/labels.h"
 #include "support.h"
 
@@ -106,6 +107,75 @@ static void test_exports_invent_no_calls(void)
                             path, NULL, NULL));
 }
 
+/* Forty samples of 1 ms in two functions by turns, with a sleep halfway. */
+static RlScene *timed_scene(const RlOptions *options)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < 40; i++)
+        g_string_append_printf(text,
+                               "demo 7 10.%03u000: 1000000 cpu-clock:\n\t10 %s+0x1 (/demo)\n"
+                               "\t20 main+0x1 (/demo)\n\n",
+                               i < 20 ? i : i + 100, i % 4 ? "shade" : "raster");
+    return scene_of(text->str, options);
+}
+
+static void test_flame_chart_counts_no_calls(void)
+{
+    g_autoptr(RlScene) scene = timed_scene(&(RlOptions){0});
+    const RlPicture picture = picture_of(scene);
+    g_autoptr(RlPage) page = rl_page_new(&picture, NULL);
+    g_assert_nonnull(page->lanes);
+    g_autofree char *labels = labels_of(page);
+    assert_contains(labels, "|main|main|");
+    g_assert_false(g_regex_match_simple("[0-9]", labels, 0, 0));
+    g_assert_cmpstr(page->finding, ==,
+                    "75% ± 6.8% of the samples are in shade itself, mostly under main.");
+    g_assert_cmpstr(rl_range_length_text(scene->data->capture->facts, &picture.range).text, ==,
+                    "140 ms");
+}
+
+static void test_findings_lead_to_their_function(void)
+{
+    g_autoptr(RlScene) scene = scene_of(FOLDED, &(RlOptions){0});
+    g_autoptr(GPtrArray) findings = rl_scene_findings(scene, NULL, NULL);
+    g_assert_cmpuint(findings->len, ==, 3);
+    const RlFinding *second = findings->pdata[1];
+    g_assert_cmpstr(second->options.highlight, ==, "\"walk\"");
+    g_autoptr(RlScene) followed = scene_of(FOLDED, &second->options);
+    const RlPicture picture = picture_of(followed);
+    g_autoptr(RlPage) page = rl_page_new(&picture, NULL);
+    g_assert_cmpstr(page->finding, ==, second->text);
+}
+
+static void test_report(void)
+{
+    g_autoptr(RlScene) scene = scene_of(FOLDED, &(RlOptions){0});
+    const RlPicture picture = picture_of(scene);
+    g_autoptr(GString) html = g_string_new(NULL);
+    g_assert_true(rl_report_write(&picture, &(RlOutput){.buffer = html}, NULL, NULL));
+    assert_contains(html->str, "60% ± 2.4%");
+    assert_no_times(html->str);
+    g_assert_null(strstr(html->str, "Healthy"));
+    g_assert_null(strstr(html->str, "Frames"));
+}
+
+static void test_comparison_is_of_shares(void)
+{
+    g_autoptr(RlScene) before = scene_of(FOLDED, &(RlOptions){0});
+    g_autoptr(RlScene) after =
+        scene_of("main;draw;shade 480\nmain;draw 120\nmain;walk 600\n", &(RlOptions){0});
+    const RlSubject subjects[] = {rl_scene_subject(before, NULL), rl_scene_subject(after, NULL)};
+    g_autoptr(RlComparison) comparison = rl_comparison_new(&subjects[0], &subjects[1], NULL, NULL);
+    g_auto(RlComparisonText) text;
+    rl_comparison_text_init(&text, comparison, NULL);
+    const RlChangeRow *row = &g_array_index(text.rows, RlChangeRow, 1);
+    g_assert_cmpstr(row->name, ==, "walk");
+    assert_contains(row->figures[RL_FIGURE_AFTER], "50");
+    g_assert_null(strstr(row->figures[RL_FIGURE_FACTOR], "×"));
+    for (guint i = 0; i < text.summary->len; i++)
+        g_assert_false(g_regex_match_simple("slower|faster", text.summary->pdata[i], 0, 0));
+}
+
 static void test_estimated_positions(void)
 {
     g_autoptr(RlScene) scene = scene_of("# tracer: function_graph\n"
@@ -129,5 +199,9 @@ int main(int argc, char **argv)
     g_test_add_func("/sampled-pictures/path", test_a_path_lights_the_flame_graph);
     g_test_add_func("/sampled-pictures/exports", test_exports_invent_no_calls);
     g_test_add_func("/sampled-pictures/estimated-positions", test_estimated_positions);
+    g_test_add_func("/sampled-pictures/flame-chart", test_flame_chart_counts_no_calls);
+    g_test_add_func("/sampled-pictures/findings", test_findings_lead_to_their_function);
+    g_test_add_func("/sampled-pictures/report", test_report);
+    g_test_add_func("/sampled-pictures/comparison", test_comparison_is_of_shares);
     return g_test_run();
 }

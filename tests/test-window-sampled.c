@@ -50,10 +50,30 @@ static void test_reloaded_as_a_trace(void)
     driver_close(window);
 }
 
+static void test_choosing_the_event(void)
+{
+    RlWindow *window =
+        open_text("two.txt", "demo 7 10.001000: 1000000 cpu-clock:\n\t10 shade+0x1 (/demo)\n\n"
+                             "demo 7 10.002000: 1000000 cpu-clock:\n\t10 shade+0x1 (/demo)\n\n"
+                             "io 8 10.002500: 1 page-faults:\n\t10 load+0x1 (/demo)\n\n");
+    g_assert_true(shows_text(window, "2 samples of cpu-clock"));
+    g_assert_nonnull(find_widget(window, "overview"));
+    assert_nothing_about_calls(window);
+    rl_state_select(state_of(window), (RlCallRef){0, 0, 0}, FALSE);
+    activate(window, "view.event::page-faults");
+    WAIT_FOR(shows_text(window, "1 sample of page-faults"));
+    g_assert_true(shows_text(find_widget(window, "event_button"), "page-faults"));
+    g_assert_false(rl_call_exists(scene_of(window)->selected));
+    activate(window, "view.event::cpu-clock");
+    WAIT_FOR(shows_text(window, "2 samples of cpu-clock"));
+    driver_close(window);
+}
+
 int main(int argc, char **argv)
 {
     driver_init(&argc, &argv);
     g_test_add_func("/sampled/opens-on-the-flame-graph", test_opens_on_the_flame_graph);
     g_test_add_func("/sampled/reloaded-as-a-trace", test_reloaded_as_a_trace);
+    g_test_add_func("/sampled/choosing-the-event", test_choosing_the_event);
     return g_test_run();
 }

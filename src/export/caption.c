@@ -55,13 +55,14 @@ static char *describe_view(const RlPicture *picture, const RlRange *range)
                                scene->data->title);
     else if (picture->title && *picture->title)
         g_string_append_printf(text, "%s · ", scene->data->title);
+    const RlFacts *facts = scene->data->capture->facts;
     append_range(text, scene, range);
     g_string_append(text, " · ");
-    const RlFacts *facts = scene->data->capture->facts;
+    /* A comparison's own caption counts the samples of both sides. */
+    if (picture->kind == RL_PICTURE_COMPARISON && rl_is_sampled(facts))
+        return g_string_free(g_string_append(text, _("change in self share")), FALSE);
     if (picture->kind == RL_PICTURE_COMPARISON)
-        g_string_append_printf(text, "%s · ",
-                               rl_is_sampled(facts) ? _("change in self share")
-                                                    : _("change in self time"));
+        g_string_append_printf(text, "%s · ", _("change in self time"));
     else if (picture->flame.flame)
         g_string_append_printf(text, "%s · ",
                                picture->flame.flame->inverted ? _("flame graph, bottom-up")

@@ -95,7 +95,8 @@ static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneB
 static void paint_labels(RlPainter *painter, const RlLayout *layout)
 {
     rl_labels_place(painter);
-    rl_labels_tag_longest(painter, RL_RULER_HEIGHT - RL_ROW_HEIGHT - 1);
+    if (rl_labels_are_of_calls(painter))
+        rl_labels_tag_longest(painter, RL_RULER_HEIGHT - RL_ROW_HEIGHT - 1);
     rl_clip(painter, 0, layout->top, layout->width, layout->height - layout->top);
     rl_paint_labels(painter);
     rl_unclip(painter);

@@ -70,6 +70,11 @@ RlSpan rl_calls_span(const RlLayout *layout, RlSiblings calls)
                     (int)CLAMP(floor(to / width) - layout->columns.first, -far, far) + 1};
 }
 
+gboolean rl_labels_are_of_calls(const RlPainter *painter)
+{
+    return painter->labels->layout && !rl_is_sampled(painter->capture->facts);
+}
+
 static RlShortText duration_of(const RlPainter *painter, RlCallRef call)
 {
     const RlFlame *flame = painter->labels->flame;
@@ -123,7 +128,8 @@ static void place_box(RlPainter *painter, const RlLabelRow *row, const RlBox *bo
     const int room = kind == RL_LABEL_BESIDE ? beside : inside,
               left = kind == RL_LABEL_BESIDE ? box->right + TIE : box->left + RL_LABEL_PADDING;
     const RlCallRef call = {row->track, row->rank, box->index};
-    const gboolean timed = box->kind == RL_BOX_MEASURED && room >= shortest + NARROWEST_DURATION;
+    const gboolean timed = (painter->labels->flame || rl_labels_are_of_calls(painter)) &&
+                           box->kind == RL_BOX_MEASURED && room >= shortest + NARROWEST_DURATION;
     const RlShortText duration = timed ? duration_of(painter, call) : (RlShortText){0};
     const RlWording wording = rl_word_label(painter, name, timed ? duration.text : NULL, room);
     const RlSpan span = {left, left + wording.width};
@@ -144,7 +150,7 @@ static void place_row(RlPainter *painter, const RlLabelRow *row)
 {
     const RlLabels *labels = painter->labels;
     guint run = labels->placed->len;
-    if (labels->layout)
+    if (rl_labels_are_of_calls(painter))
         rl_place_runs(painter, row);
     const guint runs_end = labels->placed->len;
     for (const RlBox *box = row->boxes; box < row->boxes + row->count; box++) {

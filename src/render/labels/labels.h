@@ -57,6 +57,10 @@ void rl_labels_free(RlLabels *labels);
 void rl_labels_begin(RlLabels *labels, int x, int width, const RlLayout *layout,
                      const RlFlame *flame);
 
+/* Whether a box is one call, to be timed, counted and tagged. It is not in a flame graph, nor in a
+ * sampled profile, where chance decides how long a run of samples is. */
+gboolean rl_labels_are_of_calls(const RlPainter *painter);
+
 /* Places the labels of runs and of single boxes. */
 void rl_labels_place(RlPainter *painter);
 

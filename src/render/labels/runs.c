@@ -283,9 +283,6 @@ void rl_place_runs(RlPainter *painter, const RlLabelRow *row)
 {
     const RlLabels *labels = painter->labels;
     const guint32 limit = COMPARED_CALLS / labels->rows->len;
-    /* Samples do not count calls. */
-    if (rl_is_sampled(painter->capture->facts))
-        return;
     if (row->count < 2 || row->boxes[row->count - 1].index - row->boxes->index > limit)
         return;
     const RlBox *box = row->boxes, *last = box + row->count - 1;
