@@ -195,7 +195,8 @@ static void test_counters(void)
             EVENT(6, "9=4 11=9 44~nan") EVENT(
                 7,
                 "9=4 11=6 30=9") "1{10=1 60{1=8 5=7 2'heap' 8{3=3 4=10 5=1}}} 1{10=1 60{1=9 2'load' 8{}}} 1{10=1 60{1=6 2'load' 8{}}}",
-        "heap [B] (11): 10@1 30@2 10@3 | load: -1@4 0.5@5 | load #2: 9@7", "bad-event=1");
+        "heap [B] (11): 10@1 30@2 10@3 | load: -1@4 0.5@5 | load #2: 9@7",
+        "bad-event=1 no-calls=3");
 }
 
 static void test_legacy(void)
@@ -280,13 +281,17 @@ static void test_gpu(void)
                  "1{10=1 8=10 52{2{1=1 2=0}}} 1{10=1 8=20 52{2{1=1 3~50} 2{1=2 2=4} 2{1=3 2=1}}}"
                  "1{10=1 8=30 52{2{1=1 2=70}}}"
                  "1{10=2 13=1 8=5 12{47{1=1 2{1{1=1 2'New'}}}} 52{4=1 2{1=1 2=3}}}",
-                 "Busy [%]: 0@10 50@10 70@20 | Read [B/s]: 4@20 | New: 3@5", "lost-state=1");
+                 "Busy [%]: 0@10 50@10 70@20 | Read [B/s]: 4@20 | New: 3@5",
+                 "lost-state=1 no-calls=3");
 }
 
 static void test_no_calls(void)
 {
     check_refused("1{10=1 1{1=0 2{1=5 4{}} 2{1=6 11{}} 4{1=1 1=2}}} 1{10=1 7{}} 1{10=1 66{}}",
                   "6 (scheduling, CPU power states, system counters, stack samples)");
+    check_series(
+        START EVENT(1, "9=3 23'now'") "1{10=1 8=1 52{1{1{1=1 2'% Idle' 7=37}} 2{1=1 2=9}}}",
+        "% Idle: 9@1", "no-calls=2");
 }
 
 /* Calls of 1 ns, each of two packets. */

@@ -230,6 +230,21 @@ static void report_others(RlPerfetto *reader)
     }
 }
 
+/* Many traces of a whole system are so, and empty tables would not say why. */
+static void report_no_calls(RlBuilder *builder)
+{
+    rl_builder_end_track(builder);
+    const RlCapture *capture = rl_builder_capture(builder);
+    guint64 count = capture->facts->series->len;
+    for (guint32 i = 0; i < capture->tracks->len; i++) {
+        const RlTrack *track = rl_capture_track(capture, i);
+        if (track->n_records > 0)
+            return;
+        count += track->instants.length;
+    }
+    rl_builder_notice(builder, RL_NOTICE_NO_CALLS)->count = count;
+}
+
 static void read_packets(Trace *trace, const RlReading *reading)
 {
     RlPerfetto *reader = &trace->reader;
@@ -283,6 +298,8 @@ static void read_perfetto(const RlReading *reading)
     rl_map_clear(&trace.by_id);
     rl_events_build(&reader->events);
     rl_events_clear(&reader->events);
+    if (!rl_builder_error(reading->builder))
+        report_no_calls(reading->builder);
 }
 
 static gboolean recognise(const RlInput *input)

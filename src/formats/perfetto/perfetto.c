@@ -58,7 +58,7 @@ guint32 rl_perfetto_name_series(RlPerfetto *reader, const char *name, const char
                                 const char *owner)
 {
     GString *full = g_string_assign(reader->scratch, *name ? name : RL_UNNAMED);
-    if (*unit)
+    if (*unit && !(*unit == '%' && strchr(name, '%')))
         g_string_append_printf(full, " [%s]", unit);
     if (*owner)
         g_string_append_printf(full, " (%s)", owner);
