@@ -46,9 +46,9 @@ static void hold(RlPerfetto *reader, gint64 ns, gint32 tid, gint losses, const c
     RlKernel *kernel = reader->kernel;
     const gsize start = kernel->text.length, size = strlen(text) + 1;
     char *copy = rl_array_extend(&kernel->text, size, 1);
-    if (rl_perfetto_need(reader,
-                         copy && RL_APPEND(&kernel->markers, Marker, ns, start, tid, losses)))
+    if (copy)
         memcpy(copy, text, size);
+    rl_perfetto_need(reader, copy && RL_APPEND(&kernel->markers, Marker, ns, start, tid, losses));
 }
 
 static gboolean convert(RlPerfetto *reader, const Pf__Bundle *bundle, guint64 timestamp, gint64 *ns)
