@@ -1,5 +1,6 @@
 #include "formats/io/container.h"
 #include "formats/io/file.h"
+#include "formats/uftrace/uftrace.h"
 #include "recognise.h"
 
 #define MAX_LAYERS 6U
@@ -70,6 +71,59 @@ static void read_capture(Load *load, RlInput *input, const RlFormat *format)
         g_strdup_printf("%.32s-%" G_GUINT64_FORMAT, hash, input->end_offset + input->trimmed);
 }
 
+static void count_capture(Load *load, const char *name)
+{
+    if (++load->n_found <= MAX_LISTED_CAPTURES && name) {
+        g_autofree char *safe = rl_text_safe(name, strlen(name));
+        g_string_append_printf(load->found, "\n  %s", safe);
+    }
+}
+
+/* Gives a file of an archive to the uftrace recording in its folder, if it is a part of one. */
+static gboolean gather_part(Load *load, GTree *recordings, RlInput *input, const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    if (!rl_uftrace_names_part(name) || (!rl_uftrace_is_part(name, input) && rl_recognise(input)))
+        return FALSE;
+    g_autofree char *folder = g_path_get_dirname(path + (g_str_has_prefix(path, "./") ? 2 : 0));
+    RlUftrace *recording = g_tree_lookup(recordings, folder);
+    if (!recording) {
+        recording = rl_uftrace_new();
+        g_tree_insert(recordings, g_steal_pointer(&folder), recording);
+    }
+    input->on_refill = report_progress;
+    input->refill_data = load;
+    rl_uftrace_add(recording, name, input);
+    return TRUE;
+}
+
+static gboolean read_recording(gpointer folder, gpointer recording, gpointer data)
+{
+    Load *load = data;
+    /* uftrace moves the run before aside, under this name. */
+    if (!rl_uftrace_is_present(recording) || (load->builder && g_str_has_suffix(folder, ".old")))
+        return FALSE;
+    g_autoptr(GError) lack = rl_uftrace_explain_lack(recording);
+    if (lack) {
+        if (!load->cause)
+            load->cause = g_steal_pointer(&lack);
+        /* An earlier run must not pass for the one that failed. */
+        return g_str_has_suffix(folder, "uftrace.data");
+    }
+    count_capture(load, folder);
+    if (!load->builder) {
+        load->builder = rl_builder_new(NULL);
+        rl_uftrace_read(recording, load->builder, load->progress);
+        fail(load, rl_builder_error(load->builder));
+    }
+    return FALSE;
+}
+
+static gint compare_folders(gconstpointer a, gconstpointer b, gpointer unused)
+{
+    return strcmp(a, b);
+}
+
 static void examine_file(Load *load, RlInput *input, const char *name)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
@@ -79,15 +133,12 @@ static void examine_file(Load *load, RlInput *input, const char *name)
     input->refill_data = load;
     const RlFormat *format = rl_recognise(input);
     if (format) {
-        if (++load->n_found <= MAX_LISTED_CAPTURES && name) {
-            g_autofree char *safe = rl_text_safe(name, strlen(name));
-            g_string_append_printf(load->found, "\n  %s", safe);
-        }
+        count_capture(load, name);
         if (!load->builder)
             read_capture(load, input, format);
         return;
     }
-    if (load->n_others++ == 0)
+    if (load->n_others++ == 0 && !(load->refusal = rl_uftrace_explain_part(input)))
         load->refusal = rl_explain_other_file(input, name ? name : load->name);
     if (!load->cause && rl_is_empty_database(input, name))
         load->cause = rl_explain_other_file(input, name);
@@ -111,9 +162,12 @@ static void examine(Load *load, RlInput *input, const char *name, guint layer)
             rl_fail_limit(&load->cause, _("layers of packing"), MAX_LAYERS);
         return;
     }
+    g_autoptr(GTree) recordings =
+        g_tree_new_full(compare_folders, NULL, g_free, (GDestroyNotify)rl_uftrace_free);
     const char *inner_name;
     for (RlInput *inner; !load->error && (inner = rl_container_next(container, &inner_name));) {
-        examine(load, inner, inner_name ? inner_name : name, layer + 1);
+        if (!inner_name || !gather_part(load, recordings, inner, inner_name))
+            examine(load, inner, inner_name ? inner_name : name, layer + 1);
         /* A checksum comes last, after whatever an archive inside had no use for. */
         if (!inner_name && !load->error && load->n_found > found_before)
             rl_input_drain(inner);
@@ -121,6 +175,8 @@ static void examine(Load *load, RlInput *input, const char *name, guint layer)
         report_progress(load);
     }
     fail(load, input->error);
+    if (!load->error)
+        g_tree_foreach(recordings, read_recording, load);
     const GError *problem = rl_container_problem(container);
     if (problem && rl_container_spoiled(container) && load->n_found > found_before) {
         g_clear_error(&load->error);
@@ -175,6 +231,19 @@ static gboolean has_something_to_show(const RlCapture *capture, GError **error)
     return FALSE;
 }
 
+static RlCapture *finish_capture(RlBuilder *builder, GError **error)
+{
+    g_autoptr(RlCapture) capture = rl_builder_finish(builder, error);
+    return capture && has_something_to_show(capture, error) ? g_steal_pointer(&capture) : NULL;
+}
+
+RlCapture *rl_load_recording(GFile *folder, const RlProgress *progress, GError **error)
+{
+    g_autoptr(RlBuilder) builder = rl_builder_new(NULL);
+    rl_uftrace_read_folder(folder, builder, progress);
+    return finish_capture(builder, error);
+}
+
 static RlCapture *finish(Load *load, GError **error)
 {
     if (!found_one(load, error))
@@ -183,8 +252,7 @@ static RlCapture *finish(Load *load, GError **error)
         for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++)
             if (load->notices[layer][kind].count > 0)
                 *rl_builder_notice(load->builder, kind) = load->notices[layer][kind];
-    g_autoptr(RlCapture) capture = rl_builder_finish(load->builder, error);
-    return capture && has_something_to_show(capture, error) ? g_steal_pointer(&capture) : NULL;
+    return finish_capture(load->builder, error);
 }
 
 static void forward_cancel(GCancellable *cancellable, gpointer stop)

@@ -28,8 +28,12 @@ RlCapture *rl_load_file(GFile *file, RlListingMode listing, const RlProgress *pr
 /* The file that a command-line argument means: NULL for "-". The caller unrefs it. */
 GFile *rl_file_for_argument(const char *argument);
 
-/* `file`, or the profile.database in it if it is a folder. The caller unrefs it. */
+/* What is read for `file`: a folder's profile.database or else its uftrace.data, the folder of a
+ * uftrace recording for any part of it, or else itself. The caller unrefs it. */
 GFile *rl_file_resolve(GFile *file);
+
+/* Tells when a resolved file has changed. The caller unrefs it; it may be NULL. */
+GFileMonitor *rl_file_watch(GFile *file);
 
 /* The base name, safe to show. `file` may be NULL. The caller frees it. */
 char *rl_file_title(GFile *file);

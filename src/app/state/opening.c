@@ -95,7 +95,6 @@ RlOpened *rl_open(const RlOpening *opening, const RlProgress *progress, GError *
     opened->counters =
         rl_counters_load(opened->dataset->source, given->counters, progress, &problem);
     add_problem(opened, &problem);
-    opened->monitor =
-        opened->file ? g_file_monitor_file(opened->file, G_FILE_MONITOR_NONE, NULL, NULL) : NULL;
+    opened->monitor = opened->file ? rl_file_watch(opened->file) : NULL;
     return g_steal_pointer(&opened);
 }

@@ -4,6 +4,8 @@
 #include <gio/gunixinputstream.h>
 #include <unistd.h>
 
+#include "formats/uftrace/uftrace.h"
+
 GFile *rl_file_for_argument(const char *argument)
 {
     if (g_str_equal(argument, "-"))
@@ -13,11 +15,41 @@ GFile *rl_file_for_argument(const char *argument)
                                                      : g_file_new_for_commandline_arg(argument);
 }
 
+static GFileType type_of(GFile *file)
+{
+    return g_file_query_file_type(file, G_FILE_QUERY_INFO_NONE, NULL);
+}
+
+static GFile *resolve_folder(GFile *folder)
+{
+    if (rl_uftrace_is_folder(folder))
+        return g_object_ref(folder);
+    g_autoptr(GFile) database = g_file_get_child(folder, "profile.database");
+    g_autoptr(GFile) recording = g_file_get_child(folder, "uftrace.data");
+    return g_object_ref(!g_file_query_exists(database, NULL) && rl_uftrace_is_folder(recording)
+                            ? recording
+                            : database);
+}
+
 GFile *rl_file_resolve(GFile *file)
 {
-    if (g_file_query_file_type(file, G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_DIRECTORY)
-        return g_file_get_child(file, "profile.database");
-    return g_object_ref(file);
+    const GFileType type = type_of(file);
+    if (type == G_FILE_TYPE_DIRECTORY)
+        return resolve_folder(file);
+    /* A file chooser lets the user pick only a file. */
+    g_autofree char *name = g_file_get_basename(file);
+    g_autoptr(GFile) folder = g_file_get_parent(file);
+    const gboolean part = type == G_FILE_TYPE_REGULAR && folder && rl_uftrace_names_part(name) &&
+                          rl_uftrace_is_folder(folder);
+    return g_object_ref(part ? folder : file);
+}
+
+GFileMonitor *rl_file_watch(GFile *file)
+{
+    /* uftrace writes this part when the recording is whole. */
+    g_autoptr(GFile) watched =
+        rl_uftrace_is_folder(file) ? g_file_get_child(file, "info") : g_object_ref(file);
+    return g_file_monitor_file(watched, G_FILE_MONITOR_NONE, NULL, NULL);
 }
 
 char *rl_file_title(GFile *file)
@@ -37,7 +69,7 @@ static void explain_failure(const GError *failure, const char *name, gboolean in
     const char *message = safe;
     if (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
         message =
-            in_folder ? _("The folder holds no profile.database.")
+            in_folder ? _("The folder holds no profile.database and no uftrace.data.")
             : rl_name_suggests_database(name)
                 ? _("There is no such file. The driver writes profile.database into the program’s working directory.")
                 : _("There is no such file.");
@@ -56,6 +88,8 @@ RlCapture *rl_load_file(GFile *file, RlListingMode listing, const RlProgress *pr
     }
     GCancellable *cancellable = progress ? progress->cancellable : NULL;
     g_autoptr(GFile) resolved = rl_file_resolve(file);
+    if (rl_uftrace_is_folder(resolved))
+        return rl_load_recording(resolved, progress, error);
     g_autoptr(GError) failure = NULL;
     g_autoptr(GFileInputStream) stream = g_file_read(resolved, cancellable, &failure);
     g_autofree char *name = g_file_get_basename(resolved);

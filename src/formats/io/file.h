@@ -7,6 +7,9 @@
 RlCapture *rl_load_named_stream(GInputStream *stream, const char *name, guint64 size,
                                 RlListingMode listing, const RlProgress *progress, GError **error);
 
+/* The same for a folder of uftrace's. */
+RlCapture *rl_load_recording(GFile *folder, const RlProgress *progress, GError **error);
+
 /* Whether advice about the driver suits a file of this name, which may be NULL. */
 static inline gboolean rl_name_suggests_database(const char *name)
 {

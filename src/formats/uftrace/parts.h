@@ -1,0 +1,67 @@
+/* The files of a recording, as they were gathered. */
+#pragma once
+
+#include "held.h"
+#include "uftrace.h"
+
+#define RL_UFTRACE_RECORD_BYTES 16U
+#define RL_UFTRACE_HOUR_NS ((guint64)3600 * RL_SECOND)
+
+/* One TID.dat, which is either on a disk or held. */
+typedef struct {
+    guint32 tid;
+    guint64 size;
+    GFile *file;
+    RlHeld held;
+} RlThreadFile;
+
+struct RlUftrace {
+    GHashTable *files;   /* name to RlArray of bytes, with a NUL after them */
+    GHashTable *threads; /* tid to RlThreadFile */
+    guint64 file_bytes;
+    guint kernel_files;
+    gboolean present;
+    GError *error;
+};
+
+/* Leaves a TID.dat on its disk. FALSE for any other name. */
+gboolean rl_uftrace_add_thread(RlUftrace *recording, const char *name, GFile *file, guint64 size);
+
+/* The part's text (borrowed), which is empty if there is no such part. */
+const char *rl_uftrace_text(const RlUftrace *recording, const char *name);
+
+/* Copies the line at `*text` to `line` without its ending, and moves on. FALSE at the end. */
+gboolean rl_uftrace_next_line(const char **text, GString *line);
+
+/* What follows `key` on the first line that begins with it, or NULL. The caller frees it. */
+char *rl_uftrace_value(const char *text, const char *key);
+
+/* The error of a part that cannot be read. The caller frees it. */
+GError *rl_uftrace_unreadable(GFile *file, const GError *failure);
+
+/* An RlPull for a GInputStream. */
+gssize rl_uftrace_pull(gpointer stream, guint8 *buffer, gsize size, GError **error);
+
+static inline guint64 rl_uftrace_u64(const guint8 *at, gboolean big_endian)
+{
+    guint64 value;
+    memcpy(&value, at, sizeof value);
+    return big_endian ? GUINT64_FROM_BE(value) : GUINT64_FROM_LE(value);
+}
+
+static inline guint32 rl_uftrace_u16(const guint8 *at, gboolean big_endian)
+{
+    return (guint32)at[!big_endian] << 8 | at[big_endian];
+}
+
+static inline guint32 rl_uftrace_u32(const guint8 *at, gboolean big_endian)
+{
+    return rl_uftrace_u16(at + (big_endian ? 0 : 2), big_endian) << 16 |
+           rl_uftrace_u16(at + (big_endian ? 2 : 0), big_endian);
+}
+
+/* Whether a record's second word has the constant that all have. */
+static inline gboolean rl_uftrace_has_magic(guint64 word)
+{
+    return (word >> 3 & 7) == 5;
+}

@@ -1,0 +1,120 @@
+/* Reads a recording whose parts have been gathered. */
+#include "thread.h"
+
+#define VERSION 4U
+#define HEADER_BYTES 40U
+#define FIRST_OWN_EVENT 100001U
+
+enum {
+    AT_VERSION = 8,
+    AT_BYTE_ORDER = 14,
+    AT_WORD_SIZE = 15,
+    AT_FEATURES = 16,
+    FEATURE_RELATIVE_SYMBOLS = 1 << 5,
+    FEATURE_ESTIMATED_RETURNS = 1 << 11,
+};
+
+static GError *check_info(const RlArray *info)
+{
+    const guint8 *header = info->data;
+    if (info->length < HEADER_BYTES || memcmp(header, "Ftrace!", 8) != 0 ||
+        header[AT_BYTE_ORDER] < 1 || header[AT_BYTE_ORDER] > 2)
+        return g_error_new_literal(
+            RL_ERROR, RL_ERROR_UNREADABLE,
+            _("The uftrace recording’s “info” file is damaged. Copy the folder again."));
+    const guint32 version = rl_uftrace_u32(header + AT_VERSION, header[AT_BYTE_ORDER] == 2);
+    if (version != VERSION)
+        return g_error_new(
+            RL_ERROR, RL_ERROR_UNREADABLE,
+            _("The uftrace recording has file version %u, and Rankline reads version 4. Convert it with “uftrace dump --chrome”."),
+            version);
+    return NULL;
+}
+
+static GHashTable *read_event_names(const char *text)
+{
+    static const char *const own[] = {"read:proc/statm", "read:page-fault", "diff:proc/statm",
+                                      "diff:page-fault", [10] = "watch:cpu"};
+    GHashTable *names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (guint i = 0; i < G_N_ELEMENTS(own); i++)
+        g_hash_table_insert(names, GUINT_TO_POINTER(FIRST_OWN_EVENT + i), g_strdup(own[i]));
+    g_autoptr(GString) line = g_string_new(NULL);
+    while (rl_uftrace_next_line(&text, line)) {
+        if (!g_str_has_prefix(line->str, "EVENT: "))
+            continue;
+        char *name;
+        const guint id = (guint)g_ascii_strtoull(line->str + strlen("EVENT: "), &name, 10);
+        g_hash_table_insert(names, GUINT_TO_POINTER(id), g_strdup(g_strchug(name)));
+    }
+    return names;
+}
+
+static gint compare_threads(gconstpointer a, gconstpointer b)
+{
+    const RlThreadFile *first = a, *second = b;
+    return (first->tid > second->tid) - (first->tid < second->tid);
+}
+
+/* Notes are filed under the fingerprint, so what goes into it must never change. task.txt has each
+ * session's random id, and the threads' files decide how tracks and records are numbered. Returns
+ * their size. */
+static guint64 identify(const RlUftrace *recording, const GList *threads, RlFacts *facts)
+{
+    const char *text = rl_uftrace_text(recording, "task.txt");
+    g_autoptr(GString) line = g_string_new(NULL);
+    GString *head = g_string_new(NULL);
+    if (rl_uftrace_next_line(&text, line))
+        g_string_append(head, line->str);
+    guint64 bytes = 0;
+    for (; threads; threads = threads->next) {
+        const RlThreadFile *file = threads->data;
+        g_string_append_printf(head, "\n%u %" G_GUINT64_FORMAT, file->tid, file->size);
+        bytes += file->size;
+    }
+    facts->format = "uftrace";
+    facts->head = g_string_free_to_bytes(head);
+    g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, facts->head);
+    facts->fingerprint = g_strdup_printf("%.32s-%" G_GUINT64_FORMAT, hash, bytes);
+    return bytes;
+}
+
+void rl_uftrace_read(RlUftrace *recording, RlBuilder *builder, const RlProgress *progress)
+{
+    const RlArray *info = g_hash_table_lookup(recording->files, "info");
+    GError *lack = rl_uftrace_explain_lack(recording);
+    rl_builder_fail(builder, lack ? lack : check_info(info));
+    if (rl_builder_error(builder))
+        return;
+    const guint8 *header = info->data;
+    const gboolean big_endian = header[AT_BYTE_ORDER] == 2;
+    const guint64 features = rl_uftrace_u64(header + AT_FEATURES, big_endian);
+    g_autoptr(GList) threads =
+        g_list_sort(g_hash_table_get_values(recording->threads), compare_threads);
+    g_autoptr(RlTasks) tasks = rl_tasks_new(recording, builder);
+    g_autoptr(RlSymbols) symbols =
+        rl_symbols_new(recording, builder, (features & FEATURE_RELATIVE_SYMBOLS) != 0);
+    g_autoptr(RlLayouts) layouts = rl_layouts_new((const char *)header + HEADER_BYTES,
+                                                  header[AT_WORD_SIZE] == 1 ? 4 : 8, big_endian);
+    g_autoptr(GHashTable) events = read_event_names(rl_uftrace_text(recording, "events.txt"));
+    g_autoptr(GHashTable) schedules = rl_schedules_read(recording, builder, big_endian);
+    RlUftraceReading reading = {.builder = builder,
+                                .progress = progress,
+                                .bytes = identify(recording, threads, rl_builder_facts(builder)),
+                                .big_endian = big_endian,
+                                .tasks = tasks,
+                                .symbols = symbols,
+                                .layouts = layouts,
+                                .events = events};
+    for (const GList *each = threads; each && !rl_builder_error(builder); each = each->next) {
+        RlThreadFile *file = each->data;
+        rl_uftrace_read_thread(&reading, file,
+                               g_hash_table_lookup(schedules, GUINT_TO_POINTER(file->tid)));
+        rl_held_clear(&file->held);
+        reading.bytes_done += file->size;
+    }
+    rl_builder_end_track(builder);
+    rl_builder_notice(builder, RL_NOTICE_KERNEL_DATA)->count = recording->kernel_files;
+    if (features & FEATURE_ESTIMATED_RETURNS)
+        rl_builder_notice(builder, RL_NOTICE_ESTIMATED_RETURNS)->count =
+            rl_builder_capture(builder)->n_calls;
+}

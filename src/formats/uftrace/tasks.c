@@ -1,0 +1,274 @@
+#include "tasks.h"
+
+#define MAX_LINES 1000000U
+#define MAX_ANCESTORS 1024U
+
+typedef struct {
+    gint64 ns;
+    const RlSession *session;
+} Image;
+
+/* A thread, which is also a process if its tid is its pid. */
+typedef struct {
+    guint32 pid, parent;
+    gint64 start_ns;
+    gboolean listed; /* by a TASK line, which uftrace writes at its first call */
+    GArray *images;  /* Image, by time */
+} Task;
+
+struct RlTasks {
+    GHashTable *tasks;    /* tid to Task */
+    GHashTable *sessions; /* sid to RlSession */
+    GStringChunk *strings;
+    const RlSession *only; /* the one map, which serves a thread that task.txt lacks */
+};
+
+static void free_task(gpointer data)
+{
+    g_autofree Task *task = data;
+    g_array_unref(task->images);
+}
+
+static void free_session(gpointer data)
+{
+    g_autofree RlSession *session = data;
+    g_array_unref(session->mapped);
+    g_array_unref(session->loaded);
+}
+
+static gint compare_starts(gconstpointer a, gconstpointer b)
+{
+    const RlMapping *first = a, *second = b;
+    return (first->start > second->start) - (first->start < second->start);
+}
+
+static void read_map(RlTasks *tasks, const char *text, GArray *mapped)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    while (mapped->len < MAX_LINES && rl_uftrace_next_line(&text, line)) {
+        char *at;
+        RlMapping mapping = {.start = g_ascii_strtoull(line->str, &at, 16)};
+        char *path = strchr(at, '/'), *build_id = path ? strstr(path, " build-id:") : NULL;
+        if (*at != '-' || !path)
+            continue;
+        mapping.end = g_ascii_strtoull(at + 1, NULL, 16);
+        if (build_id) {
+            *build_id = '\0';
+            mapping.build_id =
+                g_string_chunk_insert_const(tasks->strings, build_id + strlen(" build-id:"));
+        }
+        mapping.path = g_string_chunk_insert_const(tasks->strings, path);
+        RlMapping *last = mapped->len ? &g_array_index(mapped, RlMapping, mapped->len - 1) : NULL;
+        if (last && last->path == mapping.path)
+            last->end = mapping.end;
+        else
+            g_array_append_val(mapped, mapping);
+    }
+    g_array_sort(mapped, compare_starts);
+}
+
+static RlSession *get_session(RlTasks *tasks, const RlUftrace *recording, const char *sid)
+{
+    RlSession *session = g_hash_table_lookup(tasks->sessions, sid);
+    if (session)
+        return session;
+    session = g_new0(RlSession, 1);
+    session->mapped = g_array_new(FALSE, FALSE, sizeof(RlMapping));
+    session->loaded = g_array_new(FALSE, FALSE, sizeof(RlMapping));
+    g_autofree char *name = g_strdup_printf("sid-%s.map", sid);
+    read_map(tasks, rl_uftrace_text(recording, name), session->mapped);
+    g_hash_table_insert(tasks->sessions, g_strdup(sid), session);
+    return session;
+}
+
+static Task *find_task(const RlTasks *tasks, guint32 tid)
+{
+    return g_hash_table_lookup(tasks->tasks, GUINT_TO_POINTER(tid));
+}
+
+static Task *get_task(RlTasks *tasks, guint32 tid, gint64 ns)
+{
+    Task *task = find_task(tasks, tid);
+    if (!task) {
+        task = g_new(Task, 1);
+        *task =
+            (Task){.pid = tid, .start_ns = ns, .images = g_array_new(FALSE, FALSE, sizeof(Image))};
+        g_hash_table_insert(tasks->tasks, GUINT_TO_POINTER(tid), task);
+    }
+    return task;
+}
+
+static const char *field(const char *line, const char *key)
+{
+    const char *found = strstr(line, key);
+    return found ? found + strlen(key) : "";
+}
+
+static guint32 id_field(const char *line, const char *key)
+{
+    return (guint32)g_ascii_strtoull(field(line, key), NULL, 10);
+}
+
+/* A quoted path ends the line, and nothing in it is escaped. */
+static const char *path_field(RlTasks *tasks, const char *line, const char *key)
+{
+    const char *path = field(line, key);
+    return g_string_chunk_insert_len(tasks->strings, path,
+                                     (gssize)strlen(path) - g_str_has_suffix(path, "\""));
+}
+
+static gint64 time_field(const char *line)
+{
+    char *end;
+    const guint64 seconds = g_ascii_strtoull(field(line, " timestamp="), &end, 10);
+    const guint64 ns = *end == '.' ? g_ascii_strtoull(end + 1, NULL, 10) : 0;
+    return (gint64)MIN(seconds * RL_SECOND + ns, (guint64)RL_MAX_TICK);
+}
+
+static void read_line(RlTasks *tasks, const RlUftrace *recording, const char *line)
+{
+    const gint64 ns = time_field(line);
+    const guint32 pid = id_field(line, " pid=");
+    g_autofree char *sid = g_strndup(field(line, " sid="), strcspn(field(line, " sid="), " "));
+    if (g_str_has_prefix(line, "SESS ")) {
+        RlSession *session = get_session(tasks, recording, sid);
+        session->program = path_field(tasks, line, " exename=\"");
+        g_array_append_vals(get_task(tasks, pid, ns)->images, &(Image){ns, session}, 1);
+    } else if (g_str_has_prefix(line, "TASK ")) {
+        Task *task = get_task(tasks, id_field(line, " tid="), ns);
+        task->pid = pid;
+        task->listed = TRUE;
+    } else if (g_str_has_prefix(line, "FORK ")) {
+        get_task(tasks, pid, ns)->parent = id_field(line, " ppid=");
+    } else if (g_str_has_prefix(line, "DLOP ")) {
+        const RlMapping library = {.start = g_ascii_strtoull(field(line, " base="), NULL, 16),
+                                   .ns = ns,
+                                   .path = path_field(tasks, line, " libname=\"")};
+        g_array_append_vals(get_session(tasks, recording, sid)->loaded, &library, 1);
+    }
+}
+
+static gint compare_images(gconstpointer a, gconstpointer b)
+{
+    const Image *first = a, *second = b;
+    return (first->ns > second->ns) - (first->ns < second->ns);
+}
+
+static gint compare_loads(gconstpointer a, gconstpointer b)
+{
+    const RlMapping *first = a, *second = b;
+    return (first->ns > second->ns) - (first->ns < second->ns);
+}
+
+static void find_only_session(RlTasks *tasks, const RlUftrace *recording)
+{
+    GHashTableIter each;
+    gpointer name;
+    for (g_hash_table_iter_init(&each, recording->files);
+         g_hash_table_iter_next(&each, &name, NULL);)
+        if (g_pattern_match_simple("sid-*.map", name)) {
+            g_autofree char *sid =
+                g_strndup((char *)name + strlen("sid-"), strlen(name) - strlen("sid-.map"));
+            tasks->only = get_session(tasks, recording, sid);
+        }
+    if (g_hash_table_size(tasks->sessions) > 1)
+        tasks->only = NULL;
+}
+
+RlTasks *rl_tasks_new(const RlUftrace *recording, RlBuilder *builder)
+{
+    RlTasks *tasks = g_new0(RlTasks, 1);
+    tasks->tasks = g_hash_table_new_full(NULL, NULL, NULL, free_task);
+    tasks->sessions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_session);
+    tasks->strings = g_string_chunk_new(4096);
+    const char *text = rl_uftrace_text(recording, "task.txt");
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (guint count = 0; !rl_builder_error(builder) && rl_uftrace_next_line(&text, line); count++)
+        if (count == MAX_LINES)
+            rl_builder_refuse(builder, _("lines in task.txt"), MAX_LINES);
+        else
+            read_line(tasks, recording, line->str);
+    find_only_session(tasks, recording);
+
+    GHashTableIter each;
+    gpointer tid, value;
+    for (g_hash_table_iter_init(&each, tasks->tasks);
+         g_hash_table_iter_next(&each, &tid, &value);) {
+        const Task *task = value;
+        g_array_sort(task->images, compare_images);
+        if (task->listed && !g_hash_table_contains(recording->threads, tid))
+            rl_notice_count(rl_builder_notice(builder, RL_NOTICE_MISSING_THREAD), RL_AT_NOWHERE, 0);
+    }
+    for (g_hash_table_iter_init(&each, tasks->sessions);
+         g_hash_table_iter_next(&each, NULL, &value);)
+        g_array_sort(((RlSession *)value)->loaded, compare_loads);
+    return tasks;
+}
+
+void rl_tasks_free(RlTasks *tasks)
+{
+    g_hash_table_unref(tasks->tasks);
+    g_hash_table_unref(tasks->sessions);
+    g_string_chunk_free(tasks->strings);
+    g_free(tasks);
+}
+
+/* How many of the sorted items are not after `key`. */
+static guint count_up_to(GArray *items, gconstpointer key, GCompareFunc compare)
+{
+    const gsize size = g_array_get_element_size(items);
+    guint low = 0, high = items->len;
+    while (low < high) {
+        const guint middle = low + (high - low) / 2;
+        if (compare(items->data + middle * size, key) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+guint rl_session_count_loaded(const RlSession *session, gint64 ns)
+{
+    return count_up_to(session->loaded, &(RlMapping){.ns = ns}, compare_loads);
+}
+
+const RlMapping *rl_session_mapping(const RlSession *session, guint64 address)
+{
+    const guint count =
+        count_up_to(session->mapped, &(RlMapping){.start = address}, compare_starts);
+    const RlMapping *last = count ? &g_array_index(session->mapped, RlMapping, count - 1) : NULL;
+    return last && address < last->end ? last : NULL;
+}
+
+static const RlSession *find_session(const RlTasks *tasks, guint32 tid, gint64 ns, gint64 *until)
+{
+    const Task *task = find_task(tasks, tid);
+    for (guint i = 0; i < MAX_ANCESTORS && task && (task = find_task(tasks, task->pid)); i++) {
+        GArray *images = task->images;
+        const guint count = count_up_to(images, &(Image){.ns = ns}, compare_images);
+        if (i == 0 && count < images->len)
+            *until = g_array_index(images, Image, count).ns;
+        if (count > 0 || (images->len > 0 && !task->parent))
+            return g_array_index(images, Image, MAX(count, 1) - 1).session;
+        ns = task->start_ns;
+        task = find_task(tasks, task->parent);
+    }
+    return tasks->only;
+}
+
+const RlSession *rl_tasks_session(const RlTasks *tasks, guint32 tid, gint64 ns, gint64 *until)
+{
+    *until = G_MAXINT64;
+    const RlSession *session = find_session(tasks, tid, ns, until);
+    const guint loaded = session ? rl_session_count_loaded(session, ns) : 0;
+    if (session && loaded < session->loaded->len)
+        *until = MIN(*until, g_array_index(session->loaded, RlMapping, loaded).ns);
+    return session;
+}
+
+gint64 rl_tasks_start(const RlTasks *tasks, guint32 tid)
+{
+    const Task *task = find_task(tasks, tid);
+    return task ? task->start_ns : 0;
+}

@@ -1,0 +1,36 @@
+/* task.txt and the address maps: which module a thread had at an address, and when. */
+#pragma once
+
+#include "parts.h"
+
+typedef struct {
+    guint64 start, end; /* a library from dlopen has no end */
+    gint64 ns;          /* when dlopen loaded it */
+    const char *path, *build_id;
+} RlMapping;
+
+/* One program image. */
+typedef struct {
+    const char *program;
+    GArray *mapped; /* RlMapping, by address */
+    GArray *loaded; /* RlMapping, by time */
+} RlSession;
+
+typedef struct RlTasks RlTasks;
+
+RlTasks *rl_tasks_new(const RlUftrace *recording, RlBuilder *builder);
+void rl_tasks_free(RlTasks *tasks);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlTasks, rl_tasks_free)
+
+/* The thread's session at `ns` (borrowed), or NULL. Neither it nor its libraries change before
+ * `until`. */
+const RlSession *rl_tasks_session(const RlTasks *tasks, guint32 tid, gint64 ns, gint64 *until);
+
+/* When the thread began, or 0. */
+gint64 rl_tasks_start(const RlTasks *tasks, guint32 tid);
+
+/* How many of the session's libraries were loaded by `ns`. */
+guint rl_session_count_loaded(const RlSession *session, gint64 ns);
+
+/* The module of the map that holds the address (borrowed), or NULL. */
+const RlMapping *rl_session_mapping(const RlSession *session, guint64 address);
