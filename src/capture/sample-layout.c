@@ -87,7 +87,7 @@ static double find_scale(const RlSampledEvent *event)
     }
     g_array_sort(rates, compare_rates);
     const double rate = rates->len > 0 ? g_array_index(rates, double, rates->len / 4) : 1;
-    const double scale = MIN(rate, (double)(RL_MAX_TICK / 4) / (double)event->total);
+    const double scale = MIN(rate, (double)RL_MAX_TICK / 4 / (double)event->total);
     /* A small period must keep its proportion in whole nanoseconds. */
     return (double)event->total / (double)event->samples.length < 1000 ? MAX(floor(scale), 1)
                                                                        : scale;

@@ -4,7 +4,7 @@
 #include "formats/ftrace/slice.h"
 #include "formats/reader.h"
 
-#define MAX_LINE_BYTES (64U * 1024 * 1024)
+#define MAX_LINE_BYTES ((gsize)64 * 1024 * 1024)
 /* rl_input_line() gives a longer line in pieces of this length. */
 #define PIECE_BYTES (RL_INPUT_WINDOW - 16)
 #define MAX_COUNT_DIGITS 18U
@@ -164,7 +164,8 @@ static RlSlice next_line(const RlReading *reading, RlArray *joined)
         if (joined->length + piece.length > MAX_LINE_BYTES)
             rl_builder_refuse(reading->builder, _("bytes in one line"), MAX_LINE_BYTES);
         char *end = rl_array_extend(joined, piece.length, 1);
-        if (!rl_builder_need(reading->builder, end != NULL) || rl_builder_error(reading->builder))
+        rl_builder_need(reading->builder, end != NULL);
+        if (!end || rl_builder_error(reading->builder))
             return (RlSlice){0};
         memcpy(end, piece.at, piece.length);
         if (!more)

@@ -158,7 +158,8 @@ static void add_frame(Reader *reader, const RlPerfFrame *parsed)
                              ? name_unknown(reader, parsed->module)
                              : parsed->symbol;
     Frame *frame = rl_array_extend(&reader->frames, 1, sizeof *frame);
-    if (!rl_builder_need(reader->builder, frame != NULL))
+    rl_builder_need(reader->builder, frame != NULL);
+    if (!frame)
         return;
     *frame = (Frame){rl_sample_set_function(reader->set, reader->builder, name.at, name.length),
                      parsed->inlined,
