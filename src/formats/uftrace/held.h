@@ -24,4 +24,4 @@ void rl_held_clear(RlHeld *held);
 RlHeldReader *rl_held_open(const RlHeld *held);
 
 /* An RlPull for an RlHeldReader. `size` is a multiple of 8 until the end. */
-gssize rl_held_pull(gpointer reader, guint8 *buffer, gsize size, GError **error);
+gssize rl_held_pull(gpointer data, guint8 *buffer, gsize size, GError **error);
