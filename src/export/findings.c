@@ -59,7 +59,7 @@ static RlOptions options_for(const RlSubject *subject, const RlDiagnosis *found)
     const RlCapture *capture = subject->capture;
     RlOptions options = {
         .frame = found->frame == RL_NONE ? NULL : g_strdup_printf("%u", found->frame + 1)};
-    if (found->kind == RL_FINDING_START_UP) {
+    if (found->kind == RL_FINDING_START_UP && subject->frames) {
         options.to = time_text(capture, rl_frames_get(subject->frames, 0)->start_ns);
     } else if (found->kind == RL_FINDING_LONG_CALL) {
         frame_call(capture, found->call, &options);
@@ -114,9 +114,10 @@ static RlFinding *finding_from(const RlScene *scene, const RlSubject *subject, R
                            .path = g_steal_pointer(&found->path),
                            .lead_in = count_lead_in(subject->capture, found->call),
                            .frames = g_steal_pointer(&found->frames),
-                           .track = found->call.track != RL_NONE     ? found->call.track
-                                    : found->kind != RL_FINDING_LEAK ? subject->frames->track
-                                                                     : scene->data->track,
+                           .track = found->call.track != RL_NONE ? found->call.track
+                                    : found->kind != RL_FINDING_LEAK && subject->frames
+                                        ? subject->frames->track
+                                        : scene->data->track,
                            .options = options};
     return finding;
 }
