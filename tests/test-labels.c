@@ -276,6 +276,18 @@ static void test_unmeasured_sequence(void)
     g_assert_nonnull(find_label(paint(&view), "40 × (a, b, draw, …)"));
 }
 
+static void test_names_are_listed_once(void)
+{
+    g_autoptr(GString) script = g_string_new(NULL);
+    guint now = 0;
+    for (guint i = 0; i < 5 * 40; i++)
+        put_call(script, (const char *[]){"a", "b", "a", "c", "d"}[i % 5], &now, i % 5 < 3 ? 2 : 0,
+                 0);
+    g_autoptr(RlCapture) capture = capture_from(script->str);
+    g_auto(View) view = view_of(capture, RL_AXIS_TIME);
+    g_assert_nonnull(find_label(paint(&view), "40 × (a, b, …) · 240 ms"));
+}
+
 static void test_long_call_in_a_crowd(void)
 {
     g_autoptr(GString) script = g_string_new(NULL);
@@ -398,6 +410,7 @@ int main(int argc, char **argv)
     g_test_add_func("/labels/stray-repeat", test_stray_repeat);
     g_test_add_func("/labels/unmeasured-sequence", test_unmeasured_sequence);
     g_test_add_func("/labels/long-call-in-a-crowd", test_long_call_in_a_crowd);
+    g_test_add_func("/labels/names-are-listed-once", test_names_are_listed_once);
     g_test_add_func("/labels/legible-run", test_legible_run);
     g_test_add_func("/labels/slow-round-in-view", test_slow_round_in_view);
     g_test_add_func("/labels/tags-follow-a-search", test_tags_follow_a_search);

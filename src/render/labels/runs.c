@@ -139,9 +139,14 @@ static RlNameForm describe(RlPainter *painter, const Run *run, guint32 shown, gb
     GString *text = g_string_new(rl_count_text(run->repeat.times).text);
     g_string_append(text, period > 1 ? " × (" : " × ");
     for (guint32 i = 0, written = 0; i < period; i++) {
-        if (!is_among_costliest(run, i, shown))
-            continue;
         const RlLabelName *name = member_name(painter, run, i);
+        /* A list that is cut short gives each name once. */
+        gboolean skipped = !is_among_costliest(run, i, shown);
+        for (guint32 earlier = 0; !skipped && shown < period && earlier < i; earlier++)
+            skipped = member_name(painter, run, earlier) == name &&
+                      is_among_costliest(run, earlier, shown);
+        if (skipped)
+            continue;
         g_string_append(text, written++ > 0 ? ", " : "");
         g_string_append(text, name->forms[name->count - 1 - (full && name->count > 1)].text);
     }
