@@ -86,7 +86,7 @@ if get_option('gui')
   )
   foreach name : [
     'lists', 'monkey', 'window', 'window-compare', 'window-findings', 'window-frames', 'window-input',
-    'window-notes', 'window-outline', 'window-sampled', 'window-small', 'window-tracks', 'window-work',
+    'window-notes', 'window-outline', 'window-preview', 'window-sampled', 'window-small', 'window-tracks', 'window-work',
   ]
     program = executable('test-' + name, 'test-@0@.c'.format(name),
       link_with: driver,
