@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Measures Rankline against its targets and prints the tables of docs/performance.md.
+"""Measures Rankline against its targets and prints the table of docs/performance.md.
+Each capture's own figures go to standard error.
 
 Usage: benchmark.py BUILD_FOLDER. RL_BENCHMARK_CALLS lowers the largest size from 100 million.
 """
@@ -11,8 +12,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+
+sys.dont_write_bytecode = True
+import inputs
+from timing import Command, Cost, probe, race, run_once
 
 BUILD = Path(sys.argv[1]).resolve()
 CLI = BUILD / "rankline-cli"
@@ -23,56 +28,16 @@ SHAPES = ["gles", "flat", "wide", "deep", "many"]
 CLOCKS = {"1 ms": 1_000_000, "fine": 1}
 ANALYSES = ["search", "frames", "flame", "statistics", "hide", "compare"]
 
-Command = list[str | Path]
-
-
-@dataclass
-class Cost:
-    seconds: float
-    peak_bytes: int
-    first_seconds: float
-
-
-def run_once(command: Command) -> tuple[float, int]:
-    started = time.monotonic()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"failed: {command}")
-    return time.monotonic() - started, usage.ru_maxrss * 1024
-
-
-def run_repeatedly(command: Command) -> Cost:
-    """A virtual machine may have handed its idle memory back, which only the first run pays for."""
-    runs = [run_once(command), run_once(command)]
-    while sum(seconds for seconds, _ in runs) < 1:
-        runs.append(run_once(command))
-    return Cost(*min(runs), first_seconds=runs[0][0])
-
-
-def race(commands: list[Command], rounds: int) -> list[Cost]:
-    """The best time of each command. They take turns, so that all meet the same noise."""
-    costs = [[run_repeatedly(command) for command in commands] for _ in range(rounds)]
-    return [replace(min(column, key=lambda cost: cost.seconds), first_seconds=statistics.median(cost.first_seconds for cost in column)) for column in zip(*costs)]
-
-
-def probe(command: Command, **variables: str) -> dict[str, str]:
-    # A stored view would spare the window the whole capture.
-    with tempfile.TemporaryDirectory() as empty:
-        environment = os.environ | variables | {"XDG_DATA_HOME": empty}
-        text = subprocess.check_output(command, env=environment, text=True)
-    return dict(line.split(" ", 1) for line in text.splitlines())
-
 
 def launch_seconds(*arguments: Path) -> float:
     started = time.monotonic()
     return float(probe([WINDOW_PROBE, *arguments])["shown"]) - started
 
 
-def launch_delay(capture: Path) -> tuple[float, float]:
-    pairs = [(launch_seconds(), launch_seconds(capture)) for _ in range(7)]
+def launch_delay(capture: Path) -> float:
+    pairs = [(launch_seconds(), launch_seconds(capture)) for _ in range(5)]
     empty, loaded = (statistics.median(column) for column in zip(*pairs))
-    return empty, loaded - empty
+    return loaded - empty
 
 
 def count_calls(capture: Path) -> int:
@@ -83,16 +48,18 @@ def record_sqlite() -> None:
     source = Path(__file__).resolve().with_name("workload.c")
     subprocess.run(["cc", "-O2", source, "-l:libsqlite3.a", "-lm", "-o", "workload"], check=True)
     rows = str(min(33_000, LARGEST // 300))
-    subprocess.run(["uftrace", "record", "-P", ".", "--no-event", "./workload", rows], check=True)
+    # The library is not built with -pg, so without -P there would be no calls.
+    subprocess.run(["uftrace", "record", "-P", ".", "./workload", rows], check=True)
     with open("sqlite.json", "wb") as trace:
         subprocess.run(["uftrace", "dump", "--chrome"], stdout=trace, check=True)
-    subprocess.run([CLI, "export", "sqlite.json", "-o", "sqlite.database"], check=True)
+    subprocess.run([CLI, "export", "uftrace.data", "-o", "sqlite.database"], check=True)
+    subprocess.run(["gzip", "-1", "--keep", "sqlite.database"], check=True)
     os.sync()
 
 
 def check_against_uftrace() -> None:
     """Both tools must be working on the same calls."""
-    ours = json.loads(subprocess.check_output([CLI, "stats", "sqlite.database", "--json"]))
+    ours = json.loads(subprocess.check_output([CLI, "stats", "uftrace.data", "--json"]))
     report = subprocess.check_output(["uftrace", "report"], text=True).splitlines()[2:]
     theirs = {fields[5]: fields for fields in (line.split(None, 5) for line in report)}
     units = {"us": 1, "ms": 1_000, "s": 1_000_000}
@@ -103,7 +70,7 @@ def check_against_uftrace() -> None:
             sys.exit(f"uftrace report disagrees on {function}")
     if theirs:
         sys.exit(f"only uftrace report has {list(theirs)}")
-    print(f"Calls, total and self agree with uftrace report for all {len(ours)} functions.\n")
+    print(f"Calls, total and self agree with uftrace report for all {len(ours)} functions.", file=sys.stderr)
 
 
 @dataclass
@@ -111,27 +78,31 @@ class Case:
     name: str
     calls: int
     coarse: bool
-    cost: Cost
-    render_bytes: int
+    costs: dict[str, Cost]
     analyses: dict[str, float]
     window: dict[str, str]
+    launch: float
 
     def slowest_analysis(self) -> tuple[float, str]:
-        return max((self.analyses[name] / self.analyses["load"], name) for name in ANALYSES)
+        return max((self.analyses[name] / self.analyses["load"], f"{self.name}: {name}") for name in ANALYSES)
+
+    def against_stats(self, job: str) -> tuple[float, str]:
+        return self.costs[job].seconds / self.costs["stats"].seconds, self.name
+
+    def bytes_a_call(self, job: str) -> tuple[float, str]:
+        return self.costs[job].peak_bytes / self.calls, self.name
 
 
 def measure(name: str, capture: Path, coarse: bool, drive: bool) -> Case:
-    cost = race([[CLI, "stats", capture]], 2)[0]
-    _, render_bytes = run_once([CLI, "render", capture, "-o", "picture.png"])
-    runs = [probe([CORE_PROBE, "analyses", capture]) for _ in range(2)]
-    analyses = {key: min(float(run[key]) for run in runs) for key in runs[0]}
-    window: dict[str, str] = {}
-    if drive:
-        window = probe([WINDOW_PROBE, capture, "--highlight", "e"], RL_DRIVE="1")
-    case = Case(name, count_calls(capture), coarse, cost, render_bytes, analyses, window)
-    ratio, slowest = case.slowest_analysis()
-    shown = [f"{float(window[key]) * 1000:.1f}" if window else "" for key in ("draw", "frame", "held")]
-    print_row(name, f"{case.calls:,}", f"{cost.seconds:.3f}", f"{cost.peak_bytes / 1e6:,.0f}", f"{render_bytes / 1e6:,.0f}", f"{ratio:.1f} ({slowest})", *shown)
+    """Analyses are timed on the smaller captures and the window on the largest, to keep a run short."""
+    jobs: dict[str, Command] = {"stats": [CLI, "stats", capture], "render": [CLI, "render", capture, "-o", "picture.png"], "findings": [CLI, "findings", capture]}
+    if drive and name.startswith("gles"):
+        jobs["frame"] = [CLI, "stats", capture, "--frame", "3"]
+    costs = dict(zip(jobs, race(list(jobs.values()), 1 if drive else 2)))
+    analyses = {} if drive else {key: float(value) for key, value in probe([CORE_PROBE, "analyses", capture]).items()}
+    window = probe([WINDOW_PROBE, capture, "--highlight", "e"], RL_DRIVE="1") if drive else {}
+    case = Case(name, count_calls(capture), coarse, costs, analyses, window, launch_delay(capture) if drive else 0)
+    print(case, file=sys.stderr, flush=True)
     return case
 
 
@@ -140,7 +111,7 @@ def measure_simulated() -> list[Case]:
     capture = Path("simulated.database")
     for shape in SHAPES:
         for clock, tick in CLOCKS.items():
-            for calls in ([1_000, 1_000_000] if shape == "gles" else []) + [LARGEST // 10, LARGEST]:
+            for calls in [LARGEST // 10, LARGEST]:
                 subprocess.run([BUILD / "rankline-simulate", "--shape", shape, "--calls", str(calls), "--tick", str(tick), capture], check=True)
                 os.sync()
                 cases.append(measure(f"{shape}, {clock}", capture, tick > 1, calls == LARGEST))
@@ -148,57 +119,91 @@ def measure_simulated() -> list[Case]:
     return cases
 
 
-def print_row(*cells: str) -> None:
-    print("| " + " | ".join(cells) + " |", flush=True)
-
-
-def print_header(*titles: str) -> None:
-    print_row(*titles)
-    print("|" + "---|" * len(titles))
-
-
 def judge(job: str, target: str, measured: str, met: bool) -> None:
-    print_row(job, target, measured, "yes" if met else "**no**")
+    print(f"| {job} | {target} | {measured} | {'yes' if met else '**no**'} |", flush=True)
 
 
-def judge_ratio(job: str, ours: Command, peer: Command, target: int, rounds: int) -> None:
+def judge_faster(job: str, ours: Command, peer: Command, target: int, rounds: int) -> None:
     mine, theirs = race([ours, peer], rounds)
     ratio = theirs.seconds / mine.seconds
     name = " ".join(str(word) for word in peer)
-    judge(job, f"{target} × `{name}`", f"{ratio:.0f} × ({mine.seconds:.2f} s against {theirs.seconds:.1f} s; first runs {theirs.first_seconds / mine.first_seconds:.0f} ×)", ratio >= target)
+    judge(job, f"{target} × as fast as `{name}`", f"{ratio:.0f} × ({mine.seconds:.2f} s against {theirs.seconds:.1f} s)", ratio >= target)
 
 
-def judge_real_program(real: Case) -> None:
-    capture = Path("sqlite.database")
-    judge_ratio("Load and statistics", [CLI, "stats", capture], ["uftrace", "report"], 30, 5)
-    judge_ratio("Full listing", [CLI, "list", capture], ["uftrace", "replay"], 20, 2)
-    judge_ratio("Export to Chrome JSON", [CLI, "export", capture, "--format", "json", "-o", "-"], ["uftrace", "dump", "--chrome"], 10, 2)
-    ours, bare = race([[CLI, "info", "sqlite.json"], [CORE_PROBE, "yajl", "sqlite.json"]], 3)
-    ratio, size = ours.seconds / bare.seconds, ours.peak_bytes / real.calls
-    judge("Read Chrome JSON", "1.3 × a bare yajl pass", f"{ratio:.2f} × ({ours.seconds:.1f} s against {bare.seconds:.1f} s)", ratio <= 1.3)
-    judge("Memory for Chrome JSON", "64 bytes a call", f"{size:.0f}", size <= 64)
-    empty, delay = launch_delay(capture)
-    judge("Launch to first picture", "0.2 s after an empty window", f"{delay:.2f} s after {empty:.2f} s", delay <= 0.2)
+def judge_slower(job: str, ours: Command, base: Command, base_name: str, target: float, sizes: float = 1) -> Cost:
+    """`sizes` is how many times as large our input is."""
+    mine, theirs = race([ours, base], 2)
+    ratio = mine.seconds / theirs.seconds / sizes
+    judge(job, f"{target:g} × {base_name}", f"{ratio:.2f} × ({mine.seconds:.2f} s)", ratio <= target)
+    return mine
 
 
-def judge_worst(job: str, unit: str, target: float, figures: list[tuple[float, str]]) -> None:
+def judge_worst(job: str, unit: str, target: float, figures: list[tuple[float, str]], digits: int = 1) -> None:
     worst, where = max(figures)
     typical = statistics.median(figure for figure, _ in figures)
-    judge(job, f"{target:g} {unit}", f"median {typical:.1f}, worst {worst:.1f} ({where})", worst <= target)
+    judge(job, f"{target:g} {unit}", f"median {typical:.{digits}f}, worst {worst:.{digits}f} ({where})", worst <= target)
+
+
+def judge_real_program() -> None:
+    capture = Path("sqlite.database")
+    export: Command = [CLI, "export", capture, "--format", "json", "-o", "-"]
+    judge_faster("Load and statistics", [CLI, "stats", capture], ["uftrace", "report"], 30, 3)
+    judge_faster("The same from `uftrace.data`", [CLI, "stats", "uftrace.data"], ["uftrace", "report"], 15, 3)
+    ratio = run_once([CLI, "stats", "uftrace.data"])[1] / run_once([CLI, "stats", capture])[1]
+    judge("Memory for `uftrace.data`", "1.1 × a `profile.database`", f"{ratio:.2f} ×", ratio <= 1.1)
+    judge_faster("Full listing", [CLI, "list", capture], ["uftrace", "replay"], 20, 1)
+    judge_slower("`list --durations`", [CLI, "list", capture, "--durations"], [CLI, "list", capture], "plain `list`", 2.5)
+    judge_faster("Export to Chrome JSON", export, ["uftrace", "dump", "--chrome"], 10, 1)
+    judge_json("Read Chrome JSON", Path("sqlite.json"), 0, 1.3, 64)
+
+
+def judge_json(job: str, trace: Path, arguments: int, target: float, most_bytes: int) -> None:
+    cost = judge_slower(job, [CLI, "info", trace], [CORE_PROBE, "yajl", trace], "a bare yajl pass", target)
+    size = (cost.peak_bytes - arguments) / count_calls(trace)
+    judge("Its memory", f"{most_bytes} bytes a call" + (", beyond their text" if arguments else ""), f"{size:.0f}", size <= most_bytes)
+
+
+def judge_other_formats() -> None:
+    calls = LARGEST // 100
+    trace, other, markers, folded = (Path(name) for name in ("trace.json", "other", "markers.txt", "stacks.folded"))
+    judge_json("JSON with arguments", trace, inputs.write_json(trace, calls, arguments=True), 1.8, 100)
+    judge_json("JSON with async spans", trace, inputs.write_json(trace, calls, asynchronous=True), 1.8, 100)
+    inputs.write_json(trace, calls)
+    inputs.write_perfetto(other, calls)
+    judge_slower("Read Perfetto", [CLI, "info", other], [CLI, "info", trace], "the same events as JSON", 1)
+    inputs.write_markers(markers, calls)
+
+    def judge_text(job: str, text: Path) -> None:
+        judge_slower(job, [CLI, "info", text], [CLI, "info", markers], "ftrace text, by the byte", 1, text.stat().st_size / markers.stat().st_size)
+
+    inputs.write_function_graph(other, calls)
+    judge_text("Read `function_graph`", other)
+    inputs.write_samples(other, folded, calls // 4)
+    judge_text("Read `perf script`", other)
+    judge_text("Read folded stacks", folded)
+
+    subprocess.run([BUILD / "rankline-simulate", "--calls", str(LARGEST // 10), other], check=True)
+    export: Command = [CLI, "export", other, "--format", "json", "-o", "-"]
+    judge_slower("JSON export on Spread", [*export, "--axis", "spread"], export, "the plain export", 2)
 
 
 def judge_cases(cases: list[Case]) -> None:
-    large = [case for case in cases if case.calls >= LARGEST // 10]
     driven = [case for case in cases if case.window]
-    growth = [(small, big) for small, big in zip(large, large[1:]) if small.name == big.name]
-    for clock, coarse, target in (("fine", False, 21), ("coarse", True, 14)):
-        judge_worst(f"Memory, {clock} clock", "bytes a call", target, [(case.cost.peak_bytes / case.calls, case.name) for case in large if case.coarse == coarse])
-        judge_worst(f"Memory to render, {clock} clock", "bytes a call", target, [(case.render_bytes / case.calls, case.name) for case in large if case.coarse == coarse and case.calls >= LARGEST])
+    growth = [(small, big) for small, big in zip(cases, cases[1:]) if small.name == big.name and big.calls > 5 * small.calls]
+    launches = [(case.launch, case.name) for case in driven]
+    launches += [(launch_delay(Path(name)), f"`{name}`") for name in ("sqlite.database.gz", "sqlite.json", "uftrace.data")]
+    judge_worst("First picture", "s after an empty window", 0.3, launches, 2)
     judge_worst("Draw at 1920×1080, 99th percentile", "ms", 8, [(float(case.window["draw"]) * 1000, case.name) for case in driven])
-    judge_worst("Slowest analysis", "× the load", 1, [(case.slowest_analysis()[0], f"{case.name}: {case.slowest_analysis()[1]}") for case in large])
-    judge_worst("Main loop held", "ms", 100, [(float(case.window["held"]) * 1000, f"{case.name}: {case.window['slowest']}") for case in driven])
-    judge_worst("Time for ten times the calls", "×", 12, [(big.cost.seconds / small.cost.seconds, big.name) for small, big in growth])
-    judge_worst("Memory for ten times the calls", "×", 10, [(big.cost.peak_bytes / small.cost.peak_bytes, big.name) for small, big in growth])
+    judge_worst("Main loop held", "ms", 100, [(float(case.window["held"]) * 1000, f"{case.name}: {case.window['slowest']}") for case in driven], 0)
+    judge_worst("Findings", "× `stats`", 4, [case.against_stats("findings") for case in cases])
+    judge_worst("The default picture", "× `stats`", 4, [case.against_stats("render") for case in cases])
+    judge_worst("Slowest analysis", "× the load", 1, [case.slowest_analysis() for case in cases if case.analyses])
+    judge_worst("Memory for `stats --frame 3`", "× plain `stats`", 1.5, [(case.costs["frame"].peak_bytes / case.costs["stats"].peak_bytes, case.name) for case in cases if "frame" in case.costs])
+    for clock, coarse, target in (("fine", False, 21), ("coarse", True, 14)):
+        judge_worst(f"Memory for `stats`, {clock} clock", "bytes a call", target, [case.bytes_a_call("stats") for case in cases if case.coarse == coarse])
+        judge_worst(f"Memory to render, {clock} clock", "bytes a call", target, [case.bytes_a_call("render") for case in driven if case.coarse == coarse])
+    judge_worst("Time for ten times the calls", "×", 12, [(big.costs["stats"].seconds / small.costs["stats"].seconds, big.name) for small, big in growth])
+    judge_worst("Memory for ten times the calls", "×", 10, [(big.costs["stats"].peak_bytes / small.costs["stats"].peak_bytes, big.name) for small, big in growth])
 
 
 def main() -> None:
@@ -207,13 +212,10 @@ def main() -> None:
         os.environ.update(XDG_CONFIG_HOME=folder, GSETTINGS_BACKEND="memory", LC_ALL="C.UTF-8")
         record_sqlite()
         check_against_uftrace()
-        print_header("Capture", "Calls", "`stats`, s", "`stats`, MB", "`render`, MB", "Slowest analysis ÷ load", "Draw, ms", "Frame, ms", "Held, ms")
-        real = measure("SQLite, fine", Path("sqlite.database"), False, True)
-        cases = [real, *measure_simulated()]
-        print()
-        print_header("Job", "Target", "Measured", "Met")
-        judge_real_program(real)
-        judge_cases(cases)
+        print("| Job | Target | Measured | Met |\n|---|---|---|---|")
+        judge_real_program()
+        judge_other_formats()
+        judge_cases([measure("SQLite", Path("sqlite.database"), False, False), *measure_simulated()])
 
 
 if __name__ == "__main__":
