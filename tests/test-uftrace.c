@@ -1,4 +1,4 @@
-#include "support.h"
+#include "shell.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -22,7 +22,8 @@ static void write_part(const char *name, GString *bytes)
 }
 
 /* "+01" enters function 1 at depth 0, and "-01" leaves it; "s" after that adds a string. "L" is a
- * loss and "X" damage. "o" and "p" leave the processor, and "i" returns. Each takes 1 ms. */
+ * loss and "X" damage. "o" and "p" leave the processor, and "i" returns. "E" is an event, and
+ * "." nothing. Each takes 1 ms. */
 static void record(const char *script, gboolean big)
 {
     g_autofree char *folder = test_path("uftrace.data", NULL);
@@ -40,6 +41,11 @@ static void record(const char *script, gboolean big)
             put(perf, big, ns, 8);
         } else if (*word == 'X') {
             g_string_append(records, "damage of any length");
+        } else if (*word == '.') {
+            continue;
+        } else if (*word == 'E') {
+            put(records, big, ns, 8);
+            put(records, big, (guint64)1000000 << 16 | 43, 8);
         } else if (*word == 'L') {
             put(records, big, 0, 8);
             put(records, big, 0x1002a, 8);
@@ -150,6 +156,46 @@ static void test_scheduling(void)
           "");
 }
 
+static void test_a_preempted_call_is_no_stall(void)
+{
+    static const char *const pause = ". . . . . . . . . . . . . . . . . . . . . . . . . . . . . .";
+    g_autofree char *preempted = g_strdup_printf("+01 +14 -14 +14 -14 +14 p %s i -14 -01", pause);
+    g_autofree char *slow = g_strdup_printf("+01 +14 -14 +14 -14 +14 %s -14 -01", pause);
+    record(preempted, FALSE);
+    assert_prints("rankline-cli findings uftrace.data", "For 31 ms of that it was pre-empted.");
+    assert_prints("rankline-cli findings uftrace.data", "No stalls");
+    record(slow, FALSE);
+    assert_prints("rankline-cli findings uftrace.data", "1 stall");
+}
+
+static void test_events_and_kernel_data(void)
+{
+    record("+01 E -01", FALSE);
+    write_part("events.txt", g_string_new("EVENT: 1000000 app:ready\n"));
+    write_part("kernel-cpu0.dat", g_string_new("data"));
+    g_autoptr(RlCapture) capture = open_path("uftrace.data", NULL);
+    const RlArray *instants = &rl_capture_track(capture, 0)->instants;
+    assert_notices(capture, "kernel-data=1");
+    g_assert_cmpuint(instants->length, ==, 1);
+    g_assert_cmpstr(rl_names_get(&capture->facts->labels, RL_ITEMS(instants, RlInstant)->label), ==,
+                    "app:ready");
+    assert_prints("rm uftrace.data/events.txt uftrace.data/kernel-cpu0.dat", "");
+}
+
+/* Demangling recurses on such a name. */
+static void test_a_deeply_nested_symbol(void)
+{
+    for (gsize depth = 500; depth <= 50000; depth *= 10) {
+        g_autofree char *pointers = g_strnfill(depth, 'P');
+        GString *symbols = g_string_new(NULL);
+        g_string_printf(symbols, "100 T _Z4deep%.16000si\n200 ? end\n", pointers);
+        record("+01 -01", FALSE);
+        write_part("p.sym", symbols);
+        g_autoptr(RlCapture) capture = open_path("uftrace.data", NULL);
+        assert_contains(rl_capture_function(capture, 0), "deep");
+    }
+}
+
 static void test_missing_parts(void)
 {
     static const struct {
@@ -242,6 +288,9 @@ int main(int argc, char **argv)
     g_test_add_func("/uftrace/depth-is-trusted", test_depth_is_trusted);
     g_test_add_func("/uftrace/losses", test_losses);
     g_test_add_func("/uftrace/scheduling", test_scheduling);
+    g_test_add_func("/uftrace/preempted", test_a_preempted_call_is_no_stall);
+    g_test_add_func("/uftrace/events-and-kernel-data", test_events_and_kernel_data);
+    g_test_add_func("/uftrace/nested-symbol", test_a_deeply_nested_symbol);
     g_test_add_func("/uftrace/missing-parts", test_missing_parts);
     g_test_add_func("/uftrace/export-spares-parts", test_export_spares_parts);
     return g_test_run();

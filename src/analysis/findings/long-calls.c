@@ -7,6 +7,8 @@
 #define LONG_SHARE 0.05
 #define LOOP_CALLS 8
 #define MAX_CANDIDATES 64U
+/* As uftrace names it. */
+#define PREEMPTED "linux:schedule (pre-empted)"
 
 /* How many calls of the function the records enter. */
 static guint32 count_calls(const RlTrack *track, guint32 function, guint32 first, guint32 end)
@@ -55,7 +57,8 @@ typedef struct {
     RlRange range;
     gint64 ns;       /* within the subject's range */
     gint64 usual_ns; /* if it stands out, the mean of the calls that it stands out from; else -1 */
-    gboolean wraps;  /* such as a thread's loop: it is named only for want of anything else */
+    gint64 preempted_ns; /* of that, which is the machine's doing and not the call's */
+    gboolean wraps;      /* such as a thread's loop: it is named only for want of anything else */
 } LongCall;
 
 typedef struct {
@@ -65,9 +68,14 @@ typedef struct {
     GArray *calls; /* LongCall */
 } Search;
 
+static gint64 own_length(const LongCall *call)
+{
+    return call->ns - call->preempted_ns;
+}
+
 static int longest_first(gconstpointer a, gconstpointer b)
 {
-    return RL_COMPARE(((const LongCall *)b)->ns, ((const LongCall *)a)->ns);
+    return RL_COMPARE(own_length(b), own_length(a));
 }
 
 static int interest_of(const LongCall *call)
@@ -208,6 +216,24 @@ static gboolean overlaps_found(const Search *search, const LongCall *call)
     return FALSE;
 }
 
+/* Less than a share worth naming is left as part of the call. */
+static gboolean measure_preemption(const Search *search, LongCall *call, GError **error)
+{
+    const RlCapture *capture = search->profiler->capture;
+    const guint32 function = rl_names_find(&capture->facts->functions, PREEMPTED);
+    g_auto(RlProfile) profile = {0};
+    if (function == RL_NONE)
+        return TRUE;
+    if (!rl_profile_range(&profile, search->profiler, &call->range, call->call.track, error))
+        return FALSE;
+    gint64 ns = 0;
+    for (guint32 node = 1; node < rl_profile_count(&profile); node++)
+        if (rl_profile_node(&profile, node)->function == function)
+            ns = rl_add_time(ns, rl_profile_total(&profile, node));
+    call->preempted_ns = (double)ns >= RL_NAMED_SHARE * (double)call->ns ? MIN(ns, call->ns) : 0;
+    return TRUE;
+}
+
 static gboolean consider(const Search *search, LongCall call, GError **error)
 {
     const RlSubject *subject = &search->inquiry->subject;
@@ -221,8 +247,11 @@ static gboolean consider(const Search *search, LongCall call, GError **error)
     call.range = rl_track_range_of_call(subject->capture, call.call);
     call.ns = MIN(call.range.to.ns, subject->range.to.ns) -
               MAX(call.range.from.ns, subject->range.from.ns);
-    if (call.ns > search->least_ns && !overlaps_found(search, &call))
-        g_array_append_val(search->calls, call);
+    if (call.ns <= search->least_ns || overlaps_found(search, &call))
+        return TRUE;
+    if (!measure_preemption(search, &call, error))
+        return FALSE;
+    g_array_append_val(search->calls, call);
     return TRUE;
 }
 
@@ -235,8 +264,13 @@ static void add_finding(const RlInquiry *inquiry, const LongCall *call)
     char *text = rl_capture_count_tracks(capture) > 1
                      ? g_strdup_printf(_("%s It ran on “%s”."), sentence, thread)
                      : g_steal_pointer(&sentence);
-    rl_inquiry_add(inquiry, RL_FINDING_LONG_CALL, text, call->ns, call->call)->fault =
-        call->usual_ns >= 0 && call->ns - call->usual_ns > inquiry->budget_ns;
+    if (call->preempted_ns > 0) {
+        g_autofree char *start = text;
+        text = g_strdup_printf(_("%s For %s of that it was pre-empted."), start,
+                               rl_measured_text(capture->facts, call->preempted_ns).text);
+    }
+    rl_inquiry_add(inquiry, RL_FINDING_LONG_CALL, text, own_length(call), call->call)->fault =
+        call->usual_ns >= 0 && own_length(call) - call->usual_ns > inquiry->budget_ns;
 }
 
 gboolean rl_find_long_calls(const RlInquiry *inquiry, guint most, GError **error)
