@@ -228,7 +228,7 @@ gboolean rl_perf_parse_frame(RlSlice line, RlPerfFrame *frame)
                *at = start;
     while (at < end && g_ascii_isxdigit(*at))
         at++;
-    if (at == start || at - start > ADDRESS_COLUMNS || (at < end && *at != ' '))
+    if (at == start || (gsize)(at - start) > ADDRESS_COLUMNS || (at < end && *at != ' '))
         return FALSE;
     frame->address = (RlSlice){start, (gsize)(at - start)};
     line = rl_slice_trim((RlSlice){at, (gsize)(end - at)});
