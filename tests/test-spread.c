@@ -106,6 +106,7 @@ static void test_es2gears(void)
 static void assert_sound(GRand *random, const RlCapture *capture)
 {
     const RlFacts *facts = capture->facts;
+    double in_block[RL_BLOCK_RECORDS];
     for (guint32 index = 0; index < capture->tracks->len; index++) {
         const RlTrack *track = rl_capture_track(capture, index);
         for (guint32 record = 0; record < track->n_records; record++) {
@@ -113,6 +114,9 @@ static void assert_sound(GRand *random, const RlCapture *capture)
                          after = rl_spread_after(capture, index, record),
                          tick = (double)(rl_track_tick(track, record) - facts->start_ns);
             const guint32 hint = pick(random, track->n_records + 99);
+            if (record % RL_BLOCK_RECORDS == 0)
+                rl_spread_block(capture, index, record / RL_BLOCK_RECORDS, in_block);
+            g_assert_cmpfloat(in_block[record % RL_BLOCK_RECORDS], ==, at);
             g_assert_cmpfloat(tick, <=, at);
             g_assert_cmpfloat(at, <, after);
             g_assert_cmpfloat(after, <, tick + (double)rl_spread_width(facts));

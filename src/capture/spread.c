@@ -167,6 +167,47 @@ double rl_spread_position(const RlCapture *capture, guint32 track, guint32 recor
     return position_in_run(&run, record < count ? found : run.end);
 }
 
+/* Fills in the positions from `first` to `end`, or as far as the run of the first goes. Returns
+ * where it stopped. */
+static guint32 place_run(const RlCapture *capture, guint32 track, guint32 first, guint32 end,
+                         double *positions)
+{
+    guint32 found = first;
+    const Run run = find_run(capture, track, &found);
+    const gboolean filtered = shared_capture(capture) != capture;
+    guint64 cost = run.costs ? cost_before(&run, found) : 0;
+    guint32 record = first;
+    while (found < run.end) {
+        positions[record - first] =
+            run.costs ? position_at_cost(&run, found, cost) : position_in_run(&run, found);
+        if (++record == end)
+            break;
+        const guint32 next = filtered ? rl_record_to_source(capture, track, record) : record;
+        if (run.costs && next < run.end)
+            cost = next == found + 1 ? cost + step_cost(&run, found) : cost_before(&run, next);
+        found = next;
+    }
+    return record;
+}
+
+void rl_spread_block(const RlCapture *capture, guint32 track, guint32 block,
+                     double positions[RL_BLOCK_RECORDS])
+{
+    const RlTrack *calls = rl_capture_track(capture, track);
+    const guint32 first = block * RL_BLOCK_RECORDS,
+                  count = MIN(calls->n_records - first, RL_BLOCK_RECORDS);
+    const RlBlock *own = rl_track_block(calls, first);
+    /* A record that begins an evenly shared tick lies at that tick. */
+    const guint64 at_ticks = rl_has_costs(capture->facts) ? 0 : own->steps >> 1 << 1;
+    for (guint32 i = 0, steps = 0; i < count;) {
+        if (at_ticks >> i & 1)
+            positions[i++] =
+                (double)(rl_block_tick(calls, own, ++steps) - capture->facts->start_ns);
+        else
+            i = place_run(capture, track, first + i, first + count, positions + i) - first;
+    }
+}
+
 double rl_spread_after(const RlCapture *capture, guint32 track, guint32 record)
 {
     const Run run = find_run(capture, track, &record);

@@ -14,6 +14,10 @@ void rl_spread_prepare(const RlCapture *capture);
 /* n_records gives the end of the last tick. */
 double rl_spread_position(const RlCapture *capture, guint32 track, guint32 record);
 
+/* The same for each record of a block, many times faster. */
+void rl_spread_block(const RlCapture *capture, guint32 track, guint32 block,
+                     double positions[RL_BLOCK_RECORDS]);
+
 /* A position that is after the record's, before the next one's, and in the record's tick. */
 double rl_spread_after(const RlCapture *capture, guint32 track, guint32 record);
 
