@@ -56,7 +56,8 @@ static void check_ranges(GRand *random)
     g_autoptr(Naive) naive = naive_new(random, pick(random, 12) ? 100 : 150000);
     const RlRange range = random_range(random, naive->capture);
     const RlListingStyle style = {.time = {(RlSince)pick(random, 4), (RlUnits)pick(random, 3)},
-                                  .tree = TRUE};
+                                  .tree = TRUE,
+                                  .durations = pick(random, 3) > 0};
     g_autoptr(GString) expected = g_string_new(NULL);
     for (guint i = 0; i < naive->calls->len; i++)
         if (naive_touches(NAIVE_CALL(naive, i), &range))

@@ -104,17 +104,23 @@ RlShortText rl_call_time_text(const RlFacts *facts, gint64 ns)
                                   : rl_measured_text(facts, ns);
 }
 
-RlShortText rl_call_duration_text(const RlCapture *capture, RlCallRef call)
+RlShortText rl_call_length_text(const RlFacts *facts, gint64 ns, gboolean unfinished)
 {
-    const RlTrack *track = rl_capture_track(capture, call.track);
-    const gint64 ns = rl_call_duration(track, rl_capture_call(capture, call));
-    if (!rl_call_is_unfinished(track, rl_capture_call(capture, call)))
-        return rl_call_time_text(capture->facts, ns);
+    if (!unfinished)
+        return rl_call_time_text(facts, ns);
     if (ns > 0)
-        return length_text(capture->facts, ns, "≥ ");
+        return length_text(facts, ns, "≥ ");
     RlShortText result;
     g_strlcpy(result.text, _("unfinished"), sizeof result.text);
     return result;
+}
+
+RlShortText rl_call_duration_text(const RlCapture *capture, RlCallRef call)
+{
+    const RlTrack *track = rl_capture_track(capture, call.track);
+    const RlCall *records = rl_capture_call(capture, call);
+    return rl_call_length_text(capture->facts, rl_call_duration(track, records),
+                               rl_call_is_unfinished(track, records));
 }
 
 char *rl_call_describe_duration(const RlCapture *capture, RlCallRef call)

@@ -158,6 +158,8 @@ RlShortText rl_duration_text(double ns)
 
 RlShortText rl_signed_duration_text(const char *sign, gint64 ns)
 {
+    if (!*sign)
+        return rl_duration_text((double)ns);
     const RlShortText length = rl_duration_text((double)ns);
     RlShortText result;
     const gsize used = strlen(sign);

@@ -3,6 +3,7 @@
 #include <rankline/formats/write.h>
 
 #include "formats/io/ordered-writer.h"
+#include "listing-durations.h"
 #include "listing.h"
 
 /* Appends what comes before the name, and returns where that goes, with room for `more`. */
@@ -31,6 +32,8 @@ typedef struct {
     RlCallRecord call;
     guint32 rank, function;
     gint64 timestamp;
+    RlDurations *durations; /* or NULL, to ask the rows */
+    guint32 index;          /* in those */
 } Line;
 
 G_ALWAYS_INLINE static inline void append_call(GString *text, const RlCapture *capture,
@@ -41,7 +44,9 @@ G_ALWAYS_INLINE static inline void append_call(GString *text, const RlCapture *c
     char *out =
         begin_line(text, line->timestamp, line->rank, style, length + 8 + sizeof(RlShortText));
     out = RL_WRITE_LITERAL(rl_write_bytes(out, rl_names_get(names, line->function), length), "()");
-    if (style->durations)
+    if (line->durations)
+        out = rl_durations_write(line->durations, line->index, RL_WRITE_LITERAL(out, "  "));
+    else if (style->durations)
         out =
             g_stpcpy(RL_WRITE_LITERAL(out, "  "),
                      rl_call_duration_text(capture, rl_call_from_record(capture, line->call)).text);
@@ -61,7 +66,7 @@ void rl_listing_append_line(GString *out, const RlCapture *capture, RlCallRef ca
     if (!label) {
         append_call(out, capture,
                     &(Line){rl_call_record(capture, call), call.rank,
-                            rl_call_function(capture, call), timestamp},
+                            rl_call_function(capture, call), timestamp, NULL, 0},
                     style);
         return;
     }
@@ -112,11 +117,19 @@ static void list_slice(RlTextSlice *slice, gconstpointer data)
     gint64 origin = since == RL_SINCE_START ? capture->facts->start_ns : 0;
     gboolean warmed_up = FALSE;
     guint32 listed_until = slice->first;
+    /* Folding needs the rows anyway. */
+    g_autoptr(RlDurations) durations =
+        style.durations && !style.fold ? rl_durations_new(capture, walk) : NULL;
+    guint32 entered = 0;
     for (RlStep step = rl_walk_start(walk); rl_walk_next(walk, &step);) {
         if (!step.enters)
             continue;
-        Line line = {
-            {walk->number, step.record}, rl_walk_rank(walk, &step), step.call->function, 0};
+        Line line = {{walk->number, step.record},
+                     rl_walk_rank(walk, &step),
+                     step.call->function,
+                     0,
+                     durations,
+                     entered++};
         gint64 start = step.ns;
         line.timestamp = start - (since == RL_SINCE_SIBLING ? sibling_start[line.rank] : origin);
         /* Up to the first call that begins in the range, times refer to calls before it. */
