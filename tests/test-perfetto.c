@@ -109,7 +109,8 @@ static void check_series(const char *script, const char *expected, const char *n
 static void check_args(const char *script, const char *expected)
 {
     g_autoptr(RlCapture) capture = load_script(script);
-    g_assert_cmpstr(rl_call_args(capture, (RlCallRecord){0, 0}), ==, expected);
+    g_autofree char *args = rl_call_args(capture, (RlCallRecord){0, 0});
+    g_assert_cmpstr(args, ==, expected);
 }
 
 static void check_refused(const char *script, const char *words)
@@ -184,7 +185,8 @@ static void test_deep_arguments(void)
     put_bytes(packet, 11, event->str, event->len);
     put_bytes(trace, 1, packet->str, packet->len);
     g_autoptr(RlCapture) capture = load_string(trace);
-    assert_contains(rl_call_args(capture, (RlCallRecord){0, 0}), "[[[…]]]");
+    g_autofree char *args = rl_call_args(capture, (RlCallRecord){0, 0});
+    assert_contains(args, "[[[…]]]");
 }
 
 static void test_counters(void)

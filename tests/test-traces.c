@@ -60,8 +60,8 @@ static void test_tracks_and_extras(void)
     assert_notices(capture, "not-shown=1");
     g_assert_cmpstr(rl_capture_track(capture, 0)->name, ==, "render (18446744073709551615)");
     g_assert_true(rl_capture_track(capture, 1)->async);
-    g_assert_cmpstr(rl_call_args(capture, (RlCallRecord){0, 0}), ==,
-                    "{\"n\": [1, {\"k\": null}], \"ts\": \"x\"} {\"r\": true}");
+    g_autofree char *args = rl_call_args(capture, (RlCallRecord){0, 0});
+    g_assert_cmpstr(args, ==, "{\"n\": [1, {\"k\": null}], \"ts\": \"x\"} {\"r\": true}");
     const RlSeries *series = capture->facts->series->pdata[0];
     g_assert_cmpstr(series->name, ==, "heap used (p)");
     g_assert_cmpfloat(RL_ITEMS(&series->samples, RlSample)[1].value, ==, 7.5);
@@ -318,6 +318,80 @@ static void check_random_spans(GRand *random)
     assert_same_calls(again, capture);
 }
 
+/* What is shown for a call with these arguments, which begin after `padding` spaces. */
+static char *shown_args(int padding, const char *args)
+{
+    g_autofree char *json =
+        g_strdup_printf("[{'ph':'X','name':'a',%*s'args':%s,'ts':0,'dur':1}]", padding, "", args);
+    g_autoptr(RlCapture) capture = load_json(json);
+    assert_outline(capture, RL_US, "a[0,1]");
+    assert_notices(capture, "");
+    return rl_call_args(capture, (RlCallRecord){0, 0});
+}
+
+static void assert_args(int padding, const char *args, const char *expected)
+{
+    g_autofree char *shown = shown_args(padding, args);
+    g_assert_cmpstr(shown, ==, expected);
+}
+
+static void test_args_are_safe_text(void)
+{
+    assert_args(0, "{\n\t'\\u0416' : [ 1e3,\r\n'\\u001b[2J\xff\\u0000\\u202e\\'' ] }",
+                "{\"Ж\": [1e3, \"\\\\x1b[2J\\\\xff\\\\x00\\\\xe2\\\\x80\\\\xae\\\"\"]}");
+    assert_args(0, "[{},'}']", "[{}, \"}\"]");
+    assert_args(0, "{ \n }", NULL);
+    assert_args(0, "'stripped'", NULL);
+}
+
+static void test_args_across_reads(void)
+{
+    for (int before = 0; before < 50; before++) {
+        assert_args((256 << 10) - before, "{'k':['v',12]}", "{\"k\": [\"v\", 12]}");
+        assert_args((1 << 20) - before, "{  }", NULL);
+    }
+}
+
+static void test_long_args(void)
+{
+    static const char *const pieces[][2] = {{"x", "xx"}, {"\\u0416", "ЖЖ"}, {"\\\\", "\\\\"}};
+    for (gsize piece = 0; piece < G_N_ELEMENTS(pieces); piece++) {
+        for (int shift = 0; shift < 6; shift++) {
+            g_autoptr(GString) args = g_string_new(NULL);
+            g_string_printf(args, "{%*s'k':'", shift, "");
+            while (args->len < 300000)
+                g_string_append(args, pieces[piece][0]);
+            g_autofree char *shown = shown_args(0, g_string_append(args, "'}")->str);
+            g_assert_true(g_str_has_prefix(shown, "{\"k\": \""));
+            assert_contains(shown, pieces[piece][1]);
+            g_assert_true(g_str_has_suffix(shown, "\"…"));
+            g_assert_cmpuint(strlen(shown), <, 9000);
+        }
+    }
+}
+
+/* Each end comes long after its beginning, or for odd ids before it, as another thread's would. */
+static void test_many_async_families(void)
+{
+    const guint count = 5000;
+    g_autoptr(GString) json = g_string_new("[");
+    for (guint i = 0; i < 2 * count; i++) {
+        const guint id = i % count, ends = (i / count + id) % 2;
+        g_string_append_printf(json, "{'ph':'%c','name':'a','id':%u,'ts':%u,'args':{'n':%u}},",
+                               "be"[ends], id, 2 * id + ends, id + ends * (id % 3));
+    }
+    g_autoptr(RlCapture) capture = load_json(g_string_append(json, "{}]")->str);
+    assert_notices(capture, "");
+    g_assert_cmpuint(rl_capture_track(capture, 0)->n_records, ==, 2 * (gsize)count);
+    for (guint id = 0; id < count; id++) {
+        g_autofree char *args = rl_call_args(capture, (RlCallRecord){0, 2 * id});
+        g_autofree char *expected =
+            id % 3 ? g_strdup_printf("{\"n\": %u} {\"n\": %u}", id, id + id % 3)
+                   : g_strdup_printf("{\"n\": %u}", id);
+        g_assert_cmpstr(args, ==, expected);
+    }
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -339,6 +413,10 @@ int main(int argc, char **argv)
     g_test_add_func("/chrome/rounding", test_rounding);
     g_test_add_func("/chrome/async-identity", test_async_identity);
     g_test_add_func("/chrome/many-in-flight", test_many_in_flight);
+    g_test_add_func("/chrome/many-async-families", test_many_async_families);
+    g_test_add_func("/chrome/args-are-safe-text", test_args_are_safe_text);
+    g_test_add_func("/chrome/args-across-reads", test_args_across_reads);
+    g_test_add_func("/chrome/long-args", test_long_args);
     g_test_add_func("/chrome/marks", test_marks);
     g_test_add_func("/chrome/system-events", test_system_events);
     g_test_add_func("/chrome/export-marks", test_export_marks);

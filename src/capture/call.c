@@ -76,13 +76,28 @@ gint64 rl_call_self_time(const RlCapture *capture, RlCallRef call, const RlProgr
     return self;
 }
 
-const char *rl_call_args(const RlCapture *capture, RlCallRecord call)
+char *rl_call_args(const RlCapture *capture, RlCallRecord call)
 {
     const RlCapture *source = capture->source ? capture->source : capture;
     const RlArray *array = &rl_capture_track(source, call.track)->args;
     const guint32 enter = rl_record_to_source(capture, call.track, call.enter);
-    const gsize at = rl_array_search(array, sizeof(RlArgs), enter);
-    if (at == array->length || RL_ITEMS(array, RlArgs)[at].record != enter)
+    const RlArgs *own = array->data;
+    const gsize first = rl_array_search(array, sizeof *own, enter);
+    if (first == array->length || own[first].record != enter)
         return NULL;
-    return rl_names_get(&capture->facts->labels, RL_ITEMS(array, RlArgs)[at].label);
+    const RlRawArgs *args = &capture->facts->args;
+    GString *text = g_string_new(NULL);
+    /* A call may have some from its beginning, and others from its end. */
+    for (gsize at = first; at < array->length && own[at].record == enter; at++) {
+        g_string_append(text, at > first ? " " : "");
+        if (args->lay_out)
+            args->lay_out(text, rl_raw_args_get(args, own[at].label));
+        else
+            g_string_append(text, rl_raw_args_get(args, own[at].label));
+    }
+    if (rl_text_is_plain(text->str, text->len))
+        return g_string_free(text, FALSE);
+    char *safe = rl_text_safe(text->str, text->len);
+    g_string_free(text, TRUE);
+    return safe;
 }

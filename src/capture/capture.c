@@ -22,6 +22,8 @@ static void free_facts(RlFacts *facts)
     } else {
         rl_names_clear(&facts->functions);
         rl_names_clear(&facts->labels);
+        rl_array_clear(&facts->args.text);
+        rl_array_clear(&facts->args.starts);
         g_ptr_array_unref(facts->series);
         g_free(facts->fingerprint);
         g_free(facts->sampling.event);

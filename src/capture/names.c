@@ -15,7 +15,7 @@ void rl_names_clear(RlNames *names)
     rl_map_clear(&names->by_hash);
 }
 
-static guint64 hash_bytes(const char *bytes, gsize length, guint64 multiplier)
+guint64 rl_hash_bytes(const char *bytes, gsize length, guint64 multiplier)
 {
     guint64 hash = length, word = 0;
     for (gsize i = 0; i + 8 < length; i += 8) {
@@ -34,7 +34,7 @@ static guint64 hash_bytes(const char *bytes, gsize length, guint64 multiplier)
 /* Leaves in `key` where the name is, or would go: names with one hash take successive keys. */
 static guint32 find(const RlNames *names, const char *bytes, gsize length, guint64 *key)
 {
-    for (*key = hash_bytes(bytes, length, names->by_hash.multiplier);; ++*key) {
+    for (*key = rl_hash_bytes(bytes, length, names->by_hash.multiplier);; ++*key) {
         const guint32 number = rl_map_get(&names->by_hash, *key);
         if (number == RL_NONE || (rl_names_length(names, number) == length &&
                                   memcmp(rl_names_get(names, number), bytes, length) == 0))

@@ -46,13 +46,27 @@ typedef struct {
     RlCapture *first;    /* the capture of the default event, which owns `set`; NULL in that one */
 } RlSampling;
 
+/* The arguments of all calls, as the file gave them: not safe to show. Few are ever looked at. */
+typedef struct {
+    RlArray text;   /* each ends in NUL */
+    RlArray starts; /* gsize */
+    /* Appends one as people read it. NULL if they need no laying out. */
+    void (*lay_out)(GString *out, const char *raw);
+} RlRawArgs;
+
+static inline const char *rl_raw_args_get(const RlRawArgs *args, guint32 number)
+{
+    return RL_ITEMS(&args->text, const char) + RL_ITEMS(&args->starts, gsize)[number];
+}
+
 /* What a capture shares with the filtered captures derived from it. */
 typedef struct {
     const char *format;
     char *fingerprint; /* of the content, whatever the file's name or container */
     GBytes *head;      /* the first bytes of that, whose hash is in the fingerprint */
     RlNames functions;
-    RlNames labels;    /* names of instants, and arguments */
+    RlNames labels; /* names of instants */
+    RlRawArgs args;
     GPtrArray *series; /* RlSeries */
     RlNotice notices[RL_N_NOTICES];
     gint64 start_ns, end_ns;
@@ -198,8 +212,8 @@ gint64 rl_siblings_span(const RlCapture *capture, RlSiblings calls);
  * ends it early; that may be NULL. */
 gint64 rl_call_self_time(const RlCapture *capture, RlCallRef call, const RlProgress *progress);
 
-/* The arguments as JSON, or NULL. */
-const char *rl_call_args(const RlCapture *capture, RlCallRecord call);
+/* The arguments as JSON that is safe to show, or NULL. The caller frees them. */
+char *rl_call_args(const RlCapture *capture, RlCallRecord call);
 
 /* A measured length: "< 1 ms" for none on a 1 ms clock, "≈ 2 ms" if estimated. In a sampled
  * profile, this and those below give "12 samples". */
@@ -214,6 +228,9 @@ RlShortText rl_call_time_text(const RlFacts *facts, gint64 ns);
 
 /* The same for a call's duration, with "≥" if it is unfinished. */
 RlShortText rl_call_duration_text(const RlCapture *capture, RlCallRef call);
+
+/* The same for a call that is known by its length alone. */
+RlShortText rl_call_length_text(const RlFacts *facts, gint64 ns, gboolean unfinished);
 
 /* The long form, which says more of a call too short for the clock: "under 2 ms (one tick); mean
  * 3 µs over 9,000 calls". The mean is of the whole capture, with nothing hidden. The caller frees

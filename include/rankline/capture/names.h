@@ -38,6 +38,9 @@ static inline gsize rl_names_length(const RlNames *names, guint32 number)
     return end - starts[number] - 1;
 }
 
+/* `multiplier` is odd, and best random. */
+guint64 rl_hash_bytes(const char *bytes, gsize length, guint64 multiplier);
+
 /* The length of the module that begins `name`: "gcoOS" of gcoOS_Free, "gl" of glClear; or 0. */
 gsize rl_name_module_length(const char *name);
 

@@ -1,4 +1,6 @@
 /* What each phase of a Chrome trace event means. */
+#include <rankline/base/output.h>
+
 #include "chrome.h"
 #include "formats/events/processes.h"
 #include "formats/ftrace/ftrace.h"
@@ -12,6 +14,11 @@ typedef struct {
 } Field;
 
 typedef struct {
+    RlLane *lane;
+    guint32 number; /* the same for all events that pair up if their ids are the same */
+} AsyncKind;
+
+typedef struct {
     RlEvents events;
     RlProcesses processes;
     Field fields[RL_N_FIELDS]; /* of the current event */
@@ -21,6 +28,10 @@ typedef struct {
     RlLane *thread; /* of the last event, whose pid and tid follow */
     GString *thread_pid, *thread_tid;
     GString *key;
+    GString *pairs;  /* of the current event's arguments, for next_arg() */
+    RlNames sources; /* of async events: all that tells them apart, but for the id */
+    RlArray kinds;   /* AsyncKind, for each source */
+    RlNames kind_keys;
     RlMarkers *markers; /* NULL until there is ftrace text */
 } Chrome;
 
@@ -102,9 +113,11 @@ static inline guint32 read_function(Chrome *chrome, gboolean ends)
 /* Steps through the pairs of the arguments. `*key` starts as NULL. */
 static gboolean next_arg(const Chrome *chrome, const char **key, const char **value)
 {
-    const Field *pairs = &chrome->fields[RL_FIELD_ARG_PAIRS];
+    GString *pairs = chrome->pairs;
+    if (!*key)
+        rl_chrome_args_list(g_string_truncate(pairs, 0), text_of(chrome, RL_FIELD_ARGS));
     *key = *key ? *value + strlen(*value) + 1 : pairs->str;
-    if (pairs->len == 0 || *key >= pairs->str + pairs->len)
+    if (*key >= pairs->str + pairs->len)
         return FALSE;
     *value = *key + strlen(*key) + 1;
     return TRUE;
@@ -147,26 +160,57 @@ static gboolean add_counter(Chrome *chrome, gint64 ns)
     return added;
 }
 
+static void append_field(const Chrome *chrome, GString *key, RlField field)
+{
+    const gsize length = chrome->fields[field].len;
+    char *out = rl_write_bytes(rl_string_reserve(key, length + 3), text_of(chrome, field), length);
+    rl_string_commit(key, RL_WRITE_LITERAL(out, " / "));
+}
+
 /* b and e pair up by category, scope and id, and they nest; the old S and F by name as well. Only a
- * local id is confined to its process. */
+ * local id is confined to its process. NULL once the builder has failed. */
+static const AsyncKind *find_async_kind(Chrome *chrome, gboolean old)
+{
+    RlEvents *events = &chrome->events;
+    const gboolean local = g_str_has_prefix(text_of(chrome, RL_FIELD_ID), "local ");
+    GString *key = g_string_truncate(chrome->key, 0);
+    g_string_append_c(g_string_append_c(key, old ? 'S' : 'b'), local ? 'l' : 'g');
+    append_field(chrome, key, RL_FIELD_CATEGORY);
+    append_field(chrome, key, RL_FIELD_ID_SCOPE);
+    if (old)
+        append_field(chrome, key, RL_FIELD_NAME);
+    const gsize global_length = key->len;
+    append_field(chrome, key, RL_FIELD_PID);
+    const guint32 source = rl_names_add(&chrome->sources, key->str, key->len);
+    if (source == chrome->kinds.length) {
+        const AsyncKind kind = {
+            rl_processes_async(&chrome->processes, text_of(chrome, RL_FIELD_PID),
+                               text_of(chrome, old ? RL_FIELD_NAME : RL_FIELD_CATEGORY)),
+            rl_names_add(&chrome->kind_keys, key->str, local ? key->len : global_length)};
+        if (kind.lane && kind.number != RL_NONE)
+            rl_array_append(&chrome->kinds, &kind, sizeof kind);
+    }
+    return rl_builder_need(events->builder, source < chrome->kinds.length)
+               ? &RL_ITEMS(&chrome->kinds, AsyncKind)[source]
+               : NULL;
+}
+
 static void add_async(Chrome *chrome, char phase, gint64 ns)
 {
-    const gboolean ends = phase == 'F' || phase == 'e', old = g_ascii_isupper(phase);
-    const char *category = text_of(chrome, RL_FIELD_CATEGORY),
-               *name = text_of(chrome, RL_FIELD_NAME);
-    const char *id = text_of(chrome, RL_FIELD_ID);
-    RlLane *lane = rl_processes_async(&chrome->processes, text_of(chrome, RL_FIELD_PID),
-                                      old ? name : category);
-    if (!lane)
+    const gboolean ends = phase == 'F' || phase == 'e';
+    const AsyncKind *kind = find_async_kind(chrome, g_ascii_isupper(phase));
+    if (!kind)
         return;
     if (phase == 'n') {
-        rl_events_add_instant(&chrome->events, lane, ns, name, strlen(name));
+        const char *name = text_of(chrome, RL_FIELD_NAME);
+        rl_events_add_instant(&chrome->events, kind->lane, ns, name, strlen(name));
         return;
     }
-    g_autofree char *family =
-        g_strjoin(" / ", category, text_of(chrome, RL_FIELD_ID_SCOPE), id, old ? name : "",
-                  g_str_has_prefix(id, "local ") ? text_of(chrome, RL_FIELD_PID) : "", NULL);
-    rl_events_add_async(&chrome->events, lane, family,
+    const gsize length = chrome->fields[RL_FIELD_ID].len;
+    char *family = rl_string_reserve(chrome->key, RL_DECIMAL_BYTES + length + 1);
+    char *id = RL_WRITE_LITERAL(rl_write_decimal(family, kind->number), " ");
+    *rl_write_bytes(id, text_of(chrome, RL_FIELD_ID), length) = '\0';
+    rl_events_add_async(&chrome->events, kind->lane, family,
                         rl_edge(ns, read_function(chrome, ends), ends, chrome->order));
 }
 
@@ -300,10 +344,17 @@ static void read_chrome(const RlReading *reading)
     g_autoptr(GString) pid = g_string_new(NULL);
     g_autoptr(GString) tid = g_string_new(NULL);
     g_autoptr(GString) key = g_string_new(NULL);
-    Chrome chrome = {.thread_pid = pid, .thread_tid = tid, .key = key};
+    g_autoptr(GString) pairs = g_string_new(NULL);
+    Chrome chrome = {.thread_pid = pid, .thread_tid = tid, .key = key, .pairs = pairs};
+    rl_builder_facts(reading->builder)->args.lay_out = rl_chrome_args_lay_out;
+    rl_names_init(&chrome.sources);
+    rl_names_init(&chrome.kind_keys);
     rl_events_init(&chrome.events, reading, RL_AT_EVENT);
     rl_processes_init(&chrome.processes, &chrome.events);
     read_events(&chrome, reading->input);
+    rl_names_clear(&chrome.sources);
+    rl_names_clear(&chrome.kind_keys);
+    rl_array_clear(&chrome.kinds);
     rl_processes_finish(&chrome.processes);
     rl_events_build(&chrome.events);
     rl_events_clear(&chrome.events);

@@ -43,9 +43,10 @@ typedef struct RlChromeTokens {
     Form form;
     Member member; /* of the outermost object */
     RlField field; /* that the current value belongs to */
-    GString *key, *args, *pairs;
-    guint64 stalled;     /* bytes since the last value */
-    gboolean seeking;    /* for a place to go on from, after a fault */
+    GString *key, *args;
+    const guint8 *args_from; /* in the window: the rest of the arguments that are open, or NULL */
+    guint64 stalled;         /* bytes since the last value */
+    gboolean seeking;        /* for a place to go on from, after a fault */
     gboolean recovering; /* no event has come since, so an object may be part of the broken one */
     gsize kept;          /* bytes at the window's start that are parsed already, to look back at */
     RlNotice faults;
@@ -75,12 +76,6 @@ static void put_token(Parser *parser, RlField field, const char *text, gsize len
         *rl_write_bytes(frame_token(parser, field, kept), text, kept) = '\0';
 }
 
-G_NO_INLINE static void put_args(Parser *parser)
-{
-    put_token(parser, RL_FIELD_ARGS, parser->args->str, parser->args->len);
-    put_token(parser, RL_FIELD_ARG_PAIRS, parser->pairs->str, parser->pairs->len);
-}
-
 /* The text of a field that the current event has so far, or NULL. */
 static const char *find_token(const Parser *parser, RlField field)
 {
@@ -96,15 +91,16 @@ static const char *find_token(const Parser *parser, RlField field)
 
 static inline void reset_event(Parser *parser)
 {
-    parser->args->len = parser->pairs->len = 0;
+    parser->args->len = 0;
+    parser->args_from = NULL;
     parser->field = NO_FIELD;
     begin_event(parser);
 }
 
 static inline void end_event(Parser *parser)
 {
-    if (parser->args->len > strlen("{}"))
-        put_args(parser);
+    if (parser->args->len > 0)
+        put_token(parser, RL_FIELD_ARGS, parser->args->str, parser->args->len);
     *parser->next = RL_EVENT_END;
     parser->out->len = (gsize)(parser->next + 1 - parser->out->str);
     reset_event(parser);
@@ -152,46 +148,40 @@ static inline RlField field_for(const char *key, gsize length)
 #undef IS
 }
 
-static gboolean in_args(const Parser *parser)
+/* Just after the token that yajl is reporting. */
+static const guint8 *position(const Parser *parser)
 {
-    return parser->field == RL_FIELD_ARGS && parser->depth > parser->event_depth;
+    return parser->window + yajl_get_bytes_consumed(parser->yajl);
 }
 
-G_NO_INLINE static void append_to_args(Parser *parser, const char *text, gsize length,
-                                       gboolean quoted, const char *suffix)
+/* Keeps as much as a token can hold. */
+static void copy_args(Parser *parser, const guint8 *end)
 {
     GString *args = parser->args;
-    if (args->len >= RL_MAX_ARGS_BYTES)
-        return;
-    const gboolean closes = !quoted && (*text == '}' || *text == ']');
-    if (args->len > 0 && !closes && !strchr("{[ ", args->str[args->len - 1]))
-        g_string_append(args, ", ");
-    if (quoted) {
-        g_autofree char *safe = rl_text_safe(text, MIN(length, RL_MAX_ARGS_BYTES));
-        rl_text_append_json(args, safe);
-    } else {
-        g_string_append_len(args, text, (gssize)MIN(length, RL_MAX_ARGS_BYTES));
-    }
-    g_string_append(args, args->len >= RL_MAX_ARGS_BYTES ? "…" : suffix);
+    const gsize length = MIN((gsize)(end - parser->args_from), RL_MAX_NAME_BYTES + 1 - args->len);
+    rl_string_commit(args,
+                     rl_write_bytes(rl_string_reserve(args, length), parser->args_from, length));
 }
 
-static void add_nested_value(Parser *parser, const char *text, gsize length, gboolean quoted)
+static void end_args(Parser *parser)
 {
-    GString *pairs = parser->pairs;
-    if (parser->field == RL_FIELD_ID) {
-        g_autofree char *id =
-            g_strdup_printf("%s %.*s", parser->key->str, (int)MIN(length, RL_MAX_ARGS_BYTES), text);
-        put_token(parser, RL_FIELD_ID, id, strlen(id));
-    } else if (in_args(parser)) {
-        append_to_args(parser, text, length, quoted, "");
-        if (parser->depth == parser->event_depth + 1 && pairs->len < RL_MAX_ARGS_BYTES) {
-            g_string_append_c(g_string_append(pairs, parser->key->str), '\0');
-            g_string_append_c(
-                g_string_append_len(pairs, text,
-                                    (gssize)strnlen(text, MIN(length, RL_MAX_ARGS_BYTES))),
-                '\0');
-        }
-    }
+    copy_args(parser, position(parser));
+    parser->args_from = NULL;
+    const char *inside = parser->args->str + 1;
+    while (g_ascii_isspace(*inside))
+        inside++;
+    if (*inside == '}' || *inside == ']')
+        parser->args->len = 0;
+}
+
+/* An id2 is an object, whose key says how far the id reaches. */
+static void put_nested_id(Parser *parser, const char *text, gsize length)
+{
+    GString *key = parser->key;
+    const gsize key_length = key->len;
+    g_string_append_len(g_string_append_c(key, ' '), text, (gssize)MIN(length, RL_MAX_ARGS_BYTES));
+    put_token(parser, RL_FIELD_ID, key->str, key->len);
+    g_string_truncate(key, key_length);
 }
 
 G_NO_INLINE static int on_any_value(Parser *parser, const char *text, gsize length, gboolean quoted)
@@ -199,9 +189,9 @@ G_NO_INLINE static int on_any_value(Parser *parser, const char *text, gsize leng
     parser->stalled = 0;
     if (parser->depth == 1 && parser->member == MEMBER_FTRACE && quoted)
         put_ftrace_lines(parser, text, length);
-    else if (parser->depth != parser->event_depth)
-        add_nested_value(parser, text, length, quoted);
-    else if (parser->field < RL_FIELD_ARGS)
+    else if (parser->depth != parser->event_depth && parser->field == RL_FIELD_ID)
+        put_nested_id(parser, text, length);
+    else if (parser->depth == parser->event_depth && parser->field < RL_FIELD_ARGS)
         put_token(parser, parser->field, text, length);
     return TRUE;
 }
@@ -213,7 +203,7 @@ static inline int on_value(Parser *parser, const char *text, gsize length, gbool
     if (G_UNLIKELY(parser->depth != parser->event_depth || parser->field >= RL_FIELD_ARGS ||
                    length > SHORT_VALUE_BYTES || parser->next > parser->limit ||
                    (guintptr)text - (guintptr)parser->window >= parser->roomy))
-        return on_any_value(parser, text, length, quoted);
+        return parser->args_from || on_any_value(parser, text, length, quoted);
     char *out = frame_token(parser, parser->field, (guint16)length);
     ((char *)memcpy(out, text, SHORT_VALUE_BYTES))[length] = '\0';
     return TRUE;
@@ -236,8 +226,7 @@ static int on_boolean(void *data, int value)
 
 static int on_null(void *data)
 {
-    Parser *parser = data;
-    return on_any_value(parser, "null", in_args(parser) ? 4 : 0, FALSE);
+    return on_any_value(data, "", 0, FALSE);
 }
 
 /* FALSE if the key shows that the outermost object is itself an event. */
@@ -259,11 +248,9 @@ G_NO_INLINE static int on_other_key(Parser *parser, const char *key, gsize lengt
 {
     g_string_append_len(g_string_truncate(parser->key, 0), key,
                         (gssize)MIN(length, RL_MAX_ARGS_BYTES));
-    if (in_args(parser)) {
-        append_to_args(parser, key, length, TRUE, ": ");
-    } else if (parser->depth == 1) {
+    if (parser->depth == 1)
         return begin_member(parser, parser->key->str);
-    } else if (parser->member == MEMBER_FTRACE) {
+    if (parser->member == MEMBER_FTRACE) {
         /* Windows puts an object of its own events there. */
         parser->member = MEMBER_OTHER;
         put_event_of(parser, RL_FIELD_SKIPPED, "systemTraceEvents", strlen("systemTraceEvents"));
@@ -275,23 +262,24 @@ static int on_key(void *data, const unsigned char *key, size_t length)
 {
     Parser *parser = data;
     if (G_UNLIKELY(parser->depth != parser->event_depth))
-        return on_other_key(parser, (const char *)key, length);
+        return parser->args_from || on_other_key(parser, (const char *)key, length);
     parser->field = field_for((const char *)key, length);
     return TRUE;
 }
 
-static inline int go_deeper(Parser *parser, const char *bracket)
+static inline int go_deeper(Parser *parser)
 {
     parser->stalled = 0;
-    parser->depth++;
-    if (in_args(parser))
-        append_to_args(parser, bracket, 1, FALSE, "");
+    if (parser->depth++ == parser->event_depth && parser->field == RL_FIELD_ARGS) {
+        parser->args->len = 0;
+        parser->args_from = position(parser) - 1;
+    }
     return parser->depth <= MAX_DEPTH;
 }
 
 static int on_map_start(void *data)
 {
-    return go_deeper(data, "{");
+    return go_deeper(data);
 }
 
 static int on_array_start(void *data)
@@ -299,15 +287,20 @@ static int on_array_start(void *data)
     Parser *parser = data;
     if (parser->depth == 0 || (parser->depth == 1 && parser->member == MEMBER_EVENTS))
         parser->event_depth = parser->depth + 2;
-    return go_deeper(parser, "[");
+    return go_deeper(parser);
+}
+
+static inline void leave_nested(Parser *parser)
+{
+    if (parser->args_from && parser->depth == parser->event_depth + 1)
+        end_args(parser);
 }
 
 static int on_map_end(void *data)
 {
     Parser *parser = data;
     if (parser->depth != parser->event_depth) {
-        if (in_args(parser))
-            append_to_args(parser, "}", 1, FALSE, "");
+        leave_nested(parser);
     } else if (G_UNLIKELY(parser->recovering) && !find_token(parser, RL_FIELD_PHASE)) {
         reset_event(parser);
     } else {
@@ -321,8 +314,7 @@ static int on_map_end(void *data)
 static int on_array_end(void *data)
 {
     Parser *parser = data;
-    if (in_args(parser))
-        append_to_args(parser, "]", 1, FALSE, "");
+    leave_nested(parser);
     if (parser->depth-- + 1 == parser->event_depth)
         parser->event_depth = 0;
     return TRUE;
@@ -360,8 +352,7 @@ RlChromeTokens *rl_chrome_tokens_new(RlInput *json)
                  .out = g_string_new(NULL),
                  .form = rl_has_prefix(head.at, head.length, "{") ? FORM_UNDECIDED : FORM_ARRAY,
                  .key = g_string_new(NULL),
-                 .args = g_string_new(NULL),
-                 .pairs = g_string_new(NULL)};
+                 .args = g_string_new(NULL)};
     start_parsing(parser, "");
     return parser;
 }
@@ -426,12 +417,16 @@ static gboolean parse_window(Parser *parser, GError **error)
     parser->window = json->at + kept;
     parser->roomy = length - MIN(length, SHORT_VALUE_BYTES);
     parser->stalled += length;
+    if (parser->args_from)
+        parser->args_from = parser->window;
     const yajl_status status = yajl_parse(parser->yajl, parser->window, length);
     if (parser->depth > MAX_DEPTH)
         return rl_fail_limit(error, _("levels of JSON"), MAX_DEPTH);
     if (parser->stalled > MAX_STRING_BYTES)
         return rl_fail_limit(error, _("bytes in one JSON value"), MAX_STRING_BYTES);
     if (status == yajl_status_ok) {
+        if (parser->args_from)
+            copy_args(parser, json->end);
         parser->kept = MIN(kept + length, LOOK_BACK_BYTES);
         json->at = json->end - parser->kept;
     } else if (status == yajl_status_client_canceled) {
@@ -484,6 +479,5 @@ void rl_chrome_tokens_finish(RlChromeTokens *parser, RlNotice *notices)
     g_string_free(parser->out, TRUE);
     g_string_free(parser->key, TRUE);
     g_string_free(parser->args, TRUE);
-    g_string_free(parser->pairs, TRUE);
     g_free(parser);
 }

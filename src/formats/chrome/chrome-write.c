@@ -31,9 +31,20 @@ static void begin_event(const Writer *writer, gint64 ns, char phase, guint32 tid
     rl_text_append_json(text, name);
 }
 
-static gint64 spread_time(const Writer *writer, guint32 track, guint32 record)
+/* The Spread positions of one block. */
+typedef struct {
+    guint32 block;
+    double at[RL_BLOCK_RECORDS];
+} Positions;
+
+static inline gint64 spread_time(const Writer *writer, guint32 track, guint32 record,
+                                 Positions *positions)
 {
-    const double at = rl_spread_position(writer->capture, track, record);
+    if (G_UNLIKELY(record / RL_BLOCK_RECORDS != positions->block)) {
+        positions->block = record / RL_BLOCK_RECORDS;
+        rl_spread_block(writer->capture, track, positions->block, positions->at);
+    }
+    const double at = positions->at[record % RL_BLOCK_RECORDS];
     return writer->capture->facts->start_ns +
            (gint64)MIN(CLAMP(at, writer->range->from.at, writer->range->to.at),
                        (double)RL_MAX_TICK);
@@ -50,8 +61,9 @@ static void quote_names(const Writer *writer)
 }
 
 /* The arguments go out as one string: what was kept of them need not be whole JSON. */
-static void append_args(GString *text, const char *args)
+static void append_args(GString *text, const RlCapture *capture, RlCallRecord call)
 {
+    g_autofree char *args = rl_call_args(capture, call);
     if (args) {
         g_string_append(text, ",\"args\":{\"args\":");
         rl_text_append_json(text, args);
@@ -76,6 +88,7 @@ static void write_calls(RlTextSlice *slice, gconstpointer data)
     const gboolean to_the_end = end == walk->track->n_records && end > 0 &&
                                 rl_track_tick(walk->track, end - 1) == capture->facts->end_ns;
     const guint32 open_from = to_the_end ? rl_track_real_end(walk->track) : RL_NONE;
+    Positions positions = {.block = RL_NONE};
     for (RlStep step = rl_walk_start(walk);
          rl_text_slice_drain(slice) && rl_walk_next(walk, &step);) {
         if (!step.enters && step.record >= open_from)
@@ -85,15 +98,15 @@ static void write_calls(RlTextSlice *slice, gconstpointer data)
         const gsize *name = &writer->name_starts[step.call->function];
         const gsize name_length = name[1] - name[0];
         char *out = RL_WRITE_LITERAL(rl_string_reserve(text, 128 + name_length), ",\n{\"ts\":");
-        out = write_microseconds(out, writer->spread ? spread_time(writer, track, step.record)
-                                                     : step.ns);
+        out = write_microseconds(
+            out, writer->spread ? spread_time(writer, track, step.record, &positions) : step.ns);
         memcpy(out, middle, sizeof middle);
         out[strlen(",\"ph\":\"")] = step.enters ? 'B' : 'E';
         out += middle_length;
         /* An end has its name too: speedscope pairs by name. */
         rl_string_commit(text, rl_write_bytes(out, writer->names->str + name[0], name_length));
         if (has_args && step.enters)
-            append_args(text, rl_call_args(capture, rl_walk_call(walk, &step)));
+            append_args(text, capture, rl_walk_call(walk, &step));
         g_string_append_c(text, '}');
     }
 }

@@ -16,8 +16,7 @@ typedef enum {
     RL_FIELD_ID,
     RL_FIELD_SCOPE, /* of an instant */
     RL_FIELD_ID_SCOPE,
-    RL_FIELD_ARGS,        /* as JSON */
-    RL_FIELD_ARG_PAIRS,   /* the top level of the same: key, NUL, value, NUL… */
+    RL_FIELD_ARGS,        /* as in the file, but cut if very long */
     RL_FIELD_SKIPPED,     /* the key of other events than traceEvents */
     RL_FIELD_FTRACE_LINE, /* of systemTraceEvents */
     RL_N_FIELDS,
@@ -30,6 +29,12 @@ typedef enum {
 #define RL_ESTIMATED_LABEL "estimated lengths"
 /* The same where only the positions are. */
 #define RL_ESTIMATED_POSITIONS_LABEL "estimated positions"
+
+/* Appends raw arguments on one line, with their strings decoded and safe to show. */
+void rl_chrome_args_lay_out(GString *out, const char *raw);
+
+/* Appends the top level of the same: key, NUL, value, NUL… */
+void rl_chrome_args_list(GString *out, const char *raw);
 
 typedef struct RlChromeTokens RlChromeTokens;
 

@@ -1,4 +1,5 @@
 core_sources += files(
+  'chrome-args.c',
   'chrome-read.c',
   'chrome-tokens.c',
   'chrome-write.c',

@@ -5,78 +5,6 @@
 #define SPARE_TRIES 500000000U
 #define TRIES_PER_SPAN ((guint64)1024)
 
-static int compare_async(gconstpointer a, gconstpointer b)
-{
-    const RlAsyncEdge *x = a, *y = b;
-    return x->family != y->family ? RL_COMPARE(x->family, y->family) : rl_compare_edges(a, b);
-}
-
-/* `end` is NULL if none came. */
-static void add_async_span(RlEvents *events, const RlAsyncEdge *begin, const RlEdge *end)
-{
-    RlSpan span = {begin->edge.ns, end ? end->ns : RL_OPEN_END, begin->edge.function,
-                   begin->edge.order};
-    const RlLoss *loss = end ? NULL : rl_next_loss(events, begin->lane, span.order);
-    if (loss) {
-        span.end = MAX(span.start, loss->ns);
-        rl_builder_need(events->builder, rl_map_set(&events->cut_off, span.order, TRUE));
-    }
-    rl_builder_need(events->builder, rl_map_set(&events->families, span.order, begin->family));
-    if (end && rl_events_find_args(events, end->order) != RL_NONE)
-        rl_builder_need(events->builder, rl_map_set(&events->async_ends, span.order, end->order));
-    rl_events_add_span(events, begin->lane, span);
-}
-
-/* Whether `next` may still end the span that `begin` opened. */
-static gboolean continues(const RlEvents *events, const RlAsyncEdge *begin, const RlAsyncEdge *next)
-{
-    return begin->family == next->family && rl_next_loss(events, begin->lane, begin->edge.order) ==
-                                                rl_next_loss(events, next->lane, next->edge.order);
-}
-
-/* An end closes the innermost open span of its family that it names, or else the innermost. */
-static gsize find_async_begin(const RlAsyncEdge *open, gsize depth, const RlEdge *end)
-{
-    enum {
-        SEARCHED = 64
-    };
-    for (gsize i = depth; i > 0 && depth - i < SEARCHED; i--)
-        if (open[i - 1].edge.function == end->function)
-            return i - 1;
-    return depth - 1;
-}
-
-static void pair_async_edges(RlEvents *events)
-{
-    rl_array_sort(&events->async_edges, sizeof(RlAsyncEdge), compare_async);
-    RlAsyncEdge *edges = events->async_edges.data;
-    /* The stack of open spans reuses the edges already passed. */
-    gsize depth = 0;
-    for (gsize i = 0; i <= events->async_edges.length; i++) {
-        const gboolean at_end = i == events->async_edges.length;
-        while (depth > 0 && (at_end || !continues(events, &edges[0], &edges[i])))
-            add_async_span(events, &edges[--depth], NULL);
-        if (at_end)
-            break;
-        const RlLoss *loss = rl_next_loss(events, edges[i].lane, edges[i].edge.order);
-        if (loss && loss->after < edges[i].edge.order)
-            continue;
-        if (!edges[i].edge.ends) {
-            /* Android starts a span again while it is open, and finishes it once. */
-            if (!edges[i].lane->kernel || depth == 0 ||
-                edges[depth - 1].edge.function != edges[i].edge.function)
-                edges[depth++] = edges[i];
-        } else if (depth == 0) {
-            rl_events_surplus_end(events, edges[i].lane, edges[i].edge.order);
-        } else {
-            const gsize begin = find_async_begin(edges, depth, &edges[i].edge);
-            add_async_span(events, &edges[begin], &edges[i].edge);
-            memmove(edges + begin, edges + begin + 1, (--depth - begin) * sizeof *edges);
-        }
-    }
-    rl_array_clear(&events->async_edges);
-}
-
 static void name_kinds_not_shown(RlEvents *events)
 {
     const guint32 count = rl_names_count(&events->kinds_not_shown);
@@ -119,7 +47,7 @@ void rl_events_build(RlEvents *events)
         return;
     name_kinds_not_shown(events);
     events->children_first = children_come_first(events);
-    pair_async_edges(events);
+    rl_pair_async_edges(events);
     rl_finish_pairing(events);
     guint64 budget = SPARE_TRIES;
     for (gboolean async = FALSE; async <= TRUE; async++) {

@@ -22,25 +22,23 @@ void rl_events_init(RlEvents *events, const RlReading *reading, RlLocationUnit u
                          .lanes = g_ptr_array_new_with_free_func(free_lane)};
     rl_names_init(&events->lane_keys);
     rl_names_init(&events->series_keys);
-    rl_names_init(&events->family_keys);
     rl_names_init(&events->kinds_not_shown);
-    rl_map_init(&events->families);
-    rl_map_init(&events->async_ends);
     rl_map_init(&events->cut_off);
+    events->multiplier = events->cut_off.multiplier;
 }
 
 void rl_events_clear(RlEvents *events)
 {
     rl_names_clear(&events->lane_keys);
     rl_names_clear(&events->series_keys);
-    rl_names_clear(&events->family_keys);
     rl_names_clear(&events->kinds_not_shown);
-    rl_map_clear(&events->families);
-    rl_map_clear(&events->async_ends);
+    rl_array_clear(&events->families);
+    rl_array_clear(&events->async_ends);
     rl_map_clear(&events->cut_off);
     rl_array_clear(&events->losses);
     g_ptr_array_unref(events->lanes);
-    rl_array_clear(&events->async_edges);
+    rl_async_edges_clear(&events->async);
+    rl_array_clear(&events->recent_args);
     rl_array_clear(&events->args);
 }
 
@@ -59,7 +57,7 @@ RlLane *rl_events_lane(RlEvents *events, const char *key, gsize length)
     if (rl_builder_error(events->builder))
         return NULL;
     if (number == events->lanes->len)
-        g_ptr_array_add(events->lanes, g_new0(RlLane, 1));
+        g_ptr_array_add(events->lanes, g_memdup2(&(RlLane){.number = number}, sizeof(RlLane)));
     return events->lanes->pdata[number];
 }
 
@@ -78,15 +76,6 @@ void rl_events_add_span(RlEvents *events, RlLane *lane, RlSpan span)
 {
     events->last_ns = MAX(events->last_ns, span.end == RL_OPEN_END ? span.start : span.end);
     rl_builder_need(events->builder, rl_array_append(&lane->spans, &span, sizeof span));
-}
-
-void rl_events_add_async(RlEvents *events, RlLane *lane, const char *family, RlEdge edge)
-{
-    const RlAsyncEdge async = {edge, intern(events, &events->family_keys, family, strlen(family)),
-                               lane};
-    lane->async = TRUE;
-    events->last_ns = MAX(events->last_ns, edge.ns);
-    rl_builder_need(events->builder, rl_array_append(&events->async_edges, &async, sizeof async));
 }
 
 void rl_events_add_instant(RlEvents *events, RlLane *lane, gint64 ns, const char *name,
@@ -118,17 +107,16 @@ void rl_events_add_sample(RlEvents *events, const char *name, gint64 ns, double 
     rl_builder_need(events->builder, RL_APPEND(&series->samples, RlSample, ns, value));
 }
 
-void rl_events_add_args(RlEvents *events, guint32 order, const char *text, gsize length)
+void rl_events_set(RlEvents *events, RlArray *by_order, guint32 order, guint32 value)
 {
-    const guint32 label = intern(events, &rl_builder_facts(events->builder)->labels, text, length);
-    rl_builder_need(events->builder, RL_APPEND(&events->args, RlArgs, order, label));
-}
-
-guint32 rl_events_find_args(const RlEvents *events, guint32 order)
-{
-    const gsize at = rl_array_search(&events->args, sizeof(RlArgs), order);
-    const RlArgs *args = events->args.data;
-    return at < events->args.length && args[at].record == order ? args[at].label : RL_NONE;
+    const gsize length = by_order->length;
+    if (order >= length &&
+        !rl_builder_need(events->builder,
+                         rl_array_extend(by_order, order + 1 - length, sizeof value) != NULL))
+        return;
+    for (gsize i = length; i < order; i++)
+        RL_ITEMS(by_order, guint32)[i] = RL_NONE;
+    RL_ITEMS(by_order, guint32)[order] = value;
 }
 
 void rl_events_skip(RlEvents *events, guint32 order, const char *kind, gsize length)

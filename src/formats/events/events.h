@@ -35,6 +35,7 @@ typedef struct {
 /* A thread, or one kind of async span. It becomes a track, or several if its spans overlap. */
 typedef struct {
     char *name;
+    guint32 number;
     gboolean async;
     gboolean kernel; /* its events came through ftrace, so losses apply to it */
     RlArray edges, spans, instants;
@@ -46,11 +47,14 @@ typedef struct {
     gboolean disordered;     /* the edges did not come by time */
 } RlLane;
 
+/* The edges of async spans. They pair up and nest only within their family, and a trace can have a
+ * family for each span, so one takes little more than its key. */
 typedef struct {
-    RlEdge edge;
-    guint32 family;
-    RlLane *lane;
-} RlAsyncEdge;
+    RlArray edges; /* each family's are chained */
+    RlArray keys;  /* bytes: for each family, its last edge's index, its key and a NUL */
+    RlArray slots; /* guint32: a hash table of where those begin, or RL_NONE */
+    gsize n_families;
+} RlAsyncEdges;
 
 #define RL_MAX_KINDS_NAMED 6U
 /* Arguments that pass this end in an ellipsis. */
@@ -61,12 +65,14 @@ typedef struct {
     const RlProgress *progress;
     RlLocationUnit unit;
     gint64 last_ns;
-    RlNames lane_keys, series_keys, family_keys;
+    RlNames lane_keys, series_keys;
+    guint64 multiplier; /* for hashes */
     GPtrArray *lanes;
-    RlArray async_edges; /* RlAsyncEdge */
-    RlArray args;        /* RlArgs, with an event's order for its record */
-    RlMap families;      /* by order: async spans nest only within their own family */
-    RlMap async_ends;    /* by order: that of the span's end, if it has arguments */
+    RlAsyncEdges async;
+    RlArray args;        /* by order: the number of the event's arguments */
+    RlArray recent_args; /* guint32, by hash: some of those numbers */
+    RlArray families;    /* by order: an async span's family */
+    RlArray async_ends;  /* by order: that of the span's end, if it has arguments */
     RlNames kinds_not_shown;
     RlArray losses;          /* RlLoss, ascending and apart */
     RlMap cut_off;           /* by order: the spans that a loss ended */
@@ -103,11 +109,24 @@ static inline gboolean rl_is_usable_value(double value)
 
 void rl_events_add_sample(RlEvents *events, const char *name, gint64 ns, double value);
 
-/* `order` must ascend. */
+/* An array "by order" has a guint32 for each event, up to the last that has a value. */
+void rl_events_set(RlEvents *events, RlArray *by_order, guint32 order, guint32 value);
+
+/* The value, or RL_NONE. */
+static inline guint32 rl_events_get(const RlArray *by_order, guint32 order)
+{
+    return order < by_order->length ? RL_ITEMS(by_order, guint32)[order] : RL_NONE;
+}
+
+/* Copies text with no NUL into the capture's raw arguments. Returns its number there, or RL_NONE
+ * when memory runs out. */
+guint32 rl_events_keep_args(RlEvents *events, const char *text, gsize length);
+
+/* The same for the arguments of an event. */
 void rl_events_add_args(RlEvents *events, guint32 order, const char *text, gsize length);
 
-/* The label of an event's arguments, or RL_NONE. */
-guint32 rl_events_find_args(const RlEvents *events, guint32 order);
+/* Gives the call that enters next the arguments of its two events. `end` may be RL_NONE. */
+void rl_events_attach_args(RlEvents *events, guint32 begin, guint32 end);
 
 void rl_events_skip(RlEvents *events, guint32 order, const char *kind, gsize length);
 
@@ -118,6 +137,11 @@ static inline void rl_events_notice(RlEvents *events, RlNoticeKind kind, guint32
 
 /* Feeds everything to the builder. Every lane that has events must have a name by now. */
 void rl_events_build(RlEvents *events);
+
+/* Turns the async edges into spans of their lanes. */
+void rl_pair_async_edges(RlEvents *events);
+
+void rl_async_edges_clear(RlAsyncEdges *async);
 
 /* Goes on pairing a lane's edges, up to the one at `end`. Each may change places with the next. */
 void rl_pair_edges(RlEvents *events, RlLane *lane, guint32 end);
@@ -150,7 +174,7 @@ void rl_deal_spans(RlEvents *events, const RlLane *lane, const RlArray *spans, R
 
 static inline guint32 rl_span_family(const RlEvents *events, const RlLane *lane, const RlSpan *span)
 {
-    return lane->async ? rl_map_get(&events->families, span->order) : 0;
+    return lane->async ? rl_events_get(&events->families, span->order) : 0;
 }
 
 int rl_compare_edges(gconstpointer a, gconstpointer b);

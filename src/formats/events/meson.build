@@ -1,4 +1,6 @@
 core_sources += files(
+  'args.c',
+  'async.c',
   'build.c',
   'events.c',
   'loss.c',

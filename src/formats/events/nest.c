@@ -95,22 +95,10 @@ static inline const Open *leave_before(Nester *nester, const Item *item)
 
 static void attach_args(Nester *nester, const Item *item)
 {
-    RlBuilder *builder = nester->events->builder;
-    RlNames *labels = &rl_builder_facts(builder)->labels;
-    guint32 label = rl_events_find_args(nester->events, item->span.order);
     const guint32 end = item->end == RL_NONE
-                            ? rl_map_get(&nester->events->async_ends, item->span.order)
+                            ? rl_events_get(&nester->events->async_ends, item->span.order)
                             : RL_ITEMS(&nester->lane->edges, RlEdge)[item->end].order;
-    const guint32 at_end = end == RL_NONE ? RL_NONE : rl_events_find_args(nester->events, end);
-    if (label == RL_NONE) {
-        label = at_end;
-    } else if (at_end != RL_NONE && at_end != label) {
-        g_autofree char *both =
-            g_strjoin(" ", rl_names_get(labels, label), rl_names_get(labels, at_end), NULL);
-        label = rl_names_add(labels, both, strlen(both));
-    }
-    if (label != RL_NONE)
-        rl_builder_args(builder, label);
+    rl_events_attach_args(nester->events, item->span.order, end);
 }
 
 /* For an item that outlasts the innermost call: if only rounding makes them overlap, shortens the

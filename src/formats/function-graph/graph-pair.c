@@ -164,15 +164,14 @@ static void enter(RlGraph *graph, RlGraphTask *task, const RlGraphStep *step)
 
 static guint32 join_args(RlGraph *graph, guint32 first, guint32 second)
 {
-    if (first == RL_NONE || second == RL_NONE || first == second)
+    if (first == RL_NONE || second == RL_NONE)
         return MIN(first, second);
-    RlNames *labels = &rl_builder_facts(graph->events.builder)->labels;
-    const char *members = rl_names_get(labels, first);
-    g_autofree char *both = g_strdup_printf("%.*s,%s", (int)strlen(members) - 1, members,
-                                            rl_names_get(labels, second) + 1);
-    const guint32 label = rl_names_add(labels, both, strlen(both));
-    rl_builder_need(graph->events.builder, label != RL_NONE);
-    return label;
+    const RlRawArgs *args = &rl_builder_facts(graph->events.builder)->args;
+    const char *members = rl_raw_args_get(args, first), *more = rl_raw_args_get(args, second);
+    if (g_str_equal(members, more))
+        return first;
+    g_autofree char *both = g_strdup_printf("%.*s,%s", (int)strlen(members) - 1, members, more + 1);
+    return rl_events_keep_args(&graph->events, both, strlen(both));
 }
 
 static void close_call(RlGraph *graph, RlGraphTask *task, const RlGraphStep *exit)

@@ -88,15 +88,12 @@ static guint32 add_args(Reader *reader, const RlGraphLine *line)
 {
     if (line->args.length + line->caller.length + line->result.length == 0)
         return RL_NONE;
-    RlBuilder *builder = reader->graph.events.builder;
     GString *json = g_string_truncate(reader->json, 0);
     append_member(json, "args", line->args);
     append_member(json, "caller", line->caller);
     append_member(json, "ret", line->result);
     g_string_append_c(json, '}');
-    const guint32 label = rl_names_add(&rl_builder_facts(builder)->labels, json->str, json->len);
-    rl_builder_need(builder, label != RL_NONE);
-    return label;
+    return rl_events_keep_args(&reader->graph.events, json->str, json->len);
 }
 
 static guint32 add_comment(RlGraph *graph, RlSlice text)

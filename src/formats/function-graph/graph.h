@@ -51,7 +51,7 @@ gboolean rl_graph_parse_report(RlSlice text, RlGraphLine *line);
 typedef struct {
     gint64 ns, duration;
     guint32 name; /* a function, or one of the comments; RL_NONE for a bare exit */
-    guint32 args; /* a label, or RL_NONE */
+    guint32 args; /* in the raw arguments, or RL_NONE */
     guint32 order, task;
     guint16 indent, cut_ns;
     guint8 kind;

@@ -1,0 +1,46 @@
+/* Keeps the arguments of events as they came, and gives them to their calls. */
+#include "events.h"
+
+/* Most arguments are either never seen again or repeat all the time, so a small table finds nearly
+ * every repeat. */
+#define RECENT_BITS 12U
+
+guint32 rl_events_keep_args(RlEvents *events, const char *text, gsize length)
+{
+    RlRawArgs *args = &rl_builder_facts(events->builder)->args;
+    const guint64 hash = rl_hash_bytes(text, length, events->multiplier) * events->multiplier;
+    const guint32 slot = (guint32)(hash >> (64 - RECENT_BITS));
+    const guint32 recent = rl_events_get(&events->recent_args, slot);
+    if (recent != RL_NONE && strncmp(rl_raw_args_get(args, recent), text, length) == 0 &&
+        rl_raw_args_get(args, recent)[length] == '\0')
+        return recent;
+
+    const gsize start = args->text.length;
+    const guint32 number = (guint32)args->starts.length;
+    char *copy = rl_array_extend(&args->text, length + 1, 1);
+    if (!copy || !rl_array_append(&args->starts, &start, sizeof start)) {
+        rl_builder_need(events->builder, FALSE);
+        return RL_NONE;
+    }
+    memcpy(copy, text, length);
+    copy[length] = '\0';
+    rl_events_set(events, &events->recent_args, slot, number);
+    return number;
+}
+
+void rl_events_add_args(RlEvents *events, guint32 order, const char *text, gsize length)
+{
+    rl_events_set(events, &events->args, order, rl_events_keep_args(events, text, length));
+}
+
+void rl_events_attach_args(RlEvents *events, guint32 begin, guint32 end)
+{
+    const RlRawArgs *args = &rl_builder_facts(events->builder)->args;
+    const guint32 first = rl_events_get(&events->args, begin),
+                  second = rl_events_get(&events->args, end);
+    if (first != RL_NONE)
+        rl_builder_args(events->builder, first);
+    if (second != RL_NONE && (first == RL_NONE || !g_str_equal(rl_raw_args_get(args, first),
+                                                               rl_raw_args_get(args, second))))
+        rl_builder_args(events->builder, second);
+}
