@@ -1,5 +1,5 @@
 protobuf = dependency('libprotobuf-c', include_type: 'system')
-messages = custom_target(
+messages = custom_target('messages',
   input: 'trace.proto',
   output: ['trace.pb-c.c', 'trace.pb-c.h'],
   command: [find_program('protoc-c', native: true), '--proto_path=' + meson.current_source_dir(), '--c_out=@OUTDIR@', '@PLAINNAME@'],
