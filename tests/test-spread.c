@@ -173,6 +173,19 @@ static void test_any_number_of_cores(void)
                           rl_spread_position(many, 0, record));
 }
 
+static void test_costs_on_demand(void)
+{
+    const RlSimulation simulation = {.seed = 1, .calls = 150000, .tick_ns = RL_MS};
+    g_autoptr(RlCapture) prepared = rl_simulate(&simulation, NULL);
+    g_autoptr(RlCapture) asked = rl_simulate(&simulation, NULL);
+    rl_spread_prepare(prepared);
+    for (guint32 record = 0; record < rl_capture_track(asked, 0)->n_records; record += 1009) {
+        const double at = rl_spread_position(prepared, 0, record);
+        g_assert_cmpfloat(rl_spread_position(asked, 0, record), ==, at);
+        g_assert_cmpuint(rl_spread_record(asked, 0, at, 0), ==, record);
+    }
+}
+
 /* In each tick, `cheap` runs 100 times and then `dear` catches the next. Once, `cheap` does. */
 static RlCapture *cheap_and_dear(void)
 {
@@ -266,6 +279,7 @@ int main(int argc, char **argv)
     test_add_property("/spread/inverse", check_inverse, 60);
     g_test_add_func("/spread/inferred-threads-and-hiding", test_inferred_threads_and_hiding);
     g_test_add_func("/spread/any-number-of-cores", test_any_number_of_cores);
+    g_test_add_func("/spread/costs-on-demand", test_costs_on_demand);
     g_test_add_func("/spread/the-dear-step-takes-the-tick", test_the_dear_step_takes_the_tick);
     g_test_add_func("/spread/a-fine-clock-is-shared-evenly", test_a_fine_clock_is_shared_evenly);
     g_test_add_func("/spread/plain-commands-estimate-nothing",

@@ -5,6 +5,8 @@
 #include <rankline/base/parallel.h>
 
 #define BLOCKS_PER_THREAD 1024U
+/* All blocks are filled in once one in this many has been worked out alone. */
+#define WORKED_OUT_SHARE 4U
 
 /* A step's kind is the function of the record before it, and these. */
 enum {
@@ -22,8 +24,8 @@ struct Worker {
     RlCosts *costs;
     gsize first, end; /* blocks, counted through all tracks */
     Visit visit;
-    RlTally *tallies;     /* for each kind */
-    const guint8 *levels; /* the same */
+    RlTally *tallies;    /* for each kind */
+    RlCostBlock *filled; /* from `first` on */
 };
 
 /* `open` has the function at each rank, and one spare place. */
@@ -43,14 +45,23 @@ static void find_kinds(const RlBatch *batch, guint64 next_enters, guint32 *open,
     }
 }
 
+/* The function of each call that is open at block `first`, but for those that outlast `end`. */
+static guint32 *find_open(const RlTrack *track, gsize first, gsize end)
+{
+    guint32 *open = g_new(guint32, track->n_ranks + 1), record = (guint32)first * RL_BLOCK_RECORDS;
+    guint32 rank = rl_track_depth(track, record), lowest = rank;
+    for (gsize i = record / RL_FLOOR_RECORDS; i * RL_FLOOR_RECORDS < end * RL_BLOCK_RECORDS; i++)
+        lowest = MIN(lowest, RL_ITEMS(&track->floors, guint32)[i]);
+    while (rank > lowest)
+        open[--rank] = rl_track_entered(track, record = rl_track_find_enter(track, record));
+    return open;
+}
+
 static void visit_track(const Worker *worker, const RlTrack *track, gsize base, gsize first,
                         gsize end)
 {
     const RlBlock *blocks = track->blocks.data;
-    g_autofree guint32 *open = g_new0(guint32, track->n_ranks + 1);
-    g_autofree guint32 *enters = rl_track_find_enclosing(track, (guint32)first * RL_BLOCK_RECORDS);
-    for (guint32 rank = 0; rank < blocks[first].depth; rank++)
-        open[rank] = rl_track_entered(track, enters[rank]);
+    g_autofree guint32 *open = find_open(track, first, end);
     RlBatch batch = {0};
     for (gsize block = first; block < end; block++) {
         const RlBlock next = block + 1 < track->blocks.length ? blocks[block + 1] : (RlBlock){0};
@@ -94,10 +105,10 @@ static void fill_block(const Worker *worker, gsize block, const RlBatch *batch,
 {
     RlCostBlock filled = {0};
     for (guint i = 0; i < batch->count; i++) {
-        filled.levels[i] = worker->levels[kinds[i]];
+        filled.levels[i] = worker->costs->levels[kinds[i]];
         filled.before += worker->costs->of_level[filled.levels[i]];
     }
-    RL_ITEMS(&worker->costs->blocks, RlCostBlock)[block] = filled;
+    worker->filled[block - worker->first] = filled;
 }
 
 /* The caller frees the result, which has one for each kind. */
@@ -126,22 +137,28 @@ static RlFunctionCost function_cost(const RlTally *own)
                             (double)(leaves.ticks - enters.ticks) / (double)MAX(enters.steps, 1)};
 }
 
-static void fill_blocks(RlCosts *costs, Worker *workers, guint count, const guint8 *levels)
+static void sum_blocks(RlCostBlock *blocks, gsize count)
 {
-    for (guint level = 0; level < RL_RATE_LEVELS; level++)
-        costs->of_level[level] = (guint32)round(exp2(level / RL_LEVELS_PER_DOUBLING));
-    for (guint i = 0; i < count; i++) {
-        workers[i].visit = fill_block;
-        workers[i].levels = levels;
-    }
-    rl_run_parallel(visit_blocks, workers, sizeof *workers, count);
-    RlCostBlock *blocks = costs->blocks.data;
     guint64 before = 0;
-    for (gsize block = 0; block < costs->blocks.length; block++) {
+    for (gsize block = 0; block < count; block++) {
         const guint64 own = blocks[block].before;
         blocks[block].before = before;
         before += own;
     }
+}
+
+static Worker *share_blocks(const RlCapture *capture, RlCosts *costs, gsize bytes_each,
+                            guint *count)
+{
+    const gsize blocks = costs->first_blocks[capture->tracks->len];
+    *count = rl_count_threads(blocks / BLOCKS_PER_THREAD, bytes_each);
+    Worker *workers = g_new(Worker, *count);
+    for (guint i = 0; i < *count; i++)
+        workers[i] = (Worker){.capture = capture,
+                              .costs = costs,
+                              .first = blocks * i / *count,
+                              .end = blocks * (i + 1) / *count};
+    return workers;
 }
 
 static RlCosts *estimate_costs(const RlCapture *capture)
@@ -154,20 +171,16 @@ static RlCosts *estimate_costs(const RlCapture *capture)
 
     const gsize functions = rl_names_count(&capture->facts->functions),
                 kinds = functions * KINDS_PER_FUNCTION;
-    const guint count = rl_count_threads(blocks / BLOCKS_PER_THREAD, kinds * sizeof(RlTally));
-    g_autofree Worker *workers = g_new(Worker, count);
-    for (guint i = 0; i < count; i++)
-        workers[i] = (Worker){.capture = capture,
-                              .costs = costs,
-                              .first = blocks * i / count,
-                              .end = blocks * (i + 1) / count};
+    guint count;
+    g_autofree Worker *workers = share_blocks(capture, costs, kinds * sizeof(RlTally), &count);
     g_autofree RlTally *tallies = tally_kinds(workers, count, kinds);
     costs->functions = g_new(RlFunctionCost, functions);
     for (gsize function = 0; function < functions; function++)
         costs->functions[function] = function_cost(&tallies[function * KINDS_PER_FUNCTION]);
-    g_autofree guint8 *levels = rl_estimate_rates(tallies, kinds);
-    if (rl_array_extend(&costs->blocks, blocks, sizeof(RlCostBlock)))
-        fill_blocks(costs, workers, count, levels);
+    costs->levels = rl_estimate_rates(tallies, kinds);
+    for (guint level = 0; level < RL_RATE_LEVELS; level++)
+        costs->of_level[level] = (guint32)round(exp2(level / RL_LEVELS_PER_DOUBLING));
+    (void)rl_array_extend(&costs->blocks, blocks, sizeof(RlCostBlock));
     return costs;
 }
 
@@ -179,10 +192,46 @@ const RlCosts *rl_capture_costs(const RlCapture *capture)
     return *source->costs;
 }
 
+void rl_costs_fill(const RlCapture *capture)
+{
+    RlCosts *costs = (RlCosts *)rl_capture_costs(capture);
+    if (costs->blocks.length == 0 || !g_once_init_enter(&costs->filled))
+        return;
+    guint count;
+    g_autofree Worker *workers =
+        share_blocks(capture->source ? capture->source : capture, costs, 0, &count);
+    for (guint i = 0; i < count; i++) {
+        workers[i].visit = fill_block;
+        workers[i].filled = RL_ITEMS(&costs->blocks, RlCostBlock) + workers[i].first;
+    }
+    rl_run_parallel(visit_blocks, workers, sizeof *workers, count);
+    sum_blocks(costs->blocks.data, costs->blocks.length);
+    g_once_init_leave(&costs->filled, TRUE);
+}
+
+const RlCostBlock *rl_costs_blocks(const RlCapture *capture, guint32 track, gsize first, gsize end,
+                                   RlCostBlock **own)
+{
+    RlCosts *costs = (RlCosts *)rl_capture_costs(capture);
+    const gsize count = end - first;
+    if (g_atomic_pointer_get(&costs->filled) ||
+        (gsize)g_atomic_int_add(&costs->worked_out, (gint)count) + count >
+            costs->blocks.length / WORKED_OUT_SHARE) {
+        rl_costs_fill(capture);
+        return RL_ITEMS(&costs->blocks, RlCostBlock) + costs->first_blocks[track] + first;
+    }
+    *own = g_new0(RlCostBlock, count);
+    visit_track(&(Worker){.costs = costs, .first = first, .visit = fill_block, .filled = *own},
+                rl_capture_track(capture, track), 0, first, end);
+    sum_blocks(*own, count);
+    return *own;
+}
+
 void rl_costs_free(RlCosts *costs)
 {
     rl_array_clear(&costs->blocks);
     g_free(costs->first_blocks);
     g_free(costs->functions);
+    g_free(costs->levels);
     g_free(costs);
 }

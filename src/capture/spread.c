@@ -15,10 +15,23 @@ typedef struct {
     guint32 first, end;
     double tick, width;
     const RlCosts *costs;      /* NULL if the tick is shared evenly */
-    const RlCostBlock *blocks; /* the track's */
+    const RlCostBlock *blocks; /* from `first_block`, which holds the step into the run */
+    RlCostBlock *own_blocks;
+    guint32 first_block;
     double start, even, scale;
     guint64 cost_before; /* the first record */
 } Run;
+
+static void clear_run(Run *run)
+{
+    g_free(run->own_blocks);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, clear_run)
+
+static const RlCostBlock *cost_block(const Run *run, guint32 block)
+{
+    return &run->blocks[block - run->first_block];
+}
 
 gint64 rl_spread_width(const RlFacts *facts)
 {
@@ -28,19 +41,19 @@ gint64 rl_spread_width(const RlFacts *facts)
 void rl_spread_prepare(const RlCapture *capture)
 {
     if (rl_has_costs(capture->facts))
-        rl_capture_costs(capture);
+        rl_costs_fill(capture);
 }
 
 /* Of the step after `record`. */
 static guint32 step_cost(const Run *run, guint32 record)
 {
-    const RlCostBlock *block = &run->blocks[record / RL_BLOCK_RECORDS];
+    const RlCostBlock *block = cost_block(run, record / RL_BLOCK_RECORDS);
     return run->costs->of_level[block->levels[record % RL_BLOCK_RECORDS]];
 }
 
 static guint64 cost_before(const Run *run, guint32 record)
 {
-    const RlCostBlock *block = &run->blocks[record / RL_BLOCK_RECORDS];
+    const RlCostBlock *block = cost_block(run, record / RL_BLOCK_RECORDS);
     guint64 cost = block->before;
     for (guint32 i = 0; i < record % RL_BLOCK_RECORDS; i++)
         cost += run->costs->of_level[block->levels[i]];
@@ -99,7 +112,9 @@ static Run run_around(const RlCapture *capture, guint32 index, guint32 record)
     const RlCosts *costs = rl_has_costs(facts) ? rl_capture_costs(capture) : NULL;
     if (costs && costs->blocks.length > 0) {
         run.costs = costs;
-        run.blocks = RL_ITEMS(&costs->blocks, RlCostBlock) + costs->first_blocks[index];
+        run.first_block = (MAX(run.first, 1) - 1) / RL_BLOCK_RECORDS;
+        run.blocks = rl_costs_blocks(capture, index, run.first_block,
+                                     (run.end - 1) / RL_BLOCK_RECORDS + 1, &run.own_blocks);
         share_by_cost(&run, track, facts->tick_ns);
     }
     return run;
@@ -124,9 +139,9 @@ static guint32 record_by_cost(const Run *run, double at)
 {
     guint32 block = run->first / RL_BLOCK_RECORDS + 1;
     RL_BISECT(block, (run->end - 1) / RL_BLOCK_RECORDS + 1, i,
-              position_at_cost(run, i * RL_BLOCK_RECORDS, run->blocks[i].before) < at);
+              position_at_cost(run, i * RL_BLOCK_RECORDS, cost_block(run, i)->before) < at);
     guint32 record = MAX((block - 1) * RL_BLOCK_RECORDS, run->first);
-    guint64 cost = record == run->first ? run->cost_before : run->blocks[block - 1].before;
+    guint64 cost = record == run->first ? run->cost_before : cost_block(run, block - 1)->before;
     while (record < run->end && position_at_cost(run, record, cost) < at)
         cost += step_cost(run, record++);
     return record;
@@ -163,7 +178,7 @@ double rl_spread_position(const RlCapture *capture, guint32 track, guint32 recor
     if (count == 0)
         return 0;
     guint32 found = MIN(record, count - 1);
-    const Run run = find_run(capture, track, &found);
+    g_auto(Run) run = find_run(capture, track, &found);
     return position_in_run(&run, record < count ? found : run.end);
 }
 
@@ -173,7 +188,7 @@ static guint32 place_run(const RlCapture *capture, guint32 track, guint32 first,
                          double *positions)
 {
     guint32 found = first;
-    const Run run = find_run(capture, track, &found);
+    g_auto(Run) run = find_run(capture, track, &found);
     const gboolean filtered = shared_capture(capture) != capture;
     guint64 cost = run.costs ? cost_before(&run, found) : 0;
     guint32 record = first;
@@ -210,7 +225,7 @@ void rl_spread_block(const RlCapture *capture, guint32 track, guint32 block,
 
 double rl_spread_after(const RlCapture *capture, guint32 track, guint32 record)
 {
-    const Run run = find_run(capture, track, &record);
+    g_auto(Run) run = find_run(capture, track, &record);
     return (position_in_run(&run, record) + position_in_run(&run, record + 1)) / 2;
 }
 
@@ -230,7 +245,7 @@ static guint32 find_record(const RlCapture *capture, guint32 track, double at, g
     if (later == 0 || at > (double)(rl_track_tick(calls, later - 1) - facts->start_ns) +
                                (double)rl_spread_width(facts))
         return later;
-    const Run run = run_around(capture, track, later - 1);
+    g_auto(Run) run = run_around(capture, track, later - 1);
     return run.costs ? record_by_cost(&run, at) : record_by_count(&run, at);
 }
 

@@ -8,7 +8,7 @@
 /* The width that Spread shares out among the records of one tick. */
 gint64 rl_spread_width(const RlFacts *facts);
 
-/* Estimates the costs now, so that no later reader has to wait for them. */
+/* Works out all the costs now, so that no later reader has to wait for them. */
 void rl_spread_prepare(const RlCapture *capture);
 
 /* n_records gives the end of the last tick. */
