@@ -101,7 +101,8 @@ static void test_arguments(void)
                                             : g_strdup_printf(" 0) 5.000 us |  %s\n", forms[i][0]);
         g_autoptr(RlCapture) capture = load_text(text);
         assert_outline(capture, RL_US, "f[0,5]");
-        g_assert_cmpstr(rl_call_args(capture, (RlCallRecord){0, 0}), ==, forms[i][2]);
+        g_autofree char *args = rl_call_args(capture, (RlCallRecord){0, 0});
+        g_assert_cmpstr(args, ==, forms[i][2]);
     }
 }
 
