@@ -1,7 +1,7 @@
 project('rankline', 'c',
   version: '0.1.0',
   license: 'MIT',
-  meson_version: '>= 1.0',
+  meson_version: '>= 0.56',
   default_options: ['c_std=c11', 'buildtype=debugoptimized', 'warning_level=2'],
 )
 
@@ -10,7 +10,8 @@ i18n = import('i18n')
 app_id = 'org.rankline.Rankline'
 bindir = get_option('prefix') / get_option('bindir')
 
-# The API versions are pinned to Debian 12's, so that newer releases build without warnings.
+# The API versions are pinned, so that newer releases build without warnings and newer functions
+# draw one: to Debian 11's, and for the window to Debian 12's.
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-DGETTEXT_PACKAGE="rankline"',
@@ -18,10 +19,8 @@ add_project_arguments(
   '-DRL_VERSION="@0@"'.format(meson.project_version()),
   '-DRL_BINDIR="@0@"'.format(bindir),
   '-DRL_DATADIR="@0@"'.format(get_option('prefix') / get_option('datadir')),
-  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
-  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
-  '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
-  '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_66',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_66',
   '-Wno-unused-parameter',
   language: 'c',
 )
@@ -35,7 +34,7 @@ strict = cc.get_supported_arguments(
   '-Wimplicit-fallthrough', '-Wlogical-op', '-Wduplicated-cond',
 )
 
-gio = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
+gio = dependency('gio-unix-2.0', version: '>= 2.66', include_type: 'system')
 maths = cc.find_library('m', required: false)
 archive = dependency('libarchive', include_type: 'system')
 codecs = [
@@ -50,7 +49,18 @@ cairo = [dependency('cairo-pdf', include_type: 'system'), dependency('cairo-svg'
 
 if get_option('gui')
   gnome = import('gnome')
-  gtk = dependency('gtk4', version: '>= 4.8', include_type: 'system')
+  gtk4 = dependency('gtk4', version: '>= 4.8', include_type: 'system', required: false)
+  if not gtk4.found() or meson.version().version_compare('< 1.0')
+    error('The window needs GTK 4.8 and meson 1.0. With -Dgui=false, rankline-cli and vivante_profile_parser build without them.')
+  endif
+  gtk = declare_dependency(
+    dependencies: [gtk4, dependency('glib-2.0', version: '>= 2.74', include_type: 'system')],
+    compile_args: [
+      '-UGLIB_VERSION_MIN_REQUIRED', '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+      '-UGLIB_VERSION_MAX_ALLOWED', '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+      '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8', '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+    ],
+  )
   subdir('ui')
 endif
 subdir('po')
@@ -67,10 +77,15 @@ if get_option('gui')
 endif
 simulator = executable('rankline-simulate', 'src/simulate/main.c', c_args: strict, dependencies: simulate)
 programs += simulator
-example = custom_target(output: 'example.database', command: [simulator, '@OUTPUT@'], build_by_default: not get_option('fuzz'))
+example = custom_target('example.database',
+  output: 'example.database',
+  command: [simulator, '@OUTPUT@'],
+  build_by_default: not get_option('fuzz') and not meson.is_cross_build(),
+)
 
 headless = find_program('build-aux/headless')
-if get_option('gui')
+# The second condition always holds with the first. It tells meson that newer features are meant.
+if get_option('gui') and meson.version().version_compare('>= 1.0')
   # All that running from the build folder needs, without the tests.
   alias_target('runnable', programs, example, schemas, translations[0])
   probes = [

@@ -5,7 +5,7 @@ foreach command : commands
   install_data('rankline.bash', rename: command, install_dir: datadir / 'bash-completion/completions')
 endforeach
 
-if get_option('gui')
+if get_option('gui') and meson.version().version_compare('>= 1.0')
   schemas = gnome.compile_schemas(build_by_default: true, depend_files: app_id + '.gschema.xml')
   install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')
   install_data(app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')

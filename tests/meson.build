@@ -19,12 +19,17 @@ support = declare_dependency(
   dependencies: [simulate, render],
 )
 
+# build-aux/cross names a folder of scripts that start the programs under an emulator.
+emulated = meson.get_external_property('emulated_programs', '')
 variables = environment({
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
-  'RL_PROGRAMS': meson.project_build_root(),
+  'RL_PROGRAMS': emulated != '' ? emulated : meson.project_build_root(),
   'RL_SAMPLES': meson.project_source_root() / '..' / 'shared',
 })
+if emulated != ''
+  variables.set('RL_EMULATED', '1')
+endif
 if get_option('b_sanitize') != 'none'
   variables.set('RL_SANITIZED', '1')
   variables.set('G_SLICE', 'always-malloc')

@@ -187,11 +187,20 @@ void assert_notices(const RlCapture *capture, const char *expected)
     g_assert_cmpstr(actual->str, ==, expected);
 }
 
+static void forget_folder(gpointer folder)
+{
+    g_clear_pointer((char **)folder, g_free);
+}
+
 char *test_path(const char *name, const GString *data)
 {
-    g_autofree char *folder = g_build_filename(home, "files", g_test_get_path(), NULL);
+    static char *folder;
+    if (!folder) {
+        folder = g_mkdtemp(g_build_filename(home, "files-XXXXXX", NULL));
+        g_assert_nonnull(folder);
+        g_test_queue_destroy(forget_folder, &folder);
+    }
     char *path = g_build_filename(folder, name, NULL);
-    g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
     /* With no flags, GLib 2.74 leaves the tail of a longer file that was there. */
     if (data)
         g_assert_true(g_file_set_contents_full(path, data->str, (gssize)data->len,

@@ -9,6 +9,13 @@
 #define N_NAMES 8
 extern const char *const test_names[N_NAMES];
 
+/* GLib 2.66 has none; see old-glib.h. */
+#if GLIB_VERSION_MAX_ALLOWED < G_ENCODE_VERSION(2, 68)
+#undef g_assert_cmpstrv
+#define g_assert_cmpstrv(a, b)                                                                     \
+    g_assert_true(g_strv_equal((const char *const *)(a), (const char *const *)(b)))
+#endif
+
 /* Fixes the locale, and keeps the test away from the user's folders and settings. */
 void test_init(int *argc, char ***argv);
 

@@ -4,7 +4,7 @@ core_sources += files(
   'bitset.c',
   'digits.c',
   'map.c',
-  'output.c',
+  'old-glib.c', 'output.c',
   'parallel.c',
   'pipeline.c',
   'text.c',

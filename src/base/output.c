@@ -162,13 +162,20 @@ void rl_output_write(RlOutput *output, GString *text)
     g_string_truncate(text, 0);
 }
 
+static int close_file(RlOutput *output)
+{
+    const int status = close(output->fd);
+    output->fd = -1;
+    return status;
+}
+
 gboolean rl_output_finish(RlOutput *output, GError **error)
 {
     rl_output_write(output, output->buffer);
     if (output->temporary && output->failure == 0) {
         /* Without the sync, a power cut could lose both the old file and the new. */
         const gboolean replacing = g_file_test(output->path, G_FILE_TEST_EXISTS);
-        if ((replacing && g_fsync(output->fd) != 0) || close(g_steal_fd(&output->fd)) != 0 ||
+        if ((replacing && g_fsync(output->fd) != 0) || close_file(output) != 0 ||
             g_rename(output->temporary, output->path) != 0)
             output->failure = errno;
     }

@@ -3,6 +3,7 @@
 
 #include <gio/gio.h>
 #include <glib/gi18n-lib.h>
+#include <rankline/base/old-glib.h>
 
 /* No record, function, rank or track. */
 #define RL_NONE G_MAXUINT32
