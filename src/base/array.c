@@ -1,6 +1,7 @@
 #include <rankline/base/array.h>
 
 #include <malloc.h>
+#include <rankline/base/memory.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -10,10 +11,18 @@
 
 static gssize bytes_held;
 
+static guint64 count_held(void)
+{
+    return (gsize)g_atomic_pointer_get(&bytes_held);
+}
+
 /* Linux grants more than it has and kills the process later, so ask for no more than exists. */
 static gboolean machine_can_hold(gsize more)
 {
-    const guint64 wanted = (guint64)g_atomic_pointer_get(&bytes_held) + more;
+    const guint64 wanted = count_held() + more;
+    /* Asking costs a system call, so small arrays share one. */
+    if (wanted / HUGE_PAGE_BYTES != (wanted - more) / HUGE_PAGE_BYTES && !rl_memory_has_room(more))
+        return FALSE;
     return wanted < SLOW_GROWTH_BYTES ||
            wanted / (guint64)sysconf(_SC_PAGESIZE) < (guint64)sysconf(_SC_PHYS_PAGES) / 10 * 9;
 }
@@ -31,14 +40,22 @@ void *rl_prefer_huge_pages(void *data)
     return data;
 }
 
+static gsize growth(gsize capacity)
+{
+    const gsize ample = capacity < HUGE_PAGE_BYTES / 2 ? capacity
+                        : capacity < SLOW_GROWTH_BYTES ? MAX(capacity, 8 * HUGE_PAGE_BYTES)
+                                                       : capacity / 4;
+    /* Room that is never filled counts against a budget too. */
+    const guint64 budget = rl_memory_budget();
+    return budget > 0 && count_held() + ample > budget / 8 ? capacity / 8 : ample;
+}
+
 gboolean rl_array_grow(RlArray *array, gsize bytes)
 {
     const gsize old = array->capacity;
     if (bytes <= old)
         return TRUE;
-    const gsize size = MAX(bytes, old + (old < HUGE_PAGE_BYTES / 2 ? old
-                                         : old < SLOW_GROWTH_BYTES ? MAX(old, 8 * HUGE_PAGE_BYTES)
-                                                                   : old / 4));
+    const gsize size = MAX(bytes, old + growth(old));
     void *data = machine_can_hold(size - old) ? g_try_realloc(array->data, size) : NULL;
     if (!data)
         return FALSE;

@@ -10,7 +10,15 @@
 
 #define MAX_LINKS 40U
 
-static char *half_written; /* atomic */
+/* The window can be writing several files at once. Each slot is atomic. */
+static char *half_written[64];
+
+static void replace_half_written(char *old, char *new)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(half_written); i++)
+        if (g_atomic_pointer_compare_and_exchange(&half_written[i], old, new))
+            return;
+}
 
 static gboolean report(const char *path, int failure, GError **error)
 {
@@ -71,7 +79,7 @@ static void open_temporary(RlOutput *output, const GStatBuf *old)
     if (old)
         fchmod(output->fd, old->st_mode & 0777);
     output->temporary = g_steal_pointer(&temporary);
-    g_atomic_pointer_set(&half_written, output->temporary);
+    replace_half_written(NULL, output->temporary);
 }
 
 /* Follows the path's links, even to a file that is yet to be, so that none is replaced. TRUE if
@@ -143,7 +151,7 @@ void rl_output_free(RlOutput *output)
         close(output->fd);
     if (output->temporary)
         g_unlink(output->temporary);
-    g_atomic_pointer_compare_and_exchange(&half_written, output->temporary, NULL);
+    replace_half_written(output->temporary, NULL);
     g_string_free(output->buffer, TRUE);
     g_free(output->temporary);
     g_free(output->path);
@@ -185,24 +193,34 @@ gboolean rl_output_finish(RlOutput *output, GError **error)
 
 void rl_output_remove_half_written(void)
 {
-    const char *path = g_atomic_pointer_get(&half_written);
-    if (path)
-        unlink(path);
+    for (gsize i = 0; i < G_N_ELEMENTS(half_written); i++) {
+        const char *path = g_atomic_pointer_get(&half_written[i]);
+        if (path)
+            unlink(path);
+    }
 }
 
+/* SA_RESETHAND would not do: a terminal that closes sends two signals, and the second would end the
+ * process through another thread before the file was gone. */
 static void on_interrupt(int signal_number)
 {
     rl_output_remove_half_written();
+    signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
 
 void rl_output_handle_signals(void)
 {
     const struct sigaction ignore = {.sa_handler = SIG_IGN};
-    const struct sigaction clean_up = {.sa_handler = on_interrupt, .sa_flags = (int)SA_RESETHAND};
+    const struct sigaction clean_up = {.sa_handler = on_interrupt};
+    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU};
     sigaction(SIGPIPE, &ignore, NULL);
     sigaction(SIGXFSZ, &ignore, NULL);
-    sigaction(SIGINT, &clean_up, NULL);
-    sigaction(SIGTERM, &clean_up, NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(endings); i++) {
+        /* What was ignored, as by nohup, stays so. */
+        struct sigaction old;
+        if (sigaction(endings[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(endings[i], &clean_up, NULL);
+    }
     atexit(rl_output_remove_half_written);
 }

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <rankline/base/memory.h>
 #include <rankline/base/output.h>
 #include <rankline/base/parallel.h>
 #include <signal.h>
@@ -102,6 +103,7 @@ void rl_handle_out_of_memory(const char *program)
     if (local)
         g_snprintf(memory_refusal, sizeof memory_refusal, "%s%s: %s\n",
                    isatty(STDERR_FILENO) ? "\r\033[K" : "", program, local);
+    rl_memory_obey_cgroup(FALSE);
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
         return;

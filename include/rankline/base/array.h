@@ -26,6 +26,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlArray, rl_array_clear)
 /* Appends `count` unset items and returns the first (borrowed), or NULL when memory runs out. */
 static inline void *rl_array_extend(RlArray *array, gsize count, gsize size)
 {
+    if (sizeof(gsize) < sizeof(guint64) && ((guint64)array->length + count) * size >= G_MAXSSIZE)
+        return NULL;
     const gsize bytes = (array->length + count) * size;
     if (G_UNLIKELY(bytes >= array->capacity) && !rl_array_grow(array, bytes + 1))
         return NULL;

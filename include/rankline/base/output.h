@@ -34,8 +34,8 @@ static inline gboolean rl_output_drain(RlOutput *output)
 /* Writes the rest and puts the file in place. A closed pipe is not an error. */
 gboolean rl_output_finish(RlOutput *output, GError **error);
 
-/* Call it from main(): a closed pipe and a file size limit become write errors, and an interrupt or
- * an exit removes a half-written file. */
+/* Call it from main(): a closed pipe and a file size limit become write errors, and an interrupt, a
+ * hang-up or an exit removes the half-written files. */
 void rl_output_handle_signals(void);
 
 /* For a program that must stop at once. Safe in a signal handler. */
