@@ -8,6 +8,16 @@ void run_clear(Run *run)
     g_free(run->err);
 }
 
+gboolean skip_without_memory_limits(void)
+{
+    const char *why = g_getenv("RL_SANITIZED")  ? "A sanitizer cannot run under a limit on memory"
+                      : g_getenv("RL_EMULATED") ? "A limit on memory would bind the emulator"
+                                                : NULL;
+    if (why)
+        g_test_skip(why);
+    return why != NULL;
+}
+
 Run run_shell(const char *script)
 {
     g_autofree char *folder = test_path("", NULL);

@@ -228,10 +228,8 @@ static void test_async_spans_are_apart(void)
 
 static void test_a_bomb_is_refused(void)
 {
-    if (g_getenv("RL_SANITIZED")) {
-        g_test_skip("AddressSanitizer cannot run under a limit on address space");
+    if (skip_without_memory_limits())
         return;
-    }
     assert_fails(
         "rankline-simulate --shape flat --calls 200000 --tick 100000000000000 | gzip >one.gz;"
         "ulimit -v 500000; while cat one.gz; do :; done | rankline-cli info -; exit ${PIPESTATUS[1]}",

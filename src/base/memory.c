@@ -44,8 +44,7 @@ static guint64 room_in_group(const Hierarchy *hierarchy, const char *folder)
     g_auto(GStrv) setting = read_lines(folder, hierarchy->limit_file);
     guint64 limit;
     /* No limit is "max" in version 2, and nearly 2^63 in version 1. */
-    if (!setting[0] ||
-        !g_ascii_string_to_unsigned(setting[0], 10, 0, G_MAXINT64 / 2, &limit, NULL))
+    if (!setting[0] || !g_ascii_string_to_unsigned(setting[0], 10, 0, G_MAXINT64 / 2, &limit, NULL))
         return G_MAXUINT64;
     g_auto(GStrv) lines = read_lines(folder, "memory.stat");
     const guint64 used =
