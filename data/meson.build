@@ -12,8 +12,10 @@ if get_option('gui') and meson.version().version_compare('>= 1.0')
   install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
 
   # The path is absolute because a user's prefix is often not on the desktop's PATH.
+  # In Exec these are special even between quotes, and the file's own syntax doubles a backslash.
+  quoted = bindir.replace('%', '%%').replace('$', '\\\\$').replace('`', '\\\\`')
   data_files = [i18n.merge_file(
-    input: configure_file(input: app_id + '.desktop.in', output: '@PLAINNAME@', configuration: {'bindir': bindir}),
+    input: configure_file(input: app_id + '.desktop.in', output: '@PLAINNAME@', configuration: {'bindir': quoted}),
     output: app_id + '.desktop',
     type: 'desktop',
     po_dir: '../po',

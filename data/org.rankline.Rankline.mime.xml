@@ -6,5 +6,30 @@
     <icon name="org.rankline.Rankline"/>
     <glob pattern="profile.database"/>
     <glob pattern="*_profile.database"/>
+    <glob pattern="*-excerpt.database"/>
+  </mime-type>
+  <mime-type type="application/x-chrome-trace+json">
+    <comment>Chrome trace</comment>
+    <comment xml:lang="ru">Трасса Chrome</comment>
+    <sub-class-of type="application/json"/>
+    <icon name="org.rankline.Rankline"/>
+    <glob pattern="trace.json"/>
+    <glob pattern="*.trace.json"/>
+    <glob pattern="*-excerpt.json"/>
+  </mime-type>
+  <mime-type type="application/x-perfetto-trace">
+    <comment>Perfetto trace</comment>
+    <comment xml:lang="ru">Трасса Perfetto</comment>
+    <icon name="org.rankline.Rankline"/>
+    <glob pattern="*.pftrace"/>
+    <glob pattern="*.perfetto-trace"/>
+  </mime-type>
+  <mime-type type="text/x-folded-stacks">
+    <comment>Folded stacks</comment>
+    <comment xml:lang="ru">Свёрнутые стеки</comment>
+    <sub-class-of type="text/plain"/>
+    <icon name="org.rankline.Rankline"/>
+    <glob pattern="*.folded"/>
+    <glob pattern="*.collapsed"/>
   </mime-type>
 </mime-info>

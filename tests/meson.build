@@ -71,9 +71,10 @@ suites = {
   'fuzz': {'sources': exercise},
   'commands': {},
   'samples': {},
+  'scripts': {},
 }
 if get_option('gui')
-  suites += {'call-list': {'dependencies': app}}
+  suites += {'call-list': {'dependencies': app}, 'mime': {'dependencies': app}}
 endif
 foreach name, extra : suites
   program = executable('test-' + name, 'test-@0@.c'.format(name), extra.get('sources', []),
