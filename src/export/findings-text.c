@@ -98,6 +98,8 @@ char *rl_findings_verdict_in(const RlScene *scene, const RlRange *range, const G
                          _("A sampled profile shows where the work is, but not stalls or leaks."),
                          shares, NULL);
     }
+    if (subject.capture->n_calls == 0)
+        return g_strdup(_("There are no calls, so nothing can be judged."));
     const RlFrameSummary frames =
         subject.frames ? rl_frames_summarise(&subject) : (RlFrameSummary){0};
     const gboolean framed = frames.end > frames.first,
