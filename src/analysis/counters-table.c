@@ -1,6 +1,8 @@
 /* A counter's balance by caller. */
 #include <rankline/analysis/counters.h>
 
+#include <rankline/capture/enters.h>
+
 typedef struct {
     gint64 added, subtracted;
     guint32 track, last_record;
@@ -11,26 +13,25 @@ static void tally_track(const RlCounter *counter, const RlCapture *capture, guin
                         RlRecords records, Tally *tallies, guint32 root, const RlProgress *progress)
 {
     const RlTrack *track = rl_capture_track(capture, number);
-    for (guint32 rank = 0;
-         rank < track->n_ranks && rl_progress_step(progress, rank, track->n_ranks); rank++) {
-        const RlSiblings calls = rl_records_calls(capture, number, rank, records);
-        const RlCall *parent =
-            rank
-                ? rl_track_call(track, rank - 1, rl_track_find_call(track, rank - 1, records.first))
-                : NULL;
-        const RlCall *call = rl_capture_call(capture, calls.first);
-        for (const RlCall *end = call + calls.count; call < end; call++) {
-            const gint8 sign = counter->signs[rl_row_function(track, rank, call)];
-            if (sign == 0 || call->enter < records.first)
-                continue;
-            while (parent && parent->leave < call->enter)
-                parent++;
-            Tally *tally = &tallies[parent ? rl_row_function(track, rank - 1, parent) : root];
-            *(sign > 0 ? &tally->added : &tally->subtracted) += 1;
-            tally->last_record =
-                tally->track == number ? MAX(tally->last_record, call->enter) : call->enter;
-            tally->track = number;
-        }
+    /* The caller of a call of each rank. */
+    g_autofree guint32 *callers = g_new0(guint32, track->n_ranks + 1);
+    g_autofree guint32 *enclosing = rl_track_find_enclosing(track, records.first);
+    callers[0] = root;
+    for (guint32 rank = 0; rank < rl_track_depth(track, records.first); rank++)
+        callers[rank + 1] = rl_track_entered(track, enclosing[rank]);
+    guint32 counted = 0;
+    for (RlEnters call = rl_enters_start(track, records.first, records.end);
+         rl_enters_next(&call);) {
+        callers[call.rank + 1] = call.function;
+        const gint8 sign = counter->signs[call.function];
+        if (sign == 0)
+            continue;
+        Tally *tally = &tallies[callers[call.rank]];
+        *(sign > 0 ? &tally->added : &tally->subtracted) += 1;
+        tally->last_record = call.record;
+        tally->track = number;
+        if (!rl_progress_pace(progress, counted++, counter->tracks[number].counted.total))
+            return;
     }
 }
 
@@ -75,7 +76,7 @@ static RlLink link_to_last_call(const RlCapture *shown, const Tally *tally)
     const guint32 record = rl_record_from_source(shown, tally->track, tally->last_record);
     const gboolean exists = tally->added + tally->subtracted > 0 &&
                             record < rl_capture_track(shown, tally->track)->n_records;
-    return (RlLink){exists ? rl_call_at_record(shown, tally->track, record) : RL_NO_CALL, RL_NONE};
+    return rl_link_to_record(exists ? (RlCallRecord){tally->track, record} : RL_NO_CALL_RECORD);
 }
 
 /* Growth is taken over whole frames: what start-up allocates is no leak. */

@@ -160,17 +160,18 @@ static gboolean count_track(RlCounter *counter, Cursor cursor, const RlProgress 
 {
     const RlTrack *track = rl_capture_track(cursor.capture, cursor.track);
     RlCounterTrack *own = &counter->tracks[cursor.track];
-    if (!advance(&cursor))
+    const guint32 calls = track->n_records / 2;
+    guint32 ordinal = rl_track_find_function(track, 0, calls, cursor.counted);
+    if (ordinal == calls)
         return TRUE;
-    if (!rl_bitset_init(&own->counted, track->n_records / 2) ||
-        !rl_bitset_init(&own->steps.ups, track->n_records / 2))
+    if (!rl_bitset_init(&own->counted, calls) || !rl_bitset_init(&own->steps.ups, calls))
         return FALSE;
     do {
-        const guint32 ordinal = rl_track_ordinal(track, cursor.record);
         rl_bitset_add(&own->counted, ordinal);
         if (counter->signs[rl_track_function(track, ordinal)] > 0)
             rl_bitset_add(&own->steps.ups, cursor.step);
-    } while (rl_progress_pace(progress, cursor.step++, track->n_records / 2) && advance(&cursor));
+        ordinal = rl_track_find_function(track, ordinal + 1, calls, cursor.counted);
+    } while (rl_progress_pace(progress, cursor.step++, calls) && ordinal < calls);
     rl_bitset_seal(&own->counted);
     /* The words past the last step are never touched, and so take no memory. */
     own->steps.ups.n_words = cursor.step / 64 + 1;

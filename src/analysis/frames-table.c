@@ -174,8 +174,7 @@ static RlTable *explanation_table(const RlStacks *stacks, GArray *paths, gint64 
             outside || rl_stacks_node(stacks, path->node)->calls > path->here.calls;
         const gint64 typical_ns = path->here.self_ns - path->excess_ns;
         rl_stacks_append_path(stacks, path->node, " > ", g_string_truncate(names, 0));
-        rl_table_add(table,
-                     (RlLink){rl_call_from_record(stacks->capture, path->here.example), RL_NONE},
+        rl_table_add(table, rl_link_to_record(path->here.example),
                      (RlCell[]){{path->excess_ns},
                                 {path->here.self_ns},
                                 {.text = outside ? "(outside the driver)" : names->str},

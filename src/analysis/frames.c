@@ -4,6 +4,8 @@
 #include <rankline/capture/roles.h>
 #include <rankline/capture/sampling.h>
 
+#define CALLS_PER_REPORT 4096U
+
 enum {
     ENDS_FRAME = 1,
     WAITS = 2
@@ -12,22 +14,6 @@ enum {
 typedef struct {
     RlArray markers, waits; /* RlCall, outermost only, in order */
 } Found;
-
-static int compare_calls(gconstpointer a, gconstpointer b)
-{
-    return RL_COMPARE(((const RlCall *)a)->enter, ((const RlCall *)b)->enter);
-}
-
-static void keep_outermost(RlArray *array)
-{
-    rl_array_sort(array, sizeof(RlCall), compare_calls);
-    RlCall *calls = array->data;
-    gsize kept = 0;
-    for (gsize i = 0; i < array->length; i++)
-        if (kept == 0 || calls[i].enter > calls[kept - 1].leave)
-            calls[kept++] = calls[i];
-    array->length = kept;
-}
 
 static void clear_found(Found *found)
 {
@@ -48,24 +34,31 @@ static gboolean is_cut_off(const RlTrack *track, const RlCall *call)
             (gap < track->gaps.length && RL_ITEMS(&track->gaps, guint32)[gap] <= next));
 }
 
+static gboolean is_outermost(const RlArray *found, guint32 enter)
+{
+    return found->length == 0 || RL_ITEMS(found, RlCall)[found->length - 1].leave < enter;
+}
+
 static gboolean find_calls(const RlTrack *track, const guint8 *roles, Found *found,
                            const RlProgress *progress)
 {
-    for (guint32 rank = 0;
-         rank < track->n_ranks && rl_progress_step(progress, rank, track->n_ranks); rank++) {
-        const RlCall *call = rl_track_call(track, rank, 0);
-        for (const RlCall *end = call + rl_track_row(track, rank)->length; call < end; call++) {
-            const guint8 role = roles[rl_row_function(track, rank, call)];
-            if (G_LIKELY(!role))
-                continue;
-            if ((role & WAITS && !rl_array_append(&found->waits, call, sizeof *call)) ||
-                (role & ENDS_FRAME && !is_cut_off(track, call) &&
-                 !rl_array_append(&found->markers, call, sizeof *call)))
-                return FALSE;
-        }
+    const guint32 calls = track->n_records / 2;
+    for (guint32 ordinal = 0, step = 0;
+         (ordinal = rl_track_find_function(track, ordinal, calls, roles)) < calls &&
+         (++step % CALLS_PER_REPORT != 0 || rl_progress_step(progress, ordinal, calls));
+         ordinal++) {
+        const guint8 role = roles[rl_track_function(track, ordinal)];
+        const guint32 enter = rl_track_record_of_ordinal(track, ordinal);
+        const gboolean waits = role & WAITS && is_outermost(&found->waits, enter),
+                       ends = role & ENDS_FRAME && is_outermost(&found->markers, enter);
+        if (!waits && !ends)
+            continue;
+        const RlCall call = {enter, rl_track_find_leave(track, enter)};
+        if ((waits && !rl_array_append(&found->waits, &call, sizeof call)) ||
+            (ends && !is_cut_off(track, &call) &&
+             !rl_array_append(&found->markers, &call, sizeof call)))
+            return FALSE;
     }
-    keep_outermost(&found->markers);
-    keep_outermost(&found->waits);
     return TRUE;
 }
 
@@ -92,16 +85,15 @@ static gboolean cut_frames(RlFrames *frames, const Found *found, GError **error)
     const RlCall *markers = found->markers.data;
     if (found->markers.length > RL_MAX_FRAMES + 1)
         return rl_fail_limit(error, _("frames"), RL_MAX_FRAMES);
-    gsize next_root = 0, next_wait = 0;
+    gsize next_wait = 0;
     for (gsize i = 1; i < found->markers.length; i++) {
         RlFrame frame = {.records = {markers[i - 1].leave + 1, markers[i].leave + 1},
                          .start_ns = rl_track_tick(track, markers[i - 1].leave)};
         frame.duration_ns = rl_track_tick(track, markers[i].leave) - frame.start_ns;
         frame.waiting_ns =
             time_covered(track, &frame, found->waits.data, found->waits.length, &next_wait);
-        const RlRow *roots = rl_track_row(track, 0);
-        frame.busy_ns =
-            time_covered(track, &frame, roots->calls, roots->length, &next_root) - frame.waiting_ns;
+        frame.busy_ns = frame.duration_ns - frame.waiting_ns -
+                        rl_track_idle_time(track, frame.records.first, frame.records.end);
         frame.flushed = rl_array_search(&track->flushes, sizeof(guint32), frame.records.first) <
                         rl_array_search(&track->flushes, sizeof(guint32), frame.records.end);
         if (!rl_array_append(&frames->frames, &frame, sizeof frame))

@@ -112,7 +112,7 @@ static void gather_track(Gathered *gathered, guint32 track, const RlRange *range
 static void add_edge_row(RlTable *table, const char *name, const Edge *edge)
 {
     rl_table_add(
-        table, (RlLink){rl_call_from_record(table->capture, edge->longest), RL_NONE},
+        table, rl_link_to_record(edge->longest),
         (RlCell[]){
             {.text = name},
             {rl_is_sampled(table->capture->facts) ? RL_NO_VALUE : edge->calls},
@@ -162,10 +162,7 @@ static RlTable *histogram_table(const Gathered *gathered, const RlFunctionDetail
         const gint64 from = i ? rl_spread_width(facts) << (i - 1) : 0;
         g_autofree char *label = i ? g_strconcat("≥ ", rl_duration_text((double)from).text, NULL)
                                    : g_strdup(rl_measured_text(facts, 0).text);
-        rl_table_add(table,
-                     (RlLink){bucket->calls ? rl_call_from_record(table->capture, bucket->longest)
-                                            : RL_NO_CALL,
-                              RL_NONE},
+        rl_table_add(table, rl_link_to_record(bucket->calls ? bucket->longest : RL_NO_CALL_RECORD),
                      (RlCell[]){{.text = label},
                                 {from},
                                 {bucket->calls},
@@ -186,10 +183,11 @@ static RlTable *slowest_table(const Gathered *gathered)
     RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), gathered->capture);
     for (const Timed *timed = gathered->slowest; timed < gathered->slowest + gathered->n_slowest;
          timed++) {
-        const RlCallRef call = rl_call_from_record(gathered->capture, timed->call);
-        rl_table_add(
-            table, (RlLink){call, RL_NONE},
-            (RlCell[]){{rl_call_start(gathered->capture, call)}, {timed->ns}, {call.rank}});
+        const RlTrack *track = rl_capture_track(gathered->capture, timed->call.track);
+        rl_table_add(table, rl_link_to_record(timed->call),
+                     (RlCell[]){{rl_track_tick(track, timed->call.enter)},
+                                {timed->ns},
+                                {rl_track_depth(track, timed->call.enter)}});
     }
     return table;
 }

@@ -51,6 +51,46 @@ guint32 *rl_track_find_enclosing(const RlTrack *track, guint32 record)
     return enters;
 }
 
+guint32 rl_track_find_leave(const RlTrack *track, guint32 enter)
+{
+    const guint32 *floors = track->floors.data, rank = rl_track_depth(track, enter);
+    for (guint32 record = enter + 1;;) {
+        if (record % RL_FLOOR_RECORDS == 0 && floors[record / RL_FLOOR_RECORDS] > rank)
+            record += RL_FLOOR_RECORDS;
+        else if (record % RL_BLOCK_RECORDS == 0 &&
+                 block_floor(rl_track_block(track, record)) > (int)rank)
+            record += RL_BLOCK_RECORDS;
+        else if (rl_track_depth(track, ++record) == rank)
+            return record - 1;
+    }
+}
+
+/* Bit i: record i of the block enters a call of rank 0. */
+static guint64 block_roots(const RlBlock *block)
+{
+    guint64 roots = 0;
+    int rank = (int)block->depth;
+    for (guint64 bits = block->enters; bits; bits &= bits - 1, rank += 2)
+        roots |= (bits & -bits) * (__builtin_ctzll(bits) == rank);
+    return roots;
+}
+
+gint64 rl_track_idle_time(const RlTrack *track, guint32 first, guint32 end)
+{
+    gint64 ns = 0;
+    for (gsize start = first - first % RL_BLOCK_RECORDS; start < end; start += RL_BLOCK_RECORDS) {
+        const RlBlock *block = rl_track_block(track, (guint32)start);
+        if (!block->steps || RL_ITEMS(&track->floors, guint32)[start / RL_FLOOR_RECORDS] > 0)
+            continue;
+        for (guint64 bits = block_roots(block) & block->steps; bits; bits &= bits - 1) {
+            const guint32 record = (guint32)start + (guint32)__builtin_ctzll(bits);
+            if (record >= first && record < end)
+                ns += rl_track_tick(track, record) - rl_track_tick(track, record - 1);
+        }
+    }
+    return ns;
+}
+
 /* The number of blocks that begin before `ns`, found by galloping out from `hint`. */
 static gsize count_blocks_before(const RlTrack *track, gint64 ns, gsize hint)
 {
@@ -108,6 +148,24 @@ guint32 rl_track_ordinal(const RlTrack *track, guint32 record)
     return (record + rl_track_depth(track, record)) / 2;
 }
 
+/* Inlined once for each width. */
+G_ALWAYS_INLINE static inline guint32 find_function(const guint8 *functions, guint width,
+                                                    gsize first, gsize end, const guint8 *wanted)
+{
+    while (first < end && !wanted[rl_packed_number(functions, width, first)])
+        first++;
+    return (guint32)first;
+}
+
+guint32 rl_track_find_function(const RlTrack *track, guint32 first, guint32 end,
+                               const guint8 *wanted)
+{
+    const guint8 *functions = track->functions.data;
+    return track->function_width == 1   ? find_function(functions, 1, first, end, wanted)
+           : track->function_width == 2 ? find_function(functions, 2, first, end, wanted)
+                                        : find_function(functions, 4, first, end, wanted);
+}
+
 guint64 rl_track_match_block(const RlTrack *track, gsize block, const guint8 *wanted)
 {
     const RlBlock *own = &RL_ITEMS(&track->blocks, const RlBlock)[block];
@@ -120,8 +178,10 @@ guint64 rl_track_match_block(const RlTrack *track, gsize block, const guint8 *wa
 
 guint32 rl_track_record_of_ordinal(const RlTrack *track, guint32 ordinal)
 {
-    guint32 low = 0;
-    RL_BISECT(low, track->n_records, record, rl_track_ordinal(track, record + 1) <= ordinal);
+    /* Each earlier call has entered, and all but those that are open have left. */
+    const gint64 latest = MIN(2 * (gint64)ordinal, track->n_records);
+    guint32 low = (guint32)MAX(latest - track->n_ranks, 0);
+    RL_BISECT(low, (guint32)latest, record, rl_track_ordinal(track, record + 1) <= ordinal);
     return low;
 }
 

@@ -45,7 +45,7 @@ static char *time_text(const RlCapture *capture, gint64 ns)
 static void frame_call(const RlCapture *capture, RlCallRecord record, RlOptions *options)
 {
     const RlTrack *track = rl_capture_track(capture, record.track);
-    const RlCall *call = rl_capture_call(capture, rl_call_from_record(capture, record));
+    const RlCall *call = &(RlCall){record.enter, rl_track_find_leave(track, record.enter)};
     const gint64 tick = MAX(capture->facts->tick_ns, 1),
                  margin =
                      (gint64)(CONTEXT_SHARE * (double)rl_call_duration(track, call)) / tick * tick +
@@ -87,16 +87,16 @@ static int costliest_first(gconstpointer a, gconstpointer b)
  * enough. */
 static guint32 count_lead_in(const RlCapture *capture, RlCallRecord record)
 {
-    const RlCallRef call = rl_call_from_record(capture, record);
-    if (!rl_call_exists(call))
+    if (record.track == RL_NONE)
         return 0;
-    const RlTrack *track = rl_capture_track(capture, call.track);
+    const RlTrack *track = rl_capture_track(capture, record.track);
     const double least = RL_WRAPPER_SHARE * (double)(track->last_ns - rl_track_tick(track, 0));
+    g_autofree guint32 *enters = rl_track_find_enclosing(track, record.enter);
     guint32 wrappers = 0;
-    while (wrappers < call.rank &&
-           (double)rl_call_duration(
-               track, rl_capture_call(capture, rl_call_ancestor(capture, call, wrappers))) >= least)
-        wrappers++;
+    RL_BISECT(wrappers, rl_track_depth(track, record.enter), rank,
+              (double)rl_call_duration(
+                  track, &(RlCall){enters[rank], rl_track_find_leave(track, enters[rank])}) >=
+                  least);
     return wrappers > SHORT_LEAD_IN ? wrappers - 1 : 0;
 }
 

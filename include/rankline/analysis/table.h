@@ -47,6 +47,14 @@ typedef struct {
     guint32 number;
 } RlLink;
 
+/* A link whose call is found only when it is followed, since that takes the rows. Until then it has
+ * no rank, and its index is one of the call's records. */
+static inline RlLink rl_link_to_record(RlCallRecord call)
+{
+    return (RlLink){
+        call.track == RL_NONE ? RL_NO_CALL : (RlCallRef){call.track, RL_NONE, call.enter}, RL_NONE};
+}
+
 typedef enum {
     RL_TONE_PLAIN,
     RL_TONE_BETTER,
@@ -108,7 +116,10 @@ static inline RlCell rl_table_cell(const RlTable *table, guint row, guint column
 
 static inline RlLink rl_table_link(const RlTable *table, guint row)
 {
-    return g_array_index(table->links, RlLink, row);
+    RlLink link = g_array_index(table->links, RlLink, row);
+    if (rl_call_exists(link.call) && link.call.rank == RL_NONE)
+        link.call = rl_call_at_record(table->capture, link.call.track, link.call.index);
+    return link;
 }
 
 static inline gboolean rl_table_is_apart(const RlTable *table, guint row)

@@ -96,6 +96,9 @@ guint32 rl_track_find_enter(const RlTrack *track, guint32 record);
 /* Where each call that is open then enters, by rank. The caller frees it. */
 guint32 *rl_track_find_enclosing(const RlTrack *track, guint32 record);
 
+/* Where the call that is entered at `enter` leaves. */
+guint32 rl_track_find_leave(const RlTrack *track, guint32 enter);
+
 /* The number of calls that enter before `record`: a call's ordinal, or its index in the listing. */
 guint32 rl_track_ordinal(const RlTrack *track, guint32 record);
 
@@ -107,6 +110,13 @@ static inline guint32 rl_track_entered(const RlTrack *track, guint32 record)
 
 /* Bit i: record i of the block enters a function whose byte in `wanted` is 1. */
 guint64 rl_track_match_block(const RlTrack *track, gsize block, const guint8 *wanted);
+
+/* The first ordinal from `first` whose function is not 0 in `wanted`, or else `end`. */
+guint32 rl_track_find_function(const RlTrack *track, guint32 first, guint32 end,
+                               const guint8 *wanted);
+
+/* The time outside any call that passes in the steps to records `first` to `end`. */
+gint64 rl_track_idle_time(const RlTrack *track, guint32 first, guint32 end);
 
 /* The record at which the call with that ordinal enters. */
 guint32 rl_track_record_of_ordinal(const RlTrack *track, guint32 ordinal);

@@ -34,7 +34,7 @@ RlRange rl_track_range_between(const RlCapture *capture, guint32 track, gint64 f
 RlRange rl_track_range_of_call(const RlCapture *capture, RlCallRecord call)
 {
     const RlTrack *track = rl_capture_track(capture, call.track);
-    const guint32 leave = rl_capture_call(capture, rl_call_from_record(capture, call))->leave;
+    const guint32 leave = rl_track_find_leave(track, call.enter);
     return rl_track_range(call.track, (RlRecords){call.enter, leave + 1},
                           rl_track_tick(track, call.enter), rl_track_tick(track, leave));
 }
