@@ -1,4 +1,5 @@
 /* Decides what a picture is about and which parts it has, and works them out. */
+#include <rankline/base/parallel.h>
 #include <rankline/export/finding.h>
 #include <rankline/export/findings.h>
 #include <rankline/export/page.h>
@@ -155,13 +156,12 @@ static void name_page(RlPage *page)
     page->title = rl_text_safe(title, strlen(title));
 }
 
-static char *find(RlPage *page, GError **error)
+static char *find(RlPage *page, const RlProgress *progress, GError **error)
 {
     const RlScene *scene = page->picture->scene;
     const RlSubject subject = {scene->data->capture, page->range, scene->data->frames};
     g_autoptr(RlFinding) shown = NULL;
-    if (!rl_scene_shown_finding(scene, &page->range, page->frame, &shown, page->picture->progress,
-                                error))
+    if (!rl_scene_shown_finding(scene, &page->range, page->frame, &shown, progress, error))
         return NULL;
     /* Slow frames would draw the eye from a leak. */
     if (shown && shown->kind == RL_FINDING_LEAK && !page->picture->parts)
@@ -169,9 +169,8 @@ static char *find(RlPage *page, GError **error)
     if (shown)
         return g_steal_pointer(&shown->text);
     return page->frame == RL_NONE
-               ? rl_range_finding(&subject, scene->view.budget_ns, page->picture->progress, error)
-               : rl_frame_finding(&subject, page->frame, scene->view.budget_ns,
-                                  page->picture->progress, error);
+               ? rl_range_finding(&subject, scene->view.budget_ns, progress, error)
+               : rl_frame_finding(&subject, page->frame, scene->view.budget_ns, progress, error);
 }
 
 /* The picture's own flame graph if it has one, as it is zoomed. */
@@ -189,6 +188,30 @@ static gboolean add_flame(RlPage *page, GError **error)
     return flame != NULL;
 }
 
+/* The outline, or else the lanes and the finding. Much of each uses one core only. */
+typedef struct {
+    RlPage *page;
+    RlPictureParts parts;
+    RlProgress progress;
+    GError *error;
+} Job;
+
+static gpointer add_parts(gpointer data)
+{
+    Job *job = data;
+    RlPage *page = job->page;
+    const RlScene *scene = page->picture->scene;
+    if (rl_has_time_order(scene->data->capture->facts) &&
+        job->parts & ~(RlPictureParts)RL_PART_OUTLINE && lanes_for(page->parts))
+        page->lanes = rl_lanes_choose(
+            scene, &page->range, page->picture->width - 2 * RL_PAGE_MARGIN, lanes_for(page->parts));
+    if (job->parts & RL_PART_FINDING)
+        page->finding = find(page, &job->progress, &job->error);
+    if (job->parts & RL_PART_OUTLINE)
+        page->outline = rl_outline_for_scene(scene, &page->range, &job->progress, &job->error);
+    return NULL;
+}
+
 RlPage *rl_page_new(const RlPicture *picture, GError **error)
 {
     g_autoptr(RlPage) page = g_new0(RlPage, 1);
@@ -200,15 +223,17 @@ RlPage *rl_page_new(const RlPicture *picture, GError **error)
     if ((picture->kind == RL_PICTURE_FLAME || (!ordered && page->parts & RL_PART_TIMELINE)) &&
         !add_flame(page, error))
         return NULL;
-    if (ordered && lanes_for(page->parts))
-        page->lanes = rl_lanes_choose(picture->scene, &page->range,
-                                      picture->width - 2 * RL_PAGE_MARGIN, lanes_for(page->parts));
-    if (page->parts & RL_PART_FINDING && !(page->finding = find(page, error)))
+    Job jobs[] = {
+        {page, page->parts & ~(RlPictureParts)RL_PART_OUTLINE,
+         rl_progress_for_thread(picture->progress, 0), NULL},
+        {page, page->parts & RL_PART_OUTLINE, rl_progress_for_thread(picture->progress, 1), NULL}};
+    rl_run_parallel(add_parts, jobs, sizeof *jobs, jobs[1].parts ? 2 : 1);
+    if (jobs[0].error)
+        g_clear_error(&jobs[1].error);
+    if (jobs[0].error || jobs[1].error) {
+        g_propagate_error(error, jobs[0].error ? jobs[0].error : jobs[1].error);
         return NULL;
-    if (page->parts & RL_PART_OUTLINE &&
-        !(page->outline =
-              rl_outline_for_scene(picture->scene, &page->range, picture->progress, error)))
-        return NULL;
+    }
     return rl_progress_check(picture->progress, error) ? g_steal_pointer(&page) : NULL;
 }
 

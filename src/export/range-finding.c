@@ -4,6 +4,9 @@
 #include <rankline/capture/timestamp.h>
 #include <rankline/export/finding.h>
 
+/* So many neighbours are passed over together if even their span is of no interest. */
+#define GROUP_CALLS 64U
+
 typedef enum {
     THROUGHOUT, /* it neither begins nor ends in the range */
     WAITS,
@@ -43,19 +46,49 @@ static void offer(Search *search, Candidate candidate, RlRecords records)
         *longest = candidate;
 }
 
+/* The block that was last read: neighbouring calls mostly share it. */
+typedef struct {
+    const RlTrack *track;
+    const RlRange *range;
+    guint32 first;
+    RlBatch batch;
+} Ticks;
+
+static inline gint64 clipped_tick(Ticks *ticks, guint32 record)
+{
+    if (record - ticks->first >= ticks->batch.count) {
+        ticks->first = record - record % RL_BLOCK_RECORDS;
+        rl_track_decode(ticks->track, ticks->first, ticks->track->n_records, &ticks->batch);
+    }
+    return CLAMP(ticks->batch.ticks[record - ticks->first], ticks->range->from.ns,
+                 ticks->range->to.ns);
+}
+
 /* Offers the calls, but for one of over `wrapper_ns`, which goes to
- * `wrapper`. Returns their sum. */
+ * `wrapper`. Returns their sum, or any figure from `enough_ns` up to it. */
 static gint64 search_rank(Search *search, RlSiblings calls, RlRecords records, double wrapper_ns,
-                          Candidate *wrapper)
+                          gint64 enough_ns, Candidate *wrapper)
 {
     const RlSubject *subject = search->subject;
     const RlTrack *track = rl_capture_track(subject->capture, calls.first.track);
     RlCallRef call = calls.first;
+    Ticks ticks = {.track = track, .range = &subject->range};
     gint64 sum = 0;
     for (guint32 i = 0; i < calls.count && rl_progress_pace(search->progress, i, calls.count);
          i++, call.index++) {
-        const gint64 ns =
-            rl_range_clip(&subject->range, track, rl_track_call(track, call.rank, call.index));
+        const RlCall *next = rl_track_call(track, call.rank, call.index);
+        if (i % GROUP_CALLS == 0 && calls.count - i >= GROUP_CALLS) {
+            const gint64 span =
+                rl_call_duration(track, &(RlCall){next->enter, next[GROUP_CALLS - 1].leave});
+            if (span == 0 || (sum >= enough_ns && span <= search->longest[WORKS].ns &&
+                              (double)span <= wrapper_ns)) {
+                i += GROUP_CALLS - 1;
+                call.index += GROUP_CALLS - 1;
+                continue;
+            }
+        }
+        const gint64 start = clipped_tick(&ticks, next->enter),
+                     ns = clipped_tick(&ticks, next->leave) - start;
         sum += ns;
         if ((double)ns > wrapper_ns && interest_of(search, call, records) != WAITS)
             *wrapper = (Candidate){call, ns};
@@ -83,7 +116,7 @@ static void search_track(Search *search, guint32 number)
         const gint64 sum =
             rank < track->n_ranks
                 ? search_rank(search, rl_records_calls(capture, number, rank, inside), records,
-                              RL_WRAPPER_SHARE * (double)lifetime, &wrapper)
+                              RL_WRAPPER_SHARE * (double)lifetime, outer.ns / 2, &wrapper)
                 : 0;
         if (sum < outer.ns / 2)
             offer(search, outer, records);
