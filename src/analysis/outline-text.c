@@ -80,6 +80,8 @@ char *rl_outline_rows_key(const GArray *rows)
     }
     if (!estimates && !dashes)
         return NULL;
+    if (g_array_index(rows, RlOutlineRow, 0).untimed)
+        return g_strdup(_("– not measured: the clock never advances."));
     return g_strconcat(
         estimates ? _("≈ caught no clock tick here: estimated from the whole capture.") : "",
         estimates && dashes ? "   " : "", dashes ? _("– too short for the clock to measure.") : "",

@@ -91,6 +91,7 @@ typedef struct {
     gboolean open;  /* rows for its children follow */
     guint32 levels; /* that are folded into it */
     gboolean costly;
+    gboolean untimed; /* the capture has no times at all */
 } RlOutlineRow;
 
 /* The RlOutlineRow for the paths that are `shown`, as are all above them. The caller unrefs it. */
