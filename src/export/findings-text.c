@@ -107,6 +107,8 @@ char *rl_findings_verdict_in(const RlScene *scene, const RlRange *range, const G
                                         rl_frames_allowance(subject.frames, scene->view.budget_ns);
     const RlShortText budget = rl_duration_text((double)scene->view.budget_ns);
     g_autofree char *faults = list_faults(findings);
+    if (!faults && !rl_clock_has_unit(subject.capture->facts))
+        return g_strdup(_(RL_NO_UNIT));
     if (faults)
         return late ? g_strdup_printf(_("Found: %s. Most frames are over the budget of %s."),
                                       faults, budget.text)

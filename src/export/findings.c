@@ -136,6 +136,8 @@ static gboolean diagnose(const RlInquiry *inquiry, guint kinds, GError **error)
         kinds &= ~KIND(SLOW_FRAMES);
     else
         kinds &= ~KIND(LONG_CALL);
+    if (!rl_clock_has_unit(subject->capture->facts))
+        kinds &= KIND(LEAK);
     if (count < 2)
         kinds &= ~KIND(STEADY);
     if (!subject->frames || rl_frames_count(subject->frames) == 0)

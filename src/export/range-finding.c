@@ -89,7 +89,10 @@ static gint64 search_rank(Search *search, RlSiblings calls, RlRecords records, d
         }
         const gint64 start = clipped_tick(&ticks, next->enter),
                      ns = clipped_tick(&ticks, next->leave) - start;
-        sum += ns;
+        /* Time off the processor belongs to the call that was in progress. */
+        if (!((double)ns > wrapper_ns &&
+              search->roles[rl_call_function(subject->capture, call)] & RL_ROLE_SCHEDULER))
+            sum += ns;
         if ((double)ns > wrapper_ns && interest_of(search, call, records) != WAITS)
             *wrapper = (Candidate){call, ns};
         else if (ns > search->longest[WORKS].ns)
@@ -203,6 +206,8 @@ char *rl_range_finding(const RlSubject *subject, gint64 budget_ns, const RlProgr
 {
     if (rl_is_sampled(subject->capture->facts))
         return describe_hottest(subject, progress, error);
+    if (!rl_clock_has_unit(subject->capture->facts))
+        return g_strdup(_(RL_NO_UNIT));
     g_autoptr(GString) text = g_string_new(NULL);
     const RlFrameSummary frames = subject->frames ? whole_frames(subject) : (RlFrameSummary){0};
     const gboolean by_frames = frames.end - frames.first > 1;

@@ -92,3 +92,10 @@ char *rl_sentence_name(const char *name);
 
 /* The names from rank 0 down to a call; none for RL_NO_CALL_RECORD. The caller frees them. */
 GStrv rl_call_path(const RlCapture *capture, RlCallRecord call);
+
+#define RL_NO_UNIT N_("The clock counts in an unknown unit, so no time can be judged.")
+
+static inline gboolean rl_clock_has_unit(const RlFacts *facts)
+{
+    return facts->notices[RL_NOTICE_UNKNOWN_CLOCK].count == 0;
+}
