@@ -31,13 +31,13 @@ G_NO_INLINE static guint64 filter_batch(Filter *filter, const RlBatch *batch, Rl
             *++at.depth = rank + named;
             keep = named & (rank <= at.max_rank);
             kept_enters |= keep << count;
-            calls += keep;
+            calls += (gsize)keep;
         } else {
             at.depth--;
             keep = (at.depth[1] - at.depth[0]) & (*at.depth <= at.max_rank);
         }
         kept |= bit & -keep;
-        count += keep;
+        count += (gsize)keep;
     }
     out->count = (guint)count;
     out->calls = (guint)calls;

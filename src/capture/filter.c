@@ -52,6 +52,6 @@ char *rl_filter_describe(const RlFilter *filter, const RlCapture *shown)
     if (rl_is_sampled(shown->facts))
         return g_strdup_printf(_("Hidden: %s"), items->str);
     const guint64 calls = shown->source->n_calls - shown->n_calls;
-    return g_strdup_printf(ngettext("Hidden: %s (%s call)", "Hidden: %s (%s calls)", calls),
+    return g_strdup_printf(ngettext("Hidden: %s (%s call)", "Hidden: %s (%s calls)", (gulong)calls),
                            items->str, rl_count_text((gint64)calls).text);
 }

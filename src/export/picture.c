@@ -144,7 +144,7 @@ cairo_surface_t *rl_picture_render(const RlPicture *picture, GError **error)
 
 static cairo_status_t append_bytes(void *output, const unsigned char *bytes, unsigned int length)
 {
-    g_string_append_len(((RlOutput *)output)->buffer, (const char *)bytes, length);
+    g_string_append_len(((RlOutput *)output)->buffer, (const char *)bytes, (gssize)length);
     return CAIRO_STATUS_SUCCESS;
 }
 
