@@ -27,7 +27,7 @@ static const char *skip_brackets(const char *name, const char *at)
     /* Within round brackets, < and > may be comparisons. */
     gsize round = 0, other = 0;
     while (*at) {
-        const char *after = skip_operator(name, at);
+        const char *after = *at == 'o' ? skip_operator(name, at) : at;
         if (after > at) {
             at = after;
             continue;
@@ -36,9 +36,9 @@ static const char *skip_brackets(const char *name, const char *at)
             round++;
         else if (*at == ')' && round > 0)
             round--;
-        else if (round == 0 && strchr("<[{", *at))
+        else if (round == 0 && (*at == '<' || *at == '[' || *at == '{'))
             other++;
-        else if (round == 0 && other > 0 && strchr(">]}", *at))
+        else if (round == 0 && other > 0 && (*at == '>' || *at == ']' || *at == '}'))
             other--;
         at++;
         if (round + other == 0)
