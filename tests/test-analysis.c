@@ -274,6 +274,21 @@ static void check_counters(GRand *random)
     }
 }
 
+static void test_frames_and_counters_need_no_rows(void)
+{
+    g_autoptr(RlCapture) capture =
+        rl_simulate(&(RlSimulation){.seed = 1, .calls = 20000, .tick_ns = RL_MS}, NULL);
+    g_autoptr(GPtrArray) rules = rl_counter_rules_load(NULL, NULL);
+    g_autoptr(RlCounters) counters = rl_counters_new(capture, rules, NULL, NULL);
+    g_autoptr(RlFrames) frames = rl_frames_new(capture, NULL, NULL, NULL);
+    const RlSubject subject = {capture, rl_frames_range(frames, capture, 2, 2), frames};
+    g_autoptr(RlTable) table = rl_counters_table(counters, &subject, NULL);
+    g_assert_null(rl_capture_track(capture, 0)->rows->filled);
+    const RlCallRef call = rl_table_link(table, 1).call;
+    g_assert_cmpstr(rl_call_name(capture, rl_call_parent(capture, call)), ==,
+                    cell(table, 1, "caller").text);
+}
+
 static void test_counter_mistakes(void)
 {
     static const char *const cases[][2] = {{"add=x\n", "line 1"},
@@ -427,6 +442,8 @@ int main(int argc, char **argv)
     test_add_property("/analysis/compare", check_compare, 12);
     g_test_add_func("/analysis/counter-mistakes", test_counter_mistakes);
     g_test_add_func("/analysis/compare-without-frames", test_compare_without_frames);
+    g_test_add_func("/analysis/frames-and-counters-need-no-rows",
+                    test_frames_and_counters_need_no_rows);
     g_test_add_func("/analysis/explain", test_explain);
     g_test_add_func("/analysis/table-formats", test_table_formats);
     return g_test_run();

@@ -15,6 +15,7 @@ static void check_call(const Naive *naive, guint ordinal, const gint64 *self)
     g_assert_cmpstr(rl_call_name(capture, call), ==, test_names[expected->name]);
     g_assert_cmpuint(rl_track_ordinal(track, expected->enter), ==, ordinal);
     g_assert_cmpuint(rl_track_record_of_ordinal(track, ordinal), ==, expected->enter);
+    g_assert_cmpuint(rl_track_find_leave(track, expected->enter), ==, expected->leave);
     g_assert_cmpint(rl_call_self_time(capture, call, NULL), ==, self[ordinal]);
     g_assert_cmpint(rl_call_is_measured(track, rl_capture_call(capture, call)), ==,
                     expected->end > expected->start);

@@ -231,6 +231,14 @@ static void test_estimates(void)
     assert_rows(measured, "\n0 draw|4|1 ms|\n");
 }
 
+static void test_no_times(void)
+{
+    g_autoptr(RlOutline) outline = outline_of_script("a@0 b@0 /@0 /@0", NULL);
+    g_autoptr(GArray) rows = rl_paths_rows(outline->paths, outline->shown);
+    g_autofree char *key = rl_outline_rows_key(rows);
+    g_assert_cmpstr(key, ==, "– not measured: the clock never advances.");
+}
+
 static void test_tracks_are_grouped(void)
 {
     g_autoptr(RlCapture) capture =
@@ -299,6 +307,7 @@ int main(int argc, char **argv)
                     test_thousands_of_paths_are_summed_up);
     g_test_add_func("/outline/wrappers-are-folded", test_wrappers_are_folded);
     g_test_add_func("/outline/estimates", test_estimates);
+    g_test_add_func("/outline/no-times", test_no_times);
     g_test_add_func("/outline/tracks-are-grouped", test_tracks_are_grouped);
     g_test_add_func("/outline/names-get-the-width-that-they-need",
                     test_names_get_the_width_that_they_need);
