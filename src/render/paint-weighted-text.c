@@ -36,15 +36,11 @@ double rl_weighted_text_width(RlPainter *painter, const char *text, gboolean bol
 /* The longest form of a function's name that fits, or else the shortest. */
 char *rl_fit_name(RlPainter *painter, const char *name, double room, gboolean bold)
 {
-    char *fitted = g_strdup(name);
-    for (guint steps = 1; rl_weighted_text_width(painter, fitted, bold) > room; steps++) {
-        char *shorter = rl_name_shorten(name, steps);
-        if (!shorter)
-            break;
-        g_free(fitted);
-        fitted = shorter;
-    }
-    return fitted;
+    g_autoptr(GPtrArray) forms = rl_name_forms(name);
+    guint i = 0;
+    while (i + 1 < forms->len && rl_weighted_text_width(painter, forms->pdata[i], bold) > room)
+        i++;
+    return g_strdup(forms->pdata[i]);
 }
 
 double rl_paint_weighted_text(RlPainter *painter, RlColour colour, double x, double y, double room,

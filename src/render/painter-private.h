@@ -112,6 +112,9 @@ double rl_weighted_text_width(RlPainter *painter, const char *text, gboolean bol
 double rl_paint_weighted_text(RlPainter *painter, RlColour colour, double x, double y, double room,
                               const char *text, gboolean bold);
 
+/* A name and each of its shorter forms, in that order. The caller unrefs the array. */
+GPtrArray *rl_name_forms(const char *name);
+
 /* Shortens a C++ name by steps until it fits, if it can. The caller frees it. */
 char *rl_fit_name(RlPainter *painter, const char *name, double room, gboolean bold);
 

@@ -60,18 +60,12 @@ static guint reserved_hue(const char *module)
 /* The class or namespace just outside a C++ function, or NULL. The caller frees it. */
 static char *class_of(const char *name)
 {
-    enum {
-        MAX_STEPS = 32
-    };
-    g_autofree char *outer = NULL, *inner = g_strdup(name);
-    char *next;
-    for (guint steps = 1; steps < MAX_STEPS && (next = rl_name_shorten(name, steps)); steps++) {
-        g_free(outer);
-        outer = inner;
-        inner = next;
-    }
+    g_autoptr(GPtrArray) forms = rl_name_forms(name);
+    if (forms->len < 2)
+        return NULL;
+    const char *outer = forms->pdata[forms->len - 2], *inner = forms->pdata[forms->len - 1];
     g_autofree char *tail = g_strconcat("::", inner, NULL);
-    if (!outer || !g_str_has_suffix(outer, tail) || !(g_ascii_isalpha(*outer) || *outer == '_'))
+    if (!g_str_has_suffix(outer, tail) || !(g_ascii_isalpha(*outer) || *outer == '_'))
         return NULL;
     return g_strndup(outer, strlen(outer) - strlen(tail));
 }

@@ -5,6 +5,19 @@
 
 #define FEWEST_LETTERS 4
 #define MAX_FORMS 8U
+#define MAX_STEPS 32U
+
+/* Templates can be kilobytes long and the first step drops them, so the rest start from there. */
+GPtrArray *rl_name_forms(const char *name)
+{
+    GPtrArray *forms = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(forms, g_strdup(name));
+    for (char *form = rl_name_shorten(name, 1); form;) {
+        g_ptr_array_add(forms, form);
+        form = forms->len < MAX_STEPS ? rl_name_shorten(forms->pdata[1], forms->len - 1) : NULL;
+    }
+    return forms;
+}
 
 /* The end of the shortest stub of `text`, or NULL if it has too few letters for one. */
 static const char *after_fewest_letters(const char *text)
@@ -31,14 +44,11 @@ static void add_form(RlPainter *painter, RlLabelName *name, char *text)
 
 static RlLabelName *make_name(RlPainter *painter, guint32 function)
 {
-    enum {
-        MAX_STEPS = 32
-    };
     const char *whole = rl_capture_function(painter->capture, function);
     RlLabelName *name = g_malloc0(sizeof *name + MAX_FORMS * sizeof(RlNameForm));
-    char *form;
-    for (guint steps = 0; steps < MAX_STEPS && (form = rl_name_shorten(whole, steps)); steps++)
-        add_form(painter, name, form);
+    g_autoptr(GPtrArray) forms = rl_name_forms(whole);
+    for (guint i = 0; i < forms->len; i++)
+        add_form(painter, name, g_steal_pointer(&forms->pdata[i]));
 
     /* The colour says the module, but "get" of getValue is none. */
     const char *shortest = rl_shortest_form(name)->text, *rest = rl_name_without_module(shortest);
