@@ -1,5 +1,6 @@
 #include "window-open.h"
 
+#include "panels/compare/compare-panel.h"
 #include "simulate.h"
 #include "state/actions.h"
 #include "widgets/file-dialog.h"
@@ -50,10 +51,19 @@ static gboolean open_value(GtkWidget *window, const GValue *value)
             g_bytes_new(g_value_get_string(value), strlen(g_value_get_string(value)));
         g_signal_emit_by_name(window, "open", NULL, text);
     } else if (G_VALUE_HOLDS(value, GDK_TYPE_FILE_LIST)) {
-        for (const GSList *file = g_value_get_boxed(value); file; file = file->next)
-            open_file(window, file->data);
+        g_autoptr(GPtrArray) files = rl_distinct_captures(g_value_get_boxed(value));
+        for (guint i = 0; i < files->len; i++)
+            open_file(window, files->pdata[i]);
     }
     return TRUE;
+}
+
+static gboolean on_drop(GtkWidget *window, const GValue *files, double x, double y)
+{
+    GtkWidget *under = gtk_widget_pick(window, x, y, GTK_PICK_DEFAULT);
+    GtkWidget *page = under ? gtk_widget_get_ancestor(under, RL_TYPE_COMPARE_PANEL) : NULL;
+    return page ? rl_compare_panel_drop(RL_COMPARE_PANEL(page), g_value_get_boxed(files), x)
+                : open_value(window, files);
 }
 
 static void on_pasted(GObject *clipboard, GAsyncResult *result, gpointer data)
@@ -132,5 +142,5 @@ void rl_window_add_opening(GtkApplicationWindow *window, RlDocument *document,
         gtk_widget_set_visible(GTK_WIDGET(recent_box), FALSE);
     g_signal_connect_swapped(
         rl_add_controller(window, gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY)), "drop",
-        G_CALLBACK(open_value), window);
+        G_CALLBACK(on_drop), window);
 }

@@ -1,6 +1,7 @@
 #include "file-dialog.h"
 
 #include <glib/gi18n-lib.h>
+#include <rankline/formats/load.h>
 
 typedef struct {
     RlFileChosen chosen;
@@ -15,15 +16,32 @@ static void free_request(gpointer data)
         request->free_data(request->data);
 }
 
+GPtrArray *rl_distinct_captures(const GSList *files)
+{
+    GPtrArray *distinct = g_ptr_array_new_with_free_func(g_object_unref);
+    g_autoptr(GHashTable) seen =
+        g_hash_table_new_full(g_file_hash, (GEqualFunc)g_file_equal, g_object_unref, NULL);
+    for (const GSList *each = files; each; each = each->next)
+        /* Looking at a remote file could hold the main loop. */
+        if (!files->next || !g_file_is_native(each->data) ||
+            g_hash_table_add(seen, rl_file_resolve(each->data)))
+            g_ptr_array_add(distinct, g_object_ref(each->data));
+    return distinct;
+}
+
 static void on_response(GtkNativeDialog *dialog, int response, const Request *request)
 {
     g_autoptr(GtkNativeDialog) kept = g_object_ref(dialog);
     g_autoptr(GListModel) files = gtk_file_chooser_get_files(GTK_FILE_CHOOSER(kept));
     g_object_set_data(G_OBJECT(gtk_native_dialog_get_transient_for(dialog)), "file-dialog", NULL);
-    for (guint i = 0; response == GTK_RESPONSE_ACCEPT && i < g_list_model_get_n_items(files); i++) {
-        g_autoptr(GFile) file = g_list_model_get_item(files, i);
-        request->chosen(request->data, file);
-    }
+    if (response != GTK_RESPONSE_ACCEPT)
+        return;
+    g_autoslist(GFile) list = NULL;
+    for (guint i = g_list_model_get_n_items(files); i > 0; i--)
+        list = g_slist_prepend(list, g_list_model_get_item(files, i - 1));
+    g_autoptr(GPtrArray) distinct = rl_distinct_captures(list);
+    for (guint i = 0; i < distinct->len; i++)
+        request->chosen(request->data, distinct->pdata[i]);
 }
 
 static void close_dialog(gpointer dialog)

@@ -13,3 +13,6 @@ void rl_choose_files(GtkWidget *widget, const char *title, gboolean several, RlF
 /* Takes `data`, and frees it with `free_data`. */
 void rl_choose_destination(GtkWidget *widget, const char *suggested_name, RlFileChosen chosen,
                            gpointer data, GDestroyNotify free_data);
+
+/* The GFiles, with only the first of those that are parts of one recording. The caller unrefs. */
+GPtrArray *rl_distinct_captures(const GSList *files);

@@ -16,7 +16,7 @@ struct _RlComparePanel {
     GtkBox parent;
     RlState *state;
     RlTaskGroup *tasks;
-    GtkWidget *bar, *line, *graph;
+    GtkWidget *bar, *line, *graph, *later;
     GtkLabel *before, *after, *verdict, *elsewhere;
     GtkDropDown *form;
     GtkStack *stack;
@@ -266,6 +266,22 @@ static void on_choose_later(RlComparePanel *self)
     on_choose(self);
 }
 
+/* At first the side is that of the nearer button. Later a file takes the other capture's place. */
+gboolean rl_compare_panel_drop(RlComparePanel *self, const GSList *dropped, double x)
+{
+    g_autoptr(GPtrArray) files = rl_distinct_captures(dropped);
+    if (files->len != 1) {
+        rl_state_say(self->state, _("Drop one capture to compare with."));
+        return FALSE;
+    }
+    graphene_rect_t later;
+    if (!self->loaded && gtk_widget_compute_bounds(
+                             self->later, GTK_WIDGET(gtk_widget_get_root(self->later)), &later))
+        self->side = x >= later.origin.x;
+    rl_compare_panel_open(self, files->pdata[0]);
+    return TRUE;
+}
+
 static void export_action(GtkWidget *widget, const char *action, GVariant *unused)
 {
     const RlComparePanel *self = RL_COMPARE_PANEL(widget);
@@ -307,6 +323,7 @@ static void rl_compare_panel_class_init(RlComparePanelClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, bar);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, line);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, graph);
+    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, later);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, before);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, after);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, verdict);

@@ -12,3 +12,6 @@ GtkWidget *rl_compare_panel_new(RlState *state);
 
 /* The file takes the side that the last one had: at first, "before". */
 void rl_compare_panel_open(RlComparePanel *self, GFile *file);
+
+/* For GFiles dropped on the page, at `x` in its window. FALSE if they are refused. */
+gboolean rl_compare_panel_drop(RlComparePanel *self, const GSList *dropped, double x);
