@@ -13,7 +13,7 @@
 
 typedef struct {
     GRand *random;
-    char *captures[4];
+    char *captures[6];
     RlWindow *window;  /* borrowed for one step: the newest of ours */
     GtkWindow *target; /* likewise: the window or dialog that takes input */
     guint inputs, changes;
@@ -394,6 +394,29 @@ static char *write_trace(const RlSimulation *simulation)
     return test_path("tracks.json", bytes);
 }
 
+/* More tracks than the window has room for. */
+static char *write_crowd(void)
+{
+    g_autoptr(GString) json = g_string_new("[");
+    for (int i = 0; i < 3000; i++)
+        g_string_append_printf(
+            json,
+            "%s{\"ph\":\"X\",\"name\":\"ns::Job<int>::step%d()\",\"pid\":1,\"tid\":%d,\"ts\":%d,\"dur\":%d}",
+            i ? "," : "", i % 17, i / 10, i + 40 * (i % 10 / 5), 30 - 5 * (i % 5));
+    return test_path("crowd.json", g_string_append(json, "]"));
+}
+
+static char *write_samples(void)
+{
+    g_autoptr(GString) script = g_string_new(NULL);
+    for (int i = 0; i < 3000; i++)
+        g_string_append_printf(script,
+                               "demo %d 1.%06d: 250000 cpu-clock:u:\n\t10 leaf%d+0x1 (/demo)\n"
+                               "\t20 work%d+0x1 (/demo)\n\t30 main+0x1 (/demo)\n\n",
+                               100 + i % 3, i * 250, i / 7 % 11, i / 90 % 4);
+    return test_path("samples.txt", script);
+}
+
 static guint32 number_from(const char *variable, guint32 otherwise)
 {
     guint64 number = otherwise;
@@ -412,7 +435,8 @@ static void test_monkey(void)
         .random = random,
         .captures = {
             write_simulated("one", (RlSimulation){.seed = 1, .calls = 20000, .tick_ns = RL_MS}),
-            write_simulated("threads", threads), write_trace(&threads),
+            write_simulated("threads", threads), write_trace(&threads), write_crowd(),
+            write_samples(),
             write_simulated("large",
                             (RlSimulation){.seed = 3, .calls = 1500000, .tick_ns = RL_MS})}};
     /* GTK leaks a little when a transition is cut short. */
