@@ -34,7 +34,7 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
     rl_paint_timeline(painter, &layout);
     /* The filter lies over the legend's end. */
     const int covered =
-        gtk_widget_get_visible(self->filter) ? gtk_widget_get_width(self->filter) : 0;
+        gtk_widget_get_visible(self->filter) ? gtk_widget_get_allocated_width(self->filter) : 0;
     rl_paint_legend_bar(painter, layout.height, width - covered, RL_LEGEND_HEIGHT);
     rl_canvas_show(&self->canvas, cr);
     rl_track_titles_draw(self->titles, cr);
