@@ -343,6 +343,31 @@ static void test_a_step_zooms_least(void)
     g_assert_cmpfloat_with_epsilon(scene->to - scene->from, 250e3, 1);
 }
 
+static guint32 top_rank_in_picture(const RlScene *scene, RlLaneChoice choice)
+{
+    const RlRange range = rl_scene_visible(scene);
+    g_autofree RlLanes *lanes = rl_lanes_choose(scene, &range, WIDTH, choice);
+    const RlLayout layout = rl_layout_for_lanes(scene, WIDTH, lanes);
+    RlHit hit = {0};
+    for (int y = 0; y < layout.height && hit.kind != RL_HIT_CALL; y++)
+        hit = rl_layout_hit(&layout, WIDTH / 2.0, y);
+    g_assert_cmpint(hit.kind, ==, RL_HIT_CALL);
+    return hit.call.rank;
+}
+
+static void test_a_picture_skips_the_lead_in(void)
+{
+    g_autoptr(RlCapture) capture = pool_of(2);
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){0});
+    g_assert_cmpuint(top_rank_in_picture(scene, RL_LANES_READABLE_RANKS), ==, 3);
+    g_assert_cmpuint(top_rank_in_picture(scene, RL_LANES_ALL_RANKS), ==, 0);
+    g_autoptr(RlScene) sought = scene_with(capture, &(RlOptions){.highlight = "trunk"});
+    g_assert_cmpuint(top_rank_in_picture(sought, RL_LANES_READABLE_RANKS), ==, 0);
+    /* The job fills this view, but it is no part of the way in. */
+    g_autoptr(RlScene) near = scene_with(capture, &(RlOptions){.from = "150us", .to = "850us"});
+    g_assert_cmpuint(top_rank_in_picture(near, RL_LANES_READABLE_RANKS), ==, 3);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -354,6 +379,7 @@ int main(int argc, char **argv)
     g_test_add_func("/tracks/arrangement", test_arrangement);
     g_test_add_func("/tracks/titles-and-pins-stay", test_titles_and_pins_stay);
     g_test_add_func("/tracks/a-picture-shows-the-selection", test_a_picture_shows_the_selection);
+    g_test_add_func("/tracks/a-picture-skips-the-lead-in", test_a_picture_skips_the_lead_in);
     g_test_add_func("/tracks/collapsed-activity", test_collapsed_activity);
     g_test_add_func("/tracks/a-step-zooms-least", test_a_step_zooms_least);
     test_add_property("/tracks/pointer-keeps-its-row", check_pointer_keeps_its_row, 100);

@@ -8,7 +8,6 @@
 #define CROWDED_ROWS 5U
 /* Telling hairlines from boxes costs as much as painting them. */
 #define MAX_EXAMINED_TRACKS 24U
-#define TRUNK_MARGIN 0.03
 
 /* Rows are counted from the rank `first`. */
 typedef struct {
@@ -117,24 +116,6 @@ static void share_out(const RlLayout *layout, GArray *shares, gint64 room)
     skip_lone_trunks(layout->scene, shares);
 }
 
-/* A thread's outermost calls are often only its way in: each lasts for nearly as long as it is in
- * view. Of such a trunk, the last call is enough. */
-static guint32 first_telling_rank(const RlScene *scene, guint32 track)
-{
-    const RlAxis *axis = &scene->axis;
-    const RlTrack *calls = rl_capture_track(scene->data->capture, track);
-    const double from = MAX(scene->from, rl_axis_position(axis, track, 0)),
-                 to = MIN(scene->to, rl_axis_position(axis, track, calls->n_records - 1)),
-                 margin = (to - from) * TRUNK_MARGIN;
-    const RlRecords most = {rl_axis_record(axis, track, from + margin, 0),
-                            rl_axis_record(axis, track, to - margin, 0)};
-    guint32 trunk = 0;
-    RL_BISECT(trunk, MIN(rl_track_depth(calls, most.first), rl_track_depth(calls, most.end)), rank,
-              rl_records_calls(scene->data->capture, track, rank, most).count == 1);
-    const guint32 first = MAX(trunk, 1) - 1;
-    return scene->selected.track == track ? MIN(first, scene->selected.rank) : first;
-}
-
 static Share least_share(const RlScene *scene, const RlLaneBox *lane, gboolean held)
 {
     const guint32 track = lane->track;
@@ -145,7 +126,9 @@ static Share least_share(const RlScene *scene, const RlLaneBox *lane, gboolean h
     const gboolean whole = scene->view.tracks[track].expanded || scene->shown->len == 1;
     const gboolean from_top = whole || ranks == 0 || track == scene->visited ||
                               (marked > 0 && (scene->search || scene->notes->len > 0));
-    const guint32 first = held ? lane->first_rank : from_top ? 0 : first_telling_rank(scene, track);
+    const guint32 first = held       ? lane->first_rank
+                          : from_top ? 0
+                                     : rl_first_telling_rank(scene, track, scene->from, scene->to);
     const guint32 rows = ranks - MIN(first, ranks);
     return (Share){track, first, whole ? rows : MIN(MAX(marked, first + 1) - first, rows),
                    rows,  rows,  .held = held};

@@ -11,6 +11,8 @@
 /* Up to so many rows in all, none is left out. */
 #define FEW_ROWS 14U
 #define NARROWEST_BOX 4
+#define TRUNK_MARGIN 0.03
+#define SHORT_LEAD_IN 2U
 /* Each costs a search for every column, and no picture has room for more. */
 #define MAX_EXAMINED_TRACKS 256U
 
@@ -119,6 +121,32 @@ guint32 rl_marked_ranks(const RlScene *scene, guint32 track, guint32 ranks)
     return marked;
 }
 
+guint32 rl_first_telling_rank(const RlScene *scene, guint32 track, double left, double right)
+{
+    const RlAxis *axis = &scene->axis;
+    const RlTrack *calls = rl_capture_track(scene->data->capture, track);
+    const double from = MAX(left, rl_axis_position(axis, track, 0)),
+                 to = MIN(right, rl_axis_position(axis, track, calls->n_records - 1)),
+                 margin = (to - from) * TRUNK_MARGIN;
+    const RlRecords most = {rl_axis_record(axis, track, from + margin, 0),
+                            rl_axis_record(axis, track, to - margin, 0)};
+    guint32 trunk = 0;
+    RL_BISECT(trunk, MIN(rl_track_depth(calls, most.first), rl_track_depth(calls, most.end)), rank,
+              rl_records_calls(scene->data->capture, track, rank, most).count == 1);
+    const guint32 first = MAX(trunk, 1) - 1;
+    return scene->selected.track == track ? MIN(first, scene->selected.rank) : first;
+}
+
+/* A call that only fills the view may be what the picture is about, so it must fill the track. */
+static guint32 lead_in(const RlScene *scene, guint32 track, guint32 ranks)
+{
+    const guint32 in_view = rl_first_telling_rank(scene, track, scene->from, scene->to),
+                  in_all = rl_first_telling_rank(scene, track, 0, rl_axis_end(&scene->axis));
+    const guint32 first = MIN(in_view, in_all);
+    /* Of a thread that only waits, the stack is all there is to see. */
+    return first > SHORT_LEAD_IN && first + 1 < ranks ? first : 0;
+}
+
 static void trim_tracks(const RlLayout *layout, RlLanes *lanes, gboolean readable_only)
 {
     const RlScene *scene = layout->scene;
@@ -132,12 +160,17 @@ static void trim_tracks(const RlLayout *layout, RlLanes *lanes, gboolean readabl
     for (lane = (RlLaneBox){0}; rl_layout_next_lane(layout, &lane) && lane.track != RL_NONE;) {
         guint32 ranks = lane.ranks;
         const gboolean expanded = scene->view.tracks[lane.track].expanded;
-        if (!expanded && any_busy && is_idle(scene, lane.track))
+        const guint32 marked = rl_marked_ranks(scene, lane.track, lane.ranks);
+        if (!expanded && any_busy && is_idle(scene, lane.track)) {
             ranks = 1;
-        else if (!expanded && readable_only && rows > FEW_ROWS && lane.next <= MAX_EXAMINED_TRACKS)
+        } else if (!expanded && readable_only && rows > FEW_ROWS &&
+                   lane.next <= MAX_EXAMINED_TRACKS) {
             ranks = rl_readable_ranks(layout, lane.track, 0, lane.ranks);
-        lanes->rows[lane.track] =
-            MAX(MAX(ranks, rl_marked_ranks(scene, lane.track, lane.ranks)), 1);
+            if (marked == 0 && scene->shown->len > 1)
+                lanes->firsts[lane.track] = lead_in(scene, lane.track, ranks);
+        }
+        lanes->rows[lane.track] = MAX(MAX(ranks, marked), 1);
+        lanes->led_in |= lanes->firsts[lane.track] > 0;
         lanes->trimmed |= lanes->rows[lane.track] < lane.ranks;
     }
 }
@@ -148,7 +181,8 @@ RlLanes *rl_lanes_choose(const RlScene *scene, const RlRange *range, int width, 
     const gsize count = (gsize)scene->data->capture->tracks->len +
                         (scene->counters ? scene->counters->counters->len : 0) +
                         scene->data->capture->facts->series->len;
-    RlLanes *lanes = g_malloc0(sizeof *lanes + count * sizeof *lanes->rows);
+    RlLanes *lanes = g_malloc0(sizeof *lanes + 2 * count * sizeof *lanes->rows);
+    lanes->firsts = lanes->rows + count;
     if (choice & (RL_LANES_ALL_RANKS | RL_LANES_READABLE_RANKS))
         trim_tracks(&layout, lanes, !(choice & RL_LANES_ALL_RANKS));
     for (RlLaneBox lane = {0}; rl_layout_next_lane(&layout, &lane);) {

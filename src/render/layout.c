@@ -124,8 +124,11 @@ static void measure_track(const RlLayout *layout, RlLaneBox *lane)
         return;
     lane->header = track->name ? RL_TRACK_HEADER_HEIGHT : 0;
     lane->ranks = track->name && scene->view.collapsed[lane->track] ? 0 : ranks;
-    if (layout->lanes)
-        lane->ranks = MIN(lane->ranks, layout->lanes->rows[lane->track]);
+    if (layout->lanes) {
+        const guint32 end = MIN(lane->ranks, layout->lanes->rows[lane->track]);
+        lane->first_rank = MIN(layout->lanes->firsts[lane->track], end);
+        lane->ranks = end - lane->first_rank;
+    }
     lane->height = lane->header + (double)lane->ranks * RL_ROW_HEIGHT +
                    (layout->trimmed || lane->header == 0 ? 2 : 0);
 }

@@ -107,3 +107,7 @@ void rl_paint_ruler(RlPainter *painter, const RlLayout *layout);
 
 /* Frames, waits, gaps, the selection and notes: all that lies over the rows. */
 void rl_paint_overlays(RlPainter *painter, const RlLayout *layout);
+
+/* A thread's outermost calls are often only its way in: each lasts for nearly as long as the thread
+ * does between two positions. Of such a trunk, the last call is enough, and this is its rank. */
+guint32 rl_first_telling_rank(const RlScene *scene, guint32 track, double left, double right);

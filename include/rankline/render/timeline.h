@@ -42,6 +42,8 @@ typedef enum {
 typedef struct {
     guint n_counters;
     gboolean trimmed; /* some ranks are left out, though they have calls in view */
+    gboolean led_in;  /* some track's first ranks, its thread's way in, are left out */
+    guint32 *firsts;  /* for each track, how many of its rows those are */
     guint32 rows[];   /* the most for each track, counter and series, in turn; 0 leaves it out */
 } RlLanes;
 
