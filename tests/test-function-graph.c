@@ -1,5 +1,6 @@
 #include <rankline/analysis/compare.h>
 #include <rankline/capture/roles.h>
+#include <rankline/export/finding.h>
 #include <yajl/yajl_tree.h>
 
 #include "support.h"
@@ -431,6 +432,31 @@ static void test_recordings(void)
     yajl_tree_free(files);
 }
 
+static void assert_summed_up(const char *text, const char *words)
+{
+    g_autoptr(RlCapture) capture = load_text(text);
+    g_autofree char *sentence = rl_range_finding(
+        &(RlSubject){capture, rl_range_whole(capture), NULL}, RL_DEFAULT_BUDGET_NS, NULL, NULL);
+    assert_contains(sentence, words);
+}
+
+static void test_a_picture_names_the_call_that_slept(void)
+{
+    assert_summed_up(HEADER " 0)   900.000 us  |  do_nanosleep();\n"
+                            " 0)               |  do_nanosleep() {\n"
+                            " 0) @ 120000.0 us |    schedule();\n"
+                            " 0) @ 120010.0 us |  }\n",
+                     "do_nanosleep took 120 ms");
+}
+
+static void test_a_counting_clock_gives_no_times(void)
+{
+    assert_summed_up("# tracer: nop\n"
+                     "  app-7 [000] .....     3: tracing_mark_write: B|7|mix\n"
+                     "  app-7 [000] .....    28: tracing_mark_write: E|7\n",
+                     "unknown unit");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -451,5 +477,8 @@ int main(int argc, char **argv)
     g_test_add_func("/function-graph/scheduler-waits", test_scheduler_waits);
     test_add_property("/function-graph/totals", check_totals, 40);
     g_test_add_func("/function-graph/recordings", test_recordings);
+    g_test_add_func("/function-graph/picture-names-the-sleep",
+                    test_a_picture_names_the_call_that_slept);
+    g_test_add_func("/function-graph/counting-clock", test_a_counting_clock_gives_no_times);
     return g_test_run();
 }
