@@ -216,7 +216,8 @@ char *rl_range_finding(const RlSubject *subject, gint64 budget_ns, const RlProgr
     const Candidate longest = find_longest(subject, progress);
     if (longest.ns > (by_frames ? rl_frames_get(subject->frames, frames.worst)->duration_ns : 0)) {
         /* A call that outlasts every frame is another matter, such as starting up. */
-        g_autofree char *call = rl_describe_long_call(subject, longest.call);
+        g_autofree char *call =
+            rl_describe_long_call(subject, rl_call_record(subject->capture, longest.call));
         g_string_append_printf(text, "%s%s", by_frames ? "\n" : "", call);
     } else if (!by_frames)
         g_string_assign(text, subject->capture->facts->tick_ns == 0

@@ -85,7 +85,7 @@ char *rl_frame_finding(const RlSubject *subject, guint32 index, gint64 budget_ns
 
 /* "The second gcoOS_LoadLibrary took 505 ms. It was called by main.", counting the calls in the
  * subject's range. The caller frees it. */
-char *rl_describe_long_call(const RlSubject *subject, RlCallRef longest);
+char *rl_describe_long_call(const RlSubject *subject, RlCallRecord longest);
 
 /* A function's name for a sentence: without templates and parameters. The caller frees it. */
 char *rl_sentence_name(const char *name);

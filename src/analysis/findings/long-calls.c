@@ -20,18 +20,19 @@ static guint32 count_calls(const RlTrack *track, guint32 function, guint32 first
     return count;
 }
 
-char *rl_describe_long_call(const RlSubject *subject, RlCallRef longest)
+char *rl_describe_long_call(const RlSubject *subject, RlCallRecord longest)
 {
     GString *text = g_string_new(NULL);
     const RlCapture *capture = subject->capture;
     const RlTrack *track = rl_capture_track(capture, longest.track);
-    const RlCall *call = rl_capture_call(capture, longest);
+    const RlCall *call = &(RlCall){longest.enter, rl_track_find_leave(track, longest.enter)};
     const RlRecords records = rl_range_records(capture, &subject->range, longest.track);
-    const guint32 function = rl_call_function(capture, longest);
+    const guint32 function = rl_track_entered(track, longest.enter);
     const guint32 before = count_calls(track, function, records.first, call->enter),
                   count = before + count_calls(track, function, call->enter, records.end);
     g_autofree char *name = rl_sentence_name(rl_capture_function(capture, function));
-    const RlShortText length = rl_call_duration_text(capture, longest);
+    const RlShortText length = rl_call_length_text(capture->facts, rl_call_duration(track, call),
+                                                   rl_call_is_unfinished(track, call));
     const gint64 in_range = rl_range_clip(&subject->range, track, call);
     if (in_range < rl_call_duration(track, call))
         g_string_append_printf(text, _("%s took %s, of which %s is in view."), name, length.text,
@@ -45,8 +46,13 @@ char *rl_describe_long_call(const RlSubject *subject, RlCallRef longest)
                                              : _("The third %s took %s."),
                                name, length.text);
     else
+<<<<<<< ours
         g_string_append_printf(text, _("One call of %s took %s."), name, length.text);
     g_autofree char *caller = rl_caller_name(capture, rl_call_record(capture, longest));
+=======
+        g_string_append_printf(text, _("The longest call of %s took %s."), name, length.text);
+    g_autofree char *caller = rl_caller_name(capture, longest);
+>>>>>>> theirs
     if (caller)
         g_string_append_printf(g_string_append_c(text, ' '), _("It was called by %s."), caller);
     return g_string_free(text, FALSE);
@@ -258,8 +264,7 @@ static gboolean consider(const Search *search, LongCall call, GError **error)
 static void add_finding(const RlInquiry *inquiry, const LongCall *call)
 {
     const RlCapture *capture = inquiry->subject.capture;
-    g_autofree char *sentence =
-        rl_describe_long_call(&inquiry->subject, rl_call_from_record(capture, call->call));
+    g_autofree char *sentence = rl_describe_long_call(&inquiry->subject, call->call);
     g_autofree char *thread = rl_thread_name(capture, call->call.track);
     char *text = rl_capture_count_tracks(capture) > 1
                      ? g_strdup_printf(_("%s It ran on “%s”."), sentence, thread)
