@@ -45,6 +45,9 @@ codecs = [
 ]
 yajl = dependency('yajl', version: '>= 2', include_type: 'system')
 pango = dependency('pangocairo', include_type: 'system')
+if pango.version().version_compare('< 1.48')
+  pango = declare_dependency(dependencies: pango, compile_args: ['-include', meson.project_source_root() / 'src/base/old-pango.h'])
+endif
 cairo = [dependency('cairo-pdf', include_type: 'system'), dependency('cairo-svg', include_type: 'system')]
 
 if get_option('gui')
