@@ -126,7 +126,7 @@ char *rl_capture_summary(const RlCapture *capture)
     if (samples)
         g_string_append(text, samples);
     else
-        g_string_append_printf(text, ngettext("%s call", "%s calls", capture->n_calls),
+        g_string_append_printf(text, ngettext("%s call", "%s calls", (gulong)capture->n_calls),
                                rl_count_text((gint64)capture->n_calls).text);
     g_string_append(text, " · ");
     if (tracks > 1) {

@@ -142,7 +142,8 @@ char *rl_call_describe_duration(const RlCapture *capture, RlCallRef call)
         &rl_capture_costs(capture)->functions[rl_call_function(capture, call)];
     if (cost->calls > 1 && cost->mean_ns > 0)
         g_string_append_printf(
-            text, ngettext("; mean %s over %s call", "; mean %s over %s calls", cost->calls),
+            text,
+            ngettext("; mean %s over %s call", "; mean %s over %s calls", (gulong)cost->calls),
             rl_mean_text(facts, "", cost->mean_ns, (double)cost->calls).text,
             rl_count_text((gint64)cost->calls).text);
     return g_string_free(text, FALSE);
