@@ -5,15 +5,23 @@
  * every repeat. */
 #define RECENT_BITS 12U
 
+struct RlRecentArgs {
+    guint32 check; /* more of the hash, never 0: a miss then need not fetch the old text */
+    guint32 number;
+};
+
 guint32 rl_events_keep_args(RlEvents *events, const char *text, gsize length)
 {
     RlRawArgs *args = &rl_builder_facts(events->builder)->args;
     const guint64 hash = rl_hash_bytes(text, length, events->multiplier) * events->multiplier;
-    const guint32 slot = (guint32)(hash >> (64 - RECENT_BITS));
-    const guint32 recent = rl_events_get(&events->recent_args, slot);
-    if (recent != RL_NONE && strncmp(rl_raw_args_get(args, recent), text, length) == 0 &&
-        rl_raw_args_get(args, recent)[length] == '\0')
-        return recent;
+    if (!events->recent_args)
+        events->recent_args = g_new0(RlRecentArgs, 1U << RECENT_BITS);
+    RlRecentArgs *recent = &events->recent_args[hash >> (64 - RECENT_BITS)];
+    const guint32 check = (guint32)(hash >> (32 - RECENT_BITS)) | 1;
+    if (recent->check == check &&
+        strncmp(rl_raw_args_get(args, recent->number), text, length) == 0 &&
+        rl_raw_args_get(args, recent->number)[length] == '\0')
+        return recent->number;
 
     const gsize start = args->text.length;
     const guint32 number = (guint32)args->starts.length;
@@ -24,7 +32,7 @@ guint32 rl_events_keep_args(RlEvents *events, const char *text, gsize length)
     }
     memcpy(copy, text, length);
     copy[length] = '\0';
-    rl_events_set(events, &events->recent_args, slot, number);
+    *recent = (RlRecentArgs){check, number};
     return number;
 }
 

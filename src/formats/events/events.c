@@ -38,7 +38,7 @@ void rl_events_clear(RlEvents *events)
     rl_array_clear(&events->losses);
     g_ptr_array_unref(events->lanes);
     rl_async_edges_clear(&events->async);
-    rl_array_clear(&events->recent_args);
+    g_free(events->recent_args);
     rl_array_clear(&events->args);
 }
 
@@ -110,10 +110,10 @@ void rl_events_add_sample(RlEvents *events, const char *name, gint64 ns, double 
 void rl_events_set(RlEvents *events, RlArray *by_order, guint32 order, guint32 value)
 {
     const gsize length = by_order->length;
-    if (order >= length &&
-        !rl_builder_need(events->builder,
-                         rl_array_extend(by_order, order + 1 - length, sizeof value) != NULL))
+    if (order >= length && !rl_array_extend(by_order, order + 1 - length, sizeof value)) {
+        rl_builder_need(events->builder, FALSE);
         return;
+    }
     for (gsize i = length; i < order; i++)
         RL_ITEMS(by_order, guint32)[i] = RL_NONE;
     RL_ITEMS(by_order, guint32)[order] = value;

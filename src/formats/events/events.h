@@ -60,6 +60,8 @@ typedef struct {
 /* Arguments that pass this end in an ellipsis. */
 #define RL_MAX_ARGS_BYTES 4096U
 
+typedef struct RlRecentArgs RlRecentArgs;
+
 typedef struct {
     RlBuilder *builder;
     const RlProgress *progress;
@@ -69,10 +71,10 @@ typedef struct {
     guint64 multiplier; /* for hashes */
     GPtrArray *lanes;
     RlAsyncEdges async;
-    RlArray args;        /* by order: the number of the event's arguments */
-    RlArray recent_args; /* guint32, by hash: some of those numbers */
-    RlArray families;    /* by order: an async span's family */
-    RlArray async_ends;  /* by order: that of the span's end, if it has arguments */
+    RlArray args;              /* by order: the number of the event's arguments */
+    RlRecentArgs *recent_args; /* NULL until there are any */
+    RlArray families;          /* by order: an async span's family */
+    RlArray async_ends;        /* by order: that of the span's end, if it has arguments */
     RlNames kinds_not_shown;
     RlArray losses;          /* RlLoss, ascending and apart */
     RlMap cut_off;           /* by order: the spans that a loss ended */
