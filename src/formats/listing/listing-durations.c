@@ -41,8 +41,8 @@ RlDurations *rl_durations_new(const RlCapture *capture, const RlWalk *walk)
     const RlTrack *track = walk->track;
     const RlRecords records = walk->records;
     const guint32 enclosing = rl_track_depth(track, records.first);
-    guint64 *keys = g_new(guint64, enclosing + rl_track_ordinal(track, records.end) -
-                                       rl_track_ordinal(track, records.first) + 1);
+    guint64 *keys = g_new0(guint64, enclosing + rl_track_ordinal(track, records.end) -
+                                        rl_track_ordinal(track, records.first) + 1);
     g_autofree guint32 *open = g_new0(guint32, track->n_ranks + 1);
     guint32 depth = 0, count = 0;
     for (; depth < enclosing; depth++) {
