@@ -46,13 +46,8 @@ char *rl_describe_long_call(const RlSubject *subject, RlCallRecord longest)
                                              : _("The third %s took %s."),
                                name, length.text);
     else
-<<<<<<< ours
         g_string_append_printf(text, _("One call of %s took %s."), name, length.text);
-    g_autofree char *caller = rl_caller_name(capture, rl_call_record(capture, longest));
-=======
-        g_string_append_printf(text, _("The longest call of %s took %s."), name, length.text);
     g_autofree char *caller = rl_caller_name(capture, longest);
->>>>>>> theirs
     if (caller)
         g_string_append_printf(g_string_append_c(text, ' '), _("It was called by %s."), caller);
     return g_string_free(text, FALSE);
