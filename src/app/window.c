@@ -444,6 +444,7 @@ RlWindow *rl_window_new(GtkApplication *application, RlDocument *document)
                         self->rows, self->columns);
     RL_CONNECT(self, document, "notify", on_document_changed);
     on_document_changed(self);
+    rl_document_present(document);
     gtk_window_present(GTK_WINDOW(self));
     return self;
 }

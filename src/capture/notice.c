@@ -108,7 +108,7 @@ static const struct {
          N_("The trace has no duration column, so only order, nesting and counts are known. Record with funcgraph-duration and funcgraph-abstime.")},
     [RL_NOTICE_OTHER_EVENTS] =
         {"other-events", N_("Other sampled events"),
-         N_("Different events cannot be added together, so one is shown at a time. Choose another with --event.")},
+         N_("Different events cannot be added together, so one is shown at a time. Choose another in the title bar’s menu of events (--event).")},
     [RL_NOTICE_LOST_SAMPLES] =
         {"lost-samples", N_("Places where perf lost samples"),
          N_("Its buffer overflowed, so the busiest moments have too small a share. Record again with a larger buffer (-m) or a lower frequency (-F).")},

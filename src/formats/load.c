@@ -1,3 +1,4 @@
+#include "formats/io/beginning.h"
 #include "formats/io/container.h"
 #include "formats/io/file.h"
 #include "formats/uftrace/uftrace.h"
@@ -7,11 +8,22 @@
 #define MAX_LISTED_CAPTURES 20U
 /* Notes are filed under the fingerprint, so what goes into it must never change. */
 #define FINGERPRINT_BYTES ((gsize)64 * 1024)
+/* Packets that are compressed within a trace can make even a beginning slow to read. */
+#define BEGINNING_US (40 * G_TIME_SPAN_MILLISECOND)
+
+/* Where the reading of a beginning stops. */
+typedef struct {
+    gint64 deadline_us;
+    RlInput *input; /* the capture's, while it is read */
+    gboolean made;
+} Cut;
 
 typedef struct {
     GInputStream *stream;
     const char *name; /* of the file; may be NULL */
     guint64 size;
+    RlBeginning *kept;  /* may be NULL */
+    Cut *cut;           /* NULL when the whole is read */
     gssize bytes_read;  /* atomic */
     GCancellable *stop; /* the job was cancelled, or reading further is pointless */
     RlListingMode listing;
@@ -32,12 +44,24 @@ static gssize pull_stream(gpointer source, guint8 *buffer, gsize size, GError **
         return -1;
     const gssize got = g_input_stream_read(load->stream, buffer, size, load->stop, error);
     g_atomic_pointer_add(&load->bytes_read, MAX(got, 0));
+    if (got >= 0)
+        rl_beginning_add(load->kept, buffer, (gsize)got);
     return got;
+}
+
+static void cut_if_due(Cut *cut)
+{
+    RlInput *input = cut->input;
+    if (input && !input->ended &&
+        (input->end_offset >= RL_BEGINNING_BYTES || g_get_monotonic_time() > cut->deadline_us))
+        input->ended = cut->made = TRUE;
 }
 
 static void report_progress(gpointer data)
 {
     Load *load = data;
+    if (load->cut)
+        cut_if_due(load->cut);
     rl_progress_step(load->progress, (guint64)g_atomic_pointer_get(&load->bytes_read), load->size);
     if (load->builder)
         rl_builder_check(load->builder, load->progress);
@@ -51,6 +75,11 @@ static void fail(Load *load, const GError *error)
     }
 }
 
+static gboolean goes_on(const Load *load)
+{
+    return !load->error && !(load->cut && load->builder);
+}
+
 static void read_capture(Load *load, RlInput *input, const RlFormat *format)
 {
     GBytes *head = g_bytes_new(input->at, MIN(rl_input_length(input), FINGERPRINT_BYTES));
@@ -59,9 +88,13 @@ static void read_capture(Load *load, RlInput *input, const RlFormat *format)
     input->text = !format->binary;
     if (input->text)
         rl_input_trim_padding(input);
+    if (load->cut)
+        load->cut->input = input;
     format->read(&(RlReading){input, load->builder, load->listing, load->progress});
     if (!rl_builder_error(load->builder))
         rl_input_drain(input);
+    if (load->cut)
+        load->cut->input = NULL;
     fail(load, input->error);
     fail(load, rl_builder_error(load->builder));
     RlFacts *facts = rl_builder_facts(load->builder);
@@ -165,17 +198,18 @@ static void examine(Load *load, RlInput *input, const char *name, guint layer)
     g_autoptr(GTree) recordings =
         g_tree_new_full(compare_folders, NULL, g_free, (GDestroyNotify)rl_uftrace_free);
     const char *inner_name;
-    for (RlInput *inner; !load->error && (inner = rl_container_next(container, &inner_name));) {
+    for (RlInput *inner; goes_on(load) && (inner = rl_container_next(container, &inner_name));) {
         if (!inner_name || !gather_part(load, recordings, inner, inner_name))
             examine(load, inner, inner_name ? inner_name : name, layer + 1);
         /* A checksum comes last, after whatever an archive inside had no use for. */
-        if (!inner_name && !load->error && load->n_found > found_before)
+        if (!inner_name && goes_on(load) && load->n_found > found_before)
             rl_input_drain(inner);
         rl_input_free(inner);
         report_progress(load);
     }
     fail(load, input->error);
-    if (!load->error)
+    /* An archive's beginning has some of a recording's threads, and perhaps no names. */
+    if (!load->error && !load->cut)
         g_tree_foreach(recordings, read_recording, load);
     const GError *problem = rl_container_problem(container);
     if (problem && rl_container_spoiled(container) && load->n_found > found_before) {
@@ -260,22 +294,17 @@ static void forward_cancel(GCancellable *cancellable, gpointer stop)
     g_cancellable_cancel(stop);
 }
 
-RlCapture *rl_load_named_stream(GInputStream *stream, const char *name, guint64 size,
-                                RlListingMode listing, const RlProgress *progress, GError **error)
+static RlCapture *run(Load load, GError **error)
 {
+    const RlProgress *progress = load.progress;
     g_autoptr(GCancellable) stop = g_cancellable_new();
     g_autoptr(GString) found = g_string_new(NULL);
     GCancellable *cancellable = progress ? progress->cancellable : NULL;
     const gulong handler =
         cancellable ? g_cancellable_connect(cancellable, G_CALLBACK(forward_cancel), stop, NULL)
                     : 0;
-    Load load = {.stream = stream,
-                 .name = name,
-                 .size = size,
-                 .stop = stop,
-                 .listing = listing,
-                 .progress = progress,
-                 .found = found};
+    load.stop = stop;
+    load.found = found;
     RlInput *input = rl_input_new(pull_stream, &load, FALSE);
     examine(&load, input, NULL, 0);
     g_cancellable_cancel(stop);
@@ -290,10 +319,40 @@ RlCapture *rl_load_named_stream(GInputStream *stream, const char *name, guint64 
     return capture;
 }
 
+RlCapture *rl_load_named_stream(GInputStream *stream, const char *name, guint64 size,
+                                RlBeginning *kept, RlListingMode listing,
+                                const RlProgress *progress, GError **error)
+{
+    rl_beginning_identify(kept, name, size);
+    return run((Load){.stream = stream,
+                      .name = name,
+                      .size = size,
+                      .kept = kept,
+                      .listing = listing,
+                      .progress = progress},
+               error);
+}
+
+RlCapture *rl_load_kept(RlBeginning *kept, RlListingMode listing, const RlProgress *progress)
+{
+    g_mutex_lock(&kept->lock);
+    g_autoptr(GBytes) bytes = g_bytes_new(kept->bytes->data, kept->bytes->len);
+    g_autofree char *name = g_strdup(kept->name);
+    const gboolean small = kept->size > 0 && kept->size <= RL_BEGINNING_BYTES;
+    g_mutex_unlock(&kept->lock);
+    g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(bytes);
+    Cut cut = {.deadline_us = small ? G_MAXINT64 : g_get_monotonic_time() + BEGINNING_US};
+    g_autoptr(RlCapture) capture = run(
+        (Load){
+            .stream = stream, .name = name, .cut = &cut, .listing = listing, .progress = progress},
+        NULL);
+    return cut.made || !small ? g_steal_pointer(&capture) : NULL;
+}
+
 RlCapture *rl_load_stream(GInputStream *stream, guint64 size, RlListingMode listing,
                           const RlProgress *progress, GError **error)
 {
-    return rl_load_named_stream(stream, NULL, size, listing, progress, error);
+    return rl_load_named_stream(stream, NULL, size, NULL, listing, progress, error);
 }
 
 RlCapture *rl_load_bytes(GBytes *bytes, RlListingMode listing, const RlProgress *progress,

@@ -1,5 +1,6 @@
 /* Runs the real viewer, drives it, and prints "name value" for what it measures. With RL_DRIVE
- * unset it quits at the first picture. Times are seconds; "shown" is on the monotonic clock. */
+ * unset it quits at the first picture, which may be of the file's beginning; with RL_WHOLE set, at
+ * that of the whole file. Times are seconds; "shown" and "whole" are on the monotonic clock. */
 #include <math.h>
 #include <rankline/render/timeline.h>
 
@@ -23,6 +24,7 @@ static const char *const tour[] = {
 
 static struct {
     RlWindow *window;
+    gboolean shown;
     guint step;
     const char *doing, *slowest;
     gint64 woke_us, longest_us, frame_began_us;
@@ -136,10 +138,20 @@ static gboolean after_paint(GSignalInvocationHint *hint, guint count, const GVal
     RlWindow *window = probe.window ? NULL
                                     : RL_WINDOW(gtk_application_get_active_window(
                                           GTK_APPLICATION(g_application_get_default())));
-    if (!window || rl_document_is_loading(rl_window_document(window)))
+    if (!window)
+        return TRUE;
+    RlDocument *document = rl_window_document(window);
+    const gboolean loading = rl_document_is_loading(document);
+    if (loading && !rl_state_get_scene(rl_document_get_state(document)))
+        return TRUE;
+    if (!probe.shown)
+        g_print("shown %f\n", (double)now / G_USEC_PER_SEC);
+    probe.shown = TRUE;
+    if (loading && (g_getenv("RL_DRIVE") || g_getenv("RL_WHOLE")))
         return TRUE;
     probe.window = window;
-    g_print("shown %f\n", (double)now / G_USEC_PER_SEC);
+    if (!loading)
+        g_print("whole %f\n", (double)now / G_USEC_PER_SEC);
     if (!g_getenv("RL_DRIVE"))
         exit(EXIT_SUCCESS);
     probe.doing = "start";

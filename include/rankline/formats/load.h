@@ -25,6 +25,23 @@ RlCapture *rl_load_bytes(GBytes *bytes, RlListingMode listing, const RlProgress 
 RlCapture *rl_load_file(GFile *file, RlListingMode listing, const RlProgress *progress,
                         GError **error);
 
+/* A file's first bytes, which one thread keeps as it loads the file and another may show. */
+typedef struct RlBeginning RlBeginning;
+
+RlBeginning *rl_beginning_new(void);
+RlBeginning *rl_beginning_ref(RlBeginning *beginning);
+void rl_beginning_unref(RlBeginning *beginning);
+gsize rl_beginning_length(RlBeginning *beginning);
+
+/* rl_load_file() that fills a new `beginning`, which may be NULL. */
+RlCapture *rl_load_file_keeping(GFile *file, RlBeginning *beginning, RlListingMode listing,
+                                const RlProgress *progress, GError **error);
+
+/* A new capture of what has been kept so far, with no notices and no fingerprint. NULL if that
+ * holds no calls, or if the file is so small that the whole is as quick to read. */
+RlCapture *rl_load_beginning(GFile *file, RlBeginning *beginning, RlListingMode listing,
+                             const RlProgress *progress);
+
 /* The file that a command-line argument means: NULL for "-". The caller unrefs it. */
 GFile *rl_file_for_argument(const char *argument);
 

@@ -5,8 +5,8 @@
 struct _RlBannersPanel {
     GtkBox parent;
     RlState *state;
-    GtkWidget *problem_bar, *changed_bar, *notice_bar, *hidden_bar;
-    GtkLabel *problem, *notice, *notices, *hidden;
+    GtkWidget *partial_bar, *read_all, *problem_bar, *changed_bar, *notice_bar, *hidden_bar;
+    GtkLabel *partial, *problem, *notice, *notices, *hidden;
     GtkMenuButton *notice_button;
     RlDocument *document; /* borrowed from the window */
     GSimpleAction *show_all;
@@ -45,6 +45,23 @@ static void on_dataset_changed(RlBannersPanel *self)
     gtk_menu_button_set_label(self->notice_button, button);
     say(self, self->notice_bar, self->notices, all);
     say(self, self->hidden_bar, self->hidden, hidden);
+}
+
+static void on_loading_changed(RlBannersPanel *self)
+{
+    const gboolean loading = rl_document_is_loading(self->document);
+    gboolean can_reload;
+    g_object_get(self->document, "can-reload", &can_reload, NULL);
+    gtk_label_set_text(
+        self->partial,
+        loading
+            ? _("This is only the beginning of the file, as are all tables and pictures. The rest is being read…")
+            : _("This is only the beginning of the file, as are all tables and pictures. The rest was not read."));
+    gtk_widget_set_css_classes(
+        self->partial_bar,
+        (const char *[]){"horizontal", "bar", loading ? "information" : "caution", NULL});
+    gtk_widget_set_visible(self->read_all, !loading && can_reload);
+    gtk_widget_set_visible(self->partial_bar, rl_state_is_partial(self->state));
 }
 
 static void on_file_changed(RlBannersPanel *self)
@@ -90,6 +107,9 @@ static void rl_banners_panel_class_init(RlBannersPanelClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "banners.ui");
+    gtk_widget_class_bind_template_child(widget_class, RlBannersPanel, partial_bar);
+    gtk_widget_class_bind_template_child(widget_class, RlBannersPanel, partial);
+    gtk_widget_class_bind_template_child(widget_class, RlBannersPanel, read_all);
     gtk_widget_class_bind_template_child(widget_class, RlBannersPanel, problem_bar);
     gtk_widget_class_bind_template_child(widget_class, RlBannersPanel, changed_bar);
     gtk_widget_class_bind_template_child(widget_class, RlBannersPanel, notice_bar);
@@ -121,6 +141,8 @@ GtkWidget *rl_banners_panel_new(RlDocument *document, GActionMap *map)
     g_action_map_add_action(map, G_ACTION(self->show_all));
     RL_CONNECT(self, document, "notify::changed-on-disk", on_file_changed);
     RL_CONNECT(self, state, "notify::dataset", on_dataset_changed);
+    RL_CONNECT(self, document, "notify::loading", on_loading_changed);
+    on_loading_changed(self);
     on_file_changed(self);
     on_dataset_changed(self);
     return GTK_WIDGET(self);

@@ -61,6 +61,10 @@ static void refresh(RlFindingsPanel *self)
 {
     gtk_widget_set_visible(self->hint,
                            !rl_is_sampled(rl_state_get_scene(self->state)->data->capture->facts));
+    if (rl_state_is_partial(self->state)) {
+        show(self, NULL, _("Findings need the whole file, and this is only its beginning."));
+        return;
+    }
     show(self, NULL, _("Looking…"));
     rl_task_group_start(self->tasks, &find_task, rl_state_get_scene(self->state), NULL);
 }

@@ -36,7 +36,11 @@ static void on_dataset_changed(GActionMap *map, GParamSpec *unused, RlState *sta
     const RlDataset *data = rl_state_get_scene(state)->data;
     enable(map, "step-frame", rl_frames_count(data->frames) > 0);
     enable(map, "step-slow-frame", rl_frames_count(data->frames) > 0);
-    enable(map, "export-calls", !rl_is_sampled(data->capture->facts));
+    /* A picture says in its title that it is of the beginning, but these could not. */
+    const gboolean whole = !rl_state_is_partial(state);
+    enable(map, "export", whole);
+    enable(map, "copy-command", whole);
+    enable(map, "export-calls", whole && !rl_is_sampled(data->capture->facts));
     enable(map, "select-range", rl_has_time_order(data->capture->facts));
     enable(map, "step-track", rl_capture_count_tracks(data->capture) > 1);
 }

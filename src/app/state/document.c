@@ -1,6 +1,6 @@
 #include "document.h"
 
-#include "opening.h"
+#include "preview.h"
 
 #define SAVE_DELAY_MS 1000
 #define MAX_RECENT 10U
@@ -9,11 +9,12 @@ struct _RlDocument {
     GObject parent;
     RlState *state;
     RlTaskGroup *tasks;
+    RlPreview *preview;
     RlOptions given;
     GFile *file;
     GBytes *bytes; /* pasted text, in place of a file */
     char *title, *failure;
-    gboolean loading, changed_on_disk, closed;
+    gboolean loading, changed_on_disk, presented, closed;
     GFileMonitor *monitor;
     GPtrArray *notebooks; /* of each run that the file has held, as any may have notes to save */
     guint save_timer;
@@ -42,11 +43,16 @@ static void set_flag(RlDocument *self, gboolean *member, gboolean flag, const ch
     g_object_notify(G_OBJECT(self), property);
 }
 
+static gboolean has_whole(RlDocument *self)
+{
+    return rl_state_get_scene(self->state) && !rl_state_is_partial(self->state);
+}
+
 static void save_view(RlDocument *self)
 {
     const RlScene *scene = rl_state_get_scene(self->state);
     g_clear_handle_id(&self->save_timer, g_source_remove);
-    if (!scene)
+    if (!has_whole(self))
         return;
     g_auto(RlOptions) view = {0};
     rl_scene_describe(scene, FALSE, &view);
@@ -150,13 +156,15 @@ static void keep_view(RlDocument *self, RlOpened *opened, gboolean same_run)
 
 static void adopt(RlDocument *self, RlOpened *opened)
 {
-    const gboolean again = rl_state_get_scene(self->state) != NULL;
+    const gboolean again = has_whole(self);
     RlNotebook *notebook = choose_notebook(self, opened->dataset->source);
     save_view(self);
     if (again)
         keep_view(self, opened, notebook == rl_state_get_notebook(self->state));
     rl_notebook_take_stored(notebook, &opened->stored, opened->dataset);
     offer_given_notes(opened, notebook);
+    const gboolean carried =
+        rl_state_is_partial(self->state) && rl_preview_choose_view(self->preview, opened);
     watch(self, opened->monitor);
     if (opened->file)
         remember_recent(rl_state_get_settings(self->state), opened->file);
@@ -165,7 +173,8 @@ static void adopt(RlDocument *self, RlOpened *opened)
     GError *misfit = NULL;
     g_object_set(self->state, "problem", NULL, NULL);
     if (!rl_state_show(self->state,
-                       &(RlContent){opened->dataset, opened->counters, notebook, opened->file},
+                       &(RlContent){opened->dataset, opened->counters, notebook, opened->file,
+                                    .carried = carried},
                        &opened->options, again ? NULL : &misfit) &&
         misfit)
         g_ptr_array_add(opened->problems, misfit);
@@ -173,9 +182,45 @@ static void adopt(RlDocument *self, RlOpened *opened)
         rl_state_complain(self->state, opened->problems->pdata[i]);
 }
 
+typedef struct {
+    RlOpened *opened; /* until the worker takes it */
+    char *counters;
+} Remaking;
+
+static void free_remaking(gpointer data)
+{
+    g_autofree Remaking *remaking = data;
+    g_clear_pointer(&remaking->opened, rl_opened_free);
+    g_free(remaking->counters);
+}
+
+static gpointer remake(const RlScene *unused, gconstpointer input, const RlProgress *progress,
+                       GError **error)
+{
+    Remaking *remaking = (Remaking *)input;
+    return rl_opened_remake(remaking->opened, remaking->counters, progress, error)
+               ? g_steal_pointer(&remaking->opened)
+               : NULL;
+}
+
+static void take_opened(gpointer owner, gpointer result, const GError *error);
+
+static const RlTaskType remake_task = {.run = remake,
+                                       .done = take_opened,
+                                       .free_input = free_remaking,
+                                       .free_result = (GDestroyNotify)rl_opened_free};
+
 static void take_opened(gpointer owner, gpointer result, const GError *error)
 {
     RlDocument *self = owner;
+    rl_preview_stop(self->preview);
+    /* What was hidden in the beginning must not show for a moment. */
+    if (result && rl_state_is_partial(self->state) &&
+        !rl_preview_choose_dataset(self->preview, result)) {
+        const Remaking remaking = {result, g_strdup(rl_state_get_counters_path(self->state))};
+        rl_task_group_start(self->tasks, &remake_task, NULL, g_memdup2(&remaking, sizeof remaking));
+        return;
+    }
     g_autoptr(RlOpened) opened = result;
     if (opened)
         adopt(self, opened);
@@ -203,7 +248,7 @@ static const RlTaskType open_task = {.run = open_in_background,
 static void start(RlDocument *self, const char *listing)
 {
     RlOpening *opening = g_new0(RlOpening, 1);
-    opening->again = rl_state_get_scene(self->state) != NULL;
+    opening->again = has_whole(self);
     g_set_object(&opening->file, self->file);
     opening->bytes = self->bytes ? g_bytes_ref(self->bytes) : NULL;
     rl_options_copy(&opening->options,
@@ -216,6 +261,11 @@ static void start(RlDocument *self, const char *listing)
     }
     for (guint i = 0; i < self->notebooks->len; i++)
         rl_notebook_begin_reading(self->notebooks->pdata[i]);
+    if (!rl_state_get_scene(self->state) && !self->bytes)
+        rl_preview_follow(self->preview, opening);
+    if (self->presented)
+        rl_preview_wait(self->preview);
+    rl_task_group_drop(self->tasks, &remake_task);
     rl_task_group_start(self->tasks, &open_task, NULL, opening);
     set_flag(self, &self->loading, TRUE, "loading");
     set_text(self, &self->failure, NULL, "failure");
@@ -231,6 +281,12 @@ void rl_document_open(RlDocument *self, GFile *file, GBytes *bytes)
     self->bytes = bytes ? g_bytes_ref(bytes) : NULL;
     set_text(self, &self->title, bytes ? g_strdup(_("pasted text")) : rl_file_title(file), "title");
     start(self, NULL);
+}
+
+void rl_document_present(RlDocument *self)
+{
+    self->presented = TRUE;
+    rl_preview_wait(self->preview);
 }
 
 static gboolean can_reload(const RlDocument *self)
@@ -259,6 +315,7 @@ void rl_document_close(RlDocument *self)
     self->closed = TRUE;
     save_view(self);
     watch(self, NULL);
+    rl_preview_stop(self->preview);
     rl_task_group_close(rl_state_get_tasks(self->state));
 }
 
@@ -292,6 +349,7 @@ static void dispose(GObject *object)
 static void finalize(GObject *object)
 {
     RlDocument *self = RL_DOCUMENT(object);
+    rl_preview_free(self->preview);
     rl_task_group_free(self->tasks);
     g_object_unref(self->state);
     g_ptr_array_unref(self->notebooks);
@@ -326,11 +384,18 @@ static void rl_document_init(RlDocument *self)
     self->notebooks = g_ptr_array_new_with_free_func(g_object_unref);
 }
 
+static void on_beginning_shown(gpointer data)
+{
+    RlDocument *self = data;
+    set_text(self, &self->title, g_strdup(rl_state_get_scene(self->state)->data->title), "title");
+}
+
 RlDocument *rl_document_new(GSettings *settings, const RlOptions *options)
 {
     RlDocument *self = g_object_new(RL_TYPE_DOCUMENT, NULL);
     self->state = rl_state_new(settings, options);
     self->tasks = rl_task_group_new(rl_state_get_tasks(self->state), self);
+    self->preview = rl_preview_new(self->state, self->tasks, on_beginning_shown, self);
     if (options)
         rl_options_copy(&self->given, options,
                         RL_OPTIONS_SCOPE | RL_OPTIONS_VIEW | RL_OPTIONS_TIMES);

@@ -18,6 +18,9 @@ gboolean rl_document_is_loading(RlDocument *self);
 /* Opens `file`, or else `bytes`, or else standard input. Nothing is taken. */
 void rl_document_open(RlDocument *self, GFile *file, GBytes *bytes);
 
+/* Tells it that a window shows it. From then on, a slow file's beginning is shown first. */
+void rl_document_present(RlDocument *self);
+
 /* Keeps the view. `listing` is a new listing mode, or NULL. */
 void rl_document_reload(RlDocument *self, const char *listing);
 

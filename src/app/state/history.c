@@ -17,6 +17,7 @@ struct _RlHistory {
     gboolean new_dataset;   /* since the last look */
     gboolean new_selection; /* the same; not so while a range is being dragged */
     gboolean going;         /* to the current step, whose dataset is still being made */
+    gboolean partial;       /* the steps are in a file's beginning */
     guint idle;
 };
 
@@ -98,11 +99,24 @@ static void record(RlHistory *self)
         self->moved_us = jump ? 0 : now_us;
 }
 
+static void start_afresh(RlHistory *self)
+{
+    self->partial = rl_state_is_partial(self->state);
+    self->going = FALSE;
+    self->current = 0;
+    self->moved_us = 0;
+    g_array_set_size(self->steps, 1);
+    replace_step(self, describe(self->state));
+}
+
 /* One action changes several properties, so they are looked at together. */
 static gboolean look(gpointer data)
 {
     RlHistory *self = data;
     self->idle = 0;
+    /* The whole may number its tracks and records otherwise. */
+    if (self->partial != rl_state_is_partial(self->state))
+        start_afresh(self);
     self->going &=
         rl_options_equal(current_step(self), rl_state_get_wanted(self->state), RL_OPTIONS_DATASET);
     if (self->going && self->new_dataset)
@@ -168,7 +182,7 @@ void rl_actions_add_history(GActionMap *map, RlState *state)
     self->state = g_object_ref(state);
     self->back = add_action(self, map, "back");
     self->forward = add_action(self, map, "forward");
-    replace_step(self, describe(state));
+    start_afresh(self);
     enable_actions(self);
     g_signal_connect_object(state, "notify", G_CALLBACK(on_changed), self, G_CONNECT_SWAPPED);
 }

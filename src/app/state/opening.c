@@ -2,8 +2,21 @@
 
 #define STORED_OPTIONS (RL_OPTIONS_SCOPE | RL_OPTIONS_VIEW)
 
+RlOpening *rl_opening_copy(const RlOpening *opening)
+{
+    RlOpening *copy = g_new0(RlOpening, 1);
+    g_set_object(&copy->file, opening->file);
+    copy->bytes = opening->bytes ? g_bytes_ref(opening->bytes) : NULL;
+    copy->beginning = opening->beginning ? rl_beginning_ref(opening->beginning) : NULL;
+    copy->again = opening->again;
+    rl_options_copy(&copy->options, &opening->options,
+                    STORED_OPTIONS | RL_OPTIONS_TIMES | RL_OPTIONS_COUNTERS);
+    return copy;
+}
+
 void rl_opening_free(RlOpening *opening)
 {
+    g_clear_pointer(&opening->beginning, rl_beginning_unref);
     g_clear_object(&opening->file);
     g_clear_pointer(&opening->bytes, g_bytes_unref);
     rl_options_clear(&opening->options);
@@ -22,14 +35,14 @@ void rl_opened_free(RlOpened *opened)
     g_free(opened);
 }
 
-static RlCapture *load(const RlOpening *opening, const RlOptions *options,
+static RlCapture *load(const RlOpening *opening, const RlOptions *options, RlBeginning *kept,
                        const RlProgress *progress, GError **error)
 {
     RlListingMode listing;
     if (!rl_options_listing_mode(options, &listing, error))
         return NULL;
     return opening->bytes ? rl_load_bytes(opening->bytes, listing, progress, error)
-                          : rl_load_file(opening->file, listing, progress, error);
+                          : rl_load_file_keeping(opening->file, kept, listing, progress, error);
 }
 
 static void add_problem(const RlOpened *opened, GError **problem)
@@ -60,24 +73,68 @@ static gboolean make_dataset(RlOpened *opened, RlCapture *capture, const char *t
     return opened->dataset != NULL;
 }
 
+static gboolean analyse(RlOpened *opened, RlCapture *capture, const char *title,
+                        const char *counters, const RlProgress *progress, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    if (!make_dataset(opened, capture, title, progress, error))
+        return FALSE;
+    opened->counters = rl_counters_load(opened->dataset->source, counters, progress, &problem);
+    add_problem(opened, &problem);
+    return TRUE;
+}
+
+gboolean rl_opened_remake(RlOpened *opened, const char *counters, const RlProgress *progress,
+                          GError **error)
+{
+    g_autoptr(RlDataset) old = g_steal_pointer(&opened->dataset);
+    g_clear_pointer(&opened->counters, rl_counters_unref);
+    return analyse(opened, old->source, old->title, counters, progress, error);
+}
+
+static RlOpened *new_opened(const RlOpening *opening)
+{
+    RlOpened *opened = g_new0(RlOpened, 1);
+    opened->problems = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
+    opened->file = opening->file ? rl_file_resolve(opening->file) : NULL;
+    rl_options_copy(&opened->options, &opening->options, STORED_OPTIONS | RL_OPTIONS_TIMES);
+    return opened;
+}
+
+RlOpened *rl_open_beginning(const RlOpening *opening, const RlProgress *progress)
+{
+    g_autoptr(RlOpened) opened = new_opened(opening);
+    RlListingMode listing;
+    if (!rl_options_listing_mode(&opened->options, &listing, NULL))
+        return NULL;
+    g_autoptr(RlCapture) capture =
+        rl_load_beginning(opened->file, opening->beginning, listing, progress);
+    /* Every picture and every comparison bears the title. */
+    g_autofree char *name = rl_file_title(opened->file);
+    g_autofree char *title = g_strdup_printf(_("%s (beginning only)"), name);
+    return capture && analyse(opened, capture, title, opening->options.counters, progress, NULL)
+               ? g_steal_pointer(&opened)
+               : NULL;
+}
+
 RlOpened *rl_open(const RlOpening *opening, const RlProgress *progress, GError **error)
 {
     const RlOptions *given = &opening->options;
-    g_autoptr(RlCapture) capture = load(opening, given, progress, error);
+    g_autoptr(RlCapture) capture = load(opening, given, opening->beginning, progress, error);
     if (!capture)
         return NULL;
     g_autoptr(GError) problem = NULL;
-    g_autoptr(RlOpened) opened = g_new0(RlOpened, 1);
-    opened->problems = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
+    g_autoptr(RlOpened) opened = new_opened(opening);
     if (rl_store_load(capture, &opened->stored, &problem) && opened->stored.damage)
         g_set_error_literal(&problem, RL_ERROR, RL_ERROR_INVALID, opened->stored.damage);
     add_problem(opened, &problem);
-    rl_options_copy(&opened->options, given, STORED_OPTIONS | RL_OPTIONS_TIMES);
-    if (!opening->again && !rl_options_any(given, STORED_OPTIONS))
+    opened->restored = !opening->again && !rl_options_any(given, STORED_OPTIONS) &&
+                       rl_options_any(&opened->stored.view, STORED_OPTIONS);
+    if (opened->restored)
         rl_options_copy(&opened->options, &opened->stored.view, STORED_OPTIONS);
     if (g_strcmp0(opened->options.listing, given->listing) != 0) {
         RlCapture *reread = opening->file || opening->bytes
-                                ? load(opening, &opened->options, progress, NULL)
+                                ? load(opening, &opened->options, NULL, progress, NULL)
                                 : NULL;
         if (reread) {
             rl_capture_unref(capture);
@@ -87,14 +144,10 @@ RlOpened *rl_open(const RlOpening *opening, const RlProgress *progress, GError *
         }
     }
 
-    opened->file = opening->file ? rl_file_resolve(opening->file) : NULL;
     g_autofree char *title =
         opening->bytes ? g_strdup(_("pasted text")) : rl_file_title(opened->file);
-    if (!make_dataset(opened, capture, title, progress, error))
+    if (!analyse(opened, capture, title, given->counters, progress, error))
         return NULL;
-    opened->counters =
-        rl_counters_load(opened->dataset->source, given->counters, progress, &problem);
-    add_problem(opened, &problem);
     opened->monitor = opened->file ? rl_file_watch(opened->file) : NULL;
     return g_steal_pointer(&opened);
 }

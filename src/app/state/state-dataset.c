@@ -1,4 +1,5 @@
 /* Making another dataset in the background, and moving the view onto it when it arrives. */
+#include "carry.h"
 #include "state-private.h"
 #include "state-tracks.h"
 
@@ -244,6 +245,8 @@ gboolean rl_state_show(RlState *self, const RlContent *content, const RlOptions 
 {
     RlScene *scene = rl_scene_new_whole(content->dataset);
     const gboolean fits = rl_scene_apply(scene, view, error);
+    if (content->carried)
+        rl_carry_view(self->scene, scene);
     scene->view.time = self->scene ? self->scene->view.time : self->time;
     scene->counters = content->counters ? rl_counters_ref(content->counters) : NULL;
     if (self->notebook)
@@ -256,13 +259,14 @@ gboolean rl_state_show(RlState *self, const RlContent *content, const RlOptions 
     /* Edits made while the file was read are still wanted, if its tracks allow. */
     RlOptions shown = {0};
     rl_dataset_describe(content->dataset, &shown);
-    if (!self->scene)
+    if (!self->scene || self->partial)
         rl_options_copy(&self->wanted, &shown, RL_OPTIONS_DATASET);
     else if (self->scene->data->source->tracks->len != content->dataset->source->tracks->len)
         replace(&self->wanted.track, shown.track);
     replace(&self->wanted.listing, shown.listing);
     rl_options_clear(&shown);
     const gboolean recounting = rl_task_group_is_running(self->tasks, &count_task);
+    self->partial = content->partial;
     set_scene(self, scene);
     catch_up(self);
     if (recounting)

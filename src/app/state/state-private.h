@@ -15,6 +15,7 @@ struct _RlState {
     RlOptions wanted;
     RlNotebook *notebook;
     GFile *file;
+    gboolean partial;
     double pointer;
 
     RlSearch *same_calls;

@@ -303,6 +303,11 @@ const char *rl_state_get_counters_path(RlState *self)
     return self->counters_path;
 }
 
+gboolean rl_state_is_partial(RlState *self)
+{
+    return self->partial;
+}
+
 RlTaskGroup *rl_state_get_tasks(RlState *self)
 {
     return self->root;

@@ -27,6 +27,9 @@ RlNotebook *rl_state_get_notebook(RlState *self);
 GFile *rl_state_get_file(RlState *self);               /* NULL for standard input and pasted text */
 const char *rl_state_get_counters_path(RlState *self); /* NULL for the user's own */
 
+/* Whether the scene is of only the file's beginning. That changes only with the dataset. */
+gboolean rl_state_is_partial(RlState *self);
+
 /* The root of the window's task groups, and the group for files that are being written. */
 RlTaskGroup *rl_state_get_tasks(RlState *self);
 RlTaskGroup *rl_state_get_exports(RlState *self);
@@ -43,7 +46,9 @@ typedef struct {
     RlDataset *dataset;
     RlCounters *counters; /* may be NULL */
     RlNotebook *notebook;
-    GFile *file; /* may be NULL */
+    GFile *file;      /* may be NULL */
+    gboolean partial; /* it is only the file's beginning */
+    gboolean carried; /* it is the whole of the beginning that is shown, whose view is kept */
 } RlContent;
 
 /* Shows a newly read capture, and holds references to its parts. The `view` is that of the options,

@@ -82,9 +82,15 @@ static void explain_failure(const GError *failure, const char *name, gboolean in
 RlCapture *rl_load_file(GFile *file, RlListingMode listing, const RlProgress *progress,
                         GError **error)
 {
+    return rl_load_file_keeping(file, NULL, listing, progress, error);
+}
+
+RlCapture *rl_load_file_keeping(GFile *file, RlBeginning *beginning, RlListingMode listing,
+                                const RlProgress *progress, GError **error)
+{
     if (!file) {
         g_autoptr(GInputStream) standard_input = g_unix_input_stream_new(STDIN_FILENO, FALSE);
-        return rl_load_stream(standard_input, 0, listing, progress, error);
+        return rl_load_named_stream(standard_input, NULL, 0, beginning, listing, progress, error);
     }
     GCancellable *cancellable = progress ? progress->cancellable : NULL;
     g_autoptr(GFile) resolved = rl_file_resolve(file);
@@ -101,5 +107,21 @@ RlCapture *rl_load_file(GFile *file, RlListingMode listing, const RlProgress *pr
         g_file_input_stream_query_info(stream, G_FILE_ATTRIBUTE_STANDARD_SIZE, cancellable, NULL);
     const guint64 size =
         info ? g_file_info_get_attribute_uint64(info, G_FILE_ATTRIBUTE_STANDARD_SIZE) : 0;
-    return rl_load_named_stream(G_INPUT_STREAM(stream), name, size, listing, progress, error);
+    return rl_load_named_stream(G_INPUT_STREAM(stream), name, size, beginning, listing, progress,
+                                error);
+}
+
+RlCapture *rl_load_beginning(GFile *file, RlBeginning *beginning, RlListingMode listing,
+                             const RlProgress *progress)
+{
+    RlCapture *capture = rl_load_kept(beginning, listing, progress);
+    if (!capture || capture->n_calls == 0) {
+        g_clear_pointer(&capture, rl_capture_unref);
+        return NULL;
+    }
+    /* The cut itself looks like damage of many kinds. */
+    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++)
+        capture->facts->notices[kind].count = 0;
+    g_clear_pointer(&capture->facts->fingerprint, g_free);
+    return capture;
 }

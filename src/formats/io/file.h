@@ -3,12 +3,17 @@
 
 #include <rankline/formats/load.h>
 
-/* rl_load_stream() for a file whose name, which may be NULL, helps to explain a refusal. */
+/* rl_load_stream() for a file whose name, which may be NULL, helps to explain a refusal.
+ * `kept`, which may be NULL too, is filled. */
 RlCapture *rl_load_named_stream(GInputStream *stream, const char *name, guint64 size,
-                                RlListingMode listing, const RlProgress *progress, GError **error);
+                                RlBeginning *kept, RlListingMode listing,
+                                const RlProgress *progress, GError **error);
 
 /* The same for a folder of uftrace's. */
 RlCapture *rl_load_recording(GFile *folder, const RlProgress *progress, GError **error);
+
+/* rl_load_beginning() of a stream, with the notices and the fingerprint of a cut file. */
+RlCapture *rl_load_kept(RlBeginning *kept, RlListingMode listing, const RlProgress *progress);
 
 /* Whether advice about the driver suits a file of this name, which may be NULL. */
 static inline gboolean rl_name_suggests_database(const char *name)

@@ -1,4 +1,5 @@
 core_sources += files(
+  'beginning.c',
   'codec.c',
   'container.c',
   'file.c',

@@ -37,6 +37,10 @@ void rl_note_panel_edit(RlNotePanel *self)
 {
     rl_note_panel_save(self);
     const RlScene *scene = rl_state_get_scene(self->state);
+    if (rl_state_is_partial(self->state)) {
+        rl_state_say(self->state, _("Notes can be made only once the whole file is read."));
+        return;
+    }
     RlNote draft = {0};
     if (!rl_scene_draft_note(scene, &draft)) {
         rl_state_say(self->state, _("Select a call or a range first."));

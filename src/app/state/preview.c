@@ -1,0 +1,179 @@
+#include "preview.h"
+
+#include "carry.h"
+
+#define POLL_MS 20U
+/* A beginning is shown after the first wait, or after the second if the end seems near. */
+#define SHORT_WAIT_US (60 * G_TIME_SPAN_MILLISECOND)
+#define LONG_WAIT_US (180 * G_TIME_SPAN_MILLISECOND)
+
+struct RlPreview {
+    RlState *state;
+    RlTaskGroup *loading, *tasks;
+    void (*shown)(gpointer owner);
+    gpointer owner;
+    RlOpening *opening; /* NULL unless its beginning is yet to be shown */
+    gsize tried;        /* the length that last held no calls, or G_MAXSIZE */
+    gint64 since_us;
+    guint timer;
+    RlOptions untouched; /* the view as it was first shown */
+};
+
+RlPreview *rl_preview_new(RlState *state, RlTaskGroup *loading, void (*shown)(gpointer owner),
+                          gpointer owner)
+{
+    RlPreview *self = g_new(RlPreview, 1);
+    *self = (RlPreview){.state = state, .loading = loading, .shown = shown, .owner = owner};
+    self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
+    return self;
+}
+
+void rl_preview_stop(RlPreview *self)
+{
+    g_clear_handle_id(&self->timer, g_source_remove);
+    g_clear_pointer(&self->opening, rl_opening_free);
+    rl_task_group_drop(self->tasks, NULL);
+}
+
+void rl_preview_free(RlPreview *self)
+{
+    rl_preview_stop(self);
+    rl_task_group_free(self->tasks);
+    rl_options_clear(&self->untouched);
+    g_free(self);
+}
+
+void rl_preview_follow(RlPreview *self, RlOpening *opening)
+{
+    rl_preview_stop(self);
+    opening->beginning = rl_beginning_new();
+    self->opening = rl_opening_copy(opening);
+    self->tried = G_MAXSIZE;
+}
+
+static void describe(RlState *state, RlOptions *options)
+{
+    rl_scene_describe(rl_state_get_scene(state), FALSE, options);
+    rl_options_copy(options, rl_state_get_wanted(state), RL_OPTIONS_DATASET);
+}
+
+static gpointer open_beginning(const RlScene *unused, gconstpointer opening,
+                               const RlProgress *progress, GError **error)
+{
+    return rl_open_beginning(opening, progress);
+}
+
+static void take_beginning(gpointer owner, gpointer result, const GError *error)
+{
+    RlPreview *self = owner;
+    g_autoptr(RlOpened) opened = result;
+    if (!opened)
+        return;
+    /* Places and track numbers are meant for the whole. */
+    const RlOptions *given = &opened->options, view = {.axis = given->axis,
+                                                       .highlight = given->highlight,
+                                                       .at_least = given->at_least,
+                                                       .budget = given->budget,
+                                                       .track_filter = given->track_filter};
+    g_autoptr(RlNotebook) empty = rl_notebook_new();
+    rl_state_show(
+        self->state,
+        &(RlContent){opened->dataset, opened->counters, empty, opened->file, .partial = TRUE},
+        &view, NULL);
+    describe(self->state, &self->untouched);
+    rl_preview_stop(self);
+    self->shown(self->owner);
+}
+
+static const RlTaskType beginning_task = {.run = open_beginning,
+                                          .done = take_beginning,
+                                          .free_input = (GDestroyNotify)rl_opening_free,
+                                          .free_result = (GDestroyNotify)rl_opened_free};
+
+static gboolean is_due(const RlPreview *self)
+{
+    const gint64 waited_us = g_get_monotonic_time() - self->since_us;
+    gint64 age_us = 0;
+    double done = 0;
+    rl_task_group_get_progress(self->loading, &age_us, &done);
+    const gboolean ends_in_time =
+        done > 0 && (double)waited_us + (double)age_us * (1 - done) / done < (double)LONG_WAIT_US;
+    return waited_us >= SHORT_WAIT_US && !ends_in_time;
+}
+
+/* A slow pipe may have given no call yet, so it is tried again when there is more. */
+static gboolean try_beginning(gpointer data)
+{
+    RlPreview *self = data;
+    const gsize length = rl_beginning_length(self->opening->beginning);
+    if (length != self->tried && is_due(self) && !rl_task_group_is_running(self->tasks, NULL)) {
+        self->tried = length;
+        rl_task_group_start(self->tasks, &beginning_task, NULL, rl_opening_copy(self->opening));
+    }
+    return G_SOURCE_CONTINUE;
+}
+
+void rl_preview_wait(RlPreview *self)
+{
+    if (!self->opening || self->timer)
+        return;
+    self->since_us = g_get_monotonic_time();
+    self->timer = g_timeout_add(POLL_MS, try_beginning, self);
+}
+
+static gboolean is_touched(const RlPreview *self)
+{
+    g_auto(RlOptions) now = {0};
+    describe(self->state, &now);
+    return !rl_options_equal(&now, &self->untouched, RL_OPTIONS_SCOPE | RL_OPTIONS_VIEW);
+}
+
+gboolean rl_preview_choose_dataset(RlPreview *self, RlOpened *whole)
+{
+    if (!is_touched(self))
+        return TRUE;
+    const RlCapture *part = rl_state_get_scene(self->state)->data->source;
+    g_auto(RlOptions) made = {0};
+    g_auto(RlOptions) wanted = {0};
+    rl_dataset_describe(whole->dataset, &made);
+    rl_options_copy(&wanted, rl_state_get_wanted(self->state), RL_OPTIONS_DATASET);
+    guint64 number = 0;
+    if (wanted.track)
+        g_ascii_string_to_unsigned(wanted.track, 10, 1, part->tracks->len, &number, NULL);
+    const guint32 track =
+        number > 0 ? rl_carry_track(part, (guint32)number - 1, whole->dataset->source) : RL_NONE;
+    g_free(wanted.track);
+    wanted.track = track != RL_NONE ? g_strdup_printf("%u", track + 1) : NULL;
+    g_free(wanted.listing);
+    wanted.listing = g_strdup(made.listing);
+    /* Options that were tried and did not fit would not fit now. */
+    const gboolean tried = rl_options_equal(&wanted, &whole->options, RL_OPTIONS_DATASET);
+    rl_options_copy(&whole->options, &wanted, RL_OPTIONS_DATASET);
+    return tried || rl_options_equal(&wanted, &made, RL_OPTIONS_DATASET);
+}
+
+static void take_over(char **option, char **value)
+{
+    g_free(*option);
+    *option = g_steal_pointer(value);
+}
+
+gboolean rl_preview_choose_view(RlPreview *self, RlOpened *whole)
+{
+    RlOptions *view = &whole->options;
+    if (!is_touched(self) &&
+        (whole->restored || view->from || view->to || view->frame || view->select || view->scroll))
+        return FALSE;
+    if (whole->restored)
+        rl_options_clear(view);
+    g_auto(RlOptions) now = {0};
+    describe(self->state, &now);
+    take_over(&view->axis, &now.axis);
+    take_over(&view->highlight, &now.highlight);
+    take_over(&view->at_least, &now.at_least);
+    take_over(&view->budget, &now.budget);
+    char **places[] = {&view->from, &view->to, &view->frame, &view->select, &view->scroll};
+    for (gsize i = 0; i < G_N_ELEMENTS(places); i++)
+        g_clear_pointer(places[i], g_free);
+    return TRUE;
+}
