@@ -86,6 +86,9 @@ static int compare_times(gconstpointer a, gconstpointer b)
 
 static void print_percentile(const char *name, GArray *times)
 {
+    /* Folded stacks have no timeline to move. */
+    if (times->len == 0)
+        return;
     g_array_sort(times, compare_times);
     const gint64 us = g_array_index(times, gint64, (times->len * 99 + 99) / 100 - 1);
     g_print("%s %f\n", name, (double)us / G_USEC_PER_SEC);
@@ -102,12 +105,17 @@ static void sweep(RlState *state, guint step)
                                    (double)(step % ZOOMS) / ZOOMS);
     const double from = (end - width) * fmod(step * 0.618, 1);
     rl_state_set_visible(state, from, from + width);
+    /* With the window's own heights, most of the taller picture would be empty. */
+    const gint64 copied = g_get_monotonic_time();
+    RlScene *tall = rl_scene_copy(scene);
+    rl_heights_settle(tall, WIDTH, HEIGHT, -1);
     const gint64 began = g_get_monotonic_time();
-    const RlLayout layout = rl_layout_for_window(scene, WIDTH, HEIGHT);
+    const RlLayout layout = rl_layout_for_window(tall, WIDTH, HEIGHT);
     rl_painter_begin(probe.painter, probe.cr, FALSE);
     rl_paint_timeline(probe.painter, &layout);
     const gint64 took = g_get_monotonic_time() - began;
-    probe.woke_us += took;
+    rl_scene_free(tall);
+    probe.woke_us += g_get_monotonic_time() - copied;
     g_array_append_val(probe.draws, took);
     if (g_getenv("RL_VERBOSE") && took > 8000)
         g_printerr("draw %u took %" G_GINT64_FORMAT "\n", step, took);
