@@ -279,6 +279,42 @@ static void test_atrace_through_a_terminal(void)
     }
 }
 
+/* Loads `file` whole, and returns the beginning that it kept. */
+static RlCapture *load_beginning(const GString *file)
+{
+    g_autofree char *path = test_path("capture", file);
+    g_autoptr(GFile) location = g_file_new_for_path(path);
+    RlBeginning *kept = rl_beginning_new();
+    g_autoptr(RlCapture) whole = rl_load_file_keeping(location, kept, RL_LISTING_AUTO, NULL, NULL);
+    g_assert_nonnull(whole);
+    RlCapture *part = rl_load_beginning(location, kept, RL_LISTING_AUTO, NULL);
+    rl_beginning_unref(kept);
+    if (part) {
+        g_assert_cmpuint(part->n_calls, <, whole->n_calls);
+        g_assert_cmpint(part->facts->start_ns, ==, whole->facts->start_ns);
+        g_assert_null(part->facts->fingerprint);
+        assert_notices(part, "");
+    }
+    return part;
+}
+
+static void test_only_a_large_file_has_a_beginning(gconstpointer large)
+{
+    g_autoptr(GString) plain = g_string_new("[");
+    for (guint i = 0; i < (large ? 100000 : 10000); i++)
+        g_string_append_printf(
+            plain, "{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":%u,\"dur\":1,\"name\":\"draw\"},\n",
+            2 * i);
+    g_autoptr(GString) gzip = compress(archive_write_add_filter_gzip, plain);
+    g_autoptr(GString) tar = pack(archive_write_set_format_ustar, archive_write_add_filter_gzip,
+                                  (Member[]){{"trace.json", plain}, {0}});
+    const GString *files[] = {plain, gzip, tar};
+    for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autoptr(RlCapture) part = load_beginning(files[i]);
+        g_assert_true((part != NULL) == (large != NULL));
+    }
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -294,5 +330,9 @@ int main(int argc, char **argv)
     g_test_add_func("/containers/a-cut-loses-no-more", test_a_cut_loses_no_more);
     g_test_add_func("/containers/xmodem-padding", test_xmodem_padding);
     g_test_add_func("/containers/true-causes", test_true_causes);
+    g_test_add_data_func("/containers/beginning/small", NULL,
+                         test_only_a_large_file_has_a_beginning);
+    g_test_add_data_func("/containers/beginning/large", "large",
+                         test_only_a_large_file_has_a_beginning);
     return g_test_run();
 }

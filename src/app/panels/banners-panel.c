@@ -55,8 +55,8 @@ static void on_loading_changed(RlBannersPanel *self)
     gtk_label_set_text(
         self->partial,
         loading
-            ? _("This is only the beginning of the file, as are all tables and pictures. The rest is being read…")
-            : _("This is only the beginning of the file, as are all tables and pictures. The rest was not read."));
+            ? _("Only the beginning of the file is shown, in tables and pictures too. The rest is being read…")
+            : _("Only the beginning of the file is shown, in tables and pictures too. The rest was not read."));
     gtk_widget_set_css_classes(
         self->partial_bar,
         (const char *[]){"horizontal", "bar", loading ? "information" : "caution", NULL});
