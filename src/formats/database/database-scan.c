@@ -36,7 +36,7 @@ static gssize candidate_size(const guint8 *at, const guint8 *end)
 {
     if (at < end && *at == RL_TYPE_DEFINE) {
         const guint8 *name = at + 1;
-        while (name < end && name - at <= RL_MAX_NAME_BYTES && *name > RL_TYPE_LEAVE)
+        while (name < end && (gsize)(name - at) <= RL_MAX_NAME_BYTES && *name > RL_TYPE_LEAVE)
             name++;
         if (name == end || *name != '\0')
             return RL_RECORD_INVALID;
