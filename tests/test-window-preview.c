@@ -226,12 +226,12 @@ static void test_what_was_asked_for_applies_to_the_whole(void)
 static void test_an_untouched_view_stays(void)
 {
     Feed feed = begin(frames(), 5003, NULL);
-    const guint32 records = rl_capture_track(scene_of(feed.window)->data->capture, 0)->n_records;
+    const double to = scene_of(feed.window)->to;
     GtkWidget *timeline = find_widget(feed.window, "timeline");
     const int height = gtk_widget_get_height(timeline);
     finish(&feed);
     g_assert_cmpuint(visible_records(&feed, 0).first, ==, 0);
-    g_assert_cmpfloat_with_epsilon(visible_records(&feed, 0).end, records, 6);
+    g_assert_cmpfloat(scene_of(feed.window)->to, ==, to);
     g_assert_cmpint(gtk_widget_get_height(timeline), ==, height);
     end(&feed);
 }

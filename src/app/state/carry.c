@@ -110,9 +110,9 @@ static double carry_position(const RlAxis *part, double position, const RlAxis *
 {
     const RlFacts *facts = part->capture->facts;
     const guint32 end = rl_track_real_end(rl_capture_track(part->capture, part->track));
-    const gboolean by_record =
-        part->kind == RL_AXIS_ORDER || (part->kind == RL_AXIS_SPREAD && facts->coarse);
     const guint32 next = rl_axis_record(part, part->track, position, 0);
+    const gboolean by_record = part->kind == RL_AXIS_ORDER ||
+                               (part->kind == RL_AXIS_SPREAD && facts->coarse && next < end);
     const guint32 first = MIN(MAX(next, 1), end) - 1, second = MIN(next, end - 1);
     double from, to;
     if (!by_record || end == 0 || !locate_record(part, first, whole, &from) ||
