@@ -279,6 +279,16 @@ static void test_atrace_through_a_terminal(void)
     }
 }
 
+static void test_a_name_settles_flat_stacks(void)
+{
+    g_autoptr(GString) text = g_string_new("main 3\nwork 5\n");
+    assert_refused(text->str, text->len, "not a capture");
+    g_autofree char *path = test_path("flat.folded", text);
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(RlCapture) capture = rl_load_file(file, RL_LISTING_AUTO, NULL, NULL);
+    g_assert_cmpuint(capture->facts->sampling.samples, ==, 8);
+}
+
 /* Loads `file` whole, and returns the beginning that it kept. */
 static RlCapture *load_beginning(const GString *file)
 {
@@ -330,6 +340,7 @@ int main(int argc, char **argv)
     g_test_add_func("/containers/a-cut-loses-no-more", test_a_cut_loses_no_more);
     g_test_add_func("/containers/xmodem-padding", test_xmodem_padding);
     g_test_add_func("/containers/true-causes", test_true_causes);
+    g_test_add_func("/containers/a-name-settles-flat-stacks", test_a_name_settles_flat_stacks);
     g_test_add_data_func("/containers/beginning/small", NULL,
                          test_only_a_large_file_has_a_beginning);
     g_test_add_data_func("/containers/beginning/large", "large",

@@ -280,6 +280,22 @@ static void test_recordings(void)
     yajl_tree_free(files);
 }
 
+static void test_beginning(void)
+{
+    g_autoptr(GString) script = g_string_new("+01");
+    for (guint i = 0; i < 140000; i++)
+        g_string_append(script, " +12 -12");
+    g_autofree char *path = test_path("uftrace.data", NULL);
+    g_autoptr(GFile) folder = g_file_new_for_path(path);
+    RlBeginning *unused = rl_beginning_new();
+    record("+01 -01", FALSE);
+    g_assert_null(rl_load_beginning(folder, unused, RL_LISTING_AUTO, NULL));
+    record(script->str, FALSE);
+    g_autoptr(RlCapture) part = rl_load_beginning(folder, unused, RL_LISTING_AUTO, NULL);
+    g_assert_cmpuint(part->n_calls, ==, 4 * 1024 * 1024 / 32);
+    rl_beginning_unref(unused);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -293,5 +309,6 @@ int main(int argc, char **argv)
     g_test_add_func("/uftrace/nested-symbol", test_a_deeply_nested_symbol);
     g_test_add_func("/uftrace/missing-parts", test_missing_parts);
     g_test_add_func("/uftrace/export-spares-parts", test_export_spares_parts);
+    g_test_add_func("/uftrace/beginning", test_beginning);
     return g_test_run();
 }

@@ -164,7 +164,7 @@ static void examine_file(Load *load, RlInput *input, const char *name)
         input->at += strlen(byte_order_mark);
     input->on_refill = report_progress;
     input->refill_data = load;
-    const RlFormat *format = rl_recognise(input);
+    const RlFormat *format = rl_recognise_named(input, name ? name : load->name);
     if (format) {
         count_capture(load, name);
         if (!load->builder)
@@ -271,10 +271,11 @@ static RlCapture *finish_capture(RlBuilder *builder, GError **error)
     return capture && has_something_to_show(capture, error) ? g_steal_pointer(&capture) : NULL;
 }
 
-RlCapture *rl_load_recording(GFile *folder, const RlProgress *progress, GError **error)
+RlCapture *rl_load_recording(GFile *folder, guint64 most_bytes, const RlProgress *progress,
+                             GError **error)
 {
     g_autoptr(RlBuilder) builder = rl_builder_new(NULL);
-    rl_uftrace_read_folder(folder, builder, progress);
+    rl_uftrace_read_folder(folder, most_bytes, builder, progress);
     return finish_capture(builder, error);
 }
 

@@ -24,6 +24,9 @@ typedef struct {
     gboolean binary; /* its last byte could be any, so the reader tells where padding begins */
 } RlFormat;
 
+/* Whether every line of the head is a stack and its count, as those of many a table are too. */
+gboolean rl_folded_fits(const RlInput *input);
+
 extern const RlFormat rl_format_perfetto, rl_format_chrome, rl_format_listing,
     rl_format_function_graph, rl_format_perf_script, rl_format_ftrace, rl_format_folded,
     rl_format_database;

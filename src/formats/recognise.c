@@ -18,6 +18,13 @@ const RlFormat *rl_recognise(const RlInput *input)
     return NULL;
 }
 
+const RlFormat *rl_recognise_named(const RlInput *input, const char *name)
+{
+    const RlFormat *format = rl_recognise(input);
+    return !format && name && strstr(name, ".folded") && rl_folded_fits(input) ? &rl_format_folded
+                                                                               : format;
+}
+
 /* Whether it holds at most the brackets of a JSON trace. */
 static gboolean is_blank(const RlInput *input)
 {

@@ -38,7 +38,8 @@ RlCapture *rl_load_file_keeping(GFile *file, RlBeginning *beginning, RlListingMo
                                 const RlProgress *progress, GError **error);
 
 /* A new capture of what has been kept so far, with no notices and no fingerprint. NULL if that
- * holds no calls, or if the file is so small that the whole is as quick to read. */
+ * holds no calls, or if the file is so small that the whole is as quick to read. `file` is
+ * resolved. */
 RlCapture *rl_load_beginning(GFile *file, RlBeginning *beginning, RlListingMode listing,
                              const RlProgress *progress);
 

@@ -119,6 +119,12 @@ static gboolean recognise(const RlInput *input)
            (census.others == 0 || census.nested >= census.stacks / 4);
 }
 
+gboolean rl_folded_fits(const RlInput *input)
+{
+    const Census census = examine_head(input);
+    return census.others == 0 && census.stacks > 0;
+}
+
 /* Without what google-pprof appends: "<0000000000001189>" and "[inline]". */
 static RlSlice plain_name(RlSlice name)
 {

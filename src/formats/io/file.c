@@ -4,6 +4,7 @@
 #include <gio/gunixinputstream.h>
 #include <unistd.h>
 
+#include "beginning.h"
 #include "formats/uftrace/uftrace.h"
 
 GFile *rl_file_for_argument(const char *argument)
@@ -95,7 +96,7 @@ RlCapture *rl_load_file_keeping(GFile *file, RlBeginning *beginning, RlListingMo
     GCancellable *cancellable = progress ? progress->cancellable : NULL;
     g_autoptr(GFile) resolved = rl_file_resolve(file);
     if (rl_uftrace_is_folder(resolved))
-        return rl_load_recording(resolved, progress, error);
+        return rl_load_recording(resolved, 0, progress, error);
     g_autoptr(GError) failure = NULL;
     g_autoptr(GFileInputStream) stream = g_file_read(resolved, cancellable, &failure);
     g_autofree char *name = g_file_get_basename(resolved);
@@ -114,7 +115,9 @@ RlCapture *rl_load_file_keeping(GFile *file, RlBeginning *beginning, RlListingMo
 RlCapture *rl_load_beginning(GFile *file, RlBeginning *beginning, RlListingMode listing,
                              const RlProgress *progress)
 {
-    RlCapture *capture = rl_load_kept(beginning, listing, progress);
+    RlCapture *capture = file && rl_uftrace_is_folder(file)
+                             ? rl_load_recording(file, RL_BEGINNING_BYTES, progress, NULL)
+                             : rl_load_kept(beginning, listing, progress);
     if (!capture || capture->n_calls == 0) {
         g_clear_pointer(&capture, rl_capture_unref);
         return NULL;

@@ -9,8 +9,9 @@ RlCapture *rl_load_named_stream(GInputStream *stream, const char *name, guint64 
                                 RlBeginning *kept, RlListingMode listing,
                                 const RlProgress *progress, GError **error);
 
-/* The same for a folder of uftrace's. */
-RlCapture *rl_load_recording(GFile *folder, const RlProgress *progress, GError **error);
+/* The same for a folder of uftrace's: all of it, or else a beginning of `most_bytes`. */
+RlCapture *rl_load_recording(GFile *folder, guint64 most_bytes, const RlProgress *progress,
+                             GError **error);
 
 /* rl_load_beginning() of a stream, with the notices and the fingerprint of a cut file. */
 RlCapture *rl_load_kept(RlBeginning *kept, RlListingMode listing, const RlProgress *progress);

@@ -28,9 +28,11 @@ gboolean rl_uftrace_is_folder(GFile *folder)
     return input && rl_uftrace_is_part("task.txt", input);
 }
 
-void rl_uftrace_read_folder(GFile *folder, RlBuilder *builder, const RlProgress *progress)
+void rl_uftrace_read_folder(GFile *folder, guint64 most_bytes, RlBuilder *builder,
+                            const RlProgress *progress)
 {
     g_autoptr(RlUftrace) recording = rl_uftrace_new();
+    recording->most_bytes = most_bytes;
     g_autoptr(GError) failure = NULL;
     g_autoptr(GFileEnumerator) children =
         g_file_enumerate_children(folder, "standard::name,standard::type,standard::size",

@@ -19,6 +19,7 @@ struct RlUftrace {
     GHashTable *files;   /* name to RlArray of bytes, with a NUL after them */
     GHashTable *threads; /* tid to RlThreadFile */
     guint64 file_bytes;
+    guint64 most_bytes; /* of records to read, if only the beginning is wanted; or 0 */
     guint kernel_files;
     gboolean present;
     GError *error;

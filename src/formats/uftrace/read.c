@@ -78,6 +78,22 @@ static guint64 identify(const RlUftrace *recording, const GList *threads, RlFact
     return bytes;
 }
 
+/* All threads are cut at one time, or some would seem idle: when the first has used its share. */
+static void cut_beginning(RlUftraceReading *reading, GList *threads, guint64 most_bytes)
+{
+    const guint64 share = MAX(most_bytes / g_list_length(threads), RL_INPUT_WINDOW);
+    for (; threads; threads = threads->next) {
+        const RlThreadFile *file = threads->data;
+        RlCursor cursor;
+        if (file->size <= share || !rl_cursor_open(&cursor, reading, file, TRUE))
+            continue;
+        while (rl_cursor_next(&cursor).kind != RL_RECORD_END)
+            if (rl_input_offset(cursor.input, cursor.input->at) >= share)
+                reading->until_ns = (gint64)cursor.last_ns;
+        rl_cursor_close(&cursor);
+    }
+}
+
 void rl_uftrace_read(RlUftrace *recording, RlBuilder *builder, const RlProgress *progress)
 {
     const RlArray *info = g_hash_table_lookup(recording->files, "info");
@@ -100,11 +116,16 @@ void rl_uftrace_read(RlUftrace *recording, RlBuilder *builder, const RlProgress 
     RlUftraceReading reading = {.builder = builder,
                                 .progress = progress,
                                 .bytes = identify(recording, threads, rl_builder_facts(builder)),
+                                .until_ns = G_MAXINT64,
                                 .big_endian = big_endian,
                                 .tasks = tasks,
                                 .symbols = symbols,
                                 .layouts = layouts,
                                 .events = events};
+    if (reading.bytes <= recording->most_bytes)
+        return;
+    if (recording->most_bytes > 0)
+        cut_beginning(&reading, threads, recording->most_bytes);
     for (const GList *each = threads; each && !rl_builder_error(builder); each = each->next) {
         RlThreadFile *file = each->data;
         rl_uftrace_read_thread(&reading, file,

@@ -194,6 +194,11 @@ RlUftraceRecord rl_cursor_next(RlCursor *cursor)
         return only_padding_is_left(cursor) ? (RlUftraceRecord){.kind = RL_RECORD_END}
                                             : skip_damage(cursor);
     RlUftraceRecord record = rl_uftrace_record(time, word);
+    if (record.kind != RL_RECORD_LOST && record.ns >= cursor->reading->until_ns) {
+        cursor->cut = TRUE;
+        cursor->last_ns = (guint64)cursor->reading->until_ns;
+        return (RlUftraceRecord){.kind = RL_RECORD_END};
+    }
     if (record.kind == RL_RECORD_LOST)
         notice(cursor, RL_NOTICE_LOST_RECORDS);
     input->at += RL_UFTRACE_RECORD_BYTES;

@@ -10,6 +10,7 @@ typedef struct {
     RlBuilder *builder;
     const RlProgress *progress;
     guint64 bytes_done, bytes;
+    gint64 until_ns; /* records from then on are not read */
     gboolean big_endian;
     RlTasks *tasks;
     RlSymbols *symbols;

@@ -163,7 +163,8 @@ static void put_plain_records(Thread *thread)
     const RlMap functions = thread->functions;
     guint64 last = thread->cursor.last_ns;
     const gint64 next_switch = thread->n_switches > 1 ? thread->switches->ns : RL_MAX_TICK;
-    const gint64 until = MIN(MIN(thread->session_until, next_switch), (gint64)last + RL_SECOND);
+    const gint64 until = MIN(MIN(thread->session_until, next_switch),
+                             MIN((gint64)last + RL_SECOND, thread->reading->until_ns));
     guint depth = thread->depth;
     const guint8 *at = input->at;
     for (gsize left = rl_input_length(input) / RL_UFTRACE_RECORD_BYTES; left > 0 && until > 0;

@@ -33,5 +33,7 @@ void rl_uftrace_read(RlUftrace *recording, RlBuilder *builder, const RlProgress 
 
 gboolean rl_uftrace_is_folder(GFile *folder);
 
-/* The same from a disk, where threads' records are streamed and never held. */
-void rl_uftrace_read_folder(GFile *folder, RlBuilder *builder, const RlProgress *progress);
+/* The same from a disk, where threads' records are streamed and never held. Unless `most_bytes` is
+ * 0, it reads only a beginning of about that size, and nothing of a smaller recording. */
+void rl_uftrace_read_folder(GFile *folder, guint64 most_bytes, RlBuilder *builder,
+                            const RlProgress *progress);
