@@ -289,6 +289,24 @@ static void test_frames_and_counters_need_no_rows(void)
                     cell(table, 1, "caller").text);
 }
 
+static void test_leaves_far_away(void)
+{
+    g_autoptr(GString) script = g_string_new("main@0 ");
+    for (guint calls = 1; calls < 3 * RL_FLOOR_RECORDS; calls = calls * 3 + 1) {
+        g_string_append(script, "loop@0 ");
+        for (guint i = 0; i < calls; i++)
+            g_string_append(script, "step@0 /@0 ");
+        g_string_append(script, "/@0 ");
+    }
+    g_autoptr(RlCapture) capture = capture_from(g_string_append(script, "/@1")->str);
+    const RlTrack *track = rl_capture_track(capture, 0);
+    for (guint32 rank = 0; rank < track->n_ranks; rank++)
+        for (guint32 i = 0; i < rl_track_row(track, rank)->length; i++) {
+            const RlCall *call = rl_track_call(track, rank, i);
+            g_assert_cmpuint(rl_track_find_leave(track, call->enter), ==, call->leave);
+        }
+}
+
 static void test_counter_mistakes(void)
 {
     static const char *const cases[][2] = {{"add=x\n", "line 1"},
@@ -444,6 +462,7 @@ int main(int argc, char **argv)
     g_test_add_func("/analysis/compare-without-frames", test_compare_without_frames);
     g_test_add_func("/analysis/frames-and-counters-need-no-rows",
                     test_frames_and_counters_need_no_rows);
+    g_test_add_func("/analysis/leaves-far-away", test_leaves_far_away);
     g_test_add_func("/analysis/explain", test_explain);
     g_test_add_func("/analysis/table-formats", test_table_formats);
     return g_test_run();
