@@ -156,28 +156,39 @@ G_ALWAYS_INLINE static inline void fetch_ahead(const Sampler *samplers, const Rl
     }
 }
 
-static void sample_track(const RlMeasuredRun *run, guint32 track, Sampler *samplers)
+typedef struct {
+    gint64 busy_ns;
+    guint32 entry;
+} OpenCall;
+
+static void sample_track(const RlMeasuredRun *run, guint32 track, const guint8 *waits,
+                         Sampler *samplers)
 {
-    const guint8 *waits = run->subject->frames->waits;
     g_auto(RlWalk) walk;
     rl_walk_init(&walk, run->subject->capture, track, &run->subject->range, &run->progress);
-    g_autofree gint64 *busy = g_new0(gint64, walk.track->n_ranks + 2);
-    g_autofree guint32 *entries = g_new0(guint32, walk.track->n_ranks + 2);
+    g_auto(RlStackCursor) nodes = rl_stack_cursor_new(run->stacks, walk.track);
+    g_autofree OpenCall *stack = g_new0(OpenCall, walk.track->n_ranks + 1);
+    OpenCall *top = stack;
     gint64 last_ns = walk.start_ns;
-    guint32 depth = 0, open_waits = 0;
-    const gboolean scattered = !run->stacks && rl_run_count(run) > RL_CACHED_FUNCTIONS;
-    for (RlStep step = rl_walk_start(&walk); rl_walk_next(&walk, &step); last_ns = step.ns) {
-        if (scattered && step.tick == walk.batch.ticks + 1)
+    guint32 open_waits = 0;
+    while (rl_walk_refill(&walk)) {
+        if (run->stacks)
+            rl_stack_cursor_follow(&nodes, &walk.batch);
+        if (rl_run_count(run) > RL_CACHED_FUNCTIONS)
             fetch_ahead(samplers, &walk.batch);
-        busy[depth] += open_waits == 0 && depth > 0 ? step.ns - last_ns : 0;
-        if (step.enters) {
-            entries[depth + 1] = rl_run_entry(run, entries[depth], step.call->function);
-            busy[++depth] = 0;
-            open_waits += waits[step.call->function];
-        } else {
-            see_call(&samplers[entries[depth]], busy[depth]);
-            depth--;
-            open_waits -= waits[step.call->function];
+        const guint32 *entry = walk.batch.functions;
+        guint64 enters = walk.batch.enters;
+        for (const gint64 *tick = walk.batch.ticks, *end = tick + walk.batch.count; tick < end;
+             last_ns = *tick++, enters >>= 1) {
+            top->busy_ns += open_waits == 0 && top > stack ? *tick - last_ns : 0;
+            if (enters & 1) {
+                *++top = (OpenCall){0, *entry++};
+                open_waits += waits[top->entry];
+            } else {
+                see_call(&samplers[top->entry], top->busy_ns);
+                open_waits -= waits[top->entry];
+                top--;
+            }
         }
     }
 }
@@ -210,9 +221,10 @@ static void measure_calls(RlMeasuredRun *run)
                                 .room = figures->kept};
         samplers[i].next = choose_call(&samplers[i]);
     }
+    g_autofree guint8 *waits = rl_run_waits(run);
     for (guint32 track = 0; track < capture->tracks->len; track++)
         if (!rl_capture_track(capture, track)->async)
-            sample_track(run, track, samplers);
+            sample_track(run, track, waits, samplers);
     for (guint32 i = 0; i < count && rl_progress_pace(&run->progress, i, count); i++) {
         run->entries[i].jitter = samplers[i].jitter / 2;
         run->entries[i].percentiles = rl_percentiles_find(samplers[i].values, samplers[i].kept);

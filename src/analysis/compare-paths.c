@@ -1,6 +1,4 @@
 /* The call paths of two runs: finding, totalling and matching them. */
-#include <rankline/capture/walk.h>
-
 #include "compare-private.h"
 
 /* Each row spells its path out, so deep stacks cost the square of their depth. */
@@ -37,41 +35,24 @@ RlStacks *rl_paths_find(RlCapture *capture, const RlRange *range, const RlProgre
     return NULL;
 }
 
-static void total_track(const RlMeasuredRun *run, RlWalk *walk, RlTotals *totals)
+guint8 *rl_run_waits(const RlMeasuredRun *run)
 {
-    const guint8 *waits = run->subject->frames->waits;
-    gint64 last_ns = walk->start_ns;
-    guint32 top = 0, open_waits = 0;
-    for (RlStep step = rl_walk_start(walk); rl_walk_next(walk, &step);) {
-        RlTotals *own = &totals[top];
-        if (step.ns > last_ns) {
-            own->self_ns = rl_add_time(own->self_ns, step.ns - last_ns);
-            own->waiting_ns = rl_add_time(own->waiting_ns, open_waits ? step.ns - last_ns : 0);
-            own->samples++;
-            last_ns = step.ns;
-        }
-        if (step.enters) {
-            top = rl_run_entry(run, top, step.call->function);
-            open_waits += waits[step.call->function];
-        } else {
-            own->calls++;
-            top = top ? rl_stacks_node(run->stacks, top)->parent : 0;
-            open_waits -= waits[step.call->function];
-        }
-    }
+    const guint8 *of_function = run->subject->frames->waits;
+    if (!run->stacks)
+        return g_memdup2(of_function, rl_run_count(run));
+    guint8 *waits = g_new0(guint8, rl_run_count(run));
+    for (guint32 node = 1; node < rl_run_count(run); node++)
+        waits[node] = of_function[rl_stacks_node(run->stacks, node)->function];
+    return waits;
 }
 
 RlTotals *rl_paths_total(const RlMeasuredRun *run, const RlRange *range, const RlProgress *progress)
 {
-    const RlCapture *capture = run->subject->capture;
-    RlTotals *totals = g_new0(RlTotals, rl_run_count(run));
-    for (guint32 track = 0; track < capture->tracks->len; track++) {
-        if (rl_capture_track(capture, track)->async)
-            continue;
-        g_auto(RlWalk) walk;
-        rl_walk_init(&walk, capture, track, range, progress);
-        total_track(run, &walk, totals);
-    }
+    g_autofree guint8 *waits = rl_run_waits(run);
+    RlTotals *totals = rl_totals_compute(
+        run->subject->capture, range,
+        &(RlGrouping){.stacks = run->stacks, .n_groups = rl_run_count(run), .waits = waits},
+        progress);
     /* Time outside any call is no path's. */
     totals[0] = (RlTotals){.calls = totals[0].calls};
     return totals;

@@ -114,6 +114,9 @@ RlStacks *rl_paths_find(RlCapture *capture, const RlRange *range, const RlProgre
 /* Appends an RlComparedItem for each path that either run has. */
 void rl_paths_match(const RlMeasuredRun runs[2], GArray *items);
 
-/* As rl_totals_compute() does for functions, but only the calls, self times and samples. */
+/* For each entry, whether it is a swap or a wait. The caller frees it. */
+guint8 *rl_run_waits(const RlMeasuredRun *run);
+
+/* As rl_totals_compute() does for functions. */
 RlTotals *rl_paths_total(const RlMeasuredRun *run, const RlRange *range,
                          const RlProgress *progress);

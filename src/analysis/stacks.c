@@ -268,11 +268,35 @@ RlStacks *rl_stacks_invert(const RlStacks *stacks, const RlProgress *progress, G
     return rl_progress_check(progress, error) ? g_steal_pointer(&inverted) : NULL;
 }
 
-void rl_stacks_append_path(const RlStacks *stacks, guint32 node, const char *separator,
-                           GString *out)
+RlStackCursor rl_stack_cursor_new(const RlStacks *stacks, const RlTrack *track)
+{
+    return (RlStackCursor){stacks, stacks ? g_new0(guint32, track->n_ranks + 1) : NULL, 0};
+}
+
+void rl_stack_cursor_clear(RlStackCursor *cursor)
+{
+    g_free(cursor->open);
+}
+
+void rl_stack_cursor_follow(RlStackCursor *cursor, RlBatch *batch)
+{
+    const RlStacks *stacks = cursor->stacks;
+    guint32 *function = batch->functions;
+    gsize depth = cursor->depth;
+    for (guint64 bits = batch->enters; bits; bits &= bits - 1, depth += 2, function++) {
+        guint32 *caller = &cursor->open[depth - (gsize)__builtin_ctzll(bits)];
+        const guint32 node = rl_stacks_find_child(stacks, *caller, *function);
+        caller[1] = *function = node == RL_NONE ? 0 : node;
+    }
+    cursor->depth = (guint32)(depth - batch->count);
+}
+
+/* From below `top` down to `node`. */
+static void append_names(const RlStacks *stacks, guint32 node, guint32 top, const char *separator,
+                         GString *out)
 {
     g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(guint32));
-    for (; node != 0; node = rl_stacks_node(stacks, node)->parent)
+    for (; node != top; node = rl_stacks_node(stacks, node)->parent)
         g_array_append_val(functions, rl_stacks_node(stacks, node)->function);
     for (guint i = functions->len; i-- > 0;) {
         const gsize start = out->len;
@@ -283,15 +307,44 @@ void rl_stacks_append_path(const RlStacks *stacks, guint32 node, const char *sep
     }
 }
 
+void rl_stacks_append_path(const RlStacks *stacks, guint32 node, const char *separator,
+                           GString *out)
+{
+    append_names(stacks, node, 0, separator, out);
+}
+
+/* Turns the folded path of `old` into that of `node`, keeping the callers that they share. Each
+ * name is followed by ';'. */
+static void move_path(const RlStacks *stacks, guint32 old, guint32 node, GString *path)
+{
+    const RlNames *names = &stacks->capture->facts->functions;
+    guint32 shared = node;
+    while (old != shared) {
+        if (old < shared) {
+            shared = rl_stacks_node(stacks, shared)->parent;
+            continue;
+        }
+        g_string_truncate(
+            path, path->len - rl_names_length(names, rl_stacks_node(stacks, old)->function) - 1);
+        old = rl_stacks_node(stacks, old)->parent;
+    }
+    append_names(stacks, node, shared, ";", path);
+    g_string_append(path, node == shared ? "" : ";");
+}
+
 void rl_stacks_write_folded(const RlStacks *stacks, RlWeight weight, RlOutput *output)
 {
-    for (guint32 node = 1; node < stacks->nodes.length && rl_output_drain(output); node++) {
+    g_autoptr(GString) path = g_string_new(NULL);
+    for (guint32 node = 1, written = 0; node < stacks->nodes.length && rl_output_drain(output);
+         node++) {
         gint64 value = rl_stack_weight(rl_stacks_node(stacks, node), weight);
         /* Whoever reads it back takes a count for samples. */
         if (stacks->capture->facts->sampling.even)
             value = rl_count_samples(stacks->capture->facts, value);
         if (value > 0) {
-            rl_stacks_append_path(stacks, node, ";", output->buffer);
+            move_path(stacks, written, node, path);
+            written = node;
+            g_string_append_len(output->buffer, path->str, (gssize)path->len - 1);
             g_string_append_printf(output->buffer, " %" G_GINT64_FORMAT "\n", value);
         }
     }

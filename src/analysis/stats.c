@@ -95,7 +95,8 @@ static RlTable *sampled_table(RlCapture *capture, const RlRange *range, const Rl
     RlTable *table = rl_table_new(sampled_columns, G_N_ELEMENTS(sampled_columns), capture);
     table->whole = rl_range_weight(capture, range);
     g_autofree RlTotals *totals = rl_sampled_totals(
-        capture, range, &(RlGrouping){groups, rl_names_count(names), NULL, FALSE}, progress);
+        capture, range, &(RlGrouping){.groups = groups, .n_groups = rl_names_count(names)},
+        progress);
     for (guint32 i = 0; i < rl_names_count(names); i++) {
         if (totals[i].total_ns == 0)
             continue;
@@ -146,7 +147,8 @@ RlTable *rl_stats_table(RlCapture *capture, const RlRange *range, gboolean by_mo
     const gboolean has_async = rl_count_async_tracks(capture) > 0;
     RlTable *table = rl_table_new(has_async ? async_columns : plain_columns, N_COLUMNS, capture);
     for (gboolean async = FALSE; async <= has_async; async++)
-        add_rows(table, range, names, &(RlGrouping){groups, rl_names_count(names), NULL, async},
+        add_rows(table, range, names,
+                 &(RlGrouping){.groups = groups, .n_groups = rl_names_count(names), .async = async},
                  progress);
     rl_names_clear(&modules);
     table->count_averaged = count_calls;

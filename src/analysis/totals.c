@@ -99,7 +99,10 @@ static void count_slice(const Worker *worker, RlWalkSlice slice)
     g_autofree Frame *stack = g_new0(Frame, walk.track->n_ranks + 1);
     Entry outside = {0};
     Cursor cursor = {&outside, stack, walk.start_ns, 0};
+    g_auto(RlStackCursor) nodes = rl_stack_cursor_new(grouping->stacks, walk.track);
     while (rl_walk_refill(&walk)) {
+        if (grouping->stacks)
+            rl_stack_cursor_follow(&nodes, &walk.batch);
         for (guint i = 0; grouping->groups && i < walk.batch.calls; i++)
             walk.batch.functions[i] = grouping->groups[walk.batch.functions[i]];
         (grouping->waits ? count_with_waits : count_plain)(&cursor, worker->entries, &walk.batch);
@@ -145,8 +148,9 @@ RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
 {
     const RlGrouping plain = {0};
     grouping = grouping ? grouping : &plain;
-    const guint32 count =
-        grouping->groups ? grouping->n_groups : rl_names_count(&capture->facts->functions);
+    const guint32 count = grouping->groups || grouping->stacks
+                              ? grouping->n_groups
+                              : rl_names_count(&capture->facts->functions);
     guint most_slices = 1;
     for (guint32 track = 0; track < capture->tracks->len; track++)
         most_slices = MAX(most_slices, rl_count_slices(capture, track, range));

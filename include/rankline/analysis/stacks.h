@@ -66,6 +66,22 @@ static inline guint32 rl_stacks_find_child(const RlStacks *stacks, guint32 paren
     return rl_map_get(&stacks->children, (guint64)parent << 32 | function);
 }
 
+/* Follows a walk through stacks that are already made. */
+typedef struct {
+    const RlStacks *stacks;
+    guint32 *open; /* for each depth */
+    guint32 depth;
+} RlStackCursor;
+
+/* It borrows `stacks`. */
+RlStackCursor rl_stack_cursor_new(const RlStacks *stacks, const RlTrack *track);
+void rl_stack_cursor_clear(RlStackCursor *cursor);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlStackCursor, rl_stack_cursor_clear)
+
+/* Replaces the function of each call in the walk's next batch with its node, or 0 if it has none.
+ */
+void rl_stack_cursor_follow(RlStackCursor *cursor, RlBatch *batch);
+
 static inline gint64 rl_stack_weight(const RlStack *node, RlWeight weight)
 {
     return weight == RL_WEIGHT_TIME ? node->self_ns : node->calls;

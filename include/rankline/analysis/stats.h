@@ -1,6 +1,7 @@
 /* Per-function totals over a range, and a closer look at one function. */
 #pragma once
 
+#include <rankline/analysis/stacks.h>
 #include <rankline/analysis/table.h>
 #include <rankline/capture/range.h>
 
@@ -17,6 +18,7 @@ typedef struct {
     guint32 n_groups;
     const guint8 *waits; /* for each entry, whether it waits; may be NULL */
     gboolean async;      /* count the async spans, which are otherwise left out, and nothing else */
+    const RlStacks *stacks; /* instead of `groups`: a call is counted under its node */
 } RlGrouping;
 
 /* One entry for each function, or group. The caller frees it. `grouping` and `progress` may be
