@@ -223,6 +223,9 @@ char *rl_caption_small_print(const RlPage *page, gboolean rows_left_out)
         g_strdup(page->lanes && page->lanes->trimmed
                      ? _("Ranks with only hairlines, and those of idle tracks, are left out.")
                      : NULL),
+        g_strdup(page->lanes && page->lanes->led_in
+                     ? _("Ranks that only lead into a thread are left out.")
+                     : NULL),
         filter ? g_strdup_printf(_("Tracks are filtered by “%s”."), safe_filter) : NULL,
         g_strdup(rows_left_out ? _("Further rows do not fit in the picture.") : NULL),
         describe_notices(scene->data->capture->facts),
