@@ -22,6 +22,7 @@ static const Hierarchy version_1 = {"sys/fs/cgroup/memory", "memory.limit_in_byt
 static const Hierarchy version_2 = {"sys/fs/cgroup", "memory.max", "anon", "shmem"};
 
 static guint64 budget;
+static RlRefusal refusal;
 
 /* Empty if it cannot be read. */
 static GStrv read_lines(const char *folder, const char *name)
@@ -138,4 +139,14 @@ guint64 rl_memory_budget(void)
 gboolean rl_memory_has_room(gsize more)
 {
     return budget == 0 || bytes_allocated() + more <= budget;
+}
+
+void rl_memory_set_refusal(RlRefusal function)
+{
+    refusal = function;
+}
+
+RlRefusal rl_memory_get_refusal(void)
+{
+    return budget > 0 ? refusal : NULL;
 }

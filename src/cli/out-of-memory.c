@@ -104,6 +104,7 @@ void rl_handle_out_of_memory(const char *program)
         g_snprintf(memory_refusal, sizeof memory_refusal, "%s%s: %s\n",
                    isatty(STDERR_FILENO) ? "\r\033[K" : "", program, local);
     rl_memory_obey_cgroup(FALSE);
+    rl_memory_set_refusal(refuse_for_memory);
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
         return;

@@ -16,3 +16,10 @@ guint64 rl_memory_budget(void);
 
 /* Whether `more` bytes fit in the budget, beside all that the process has allocated. */
 gboolean rl_memory_has_room(gsize more);
+
+/* A function that refuses by ending the process. A program that has one need not set memory aside
+ * for work that cannot fail and may never be done, which would count against the budget. The getter
+ * gives NULL if there is no budget. */
+typedef void (*RlRefusal)(void);
+void rl_memory_set_refusal(RlRefusal function);
+RlRefusal rl_memory_get_refusal(void);
