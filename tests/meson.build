@@ -76,12 +76,14 @@ suites = {
 if get_option('gui')
   suites += {'call-list': {'dependencies': app}, 'mime': {'dependencies': app}}
 endif
+# Debian 11's GLib prints a message of several lines as it is, which is not TAP.
+protocol = gio.version().version_compare('>= 2.74') ? 'tap' : 'exitcode'
 foreach name, extra : suites
   program = executable('test-' + name, 'test-@0@.c'.format(name), extra.get('sources', []),
     dependencies: [support, extra.get('dependencies', [])],
     build_by_default: false,
   )
-  test(name, program, env: variables, depends: [programs, translations[0]], protocol: 'tap', timeout: 300)
+  test(name, program, env: variables, depends: [programs, translations[0]], protocol: protocol, timeout: 300)
 endforeach
 
 if get_option('gui')

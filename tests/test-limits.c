@@ -123,12 +123,12 @@ static void test_offsets_past_32_bits(void)
 }
 
 /* As soon as its temporary file is there; and twice, as a terminal that closes does. */
-#define SIGNAL_AN_EXPORT                                                                           \
-    "set -m; ulimit -c 0; mkdir -p out; [ -e big ] || rankline-simulate --calls 1000000 >big;"     \
-    "send() {"                                                                                     \
-    "  $2 rankline-cli export big -o out/result.json >/dev/null & local pid=$!;"                   \
-    "  until compgen -G 'out/.rankline-*' >/dev/null; do kill -0 $pid || exit 1; done;"            \
-    "  kill -$1 $pid; kill -$1 $pid; wait $pid; echo \"status $? [$(ls -A out)]\";"                \
+#define SIGNAL_AN_EXPORT                                                                              \
+    "set -m; ulimit -c 0; mkdir -p out; [ -e big ] || rankline-simulate --calls 1000000 >big;"        \
+    "send() {"                                                                                        \
+    "  env --default-signal $2 rankline-cli export big -o out/result.json >/dev/null & local pid=$!;" \
+    "  until compgen -G 'out/.rankline-*' >/dev/null; do kill -0 $pid || exit 1; done;"               \
+    "  kill -$1 $pid; kill -$1 $pid; wait $pid; echo \"status $? [$(ls -A out)]\";"                   \
     "};"
 
 static void test_signals(void)
