@@ -236,13 +236,21 @@ static void test_a_bomb_is_refused(void)
         1, "not enough memory");
 }
 
+/* Under an emulator, localedef is the host's. */
+#if G_BYTE_ORDER == G_BIG_ENDIAN
+#define BYTE_ORDER_OPTION "--big-endian"
+#else
+#define BYTE_ORDER_OPTION "--little-endian"
+#endif
+
 static void test_machine_formats_ignore_the_locale(void)
 {
     assert_prints(
         SIMULATED
         "head -c 500003 big.database >cut; all() { for c in info stats frames counters; do rankline-cli $c cut --json; done;"
         "rankline-cli diff cut big.database --csv; vivante_profile_parser -rht -f cut; };"
-        "export LOCPATH=$PWD; localedef -i ru_RU -f UTF-8 ./ru_RU.UTF-8 && cmp <(all) <(LC_ALL=ru_RU.UTF-8 all) && LC_ALL=ru_RU.UTF-8 rankline-cli stats cut",
+        "export LOCPATH=$PWD; localedef " BYTE_ORDER_OPTION
+        " -i ru_RU -f UTF-8 ./ru_RU.UTF-8 && cmp <(all) <(LC_ALL=ru_RU.UTF-8 all) && LC_ALL=ru_RU.UTF-8 rankline-cli stats cut",
         "Вызовы");
 }
 
