@@ -1,7 +1,7 @@
 /* Makes an outline, and finds where each path's calls lie on the axis. */
 #include <rankline/render/outline.h>
 
-#include <rankline/capture/walk.h>
+#include <rankline/capture/enters.h>
 
 /* A call of fewer columns merges with a like neighbour. */
 #define NARROW_COLUMNS 8
@@ -28,16 +28,19 @@ static inline guint64 child_key(guint32 parent, guint32 function)
     return (guint64)parent << 32 | function;
 }
 
+/* The latest call of a rank, until it is marked. */
 typedef struct {
-    guint32 path; /* RL_NONE within a path that has no children of its own */
+    guint32 path;    /* RL_NONE within a path that has no children of its own */
+    guint32 deepest; /* the path, or else the nearest caller's */
     guint16 column;
-    guint8 matches;
+    guint16 matches;
 } OpenCall;
 
 typedef struct {
     RlOutline *outline;
     const RlSearch *search;
     RlMap children;
+    guint16 *ends;                          /* for each path, one past its marks' last column */
     guint32 starts[RL_OUTLINE_COLUMNS + 1]; /* each column's first record */
 } Marker;
 
@@ -50,51 +53,88 @@ static inline guint32 path_of(const Marker *marker, guint32 parent, guint32 func
                                      : rl_map_get(&marker->children, child_key(parent, RL_NONE));
 }
 
+static inline void open_call(const Marker *marker, OpenCall *open, guint32 function, guint column,
+                             gboolean matches)
+{
+    const guint32 path = path_of(marker, open[-1].path, function);
+    *open = (OpenCall){path, path == RL_NONE ? open[-1].deepest : path, (guint16)column,
+                       (guint16)matches};
+    if (matches && path == RL_NONE)
+        rl_paths_at(marker->outline->paths, open->deepest)->holds_match = TRUE;
+    else if (matches)
+        rl_paths_at(marker->outline->paths, path)->matches = TRUE;
+}
+
+static inline gboolean close_call(const Marker *marker, OpenCall *open, guint column)
+{
+    const guint32 path = open->path;
+    open->path = RL_NONE;
+    if (path == RL_NONE ||
+        (marker->ends[path] == open->column + 1 && open->column == column && !open->matches))
+        return TRUE;
+    marker->ends[path] = (guint16)(column + 1);
+    return add_mark(&marker->outline->marks[path], open->column, column, open->matches);
+}
+
+/* A call is marked when the next of its rank enters, or when the column that it left in ends. */
+static gboolean mark_column(const Marker *marker, const RlTrack *track, const RlBitset *matches,
+                            RlRecords records, guint column, OpenCall *ranks)
+{
+    guint32 used = rl_track_depth(track, records.first);
+    for (RlEnters call = rl_enters_start(track, records.first, records.end);
+         rl_enters_next(&call);) {
+        if (!close_call(marker, &ranks[call.rank], column))
+            return FALSE;
+        open_call(marker, &ranks[call.rank], call.function, column,
+                  matches && rl_bitset_has(matches, call.record));
+        used = MAX(used, call.rank + 1);
+    }
+    for (guint32 rank = rl_track_depth(track, records.end); rank < used; rank++)
+        if (!close_call(marker, &ranks[rank], column))
+            return FALSE;
+    return TRUE;
+}
+
 static gboolean mark_track(Marker *marker, guint32 top, const RlProgress *progress)
 {
-    RlOutline *outline = marker->outline;
-    const guint32 track = rl_paths_at(outline->paths, top)->track;
+    const RlOutline *outline = marker->outline;
+    const guint32 number = rl_paths_at(outline->paths, top)->track;
+    const RlTrack *track = rl_capture_track(outline->paths->capture, number);
+    const RlRecords whole = rl_range_records(outline->paths->capture, &outline->range, number);
     const RlPixelColumns columns = rl_columns_for(outline->from, outline->to, RL_OUTLINE_COLUMNS);
-    rl_columns_first_records(&columns, &outline->axis, track, marker->starts);
-    g_auto(RlWalk) walk;
-    rl_walk_init(&walk, outline->paths->capture, track, &outline->range, progress);
-    const RlBitset *matches = marker->search ? &marker->search->tracks[track].enters : NULL;
-    g_autofree OpenCall *stack = g_new0(OpenCall, walk.track->n_ranks + 1);
-    OpenCall *open = stack;
-    guint32 deepest = open->path = top;
-    guint16 column = 0;
-    for (RlStep step = rl_walk_start(&walk); rl_walk_next(&walk, &step);) {
-        /* The steps before the range are numbered as if they were records, and may wrap. */
-        const guint32 at = step.record - walk.records.first;
-        const gboolean inside = at < walk.records.end - walk.records.first;
-        while (inside && column < RL_OUTLINE_COLUMNS - 1 &&
-               step.record >= marker->starts[column + 1])
-            column++;
-        if (step.enters) {
-            const guint32 path = path_of(marker, open->path, step.call->function);
-            *++open = (OpenCall){
-                path, column, matches && rl_bitset_has(matches, rl_walk_call(&walk, &step).enter)};
-            deepest = path == RL_NONE ? deepest : path;
-            if (open->matches && path == RL_NONE)
-                rl_paths_at(outline->paths, deepest)->holds_match = TRUE;
-            else if (open->matches)
-                rl_paths_at(outline->paths, path)->matches = TRUE;
+    rl_columns_first_records(&columns, &outline->axis, number, marker->starts);
+    marker->starts[RL_OUTLINE_COLUMNS] = whole.end;
+    const RlBitset *matches = marker->search ? &marker->search->tracks[number].enters : NULL;
+    g_autofree OpenCall *stack = g_new(OpenCall, track->n_ranks + 1);
+    OpenCall *ranks = stack + 1;
+    *stack = (OpenCall){.path = top, .deepest = top};
+    for (guint32 rank = 0; rank < track->n_ranks; rank++)
+        ranks[rank] = (OpenCall){.path = RL_NONE};
+    g_autofree guint32 *enclosing = rl_track_find_enclosing(track, whole.first);
+    for (guint32 rank = 0; rank < rl_track_depth(track, whole.first); rank++)
+        open_call(marker, &ranks[rank], rl_track_entered(track, enclosing[rank]), 0,
+                  matches && rl_bitset_has(matches, enclosing[rank]));
+    RlRecords records = {whole.first, whole.first};
+    for (guint column = 0; column < RL_OUTLINE_COLUMNS; column++, records.first = records.end) {
+        records.end = CLAMP(marker->starts[column + 1], records.first, whole.end);
+        if (records.first == records.end)
             continue;
-        }
-        if (open->path != RL_NONE &&
-            !add_mark(&outline->marks[open->path], open->column,
-                      inside ? column : RL_OUTLINE_COLUMNS - 1, open->matches))
+        if (!rl_progress_step(progress, column, RL_OUTLINE_COLUMNS))
+            return TRUE;
+        if (!mark_column(marker, track, matches, records, column, ranks))
             return FALSE;
-        open--;
-        deepest = open->path == RL_NONE ? deepest : open->path;
     }
+    for (guint32 rank = 0; rank < rl_track_depth(track, whole.end); rank++)
+        if (!close_call(marker, &ranks[rank], RL_OUTLINE_COLUMNS - 1))
+            return FALSE;
     return TRUE;
 }
 
 static gboolean find_marks(RlOutline *outline, const RlSearch *search, const RlProgress *progress)
 {
     const RlPaths *paths = outline->paths;
-    Marker marker = {.outline = outline, .search = search};
+    g_autofree guint16 *ends = g_new0(guint16, paths->items->len);
+    Marker marker = {.outline = outline, .search = search, .ends = ends};
     gboolean going = TRUE;
     rl_map_init(&marker.children);
     for (guint32 i = 1; going && i < paths->items->len; i++)
