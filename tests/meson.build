@@ -94,7 +94,7 @@ if get_option('gui')
   )
   foreach name : [
     'lists', 'monkey', 'window', 'window-compare', 'window-drop', 'window-findings', 'window-frames', 'window-input',
-    'window-notes', 'window-outline', 'window-preview', 'window-sampled', 'window-small', 'window-tracks', 'window-work',
+    'window-memory', 'window-notes', 'window-outline', 'window-preview', 'window-sampled', 'window-small', 'window-tracks', 'window-work',
   ]
     program = executable('test-' + name, 'test-@0@.c'.format(name),
       link_with: driver,

@@ -1,5 +1,7 @@
 #include "application.h"
 
+#include <rankline/base/memory.h>
+
 #include "resources.h"
 #include "state/actions.h"
 #include "widgets/widgets.h"
@@ -19,9 +21,10 @@ GSettings *rl_settings_new(GError **error)
     return NULL;
 }
 
-/* Everything here is drawn with cairo, and starting OpenGL takes over a second with no GPU. */
 void rl_application_prepare_environment(void)
 {
+    rl_memory_obey_cgroup(TRUE);
+    /* Everything here is drawn with cairo, and starting OpenGL takes over a second with no GPU. */
     if (g_getenv("GSK_RENDERER"))
         return;
     g_setenv("GSK_RENDERER", "cairo", TRUE);
