@@ -92,7 +92,8 @@ static void show_call(const RlDetailsPanel *self)
     set_row(self->place, sampled ? NULL : place);
     g_autofree char *track_title = rl_track_title(rl_capture_track(capture, call.track));
     set_row(self->track, track_title);
-    set_row(self->args, rl_call_args(capture, rl_call_record(capture, call)));
+    g_autofree char *args = rl_call_args(capture, rl_call_record(capture, call));
+    set_row(self->args, args);
     set_row(self->stack, stack ? "" : NULL);
     if (stack)
         gtk_label_set_markup(self->stack, stack);
