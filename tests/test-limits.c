@@ -105,6 +105,9 @@ static void test_container(void)
         IN_CONTAINER
         "rankline-simulate --calls 1000000 >fits; rankline-cli render fits -o result.png && ls -A",
         "result.png");
+    /* Only a picture needs the rows, which would not fit. */
+    assert_prints(IN_CONTAINER "for i in {1..6}; do cat fits; done | rankline-cli stats -",
+                  "eglSwapBuffers");
     struct rusage usage;
     g_assert_cmpint(getrusage(RUSAGE_CHILDREN, &usage), ==, 0);
     g_assert_cmpint(usage.ru_maxrss, <, CONTAINER_KIB);

@@ -1,5 +1,6 @@
 #include <rankline/capture/rows.h>
 
+#include <rankline/base/memory.h>
 #include <rankline/base/parallel.h>
 
 #include "seek.h"
@@ -27,18 +28,24 @@ static gsize cursors_stride(const RlTrack *track)
     return (gsize)track->n_ranks + 16;
 }
 
-RlRows *rl_rows_new(const RlTrack *track)
+static gboolean make_room(RlRows *rows, const RlTrack *track)
 {
-    RlRows *rows = g_new0(RlRows, 1);
     const gsize calls = track->n_records / 2;
     const guint threads = rl_count_threads(track->n_records / RECORDS_PER_THREAD,
                                            cursors_stride(track) * sizeof(Cursor));
-    if (rl_array_extend(&rows->rows, track->n_ranks, sizeof(RlRow)) &&
-        rl_array_extend(&rows->calls, calls, sizeof(RlCall)) &&
-        rl_array_extend(&rows->signposts, calls / SIGNPOST_CALLS, sizeof(guint32)) &&
-        (track->function_width > WIDEST_COPIED_FUNCTION ||
-         rl_array_extend(&rows->functions, calls * track->function_width + RL_PACKED_SLACK, 1)) &&
-        rl_array_extend(&rows->cursors, threads * cursors_stride(track), sizeof(Cursor)))
+    return rl_array_extend(&rows->rows, track->n_ranks, sizeof(RlRow)) &&
+           rl_array_extend(&rows->calls, calls, sizeof(RlCall)) &&
+           rl_array_extend(&rows->signposts, calls / SIGNPOST_CALLS, sizeof(guint32)) &&
+           (track->function_width > WIDEST_COPIED_FUNCTION ||
+            rl_array_extend(&rows->functions, calls * track->function_width + RL_PACKED_SLACK,
+                            1)) &&
+           rl_array_extend(&rows->cursors, threads * cursors_stride(track), sizeof(Cursor));
+}
+
+RlRows *rl_rows_new(const RlTrack *track)
+{
+    RlRows *rows = g_new0(RlRows, 1);
+    if (rl_memory_get_refusal() || make_room(rows, track))
         return rows;
     rl_rows_free(rows);
     return NULL;
@@ -142,6 +149,9 @@ const RlRow *rl_track_fill_rows(const RlTrack *track)
     RlRows *rows = track->rows;
     if (!g_once_init_enter(&rows->filled))
         return rows->filled;
+    const RlRefusal refuse = rl_memory_get_refusal();
+    if (refuse && !make_room(rows, track))
+        refuse();
     const guint count = (guint)(rows->cursors.length / cursors_stride(track));
     Cursor *cursors = memset(rows->cursors.data, 0, rows->cursors.length * sizeof *cursors);
     g_autofree Worker *workers = g_new(Worker, count);

@@ -44,7 +44,8 @@ static inline const RlCall *rl_track_call(const RlTrack *track, guint32 rank, gu
 /* The rows lie end to end: this many calls come before that of `rank`. */
 static inline guint32 rl_track_row_start(const RlTrack *track, guint32 rank)
 {
-    return (guint32)(rl_track_row(track, rank)->calls - RL_ITEMS(&track->rows->calls, RlCall));
+    const RlCall *first = rl_track_row(track, rank)->calls;
+    return (guint32)(first - RL_ITEMS(&track->rows->calls, RlCall));
 }
 
 /* Where the function of a call is packed. */
