@@ -102,8 +102,8 @@ if get_option('gui')
       build_by_default: false,
     )
     own = variables
-    if name == 'monkey'
-      # GTK's file dialog and clipboard leak. The other suites look for leaks of ours.
+    if name in ['monkey', 'window-drop']
+      # GTK's file dialog, clipboard and drops leak. The other suites look for leaks of ours.
       own.set('ASAN_OPTIONS', 'detect_leaks=0')
     endif
     test(name, headless, args: program, env: own, depends: [schemas, translations[0]], protocol: 'tap', timeout: 400, priority: 1)
