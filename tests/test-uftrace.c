@@ -182,6 +182,14 @@ static void test_events_and_kernel_data(void)
     assert_prints("rm uftrace.data/events.txt uftrace.data/kernel-cpu0.dat", "");
 }
 
+static void test_a_literal_operator(void)
+{
+    record("+01 -01", FALSE);
+    write_part("p.sym", g_string_new("100 w _Zli2_ky\n200 ? end\n"));
+    g_autoptr(RlCapture) capture = open_path("uftrace.data", NULL);
+    g_assert_cmpstr(rl_capture_function(capture, 0), ==, "operator\"\"_k");
+}
+
 /* Demangling recurses on such a name. */
 static void test_a_deeply_nested_symbol(void)
 {
@@ -306,6 +314,7 @@ int main(int argc, char **argv)
     g_test_add_func("/uftrace/scheduling", test_scheduling);
     g_test_add_func("/uftrace/preempted", test_a_preempted_call_is_no_stall);
     g_test_add_func("/uftrace/events-and-kernel-data", test_events_and_kernel_data);
+    g_test_add_func("/uftrace/literal-operator", test_a_literal_operator);
     g_test_add_func("/uftrace/nested-symbol", test_a_deeply_nested_symbol);
     g_test_add_func("/uftrace/missing-parts", test_missing_parts);
     g_test_add_func("/uftrace/export-spares-parts", test_export_spares_parts);

@@ -58,8 +58,7 @@ static gboolean append(GString *name, Component *part, guint *budget)
         g_string_append(name, "operator(cast)");
         return TRUE;
     case DEMANGLE_COMPONENT_UNARY: /* a literal's operator, and its suffix */
-        return append(name, part->u.s_binary.left, budget) &&
-               append(name, part->u.s_binary.right, budget);
+        return append(g_string_append(name, "operator\"\""), part->u.s_binary.right, budget);
     case DEMANGLE_COMPONENT_TLS_INIT:
         return append(g_string_append(name, "TLS_init::"), part->u.s_binary.left, budget);
     case DEMANGLE_COMPONENT_TLS_WRAPPER:
