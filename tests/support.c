@@ -41,7 +41,11 @@ typedef struct {
 static void run_property(gconstpointer data)
 {
     const Property *property = data;
-    for (guint32 seed = 1; seed <= property->seeds * (g_test_thorough() ? 50 : 1); seed++) {
+    /* A sanitizer makes each seed several times as slow, and the plain build runs them all. */
+    const guint seeds = g_test_thorough()          ? property->seeds * 50
+                        : g_getenv("RL_SANITIZED") ? (property->seeds + 3) / 4
+                                                   : property->seeds;
+    for (guint32 seed = 1; seed <= seeds; seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         if (g_getenv("RL_SHOW_SEEDS"))
             g_test_message("seed %u", seed);

@@ -18,9 +18,13 @@ static void test_refuses_and_lives_on(void)
     g_autoptr(GFile) file = g_file_new_for_path(small);
     RlWindow *window = driver_open(large);
     WAIT_FOR(shows_text(window, "not enough memory"));
+    /* This window may hold the large one's beginning, and then the small one gets another. */
     rl_window_open(window, file, NULL);
-    WAIT_FOR(scene_of(window) && g_str_equal(scene_of(window)->data->title, "small"));
-    driver_settle(window);
+    RlWindow *newest = RL_WINDOW(newest_window());
+    WAIT_FOR(scene_of(newest) && g_str_equal(scene_of(newest)->data->title, "small"));
+    driver_settle(newest);
+    if (newest != window)
+        driver_close(newest);
     struct rusage usage;
     g_assert_cmpint(getrusage(RUSAGE_SELF, &usage), ==, 0);
     g_assert_cmpint(usage.ru_maxrss, <, CONTAINER_KIB * 5 / 4); /* with the libraries' code */

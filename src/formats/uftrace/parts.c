@@ -225,8 +225,12 @@ const char *rl_uftrace_text(const RlUftrace *recording, const char *name)
 
 gboolean rl_uftrace_next_line(const char **text, GString *line)
 {
-    *text += strspn(*text, "\r\n");
-    const gsize length = strcspn(*text, "\r\n");
+    /* Under ASan, strspn() and strcspn() would measure all of the text for each line. */
+    while (**text == '\r' || **text == '\n')
+        ++*text;
+    gsize length = 0;
+    while ((*text)[length] && (*text)[length] != '\r' && (*text)[length] != '\n')
+        length++;
     g_string_append_len(g_string_truncate(line, 0), *text, (gssize)length);
     *text += length;
     return length > 0;
