@@ -148,6 +148,7 @@ static void test_all_half_written_files_go(void)
     g_autofree char *second_path = test_path("second", NULL);
     g_autoptr(RlOutput) first = rl_output_open(first_path, NULL, NULL);
     g_autoptr(RlOutput) second = rl_output_open(second_path, NULL, NULL);
+    g_assert_true(first && second);
     assert_prints("ls -A | wc -l", "2");
     rl_output_remove_half_written();
     assert_prints("ls -A | wc -l", "0");

@@ -150,8 +150,10 @@ const RlRow *rl_track_fill_rows(const RlTrack *track)
     if (!g_once_init_enter(&rows->filled))
         return rows->filled;
     const RlRefusal refuse = rl_memory_get_refusal();
-    if (refuse && !make_room(rows, track))
+    if (refuse && !make_room(rows, track)) {
         refuse();
+        g_assert_not_reached();
+    }
     const guint count = (guint)(rows->cursors.length / cursors_stride(track));
     Cursor *cursors = memset(rows->cursors.data, 0, rows->cursors.length * sizeof *cursors);
     g_autofree Worker *workers = g_new(Worker, count);
