@@ -46,7 +46,7 @@
       <summary>Whether the window is maximized</summary>
     </key>
     <key name="panes" type="(ii)">
-      <default>(440, 300)</default>
+      <default>(380, 300)</default>
       <summary>The timeline’s height and the side pane’s width</summary>
     </key>
     <key name="lower-pane" type="b">

@@ -55,6 +55,8 @@ static void test_details_give_way_to_the_findings(void)
     click(window, find_widget(side, "to_findings"));
     g_assert_false(scene_of(window)->view.has_range || shows_text(side, "Selected range"));
     finding_with(window, "glLinkProgram");
+    xdotool(window, "key Return");
+    g_assert_true(rl_call_exists(scene_of(window)->selected));
     driver_close(window);
 }
 

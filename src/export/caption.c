@@ -42,7 +42,7 @@ char *rl_caption_range(const RlScene *scene, const RlRange *range)
 RlShortText rl_caption_note_length(const RlScene *scene, const RlNote *note)
 {
     const RlFacts *facts = scene->data->source->facts;
-    return note->on_call ? rl_measured_text(facts, rl_range_duration(&note->range))
+    return note->on_call ? rl_call_time_text(facts, rl_range_duration(&note->range))
                          : rl_range_length_text(facts, &note->range);
 }
 

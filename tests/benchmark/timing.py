@@ -27,7 +27,8 @@ def run_once(command: Command) -> tuple[float, int]:
 
 
 def run_repeatedly(command: Command) -> Cost:
-    runs = [run_once(command)]
+    """A virtual machine may have handed its idle memory back, which only the first run pays for."""
+    runs = [run_once(command), run_once(command)]
     while sum(seconds for seconds, _ in runs) < 1:
         runs.append(run_once(command))
     return Cost(*min(runs))

@@ -47,7 +47,7 @@ GtkWidget *rl_finding_row_new(const RlFinding *finding)
     gtk_widget_set_visible(GTK_WIDGET(self->path), path && finding->path[1]);
     if (finding->fault)
         gtk_widget_add_css_class(GTK_WIDGET(self), "fault");
-    return GTK_WIDGET(self);
+    return rl_activate_on_enter(GTK_WIDGET(self));
 }
 
 /* The buttons keep their room, so that no row moves when another is chosen. */

@@ -118,6 +118,16 @@ gboolean rl_close_menus(GtkWindow *window)
     return GDK_EVENT_PROPAGATE;
 }
 
+GtkWidget *rl_activate_on_enter(GtkWidget *row)
+{
+    GtkShortcut *enter =
+        gtk_shortcut_new(gtk_shortcut_trigger_parse_string("Return|KP_Enter"),
+                         GTK_SHORTCUT_ACTION(g_object_ref(gtk_activate_action_get())));
+    gtk_shortcut_controller_add_shortcut(rl_add_controller(row, gtk_shortcut_controller_new()),
+                                         enter);
+    return row;
+}
+
 void rl_close_on_escape(GtkWindow *window)
 {
     g_signal_connect(window, "close-request", G_CALLBACK(rl_close_menus), NULL);

@@ -34,6 +34,9 @@ void rl_set_lazy_menu(GtkMenuButton *button, const char *id);
  */
 gboolean rl_activate_detailed(gpointer widget, const char *detailed_action);
 
+/* Without this, the window's own use of Enter would come first. Returns `row`. */
+GtkWidget *rl_activate_on_enter(GtkWidget *row);
+
 void rl_close_on_escape(GtkWindow *window);
 
 /* For "close-request". In GTK 4.8 a menu that is open when its window goes keeps all input. */

@@ -72,8 +72,9 @@ static void add_row(RlNotesPanel *self, const RlNote *note, gboolean placed)
     RL_CONNECT(self, add_button(box, "user-trash-symbolic", _("Delete the note")), "clicked",
                on_delete);
     g_array_append_vals(self->listed, (RlNote[]){rl_note_copy(note)}, 1);
-    gtk_list_box_append(self->list, g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable",
-                                                 placed, "selectable", placed, NULL));
+    gtk_list_box_append(self->list, rl_activate_on_enter(g_object_new(
+                                        GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", placed,
+                                        "selectable", placed, NULL)));
 }
 
 static void mark_selected(RlNotesPanel *self)
