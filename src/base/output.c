@@ -71,15 +71,17 @@ static void open_temporary(RlOutput *output, const GStatBuf *old)
 {
     g_autofree char *folder = g_path_get_dirname(output->path);
     g_autofree char *temporary = g_build_filename(folder, ".rankline-XXXXXX", NULL);
+    /* The name is filled in where it lies, so a signal finds it from the moment the file exists. */
+    replace_half_written(NULL, temporary);
     output->fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, old ? 0600 : 0666);
     if (output->fd < 0) {
         output->failure = errno;
+        replace_half_written(temporary, NULL);
         return;
     }
     if (old)
         fchmod(output->fd, old->st_mode & 0777);
     output->temporary = g_steal_pointer(&temporary);
-    replace_half_written(NULL, output->temporary);
 }
 
 /* Follows the path's links, even to a file that is yet to be, so that none is replaced. TRUE if
