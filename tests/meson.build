@@ -38,48 +38,49 @@ if get_option('b_sanitize') != 'none'
 endif
 
 suites = {
-  'text': {},
-  'model': {},
-  'database': {},
-  'containers': {'dependencies': [archive, codecs]},
-  'listing': {},
-  'traces': {},
-  'ftrace': {},
-  'function-graph': {},
-  'perfetto': {'dependencies': codecs},
-  'uftrace': {'dependencies': archive},
-  'sampled': {},
-  'sampled-pictures': {},
-  'other-files': {},
-  'threads': {},
-  'compare': {},
-  'counter-rules': {},
-  'limits': {},
-  'analysis': {},
-  'large': {},
-  'render': {},
-  'store': {},
-  'spread': {},
-  'labels': {},
-  'outline': {},
-  'page': {},
-  'report': {},
-  'findings': {},
-  'tracks': {},
-  'overview': {},
-  'compare-paths': {},
-  'fuzz': {'sources': exercise},
-  'commands': {},
-  'samples': {},
-  'scripts': {},
+  'core/analysis': {},
+  'core/commands': {},
+  'core/compare': {},
+  'core/compare-paths': {},
+  'core/counter-rules': {},
+  'core/findings': {},
+  'core/labels': {},
+  'core/large': {},
+  'core/limits': {},
+  'core/model': {},
+  'core/outline': {},
+  'core/overview': {},
+  'core/page': {},
+  'core/render': {},
+  'core/report': {},
+  'core/sampled-pictures': {},
+  'core/samples': {},
+  'core/scripts': {},
+  'core/spread': {},
+  'core/store': {},
+  'core/text': {},
+  'core/threads': {},
+  'core/tracks': {},
+  'formats/containers': {'dependencies': [archive, codecs]},
+  'formats/database': {},
+  'formats/ftrace': {},
+  'formats/function-graph': {},
+  'formats/fuzz': {'sources': exercise},
+  'formats/listing': {},
+  'formats/other-files': {},
+  'formats/perfetto': {'dependencies': codecs},
+  'formats/sampled': {},
+  'formats/traces': {},
+  'formats/uftrace': {'dependencies': archive},
 }
 if get_option('gui')
-  suites += {'call-list': {'dependencies': app}, 'mime': {'dependencies': app}}
+  suites += {'window/call-list': {'dependencies': app}, 'window/mime': {'dependencies': app}}
 endif
 # Debian 11's GLib prints a message of several lines as it is, which is not TAP.
 protocol = gio.version().version_compare('>= 2.74') ? 'tap' : 'exitcode'
-foreach name, extra : suites
-  program = executable('test-' + name, 'test-@0@.c'.format(name), extra.get('sources', []),
+foreach suite, extra : suites
+  name = suite.split('/')[1]
+  program = executable('test-' + name, '@0@/test-@1@.c'.format(suite.split('/')[0], name), extra.get('sources', []),
     dependencies: [support, extra.get('dependencies', [])],
     build_by_default: false,
   )
@@ -88,7 +89,7 @@ endforeach
 
 if get_option('gui')
   test('installed-files', find_program('check-installed-files'), args: meson.project_build_root(), depends: data_files, protocol: 'tap')
-  driver = static_library('window-driver', 'window-driver.c',
+  driver = static_library('window-driver', 'window/window-driver.c',
     dependencies: [support, app, dependency('gtk4-x11', include_type: 'system')],
     build_by_default: false,
   )
@@ -96,7 +97,7 @@ if get_option('gui')
     'lists', 'monkey', 'window', 'window-compare', 'window-drop', 'window-findings', 'window-frames', 'window-input',
     'window-memory', 'window-notes', 'window-outline', 'window-preview', 'window-sampled', 'window-small', 'window-tracks', 'window-work',
   ]
-    program = executable('test-' + name, 'test-@0@.c'.format(name),
+    program = executable('test-' + name, 'window/test-@0@.c'.format(name),
       link_with: driver,
       dependencies: [support, app, dependency('gtk4-x11', include_type: 'system')],
       build_by_default: false,

@@ -1,36 +1,14 @@
 core_sources += files(
-  'compare-call.c',
-  'compare-callers.c',
-  'compare-flame.c',
-  'compare-judge.c',
-  'compare-measure.c',
-  'compare-paths.c',
-  'compare-scenes.c',
-  'compare-shares.c',
-  'compare-table.c',
-  'compare.c',
-  'counter-rules.c',
-  'counter-save.c',
-  'counters-table.c',
-  'counters.c',
-  'extent-tree.c',
-  'flame.c',
-  'frames-table.c',
-  'frames.c',
   'function-detail.c',
-  'gate.c',
-  'outline-choose.c',
-  'outline-estimates.c',
-  'outline-paths.c',
-  'outline-rows.c',
-  'outline-text.c',
   'sampled-totals.c',
   'search.c',
-  'shift.c',
-  'stacks.c',
   'stats.c',
   'table-write.c',
   'table.c',
   'totals.c',
 )
+subdir('compare')
+subdir('counters')
 subdir('findings')
+subdir('frames')
+subdir('paths')

@@ -1,7 +1,7 @@
 #include "window-export.h"
 
-#include "panels/export-dialog.h"
-#include "panels/export.h"
+#include "panels/export/export-dialog.h"
+#include "panels/export/export.h"
 #include "state/actions.h"
 #include "widgets/file-dialog.h"
 

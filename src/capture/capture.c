@@ -4,7 +4,7 @@
 #include <rankline/capture/sampling.h>
 #include <rankline/capture/timestamp.h>
 
-#include "costs.h"
+#include "capture/spread/costs.h"
 
 RlCapture *rl_capture_ref(RlCapture *capture)
 {

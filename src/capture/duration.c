@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "costs.h"
+#include "capture/spread/costs.h"
 
 /* A tick of 999,847 ns counts as 1 ms, and a length this near to whole ticks as whole. */
 #define TICK_SLACK 0.05

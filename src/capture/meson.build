@@ -4,9 +4,7 @@ core_sources += files(
   'builder.c',
   'call.c',
   'capture.c',
-  'catch-rates.c',
   'clock.c',
-  'costs.c',
   'duration.c',
   'filter-records.c',
   'filter.c',
@@ -18,13 +16,10 @@ core_sources += files(
   'range.c',
   'roles.c',
   'rows.c',
-  'sample-events.c',
-  'sample-layout.c',
-  'sample-set.c',
-  'sampling.c',
-  'spread.c',
   'timestamp.c',
   'track.c',
   'walk.c',
 )
+subdir('samples')
 subdir('separate')
+subdir('spread')

@@ -59,15 +59,15 @@ void rl_labels_add(RlLabels *labels, RlLabel label, const RlWording *wording)
     g_array_append_val(labels->placed, label);
 }
 
-RlSpan rl_calls_span(const RlLayout *layout, RlSiblings calls)
+RlPixelSpan rl_calls_span(const RlLayout *layout, RlSiblings calls)
 {
     const RlAxis *axis = &layout->scene->axis;
     const RlCall *first = rl_capture_call(axis->capture, calls.first);
     const double from = rl_axis_position(axis, calls.first.track, first->enter),
                  to = rl_axis_position(axis, calls.first.track, first[calls.count - 1].leave);
     const double far = G_MAXINT / 4.0, width = layout->columns.width;
-    return (RlSpan){(int)CLAMP(floor(from / width) - layout->columns.first, -far, far),
-                    (int)CLAMP(floor(to / width) - layout->columns.first, -far, far) + 1};
+    return (RlPixelSpan){(int)CLAMP(floor(from / width) - layout->columns.first, -far, far),
+                         (int)CLAMP(floor(to / width) - layout->columns.first, -far, far) + 1};
 }
 
 gboolean rl_labels_are_of_calls(const RlPainter *painter)
@@ -132,7 +132,7 @@ static void place_box(RlPainter *painter, const RlLabelRow *row, const RlBox *bo
                            box->kind == RL_BOX_MEASURED && room >= shortest + NARROWEST_DURATION;
     const RlShortText duration = timed ? duration_of(painter, call) : (RlShortText){0};
     const RlWording wording = rl_word_label(painter, name, timed ? duration.text : NULL, room);
-    const RlSpan span = {left, left + wording.width};
+    const RlPixelSpan span = {left, left + wording.width};
     if (wording.width == 0 || (run && (!wording.duration || rl_spans_meet(span, run->span))))
         return;
     rl_labels_add(painter->labels,

@@ -20,11 +20,11 @@ typedef enum {
 /* Half-open, in a row's columns. */
 typedef struct {
     int left, right;
-} RlSpan;
+} RlPixelSpan;
 
 typedef struct {
     RlLabelKind kind;
-    RlSpan span, owner;
+    RlPixelSpan span, owner;
     int y, owner_y;
     RlSiblings calls; /* in a flame graph, the index is that of an RlFlameBox */
     RlColour colour;
@@ -94,7 +94,7 @@ static inline gboolean rl_label_holds(const RlLabel *label, RlCallRef call)
            call.index - first.index < label->calls.count;
 }
 
-static inline gboolean rl_spans_meet(RlSpan a, RlSpan b)
+static inline gboolean rl_spans_meet(RlPixelSpan a, RlPixelSpan b)
 {
     return a.left < b.right && b.left < a.right;
 }
@@ -146,12 +146,12 @@ RlWording rl_word_label(RlPainter *painter, const RlLabelName *name, const char 
 void rl_labels_add(RlLabels *labels, RlLabel label, const RlWording *wording);
 
 /* The columns that the calls take, which may lie outside the view. */
-RlSpan rl_calls_span(const RlLayout *layout, RlSiblings calls);
+RlPixelSpan rl_calls_span(const RlLayout *layout, RlSiblings calls);
 
 /* Where the plate of a run may lie. */
-static inline RlSpan rl_run_room(const RlLabels *labels, RlSpan run)
+static inline RlPixelSpan rl_run_room(const RlLabels *labels, RlPixelSpan run)
 {
-    return (RlSpan){MAX(run.left, 0) + RL_RUN_END, MIN(run.right, labels->width) - RL_RUN_END};
+    return (RlPixelSpan){MAX(run.left, 0) + RL_RUN_END, MIN(run.right, labels->width) - RL_RUN_END};
 }
 
 /* The column of the line from a tag to a call in another row. */

@@ -22,7 +22,7 @@ static void fill_rectangles(RlPainter *painter, RlColour colour)
     cairo_fill(painter->cr);
 }
 
-static void add_frame(const RlPainter *painter, RlSpan span, int y, int height)
+static void add_frame(const RlPainter *painter, RlPixelSpan span, int y, int height)
 {
     add_rectangle(painter, span.left, span.right, y, 1);
     add_rectangle(painter, span.left, span.right, y + height - 1, 1);
@@ -61,9 +61,9 @@ typedef enum {
 static void add_shape(const RlPainter *painter, guint index, Layer layer)
 {
     const RlLabel *label = rl_label_at(painter->labels, index);
-    const RlSpan span = label->span;
+    const RlPixelSpan span = label->span;
     if (label->kind == RL_LABEL_TAG && layer == TAGGED_BOXES) {
-        add_frame(painter, (RlSpan){label->owner.left - 1, label->owner.right}, label->owner_y,
+        add_frame(painter, (RlPixelSpan){label->owner.left - 1, label->owner.right}, label->owner_y,
                   RL_BOX_HEIGHT);
     } else if (label->kind == RL_LABEL_RUN && layer == LINES) {
         add_run_line(painter, index);

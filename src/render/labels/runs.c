@@ -22,7 +22,7 @@
 typedef struct {
     RlSiblings calls;
     RlRepeat repeat;
-    RlSpan span;
+    RlPixelSpan span;
     gint64 total_ns; /* inside the calls, not between them; negative if too dear to add up */
     gint64 member_ns[RL_MAX_FOLD_PERIOD];
     const RlCall *first;
@@ -42,11 +42,11 @@ static gboolean is_legible(RlPainter *painter, const Run *run)
     const RlLayout *layout = painter->labels->layout;
     const RlSiblings judged = {run->calls.first,
                                MIN(run->repeat.times, JUDGED_ROUNDS) * run->repeat.period};
-    const RlSpan whole = rl_calls_span(layout, judged);
+    const RlPixelSpan whole = rl_calls_span(layout, judged);
     int legible = 0;
     RlCallRef call = judged.first;
     for (guint32 i = 0; i < judged.count; i++, call.index++) {
-        const RlSpan span = rl_calls_span(layout, (RlSiblings){call, 1});
+        const RlPixelSpan span = rl_calls_span(layout, (RlSiblings){call, 1});
         const int width = span.right - span.left;
         if (width >= NARROWEST_TEXT &&
             width > rl_shortest_form(member_name(painter, run, i))->width + 2 * RL_LABEL_PADDING)
@@ -180,16 +180,16 @@ static RlNameForm describe_within(RlPainter *painter, const Run *run, int room)
 
 /* The widest part of `room` that is clear of wide boxes. One
  * slow round of thousands can fill the view, and its calls must be seen. */
-static RlSpan clear_of_wide_boxes(const RlLabelRow *row, RlSpan room)
+static RlPixelSpan clear_of_wide_boxes(const RlLabelRow *row, RlPixelSpan room)
 {
-    RlSpan widest = {room.left, room.left};
+    RlPixelSpan widest = {room.left, room.left};
     int left = room.left;
     for (int i = 0; i <= row->count && left < room.right; i++) {
         const RlBox *box = i < row->count ? &row->boxes[i] : NULL;
         if (box && (box->kind == RL_BOX_DENSE || box->right - box->left < WIDE_BOX))
             continue;
         const int right = box ? MIN(box->left - RL_RUN_END, room.right) : room.right;
-        widest = right - left > widest.right - widest.left ? (RlSpan){left, right} : widest;
+        widest = right - left > widest.right - widest.left ? (RlPixelSpan){left, right} : widest;
         left = box ? MAX(left, box->right + RL_RUN_END) : left;
     }
     return widest;
@@ -198,8 +198,8 @@ static RlSpan clear_of_wide_boxes(const RlLabelRow *row, RlSpan room)
 /* `from` is the first free column. */
 static void place_run(RlPainter *painter, const RlLabelRow *row, Run *run, int from)
 {
-    const RlSpan owner = {MAX(run->span.left, from), run->span.right};
-    const RlSpan free = clear_of_wide_boxes(row, rl_run_room(painter->labels, owner));
+    const RlPixelSpan owner = {MAX(run->span.left, from), run->span.right};
+    const RlPixelSpan free = clear_of_wide_boxes(row, rl_run_room(painter->labels, owner));
     const int room = free.right - free.left - 2 * RL_LABEL_PADDING;
     if (room < NARROWEST_TEXT)
         return;

@@ -15,7 +15,7 @@
 #define FARTHEST_LESSER (4 * RL_ROW_HEIGHT)
 
 typedef struct {
-    RlSpan span;
+    RlPixelSpan span;
     int y, cost;
 } Place;
 
@@ -34,7 +34,7 @@ static gboolean is_named(const RlLabels *labels, RlCallRef call, gboolean longes
     return FALSE;
 }
 
-static gboolean meets_box(const RlLabelRow *row, RlSpan span)
+static gboolean meets_box(const RlLabelRow *row, RlPixelSpan span)
 {
     guint32 at = 0;
     RL_BISECT(at, (guint32)row->count, box, row->boxes[box].right <= span.left);
@@ -42,7 +42,7 @@ static gboolean meets_box(const RlLabelRow *row, RlSpan span)
 }
 
 /* A label beside a box gives way to a tag. */
-static gboolean meets_label(const RlLabels *labels, int y, RlSpan span)
+static gboolean meets_label(const RlLabels *labels, int y, RlPixelSpan span)
 {
     for (guint i = 0; i < labels->placed->len; i++) {
         const RlLabel *label = rl_label_at(labels, i);
@@ -57,16 +57,18 @@ static gboolean meets_label(const RlLabels *labels, int y, RlSpan span)
  * FALSE if it touches none. */
 static gboolean cover_text(const RlPainter *painter, Place *place)
 {
-    const RlSpan wanted = place->span;
+    const RlPixelSpan wanted = place->span;
     gboolean covers = FALSE;
     for (guint i = 0; i < painter->written->len; i++) {
         const RlWritten *text = &g_array_index(painter->written, RlWritten, i);
-        const RlSpan span = {text->left - painter->labels->x, text->right - painter->labels->x};
+        const RlPixelSpan span = {text->left - painter->labels->x,
+                                  text->right - painter->labels->x};
         if (ABS(text->y - place->y) < RL_ROW_HEIGHT / 2 && rl_spans_meet(wanted, span)) {
             place->cost +=
                 (place->cost < COST_OF_COVERING) * COST_OF_COVERING + (span.right - span.left) / 8;
-            place->span = (RlSpan){MAX(MIN(place->span.left, span.left), 0),
-                                   MIN(MAX(place->span.right, span.right), painter->labels->width)};
+            place->span =
+                (RlPixelSpan){MAX(MIN(place->span.left, span.left), 0),
+                              MIN(MAX(place->span.right, span.right), painter->labels->width)};
             covers = TRUE;
         }
     }
@@ -78,7 +80,7 @@ static void try_line(const RlPainter *painter, const RlLabel *tag, int width, co
                      int y, Place *best)
 {
     const RlLabels *labels = painter->labels;
-    const RlSpan owner = tag->owner;
+    const RlPixelSpan owner = tag->owner;
     const int middle = (owner.left + owner.right) / 2;
     const gboolean level = y == tag->owner_y;
     const int lefts[] = {level ? owner.right + GAP + 2 : middle - OVERHANG,
@@ -92,7 +94,7 @@ static void try_line(const RlPainter *painter, const RlLabel *tag, int width, co
         /* A track's title is never covered. */
         if (!row && cover_text(painter, &place) && y >= labels->layout->top)
             continue;
-        const RlSpan spaced = {place.span.left - GAP, place.span.right + GAP};
+        const RlPixelSpan spaced = {place.span.left - GAP, place.span.right + GAP};
         if (place.cost < best->cost && !(row && meets_box(row, spaced)) &&
             !meets_label(labels, y, spaced))
             *best = place;
@@ -100,16 +102,16 @@ static void try_line(const RlPainter *painter, const RlLabel *tag, int width, co
 }
 
 /* Slides a run's plate off the call that a tag points at, if the run has room. */
-static gboolean uncover(const RlLabels *labels, RlLabel *run, RlSpan call)
+static gboolean uncover(const RlLabels *labels, RlLabel *run, RlPixelSpan call)
 {
-    const RlSpan room = rl_run_room(labels, run->owner);
+    const RlPixelSpan room = rl_run_room(labels, run->owner);
     const int width = run->span.right - run->span.left;
     if (!rl_spans_meet(run->span, call))
         return TRUE;
     if (call.left - GAP - width >= room.left)
-        run->span = (RlSpan){call.left - GAP - width, call.left - GAP};
+        run->span = (RlPixelSpan){call.left - GAP - width, call.left - GAP};
     else if (call.right + GAP + width <= room.right)
-        run->span = (RlSpan){call.right + GAP, call.right + GAP + width};
+        run->span = (RlPixelSpan){call.right + GAP, call.right + GAP + width};
     return !rl_spans_meet(run->span, call);
 }
 
@@ -118,20 +120,21 @@ static gboolean is_in_way(const RlLabel *label, const RlLabel *tag)
     const int x = rl_leader_x(tag);
     if (label->y == tag->y)
         return rl_label_holds(label, tag->calls.first) ||
-               rl_spans_meet(label->span, (RlSpan){tag->span.left - GAP, tag->span.right + GAP});
+               rl_spans_meet(label->span,
+                             (RlPixelSpan){tag->span.left - GAP, tag->span.right + GAP});
     return label->y >= MIN(tag->y, tag->owner_y) && label->y <= MAX(tag->y, tag->owner_y) &&
-           rl_spans_meet(label->span, (RlSpan){x - 2 * GAP, x + 2 * GAP});
+           rl_spans_meet(label->span, (RlPixelSpan){x - 2 * GAP, x + 2 * GAP});
 }
 
 static void clear_way(const RlLabels *labels, const RlLabel *tag)
 {
-    RlSpan plate = {0, 0};
+    RlPixelSpan plate = {0, 0};
     for (guint i = 0; i < labels->placed->len; i++) {
         RlLabel *label = rl_label_at(labels, i);
         if (label->kind == RL_LABEL_RUN && rl_label_holds(label, tag->calls.first) &&
             rl_spans_meet(label->span, tag->owner)) {
             if (!uncover(labels, label, tag->owner))
-                uncover(labels, label, (RlSpan){rl_leader_x(tag), rl_leader_x(tag) + 1});
+                uncover(labels, label, (RlPixelSpan){rl_leader_x(tag), rl_leader_x(tag) + 1});
             plate = label->span;
         }
     }
@@ -153,7 +156,7 @@ typedef struct {
 static gboolean place_tag(RlPainter *painter, const Lines *lines, RlCallRef call, gboolean longest)
 {
     RlLabels *labels = painter->labels;
-    const RlSpan span = rl_calls_span(labels->layout, (RlSiblings){call, 1});
+    const RlPixelSpan span = rl_calls_span(labels->layout, (RlSiblings){call, 1});
     RlLabel tag = {
         .kind = RL_LABEL_TAG,
         .owner = {CLAMP(span.left, 0, labels->width - 1), CLAMP(span.right, 1, labels->width)},

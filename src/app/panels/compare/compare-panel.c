@@ -1,8 +1,8 @@
 #include "compare-panel.h"
 
-#include "app/panels/export-dialog.h"
-#include "app/panels/export.h"
-#include "app/panels/flame-area.h"
+#include "app/panels/export/export-dialog.h"
+#include "app/panels/export/export.h"
+#include "app/panels/flame/flame-area.h"
 #include "app/widgets/file-dialog.h"
 #include "app/widgets/shortcuts.h"
 #include "app/widgets/table-view.h"

@@ -2,11 +2,11 @@
 
 #include <math.h>
 
+#include "app/panels/export/export-dialog.h"
+#include "app/panels/export/export.h"
 #include "app/widgets/canvas.h"
 #include "app/widgets/shortcuts.h"
 #include "app/widgets/widgets.h"
-#include "export-dialog.h"
-#include "export.h"
 #include "outline-tree.h"
 
 /* While the view moves, a task this young is left to finish, so that the rows keep up. */

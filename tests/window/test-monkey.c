@@ -3,7 +3,7 @@
  * but not how far the work has got when each one lands. */
 #include <gdk/x11/gdkx.h>
 
-#include "panels/export.h"
+#include "panels/export/export.h"
 #include "window-driver.h"
 
 #define DEFAULT_SECONDS 12

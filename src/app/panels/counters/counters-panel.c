@@ -1,7 +1,7 @@
 #include "counters-panel.h"
 
+#include "app/panels/table-links.h"
 #include "app/widgets/widgets.h"
-#include "table-links.h"
 
 struct _RlCountersPanel {
     GtkBox parent;

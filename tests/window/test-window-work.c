@@ -5,7 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "panels/export.h"
+#include "panels/export/export.h"
 #include "widgets/widgets.h"
 #include "window-driver.h"
 

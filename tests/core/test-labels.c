@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "../src/render/labels/labels.h"
+#include "../../src/render/labels/labels.h"
 #include "support.h"
 
 #define WIDTH 900
@@ -97,8 +97,8 @@ static void assert_clear_of_boxes(const RlLabels *labels, const RlLabel *label)
     for (guint i = 0; i < labels->rows->len; i++) {
         const RlLabelRow *row = rl_label_row(labels, i);
         for (int box = 0; row->y == label->y && box < row->count; box++)
-            g_assert_false(
-                rl_spans_meet(label->span, (RlSpan){row->boxes[box].left, row->boxes[box].right}));
+            g_assert_false(rl_spans_meet(
+                label->span, (RlPixelSpan){row->boxes[box].left, row->boxes[box].right}));
     }
 }
 
@@ -166,7 +166,7 @@ static void assert_longest_is_named(const View *view)
                 MAX(named, rl_call_duration(track, rl_capture_call(capture, label->calls.first)));
     }
     for (guint32 i = 0; track->n_ranks > 0 && i < rl_track_row(track, 0)->length; i++) {
-        const RlSpan span = rl_calls_span(&view->layout, (RlSiblings){{0, 0, i}, 1});
+        const RlPixelSpan span = rl_calls_span(&view->layout, (RlSiblings){{0, 0, i}, 1});
         if (span.left > 0 && span.right < labels->width)
             g_assert_cmpint(rl_call_duration(track, rl_track_call(track, 0, i)), <=, named);
     }

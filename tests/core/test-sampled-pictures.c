@@ -2,9 +2,9 @@
 #include <rankline/export/findings.h>
 #include <rankline/export/page.h>
 
-#include "../src/export/caption.h"
-#include "../src/export/comparison.h"
-#include "../src/render/labels/labels.h"
+#include "../../src/export/caption.h"
+#include "../../src/export/comparison.h"
+#include "../../src/render/labels/labels.h"
 #include "support.h"
 
 #define WIDTH 900

@@ -2,8 +2,8 @@
 
 #include <rankline/analysis/stats.h>
 
+#include "app/panels/table-links.h"
 #include "app/widgets/widgets.h"
-#include "table-links.h"
 
 typedef struct {
     guint32 function;

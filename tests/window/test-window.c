@@ -1,4 +1,4 @@
-#include "panels/export.h"
+#include "panels/export/export.h"
 #include "window-driver.h"
 
 static void test_explore(void)

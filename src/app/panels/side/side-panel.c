@@ -1,8 +1,8 @@
 #include "side-panel.h"
 
+#include "app/panels/details/details-panel.h"
+#include "app/panels/findings/findings-panel.h"
 #include "app/widgets/widgets.h"
-#include "details-panel.h"
-#include "findings-panel.h"
 
 struct _RlSidePanel {
     GtkBox parent;

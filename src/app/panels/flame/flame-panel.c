@@ -1,8 +1,8 @@
 #include "flame-panel.h"
 
+#include "app/panels/export/export-dialog.h"
+#include "app/panels/export/export.h"
 #include "app/widgets/widgets.h"
-#include "export-dialog.h"
-#include "export.h"
 #include "flame-area.h"
 
 struct _RlFlamePanel {

@@ -1,5 +1,5 @@
 /* The desktop offers the viewer for the files that it reads, and for those that it writes. */
-#include "panels/export.h"
+#include "panels/export/export.h"
 #include "shell.h"
 
 static gboolean is_offered(const char *name)

@@ -2,8 +2,8 @@
 
 #include <rankline/render/timeline.h>
 
+#include "app/panels/progress/progress-panel.h"
 #include "app/widgets/widgets.h"
-#include "progress-panel.h"
 
 #define MESSAGE_SECONDS 5
 

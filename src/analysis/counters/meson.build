@@ -1,0 +1,7 @@
+core_sources += files(
+  'counter-rules.c',
+  'counter-save.c',
+  'counters-table.c',
+  'counters.c',
+  'extent-tree.c',
+)

@@ -1,0 +1,4 @@
+core_sources += files(
+  'frames-table.c',
+  'frames.c',
+)

@@ -1,0 +1,5 @@
+core_sources += files(
+  'catch-rates.c',
+  'costs.c',
+  'spread.c',
+)
