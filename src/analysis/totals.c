@@ -1,6 +1,6 @@
 /* Adds a range's calls up by function. */
-#include <math.h>
 #include <rankline/analysis/stats.h>
+#include <rankline/capture/measure.h>
 #include <rankline/capture/walk.h>
 
 /* One cache line. */
@@ -188,6 +188,5 @@ RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
 
 double rl_sampling_error(const RlFacts *facts, gint64 samples)
 {
-    /* Each stretch in which the clock advanced is uncertain by a tick, however long it is. */
-    return MIN((double)facts->tick_ns * sqrt((double)MAX(samples, 1)), (double)RL_MAX_TICK);
+    return rl_measure_error(facts, G_MAXDOUBLE, (double)samples, 0);
 }

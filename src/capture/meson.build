@@ -9,6 +9,7 @@ core_sources += files(
   'filter-records.c',
   'filter.c',
   'fold.c',
+  'measure.c',
   'names-shorten.c',
   'names.c',
   'notice.c',

@@ -275,12 +275,24 @@ static void test_digits_of_means(void)
     }
 }
 
+static void test_measure_error(void)
+{
+    const RlFacts clock = clock_of(RL_MS), stopped = clock_of(0);
+    g_assert_cmpfloat(rl_measure_error(&clock, 100 * RL_MS, 4, 0), ==, 2 * RL_MS);
+    g_assert_cmpfloat(rl_measure_error(&clock, 9 * RL_MS, 5000, 0), ==, 3 * RL_MS);
+    g_assert_cmpfloat(rl_measure_error(&clock, 0, 5000, 0), ==, RL_MS);
+    g_assert_cmpfloat(rl_measure_error(&stopped, 0, 5000, 0), ==, 0);
+    const RlFacts profile = {.sampling = {.samples = 100, .total = 1000, .sample_width = 10}};
+    g_assert_cmpfloat_with_epsilon(rl_measure_error(&profile, 200, 1, 1000), 40, 1e-9);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     g_test_add_func("/text/units", test_units);
     g_test_add_func("/text/earned-digits", test_earned_digits);
     g_test_add_func("/text/digits-of-means", test_digits_of_means);
+    g_test_add_func("/text/measure-error", test_measure_error);
     test_add_property("/text/timestamps-read-back", check_timestamps_read_back, 2000);
     g_test_add_func("/text/typed-times", test_typed_times);
     test_add_property("/text/digits", check_digits, 2000);

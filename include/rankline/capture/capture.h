@@ -215,15 +215,14 @@ gint64 rl_call_self_time(const RlCapture *capture, RlCallRef call, const RlProgr
 /* The arguments as JSON that is safe to show, or NULL. The caller frees them. */
 char *rl_call_args(const RlCapture *capture, RlCallRecord call);
 
-/* A measured length: "< 1 ms" for none on a 1 ms clock, "≈ 2 ms" if estimated. In a sampled
- * profile, this and those below give "12 samples". */
+/* A measured length: "< 1 ms" for none on a 1 ms clock, "≈ 2 ms" if estimated. */
 RlShortText rl_measured_text(const RlFacts *facts, gint64 ns);
 
 /* Goes before two ticks, for a length that caught one. */
 #define RL_ONE_TICK_SIGN "0–"
 
-/* The same for one call's time. On a coarse clock the briefest call may catch a tick, so one tick
- * of 1 ms reads "0–2 ms". */
+/* One call's amount, as rl_amount_text() has it. On a coarse clock the briefest call may catch a
+ * tick, so one tick of 1 ms reads "0–2 ms". */
 RlShortText rl_call_time_text(const RlFacts *facts, gint64 ns);
 
 /* The same for a call's duration, with "≥" if it is unfinished. */

@@ -2,7 +2,7 @@
  * facts->sampling.total, or rl_range_weight() where a range or a track is looked at. */
 #pragma once
 
-#include <rankline/capture/range.h>
+#include <rankline/capture/measure.h>
 
 /* The function of a sample that has no frame. It is data, so it is not translated. */
 #define RL_NO_STACK "[no stack]"

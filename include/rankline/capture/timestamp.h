@@ -1,7 +1,7 @@
 /* Writing and reading times. */
 #pragma once
 
-#include <rankline/capture/capture.h>
+#include <rankline/capture/measure.h>
 
 typedef enum {
     RL_SINCE_BOOT,

@@ -35,7 +35,7 @@ static RlShortText figure(const Column *column, const RlCallRow *row)
                               source->time.units);
     if (row->kind != RL_ROW_CALL)
         return column->id == RL_CALL_COLUMN_DURATION && !source->flat
-                   ? rl_measured_text(capture->facts, rl_siblings_span(capture, row->calls))
+                   ? rl_amount_text(capture->facts, rl_siblings_span(capture, row->calls))
                    : (RlShortText){""};
     if (column->id == RL_CALL_COLUMN_SELF)
         return source->self_time ? source->self_time(source->self_time_data, call)

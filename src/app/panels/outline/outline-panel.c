@@ -65,7 +65,7 @@ static char *describe_row(const RlOutlinePanel *self, const RlOutlineRow *row)
     const RlFacts *facts = self->tree.outline->paths->capture->facts;
     g_autofree char *calls =
         rl_is_sampled(facts)
-            ? g_strdup(rl_measured_text(facts, row->path.total_ns).text)
+            ? g_strdup(rl_amount_text(facts, row->path.total_ns).text)
             : g_strdup_printf(ngettext("%s call", "%s calls", (gulong)row->path.calls),
                               texts.calls.text);
     return g_strconcat(texts.name, "\n", texts.total.text, *texts.calls.text ? " · " : NULL, calls,
