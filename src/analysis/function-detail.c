@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     RlCapture *capture;
-    gint64 whole; /* of a sampled profile's range */
+    gint64 whole; /* rl_measure_whole() */
     guint32 function, n_functions;
     Edge *callers, *callees; /* by function; one more caller stands for rank 0 */
     Edge buckets[BUCKETS];   /* 0: under a tick; n: under 2^n ticks */
@@ -92,6 +92,7 @@ static void add_duration(Gathered *gathered, Timed timed)
 static void gather_track(Gathered *gathered, guint32 track, const RlRange *range,
                          const RlProgress *progress)
 {
+    const gboolean has_calls = rl_has(gathered->capture->facts, RL_CALLS);
     g_auto(RlWalk) walk;
     rl_walk_init(&walk, gathered->capture, track, range, progress);
     for (RlStep step = rl_walk_start(&walk); rl_walk_next(&walk, &step);) {
@@ -103,8 +104,7 @@ static void gather_track(Gathered *gathered, guint32 track, const RlRange *range
             pass_edge(&gathered->callees[function], step.enters, timed);
         if (function == gathered->function)
             pass_edge(&gathered->callers[caller], step.enters, timed);
-        if (function == gathered->function && !step.enters &&
-            !rl_is_sampled(gathered->capture->facts))
+        if (function == gathered->function && !step.enters && has_calls)
             add_duration(gathered, timed);
     }
 }
@@ -115,7 +115,7 @@ static void add_edge_row(RlTable *table, const char *name, const Edge *edge)
         table, rl_link_to_record(edge->longest),
         (RlCell[]){
             {.text = name},
-            {rl_is_sampled(table->capture->facts) ? RL_NO_VALUE : edge->calls},
+            {rl_has(table->capture->facts, RL_CALLS) ? edge->calls : RL_NO_VALUE},
             {edge->total_ns},
             rl_fraction_cell(rl_share(table->capture->facts, edge->total_ns, table->whole).share)});
 }
@@ -129,9 +129,9 @@ static RlTable *edge_table(const Gathered *gathered, const Edge *edges)
                                            {"calls", NULL, RL_KIND_COUNT, FALSE},
                                            {"total_ns", N_("Total"), RL_KIND_SHARE, TRUE},
                                            {"share_total", NULL, RL_KIND_FRACTION, FALSE}};
-    RlTable *table = rl_is_sampled(gathered->capture->facts)
-                         ? rl_table_new(shares, G_N_ELEMENTS(shares), gathered->capture)
-                         : rl_table_new(columns, G_N_ELEMENTS(columns), gathered->capture);
+    RlTable *table = rl_has(gathered->capture->facts, RL_TIMES)
+                         ? rl_table_new(columns, G_N_ELEMENTS(columns), gathered->capture)
+                         : rl_table_new(shares, G_N_ELEMENTS(shares), gathered->capture);
     table->whole = gathered->whole;
     for (guint32 i = 0; i <= gathered->n_functions; i++)
         if (edges[i].calls > 0)
@@ -205,9 +205,8 @@ static RlFunctionDetail *new_detail(RlCapture *capture, const RlRange *range, gu
 {
     const guint32 n_functions = rl_names_count(&capture->facts->functions);
     g_autofree Edge *edges = g_new0(Edge, 2 * (gsize)(n_functions + 1));
-    const gboolean sampled = rl_is_sampled(capture->facts);
     Gathered gathered = {.capture = capture,
-                         .whole = sampled ? rl_range_weight(capture, range) : 0,
+                         .whole = rl_measure_whole(capture, range),
                          .function = function,
                          .n_functions = n_functions,
                          .callers = edges,
@@ -230,11 +229,11 @@ static RlFunctionDetail *new_detail(RlCapture *capture, const RlRange *range, gu
     detail->tables[RL_DETAIL_CALLEES] = edge_table(&gathered, gathered.callees);
     detail->tables[RL_DETAIL_HISTOGRAM] = histogram_table(&gathered, detail);
     detail->tables[RL_DETAIL_SLOWEST] = slowest_table(&gathered);
-    for (guint i = 0; sampled && i < RL_N_DETAILS; i++) {
+    for (guint i = 0; !rl_has(capture->facts, RL_CALLS) && i < RL_N_DETAILS; i++) {
         g_free(detail->tables[i]->caption);
         detail->tables[i]->caption = i <= RL_DETAIL_CALLEES
                                          ? rl_sampling_explain(capture->facts, gathered.whole)
-                                         : g_strdup(_(RL_SAMPLES_HAVE_NO_CALLS));
+                                         : g_strdup(rl_explain_lack(RL_CALLS));
     }
     for (guint i = 0; async && gathered.n_slowest > 0 && i < RL_N_DETAILS; i++)
         rl_table_remark(detail->tables[i],

@@ -74,7 +74,9 @@ static void add_rows(RlTable *table, const RlRange *range, const RlNames *names,
         const RlTotals *row = &totals[i];
         if (row->calls == 0)
             continue;
-        const gint64 error = facts->coarse ? (gint64)rl_sampling_error(facts, row->samples) : 0;
+        const gint64 error = facts->coarse ? (gint64)rl_measure_error(facts, (double)row->self_ns,
+                                                                      (double)row->samples, 0)
+                                           : 0;
         rl_table_add(table, (RlLink){RL_NO_CALL, grouping->groups ? RL_NONE : i},
                      (RlCell[]){{.text = rl_names_get(names, i)},
                                 {row->calls},
@@ -139,7 +141,7 @@ RlTable *rl_stats_table(RlCapture *capture, const RlRange *range, gboolean by_mo
     rl_names_init(&modules);
     g_autofree guint32 *groups = by_module ? group_by_module(&facts->functions, &modules) : NULL;
     const RlNames *names = by_module ? &modules : &facts->functions;
-    if (rl_is_sampled(facts)) {
+    if (!rl_has(facts, RL_CALLS)) {
         RlTable *table = sampled_table(capture, range, names, groups, progress);
         rl_names_clear(&modules);
         return table;

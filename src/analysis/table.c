@@ -130,24 +130,16 @@ char *rl_table_describe(const RlTable *table, guint rows)
     return table->caption ? g_strjoin("\n", table->caption, dot, NULL) : g_steal_pointer(&dot);
 }
 
+/* A mean, or a change of one. */
 static RlShortText average_text(const RlTable *table, guint row, guint column, const char *sign)
 {
     const RlFacts *facts = table->capture->facts;
-    const double ns = (double)ABS(rl_table_cell(table, row, column).value);
+    const double amount = (double)ABS(rl_table_cell(table, row, column).value);
+    if (!rl_has(facts, RL_TIMES))
+        return rl_part_text(sign, amount, (double)table->whole);
     return table->count_averaged
-               ? rl_mean_text(facts, sign, ns, table->count_averaged(table, row, column))
-               : rl_length_text(facts, sign, ns);
-}
-
-static RlShortText share_text(const RlTable *table, RlCellKind kind, gint64 value)
-{
-    if (kind == RL_KIND_SHARE)
-        return rl_share_text(table->capture->facts, value, table->whole);
-    return rl_part_text(kind == RL_KIND_ERROR    ? "± "
-                        : kind != RL_KIND_CHANGE ? ""
-                        : value > 0              ? "+"
-                                                 : "−",
-                        (double)ABS(value), (double)table->whole);
+               ? rl_mean_text(facts, sign, amount, table->count_averaged(table, row, column))
+               : rl_length_text(facts, sign, amount);
 }
 
 const char *rl_table_text(const RlTable *table, guint row, guint column, RlShortText *buffer)
@@ -173,15 +165,15 @@ const char *rl_table_text(const RlTable *table, guint row, guint column, RlShort
                    (double)cell.value / 1000);
     else if (kind == RL_KIND_SHARE && cell.value == 0)
         return "–";
-    else if (rl_is_sampled(facts))
-        *buffer = share_text(table, kind, cell.value);
+    else if (kind == RL_KIND_SHARE)
+        *buffer = rl_total_text(facts, cell.value, table->whole);
     else if (kind == RL_KIND_TIME)
         *buffer = rl_moment_text(facts, cell.value - facts->start_ns, RL_UNITS_PLAIN);
     else if (kind == RL_KIND_ERROR)
-        *buffer = rl_mean_text(facts, "± ", (double)cell.value, 1);
+        *buffer = rl_change_text(facts, "± ", (double)cell.value, 1, (double)table->whole);
     else if (kind == RL_KIND_CHANGE)
         *buffer = average_text(table, row, column, cell.value > 0 ? "+" : "−");
-    else if (kind == RL_KIND_MEAN && cell.value != 0)
+    else if ((kind == RL_KIND_MEAN && cell.value != 0) || !rl_has(facts, RL_TIMES))
         *buffer = average_text(table, row, column, facts->coarse || facts->estimated ? "≈ " : "");
     else
         *buffer = rl_measured_text(facts, cell.value);

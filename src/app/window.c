@@ -191,7 +191,7 @@ static void suit_capture(RlWindow *self)
 {
     static const int about_calls[] = {CALLS_PAGE, FRAMES_PAGE, COUNTERS_PAGE};
     const RlFacts *facts = rl_state_get_scene(self->state)->data->capture->facts;
-    const gboolean calls = !rl_is_sampled(facts);
+    const gboolean calls = rl_has(facts, RL_CALLS);
     if (!calls && gtk_widget_get_visible(gtk_notebook_get_nth_page(self->pages, CALLS_PAGE)))
         gtk_notebook_set_current_page(self->pages, FLAME_PAGE);
     for (gsize i = 0; i < G_N_ELEMENTS(about_calls); i++)
@@ -199,7 +199,7 @@ static void suit_capture(RlWindow *self)
     gtk_widget_set_visible(GTK_WIDGET(self->axes), calls);
     gtk_widget_set_visible(GTK_WIDGET(self->times_button), calls);
     offer_events(self);
-    rl_window_show_timeline(GTK_APPLICATION_WINDOW(self), self->rows, rl_has_time_order(facts));
+    rl_window_show_timeline(GTK_APPLICATION_WINDOW(self), self->rows, rl_has(facts, RL_TIME_ORDER));
 }
 
 /* The timeline is on screen a frame before the call tree, whose rows are slow to make. */

@@ -1,7 +1,6 @@
 #include <rankline/capture/capture.h>
 
 #include <rankline/capture/sample-set.h>
-#include <rankline/capture/sampling.h>
 #include <rankline/capture/timestamp.h>
 
 #include "capture/spread/costs.h"
@@ -121,13 +120,10 @@ char *rl_capture_summary(const RlCapture *capture)
 {
     const RlFacts *facts = capture->facts;
     const guint32 tracks = rl_capture_count_tracks(capture);
-    GString *text = g_string_new(NULL);
-    g_autofree char *samples = rl_is_sampled(facts) ? rl_sampling_summary(facts) : NULL;
-    if (samples)
-        g_string_append(text, samples);
-    else
-        g_string_append_printf(text, ngettext("%s call", "%s calls", (gulong)capture->n_calls),
-                               rl_count_text((gint64)capture->n_calls).text);
+    const gboolean has_calls = rl_has(facts, RL_CALLS);
+    g_autofree char *measure = rl_measure_describe(facts);
+    GString *text =
+        g_string_new(has_calls ? rl_tally_text(facts, (gint64)capture->n_calls, 0).text : measure);
     g_string_append(text, " · ");
     if (tracks > 1) {
         g_string_append_printf(text, ngettext("%s track", "%s tracks", tracks),
@@ -136,18 +132,10 @@ char *rl_capture_summary(const RlCapture *capture)
     }
     g_string_append_printf(text, ngettext("%s rank", "%s ranks", capture->n_ranks),
                            rl_count_text(capture->n_ranks).text);
-    if (facts->positions != RL_POSITIONS_UNORDERED)
-        g_string_append_printf(
-            text, " · %s",
-            rl_length_text(facts, facts->positions == RL_POSITIONS_ESTIMATED ? "≈ " : "",
-                           (double)(facts->end_ns - facts->start_ns))
-                .text);
-    if (samples || facts->positions == RL_POSITIONS_UNORDERED)
-        return g_string_free(text, FALSE);
-    g_string_append(text, " · ");
-    if (facts->tick_ns > 0)
-        g_string_append_printf(text, _("clock %s"), rl_duration_text((double)facts->tick_ns).text);
-    else
-        g_string_append(text, _("the clock never advances"));
+    if (rl_has(facts, RL_TIME_ORDER))
+        g_string_append_printf(text, " · %s",
+                               rl_elapsed_text(facts, facts->end_ns - facts->start_ns).text);
+    if (has_calls)
+        g_string_append_printf(text, " · %s", measure);
     return g_string_free(text, FALSE);
 }

@@ -1,5 +1,7 @@
 #include "clock.h"
 
+#include <rankline/capture/measure.h>
+
 /* Past this many, the steps that decide the tick are taken evenly from the whole capture. */
 #define MAX_STEPS 8192U
 #define COARSE_TICK_NS (100 * RL_US)
@@ -89,7 +91,7 @@ void rl_clock_measure(RlCapture *capture)
     RlFacts *facts = capture->facts;
     measure_extent(capture);
     /* Widths are exact sums of periods, and no reading of a clock. */
-    if (rl_is_sampled(facts)) {
+    if (!rl_has(facts, RL_TIMES)) {
         facts->tick_ns = 1;
         return;
     }

@@ -1,4 +1,5 @@
 #include <rankline/capture/filter.h>
+#include <rankline/capture/measure.h>
 #include <rankline/capture/separate.h>
 
 #include "filter-records.h"
@@ -49,7 +50,7 @@ char *rl_filter_describe(const RlFilter *filter, const RlCapture *shown)
         g_string_append(items, ", ");
     }
     g_string_truncate(items, items->len - 2);
-    if (rl_is_sampled(shown->facts))
+    if (!rl_has(shown->facts, RL_CALLS))
         return g_strdup_printf(_("Hidden: %s"), items->str);
     const guint64 calls = shown->source->n_calls - shown->n_calls;
     return g_strdup_printf(ngettext("Hidden: %s (%s call)", "Hidden: %s (%s calls)", (gulong)calls),

@@ -59,6 +59,12 @@ RlShortText rl_length_text(const RlFacts *facts, const char *sign, double ns)
     return rounded_text(sign, ns, whole ? tick : MIN(tick, fabs(ns)) / 10);
 }
 
+RlShortText rl_elapsed_text(const RlFacts *facts, gint64 ns)
+{
+    return rl_length_text(facts, facts->positions == RL_POSITIONS_ESTIMATED ? "≈ " : "",
+                          (double)ns);
+}
+
 RlShortText rl_mean_text(const RlFacts *facts, const char *sign, double ns, double count)
 {
     const double tick = resolution_of(facts), lengths = MAX(count, 1);

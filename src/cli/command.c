@@ -73,32 +73,30 @@ static gboolean is_time(const char *anchor)
 static gboolean check_options(const RlCommand *command, const RlFacts *facts, GError **error)
 {
     const RlOptions *options = &command->options;
-    const gboolean sampled = rl_is_sampled(facts),
-                   unordered = facts->positions == RL_POSITIONS_UNORDERED;
     const struct {
-        gboolean wrong;
-        const char *option, *reason;
+        const char *option;
+        gboolean given;
+        RlCapability needs;
     } checks[] = {
-        {sampled && options->marker, "--marker", RL_SAMPLES_HAVE_NO_CALLS},
-        {sampled && options->budget, "--budget", RL_SAMPLES_HAVE_NO_CALLS},
-        {sampled && options->wait, "--wait", RL_SAMPLES_HAVE_NO_CALLS},
-        {sampled && options->counters, "--counters", RL_SAMPLES_HAVE_NO_CALLS},
-        {sampled && g_strcmp0(command->weight, rl_weight_words[RL_WEIGHT_CALLS]) == 0,
-         "--weight calls", RL_SAMPLES_HAVE_NO_CALLS},
-        {sampled && unordered && is_time(options->from), "--from", RL_NO_TIME_ORDER},
-        {sampled && unordered && is_time(options->to), "--to", RL_NO_TIME_ORDER},
-        {sampled && unordered && is_time(options->select), "--select", RL_NO_TIME_ORDER},
+        {"--marker", options->marker != NULL, RL_CALLS},
+        {"--budget", options->budget != NULL, RL_CALLS},
+        {"--wait", options->wait != NULL, RL_CALLS},
+        {"--counters", options->counters != NULL, RL_CALLS},
+        {"--weight calls", g_strcmp0(command->weight, rl_weight_words[RL_WEIGHT_CALLS]) == 0,
+         RL_CALLS},
+        {"--from", is_time(options->from), RL_TIME_ORDER},
+        {"--to", is_time(options->to), RL_TIME_ORDER},
+        {"--select", is_time(options->select), RL_TIME_ORDER},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(checks); i++)
-        if (checks[i].wrong)
-            return rl_fail_sampled(error, checks[i].option, checks[i].reason);
+        if (checks[i].given && !rl_require(facts, checks[i].needs, checks[i].option, error))
+            return FALSE;
     return TRUE;
 }
 
 gboolean rl_command_needs_calls(const RlScene *scene, const char *what, GError **error)
 {
-    return !rl_is_sampled(scene->data->source->facts) ||
-           rl_fail_sampled(error, what, RL_SAMPLES_HAVE_NO_CALLS);
+    return rl_require(scene->data->source->facts, RL_CALLS, what, error);
 }
 
 RlScene *rl_command_open(RlCommand *command, guint n, RlSceneParts parts, GError **error)

@@ -1,7 +1,6 @@
 /* What the commands of rankline-cli share. Each command is one function in a file of its own. */
 #pragma once
 
-#include <rankline/capture/sampling.h>
 #include <rankline/export/picture.h>
 
 #include "terminal.h"
@@ -36,7 +35,7 @@ gboolean rl_command_parse(RlCommand *command, const GOptionEntry *entries, guint
 /* Loads the n-th file and prints its notes. The caller frees the scene. */
 RlScene *rl_command_open(RlCommand *command, guint n, RlSceneParts parts, GError **error);
 
-/* FALSE for a sampled profile, with an error that names `what`: an option or a command. */
+/* rl_require() of RL_CALLS, for the scene's capture. */
 gboolean rl_command_needs_calls(const RlScene *scene, const char *what, GError **error);
 
 /* Standard output, with any progress erased. The caller frees it. */

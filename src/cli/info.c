@@ -1,5 +1,6 @@
 #include <locale.h>
 #include <rankline/capture/sample-set.h>
+#include <rankline/capture/sampling.h>
 #include <rankline/capture/walk.h>
 
 #include "command.h"
@@ -69,25 +70,20 @@ static void append_track(GString *out, const RlScene *scene, guint32 number, gin
 {
     const RlFacts *facts = scene->data->capture->facts;
     const RlTrack *track = rl_capture_track(scene->data->capture, number);
-    const gboolean sampled = rl_is_sampled(facts);
+    const gboolean has_calls = rl_has(facts, RL_CALLS);
     const gint64 weight =
-        sampled ? rl_track_weight(scene->data->capture, &scene->asked, number) : 0;
+        has_calls ? 0 : rl_track_weight(scene->data->capture, &scene->asked, number);
     if (json) {
         append_number(g_string_append(out, out->len ? "," : ""), "\n    {", "number", number + 1);
-        append_number(out, " ", "calls", sampled ? RL_NO_VALUE : calls);
-        if (sampled)
+        append_number(out, " ", "calls", has_calls ? calls : RL_NO_VALUE);
+        if (!has_calls)
             append_number(out, " ", "samples", rl_count_samples(facts, weight));
         g_string_append_printf(out, " \"async\": %s, \"name\": ", track->async ? "true" : "false");
         rl_text_append_json(out, track->name ? track->name : "");
         g_string_append_c(out, '}');
     } else if (track->name) {
-        g_string_append_printf(out, "%5u  %s: ", number + 1, track->name);
-        if (sampled)
-            g_string_append(out, rl_samples_text(facts, weight).text);
-        else
-            g_string_append_printf(out, ngettext("%s call", "%s calls", (gulong)calls),
-                                   rl_count_text(calls).text);
-        g_string_append_c(out, '\n');
+        g_string_append_printf(out, "%5u  %s: %s\n", number + 1, track->name,
+                               rl_tally_text(facts, calls, weight).text);
     }
 }
 
@@ -113,30 +109,29 @@ static void append_json(GString *out, const RlScene *scene, const Census *census
                                             [RL_POSITIONS_ESTIMATED] = "estimated",
                                             [RL_POSITIONS_UNORDERED] = "unordered"};
     const RlFacts *facts = scene->data->capture->facts;
-    const gboolean sampled = rl_is_sampled(facts),
-                   timed = facts->positions != RL_POSITIONS_UNORDERED;
+    const gboolean has_calls = rl_has(facts, RL_CALLS), timed = rl_has(facts, RL_TIME_ORDER);
     const struct {
         const char *key;
         gint64 value;
         gboolean known;
     } numbers[] = {
-        {"calls", census->calls, !sampled},
-        {"async_calls", census->async_calls, !sampled},
+        {"calls", census->calls, has_calls},
+        {"async_calls", census->async_calls, has_calls},
         {"functions", census->functions, TRUE},
         {"ranks", census->ranks, TRUE},
         {"tracks", census->tracks, TRUE},
         {"start_ns", scene->asked.from.ns, timed},
         {"duration_ns", rl_range_duration(&scene->asked), timed},
-        {"unfinished", census->unfinished, !sampled},
-        {"tick_ns", facts->tick_ns, facts->tick_ns > 0 && !sampled},
-        {"samples", census->samples, sampled},
+        {"unfinished", census->unfinished, has_calls},
+        {"tick_ns", facts->tick_ns, facts->tick_ns > 0 && rl_has(facts, RL_TIMES)},
+        {"samples", census->samples, !has_calls},
     };
     g_string_append_printf(out, "{\n  \"format\": \"%s\",", facts->format);
     for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++)
         append_number(out, "\n  ", numbers[i].key,
                       numbers[i].known ? numbers[i].value : RL_NO_VALUE);
-    g_string_append_printf(out, "\n  \"sampled\": %s,\n", sampled ? "true" : "false");
-    if (sampled)
+    g_string_append_printf(out, "\n  \"sampled\": %s,\n", has_calls ? "false" : "true");
+    if (!has_calls)
         append_sampling(out, scene->data->capture);
     g_string_append_printf(
         out,
@@ -165,21 +160,21 @@ static void append_text(GString *out, const RlScene *scene, const Census *census
     append_line(out, _("Format"), facts->format);
     if (facts->sampling.event)
         append_line(out, _("Event"), facts->sampling.event);
-    if (rl_is_sampled(facts)) {
-        append_line(out, _("Samples"), rl_count_text(census->samples).text);
-    } else {
+    if (rl_has(facts, RL_CALLS)) {
         append_line(out, _("Calls"), rl_count_text(census->calls).text);
         append_line(out, _("Unfinished"), rl_count_text(census->unfinished).text);
+    } else {
+        append_line(out, _("Samples"), rl_count_text(census->samples).text);
     }
     append_line(out, _("Functions"), rl_count_text(census->functions).text);
     append_line(out, _("Ranks"), rl_count_text(census->ranks).text);
-    if (facts->positions != RL_POSITIONS_UNORDERED) {
+    if (rl_has(facts, RL_TIME_ORDER)) {
         append_line(out, _("Start"),
                     rl_moment_text(facts, scene->asked.from.ns, RL_UNITS_PLAIN).text);
         append_line(out, _("Duration"),
                     rl_moment_text(facts, rl_range_duration(&scene->asked), RL_UNITS_PLAIN).text);
     }
-    if (!rl_is_sampled(facts))
+    if (rl_has(facts, RL_TIMES))
         append_line(out, _("Clock tick"),
                     facts->tick_ns ? rl_timestamp_text(facts->tick_ns, RL_UNITS_PLAIN).text
                                    : _("the clock never advances"));
@@ -194,8 +189,8 @@ static void append_text(GString *out, const RlScene *scene, const Census *census
     if (facts->sampling.counted)
         g_string_append_printf(out, "%s\n",
                                _("Each count of a folded stack is taken as one sample."));
-    if (rl_is_sampled(facts) && facts->positions == RL_POSITIONS_UNORDERED)
-        g_string_append_printf(out, "%s\n", _(RL_NO_TIME_ORDER));
+    if (!rl_has(facts, RL_TIME_ORDER))
+        g_string_append_printf(out, "%s\n", rl_explain_lack(RL_TIME_ORDER));
     append_notes(out, facts, FALSE);
 }
 
@@ -216,10 +211,8 @@ gboolean rl_command_info(RlCommand *command, GError **error)
             append_track(tracks, scene, track, calls, command->json);
     }
 
-    const RlFacts *facts = scene->data->capture->facts;
-    if (rl_is_sampled(facts))
-        census.samples =
-            rl_count_samples(facts, rl_range_weight(scene->data->capture, &scene->asked));
+    census.samples = rl_count_samples(scene->data->capture->facts,
+                                      rl_measure_whole(scene->data->capture, &scene->asked));
     for (guint32 function = 0; function < functions; function++)
         census.functions += called[function];
     g_autoptr(RlOutput) output = rl_command_output();

@@ -1,8 +1,7 @@
 #include "terminal.h"
 
-#include <rankline/capture/sampling.h>
-
 #include <rankline/base/output.h>
+#include <rankline/capture/measure.h>
 #include <unistd.h>
 
 #include "out-of-memory.h"
@@ -81,12 +80,11 @@ int rl_terminal_fail(const GError *error, const char *file)
 
 gboolean rl_terminal_may_list(const RlCapture *capture, GError **error)
 {
-    if (!rl_is_sampled(capture->facts))
-        return TRUE;
-    if (capture->facts->positions == RL_POSITIONS_UNORDERED)
-        return rl_fail_sampled(error, "list", RL_NO_TIME_ORDER);
-    rl_terminal_note(
-        _("This is a sampled profile: a line is not a call, but the start of a run of samples in that function."),
-        NULL);
+    if (!rl_require(capture->facts, RL_TIME_ORDER, "list", error))
+        return FALSE;
+    if (!rl_has(capture->facts, RL_CALLS))
+        rl_terminal_note(
+            _("This is a sampled profile: a line is not a call, but the start of a run of samples in that function."),
+            NULL);
     return TRUE;
 }

@@ -17,19 +17,17 @@ static void append_range(GString *out, const RlScene *scene, const RlRange *rang
 {
     const RlFacts *facts = scene->data->capture->facts;
     const gint64 origin = scene->view.time.since == RL_SINCE_BOOT ? 0 : facts->start_ns;
-    if (!rl_has_time_order(facts))
+    if (!rl_has(facts, RL_TIME_ORDER))
         g_string_append(out, _("the whole profile"));
     else if (range->from.ns == range->to.ns)
         g_string_append_printf(
             out, _("within the tick at %s"),
             rl_moment_text(facts, range->from.ns - origin, scene->view.time.units).text);
     else
-        g_string_append_printf(
-            out, _("%s to %s (%s)"), end_text(scene, range, range->from.ns - origin).text,
-            end_text(scene, range, range->to.ns - origin).text,
-            rl_length_text(facts, facts->positions == RL_POSITIONS_ESTIMATED ? "≈ " : "",
-                           (double)rl_range_duration(range))
-                .text);
+        g_string_append_printf(out, _("%s to %s (%s)"),
+                               end_text(scene, range, range->from.ns - origin).text,
+                               end_text(scene, range, range->to.ns - origin).text,
+                               rl_elapsed_text(facts, rl_range_duration(range)).text);
 }
 
 char *rl_caption_range(const RlScene *scene, const RlRange *range)
@@ -57,27 +55,19 @@ static char *describe_view(const RlPicture *picture, const RlRange *range)
         g_string_append_printf(text, "%s · ", scene->data->title);
     const RlFacts *facts = scene->data->capture->facts;
     append_range(text, scene, range);
-    g_string_append(text, " · ");
-    /* A comparison's own caption counts the samples of both sides. */
-    if (picture->kind == RL_PICTURE_COMPARISON && rl_is_sampled(facts))
-        return g_string_free(g_string_append(text, _("change in self share")), FALSE);
     if (picture->kind == RL_PICTURE_COMPARISON)
-        g_string_append_printf(text, "%s · ", _("change in self time"));
+        g_string_append_printf(text, " · %s", _(rl_measure_words(facts)->change_title));
     else if (picture->flame.flame)
-        g_string_append_printf(text, "%s · ",
+        g_string_append_printf(text, " · %s",
                                picture->flame.flame->inverted ? _("flame graph, bottom-up")
                                                               : _("flame graph, top-down"));
-    else if (!rl_is_sampled(facts)) {
-        g_string_append_printf(text, _("axis: %s"), rl_axis_name(scene->axis.kind));
-        g_string_append(text, " · ");
-    }
-    g_autofree char *samples = rl_is_sampled(facts) ? rl_sampling_summary(facts) : NULL;
-    if (samples)
-        g_string_append(text, samples);
-    else if (facts->tick_ns > 0)
-        g_string_append_printf(text, _("clock %s"), rl_duration_text((double)facts->tick_ns).text);
-    else
-        g_string_append(text, _("the clock never advances"));
+    else if (rl_has(facts, RL_CALLS))
+        g_string_append_printf(g_string_append(text, " · "), _("axis: %s"),
+                               rl_axis_name(scene->axis.kind));
+    g_autofree char *measure = rl_measure_describe(facts);
+    /* A comparison's own caption counts the samples of both sides. */
+    if (picture->kind != RL_PICTURE_COMPARISON || rl_has(facts, RL_TIMES))
+        g_string_append_printf(text, " · %s", measure);
     return g_string_free(text, FALSE);
 }
 
@@ -94,12 +84,12 @@ static char *explain_widths(const RlPage *page)
     if (picture->kind == RL_PICTURE_COMPARISON)
         return g_strdup(picture->comparison->table->caption);
     const RlCapture *capture = scene->data->capture;
-    const char *positions = page->lanes || page->outline || !rl_has_time_order(capture->facts)
+    const char *positions = page->lanes || page->outline || !rl_has(capture->facts, RL_TIME_ORDER)
                                 ? rl_explain_positions(scene)
                                 : NULL;
-    if (rl_is_sampled(capture->facts)) {
+    if (!rl_has(capture->facts, RL_TIMES)) {
         g_autofree char *shares =
-            rl_sampling_explain(capture->facts, rl_range_weight(capture, &page->range));
+            rl_sampling_explain(capture->facts, rl_measure_whole(capture, &page->range));
         return g_strjoin(" ", shares, positions, NULL);
     }
     if (positions)
@@ -139,7 +129,7 @@ RlShortText rl_caption_matched_share(const RlScene *scene)
         /* The samples of a match within a match count once. */
         n = rl_search_count_before(scene->search, match.track, call->leave);
     }
-    return rl_share_text(capture->facts, matched, rl_range_weight(capture, &whole));
+    return rl_total_text(capture->facts, matched, rl_measure_whole(capture, &whole));
 }
 
 static char *describe_search(const RlScene *scene)
@@ -152,7 +142,7 @@ static char *describe_search(const RlScene *scene)
     if (scene->view.at_least_ns > 0)
         g_string_append_printf(text, _(", at least %s"),
                                rl_duration_text((double)scene->view.at_least_ns).text);
-    if (rl_is_sampled(scene->data->capture->facts))
+    if (!rl_has(scene->data->capture->facts, RL_CALLS))
         g_string_append_printf(text, " (%s)", rl_caption_matched_share(scene).text);
     else
         g_string_append_printf(text,

@@ -85,7 +85,7 @@ static gboolean write_format(const RlExport *export, RlOutput *output, const RlP
 {
     RlPicture picture = export->picture;
     picture.progress = progress;
-    if (rl_is_sampled(picture.scene->data->capture->facts) && needs_calls(export)) {
+    if (!rl_has(picture.scene->data->capture->facts, RL_CALLS) && needs_calls(export)) {
         g_set_error_literal(
             error, RL_ERROR, RL_ERROR_INVALID,
             _("A sampled profile has no calls to write. Export it as folded stacks, a picture or a report."));

@@ -59,8 +59,7 @@ static void add_styles(Legend *legend)
     }
     if (seen->kinds & 1U << RL_BOX_DENSE)
         add_style(legend, RL_BOX_DENSE, 0,
-                  rl_is_sampled(legend->painter->capture->facts) ? _("too narrow to draw")
-                                                                 : _("many calls"));
+                  _(rl_measure_words(legend->painter->capture->facts)->dense_box));
     if (seen->flags & RL_BOX_UNFINISHED)
         add_style(legend, RL_BOX_MEASURED, RL_BOX_UNFINISHED, _("unfinished"));
     if (seen->flags & RL_BOX_ESTIMATED)

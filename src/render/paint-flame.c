@@ -1,5 +1,4 @@
 #include <math.h>
-#include <rankline/capture/sampling.h>
 
 #include "labels/labels.h"
 
@@ -114,19 +113,19 @@ static void paint_change(RlPainter *painter, const RlFlame *flame, const RlBox *
 
 int rl_paint_change_legend(RlPainter *painter, int y, int width)
 {
-    static const struct {
+    const RlMeasureWords *words = rl_measure_words(painter->capture->facts);
+    const struct {
         RlFlameChange change;
-        const char *text, *of_shares;
-    } keys[] = {{{1, 0}, N_("slower"), N_("larger share")},
-                {{-1, 0}, N_("faster"), N_("smaller share")},
-                {{0, 1}, N_("calls something slower"), N_("calls something that grew")},
-                {{0, -1}, N_("calls something faster"), N_("calls something that fell")},
-                {{0, 0}, N_("within noise"), N_("within noise")}};
+        const char *text;
+    } keys[] = {{{1, 0}, words->grew},
+                {{-1, 0}, words->fell},
+                {{0, 1}, words->callees_grew},
+                {{0, -1}, words->callees_fell},
+                {{0, 0}, N_("within noise")}};
     const int top = y;
     int x = 0;
     for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
-        const char *text =
-            _(rl_is_sampled(painter->capture->facts) ? keys[i].of_shares : keys[i].text);
+        const char *text = _(keys[i].text);
         const int room = RL_ROW_HEIGHT + (int)ceil(rl_text_width(painter, text));
         if (x > 0 && x + room > width) {
             x = 0;
@@ -170,9 +169,9 @@ void rl_paint_flame(RlPainter *painter, const RlFlameView *view, guint32 first_r
         rl_paint_text(
             painter, painter->theme->faint, 8, 0, width - 16,
             view->flame->changes ? _("Neither capture has any busy time to draw.")
-            : view->flame->weight == RL_WEIGHT_TIME && !rl_is_sampled(painter->capture->facts)
+            : view->flame->weight == RL_WEIGHT_TIME && rl_has(painter->capture->facts, RL_TIMES)
                 ? _("No clock tick fell inside a call in this range. Weigh by calls instead.")
-                : rl_nothing_in_range(painter->capture->facts));
+                : _(rl_measure_words(painter->capture->facts)->nothing_in_range));
     int y = 0;
     for (guint32 row = first_row; row < rl_flame_rows(view->flame) && y < height;
          row++, y += RL_ROW_HEIGHT) {
@@ -202,13 +201,12 @@ const RlFlameBox *rl_flame_view_hit(const RlFlameView *view, guint32 row, double
 char *rl_flame_describe(const RlFlame *flame, gint64 weight)
 {
     const RlFacts *facts = flame->stacks->capture->facts;
-    if (rl_is_sampled(facts))
-        return g_strdup_printf("%s (%s)", rl_share_text(facts, weight, flame->total).text,
-                               rl_samples_text(facts, weight).text);
-    g_autofree char *calls = g_strdup_printf(ngettext("%s call", "%s calls", (gulong)weight),
-                                             rl_count_text(weight).text);
-    return g_strdup_printf("%s (%.1f%%)",
-                           flame->weight == RL_WEIGHT_TIME ? rl_measured_text(facts, weight).text
-                                                           : calls,
+    const RlShortText amount = flame->weight == RL_WEIGHT_TIME
+                                   ? rl_amount_text(facts, weight)
+                                   : rl_tally_text(facts, weight, weight);
+    if (!rl_has(facts, RL_TIMES))
+        return g_strdup_printf("%s (%s)", rl_total_text(facts, weight, flame->total).text,
+                               amount.text);
+    return g_strdup_printf("%s (%.1f%%)", amount.text,
                            100.0 * (double)weight / (double)MAX(flame->total, 1));
 }

@@ -133,9 +133,3 @@ void rl_paint_swatch(RlPainter *painter, int x, int y, const RlBox *box, RlColou
 
 /* A vertical zigzag, for something left out. */
 void rl_paint_zigzag(RlPainter *painter, RlColour colour, double x, double top, double bottom);
-
-static inline const char *rl_nothing_in_range(const RlFacts *facts)
-{
-    return rl_is_sampled(facts) ? _("There are no samples in this range.")
-                                : _("There are no calls in this range.");
-}

@@ -3,9 +3,8 @@
 
 RlShortText rl_range_length_text(const RlFacts *facts, const RlRange *range)
 {
-    const gboolean estimated = facts->positions == RL_POSITIONS_ESTIMATED;
-    return rl_is_sampled(facts) || estimated
-               ? rl_length_text(facts, estimated ? "≈ " : "", (double)rl_range_duration(range))
+    return facts->positions == RL_POSITIONS_ESTIMATED
+               ? rl_elapsed_text(facts, rl_range_duration(range))
                : rl_measured_text(facts, rl_range_duration(range));
 }
 
@@ -13,10 +12,10 @@ const char *rl_explain_positions(const RlScene *scene)
 {
     const RlFacts *facts = scene->data->capture->facts;
     const gboolean estimated = facts->positions == RL_POSITIONS_ESTIMATED;
-    if (!rl_has_time_order(facts))
+    if (!rl_has(facts, RL_TIME_ORDER))
         return _(
             "The file has no times, so there is no timeline, and left to right means nothing.");
-    if (rl_is_sampled(facts))
+    if (!rl_has(facts, RL_CALLS))
         return estimated ? _("A box is a run of samples, not a call. Its position is an estimate.")
                : facts->sampling.clock
                    ? _("A box is a run of samples, not a call. In a gap, the thread was not running.")

@@ -9,7 +9,6 @@
 
 #define RL_SAMPLES_HAVE_NO_CALLS                                                                   \
     N_("A sampled profile shows where the program was now and then, not each call, so it has no call counts, durations, frames or counters.")
-#define RL_NO_TIME_ORDER N_("This profile has no time order, only shares.")
 
 /* A fraction, and one standard error of it. */
 typedef struct {
@@ -23,9 +22,6 @@ RlShortText rl_percent_text(const char *sign, RlShare share);
 
 /* "3.4%" after `sign`, for a part whose error is given apart, or a change of one. */
 RlShortText rl_part_text(const char *sign, double part, double whole);
-
-/* "± 2.5%" */
-RlShortText rl_percent_error_text(RlShare share);
 
 /* "37% ± 2.5%" */
 RlShortText rl_share_text(const RlFacts *facts, gint64 part, gint64 whole);

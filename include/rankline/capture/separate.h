@@ -44,3 +44,7 @@ RlCallRef rl_call_in_file(const RlCapture *capture, guint32 track, guint32 numbe
 
 /* How many records the numbers of a track count. */
 guint32 rl_count_file_records(const RlCapture *capture, guint32 track);
+
+/* Whether the file is one stream of calls, as a database or a listing is, so that any threads in it
+ * have to be inferred. */
+gboolean rl_capture_lacks_thread_ids(const RlCapture *capture);

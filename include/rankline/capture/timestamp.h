@@ -44,7 +44,7 @@ RlShortText rl_duration_text(double ns);
 /* The same after a sign such as "< " or "+". */
 RlShortText rl_signed_duration_text(const char *sign, gint64 ns);
 
-/* These three write no more digits than the capture's clock earns. */
+/* These four write no more digits than the capture's clock earns. */
 
 /* A timestamp, to the tick in plain units. The utility's units stay exact. */
 RlShortText rl_moment_text(const RlFacts *facts, gint64 ns, RlUnits style);
@@ -52,6 +52,9 @@ RlShortText rl_moment_text(const RlFacts *facts, gint64 ns, RlUnits style);
 /* A length after `sign`, to the tick. One that falls between ticks, as a mean or a difference of
  * means does, has one digit more. */
 RlShortText rl_length_text(const RlFacts *facts, const char *sign, double ns);
+
+/* The time between two moments, after "≈ " if their positions are estimates. */
+RlShortText rl_elapsed_text(const RlFacts *facts, gint64 ns);
 
 /* The mean of `count` lengths after `sign`, to its standard error. */
 RlShortText rl_mean_text(const RlFacts *facts, const char *sign, double ns, double count);

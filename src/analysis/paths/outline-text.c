@@ -25,7 +25,7 @@ static char *inside_of(const RlPaths *paths, const RlOutlineRow *row)
         /* Translators: so many more callers, one inside another, share this row of the outline. */
         return g_strdup_printf(ngettext("+%s level", "+%s levels", row->levels),
                                rl_count_text(row->levels).text);
-    if (row->open || row->path.calls_inside == 0 || rl_is_sampled(paths->capture->facts))
+    if (row->open || row->path.calls_inside == 0 || !rl_has(paths->capture->facts, RL_CALLS))
         return g_strdup("");
     /* Translators: the number of calls within a closed row of the outline. */
     return g_strdup_printf(_("+%s inside"), rl_count_text(row->path.calls_inside).text);
@@ -37,7 +37,7 @@ RlRowTexts rl_outline_row_texts(const RlPaths *paths, const RlOutlineRow *row)
     RlRowTexts texts = {
         .name = name_of(paths, path), .inside = inside_of(paths, row), .total = {"–"}};
     const RlFacts *facts = paths->capture->facts;
-    if (rl_is_sampled(facts)) {
+    if (!rl_has(facts, RL_CALLS)) {
         g_snprintf(texts.calls.text, sizeof texts.calls.text, "%s%s",
                    facts->sampling.even ? "" : "≈ ",
                    rl_count_text(rl_count_samples(facts, path->total_ns)).text);
@@ -52,16 +52,6 @@ RlRowTexts rl_outline_row_texts(const RlPaths *paths, const RlOutlineRow *row)
     else if (path->estimate_ns >= 1)
         texts.total = rl_mean_text(facts, "≈ ", path->estimate_ns, 1);
     return texts;
-}
-
-const char *rl_outline_calls_title(const RlFacts *facts)
-{
-    return rl_is_sampled(facts) ? _("Samples") : _("Calls");
-}
-
-const char *rl_outline_total_title(const RlFacts *facts)
-{
-    return rl_is_sampled(facts) ? _("Share") : _("Total");
 }
 
 void rl_row_texts_clear(RlRowTexts *texts)
@@ -101,8 +91,8 @@ char *rl_outline_rows_text(const RlPaths *paths, const GArray *rows)
 {
     /* The numbers lead, so that they line up however long a name is. */
     GString *out = g_string_new(NULL);
-    append_numbers(out, rl_outline_calls_title(paths->capture->facts),
-                   rl_outline_total_title(paths->capture->facts));
+    const RlMeasureWords *words = rl_measure_words(paths->capture->facts);
+    append_numbers(out, _(words->count_title), _(words->total_title));
     g_string_append_printf(out, "%s\n", _("Function"));
     for (guint i = 0; i < rows->len; i++) {
         const RlOutlineRow *row = &g_array_index(rows, RlOutlineRow, i);

@@ -13,13 +13,13 @@ static void on_selection_changed(GActionMap *map, GParamSpec *unused, RlState *s
     const RlScene *scene = rl_state_get_scene(state);
     const gboolean call = rl_call_exists(scene->selected);
     const RlFacts *facts = scene->data->capture->facts;
-    const gboolean selection = rl_has_time_order(facts) && (call || scene->view.has_range);
+    const gboolean selection = rl_has(facts, RL_TIME_ORDER) && (call || scene->view.has_range);
     const gboolean tracks = rl_capture_count_tracks(scene->data->capture) > 1;
     enable(map, "fit", selection);
     enable(map, "note", selection && !facts->sampling.first);
     enable(map, "step-same", call);
     enable(map, "use-selected", call);
-    enable(map, "use-for-frames", call && !rl_is_sampled(facts));
+    enable(map, "use-for-frames", call && rl_has(facts, RL_CALLS));
     enable(map, "only-track", call && tracks);
     enable(map, "step-match", rl_scene_has_query(scene));
 }
@@ -40,8 +40,8 @@ static void on_dataset_changed(GActionMap *map, GParamSpec *unused, RlState *sta
     const gboolean whole = !rl_state_is_partial(state);
     enable(map, "export", whole);
     enable(map, "copy-command", whole);
-    enable(map, "export-calls", whole && !rl_is_sampled(data->capture->facts));
-    enable(map, "select-range", rl_has_time_order(data->capture->facts));
+    enable(map, "export-calls", whole && rl_has(data->capture->facts, RL_CALLS));
+    enable(map, "select-range", rl_has(data->capture->facts, RL_TIME_ORDER));
     enable(map, "step-track", rl_capture_count_tracks(data->capture) > 1);
 }
 

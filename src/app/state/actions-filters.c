@@ -54,9 +54,6 @@ void rl_actions_add_filters(GActionMap *map, RlState *state)
     rl_actions_add_property(map, state, "marker");
     rl_actions_add_property(map, state, "max-rank");
     rl_actions_add_property(map, state, "event");
-    /* Only a format with no thread ids has a choice. */
-    const RlCapture *source = rl_state_get_scene(state)->data->source;
-    if (source->facts->recorded ||
-        (!rl_capture_track(source, 0)->name && !rl_is_sampled(source->facts)))
+    if (rl_capture_lacks_thread_ids(rl_state_get_scene(state)->data->source))
         rl_actions_add_property(map, state, "as-recorded");
 }

@@ -1,5 +1,6 @@
 #include "carry.h"
 
+#include <rankline/capture/separate.h>
 #include <rankline/view/arrangement.h>
 
 /* Counts the calls named `name` that enter at `ns` before record `*end`. If there are more than
@@ -50,17 +51,11 @@ static RlCallRef find_by_start(const RlCapture *part, RlCallRef call, const RlCa
 
 /* A database and a listing keep their records' numbers, though the rest of the file may show that
  * they hold several threads, or that their times are to be read otherwise. */
-static gboolean keeps_numbers(const RlCapture *capture)
-{
-    return capture->facts->recorded ||
-           (capture->tracks->len == 1 && !rl_capture_track(capture, 0)->name &&
-            !rl_is_sampled(capture->facts));
-}
-
 static RlCallRef find_call(const RlCapture *part, RlCallRef call, const RlCapture *whole)
 {
     const guint32 number = rl_record_number(part, call.track, rl_capture_call(part, call)->enter);
-    if (keeps_numbers(part) && keeps_numbers(whole) && number < rl_count_file_records(whole, 0)) {
+    if (rl_capture_lacks_thread_ids(part) && rl_capture_lacks_thread_ids(whole) &&
+        number < rl_count_file_records(whole, 0)) {
         const RlCallRef found = rl_call_in_file(whole, 0, number);
         if (rl_call_exists(found) &&
             g_str_equal(rl_call_name(whole, found), rl_call_name(part, call)))
@@ -76,7 +71,7 @@ guint32 rl_carry_track(const RlCapture *part, guint32 track, const RlCapture *wh
         if (same_name(part, track, whole, other) && namesakes++ == 0)
             namesake = other;
     const guint32 records = rl_capture_track(part, track)->n_records;
-    if (records == 0 || (namesakes == 1 && !keeps_numbers(part)))
+    if (records == 0 || (namesakes == 1 && !rl_capture_lacks_thread_ids(part)))
         return namesake;
     const RlCallRef found = find_call(part, rl_call_at_record(part, track, records / 2), whole);
     return rl_call_exists(found) ? found.track : namesake;

@@ -98,7 +98,7 @@ static RlScene *move_to_other_tracks(const RlScene *old, RlDataset *dataset)
 {
     RlScene *scene = rl_scene_new_whole(dataset);
     g_auto(RlOptions) view = {0};
-    if (rl_is_sampled(dataset->source->facts))
+    if (!rl_has(dataset->source->facts, RL_CALLS))
         view.highlight = g_strdup(old->view.pattern);
     else
         rl_scene_describe(old, TRUE, &view);

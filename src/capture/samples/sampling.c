@@ -36,7 +36,7 @@ RlShortText rl_part_text(const char *sign, double part, double whole)
     return percent_text(sign, percent, percent == 0 ? 0 : fabs(percent) >= 0.095 ? 1 : 2);
 }
 
-RlShortText rl_percent_error_text(RlShare share)
+static RlShortText error_text(RlShare share)
 {
     const double percent = MAX(100 * share.error, 0.01);
     return percent_text("± ", percent, percent >= 9.95 ? 0 : percent >= 0.095 ? 1 : 2);
@@ -47,7 +47,7 @@ RlShortText rl_share_text(const RlFacts *facts, gint64 part, gint64 whole)
     const RlShare share = rl_share(facts, part, whole);
     RlShortText result = rl_percent_text("", share);
     g_strlcat(result.text, " ", sizeof result.text);
-    g_strlcat(result.text, rl_percent_error_text(share).text, sizeof result.text);
+    g_strlcat(result.text, error_text(share).text, sizeof result.text);
     return result;
 }
 

@@ -2,6 +2,7 @@
 #include <rankline/capture/separate.h>
 
 #include <rankline/capture/builder.h>
+#include <rankline/capture/measure.h>
 #include <rankline/capture/roles.h>
 
 #include "evidence.h"
@@ -177,16 +178,21 @@ static RlCapture *separate(RlCapture *recorded, const guint8 *roles, gboolean pr
     return rl_progress_check(progress, error) ? rl_builder_finish(builder, error) : NULL;
 }
 
+gboolean rl_capture_lacks_thread_ids(const RlCapture *capture)
+{
+    /* A file that knows its threads names their tracks. */
+    return capture->facts->recorded ||
+           (capture->tracks->len == 1 && !rl_capture_track(capture, 0)->name &&
+            rl_has(capture->facts, RL_CALLS));
+}
+
 RlCapture *rl_capture_with_threads(RlCapture *capture, RlThreadsMode mode,
                                    const RlProgress *progress, GError **error)
 {
     const RlFacts *facts = capture->facts;
-    const RlTrack *track = rl_capture_track(capture, 0);
     if (facts->recorded)
         return rl_capture_ref(mode == RL_THREADS_RECORDED ? facts->recorded : capture);
-    /* A file that knows its threads names their tracks. */
-    if (mode == RL_THREADS_RECORDED || capture->tracks->len > 1 || track->name ||
-        rl_is_sampled(facts))
+    if (mode == RL_THREADS_RECORDED || !rl_capture_lacks_thread_ids(capture))
         return rl_capture_ref(capture);
     g_autofree guint8 *roles = rl_names_roles(&facts->functions);
     const RlEvidence evidence = rl_find_mixing(capture, 0, roles);

@@ -35,7 +35,7 @@ static void paint_activity(RlPainter *painter, const RlScene *scene, const RlPix
     for (guint32 track = 0; track < MIN(scene->data->capture->tracks->len, MAX_TRACKS); track++) {
         rl_columns_first_records(columns, &scene->axis, track, starts);
         for (int i = 0; i < columns->count; i++) {
-            if (rl_is_sampled(scene->data->capture->facts))
+            if (!rl_has(scene->data->capture->facts, RL_CALLS))
                 amounts[i] +=
                     starts[i + 1] > starts[i] ||
                     rl_track_depth(rl_capture_track(scene->data->capture, track), starts[i]) > 0;
@@ -91,10 +91,10 @@ void rl_paint_overview(RlPainter *painter, const RlScene *scene, int width)
         rl_queue_text(painter, painter->theme->faint, 8, 21, RL_GUTTER_WIDTH - 10, text);
     }
     rl_paint_text(painter, painter->theme->faint, 8, 4, RL_GUTTER_WIDTH - 10,
-                  has_frames                                   ? _("Frames")
-                  : rl_is_sampled(scene->data->capture->facts) ? _("Threads")
-                  : scene->axis.kind == RL_AXIS_ORDER          ? _("Time")
-                                                               : _("Calls"));
+                  has_frames                                       ? _("Frames")
+                  : !rl_has(scene->data->capture->facts, RL_CALLS) ? _("Threads")
+                  : scene->axis.kind == RL_AXIS_ORDER              ? _("Time")
+                                                                   : _("Calls"));
 }
 
 static double strip_x(const RlScene *scene, const RlPixelColumns *columns, const RlMark *mark)

@@ -72,7 +72,7 @@ RlPixelSpan rl_calls_span(const RlLayout *layout, RlSiblings calls)
 
 gboolean rl_labels_are_of_calls(const RlPainter *painter)
 {
-    return painter->labels->layout && !rl_is_sampled(painter->capture->facts);
+    return painter->labels->layout && rl_has(painter->capture->facts, RL_CALLS);
 }
 
 static RlShortText duration_of(const RlPainter *painter, RlCallRef call)
@@ -81,7 +81,7 @@ static RlShortText duration_of(const RlPainter *painter, RlCallRef call)
     if (!flame)
         return rl_call_duration_text(painter->capture, call);
     const gint64 weight = RL_ITEMS(&flame->boxes, RlFlameBox)[call.index].width;
-    if (rl_is_sampled(painter->capture->facts))
+    if (!rl_has(painter->capture->facts, RL_TIMES))
         return rl_percent_text("", rl_share(painter->capture->facts, weight, flame->total));
     if (flame->weight == RL_WEIGHT_TIME)
         return rl_measured_text(painter->capture->facts, weight);

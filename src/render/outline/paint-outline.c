@@ -55,9 +55,9 @@ RlOutlineLayout rl_outline_layout(RlPainter *painter, const RlOutlineView *view,
         deepest = MAX(deepest, row_at(view, i)->path.depth);
     RlOutlineLayout layout = {.width = width,
                               .indent = MIN(INDENT, MOST_FOR_INDENTS * width / deepest)};
-    double names = LEAST_FOR_NAMES * width,
-           calls = rl_text_width(painter, rl_outline_calls_title(painter->capture->facts)),
-           totals = MAX(rl_text_width(painter, rl_outline_total_title(painter->capture->facts)),
+    const RlMeasureWords *words = rl_measure_words(painter->capture->facts);
+    double names = LEAST_FOR_NAMES * width, calls = rl_text_width(painter, _(words->count_title)),
+           totals = MAX(rl_text_width(painter, _(words->total_title)),
                         rl_text_width(painter, "≈ 000 ms"));
     for (guint i = 0; i < MIN(view->rows->len, MEASURED_ROWS); i++) {
         const RlOutlineRow *row = row_at(view, i);
@@ -88,15 +88,14 @@ static void paint_header(RlPainter *painter, const RlScene *scene, const RlOutli
                          const RlOutlineLayout *layout)
 {
     const RlTheme *theme = painter->theme;
+    const RlMeasureWords *words = rl_measure_words(painter->capture->facts);
     const int width = marks_width(layout), bottom = RL_OUTLINE_HEADER_HEIGHT - 1;
     rl_fill(painter, theme->panel, 0, 0, layout->width, bottom);
     rl_fill(painter, theme->rule, 0, bottom, layout->width, 1);
     rl_paint_text(painter, theme->faint, PADDING, 1, layout->names_end, _("Function"));
-    paint_number(painter, theme->faint, layout->calls_end, 1,
-                 rl_outline_calls_title(painter->capture->facts), FALSE);
-    paint_number(painter, theme->faint, layout->totals_end, 1,
-                 rl_outline_total_title(painter->capture->facts), FALSE);
-    if (!rl_has_time_order(painter->capture->facts))
+    paint_number(painter, theme->faint, layout->calls_end, 1, _(words->count_title), FALSE);
+    paint_number(painter, theme->faint, layout->totals_end, 1, _(words->total_title), FALSE);
+    if (!rl_has(painter->capture->facts, RL_TIME_ORDER))
         return;
 
     /* The timeline's own ruler, less its gutter. */
@@ -250,7 +249,7 @@ static void paint_row(RlPainter *painter, const RlOutlineView *view, const RlOut
     paint_number(painter, theme->ink, layout->calls_end, y, texts.calls.text, FALSE);
     paint_number(painter, path->total_ns > 0 ? theme->ink : theme->faint, layout->totals_end, y,
                  texts.total.text, row->costly);
-    if (!rl_has_time_order(painter->capture->facts))
+    if (!rl_has(painter->capture->facts, RL_TIME_ORDER))
         paint_share(painter, view, layout, row, colour, y);
     else if (path->kind != RL_PATH_TRACK || !row->open)
         paint_marks(painter, view, layout, row, colour, y);
@@ -264,7 +263,7 @@ void rl_paint_outline_view(RlPainter *painter, const RlScene *scene, const RlOut
     int y = RL_OUTLINE_HEADER_HEIGHT;
     if (view->rows->len == 0)
         rl_paint_text(painter, painter->theme->faint, PADDING, y, layout->width - 2 * PADDING,
-                      rl_nothing_in_range(painter->capture->facts));
+                      _(rl_measure_words(painter->capture->facts)->nothing_in_range));
     for (guint row = first_row; row < view->rows->len && y < height; row++, y += RL_ROW_HEIGHT)
         paint_row(painter, view, layout, row, y);
 }

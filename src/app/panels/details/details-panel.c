@@ -1,6 +1,5 @@
 #include "details-panel.h"
 
-#include <rankline/capture/sampling.h>
 #include <rankline/capture/separate.h>
 #include <rankline/export/finding.h>
 #include <rankline/export/picture.h>
@@ -67,29 +66,29 @@ static void show_call(const RlDetailsPanel *self)
     g_autofree char *record = g_strdup_printf("@%u", rl_record_number(capture, call.track, enter));
     set_row(self->name, rl_call_name(capture, call));
     const RlFacts *facts = capture->facts;
-    const gboolean sampled = rl_is_sampled(facts);
+    const gboolean has_calls = rl_has(facts, RL_CALLS);
     const RlRange whole = rl_range_whole(capture);
     g_autofree char *share =
-        !sampled
+        has_calls
             ? NULL
             : g_strdup_printf("%s (%s)",
-                              rl_share_text(facts, rl_siblings_span(capture, (RlSiblings){call, 1}),
-                                            rl_range_weight(capture, &whole))
+                              rl_total_text(facts, rl_siblings_span(capture, (RlSiblings){call, 1}),
+                                            rl_measure_whole(capture, &whole))
                                   .text,
                               rl_call_duration_text(capture, call).text);
     set_row(self->timestamp,
-            !rl_has_time_order(facts)
+            !rl_has(facts, RL_TIME_ORDER)
                 ? NULL
                 : rl_moment_text(capture->facts,
                                  rl_timestamp_of_call(capture, call, scene->view.time.since),
                                  scene->view.time.units)
                       .text);
-    set_row(self->duration, sampled ? NULL : duration);
+    set_row(self->duration, has_calls ? duration : NULL);
     set_row(self->share, share);
     set_row(self->self_time, rl_state_get_self_time(state, call).text);
     set_row(self->rank, rl_count_text(call.rank).text);
-    set_row(self->record, sampled ? NULL : record);
-    set_row(self->place, sampled ? NULL : place);
+    set_row(self->record, has_calls ? record : NULL);
+    set_row(self->place, has_calls ? place : NULL);
     g_autofree char *track_title = rl_track_title(rl_capture_track(capture, call.track));
     set_row(self->track, track_title);
     g_autofree char *args = rl_call_args(capture, rl_call_record(capture, call));

@@ -183,7 +183,7 @@ void rl_export_dialog_show(RlState *state, GtkWidget *widget, const RlPicture *p
     gtk_spin_button_set_value(self->width, export.picture.width);
     gtk_check_button_set_active(self->dense, export.picture.scale > 1);
     gtk_widget_set_visible(self->parts, rl_picture_has_parts(picture));
-    const gboolean ordered = rl_has_time_order(picture->scene->data->capture->facts);
+    const gboolean ordered = rl_has(picture->scene->data->capture->facts, RL_TIME_ORDER);
     for (gsize i = 0; !ordered && i < G_N_ELEMENTS(switches); i++)
         if (switches[i].part == RL_PART_TIMELINE)
             gtk_check_button_set_label(switch_at(self, i), _("Flame Graph"));

@@ -58,7 +58,7 @@ static char *describe_box(const RlFlame *flame, const RlFlameBox *box)
     if (!flame->changes)
         return rl_flame_describe(flame, box->width);
     const RlFlameChange *change = &flame->changes[box->node];
-    if (rl_is_sampled(flame->stacks->capture->facts))
+    if (!rl_has(flame->stacks->capture->facts, RL_TIMES))
         return g_strdup_printf(
             _("Change of share beyond noise: %s in itself, %s in what it calls."),
             signed_change(flame, (double)change->real_ns).text,

@@ -55,10 +55,10 @@ static const RlTaskType match_task = {
 static void refresh(RlFlamePanel *self)
 {
     const RlScene *scene = rl_state_get_scene(self->state);
-    const gboolean sampled = rl_is_sampled(scene->data->capture->facts);
-    gtk_widget_set_visible(GTK_WIDGET(self->weight), !sampled);
-    const RlFlame kind = {.weight = sampled ? RL_WEIGHT_TIME
-                                            : (RlWeight)gtk_drop_down_get_selected(self->weight),
+    const gboolean has_calls = rl_has(scene->data->capture->facts, RL_CALLS);
+    gtk_widget_set_visible(GTK_WIDGET(self->weight), has_calls);
+    const RlFlame kind = {.weight = has_calls ? (RlWeight)gtk_drop_down_get_selected(self->weight)
+                                              : RL_WEIGHT_TIME,
                           .inverted = gtk_drop_down_get_selected(self->direction) == 1};
     gtk_label_set_text(self->remark, rl_stacks_remark(scene->data->capture));
     rl_task_group_start(self->tasks, &flame_task, scene, g_memdup2(&kind, sizeof kind));
@@ -80,8 +80,9 @@ static void on_box_chosen(RlFlamePanel *self, guint node)
 static RlPicture picture_of(const RlFlamePanel *self)
 {
     const RlScene *scene = rl_state_get_scene(self->state);
-    return (RlPicture){.kind = rl_has_time_order(scene->data->capture->facts) ? RL_PICTURE_FLAME
-                                                                              : RL_PICTURE_TIMELINE,
+    return (RlPicture){.kind = rl_has(scene->data->capture->facts, RL_TIME_ORDER)
+                                   ? RL_PICTURE_FLAME
+                                   : RL_PICTURE_TIMELINE,
                        .scene = scene,
                        .range = rl_scene_subject(scene, NULL).range,
                        .flame = rl_flame_area_get_view(self->area)};

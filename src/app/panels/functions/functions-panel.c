@@ -113,9 +113,9 @@ static void on_filter_changed(RlFunctionsPanel *self, GtkEditable *entry)
 static void offer_details(RlFunctionsPanel *self)
 {
     const char *names[] = {_("Callers"), _("Callees"), _("Histogram"), _("Slowest calls"), NULL};
-    const guint count = rl_is_sampled(rl_state_get_scene(self->state)->data->capture->facts)
-                            ? RL_DETAIL_HISTOGRAM
-                            : RL_N_DETAILS;
+    const guint count = rl_has(rl_state_get_scene(self->state)->data->capture->facts, RL_CALLS)
+                            ? RL_N_DETAILS
+                            : RL_DETAIL_HISTOGRAM;
     GListModel *offered = gtk_drop_down_get_model(self->which);
     names[count] = NULL;
     if (g_list_model_get_n_items(offered) != count)

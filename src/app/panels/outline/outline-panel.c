@@ -63,13 +63,8 @@ static char *describe_row(const RlOutlinePanel *self, const RlOutlineRow *row)
 {
     g_auto(RlRowTexts) texts = rl_outline_row_texts(self->tree.outline->paths, row);
     const RlFacts *facts = self->tree.outline->paths->capture->facts;
-    g_autofree char *calls =
-        rl_is_sampled(facts)
-            ? g_strdup(rl_amount_text(facts, row->path.total_ns).text)
-            : g_strdup_printf(ngettext("%s call", "%s calls", (gulong)row->path.calls),
-                              texts.calls.text);
-    return g_strconcat(texts.name, "\n", texts.total.text, *texts.calls.text ? " · " : NULL, calls,
-                       NULL);
+    return g_strconcat(texts.name, "\n", texts.total.text, *texts.calls.text ? " · " : NULL,
+                       rl_tally_text(facts, row->path.calls, row->path.total_ns).text, NULL);
 }
 
 static void redraw(RlOutlinePanel *self)

@@ -36,7 +36,7 @@ static void show_length(RlSearchPanel *self)
 {
     const gint64 ns = rl_state_get_scene(self->state)->view.at_least_ns;
     gtk_widget_set_visible(GTK_WIDGET(self->at_least),
-                           !rl_is_sampled(rl_state_get_scene(self->state)->data->capture->facts));
+                           rl_has(rl_state_get_scene(self->state)->data->capture->facts, RL_CALLS));
     if (MAX(typed_length(self), 0) == ns)
         return;
     /* Setting the text empties it first, which is not a search. */
@@ -69,7 +69,7 @@ static char *describe_count(const RlScene *scene)
     const RlSearch *search = scene->search;
     if (!search || search->count == 0)
         return g_strdup(search ? _("No matches") : "");
-    if (rl_is_sampled(scene->data->capture->facts))
+    if (!rl_has(scene->data->capture->facts, RL_CALLS))
         return g_strdup(rl_caption_matched_share(scene).text);
     const guint32 enter = rl_call_exists(scene->selected)
                               ? rl_capture_call(scene->data->capture, scene->selected)->enter

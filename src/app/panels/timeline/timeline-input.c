@@ -225,7 +225,7 @@ static char *describe_call(const RlScene *scene, const RlHit *hit)
         g_strdup_printf(ngettext("one of %s call here; zoom in to see it",
                                  "one of %s calls here; zoom in to see them", hit->nearby),
                         rl_count_text(hit->nearby).text);
-    const gboolean crowded = hit->nearby > 2 && !rl_is_sampled(scene->data->capture->facts);
+    const gboolean crowded = hit->nearby > 2 && rl_has(scene->data->capture->facts, RL_CALLS);
     return g_markup_printf_escaped("<b>%s</b>\n%s%s%s", name, figures, crowded ? "\n" : "",
                                    crowded ? crowd : "");
 }
