@@ -1,5 +1,9 @@
-/* Takes demangled C++ names apart, to shorten them from the least telling part. */
+/* Takes demangled C++ names apart, to shorten them from the least telling part. One pass copies a
+ * name without its return type, templates and parameters, and gives up at anything that C++ would
+ * not write, since the brackets of other languages hold what matters. */
 #include <rankline/capture/names.h>
+
+#define RUST_HASH_DIGITS 16U
 
 static gboolean is_word(char c)
 {
@@ -18,7 +22,7 @@ static const char *skip_operator(const char *name, const char *at)
     for (gsize i = 0; i < G_N_ELEMENTS(signs); i++)
         if (strncmp(at, signs[i], strlen(signs[i])) == 0)
             return at + strlen(signs[i]);
-    return at + strspn(at, "+-*/%^&|~!=,");
+    return at + strspn(at, "+-*/%^&|~!=,\"");
 }
 
 /* Past the bracket that closes the one at `at`. NULL if none does. */
@@ -59,7 +63,7 @@ static const char *skip_qualifiers(const char *at)
 /* A bracket that names a scope: "(anonymous namespace)", or "{lambda(int)#1}" less its "(int)". */
 static void append_unnamed(GString *out, const char *name, const char *at, const char *end)
 {
-    const char *open = memchr(at + 1, '(', (gsize)(end - at - 1));
+    const char *open = g_str_has_prefix(at + 1, "lambda(") ? strchr(at + 1, '(') : NULL;
     const char *close = open ? skip_brackets(name, open) : NULL;
     if (close && close < end) {
         g_string_append_len(out, at, open - at);
@@ -72,6 +76,7 @@ typedef struct {
     GString *text;        /* with no return type, templates or parameters */
     GArray *scopes;       /* gsize: where each scope begins in it, and last the function */
     gboolean in_operator; /* the rest names an operator, and may hold spaces and scopes */
+    gboolean foreign;     /* it has had a sign that C++ has only in a suffix, such as ".part.0" */
 } Bare;
 
 static gsize last_scope(const Bare *bare)
@@ -79,21 +84,33 @@ static gsize last_scope(const Bare *bare)
     return g_array_index(bare->scopes, gsize, bare->scopes->len - 1);
 }
 
+/* Whether a bracket after a word holds parameters, a template's arguments or an ABI tag. */
+static gboolean is_droppable(const char *at, const char *end)
+{
+    /* Python's "f(file.py:3)" */
+    const char *colon = memrchr(at, ':', (gsize)(end - at));
+    if (*at == '(')
+        return !colon || !g_ascii_isdigit(colon[1]);
+    return *at == '<' || g_str_has_prefix(at, "[abi:");
+}
+
 /* Returns where to go on, or NULL if the brackets are not those of C++. */
 static const char *take_brackets(Bare *bare, const char *name, const char *at)
 {
     const char *end = skip_brackets(name, at);
-    if (!end)
+    if (!end || bare->foreign)
         return NULL;
     if (bare->text->len == last_scope(bare) ||
         (bare->in_operator && at[0] == '[' && at[1] == ']')) {
         append_unnamed(bare->text, name, at, end);
-        return end;
+    } else if (!is_droppable(at, end)) {
+        return NULL;
+    } else if (*at == '(') {
+        bare->in_operator = FALSE;
+        end = skip_qualifiers(end);
     }
-    if (*at != '(')
-        return end;
-    bare->in_operator = FALSE;
-    return skip_qualifiers(end);
+    /* No word follows a bracket directly, as one does in the JVM's "find(II)V". */
+    return !*end || strchr(" (<[*&@", *end) || g_str_has_prefix(end, "::") ? end : NULL;
 }
 
 /* FALSE if `name` does not read as C++: a trace's "Parse HTML (main)" has nothing to lose. */
@@ -124,29 +141,31 @@ static gboolean strip(Bare *bare, const char *name)
             called = FALSE;
             at++;
         } else {
+            bare->foreign |= !is_word(*at) && !strchr("~*&'-", *at) && !bare->in_operator;
             g_string_append_c(bare->text, *at++);
         }
     }
     return bare->text->len > 0 && (called || !spaced);
 }
 
-static gboolean is_lambda(const char *scope)
+/* A lambda in any compiler's spelling, or what Rust puts after a function: its generic arguments,
+ * or a hash. */
+static gboolean is_nameless(const char *scope)
 {
-    return g_str_has_prefix(scope, "$_") ||
-           (*scope && strchr("{<'", *scope) &&
-            (g_str_has_prefix(scope + 1, "lambda") || g_str_has_prefix(scope + 1, "{closure")));
+    return g_str_has_prefix(scope, "$_") || (*scope && strchr("{<'", *scope)) ||
+           (*scope == 'h' && strspn(scope + 1, "0123456789abcdef") == RUST_HASH_DIGITS);
 }
 
-/* A lambda is known by the function that it is written in, and its operator() says nothing. */
-static void join_lambdas(Bare *bare)
+/* Such a scope is known by the function before it, and a lambda's operator() says nothing. */
+static void join_nameless(Bare *bare)
 {
     GArray *scopes = bare->scopes;
     if (scopes->len > 1 && g_str_equal(bare->text->str + last_scope(bare), "operator()") &&
-        is_lambda(bare->text->str + g_array_index(scopes, gsize, scopes->len - 2))) {
+        is_nameless(bare->text->str + g_array_index(scopes, gsize, scopes->len - 2))) {
         g_string_truncate(bare->text, last_scope(bare) - 2);
         g_array_set_size(scopes, scopes->len - 1);
     }
-    while (scopes->len > 1 && is_lambda(bare->text->str + last_scope(bare)))
+    while (scopes->len > 1 && is_nameless(bare->text->str + last_scope(bare)))
         g_array_set_size(scopes, scopes->len - 1);
 }
 
@@ -156,10 +175,10 @@ char *rl_name_shorten(const char *name, guint steps)
         return g_strdup(name);
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GArray) scopes = g_array_new(FALSE, TRUE, sizeof(gsize));
-    Bare bare = {text, g_array_set_size(scopes, 1), FALSE};
+    Bare bare = {text, g_array_set_size(scopes, 1), FALSE, FALSE};
     if (!strip(&bare, name))
         return NULL;
-    join_lambdas(&bare);
+    join_nameless(&bare);
     const guint dropped = steps - !g_str_equal(text->str, name);
     return dropped < scopes->len ? g_strdup(text->str + g_array_index(scopes, gsize, dropped))
                                  : NULL;

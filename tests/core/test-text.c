@@ -209,12 +209,58 @@ static void test_shortened_names(void)
         {"Pool::run(int) const::{lambda(int)#1}::operator()(int) const", "Pool::run::{lambda#1}",
          "run::{lambda#1}"},
         {"main::$_0::operator()", "main::$_0"},
+        {"std::vector<int>& Pool::items() const", "Pool::items", "items"},
+        {"non-virtual thunk to Pool::run()", "Pool::run", "run"},
+        {"Pool::run.part.0", "run.part.0"},
+        {"Pool::run(int)@plt", "Pool::run@plt", "run@plt"},
+        {"units::operator\"\" _km(long double)", "units::operator\"\" _km", "operator\"\" _km"},
+        /* Rust's paths read as C++. What ends one need not be its function. */
+        {"app::parse::h0123456789abcdef", "parse::h0123456789abcdef"},
+        {"app::main::{closure#0}", "main::{closure#0}"},
+        {"app::main::{{closure}}", "main::{{closure}}"},
+        {"mem::drop::<u8>", "drop::<u8>"},
+        {"<fn(u8) as app::Job>::run", "run"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
         for (guint steps = 0; steps < G_N_ELEMENTS(*cases); steps++) {
             g_autofree char *shorter = rl_name_shorten(cases[i][0], steps);
             g_assert_cmpstr(shorter, ==, cases[i][steps]);
         }
+}
+
+static void test_names_of_other_languages(void)
+{
+    static const char *const names[] = {
+        "find(II)V",
+        "Index::find(I)[B",
+        "java/util/Arrays.sort([Ljava/lang/Object;)V",
+        "java.util.HashMap.get(java.lang.Object)",
+        "void android.os.Looper.loop()",
+        "java.lang.String.<init>",
+        "-[NSView drawRect:]",
+        "+[NSObject(Tracing) load]",
+        "__29-[Loader start]_block_invoke",
+        "net/http.(*Server).Serve",
+        "slices.Sort[...]",
+        "f (file.py:3)",
+        "f(file.py:3)",
+        "file.py:3(f)",
+        "outer.<locals>.inner",
+        "py::<module>:/app/main.py",
+        "LazyCompile:*render /app/view.js:12(anonymous)",
+        "System.Linq!Enumerable.Where<T>(Func<T>)",
+        "do_syscall_64_[k]",
+        "[libfoo.so (deleted)]",
+        "Task[12]",
+        "GET /users/{id}",
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *shorter = rl_name_shorten(names[i], 1);
+        if (shorter) {
+            g_test_message("%s became %s", names[i], shorter);
+            g_test_fail();
+        }
+    }
 }
 
 static RlFacts clock_of(gint64 tick_ns)
@@ -292,6 +338,7 @@ int main(int argc, char **argv)
     g_test_add_func("/text/units", test_units);
     g_test_add_func("/text/earned-digits", test_earned_digits);
     g_test_add_func("/text/digits-of-means", test_digits_of_means);
+    g_test_add_func("/text/names-of-other-languages", test_names_of_other_languages);
     g_test_add_func("/text/measure-error", test_measure_error);
     test_add_property("/text/timestamps-read-back", check_timestamps_read_back, 2000);
     g_test_add_func("/text/typed-times", test_typed_times);
