@@ -6,6 +6,7 @@ subdir('base')
 subdir('capture')
 subdir('formats')
 subdir('analysis')
+subdir('findings')
 subdir('view')
 core_library = static_library('rankline-core', core_sources,
   c_args: strict,

@@ -9,6 +9,5 @@ core_sources += files(
 )
 subdir('compare')
 subdir('counters')
-subdir('findings')
 subdir('frames')
 subdir('paths')

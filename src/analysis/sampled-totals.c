@@ -25,7 +25,7 @@ RlTotals *rl_sampled_totals(RlCapture *capture, const RlRange *range, const RlGr
         !rl_stacks_add(stacks, range, RL_NONE, progress, NULL))
         return totals;
     const guint32 *groups = grouping ? grouping->groups : NULL;
-    for (guint32 node = 1; node < stacks->nodes.length; node++) {
+    for (guint32 node = 1; node < rl_stacks_count(stacks); node++) {
         const RlStack *stack = rl_stacks_node(stacks, node);
         const guint32 owner = rl_stacks_node(stacks, rl_stacks_container(stacks, node))->function;
         totals[groups ? groups[stack->function] : stack->function].self_ns -= stack->self_ns;

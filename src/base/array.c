@@ -105,3 +105,8 @@ gsize rl_array_search_time(const RlArray *array, gsize size, gint64 ns)
     RL_BISECT(low, array->length, i, RL_ITEMS(array, const gint64)[i * (size / sizeof ns)] < ns);
     return low;
 }
+
+int rl_compare_numbers(gconstpointer a, gconstpointer b)
+{
+    return RL_COMPARE(*(const guint32 *)a, *(const guint32 *)b);
+}

@@ -14,6 +14,7 @@ core_sources += files(
   'names.c',
   'notice.c',
   'packed.c',
+  'path-tree.c',
   'range.c',
   'roles.c',
   'rows.c',

@@ -1,104 +1,93 @@
+/* The one table of what known functions do: they end frames, wait, or stand for the scheduler. It
+ * has the names of libraries and kernels, and none of a program's own. */
 #include <rankline/capture/roles.h>
 
-enum {
-    SWAP = RL_ROLE_SWAP | RL_ROLE_WAIT,
-    WAIT = RL_ROLE_WAIT,
-    SLEEP = RL_ROLE_WAIT | RL_ROLE_BLOCKS,
-    IOCTL = RL_ROLE_BLOCKS,
-    IDLE = RL_ROLE_IDLE,
+/* Each is a row's flags and use. */
+#define SWAP RL_ROLE_SWAP | RL_ROLE_WAIT, RL_USE_DISPLAY
+#define GPU RL_ROLE_WAIT | RL_ROLE_PACES, RL_USE_DISPLAY
+#define POSTS RL_ROLE_PACES, RL_USE_WORK
+#define SLEEP RL_ROLE_WAIT | RL_ROLE_BLOCKS | RL_ROLE_PACES, RL_USE_SLEEP
+#define EVENT RL_ROLE_WAIT | RL_ROLE_BLOCKS | RL_ROLE_PACES, RL_USE_IDLE
+#define THREAD RL_ROLE_WAIT | RL_ROLE_BLOCKS, RL_USE_IDLE
+#define IDLE RL_ROLE_WAIT, RL_USE_IDLE
+#define IDLE_LOOP RL_ROLE_WAIT | RL_ROLE_IDLE_LOOP, RL_USE_IDLE
+
+typedef struct {
+    RlRoleSet flags;
+    guint8 use;
+    const char *const *names; /* a final star stands for any ending */
+} Row;
+
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static const Row known[] = {
+    /* Android's Vulkan loader leaves the prefix out. */
+    {SWAP, NAMES("eglSwapBuffers", "eglSwapBuffersWithDamage*", "eglSwapBuffersRegion*",
+                 "eglPostSubBufferNV", "veglSwapBuffers", "glXSwapBuffers", "glXSwapBuffersMscOML",
+                 "vkQueuePresentKHR", "QueuePresentKHR", "glfwSwapBuffers", "glutSwapBuffers",
+                 "SDL_GL_SwapWindow", "SDL_RenderPresent")},
+    {GPU, NAMES("glFinish", "glFinishFence*", "glClientWaitSync*", "eglWaitClient", "eglWaitGL",
+                "eglWaitNative", "eglClientWaitSync*", "glXWait*", "glXDelayBeforeSwapNV",
+                "vkWaitFor*", "vkWaitSemaphores*", "vkQueueWaitIdle", "vkDeviceWaitIdle",
+                "vkAcquireNextImage*", "WaitForFences", "WaitSemaphores*", "QueueWaitIdle",
+                "DeviceWaitIdle", "AcquireNextImage*", "dequeueBuffer", "waitForever",
+                "drmWaitVBlank", "screen_wait_vsync")},
+    {POSTS, NAMES("glFlush", "drmModePageFlip", "drmModeAtomicCommit", "screen_post_window",
+                  "SDL_UpdateWindowSurface", "XPutImage", "XShmPutImage")},
+    {SLEEP, NAMES("sleep", "usleep", "nanosleep", "clock_nanosleep", "thrd_sleep", "g_usleep",
+                  "SDL_Delay", "gcoOS_Delay")},
+    {EVENT, NAMES("poll", "ppoll", "__poll_chk", "select", "pselect", "epoll_wait", "epoll_pwait*",
+                  "g_poll", "MsgReceive*", "sigwait", "sigtimedwait", "pause")},
+    {THREAD,
+     NAMES("gcoOS_Wait*", "pthread_cond_wait", "pthread_cond_timedwait", "pthread_cond_clockwait",
+           "pthread_barrier_wait", "pthread_join", "pthread_timedjoin*", "pthread_clockjoin_np",
+           "cnd_wait", "cnd_timedwait", "thrd_join", "sem_wait", "sem_timedwait", "sem_clockwait",
+           "wait", "wait3", "wait4", "waitid", "waitpid", "g_cond_wait*", "g_thread_join")},
+    /* These can run the program's own code: a predicate, or a deferred task. */
+    {IDLE, NAMES("std::condition_variable::wait*", "std::condition_variable_any::wait*",
+                 "std::thread::join", "std::jthread::join")},
+    {RL_ROLE_WAIT | RL_ROLE_PACES, RL_USE_SLEEP, NAMES("std::this_thread::sleep_*")},
+    /* These seldom wait, but have waited if they are long. */
+    {0, RL_USE_LOCK,
+     NAMES("pthread_mutex_lock", "pthread_rwlock_rdlock", "pthread_rwlock_wrlock", "mtx_lock",
+           "g_mutex_lock", "std::mutex::lock", "gcoOS_AcquireMutex")},
+    {0, RL_USE_IDLE, NAMES("std::__atomic_futex_unsigned_base::_M_futex_wait*")},
+    {RL_ROLE_INPUT, RL_USE_WORK,
+     NAMES("read", "__read_chk", "readv", "recv", "__recv_chk", "recvfrom", "recvmsg", "accept",
+           "accept4", "fread", "fread_unlocked", "fgets", "fgets_unlocked", "__fgets_chk", "fgetc",
+           "getc", "getchar", "__uflow", "getline", "getdelim", "__getdelim", "scanf",
+           "__isoc99_scanf", "std::getline", "readline", "getch", "wgetch", "wget_wch",
+           "mq_receive", "XNextEvent", "xcb_wait_for_event", "wl_display_dispatch",
+           "SDL_WaitEvent*", "glfwWaitEvents*", "g_main_context_iteration", "g_main_loop_run")},
+    {RL_ROLE_BLOCKS, RL_USE_WORK, NAMES("gcoOS_DeviceControl", "ioctl", "drmIoctl", "devctl")},
+    /* uftrace's names for time off the processor. */
+    {RL_ROLE_WAIT, RL_USE_PREEMPTED, NAMES("linux:schedule (pre-empted)")},
+    {RL_ROLE_WAIT, RL_USE_BLOCKED, NAMES("linux:schedule*")},
+    {IDLE_LOOP, NAMES("cpu_startup_entry", "cpu_idle_loop", "arch_cpu_idle", "cpu_do_idle",
+                      "default_idle*", "cpuidle_enter*", "intel_idle*", "acpi_idle*",
+                      "native_safe_halt", "pv_native_safe_halt")},
+    {0},
 };
 
-/* A final star stands for any ending. */
-static const struct {
-    const char *name;
-    guint8 roles;
-} known[] = {
-    {"eglSwapBuffers", SWAP},
-    {"eglSwapBuffersWithDamage*", SWAP},
-    {"eglSwapBuffersRegion*", SWAP},
-    {"eglPostSubBufferNV", SWAP},
-    {"veglSwapBuffers", SWAP},
-    {"glXSwapBuffers", SWAP},
-    {"glXSwapBuffersMscOML", SWAP},
-    {"vkQueuePresentKHR", SWAP},
-    /* Android's Vulkan loader leaves the prefix out. */
-    {"QueuePresentKHR", SWAP},
-    {"AcquireNextImage*", WAIT},
-    {"WaitForFences", WAIT},
-    {"WaitSemaphores*", WAIT},
-    {"QueueWaitIdle", WAIT},
-    {"DeviceWaitIdle", WAIT},
-    {"dequeueBuffer", WAIT},
-    {"waitForever", WAIT},
-    {"glFinish", WAIT},
-    {"glFinishFence*", WAIT},
-    {"glClientWaitSync*", WAIT},
-    {"eglWaitClient", WAIT},
-    {"eglWaitGL", WAIT},
-    {"eglWaitNative", WAIT},
-    {"eglClientWaitSync*", WAIT},
-    {"glXWait*", WAIT},
-    {"glXDelayBeforeSwapNV", WAIT},
-    {"vkWaitFor*", WAIT},
-    {"vkWaitSemaphores*", WAIT},
-    {"vkQueueWaitIdle", WAIT},
-    {"vkDeviceWaitIdle", WAIT},
-    {"vkAcquireNextImage*", WAIT},
-    {"drmWaitVBlank", WAIT},
-    {"screen_wait_vsync", WAIT},
-    {"gcoOS_Wait*", SLEEP | IDLE},
-    {"gcoOS_Delay", SLEEP},
-    {"pthread_cond_wait", SLEEP | IDLE},
-    {"pthread_cond_timedwait", SLEEP | IDLE},
-    {"pthread_cond_clockwait", SLEEP | IDLE},
-    {"pthread_barrier_wait", SLEEP | IDLE},
-    {"pthread_join", SLEEP | IDLE},
-    {"pthread_timedjoin*", SLEEP | IDLE},
-    {"pthread_clockjoin_np", SLEEP | IDLE},
-    {"cnd_wait", SLEEP | IDLE},
-    {"cnd_timedwait", SLEEP | IDLE},
-    {"thrd_join", SLEEP | IDLE},
-    {"thrd_sleep", SLEEP},
-    {"sem_wait", SLEEP | IDLE},
-    {"sem_timedwait", SLEEP | IDLE},
-    {"sem_clockwait", SLEEP | IDLE},
-    {"poll", SLEEP | IDLE},
-    {"ppoll", SLEEP | IDLE},
-    {"select", SLEEP | IDLE},
-    {"pselect", SLEEP | IDLE},
-    {"epoll_wait", SLEEP | IDLE},
-    {"epoll_pwait*", SLEEP | IDLE},
-    {"sleep", SLEEP},
-    {"usleep", SLEEP},
-    {"nanosleep", SLEEP},
-    {"clock_nanosleep", SLEEP},
-    {"waitpid", SLEEP | IDLE},
-    {"sigwait", SLEEP | IDLE},
-    {"sigtimedwait", SLEEP | IDLE},
-    {"MsgReceive*", SLEEP | IDLE},
-    {"g_cond_wait*", SLEEP | IDLE},
-    {"g_thread_join", SLEEP | IDLE},
-    {"g_usleep", SLEEP},
-    {"g_poll", SLEEP | IDLE},
-    /* These can run the program's own code: a predicate, or a deferred task. */
-    {"std::condition_variable::wait*", WAIT | IDLE},
-    {"std::condition_variable_any::wait*", WAIT | IDLE},
-    {"std::thread::join", WAIT | IDLE},
-    {"std::jthread::join", WAIT | IDLE},
-    {"std::this_thread::sleep_*", WAIT},
-    /* uftrace's name for time off the processor. */
-    {"linux:schedule*", WAIT | RL_ROLE_SCHEDULER},
-    /* These seldom wait, but have waited if they are long. */
-    {"pthread_mutex_lock", IDLE},
-    {"pthread_rwlock_rdlock", IDLE},
-    {"pthread_rwlock_wrlock", IDLE},
-    {"g_mutex_lock", IDLE},
-    {"std::mutex::lock", IDLE},
-    {"std::__atomic_futex_unsigned_base::_M_futex_wait*", IDLE},
-    {"gcoOS_DeviceControl", IOCTL},
-    {"ioctl", IOCTL},
-    {"drmIoctl", IOCTL},
-    {"devctl", IOCTL},
+/* Any program may have a function named schedule or do_idle, so these hold only in a capture that
+ * has one of the kernel's unmistakable names too. */
+static const Row in_kernel[] = {
+    {RL_ROLE_WAIT, RL_USE_PREEMPTED, NAMES("preempt_schedule*")},
+    {RL_ROLE_WAIT, RL_USE_BLOCKED,
+     NAMES("schedule", "__schedule", "schedule_idle", "schedule_timeout*", "schedule_hrtimeout*",
+           "schedule_preempt_disabled", "io_schedule*")},
+    {IDLE, NAMES("futex_wait*", "do_wait", "ep_poll", "do_sys_poll", "do_select", "do_sigtimedwait",
+                 "sigsuspend")},
+    {IDLE_LOOP, NAMES("do_idle", "cpu_idle")},
+    {0},
+};
+
+static const Row kernel_evidence[] = {
+    {0, 0,
+     NAMES("finish_task_switch*", "rcu_note_context_switch", "schedule_timeout", "do_nanosleep",
+           "futex_wait_queue*", "cpu_startup_entry", "arch_cpu_idle", "__x64_sys_*",
+           "__arm64_sys_*", "__se_sys_*", "__do_sys_*")},
+    {0},
 };
 
 static gboolean matches(const char *name, const char *pattern)
@@ -127,75 +116,78 @@ static gboolean is_of_library(const char *name)
            g_str_has_prefix(name, "__gthread_");
 }
 
-gboolean rl_name_is_plumbing(const char *name)
+gboolean rl_name_is_lambda(const char *name)
 {
-    if (is_of_library(name))
-        return TRUE;
-    if (!strchr(name, ':'))
-        return FALSE;
-    if (strstr(name, "::operator()") && (strstr(name, "$_") || strstr(name, "lambda")))
+    /* The last two are what is left of one that was inlined into std::function or std::thread. */
+    static const char *const marks[] = {"$_",      "{lambda",  "<lambda",       "'lambda",
+                                        "lambda$", "{closure", "_block_invoke", "::_M_invoke",
+                                        "::_M_run"};
+    /* A function that merely takes a lambda has it among its templates or parameters. */
+    g_autofree char *bare = NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
+        if (!strstr(name, marks[i]))
+            continue;
+        bare = bare ? bare : rl_name_shorten(name, 1);
+        if (!bare || strstr(bare, marks[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean is_plumbing(const char *name)
+{
+    if (is_of_library(name) || (strpbrk(name, "${<'_") && rl_name_is_lambda(name)))
         return TRUE;
     /* A return type may come first. */
     g_autofree char *bare = strstr(name, " std::") ? rl_name_shorten(name, 1) : NULL;
     return bare && is_of_library(bare);
 }
 
-static guint8 roles_of(const char *name)
+gboolean rl_name_is_idle_task(const char *name)
+{
+    return name && g_str_has_prefix(name, "swapper") && strchr(" /-", name[strlen("swapper")]);
+}
+
+static RlRoleSet flags_by_spelling(const char *name)
 {
     static const char *const interfaces[] = {"gl", "egl", "vk", "vg", "cl"};
-    guint8 roles = is_internal(name)           ? RL_ROLE_DRIVER
-                   : rl_name_is_plumbing(name) ? RL_ROLE_PLUMBING
-                                               : 0;
     for (gsize i = 0; i < G_N_ELEMENTS(interfaces); i++)
         if (*name == *interfaces[i] && g_str_has_prefix(name, interfaces[i]) &&
             g_ascii_isupper(name[strlen(interfaces[i])]))
-            roles = RL_ROLE_API | RL_ROLE_DRIVER;
-    for (gsize i = 0; i < G_N_ELEMENTS(known); i++)
-        if (*name == *known[i].name && matches(name, known[i].name))
-            return roles | known[i].roles;
-    return roles;
+            return RL_ROLE_API | RL_ROLE_DRIVER;
+    return is_internal(name) ? RL_ROLE_DRIVER : is_plumbing(name) ? RL_ROLE_PLUMBING : 0;
 }
 
-static gboolean matches_any(const char *name, const char *const *patterns)
+/* The first row that has the name, or the empty one that ends the table. */
+static const Row *find_row(const Row *rows, const char *name)
 {
-    for (; *patterns; patterns++)
-        if (*name == **patterns && matches(name, *patterns))
-            return TRUE;
-    return FALSE;
+    for (; rows->names; rows++)
+        for (const char *const *pattern = rows->names; *pattern; pattern++)
+            if (*name == **pattern && matches(name, *pattern))
+                return rows;
+    return rows;
 }
 
-/* Any program may have a function named schedule, so the kernel's is told by the names near it. */
-static void mark_kernel_scheduler(const RlNames *names, guint8 *roles)
+RlRoles rl_roles_of(const RlNames *names)
 {
-    static const char *const neighbours[] = {"finish_task_switch*", "rcu_note_context_switch",
-                                             "schedule_timeout",    "do_nanosleep",
-                                             "futex_wait_queue*",   "__x64_sys_*",
-                                             "__arm64_sys_*",       "__se_sys_*",
-                                             "__do_sys_*",          NULL};
-    static const char *const scheduler[] = {
-        "schedule",          "__schedule",          "schedule_idle",
-        "schedule_timeout*", "schedule_hrtimeout*", "schedule_preempt_disabled",
-        "io_schedule*",      "preempt_schedule*",   NULL};
-    static const char *const idle[] = {"futex_wait*",   "do_wait",        "ep_poll",
-                                       "do_sys_poll",   "do_select",      "do_sigtimedwait",
-                                       "sigsuspend",    "do_idle",        "default_idle*",
-                                       "arch_cpu_idle", "cpuidle_enter*", NULL};
+    const guint32 count = rl_names_count(names);
+    RlRoles roles = {g_new0(RlRoleSet, count + 1), g_new0(guint8, count + 1), FALSE};
     gboolean kernel = FALSE;
-    for (guint32 number = 0; number < rl_names_count(names) && !kernel; number++)
-        kernel = matches_any(rl_names_get(names, number), neighbours);
-    for (guint32 number = 0; kernel && number < rl_names_count(names); number++) {
-        if (matches_any(rl_names_get(names, number), scheduler))
-            roles[number] |= RL_ROLE_WAIT | RL_ROLE_SCHEDULER;
-        else if (matches_any(rl_names_get(names, number), idle))
-            roles[number] |= RL_ROLE_WAIT | RL_ROLE_IDLE;
+    for (guint32 number = 0; number < count && !kernel; number++)
+        kernel = find_row(kernel_evidence, rl_names_get(names, number))->names != NULL;
+    for (guint32 number = 0; number < count; number++) {
+        const char *name = rl_names_get(names, number);
+        const Row *row = find_row(known, name);
+        row = kernel && !row->names ? find_row(in_kernel, name) : row;
+        roles.flags[number] = flags_by_spelling(name) | row->flags;
+        roles.uses[number] = row->use;
+        roles.has_scheduler |= rl_is_scheduler(&roles, number);
     }
+    return roles;
 }
 
-guint8 *rl_names_roles(const RlNames *names)
+void rl_roles_clear(RlRoles *roles)
 {
-    guint8 *roles = g_new0(guint8, rl_names_count(names) + 1);
-    for (guint32 number = 0; number < rl_names_count(names); number++)
-        roles[number] = roles_of(rl_names_get(names, number));
-    mark_kernel_scheduler(names, roles);
-    return roles;
+    g_clear_pointer(&roles->flags, g_free);
+    g_clear_pointer(&roles->uses, g_free);
 }

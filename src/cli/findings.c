@@ -1,5 +1,4 @@
-#include <rankline/export/findings.h>
-
+/* The findings command, as text and as JSON. */
 #include "command.h"
 
 static void append_strings(GString *out, const char *key, char *const *strings)
@@ -28,9 +27,12 @@ static GStrv list_arguments(const RlOptions *options)
 
 static void append_json(GString *out, const RlFinding *finding, const RlOptions *options)
 {
-    g_string_append_printf(out, "{\"kind\": \"%s\", \"text\": ", rl_finding_words[finding->kind]);
-    rl_text_append_json(out, finding->text);
-    g_string_append_printf(out, ", \"cost_ns\": %" G_GINT64_FORMAT, finding->cost_ns);
+    g_string_append_printf(out, "{\"kind\": \"%s\", \"fault\": %s, \"title\": ", finding->kind,
+                           finding->fault ? "true" : "false");
+    rl_text_append_json(out, finding->title);
+    rl_text_append_json(g_string_append(out, ", \"text\": "), finding->text);
+    g_string_append_printf(out, ", \"advice\": null, \"cost_ns\": %" G_GINT64_FORMAT,
+                           finding->cost_ns);
     append_strings(out, "path", finding->path);
     g_string_append(out, ", \"frames\": [");
     for (guint i = 0; i < finding->frames->len; i++)
@@ -46,8 +48,8 @@ static void append_text(GString *out, const RlFinding *finding, const RlOptions 
 {
     g_autofree char *path = rl_finding_path_text(finding);
     g_autofree char *command = rl_options_command(options, file);
-    g_string_append_printf(out, "\n%s %s\n  ", finding->fault ? "!" : "·", finding->text);
-    g_string_append_printf(out, _("Cost: %s"), finding->cost_text);
+    g_string_append_printf(out, "\n%s %s · %s\n  %s", finding->fault ? "!" : "·", finding->title,
+                           finding->figure, finding->text);
     if (path)
         g_string_append_printf(g_string_append(out, "\n  "), _("Call path: %s"), path);
     g_string_append_printf(out, "\n  %s\n", command);
@@ -59,17 +61,17 @@ gboolean rl_command_findings(RlCommand *command, GError **error)
         rl_command_parse(command, NULL, RL_TAKES_JSON | RL_OPTIONS_COUNTERS, error)
             ? rl_command_open(command, 0, RL_WITH_FRAMES | RL_WITH_COUNTERS, error)
             : NULL;
-    g_autoptr(GPtrArray) findings =
-        scene ? rl_scene_findings_in(scene, &scene->asked, rl_terminal_progress(), error) : NULL;
-    if (!findings)
+    g_autoptr(RlFindings) found =
+        scene ? rl_scene_findings(scene, &scene->asked, rl_terminal_progress(), error) : NULL;
+    if (!found)
         return FALSE;
+    const GPtrArray *findings = found->all;
     g_autoptr(RlOutput) output = rl_command_output();
     GString *out = output->buffer;
-    g_autofree char *verdict = rl_findings_verdict_in(scene, &scene->asked, findings);
-    g_string_append(out, command->json ? "[" : verdict);
+    g_string_append(out, command->json ? "[" : found->verdict);
     for (guint i = 0; i < findings->len; i++) {
         g_auto(RlOptions) options = {0};
-        rl_finding_describe(scene, findings->pdata[i], &options);
+        rl_scene_describe_finding(scene, findings->pdata[i], &options);
         rl_options_copy(&options, &command->options, RL_OPTIONS_COUNTERS);
         if (command->json)
             append_json(g_string_append(out, i ? ",\n  " : "\n  "), findings->pdata[i], &options);

@@ -1,3 +1,4 @@
+/* The frames command: a table of them, or one explained. */
 #include "command.h"
 
 gboolean rl_command_frames(RlCommand *command, GError **error)
@@ -18,8 +19,8 @@ gboolean rl_command_frames(RlCommand *command, GError **error)
     guint32 index;
     if (!rl_frames_parse(&subject, explain ? explain : "worst", &index, error))
         return FALSE;
-    g_autoptr(RlTable) table =
-        explain ? rl_frames_explain(&subject, index, rl_terminal_progress(), error)
-                : rl_frames_table(&subject, scene->view.budget_ns);
+    g_autoptr(RlTable) table = explain ? rl_frames_explain(&subject, index, scene->view.budget_ns,
+                                                           rl_terminal_progress(), error)
+                                       : rl_frames_table(&subject, scene->view.budget_ns);
     return table && rl_command_print(command, table, error);
 }

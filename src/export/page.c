@@ -1,7 +1,5 @@
 /* Decides what a picture is about and which parts it has, and works them out. */
 #include <rankline/base/parallel.h>
-#include <rankline/export/finding.h>
-#include <rankline/export/findings.h>
 #include <rankline/export/page.h>
 
 /* A view is of a frame if it shows nearly all of it, and not much else. */
@@ -156,21 +154,29 @@ static void name_page(RlPage *page)
     page->title = rl_text_safe(title, strlen(title));
 }
 
+/* The scene's finding while that is in view; else the frame's, or the first of the range's. */
 static char *find(RlPage *page, const RlProgress *progress, GError **error)
 {
     const RlScene *scene = page->picture->scene;
-    const RlSubject subject = {scene->data->capture, page->range, scene->data->frames};
-    g_autoptr(RlFinding) shown = NULL;
-    if (!rl_scene_shown_finding(scene, &page->range, page->frame, &shown, progress, error))
+    const RlFinding *finding = scene->finding;
+    g_autoptr(RlFindings) findings = NULL;
+    if (finding && (finding->frame != RL_NONE ? finding->frame != page->frame
+                                              : finding->to_ns < page->range.from.ns ||
+                                                    finding->from_ns > page->range.to.ns))
+        finding = NULL;
+    if (!finding && page->frame != RL_NONE)
+        return rl_frame_finding(
+            &(RlSubject){scene->data->capture, page->range, scene->data->frames}, page->frame,
+            scene->view.budget_ns, progress, error);
+    if (!finding && !(findings = rl_scene_findings(scene, &page->range, progress, error)))
         return NULL;
+    if (!finding && findings->all->len == 0)
+        return g_steal_pointer(&findings->verdict);
+    finding = finding ? finding : findings->all->pdata[0];
     /* Slow frames would draw the eye from a leak. */
-    if (shown && shown->kind == RL_FINDING_LEAK && !page->picture->parts)
+    if (finding->of_counter && !page->picture->parts)
         page->parts &= ~(RlPictureParts)RL_PART_FRAMES;
-    if (shown)
-        return g_steal_pointer(&shown->text);
-    return page->frame == RL_NONE
-               ? rl_range_finding(&subject, scene->view.budget_ns, progress, error)
-               : rl_frame_finding(&subject, page->frame, scene->view.budget_ns, progress, error);
+    return g_strdup(finding->text);
 }
 
 /* The picture's own flame graph if it has one, as it is zoomed. */

@@ -1,7 +1,8 @@
-/* The report's section on slow frames, grouped by cause. */
+/* The part of the report on slow frames. */
 #pragma once
 
-#include <rankline/export/finding.h>
+#include <rankline/findings/findings.h>
 
-gboolean rl_report_append_frames(RlOutput *output, const RlSubject *subject, gint64 budget_ns,
+gboolean rl_report_append_frames(RlOutput *output, const RlSubject *subject,
+                                 const RlFindings *findings, gint64 budget_ns,
                                  const RlProgress *progress, GError **error);

@@ -1,10 +1,8 @@
 /* One HTML page for a colleague who has installed nothing: no scripts, no network, no paths. */
 #include <rankline/analysis/stats.h>
-#include <rankline/export/findings.h>
 
 #include "caption.h"
 #include "html.h"
-#include "render/timeline-private.h"
 #include "report-frames.h"
 
 #define LISTED_CALLERS 8U
@@ -18,7 +16,7 @@ static const char style[] =
     ".picture{overflow-x:auto;margin:1em -1.5em;border:solid #d8d8d4;border-width:1px 0}.caption{color:#63666a;margin:.3em 0 .6em}"
     "table{border-collapse:collapse;font-size:13px;margin-bottom:.8em}th,td{padding:.25em .6em;vertical-align:top;border-bottom:1px solid #e4e4e0}"
     ".text{text-align:left;overflow-wrap:anywhere;min-width:9em}.number{text-align:right;white-space:nowrap;font-variant-numeric:tabular-nums}"
-    "li{margin-bottom:.7em}li p{margin:0}.fault{font-weight:600}li .caption{font-size:13px;margin:0}"
+    "li{margin-bottom:.7em}li p{margin:0}.title{font-weight:600}.fault{color:#b3261e}li .caption{font-size:13px;margin:0}"
     "td[style]{background:linear-gradient(90deg,#cfe0f3 var(--bar),transparent 0)}"
     "pre{background:#f3f3f1;padding:.8em;white-space:pre-wrap;overflow-wrap:anywhere}";
 
@@ -36,28 +34,23 @@ static gboolean append_picture(GString *out, const RlPicture *picture, GError **
     return TRUE;
 }
 
-static gboolean append_findings(GString *out, const RlPicture *picture, const RlProgress *progress,
-                                GError **error)
+static void append_findings(GString *out, const RlFindings *findings)
 {
-    g_autoptr(GPtrArray) findings =
-        rl_scene_findings_in(picture->scene, &picture->range, progress, error);
-    if (!findings)
-        return FALSE;
-    g_autofree char *verdict = rl_findings_verdict_in(picture->scene, &picture->range, findings);
     rl_html_element(out, "h2", _("Findings"));
-    rl_html_element(out, "p", verdict);
+    rl_html_element(out, "p", findings->verdict);
     g_string_append(out, "<ol>\n");
-    for (guint i = 0; i < findings->len; i++) {
-        const RlFinding *finding = findings->pdata[i];
+    for (guint i = 0; i < findings->all->len; i++) {
+        const RlFinding *finding = findings->all->pdata[i];
+        g_autofree char *heading = g_strjoin(" · ", finding->title, finding->figure, NULL);
         g_autofree char *path = rl_finding_path_text(finding);
-        g_autofree char *details = g_strjoin(" · ", finding->cost_text, path, NULL);
-        rl_html_element(g_string_append(out, "<li>"), finding->fault ? "p class=\"fault\"" : "p",
-                        finding->text);
-        rl_html_element(out, "p class=\"caption\"", details);
+        rl_html_element(g_string_append(out, "<li>"),
+                        finding->fault ? "p class=\"title fault\"" : "p class=\"title\"", heading);
+        rl_html_element(out, "p", finding->text);
+        if (path)
+            rl_html_element(out, "p class=\"caption\"", path);
         g_string_append(out, "</li>\n");
     }
     g_string_append(out, "</ol>\n");
-    return TRUE;
 }
 
 static void append_notes(GString *out, const RlScene *scene)
@@ -135,10 +128,9 @@ static void append_counters(RlOutput *output, const RlScene *scene, const RlSubj
     g_autoptr(GString) rows = g_string_new(NULL);
     for (guint i = 0; counters && i < counters->counters->len; i++) {
         const RlCounter *counter = counters->counters->pdata[i];
-        if (counter->calls > 0)
-            add_extent(rows, rl_counter_title(counter->name),
-                       rl_counter_extent(counter, subject->capture, scene->data->filter.track,
-                                         &subject->range));
+        add_extent(rows, rl_counter_title(counter->name),
+                   rl_counter_extent(counter, subject->capture, scene->data->filter.track,
+                                     &subject->range));
     }
     const GPtrArray *all_series = subject->capture->facts->series;
     for (guint i = 0; i < all_series->len; i++) {
@@ -193,11 +185,16 @@ gboolean rl_report_write(const RlPicture *picture, RlOutput *output, const RlPro
     g_string_append_printf(out, "<style>%s</style>\n</head>\n<body>\n", style);
     rl_html_element(out, "h1", title);
     rl_html_element(out, "p class=\"caption\"", scope);
-    if (!append_findings(out, picture, progress, error) || !append_picture(out, picture, error))
+    g_autoptr(RlFindings) findings = rl_scene_findings(scene, &picture->range, progress, error);
+    if (!findings)
+        return FALSE;
+    append_findings(out, findings);
+    if (!append_picture(out, picture, error))
         return FALSE;
     append_notes(out, scene);
     append_warnings(out, scene->data->capture->facts);
-    if (!rl_report_append_frames(output, &subject, scene->view.budget_ns, progress, error))
+    if (!rl_report_append_frames(output, &subject, findings, scene->view.budget_ns, progress,
+                                 error))
         return FALSE;
     g_autoptr(RlTable) functions =
         rl_stats_table(scene->data->capture, &subject.range, FALSE, progress);

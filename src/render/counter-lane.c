@@ -6,16 +6,6 @@
 #define CHART_TOP (RL_ROW_HEIGHT - 1)
 #define CHART_HEIGHT (RL_COUNTER_HEIGHT - CHART_TOP - 3)
 
-RlShortText rl_value_text(double value)
-{
-    RlShortText text = {"–"};
-    if (value == floor(value) && fabs(value) < 1e15)
-        return rl_count_text((gint64)value);
-    if (!isnan(value))
-        g_snprintf(text.text, sizeof text.text, "%.4g", value);
-    return text;
-}
-
 /* The number of steps or samples before each column, and before the one after the last. */
 static void cut_lane(const RlScene *scene, const RlLaneBox *lane, RlColumnRecords *starts,
                      gsize *cuts)

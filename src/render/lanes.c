@@ -11,8 +11,6 @@
 /* Up to so many rows in all, none is left out. */
 #define FEW_ROWS 14U
 #define NARROWEST_BOX 4
-#define TRUNK_MARGIN 0.03
-#define SHORT_LEAD_IN 2U
 /* Each costs a search for every column, and no picture has room for more. */
 #define MAX_EXAMINED_TRACKS 256U
 
@@ -127,7 +125,7 @@ guint32 rl_first_telling_rank(const RlScene *scene, guint32 track, double left, 
     const RlTrack *calls = rl_capture_track(scene->data->capture, track);
     const double from = MAX(left, rl_axis_position(axis, track, 0)),
                  to = MIN(right, rl_axis_position(axis, track, calls->n_records - 1)),
-                 margin = (to - from) * TRUNK_MARGIN;
+                 margin = (to - from) * (1 - RL_WRAPPER_SHARE) / 2;
     const RlRecords most = {rl_axis_record(axis, track, from + margin, 0),
                             rl_axis_record(axis, track, to - margin, 0)};
     guint32 trunk = 0;
@@ -144,7 +142,7 @@ static guint32 lead_in(const RlScene *scene, guint32 track, guint32 ranks)
                   in_all = rl_first_telling_rank(scene, track, 0, rl_axis_end(&scene->axis));
     const guint32 first = MIN(in_view, in_all);
     /* Of a thread that only waits, the stack is all there is to see. */
-    return first > SHORT_LEAD_IN && first + 1 < ranks ? first : 0;
+    return first > RL_SHORT_LEAD_IN && first + 1 < ranks ? first : 0;
 }
 
 static void trim_tracks(const RlLayout *layout, RlLanes *lanes, gboolean readable_only)

@@ -95,8 +95,6 @@ const guint32 *rl_column_records(RlColumnRecords *starts, guint32 track);
 
 /* A counter's value at a position. NAN before its first sample. */
 double rl_lane_value(const RlLayout *layout, const RlLaneBox *lane, double position);
-RlShortText rl_value_text(double value);
-
 /* Whether a note's callout belongs in the view, and the positions that it points at. */
 gboolean rl_note_in_view(const RlScene *scene, const RlNote *note, double *from, double *to);
 

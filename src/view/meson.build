@@ -7,6 +7,7 @@ core_sources += files(
   'notes.c',
   'options.c',
   'scene-describe.c',
+  'scene-finding.c',
   'scene-parse.c',
   'scene.c',
   'store.c',

@@ -5,6 +5,7 @@
 
 #include "anchor.h"
 #include "arrangement-private.h"
+#include "scene-finding.h"
 
 /* With as many digits as place it to a thousandth of a pixel or so. */
 static char *describe_edge(const RlScene *scene, double position, gboolean by_record)
@@ -60,6 +61,12 @@ static char *describe_length(gint64 ns)
                            ns % RL_MS ? "ns" : "ms");
 }
 
+char *rl_scene_describe_budget(const RlScene *scene)
+{
+    return scene->view.budget_ns != RL_DEFAULT_BUDGET_NS ? describe_length(scene->view.budget_ns)
+                                                         : NULL;
+}
+
 void rl_scene_describe(const RlScene *scene, gboolean by_record, RlOptions *options)
 {
     const RlView *view = &scene->view;
@@ -70,7 +77,7 @@ void rl_scene_describe(const RlScene *scene, gboolean by_record, RlOptions *opti
             scene->from > 0 || other_track ? describe_edge(scene, scene->from, by_record) : NULL,
         .to = scene->to < rl_axis_end(&scene->axis) ? describe_edge(scene, scene->to, by_record)
                                                     : NULL,
-        .budget = view->budget_ns != RL_DEFAULT_BUDGET_NS ? describe_length(view->budget_ns) : NULL,
+        .budget = rl_scene_describe_budget(scene),
         .axis = g_strdup(rl_axis_words[view->axis]),
         .highlight = g_strdup(view->pattern),
         .at_least = view->at_least_ns > 0 ? describe_length(view->at_least_ns) : NULL,

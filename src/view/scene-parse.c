@@ -1,12 +1,13 @@
 /* Turns options into a scene. */
 #include <rankline/view/scene.h>
 
-#include <rankline/capture/sampling.h>
+#include <rankline/capture/measure.h>
 
 #include <math.h>
 
 #include "anchor.h"
 #include "arrangement-private.h"
+#include "scene-finding.h"
 
 static gboolean parse_length(const char *text, gint64 *ns, GError **error)
 {
@@ -21,8 +22,9 @@ static gboolean read_axis(RlScene *scene, const RlOptions *options, GError **err
 {
     const int axis =
         rl_parse_choice("--axis", options->axis, rl_axis_words, (int)scene->view.axis, error);
-    if (axis >= 0 && axis != RL_AXIS_TIME && rl_is_sampled(scene->data->source->facts))
-        return rl_fail_sampled(error, "--axis", RL_SAMPLES_HAVE_NO_CALLS);
+    if (axis >= 0 && axis != RL_AXIS_TIME &&
+        !rl_require(scene->data->source->facts, RL_CALLS, "--axis", error))
+        return FALSE;
     if (axis >= 0)
         rl_scene_set_axis(scene, (RlAxisKind)axis);
     return axis >= 0;
@@ -47,8 +49,8 @@ static gboolean read_search_and_budget(RlScene *scene, const RlOptions *options,
     const char *pattern = options->highlight && *options->highlight ? options->highlight : NULL;
     gint64 at_least_ns = 0;
     const gboolean fits = parse_length(options->budget, &view->budget_ns, error) &&
-                          (!options->at_least || !rl_is_sampled(scene->data->source->facts) ||
-                           rl_fail_sampled(error, "--at-least", RL_SAMPLES_HAVE_NO_CALLS)) &&
+                          (!options->at_least ||
+                           rl_require(scene->data->source->facts, RL_CALLS, "--at-least", error)) &&
                           parse_length(options->at_least, &at_least_ns, error);
     if (g_strcmp0(pattern, view->pattern) != 0 || at_least_ns != view->at_least_ns)
         g_clear_pointer(&scene->search, rl_search_unref);
@@ -147,6 +149,7 @@ gboolean rl_scene_apply(RlScene *scene, const RlOptions *options, GError **error
         read_axis,  read_times,    read_search_and_budget, read_scroll, rl_scene_read_tracks,
         read_range, read_selection};
     gboolean fits = TRUE;
+    rl_scene_set_finding(scene, NULL);
     rl_scene_select(scene, RL_NO_CALL);
     rl_scene_select_range(scene, NULL);
     g_clear_pointer(&scene->heights.rows, g_free);
@@ -174,12 +177,15 @@ static gboolean read_notes(RlScene *scene, const RlOptions *options, GError **er
 RlScene *rl_scene_new(RlCapture *source, const char *title, const RlOptions *options,
                       RlSceneParts parts, const RlProgress *progress, GError **error)
 {
+    parts |= options->finding ? RL_WITH_FRAMES | RL_WITH_COUNTERS : 0;
     g_autoptr(RlDataset) data = rl_dataset_new(source, title, options, parts, progress, error);
     g_autoptr(RlScene) scene = data ? rl_scene_new_whole(data) : NULL;
     if (!scene || !rl_scene_apply(scene, options, error) || !read_notes(scene, options, error))
         return NULL;
     if (parts & RL_WITH_COUNTERS &&
         !(scene->counters = rl_counters_load(data->source, options->counters, progress, error)))
+        return NULL;
+    if (options->finding && !rl_scene_read_finding(scene, options, progress, error))
         return NULL;
     if (rl_scene_has_query(scene) &&
         !(scene->search = rl_search_new(data->capture, scene->view.pattern, scene->view.at_least_ns,

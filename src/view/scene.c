@@ -2,6 +2,7 @@
 #include <rankline/view/scene.h>
 
 #include <math.h>
+#include <rankline/capture/measure.h>
 
 #include "arrangement-private.h"
 
@@ -49,6 +50,7 @@ RlScene *rl_scene_copy(const RlScene *scene)
     copy->view.pattern = g_strdup(scene->view.pattern);
     copy->search = scene->search ? rl_search_ref(scene->search) : NULL;
     copy->counters = scene->counters ? rl_counters_ref(scene->counters) : NULL;
+    copy->finding = scene->finding ? rl_finding_ref(scene->finding) : NULL;
     copy->notes = g_array_ref(scene->notes);
     return copy;
 }
@@ -57,6 +59,7 @@ void rl_scene_free(RlScene *scene)
 {
     g_clear_pointer(&scene->search, rl_search_unref);
     g_clear_pointer(&scene->counters, rl_counters_unref);
+    rl_scene_set_finding(scene, NULL);
     rl_dataset_unref(scene->data);
     g_array_unref(scene->notes);
     g_array_unref(scene->shown);
@@ -232,7 +235,7 @@ void rl_scene_set_axis(RlScene *scene, RlAxisKind kind)
 {
     /* The other axes give each call a width, and a sampled profile has no calls. */
     scene->axis.kind = scene->view.axis =
-        rl_is_sampled(scene->data->source->facts) ? RL_AXIS_TIME : kind;
+        rl_has(scene->data->source->facts, RL_CALLS) ? kind : RL_AXIS_TIME;
     if (rl_call_exists(scene->selected))
         scene->axis.track = scene->selected.track;
     show_visible_range(scene);
@@ -282,6 +285,7 @@ RlScene *rl_scene_with_dataset(const RlScene *scene, RlDataset *dataset)
     RlScene *next = rl_scene_copy(scene);
     RlCapture *capture = dataset->capture;
     g_clear_pointer(&next->search, rl_search_unref);
+    rl_scene_set_finding(next, NULL);
     rl_dataset_unref(next->data);
     next->data = rl_dataset_ref(dataset);
     next->asked = rl_range_whole(capture);

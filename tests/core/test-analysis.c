@@ -6,6 +6,8 @@
 #include <rankline/capture/filter.h>
 
 #include "simulate.h"
+#include <rankline/findings/findings.h>
+
 #include "support.h"
 
 enum {
@@ -384,7 +386,8 @@ static void test_explain(void)
         "draw@13 link@14 /@24 /@25 eglSwapBuffers@25 /@26");
     g_autoptr(RlFrames) frames = rl_frames_new(capture, NULL, NULL, NULL);
     g_autoptr(RlTable) table =
-        rl_frames_explain(&(RlSubject){capture, rl_range_whole(capture), frames}, 2, NULL, NULL);
+        rl_frames_explain(&(RlSubject){capture, rl_range_whole(capture), frames}, 2,
+                          RL_DEFAULT_BUDGET_NS, NULL, NULL);
     g_assert_cmpuint(table->n_rows, ==, 2);
     g_assert_cmpstr(cell(table, 0, "path").text, ==, "draw > link");
     g_assert_cmpint(cell(table, 0, "excess").value, ==, 10 * RL_MS);

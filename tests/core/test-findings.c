@@ -1,6 +1,6 @@
 /* Findings: planted faults are found, a healthy capture has none, and each can be shown. */
-#include <rankline/export/findings.h>
 #include <rankline/export/page.h>
+#include <rankline/findings/findings.h>
 
 #include "simulate.h"
 #include "support.h"

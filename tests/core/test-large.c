@@ -120,8 +120,8 @@ static void check_stacks(GRand *random)
     g_autoptr(RlStacks) stacks = rl_stacks_new(naive->capture);
     g_assert_true(rl_stacks_add(stacks, &range, RL_NONE, NULL, NULL));
     g_autofree guint32 *nodes = g_new0(guint32, naive->calls->len);
-    g_autofree guint32 *children = g_new0(guint32, stacks->nodes.length * N_NAMES);
-    g_autofree RlStack *sums = g_new0(RlStack, stacks->nodes.length);
+    g_autofree guint32 *children = g_new0(guint32, rl_stacks_count(stacks) * N_NAMES);
+    g_autofree RlStack *sums = g_new0(RlStack, rl_stacks_count(stacks));
     guint32 count = 1;
     for (guint i = 0; i < naive->calls->len; i++) {
         const NaiveCall *call = NAIVE_CALL(naive, i);
@@ -130,7 +130,7 @@ static void check_stacks(GRand *random)
         guint32 *child =
             &children[(call->parent < 0 ? 0 : nodes[call->parent]) * N_NAMES + call->name];
         nodes[i] = *child = *child ? *child : count++;
-        g_assert_cmpuint(nodes[i], <, stacks->nodes.length);
+        g_assert_cmpuint(nodes[i], <, rl_stacks_count(stacks));
         RlStack *sum = &sums[nodes[i]];
         sum->self_ns += self[i];
         if (sum->calls++ == 0 || naive_clipped(call, &range) > sum->example_ns) {
@@ -138,7 +138,7 @@ static void check_stacks(GRand *random)
             sum->example_ns = naive_clipped(call, &range);
         }
     }
-    g_assert_cmpuint(count, ==, stacks->nodes.length);
+    g_assert_cmpuint(count, ==, rl_stacks_count(stacks));
     for (guint32 node = 1; node < count; node++) {
         g_assert_cmpint(rl_stacks_node(stacks, node)->calls, ==, sums[node].calls);
         g_assert_cmpint(rl_stacks_node(stacks, node)->self_ns, ==, sums[node].self_ns);
@@ -161,8 +161,8 @@ static void test_stacks_of_many_functions(void)
     const RlRange whole = rl_range_whole(capture);
     g_autoptr(RlStacks) stacks = rl_stacks_new(capture);
     g_assert_true(rl_stacks_add(stacks, &whole, RL_NONE, NULL, NULL));
-    g_assert_cmpuint(stacks->nodes.length, ==, 1 + 2 * (1 + functions));
-    for (guint32 node = 1; node < stacks->nodes.length; node++) {
+    g_assert_cmpuint(rl_stacks_count(stacks), ==, 1 + 2 * (1 + functions));
+    for (guint32 node = 1; node < rl_stacks_count(stacks); node++) {
         g_autoptr(GString) path = g_string_new(NULL);
         rl_stacks_append_path(stacks, node, ";", path);
         g_assert_cmpint(rl_stacks_node(stacks, node)->calls, ==, *path->str == 'a' ? 6 : 2);

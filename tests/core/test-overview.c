@@ -2,6 +2,8 @@
 #include <rankline/render/overlays.h>
 #include <rankline/render/overview.h>
 
+#include <rankline/findings/findings.h>
+
 #include "support.h"
 
 #define COLUMNS 600
@@ -129,7 +131,8 @@ static void test_an_explanation_has_no_noise(void)
         "draw@3 /@5 link@5 /@15 eglSwapBuffers@15 /@15");
     g_autoptr(RlFrames) frames = rl_frames_new(capture, NULL, NULL, NULL);
     g_autoptr(RlTable) table =
-        rl_frames_explain(&(RlSubject){capture, rl_range_whole(capture), frames}, 2, NULL, NULL);
+        rl_frames_explain(&(RlSubject){capture, rl_range_whole(capture), frames}, 2,
+                          RL_DEFAULT_BUDGET_NS, NULL, NULL);
     g_autoptr(GString) row = g_string_new(NULL);
     RlShortText buffer;
     g_assert_cmpuint(table->n_rows, ==, 1);

@@ -1,7 +1,6 @@
 /* The picture as a whole: its sentences, its parts, its lanes and its size. */
-#include <rankline/export/finding.h>
-#include <rankline/export/findings.h>
 #include <rankline/export/page.h>
+#include <rankline/findings/findings.h>
 
 #include "support.h"
 
@@ -288,7 +287,8 @@ static void test_path_skips_the_way_in(void)
         capture_from("start@0 run@0 invoke@0 call@0 worker@0 step@0 /@1 step@1 /@2 load@2 /@400 "
                      "step@400 /@401 /@1000 /@1000 /@1000 /@1000 /@1000"),
         NULL);
-    g_autoptr(GPtrArray) findings = rl_scene_findings(scene, NULL, NULL);
+    g_autoptr(RlFindings) found = rl_scene_findings(scene, NULL, NULL, NULL);
+    const GPtrArray *findings = found->all;
     g_autoptr(GString) paths = g_string_new(NULL);
     for (guint i = 0; i < findings->len; i++) {
         g_autofree char *path = rl_finding_path_text(findings->pdata[i]);

@@ -1,6 +1,6 @@
 /* What is drawn of a sampled profile has shares, and neither counts of calls nor invented times. */
-#include <rankline/export/findings.h>
 #include <rankline/export/page.h>
+#include <rankline/findings/findings.h>
 
 #include "../../src/export/caption.h"
 #include "../../src/export/comparison.h"
@@ -137,11 +137,13 @@ static void test_flame_chart_counts_no_calls(void)
 static void test_findings_lead_to_their_function(void)
 {
     g_autoptr(RlScene) scene = scene_of(FOLDED, &(RlOptions){0});
-    g_autoptr(GPtrArray) findings = rl_scene_findings(scene, NULL, NULL);
-    g_assert_cmpuint(findings->len, ==, 3);
-    const RlFinding *second = findings->pdata[1];
-    g_assert_cmpstr(second->options.highlight, ==, "\"walk\"");
-    g_autoptr(RlScene) followed = scene_of(FOLDED, &second->options);
+    g_autoptr(RlFindings) findings = rl_scene_findings(scene, NULL, NULL, NULL);
+    g_assert_cmpuint(findings->all->len, ==, 3);
+    const RlFinding *second = findings->all->pdata[1];
+    g_auto(RlOptions) options = {0};
+    rl_scene_describe_finding(scene, second, &options);
+    g_assert_cmpstr(options.highlight, ==, "\"walk\"");
+    g_autoptr(RlScene) followed = scene_of(FOLDED, &options);
     const RlPicture picture = picture_of(followed);
     g_autoptr(RlPage) page = rl_page_new(&picture, NULL);
     g_assert_cmpstr(page->finding, ==, second->text);

@@ -1,6 +1,6 @@
 #include <rankline/analysis/compare.h>
 #include <rankline/capture/roles.h>
-#include <rankline/export/finding.h>
+#include <rankline/findings/findings.h>
 #include <yajl/yajl_tree.h>
 
 #include "support.h"
@@ -309,8 +309,8 @@ static void test_no_invented_times(void)
 static gboolean schedule_waits(const char *text)
 {
     g_autoptr(RlCapture) capture = load_text(text);
-    g_autofree guint8 *roles = rl_names_roles(&capture->facts->functions);
-    return (roles[rl_names_find(&capture->facts->functions, "schedule")] & RL_ROLE_WAIT) != 0;
+    g_auto(RlRoles) roles = rl_roles_of(&capture->facts->functions);
+    return (roles.flags[rl_names_find(&capture->facts->functions, "schedule")] & RL_ROLE_WAIT) != 0;
 }
 
 static void test_scheduler_waits(void)
@@ -435,9 +435,11 @@ static void test_recordings(void)
 static void assert_summed_up(const char *text, const char *words)
 {
     g_autoptr(RlCapture) capture = load_text(text);
-    g_autofree char *sentence = rl_range_finding(
-        &(RlSubject){capture, rl_range_whole(capture), NULL}, RL_DEFAULT_BUDGET_NS, NULL, NULL);
-    assert_contains(sentence, words);
+    g_autoptr(RlFindings) found =
+        rl_findings_new(&(RlSubject){capture, rl_range_whole(capture), NULL}, NULL,
+                        RL_DEFAULT_BUDGET_NS, NULL, NULL);
+    assert_contains(
+        found->all->len ? ((const RlFinding *)found->all->pdata[0])->text : found->verdict, words);
 }
 
 static void test_a_picture_names_the_call_that_slept(void)

@@ -1,7 +1,7 @@
-#include <rankline/analysis/diagnosis.h>
 #include <rankline/analysis/stats.h>
 #include <rankline/capture/sample-set.h>
 #include <rankline/capture/sampling.h>
+#include <rankline/findings/findings.h>
 #include <rankline/view/scene.h>
 #include <yajl/yajl_tree.h>
 
@@ -337,17 +337,18 @@ static void test_comparison(void)
 static void test_hot_spots(void)
 {
     g_autoptr(RlCapture) capture = load_text(
-        "main;draw;shade 500\nmain;copy 100\nmain;draw;copy 100\nmain 10\nstart;do_idle;halt 290\n");
-    g_autoptr(GPtrArray) found = rl_diagnoses_new();
-    const RlInquiry inquiry = {.subject = {capture, rl_range_whole(capture), NULL}, .found = found};
-    g_assert_true(rl_find_hot_spots(&inquiry, 8, NULL));
+        "main;draw;shade 500\nmain;copy 100\nmain;draw;copy 100\nmain 10\ncpu_startup_entry;do_idle;halt 290\n");
+    g_autoptr(RlFindings) findings =
+        rl_findings_new(&(RlSubject){capture, rl_range_whole(capture), NULL}, NULL,
+                        RL_DEFAULT_BUDGET_NS, NULL, NULL);
+    const GPtrArray *found = findings->all;
     static const char *const texts[] = {
         "50% ± 1.6% of the samples are in shade itself, mostly under draw.",
-        "29% ± 1.4% of the samples are in the kernel’s idle loop.",
+        "29% ± 1.4% of the samples are idle: the processor had nothing to run.",
         "20% ± 1.3% of the samples are in copy itself."};
     g_assert_cmpuint(found->len, ==, G_N_ELEMENTS(texts));
     for (guint i = 0; i < found->len; i++)
-        g_assert_cmpstr(((const RlDiagnosis *)found->pdata[i])->text, ==, texts[i]);
+        g_assert_cmpstr(((const RlFinding *)found->pdata[i])->text, ==, texts[i]);
 }
 
 static yajl_val member(yajl_val object, const char *key)

@@ -47,8 +47,10 @@ static void analyse(const RlScene *scene, const RlSubject *subject)
     write_table(output, rl_stats_table(scene->data->capture, &subject->range, FALSE, NULL));
     write_table(output, rl_frames_table(subject, scene->view.budget_ns));
     write_table(output, rl_counters_table(scene->counters, subject, NULL));
+    rl_findings_free(rl_scene_findings(scene, &subject->range, NULL, NULL));
+    rl_findings_free(rl_scene_findings(scene, NULL, NULL, NULL));
     if (rl_frames_count(scene->data->frames) > 0)
-        write_table(output, rl_frames_explain(subject, 0, NULL, NULL));
+        write_table(output, rl_frames_explain(subject, 0, RL_DEFAULT_BUDGET_NS, NULL, NULL));
     if (scene->data->capture->n_calls > 0)
         rl_function_detail_free(
             rl_function_detail_new(scene->data->capture, &subject->range, 0, NULL, NULL));

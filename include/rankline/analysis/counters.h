@@ -5,7 +5,7 @@
 #include <math.h>
 #include <rankline/analysis/frames.h>
 
-#define RL_MAX_COUNTERS 32U
+#define RL_MAX_COUNTERS 64U
 #define RL_MAX_COUNTERS_BYTES 65536U
 
 typedef struct {
@@ -38,6 +38,9 @@ char *rl_counter_rules_save(const char *path, const char *base, const char *text
 
 /* Where the window keeps the user's counters. The caller frees it. */
 char *rl_counter_rules_path(void);
+
+/* A counter's value: a whole number in full, any other to four digits. */
+RlShortText rl_value_text(double value);
 
 /* With no value in it, `lowest` is above `highest`. */
 typedef struct {
@@ -80,7 +83,7 @@ typedef struct {
 
 typedef struct {
     RlCapture *capture;
-    GPtrArray *counters; /* RlCounter */
+    GPtrArray *counters; /* RlCounter: those that count some call */
     GHashTable *trees;   /* RlExtentTree, by RlSeries */
     char *remark;        /* tells of the user's names that match no function; or NULL */
 } RlCounters;

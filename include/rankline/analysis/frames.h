@@ -2,30 +2,35 @@
  * unfiltered capture, so that hiding a function changes none of their figures. */
 #pragma once
 
-#include <rankline/analysis/stacks.h>
+#include <rankline/analysis/profile.h>
 #include <rankline/analysis/table.h>
 #include <rankline/capture/range.h>
 
 #define RL_MAX_FRAMES 2000000U
 #define RL_DEFAULT_BUDGET_NS (RL_SECOND / 60)
+/* As the marker, it asks for no frames. */
+#define RL_NO_MARKER "none"
 #define RL_PROFILER_STALL                                                                          \
     N_("The driver wrote out its profiling buffer in this frame, so the stall is probably the profiler’s.")
 #define RL_NO_FRAMES                                                                               \
-    N_("No frames were found. They need two calls of a swap function such as eglSwapBuffers, or of a function chosen as the marker (--marker).")
+    N_("No frames were found. They need a swap function such as eglSwapBuffers, a loop that waits in each turn, or a function chosen as the marker (--marker).")
 
 typedef struct {
     RlRecords records;
     gint64 start_ns, duration_ns;
-    gint64 busy_ns, waiting_ns; /* the rest is spent outside the driver */
+    gint64 busy_ns, waiting_ns; /* the rest is spent between calls */
+    gint64 preempted_ns;        /* the part of `waiting_ns` in which the thread could have run */
     gboolean flushed;           /* the driver wrote out its own buffer in this frame */
 } RlFrame;
 
 typedef struct {
     RlCapture *capture;
     guint32 track;
-    guint32 marker; /* the function that ends the first frame */
-    guint8 *waits;  /* for each function: whether it is a swap or a wait */
-    RlArray frames; /* RlFrame; people count them from 1 */
+    guint32 marker;    /* the function that ends the first frame */
+    gboolean inferred; /* there is no swap call, and it is what a loop calls in each turn */
+    RlRoles roles;     /* with the user's waits */
+    guint8 *waits;     /* for each function: whether it has RL_ROLE_WAIT */
+    RlArray frames;    /* RlFrame; people count them from 1 */
 } RlFrames;
 
 /* What an analysis looks at. It borrows both. */
@@ -37,13 +42,18 @@ typedef struct {
 
 /* Frames `first` to `end`, half-open. */
 typedef struct {
+    guint32 first, end;
+} RlFrameSpan;
+
+/* Such frames, summed up. */
+typedef struct {
     guint32 first, end, worst;
     gint64 median_ns, p99_ns;
 } RlFrameSummary;
 
 /* It borrows its pointers. Names are whole, or globs. */
 typedef struct {
-    const char *marker; /* NULL: the usual swap functions */
+    const char *marker; /* NULL: the usual swap functions, or else an inferred one */
     GStrv wait;         /* besides the usual ones; may be NULL */
     guint32 track;      /* RL_NONE: the one with most markers */
 } RlFrameRules;
@@ -72,6 +82,12 @@ guint32 rl_frames_before(const RlFrames *frames, guint32 record);
 RlRange rl_frames_range(const RlFrames *frames, const RlCapture *shown, guint32 first,
                         guint32 last);
 
+/* One frame in the same way, but quickly and for its own track only. */
+RlRange rl_track_range_of_frame(const RlFrames *frames, const RlCapture *shown, guint32 index);
+
+/* "59.9 frames a second", over some frames. */
+RlShortText rl_frame_rate_text(const RlFrames *frames, RlFrameSpan span);
+
 /* The longest that a frame can seem and still be on time. */
 gint64 rl_frames_allowance(const RlFrames *frames, gint64 budget_ns);
 
@@ -84,21 +100,3 @@ gboolean rl_frames_parse(const RlSubject *subject, const char *text, guint32 *in
 
 /* Rows link to frames. The caller unrefs it. */
 RlTable *rl_frames_table(const RlSubject *subject, gint64 budget_ns);
-
-/* One frame beside typical ones. */
-typedef struct {
-    RlStacks *stacks; /* of them all */
-    GArray *own;      /* RlStack: the first of those nodes, as they are in the one frame alone */
-    guint n_typical;
-    gint64 typical_ns; /* their mean length */
-} RlFrameContrast;
-
-/* Fills a zeroed `contrast`, which the caller clears even after a failure. */
-gboolean rl_frames_contrast(const RlSubject *subject, guint32 index, RlFrameContrast *contrast,
-                            const RlProgress *progress, GError **error);
-void rl_frame_contrast_clear(RlFrameContrast *contrast);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlFrameContrast, rl_frame_contrast_clear)
-
-/* The call paths that took longer than in a typical frame, largest first. Rows link to calls. */
-RlTable *rl_frames_explain(const RlSubject *subject, guint32 index, const RlProgress *progress,
-                           GError **error);

@@ -1,23 +1,42 @@
-/* Call stacks merged by name, and their layout as a flame graph. */
+/* The call paths of a range as one tree with totals, and its layout as a flame graph. */
 #pragma once
 
 #include <rankline/base/output.h>
+#include <rankline/capture/path-tree.h>
 #include <rankline/capture/range.h>
 
 #define RL_MAX_STACKS 20000000U
 
+/* A call that lasts for this share of its thread's time, or of its caller's, only wraps the rest.
+ */
+#define RL_WRAPPER_SHARE 0.95
+/* Up to so many wrappers at the head of a thread are shown. More are folded away. */
+#define RL_SHORT_LEAD_IN 2U
+
+static inline gboolean rl_is_wrapper(double ns, double outer_ns)
+{
+    return ns > 0 && ns >= RL_WRAPPER_SHARE * outer_ns;
+}
+
+/* The same for a call of that length on a track that has calls. */
+static inline gboolean rl_wraps_thread(const RlTrack *track, gint64 ns)
+{
+    return rl_is_wrapper((double)ns, (double)(track->last_ns - rl_track_tick(track, 0)));
+}
+
 typedef struct {
-    guint32 function, parent; /* a parent always comes before its children */
+    guint32 function, parent; /* as in RlPathKey */
     gint64 calls, self_ns;
     RlCallRecord example; /* the longest of its calls */
     gint64 example_ns;
+    gint64 total_calls, total_ns; /* with all that it calls; see rl_stacks_total() */
 } RlStack;
 
 typedef struct {
     RlCapture *capture;
-    RlArray nodes; /* RlStack; node 0 stands for everything outside any call */
-    RlMap children;
-    guint32 limit; /* of nodes: RL_MAX_STACKS, unless it is lowered before any are added */
+    const RlNames *names; /* the capture's, unless the stacks are made by hand */
+    RlPathTree tree;      /* of RlStack; the self time of node 0 is the time between calls */
+    guint32 limit;        /* of nodes: RL_MAX_STACKS, unless it is lowered before any are added */
 } RlStacks;
 
 typedef enum {
@@ -44,6 +63,13 @@ const char *rl_stacks_remark(const RlCapture *capture);
 gboolean rl_stacks_add(RlStacks *stacks, const RlRange *range, guint32 track,
                        const RlProgress *progress, GError **error);
 
+/* Works out the totals, once all is added. Those of node 0 leave out the time between calls. */
+void rl_stacks_total(RlStacks *stacks);
+
+/* New stacks with that one range added and totalled. The caller frees them. */
+RlStacks *rl_stacks_of(RlCapture *capture, const RlRange *range, guint32 track,
+                       const RlProgress *progress, GError **error);
+
 /* For stacks that are made by hand: adds an empty node and returns it, or RL_NONE. The first is the
  * root, whose parent and function are RL_NONE. */
 guint32 rl_stacks_add_node(RlStacks *stacks, guint32 parent, guint32 function, GError **error);
@@ -53,17 +79,24 @@ RlStacks *rl_stacks_invert(const RlStacks *stacks, const RlProgress *progress, G
 
 static inline RlStack *rl_stacks_node(const RlStacks *stacks, guint32 node)
 {
-    return &RL_ITEMS(&stacks->nodes, RlStack)[node];
+    return &RL_ITEMS(&stacks->tree.nodes, RlStack)[node];
+}
+
+static inline guint32 rl_stacks_count(const RlStacks *stacks)
+{
+    return (guint32)stacks->tree.nodes.length;
+}
+
+/* Borrowed. Node 0 has none. */
+static inline const char *rl_stacks_name(const RlStacks *stacks, guint32 node)
+{
+    return rl_names_get(stacks->names, rl_stacks_node(stacks, node)->function);
 }
 
 /* RL_NONE if `parent` never calls that function. */
 static inline guint32 rl_stacks_find_child(const RlStacks *stacks, guint32 parent, guint32 function)
 {
-    /* A child that was added straight after its parent, as many are, is not in the table. */
-    const RlStack *next = rl_stacks_node(stacks, 0) + parent + 1;
-    if (parent + 1 < stacks->nodes.length && next->function == function && next->parent == parent)
-        return parent + 1;
-    return rl_map_get(&stacks->children, (guint64)parent << 32 | function);
+    return rl_path_tree_find(&stacks->tree, sizeof(RlStack), parent, function);
 }
 
 /* Follows a walk through stacks that are already made. */
@@ -81,11 +114,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlStackCursor, rl_stack_cursor_clear)
 /* Replaces the function of each call in the walk's next batch with its node, or 0 if it has none.
  */
 void rl_stack_cursor_follow(RlStackCursor *cursor, RlBatch *batch);
-
-static inline gint64 rl_stack_weight(const RlStack *node, RlWeight weight)
-{
-    return weight == RL_WEIGHT_TIME ? node->self_ns : node->calls;
-}
 
 /* Appends the names from rank 0 down to `node`. A ';' within a name becomes ':'. */
 void rl_stacks_append_path(const RlStacks *stacks, guint32 node, const char *separator,

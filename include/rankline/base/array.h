@@ -47,6 +47,9 @@ static inline gboolean rl_array_append(RlArray *array, const void *item, gsize s
 /* Sorts, unless the items are in order already. */
 void rl_array_sort(RlArray *array, gsize size, GCompareFunc compare);
 
+/* Orders two guint32, the smaller first. */
+int rl_compare_numbers(gconstpointer a, gconstpointer b);
+
 /* For items that begin with an ascending guint32: the index of the first that is >= `key`. */
 gsize rl_array_search(const RlArray *array, gsize size, guint32 key);
 

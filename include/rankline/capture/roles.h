@@ -4,18 +4,56 @@
 #include <rankline/capture/names.h>
 
 typedef enum {
-    RL_ROLE_API = 1,        /* an entry point of GL, EGL, Vulkan, OpenVG or OpenCL */
-    RL_ROLE_DRIVER = 2,     /* that, or a function inside Vivante's driver */
-    RL_ROLE_SWAP = 4,       /* ends a frame */
-    RL_ROLE_WAIT = 8,       /* its time is not work */
-    RL_ROLE_BLOCKS = 16,    /* it goes to the kernel, and so never calls the API */
-    RL_ROLE_IDLE = 32,      /* it lasts until another thread or an event ends it */
-    RL_ROLE_SCHEDULER = 64, /* no function: its caller was off the processor */
-    RL_ROLE_PLUMBING = 128, /* see below */
+    RL_ROLE_API = 1,         /* an entry point of GL, EGL, Vulkan, OpenVG or OpenCL */
+    RL_ROLE_DRIVER = 2,      /* that, or a function inside Vivante's driver */
+    RL_ROLE_SWAP = 4,        /* ends a frame */
+    RL_ROLE_WAIT = 8,        /* its time is not work */
+    RL_ROLE_BLOCKS = 16,     /* it goes to the kernel, and so never calls the API */
+    RL_ROLE_PACES = 32,      /* a loop that calls it in every turn has frames */
+    RL_ROLE_INPUT = 64,      /* when it is off the processor, it is waiting for input */
+    RL_ROLE_PLUMBING = 128,  /* a lambda or the C++ library, whose name says little */
+    RL_ROLE_IDLE_LOOP = 256, /* the kernel's, when a processor has nothing to run */
+} RlRole;
+
+typedef guint16 RlRoleSet;
+
+/* What a thread's time goes on. */
+typedef enum {
+    RL_USE_WORK,
+    RL_USE_BLOCKED, /* an ordinary call is off the processor, as for the disk */
+    RL_USE_LOCK,
+    RL_USE_DISPLAY, /* waiting for it, or for the GPU */
+    RL_USE_SLEEP,   /* waiting for the clock */
+    RL_USE_IDLE,    /* until an event or another thread wakes it */
+    RL_USE_PREEMPTED,
+    RL_N_USES
+} RlUse;
+
+/* Sets of those. */
+#define RL_USES(name) (1U << RL_USE_##name)
+#define RL_USES_OWN (RL_USES(WORK) | RL_USES(BLOCKED))
+#define RL_USES_RESTING (RL_USES(SLEEP) | RL_USES(IDLE))
+#define RL_USES_ALL ((1U << RL_N_USES) - 1)
+
+/* Each array has an item for every function. */
+typedef struct {
+    RlRoleSet *flags;
+    guint8 *uses;           /* RlUse */
+    gboolean has_scheduler; /* the capture shows when a thread was off the processor */
 } RlRoles;
 
-/* A function of the C++ library, or a lambda: its name says little of what the program did. */
-gboolean rl_name_is_plumbing(const char *name);
+RlRoles rl_roles_of(const RlNames *names);
+void rl_roles_clear(RlRoles *roles);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlRoles, rl_roles_clear)
 
-/* One byte of RlRoles for each name. The caller frees it. */
-guint8 *rl_names_roles(const RlNames *names);
+/* Whether it is no function, but time for which its caller was off the processor. */
+static inline gboolean rl_is_scheduler(const RlRoles *roles, guint32 function)
+{
+    return roles->uses[function] == RL_USE_BLOCKED || roles->uses[function] == RL_USE_PREEMPTED;
+}
+
+/* Whether it is a lambda, in any compiler's spelling. */
+gboolean rl_name_is_lambda(const char *name);
+
+/* Whether a thread, or the outermost frame of a folded stack, is the kernel's idle task. */
+gboolean rl_name_is_idle_task(const char *name);

@@ -8,7 +8,7 @@
 typedef struct {
     char *from, *to, *frame, *track, *max_rank, *listing, *threads, *event, *marker, *budget;
     GStrv hide, wait;
-    char *axis, *highlight, *at_least, *select, *scroll;
+    char *axis, *highlight, *at_least, *select, *finding, *scroll;
     GStrv notes, collapse, expand, pin;
     char *track_order, *track_filter;
     char *timestamps, *units;

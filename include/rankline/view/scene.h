@@ -2,9 +2,9 @@
  * and commands share it. */
 #pragma once
 
-#include <rankline/analysis/counters.h>
 #include <rankline/analysis/search.h>
 #include <rankline/capture/timestamp.h>
+#include <rankline/findings/findings.h>
 #include <rankline/view/axis.h>
 #include <rankline/view/notes.h>
 
@@ -59,6 +59,7 @@ typedef struct {
     RlRange asked;        /* what the options named, or the whole capture */
     RlSearch *search;     /* NULL with no search */
     RlCounters *counters; /* NULL unless asked for */
+    RlFinding *finding;   /* the one that the view shows, or NULL */
     GArray *notes;        /* RlNote: those that are placed, from left to right */
 } RlScene;
 
@@ -87,6 +88,17 @@ gboolean rl_scene_apply(RlScene *scene, const RlOptions *options, GError **error
 /* Fills empty `options` so that they give this scene again. With `by_record` the visible range is
  * named by records, which keeps the same calls in view when they are shown otherwise. */
 void rl_scene_describe(const RlScene *scene, gboolean by_record, RlOptions *options);
+
+/* The findings of a range or (NULL) of the whole capture. The view plays no part but for its
+ * budget. The caller frees them. */
+RlFindings *rl_scene_findings(const RlScene *scene, const RlRange *range,
+                              const RlProgress *progress, GError **error);
+
+/* Fills empty `options` so that they show a finding of this scene. */
+void rl_scene_describe_finding(const RlScene *scene, const RlFinding *finding, RlOptions *options);
+
+/* Says which finding the view shows, if any. It holds a reference. */
+void rl_scene_set_finding(RlScene *scene, RlFinding *finding);
 
 /* The same view of another dataset of the same source, with no search yet. The caller frees it. */
 RlScene *rl_scene_with_dataset(const RlScene *scene, RlDataset *dataset);

@@ -93,8 +93,8 @@ static void add_parts(GArray *parts, const RlStacks *stacks, const char *name, d
 {
     const guint32 function = rl_names_find(&stacks->capture->facts->functions, name);
     /* A function is no news as its own caller, so recursion is put down to its outermost call. */
-    g_autofree guint32 *outermost = g_new0(guint32, stacks->nodes.length);
-    for (guint32 node = 1; node < stacks->nodes.length; node++) {
+    g_autofree guint32 *outermost = g_new0(guint32, rl_stacks_count(stacks));
+    for (guint32 node = 1; node < rl_stacks_count(stacks); node++) {
         const RlStack *stack = rl_stacks_node(stacks, node);
         if (stack->function != function)
             continue;

@@ -34,7 +34,7 @@ typedef struct {
 
 static inline guint32 rl_run_count(const RlMeasuredRun *run)
 {
-    return run->stacks ? (guint32)run->stacks->nodes.length
+    return run->stacks ? rl_stacks_count(run->stacks)
                        : rl_names_count(&run->subject->capture->facts->functions);
 }
 

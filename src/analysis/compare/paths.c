@@ -5,9 +5,9 @@
 static gboolean check_length(const RlStacks *stacks, GError **error)
 {
     const RlNames *names = &stacks->capture->facts->functions;
-    g_autofree gsize *lengths = g_new0(gsize, stacks->nodes.length);
+    g_autofree gsize *lengths = g_new0(gsize, rl_stacks_count(stacks));
     gsize bytes = 0;
-    for (guint32 node = 1; node < stacks->nodes.length; node++) {
+    for (guint32 node = 1; node < rl_stacks_count(stacks); node++) {
         const RlStack *stack = rl_stacks_node(stacks, node);
         lengths[node] = lengths[stack->parent] + rl_names_length(names, stack->function) + 1;
         bytes += lengths[node];
@@ -67,8 +67,8 @@ void rl_paths_match(const RlMeasuredRun runs[2], GArray *items)
 {
     const RlStacks *before = runs[0].stacks, *after = runs[1].stacks;
     /* For each earlier stack, its item plus one. The later stack n is item n - 1. */
-    g_autofree guint32 *matches = g_new0(guint32, before->nodes.length);
-    for (guint32 node = 1; node < after->nodes.length; node++) {
+    g_autofree guint32 *matches = g_new0(guint32, rl_stacks_count(before));
+    for (guint32 node = 1; node < rl_stacks_count(after); node++) {
         const guint32 parent = rl_stacks_node(after, node)->parent;
         const guint32 old_parent =
             parent ? g_array_index(items, RlComparedItem, parent - 1).entries[0] : 0;
@@ -85,7 +85,7 @@ void rl_paths_match(const RlMeasuredRun runs[2], GArray *items)
                 name_of(after, node), parent ? parent - 1 : RL_NONE, {old, node}, RL_NONE, 0},
             1);
     }
-    for (guint32 node = 1; node < before->nodes.length; node++) {
+    for (guint32 node = 1; node < rl_stacks_count(before); node++) {
         if (matches[node])
             continue;
         const guint32 parent = matches[rl_stacks_node(before, node)->parent];

@@ -8,17 +8,58 @@ typedef struct {
     GString *unclaimed; /* comments and blank lines, which go with whatever follows */
 } Parser;
 
+/* What is counted until the user saves counters of their own: the usual pairs. */
+static const struct {
+    const char *name, *add, *subtract;
+} presets[] = {
+    {N_("Allocations"), "gcoOS_Allocate", "gcoOS_Free"},
+    {N_("Mutexes held"), "gcoOS_AcquireMutex", "gcoOS_ReleaseMutex"},
+    {N_("Driver surfaces"), "gcoSURF_Construct", "gcoSURF_Destroy"},
+    {N_("Heap blocks"), "malloc;calloc;strdup;strndup;aligned_alloc;memalign;posix_memalign",
+     "free"},
+    {N_("C++ objects"), "operator new*", "operator delete*"},
+    {N_("Textures"), "glGenTextures;glCreateTextures", "glDeleteTextures"},
+    {N_("Buffers"), "glGenBuffers;glCreateBuffers", "glDeleteBuffers"},
+    {N_("Framebuffers"), "glGenFramebuffers*;glCreateFramebuffers", "glDeleteFramebuffers*"},
+    {N_("Renderbuffers"), "glGenRenderbuffers*;glCreateRenderbuffers", "glDeleteRenderbuffers*"},
+    {N_("Vertex arrays"), "glGenVertexArrays*;glCreateVertexArrays", "glDeleteVertexArrays*"},
+    {N_("Shaders"), "glCreateShader", "glDeleteShader"},
+    {N_("Programs"), "glCreateProgram", "glDeleteProgram"},
+    {N_("Queries and samplers"), "glGenQueries*;glGenSamplers",
+     "glDeleteQueries*;glDeleteSamplers"},
+    {N_("Sync objects"), "glFenceSync*;eglCreateSync*", "glDeleteSync*;eglDestroySync*"},
+    {N_("EGL images"), "eglCreateImage*", "eglDestroyImage*"},
+    {N_("EGL surfaces"), "eglCreate*Surface*", "eglDestroySurface"},
+    {N_("EGL contexts"), "eglCreateContext", "eglDestroyContext"},
+};
+
+/* Its index, or -1. */
+static int find_preset(const char *name)
+{
+    int index = (int)G_N_ELEMENTS(presets) - 1;
+    while (index >= 0 && !g_str_equal(name, presets[index].name))
+        index--;
+    return index;
+}
+
+static gpointer write_presets(gpointer unused)
+{
+    GString *text = g_string_new(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(presets); i++)
+        g_string_append_printf(text, "%s[%s]\nadd=%s\nsubtract=%s\n", i ? "\n" : "",
+                               presets[i].name, presets[i].add, presets[i].subtract);
+    return g_string_free(text, FALSE);
+}
+
 const char *rl_counter_presets(void)
 {
-    return "[Allocations]\nadd=gcoOS_Allocate\nsubtract=gcoOS_Free\n\n"
-           "[Mutexes held]\nadd=gcoOS_AcquireMutex\nsubtract=gcoOS_ReleaseMutex\n";
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, write_presets, NULL);
 }
 
 const char *rl_counter_title(const char *name)
 {
-    return g_str_equal(name, "Allocations")    ? _("Allocations")
-           : g_str_equal(name, "Mutexes held") ? _("Mutexes held")
-                                               : name;
+    return find_preset(name) < 0 ? name : _(name);
 }
 
 static void free_rule(gpointer data)
@@ -150,16 +191,11 @@ GPtrArray *rl_counter_rules_parse(const char *text, gssize length, GError **erro
 
 gboolean rl_counter_rule_is_preset(const RlCounterRule *rule)
 {
-    g_autoptr(GPtrArray) presets = rl_counter_rules_parse(rl_counter_presets(), -1, NULL);
-    for (guint i = 0; rule->add && rule->subtract && i < presets->len; i++) {
-        const RlCounterRule *preset = presets->pdata[i];
-        if (g_str_equal(rule->name, preset->name) &&
-            g_strv_equal((const char *const *)rule->add, (const char *const *)preset->add) &&
-            g_strv_equal((const char *const *)rule->subtract,
-                         (const char *const *)preset->subtract))
-            return TRUE;
-    }
-    return FALSE;
+    const int index = find_preset(rule->name);
+    if (index < 0 || !rule->add || !rule->subtract)
+        return FALSE;
+    g_autofree char *add = g_strjoinv(";", rule->add), *subtract = g_strjoinv(";", rule->subtract);
+    return g_str_equal(add, presets[index].add) && g_str_equal(subtract, presets[index].subtract);
 }
 
 GString *rl_counter_rules_read(const char *path, GError **error)

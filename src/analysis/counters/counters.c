@@ -1,6 +1,19 @@
+/* Counts each counter's calls as steps up and down, indexed for the extent of any stretch. */
 #include <rankline/analysis/counters.h>
 
+#include <rankline/capture/measure.h>
+
 #include "extent-tree.h"
+
+RlShortText rl_value_text(double value)
+{
+    RlShortText text = {"–"};
+    if (value == floor(value) && fabs(value) < 1e15)
+        return rl_count_text((gint64)value);
+    if (!isnan(value))
+        g_snprintf(text.text, sizeof text.text, "%.4g", value);
+    return text;
+}
 
 gint64 rl_steps_value(const RlSteps *steps, gsize count)
 {
@@ -101,20 +114,24 @@ RlExtent rl_counter_extent(const RlCounter *counter, const RlCapture *shown, gui
     return rl_steps_extent(rl_counter_steps(counter, track), first, last);
 }
 
+static void free_counter(RlCounter *counter, guint32 tracks)
+{
+    for (guint32 track = 0; track < tracks; track++) {
+        rl_bitset_clear(&counter->tracks[track].counted);
+        clear_steps(&counter->tracks[track].steps);
+    }
+    clear_steps(&counter->merged);
+    g_free(counter->tracks);
+    g_free(counter->signs);
+    g_free(counter->name);
+    g_free(counter);
+}
+
 static void clear_counters(gpointer data)
 {
     RlCounters *counters = data;
-    for (guint i = 0; i < counters->counters->len; i++) {
-        RlCounter *counter = counters->counters->pdata[i];
-        for (guint32 track = 0; track < counters->capture->tracks->len; track++) {
-            rl_bitset_clear(&counter->tracks[track].counted);
-            clear_steps(&counter->tracks[track].steps);
-        }
-        clear_steps(&counter->merged);
-        g_free(counter->tracks);
-        g_free(counter->signs);
-        g_free(counter->name);
-    }
+    for (guint i = 0; i < counters->counters->len; i++)
+        free_counter(counters->counters->pdata[i], counters->capture->tracks->len);
     g_hash_table_unref(counters->trees);
     g_ptr_array_unref(counters->counters);
     rl_capture_unref(counters->capture);
@@ -302,15 +319,19 @@ RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const Rl
                             GError **error)
 {
     g_autoptr(RlCounters) counters = g_atomic_rc_box_new(RlCounters);
-    *counters = (RlCounters){rl_capture_ref(capture), g_ptr_array_new_with_free_func(g_free),
-                             g_hash_table_new_full(NULL, NULL, NULL, rl_extent_tree_free),
-                             rl_is_sampled(capture->facts)
-                                 ? NULL
-                                 : remark_on_unmatched(&capture->facts->functions, rules)};
-    for (guint i = 0; i < rules->len && !rl_is_sampled(capture->facts); i++) {
-        g_ptr_array_add(counters->counters, g_new(RlCounter, 1));
-        if (!count(counters->counters->pdata[i], rules->pdata[i], capture, progress) &&
-            !rl_fail_memory(error))
+    const gboolean has_calls = rl_has(capture->facts, RL_CALLS);
+    *counters =
+        (RlCounters){rl_capture_ref(capture), g_ptr_array_new(),
+                     g_hash_table_new_full(NULL, NULL, NULL, rl_extent_tree_free),
+                     has_calls ? remark_on_unmatched(&capture->facts->functions, rules) : NULL};
+    for (guint i = 0; has_calls && i < rules->len; i++) {
+        RlCounter *counter = g_new(RlCounter, 1);
+        const gboolean counted = count(counter, rules->pdata[i], capture, progress);
+        if (counted && counter->calls > 0)
+            g_ptr_array_add(counters->counters, counter);
+        else
+            free_counter(counter, capture->tracks->len);
+        if (!counted && !rl_fail_memory(error))
             return NULL;
     }
     for (guint i = 0; i < capture->facts->series->len; i++) {

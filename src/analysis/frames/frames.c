@@ -1,24 +1,28 @@
+/* Cuts a track into frames at its markers, and splits each into work, waiting and the rest. */
 #include <rankline/analysis/frames.h>
 
 #include <rankline/analysis/stats.h>
-#include <rankline/capture/roles.h>
-#include <rankline/capture/sampling.h>
+#include <rankline/capture/measure.h>
+
+#include "loop.h"
 
 #define CALLS_PER_REPORT 4096U
 
 enum {
     ENDS_FRAME = 1,
-    WAITS = 2
+    WAITS = 2,
+    PREEMPTED = 4
 };
 
 typedef struct {
-    RlArray markers, waits; /* RlCall, outermost only, in order */
+    RlArray markers, waits, preemptions; /* RlCall, outermost only, in order */
 } Found;
 
 static void clear_found(Found *found)
 {
     rl_array_clear(&found->markers);
     rl_array_clear(&found->waits);
+    rl_array_clear(&found->preemptions);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Found, clear_found)
 
@@ -50,11 +54,13 @@ static gboolean find_calls(const RlTrack *track, const guint8 *roles, Found *fou
         const guint8 role = roles[rl_track_function(track, ordinal)];
         const guint32 enter = rl_track_record_of_ordinal(track, ordinal);
         const gboolean waits = role & WAITS && is_outermost(&found->waits, enter),
-                       ends = role & ENDS_FRAME && is_outermost(&found->markers, enter);
-        if (!waits && !ends)
+                       ends = role & ENDS_FRAME && is_outermost(&found->markers, enter),
+                       preempted = role & PREEMPTED && is_outermost(&found->preemptions, enter);
+        if (!waits && !ends && !preempted)
             continue;
         const RlCall call = {enter, rl_track_find_leave(track, enter)};
         if ((waits && !rl_array_append(&found->waits, &call, sizeof call)) ||
+            (preempted && !rl_array_append(&found->preemptions, &call, sizeof call)) ||
             (ends && !is_cut_off(track, &call) &&
              !rl_array_append(&found->markers, &call, sizeof call)))
             return FALSE;
@@ -63,14 +69,14 @@ static gboolean find_calls(const RlTrack *track, const guint8 *roles, Found *fou
 }
 
 /* The time that disjoint `calls` cover in a frame. `next` moves past those that end in it. */
-static gint64 time_covered(const RlTrack *track, const RlFrame *frame, const RlCall *calls,
-                           gsize count, gsize *next)
+static gint64 time_covered(const RlTrack *track, const RlFrame *frame, const RlArray *calls,
+                           gsize *next)
 {
     const RlRange range = {.from.ns = frame->start_ns,
                            .to.ns = frame->start_ns + frame->duration_ns};
     gint64 sum = 0;
-    for (; *next < count; ++*next) {
-        const RlCall *call = &calls[*next];
+    for (; *next < calls->length; ++*next) {
+        const RlCall *call = &RL_ITEMS(calls, RlCall)[*next];
         if (rl_call_is_measured(track, call))
             sum += rl_range_clip(&range, track, call);
         if (call->leave >= frame->records.end)
@@ -85,13 +91,13 @@ static gboolean cut_frames(RlFrames *frames, const Found *found, GError **error)
     const RlCall *markers = found->markers.data;
     if (found->markers.length > RL_MAX_FRAMES + 1)
         return rl_fail_limit(error, _("frames"), RL_MAX_FRAMES);
-    gsize next_wait = 0;
+    gsize next_wait = 0, next_preemption = 0;
     for (gsize i = 1; i < found->markers.length; i++) {
         RlFrame frame = {.records = {markers[i - 1].leave + 1, markers[i].leave + 1},
                          .start_ns = rl_track_tick(track, markers[i - 1].leave)};
         frame.duration_ns = rl_track_tick(track, markers[i].leave) - frame.start_ns;
-        frame.waiting_ns =
-            time_covered(track, &frame, found->waits.data, found->waits.length, &next_wait);
+        frame.waiting_ns = time_covered(track, &frame, &found->waits, &next_wait);
+        frame.preempted_ns = time_covered(track, &frame, &found->preemptions, &next_preemption);
         frame.busy_ns = frame.duration_ns - frame.waiting_ns -
                         rl_track_idle_time(track, frame.records.first, frame.records.end);
         frame.flushed = rl_array_search(&track->flushes, sizeof(guint32), frame.records.first) <
@@ -103,23 +109,97 @@ static gboolean cut_frames(RlFrames *frames, const Found *found, GError **error)
     return TRUE;
 }
 
-/* Fills in which functions wait, and returns each function's role; NULL if none is a marker. */
-static guint8 *assign_roles(RlFrames *frames, const RlFrameRules *rules)
+static void assign_roles(RlFrames *frames, const RlFrameRules *rules)
 {
     const RlNames *names = &frames->capture->facts->functions;
-    g_autofree guint8 *usual = rl_names_roles(names);
-    g_autofree guint8 *roles =
-        rl_names_match(names, (const char *[]){rules->marker, NULL}, RL_MATCH_WHOLE);
+    frames->roles = rl_roles_of(names);
     frames->waits = rl_names_match(names, (const char *const *)rules->wait, RL_MATCH_WHOLE);
-    gboolean any = FALSE;
     for (guint32 function = 0; function < rl_names_count(names); function++) {
-        const gboolean ends =
-            rules->marker ? roles[function] : (usual[function] & RL_ROLE_SWAP) != 0;
-        frames->waits[function] |= (usual[function] & RL_ROLE_WAIT) != 0;
-        roles[function] = (guint8)((ends ? ENDS_FRAME : 0) | (frames->waits[function] ? WAITS : 0));
-        any |= ends;
+        /* What the user calls a wait is most often a wait for another thread. */
+        if (frames->waits[function] && !(frames->roles.flags[function] & RL_ROLE_WAIT)) {
+            frames->roles.flags[function] |= RL_ROLE_WAIT;
+            frames->roles.uses[function] = RL_USE_IDLE;
+        }
+        frames->waits[function] = (frames->roles.flags[function] & RL_ROLE_WAIT) != 0;
     }
-    return any ? g_steal_pointer(&roles) : NULL;
+}
+
+/* `markers` has a byte for each function, which this spoils. Of one track, or of that with most. */
+static gboolean cut_at(RlFrames *frames, guint8 *markers, guint32 track, const RlProgress *progress,
+                       GError **error)
+{
+    const RlCapture *capture = frames->capture;
+    for (guint32 i = 0; i < rl_names_count(&capture->facts->functions); i++)
+        markers[i] |= (frames->waits[i] ? WAITS : 0) |
+                      (frames->roles.uses[i] == RL_USE_PREEMPTED ? PREEMPTED : 0);
+    g_auto(Found) best = {0};
+    for (guint32 i = 0; i < capture->tracks->len; i++) {
+        g_auto(Found) found = {0};
+        if ((track == RL_NONE || track == i) &&
+            !find_calls(rl_capture_track(capture, i), markers, &found, progress))
+            return rl_fail_memory(error);
+        if (found.markers.length > best.markers.length) {
+            const Found worse = best;
+            best = found;
+            found = worse;
+            frames->track = i;
+        }
+    }
+    return rl_progress_check(progress, error) && cut_frames(frames, &best, error);
+}
+
+/* Where there are frames, a call that blocks on input holds a frame up. Only `pacer`, the function
+ * in which each frame waits for its turn, is idle then. It may be RL_NONE. */
+static void narrow_input(RlFrames *frames, guint32 pacer)
+{
+    for (guint32 i = 0; i < rl_names_count(&frames->capture->facts->functions); i++)
+        frames->roles.flags[i] = (RlRoleSet)((frames->roles.flags[i] & ~RL_ROLE_INPUT) |
+                                             (i == pacer ? RL_ROLE_INPUT : 0));
+}
+
+/* A guess is never a reason to refuse a capture, so a failure only leaves it with no frames. */
+static void infer_frames(RlFrames *frames, guint32 track, const RlProgress *progress)
+{
+    const RlLoop loop =
+        rl_loop_find(&(RlProfiler){frames->capture, &frames->roles, progress}, track);
+    if (loop.function == RL_NONE)
+        return;
+    g_autofree guint8 *markers =
+        g_new0(guint8, rl_names_count(&frames->capture->facts->functions) + 1);
+    markers[loop.function] = ENDS_FRAME;
+    frames->inferred =
+        cut_at(frames, markers, loop.track, progress, NULL) && rl_loop_has_frames(&loop, frames);
+    if (frames->inferred)
+        narrow_input(frames, loop.blocker);
+    else
+        rl_array_clear(&frames->frames);
+}
+
+static gboolean find_frames(RlFrames *frames, const RlFrameRules *rules, const RlProgress *progress,
+                            GError **error)
+{
+    const RlFacts *facts = frames->capture->facts;
+    const guint32 count = rl_names_count(&facts->functions);
+    g_autofree guint8 *markers =
+        rl_names_match(&facts->functions, (const char *[]){rules->marker, NULL}, RL_MATCH_WHOLE);
+    for (guint32 i = 0; !rules->marker && i < count; i++)
+        markers[i] = (frames->roles.flags[i] & RL_ROLE_SWAP) != 0;
+    const gboolean marked = memchr(markers, ENDS_FRAME, count) != NULL;
+    if (facts->positions == RL_POSITIONS_ESTIMATED) {
+        if (marked && rules->marker)
+            g_set_error_literal(
+                error, RL_ERROR, RL_ERROR_INVALID,
+                _("Frames cannot be timed: the trace has no timestamps, so the gaps between calls are unknown. Record with funcgraph-abstime."));
+        return !marked || !rules->marker;
+    }
+    if (marked && !cut_at(frames, markers, rules->track, progress, error))
+        return FALSE;
+    if (rl_frames_count(frames) > 0)
+        narrow_input(frames, frames->roles.flags[frames->marker] & RL_ROLE_INPUT ? frames->marker
+                                                                                 : RL_NONE);
+    else if (!rules->marker)
+        infer_frames(frames, rules->track, progress);
+    return rl_progress_check(progress, error);
 }
 
 RlFrames *rl_frames_new(RlCapture *capture, const RlFrameRules *rules, const RlProgress *progress,
@@ -129,34 +209,10 @@ RlFrames *rl_frames_new(RlCapture *capture, const RlFrameRules *rules, const RlP
     rules = rules ? rules : &usual;
     g_autoptr(RlFrames) frames = g_atomic_rc_box_new0(RlFrames);
     frames->capture = rl_capture_ref(capture);
-    g_autofree guint8 *roles = assign_roles(frames, rules);
-    if (roles && capture->facts->positions == RL_POSITIONS_ESTIMATED &&
-        !rl_is_sampled(capture->facts)) {
-        if (!rules->marker)
-            return g_steal_pointer(&frames);
-        g_set_error_literal(
-            error, RL_ERROR, RL_ERROR_INVALID,
-            _("Frames cannot be timed: the trace has no timestamps, so the gaps between calls are unknown. Record with funcgraph-abstime."));
-        return NULL;
-    }
-    g_auto(Found) best = {0};
-    for (guint32 i = 0; roles && !rl_is_sampled(capture->facts) && i < capture->tracks->len; i++) {
-        g_auto(Found) found = {0};
-        if ((rules->track == RL_NONE || rules->track == i) &&
-            !find_calls(rl_capture_track(capture, i), roles, &found, progress)) {
-            rl_fail_memory(error);
-            return NULL;
-        }
-        if (found.markers.length > best.markers.length) {
-            const Found worse = best;
-            best = found;
-            found = worse;
-            frames->track = i;
-        }
-    }
-    return rl_progress_check(progress, error) && cut_frames(frames, &best, error)
-               ? g_steal_pointer(&frames)
-               : NULL;
+    assign_roles(frames, rules);
+    const gboolean wanted =
+        rl_has(capture->facts, RL_CALLS) && g_strcmp0(rules->marker, RL_NO_MARKER) != 0;
+    return !wanted || find_frames(frames, rules, progress, error) ? g_steal_pointer(&frames) : NULL;
 }
 
 RlFrames *rl_frames_ref(RlFrames *frames)
@@ -169,6 +225,7 @@ static void clear_frames(gpointer data)
     RlFrames *frames = data;
     rl_capture_unref(frames->capture);
     rl_array_clear(&frames->frames);
+    rl_roles_clear(&frames->roles);
     g_free(frames->waits);
 }
 
@@ -189,6 +246,29 @@ RlRange rl_frames_range(const RlFrames *frames, const RlCapture *shown, guint32 
                            rl_mark_after(frames->capture, frames->track,
                                          rl_frames_get(frames, last)->records.end - 1)};
     return rl_range_from_source(shown, range);
+}
+
+RlRange rl_track_range_of_frame(const RlFrames *frames, const RlCapture *shown, guint32 index)
+{
+    const RlFrame *frame = rl_frames_get(frames, index);
+    const RlRecords records = {rl_record_from_source(shown, frames->track, frame->records.first),
+                               rl_record_from_source(shown, frames->track, frame->records.end)};
+    return rl_track_range(frames->track, records, frame->start_ns,
+                          frame->start_ns + frame->duration_ns);
+}
+
+RlShortText rl_frame_rate_text(const RlFrames *frames, RlFrameSpan span)
+{
+    const RlFrame *last = rl_frames_get(frames, span.end - 1);
+    const gint64 ns =
+        last->start_ns + last->duration_ns - rl_frames_get(frames, span.first)->start_ns;
+    const double rate = (double)RL_SECOND * (span.end - span.first) /
+                        (double)MAX(ns, MAX(frames->capture->facts->tick_ns, 1));
+    RlShortText number = rl_count_text((gint64)(rate + 0.5)), result;
+    if (rate < 9.95)
+        g_snprintf(number.text, sizeof number.text, rate < 1 ? "%.2g" : "%.1f", rate);
+    g_snprintf(result.text, sizeof result.text, _("%s frames a second"), number.text);
+    return result;
 }
 
 gint64 rl_frames_allowance(const RlFrames *frames, gint64 budget_ns)
@@ -241,8 +321,8 @@ gboolean rl_frames_parse(const RlSubject *subject, const char *text, guint32 *in
     guint64 number = summary.worst + 1;
     if (summary.first == summary.end)
         g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID,
-                            rl_is_sampled(subject->capture->facts) ? _(RL_SAMPLES_HAVE_NO_CALLS)
-                                                                   : _(RL_NO_FRAMES));
+                            rl_has(subject->capture->facts, RL_CALLS) ? _(RL_NO_FRAMES)
+                                                                      : rl_explain_lack(RL_CALLS));
     else if (!g_str_equal(text, "worst") &&
              !g_ascii_string_to_unsigned(text, 10, 1, rl_frames_count(subject->frames), &number,
                                          NULL))

@@ -1,4 +1,7 @@
 core_sources += files(
   'frames-table.c',
   'frames.c',
+  'late.c',
+  'loop.c',
+  'typical.c',
 )

@@ -2,9 +2,14 @@
 #include <rankline/analysis/stacks.h>
 
 typedef struct {
-    gint64 width;
     guint32 first_child, next_sibling; /* 0 for none */
 } Branch;
+
+static gint64 width_of(const RlFlame *flame, guint32 node)
+{
+    const RlStack *stack = rl_stacks_node(flame->stacks, node);
+    return flame->weight == RL_WEIGHT_TIME ? stack->total_ns : stack->total_calls;
+}
 
 static int heaviest_first(gconstpointer a, gconstpointer b)
 {
@@ -17,7 +22,7 @@ static gboolean add_children(RlFlame *flame, const Branch *branches, RlFlameBox 
     const gsize first = flame->boxes.length;
     for (guint32 node = branches[parent.node].first_child; node != 0;
          node = branches[node].next_sibling)
-        if (!RL_APPEND(&flame->boxes, RlFlameBox, 0, branches[node].width, node))
+        if (!RL_APPEND(&flame->boxes, RlFlameBox, 0, width_of(flame, node), node))
             return FALSE;
     if (flame->boxes.length == first)
         return TRUE;
@@ -35,20 +40,17 @@ static gboolean add_children(RlFlame *flame, const Branch *branches, RlFlameBox 
 static gboolean lay_out(RlFlame *flame)
 {
     const RlStacks *stacks = flame->stacks;
-    g_autofree Branch *branches = g_try_new0(Branch, stacks->nodes.length);
+    g_autofree Branch *branches = g_try_new0(Branch, rl_stacks_count(stacks));
     if (!branches)
         return FALSE;
-    for (guint32 node = (guint32)stacks->nodes.length - 1; node > 0; node--) {
-        Branch *branch = &branches[node], *parent = &branches[rl_stacks_node(stacks, node)->parent];
-        branch->width = rl_add_time(branch->width,
-                                    rl_stack_weight(rl_stacks_node(stacks, node), flame->weight));
-        if (branch->width > 0) {
-            branch->next_sibling = parent->first_child;
+    for (guint32 node = rl_stacks_count(stacks) - 1; node > 0; node--) {
+        Branch *parent = &branches[rl_stacks_node(stacks, node)->parent];
+        if (width_of(flame, node) > 0) {
+            branches[node].next_sibling = parent->first_child;
             parent->first_child = node;
-            parent->width = rl_add_time(parent->width, branch->width);
         }
     }
-    flame->total = branches[0].width;
+    flame->total = width_of(flame, 0);
     gboolean going =
         RL_APPEND(&flame->row_starts, guint32, 0) && add_children(flame, branches, (RlFlameBox){0});
     for (guint32 box = 0; going && box < flame->boxes.length;) {
@@ -61,6 +63,7 @@ static gboolean lay_out(RlFlame *flame)
 
 RlFlame *rl_flame_of_stacks(RlStacks *stacks, RlWeight weight, GError **error)
 {
+    rl_stacks_total(stacks);
     g_autoptr(RlFlame) flame = g_atomic_rc_box_new(RlFlame);
     *flame = (RlFlame){.stacks = stacks, .weight = weight};
     return lay_out(flame) || rl_fail_memory(error) ? g_steal_pointer(&flame) : NULL;

@@ -5,9 +5,8 @@
 #define FEW_SIBLINGS 2U
 #define FEW_OUTERMOST 12U
 #define SPARE_TRACK_ROWS 4U /* so many tracks take no row from the paths */
-/* A wrapper passes this part of its time on to one callee. A run of them is folded into one row,
- * or the likes of std::thread would use up the rows before the program's own functions. */
-#define WRAPPED_SHARE 0.95
+/* A run of wrappers that passes this part of its time on is folded into one row, or the likes of
+ * std::thread would use up the rows before the program's own functions. */
 #define RUN_SHARE 0.85
 #define SHORTEST_RUN 4U
 
@@ -52,8 +51,8 @@ static guint32 wrapped_by(const RlPaths *paths, guint32 wrapper)
     guint32 wrapped = RL_NONE;
     RL_FOR_EACH_CHILD (child, paths, wrapper) {
         const RlPath *callee = rl_paths_at(paths, child);
-        if (callee->kind == RL_PATH_FUNCTION && callee->total_ns > 0 &&
-            (double)callee->total_ns >= WRAPPED_SHARE * (double)path->total_ns)
+        if (callee->kind == RL_PATH_FUNCTION &&
+            rl_is_wrapper((double)callee->total_ns, (double)path->total_ns))
             wrapped = child;
         else if (callee->matches || callee->holds_match || callee->selected ||
                  callee->holds_selected)

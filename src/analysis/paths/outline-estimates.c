@@ -9,7 +9,7 @@
 
 typedef struct {
     gboolean known;
-    RlStacks *stacks; /* their self_ns is the total; NULL if there were too many */
+    RlStacks *stacks; /* NULL if there were too many */
 } TrackMeans;
 
 struct RlPathMeans {
@@ -44,11 +44,7 @@ static RlStacks *total_stacks(RlCapture *capture, guint32 track, const RlProgres
     stacks->limit = MOST_STACKS;
     if (!rl_stacks_add(stacks, &whole, track, progress, NULL))
         return NULL;
-    for (guint32 node = (guint32)stacks->nodes.length - 1; node > 0; node--) {
-        const RlStack *stack = rl_stacks_node(stacks, node);
-        RlStack *caller = rl_stacks_node(stacks, stack->parent);
-        caller->self_ns = rl_add_time(caller->self_ns, stack->self_ns);
-    }
+    rl_stacks_total(stacks);
     return g_steal_pointer(&stacks);
 }
 
@@ -70,7 +66,7 @@ static double estimate(const RlStack *whole, gint64 calls, const RlRange *range,
     /* One stall says nothing about the calls that caught no tick. */
     const gboolean stalled = whole->example_ns > tick_ns;
     const double tick = (double)tick_ns,
-                 mean = (double)(whole->self_ns - (stalled ? whole->example_ns : 0)) /
+                 mean = (double)(whole->total_ns - (stalled ? whole->example_ns : 0)) /
                         (double)MAX(whole->calls - stalled, 1),
                  total = mean * (double)calls;
     const double most = MIN(MOST_MISSED_TICKS * tick, range->to.at - range->from.at);

@@ -1,65 +1,42 @@
 /* Puts each track's merged stacks in preorder, and keeps the costliest. */
 #include <rankline/analysis/outline.h>
 
-#include <rankline/capture/sampling.h>
+#include <rankline/capture/measure.h>
 
 #define KEPT_PATHS 4096U /* shared among the tracks */
 
-/* A stack with all that it calls. */
-typedef struct {
-    gint64 ns;
-    guint32 calls, node;
-} Subtree;
-
-/* A caller comes before all that it calls. */
-static int costliest_first(gconstpointer a, gconstpointer b)
+/* Of two nodes. A caller comes before all that it calls. */
+static int costliest_first(gconstpointer a, gconstpointer b, gpointer stacks)
 {
-    const Subtree *x = a, *y = b;
-    if (x->ns != y->ns)
-        return RL_COMPARE(y->ns, x->ns);
-    return x->calls != y->calls ? RL_COMPARE(y->calls, x->calls) : RL_COMPARE(x->node, y->node);
+    const guint32 i = *(const guint32 *)a, j = *(const guint32 *)b;
+    const RlStack *x = rl_stacks_node(stacks, i), *y = rl_stacks_node(stacks, j);
+    if (x->total_ns != y->total_ns)
+        return RL_COMPARE(y->total_ns, x->total_ns);
+    return x->total_calls != y->total_calls ? RL_COMPARE(y->total_calls, x->total_calls)
+                                            : RL_COMPARE(i, j);
 }
 
-static int first_called_first(gconstpointer a, gconstpointer b)
+static void cut_to_costliest(GArray *kept, RlStacks *stacks, guint limit)
 {
-    return RL_COMPARE(((const Subtree *)a)->node, ((const Subtree *)b)->node);
-}
-
-/* NULL when memory runs out. */
-static Subtree *sum_subtrees(const RlStacks *stacks)
-{
-    Subtree *sums = g_try_new0(Subtree, stacks->nodes.length);
-    for (guint32 node = (guint32)stacks->nodes.length - 1; sums && node > 0; node--) {
-        const RlStack *stack = rl_stacks_node(stacks, node);
-        sums[node] = (Subtree){rl_add_time(sums[node].ns, stack->self_ns),
-                               sums[node].calls + (guint32)stack->calls, node};
-        sums[stack->parent].ns = rl_add_time(sums[stack->parent].ns, sums[node].ns);
-        sums[stack->parent].calls += sums[node].calls;
-    }
-    return sums;
-}
-
-static void cut_to_costliest(GArray *kept, guint limit)
-{
-    g_array_sort(kept, costliest_first);
+    g_array_sort_with_data(kept, costliest_first, stacks);
     g_array_set_size(kept, MIN(kept->len, limit));
 }
 
-/* In order of first call, so the root is first. */
-static GArray *keep_costliest(const Subtree *sums, gsize count, guint limit)
+/* Nodes in order of first call, so the root is first. */
+static GArray *keep_costliest(RlStacks *stacks, guint limit)
 {
-    GArray *kept = g_array_new(FALSE, FALSE, sizeof(Subtree));
-    Subtree least = {.ns = -1};
-    for (const Subtree *sum = sums; sum < sums + count; sum++) {
-        if (costliest_first(sum, &least) < 0)
-            g_array_append_vals(kept, sum, 1);
+    GArray *kept = g_array_new(FALSE, FALSE, sizeof(guint32));
+    guint32 least = RL_NONE;
+    for (guint32 node = 0; node < rl_stacks_count(stacks); node++) {
+        if (least == RL_NONE || costliest_first(&node, &least, stacks) < 0)
+            g_array_append_val(kept, node);
         if (kept->len == 2 * limit) {
-            cut_to_costliest(kept, limit);
-            least = g_array_index(kept, Subtree, limit - 1);
+            cut_to_costliest(kept, stacks, limit);
+            least = g_array_index(kept, guint32, limit - 1);
         }
     }
-    cut_to_costliest(kept, limit);
-    g_array_sort(kept, first_called_first);
+    cut_to_costliest(kept, stacks, limit);
+    g_array_sort(kept, rl_compare_numbers);
     return kept;
 }
 
@@ -70,16 +47,15 @@ typedef struct {
     guint32 at, after; /* its path, and that of its next child */
 } Branch;
 
-static void add_other(RlPath *others, const RlStacks *stacks, const Subtree *sum)
+static void add_other(RlPath *others, const RlStack *stack)
 {
-    const RlStack *stack = rl_stacks_node(stacks, sum->node);
     if (others->siblings++ == 0) {
         others->function = stack->function;
         others->longest = stack->example;
     }
     others->calls += stack->calls;
-    others->calls_inside += sum->calls - stack->calls;
-    others->total_ns = rl_add_time(others->total_ns, sum->ns);
+    others->calls_inside += stack->total_calls - stack->calls;
+    others->total_ns = rl_add_time(others->total_ns, stack->total_ns);
 }
 
 static void put_path(RlPaths *paths, RlPath path, guint32 at, guint32 size, guint32 parent)
@@ -103,8 +79,7 @@ static void put_branches(RlPaths *paths, guint32 track, const RlStacks *stacks, 
     const guint32 first = paths->items->len;
     g_array_set_size(paths->items, first + branches[0].size);
     for (guint i = 0; i < kept->len; i++) {
-        const Subtree *sum = &g_array_index(kept, Subtree, i);
-        const RlStack *stack = rl_stacks_node(stacks, sum->node);
+        const RlStack *stack = rl_stacks_node(stacks, g_array_index(kept, guint32, i));
         Branch *branch = &branches[i], *above = i ? &branches[branch_of[stack->parent]] : NULL;
         branch->at = above ? above->after : first;
         branch->after = branch->at + 1;
@@ -116,8 +91,8 @@ static void put_branches(RlPaths *paths, guint32 track, const RlStacks *stacks, 
                           .function = stack->function,
                           .siblings = 1,
                           .calls = stack->calls,
-                          .calls_inside = sum->calls - stack->calls,
-                          .total_ns = sum->ns,
+                          .calls_inside = stack->total_calls - stack->calls,
+                          .total_ns = stack->total_ns,
                           .longest = stack->example},
                  branch->at, branch->size, above ? above->at : 0);
         RlPath others = branch->others;
@@ -128,17 +103,16 @@ static void put_branches(RlPaths *paths, guint32 track, const RlStacks *stacks, 
     }
 }
 
-static gboolean add_track(RlPaths *paths, guint32 track, const RlStacks *stacks, guint limit)
+static gboolean add_track(RlPaths *paths, guint32 track, RlStacks *stacks, guint limit)
 {
-    g_autofree Subtree *sums = sum_subtrees(stacks);
-    g_autofree guint32 *branch_of = g_try_new0(guint32, stacks->nodes.length);
-    if (!sums || !branch_of)
+    g_autofree guint32 *branch_of = g_try_new0(guint32, rl_stacks_count(stacks));
+    if (!branch_of)
         return FALSE;
-    g_autoptr(GArray) kept = keep_costliest(sums, stacks->nodes.length, limit);
+    g_autoptr(GArray) kept = keep_costliest(stacks, limit);
     g_autofree Branch *branches = g_new0(Branch, kept->len);
     for (guint i = 0; i < kept->len; i++)
-        branch_of[g_array_index(kept, Subtree, i).node] = i;
-    for (guint32 node = (guint32)stacks->nodes.length; node-- > 0;) {
+        branch_of[g_array_index(kept, guint32, i)] = i;
+    for (guint32 node = rl_stacks_count(stacks); node-- > 0;) {
         const guint32 parent = rl_stacks_node(stacks, node)->parent;
         Branch *branch = &branches[branch_of[node]];
         if (node == 0 || branch_of[node]) {
@@ -146,7 +120,7 @@ static gboolean add_track(RlPaths *paths, guint32 track, const RlStacks *stacks,
             if (node != 0)
                 branches[branch_of[parent]].size += branch->size;
         } else if (parent == 0 || branch_of[parent]) {
-            add_other(&branches[branch_of[parent]].others, stacks, &sums[node]);
+            add_other(&branches[branch_of[parent]].others, rl_stacks_node(stacks, node));
         }
     }
     put_branches(paths, track, stacks, kept, branch_of, branches);
@@ -159,15 +133,14 @@ RlPaths *rl_paths_new(RlCapture *capture, const RlRange *range, const RlProgress
     const guint32 tracks = rl_capture_count_tracks(capture);
     const guint limit = MAX(KEPT_PATHS / MAX(tracks, 1), RL_OUTLINE_ALL_PATHS + 1);
     g_autoptr(RlPaths) paths = g_new(RlPaths, 1);
-    *paths =
-        (RlPaths){rl_capture_ref(capture), g_array_new(FALSE, TRUE, sizeof(RlPath)), tracks > 1,
-                  rl_is_sampled(capture->facts) ? rl_range_weight(capture, range) : 0};
+    *paths = (RlPaths){rl_capture_ref(capture), g_array_new(FALSE, TRUE, sizeof(RlPath)),
+                       tracks > 1, rl_measure_whole(capture, range)};
     g_array_append_vals(paths->items, &(RlPath){.track = RL_NONE, .function = RL_NONE}, 1);
     for (guint32 track = 0; track < capture->tracks->len; track++) {
-        g_autoptr(RlStacks) stacks = rl_stacks_new(capture);
-        if (!rl_stacks_add(stacks, range, track, progress, error))
+        g_autoptr(RlStacks) stacks = rl_stacks_of(capture, range, track, progress, error);
+        if (!stacks)
             return NULL;
-        if (stacks->nodes.length > 1 && !add_track(paths, track, stacks, limit)) {
+        if (rl_stacks_count(stacks) > 1 && !add_track(paths, track, stacks, limit)) {
             rl_fail_memory(error);
             return NULL;
         }

@@ -1,3 +1,5 @@
+/* Merges calls into a tree of paths. A long track is cut into slices, which threads merge into
+ * trees of their own; those are then added together. */
 #include <rankline/analysis/stacks.h>
 
 #include <rankline/capture/sampling.h>
@@ -17,26 +19,25 @@ RlStacks *rl_stacks_new(RlCapture *capture)
     RlStacks *stacks = g_new0(RlStacks, 1);
     stacks->capture = rl_capture_ref(capture);
     stacks->limit = RL_MAX_STACKS;
-    rl_map_init(&stacks->children);
+    stacks->names = &capture->facts->functions;
+    rl_path_tree_init(&stacks->tree);
     return stacks;
 }
 
 void rl_stacks_free(RlStacks *stacks)
 {
     rl_capture_unref(stacks->capture);
-    rl_array_clear(&stacks->nodes);
-    rl_map_clear(&stacks->children);
+    rl_path_tree_clear(&stacks->tree);
     g_free(stacks);
 }
 
 guint32 rl_stacks_add_node(RlStacks *stacks, guint32 parent, guint32 function, GError **error)
 {
-    const guint32 node = (guint32)stacks->nodes.length;
+    const guint32 node = rl_stacks_count(stacks);
+    const RlStack added = {function, parent, .example = RL_NO_CALL_RECORD, .example_ns = -1};
     if (node >= stacks->limit)
         rl_fail_limit(error, _("distinct call stacks"), stacks->limit);
-    else if (!RL_APPEND(&stacks->nodes, RlStack, function, parent, 0, 0, RL_NO_CALL_RECORD, -1) ||
-             (node != parent + 1 &&
-              !rl_map_set(&stacks->children, (guint64)parent << 32 | function, node)))
+    else if (!rl_path_tree_add(&stacks->tree, &added, sizeof added))
         rl_fail_memory(error);
     else
         return node;
@@ -51,7 +52,7 @@ static inline guint32 child_of(RlStacks *stacks, guint32 parent, guint32 functio
 
 static gboolean ensure_root(RlStacks *stacks, GError **error)
 {
-    return stacks->nodes.length > 0 ||
+    return rl_stacks_count(stacks) > 0 ||
            rl_stacks_add_node(stacks, RL_NONE, RL_NONE, error) != RL_NONE;
 }
 
@@ -161,7 +162,7 @@ static gpointer add_slice(gpointer data)
 /* Spoils `later`: each node's parent becomes the node that it went to. */
 static gboolean absorb(RlStacks *stacks, const RlStacks *later, GError **error)
 {
-    for (guint32 i = 0; i < later->nodes.length; i++) {
+    for (guint32 i = 0; i < rl_stacks_count(later); i++) {
         RlStack *from = rl_stacks_node(later, i);
         from->parent = i == 0 ? 0
                               : child_of(stacks, rl_stacks_node(later, from->parent)->parent,
@@ -236,12 +237,37 @@ gboolean rl_stacks_add(RlStacks *stacks, const RlRange *range, guint32 track,
                        const RlProgress *progress, GError **error)
 {
     gboolean going = ensure_root(stacks, error);
-    const gboolean with_async = track == RL_NONE && has_only_async(stacks->capture);
+    if (track != RL_NONE)
+        return going && add_track(stacks, range, track, progress, error);
+    const gboolean with_async = has_only_async(stacks->capture);
     for (guint32 i = 0; going && i < stacks->capture->tracks->len; i++)
-        if (track == RL_NONE ? with_async || !rl_capture_track(stacks->capture, i)->async
-                             : track == i)
+        if (with_async || !rl_capture_track(stacks->capture, i)->async)
             going = add_track(stacks, range, i, progress, error);
     return going;
+}
+
+void rl_stacks_total(RlStacks *stacks)
+{
+    RlStack *nodes = stacks->tree.nodes.data;
+    for (guint32 i = 0; i < rl_stacks_count(stacks); i++) {
+        nodes[i].total_calls = nodes[i].calls;
+        nodes[i].total_ns = i > 0 ? nodes[i].self_ns : 0;
+    }
+    for (guint32 i = rl_stacks_count(stacks); i-- > 1;) {
+        RlStack *caller = &nodes[nodes[i].parent];
+        caller->total_calls += nodes[i].total_calls;
+        caller->total_ns = rl_add_time(caller->total_ns, nodes[i].total_ns);
+    }
+}
+
+RlStacks *rl_stacks_of(RlCapture *capture, const RlRange *range, guint32 track,
+                       const RlProgress *progress, GError **error)
+{
+    g_autoptr(RlStacks) stacks = rl_stacks_new(capture);
+    if (!rl_stacks_add(stacks, range, track, progress, error))
+        return NULL;
+    rl_stacks_total(stacks);
+    return g_steal_pointer(&stacks);
 }
 
 RlStacks *rl_stacks_invert(const RlStacks *stacks, const RlProgress *progress, GError **error)
@@ -249,7 +275,7 @@ RlStacks *rl_stacks_invert(const RlStacks *stacks, const RlProgress *progress, G
     g_autoptr(RlStacks) inverted = rl_stacks_new(stacks->capture);
     if (!ensure_root(inverted, error))
         return NULL;
-    for (guint32 i = 1; i < stacks->nodes.length; i++) {
+    for (guint32 i = 1; i < rl_stacks_count(stacks); i++) {
         const RlStack *leaf = rl_stacks_node(stacks, i);
         guint32 to = 0;
         for (guint32 from = i, depth = 0; from != 0 && depth < MAX_INVERTED_DEPTH;
@@ -262,7 +288,7 @@ RlStacks *rl_stacks_invert(const RlStacks *stacks, const RlProgress *progress, G
         RlStack *end = rl_stacks_node(inverted, to);
         end->calls += leaf->calls;
         end->self_ns = rl_add_time(end->self_ns, leaf->self_ns);
-        if (!rl_progress_pace(progress, i, stacks->nodes.length))
+        if (!rl_progress_pace(progress, i, rl_stacks_count(stacks)))
             break;
     }
     return rl_progress_check(progress, error) ? g_steal_pointer(&inverted) : NULL;
@@ -300,8 +326,7 @@ static void append_names(const RlStacks *stacks, guint32 node, guint32 top, cons
         g_array_append_val(functions, rl_stacks_node(stacks, node)->function);
     for (guint i = functions->len; i-- > 0;) {
         const gsize start = out->len;
-        g_string_append(out,
-                        rl_capture_function(stacks->capture, g_array_index(functions, guint32, i)));
+        g_string_append(out, rl_names_get(stacks->names, g_array_index(functions, guint32, i)));
         g_strdelimit(out->str + start, ";", ':');
         g_string_append(out, i ? separator : "");
     }
@@ -317,7 +342,6 @@ void rl_stacks_append_path(const RlStacks *stacks, guint32 node, const char *sep
  * name is followed by ';'. */
 static void move_path(const RlStacks *stacks, guint32 old, guint32 node, GString *path)
 {
-    const RlNames *names = &stacks->capture->facts->functions;
     guint32 shared = node;
     while (old != shared) {
         if (old < shared) {
@@ -325,7 +349,8 @@ static void move_path(const RlStacks *stacks, guint32 old, guint32 node, GString
             continue;
         }
         g_string_truncate(
-            path, path->len - rl_names_length(names, rl_stacks_node(stacks, old)->function) - 1);
+            path,
+            path->len - rl_names_length(stacks->names, rl_stacks_node(stacks, old)->function) - 1);
         old = rl_stacks_node(stacks, old)->parent;
     }
     append_names(stacks, node, shared, ";", path);
@@ -335,9 +360,10 @@ static void move_path(const RlStacks *stacks, guint32 old, guint32 node, GString
 void rl_stacks_write_folded(const RlStacks *stacks, RlWeight weight, RlOutput *output)
 {
     g_autoptr(GString) path = g_string_new(NULL);
-    for (guint32 node = 1, written = 0; node < stacks->nodes.length && rl_output_drain(output);
+    for (guint32 node = 1, written = 0; node < rl_stacks_count(stacks) && rl_output_drain(output);
          node++) {
-        gint64 value = rl_stack_weight(rl_stacks_node(stacks, node), weight);
+        const RlStack *stack = rl_stacks_node(stacks, node);
+        gint64 value = weight == RL_WEIGHT_TIME ? stack->self_ns : stack->calls;
         /* Whoever reads it back takes a count for samples. */
         if (stacks->capture->facts->sampling.even)
             value = rl_count_samples(stacks->capture->facts, value);

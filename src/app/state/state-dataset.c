@@ -245,6 +245,10 @@ gboolean rl_state_show(RlState *self, const RlContent *content, const RlOptions 
 {
     RlScene *scene = rl_scene_new_whole(content->dataset);
     const gboolean fits = rl_scene_apply(scene, view, error);
+    guint64 number = 0;
+    if (view->finding)
+        g_ascii_string_to_unsigned(view->finding, 10, 1, G_MAXUINT, &number, NULL);
+    self->asked_finding = (guint)number;
     if (content->carried)
         rl_carry_view(self->scene, scene);
     scene->view.time = self->scene ? self->scene->view.time : self->time;

@@ -16,6 +16,7 @@ struct _RlState {
     RlNotebook *notebook;
     GFile *file;
     gboolean partial;
+    guint asked_finding; /* the number that the file was opened with, until it is taken; or 0 */
     double pointer;
 
     RlSearch *same_calls;

@@ -172,6 +172,23 @@ void rl_state_go(RlState *self, const RlOptions *options)
         rl_state_notify(self, properties[i]);
 }
 
+void rl_state_show_finding(RlState *self, RlFinding *finding)
+{
+    if (finding) {
+        g_auto(RlOptions) options = {0};
+        rl_scene_describe_finding(self->scene, finding, &options);
+        rl_state_go(self, &options);
+    }
+    rl_scene_set_finding(self->scene, finding);
+}
+
+guint rl_state_take_asked_finding(RlState *self)
+{
+    const guint number = self->asked_finding;
+    self->asked_finding = 0;
+    return number;
+}
+
 void rl_state_find(RlState *self, const char *pattern)
 {
     rl_state_select(self, RL_NO_CALL, FALSE);

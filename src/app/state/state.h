@@ -97,6 +97,12 @@ void rl_state_search(RlState *self, const char *pattern, gint64 at_least_ns);
 /* Shows the axis, range, selection and search that `options` name, and none that they do not. */
 void rl_state_go(RlState *self, const RlOptions *options);
 
+/* Goes to a finding of the scene, whose sentence a picture then has; NULL only forgets it. */
+void rl_state_show_finding(RlState *self, RlFinding *finding);
+
+/* The number of the finding that the file was opened with, once; then 0. */
+guint rl_state_take_asked_finding(RlState *self);
+
 /* Searches for a pattern, and goes to its first call in the selected range. */
 void rl_state_find(RlState *self, const char *pattern);
 

@@ -53,7 +53,7 @@ static gboolean show_event(const RlSampleSet *set, guint32 event, RlBuilder *bui
 
 void rl_sample_set_build(RlSampleSet *set, RlBuilder *builder, const RlProgress *progress)
 {
-    rl_map_clear(&set->stack_of);
+    rl_map_clear(&set->stacks.children);
     for (guint32 event = 0; event < set->events->len && !rl_builder_error(builder); event++)
         rl_builder_need(builder, rl_sample_set_sort(set, rl_sampled_event(set, event)));
     if (set->n_samples > 0 && !rl_builder_error(builder) &&

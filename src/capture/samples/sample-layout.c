@@ -26,14 +26,14 @@ static int by_thread_and_time(gconstpointer a, gconstpointer b)
 /* Gives untimed samples their stack's place in a walk of the tree, so that sorting joins them. */
 static gboolean order_by_stack(const RlSampleSet *set, RlArray *samples)
 {
-    const RlSampledStack *stacks = set->stacks.data;
-    g_autofree guint32 *sizes = g_try_new0(guint32, set->stacks.length);
-    g_autofree guint32 *next = g_try_new0(guint32, set->stacks.length);
+    const RlSampledStack *stacks = set->stacks.nodes.data;
+    g_autofree guint32 *sizes = g_try_new0(guint32, set->stacks.nodes.length);
+    g_autofree guint32 *next = g_try_new0(guint32, set->stacks.nodes.length);
     if (!sizes || !next)
         return FALSE;
-    for (gsize stack = set->stacks.length - 1; stack > 0; stack--)
+    for (gsize stack = set->stacks.nodes.length - 1; stack > 0; stack--)
         sizes[stacks[stack].callers] += ++sizes[stack];
-    for (gsize stack = 1; stack < set->stacks.length; stack++) {
+    for (gsize stack = 1; stack < set->stacks.nodes.length; stack++) {
         next[stack] = next[stacks[stack].callers];
         next[stacks[stack].callers] += sizes[stack];
     }
@@ -116,7 +116,7 @@ static void enter(Layout *layout, const RlSampledStack *stack)
         return;
     RlMap *inlined = &rl_builder_facts(layout->builder)->sampling.inlined;
     const guint64 caller =
-        function_of(layout, &RL_ITEMS(&layout->set->stacks, RlSampledStack)[stack->callers]);
+        function_of(layout, &RL_ITEMS(&layout->set->stacks.nodes, RlSampledStack)[stack->callers]);
     if (!inlined->slots)
         rl_map_init(inlined);
     rl_builder_need(layout->builder, rl_map_set(inlined, caller << 32 | function, TRUE));
@@ -125,7 +125,7 @@ static void enter(Layout *layout, const RlSampledStack *stack)
 /* Leaves and enters calls until `stack` is open. */
 static void move_to(Layout *layout, guint32 stack)
 {
-    const RlSampledStack *stacks = layout->set->stacks.data;
+    const RlSampledStack *stacks = layout->set->stacks.nodes.data;
     for (guint32 from = layout->stack, to = stack; from != to;) {
         if (stacks[from].depth >= stacks[to].depth) {
             rl_builder_put(layout->builder, layout->end, RL_LEAVE);

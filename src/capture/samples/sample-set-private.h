@@ -1,9 +1,11 @@
+/* What the files that gather, sort and lay out samples share. */
 #pragma once
 
+#include <rankline/capture/path-tree.h>
 #include <rankline/capture/sample-set.h>
 
 typedef struct {
-    guint32 callers, function, depth;
+    guint32 function, callers, depth; /* it begins as RlPathKey does */
     gboolean inlined;
 } RlSampledStack;
 
@@ -16,9 +18,8 @@ typedef struct {
 
 struct RlSampleSet {
     RlNames functions, event_names;
-    RlArray stacks; /* RlSampledStack; each comes after its callers */
-    RlMap stack_of; /* by callers and function */
-    GArray *events; /* RlSampledEvent */
+    RlPathTree stacks; /* of RlSampledStack */
+    GArray *events;    /* RlSampledEvent */
     GPtrArray *threads;
     guint64 n_samples;
 };

@@ -6,7 +6,7 @@ RlSampleSet *rl_sample_set_new(void)
     RlSampleSet *set = g_new0(RlSampleSet, 1);
     rl_names_init(&set->functions);
     rl_names_init(&set->event_names);
-    rl_map_init(&set->stack_of);
+    rl_path_tree_init(&set->stacks);
     set->events = g_array_new(FALSE, FALSE, sizeof(RlSampledEvent));
     set->threads = g_ptr_array_new_with_free_func(g_free);
     return set;
@@ -20,8 +20,7 @@ void rl_sample_set_free(RlSampleSet *set)
     g_ptr_array_unref(set->threads);
     rl_names_clear(&set->functions);
     rl_names_clear(&set->event_names);
-    rl_array_clear(&set->stacks);
-    rl_map_clear(&set->stack_of);
+    rl_path_tree_clear(&set->stacks);
     g_free(set);
 }
 
@@ -32,30 +31,30 @@ guint32 rl_sample_set_function(RlSampleSet *set, RlBuilder *builder, const char 
 
 guint32 rl_sample_set_stack(RlSampleSet *set, RlBuilder *builder, guint32 callers, guint32 function)
 {
-    const guint64 key = (guint64)callers << 32 | function;
-    const guint32 known = rl_map_get(&set->stack_of, key);
+    const gsize size = sizeof(RlSampledStack);
+    const guint32 known = rl_path_tree_find(&set->stacks, size, callers, function);
     if (known != RL_NONE)
         return known;
-    if (set->stacks.length == 0 &&
-        !rl_builder_need(builder, RL_APPEND(&set->stacks, RlSampledStack, 0)))
+    const RlSampledStack empty = {RL_NONE, RL_NONE, 0, FALSE};
+    if (set->stacks.nodes.length == 0 &&
+        !rl_builder_need(builder, rl_path_tree_add(&set->stacks, &empty, size)))
         return RL_EMPTY_STACK;
-    const guint32 stack = (guint32)set->stacks.length;
-    const guint32 depth = RL_ITEMS(&set->stacks, RlSampledStack)[callers].depth + 1;
+    const guint32 stack = (guint32)set->stacks.nodes.length;
+    const guint32 depth = RL_ITEMS(&set->stacks.nodes, RlSampledStack)[callers].depth + 1;
     if (depth > RL_MAX_RANKS)
         rl_builder_refuse(builder, _("ranks"), RL_MAX_RANKS);
     if (stack > RL_MAX_SAMPLED_STACKS)
         rl_builder_refuse(builder, _("call paths"), RL_MAX_SAMPLED_STACKS);
+    const RlSampledStack added = {function, callers, depth, FALSE};
     return !rl_builder_error(builder) &&
-                   rl_builder_need(builder, RL_APPEND(&set->stacks, RlSampledStack, callers,
-                                                      function, depth, FALSE) &&
-                                                rl_map_set(&set->stack_of, key, stack))
+                   rl_builder_need(builder, rl_path_tree_add(&set->stacks, &added, size))
                ? stack
                : RL_EMPTY_STACK;
 }
 
 void rl_sample_set_mark_inlined(RlSampleSet *set, guint32 stack)
 {
-    RL_ITEMS(&set->stacks, RlSampledStack)[stack].inlined = TRUE;
+    RL_ITEMS(&set->stacks.nodes, RlSampledStack)[stack].inlined = TRUE;
 }
 
 guint32 rl_sample_set_event(RlSampleSet *set, RlBuilder *builder, const char *name, gsize length,

@@ -20,7 +20,7 @@ guint32 rl_track_stretch_end(const RlTrack *track, guint32 first, gboolean listi
 
 /* The roles of a block's calls together. Every capture pays for this, so it is inlined for the
  * usual widths. */
-G_ALWAYS_INLINE static inline guint roles_between(const RlTrack *track, const guint8 *roles,
+G_ALWAYS_INLINE static inline guint roles_between(const RlTrack *track, const RlRoleSet *roles,
                                                   guint32 ordinal, guint32 end, guint width)
 {
     guint all = 0;
@@ -32,7 +32,7 @@ G_ALWAYS_INLINE static inline guint roles_between(const RlTrack *track, const gu
 
 typedef struct {
     const RlTrack *track;
-    const guint8 *roles;
+    const RlRoleSet *roles;
     guint32 blocked_at;          /* the rank of the outermost open call that blocks, or RL_NONE */
     guint32 swap, previous_swap; /* where the last two enter */
     guint32 next_check;
@@ -92,7 +92,7 @@ static gboolean holds_itself(const Scan *scan, guint32 end)
     return repeats >= LEAST_REPEATS;
 }
 
-RlEvidence rl_find_mixing(const RlCapture *capture, guint32 number, const guint8 *roles)
+RlEvidence rl_find_mixing(const RlCapture *capture, guint32 number, const RlRoleSet *roles)
 {
     const RlTrack *track = rl_capture_track(capture, number);
     Scan scan = {track, roles, .blocked_at = RL_NONE};

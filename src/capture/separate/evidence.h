@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rankline/capture/capture.h>
+#include <rankline/capture/roles.h>
 
 typedef enum {
     RL_EVIDENCE_NONE,
@@ -10,7 +11,7 @@ typedef enum {
 } RlEvidence;
 
 /* `roles` has RlRoles for each function. */
-RlEvidence rl_find_mixing(const RlCapture *capture, guint32 number, const guint8 *roles);
+RlEvidence rl_find_mixing(const RlCapture *capture, guint32 number, const RlRoleSet *roles);
 
 /* The end of the records from `first` on that the file held: those after it only close what was
  * open at a gap or at the end. */

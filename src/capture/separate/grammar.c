@@ -60,7 +60,7 @@ static void find_givens(const RlGrammar *grammar, guint32 number, guint32 givens
     givens[BY_NOTHING] = 0;
 }
 
-static guint8 roles_of(const RlGrammar *grammar, guint32 function)
+static RlRoleSet roles_of(const RlGrammar *grammar, guint32 function)
 {
     return function < grammar->functions ? grammar->roles[function] : 0;
 }
@@ -81,7 +81,7 @@ static guint32 find_context(RlGrammar *grammar, guint32 function, guint32 last)
     return grammar->failed ? 0 : number;
 }
 
-void rl_grammar_init(RlGrammar *grammar, const guint8 *roles, guint32 functions)
+void rl_grammar_init(RlGrammar *grammar, const RlRoleSet *roles, guint32 functions)
 {
     *grammar = (RlGrammar){.roles = roles, .functions = functions, .version = 1};
     rl_map_init(&grammar->context_numbers);

@@ -5,6 +5,7 @@
 #include <rankline/base/array.h>
 #include <rankline/base/map.h>
 #include <rankline/capture/batch.h>
+#include <rankline/capture/roles.h>
 
 #define RL_MAX_THREADS 8U
 
@@ -15,7 +16,7 @@
  * the first RL_MAX_THREADS are those in which the threads begin. */
 typedef struct {
     guint32 function, last;
-    guint8 roles;     /* RlRoles */
+    RlRoleSet roles;
     gboolean blocked; /* it is, or was called by, a function that blocks */
     gint32 leaves, losses;
     gint32 pauses[RL_PAUSE_CLASSES];
@@ -38,7 +39,7 @@ typedef struct {
 } RlTransition;
 
 typedef struct {
-    const guint8 *roles;
+    const RlRoleSet *roles;
     guint32 functions;
     guint32 version;
     gboolean failed; /* memory ran out: the answers are then safe, and wrong */
@@ -47,7 +48,7 @@ typedef struct {
 } RlGrammar;
 
 /* Borrows `roles`. */
-void rl_grammar_init(RlGrammar *grammar, const guint8 *roles, guint32 functions);
+void rl_grammar_init(RlGrammar *grammar, const RlRoleSet *roles, guint32 functions);
 void rl_grammar_clear(RlGrammar *grammar);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlGrammar, rl_grammar_clear)
 

@@ -130,7 +130,7 @@ static void add_runs(Inference *inference, guint32 count)
     }
 }
 
-gboolean rl_infer_threads(const RlCapture *recorded, const guint8 *roles, gboolean proven,
+gboolean rl_infer_threads(const RlCapture *recorded, const RlRoleSet *roles, gboolean proven,
                           RlArray *runs, const RlProgress *progress, GError **error)
 {
     const RlTrack *track = rl_capture_track(recorded, 0);

@@ -83,7 +83,7 @@ void rl_passage_replay(const RlPassage *passage, guint32 first, guint32 end, RlT
 
 /* For each record: whether it enters a call that seems to call the API, and is the driver's or the
  * program's outermost. */
-static guint8 *find_suspects(const RlPassage *passage, const guint8 *roles)
+static guint8 *find_suspects(const RlPassage *passage, const RlRoleSet *roles)
 {
     guint8 *suspects = g_new0(guint8, passage->wanted + 1);
     g_autofree guint32 *open = g_new(guint32, passage->wanted + 1);

@@ -156,7 +156,7 @@ static gboolean changes_nesting(const RlTrack *file, const RlArray *runs)
     return FALSE;
 }
 
-static RlCapture *separate(RlCapture *recorded, const guint8 *roles, gboolean proven,
+static RlCapture *separate(RlCapture *recorded, const RlRoleSet *roles, gboolean proven,
                            const RlProgress *progress, GError **error)
 {
     g_autoptr(RlBuilder) builder = rl_builder_new_inferred(recorded);
@@ -194,9 +194,9 @@ RlCapture *rl_capture_with_threads(RlCapture *capture, RlThreadsMode mode,
         return rl_capture_ref(mode == RL_THREADS_RECORDED ? facts->recorded : capture);
     if (mode == RL_THREADS_RECORDED || !rl_capture_lacks_thread_ids(capture))
         return rl_capture_ref(capture);
-    g_autofree guint8 *roles = rl_names_roles(&facts->functions);
-    const RlEvidence evidence = rl_find_mixing(capture, 0, roles);
+    g_auto(RlRoles) roles = rl_roles_of(&facts->functions);
+    const RlEvidence evidence = rl_find_mixing(capture, 0, roles.flags);
     return evidence == RL_EVIDENCE_NONE
                ? rl_capture_ref(capture)
-               : separate(capture, roles, evidence == RL_EVIDENCE_PROOF, progress, error);
+               : separate(capture, roles.flags, evidence == RL_EVIDENCE_PROOF, progress, error);
 }

@@ -1,8 +1,8 @@
 #include "details-panel.h"
 
 #include <rankline/capture/separate.h>
-#include <rankline/export/finding.h>
 #include <rankline/export/picture.h>
+#include <rankline/findings/findings.h>
 
 #include "app/widgets/widgets.h"
 

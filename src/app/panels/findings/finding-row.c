@@ -1,10 +1,11 @@
+/* One finding in the side pane. */
 #include "finding-row.h"
 
 #include "app/widgets/widgets.h"
 
 struct _RlFindingRow {
     GtkListBoxRow parent;
-    GtkLabel *text, *path, *cost;
+    GtkLabel *title, *text, *path, *figure;
     GtkStack *stack;
     GtkWidget *arrow, *buttons;
 };
@@ -25,7 +26,8 @@ static void rl_finding_row_class_init(RlFindingRowClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlFindingRow, text);
     gtk_widget_class_bind_template_child(widget_class, RlFindingRow, path);
     gtk_widget_class_bind_template_child(widget_class, RlFindingRow, buttons);
-    gtk_widget_class_bind_template_child(widget_class, RlFindingRow, cost);
+    gtk_widget_class_bind_template_child(widget_class, RlFindingRow, figure);
+    gtk_widget_class_bind_template_child(widget_class, RlFindingRow, title);
     gtk_widget_class_bind_template_child(widget_class, RlFindingRow, stack);
     gtk_widget_class_bind_template_child(widget_class, RlFindingRow, arrow);
 }
@@ -42,7 +44,8 @@ GtkWidget *rl_finding_row_new(const RlFinding *finding)
     g_autofree char *path = rl_finding_path_text(finding);
     gtk_label_set_text(self->text, finding->text);
     gtk_label_set_text(self->path, path);
-    gtk_label_set_text(self->cost, finding->cost_text);
+    gtk_label_set_text(self->figure, finding->figure);
+    gtk_label_set_text(self->title, finding->title);
     /* A path of one name only repeats the sentence. */
     gtk_widget_set_visible(GTK_WIDGET(self->path), path && finding->path[1]);
     if (finding->fault)

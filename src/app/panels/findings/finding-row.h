@@ -2,7 +2,7 @@
 #pragma once
 
 #include <gtk/gtk.h>
-#include <rankline/export/findings.h>
+#include <rankline/findings/findings.h>
 
 #define RL_TYPE_FINDING_ROW (rl_finding_row_get_type())
 G_DECLARE_FINAL_TYPE(RlFindingRow, rl_finding_row, RL, FINDING_ROW, GtkListBoxRow)

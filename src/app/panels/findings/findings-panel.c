@@ -1,4 +1,7 @@
+/* The side pane's verdict and findings. Choosing one shows it on the timeline. */
 #include "findings-panel.h"
+
+#include <rankline/capture/measure.h>
 
 #include "app/widgets/widgets.h"
 #include "finding-row.h"
@@ -10,9 +13,9 @@ struct _RlFindingsPanel {
     GtkLabel *verdict;
     GtkListBox *list;
     GtkWidget *hint;
-    GPtrArray *findings; /* NULL until they are found */
-    int chosen;          /* or -1 */
-    gboolean going;      /* to the chosen one, so the changes are not the user's */
+    RlFindings *findings; /* NULL until they are found */
+    int chosen;           /* or -1 */
+    gboolean going;       /* to the chosen one, so the changes are not the user's */
 };
 
 G_DEFINE_FINAL_TYPE(RlFindingsPanel, rl_findings_panel, GTK_TYPE_BOX)
@@ -26,15 +29,15 @@ static void choose(RlFindingsPanel *self, int index)
 }
 
 /* Takes `findings`, which may be NULL. */
-static void show(RlFindingsPanel *self, GPtrArray *findings, const char *verdict)
+static void show(RlFindingsPanel *self, RlFindings *findings, const char *verdict)
 {
     GtkListBoxRow *row;
     while ((row = gtk_list_box_get_row_at_index(self->list, 0)))
         gtk_list_box_remove(self->list, GTK_WIDGET(row));
-    g_clear_pointer(&self->findings, g_ptr_array_unref);
+    g_clear_pointer(&self->findings, rl_findings_free);
     self->findings = findings;
-    for (guint i = 0; findings && i < findings->len; i++)
-        gtk_list_box_append(self->list, rl_finding_row_new(g_ptr_array_index(findings, i)));
+    for (guint i = 0; findings && i < findings->all->len; i++)
+        gtk_list_box_append(self->list, rl_finding_row_new(findings->all->pdata[i]));
     gtk_label_set_text(self->verdict, verdict);
     choose(self, -1);
 }
@@ -42,25 +45,33 @@ static void show(RlFindingsPanel *self, GPtrArray *findings, const char *verdict
 static gpointer find(const RlScene *scene, gconstpointer unused, const RlProgress *progress,
                      GError **error)
 {
-    return rl_scene_findings(scene, progress, error);
+    return rl_scene_findings(scene, NULL, progress, error);
 }
 
-static void take_findings(gpointer owner, gpointer findings, const GError *error)
+static void go(RlFindingsPanel *self, int index)
+{
+    choose(self, index);
+    self->going = TRUE;
+    rl_state_show_finding(self->state, index < 0 ? NULL : self->findings->all->pdata[index]);
+    self->going = FALSE;
+}
+
+static void take_findings(gpointer owner, gpointer result, const GError *error)
 {
     RlFindingsPanel *self = owner;
-    g_autofree char *verdict = findings
-                                   ? rl_findings_verdict(rl_state_get_scene(self->state), findings)
-                                   : g_strdup(error->message);
-    show(self, findings, verdict);
+    RlFindings *findings = result;
+    show(self, findings, findings ? findings->verdict : error->message);
+    const guint asked = rl_state_take_asked_finding(self->state);
+    go(self, findings && asked <= findings->all->len ? (int)asked - 1 : -1);
 }
 
 static const RlTaskType find_task = {
-    .run = find, .done = take_findings, .free_result = (GDestroyNotify)g_ptr_array_unref};
+    .run = find, .done = take_findings, .free_result = (GDestroyNotify)rl_findings_free};
 
 static void refresh(RlFindingsPanel *self)
 {
     gtk_widget_set_visible(self->hint,
-                           !rl_is_sampled(rl_state_get_scene(self->state)->data->capture->facts));
+                           rl_has(rl_state_get_scene(self->state)->data->capture->facts, RL_CALLS));
     if (rl_state_is_partial(self->state)) {
         show(self, NULL, _("Findings need the whole file, and this is only its beginning."));
         return;
@@ -71,17 +82,31 @@ static void refresh(RlFindingsPanel *self)
 
 static void on_row_activated(RlFindingsPanel *self, GtkListBoxRow *row)
 {
-    choose(self, gtk_list_box_row_get_index(row));
-    const RlFinding *finding = g_ptr_array_index(self->findings, self->chosen);
-    self->going = TRUE;
-    rl_state_go(self->state, &finding->options);
-    self->going = FALSE;
+    go(self, gtk_list_box_row_get_index(row));
 }
 
 static void on_selection_changed(RlFindingsPanel *self)
 {
     if (!self->going && self->chosen >= 0)
-        choose(self, -1);
+        go(self, -1);
+}
+
+/* For a bug report: the sentence, the frames, the whole call path and the command that shows it. */
+static char *write_finding(const RlScene *scene, const RlFinding *finding)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s · %s\n%s", finding->title, finding->figure, finding->text);
+    g_autofree char *list = rl_frames_list_text(finding->frames),
+                    *path = g_strjoinv(" > ", finding->path);
+    if (finding->frames->len > 1)
+        g_string_append_printf(g_string_append_c(text, '\n'), _("Frames: %s"), list);
+    if (*path)
+        g_string_append_printf(g_string_append_c(text, '\n'), _("Call path: %s"), path);
+    g_auto(RlOptions) options = {0};
+    rl_scene_describe_finding(scene, finding, &options);
+    g_autofree char *command = rl_options_command(&options, scene->data->title);
+    g_string_append_printf(text, "\n%s\n", command);
+    return g_string_free(text, FALSE);
 }
 
 static void copy_text(GtkWidget *widget, const char *action, GVariant *unused)
@@ -89,8 +114,8 @@ static void copy_text(GtkWidget *widget, const char *action, GVariant *unused)
     RlFindingsPanel *self = RL_FINDINGS_PANEL(widget);
     if (self->chosen < 0)
         return;
-    g_autofree char *text = rl_finding_report_text(rl_state_get_scene(self->state),
-                                                   g_ptr_array_index(self->findings, self->chosen));
+    g_autofree char *text =
+        write_finding(rl_state_get_scene(self->state), self->findings->all->pdata[self->chosen]);
     gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
     rl_state_say(self->state, _("Copied the finding."));
 }
@@ -106,7 +131,7 @@ static void dispose(GObject *object)
     gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_FINDINGS_PANEL);
     G_OBJECT_CLASS(rl_findings_panel_parent_class)->dispose(object);
     g_clear_pointer(&self->tasks, rl_task_group_free);
-    g_clear_pointer(&self->findings, g_ptr_array_unref);
+    g_clear_pointer(&self->findings, rl_findings_free);
     g_clear_object(&self->state);
 }
 

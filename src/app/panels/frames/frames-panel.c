@@ -41,7 +41,8 @@ static gpointer explain_frame(const RlScene *scene, gconstpointer index, const R
                               GError **error)
 {
     const RlSubject subject = rl_scene_subject(scene, NULL);
-    return rl_frames_explain(&subject, GPOINTER_TO_UINT(index), progress, error);
+    return rl_frames_explain(&subject, GPOINTER_TO_UINT(index), scene->view.budget_ns, progress,
+                             error);
 }
 
 static void take_table(gpointer owner, gpointer table, const GError *error)

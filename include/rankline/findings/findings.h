@@ -1,0 +1,69 @@
+/* What is wrong with a capture, in words: the one answer that the pane, the command line, pictures
+ * and the report all give. docs/analyses.md has the rules. */
+#pragma once
+
+#include <rankline/analysis/counters.h>
+
+/* How a view points out a finding's call. */
+typedef enum {
+    RL_SHOW_CALL,     /* it is selected */
+    RL_SHOW_PATH,     /* all calls on its path are lit */
+    RL_SHOW_FUNCTION, /* all calls of its function are lit */
+} RlShow;
+
+/* It never changes once found. Every member is owned. */
+typedef struct {
+    const char *kind; /* the word for machines; static */
+    gboolean fault;   /* or else it only informs */
+    char *title, *text;
+    char *figure;    /* with its label: "284 ms lost" */
+    gint64 cost_ns;  /* a leak takes no time, and is ranked as one frame's budget */
+    GStrv path;      /* from rank 0 to the culprit; empty for time between calls */
+    guint32 lead_in; /* how many of those are only the thread's way in */
+    GArray *frames;  /* guint32: indexes from 0, ascending */
+
+    RlCallRecord call; /* on that path, or RL_NO_CALL_RECORD */
+    RlShow show;
+    guint32 frame; /* the one to show; if RL_NONE, these times are shown */
+    gint64 from_ns, to_ns;
+    gboolean of_counter; /* its evidence is a counter's lane */
+
+    RlRange range; /* that was searched */
+    guint number;  /* among that range's findings, from 1 */
+} RlFinding;
+
+RlFinding *rl_finding_ref(RlFinding *finding);
+void rl_finding_unref(RlFinding *finding);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFinding, rl_finding_unref)
+
+typedef struct {
+    GPtrArray *all; /* RlFinding: the faults, costliest first, and then the rest */
+    char *verdict;  /* what was found, and what was checked */
+} RlFindings;
+
+/* The subject's frames and the `counters` may be NULL. The caller frees the result. */
+RlFindings *rl_findings_new(const RlSubject *subject, const RlCounters *counters, gint64 budget_ns,
+                            const RlProgress *progress, GError **error);
+void rl_findings_free(RlFindings *findings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFindings, rl_findings_free)
+
+/* Each of these returns text that the caller frees. */
+
+/* "67 ms, against a typical 16.8 ms. glLinkProgram took 51 ms, and is not usually called." An
+ * ordinary frame says so, and where its time goes. The subject's range plays no part. */
+char *rl_frame_finding(const RlSubject *subject, guint32 index, gint64 budget_ns,
+                       const RlProgress *progress, GError **error);
+
+/* The call path on one line, with C++ names shortened and no lead-in; NULL if it is empty. */
+char *rl_finding_path_text(const RlFinding *finding);
+
+/* "3, 7–9, 15" for ascending indexes of frames, cut short if it is long. */
+char *rl_frames_list_text(const GArray *indexes);
+
+/* The call paths that took longer in a frame than in a typical one, largest first, under that
+ * frame's finding. Rows link to calls. The caller unrefs it. */
+RlTable *rl_frames_explain(const RlSubject *subject, guint32 index, gint64 budget_ns,
+                           const RlProgress *progress, GError **error);
+
+/* The names from rank 0 down to a call; none for RL_NO_CALL_RECORD. The caller frees them. */
+GStrv rl_call_path(const RlCapture *capture, RlCallRecord call);

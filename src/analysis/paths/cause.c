@@ -1,0 +1,162 @@
+/* Chooses between work, waiting and pre-emption as the cause of a difference, and follows a wait to
+ * the thread that held it up. A capture does not say who woke whom, so the best evidence is a long
+ * call that ends just before the wait does. */
+#include <rankline/analysis/contrast.h>
+
+#include <math.h>
+
+/* A call that ends within this share of the wait's length from its end is taken to have ended it.
+ */
+#define ENDING_SHARE 0.1
+/* Evidence short of that counts for so much: one long call, and a thread that was merely busy. */
+#define ONE_CALL_WEIGHT 0.5
+#define BUSY_WEIGHT 0.25
+
+/* A job that sleeps, or is pre-empted, holds its thread as one that computes does. A thread that
+ * waits for a lock is only another in the queue. */
+#define HOLDING (RL_USES_ALL & ~RL_USES(IDLE) & ~RL_USES(LOCK))
+
+/* The evidence that a path's calls held up the wait, as a length. */
+static double weigh(const RlProfile *profile, guint32 node, const RlRange *wait)
+{
+    const RlCapture *capture = profile->profiler.capture;
+    const RlStack *stack = rl_profile_node(profile, node);
+    const RlRange call = rl_track_range_of_call(capture, stack->example);
+    const double held = rl_profile_time(profile, node, HOLDING),
+                 slack = ENDING_SHARE * (double)rl_range_duration(wait) +
+                         (double)capture->facts->tick_ns;
+    const gboolean one_call = 2 * (double)stack->example_ns >= held;
+    if (one_call && fabs((double)(wait->to.ns - call.to.ns)) <= slack)
+        return held;
+    /* Otherwise a thread that sleeps is most likely a timer. */
+    return (held - rl_profile_time(profile, node, RL_USES(SLEEP))) *
+           (one_call && call.to.ns < wait->to.ns ? ONE_CALL_WEIGHT : BUSY_WEIGHT);
+}
+
+/* The job in a thread's profile: a sleep is put down to the function that sleeps. */
+static RlCulprit find_job(const RlProfile *profile)
+{
+    g_auto(RlContrast) contrast = rl_contrast_of(profile, NULL, FALSE);
+    RlCulprit job = rl_contrast_culprit(&contrast, 0, HOLDING);
+    const guint32 caller =
+        job.node == RL_NONE ? RL_NONE : rl_profile_node(profile, job.node)->parent;
+    if (caller != RL_NONE && caller != 0 && profile->times[job.node].use != RL_USE_WORK &&
+        rl_track_range_of_call(profile->profiler.capture, rl_profile_node(profile, caller)->example)
+                .to.ns < rl_capture_track(profile->profiler.capture,
+                                          rl_profile_node(profile, caller)->example.track)
+                             ->last_ns)
+        job.node = caller;
+    return job;
+}
+
+/* Fills in the other thread of `cause`, if one ran during the longest call of `waiter`. */
+static gboolean find_holder(const RlProfile *profile, guint32 waiter, RlCause *cause,
+                            GError **error)
+{
+    const RlCapture *capture = profile->profiler.capture;
+    const RlRange wait = rl_track_range_of_call(capture, rl_profile_node(profile, waiter)->example);
+    double best = BUSY_WEIGHT * RL_NAMED_SHARE * (double)rl_range_duration(&wait);
+    for (guint32 number = 0; number < capture->tracks->len; number++) {
+        const RlTrack *track = rl_capture_track(capture, number);
+        if (number == wait.from.track || track->async || track->n_records == 0 ||
+            track->last_ns <= wait.from.ns || rl_track_tick(track, 0) >= wait.to.ns)
+            continue;
+        const RlRange range = rl_track_range_between(capture, number, wait.from.ns, wait.to.ns);
+        g_auto(RlProfile) other = {0};
+        if (!rl_profile_range(&other, &profile->profiler, &range, number, error))
+            return FALSE;
+        /* Between its calls a thread may be doing anything. */
+        other.times[0].ns[RL_USE_WORK] -= rl_stacks_node(other.stacks, 0)->self_ns;
+        rl_stacks_node(other.stacks, 0)->self_ns = 0;
+        const RlCulprit job = find_job(&other);
+        const double weight =
+            job.node == RL_NONE || job.node == 0 ? 0 : weigh(&other, job.node, &wait);
+        if (weight > best) {
+            best = weight;
+            cause->holder = job;
+            const RlProfile worse = cause->other;
+            cause->other = other;
+            other = worse;
+        }
+    }
+    return TRUE;
+}
+
+static RlCulprit culprit_in(const RlContrast *contrast, guint32 top, guint uses)
+{
+    return rl_contrast_change(contrast, top, uses).ns > 0 ? rl_contrast_culprit(contrast, top, uses)
+                                                          : (RlCulprit){.node = RL_NONE};
+}
+
+/* The largest wait that is a cost. Sleep is one only where there is usually none. */
+static gboolean find_wait(const RlContrast *contrast, guint32 top, double least_ns, RlCause *cause,
+                          GError **error)
+{
+    const RlProfile *profile = contrast->after;
+    const gboolean ordered = profile->profiler.capture->facts->positions == RL_POSITIONS_MEASURED;
+    *cause = (RlCause){.culprit.node = RL_NONE};
+    for (RlUse use = RL_USE_LOCK; use <= RL_USE_IDLE; use++) {
+        g_auto(RlCause) wait = {.culprit = culprit_in(contrast, top, 1U << use), .use = use};
+        const guint32 inner = wait.culprit.inner;
+        if (wait.culprit.node == RL_NONE || wait.culprit.ns <= MAX(least_ns, cause->culprit.ns))
+            continue;
+        const gboolean for_thread =
+            use == RL_USE_LOCK || (use == RL_USE_IDLE && !(rl_profile_flags(profile, inner) &
+                                                           (RL_ROLE_PACES | RL_ROLE_INPUT)));
+        if (for_thread && ordered && inner != 0 && !find_holder(profile, inner, &wait, error))
+            return FALSE;
+        if (use == RL_USE_IDLE ? rl_cause_is_held(&wait)
+                               : use != RL_USE_SLEEP || wait.culprit.growth == RL_GREW_NEW) {
+            const RlCause smaller = *cause;
+            *cause = wait;
+            wait = smaller;
+        }
+    }
+    return TRUE;
+}
+
+gboolean rl_contrast_cause(const RlContrast *contrast, guint32 top, RlCause *cause, GError **error)
+{
+    const RlCulprit own = rl_contrast_culprit(contrast, top, RL_USES_OWN);
+    if (!find_wait(contrast, top, own.ns, cause, error))
+        return FALSE;
+    /* Work that just misses the display's refresh is followed by a wait for the next one. */
+    const gboolean follows = cause->use == RL_USE_DISPLAY && contrast->before &&
+                             own.ns >= RL_NAMED_SHARE * (own.ns + cause->culprit.ns);
+    if (own.node != RL_NONE && (cause->culprit.node == RL_NONE || follows)) {
+        const gboolean blocked =
+            own.node &&
+            2 * rl_contrast_change(contrast, own.node, RL_USES(BLOCKED)).excess_ns > own.ns;
+        *cause = (RlCause){.culprit = own, .use = blocked ? RL_USE_BLOCKED : RL_USE_WORK};
+    }
+    const double preempted_ns = rl_contrast_change(contrast, top, RL_USES(PREEMPTED)).excess_ns;
+    if (cause->culprit.ns < RL_NAMED_SHARE / 2 * preempted_ns) {
+        rl_cause_clear(cause);
+        *cause =
+            (RlCause){.culprit = {.node = RL_NONE, .ns = preempted_ns}, .use = RL_USE_PREEMPTED};
+    }
+    return TRUE;
+}
+
+double rl_cause_size(const RlCause *cause)
+{
+    if (!rl_cause_is_held(cause))
+        return cause->culprit.ns;
+    const double all = rl_profile_time(&cause->other, 0, HOLDING);
+    return cause->culprit.ns *
+           (1 - rl_profile_time(&cause->other, 0, RL_USES(PREEMPTED)) / MAX(all, 1));
+}
+
+RlCallRecord rl_cause_call(const RlContrast *contrast, const RlCause *cause)
+{
+    if (rl_cause_is_held(cause))
+        return rl_profile_node(&cause->other, cause->holder.node)->example;
+    return cause->culprit.node == RL_NONE
+               ? RL_NO_CALL_RECORD
+               : rl_profile_node(contrast->after, cause->culprit.node)->example;
+}
+
+void rl_cause_clear(RlCause *cause)
+{
+    rl_profile_clear(&cause->other);
+}

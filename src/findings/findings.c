@@ -1,0 +1,246 @@
+/* Runs each kind's search, puts the findings in order, and gives the verdict. */
+#include "kinds.h"
+
+#define MAX_FINDINGS 8U
+/* A stretch of time is shown with this share of its length on either side. */
+#define CONTEXT_SHARE 0.15
+/* From this share on, a verdict says how much of the run the capture does not show. */
+#define OUTSIDE_SHARE 0.5
+
+RlFinding *rl_finding_ref(RlFinding *finding)
+{
+    return g_atomic_rc_box_acquire(finding);
+}
+
+static void clear_finding(gpointer data)
+{
+    RlFinding *finding = data;
+    g_free(finding->title);
+    g_free(finding->text);
+    g_free(finding->figure);
+    g_strfreev(finding->path);
+    g_array_unref(finding->frames);
+}
+
+void rl_finding_unref(RlFinding *finding)
+{
+    g_atomic_rc_box_release_full(finding, clear_finding);
+}
+
+void rl_findings_free(RlFindings *findings)
+{
+    g_ptr_array_unref(findings->all);
+    g_free(findings->verdict);
+    g_free(findings);
+}
+
+/* A thread's outermost calls often each last for nearly all of its life. The last of them is
+ * enough. */
+static guint32 count_lead_in(const RlCapture *capture, RlCallRecord call)
+{
+    if (call.track == RL_NONE)
+        return 0;
+    const RlTrack *track = rl_capture_track(capture, call.track);
+    g_autofree guint32 *enters = rl_track_find_enclosing(track, call.enter);
+    guint32 wrappers = 0;
+    RL_BISECT(wrappers, rl_track_depth(track, call.enter), rank,
+              rl_wraps_thread(track, rl_call_duration(track, &(RlCall){enters[rank],
+                                                                       rl_track_find_leave(
+                                                                           track, enters[rank])})));
+    return wrappers > RL_SHORT_LEAD_IN + 1 ? wrappers - 1 : 0;
+}
+
+RlFinding *rl_inquiry_add(RlInquiry *inquiry, char *title, char *text, char *figure, double cost_ns,
+                          RlCallRecord call)
+{
+    const RlSubject *subject = &inquiry->subject;
+    RlFinding *finding = g_atomic_rc_box_new(RlFinding);
+    *finding = (RlFinding){.kind = inquiry->kind,
+                           .cost_ns = llround(CLAMP(cost_ns, 0, (double)RL_MAX_TICK)),
+                           .path = rl_call_path(subject->capture, call),
+                           .lead_in = count_lead_in(subject->capture, call),
+                           .frames = g_array_new(FALSE, FALSE, sizeof(guint32)),
+                           .call = call,
+                           .frame = RL_NONE,
+                           .from_ns = subject->range.from.ns,
+                           .to_ns = subject->range.to.ns,
+                           .range = subject->range};
+    finding->title = title;
+    finding->text = text;
+    finding->figure = figure;
+    g_ptr_array_add(inquiry->found, finding);
+    return finding;
+}
+
+void rl_finding_show_around(RlFinding *finding, gint64 from_ns, gint64 to_ns)
+{
+    const gint64 margin = (gint64)(CONTEXT_SHARE * (double)(to_ns - from_ns));
+    finding->from_ns = from_ns - margin;
+    finding->to_ns = to_ns + margin;
+}
+
+void rl_finding_list_frames(RlFinding *finding, const RlInquiry *inquiry)
+{
+    const RlFrames *frames = inquiry->subject.frames;
+    for (guint32 i = inquiry->span.first; i < inquiry->span.end; i++)
+        if (rl_frames_get(frames, i)->duration_ns > rl_frames_allowance(frames, inquiry->budget_ns))
+            g_array_append_val(finding->frames, i);
+}
+
+void rl_inquiry_tally(RlInquiry *inquiry, const char *format, guint count)
+{
+    g_autoptr(GString) item = g_string_new(format);
+    g_string_replace(item, "%s", rl_count_text(count).text, 1);
+    if (count > 0)
+        g_string_append_printf(inquiry->faults, "%s%s", inquiry->faults->len ? ", " : "",
+                               item->str);
+}
+
+void rl_inquiry_note(RlInquiry *inquiry, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(g_string_append_c(inquiry->checks, ' '), format, arguments);
+    va_end(arguments);
+}
+
+gboolean rl_inquiry_mostly_rests(const RlInquiry *inquiry)
+{
+    const RlProfile *whole = &inquiry->whole;
+    return whole->stacks && 2 * rl_profile_time(whole, 0, RL_USES_OWN | RL_USES(PREEMPTED)) <
+                                (double)rl_range_duration(&inquiry->subject.range);
+}
+
+double rl_inquiry_share_outside(const RlInquiry *inquiry)
+{
+    double outside = 0, all = 0;
+    for (guint32 i = inquiry->span.first; i < inquiry->span.end; i++) {
+        const RlFrame *frame = rl_frames_get(inquiry->subject.frames, i);
+        outside += (double)(frame->duration_ns - frame->busy_ns - frame->waiting_ns);
+        all += (double)frame->duration_ns;
+    }
+    if (inquiry->whole.stacks)
+        return (double)rl_profile_node(&inquiry->whole, 0)->self_ns /
+               (double)MAX(rl_range_duration(&inquiry->subject.range), 1);
+    return outside / MAX(all, 1);
+}
+
+/* The frames whose two ends are in the range. */
+static RlFrameSpan find_whole_frames(const RlSubject *subject)
+{
+    const RlFrameSummary touched = rl_frames_summarise(subject);
+    RlFrameSpan span = {touched.first, touched.end};
+    if (span.first < span.end &&
+        rl_frames_get(subject->frames, span.first)->start_ns < subject->range.from.ns)
+        span.first++;
+    const RlFrame *last =
+        span.first < span.end ? rl_frames_get(subject->frames, span.end - 1) : NULL;
+    span.end -= last && last->start_ns + last->duration_ns > subject->range.to.ns;
+    return span;
+}
+
+/* Why no time can be judged, or NULL if it can. */
+static const char *find_obstacle(const RlCapture *capture)
+{
+    if (!rl_has(capture->facts, RL_TIMES))
+        return _("A sampled profile shows where the work is, but not stalls or leaks.");
+    if (capture->n_calls == 0)
+        return _("There are no calls, so no time can be judged.");
+    if (capture->facts->notices[RL_NOTICE_UNKNOWN_CLOCK].count > 0)
+        return _("The clock counts in an unknown unit, so no time can be judged.");
+    return capture->facts->tick_ns == 0 ? _("The clock never advances, so no time can be judged.")
+                                        : NULL;
+}
+
+/* Works out what the searches share, and which of their needs are met. */
+static gboolean prepare(RlInquiry *inquiry, gboolean met[RL_N_NEEDS], GError **error)
+{
+    const RlSubject *subject = &inquiry->subject;
+    const char *obstacle = find_obstacle(subject->capture);
+    if (obstacle)
+        rl_inquiry_note(inquiry, "%s", obstacle);
+    met[RL_NEEDS_CALLS] = rl_has(subject->capture->facts, RL_CALLS);
+    met[RL_NEEDS_SHARES] = !met[RL_NEEDS_CALLS];
+    met[RL_NEEDS_FIRST_FRAME] = !obstacle && rl_frames_count(subject->frames) > 1;
+    inquiry->span = find_whole_frames(subject);
+    met[RL_NEEDS_FRAMES] = met[RL_NEEDS_FIRST_FRAME] && inquiry->span.end > inquiry->span.first;
+    met[RL_NEEDS_NO_FRAMES] = !obstacle && !met[RL_NEEDS_FRAMES];
+    return (!met[RL_NEEDS_FIRST_FRAME] ||
+            rl_typical_init(&inquiry->typical, subject, inquiry->budget_ns,
+                            inquiry->profiler.progress, error)) &&
+           (!met[RL_NEEDS_NO_FRAMES] ||
+            rl_profile_range(&inquiry->whole, &inquiry->profiler, &subject->range, RL_NONE, error));
+}
+
+static gboolean search_all(RlInquiry *inquiry, GError **error)
+{
+#define TABLE_ROW(search, word, need) {search, word, need},
+    static const struct {
+        gboolean (*search)(RlInquiry *inquiry, GError **error);
+        const char *word;
+        RlNeed need;
+    } kinds[] = {RL_FINDING_KINDS(TABLE_ROW)};
+    gboolean met[RL_N_NEEDS], going = prepare(inquiry, met, error);
+    for (gsize i = 0; going && i < G_N_ELEMENTS(kinds); i++) {
+        inquiry->kind = kinds[i].word;
+        going = !met[kinds[i].need] || kinds[i].search(inquiry, error);
+    }
+    const double outside =
+        met[RL_NEEDS_FRAMES] || met[RL_NEEDS_NO_FRAMES] ? rl_inquiry_share_outside(inquiry) : 0;
+    if (going && outside >= OUTSIDE_SHARE)
+        rl_inquiry_note(inquiry,
+                        _("%s of the time is between calls, where the capture shows nothing."),
+                        rl_fraction_text(outside).text);
+    return going && rl_progress_check(inquiry->profiler.progress, error);
+}
+
+/* The sort is stable, so the others stay in the order of their kinds. */
+static int faults_first(gconstpointer a, gconstpointer b)
+{
+    const RlFinding *x = *(RlFinding *const *)a, *y = *(RlFinding *const *)b;
+    return x->fault && y->fault ? RL_COMPARE(y->cost_ns, x->cost_ns) : y->fault - x->fault;
+}
+
+static RlFindings *conclude(const RlInquiry *inquiry)
+{
+    GPtrArray *all = inquiry->found;
+    g_ptr_array_sort(all, faults_first);
+    for (guint i = all->len; i-- > 0;) {
+        RlFinding *finding = all->pdata[i];
+        finding->number = i + 1;
+        if (i >= MAX_FINDINGS && !finding->fault)
+            g_ptr_array_remove_index(all, i);
+    }
+    GString *verdict = g_string_new(NULL);
+    if (inquiry->faults->len > 0)
+        g_string_printf(verdict, _("Found: %s."), inquiry->faults->str);
+    g_string_append(verdict, inquiry->checks->str);
+    return g_memdup2(&(RlFindings){g_ptr_array_ref(all), g_strchug(g_string_free(verdict, FALSE))},
+                     sizeof(RlFindings));
+}
+
+RlFindings *rl_findings_new(const RlSubject *subject, const RlCounters *counters, gint64 budget_ns,
+                            const RlProgress *progress, GError **error)
+{
+    g_autoptr(RlFrames) frames =
+        subject->frames
+            ? rl_frames_ref(subject->frames)
+            : rl_frames_new(subject->capture, &(RlFrameRules){RL_NO_MARKER, NULL, RL_NONE},
+                            progress, error);
+    if (!frames)
+        return NULL;
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)rl_finding_unref);
+    g_autoptr(GString) faults = g_string_new(NULL);
+    g_autoptr(GString) checks = g_string_new(NULL);
+    RlInquiry inquiry = {.subject = {subject->capture, subject->range, frames},
+                         .counters = counters,
+                         .budget_ns = budget_ns,
+                         .profiler = {subject->capture, &frames->roles, progress},
+                         .found = found,
+                         .faults = faults,
+                         .checks = checks};
+    RlFindings *findings = search_all(&inquiry, error) ? conclude(&inquiry) : NULL;
+    rl_typical_clear(&inquiry.typical);
+    rl_profile_clear(&inquiry.whole);
+    return findings;
+}

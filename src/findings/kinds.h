@@ -1,0 +1,97 @@
+/* The kinds of finding, and what their searches share. */
+#pragma once
+
+#include <math.h>
+#include <rankline/analysis/late-frames.h>
+#include <rankline/capture/measure.h>
+#include <rankline/capture/timestamp.h>
+#include <rankline/findings/findings.h>
+
+/* A row for each kind: its search, which is a file; its word for machines; and what it needs. They
+ * run in this order, which is also that of the findings that are no faults. */
+#define RL_FINDING_KINDS(ROW)                                                                      \
+    ROW(rl_find_hot_spots, "steady", RL_NEEDS_SHARES)                                              \
+    ROW(rl_find_creep, "slow-frames", RL_NEEDS_FRAMES)                                             \
+    ROW(rl_find_steady_cost, "steady", RL_NEEDS_FRAMES)                                            \
+    ROW(rl_find_late_frames, "slow-frames", RL_NEEDS_FRAMES)                                       \
+    ROW(rl_find_stalls, "long-call", RL_NEEDS_NO_FRAMES)                                           \
+    ROW(rl_find_dominant_path, "long-call", RL_NEEDS_NO_FRAMES)                                    \
+    ROW(rl_find_start_up, "start-up", RL_NEEDS_FIRST_FRAME)                                        \
+    ROW(rl_find_leaks, "leak", RL_NEEDS_CALLS)                                                     \
+    ROW(rl_find_growing_series, "leak", RL_NEEDS_CALLS)
+
+typedef enum {
+    RL_NEEDS_SHARES,
+    RL_NEEDS_CALLS,
+    RL_NEEDS_FRAMES,      /* whole ones in the range, and others to judge them by */
+    RL_NEEDS_NO_FRAMES,   /* times, but no such frames */
+    RL_NEEDS_FIRST_FRAME, /* though it may lie outside the range */
+    RL_N_NEEDS
+} RlNeed;
+
+/* What each search is given. */
+typedef struct {
+    RlSubject subject;
+    const RlCounters *counters; /* may be NULL */
+    gint64 budget_ns;
+    RlProfiler profiler;
+    RlFrameSpan span;  /* the whole frames in the range */
+    RlTypical typical; /* if the capture has two frames or more */
+    RlProfile whole;   /* of the range, where there are times but no frames */
+
+    const char *kind;          /* of the search that is running */
+    GPtrArray *found;          /* RlFinding */
+    GString *faults;           /* for the verdict: "2 slow frames, 1 leak" */
+    GString *checks;           /* for the verdict: sentences on what else was checked */
+    const RlFinding *slow_run; /* that of frames that are all slow or that grow; or NULL */
+    gboolean creeps;           /* it is the latter */
+} RlInquiry;
+
+#define RL_DECLARE_SEARCH(search, word, need) gboolean search(RlInquiry *inquiry, GError **error);
+RL_FINDING_KINDS(RL_DECLARE_SEARCH)
+
+/* Adds a finding, and returns it (borrowed) for the search to complete. It takes the three texts.
+ * The view is at first the whole range, with the call selected. */
+RlFinding *rl_inquiry_add(RlInquiry *inquiry, char *title, char *text, char *figure, double cost_ns,
+                          RlCallRecord call);
+
+/* Each adds to the verdict: `count` faults in the words of `format`, and a sentence. */
+void rl_inquiry_tally(RlInquiry *inquiry, const char *format, guint count);
+G_GNUC_PRINTF(2, 3) void rl_inquiry_note(RlInquiry *inquiry, const char *format, ...);
+
+/* Has the view be a stretch of time, with some of what surrounds it. */
+void rl_finding_show_around(RlFinding *finding, gint64 from_ns, gint64 to_ns);
+
+/* Lists the range's frames that are over the budget. */
+void rl_finding_list_frames(RlFinding *finding, const RlInquiry *inquiry);
+
+/* Whether the range has no frames and the program mostly waits, as a service or an editor does. */
+gboolean rl_inquiry_mostly_rests(const RlInquiry *inquiry);
+
+/* The share of the range in which no thread is in a call. */
+double rl_inquiry_share_outside(const RlInquiry *inquiry);
+
+/* Wording. The caller frees each text that is not an RlShortText. */
+
+/* A function's name for a sentence: without templates and parameters. */
+char *rl_sentence_name(const char *name);
+
+/* That of a path's function, or "between calls" for node 0. */
+char *rl_path_name(const RlProfile *profile, guint32 node);
+
+/* The same, with a caller where the name alone does not say which code of the program is meant:
+ * "glTexImage2D (from upload_texture)". */
+char *rl_path_label(const RlProfile *profile, guint32 node);
+
+/* The name of what is to blame, or NULL if no one thing is. */
+char *rl_cause_name(const RlContrast *contrast, const RlCause *cause);
+
+/* A sentence or two, with figures for one unit of the contrast. */
+char *rl_cause_text(const RlContrast *contrast, const RlCause *cause);
+
+/* A mean over `count` frames or calls, and a share such as "94%". */
+RlShortText rl_time_text(const RlProfiler *profiler, double ns, double count);
+RlShortText rl_fraction_text(double fraction);
+
+/* Appends a space, unless `text` is empty, and the sentence. */
+G_GNUC_PRINTF(2, 3) void rl_append_sentence(GString *text, const char *format, ...);

@@ -1,0 +1,229 @@
+/* Counters whose lowest value keeps rising, and the call path that each grows by. A capture has no
+ * arguments, and one call may release many objects, so a sentence speaks of calls. Like the
+ * counters, this reads the unfiltered capture. */
+#include "accounts.h"
+#include "kinds.h"
+
+#define MAX_LEAKS 3U
+/* A batch job may keep what it builds, so there growth is a leak only if one function of the
+ * program's has this share of it. */
+#define SOLE_SHARE 0.9
+
+/* The stretches in which growth is judged. */
+typedef struct {
+    const RlCounter *counter;
+    RlCapture *capture;
+    gint64 ns[RL_STRETCHES + 1];
+    const RlFrames *whole_frames; /* NULL if the stretches are not of frames */
+    RlRecords records;            /* of those */
+} Span;
+
+/* Where a stretch begins in a track. No counted call is cut in two. */
+static guint32 find_cut(const Span *span, guint32 number, guint stretch)
+{
+    const RlTrack *track = rl_capture_track(span->capture, number);
+    guint32 record = rl_track_find_tick(track, span->ns[stretch] + (stretch == RL_STRETCHES), 0);
+    if (span->whole_frames && span->whole_frames->track == number)
+        record = CLAMP(record, span->records.first, span->records.end);
+    g_autofree guint32 *open = rl_track_find_enclosing(track, record);
+    for (guint32 rank = 0, depth = rl_track_depth(track, record); rank < depth; rank++)
+        if (span->counter->signs[rl_track_entered(track, open[rank])])
+            return open[rank];
+    return record;
+}
+
+static gboolean counts_in(const Span *span, guint32 track)
+{
+    return span->counter->tracks[track].counted.total > 0;
+}
+
+static gboolean find_floors(const Span *span, double floors[RL_STRETCHES])
+{
+    gsize steps[RL_STRETCHES + 1] = {0};
+    for (guint32 track = 0; track < span->capture->tracks->len; track++)
+        for (guint i = 0; counts_in(span, track) && i <= RL_STRETCHES; i++)
+            steps[i] += rl_counter_steps_before(span->counter, span->capture, track,
+                                                find_cut(span, track, i));
+    for (guint i = 0; i < RL_STRETCHES; i++)
+        floors[i] =
+            rl_steps_extent(rl_counter_steps(span->counter, RL_NONE), steps[i], steps[i + 1])
+                .lowest;
+    return rl_keeps_rising(floors);
+}
+
+/* What is known of one counter that grows. */
+typedef struct {
+    RlProfile profile; /* of the whole range */
+    GArray *accounts;  /* RlAccount, of the same */
+    gint64 balance;    /* of all callers */
+    gboolean released; /* most of the growth is given back at the end */
+    gboolean fault;
+} Growth;
+
+static void clear_growth(Growth *growth)
+{
+    rl_profile_clear(&growth->profile);
+    g_array_unref(growth->accounts);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Growth, clear_growth)
+
+static char *describe(const Span *span, const Growth *growth, guint32 adder, gint64 calls)
+{
+    const char *title = rl_counter_title(span->counter->name);
+    g_autofree char *name = rl_path_label(&growth->profile, adder);
+    GString *text = g_string_new(NULL);
+    rl_append_sentence(
+        text,
+        growth->released
+            ? ngettext(
+                  "“%s” keeps growing: %s call of %s is matched by no release until the end.",
+                  "“%s” keeps growing: %s calls of %s are matched by no release until the end.",
+                  (gulong)calls)
+            : ngettext("“%s” keeps growing: %s call of %s is matched by no release.",
+                       "“%s” keeps growing: %s calls of %s are matched by no release.",
+                       (gulong)calls),
+        title, rl_count_text(calls).text, name);
+    if (!growth->released && growth->balance != calls)
+        rl_append_sentence(text, _("With all other callers, the balance is %s."),
+                           rl_count_text(growth->balance).text);
+    if (!growth->fault)
+        rl_append_sentence(text, "%s", _("A batch job may keep what it builds until it exits."));
+    return g_string_free(text, FALSE);
+}
+
+static void add_finding(RlInquiry *inquiry, const Span *span, const Growth *growth,
+                        const RlAccount *leaker)
+{
+    const RlCapture *shown = inquiry->subject.capture;
+    const RlCallRecord call = rl_profile_node(&growth->profile, leaker->adder)->example;
+    const guint32 record = rl_record_from_source(shown, call.track, call.enter);
+    const gboolean hidden = rl_record_to_source(shown, call.track, record) != call.enter;
+    /* The figure is that of the whole range, as in the counters' table. */
+    const RlAccount *whole = &g_array_index(growth->accounts, RlAccount, leaker->caller);
+    const gint64 calls =
+        leaker->balance + (growth->released ? 0 : MAX(whole->balance - whole->last_balance, 0));
+    const char *title = rl_counter_title(span->counter->name);
+    RlFinding *finding = rl_inquiry_add(
+        inquiry, g_strdup_printf(growth->fault ? _("Leak: %s") : _("Growth: %s"), title),
+        describe(span, growth, leaker->adder, calls),
+        g_strdup_printf(_("%s not released"), rl_count_text(calls).text),
+        (double)inquiry->budget_ns,
+        hidden ? RL_NO_CALL_RECORD : (RlCallRecord){call.track, record});
+    finding->fault = growth->fault;
+    finding->show = RL_SHOW_PATH;
+    finding->of_counter = TRUE;
+    if (hidden) {
+        g_strfreev(finding->path);
+        finding->path = rl_call_path(span->capture, call);
+    }
+}
+
+/* Adds each track's calls from one cut to the next. Before the first and after the last are the
+ * ends of the range. */
+static gboolean add_stretch(RlStacks *stacks, const RlInquiry *inquiry, const Span *span,
+                            int stretch, GError **error)
+{
+    const RlRange whole = rl_range_to_source(inquiry->subject.capture, inquiry->subject.range);
+    for (guint32 track = 0; track < span->capture->tracks->len; track++) {
+        if (!counts_in(span, track))
+            continue;
+        RlRecords records = rl_range_records(span->capture, &whole, track);
+        records.first = stretch < 0 ? records.first : find_cut(span, track, (guint)stretch);
+        records.end =
+            stretch == RL_STRETCHES ? records.end : find_cut(span, track, (guint)(stretch + 1));
+        const RlRange range = rl_track_range(track, records, whole.from.ns, whole.to.ns);
+        if (records.first < records.end &&
+            !rl_stacks_add(stacks, &range, track, inquiry->profiler.progress, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Adds to `leaks` those that are faults. */
+static gboolean trace_growth(RlInquiry *inquiry, const Span *span,
+                             const double floors[RL_STRETCHES], guint *leaks, GError **error)
+{
+    g_autoptr(RlStacks) stacks = rl_stacks_new(span->capture);
+    g_auto(Growth) growth = {.accounts = g_array_new(FALSE, TRUE, sizeof(RlAccount))};
+    for (int i = 0; i < (int)RL_STRETCHES; i++) {
+        if (!add_stretch(stacks, inquiry, span, i, error))
+            return FALSE;
+        rl_accounts_update(growth.accounts, stacks, span->counter);
+    }
+    g_autoptr(GArray) leakers = rl_accounts_settle(growth.accounts, stacks);
+    if (!add_stretch(stacks, inquiry, span, -1, error) ||
+        !add_stretch(stacks, inquiry, span, RL_STRETCHES, error))
+        return FALSE;
+    rl_accounts_update(growth.accounts, stacks, span->counter);
+    for (guint32 node = 1; node < rl_stacks_count(stacks); node++) {
+        const RlStack *stack = rl_stacks_node(stacks, node);
+        growth.balance += span->counter->signs[stack->function] * stack->calls;
+    }
+    growth.released = 2 * (double)growth.balance < floors[RL_STRETCHES - 1] - floors[0];
+    const RlAccount *largest = leakers->len > 0 ? &g_array_index(leakers, RlAccount, 0) : NULL;
+    growth.fault = span->whole_frames || rl_inquiry_mostly_rests(inquiry) ||
+                   (largest && largest->caller != 0 && !growth.released &&
+                    (double)largest->balance >= SOLE_SHARE * (double)growth.balance);
+    if (!rl_profile_stacks(&growth.profile,
+                           &(RlProfiler){span->capture, inquiry->profiler.roles, NULL},
+                           g_steal_pointer(&stacks), 1, error))
+        return FALSE;
+    for (guint i = 0; i < leakers->len && *leaks < MAX_LEAKS; i++) {
+        const RlAccount *leaker = &g_array_index(leakers, RlAccount, i);
+        if (leaker->balance >= RL_FEWEST_RISES && (growth.fault || (i == 0 && !growth.released))) {
+            add_finding(inquiry, span, &growth, leaker);
+            *leaks += growth.fault != FALSE;
+        }
+    }
+    return TRUE;
+}
+
+/* Whole frames if there are enough: what start-up allocates is no leak. */
+static Span find_span(const RlInquiry *inquiry)
+{
+    const RlSubject *subject = &inquiry->subject;
+    const guint32 first = inquiry->span.first, count = inquiry->span.end - first;
+    Span span = {.capture = inquiry->counters->capture,
+                 .whole_frames = count >= RL_STRETCHES ? subject->frames : NULL};
+    for (guint i = 0; i < RL_STRETCHES; i++)
+        span.ns[i] =
+            span.whole_frames
+                ? rl_frames_get(subject->frames, first + count * i / RL_STRETCHES)->start_ns
+                : subject->range.from.ns + rl_range_duration(&subject->range) / RL_STRETCHES * i;
+    span.ns[RL_STRETCHES] = subject->range.to.ns;
+    if (span.whole_frames) {
+        const RlFrame *last = rl_frames_get(subject->frames, inquiry->span.end - 1);
+        span.ns[RL_STRETCHES] = last->start_ns + last->duration_ns;
+        span.records =
+            (RlRecords){rl_frames_get(subject->frames, first)->records.first, last->records.end};
+    }
+    return span;
+}
+
+gboolean rl_find_leaks(RlInquiry *inquiry, GError **error)
+{
+    guint judged = 0, growing = 0, leaks = 0;
+    Span span = inquiry->counters ? find_span(inquiry) : (Span){0};
+    for (guint i = 0; inquiry->counters && i < inquiry->counters->counters->len; i++) {
+        double floors[RL_STRETCHES];
+        span.counter = inquiry->counters->counters->pdata[i];
+        judged += span.counter->balanced != FALSE;
+        if (!span.counter->balanced || !find_floors(&span, floors))
+            continue;
+        growing++;
+        if (!trace_growth(inquiry, &span, floors, &leaks, error))
+            return FALSE;
+    }
+    rl_inquiry_tally(inquiry, ngettext("%s leak", "%s leaks", leaks), leaks);
+    if (judged == 0)
+        rl_inquiry_note(inquiry, "%s",
+                        _("Leaks were not checked: no counter matches these calls."));
+    else if (growing == 0 && judged == 1)
+        rl_inquiry_note(inquiry, "%s", _("The one counter that matches shows no leak."));
+    else if (growing == 0)
+        rl_inquiry_note(inquiry,
+                        ngettext("The %u counter that matches shows no leak.",
+                                 "The %u counters that match show no leak.", judged),
+                        judged);
+    return TRUE;
+}

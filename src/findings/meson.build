@@ -1,0 +1,16 @@
+core_sources += files(
+  'accounts.c',
+  'creep.c',
+  'dominant.c',
+  'findings.c',
+  'frame.c',
+  'hot-spots.c',
+  'late-frames.c',
+  'leaks.c',
+  'series.c',
+  'stalls.c',
+  'start-up.c',
+  'steady.c',
+  'text.c',
+  'wording.c',
+)

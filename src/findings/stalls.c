@@ -1,0 +1,192 @@
+/* Stalls, where there are no frames: a call that takes far longer than the others on its path, or a
+ * long one that breaks a worker's routine. Each is set against those others. */
+#include "kinds.h"
+
+/* A call stands out if it is this many times the mean of the others on its path. */
+#define OUTLIER_FACTOR 4
+/* So many calls make a routine that one can break. */
+#define ROUTINE_CALLS 8
+/* A stall exceeds the budget or, in a short range, this share of it. */
+#define RANGE_SHARE 0.05
+/* A program that is always busy holds nobody up, so there a stall must have this share of the work.
+ */
+#define WORK_SHARE 0.1
+/* Past this share of time between calls, that there are no stalls in the calls means nothing. */
+#define UNSEEN_SHARE 0.5
+#define MAX_EXAMINED 32U
+#define MAX_STALLS 3U
+
+typedef struct {
+    guint32 node;
+    gboolean rare; /* it has no routine of its own, and breaks that of its caller's other callees */
+    double excess_ns;
+} Candidate;
+
+static int largest_first(gconstpointer a, gconstpointer b)
+{
+    return RL_COMPARE(((const Candidate *)b)->excess_ns, ((const Candidate *)a)->excess_ns);
+}
+
+static GArray *find_candidates(const RlProfile *whole, double least_ns)
+{
+    const guint32 first_track = rl_capture_first_track(whole->profiler.capture);
+    g_autofree guint8 *loops = g_new0(guint8, rl_profile_count(whole));
+    for (guint32 node = 1; node < rl_profile_count(whole); node++)
+        loops[rl_profile_node(whole, node)->parent] |=
+            rl_profile_node(whole, node)->calls >= ROUTINE_CALLS &&
+            !rl_profile_is_scheduler(whole, node);
+    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    for (guint32 node = 1; node < rl_profile_count(whole); node++) {
+        const RlStack *stack = rl_profile_node(whole, node);
+        if ((double)stack->example_ns <= least_ns || rl_profile_is_scheduler(whole, node) ||
+            whole->times[stack->parent].use != RL_USE_WORK)
+            continue;
+        /* A worker's outermost calls are the thread itself. */
+        const gboolean rare =
+            stack->calls < ROUTINE_CALLS && stack->parent && loops[stack->parent] &&
+            stack->example.track != first_track &&
+            !rl_is_wrapper((double)stack->total_ns,
+                           (double)rl_profile_node(whole, stack->parent)->total_ns);
+        const double usual =
+            rare ? 0
+                 : (double)(stack->total_ns - stack->example_ns) / (double)MAX(stack->calls - 1, 1);
+        if ((rare || stack->calls > 1) && (double)stack->example_ns >= OUTLIER_FACTOR * usual)
+            g_array_append_vals(candidates,
+                                &(Candidate){node, rare, (double)stack->example_ns - usual}, 1);
+    }
+    g_array_sort(candidates, largest_first);
+    return candidates;
+}
+
+static gboolean overlaps(const GArray *ranges, const RlRange *range)
+{
+    for (guint i = 0; i < ranges->len; i++) {
+        const RlRange *other = &g_array_index(ranges, RlRange, i);
+        if (other->from.track == range->from.track && other->from.record < range->to.record &&
+            range->from.record < other->to.record)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The first call of a function often sets something up. */
+static gboolean is_first_call(const RlCapture *capture, RlCallRecord call)
+{
+    const RlTrack *track = rl_capture_track(capture, call.track);
+    const guint32 ordinal = rl_track_ordinal(track, call.enter);
+    guint32 earlier = 0;
+    while (rl_track_function(track, earlier) != rl_track_function(track, ordinal))
+        earlier++;
+    return earlier == ordinal && call.track == rl_capture_first_track(capture);
+}
+
+/* How many stalls there are like this one, if its culprit is not usually called. */
+static guint count_repeats(const RlContrast *contrast, const RlCause *cause)
+{
+    const gboolean held = rl_cause_is_held(cause);
+    const RlProfile *profile = held ? &cause->other : contrast->after;
+    const guint32 node = held ? cause->holder.node : cause->culprit.node;
+    g_auto(RlContrast) matched = rl_contrast_of(profile, contrast->before, FALSE);
+    if ((!held && cause->culprit.growth != RL_GREW_NEW) || matched.twins[node] == RL_NONE)
+        return 1;
+    /* Calls that are far shorter than this one are no stalls. */
+    const RlStack *here = rl_profile_node(profile, node),
+                  *all = rl_profile_node(contrast->before, matched.twins[node]);
+    const gint64 repeats = all->calls / here->calls;
+    return repeats > 1 && all->total_ns / repeats >= here->total_ns / OUTLIER_FACTOR
+               ? (guint)MIN(repeats, G_MAXINT)
+               : 1;
+}
+
+static char *describe(const RlContrast *contrast, const RlCause *cause, guint32 top, guint repeats)
+{
+    const RlProfile *profile = contrast->after;
+    const RlCapture *capture = profile->profiler.capture;
+    const RlChange change = rl_contrast_change(contrast, top, RL_USES_ALL);
+    g_autofree char *name = rl_path_name(profile, top), *reason = rl_cause_text(contrast, cause);
+    GString *text = g_string_new(NULL);
+    if (top != cause->culprit.node && !rl_cause_is_held(cause) &&
+        !(rl_profile_flags(profile, top) & RL_ROLE_PLUMBING))
+        rl_append_sentence(text, _("One call of %s took %s."), name,
+                           rl_time_text(&profile->profiler, change.ns, 1).text);
+    rl_append_sentence(text, "%s", reason);
+    if (repeats > 1)
+        rl_append_sentence(
+            text, ngettext("That happens %u time.", "That happens %u times.", repeats), repeats);
+    const char *thread =
+        rl_capture_track(capture, rl_profile_node(profile, top)->example.track)->name;
+    if (thread && rl_capture_count_tracks(capture) > 1 && !rl_cause_is_held(cause))
+        rl_append_sentence(text, _("It ran on “%s”."), thread);
+    return g_string_free(text, FALSE);
+}
+
+/* Adds to `stalls` those that are faults, and to `examined` the call that is to blame. */
+static gboolean examine(RlInquiry *inquiry, Candidate candidate, double least_ns, GArray *examined,
+                        guint *stalls, GError **error)
+{
+    const RlCapture *capture = inquiry->subject.capture;
+    const RlStack *stack = rl_profile_node(&inquiry->whole, candidate.node);
+    const RlRange range = rl_track_range_of_call(capture, stack->example);
+    if (rl_range_duration(&range) != stack->example_ns || overlaps(examined, &range))
+        return TRUE;
+    g_auto(RlProfile) profile = {0};
+    if (!rl_profile_range(&profile, &inquiry->profiler, &range, stack->example.track, error))
+        return FALSE;
+    RlProfile others = inquiry->whole;
+    others.units = candidate.rare ? 1 : (double)stack->calls;
+    g_auto(RlContrast) contrast = rl_contrast_of(&profile, &others, TRUE);
+    g_auto(RlCause) cause = {0};
+    const guint32 top = rl_node_of_call(capture, stack->example);
+    if (!rl_contrast_cause(&contrast, top, &cause, error))
+        return FALSE;
+    const RlCallRecord call = rl_cause_call(&contrast, &cause);
+    const RlRange blamed = rl_cause_is_held(&cause) ? rl_track_range_of_call(capture, call) : range;
+    const gboolean known = overlaps(examined, &blamed);
+    /* A worker that waits has merely nothing to do, and so has a thread that joins the others. */
+    const gboolean idles =
+        cause.use == RL_USE_IDLE &&
+        (range.from.track != rl_capture_first_track(capture) || stack->calls < ROUTINE_CALLS);
+    const double ns = cause.culprit.node == RL_NONE ? 0 : rl_cause_size(&cause);
+    g_array_append_val(examined, range);
+    if (known || idles || ns <= least_ns)
+        return TRUE;
+    g_array_append_val(examined, blamed);
+    const guint repeats = count_repeats(&contrast, &cause);
+    const gboolean fault =
+        (candidate.rare ||
+         (stack->calls >= ROUTINE_CALLS && !is_first_call(capture, stack->example))) &&
+        ns > (double)inquiry->budget_ns &&
+        (rl_inquiry_mostly_rests(inquiry) ||
+         ns * repeats >= WORK_SHARE * rl_profile_time(&inquiry->whole, 0, RL_USES_OWN));
+    if (!fault && ns < RANGE_SHARE * (double)rl_range_duration(&inquiry->subject.range))
+        return TRUE;
+    g_autofree char *name = rl_cause_name(&contrast, &cause);
+    RlFinding *finding = rl_inquiry_add(
+        inquiry, g_strdup_printf(fault ? _("Stall: %s") : _("Long call: %s"), name),
+        describe(&contrast, &cause, top, repeats),
+        g_strdup_printf(_("%s lost"), rl_time_text(&inquiry->profiler, ns * repeats, 1).text),
+        ns * repeats, call);
+    finding->fault = fault;
+    *stalls += fault ? repeats : 0;
+    rl_finding_show_around(finding, range.from.ns, range.to.ns);
+    return TRUE;
+}
+
+gboolean rl_find_stalls(RlInquiry *inquiry, GError **error)
+{
+    const double least_ns = MIN((double)inquiry->budget_ns,
+                                RANGE_SHARE * (double)rl_range_duration(&inquiry->subject.range));
+    g_autoptr(GArray) candidates = find_candidates(&inquiry->whole, least_ns);
+    g_autoptr(GArray) examined = g_array_new(FALSE, FALSE, sizeof(RlRange));
+    const guint end = inquiry->found->len + MAX_STALLS;
+    guint stalls = 0;
+    for (guint i = 0; i < MIN(candidates->len, MAX_EXAMINED) && inquiry->found->len < end; i++)
+        if (!examine(inquiry, g_array_index(candidates, Candidate, i), least_ns, examined, &stalls,
+                     error))
+            return FALSE;
+    rl_inquiry_tally(inquiry, ngettext("%s stall", "%s stalls", stalls), stalls);
+    rl_inquiry_note(inquiry, "%s", _("There are no frames."));
+    if (stalls == 0 && rl_inquiry_share_outside(inquiry) < UNSEEN_SHARE)
+        rl_inquiry_note(inquiry, "%s", _("No call stalls a loop."));
+    return TRUE;
+}

@@ -1,0 +1,221 @@
+/* Names paths and words causes. Each sentence is translated whole. */
+#include "kinds.h"
+
+/* Two paths with one name are told apart by one of so many callers. */
+#define COMPARED_CALLERS 8U
+
+void rl_append_sentence(GString *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(g_string_append(text, text->len ? " " : ""), format, arguments);
+    va_end(arguments);
+}
+
+RlShortText rl_time_text(const RlProfiler *profiler, double ns, double count)
+{
+    const RlFacts *facts = profiler->capture->facts;
+    return ns < 1      ? rl_measured_text(facts, 0)
+           : count > 1 ? rl_mean_text(facts, "", ns, count)
+                       : rl_length_text(facts, "", ns);
+}
+
+RlShortText rl_fraction_text(double fraction)
+{
+    /* Only the whole reads 100%. */
+    RlShortText result;
+    g_snprintf(result.text, sizeof result.text, "%.0f%%",
+               MIN(100 * fraction, fraction < 1 ? 99 : 100));
+    return result;
+}
+
+char *rl_sentence_name(const char *name)
+{
+    g_autofree char *shorter = rl_name_shorten(name, 1);
+    /* With nothing else to lose, that drops a scope, and Pool::wait says more than wait. */
+    const gboolean lost_scope = shorter && g_str_has_suffix(name, shorter) &&
+                                strlen(name) > strlen(shorter) &&
+                                name[strlen(name) - strlen(shorter) - 1] == ':';
+    return shorter && !lost_scope ? g_steal_pointer(&shorter) : g_strdup(name);
+}
+
+/* The nearest caller with none of the roles in `unwanted` and another name; or 0. */
+static guint32 find_caller(const RlProfile *profile, guint32 node, RlRoleSet unwanted)
+{
+    guint32 caller = rl_profile_node(profile, node)->parent;
+    while (caller != 0 &&
+           (rl_profile_flags(profile, caller) & unwanted ||
+            rl_profile_node(profile, caller)->function == rl_profile_node(profile, node)->function))
+        caller = rl_profile_node(profile, caller)->parent;
+    return caller;
+}
+
+char *rl_path_name(const RlProfile *profile, guint32 node)
+{
+    if (node == 0)
+        return g_strdup(_("time between calls"));
+    if (!rl_name_is_lambda(rl_stacks_name(profile->stacks, node)))
+        return rl_sentence_name(rl_stacks_name(profile->stacks, node));
+    const guint32 caller = find_caller(profile, node, RL_ROLE_PLUMBING);
+    g_autofree char *name =
+        caller ? rl_sentence_name(rl_stacks_name(profile->stacks, caller)) : NULL;
+    return caller ? g_strdup_printf(_("a lambda under %s"), name) : g_strdup(_("a lambda"));
+}
+
+/* The nearest caller in which `node` differs from `other`, a path with the same name; or 0. */
+static guint32 find_difference(const RlProfile *profile, guint32 node, guint32 other)
+{
+    for (guint i = 0; i < COMPARED_CALLERS && node != 0 && other != 0; i++) {
+        node = find_caller(profile, node, RL_ROLE_PLUMBING);
+        other = find_caller(profile, other, RL_ROLE_PLUMBING);
+        if (rl_profile_node(profile, node)->function != rl_profile_node(profile, other)->function)
+            return node;
+    }
+    return 0;
+}
+
+char *rl_path_label(const RlProfile *profile, guint32 node)
+{
+    enum {
+        MOST_NAMESAKES = 64
+    };
+    g_autofree char *name = rl_path_name(profile, node);
+    if (node == 0 || rl_name_is_lambda(rl_stacks_name(profile->stacks, node)))
+        return g_steal_pointer(&name);
+    gboolean calls = FALSE;
+    guint32 telling = RL_NONE;
+    for (guint32 other = 1, namesakes = 0; other < rl_profile_count(profile); other++) {
+        const RlStack *stack = rl_profile_node(profile, other);
+        calls |= stack->parent == node && !rl_profile_is_scheduler(profile, other);
+        if (other != node && stack->function == rl_profile_node(profile, node)->function &&
+            namesakes++ < MOST_NAMESAKES) {
+            const guint32 differs = find_difference(profile, node, other);
+            telling = differs ? MIN(telling, differs) : telling;
+        }
+    }
+    /* A function that calls nothing may be a library's, as a driver's is. */
+    guint32 caller = 0;
+    if (!calls || rl_profile_flags(profile, node) & (RL_ROLE_DRIVER | RL_ROLE_PLUMBING)) {
+        caller = find_caller(profile, node, RL_ROLE_DRIVER | RL_ROLE_PLUMBING);
+        caller = caller ? caller : find_caller(profile, node, RL_ROLE_PLUMBING);
+    }
+    if (telling != RL_NONE && (caller == 0 || telling < caller))
+        caller = telling;
+    g_autofree char *from = caller ? rl_path_name(profile, caller) : NULL;
+    /* Translators: a function, and one that it is called from. */
+    return caller ? g_strdup_printf(_("%s (from %s)"), name, from) : g_steal_pointer(&name);
+}
+
+char *rl_cause_name(const RlContrast *contrast, const RlCause *cause)
+{
+    if (rl_cause_is_held(cause))
+        return rl_path_name(&cause->other, cause->holder.node);
+    return cause->culprit.node == RL_NONE ? NULL
+                                          : rl_path_name(contrast->after, cause->culprit.node);
+}
+
+static RlShortText calls_text(double calls)
+{
+    return rl_count_text(llround(calls));
+}
+
+static void describe_held(GString *text, const RlContrast *contrast, const RlCause *cause)
+{
+    const RlProfile *profile = contrast->after, *other = &cause->other;
+    const RlStack *job = rl_profile_node(other, cause->holder.node);
+    const char *thread = rl_capture_track(profile->profiler.capture, job->example.track)->name;
+    g_autofree char *waiter = rl_path_label(profile, cause->culprit.inner);
+    g_autofree char *holder = rl_path_label(other, cause->holder.node);
+    const RlChange wait = rl_contrast_change(contrast, cause->culprit.inner, RL_USES_ALL);
+    rl_append_sentence(text, _("%s waited %s, while %s ran for %s on “%s”."), waiter,
+                       rl_time_text(&profile->profiler, wait.ns, profile->units).text, holder,
+                       rl_time_text(&profile->profiler, (double)job->total_ns, 1).text,
+                       thread ? thread : rl_count_text(job->example.track + 1).text);
+}
+
+static void describe_path(GString *text, const RlContrast *contrast, const RlCause *cause,
+                          RlChange change)
+{
+    const RlProfile *profile = contrast->after;
+    const guint32 node = cause->culprit.node;
+    const gboolean waited = profile->times[node].use != RL_USE_WORK;
+    const gulong calls = (gulong)llround(change.calls);
+    g_autofree char *name = rl_path_label(profile, node);
+    const RlShortText
+        took = rl_time_text(&profile->profiler, change.ns, profile->units),
+        /* What most frames do not call still takes its whole time where it is called. */
+        usual = rl_time_text(&profile->profiler,
+                             change.usual_ns / (node ? CLAMP(change.usual_calls, 0.5, 1) : 1),
+                             contrast->before ? contrast->before->units : 1);
+    if (!contrast->before && (node == 0 || calls <= 1))
+        node == 0 ? rl_append_sentence(text, _("%s passed between calls."), took.text)
+                  : rl_append_sentence(text, waited ? _("%s waited %s.") : _("%s took %s."), name,
+                                       took.text);
+    else if (!contrast->before)
+        rl_append_sentence(text,
+                           ngettext("%s took %s in %s call.", "%s took %s in %s calls.", calls),
+                           name, took.text, calls_text(change.calls).text);
+    else if (node == 0)
+        rl_append_sentence(text, _("%s passed between calls, against the usual %s."), took.text,
+                           usual.text);
+    else if (cause->culprit.growth == RL_GREW_NEW && calls > 1)
+        rl_append_sentence(text,
+                           ngettext("%s took %s in %s call, and is not usually called.",
+                                    "%s took %s in %s calls, and is not usually called.", calls),
+                           name, took.text, calls_text(change.calls).text);
+    else if (cause->culprit.growth == RL_GREW_NEW)
+        rl_append_sentence(text, _("%s took %s, and is not usually called."), name, took.text);
+    else if (cause->culprit.growth == RL_GREW_COUNT)
+        rl_append_sentence(
+            text,
+            ngettext("%s was called %s time, against the usual %s, and took %s.",
+                     "%s was called %s times, against the usual %s, and took %s.", calls),
+            name, calls_text(change.calls).text, calls_text(change.usual_calls).text, took.text);
+    else
+        rl_append_sentence(text,
+                           waited ? _("%s waited %s, against the usual %s.")
+                                  : _("%s took %s, against the usual %s."),
+                           name, took.text, usual.text);
+}
+
+static void describe_inner(GString *text, const RlProfile *profile, const RlCulprit *culprit)
+{
+    g_autofree char *name = rl_path_name(profile, culprit->inner);
+    const double calls = (double)rl_profile_node(profile, culprit->inner)->calls;
+    if (calls >= 2 * (double)rl_profile_node(profile, culprit->node)->calls)
+        rl_append_sentence(text,
+                           ngettext("Most of that is in %s call of %s.",
+                                    "Most of that is in %s calls of %s.",
+                                    (gulong)llround(calls / profile->units)),
+                           calls_text(calls / profile->units).text, name);
+    else
+        rl_append_sentence(text, _("Most of that is in %s."), name);
+}
+
+char *rl_cause_text(const RlContrast *contrast, const RlCause *cause)
+{
+    const RlProfile *profile = contrast->after;
+    const RlCulprit *culprit = &cause->culprit;
+    GString *text = g_string_new(NULL);
+    if (rl_cause_is_held(cause)) {
+        describe_held(text, contrast, cause);
+    } else if (cause->use == RL_USE_PREEMPTED) {
+        rl_append_sentence(text, _("The thread was pre-empted for %s."),
+                           rl_time_text(&profile->profiler, culprit->ns, profile->units).text);
+    } else if (culprit->node == RL_NONE) {
+        rl_append_sentence(text, "%s", _("No one function accounts for it."));
+    } else if (culprit->node == 0) {
+        g_autofree RlChange *own = rl_contrast_self_changes(contrast, RL_USES_ALL);
+        describe_path(text, contrast, cause, own[0]);
+    } else {
+        const RlChange change = rl_contrast_change(contrast, culprit->node, RL_USES_ALL);
+        const double preempted = rl_contrast_change(contrast, culprit->node, RL_USES(PREEMPTED)).ns;
+        describe_path(text, contrast, cause, change);
+        if (culprit->inner != culprit->node)
+            describe_inner(text, profile, culprit);
+        if (preempted >= RL_NAMED_SHARE * change.ns)
+            rl_append_sentence(text, _("Pre-emption accounts for %s of it."),
+                               rl_time_text(&profile->profiler, preempted, profile->units).text);
+    }
+    return g_string_free(text, FALSE);
+}
