@@ -52,13 +52,16 @@ static const Row known[] = {
      NAMES("pthread_mutex_lock", "pthread_rwlock_rdlock", "pthread_rwlock_wrlock", "mtx_lock",
            "g_mutex_lock", "std::mutex::lock", "gcoOS_AcquireMutex")},
     {0, RL_USE_IDLE, NAMES("std::__atomic_futex_unsigned_base::_M_futex_wait*")},
+    /* These do not return: the time after them is another program's. */
+    {0, RL_USE_IDLE, NAMES("execl", "execle", "execlp", "execv", "execve", "execvp", "execvpe")},
     {RL_ROLE_INPUT, RL_USE_WORK,
      NAMES("read", "__read_chk", "readv", "recv", "__recv_chk", "recvfrom", "recvmsg", "accept",
            "accept4", "fread", "fread_unlocked", "fgets", "fgets_unlocked", "__fgets_chk", "fgetc",
            "getc", "getchar", "__uflow", "getline", "getdelim", "__getdelim", "scanf",
            "__isoc99_scanf", "std::getline", "readline", "getch", "wgetch", "wget_wch",
            "mq_receive", "XNextEvent", "xcb_wait_for_event", "wl_display_dispatch",
-           "SDL_WaitEvent*", "glfwWaitEvents*", "g_main_context_iteration", "g_main_loop_run")},
+           "SDL_WaitEvent*", "glfwWaitEvents*", "system", "pclose", "g_main_context_iteration",
+           "g_main_loop_run")},
     {RL_ROLE_BLOCKS, RL_USE_WORK, NAMES("gcoOS_DeviceControl", "ioctl", "drmIoctl", "devctl")},
     /* uftrace's names for time off the processor. */
     {RL_ROLE_WAIT, RL_USE_PREEMPTED, NAMES("linux:schedule (pre-empted)")},
@@ -76,8 +79,8 @@ static const Row in_kernel[] = {
     {RL_ROLE_WAIT, RL_USE_BLOCKED,
      NAMES("schedule", "__schedule", "schedule_idle", "schedule_timeout*", "schedule_hrtimeout*",
            "schedule_preempt_disabled", "io_schedule*")},
-    {IDLE, NAMES("futex_wait*", "do_wait", "ep_poll", "do_sys_poll", "do_select", "do_sigtimedwait",
-                 "sigsuspend")},
+    {IDLE, NAMES("futex_wait*", "pipe_read", "n_tty_read", "do_wait", "ep_poll", "do_sys_poll",
+                 "do_select", "do_sigtimedwait", "sigsuspend")},
     {IDLE_LOOP, NAMES("do_idle", "cpu_idle")},
     {0},
 };

@@ -99,7 +99,7 @@ static gboolean is_settled(const GArray *accounts)
     return TRUE;
 }
 
-GArray *rl_accounts_settle(const GArray *all, const RlStacks *stacks)
+GArray *rl_accounts_settle(const GArray *all, const RlStacks *stacks, gboolean *guessed)
 {
     GArray *accounts = g_array_new(FALSE, FALSE, sizeof(RlAccount));
     gint64 growth = 0;
@@ -113,7 +113,8 @@ GArray *rl_accounts_settle(const GArray *all, const RlStacks *stacks)
     g_array_sort(accounts, largest_first);
     g_array_set_size(accounts, MIN(accounts->len, MAX_PAIRED));
     settle(stacks, accounts, TRUE);
-    if (!is_settled(accounts)) {
+    *guessed = !is_settled(accounts);
+    if (*guessed) {
         const RlAccount *likeliest = nearest(stacks, accounts, growth, 0);
         if (!likeliest || !nearly(likeliest->balance, growth)) {
             settle(stacks, accounts, FALSE);

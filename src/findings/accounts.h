@@ -18,5 +18,5 @@ typedef struct {
 void rl_accounts_update(GArray *accounts, const RlStacks *stacks, const RlCounter *counter);
 
 /* The accounts that are left over, largest first. If the rest do not pair up,
- * there is only the likeliest. The caller unrefs the array. */
-GArray *rl_accounts_settle(const GArray *all, const RlStacks *stacks);
+ * there is only the likeliest, which `guessed` says. The caller unrefs the array. */
+GArray *rl_accounts_settle(const GArray *all, const RlStacks *stacks, gboolean *guessed);

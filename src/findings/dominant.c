@@ -46,7 +46,8 @@ static void add_gaps(RlInquiry *inquiry, double ns)
     const gboolean notable = gap_ns >= RL_NAMED_SHARE * ns && gap_ns <= ns;
     GString *text = g_string_new(NULL);
     rl_append_sentence(
-        text, _("%s of the time, %s, passed between calls, in code that was not recorded."),
+        text,
+        _("%s of the time, %s, passed between calls: in code that was not recorded, or in waiting."),
         share.text, rl_time_text(&inquiry->profiler, ns, 1).text);
     g_autofree char *name =
         notable ? rl_sentence_name(rl_capture_function(
@@ -150,6 +151,7 @@ static char *describe(const RlProfile *whole, guint32 node, const char *share, c
                        ngettext("%s is %s of the work: %s in %s call.",
                                 "%s is %s of the work: %s in %s calls.", (gulong)stack->calls),
                        name, share, time.text, rl_count_text(stack->calls).text);
+    rl_append_blocking(text, whole, node);
     if (trend->node == 0)
         return g_string_free(text, FALSE);
     g_autofree char *growing = rl_path_name(whole, trend->node);

@@ -49,22 +49,19 @@ static char *describe(const Explanation *self, GError **error)
     else
         rl_append_sentence(text, _("Frame %u took %s, as most do."), self->found.frame + 1,
                            took.text);
-    /* A frame that is no slower has no difference to explain, so its largest cost is told. */
+    if (slower) {
+        g_autofree char *cause =
+            frame->flushed ? g_strdup(_(RL_PROFILER_STALL))
+                           : rl_cause_or_rest_text(&self->found.contrast, &self->found.cause);
+        return g_strjoin(" ", text->str, cause, NULL);
+    }
+    /* Any other frame has no difference to explain, so its largest cost is told. */
     g_auto(RlContrast) plain = rl_contrast_of(profile, NULL, FALSE);
     g_auto(RlCause) largest = {0};
-    if (!slower && !rl_contrast_cause(&plain, 0, &largest, error))
+    if (!rl_contrast_cause(&plain, 0, &largest, error))
         return NULL;
-    const gboolean rested =
-        slower && self->found.cause.culprit.ns <
-                      RL_NAMED_SHARE *
-                          rl_contrast_change(&self->found.contrast, 0, RL_USES_RESTING).excess_ns;
-    const RlCause rest = {.culprit = rl_contrast_culprit(&self->found.contrast, 0, RL_USES_RESTING),
-                          .use = RL_USE_IDLE};
     g_autofree char *cause =
-        slower && frame->flushed ? g_strdup(_(RL_PROFILER_STALL))
-        : slower ? rl_cause_text(&self->found.contrast, rested ? &rest : &self->found.cause)
-        : largest.culprit.node != RL_NONE ? rl_cause_text(&plain, &largest)
-                                          : NULL;
+        largest.culprit.node != RL_NONE ? rl_cause_text(&plain, &largest) : NULL;
     return g_strjoin(" ", text->str, cause, NULL);
 }
 

@@ -89,9 +89,15 @@ char *rl_cause_name(const RlContrast *contrast, const RlCause *cause);
 /* A sentence or two, with figures for one unit of the contrast. */
 char *rl_cause_text(const RlContrast *contrast, const RlCause *cause);
 
+/* The same where all of the time is to be accounted for: rest that dwarfs the cause is told. */
+char *rl_cause_or_rest_text(const RlContrast *contrast, const RlCause *cause);
+
 /* A mean over `count` frames or calls, and a share such as "94%". */
 RlShortText rl_time_text(const RlProfiler *profiler, double ns, double count);
 RlShortText rl_fraction_text(double fraction);
+
+/* Appends a sentence if a path was blocked for longer than it ran. */
+void rl_append_blocking(GString *text, const RlProfile *profile, guint32 node);
 
 /* Appends a space, unless `text` is empty, and the sentence. */
 G_GNUC_PRINTF(2, 3) void rl_append_sentence(GString *text, const char *format, ...);

@@ -19,7 +19,10 @@ static RlFinding *add_group(RlInquiry *inquiry, const RlLateGroup *group, char *
 {
     RlFinding *finding = rl_inquiry_add(
         inquiry, title, g_string_free(text, FALSE),
-        g_strdup_printf(_("%s lost"), rl_time_text(&inquiry->profiler, group->lost_ns, 1).text),
+        group->lateness == RL_LATE_SCATTERED
+            ? g_strdup_printf(_("%s at worst"), frame_text(inquiry, group->worst.first).text)
+            : g_strdup_printf(_("%s lost"),
+                              rl_time_text(&inquiry->profiler, group->lost_ns, 1).text),
         group->lost_ns, call);
     g_array_append_vals(finding->frames, group->frames->data, group->frames->len);
     finding->frame = group->worst.first;
@@ -169,11 +172,7 @@ gboolean rl_find_late_frames(RlInquiry *inquiry, GError **error)
         return FALSE;
     rl_inquiry_tally(inquiry, ngettext("%s slow frame", "%s slow frames", slow), slow);
     if (excused > 0 && slow == 0)
-        rl_inquiry_note(inquiry,
-                        ngettext("%s frame is late, but not clearly by the program’s doing.",
-                                 "%s frames are late, but not clearly by the program’s doing.",
-                                 excused),
-                        rl_count_text(excused).text);
+        rl_inquiry_note(inquiry, "%s", _("No late frame is clearly the program’s doing."));
     if (groups->len > 0 || inquiry->slow_run)
         return TRUE;
     rl_inquiry_note(inquiry, "%s", _("No stutter."));

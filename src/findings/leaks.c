@@ -37,8 +37,9 @@ static gboolean counts_in(const Span *span, guint32 track)
     return span->counter->tracks[track].counted.total > 0;
 }
 
-static gboolean find_floors(const Span *span, double floors[RL_STRETCHES])
+static gboolean keeps_growing(const Span *span)
 {
+    double floors[RL_STRETCHES];
     gsize steps[RL_STRETCHES + 1] = {0};
     for (guint32 track = 0; track < span->capture->tracks->len; track++)
         for (guint i = 0; counts_in(span, track) && i <= RL_STRETCHES; i++)
@@ -56,7 +57,9 @@ typedef struct {
     RlProfile profile; /* of the whole range */
     GArray *accounts;  /* RlAccount, of the same */
     gint64 balance;    /* of all callers */
-    gboolean released; /* most of the growth is given back at the end */
+    gint64 growth;     /* the part of that which is in the stretches */
+    gboolean released; /* most of that is given back at the end */
+    gboolean guessed;  /* the callers' amounts do not pair up */
     gboolean fault;
 } Growth;
 
@@ -72,22 +75,25 @@ static char *describe(const Span *span, const Growth *growth, guint32 adder, gin
     const char *title = rl_counter_title(span->counter->name);
     g_autofree char *name = rl_path_label(&growth->profile, adder);
     GString *text = g_string_new(NULL);
-    rl_append_sentence(
-        text,
-        growth->released
-            ? ngettext(
-                  "“%s” keeps growing: %s call of %s is matched by no release until the end.",
-                  "“%s” keeps growing: %s calls of %s are matched by no release until the end.",
-                  (gulong)calls)
-            : ngettext("“%s” keeps growing: %s call of %s is matched by no release.",
-                       "“%s” keeps growing: %s calls of %s are matched by no release.",
-                       (gulong)calls),
-        title, rl_count_text(calls).text, name);
-    if (!growth->released && growth->balance != calls)
-        rl_append_sentence(text, _("With all other callers, the balance is %s."),
-                           rl_count_text(growth->balance).text);
-    if (!growth->fault)
+    if (growth->guessed || growth->released)
+        rl_append_sentence(text,
+                           growth->guessed
+                               ? _("“%s” keeps growing, by %s in all. The likeliest source is %s.")
+                               : _("“%s” keeps growing, by %s from %s."),
+                           title, rl_count_text(calls).text, name);
+    else
+        rl_append_sentence(text,
+                           ngettext("“%s” keeps growing: %s call of %s is matched by no release.",
+                                    "“%s” keeps growing: %s calls of %s are matched by no release.",
+                                    (gulong)calls),
+                           title, rl_count_text(calls).text, name);
+    if (growth->released)
+        rl_append_sentence(text, "%s", _("That is released at the end, so it is no leak."));
+    else if (!growth->fault)
         rl_append_sentence(text, "%s", _("A batch job may keep what it builds until it exits."));
+    else if (!growth->guessed && growth->balance != calls)
+        rl_append_sentence(text, _("All callers together leave %s."),
+                           rl_count_text(growth->balance).text);
     return g_string_free(text, FALSE);
 }
 
@@ -101,12 +107,15 @@ static void add_finding(RlInquiry *inquiry, const Span *span, const Growth *grow
     /* The figure is that of the whole range, as in the counters' table. */
     const RlAccount *whole = &g_array_index(growth->accounts, RlAccount, leaker->caller);
     const gint64 calls =
-        leaker->balance + (growth->released ? 0 : MAX(whole->balance - whole->last_balance, 0));
+        growth->guessed ? growth->growth
+                        : leaker->balance +
+                              (growth->released ? 0 : MAX(whole->balance - whole->last_balance, 0));
     const char *title = rl_counter_title(span->counter->name);
     RlFinding *finding = rl_inquiry_add(
         inquiry, g_strdup_printf(growth->fault ? _("Leak: %s") : _("Growth: %s"), title),
         describe(span, growth, leaker->adder, calls),
-        g_strdup_printf(_("%s not released"), rl_count_text(calls).text),
+        g_strdup_printf(growth->released ? _("grew by %s") : _("%s not released"),
+                        rl_count_text(calls).text),
         (double)inquiry->budget_ns,
         hidden ? RL_NO_CALL_RECORD : (RlCallRecord){call.track, record});
     finding->fault = growth->fault;
@@ -139,9 +148,34 @@ static gboolean add_stretch(RlStacks *stacks, const RlInquiry *inquiry, const Sp
     return TRUE;
 }
 
+/* Completes `growth`. FALSE if it cannot be judged. */
+static gboolean judge(RlInquiry *inquiry, const Span *span, const RlAccount *largest,
+                      Growth *growth)
+{
+    gint64 releases = 0;
+    for (guint32 node = 1; node < rl_profile_count(&growth->profile); node++) {
+        const RlStack *stack = rl_profile_node(&growth->profile, node);
+        growth->balance += span->counter->signs[stack->function] * stack->calls;
+        releases += span->counter->signs[stack->function] < 0 ? stack->calls : 0;
+    }
+    const gboolean named = largest->caller != 0,
+                   sole = named && (double)largest->balance >= SOLE_SHARE * (double)growth->balance;
+    /* uftrace misses every call of a function whose address the program takes, as many do of free.
+     */
+    if (releases == 0 && !sole &&
+        !(rl_profile_flags(&growth->profile, largest->adder) & RL_ROLE_DRIVER)) {
+        rl_inquiry_note(inquiry, _("“%s” was not checked: no release was recorded at all."),
+                        rl_counter_title(span->counter->name));
+        return FALSE;
+    }
+    growth->released = 2 * growth->balance < growth->growth;
+    growth->fault = !growth->released &&
+                    (span->whole_frames || sole || (named && rl_inquiry_mostly_rests(inquiry)));
+    return TRUE;
+}
+
 /* Adds to `leaks` those that are faults. */
-static gboolean trace_growth(RlInquiry *inquiry, const Span *span,
-                             const double floors[RL_STRETCHES], guint *leaks, GError **error)
+static gboolean trace_growth(RlInquiry *inquiry, const Span *span, guint *leaks, GError **error)
 {
     g_autoptr(RlStacks) stacks = rl_stacks_new(span->capture);
     g_auto(Growth) growth = {.accounts = g_array_new(FALSE, TRUE, sizeof(RlAccount))};
@@ -150,27 +184,23 @@ static gboolean trace_growth(RlInquiry *inquiry, const Span *span,
             return FALSE;
         rl_accounts_update(growth.accounts, stacks, span->counter);
     }
-    g_autoptr(GArray) leakers = rl_accounts_settle(growth.accounts, stacks);
+    for (guint i = 0; i < growth.accounts->len; i++)
+        growth.growth += g_array_index(growth.accounts, RlAccount, i).balance;
+    g_autoptr(GArray) leakers = rl_accounts_settle(growth.accounts, stacks, &growth.guessed);
     if (!add_stretch(stacks, inquiry, span, -1, error) ||
         !add_stretch(stacks, inquiry, span, RL_STRETCHES, error))
         return FALSE;
     rl_accounts_update(growth.accounts, stacks, span->counter);
-    for (guint32 node = 1; node < rl_stacks_count(stacks); node++) {
-        const RlStack *stack = rl_stacks_node(stacks, node);
-        growth.balance += span->counter->signs[stack->function] * stack->calls;
-    }
-    growth.released = 2 * (double)growth.balance < floors[RL_STRETCHES - 1] - floors[0];
-    const RlAccount *largest = leakers->len > 0 ? &g_array_index(leakers, RlAccount, 0) : NULL;
-    growth.fault = span->whole_frames || rl_inquiry_mostly_rests(inquiry) ||
-                   (largest && largest->caller != 0 && !growth.released &&
-                    (double)largest->balance >= SOLE_SHARE * (double)growth.balance);
     if (!rl_profile_stacks(&growth.profile,
                            &(RlProfiler){span->capture, inquiry->profiler.roles, NULL},
                            g_steal_pointer(&stacks), 1, error))
         return FALSE;
+    if (leakers->len == 0 || !judge(inquiry, span, &g_array_index(leakers, RlAccount, 0), &growth))
+        return TRUE;
     for (guint i = 0; i < leakers->len && *leaks < MAX_LEAKS; i++) {
         const RlAccount *leaker = &g_array_index(leakers, RlAccount, i);
-        if (leaker->balance >= RL_FEWEST_RISES && (growth.fault || (i == 0 && !growth.released))) {
+        if (leaker->balance >= RL_FEWEST_RISES &&
+            (growth.fault || (i == 0 && (span->whole_frames || !growth.released)))) {
             add_finding(inquiry, span, &growth, leaker);
             *leaks += growth.fault != FALSE;
         }
@@ -205,25 +235,21 @@ gboolean rl_find_leaks(RlInquiry *inquiry, GError **error)
     guint judged = 0, growing = 0, leaks = 0;
     Span span = inquiry->counters ? find_span(inquiry) : (Span){0};
     for (guint i = 0; inquiry->counters && i < inquiry->counters->counters->len; i++) {
-        double floors[RL_STRETCHES];
         span.counter = inquiry->counters->counters->pdata[i];
         judged += span.counter->balanced != FALSE;
-        if (!span.counter->balanced || !find_floors(&span, floors))
+        if (!span.counter->balanced || !keeps_growing(&span))
             continue;
         growing++;
-        if (!trace_growth(inquiry, &span, floors, &leaks, error))
+        if (!trace_growth(inquiry, &span, &leaks, error))
             return FALSE;
     }
     rl_inquiry_tally(inquiry, ngettext("%s leak", "%s leaks", leaks), leaks);
     if (judged == 0)
         rl_inquiry_note(inquiry, "%s",
                         _("Leaks were not checked: no counter matches these calls."));
-    else if (growing == 0 && judged == 1)
-        rl_inquiry_note(inquiry, "%s", _("The one counter that matches shows no leak."));
     else if (growing == 0)
         rl_inquiry_note(inquiry,
-                        ngettext("The %u counter that matches shows no leak.",
-                                 "The %u counters that match show no leak.", judged),
+                        ngettext("%u counter shows no leak.", "%u counters show no leak.", judged),
                         judged);
     return TRUE;
 }

@@ -8,8 +8,7 @@
 #define ROUTINE_CALLS 8
 /* A stall exceeds the budget or, in a short range, this share of it. */
 #define RANGE_SHARE 0.05
-/* A program that is always busy holds nobody up, so there a stall must have this share of the work.
- */
+/* In a program that is always busy, a stall must have this share of the work. */
 #define WORK_SHARE 0.1
 /* Past this share of time between calls, that there are no stalls in the calls means nothing. */
 #define UNSEEN_SHARE 0.5
@@ -105,8 +104,9 @@ static char *describe(const RlContrast *contrast, const RlCause *cause, guint32 
     const RlChange change = rl_contrast_change(contrast, top, RL_USES_ALL);
     g_autofree char *name = rl_path_name(profile, top), *reason = rl_cause_text(contrast, cause);
     GString *text = g_string_new(NULL);
-    if (top != cause->culprit.node && !rl_cause_is_held(cause) &&
-        !(rl_profile_flags(profile, top) & RL_ROLE_PLUMBING))
+    if (!rl_is_wrapper((double)rl_profile_node(profile, cause->culprit.node)->total_ns,
+                       change.ns) &&
+        !rl_cause_is_held(cause) && !(rl_profile_flags(profile, top) & RL_ROLE_PLUMBING))
         rl_append_sentence(text, _("One call of %s took %s."), name,
                            rl_time_text(&profile->profiler, change.ns, 1).text);
     rl_append_sentence(text, "%s", reason);
@@ -118,6 +118,21 @@ static char *describe(const RlContrast *contrast, const RlCause *cause, guint32 
     if (thread && rl_capture_count_tracks(capture) > 1 && !rl_cause_is_held(cause))
         rl_append_sentence(text, _("It ran on “%s”."), thread);
     return g_string_free(text, FALSE);
+}
+
+/* Whether a long call is a stall. In a batch job's own loop it may merely have had more to do, so
+ * there it must do something unusual, or else keep other threads waiting. */
+static gboolean breaks_routine(const RlInquiry *inquiry, Candidate candidate, const RlCause *cause,
+                               double ns)
+{
+    const RlCapture *capture = inquiry->subject.capture;
+    const RlStack *stack = rl_profile_node(&inquiry->whole, candidate.node);
+    if (!candidate.rare && (stack->calls < ROUTINE_CALLS || is_first_call(capture, stack->example)))
+        return FALSE;
+    return rl_inquiry_mostly_rests(inquiry) ||
+           (ns >= WORK_SHARE * rl_profile_time(&inquiry->whole, 0, RL_USES_OWN) &&
+            (cause->culprit.growth != RL_GREW_SLOWER || rl_cause_is_held(cause) ||
+             stack->example.track != rl_capture_first_track(capture)));
 }
 
 /* Adds to `stalls` those that are faults, and to `examined` the call that is to blame. */
@@ -153,19 +168,16 @@ static gboolean examine(RlInquiry *inquiry, Candidate candidate, double least_ns
     g_array_append_val(examined, blamed);
     const guint repeats = count_repeats(&contrast, &cause);
     const gboolean fault =
-        (candidate.rare ||
-         (stack->calls >= ROUTINE_CALLS && !is_first_call(capture, stack->example))) &&
-        ns > (double)inquiry->budget_ns &&
-        (rl_inquiry_mostly_rests(inquiry) ||
-         ns * repeats >= WORK_SHARE * rl_profile_time(&inquiry->whole, 0, RL_USES_OWN));
+        breaks_routine(inquiry, candidate, &cause, ns * repeats) && ns > (double)inquiry->budget_ns;
     if (!fault && ns < RANGE_SHARE * (double)rl_range_duration(&inquiry->subject.range))
         return TRUE;
     g_autofree char *name = rl_cause_name(&contrast, &cause);
-    RlFinding *finding = rl_inquiry_add(
-        inquiry, g_strdup_printf(fault ? _("Stall: %s") : _("Long call: %s"), name),
-        describe(&contrast, &cause, top, repeats),
-        g_strdup_printf(_("%s lost"), rl_time_text(&inquiry->profiler, ns * repeats, 1).text),
-        ns * repeats, call);
+    RlFinding *finding =
+        rl_inquiry_add(inquiry, g_strdup_printf(fault ? _("Stall: %s") : _("Long call: %s"), name),
+                       describe(&contrast, &cause, top, repeats),
+                       g_strdup_printf(fault ? _("%s lost") : _("%s more than usual"),
+                                       rl_time_text(&inquiry->profiler, ns * repeats, 1).text),
+                       ns * repeats, call);
     finding->fault = fault;
     *stalls += fault ? repeats : 0;
     rl_finding_show_around(finding, range.from.ns, range.to.ns);

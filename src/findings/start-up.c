@@ -29,7 +29,7 @@ gboolean rl_find_start_up(RlInquiry *inquiry, GError **error)
     const gboolean slow = ns - rl_profile_time(&profile, 0, excused) - typical->ns > SLOW_START_NS;
     const RlShortText length = rl_time_text(&inquiry->profiler, ns, 1);
     g_autofree char *name = rl_cause_name(&contrast, &cause);
-    g_autofree char *reason = rl_cause_text(&contrast, &cause);
+    g_autofree char *reason = rl_cause_or_rest_text(&contrast, &cause);
     RlFinding *finding = rl_inquiry_add(
         inquiry,
         slow && name ? g_strdup_printf(_("Slow start-up: %s"), name) : g_strdup(_("Start-up")),

@@ -2,7 +2,7 @@
  * unless the program chose its pace. */
 #include "kinds.h"
 
-#define TOP_PATHS 3
+#define TOP_PATHS 2
 /* A path is among the costliest with this share of the work, and a part of the frame is listed with
  * the second. */
 #define TOP_SHARE 0.05
@@ -55,17 +55,21 @@ static void describe_parts(GString *text, const RlProfile *profile)
                        mean_text(profile, mean_time(profile, RL_USES_ALL)).text, list->str);
 }
 
-/* By self time, with that of the plumbing beneath. Returns the costliest path, or 0. */
+/* By self time, with that of the plumbing and the recursion beneath. Returns the costliest path, or
+ * 0. */
 static guint32 describe_costliest(GString *text, const RlContrast *contrast)
 {
     const RlProfile *profile = contrast->after;
     g_autofree RlChange *own = rl_contrast_self_changes(contrast, RL_USES_OWN);
-    for (guint32 node = rl_profile_count(profile); node-- > 1;)
-        if (rl_profile_flags(profile, node) & RL_ROLE_PLUMBING &&
-            rl_profile_node(profile, node)->parent) {
-            own[rl_profile_node(profile, node)->parent].excess_ns += own[node].excess_ns;
+    for (guint32 node = rl_profile_count(profile); node-- > 1;) {
+        const RlStack *stack = rl_profile_node(profile, node);
+        if (stack->parent &&
+            (rl_profile_flags(profile, node) & RL_ROLE_PLUMBING ||
+             stack->function == rl_profile_node(profile, stack->parent)->function)) {
+            own[stack->parent].excess_ns += own[node].excess_ns;
             own[node].excess_ns = 0;
         }
+    }
     g_autoptr(GString) list = g_string_new(NULL);
     const double least = TOP_SHARE * (mean_time(profile, RL_USES_OWN) - own[0].ns);
     guint32 costliest = 0;

@@ -74,6 +74,15 @@ static guint32 find_difference(const RlProfile *profile, guint32 node, guint32 o
     return 0;
 }
 
+/* The outermost of a path's callers, which in a driver's capture is the program's call; or 0. */
+static guint32 find_entry(const RlProfile *profile, guint32 node)
+{
+    guint32 entry = 0;
+    for (guint32 up = node; (up = find_caller(profile, up, RL_ROLE_PLUMBING)) != 0;)
+        entry = up;
+    return entry;
+}
+
 char *rl_path_label(const RlProfile *profile, guint32 node)
 {
     enum {
@@ -97,7 +106,7 @@ char *rl_path_label(const RlProfile *profile, guint32 node)
     guint32 caller = 0;
     if (!calls || rl_profile_flags(profile, node) & (RL_ROLE_DRIVER | RL_ROLE_PLUMBING)) {
         caller = find_caller(profile, node, RL_ROLE_DRIVER | RL_ROLE_PLUMBING);
-        caller = caller ? caller : find_caller(profile, node, RL_ROLE_PLUMBING);
+        caller = caller ? caller : find_entry(profile, node);
     }
     if (telling != RL_NONE && (caller == 0 || telling < caller))
         caller = telling;
@@ -192,6 +201,16 @@ static void describe_inner(GString *text, const RlProfile *profile, const RlCulp
         rl_append_sentence(text, _("Most of that is in %s."), name);
 }
 
+void rl_append_blocking(GString *text, const RlProfile *profile, guint32 node)
+{
+    const double ns = rl_profile_time(profile, node, RL_USES(BLOCKED));
+    if (ns > rl_profile_time(profile, node, RL_USES(WORK)) &&
+        profile->times[node].use == RL_USE_WORK)
+        rl_append_sentence(
+            text, _("It was blocked for %s."),
+            rl_time_text(&profile->profiler, ns / profile->units, profile->units).text);
+}
+
 char *rl_cause_text(const RlContrast *contrast, const RlCause *cause)
 {
     const RlProfile *profile = contrast->after;
@@ -213,9 +232,18 @@ char *rl_cause_text(const RlContrast *contrast, const RlCause *cause)
         describe_path(text, contrast, cause, change);
         if (culprit->inner != culprit->node)
             describe_inner(text, profile, culprit);
+        rl_append_blocking(text, profile, culprit->node);
         if (preempted >= RL_NAMED_SHARE * change.ns)
             rl_append_sentence(text, _("Pre-emption accounts for %s of it."),
                                rl_time_text(&profile->profiler, preempted, profile->units).text);
     }
     return g_string_free(text, FALSE);
+}
+
+char *rl_cause_or_rest_text(const RlContrast *contrast, const RlCause *cause)
+{
+    const RlCause rest = {.culprit = rl_contrast_culprit(contrast, 0, RL_USES_RESTING),
+                          .use = RL_USE_IDLE};
+    return rl_cause_text(contrast,
+                         cause->culprit.ns < RL_NAMED_SHARE * rest.culprit.ns ? &rest : cause);
 }

@@ -20,9 +20,9 @@
  * too, so blocking needs the steadiness of a clock. */
 #define KNOWN_JITTER 0.5
 #define BLOCKING_JITTER 0.02
-/* No loop that is quicker or slower than this shows pictures or keeps a rate. */
+/* A quicker loop only spins, and one that waits for longer in each turn is idle. */
 #define SHORTEST_TURN_NS (100 * RL_US)
-#define LONGEST_TURN_NS RL_SECOND
+#define LONGEST_WAIT_NS (250 * RL_MS)
 
 typedef enum {
     NO_EVIDENCE,
@@ -161,15 +161,17 @@ gboolean rl_loop_has_frames(const RlLoop *loop, const RlFrames *frames)
     const guint32 count = rl_frames_count(frames);
     if (count + 1 < FEWEST_TURNS)
         return FALSE;
-    g_autofree gint64 *lengths = g_new(gint64, count), *steps = g_new0(gint64, count);
+    g_autofree gint64 *lengths = g_new(gint64, count), *steps = g_new0(gint64, count),
+                      *waits = g_new(gint64, count);
     gint64 covered = 0;
     for (guint32 i = 0; i < count; i++) {
         covered += lengths[i] = rl_frames_get(frames, i)->duration_ns;
+        waits[i] = rl_frames_get(frames, i)->waiting_ns - rl_frames_get(frames, i)->preempted_ns;
         steps[i] = i ? ABS(lengths[i] - lengths[i - 1]) : 0;
     }
     const RlTrack *track = rl_capture_track(frames->capture, loop->track);
     const gint64 median = rl_percentile(lengths, count, 0, 50);
-    return median >= SHORTEST_TURN_NS && median <= LONGEST_TURN_NS &&
+    return median >= SHORTEST_TURN_NS && rl_percentile(waits, count, 0, 50) <= LONGEST_WAIT_NS &&
            (double)covered >= COVERED_SHARE * (double)(track->last_ns - rl_track_tick(track, 0)) &&
            (double)(rl_percentile(steps, count, 0, 50) - frames->capture->facts->tick_ns) <=
                (loop->blocker == RL_NONE ? KNOWN_JITTER : BLOCKING_JITTER) * (double)median;

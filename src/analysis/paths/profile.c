@@ -34,10 +34,16 @@ static RlUse use_of(const RlProfile *profile, guint32 node, gboolean in_driver)
         return own;
     if (outer != RL_USE_WORK)
         return outer;
+    /* A call that lasts as long as its thread is a main loop, which blocks when it has nothing to
+     * do. */
+    const RlStack *caller = rl_profile_node(profile, stack->parent);
+    if (own == RL_USE_BLOCKED && stack->parent != 0 &&
+        (rl_profile_flags(profile, stack->parent) & RL_ROLE_INPUT ||
+         rl_wraps_thread(rl_capture_track(profile->profiler.capture, caller->example.track),
+                         caller->example_ns)))
+        own = RL_USE_IDLE;
     /* Without the scheduler's events, all of a call that reads input has to pass for the wait. */
-    if (roles->has_scheduler
-            ? own == RL_USE_BLOCKED && rl_profile_flags(profile, stack->parent) & RL_ROLE_INPUT
-            : rl_profile_flags(profile, node) & RL_ROLE_INPUT)
+    if (!roles->has_scheduler && rl_profile_flags(profile, node) & RL_ROLE_INPUT)
         own = RL_USE_IDLE;
     /* The program did not ask to rest: the wait is the price of its call into the driver. */
     return in_driver && 1U << own & RL_USES_RESTING ? RL_USE_BLOCKED : own;
