@@ -118,7 +118,14 @@ static void mark(const RlNames *names, const char *pattern, RlMatch match, guint
     const char *edge = strpbrk(folded, "*?") ? "" : "*";
     g_autofree char *whole = g_strconcat(edge, folded, edge, NULL);
     g_autoptr(GPatternSpec) glob = g_pattern_spec_new(whole);
+    /* Folding a name is slow, and most differ from the pattern in its first letters. */
+    const char *start = one_name ? folded : whole;
+    gsize plain = 0;
+    while (g_ascii_isalnum(start[plain]))
+        plain++;
     for (guint32 number = 0; number < rl_names_count(names); number++) {
+        if (g_ascii_strncasecmp(rl_names_get(names, number), start, plain) != 0)
+            continue;
         g_autofree char *name = fold_case(rl_names_get(names, number));
         if (one_name ? g_str_equal(name, folded) : g_pattern_spec_match_string(glob, name))
             matches[number] = 1;

@@ -111,9 +111,10 @@ GArray *rl_accounts_settle(const GArray *all, const RlStacks *stacks, gboolean *
         }
     }
     g_array_sort(accounts, largest_first);
+    const gboolean cut = accounts->len > MAX_PAIRED;
     g_array_set_size(accounts, MIN(accounts->len, MAX_PAIRED));
     settle(stacks, accounts, TRUE);
-    *guessed = !is_settled(accounts);
+    *guessed = cut || !is_settled(accounts);
     if (*guessed) {
         const RlAccount *likeliest = nearest(stacks, accounts, growth, 0);
         if (!likeliest || !nearly(likeliest->balance, growth)) {

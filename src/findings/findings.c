@@ -107,7 +107,7 @@ void rl_inquiry_note(RlInquiry *inquiry, const char *format, ...)
 gboolean rl_inquiry_mostly_rests(const RlInquiry *inquiry)
 {
     const RlProfile *whole = &inquiry->whole;
-    return whole->stacks && 2 * rl_profile_time(whole, 0, RL_USES_OWN | RL_USES(PREEMPTED)) <
+    return whole->stacks && 2 * rl_profile_time(whole, 0, RL_USES_ALL & ~RL_USES_RESTING) <
                                 (double)rl_range_duration(&inquiry->subject.range);
 }
 

@@ -100,7 +100,7 @@ static gboolean add_caused(RlInquiry *inquiry, const RlLateGroup *group, RlFindi
     return TRUE;
 }
 
-static RlFinding *add_uncaused(RlInquiry *inquiry, const RlLateGroup *group)
+static void add_uncaused(RlInquiry *inquiry, const RlLateGroup *group)
 {
     const guint count = group->frames->len;
     GString *text = g_string_new(NULL);
@@ -117,11 +117,11 @@ static RlFinding *add_uncaused(RlInquiry *inquiry, const RlLateGroup *group)
             ? _("The next frame makes the time up, or it is only waiting, pre-emption or the run’s usual jitter.")
         : profiler ? _(RL_PROFILER_STALL)
                    : _("There are too many causes, or frames, to explain each here."));
-    return add_group(inquiry, group,
-                     g_strdup(scattered  ? _("Scattered late frames")
-                              : profiler ? _("The profiler’s own stalls")
-                                         : _("Other late frames")),
-                     text, RL_NO_CALL_RECORD);
+    add_group(inquiry, group,
+              g_strdup(scattered  ? _("Scattered late frames")
+                       : profiler ? _("The profiler’s own stalls")
+                                  : _("Other late frames")),
+              text, RL_NO_CALL_RECORD);
 }
 
 static void pool(RlLateGroup *rest, const RlLateGroup *group)
@@ -134,53 +134,65 @@ static void pool(RlLateGroup *rest, const RlLateGroup *group)
     }
 }
 
-/* Adds the number of frames that are the program's fault to `slow`, and of the others to `excused`.
- */
-static gboolean add_groups(RlInquiry *inquiry, const GPtrArray *groups, guint *slow, guint *excused,
-                           GError **error)
+/* A finding for each of the costliest causes, which is a fault if the frames are `late` and not
+ * merely slower than the rest. `slow` counts their frames, and the others go to `rest`. */
+static gboolean add_causes(RlInquiry *inquiry, const GPtrArray *groups, gboolean late, guint *slow,
+                           RlLateGroup *rest, GError **error)
 {
-    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(guint32));
-    RlLateGroup rest = {.lateness = RL_LATE_UNEXPLAINED, .frames = others};
     for (guint i = 0, causes = 0; i < groups->len; i++) {
         const RlLateGroup *group = groups->pdata[i];
         RlFinding *finding = NULL;
         if (group->lateness == RL_LATE_CAUSED && causes++ < MAX_CAUSES) {
             if (!add_caused(inquiry, group, &finding, error))
                 return FALSE;
-            if (finding && (finding->fault = slow != NULL))
-                *slow += group->frames->len;
         } else if (group->lateness == RL_LATE_CAUSED || group->lateness == RL_LATE_UNEXPLAINED) {
-            pool(&rest, group);
-        } else if (slow && !inquiry->slow_run) {
-            add_uncaused(inquiry, group);
-            *excused += group->frames->len;
+            pool(rest, group);
+        }
+        if (finding) {
+            finding->fault = late;
+            *slow += group->frames->len;
         }
     }
-    g_array_sort(others, rl_compare_numbers);
-    /* They are the least of the late frames, so they are a fault only if worse ones are. */
-    if (slow && others->len > 0 && !inquiry->slow_run)
-        *((add_uncaused(inquiry, &rest)->fault = *slow > 0) ? slow : excused) += others->len;
     return TRUE;
+}
+
+static gboolean find_spikes(RlInquiry *inquiry, RlLateGroup *rest, GError **error)
+{
+    RlTypical stricter = inquiry->typical;
+    stricter.limit_ns = stricter.budget_ns = (gint64)MAX(
+        SPIKE_FACTOR * MAX(stricter.ns, (double)inquiry->subject.capture->facts->tick_ns),
+        SPIKE_SHARE * (double)stricter.budget_ns);
+    if (stricter.limit_ns >= inquiry->typical.limit_ns)
+        return TRUE;
+    g_autoptr(GPtrArray) spikes = rl_late_frames_find(&stricter, inquiry->span, error);
+    guint count = 0;
+    return spikes && add_causes(inquiry, spikes, FALSE, &count, rest, error);
 }
 
 gboolean rl_find_late_frames(RlInquiry *inquiry, GError **error)
 {
-    RlTypical judged = inquiry->typical;
-    g_autoptr(GPtrArray) groups = rl_late_frames_find(&judged, inquiry->span, error);
-    guint slow = 0, excused = 0;
-    if (!groups || !add_groups(inquiry, groups, &slow, &excused, error))
+    g_autoptr(GPtrArray) groups = rl_late_frames_find(&inquiry->typical, inquiry->span, error);
+    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(guint32));
+    RlLateGroup rest = {.lateness = RL_LATE_UNEXPLAINED, .frames = others};
+    guint slow = 0;
+    if (!groups || !add_causes(inquiry, groups, TRUE, &slow, &rest, error))
         return FALSE;
+    slow += slow > 0 ? others->len : 0;
     rl_inquiry_tally(inquiry, ngettext("%s slow frame", "%s slow frames", slow), slow);
-    if (excused > 0 && slow == 0)
-        rl_inquiry_note(inquiry, "%s", _("No late frame is clearly the program’s doing."));
-    if (groups->len > 0 || inquiry->slow_run)
+    /* In a run that is slow throughout, frames that are a little slower are no news. */
+    if (inquiry->slow_run)
         return TRUE;
-    rl_inquiry_note(inquiry, "%s", _("No stutter."));
-    judged.limit_ns = judged.budget_ns =
-        (gint64)MAX(SPIKE_FACTOR * MAX(judged.ns, (double)inquiry->subject.capture->facts->tick_ns),
-                    SPIKE_SHARE * (double)judged.budget_ns);
-    if (judged.limit_ns >= inquiry->typical.limit_ns)
-        return TRUE;
-    g_autoptr(GPtrArray) spikes = rl_late_frames_find(&judged, inquiry->span, error);
-    return spikes && add_groups(inquiry, spikes, NULL, NULL, error);
+    g_array_sort(others, rl_compare_numbers);
+    if (others->len > 0)
+        add_uncaused(inquiry, &rest);
+    for (guint i = 0; i < groups->len; i++) {
+        const RlLateGroup *group = groups->pdata[i];
+        if (group->lateness == RL_LATE_SCATTERED || group->lateness == RL_LATE_PROFILER)
+            add_uncaused(inquiry, group);
+    }
+    if (slow == 0 && others->len == 0)
+        rl_inquiry_note(inquiry, "%s",
+                        groups->len > 0 ? _("No late frame is clearly the program’s doing.")
+                                        : _("No stutter."));
+    return groups->len > 0 || find_spikes(inquiry, &rest, error);
 }

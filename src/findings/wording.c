@@ -156,35 +156,42 @@ static void describe_path(GString *text, const RlContrast *contrast, const RlCau
         usual = rl_time_text(&profile->profiler,
                              change.usual_ns / (node ? CLAMP(change.usual_calls, 0.5, 1) : 1),
                              contrast->before ? contrast->before->units : 1);
-    if (!contrast->before && (node == 0 || calls <= 1))
-        node == 0 ? rl_append_sentence(text, _("%s passed between calls."), took.text)
-                  : rl_append_sentence(text, waited ? _("%s waited %s.") : _("%s took %s."), name,
-                                       took.text);
-    else if (!contrast->before)
-        rl_append_sentence(text,
-                           ngettext("%s took %s in %s call.", "%s took %s in %s calls.", calls),
-                           name, took.text, calls_text(change.calls).text);
+    const RlGrowth growth = cause->culprit.growth;
+    if (node == 0 && !contrast->before)
+        rl_append_sentence(text, _("%s passed between calls."), took.text);
     else if (node == 0)
         rl_append_sentence(text, _("%s passed between calls, against the usual %s."), took.text,
                            usual.text);
-    else if (cause->culprit.growth == RL_GREW_NEW && calls > 1)
-        rl_append_sentence(text,
-                           ngettext("%s took %s in %s call, and is not usually called.",
-                                    "%s took %s in %s calls, and is not usually called.", calls),
-                           name, took.text, calls_text(change.calls).text);
-    else if (cause->culprit.growth == RL_GREW_NEW)
-        rl_append_sentence(text, _("%s took %s, and is not usually called."), name, took.text);
-    else if (cause->culprit.growth == RL_GREW_COUNT)
+    else if (growth == RL_GREW_COUNT)
         rl_append_sentence(
             text,
             ngettext("%s was called %s time, against the usual %s, and took %s.",
                      "%s was called %s times, against the usual %s, and took %s.", calls),
             name, calls_text(change.calls).text, calls_text(change.usual_calls).text, took.text);
-    else
+    else if (growth == RL_GREW_SLOWER && contrast->before)
         rl_append_sentence(text,
                            waited ? _("%s waited %s, against the usual %s.")
                                   : _("%s took %s, against the usual %s."),
                            name, took.text, usual.text);
+    else if (calls > 1)
+        rl_append_sentence(text,
+                           ngettext("%s took %s in %s call.", "%s took %s in %s calls.", calls),
+                           name, took.text, calls_text(change.calls).text);
+    else
+        rl_append_sentence(text, waited ? _("%s waited %s.") : _("%s took %s."), name, took.text);
+}
+
+/* The function may well be usual on another path. */
+static void describe_novelty(GString *text, const RlContrast *contrast, guint32 node)
+{
+    gboolean elsewhere = FALSE;
+    for (guint32 other = 1; other < rl_profile_count(contrast->before); other++)
+        elsewhere |=
+            other != contrast->twins[node] && rl_profile_node(contrast->before, other)->function ==
+                                                  rl_profile_node(contrast->after, node)->function;
+    rl_append_sentence(text, "%s",
+                       elsewhere ? _("It is not usually called from there.")
+                                 : _("It is not usually called."));
 }
 
 static void describe_inner(GString *text, const RlProfile *profile, const RlCulprit *culprit)
@@ -193,12 +200,12 @@ static void describe_inner(GString *text, const RlProfile *profile, const RlCulp
     const double calls = (double)rl_profile_node(profile, culprit->inner)->calls;
     if (calls >= 2 * (double)rl_profile_node(profile, culprit->node)->calls)
         rl_append_sentence(text,
-                           ngettext("Most of that is in %s call of %s.",
-                                    "Most of that is in %s calls of %s.",
+                           ngettext("Most of its time is in %s call of %s.",
+                                    "Most of its time is in %s calls of %s.",
                                     (gulong)llround(calls / profile->units)),
                            calls_text(calls / profile->units).text, name);
     else
-        rl_append_sentence(text, _("Most of that is in %s."), name);
+        rl_append_sentence(text, _("Most of its time is in %s."), name);
 }
 
 void rl_append_blocking(GString *text, const RlProfile *profile, guint32 node)
@@ -229,12 +236,17 @@ char *rl_cause_text(const RlContrast *contrast, const RlCause *cause)
     } else {
         const RlChange change = rl_contrast_change(contrast, culprit->node, RL_USES_ALL);
         const double preempted = rl_contrast_change(contrast, culprit->node, RL_USES(PREEMPTED)).ns;
+        if (cause->use <= RL_USE_BLOCKED &&
+            culprit->ns < RL_NAMED_SHARE * rl_contrast_change(contrast, 0, RL_USES_OWN).excess_ns)
+            rl_append_sentence(text, "%s", _("No one function accounts for it."));
         describe_path(text, contrast, cause, change);
+        if (culprit->growth == RL_GREW_NEW)
+            describe_novelty(text, contrast, culprit->node);
         if (culprit->inner != culprit->node)
             describe_inner(text, profile, culprit);
         rl_append_blocking(text, profile, culprit->node);
         if (preempted >= RL_NAMED_SHARE * change.ns)
-            rl_append_sentence(text, _("Pre-emption accounts for %s of it."),
+            rl_append_sentence(text, _("It was pre-empted for %s."),
                                rl_time_text(&profile->profiler, preempted, profile->units).text);
     }
     return g_string_free(text, FALSE);

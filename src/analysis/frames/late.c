@@ -20,7 +20,7 @@
 #define DISPLAY_FRAMES 3
 /* Lateness is repaid if the next frame makes up this share of it. */
 #define REPAID_SHARE 0.75
-/* Scattered waits cost the frame rate if they lose this share of the run. */
+/* Unclear causes cost the frame rate if they add this share to the mean frame. */
 #define COSTLY_SHARE 0.1
 /* A period needs so many frames, and its gaps may differ by this share. */
 #define FEWEST_REPEATS 4U
@@ -28,6 +28,7 @@
 
 /* The search ends after as long as it takes to read half the capture, and so many records more. */
 #define SPARE_RECORDS 4e6
+#define RECORDS_PER_PATH 12   /* what it costs to weigh one */
 #define RECORDS_PER_TRACK 200 /* what it costs to begin reading one */
 
 /* One late frame, or a phase. */
@@ -121,7 +122,7 @@ static double effort_of(const RlTypical *typical, const RlFrameContrast *found)
         found->cause.culprit.ns / (double)MAX(capture->facts->end_ns - capture->facts->start_ns, 1);
     return 2 * (double)rl_profile_node(&found->profile, 0)->total_calls +
            RECORDS_PER_TRACK * found->profile.units +
-           RL_N_USES * (double)rl_profile_count(&found->profile) +
+           RECORDS_PER_PATH * (double)rl_profile_count(&found->profile) +
            (found->cause.culprit.node == 0 ? rl_profile_count(&typical->profile) : 0) +
            (found->cause.use == RL_USE_LOCK || rl_cause_is_held(&found->cause)
                 ? 2 * share * (double)capture->n_calls + RECORDS_PER_TRACK * capture->tracks->len
@@ -224,23 +225,22 @@ guint32 rl_frames_period(const GArray *frames)
     return period >= 2 ? (guint32)round(period) : 0;
 }
 
-/* For `count` episodes with one cause. `costly_ns` is the loss that would cost the frame rate. */
-static void promote(const RlTypical *typical, Episode *episodes, guint count, double costly_ns)
+/* For `count` episodes with one cause. Those that stay unclear lose their key, and so are pooled.
+ */
+static void promote(const RlTypical *typical, Episode *episodes, guint count, gboolean costly)
 {
     g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(guint32));
     guint notable = 0;
-    double cause_ns = 0, unclear_ns = 0;
+    double cause_ns = 0;
     for (const Episode *episode = episodes; episode < episodes + count; episode++) {
         notable +=
             episode->lateness == RL_LATE_CAUSED ? NOTABLE_REPEATS : episode->notable != FALSE;
         cause_ns += episode->cause_ns;
-        unclear_ns += episode->notable ? 0 : episode->cause_ns;
         g_array_append_val(frames, episode->span.first);
     }
-    const gboolean all =
-        count >= FEWEST_REPEATS &&
-        (unclear_ns >= costly_ns ||
-         (rl_frames_period(frames) && cause_ns >= LEAST_SHARE * period_of(typical) * count));
+    const gboolean all = count >= FEWEST_REPEATS &&
+                         cause_ns >= LEAST_SHARE * period_of(typical) * count &&
+                         (costly || rl_frames_period(frames));
     for (Episode *episode = episodes; episode < episodes + count; episode++)
         if (all || (episode->notable && notable >= NOTABLE_REPEATS))
             episode->lateness = RL_LATE_CAUSED;
@@ -248,20 +248,34 @@ static void promote(const RlTypical *typical, Episode *episodes, guint count, do
             episode->key = 0;
 }
 
-/* Makes the causes that recur clear, and pools the episodes that are left. */
+/* Whether the causes that are not clear would by themselves keep the run from its rate. */
+static gboolean costs_rate(const RlTypical *typical, RlFrameSpan span, const GArray *episodes)
+{
+    double lost_ns = 0, judged_ns = 0, unclear_ns = 0;
+    for (guint i = 0; i < episodes->len; i++) {
+        const Episode *episode = &g_array_index(episodes, Episode, i);
+        lost_ns += episode->lost_ns;
+        judged_ns += episode->lateness == RL_LATE_UNEXPLAINED ? 0 : episode->lost_ns;
+        unclear_ns += episode->lateness == RL_LATE_SCATTERED
+                          ? MAX(episode->cause_ns - episode->repaid_ns, 0)
+                          : 0;
+    }
+    /* Those that were not looked into are taken to be like the others. */
+    const double each_ns = unclear_ns * lost_ns / MAX(judged_ns, 1) / (span.end - span.first);
+    return each_ns >= COSTLY_SHARE * period_of(typical) &&
+           typical->ns + each_ns > (double)typical->limit_ns;
+}
+
 static void promote_recurring(const RlTypical *typical, RlFrameSpan span, GArray *episodes)
 {
-    double run_ns = 0;
-    for (guint32 i = span.first; i < span.end; i++)
-        run_ns += duration_of(typical, i);
-    const gboolean slowed = run_ns > (double)typical->limit_ns * (span.end - span.first);
+    const gboolean costly = costs_rate(typical, span, episodes);
     g_array_sort(episodes, by_key);
     Episode *all = (Episode *)episodes->data;
     for (guint first = 0, end = 0; first < episodes->len; first = end) {
         while (end < episodes->len && all[end].key == all[first].key)
             end++;
         if (all[first].key != 0)
-            promote(typical, all + first, end - first, slowed ? COSTLY_SHARE * run_ns : INFINITY);
+            promote(typical, all + first, end - first, costly);
     }
 }
 

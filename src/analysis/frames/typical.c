@@ -19,6 +19,8 @@
  * bounded by so many times what one in four does. */
 #define JITTER_PERCENTILE 90U
 #define QUARTILE_FACTOR 4
+/* A frame that is this many times the limit is not typical, however common such frames are. */
+#define HITCH_FACTOR 1.5
 /* Drivers compile and allocate in the first few frames. */
 #define WARM_UP_FRAMES 3U
 
@@ -104,15 +106,19 @@ static void measure_jitter(RlTypical *typical)
                 2 * (double)frames->capture->facts->tick_ns);
 }
 
-/* The middle half of an even sample, shortest first. It passes over `phases`, which may be NULL. */
-static GArray *sample_frames(RlFrames *frames, RlFrameSpan span, const GArray *phases)
+/* The middle half of an even sample, shortest first. With `typical`, it passes over its phases and
+ * hitches. */
+static GArray *sample_frames(RlFrames *frames, RlFrameSpan span, const RlTypical *typical)
 {
     GArray *chosen = g_array_new(FALSE, FALSE, sizeof(guint32));
     const guint32 stride = (span.end - span.first) / SAMPLED_FRAMES + 1;
     /* A place in each stride that no period of the program's keeps step with. */
     for (guint32 i = span.first, n = 0; i < span.end; i += stride, n++) {
         const guint32 index = i + (n * 2654435761U >> 8) % MIN(stride, span.end - i);
-        if (!phases || !is_in_phase(phases, index) || (chosen->len == 0 && i + stride >= span.end))
+        if (!typical ||
+            (!is_in_phase(typical->phases, index) &&
+             (double)duration_of(frames, index) <= HITCH_FACTOR * (double)typical->limit_ns) ||
+            (chosen->len == 0 && i + stride >= span.end))
             g_array_append_val(chosen, index);
     }
     g_array_sort_with_data(chosen, shortest_first, frames);
@@ -149,8 +155,7 @@ gboolean rl_typical_init(RlTypical *typical, const RlSubject *subject, gint64 bu
         typical->warm_up++;
     find_phases(typical);
     measure_jitter(typical);
-    typical->sample =
-        sample_frames(frames, (RlFrameSpan){typical->warm_up, count}, typical->phases);
+    typical->sample = sample_frames(frames, (RlFrameSpan){typical->warm_up, count}, typical);
     if (!profile_sample(&typical->profile,
                         &(RlProfiler){subject->capture, &frames->roles, progress}, frames,
                         typical->sample, error))

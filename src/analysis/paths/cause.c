@@ -82,12 +82,6 @@ static gboolean find_holder(const RlProfile *profile, guint32 waiter, RlCause *c
     return TRUE;
 }
 
-static RlCulprit culprit_in(const RlContrast *contrast, guint32 top, guint uses)
-{
-    return rl_contrast_change(contrast, top, uses).ns > 0 ? rl_contrast_culprit(contrast, top, uses)
-                                                          : (RlCulprit){.node = RL_NONE};
-}
-
 /* The largest wait that is a cost. Sleep is one only where there is usually none. */
 static gboolean find_wait(const RlContrast *contrast, guint32 top, double least_ns, RlCause *cause,
                           GError **error)
@@ -96,7 +90,10 @@ static gboolean find_wait(const RlContrast *contrast, guint32 top, double least_
     const gboolean ordered = profile->profiler.capture->facts->positions == RL_POSITIONS_MEASURED;
     *cause = (RlCause){.culprit.node = RL_NONE};
     for (RlUse use = RL_USE_LOCK; use <= RL_USE_IDLE; use++) {
-        g_auto(RlCause) wait = {.culprit = culprit_in(contrast, top, 1U << use), .use = use};
+        if (rl_contrast_change(contrast, top, 1U << use).ns <= least_ns)
+            continue;
+        g_auto(RlCause) wait = {.culprit = rl_contrast_culprit(contrast, top, 1U << use),
+                                .use = use};
         const guint32 inner = wait.culprit.inner;
         if (wait.culprit.node == RL_NONE || wait.culprit.ns <= MAX(least_ns, cause->culprit.ns))
             continue;

@@ -61,7 +61,7 @@ static RlChange change_of(const RlContrast *contrast, guint32 node, double ns, d
     /* What chance would do to the usual time: short calls catch ticks at random. */
     const double error =
         rl_measure_error(after->stacks->capture->facts, change.usual_ns * after->units,
-                         node ? calls : INFINITY, rl_profile_time(after, 0, RL_USES_ALL));
+                         node ? calls : INFINITY, (double)rl_profile_node(after, 0)->total_ns);
     if (change.ns - change.usual_ns > NOISE_ERRORS * error / after->units)
         change.excess_ns = change.ns - change.usual_ns;
     return change;

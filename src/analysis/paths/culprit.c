@@ -21,7 +21,7 @@ static Callees *weigh_callees(const RlContrast *contrast, guint32 top, guint use
     const RlProfile *profile = contrast->after;
     Callees *all = g_new0(Callees, rl_profile_count(profile));
     for (guint32 node = top + 1; node < rl_profile_count(profile); node++) {
-        if (rl_profile_is_scheduler(profile, node))
+        if (rl_profile_is_scheduler(profile, node) || rl_profile_time(profile, node, uses) == 0)
             continue;
         const RlChange change = rl_contrast_change(contrast, node, uses);
         Callees *callees = &all[rl_profile_node(profile, node)->parent];
@@ -105,7 +105,8 @@ RlCulprit rl_contrast_culprit(const RlContrast *contrast, guint32 top, guint use
             culprit.node = next;
     }
     culprit.inner = nameable(profile, node, MIN(first, culprit.node));
-    culprit.node = MIN(culprit.node, culprit.inner);
+    culprit.node =
+        culprit.node < culprit.inner ? nameable(profile, culprit.node, top) : culprit.inner;
     culprit.growth = growth_of(contrast, culprit.node, uses);
     if (culprit.node == 0) {
         g_autofree RlChange *own = rl_contrast_self_changes(contrast, uses);
