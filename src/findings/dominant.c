@@ -152,6 +152,11 @@ static char *describe(const RlProfile *whole, guint32 node, const char *share, c
                                 "%s is %s of the work: %s in %s calls.", (gulong)stack->calls),
                        name, share, time.text, rl_count_text(stack->calls).text);
     rl_append_blocking(text, whole, node);
+    /* The timeline's totals have it, so without this they would seem to disagree. */
+    const double preempted_ns = rl_profile_time(whole, node, RL_USES(PREEMPTED));
+    if (!rl_is_wrapper((double)stack->total_ns - preempted_ns, (double)stack->total_ns))
+        rl_append_sentence(text, _("It was pre-empted for another %s."),
+                           rl_time_text(&whole->profiler, preempted_ns, 1).text);
     if (trend->node == 0)
         return g_string_free(text, FALSE);
     g_autofree char *growing = rl_path_name(whole, trend->node);

@@ -136,9 +136,9 @@ static void describe_held(GString *text, const RlContrast *contrast, const RlCau
     g_autofree char *waiter = rl_path_label(profile, cause->culprit.inner);
     g_autofree char *holder = rl_path_label(other, cause->holder.node);
     const RlChange wait = rl_contrast_change(contrast, cause->culprit.inner, RL_USES_ALL);
-    rl_append_sentence(text, _("%s waited %s, while %s ran for %s on “%s”."), waiter,
-                       rl_time_text(&profile->profiler, wait.ns, profile->units).text, holder,
-                       rl_time_text(&profile->profiler, (double)job->total_ns, 1).text,
+    rl_append_sentence(text, _("%s waited %s, and for %s of that %s ran on “%s”."), waiter,
+                       rl_time_text(&profile->profiler, wait.ns, profile->units).text,
+                       rl_time_text(&profile->profiler, (double)job->total_ns, 1).text, holder,
                        thread ? thread : rl_count_text(job->example.track + 1).text);
 }
 

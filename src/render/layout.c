@@ -156,7 +156,7 @@ gboolean rl_layout_next_lane(const RlLayout *layout, RlLaneBox *lane)
             lane->counter = scene->counters->counters->pdata[number - tracks];
         else
             lane->series = series->pdata[number - tracks - counters];
-        if (lane->series || (lane->counter && lane->counter->calls > 0))
+        if (lane->series || (lane->counter && lane->counter->has_lane))
             lane->height = RL_COUNTER_HEIGHT;
         if (lane->height > 0)
             return TRUE;

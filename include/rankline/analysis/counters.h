@@ -78,6 +78,7 @@ typedef struct {
     RlSteps merged; /* by time, and within a tick as on Spread; empty if one track has them all */
     guint32 only_track; /* that one, or RL_NONE */
     gint64 calls;
+    gboolean has_lane; /* a preset that only counts at the start and the end of a run has none */
     gboolean balanced; /* its rule both adds and subtracts, so it is not meant to grow */
 } RlCounter;
 

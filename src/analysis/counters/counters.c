@@ -286,6 +286,19 @@ static gboolean count(RlCounter *counter, const RlCounterRule *rule, const RlCap
            merge_tracks(counter, (Cursor){.capture = capture, .counted = counted}, progress);
 }
 
+/* In the middle half of some track's calls. */
+static gboolean counts_in_mid_run(const RlCounter *counter, const RlCapture *capture)
+{
+    for (guint32 track = 0; track < capture->tracks->len; track++) {
+        const RlBitset *counted = &counter->tracks[track].counted;
+        const guint32 calls = rl_capture_track(capture, track)->n_records / 2;
+        if (counted->total > 0 && rl_bitset_count_below(counted, calls - calls / 4) >
+                                      rl_bitset_count_below(counted, calls / 4))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void list_unmatched(GString *list, const RlNames *names, const char *counter,
                            char *const *patterns)
 {
@@ -327,6 +340,8 @@ RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const Rl
     for (guint i = 0; has_calls && i < rules->len; i++) {
         RlCounter *counter = g_new(RlCounter, 1);
         const gboolean counted = count(counter, rules->pdata[i], capture, progress);
+        counter->has_lane = counted && (!rl_counter_rule_is_preset(rules->pdata[i]) ||
+                                        counts_in_mid_run(counter, capture));
         if (counted && counter->calls > 0)
             g_ptr_array_add(counters->counters, counter);
         else
