@@ -12,12 +12,12 @@ core_library = static_library('rankline-core', core_sources,
   include_directories: headers,
   dependencies: core_dependencies,
 )
-# Before glibc 2.34, threads and dlsym() are in libraries of their own.
+# Before glibc 2.34, threads are in a library of their own.
 core = declare_dependency(
   link_with: core_library,
   link_args: '-pthread',
   include_directories: headers,
-  dependencies: [gio, maths, cc.find_library('dl', required: false)],
+  dependencies: [gio, maths],
 )
 
 render_sources = []

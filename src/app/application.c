@@ -23,7 +23,7 @@ GSettings *rl_settings_new(GError **error)
 
 void rl_application_prepare_environment(void)
 {
-    rl_memory_obey_cgroup(TRUE);
+    rl_memory_obey_limits(TRUE);
     /* Everything here is drawn with cairo, and starting OpenGL takes over a second with no GPU. */
     if (g_getenv("GSK_RENDERER"))
         return;

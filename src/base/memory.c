@@ -1,8 +1,10 @@
 #include <rankline/base/memory.h>
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <rankline/base/parallel.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -110,15 +112,20 @@ static void economise_on_threads(guint64 room)
         rl_set_cores((guint)MIN(MAX(room / BYTES_PER_THREAD, 2), g_get_num_processors()));
 }
 
-void rl_memory_obey_cgroup(gboolean keep_reserve)
+void rl_memory_obey_limits(gboolean keep_reserve)
 {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+        /* Each further arena would set aside 64 MiB of what little there is. */
+        mallopt(M_ARENA_MAX, 1);
+        economise_on_threads(limit.rlim_cur);
+    }
     /* The tests have files that stand in for the kernel's. */
     const char *root = g_getenv("RL_CGROUP_ROOT");
     const guint64 room = rl_cgroup_room(root ? root : "/");
     /* The rest is for code, page tables and files on their way to the disk. */
     const guint64 ceiling = MAX(room / 10 * 9, 1);
     /* Unlike RLIMIT_AS, this leaves out libraries, and what malloc has only set aside. */
-    struct rlimit limit;
     if (room >= G_MAXSIZE || getrlimit(RLIMIT_DATA, &limit) != 0)
         return;
     /* A sanitizer has mapped terabytes by now. */
@@ -139,6 +146,12 @@ guint64 rl_memory_budget(void)
 gboolean rl_memory_has_room(gsize more)
 {
     return budget == 0 || bytes_allocated() + more <= budget;
+}
+
+gboolean rl_memory_can_spare(gsize bytes)
+{
+    void *trial = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return trial != MAP_FAILED && munmap(trial, bytes) == 0;
 }
 
 void rl_memory_set_refusal(RlRefusal function)

@@ -14,7 +14,7 @@ void *rl_aligned_alloc(gsize count, gsize size, gsize alignment)
     /* A size that overflows is asked for as the largest, and fails as any other that is too big. */
     if (posix_memalign(&memory, alignment,
                        g_size_checked_mul(&bytes, count, size) ? bytes : G_MAXSSIZE) != 0)
-        g_error("There is no memory for %" G_GSIZE_FORMAT " items", count);
+        g_error("failed to allocate %" G_GSIZE_FORMAT " items", count);
     return memory;
 }
 

@@ -215,13 +215,14 @@ void rl_output_handle_signals(void)
 {
     const struct sigaction ignore = {.sa_handler = SIG_IGN};
     const struct sigaction clean_up = {.sa_handler = on_interrupt};
-    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU};
+    static const int endings[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
+                                  SIGXCPU, SIGABRT, SIGTRAP, SIGSEGV};
     sigaction(SIGPIPE, &ignore, NULL);
     sigaction(SIGXFSZ, &ignore, NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(endings); i++) {
-        /* What was ignored, as by nohup, stays so. */
+        /* What nohup ignores, or a sanitizer handles, stays so. */
         struct sigaction old;
-        if (sigaction(endings[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+        if (sigaction(endings[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
             sigaction(endings[i], &clean_up, NULL);
     }
     atexit(rl_output_remove_half_written);

@@ -1,5 +1,4 @@
-/* Makes a command-line program that runs out of memory say so and exit with 1, whichever library
- * was asking. */
+/* Makes a command-line program that runs out of memory say so and exit with 1. */
 #pragma once
 
 /* Call it once the locale is set. */

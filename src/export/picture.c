@@ -2,12 +2,14 @@
 
 #include <cairo-svg.h>
 #include <math.h>
+#include <rankline/base/memory.h>
 #include <rankline/render/overview.h>
 
 #include "caption.h"
 #include "comparison.h"
 #include "render/painter-private.h"
 
+#define DRAWING_BYTES ((gsize)24 << 20)
 #define MAX_FLAME_ROWS 64U
 #define GAP 10
 /* From this width on, one line of the legend holds every style of box. */
@@ -118,8 +120,18 @@ static int measure(RlPainter *painter, const RlPage *page)
     return height;
 }
 
+/* Short of memory, Pango and Fontconfig crash or leave text out, so they are not let start. */
+static RlPainter *new_painter(const RlPicture *picture, GError **error)
+{
+    return rl_memory_can_spare(DRAWING_BYTES) || rl_fail_memory(error)
+               ? rl_painter_new(picture->scene->data->capture)
+               : NULL;
+}
+
 static gboolean check_status(cairo_status_t status, GError **error)
 {
+    if (status == CAIRO_STATUS_NO_MEMORY)
+        return rl_fail_memory(error);
     if (status != CAIRO_STATUS_SUCCESS)
         g_set_error(error, RL_ERROR, RL_ERROR_LIMIT, _("The picture could not be drawn: %s."),
                     cairo_status_to_string(status));
@@ -129,9 +141,9 @@ static gboolean check_status(cairo_status_t status, GError **error)
 cairo_surface_t *rl_picture_render(const RlPicture *picture, GError **error)
 {
     g_autoptr(RlPage) page = rl_page_new(picture, error);
-    if (!page)
+    g_autoptr(RlPainter) painter = page ? new_painter(picture, error) : NULL;
+    if (!painter)
         return NULL;
-    g_autoptr(RlPainter) painter = rl_painter_new(picture->scene->data->capture);
     const int scale = MAX(picture->scale, 1);
     cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, picture->width * scale,
                                                         measure(painter, page) * scale);
@@ -164,9 +176,9 @@ gboolean rl_picture_write(const RlPicture *picture, RlExportFormat format, RlOut
     if (format == RL_EXPORT_PNG)
         return write_png(picture, output, error);
     g_autoptr(RlPage) page = rl_page_new(picture, error);
-    if (!page)
+    g_autoptr(RlPainter) painter = page ? new_painter(picture, error) : NULL;
+    if (!painter)
         return FALSE;
-    g_autoptr(RlPainter) painter = rl_painter_new(picture->scene->data->capture);
     cairo_surface_t *surface = (format == RL_EXPORT_SVG ? cairo_svg_surface_create_for_stream
                                                         : cairo_pdf_surface_create_for_stream)(
         append_bytes, output, picture->width, measure(painter, page));

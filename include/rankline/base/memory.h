@@ -7,15 +7,20 @@
  * if they set no limit. `root` is the folder that holds proc/ and sys/. */
 guint64 rl_cgroup_room(const char *root);
 
-/* Makes allocations fail short of that. Call it in main(), before there are threads. A program
- * that must live on after a refusal asks to `keep_reserve` for the allocations that cannot fail. */
-void rl_memory_obey_cgroup(gboolean keep_reserve);
+/* Makes allocations fail short of that, and uses less address space under `ulimit -v`. Call it in
+ * main(), before there are threads. A program that must live on after a refusal asks to
+ * `keep_reserve` for the allocations that cannot fail. */
+void rl_memory_obey_limits(gboolean keep_reserve);
 
 /* What captures and their indexes may take in all, if a control group limits it; otherwise 0. */
 guint64 rl_memory_budget(void);
 
 /* Whether `more` bytes fit in the budget, beside all that the process has allocated. */
 gboolean rl_memory_has_room(gsize more);
+
+/* Whether the system would grant that much now. Ask before calling a library that cannot report a
+ * lack of memory. */
+gboolean rl_memory_can_spare(gsize bytes);
 
 /* A function that refuses by ending the process. A program that has one need not set memory aside
  * for work that cannot fail and may never be done, which would count against the budget. The getter
