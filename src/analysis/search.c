@@ -1,3 +1,4 @@
+/* Scans each track for the calls that match, and marks them in a bit set. */
 #include <rankline/analysis/search.h>
 
 static void clear_search(gpointer data)

@@ -1,3 +1,4 @@
+/* Lays out the table of functions, or of modules, from a range's totals. */
 #include <rankline/analysis/stats.h>
 
 #include <rankline/analysis/stacks.h>

@@ -1,3 +1,4 @@
+/* Writes a table as aligned text, CSV or JSON. */
 #include <rankline/analysis/table.h>
 
 #define MAX_TEXT_COLUMNS 72

@@ -1,3 +1,4 @@
+/* Fills and sorts a table, and words its cells. */
 #include <rankline/analysis/table.h>
 
 #include <rankline/capture/sampling.h>

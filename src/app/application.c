@@ -1,3 +1,4 @@
+/* Sets up the application: its settings and its environment. */
 #include "application.h"
 
 #include <rankline/base/memory.h>

@@ -1,3 +1,4 @@
+/* The viewer as a whole: its settings, its theme and its entry point. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -1,3 +1,4 @@
+/* The viewer's entry point. The rest is a library, so that tests can link it. */
 #include "application.h"
 
 int main(int argc, char **argv)

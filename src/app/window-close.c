@@ -1,3 +1,4 @@
+/* Asks before a window closes with something unsaved. */
 #include "window-close.h"
 
 #include "widgets/widgets.h"

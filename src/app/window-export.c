@@ -1,3 +1,4 @@
+/* Asks where to export, and starts the export. */
 #include "window-export.h"
 
 #include "panels/export/export-dialog.h"

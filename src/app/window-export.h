@@ -1,3 +1,4 @@
+/* The window's Export menu. */
 #pragma once
 
 #include <gtk/gtk.h>

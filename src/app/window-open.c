@@ -1,3 +1,4 @@
+/* Opens what is chosen, pasted or dropped. */
 #include "window-open.h"
 
 #include "panels/compare/compare-panel.h"

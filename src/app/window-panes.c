@@ -1,3 +1,4 @@
+/* Restores, folds and saves the window's panes. */
 #include "window-panes.h"
 
 /* What the title bar, the status bar and a page with five rows take of the window's height. */

@@ -99,7 +99,7 @@ static gboolean build_first_page(GtkWidget *widget, GdkFrameClock *clock, gpoint
     return G_SOURCE_REMOVE;
 }
 
-/* Or what is in its place. */
+/* Focuses the timeline, or the flame graph if the capture has no timeline. */
 static void focus_timeline(GSimpleAction *action, GVariant *unused, gpointer data)
 {
     RlWindow *self = data;
@@ -144,7 +144,7 @@ static void compare_with(GSimpleAction *action, GVariant *uri, gpointer data)
                           file);
 }
 
-/* These need a capture. */
+/* Adds the actions that need a capture. */
 static void add_view_actions(RlWindow *self)
 {
     static const GActionEntry entries[] = {RL_ACTION("focus-timeline", focus_timeline, NULL),
@@ -400,7 +400,7 @@ static void on_history_button(GtkGesture *click, int presses, double x, double y
     rl_activate_detailed(gtk_event_controller_get_widget(GTK_EVENT_CONTROLLER(click)), action);
 }
 
-/* The buttons on a mouse's side. */
+/* Binds a button on the mouse's side to Back or Forward. */
 static void add_history_button(RlWindow *self, guint number, const char *action)
 {
     GtkGesture *click = rl_add_controller(self, gtk_gesture_click_new());

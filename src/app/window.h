@@ -1,3 +1,4 @@
+/* The main window, which shows one document. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -1,3 +1,4 @@
+/* Grows arrays within the memory that there is, on huge pages where it can. */
 #include <rankline/base/array.h>
 
 #include <malloc.h>

@@ -1,3 +1,4 @@
+/* Common errors, progress, installed paths and the locale. */
 #include <rankline/base/base.h>
 
 #include <locale.h>

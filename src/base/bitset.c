@@ -1,3 +1,4 @@
+/* Counts a bit set's members once, so that finding the n-th is a binary search. */
 #include <rankline/base/bitset.h>
 
 #include <rankline/base/array.h>

@@ -1,3 +1,4 @@
+/* Writes a count with its thousands separated. */
 #include <rankline/base/digits.h>
 
 #define ONE(a, b, c) ((a) | (b) << 8 | (c) << 16)

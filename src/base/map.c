@@ -1,3 +1,5 @@
+/* Fills and grows a map. Its hash has a random multiplier, so that no file can make keys
+ * collide. */
 #include <rankline/base/map.h>
 
 #include <rankline/base/array.h>

@@ -1,3 +1,4 @@
+/* Reads the control groups' limits, and turns the tightest into RLIMIT_DATA and a budget. */
 #include <rankline/base/memory.h>
 
 #include <fcntl.h>

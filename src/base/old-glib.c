@@ -1,3 +1,4 @@
+/* Stand-ins for the functions that GLib 2.66 lacks. */
 #include <rankline/base/old-glib.h>
 
 #include <string.h>

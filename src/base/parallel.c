@@ -1,3 +1,4 @@
+/* Decides how many threads a job gets, and runs it on them. */
 #include <rankline/base/parallel.h>
 
 /* What all the threads of one job may take for themselves, once there are more than two. */

@@ -1,3 +1,4 @@
+/* Passes buffers between the thread that fills them and the one that uses them. */
 #include <rankline/base/pipeline.h>
 
 #include <rankline/base/parallel.h>

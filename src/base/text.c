@@ -1,3 +1,4 @@
+/* Escapes text for people, JSON and the shell, and parses numbers and choices. */
 #include <rankline/base/text.h>
 
 gboolean rl_text_is_plain(const char *bytes, gsize length)

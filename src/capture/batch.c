@@ -1,3 +1,4 @@
+/* Joins batches, and works out how one changes the depth. */
 #include <rankline/capture/batch.h>
 
 guint rl_batch_append(RlBatch *batch, const RlBatch *from, guint first)

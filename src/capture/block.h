@@ -1,3 +1,4 @@
+/* Packing records into a track. */
 #pragma once
 
 #include <rankline/capture/track.h>

@@ -1,3 +1,4 @@
+/* Gathers enters and leaves into blocks, and finishes them as a capture. */
 #include <rankline/capture/builder.h>
 
 #include <rankline/capture/separate.h>

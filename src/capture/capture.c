@@ -1,3 +1,4 @@
+/* A capture's lifetime, its notices and its summary. */
 #include <rankline/capture/capture.h>
 
 #include <rankline/capture/sample-set.h>

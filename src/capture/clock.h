@@ -1,3 +1,4 @@
+/* What a capture's timestamps reveal of its clock. */
 #pragma once
 
 #include <rankline/capture/capture.h>

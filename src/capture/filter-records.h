@@ -1,3 +1,4 @@
+/* The loop that copies a track without its hidden calls. */
 #pragma once
 
 #include <rankline/capture/builder.h>

@@ -1,3 +1,4 @@
+/* Builds the capture that is left after hiding, and says what was hidden. */
 #include <rankline/capture/filter.h>
 #include <rankline/capture/measure.h>
 #include <rankline/capture/separate.h>

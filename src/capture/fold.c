@@ -1,3 +1,4 @@
+/* Finds runs of repeated siblings, and words them. */
 #include <rankline/capture/fold.h>
 
 /* A multiple of a period that repeats past it can cover no more. */

@@ -1,3 +1,4 @@
+/* Interns names by their hash, and tells their modules. */
 #include <rankline/capture/names.h>
 
 #include <rankline/base/text.h>

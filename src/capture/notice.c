@@ -1,3 +1,4 @@
+/* The key and the message of each kind of notice. */
 #include <rankline/capture/notice.h>
 
 #include <rankline/base/text.h>

@@ -1,3 +1,4 @@
+/* Makes and moves marks, and maps ranges to and from a capture's source. */
 #include <rankline/capture/range.h>
 
 RlMark rl_mark_at(const RlCapture *capture, guint32 track, double at)

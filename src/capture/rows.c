@@ -1,3 +1,5 @@
+/* Fills in a track's rows on several threads, by counting each rank's calls and then placing
+ * them, and searches the rows. */
 #include <rankline/capture/rows.h>
 
 #include <rankline/base/memory.h>

@@ -1,3 +1,4 @@
+/* Writes and parses times, in plain units and in the Neutrino utility's. */
 #include <rankline/capture/timestamp.h>
 
 #include <locale.h>

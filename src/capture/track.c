@@ -1,3 +1,4 @@
+/* Searches a track's packed blocks by depth and by time. */
 #include <rankline/capture/rows.h>
 
 #include "seek.h"

@@ -1,3 +1,4 @@
+/* Starts a walk at a range or a slice of it, and decodes its blocks in turn. */
 #include <rankline/capture/walk.h>
 
 #define RECORDS_PER_REPORT (1U << 18)

@@ -1,3 +1,4 @@
+/* Parses a command's options, opens its files and prints its tables. */
 #include "command.h"
 
 #define WIDTH_NOT_GIVEN G_MININT

@@ -1,3 +1,4 @@
+/* rankline-cli export: writes a capture in another format. */
 #include "command.h"
 
 gboolean rl_command_convert(RlCommand *command, GError **error)

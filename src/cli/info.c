@@ -1,3 +1,4 @@
+/* rankline-cli info: counts what a range holds, and lists the reader's notices. */
 #include <locale.h>
 #include <rankline/capture/sample-set.h>
 #include <rankline/capture/sampling.h>

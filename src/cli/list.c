@@ -1,3 +1,4 @@
+/* rankline-cli list: prints a line for each call. */
 #include <rankline/formats/write.h>
 
 #include "command.h"

@@ -1,3 +1,4 @@
+/* rankline-cli: finds the command, and runs it. */
 #include "command.h"
 
 static const struct {

@@ -1,3 +1,4 @@
+/* rankline-cli render: draws a picture. */
 #include <rankline/export/page.h>
 
 #include "command.h"

@@ -1,3 +1,4 @@
+/* rankline-cli stats: prints the table of functions, or one function's details. */
 #include <rankline/analysis/stats.h>
 
 #include "command.h"

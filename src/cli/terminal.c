@@ -1,3 +1,4 @@
+/* Prints progress, notes and failures on standard error. */
 #include "terminal.h"
 
 #include <rankline/base/output.h>

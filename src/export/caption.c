@@ -1,3 +1,4 @@
+/* Words a picture's subtitle and its small print. */
 #include "caption.h"
 
 #include <rankline/capture/sampling.h>

@@ -1,3 +1,4 @@
+/* Chooses a file's format by its name, and hands the scene to that format's writer. */
 #include <rankline/export/picture.h>
 #include <rankline/formats/load.h>
 #include <rankline/formats/write.h>

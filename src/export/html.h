@@ -1,3 +1,4 @@
+/* Writing an element of HTML. */
 #pragma once
 
 #include <glib.h>

@@ -1,3 +1,4 @@
+/* Paints a page twice: once to learn its height, and then as PNG, SVG or PDF. */
 #include <cairo-pdf.h>
 
 #include <cairo-svg.h>

@@ -1,3 +1,4 @@
+/* Unwraps an input's containers, and runs the reader that recognises what is inside. */
 #include "formats/io/beginning.h"
 #include "formats/io/container.h"
 #include "formats/io/file.h"

@@ -1,3 +1,4 @@
+/* The table of formats, which are tried in turn on a file's head. */
 #include "recognise.h"
 
 #include "formats/io/file.h"

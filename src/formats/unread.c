@@ -1,3 +1,4 @@
+/* Recognises recordings that cannot be read here, and says what to do with them. */
 #include "unread.h"
 
 static gboolean has_bytes(const RlInput *input, gsize offset, const void *bytes, gsize length)

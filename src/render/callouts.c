@@ -120,7 +120,7 @@ static void paint_leader(RlPainter *painter, const RlLayout *layout, const Callo
         rl_fill(painter, colour, callout->span[side], tip, 1, 8);
 }
 
-/* Half a time would be misread. */
+/* Erases each of the ruler's times that a callout touches, since half of one would be misread. */
 static void erase_times_under(RlPainter *painter, const Callout *callout)
 {
     for (guint i = 0; i < painter->written->len; i++) {

@@ -1,3 +1,4 @@
+/* Paints a counter's values in a lane of the timeline. */
 #include <math.h>
 
 #include "timeline-private.h"

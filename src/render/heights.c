@@ -94,7 +94,8 @@ static void restore_trunks(GArray *shares, gint64 room)
     }
 }
 
-/* A track with a single row spends it on what its trunk calls. */
+/* A track's trunk is the outer ranks that only lead to its work; `first` is the last of them. If
+ * there is room for only one row, the rank below that says more. */
 static void skip_lone_trunks(const RlScene *scene, GArray *shares)
 {
     for (guint i = 0; i < shares->len; i++) {

@@ -1,3 +1,4 @@
+/* Paints the legend, of the colours and styles that the painter has used. */
 #include <rankline/capture/timestamp.h>
 
 #include "painter-private.h"

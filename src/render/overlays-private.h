@@ -1,3 +1,4 @@
+/* What the painters of overlays and of notes share. */
 #pragma once
 
 #include "timeline-private.h"

@@ -1,3 +1,4 @@
+/* Paints what lies over the timeline's boxes, such as frames and the selection. */
 #include <math.h>
 
 #include <rankline/render/overlays.h>

@@ -1,3 +1,4 @@
+/* Paints a flame graph, or the changes in one, and finds the box under the pointer. */
 #include <math.h>
 
 #include "labels/labels.h"

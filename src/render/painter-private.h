@@ -1,3 +1,4 @@
+/* The painter's state, and the primitives that the rest of render/ draws with. */
 #pragma once
 
 #include <pango/pangocairo.h>
@@ -103,7 +104,7 @@ double rl_queue_text(RlPainter *painter, RlColour colour, double x, double y, do
                      const char *text);
 void rl_flush_text(RlPainter *painter);
 
-/* The same, at once. */
+/* Paints text as rl_queue_text() does, but at once. */
 double rl_paint_text(RlPainter *painter, RlColour colour, double x, double y, double room,
                      const char *text);
 

@@ -1,3 +1,4 @@
+/* The painter's lifetime, its themes, and filling and clipping. */
 #include "labels/labels.h"
 
 #define VECTOR_RECTANGLES 5000

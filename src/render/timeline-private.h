@@ -1,3 +1,4 @@
+/* The timeline's lanes, as its layout and its painters share them. */
 #pragma once
 
 #include <rankline/render/timeline.h>

@@ -81,7 +81,7 @@ static void paint_pin(RlPainter *painter, double x, double y)
     rl_fill(painter, painter->theme->faint, x + 4, y + 12, 1, 5);
 }
 
-/* On a veil, so that it can be read over the bars. */
+/* Paints text on a translucent backing, so that it can be read over the bars. */
 static void paint_words(RlPainter *painter, RlColour colour, double x, double y, double room,
                         const char *text)
 {

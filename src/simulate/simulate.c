@@ -1,3 +1,4 @@
+/* Writes a profile.database of made-up calls, from a seed. */
 #include "simulate.h"
 
 #include <rankline/capture/builder.h>

@@ -1,3 +1,4 @@
+/* Parses anchors into marks, calls and ranges, and writes them. */
 #include "anchor.h"
 
 #include <rankline/capture/timestamp.h>

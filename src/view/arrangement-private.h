@@ -1,3 +1,4 @@
+/* What a scene needs of the arrangement of its tracks. */
 #pragma once
 
 #include <rankline/view/arrangement.h>

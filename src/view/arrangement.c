@@ -1,3 +1,4 @@
+/* Lists the tracks that are shown, and collapses, pins and moves them. */
 #include "arrangement-private.h"
 
 static guint32 count_tracks(const RlScene *scene)
@@ -65,7 +66,7 @@ void rl_scene_pin_track(RlScene *scene, guint32 track, gboolean pinned)
     rl_scene_list_tracks(scene);
 }
 
-/* `count` if it is not there. */
+/* The track's place in the list, or `count` if it is not there. */
 static guint32 find(const guint32 *tracks, guint32 count, guint32 track)
 {
     guint32 at = 0;

@@ -1,3 +1,4 @@
+/* Converts between records, times and positions on each kind of axis. */
 #include <rankline/view/axis.h>
 
 #include <math.h>

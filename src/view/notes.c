@@ -1,3 +1,4 @@
+/* Keeps a list of notes, and ties each to its place in a capture. */
 #include <rankline/view/scene.h>
 
 #include "anchor.h"

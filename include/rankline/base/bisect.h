@@ -1,6 +1,7 @@
+/* Binary search over anything that has an index. */
 #pragma once
 
-/* Binary search. Moves `low` up to the first index below `high` at which `before`, an expression of
+/* Moves `low` up to the first index below `high` at which `before`, an expression of
  * `middle`, is false; or to `high`. It must be true of all indices up to some point and of none
  * after. */
 #define RL_BISECT(low, high, middle, before)                                                       \

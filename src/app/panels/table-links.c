@@ -1,3 +1,4 @@
+/* Follows the link of a table's chosen row. */
 #include "table-links.h"
 
 static void on_row_chosen(RlTableView *view, guint row, gboolean activated, RlState *state)

@@ -1,3 +1,4 @@
+/* Connects a table's rows to the calls that they stand for. */
 #pragma once
 
 #include "app/state/state.h"

@@ -1,3 +1,4 @@
+/* The window's actions that hide calls and tracks, or change how the capture is read. */
 #include "actions.h"
 
 void rl_actions_add_property(GActionMap *map, gpointer object, const char *property)

@@ -1,3 +1,4 @@
+/* The window's actions that move the view and the selection. */
 #include "actions.h"
 #include "state-tracks.h"
 

@@ -1,3 +1,5 @@
+/* Finds the calls of a file's beginning in the whole: by record number where that is kept, and
+ * otherwise by start and name. */
 #include "carry.h"
 
 #include <rankline/capture/separate.h>

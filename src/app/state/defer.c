@@ -1,3 +1,4 @@
+/* Runs deferred jobs one after another on a single thread. */
 #include "defer.h"
 
 typedef struct {

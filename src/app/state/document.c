@@ -1,3 +1,4 @@
+/* Loads, watches and reloads a window's file, and stores its view. */
 #include "document.h"
 
 #include "preview.h"

@@ -1,3 +1,4 @@
+/* Records a step, as options, at each jump or pause, and applies one to go back or forward. */
 #include "history.h"
 
 #define MOST_STEPS 200U
@@ -87,7 +88,8 @@ static void record(RlHistory *self)
         step.select = g_strdup(current_step(self)->select);
     }
     const gint64 now_us = g_get_monotonic_time();
-    /* Asking for a dataset was the step; in it the same view can be described otherwise. */
+    /* A new dataset may describe the same view with other options. That is no further step: one was
+     * recorded when the user asked for the dataset. */
     const gboolean jump = !self->new_dataset && is_jump(&step, current_step(self));
     const gboolean move = !self->new_dataset && is_move(&step, current_step(self));
     const gboolean continued = self->moved_us > 0 && now_us - self->moved_us < PAUSE_US;

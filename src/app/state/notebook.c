@@ -1,3 +1,4 @@
+/* Applies edits to a window's notes at once, and passes them on to the store. */
 #include "notebook.h"
 
 #include "defer.h"

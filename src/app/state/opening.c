@@ -1,3 +1,4 @@
+/* Loads a file and makes its first dataset, off the main loop. */
 #include "opening.h"
 
 #define STORED_OPTIONS (RL_OPTIONS_SCOPE | RL_OPTIONS_VIEW)

@@ -1,3 +1,4 @@
+/* Reads a file's beginning on a second worker, and carries its view over to the whole. */
 #include "preview.h"
 
 #include "carry.h"

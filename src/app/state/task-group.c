@@ -1,3 +1,4 @@
+/* Runs each task on a thread of its own, and delivers its result on the main loop. */
 #include "task-group.h"
 
 #include <unistd.h>

@@ -1,3 +1,4 @@
+/* A widget with one child, and a bar painted behind it. */
 #include "bar-cell.h"
 
 #include <math.h>

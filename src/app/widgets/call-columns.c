@@ -1,3 +1,4 @@
+/* Makes the call tree's columns, and fills their cells. */
 #include "call-columns.h"
 
 #include <math.h>

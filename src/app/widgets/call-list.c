@@ -1,3 +1,4 @@
+/* The list model of one call's children, or of a track's calls. */
 #include "call-list.h"
 
 #include <rankline/capture/fold.h>

@@ -1,3 +1,4 @@
+/* The widget that shows call lists in a column view, and opens them to a selected call. */
 #include "call-tree.h"
 
 #include <rankline/formats/write.h>
@@ -262,7 +263,7 @@ static void on_show_all(RlCallTree *self)
     rebuild(self, RL_NO_CALL);
 }
 
-/* At a point of the view. */
+/* Asks for the context menu at a point in the column view. */
 static void request_menu(RlCallTree *self, double x, double y)
 {
     gtk_widget_translate_coordinates(GTK_WIDGET(self->view), GTK_WIDGET(self), x, y, &x, &y);

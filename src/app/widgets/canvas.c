@@ -1,3 +1,4 @@
+/* Keeps a widget's painter and image, and hands the image to GTK as a texture. */
 #include "canvas.h"
 
 #define PIXELS_PER_NOTCH 40

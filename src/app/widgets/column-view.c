@@ -1,3 +1,4 @@
+/* Helpers for a GtkColumnView's columns, scrolling and focus. */
 #include "column-view.h"
 
 #define ROWS_OF_CONTEXT 6

@@ -1,3 +1,4 @@
+/* Runs GTK's file choosers. */
 #include "file-dialog.h"
 
 #include <glib/gi18n-lib.h>

@@ -1,3 +1,4 @@
+/* Asking the user for files to open, or for a place to save. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -1,3 +1,4 @@
+/* The table of keys, and the controller and the help that are made from it. */
 #include "shortcuts.h"
 
 #include <glib/gi18n-lib.h>

@@ -1,3 +1,4 @@
+/* Makes a view's columns to suit its table, and fills their cells. */
 #include "table-columns.h"
 
 #include "bar-cell.h"
@@ -104,7 +105,7 @@ static void remove_columns(GtkColumnView *view)
     }
 }
 
-/* In characters, judged by the first rows. */
+/* A column's width in characters, judged by its first rows. */
 static int width_of(const RlTable *table, guint column)
 {
     const RlCellKind kind = table->columns[column].kind;

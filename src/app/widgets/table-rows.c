@@ -1,3 +1,4 @@
+/* Filters and sorts a table's row numbers, and serves them as a list model. */
 #include "table-rows.h"
 
 G_DEFINE_FINAL_TYPE(RlTableRow, rl_table_row, G_TYPE_OBJECT)

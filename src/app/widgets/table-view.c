@@ -1,3 +1,4 @@
+/* The widget that puts a table's rows and columns in a column view. */
 #include "table-view.h"
 
 #include "column-view.h"

@@ -1,3 +1,4 @@
+/* Helpers for UI files, controllers, bindings and menus. */
 #include "widgets.h"
 
 GtkBuilder *rl_load_ui(const char *name)

@@ -1,3 +1,4 @@
+/* Works out shares and their binomial errors, and words them. */
 #include <rankline/capture/sampling.h>
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Looks through a track for nesting that one thread could not have made. */
 #include "evidence.h"
 
 #include <rankline/capture/roles.h>

@@ -1,3 +1,4 @@
+/* Counts what follows what in a capture, and prices each step by those counts. */
 #include "grammar.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Infers a mixed track's threads, passage by passage. */
 #include "infer.h"
 
 #include <rankline/capture/separate.h>

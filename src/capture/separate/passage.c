@@ -1,3 +1,4 @@
+/* Replays a passage on the threads' stacks, and chooses how to read it. */
 #include "passage.h"
 
 #include <rankline/capture/roles.h>

@@ -1,3 +1,4 @@
+/* Estimates the cost of each record's step, and stores the estimates. */
 #include "costs.h"
 
 #include <math.h>

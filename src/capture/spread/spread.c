@@ -1,3 +1,4 @@
+/* Converts between records and their Spread positions. */
 #include <rankline/capture/spread.h>
 
 #include <math.h>
@@ -44,7 +45,7 @@ void rl_spread_prepare(const RlCapture *capture)
         rl_costs_fill(capture);
 }
 
-/* Of the step after `record`. */
+/* The estimated cost of the step from `record` to the next. */
 static guint32 step_cost(const Run *run, guint32 record)
 {
     const RlCostBlock *block = cost_block(run, record / RL_BLOCK_RECORDS);

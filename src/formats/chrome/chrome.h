@@ -27,7 +27,7 @@ typedef enum {
 
 /* The process label that marks an export whose lengths are estimates. */
 #define RL_ESTIMATED_LABEL "estimated lengths"
-/* The same where only the positions are. */
+/* The label for an export whose lengths are measured, but whose positions are estimates. */
 #define RL_ESTIMATED_POSITIONS_LABEL "estimated positions"
 
 /* Appends raw arguments on one line, with their strings decoded and safe to show. */

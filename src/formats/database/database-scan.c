@@ -1,3 +1,4 @@
+/* Judges from its records whether some bytes are a profile.database, and how it was written. */
 #include "database.h"
 
 #include <rankline/base/text.h>
@@ -102,7 +103,7 @@ static int compare_ticks(gconstpointer a, gconstpointer b)
     return RL_COMPARE(*(const guint64 *)a, *(const guint64 *)b);
 }
 
-/* The median, and the sum to break a tie. */
+/* The median of the first ticks when read in that byte order, and their sum to break a tie. */
 static guint64 median_tick(const guint8 *at, const guint8 *end, gboolean swapped, double *sum)
 {
     guint64 ticks[SAMPLED_TICKS];

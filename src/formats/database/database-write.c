@@ -1,3 +1,4 @@
+/* Writes a range as a profile.database. */
 #include <rankline/capture/walk.h>
 #include <rankline/formats/write.h>
 

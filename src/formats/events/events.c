@@ -1,3 +1,4 @@
+/* Collects a trace's events in their lanes. */
 #include "events.h"
 
 #define PAIRED_AT_ONCE 1024U

@@ -1,3 +1,4 @@
+/* Finds the lane of a process, a thread or an async span, and names it. */
 #include "processes.h"
 
 void rl_processes_init(RlProcesses *processes, RlEvents *events)

@@ -4,7 +4,7 @@
 /* A name of 16 bytes, an id and their padding. */
 #define TASK_COLUMNS 32U
 #define MAX_ID_DIGITS 9U
-/* So many always fit in 64 bits. */
+/* A number of this many digits always fits in 64 bits. */
 #define MAX_DIGITS 19U
 #define LONGEST_CALL_NS (1000000 * RL_SECOND)
 

@@ -34,7 +34,7 @@ static gboolean is_call(const RlGraphLine *line)
     return line->kind <= RL_GRAPH_EXIT;
 }
 
-/* A line with no columns could as well be C. */
+/* Whether the line shows that this is a function graph. One with no columns could be C source. */
 static gboolean is_telling(const RlGraphLine *line)
 {
     return line->columns & RL_GRAPH_DURATION

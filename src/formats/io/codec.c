@@ -1,3 +1,4 @@
+/* Drives each decompressor and text decoder through one interface. */
 #include "codec.h"
 
 #define ZLIB_CONST
@@ -150,7 +151,7 @@ static void close_zstd(RlDecoder *decoder)
     ZSTD_freeDStream(decoder->zstd);
 }
 
-/* For a stream that has no mark at its end. */
+/* The status of a stream that has no end marker, and so ends with its input. */
 static RlDecodeStatus until_input_ends(const RlDecoder *decoder, const Flow *flow)
 {
     return flow->in_left == 0 && decoder->outer->ended ? RL_DECODE_END : RL_DECODE_MORE;

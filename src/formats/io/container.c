@@ -1,3 +1,4 @@
+/* Recognises a container by its head, and gives out what it holds. */
 #include "container.h"
 
 #include <archive.h>

@@ -1,3 +1,4 @@
+/* Refills the window on a stream, and cuts it into lines. */
 #include "input.h"
 
 /* Enough that the thread ahead goes on while the reader waits for the kernel. */

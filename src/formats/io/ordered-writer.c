@@ -1,3 +1,4 @@
+/* Hands a track's slices to threads, and writes each one's text in its turn. */
 #include "ordered-writer.h"
 
 struct RlOrderedWriter {

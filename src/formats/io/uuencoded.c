@@ -1,3 +1,4 @@
+/* Picks uuencoded lines out of a log, joining those that a kernel message broke. */
 #include "uuencoded.h"
 
 #include <archive.h>

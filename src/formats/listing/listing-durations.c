@@ -1,3 +1,4 @@
+/* Finds the durations in a slice of a listing, and writes them. */
 #include "listing-durations.h"
 
 #define KNOWN_BITS 11U

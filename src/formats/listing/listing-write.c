@@ -1,3 +1,4 @@
+/* Writes a range as a listing, a line for each call. */
 #include <rankline/capture/fold.h>
 #include <rankline/capture/separate.h>
 #include <rankline/formats/write.h>

@@ -1,3 +1,4 @@
+/* Parses the lines of `perf script`: a sample's header, and a frame of its stack. */
 #include "perf.h"
 
 /* perf pads these fields, which tells them from numbers in a thread's name. */
@@ -140,7 +141,7 @@ static gboolean read_event(RlSlice word, RlPerfHeader *header)
     return TRUE;
 }
 
-/* What follows the time. */
+/* Reads the period and the event, which follow the time in a sample's header. */
 static void read_weight(RlSlice rest, RlPerfHeader *header)
 {
     header->payload = rest;

@@ -1,3 +1,4 @@
+/* An allocator for protobuf-c that cuts its pieces from large blocks. */
 #include "arena.h"
 
 /* Two bytes of a file can stand for a message a hundred times as large. */

@@ -1,3 +1,4 @@
+/* Remembers decoded track events by their bytes. */
 #include "event-cache.h"
 
 #define SLOT_BITS 9U

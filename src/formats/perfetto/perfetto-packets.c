@@ -1,3 +1,4 @@
+/* Cuts a Perfetto trace into its packets, inflating those that are compressed. */
 #include "packets.h"
 
 #include <zlib.h>
@@ -122,7 +123,7 @@ static const Pf__Packet *decode(RlPackets *packets, RlArena *arena, const guint8
     return packet;
 }
 
-/* For a packet that goes on past the window. */
+/* Collects and decodes a packet that goes on past the input's window. */
 static const Pf__Packet *gather(RlPackets *packets, RlArena *arena, RlInput *input, guint64 length)
 {
     RlArray *bytes = &packets->gathered;
@@ -148,7 +149,7 @@ static const Pf__Packet *gather(RlPackets *packets, RlArena *arena, RlInput *inp
     return NULL;
 }
 
-/* For whatever is not a packet. */
+/* Skips whatever lies before the next packet. */
 static void skip_other(RlPackets *packets, RlInput *input)
 {
     enum {
@@ -170,7 +171,8 @@ static void skip_other(RlPackets *packets, RlInput *input)
     }
 }
 
-/* For a packet that goes on past the window. zlib may store packets as they are. */
+/* Collects and decodes a packet that goes on past the input's window. zlib may store packets as
+ * they are. */
 static gboolean has_true_length(const RlInput *input, const RlWireField *packet)
 {
 
@@ -206,7 +208,7 @@ static const Pf__Packet *read_packet(RlPackets *packets, RlArena *arena, RlInput
     return NULL;
 }
 
-/* An RlFill. */
+/* Decodes the next packets, as the pipeline's RlFill. */
 static gboolean fill_batch(gpointer buffer, gpointer data)
 {
     RlPackets *packets = data;

@@ -1,3 +1,4 @@
+/* Keeps Perfetto's descriptions of processes, threads and tracks, and finds their lanes. */
 #include "tracks.h"
 
 /* Parents can form a loop. */

@@ -1,3 +1,5 @@
+/* Reads protobuf's wire format far enough to recognise packets, and to find them again after
+ * damage. */
 #include "wire.h"
 
 #define ZSTD_FIELD 133U

@@ -1,3 +1,4 @@
+/* Helpers for the ids, times and names in Perfetto's events. */
 #include "perfetto.h"
 
 RlIdText rl_id_text(gint64 id)

@@ -1,3 +1,4 @@
+/* C++ symbols, named as uftrace names them. */
 #pragma once
 
 #include <glib.h>

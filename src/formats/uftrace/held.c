@@ -1,3 +1,4 @@
+/* Packs a thread's file from an archive, and unpacks it as it is read. */
 #include "parts.h"
 
 #define RECENT_BITS 13

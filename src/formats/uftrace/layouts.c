@@ -1,3 +1,4 @@
+/* Works out from uftrace's argument specifications how long a record's payload is. */
 #include "layouts.h"
 
 #include "demangle.h"

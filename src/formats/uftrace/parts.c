@@ -1,3 +1,4 @@
+/* Recognises and gathers the files of a uftrace recording, and says which are missing. */
 #include "parts.h"
 
 #define MAX_FILE_BYTES (1U << 30) /* of all but the threads' records */

@@ -1,3 +1,4 @@
+/* Decodes a thread's records, stepping over their payloads. */
 #include "records.h"
 
 #define HAS_PAYLOAD 4U

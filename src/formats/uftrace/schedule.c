@@ -1,3 +1,4 @@
+/* Reads each thread's context switches and names from the perf-cpuN.dat files. */
 #include "schedule.h"
 
 #define HEADER_BYTES 8U

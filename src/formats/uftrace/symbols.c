@@ -1,3 +1,4 @@
+/* Parses a module's symbols, and searches them by address. */
 #include "symbols.h"
 
 #include "demangle.h"

@@ -1,3 +1,4 @@
+/* Parses a recording's tasks, sessions and address maps. */
 #include "tasks.h"
 
 #define MAX_LINES 1000000U

@@ -1,3 +1,4 @@
+/* Turning one thread of a uftrace recording into a track. */
 #pragma once
 
 #include "records.h"

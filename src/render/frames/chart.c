@@ -1,3 +1,4 @@
+/* Paints the frames' bars, and finds the frame under the pointer. */
 #include "chart.h"
 
 #include <math.h>

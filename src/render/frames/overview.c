@@ -1,3 +1,4 @@
+/* Paints the overview of the whole capture, and a picture's strip of frames. */
 #include <math.h>
 
 #include "chart.h"

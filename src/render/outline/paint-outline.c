@@ -36,7 +36,7 @@ static void paint_number(RlPainter *painter, RlColour colour, int end, double y,
     rl_paint_weighted_text(painter, colour, end - width, y, width + PADDING, text, bold);
 }
 
-/* From the start of a row to its name. */
+/* The pixels from the start of a row to its name. */
 static int name_offset(const RlOutlineView *view, const RlOutlineRow *row)
 {
     return PADDING + (view->expanders ? EXPANDER : 0) +
@@ -178,7 +178,7 @@ static void paint_marks(RlPainter *painter, const RlOutlineView *view,
     }
 }
 
-/* In place of marks, where there is no time order. */
+/* Paints a row's share as a bar, for a profile that has no time order to place marks by. */
 static void paint_share(RlPainter *painter, const RlOutlineView *view,
                         const RlOutlineLayout *layout, const RlOutlineRow *row, RlColour colour,
                         int y)

@@ -1,3 +1,4 @@
+/* Shows a banner for each warning, filter or failure. */
 #include "banners-panel.h"
 
 #include "app/widgets/widgets.h"

@@ -1,3 +1,4 @@
+/* Keeps the call tree and the window's state in step. */
 #include "calls-panel.h"
 
 #include "app/widgets/call-tree.h"

@@ -1,3 +1,4 @@
+/* Fills the side pane's rows from the selected call or range. */
 #include "details-panel.h"
 
 #include <rankline/capture/separate.h>

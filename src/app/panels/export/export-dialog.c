@@ -1,3 +1,4 @@
+/* Turns the dialog's choices into a picture, and previews it. */
 #include "export-dialog.h"
 
 #include <rankline/export/page.h>

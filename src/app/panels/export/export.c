@@ -1,3 +1,4 @@
+/* Runs an export, or draws a picture for the clipboard, in the background. */
 #include "export.h"
 
 #include "app/widgets/canvas.h"

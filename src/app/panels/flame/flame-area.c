@@ -1,3 +1,4 @@
+/* The widget that paints a flame graph and handles its pointer and keys. */
 #include "flame-area.h"
 
 #include <math.h>

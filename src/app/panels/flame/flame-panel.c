@@ -1,3 +1,4 @@
+/* Works out the flame graph in the background, as the range and the choices change. */
 #include "flame-panel.h"
 
 #include "app/panels/export/export-dialog.h"

@@ -1,3 +1,4 @@
+/* Works out the table of functions and the chosen one's details, in the background. */
 #include "functions-panel.h"
 
 #include <rankline/analysis/stats.h>

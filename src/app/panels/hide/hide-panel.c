@@ -1,3 +1,4 @@
+/* Ties the popover's fields to what the state hides. */
 #include "hide-panel.h"
 
 #include "app/widgets/widgets.h"

@@ -1,3 +1,4 @@
+/* The window's actions on notes. */
 #include "note-actions.h"
 
 #include "app/state/actions.h"
@@ -47,7 +48,7 @@ static guint count_passed(const RlScene *scene)
     return passed;
 }
 
-/* It goes round, and past other notes on the same place. */
+/* The next or previous note, skipping those on the same place and wrapping round at the ends. */
 static const RlNote *next_note(const RlScene *scene, gboolean forward)
 {
     const RlNote *notes = &g_array_index(scene->notes, RlNote, 0),

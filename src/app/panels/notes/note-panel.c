@@ -1,3 +1,4 @@
+/* Edits one note, and hands it to the notebook. */
 #include "note-panel.h"
 
 #include "app/widgets/widgets.h"

@@ -1,3 +1,4 @@
+/* Lists the notebook's notes, a row for each. */
 #include "notes-panel.h"
 
 #include <rankline/export/picture.h>

@@ -1,3 +1,4 @@
+/* Works out the outline in the background, paints it, and handles its pointer and keys. */
 #include "outline-panel.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Keeps an outline's open rows and its cursor by path. */
 #include "outline-tree.h"
 
 static void update_rows(RlOutlineTree *tree)

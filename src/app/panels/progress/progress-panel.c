@@ -1,3 +1,4 @@
+/* Shows the progress of the window's background work. */
 #include "progress-panel.h"
 
 #include "app/widgets/widgets.h"

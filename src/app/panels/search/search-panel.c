@@ -1,3 +1,4 @@
+/* Ties the search bar's fields to the state, and counts the matches. */
 #include "search-panel.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Chooses what the side pane shows. */
 #include "side-panel.h"
 
 #include "app/panels/details/details-panel.h"

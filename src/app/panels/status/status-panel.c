@@ -1,3 +1,4 @@
+/* Keeps the status bar's texts up to date. */
 #include "status-panel.h"
 
 #include <rankline/render/timeline.h>

@@ -1,3 +1,4 @@
+/* Turns the pointer's gestures on the timeline into changes of the state. */
 #include "timeline-input.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Paints the timeline and its overview, and keeps the scrollbars in step. */
 #include "timeline-panel.h"
 
 #include "app/panels/frames/overview-panel.h"

@@ -1,3 +1,4 @@
+/* Decides when the tracks' heights are shared out again. */
 #include "track-heights.h"
 
 #include "app/state/state-tracks.h"

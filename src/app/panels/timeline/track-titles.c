@@ -1,3 +1,4 @@
+/* Handles the pointer on the tracks' titles. */
 #include "track-titles.h"
 
 #include "app/state/actions.h"
