@@ -27,7 +27,6 @@ typedef struct {
 /* Lights the scene's search. The caller unrefs the result. */
 RlOutline *rl_outline_for_scene(const RlScene *scene, const RlRange *range,
                                 const RlProgress *progress, GError **error);
-RlOutline *rl_outline_ref(RlOutline *outline);
 void rl_outline_unref(RlOutline *outline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlOutline, rl_outline_unref)
 

@@ -21,7 +21,8 @@ struct RlMarkers {
     LastEvent cpus[RL_MAX_CPUS];
 };
 
-void rl_markers_name_thread(RlMarkers *reader, RlSlice tid, RlSlice name)
+/* A thread keeps its first name, unless a later one shows that it was cut. */
+static void name_thread(RlMarkers *reader, RlSlice tid, RlSlice name)
 {
     if (name.length == 0 || rl_slice_is(name, "<...>") ||
         rl_names_count(&reader->tids) > 16 * RL_MAX_TRACKS)
@@ -56,12 +57,12 @@ void rl_markers_name_from_switch(RlMarkers *reader, RlSlice payload)
         RlSlice name = payload;
         if (rl_slice_skip_past(&payload, " next_pid=")) {
             name.length -= payload.length + strlen(" next_pid=");
-            rl_markers_name_thread(reader, rl_slice_take(&payload, ' '), name);
+            name_thread(reader, rl_slice_take(&payload, ' '), name);
         }
     } else if (rl_slice_skip_past(&payload, " ==> ")) {
         /* trace-cmd writes "name:tid [priority]". */
         RlSlice tid = rl_slice_take_last(&payload, ':');
-        rl_markers_name_thread(reader, rl_slice_take_digits(&tid), payload);
+        name_thread(reader, rl_slice_take_digits(&tid), payload);
     }
 }
 
@@ -112,7 +113,7 @@ static void add_async(RlMarkers *reader, const RlFtraceLine *line, gboolean ends
 static void add_thread_event(RlMarkers *reader, const RlFtraceLine *line, char kind, RlSlice name)
 {
     RlLane *lane = find_lane(reader, line->tid);
-    rl_markers_name_thread(reader, line->tid, line->task);
+    name_thread(reader, line->tid, line->task);
     if (lane && kind == 'I')
         rl_events_add_instant(reader->events, lane, line->ns, name.at, name.length);
     else if (lane)

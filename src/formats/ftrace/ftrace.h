@@ -50,9 +50,6 @@ void rl_markers_add_line(RlMarkers *reader, RlSlice text, guint32 order);
  * `tid` in decimal. That is also the key of the thread's lane. */
 void rl_markers_add_text(RlMarkers *reader, RlSlice tid, gint64 ns, RlSlice text, guint32 order);
 
-/* A thread keeps its first name, unless a later one shows that it was cut. */
-void rl_markers_name_thread(RlMarkers *reader, RlSlice tid, RlSlice name);
-
 /* The kernel forgets some tasks' names, but the payload of a sched_switch to one still gives it. */
 void rl_markers_name_from_switch(RlMarkers *reader, RlSlice payload);
 

@@ -14,3 +14,11 @@ static inline gboolean rl_is_kernel_stamp(const char *at, const char *end)
         points += *at == '.';
     return points == 1 && at - start >= 3 && at < end && *at == ']';
 }
+
+/* Where the first kernel message in the text begins, or NULL. */
+static inline const char *rl_find_kernel_message(const char *at, const char *end)
+{
+    while ((at = memchr(at, '[', (gsize)(end - at))) && !rl_is_kernel_stamp(at, end))
+        at++;
+    return at;
+}

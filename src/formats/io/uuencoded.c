@@ -148,15 +148,6 @@ const char *rl_uuencoded_next(RlUuencoded *self)
     return self->name->str;
 }
 
-static const char *find_kernel_message(Line line)
-{
-    const char *end = line.text + line.length;
-    for (const char *at = line.text; (at = memchr(at, '[', (gsize)(end - at))); at++)
-        if (rl_is_kernel_stamp(at, end))
-            return at;
-    return NULL;
-}
-
 static gboolean is_word(Line line, const char *word)
 {
     while (line.length > 0 && line.text[line.length - 1] == ' ')
@@ -171,7 +162,9 @@ static RlDecodeStatus take_line(RlUuencoded *self, Line line)
     g_string_append_len(self->piece, line.text, (gssize)line.length);
     line = (Line){self->piece->str, self->piece->len};
     const Line data = as_data(line, self->base64);
-    const char *message = data.length ? NULL : find_kernel_message(without_lead(line, held));
+    const char *message = data.length ? NULL
+                                      : rl_find_kernel_message(without_lead(line, held).text,
+                                                               line.text + line.length);
     RlDecodeStatus status = RL_DECODE_MORE;
     if (is_word(line, self->base64 ? "====" : "end")) {
         status = RL_DECODE_END;

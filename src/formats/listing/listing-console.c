@@ -9,14 +9,13 @@
 #define MAX_JOINED_BYTES (RL_INPUT_WINDOW - 16)
 
 /* Where a kernel message begins, or NULL. A stamp that comes before a row is the log's own. */
-static const char *find_kernel_message(const char *text, gsize length)
+static const char *find_interruption(const char *text, gsize length)
 {
     const char *end = text + length;
-    for (const char *at = text; (at = memchr(at, '[', (gsize)(end - at))); at++)
-        if (rl_is_kernel_stamp(at, end) &&
-            !rl_find_text(at, (gsize)(end - at), RL_LISTING_SEPARATOR))
-            return at;
-    return NULL;
+    const char *at = rl_find_kernel_message(text, end);
+    while (at && rl_find_text(at, (gsize)(end - at), RL_LISTING_SEPARATOR))
+        at = rl_find_kernel_message(at + 1, end);
+    return at;
 }
 
 /* Parses the next line, less any kernel message. FALSE at the end. */
@@ -24,7 +23,7 @@ static inline gboolean read_piece(RlConsole *console, RlLine *line)
 {
     gsize length;
     const char *text = rl_input_line(console->input, &length);
-    const char *message = text ? find_kernel_message(text, length) : NULL;
+    const char *message = text ? find_interruption(text, length) : NULL;
     if (text)
         rl_line_parse(text, message ? (gsize)(message - text) : length, line);
     line->interrupted = message != NULL;

@@ -199,11 +199,6 @@ RlOutline *rl_outline_for_scene(const RlScene *scene, const RlRange *range,
                : NULL;
 }
 
-RlOutline *rl_outline_ref(RlOutline *outline)
-{
-    return g_atomic_rc_box_acquire(outline);
-}
-
 static void clear_outline(gpointer data)
 {
     RlOutline *outline = data;
