@@ -1,5 +1,6 @@
 /* Decides what a picture is about and which parts it has, and works them out. */
 #include <rankline/base/parallel.h>
+#include <rankline/capture/measure.h>
 #include <rankline/export/page.h>
 
 /* A view is of a frame if it shows nearly all of it, and not much else. */
@@ -47,7 +48,7 @@ static void find_subject(RlPage *page)
     page->range = page->picture->range;
     if (!rl_picture_has_parts(page->picture))
         return;
-    if (!rl_has_time_order(scene->data->capture->facts)) {
+    if (!rl_has(scene->data->capture->facts, RL_TIME_ORDER)) {
         page->range = rl_range_whole(scene->data->capture);
         return;
     }
@@ -207,7 +208,7 @@ static gpointer add_parts(gpointer data)
     Job *job = data;
     RlPage *page = job->page;
     const RlScene *scene = page->picture->scene;
-    if (rl_has_time_order(scene->data->capture->facts) &&
+    if (rl_has(scene->data->capture->facts, RL_TIME_ORDER) &&
         job->parts & ~(RlPictureParts)RL_PART_OUTLINE && lanes_for(page->parts))
         page->lanes = rl_lanes_choose(
             scene, &page->range, page->picture->width - 2 * RL_PAGE_MARGIN, lanes_for(page->parts));
@@ -225,7 +226,7 @@ RlPage *rl_page_new(const RlPicture *picture, GError **error)
     find_subject(page);
     name_page(page);
     page->parts = picture->parts ? picture->parts & possible_parts(page) : default_parts(page);
-    const gboolean ordered = rl_has_time_order(picture->scene->data->capture->facts);
+    const gboolean ordered = rl_has(picture->scene->data->capture->facts, RL_TIME_ORDER);
     if ((picture->kind == RL_PICTURE_FLAME || (!ordered && page->parts & RL_PART_TIMELINE)) &&
         !add_flame(page, error))
         return NULL;

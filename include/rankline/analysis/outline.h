@@ -110,10 +110,6 @@ typedef struct {
     RlShortText calls, total; /* in a sampled profile, the samples and their share */
 } RlRowTexts;
 
-/* The headings of those two columns. Static. */
-const char *rl_outline_calls_title(const RlFacts *facts);
-const char *rl_outline_total_title(const RlFacts *facts);
-
 RlRowTexts rl_outline_row_texts(const RlPaths *paths, const RlOutlineRow *row);
 void rl_row_texts_clear(RlRowTexts *texts);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlRowTexts, rl_row_texts_clear)
