@@ -15,7 +15,10 @@ if get_option('fuzz')
 endif
 
 support = declare_dependency(
-  link_with: static_library('support', 'support.c', 'naive.c', 'shell.c', dependencies: core, build_by_default: false),
+  link_with: static_library('support', 'support.c', 'found.c', 'naive.c', 'script.c', 'shell.c',
+    dependencies: render,
+    build_by_default: false,
+  ),
   dependencies: [simulate, render],
 )
 

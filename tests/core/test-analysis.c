@@ -391,7 +391,7 @@ static void test_explain(void)
     g_assert_cmpuint(table->n_rows, ==, 2);
     g_assert_cmpstr(cell(table, 0, "path").text, ==, "draw > link");
     g_assert_cmpint(cell(table, 0, "excess").value, ==, 10 * RL_MS);
-    g_assert_cmpstr(cell(table, 1, "path").text, ==, "(outside the driver)");
+    g_assert_cmpstr(cell(table, 1, "path").text, ==, "(between calls)");
     g_assert_cmpint(cell(table, 1, "excess").value, ==, 4 * RL_MS);
 }
 

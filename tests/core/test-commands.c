@@ -39,14 +39,14 @@ static void test_drop_in(void)
 static void test_findings(void)
 {
     assert_prints(SIMULATED "rankline-cli findings big.database",
-                  "Found: 2 slow frames, 1 leak.\n");
+                  "Found: 2 slow frames, 1 leak. It runs at 57 frames a second.\n");
     assert_prints(
         "rankline-cli findings big.database --json --hide 'a b' --budget 20ms",
         "\"path\": [\"glLinkProgram\"], \"frames\": [23], \"options\": [\"--frame\", \"23\", \"--hide\", \"a b\", \"--budget\", \"20ms\", \"--select\", \"@");
     /* A counter that only adds is meant to grow. */
     assert_prints(
         "printf '[Clears]\\nadd=glClear\\n' >c.ini; rankline-cli findings big.database --counters c.ini --budget 1s",
-        "Healthy");
+        "Leaks were not checked");
     assert_prints(
         "rankline-cli findings big.database | sed -n 's/^  rankline //p' | while read -r view; do eval \"rankline-cli render $view -o p.png\" && printf drawn,; done",
         "drawn,drawn,drawn,drawn,drawn,");

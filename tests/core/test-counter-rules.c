@@ -63,7 +63,8 @@ static void test_saves_at_once(void)
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
         g_free(g_thread_join(threads[i]));
     g_autoptr(GPtrArray) rules = rl_counter_rules_load(NULL, NULL);
-    g_assert_cmpuint(rules->len, ==, 2 + G_N_ELEMENTS(names));
+    g_autoptr(GPtrArray) presets = rl_counter_rules_parse(rl_counter_presets(), -1, NULL);
+    g_assert_cmpuint(rules->len, ==, presets->len + G_N_ELEMENTS(names));
 }
 
 static void test_link(void)

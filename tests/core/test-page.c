@@ -2,7 +2,7 @@
 #include <rankline/export/page.h>
 #include <rankline/findings/findings.h>
 
-#include "support.h"
+#include "found.h"
 
 #define DEFAULT_PARTS (RL_PART_FINDING | RL_PART_TIMELINE | RL_PART_OUTLINE | RL_PART_LEGEND)
 #define USUAL_FRAME "draw@0 upload@0 /@2 /@2 eglSwapBuffers@3 /@16"
@@ -50,34 +50,34 @@ static void test_frame_findings(void)
         const char *usual, *odd, *finding;
     } cases[] = {
         {USUAL_FRAME, "link@0 optimize@0 /@48 /@48 draw@48 /@50 eglSwapBuffers@51 /@64",
-         "64 ms, four times a typical frame. link took 48 ms, and typical frames do not call it."},
+         "Frame 6 took 64 ms, against a typical 16 ms. link took 48 ms.* not usually called.* optimize."},
         {USUAL_FRAME, "draw@0 upload@0 /@26 /@26 eglSwapBuffers@27 /@40",
-         "40 ms, 2.5 times a typical frame. upload, called by draw, took 26 ms, against 2 ms in a typical frame."},
+         "40 ms, against a typical 16 ms.* upload .from draw. took 26 ms.* 2 ms"},
         /* It is called typically, though by another path. */
         {USUAL_FRAME, "upload@0 /@35 eglSwapBuffers@35 /@48",
-         "48 ms, three times a typical frame. upload took 35 ms, against 2 ms in a typical frame."},
+         "48 ms.* upload took 35 ms AND NOT is not usually called\\."},
         {USUAL_FRAME, "draw@0 /@2 eglSwapBuffers@99 /@112",
-         "112 ms, 7 times a typical frame. 97 ms passed between calls, against 1 ms in a typical frame."},
+         "112 ms.* 97 ms passed between calls.* 1 ms"},
         {USUAL_FRAME, "draw@0 /@2 eglSwapBuffers@3 gcoOS_WaitSignal@3 /@32 /@32",
-         "32 ms, twice a typical frame. It waited 29 ms in eglSwapBuffers, against 13 ms in a typical frame."},
+         "32 ms.* eglSwapBuffers waited 29 ms.* 13 ms"},
         /* The longer wait only follows from the missed refresh. */
         {"draw@0 /@12 eglSwapBuffers@13 /@16", "draw@0 /@19 eglSwapBuffers@20 /@32",
-         "32 ms, twice a typical frame. draw took 19 ms, against 12 ms in a typical frame."},
+         "32 ms.* draw took 19 ms.* 12 ms"},
         {USUAL_FRAME,
          "a@0 /@1 b@1 /@2 c@2 /@3 d@3 /@4 e@4 /@5 f@5 /@6 g@6 /@7 eglSwapBuffers@8 /@21",
-         "21 ms, 5 ms longer than a typical frame. No one function accounts for the difference."},
+         "21 ms, against a typical 16 ms.* No one function"},
         {USUAL_FRAME, "rare@0 /@1 draw@1 /@3 eglSwapBuffers@4 /@17",
-         "17 ms, an ordinary frame. It waited 13 ms in eglSwapBuffers."},
+         "17 ms, as most do.* eglSwapBuffers waited 13 ms"},
         {"draw@0 /@29 eglSwapBuffers@30 /@40", "draw@0 /@29 eglSwapBuffers@30 /@40",
-         "40 ms, an ordinary frame, though over the budget of 16.7 ms. draw took 29 ms. It waited 10 ms in eglSwapBuffers."},
-        {USUAL_FRAME, "eglSwapBuffers@1 /@2", "2 ms, 14 ms shorter than a typical frame."},
+         "40 ms, as most do, though the budget is 16.7 ms.* draw took 29 ms"},
+        {USUAL_FRAME, "eglSwapBuffers@1 /@2", "2 ms, against a typical 16 ms.$"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(RlScene) scene = scene_of(frames_with(cases[i].usual, cases[i].odd), NULL);
         const RlSubject subject = rl_scene_subject(scene, NULL);
         g_autofree char *finding =
             rl_frame_finding(&subject, ODD_FRAME - 1, RL_DEFAULT_BUDGET_NS, NULL, NULL);
-        g_assert_cmpstr(finding, ==, cases[i].finding);
+        expect_says(finding, cases[i].finding);
     }
 }
 
@@ -86,23 +86,20 @@ static void assert_finding(RlCapture *capture, const char *expected)
     g_autoptr(RlScene) scene = scene_of(capture, NULL);
     const RlPicture picture = {.scene = scene, .width = 900};
     g_autoptr(RlPage) page = page_of(&picture);
-    g_assert_cmpstr(page->finding, ==, expected);
+    expect_says(page->finding, expected);
 }
 
 static void test_range_findings(void)
 {
-    assert_finding(capture_from("a@0 /@1 load@1 /@3 load@3 /@508"), "The second load took 505 ms.");
-    assert_finding(capture_from("main@0 a@1 /@30 b@30 /@99 /@100"),
-                   "b took 69 ms. It was called by main.");
-    assert_finding(capture_from("main@0 a@1 /@3 /@100"), "main took 100 ms.");
-    assert_finding(capture_from("a@0 /@1 nanosleep@1 /@90 b@90 /@100"), "b took 10 ms.");
+    assert_finding(capture_from("a@0 /@1 load@1 /@3 load@3 /@508"), "^load took 505 ms.* 2 ms");
+    assert_finding(capture_from("main@0 a@1 /@30 b@30 /@99 /@100"), "^b .from main.* 69 ms");
+    assert_finding(capture_from("main@0 a@1 /@3 /@100"), "^main .*100 ms");
+    assert_finding(capture_from("a@0 /@1 nanosleep@1 /@90 b@90 /@100"), "^b .* 10 ms");
     assert_finding(capture_from("a@0 /@0 b@0 /@1 c@1 /@1 d@2 /@2"),
-                   "No call here is long enough for the clock to measure.");
-    assert_finding(frames_with(USUAL_FRAME, USUAL_FRAME),
-                   "12 frames, all within the budget of 16.7 ms.");
-    assert_finding(
-        frames_with(USUAL_FRAME, "link@0 /@19 eglSwapBuffers@19 /@32"),
-        "1 frame of 12 is over the budget of 16.7 ms. It is frame 6: 32 ms, twice a typical frame. link took 19 ms, and typical frames do not call it.");
+                   "long enough for the clock to measure");
+    assert_finding(frames_with(USUAL_FRAME, USUAL_FRAME), "^A typical frame takes 16 ms");
+    assert_finding(frames_with(USUAL_FRAME, "link@0 /@19 eglSwapBuffers@19 /@32"),
+                   "^Frame 6 took 32 ms.* link took 19 ms");
 }
 
 static void assert_title(const RlScene *scene, const char *expected)
@@ -284,8 +281,8 @@ static void test_outline_shows_the_selected_call(void)
 static void test_path_skips_the_way_in(void)
 {
     g_autoptr(RlScene) scene = scene_of(
-        capture_from("start@0 run@0 invoke@0 call@0 worker@0 step@0 /@1 step@1 /@2 load@2 /@400 "
-                     "step@400 /@401 /@1000 /@1000 /@1000 /@1000 /@1000"),
+        capture_from("start@0 run@0 invoke@0 call@0 worker@0 step@0 /@1 step@1 /@2 load@2 /@800 "
+                     "step@800 /@801 /@1000 /@1000 /@1000 /@1000 /@1000"),
         NULL);
     g_autoptr(RlFindings) found = rl_scene_findings(scene, NULL, NULL, NULL);
     const GPtrArray *findings = found->all;

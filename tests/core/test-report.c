@@ -288,17 +288,18 @@ static void test_slow_frames(void)
     g_autofree char *report = report_on(capture);
     for (guint frame = 1; frame <= 100; frame++)
         g_assert_cmpint(has_row_for(report, frame), ==, frame % 7 == 0);
-    assert_contains(report, "<h3>Longer in link</h3>");
-    assert_contains(report, "<h3>Longer in load</h3>");
-    assert_contains(report, "load &gt; &lt;b&gt;decode");
+    assert_contains(report, "<h3>Stutter: link</h3>");
+    assert_contains(report, "<h3>Stutter: load</h3>");
+    assert_contains(report, "in &lt;b&gt;decode");
     g_assert_true(
-        g_str_has_prefix(report, "<h2>Findings</h2>\n<p>Found: 14 slow frames, 1 leak.</p>"));
-    assert_contains(report, "Frame 7, and 6 more like it: link took 40 ms");
-    assert_contains(report, "link &gt; compile");
+        g_str_has_prefix(report, "<h2>Findings</h2>\n<p>Found: 14 slow frames, 1 leak. "));
+    assert_contains(report, "Frame 7, the worst of 7 that come every 14 frames");
+    assert_contains(report, "link took 40 ms");
+    assert_contains(report, "in compile");
 
     g_autoptr(RlCapture) smooth = record_frames(30, 99, 10);
     g_autofree char *calm = report_on(smooth);
-    assert_contains(calm, "No frame is over the budget");
+    assert_contains(calm, "No stutter.");
     g_assert_null(strstr(calm, "<h3>"));
 }
 
@@ -312,8 +313,8 @@ static void test_many_slow_frames(void)
 
     g_autoptr(RlCapture) sluggish = record_frames(100, 50, 27);
     g_autofree char *steady = report_on(sluggish);
-    assert_contains(steady, "<h3>About as slow as a typical frame</h3>");
-    assert_contains(steady, "98 frames: 1–49, 51–99.");
+    assert_contains(steady, "<h3>Low frame rate: draw</h3>");
+    assert_contains(steady, "100 frames: 1–100.");
     g_assert_true(has_row_for(steady, 50) && has_row_for(steady, 100));
 }
 

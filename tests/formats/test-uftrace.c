@@ -159,13 +159,15 @@ static void test_scheduling(void)
 static void test_a_preempted_call_is_no_stall(void)
 {
     static const char *const pause = ". . . . . . . . . . . . . . . . . . . . . . . . . . . . . .";
-    g_autofree char *preempted = g_strdup_printf("+01 +14 -14 +14 -14 +14 p %s i -14 -01", pause);
-    g_autofree char *slow = g_strdup_printf("+01 +14 -14 +14 -14 +14 %s -14 -01", pause);
+    static const char *const routine = "+14 -14 +14 -14 +14 -14 +14 -14 +14 -14 +14 -14 +14 -14";
+    g_autofree char *preempted = g_strdup_printf("+01 %s +14 p %s i -14 -01", routine, pause);
+    g_autofree char *slow = g_strdup_printf("+01 %s +14 %s -14 -01", routine, pause);
     record(preempted, FALSE);
-    assert_prints("rankline-cli findings uftrace.data", "For 31 ms of that it was pre-empted.");
-    assert_prints("rankline-cli findings uftrace.data", "No stalls");
+    assert_prints("rankline-cli findings uftrace.data", "pre-empted for another 31 ms");
+    assert_prints("! rankline-cli findings uftrace.data | grep -E 'Stall|Long call'", "");
+    assert_prints("rankline-cli findings uftrace.data", "No call stalls");
     record(slow, FALSE);
-    assert_prints("rankline-cli findings uftrace.data", "1 stall");
+    assert_prints("rankline-cli findings uftrace.data", "a::~a (from main) took 31 ms");
 }
 
 static void test_events_and_kernel_data(void)
