@@ -151,6 +151,14 @@ gboolean rl_name_is_idle_task(const char *name)
     return name && g_str_has_prefix(name, "swapper") && strchr(" /-", name[strlen("swapper")]);
 }
 
+/* The word for showing a frame in Vulkan and Direct3D, which programs take for their own. */
+static gboolean says_present(const char *name)
+{
+    const char *scope = g_strrstr(name, "::"), *word = scope ? scope + 2 : name;
+    return g_ascii_strncasecmp(word, "present", strlen("present")) == 0 &&
+           !g_ascii_islower(word[strlen("present")]);
+}
+
 static RlRoleSet flags_by_spelling(const char *name)
 {
     static const char *const interfaces[] = {"gl", "egl", "vk", "vg", "cl"};
@@ -158,7 +166,10 @@ static RlRoleSet flags_by_spelling(const char *name)
         if (*name == *interfaces[i] && g_str_has_prefix(name, interfaces[i]) &&
             g_ascii_isupper(name[strlen(interfaces[i])]))
             return RL_ROLE_API | RL_ROLE_DRIVER;
-    return is_internal(name) ? RL_ROLE_DRIVER : is_plumbing(name) ? RL_ROLE_PLUMBING : 0;
+    return is_internal(name)    ? RL_ROLE_DRIVER
+           : is_plumbing(name)  ? RL_ROLE_PLUMBING
+           : says_present(name) ? RL_ROLE_PACES
+                                : 0;
 }
 
 /* The first row that has the name, or the empty one that ends the table. */

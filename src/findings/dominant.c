@@ -71,10 +71,9 @@ static RlRange find_extent(const RlSubject *subject, RlCallRecord call)
     const RlRecords records = rl_range_records(subject->capture, &subject->range, call.track);
     const guint32 own = rl_track_ordinal(track, call.enter),
                   function = rl_track_function(track, own);
-    guint32 first = MIN(rl_track_ordinal(track, records.first), own),
-            last = MAX(rl_track_ordinal(track, records.end), own + 1) - 1;
-    while (rl_track_function(track, first) != function)
-        first++;
+    const guint32 first =
+        rl_next_call_of(track, function, MIN(rl_track_ordinal(track, records.first), own));
+    guint32 last = MAX(rl_track_ordinal(track, records.end), own + 1) - 1;
     while (rl_track_function(track, last) != function)
         last--;
     return rl_track_range_between(subject->capture, call.track,

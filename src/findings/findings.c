@@ -125,6 +125,14 @@ double rl_inquiry_share_outside(const RlInquiry *inquiry)
     return outside / MAX(all, 1);
 }
 
+guint32 rl_next_call_of(const RlTrack *track, guint32 function, guint32 first)
+{
+    for (guint32 ordinal = first; ordinal < track->n_records / 2; ordinal++)
+        if (rl_track_function(track, ordinal) == function)
+            return ordinal;
+    return RL_NONE;
+}
+
 /* The frames whose two ends are in the range. */
 static RlFrameSpan find_whole_frames(const RlSubject *subject)
 {

@@ -30,9 +30,11 @@ static char *describe(const Explanation *self, GError **error)
     const RlFrame *frame = rl_frames_get(typical->frames, self->found.frame);
     const RlChange change = rl_contrast_change(&self->found.contrast, 0, RL_USES_ALL);
     const gboolean alone = typical->profile.units == self->found.contrast.nested,
-                   slower = !alone && change.excess_ns > 0 &&
+                   slower = !alone &&
+                            change.ns - change.usual_ns >
+                                (double)profile->profiler.capture->facts->tick_ns &&
                             (frame->duration_ns > typical->limit_ns ||
-                             change.excess_ns > RL_NAMED_SHARE * change.usual_ns);
+                             change.ns - change.usual_ns > RL_NAMED_SHARE * change.usual_ns);
     const RlShortText took = rl_measured_text(profile->profiler.capture->facts, frame->duration_ns);
     g_autoptr(GString) text = g_string_new(NULL);
     if (alone)

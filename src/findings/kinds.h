@@ -71,6 +71,9 @@ gboolean rl_inquiry_mostly_rests(const RlInquiry *inquiry);
 /* The share of the range in which no thread is in a call. */
 double rl_inquiry_share_outside(const RlInquiry *inquiry);
 
+/* The ordinal of the first call of a function from ordinal `first` on, or RL_NONE. */
+guint32 rl_next_call_of(const RlTrack *track, guint32 function, guint32 first);
+
 /* Wording. The caller frees each text that is not an RlShortText. */
 
 /* A function's name for a sentence: without templates and parameters. */

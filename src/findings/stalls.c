@@ -1,5 +1,5 @@
 /* Stalls, where there are no frames: a call that takes far longer than the others on its path, or a
- * long one that breaks a worker's routine. Each is set against those others. */
+ * long one that breaks a loop's routine. Each is set against those others. */
 #include "kinds.h"
 
 /* A call stands out if it is this many times the mean of the others on its path. */
@@ -17,7 +17,7 @@
 
 typedef struct {
     guint32 node;
-    gboolean rare; /* it has no routine of its own, and breaks that of its caller's other callees */
+    guint32 routine; /* if it is seldom called, what its caller calls again and again; else 0 */
     double excess_ns;
 } Candidate;
 
@@ -26,32 +26,47 @@ static int largest_first(gconstpointer a, gconstpointer b)
     return RL_COMPARE(((const Candidate *)b)->excess_ns, ((const Candidate *)a)->excess_ns);
 }
 
-static GArray *find_candidates(const RlProfile *whole, double least_ns)
+/* For each path, the callee that it calls most, if that makes a routine; or 0. */
+static guint32 *find_routines(const RlProfile *whole)
 {
-    const guint32 first_track = rl_capture_first_track(whole->profiler.capture);
-    g_autofree guint8 *loops = g_new0(guint8, rl_profile_count(whole));
-    for (guint32 node = 1; node < rl_profile_count(whole); node++)
-        loops[rl_profile_node(whole, node)->parent] |=
-            rl_profile_node(whole, node)->calls >= ROUTINE_CALLS &&
-            !rl_profile_is_scheduler(whole, node);
+    guint32 *routines = g_new0(guint32, rl_profile_count(whole));
+    for (guint32 node = 1; node < rl_profile_count(whole); node++) {
+        const RlStack *stack = rl_profile_node(whole, node);
+        if (stack->calls >=
+                MAX(ROUTINE_CALLS, rl_profile_node(whole, routines[stack->parent])->calls) &&
+            !rl_profile_is_scheduler(whole, node))
+            routines[stack->parent] = node;
+    }
+    return routines;
+}
+
+static GArray *find_candidates(const RlInquiry *inquiry, double least_ns)
+{
+    const RlProfile *whole = &inquiry->whole;
+    const guint32 first_track = rl_capture_first_track(inquiry->subject.capture);
+    const gboolean rests = rl_inquiry_mostly_rests(inquiry);
+    g_autofree guint32 *routines = find_routines(whole);
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     for (guint32 node = 1; node < rl_profile_count(whole); node++) {
         const RlStack *stack = rl_profile_node(whole, node);
         if ((double)stack->example_ns <= least_ns || rl_profile_is_scheduler(whole, node) ||
             whole->times[stack->parent].use != RL_USE_WORK)
             continue;
-        /* A worker's outermost calls are the thread itself. */
+        /* What a batch job seldom calls is one of its stages, and what wraps a thread is the
+         * thread. */
         const gboolean rare =
-            stack->calls < ROUTINE_CALLS && stack->parent && loops[stack->parent] &&
-            stack->example.track != first_track &&
-            !rl_is_wrapper((double)stack->total_ns,
-                           (double)rl_profile_node(whole, stack->parent)->total_ns);
+            stack->calls < ROUTINE_CALLS && routines[stack->parent] &&
+            (rests || stack->example.track != first_track) &&
+            !rl_wraps_thread(rl_capture_track(inquiry->subject.capture, stack->example.track),
+                             stack->example_ns);
         const double usual =
             rare ? 0
                  : (double)(stack->total_ns - stack->example_ns) / (double)MAX(stack->calls - 1, 1);
         if ((rare || stack->calls > 1) && (double)stack->example_ns >= OUTLIER_FACTOR * usual)
             g_array_append_vals(candidates,
-                                &(Candidate){node, rare, (double)stack->example_ns - usual}, 1);
+                                &(Candidate){node, rare ? routines[stack->parent] : 0,
+                                             (double)stack->example_ns - usual},
+                                1);
     }
     g_array_sort(candidates, largest_first);
     return candidates;
@@ -68,15 +83,21 @@ static gboolean overlaps(const GArray *ranges, const RlRange *range)
     return FALSE;
 }
 
-/* The first call of a function often sets something up. */
-static gboolean is_first_call(const RlCapture *capture, RlCallRecord call)
+/* Whether its thread's routine had begun before a call, and goes on after it. Before that is
+ * start-up. A worker's last job may end its routine, but the first thread's last call shuts down.
+ */
+static gboolean is_within_routine(const RlInquiry *inquiry, Candidate candidate)
 {
-    const RlTrack *track = rl_capture_track(capture, call.track);
-    const guint32 ordinal = rl_track_ordinal(track, call.enter);
-    guint32 earlier = 0;
-    while (rl_track_function(track, earlier) != rl_track_function(track, ordinal))
-        earlier++;
-    return earlier == ordinal && call.track == rl_capture_first_track(capture);
+    const RlCallRecord call = rl_profile_node(&inquiry->whole, candidate.node)->example;
+    const RlTrack *track = rl_capture_track(inquiry->subject.capture, call.track);
+    const guint32 ordinal = rl_track_ordinal(track, call.enter),
+                  function = rl_profile_node(&inquiry->whole,
+                                             candidate.routine ? candidate.routine : candidate.node)
+                                 ->function;
+    const gboolean begun = rl_next_call_of(track, function, 0) < ordinal;
+    if (call.track != rl_capture_first_track(inquiry->subject.capture))
+        return begun || !candidate.routine;
+    return begun && (!candidate.routine || rl_next_call_of(track, function, ordinal) != RL_NONE);
 }
 
 /* How many stalls there are like this one, if its culprit is not usually called. */
@@ -127,7 +148,8 @@ static gboolean breaks_routine(const RlInquiry *inquiry, Candidate candidate, co
 {
     const RlCapture *capture = inquiry->subject.capture;
     const RlStack *stack = rl_profile_node(&inquiry->whole, candidate.node);
-    if (!candidate.rare && (stack->calls < ROUTINE_CALLS || is_first_call(capture, stack->example)))
+    if ((!candidate.routine && stack->calls < ROUTINE_CALLS) ||
+        !is_within_routine(inquiry, candidate))
         return FALSE;
     return rl_inquiry_mostly_rests(inquiry) ||
            (ns >= WORK_SHARE * rl_profile_time(&inquiry->whole, 0, RL_USES_OWN) &&
@@ -142,13 +164,14 @@ static gboolean examine(RlInquiry *inquiry, Candidate candidate, double least_ns
     const RlCapture *capture = inquiry->subject.capture;
     const RlStack *stack = rl_profile_node(&inquiry->whole, candidate.node);
     const RlRange range = rl_track_range_of_call(capture, stack->example);
-    if (rl_range_duration(&range) != stack->example_ns || overlaps(examined, &range))
+    if (rl_range_duration(&range) != stack->example_ns || overlaps(examined, &range) ||
+        (candidate.routine && !is_within_routine(inquiry, candidate)))
         return TRUE;
     g_auto(RlProfile) profile = {0};
     if (!rl_profile_range(&profile, &inquiry->profiler, &range, stack->example.track, error))
         return FALSE;
     RlProfile others = inquiry->whole;
-    others.units = candidate.rare ? 1 : (double)stack->calls;
+    others.units = candidate.routine ? 1 : (double)stack->calls;
     g_auto(RlContrast) contrast = rl_contrast_of(&profile, &others, TRUE);
     g_auto(RlCause) cause = {0};
     const guint32 top = rl_node_of_call(capture, stack->example);
@@ -188,7 +211,7 @@ gboolean rl_find_stalls(RlInquiry *inquiry, GError **error)
 {
     const double least_ns = MIN((double)inquiry->budget_ns,
                                 RANGE_SHARE * (double)rl_range_duration(&inquiry->subject.range));
-    g_autoptr(GArray) candidates = find_candidates(&inquiry->whole, least_ns);
+    g_autoptr(GArray) candidates = find_candidates(inquiry, least_ns);
     g_autoptr(GArray) examined = g_array_new(FALSE, FALSE, sizeof(RlRange));
     const guint end = inquiry->found->len + MAX_STALLS;
     guint stalls = 0;

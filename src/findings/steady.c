@@ -102,16 +102,21 @@ static gboolean keeps_usual_rate(const RlInquiry *inquiry, double ns)
 }
 
 /* Why typical frames that are over the budget are no fault, or NULL if they are one. */
-static const char *find_excuse(const RlInquiry *inquiry, const RlProfile *profile,
+static const char *find_excuse(const RlInquiry *inquiry, const RlProfile *causes,
                                const RlCause *cause)
 {
+    const RlProfile *profile = &inquiry->typical.profile;
+    const RlFrames *frames = inquiry->subject.frames;
     const double ns = mean_time(profile, RL_USES_ALL);
     if (!rl_cause_is_held(cause) && mean_time(profile, RL_USES_RESTING) >= RESTING_SHARE * ns)
         return _(
             "That is over the budget of %s, but the program rests in each frame, so it sets this pace itself.");
-    if (cause->culprit.node == 0 && keeps_usual_rate(inquiry, ns))
+    const guint32 node = cause->culprit.node;
+    if ((node == 0 || (node != RL_NONE && frames->inferred && cause->use != RL_USE_DISPLAY &&
+                       rl_profile_node(causes, node)->function == frames->marker)) &&
+        keeps_usual_rate(inquiry, ns))
         return _(
-            "That is over the budget of %s, but so even a rate suggests a limiter between the calls.");
+            "That is over the budget of %s, but so even a rate suggests a limiter that the capture does not show.");
     if (ns - mean_time(profile, RL_USES(PREEMPTED)) < OWN_SHARE * (double)inquiry->budget_ns)
         return _("That is over the budget of %s, because the machine is busy with other work.");
     return NULL;
@@ -189,7 +194,7 @@ gboolean rl_find_steady_cost(RlInquiry *inquiry, GError **error)
     g_auto(RlCause) cause = {0};
     if (slow && !rl_contrast_cause(&contrast, 0, &cause, error))
         return FALSE;
-    const char *excuse = slow ? find_excuse(inquiry, &typical->profile, &cause) : NULL;
+    const char *excuse = slow ? find_excuse(inquiry, profile, &cause) : NULL;
     if (slow && !excuse)
         add_fault(inquiry, &contrast, &cause);
     else

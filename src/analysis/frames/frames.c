@@ -162,7 +162,7 @@ static void infer_frames(RlFrames *frames, guint32 track, const RlProgress *prog
 {
     const RlLoop loop =
         rl_loop_find(&(RlProfiler){frames->capture, &frames->roles, progress}, track);
-    if (loop.function == RL_NONE)
+    if (loop.evidence == RL_LOOP_NONE)
         return;
     g_autofree guint8 *markers =
         g_new0(guint8, rl_names_count(&frames->capture->facts->functions) + 1);

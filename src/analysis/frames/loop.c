@@ -1,7 +1,9 @@
 /* Infers the marker of a program that has no swap call. Its frames are the turns of a loop that
- * waits in each: for the GPU or the display, the clock or an event. A batch job's loop does not. */
+ * presents a picture or waits in each, or that keeps a display's rate. A batch job's loop does none
+ * of those. */
 #include "loop.h"
 
+#include <math.h>
 #include <rankline/analysis/stats.h>
 
 #define FEWEST_TURNS 10
@@ -16,46 +18,46 @@
 #define OUTER_TURNS 4
 /* The frames must fill this share of the thread's life. */
 #define COVERED_SHARE 0.25
-/* Most turns differ from the next by no more than this share. A batch job may block in every turn
- * too, so blocking needs the steadiness of a clock. */
+/* Most turns differ from the next by no more than this share. A batch job repeats and blocks too,
+ * so with no better evidence it takes the steadiness of a clock. */
 #define KNOWN_JITTER 0.5
-#define BLOCKING_JITTER 0.02
+#define CLOCK_JITTER 0.02
 /* A quicker loop only spins, and one that waits for longer in each turn is idle. */
 #define SHORTEST_TURN_NS (100 * RL_US)
 #define LONGEST_WAIT_NS (250 * RL_MS)
 
-typedef enum {
-    NO_EVIDENCE,
-    BLOCKS,
-    RESTS,
-    PRESENTS
-} Evidence;
+/* A display's rate is 60 Hz or half of it, to within this share. */
+#define RATE_SLACK 0.06
+/* In a large capture, only the middle so many calls are searched. */
+#define SEARCHED_CALLS 4e6
 
 typedef struct {
     RlLoop loop;
-    Evidence evidence;
-    double ns, work_ns; /* in the wait, and of its thread */
+    double work_ns; /* of its thread */
 } Candidate;
 
-static Evidence evidence_of(const RlProfile *profile, guint32 node)
+static RlLoopEvidence evidence_of(const RlProfile *profile, guint32 node)
 {
     const RlStack *stack = rl_profile_node(profile, node);
     const RlUse use = profile->times[node].use;
     const gboolean paces = (rl_profile_flags(profile, node) & RL_ROLE_PACES) != 0;
     if (stack->calls < FEWEST_TURNS || profile->times[stack->parent].use != RL_USE_WORK)
-        return NO_EVIDENCE;
+        return RL_LOOP_NONE;
     if (paces && (use == RL_USE_DISPLAY || use == RL_USE_WORK))
-        return PRESENTS;
+        return RL_LOOP_PRESENTS;
     /* A limiter marks the turns even when they are all too late for it to sleep. */
     if (paces && use == RL_USE_SLEEP)
-        return RESTS;
+        return RL_LOOP_RESTS;
+    if (use == RL_USE_WORK)
+        return rl_profile_node(profile, stack->parent)->calls < FEWEST_TURNS ? RL_LOOP_REPEATS
+                                                                             : RL_LOOP_NONE;
     if ((double)stack->total_ns < WAITING_SHARE * (double)rl_profile_node(profile, 0)->total_ns)
-        return NO_EVIDENCE;
+        return RL_LOOP_NONE;
     if (paces && use == RL_USE_IDLE)
-        return RESTS;
+        return RL_LOOP_RESTS;
     return rl_profile_is_scheduler(profile, node) && use != RL_USE_PREEMPTED && stack->parent
-               ? BLOCKS
-               : NO_EVIDENCE;
+               ? RL_LOOP_BLOCKS
+               : RL_LOOP_NONE;
 }
 
 static gint64 calls_of(const RlProfile *profile, guint32 node)
@@ -103,41 +105,55 @@ static guint32 choose_marker(const RlProfile *profile, guint32 wait)
     return calls == calls_of(profile, step) ? function : rl_profile_node(profile, step)->function;
 }
 
+/* Of two steps of a loop that never waits, the rarer is called once a turn, and the later ends it.
+ * Of two waits, the longer sets the pace. */
+static gboolean is_likelier(const RlProfile *profile, RlLoopEvidence evidence, guint32 node,
+                            guint32 other)
+{
+    return evidence == RL_LOOP_REPEATS ? calls_of(profile, node) <= calls_of(profile, other)
+                                       : rl_profile_node(profile, node)->total_ns >
+                                             rl_profile_node(profile, other)->total_ns;
+}
+
 static Candidate examine(const RlProfiler *profiler, guint32 track)
 {
-    const RlTrack *calls = rl_capture_track(profiler->capture, track);
-    const RlRange range = rl_track_range(track, (RlRecords){0, calls->n_records},
-                                         rl_track_tick(calls, 0), calls->last_ns);
-    Candidate best = {.loop = {track, RL_NONE, RL_NONE}};
+    const RlCapture *capture = profiler->capture;
+    const RlFacts *facts = capture->facts;
+    const RlTrack *calls = rl_capture_track(capture, track);
+    const gint64 margin = (gint64)((double)(facts->end_ns - facts->start_ns) *
+                                   MAX(1 - SEARCHED_CALLS / (double)capture->n_calls, 0) / 2),
+                 from_ns = MAX(facts->start_ns + margin, rl_track_tick(calls, 0)),
+                 to_ns = MIN(facts->end_ns - margin, calls->last_ns);
+    Candidate best = {.loop = {.track = track, .blocker = RL_NONE}};
     g_auto(RlProfile) profile = {0};
-    if (!rl_profile_range(&profile, profiler, &range, track, NULL))
+    const RlRange range = rl_track_range_between(capture, track, from_ns, to_ns);
+    if (from_ns > to_ns || !rl_profile_range(&profile, profiler, &range, track, NULL))
         return best;
     best.work_ns = rl_profile_time(&profile, 0, RL_USES(WORK));
-    guint32 wait = 0;
+    guint32 chosen = 0;
     for (guint32 node = 1; node < rl_profile_count(&profile); node++) {
-        const Evidence evidence = evidence_of(&profile, node);
-        const double ns = (double)rl_profile_node(&profile, node)->total_ns;
-        if (evidence > best.evidence || (evidence == best.evidence && evidence && ns > best.ns)) {
-            best.evidence = evidence;
-            best.ns = ns;
-            wait = evidence == BLOCKS ? rl_profile_node(&profile, node)->parent : node;
+        const RlLoopEvidence evidence = evidence_of(&profile, node);
+        if (evidence > best.loop.evidence ||
+            (evidence == best.loop.evidence && is_likelier(&profile, evidence, node, chosen))) {
+            best.loop.evidence = evidence;
+            chosen = node;
         }
     }
-    best.loop =
-        (RlLoop){track, wait ? choose_marker(&profile, wait) : RL_NONE,
-                 best.evidence == BLOCKS ? rl_profile_node(&profile, wait)->function : RL_NONE};
+    if (best.loop.evidence == RL_LOOP_BLOCKS) {
+        chosen = rl_profile_node(&profile, chosen)->parent;
+        best.loop.blocker = rl_profile_node(&profile, chosen)->function;
+    }
+    if (best.loop.evidence != RL_LOOP_NONE)
+        best.loop.function = choose_marker(&profile, chosen);
     return best;
 }
 
 RlLoop rl_loop_find(const RlProfiler *profiler, guint32 only_track)
 {
     const RlCapture *capture = profiler->capture;
-    gboolean possible = profiler->roles->has_scheduler;
-    for (guint32 i = 0; i < rl_names_count(&capture->facts->functions); i++)
-        possible |= (profiler->roles->flags[i] & RL_ROLE_PACES) != 0;
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     double work_ns = 0;
-    for (guint32 track = 0; possible && track < capture->tracks->len; track++) {
+    for (guint32 track = 0; track < capture->tracks->len; track++) {
         const RlTrack *calls = rl_capture_track(capture, track);
         if (calls->async || calls->n_records == 0 || (only_track != RL_NONE && only_track != track))
             continue;
@@ -145,15 +161,21 @@ RlLoop rl_loop_find(const RlProfiler *profiler, guint32 only_track)
         work_ns += candidate.work_ns;
         g_array_append_val(candidates, candidate);
     }
-    Candidate best = {.loop.function = RL_NONE};
+    RlLoop best = {.evidence = RL_LOOP_NONE};
     for (guint i = 0; i < candidates->len; i++) {
         const Candidate *next = &g_array_index(candidates, Candidate, i);
-        if (next->evidence > best.evidence &&
-            (next->evidence == PRESENTS ||
+        if (next->loop.evidence > best.evidence &&
+            (next->loop.evidence == RL_LOOP_PRESENTS ||
              next->work_ns >= (i ? THREAD_SHARE : FIRST_THREAD_SHARE) * work_ns))
-            best = *next;
+            best = next->loop;
     }
-    return best.loop;
+    return best;
+}
+
+static gboolean keeps_display_rate(gint64 ns)
+{
+    const double refreshes = (double)ns * 60 / RL_SECOND;
+    return fabs(refreshes - 1) <= RATE_SLACK || fabs(refreshes / 2 - 1) <= RATE_SLACK;
 }
 
 gboolean rl_loop_has_frames(const RlLoop *loop, const RlFrames *frames)
@@ -174,5 +196,6 @@ gboolean rl_loop_has_frames(const RlLoop *loop, const RlFrames *frames)
     return median >= SHORTEST_TURN_NS && rl_percentile(waits, count, 0, 50) <= LONGEST_WAIT_NS &&
            (double)covered >= COVERED_SHARE * (double)(track->last_ns - rl_track_tick(track, 0)) &&
            (double)(rl_percentile(steps, count, 0, 50) - frames->capture->facts->tick_ns) <=
-               (loop->blocker == RL_NONE ? KNOWN_JITTER : BLOCKING_JITTER) * (double)median;
+               (loop->evidence > RL_LOOP_BLOCKS ? KNOWN_JITTER : CLOCK_JITTER) * (double)median &&
+           (loop->evidence != RL_LOOP_REPEATS || keeps_display_rate(median));
 }

@@ -3,10 +3,19 @@
 
 #include <rankline/analysis/frames.h>
 
-/* A function that a loop calls once in each turn. */
+/* What each turn of a loop does, from the weakest evidence of frames to the strongest. */
+typedef enum {
+    RL_LOOP_NONE,
+    RL_LOOP_REPEATS,
+    RL_LOOP_BLOCKS, /* in a function that is not known to wait */
+    RL_LOOP_RESTS,  /* it sleeps, or waits for an event */
+    RL_LOOP_PRESENTS,
+} RlLoopEvidence;
+
 typedef struct {
-    guint32 track, function; /* the function is RL_NONE if there is no such loop */
-    guint32 blocker; /* the function that blocks in each turn; RL_NONE if they have a known wait */
+    RlLoopEvidence evidence;
+    guint32 track, function; /* the marker, which is called once in each turn */
+    guint32 blocker;         /* for RL_LOOP_BLOCKS, that function; else RL_NONE */
 } RlLoop;
 
 RlLoop rl_loop_find(const RlProfiler *profiler, guint32 only_track);

@@ -34,13 +34,14 @@ static RlUse use_of(const RlProfile *profile, guint32 node, gboolean in_driver)
         return own;
     if (outer != RL_USE_WORK)
         return outer;
-    /* A call that lasts as long as its thread is a main loop, which blocks when it has nothing to
-     * do. */
+    /* A call that lasts as long as its thread, and blocks time and again, is a main loop at rest.
+     */
     const RlStack *caller = rl_profile_node(profile, stack->parent);
     if (own == RL_USE_BLOCKED && stack->parent != 0 &&
         (rl_profile_flags(profile, stack->parent) & RL_ROLE_INPUT ||
-         rl_wraps_thread(rl_capture_track(profile->profiler.capture, caller->example.track),
-                         caller->example_ns)))
+         (caller->calls < stack->calls &&
+          rl_wraps_thread(rl_capture_track(profile->profiler.capture, caller->example.track),
+                          caller->example_ns))))
         own = RL_USE_IDLE;
     /* Without the scheduler's events, all of a call that reads input has to pass for the wait. */
     if (!roles->has_scheduler && rl_profile_flags(profile, node) & RL_ROLE_INPUT)
