@@ -10,6 +10,7 @@ _rankline()
     --units) words='ns human plain' ;;
     --listing) words='absolute previous multilevel' ;;
     --event) words='cpu-clock task-clock cycles instructions page-faults' ;;
+    --marker) words='none' ;;
     --theme) words='light dark' ;;
     --view)
         words='timeline outline flame'
