@@ -190,7 +190,9 @@ gboolean rl_find_late_frames(RlInquiry *inquiry, GError **error)
         if (group->lateness == RL_LATE_SCATTERED || group->lateness == RL_LATE_PROFILER)
             add_uncaused(inquiry, group);
     }
-    if (slow == 0 && others->len == 0)
+    if (slow == 0 && others->len > 0)
+        rl_inquiry_note(inquiry, "%s", _("Not all late frames could be looked into."));
+    else if (slow == 0)
         rl_inquiry_note(inquiry, "%s",
                         groups->len > 0 ? _("No late frame is clearly the program’s doing.")
                                         : _("No stutter."));

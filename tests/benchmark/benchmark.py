@@ -182,6 +182,9 @@ def judge_other_formats() -> None:
     judge_text("Read `perf script`", other)
     judge_text("Read folded stacks", folded)
 
+    inputs.write_recursion(other, 4000)
+    judge_slower("Findings at a depth of 4,000", [CLI, "findings", other], [CLI, "stats", other], "`stats`", 4)
+
     subprocess.run([BUILD / "rankline-simulate", "--calls", str(LARGEST // 10), other], check=True)
     export: Command = [CLI, "export", other, "--format", "json", "-o", "-"]
     judge_slower("JSON export on Spread", [*export, "--axis", "spread"], export, "the plain export", 2)

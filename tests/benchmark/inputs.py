@@ -1,5 +1,6 @@
 """Writes simulated inputs in the formats that rankline-simulate does not."""
 
+import struct
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -38,6 +39,27 @@ def write_json(path: Path, calls: int, arguments: bool = False, asynchronous: bo
             trace.write(f'{{"ph":"{phase}","pid":100,"tid":{thread},"ts":{ns // 1000}{extra}}},\n')
         trace.write("{}]")
     return length
+
+
+def write_recursion(path: Path, depth: int) -> None:
+    """A profile.database whose frames each recurse to another depth, and work at every level."""
+    ns = 10**12
+    defined: set[str] = set()
+
+    def enter(name: str) -> bytes:
+        head = b"\2" if name in defined else b"\1" + name.encode() + b"\0"
+        defined.add(name)
+        return head + struct.pack("<IQ", len(name), ns)
+
+    with path.open("wb") as capture:
+        for frame in range(600):
+            ranks = 1 + frame * 7919 % depth
+            for _ in range(ranks):
+                capture.write(enter("recurse"))
+                ns += 30_000
+            capture.write((b"\3" + struct.pack("<Q", ns)) * ranks + enter("eglSwapBuffers"))
+            ns += 10**7
+            capture.write(b"\3" + struct.pack("<Q", ns))
 
 
 def varint(value: int) -> bytes:

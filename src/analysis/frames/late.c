@@ -118,14 +118,18 @@ static void weigh_cause(const RlTypical *typical, Episode *episode, const RlFram
 static double effort_of(const RlTypical *typical, const RlFrameContrast *found)
 {
     const RlCapture *capture = typical->profile.profiler.capture;
-    const double share =
-        found->cause.culprit.ns / (double)MAX(capture->facts->end_ns - capture->facts->start_ns, 1);
+    const double waited_ns = rl_profile_time(&found->profile, 0, RL_USES(LOCK) | RL_USES(IDLE)) /
+                             found->profile.units,
+                 share =
+                     waited_ns / (double)MAX(capture->facts->end_ns - capture->facts->start_ns, 1);
     return 2 * (double)rl_profile_node(&found->profile, 0)->total_calls +
            RECORDS_PER_TRACK * found->profile.units +
            RECORDS_PER_PATH * (double)rl_profile_count(&found->profile) +
            (found->cause.culprit.node == 0 ? rl_profile_count(&typical->profile) : 0) +
-           (found->cause.use == RL_USE_LOCK || rl_cause_is_held(&found->cause)
-                ? 2 * share * (double)capture->n_calls + RECORDS_PER_TRACK * capture->tracks->len
+           (capture->tracks->len > 1 && waited_ns > 0
+                ? share * (2 * (double)capture->n_calls +
+                           RECORDS_PER_TRACK * capture->tracks->len) +
+                      capture->tracks->len
                 : 0);
 }
 

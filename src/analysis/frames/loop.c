@@ -29,7 +29,7 @@
 /* A display's rate is 60 Hz or half of it, to within this share. */
 #define RATE_SLACK 0.06
 /* In a large capture, only the middle so many calls are searched. */
-#define SEARCHED_CALLS 4e6
+#define SEARCHED_CALLS 1e6
 
 typedef struct {
     RlLoop loop;

@@ -84,11 +84,14 @@ static void find_phases(RlTypical *typical)
     }
 }
 
-static gboolean is_in_phase(const GArray *phases, guint32 index)
+/* Whether a frame is neither in a phase nor a hitch. */
+static gboolean is_ordinary(const RlTypical *typical, guint32 index)
 {
+    const GArray *phases = typical->phases;
     guint next = 0;
     RL_BISECT(next, phases->len, i, g_array_index(phases, RlFrameSpan, i).end <= index);
-    return next < phases->len && g_array_index(phases, RlFrameSpan, next).first <= index;
+    return (next == phases->len || index < g_array_index(phases, RlFrameSpan, next).first) &&
+           (double)duration_of(typical->frames, index) <= HITCH_FACTOR * (double)typical->limit_ns;
 }
 
 static void measure_jitter(RlTypical *typical)
@@ -97,7 +100,7 @@ static void measure_jitter(RlTypical *typical)
     g_autofree gint64 *values = g_new(gint64, rl_frames_count(frames));
     gsize count = 0;
     for (guint32 i = typical->warm_up; i < rl_frames_count(frames); i++)
-        if (!is_in_phase(typical->phases, i))
+        if (is_ordinary(typical, i))
             values[count++] = duration_of(frames, i);
     const gint64 median = rl_percentile(values, count, 0, 50);
     typical->jitter_ns =
@@ -115,10 +118,7 @@ static GArray *sample_frames(RlFrames *frames, RlFrameSpan span, const RlTypical
     /* A place in each stride that no period of the program's keeps step with. */
     for (guint32 i = span.first, n = 0; i < span.end; i += stride, n++) {
         const guint32 index = i + (n * 2654435761U >> 8) % MIN(stride, span.end - i);
-        if (!typical ||
-            (!is_in_phase(typical->phases, index) &&
-             (double)duration_of(frames, index) <= HITCH_FACTOR * (double)typical->limit_ns) ||
-            (chosen->len == 0 && i + stride >= span.end))
+        if (!typical || is_ordinary(typical, index) || (chosen->len == 0 && i + stride >= span.end))
             g_array_append_val(chosen, index);
     }
     g_array_sort_with_data(chosen, shortest_first, frames);
