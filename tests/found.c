@@ -60,8 +60,9 @@ void assert_shown(const RlScene *whole, const RlFinding *finding)
         rl_scene_new(whole->data->source, "file", &options, PARTS, NULL, NULL);
     g_assert_nonnull(scene);
     const RlCallRef call = scene->search ? rl_search_nth(scene->search, 0) : scene->selected;
-    g_auto(GStrv) path =
-        rl_call_path(scene->data->capture, rl_call_record(scene->data->capture, call));
+    g_auto(GStrv) path = rl_call_path(
+        scene->data->capture,
+        call.track == RL_NONE ? RL_NO_CALL_RECORD : rl_call_record(scene->data->capture, call));
     g_assert_cmpstrv(path, finding->path);
     const RlPicture picture = {.scene = scene, .width = 900, .parts = RL_PART_FINDING};
     g_autoptr(RlPage) page = rl_page_new(&picture, NULL);
@@ -114,7 +115,8 @@ void expect_says(const char *text, const char *patterns)
 
 static char *text_of_script(const char *script)
 {
-    g_auto(Found) found = find_in(capture_of_script(script));
+    g_auto(Found) found =
+        find_in(g_str_has_suffix(script, "\n") ? load_text(script) : capture_of_script(script));
     return found_text(&found);
 }
 

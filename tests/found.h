@@ -36,7 +36,8 @@ char *found_text(const Found *found);
  * joined by " AND ". A failure marks the test as failed, and lets it go on. */
 void expect_says(const char *text, const char *patterns);
 
-/* What found_text() says of a script. */
+/* What found_text() says of a script, or of a file's own text if that ends in a newline. Set
+ * RL_SHOW_FINDINGS to see it all. */
 typedef struct {
     const char *name, *script, *says;
 } Case;

@@ -22,6 +22,15 @@ support = declare_dependency(
   dependencies: [simulate, render],
 )
 
+# The recorded programs are built by programs/record. These targets only tell clang-tidy their flags.
+foreach name, libraries : {'aquarium': ['egl', 'glesv2', 'x11'], 'sonar': ['zlib'], 'turnstile': ['threads']}
+  needed = []
+  foreach library : libraries
+    needed += dependency(library, required: false, disabler: true, include_type: 'system')
+  endforeach
+  executable(name, 'programs/@0@.c'.format(name), dependencies: needed, build_by_default: false)
+endforeach
+
 # build-aux/cross names a folder of scripts that start the programs under an emulator.
 emulated = meson.get_external_property('emulated_programs', '')
 variables = environment({
@@ -42,14 +51,22 @@ endif
 
 suites = {
   'core/analysis': {},
+  'core/blame': {},
   'core/commands': {},
   'core/compare': {},
   'core/compare-paths': {},
   'core/counter-rules': {},
+  'core/diagnosis': {},
+  'core/expert': {},
   'core/findings': {},
+  'core/frame-rate': {},
+  'core/growth': {},
+  'core/hot-spots': {},
   'core/labels': {},
   'core/large': {},
+  'core/late-frames': {},
   'core/limits': {},
+  'core/loops': {},
   'core/model': {},
   'core/outline': {},
   'core/overview': {},
@@ -60,6 +77,7 @@ suites = {
   'core/samples': {},
   'core/scripts': {},
   'core/spread': {},
+  'core/stalls': {},
   'core/store': {},
   'core/text': {},
   'core/threads': {},

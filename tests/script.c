@@ -86,7 +86,7 @@ static gboolean has_turn(const char *list, guint turn)
 /* Leaves the event's object open. */
 static void begin_event(const Writer *writer, char phase, const char *name)
 {
-    const gint64 ns = writer->ns - writer->ns % writer->tick_ns;
+    const gint64 ns = writer->tick_ns ? writer->ns - writer->ns % writer->tick_ns : 0;
     g_string_append_printf(
         writer->json, "%s{\"ph\":\"%c\",\"pid\":1,\"tid\":%u,\"ts\":%" G_GINT64_FORMAT ".%03d",
         writer->json->len ? ",\n" : "[", phase, writer->thread, ns / 1000, (int)(ns % 1000));

@@ -55,7 +55,7 @@ static RlCapture *record_pool(const char *job, guint ms)
 {
     g_autofree char *script = g_strdup_printf(
         "main{ 30*{ [1-12,14-30]wait_all/" WAIT "=2.002 [13]wait_all/" WAIT
-        "=%u.002 present=0.008 } }" WORKER(JOB "/crunch=1.9 " WAIT "=%u.11")
+        "=%u.002 gather=0.008 } }" WORKER(JOB "/crunch=1.9 " WAIT "=%u.11")
             WORKER("%s=%u =0.01") "| background{ %u*mix_audio=1 } | background{ %u*usleep=30 }",
         ms, ms - 2, job, ms, 58 + ms, (58 + ms) / 30);
     return capture_of_script(script);
@@ -65,7 +65,7 @@ static void test_pool(void)
 {
     static const char *const stalls[] = {JOB "/load", JOB "/load/nanosleep/OFF",
                                          JOB "/load/std::sort/std::__introsort_loop"};
-    char marker[] = "present";
+    char marker[] = "gather";
     for (gsize i = 0; i < 2 * G_N_ELEMENTS(stalls); i++) {
         g_auto(Found) found = find_with(record_pool(stalls[i / 2], 80),
                                         &(RlOptions){.marker = i % 2 ? marker : NULL});
@@ -74,7 +74,7 @@ static void test_pool(void)
         assert_path(first,
                     "work_loop std::function::operator() main::$_0::operator() run_job load");
         g_assert_cmpuint(first->call.track, ==, 2);
-        expect_says(first->text, "load .*80 ms");
+        expect_says(first->text, "load AND 80 ms");
         assert_shown(found.scene, first);
         if (i % 2) {
             const RlSubject subject = rl_scene_subject(found.scene, NULL);

@@ -1,0 +1,54 @@
+/* Where there are no frames: stalls, long calls, and the path that dominates. */
+#include <math.h>
+
+#include "found.h"
+
+/* A service that mostly waits for its next job. */
+#define SERVICE(job) "20*{ " job " sem_wait=200 }"
+
+static const Threshold thresholds[] = {
+    {"outlier-factor", "10*job{ =10 [5]=@ }", "29", "31", "Long call: job"},
+    {"routine-calls", "@*{ job{ =1 [5]=50 } sem_wait=100 }", "7", "8", "! Stall: job"},
+    {"range-share", "100*job{ =1 [50]=@ }", "5.1", "5.4", "Long call: job"},
+    {"budget", SERVICE("job{ =1 [5]=@ }"), "16.4", "17", "! Stall: job"},
+    {"work-share", "100*job{ =10 [50]save=@ }", "108", "114", "! Stall: save"},
+    {"unseen-share", "job 10*{ =@ job=10 }", "10.5", "9.5", "No call stalls"},
+    {"outside-share", "job 10*{ =@ job=10 }", "9.5", "10.5", "% of the time is between calls"},
+    {"fewest-calls", "@*{ find=20+5 sem_wait=3000 }", "44", "48", "! Ever slower: find"},
+    {"growth-factor", "200*find=1+@", "0.02", "0.022", "! Ever slower: find"},
+    {"growing-share", "200*{ find=1+0.05 a=@ b=@ c=@ }", "4.8", "4.5", "! Ever slower: find"},
+};
+
+static const Case cases[] = {
+    {"max-stalls", SERVICE("a{ =1 [3]=90 } b{ =1 [6]=80 } c{ =1 [9]=70 } d{ =1 [12]=60 }"),
+     "Stall: c AND NOT Stall: d"},
+    {"behind-a-deep-one", SERVICE("a/b/c/d/e/f/g/h/i/j/k/l/m/n/o/p{ =1 [3]=90 } z{ =1 [6]=50 }"),
+     "Stall: p AND Stall: z"},
+    {"repeats", SERVICE("job{ =1 [4,9,17]save=50 }"),
+     "Found: 3 stalls AND save .*took 50 ms.* That happens 3 times."},
+    {"the-call-and-its-culprit", SERVICE("job{ =10 [4]save=50 }"),
+     "! Stall: save · 50 ms lost: One call of job took 60 ms. save .from job. took 50 ms."},
+    {"first-call-sets-up", SERVICE("job{ =1 [1]=500 }"), "Long call: job AND NOT Found"},
+    {"batch-job-has-more-to-do", "20*job{ =10 [5]=200 }", "Long call: job AND NOT Found"},
+    {"worker", "main/pthread_join=400 | work{ 20*job{ =10 [5]=200 } }",
+     "! Stall: job.* It ran on “t2"},
+    {"caller-grows", "100*insert{ 1+1*strcmp=0.02 }", "! Ever slower: insert.* strcmp"},
+};
+
+static void test_a_stall_is_shown_in_context(void)
+{
+    g_auto(Found) found = find_in(capture_of_script(SERVICE("job{ =1 [2]=99 }")));
+    const RlFinding *stall = nth_finding(&found, "long-call", 0);
+    g_assert_cmpint(llround((double)stall->from_ns / RL_MS), ==, 201 - 15);
+    g_assert_cmpint(llround((double)stall->to_ns / RL_MS), ==, 301 + 15);
+    assert_shown(found.scene, stall);
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    ADD_THRESHOLDS("stalls", thresholds);
+    ADD_CASES("stalls", cases);
+    g_test_add_func("/stalls/a-stall-is-shown-in-context", test_a_stall_is_shown_in_context);
+    return g_test_run();
+}
