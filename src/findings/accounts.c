@@ -2,6 +2,7 @@
  * another may subtract, so the amounts have to tell what is left over. */
 #include "accounts.h"
 
+/* Pairing costs the square of the number of accounts. */
 #define MAX_PAIRED 256U
 /* Some objects are alive at either end, so two amounts pair up to one part in so many. */
 #define PAIRING_PARTS 50

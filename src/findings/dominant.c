@@ -76,9 +76,10 @@ static RlRange find_extent(const RlSubject *subject, RlCallRecord call)
     guint32 last = MAX(rl_track_ordinal(track, records.end), own + 1) - 1;
     while (rl_track_function(track, last) != function)
         last--;
-    return rl_track_range_between(subject->capture, call.track,
-                                  rl_track_tick(track, rl_track_record_of_ordinal(track, first)),
-                                  rl_track_tick(track, rl_track_record_of_ordinal(track, last)));
+    return rl_track_range_between(
+        subject->capture, call.track,
+        rl_track_tick(track, rl_track_record_of_ordinal(track, first)),
+        rl_track_tick(track, rl_track_find_leave(track, rl_track_record_of_ordinal(track, last))));
 }
 
 typedef struct {
@@ -111,8 +112,10 @@ static gboolean find_trend(const RlInquiry *inquiry, guint32 node, Trend *found,
                                               rl_profile_node(whole, trend->node)->function);
             const double calls =
                 twin == RL_NONE ? 0 : (double)rl_profile_node(&stretch, twin)->calls;
-            trend->means[i] =
-                calls >= FEWEST_CALLS ? rl_profile_time(&stretch, twin, WORKING) / calls : NAN;
+            /* The two calls at its edges are in the stretch only in part. */
+            trend->means[i] = calls >= FEWEST_CALLS
+                                  ? rl_profile_time(&stretch, twin, WORKING) / (calls - 1)
+                                  : NAN;
         }
     }
     for (guint n = 0; n < trends->len && found->node == 0; n++) {
@@ -127,13 +130,17 @@ static gboolean find_trend(const RlInquiry *inquiry, guint32 node, Trend *found,
     return TRUE;
 }
 
-static gboolean is_told(const RlInquiry *inquiry, RlCallRecord call)
+/* Whether a stall's finding has the path, or a call that is most of it. */
+static gboolean is_told(const RlInquiry *inquiry, const RlStack *stack)
 {
-    const RlRange range = rl_track_range_of_call(inquiry->subject.capture, call);
+    const RlCapture *capture = inquiry->subject.capture;
+    const RlRange range = rl_track_range_of_call(capture, stack->example);
     for (guint i = 0; i < inquiry->found->len; i++) {
         const RlFinding *stall = inquiry->found->pdata[i];
-        if (stall->call.track == call.track && stall->from_ns <= range.from.ns &&
-            range.to.ns <= stall->to_ns)
+        if (stall->call.track == range.from.track && stall->from_ns <= range.from.ns &&
+            range.to.ns <= stall->to_ns &&
+            ((stall->fault && stall->call.enter == stack->example.enter) ||
+             rl_is_most((double)stack->example_ns, (double)stack->total_ns)))
             return TRUE;
     }
     return FALSE;
@@ -190,8 +197,7 @@ gboolean rl_find_dominant_path(RlInquiry *inquiry, GError **error)
         stack->calls >= FEWEST_CALLS * (gint64)RL_STRETCHES &&
         !find_trend(inquiry, culprit.node, &trend, error))
         return FALSE;
-    if (trend.node == 0 && 2 * stack->example_ns > stack->total_ns &&
-        is_told(inquiry, stack->example))
+    if (trend.node == 0 && is_told(inquiry, stack))
         return TRUE;
     g_autofree char *name = rl_path_name(whole, trend.node ? trend.node : culprit.node);
     const RlShortText percent = rl_fraction_text(share);

@@ -1,11 +1,10 @@
 /* Runs each kind's search, puts the findings in order, and gives the verdict. */
 #include "kinds.h"
 
+/* Remarks past this many findings are dropped, so that the list stays short. */
 #define MAX_FINDINGS 8U
 /* A stretch of time is shown with this share of its length on either side. */
 #define CONTEXT_SHARE 0.15
-/* From this share on, a verdict says how much of the run the capture does not show. */
-#define OUTSIDE_SHARE 0.5
 
 RlFinding *rl_finding_ref(RlFinding *finding)
 {
@@ -107,8 +106,8 @@ void rl_inquiry_note(RlInquiry *inquiry, const char *format, ...)
 gboolean rl_inquiry_mostly_rests(const RlInquiry *inquiry)
 {
     const RlProfile *whole = &inquiry->whole;
-    return whole->stacks && 2 * rl_profile_time(whole, 0, RL_USES_ALL & ~RL_USES_RESTING) <
-                                (double)rl_range_duration(&inquiry->subject.range);
+    return whole->stacks && !rl_is_most(rl_profile_time(whole, 0, RL_USES_ALL & ~RL_USES_RESTING),
+                                        (double)rl_range_duration(&inquiry->subject.range));
 }
 
 double rl_inquiry_share_outside(const RlInquiry *inquiry)
@@ -195,7 +194,7 @@ static gboolean search_all(RlInquiry *inquiry, GError **error)
     }
     const double outside =
         met[RL_NEEDS_FRAMES] || met[RL_NEEDS_NO_FRAMES] ? rl_inquiry_share_outside(inquiry) : 0;
-    if (going && outside >= OUTSIDE_SHARE)
+    if (going && rl_is_most(outside, 1))
         rl_inquiry_note(inquiry,
                         _("%s of the time is between calls, where the capture shows nothing."),
                         rl_fraction_text(outside).text);

@@ -1,6 +1,7 @@
 /* Explains one frame against typical ones, in a sentence and in a table. */
 #include "kinds.h"
 
+/* Each row spells its path out, and nobody reads further. */
 #define MAX_ROWS 200U
 
 typedef struct {
@@ -23,7 +24,7 @@ static gboolean explain(Explanation *self, const RlSubject *subject, guint32 ind
                                   &self->typical.profile, error);
 }
 
-static char *describe(const Explanation *self, GError **error)
+static char *describe(Explanation *self, GError **error)
 {
     const RlTypical *typical = &self->typical;
     const RlProfile *profile = &self->found.profile;
@@ -32,7 +33,7 @@ static char *describe(const Explanation *self, GError **error)
     const gboolean alone = typical->profile.units == self->found.contrast.nested,
                    slower = !alone &&
                             change.ns - change.usual_ns >
-                                (double)profile->profiler.capture->facts->tick_ns &&
+                                rl_clock_margin(profile->profiler.capture->facts) &&
                             (frame->duration_ns > typical->limit_ns ||
                              change.ns - change.usual_ns > RL_NAMED_SHARE * change.usual_ns);
     const RlShortText took = rl_measured_text(profile->profiler.capture->facts, frame->duration_ns);
@@ -52,9 +53,10 @@ static char *describe(const Explanation *self, GError **error)
         rl_append_sentence(text, _("Frame %u took %s, as most do."), self->found.frame + 1,
                            took.text);
     if (slower) {
-        g_autofree char *cause =
-            frame->flushed ? g_strdup(_(RL_PROFILER_STALL))
-                           : rl_cause_or_rest_text(&self->found.contrast, &self->found.cause);
+        rl_cause_admit_rest(&self->found.cause, &self->found.contrast);
+        g_autofree char *cause = frame->flushed
+                                     ? g_strdup(_(RL_PROFILER_STALL))
+                                     : rl_cause_text(&self->found.contrast, &self->found.cause);
         return g_strjoin(" ", text->str, cause, NULL);
     }
     /* Any other frame has no difference to explain, so its largest cost is told. */

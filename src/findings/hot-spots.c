@@ -3,6 +3,7 @@
 
 #include <rankline/capture/sampling.h>
 
+/* The table of functions has the rest. */
 #define MAX_SPOTS 5U
 /* After the first, a function is named only with this share, and more of it than chance gives. */
 #define NOTABLE_SHARE 0.05

@@ -20,6 +20,9 @@
     ROW(rl_find_leaks, "leak", RL_NEEDS_CALLS)                                                     \
     ROW(rl_find_growing_series, "leak", RL_NEEDS_CALLS)
 
+/* More findings of one kind would crowd the others out. */
+#define RL_MOST_OF_A_KIND 3U
+
 typedef enum {
     RL_NEEDS_SHARES,
     RL_NEEDS_CALLS,
@@ -91,9 +94,6 @@ char *rl_cause_name(const RlContrast *contrast, const RlCause *cause);
 
 /* A sentence or two, with figures for one unit of the contrast. */
 char *rl_cause_text(const RlContrast *contrast, const RlCause *cause);
-
-/* The same where all of the time is to be accounted for: rest that dwarfs the cause is told. */
-char *rl_cause_or_rest_text(const RlContrast *contrast, const RlCause *cause);
 
 /* A mean over `count` frames or calls, and a share such as "94%". */
 RlShortText rl_time_text(const RlProfiler *profiler, double ns, double count);

@@ -2,6 +2,7 @@
  */
 #include "kinds.h"
 
+/* Further causes share one finding. */
 #define MAX_CAUSES 5U
 /* Where all frames keep the budget, one is still worth telling of if it is this many times a
  * typical one and takes this share of the budget. */

@@ -4,7 +4,6 @@
 #include "accounts.h"
 #include "kinds.h"
 
-#define MAX_LEAKS 3U
 /* A batch job may keep what it builds, so there growth is a leak only if one function of the
  * program's has this share of it. */
 #define SOLE_SHARE 0.9
@@ -168,7 +167,8 @@ static gboolean judge(RlInquiry *inquiry, const Span *span, const RlAccount *lar
                         rl_counter_title(span->counter->name));
         return FALSE;
     }
-    growth->released = 2 * growth->balance < growth->growth;
+    growth->released =
+        rl_is_most((double)(growth->growth - growth->balance), (double)growth->growth);
     growth->fault = !growth->released &&
                     (span->whole_frames || sole || (named && rl_inquiry_mostly_rests(inquiry)));
     return TRUE;
@@ -197,7 +197,7 @@ static gboolean trace_growth(RlInquiry *inquiry, const Span *span, guint *leaks,
         return FALSE;
     if (leakers->len == 0 || !judge(inquiry, span, &g_array_index(leakers, RlAccount, 0), &growth))
         return TRUE;
-    for (guint i = 0; i < leakers->len && *leaks < MAX_LEAKS; i++) {
+    for (guint i = 0; i < leakers->len && *leaks < RL_MOST_OF_A_KIND; i++) {
         const RlAccount *leaker = &g_array_index(leakers, RlAccount, i);
         if (leaker->balance >= RL_FEWEST_RISES &&
             (growth.fault || (i == 0 && (span->whole_frames || !growth.released)))) {

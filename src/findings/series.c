@@ -1,7 +1,6 @@
 /* A trace's own counters that keep growing. */
 #include "kinds.h"
 
-#define MAX_GROWING 3U
 /* Growth by less than this share of the starting value is no leak yet. */
 #define GROWTH_SHARE 0.05
 
@@ -47,7 +46,7 @@ gboolean rl_find_growing_series(RlInquiry *inquiry, GError **error)
         judged++;
         const double growth = ends.highest - ends.lowest;
         if (!rl_keeps_rising(floors) || growth <= GROWTH_SHARE * fabs(ends.lowest) ||
-            is_running_total(series) || growing++ >= MAX_GROWING)
+            is_running_total(series) || growing++ >= RL_MOST_OF_A_KIND)
             continue;
         RlFinding *finding = rl_inquiry_add(
             inquiry, g_strdup_printf(_("Growing counter: %s"), series->name),

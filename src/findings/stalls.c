@@ -10,10 +10,8 @@
 #define RANGE_SHARE 0.05
 /* In a program that is always busy, a stall must have this share of the work. */
 #define WORK_SHARE 0.1
-/* Past this share of time between calls, that there are no stalls in the calls means nothing. */
-#define UNSEEN_SHARE 0.5
+/* Each costs a pass over its call. */
 #define MAX_EXAMINED 32U
-#define MAX_STALLS 3U
 
 typedef struct {
     guint32 node;
@@ -52,13 +50,14 @@ static GArray *find_candidates(const RlInquiry *inquiry, double least_ns)
         if ((double)stack->example_ns <= least_ns || rl_profile_is_scheduler(whole, node) ||
             whole->times[stack->parent].use != RL_USE_WORK)
             continue;
-        /* What a batch job seldom calls is one of its stages, and what wraps a thread is the
-         * thread. */
-        const gboolean rare =
-            stack->calls < ROUTINE_CALLS && routines[stack->parent] &&
-            (rests || stack->example.track != first_track) &&
-            !rl_wraps_thread(rl_capture_track(inquiry->subject.capture, stack->example.track),
-                             stack->example_ns);
+        /* A thread's own loop is long because the thread is. */
+        const gboolean wraps = rl_wraps_thread(
+            rl_capture_track(inquiry->subject.capture, stack->example.track), stack->example_ns);
+        if (wraps && routines[node])
+            continue;
+        /* What a batch job seldom calls is one of its stages. */
+        const gboolean rare = !wraps && stack->calls < ROUTINE_CALLS && routines[stack->parent] &&
+                              (rests || stack->example.track != first_track);
         const double usual =
             rare ? 0
                  : (double)(stack->total_ns - stack->example_ns) / (double)MAX(stack->calls - 1, 1);
@@ -213,15 +212,25 @@ gboolean rl_find_stalls(RlInquiry *inquiry, GError **error)
                                 RANGE_SHARE * (double)rl_range_duration(&inquiry->subject.range));
     g_autoptr(GArray) candidates = find_candidates(inquiry, least_ns);
     g_autoptr(GArray) examined = g_array_new(FALSE, FALSE, sizeof(RlRange));
-    const guint end = inquiry->found->len + MAX_STALLS;
+    const guint end = inquiry->found->len + RL_MOST_OF_A_KIND;
     guint stalls = 0;
-    for (guint i = 0; i < MIN(candidates->len, MAX_EXAMINED) && inquiry->found->len < end; i++)
-        if (!examine(inquiry, g_array_index(candidates, Candidate, i), least_ns, examined, &stalls,
-                     error))
+    for (guint i = 0, left = MAX_EXAMINED;
+         i < candidates->len && left > 0 && inquiry->found->len < end; i++) {
+        const Candidate candidate = g_array_index(candidates, Candidate, i);
+        const RlCallRecord call = rl_profile_node(&inquiry->whole, candidate.node)->example;
+        /* Callers come first, so a stall's own callees are passed over at no cost. */
+        const RlRange entry =
+            rl_track_range(call.track, (RlRecords){call.enter, call.enter + 1}, 0, 0);
+        if (overlaps(examined, &entry))
+            continue;
+        left--;
+        if (!examine(inquiry, candidate, least_ns, examined, &stalls, error))
             return FALSE;
+    }
     rl_inquiry_tally(inquiry, ngettext("%s stall", "%s stalls", stalls), stalls);
     rl_inquiry_note(inquiry, "%s", _("There are no frames."));
-    if (stalls == 0 && rl_inquiry_share_outside(inquiry) < UNSEEN_SHARE)
+    /* Where most of the time is between calls, a stall could be there unseen. */
+    if (stalls == 0 && !rl_is_most(rl_inquiry_share_outside(inquiry), 1))
         rl_inquiry_note(inquiry, "%s", _("No call stalls a loop."));
     return TRUE;
 }

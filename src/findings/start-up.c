@@ -15,21 +15,28 @@ gboolean rl_find_start_up(RlInquiry *inquiry, GError **error)
     /* A thread that is caught in mid-run reaches a frame's end within a frame. */
     const double ns = (double)rl_range_duration(&range);
     if (subject->range.from.ns > start_ns || subject->range.to.ns < end.ns ||
-        ns <= typical->ns * (1 + RL_NAMED_SHARE) + 2 * (double)subject->capture->facts->tick_ns)
+        ns <= MAX(typical->ns + rl_clock_margin(subject->capture->facts),
+                  (1 + RL_NAMED_SHARE) * typical->ns))
         return TRUE;
     g_auto(RlProfile) profile = {0};
-    if (!rl_profile_range(&profile, &inquiry->profiler, &range, end.track, error))
+    /* Input holds up no frame yet, so the functions that read it have their usual role again. */
+    g_auto(RlRoles) usual = rl_roles_of(&subject->capture->facts->functions);
+    const RlRoles roles = {usual.flags, subject->frames->roles.uses, usual.has_scheduler};
+    if (!rl_profile_range(&profile,
+                          &(RlProfiler){subject->capture, &roles, inquiry->profiler.progress},
+                          &range, end.track, error))
         return FALSE;
     g_auto(RlContrast) contrast = rl_contrast_of(&profile, NULL, FALSE);
     g_auto(RlCause) cause = {0};
     if (!rl_contrast_cause(&contrast, 0, &cause, error))
         return FALSE;
+    rl_cause_admit_rest(&cause, &contrast);
     /* Waiting for input or for the machine is not the program's doing. */
     const guint excused = RL_USES(PREEMPTED) | (rl_cause_is_held(&cause) ? 0 : RL_USES(IDLE));
     const gboolean slow = ns - rl_profile_time(&profile, 0, excused) - typical->ns > SLOW_START_NS;
     const RlShortText length = rl_time_text(&inquiry->profiler, ns, 1);
     g_autofree char *name = rl_cause_name(&contrast, &cause);
-    g_autofree char *reason = rl_cause_or_rest_text(&contrast, &cause);
+    g_autofree char *reason = rl_cause_text(&contrast, &cause);
     RlFinding *finding = rl_inquiry_add(
         inquiry,
         slow && name ? g_strdup_printf(_("Slow start-up: %s"), name) : g_strdup(_("Start-up")),

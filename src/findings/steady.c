@@ -2,6 +2,7 @@
  * unless the program chose its pace. */
 #include "kinds.h"
 
+/* The sentence must fit the side pane. */
 #define TOP_PATHS 2
 /* A path is among the costliest with this share of the work, and a part of the frame is listed with
  * the second. */
@@ -112,7 +113,7 @@ static const char *find_excuse(const RlInquiry *inquiry, const RlProfile *causes
         return _(
             "That is over the budget of %s, but the program rests in each frame, so it sets this pace itself.");
     const guint32 node = cause->culprit.node;
-    if ((node == 0 || (node != RL_NONE && frames->inferred && cause->use != RL_USE_DISPLAY &&
+    if ((node == 0 || (node != RL_NONE && frames->inferred && !frames->waits[frames->marker] &&
                        rl_profile_node(causes, node)->function == frames->marker)) &&
         keeps_usual_rate(inquiry, ns))
         return _(

@@ -1,6 +1,7 @@
 /* A finding's path and frames as plain text. */
 #include "kinds.h"
 
+/* A list stays within a few lines. */
 #define MAX_LISTED_RUNS 40U
 /* A longer path keeps its two ends. */
 #define MAX_LISTED_NAMES 8U

@@ -1,7 +1,9 @@
 /* Names paths and words causes. Each sentence is translated whole. */
 #include "kinds.h"
 
-/* Two paths with one name are told apart by one of so many callers. */
+/* A path is told apart from so many others with its name, by one of so many callers. A recursion
+ * has thousands of both. */
+#define MOST_NAMESAKES 64U
 #define COMPARED_CALLERS 8U
 
 void rl_append_sentence(GString *text, const char *format, ...)
@@ -85,9 +87,7 @@ static guint32 find_entry(const RlProfile *profile, guint32 node)
 
 char *rl_path_label(const RlProfile *profile, guint32 node)
 {
-    enum {
-        MOST_NAMESAKES = 64
-    };
+
     g_autofree char *name = rl_path_name(profile, node);
     if (node == 0 || rl_name_is_lambda(rl_stacks_name(profile->stacks, node)))
         return g_steal_pointer(&name);
@@ -153,9 +153,10 @@ static void describe_path(GString *text, const RlContrast *contrast, const RlCau
     const RlShortText
         took = rl_time_text(&profile->profiler, change.ns, profile->units),
         /* What most frames do not call still takes its whole time where it is called. */
-        usual = rl_time_text(&profile->profiler,
-                             change.usual_ns / (node ? CLAMP(change.usual_calls, 0.5, 1) : 1),
-                             contrast->before ? contrast->before->units : 1);
+        usual =
+            rl_time_text(&profile->profiler,
+                         change.usual_ns / (node ? CLAMP(change.usual_calls, RL_RARE_SHARE, 1) : 1),
+                         contrast->before ? contrast->before->units : 1);
     const RlGrowth growth = cause->culprit.growth;
     if (node == 0 && !contrast->before)
         rl_append_sentence(text, _("%s passed between calls."), took.text);
@@ -198,7 +199,8 @@ static void describe_inner(GString *text, const RlProfile *profile, const RlCulp
 {
     g_autofree char *name = rl_path_name(profile, culprit->inner);
     const double calls = (double)rl_profile_node(profile, culprit->inner)->calls;
-    if (calls >= 2 * (double)rl_profile_node(profile, culprit->node)->calls)
+    if (calls > (double)rl_profile_node(profile, culprit->node)->calls &&
+        calls / profile->units > 1)
         rl_append_sentence(text,
                            ngettext("Most of its time is in %s call of %s.",
                                     "Most of its time is in %s calls of %s.",
@@ -250,12 +252,4 @@ char *rl_cause_text(const RlContrast *contrast, const RlCause *cause)
                                rl_time_text(&profile->profiler, preempted, profile->units).text);
     }
     return g_string_free(text, FALSE);
-}
-
-char *rl_cause_or_rest_text(const RlContrast *contrast, const RlCause *cause)
-{
-    const RlCause rest = {.culprit = rl_contrast_culprit(contrast, 0, RL_USES_RESTING),
-                          .use = RL_USE_IDLE};
-    return rl_cause_text(contrast,
-                         cause->culprit.ns < RL_NAMED_SHARE * rest.culprit.ns ? &rest : cause);
 }

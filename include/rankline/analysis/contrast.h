@@ -7,6 +7,14 @@
 
 /* The least share of a difference that is worth naming. */
 #define RL_NAMED_SHARE 0.2
+/* A path that is called in a smaller share of the units before is new. */
+#define RL_RARE_SHARE 0.5
+
+/* What a sentence means by "most" and "mostly". */
+static inline gboolean rl_is_most(double part, double whole)
+{
+    return 2 * part > whole;
+}
 
 /* It borrows the profiles. Every node here is one of `after`. */
 typedef struct {
@@ -62,6 +70,9 @@ typedef struct {
 /* Weighs the work, the waits and the pre-emption beneath `top`. Rest that no other thread accounts
  * for is no cause. Fills a zeroed `cause`, which the caller clears even after a failure. */
 gboolean rl_contrast_cause(const RlContrast *contrast, guint32 top, RlCause *cause, GError **error);
+
+/* Where all of the time is to be accounted for: makes rest the cause, if that dwarfs it. */
+void rl_cause_admit_rest(RlCause *cause, const RlContrast *contrast);
 
 static inline gboolean rl_cause_is_held(const RlCause *cause)
 {

@@ -4,6 +4,12 @@
 #include <rankline/analysis/contrast.h>
 #include <rankline/analysis/frames.h>
 
+/* Two lengths that are each up to a tick out seldom differ by more than this. */
+static inline double rl_clock_margin(const RlFacts *facts)
+{
+    return 1.5 * (double)facts->tick_ns;
+}
+
 /* The frames that others are judged against: an even sample of the middle half, by duration, of
  * those in no slow phase. Their mean is typical, as on a coarse clock any one is mostly chance. */
 typedef struct {

@@ -6,7 +6,8 @@
 
 #include "loop.h"
 
-#define CALLS_PER_REPORT 4096U
+/* On a fine clock, frames that keep step with a display still vary by one part in so many. */
+#define REFRESH_JITTER_PARTS 20
 
 enum {
     ENDS_FRAME = 1,
@@ -49,7 +50,7 @@ static gboolean find_calls(const RlTrack *track, const guint8 *roles, Found *fou
     const guint32 calls = track->n_records / 2;
     for (guint32 ordinal = 0, step = 0;
          (ordinal = rl_track_find_function(track, ordinal, calls, roles)) < calls &&
-         (++step % CALLS_PER_REPORT != 0 || rl_progress_step(progress, ordinal, calls));
+         rl_progress_pace(progress, ++step, calls);
          ordinal++) {
         const guint8 role = roles[rl_track_function(track, ordinal)];
         const guint32 enter = rl_track_record_of_ordinal(track, ordinal);
@@ -273,8 +274,8 @@ RlShortText rl_frame_rate_text(const RlFrames *frames, RlFrameSpan span)
 
 gint64 rl_frames_allowance(const RlFrames *frames, gint64 budget_ns)
 {
-    /* On a fine clock, vsync jitter takes the place of the tick. */
-    return rl_add_time(budget_ns, MAX(frames->capture->facts->tick_ns, budget_ns / 20));
+    return rl_add_time(budget_ns,
+                       MAX(frames->capture->facts->tick_ns, budget_ns / REFRESH_JITTER_PARTS));
 }
 
 /* Frames are compared with the range in the capture that is shown, where hidden calls are no reason

@@ -4,6 +4,7 @@
 #include "loop.h"
 
 #include <math.h>
+#include <rankline/analysis/contrast.h>
 #include <rankline/analysis/stats.h>
 
 #define FEWEST_TURNS 10
@@ -88,7 +89,7 @@ static guint32 find_unskipped(const RlProfile *profile, guint32 step)
             (!best || calls_of(profile, node) <= calls_of(profile, best)))
             best = node;
     return best && calls_of(profile, best) > calls_of(profile, step) + 1 &&
-                   calls_of(profile, best) < 2 * calls_of(profile, step)
+                   rl_is_most((double)calls_of(profile, step), (double)calls_of(profile, best))
                ? best
                : step;
 }

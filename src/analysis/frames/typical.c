@@ -13,11 +13,10 @@
 #define PACE_PERCENTILE 20U
 /* Where the pace itself is over the budget, a late frame is slower by this share. */
 #define LATE_SHARE 0.2
-/* Two lengths that are each up to a tick out seldom differ by more ticks than this. */
-#define LATE_TICKS 1.5
 /* Jitter is what one frame in ten exceeds the median by. Where hitches are as common as that, it is
  * bounded by so many times what one in four does. */
 #define JITTER_PERCENTILE 90U
+#define UPPER_QUARTILE 75U
 #define QUARTILE_FACTOR 4
 /* A frame that is this many times the limit is not typical, however common such frames are. */
 #define HITCH_FACTOR 1.5
@@ -46,7 +45,7 @@ static void measure_pace(RlTypical *typical)
         values[block] = rl_percentile(values + (gsize)block * size, size, 0, 50);
     const gint64 pace = rl_percentile(values, count / size, 0, PACE_PERCENTILE),
                  allowance = rl_frames_allowance(frames, typical->budget_ns);
-    const double margin = MAX(LATE_TICKS * (double)frames->capture->facts->tick_ns,
+    const double margin = MAX(rl_clock_margin(frames->capture->facts),
                               pace > allowance ? LATE_SHARE * (double)pace : 0);
     typical->limit_ns = MAX(allowance, rl_add_time(pace, (gint64)margin));
 }
@@ -105,8 +104,8 @@ static void measure_jitter(RlTypical *typical)
     const gint64 median = rl_percentile(values, count, 0, 50);
     typical->jitter_ns =
         MIN((double)(rl_percentile(values, count, 0, JITTER_PERCENTILE) - median),
-            QUARTILE_FACTOR * (double)(rl_percentile(values, count, 0, 75) - median) +
-                2 * (double)frames->capture->facts->tick_ns);
+            QUARTILE_FACTOR * (double)(rl_percentile(values, count, 0, UPPER_QUARTILE) - median) +
+                rl_clock_margin(frames->capture->facts));
 }
 
 /* The middle half of an even sample, shortest first. With `typical`, it passes over its phases and

@@ -11,6 +11,8 @@
 /* Evidence short of that counts for so much: one long call, and a thread that was merely busy. */
 #define ONE_CALL_WEIGHT 0.5
 #define BUSY_WEIGHT 0.25
+/* A cause that is under this share of the pre-emption beside it is not what made the difference. */
+#define PREEMPTED_SHARE 0.1
 
 /* A job that sleeps, or is pre-empted, holds its thread as one that computes does. A thread that
  * waits for a lock is only another in the queue. */
@@ -25,7 +27,7 @@ static double weigh(const RlProfile *profile, guint32 node, const RlRange *wait)
     const double held = rl_profile_time(profile, node, HOLDING),
                  slack = ENDING_SHARE * (double)rl_range_duration(wait) +
                          (double)capture->facts->tick_ns;
-    const gboolean one_call = 2 * (double)stack->example_ns >= held;
+    const gboolean one_call = rl_is_most((double)stack->example_ns, held);
     if (one_call && fabs((double)(wait->to.ns - call.to.ns)) <= slack)
         return held;
     /* Otherwise a thread that sleeps is most likely a timer. */
@@ -123,16 +125,25 @@ gboolean rl_contrast_cause(const RlContrast *contrast, guint32 top, RlCause *cau
     if (own.node != RL_NONE && (cause->culprit.node == RL_NONE || follows)) {
         const gboolean blocked =
             own.node &&
-            2 * rl_contrast_change(contrast, own.node, RL_USES(BLOCKED)).excess_ns > own.ns;
+            rl_is_most(rl_contrast_change(contrast, own.node, RL_USES(BLOCKED)).excess_ns, own.ns);
         *cause = (RlCause){.culprit = own, .use = blocked ? RL_USE_BLOCKED : RL_USE_WORK};
     }
     const double preempted_ns = rl_contrast_change(contrast, top, RL_USES(PREEMPTED)).excess_ns;
-    if (cause->culprit.ns < RL_NAMED_SHARE / 2 * preempted_ns) {
+    if (cause->culprit.ns < PREEMPTED_SHARE * preempted_ns) {
         rl_cause_clear(cause);
         *cause =
             (RlCause){.culprit = {.node = RL_NONE, .ns = preempted_ns}, .use = RL_USE_PREEMPTED};
     }
     return TRUE;
+}
+
+void rl_cause_admit_rest(RlCause *cause, const RlContrast *contrast)
+{
+    const RlCulprit rest = rl_contrast_culprit(contrast, 0, RL_USES_RESTING);
+    if (cause->culprit.ns < RL_NAMED_SHARE * rest.ns) {
+        rl_cause_clear(cause);
+        *cause = (RlCause){.culprit = rest, .use = RL_USE_IDLE};
+    }
 }
 
 double rl_cause_size(const RlCause *cause)

@@ -7,8 +7,6 @@
 #define CALLEE_SHARE 0.6
 /* A count has grown if it is this many times the usual one. */
 #define COUNT_FACTOR 1.5
-/* A path that is called in fewer of the units before than this is new. */
-#define RARE_SHARE 0.5
 
 /* What a path calls. */
 typedef struct {
@@ -50,7 +48,7 @@ static RlGrowth growth_of(const RlContrast *contrast, guint32 node, guint uses)
     const RlChange change = rl_contrast_change(contrast, node, uses);
     if (!contrast->before || node == 0)
         return RL_GREW_SLOWER;
-    if (change.usual_calls < RARE_SHARE * MIN(change.calls, 1))
+    if (change.usual_calls < RL_RARE_SHARE * MIN(change.calls, 1))
         return RL_GREW_NEW;
     /* Time is the count times the time of each, and the larger factor is the cause. */
     const double factor = change.calls / change.usual_calls;

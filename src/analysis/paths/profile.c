@@ -43,6 +43,10 @@ static RlUse use_of(const RlProfile *profile, guint32 node, gboolean in_driver)
           rl_wraps_thread(rl_capture_track(profile->profiler.capture, caller->example.track),
                           caller->example_ns))))
         own = RL_USE_IDLE;
+    /* A program's own function for showing a frame blocks until the display takes it. */
+    if (own == RL_USE_BLOCKED && (rl_profile_flags(profile, stack->parent) &
+                                  (RL_ROLE_PACES | RL_ROLE_DRIVER)) == RL_ROLE_PACES)
+        own = RL_USE_DISPLAY;
     /* Without the scheduler's events, all of a call that reads input has to pass for the wait. */
     if (!roles->has_scheduler && rl_profile_flags(profile, node) & RL_ROLE_INPUT)
         own = RL_USE_IDLE;
