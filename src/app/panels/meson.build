@@ -22,6 +22,7 @@ app_sources += files(
   'notes/notes-panel.c',
   'outline/outline-panel.c',
   'outline/outline-tree.c',
+  'panel.c',
   'progress/progress-panel.c',
   'search/search-panel.c',
   'side/side-panel.c',

@@ -1,11 +1,8 @@
-/* Shows a banner for each warning, filter or failure. */
-#include "banners-panel.h"
-
-#include "app/widgets/widgets.h"
+/* What the user must know before trusting the view: damage, what is hidden, and failures. */
+#include "app/panels/panels.h"
 
 struct _RlBannersPanel {
-    GtkBox parent;
-    RlState *state;
+    RlPanel panel;
     GtkWidget *partial_bar, *read_all, *problem_bar, *changed_bar, *notice_bar, *hidden_bar;
     GtkLabel *partial, *problem, *notice, *notices, *hidden;
     GtkMenuButton *notice_button;
@@ -14,7 +11,8 @@ struct _RlBannersPanel {
     GPtrArray *dismissed; /* the bars that still hold, but were put away */
 };
 
-G_DEFINE_FINAL_TYPE(RlBannersPanel, rl_banners_panel, GTK_TYPE_BOX)
+G_DECLARE_FINAL_TYPE(RlBannersPanel, rl_banners_panel, RL, BANNERS_PANEL, RlPanel)
+G_DEFINE_FINAL_TYPE(RlBannersPanel, rl_banners_panel, RL_TYPE_PANEL)
 
 static void set_holds(RlBannersPanel *self, GtkWidget *bar, gboolean holds)
 {
@@ -34,14 +32,13 @@ static void say(RlBannersPanel *self, GtkWidget *bar, GtkLabel *label, const cha
 
 static void on_dataset_changed(RlBannersPanel *self)
 {
-    g_auto(GStrv) messages =
-        rl_facts_notice_messages(rl_state_get_scene(self->state)->data->capture->facts);
+    g_auto(GStrv) messages = rl_facts_notice_messages(rl_panel_scene(self)->data->capture->facts);
     const guint count = g_strv_length(messages);
     g_autofree char *all = g_strjoinv("\n\n", messages);
     g_autofree char *button =
         g_strdup_printf(ngettext("Show %u Warning", "Show %u Warnings", count), count);
     g_autofree char *hidden = NULL;
-    g_object_get(self->state, "hidden", &hidden, NULL);
+    g_object_get(self->panel.state, "hidden", &hidden, NULL);
     gtk_label_set_text(self->notice, messages[0]);
     gtk_menu_button_set_label(self->notice_button, button);
     say(self, self->notice_bar, self->notices, all);
@@ -62,7 +59,7 @@ static void on_loading_changed(RlBannersPanel *self)
         self->partial_bar,
         (const char *[]){"horizontal", "bar", loading ? "information" : "caution", NULL});
     gtk_widget_set_visible(self->read_all, !loading && can_reload);
-    gtk_widget_set_visible(self->partial_bar, rl_state_is_partial(self->state));
+    gtk_widget_set_visible(self->partial_bar, rl_state_is_partial(self->panel.state));
 }
 
 static void on_file_changed(RlBannersPanel *self)
@@ -90,15 +87,13 @@ static void on_show_all(RlBannersPanel *self)
 
 static void on_dismiss(RlBannersPanel *self)
 {
-    g_object_set(self->state, "problem", NULL, NULL);
+    g_object_set(self->panel.state, "problem", NULL, NULL);
 }
 
 static void dispose(GObject *object)
 {
     RlBannersPanel *self = RL_BANNERS_PANEL(object);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_BANNERS_PANEL);
     G_OBJECT_CLASS(rl_banners_panel_parent_class)->dispose(object);
-    g_clear_object(&self->state);
     g_clear_object(&self->show_all);
     g_clear_pointer(&self->dismissed, g_ptr_array_unref);
 }
@@ -134,9 +129,8 @@ static void rl_banners_panel_init(RlBannersPanel *self)
 
 GtkWidget *rl_banners_panel_new(RlDocument *document, GActionMap *map)
 {
-    RlBannersPanel *self = g_object_new(RL_TYPE_BANNERS_PANEL, NULL);
     RlState *state = rl_document_get_state(document);
-    self->state = g_object_ref(state);
+    RlBannersPanel *self = rl_panel_new(rl_banners_panel_get_type(), state);
     rl_bind_text(state, "problem", self->problem, self->problem_bar);
     self->document = document;
     g_action_map_add_action(map, G_ACTION(self->show_all));

@@ -1,38 +1,26 @@
-/* Keeps the call tree and the window's state in step. */
-#include "calls-panel.h"
-
+/* The call tree, sharing its selection with the timeline. */
+#include "app/panels/panels.h"
 #include "app/widgets/call-tree.h"
 #include "app/widgets/shortcuts.h"
-#include "app/widgets/widgets.h"
 
 struct _RlCallsPanel {
-    GtkBox parent;
-    RlState *state;
+    RlPanel panel;
     RlCallTree *tree;
     GtkWidget *menu;
     gboolean filled;
 };
 
-G_DEFINE_FINAL_TYPE(RlCallsPanel, rl_calls_panel, GTK_TYPE_BOX)
+G_DECLARE_FINAL_TYPE(RlCallsPanel, rl_calls_panel, RL, CALLS_PANEL, RlPanel)
+G_DEFINE_FINAL_TYPE(RlCallsPanel, rl_calls_panel, RL_TYPE_PANEL)
 
 static void on_call_selected(RlCallsPanel *self, const RlCallRef *call)
 {
-    rl_state_select(self->state, *call, TRUE);
-}
-
-static void on_range_activated(RlCallsPanel *self, const RlRange *range)
-{
-    rl_state_fit(self->state, range);
+    rl_state_select(self->panel.state, *call, TRUE);
 }
 
 static void on_menu_requested(RlCallsPanel *self, double x, double y)
 {
     rl_show_menu(&self->menu, self, "row", GTK_WIDGET(self->tree), x, y);
-}
-
-static void on_message(RlCallsPanel *self, const char *message)
-{
-    rl_state_say(self->state, message);
 }
 
 /* The menu is the panel's child, so its items look for the tree's actions here. */
@@ -55,7 +43,7 @@ static void forget(RlCallsPanel *self)
 
 static void update(RlCallsPanel *self)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_panel_scene(self);
     if (!self->filled)
         rl_call_tree_set_capture(self->tree, scene->data->capture);
     self->filled = TRUE;
@@ -64,31 +52,19 @@ static void update(RlCallsPanel *self)
 
 static void update_times(RlCallsPanel *self)
 {
-    rl_call_tree_set_time_style(self->tree, rl_state_get_scene(self->state)->view.time);
-}
-
-static void dispose(GObject *object)
-{
-    RlCallsPanel *self = RL_CALLS_PANEL(object);
-    g_clear_pointer(&self->menu, gtk_widget_unparent);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_CALLS_PANEL);
-    G_OBJECT_CLASS(rl_calls_panel_parent_class)->dispose(object);
-    g_clear_object(&self->state);
+    rl_call_tree_set_time_style(self->tree, rl_panel_scene(self)->view.time);
 }
 
 static void rl_calls_panel_class_init(RlCallsPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    G_OBJECT_CLASS(class)->dispose = dispose;
     g_type_ensure(RL_TYPE_CALL_TREE);
     gtk_widget_class_install_action(widget_class, "tree.expand", "i", pass_to_tree);
     gtk_widget_class_install_action(widget_class, "tree.copy", NULL, pass_to_tree);
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "calls.ui");
     gtk_widget_class_bind_template_child(widget_class, RlCallsPanel, tree);
     gtk_widget_class_bind_template_callback(widget_class, on_call_selected);
-    gtk_widget_class_bind_template_callback(widget_class, on_range_activated);
     gtk_widget_class_bind_template_callback(widget_class, on_menu_requested);
-    gtk_widget_class_bind_template_callback(widget_class, on_message);
 }
 
 static void rl_calls_panel_init(RlCallsPanel *self)
@@ -99,11 +75,12 @@ static void rl_calls_panel_init(RlCallsPanel *self)
 
 GtkWidget *rl_calls_panel_new(RlState *state)
 {
-    RlCallsPanel *self = g_object_new(RL_TYPE_CALLS_PANEL, NULL);
-    self->state = g_object_ref(state);
+    RlCallsPanel *self = rl_panel_new(rl_calls_panel_get_type(), state);
     g_settings_bind(rl_state_get_settings(state), "flat", self->tree, "flat", G_SETTINGS_BIND_GET);
     g_settings_bind(rl_state_get_settings(state), "fold", self->tree, "fold", G_SETTINGS_BIND_GET);
     rl_call_tree_set_self_times(self->tree, find_self_time, state);
+    RL_CONNECT(state, self->tree, "range-activated", rl_state_fit);
+    RL_CONNECT(state, self->tree, "message", rl_state_say);
     RL_CONNECT(self->tree, state, "notify::self-times", rl_call_tree_refresh_self_times);
     RL_CONNECT(self, state, "notify::dataset", forget);
     rl_follow(self, state, "timestamps units", G_CALLBACK(update_times));

@@ -1,12 +1,9 @@
-#include "counters-panel.h"
-
+/* The counters' balance by caller, and their editor. */
+#include "app/panels/panels.h"
 #include "app/panels/table-links.h"
-#include "app/widgets/widgets.h"
 
 struct _RlCountersPanel {
-    GtkBox parent;
-    RlState *state;
-    RlTaskGroup *tasks;
+    RlPanel panel;
     RlTableView *table;
     GtkWidget *editor, *apply, *presets;
     GtkTextView *text;
@@ -14,7 +11,8 @@ struct _RlCountersPanel {
     char *base; /* what the file held when the editor was filled */
 };
 
-G_DEFINE_FINAL_TYPE(RlCountersPanel, rl_counters_panel, GTK_TYPE_BOX)
+G_DECLARE_FINAL_TYPE(RlCountersPanel, rl_counters_panel, RL, COUNTERS_PANEL, RlPanel)
+G_DEFINE_FINAL_TYPE(RlCountersPanel, rl_counters_panel, RL_TYPE_PANEL)
 
 static gpointer balance(const RlScene *scene, gconstpointer input, const RlProgress *progress,
                         GError **error)
@@ -69,7 +67,7 @@ static void on_apply(RlCountersPanel *self)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *typed = typed_text(self);
-    char *saved = rl_counter_rules_save(rl_state_get_counters_path(self->state),
+    char *saved = rl_counter_rules_save(rl_state_get_counters_path(self->panel.state),
                                         self->base ? self->base : "", typed, &error);
     show_mistake(self, error);
     if (!saved)
@@ -79,7 +77,7 @@ static void on_apply(RlCountersPanel *self)
     g_free(self->base);
     self->base = saved;
     enable_buttons(self);
-    rl_state_recount(self->state);
+    rl_state_recount(self->panel.state);
 }
 
 static void on_presets(RlCountersPanel *self)
@@ -96,7 +94,7 @@ static void on_edit_toggled(RlCountersPanel *self, GtkToggleButton *button)
     if (!gtk_toggle_button_get_active(button) || (self->base && !g_str_equal(typed, self->base)))
         return;
     g_autoptr(GString) text =
-        rl_counter_rules_read(rl_state_get_counters_path(self->state), &error);
+        rl_counter_rules_read(rl_state_get_counters_path(self->panel.state), &error);
     show_mistake(self, error);
     if (!text)
         return;
@@ -108,9 +106,9 @@ static void on_edit_toggled(RlCountersPanel *self, GtkToggleButton *button)
 
 static void refresh(RlCountersPanel *self)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_panel_scene(self);
     if (scene->counters)
-        rl_task_group_start(self->tasks, &table_task, scene, NULL);
+        rl_task_group_start(self->panel.tasks, &table_task, scene, NULL);
     else
         rl_table_view_show(self->table, NULL,
                            _("The counters could not be read. Edit them to mend the mistake."));
@@ -118,18 +116,15 @@ static void refresh(RlCountersPanel *self)
 
 static void forget(RlCountersPanel *self)
 {
-    rl_task_group_drop(self->tasks, NULL);
+    rl_task_group_drop(self->panel.tasks, NULL);
     rl_table_view_show(self->table, NULL, NULL);
 }
 
 static void dispose(GObject *object)
 {
     RlCountersPanel *self = RL_COUNTERS_PANEL(object);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_COUNTERS_PANEL);
     G_OBJECT_CLASS(rl_counters_panel_parent_class)->dispose(object);
-    g_clear_pointer(&self->tasks, rl_task_group_free);
     g_clear_pointer(&self->base, g_free);
-    g_clear_object(&self->state);
 }
 
 static void rl_counters_panel_class_init(RlCountersPanelClass *class)
@@ -157,9 +152,7 @@ static void rl_counters_panel_init(RlCountersPanel *self)
 
 GtkWidget *rl_counters_panel_new(RlState *state)
 {
-    RlCountersPanel *self = g_object_new(RL_TYPE_COUNTERS_PANEL, NULL);
-    self->state = g_object_ref(state);
-    self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
+    RlCountersPanel *self = rl_panel_new(rl_counters_panel_get_type(), state);
     rl_table_view_lead_to_calls(self->table, state);
     RL_CONNECT(self, state, "notify::dataset", forget);
     rl_follow(self, state, "range counters", G_CALLBACK(refresh));

@@ -1,26 +1,23 @@
-/* Fills the side pane's rows from the selected call or range. */
-#include "details-panel.h"
-
+/* What is known of the selected call or range. */
 #include <rankline/capture/separate.h>
 #include <rankline/export/picture.h>
 #include <rankline/findings/findings.h>
 
-#include "app/widgets/widgets.h"
+#include "app/panels/panels.h"
 
 #define MAX_STACK_LINES 30U
 #define MAX_NAME_CHARACTERS 120
 
 struct _RlDetailsPanel {
-    GtkBox parent;
-    RlState *state;
-    RlTaskGroup *tasks;
+    RlPanel panel;
     GtkWidget *frame, *call;
     GtkLabel *frame_title, *frame_finding;
     GtkLabel *range, *note, *name, *duration, *share, *self_time, *timestamp, *rank, *place,
         *record, *track, *stack, *args;
 };
 
-G_DEFINE_FINAL_TYPE(RlDetailsPanel, rl_details_panel, GTK_TYPE_BOX)
+G_DECLARE_FINAL_TYPE(RlDetailsPanel, rl_details_panel, RL, DETAILS_PANEL, RlPanel)
+G_DEFINE_FINAL_TYPE(RlDetailsPanel, rl_details_panel, RL_TYPE_PANEL)
 
 /* A row's title follows its value's visibility. */
 static void set_row(GtkLabel *value, const char *text)
@@ -50,7 +47,7 @@ static char *stack_markup(const RlCapture *capture, RlCallRef call)
 
 static void show_call(const RlDetailsPanel *self)
 {
-    RlState *state = self->state;
+    RlState *state = self->panel.state;
     const RlScene *scene = rl_state_get_scene(state);
     const RlSearch *same = rl_state_get_same_calls(state);
     const RlCapture *capture = scene->data->capture;
@@ -101,7 +98,7 @@ static void show_call(const RlDetailsPanel *self)
 
 static void update(RlDetailsPanel *self)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_panel_scene(self);
     const RlNote *note = rl_scene_selected_note(scene);
     g_autofree char *range = scene->view.has_range ? rl_caption_range(scene, &scene->range) : NULL;
     gtk_widget_set_visible(self->call, rl_call_exists(scene->selected));
@@ -130,41 +127,31 @@ static const RlTaskType explain_task = {
 
 static void update_frame(RlDetailsPanel *self)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_panel_scene(self);
     const guint32 index = rl_scene_selected_frame(scene);
-    rl_task_group_drop(self->tasks, NULL);
+    rl_task_group_drop(self->panel.tasks, NULL);
     gtk_widget_set_visible(self->frame, index != RL_NONE);
     if (index == RL_NONE)
         return;
     g_autofree char *title = g_strdup_printf(_("Frame %s"), rl_count_text(index + 1).text);
     gtk_label_set_text(self->frame_title, title);
     gtk_label_set_text(self->frame_finding, "…");
-    rl_task_group_start(self->tasks, &explain_task, scene, NULL);
+    rl_task_group_start(self->panel.tasks, &explain_task, scene, NULL);
 }
 
 static gboolean on_link(RlDetailsPanel *self, const char *rank)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
-    rl_state_select(self->state,
+    const RlScene *scene = rl_panel_scene(self);
+    rl_state_select(self->panel.state,
                     rl_call_ancestor(scene->data->capture, scene->selected,
                                      (guint32)g_ascii_strtoull(rank, NULL, 10)),
                     TRUE);
     return TRUE;
 }
 
-static void dispose(GObject *object)
-{
-    RlDetailsPanel *self = RL_DETAILS_PANEL(object);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_DETAILS_PANEL);
-    G_OBJECT_CLASS(rl_details_panel_parent_class)->dispose(object);
-    g_clear_pointer(&self->tasks, rl_task_group_free);
-    g_clear_object(&self->state);
-}
-
 static void rl_details_panel_class_init(RlDetailsPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "details.ui");
     gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, frame);
     gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, frame_title);
@@ -193,9 +180,7 @@ static void rl_details_panel_init(RlDetailsPanel *self)
 
 GtkWidget *rl_details_panel_new(RlState *state)
 {
-    RlDetailsPanel *self = g_object_new(RL_TYPE_DETAILS_PANEL, NULL);
-    self->state = g_object_ref(state);
-    self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
+    RlDetailsPanel *self = rl_panel_new(rl_details_panel_get_type(), state);
     rl_follow(self, state, "range budget", G_CALLBACK(update_frame));
     rl_follow(self, state, "call range notes timestamps units same-calls self-times",
               G_CALLBACK(update));

@@ -1,21 +1,17 @@
-/* Works out the flame graph in the background, as the range and the choices change. */
-#include "flame-panel.h"
-
+/* The flame graph, worked out in the background as the range and the choices change. */
 #include "app/panels/export/export-dialog.h"
 #include "app/panels/export/export.h"
-#include "app/widgets/widgets.h"
+#include "app/panels/panels.h"
 #include "flame-area.h"
 
 struct _RlFlamePanel {
-    GtkBox parent;
-    RlState *state;
-    RlTaskGroup *tasks;
+    RlPanel panel;
     RlFlameArea *area;
     GtkDropDown *weight, *direction;
     GtkLabel *remark;
 };
 
-G_DEFINE_FINAL_TYPE(RlFlamePanel, rl_flame_panel, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE(RlFlamePanel, rl_flame_panel, RL_TYPE_PANEL)
 
 static gpointer build(const RlScene *scene, gconstpointer input, const RlProgress *progress,
                       GError **error)
@@ -32,7 +28,7 @@ static void take_flame(gpointer owner, gpointer flame, const GError *error)
     rl_flame_area_show(self->area, flame);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "view.export-picture", flame != NULL);
     if (error)
-        rl_state_complain(self->state, error);
+        rl_state_complain(self->panel.state, error);
 }
 
 static gpointer match_names(const RlScene *scene, gconstpointer input, const RlProgress *progress,
@@ -55,32 +51,32 @@ static const RlTaskType match_task = {
 
 static void refresh(RlFlamePanel *self)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_panel_scene(self);
     const gboolean has_calls = rl_has(scene->data->capture->facts, RL_CALLS);
     gtk_widget_set_visible(GTK_WIDGET(self->weight), has_calls);
     const RlFlame kind = {.weight = has_calls ? (RlWeight)gtk_drop_down_get_selected(self->weight)
                                               : RL_WEIGHT_TIME,
                           .inverted = gtk_drop_down_get_selected(self->direction) == 1};
     gtk_label_set_text(self->remark, rl_stacks_remark(scene->data->capture));
-    rl_task_group_start(self->tasks, &flame_task, scene, g_memdup2(&kind, sizeof kind));
+    rl_task_group_start(self->panel.tasks, &flame_task, scene, g_memdup2(&kind, sizeof kind));
 }
 
 static void refresh_matches(RlFlamePanel *self)
 {
-    rl_task_group_start(self->tasks, &match_task, rl_state_get_scene(self->state), NULL);
+    rl_task_group_start(self->panel.tasks, &match_task, rl_panel_scene(self), NULL);
 }
 
 static void on_box_chosen(RlFlamePanel *self, guint node)
 {
     const RlStacks *stacks = rl_flame_area_get_view(self->area).flame->stacks;
-    rl_state_select(self->state,
+    rl_state_select(self->panel.state,
                     rl_call_from_record(stacks->capture, rl_stacks_node(stacks, node)->example),
                     TRUE);
 }
 
 static RlPicture picture_of(const RlFlamePanel *self)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_panel_scene(self);
     return (RlPicture){.kind = rl_has(scene->data->capture->facts, RL_TIME_ORDER)
                                    ? RL_PICTURE_FLAME
                                    : RL_PICTURE_TIMELINE,
@@ -100,7 +96,7 @@ static void export_action(GtkWidget *widget, const char *action, GVariant *unuse
     const RlPicture picture = picture_of(self);
     if (picture.flame.flame)
         (g_str_equal(action, "view.copy-picture") ? rl_copy_picture : rl_export_dialog_show)(
-            self->state, widget, &picture);
+            self->panel.state, widget, &picture);
 }
 
 void rl_flame_panel_focus(RlFlamePanel *self)
@@ -110,24 +106,14 @@ void rl_flame_panel_focus(RlFlamePanel *self)
 
 static void forget(RlFlamePanel *self)
 {
-    rl_task_group_drop(self->tasks, NULL);
+    rl_task_group_drop(self->panel.tasks, NULL);
     take_flame(self, NULL, NULL);
     take_matches(self, NULL, NULL);
-}
-
-static void dispose(GObject *object)
-{
-    RlFlamePanel *self = RL_FLAME_PANEL(object);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_FLAME_PANEL);
-    G_OBJECT_CLASS(rl_flame_panel_parent_class)->dispose(object);
-    g_clear_pointer(&self->tasks, rl_task_group_free);
-    g_clear_object(&self->state);
 }
 
 static void rl_flame_panel_class_init(RlFlamePanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    G_OBJECT_CLASS(class)->dispose = dispose;
     g_type_ensure(RL_TYPE_FLAME_AREA);
     gtk_widget_class_install_action(widget_class, "view.fit-all", NULL, fit_action);
     gtk_widget_class_install_action(widget_class, "view.export-picture", NULL, export_action);
@@ -148,9 +134,7 @@ static void rl_flame_panel_init(RlFlamePanel *self)
 
 GtkWidget *rl_flame_panel_new(RlState *state)
 {
-    RlFlamePanel *self = g_object_new(RL_TYPE_FLAME_PANEL, NULL);
-    self->state = g_object_ref(state);
-    self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
+    RlFlamePanel *self = rl_panel_new(rl_flame_panel_get_type(), state);
     RL_CONNECT(self, state, "notify::dataset", forget);
     rl_follow(self, state, "range", G_CALLBACK(refresh));
     rl_follow(self, state, "pattern", G_CALLBACK(refresh_matches));

@@ -1,12 +1,9 @@
-#include "frames-panel.h"
-
+/* The table of frames, and why the chosen one was slow. */
+#include "app/panels/panels.h"
 #include "app/panels/table-links.h"
-#include "app/widgets/widgets.h"
 
 struct _RlFramesPanel {
-    GtkBox parent;
-    RlState *state;
-    RlTaskGroup *tasks;
+    RlPanel panel;
     RlTableView *table, *explanation;
     GtkEditable *marker, *waits, *budget;
     GtkWidget *worst;
@@ -14,7 +11,8 @@ struct _RlFramesPanel {
     guint32 explained;     /* RL_NONE for none */
 };
 
-G_DEFINE_FINAL_TYPE(RlFramesPanel, rl_frames_panel, GTK_TYPE_BOX)
+G_DECLARE_FINAL_TYPE(RlFramesPanel, rl_frames_panel, RL, FRAMES_PANEL, RlPanel)
+G_DEFINE_FINAL_TYPE(RlFramesPanel, rl_frames_panel, RL_TYPE_PANEL)
 
 /* One selected frame is shown among all the others. */
 static gboolean lists_all(const RlScene *scene)
@@ -67,26 +65,26 @@ static const RlTaskType explain_task = {
 
 static void on_row_chosen(RlFramesPanel *self, guint row)
 {
-    rl_state_show_frame(self->state,
+    rl_state_show_frame(self->panel.state,
                         rl_table_link(rl_table_view_get_table(self->table), row).number);
 }
 
 static void on_worst(RlFramesPanel *self)
 {
-    const RlSubject subject = listed_frames(rl_state_get_scene(self->state));
+    const RlSubject subject = listed_frames(rl_panel_scene(self));
     const RlFrameSummary summary = rl_frames_summarise(&subject);
     if (summary.end > summary.first)
-        rl_state_show_frame(self->state, summary.worst);
+        rl_state_show_frame(self->panel.state, summary.worst);
 }
 
 static void on_marker_entered(RlFramesPanel *self)
 {
-    g_object_set(self->state, "marker", gtk_editable_get_text(self->marker), NULL);
+    g_object_set(self->panel.state, "marker", gtk_editable_get_text(self->marker), NULL);
 }
 
 static void on_waits_entered(RlFramesPanel *self)
 {
-    g_object_set(self->state, "waits", gtk_editable_get_text(self->waits), NULL);
+    g_object_set(self->panel.state, "waits", gtk_editable_get_text(self->waits), NULL);
 }
 
 static void on_budget_entered(RlFramesPanel *self)
@@ -95,9 +93,9 @@ static void on_budget_entered(RlFramesPanel *self)
     g_autoptr(GError) error = NULL;
     double ns = 0;
     if (*text && !rl_time_parse(text, &ns, &error))
-        rl_state_complain(self->state, error);
+        rl_state_complain(self->panel.state, error);
     else
-        g_object_set(self->state, "budget",
+        g_object_set(self->panel.state, "budget",
                      ns >= 1 ? (gint64)MIN(ns, (double)RL_HOUR) : RL_DEFAULT_BUDGET_NS, NULL);
 }
 
@@ -105,49 +103,39 @@ static void on_budget_entered(RlFramesPanel *self)
 static void explain(RlFramesPanel *self, guint32 index)
 {
     self->explained = index;
-    rl_task_group_drop(self->tasks, &explain_task);
+    rl_task_group_drop(self->panel.tasks, &explain_task);
     rl_table_view_show(self->explanation, NULL, NULL);
     gtk_widget_set_visible(GTK_WIDGET(self->explanation), index != RL_NONE);
     rl_table_view_select(self->table, index);
     if (index != RL_NONE)
-        rl_task_group_start(self->tasks, &explain_task, rl_state_get_scene(self->state),
+        rl_task_group_start(self->panel.tasks, &explain_task, rl_panel_scene(self),
                             GUINT_TO_POINTER(index));
 }
 
 static void refresh(RlFramesPanel *self)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_panel_scene(self);
     const guint32 selected = rl_scene_selected_frame(scene);
     const gint64 listed_for = self->all_listed_for;
     gtk_editable_set_text(self->budget, rl_duration_text((double)scene->view.budget_ns).text);
     self->all_listed_for = lists_all(scene) ? scene->view.budget_ns : 0;
     if (listed_for == 0 || listed_for != self->all_listed_for)
-        rl_task_group_start(self->tasks, &table_task, scene, NULL);
+        rl_task_group_start(self->panel.tasks, &table_task, scene, NULL);
     if (selected != self->explained)
         explain(self, selected);
 }
 
 static void forget(RlFramesPanel *self)
 {
-    rl_task_group_drop(self->tasks, NULL);
+    rl_task_group_drop(self->panel.tasks, NULL);
     rl_table_view_show(self->table, NULL, NULL);
     self->all_listed_for = 0;
     explain(self, RL_NONE);
 }
 
-static void dispose(GObject *object)
-{
-    RlFramesPanel *self = RL_FRAMES_PANEL(object);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_FRAMES_PANEL);
-    G_OBJECT_CLASS(rl_frames_panel_parent_class)->dispose(object);
-    g_clear_pointer(&self->tasks, rl_task_group_free);
-    g_clear_object(&self->state);
-}
-
 static void rl_frames_panel_class_init(RlFramesPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    G_OBJECT_CLASS(class)->dispose = dispose;
     g_type_ensure(RL_TYPE_TABLE_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "frames.ui");
     gtk_widget_class_bind_template_child(widget_class, RlFramesPanel, table);
@@ -171,9 +159,7 @@ static void rl_frames_panel_init(RlFramesPanel *self)
 
 GtkWidget *rl_frames_panel_new(RlState *state)
 {
-    RlFramesPanel *self = g_object_new(RL_TYPE_FRAMES_PANEL, NULL);
-    self->state = g_object_ref(state);
-    self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
+    RlFramesPanel *self = rl_panel_new(rl_frames_panel_get_type(), state);
     g_object_bind_property(state, "marker", self->marker, "text", G_BINDING_SYNC_CREATE);
     g_object_bind_property(state, "waits", self->waits, "text", G_BINDING_SYNC_CREATE);
     rl_table_view_lead_to_calls(self->explanation, state);

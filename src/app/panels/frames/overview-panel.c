@@ -1,11 +1,10 @@
-#include "overview-panel.h"
-
+/* The strip that shows the whole capture. Drag the visible range, or its edges, or a new one. */
 #include <math.h>
 #include <rankline/render/overview.h>
 #include <rankline/render/timeline.h>
 
+#include "app/panels/panels.h"
 #include "app/widgets/canvas.h"
-#include "app/widgets/widgets.h"
 #include "frame-tooltip.h"
 
 #define EDGE_REACH 5
@@ -28,6 +27,7 @@ struct _RlOverviewPanel {
     double start_x, start, from, to;
 };
 
+G_DECLARE_FINAL_TYPE(RlOverviewPanel, rl_overview_panel, RL, OVERVIEW_PANEL, GtkDrawingArea)
 G_DEFINE_FINAL_TYPE(RlOverviewPanel, rl_overview_panel, GTK_TYPE_DRAWING_AREA)
 
 static double pixel_width(RlOverviewPanel *self)
@@ -149,7 +149,7 @@ static void forget(RlOverviewPanel *self)
 static void dispose(GObject *object)
 {
     RlOverviewPanel *self = RL_OVERVIEW_PANEL(object);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_OVERVIEW_PANEL);
+    gtk_widget_dispose_template(GTK_WIDGET(self), rl_overview_panel_get_type());
     G_OBJECT_CLASS(rl_overview_panel_parent_class)->dispose(object);
     forget(self);
     g_clear_object(&self->state);
@@ -178,7 +178,7 @@ static void rl_overview_panel_init(RlOverviewPanel *self)
 
 GtkWidget *rl_overview_panel_new(RlState *state)
 {
-    RlOverviewPanel *self = g_object_new(RL_TYPE_OVERVIEW_PANEL, NULL);
+    RlOverviewPanel *self = g_object_new(rl_overview_panel_get_type(), NULL);
     self->state = g_object_ref(state);
     RL_CONNECT(self, state, "notify::dataset", forget);
     RL_CONNECT(self, state, "notify::visible", gtk_widget_queue_draw);

@@ -1,10 +1,8 @@
-/* Works out the table of functions and the chosen one's details, in the background. */
-#include "functions-panel.h"
-
+/* The table of functions, and the closer look at the chosen one. */
 #include <rankline/analysis/stats.h>
 
+#include "app/panels/panels.h"
 #include "app/panels/table-links.h"
-#include "app/widgets/widgets.h"
 
 typedef struct {
     guint32 function;
@@ -12,9 +10,7 @@ typedef struct {
 } Choice;
 
 struct _RlFunctionsPanel {
-    GtkBox parent;
-    RlState *state;
-    RlTaskGroup *tasks;
+    RlPanel panel;
     RlTableView *table, *detail_view;
     GtkCheckButton *by_module;
     GtkDropDown *which;
@@ -24,7 +20,8 @@ struct _RlFunctionsPanel {
     Choice choice;
 };
 
-G_DEFINE_FINAL_TYPE(RlFunctionsPanel, rl_functions_panel, GTK_TYPE_BOX)
+G_DECLARE_FINAL_TYPE(RlFunctionsPanel, rl_functions_panel, RL, FUNCTIONS_PANEL, RlPanel)
+G_DEFINE_FINAL_TYPE(RlFunctionsPanel, rl_functions_panel, RL_TYPE_PANEL)
 
 static gpointer total_functions(const RlScene *scene, gconstpointer by_module,
                                 const RlProgress *progress, GError **error)
@@ -65,11 +62,10 @@ static void take_detail(gpointer owner, gpointer detail, const GError *error)
     rl_defer((GDestroyNotify)rl_function_detail_free, self->detail);
     self->detail = detail;
     if (detail)
-        gtk_label_set_text(self->chosen,
-                           rl_capture_function(rl_state_get_scene(self->state)->data->capture,
-                                               self->choice.function));
+        gtk_label_set_text(self->chosen, rl_capture_function(rl_panel_scene(self)->data->capture,
+                                                             self->choice.function));
     if (error)
-        rl_state_complain(self->state, error);
+        rl_state_complain(self->panel.state, error);
     show_detail(self);
 }
 
@@ -81,7 +77,7 @@ static const RlTaskType detail_task = {.run = look_closely,
 static void refresh_detail(RlFunctionsPanel *self)
 {
     if (self->choice.function != RL_NONE)
-        rl_task_group_start(self->tasks, &detail_task, rl_state_get_scene(self->state),
+        rl_task_group_start(self->panel.tasks, &detail_task, rl_panel_scene(self),
                             g_memdup2(&self->choice, sizeof(Choice)));
 }
 
@@ -92,7 +88,7 @@ static void on_row_chosen(RlFunctionsPanel *self, guint row, gboolean activated)
     g_autofree char *pattern =
         g_strdup_printf(function == RL_NONE ? "%s*" : "\"%s\"", rl_table_cell(table, row, 0).text);
     if (activated) {
-        rl_state_find(self->state, pattern);
+        rl_state_find(self->panel.state, pattern);
     } else if (function != RL_NONE) {
         self->choice = (Choice){function, rl_table_is_apart(table, row)};
         refresh_detail(self);
@@ -101,7 +97,7 @@ static void on_row_chosen(RlFunctionsPanel *self, guint row, gboolean activated)
 
 static void refresh_table(RlFunctionsPanel *self)
 {
-    rl_task_group_start(self->tasks, &table_task, rl_state_get_scene(self->state),
+    rl_task_group_start(self->panel.tasks, &table_task, rl_panel_scene(self),
                         GINT_TO_POINTER(gtk_check_button_get_active(self->by_module)));
 }
 
@@ -114,7 +110,7 @@ static void on_filter_changed(RlFunctionsPanel *self, GtkEditable *entry)
 static void offer_details(RlFunctionsPanel *self)
 {
     const char *names[] = {_("Callers"), _("Callees"), _("Histogram"), _("Slowest calls"), NULL};
-    const guint count = rl_has(rl_state_get_scene(self->state)->data->capture->facts, RL_CALLS)
+    const guint count = rl_has(rl_panel_scene(self)->data->capture->facts, RL_CALLS)
                             ? RL_N_DETAILS
                             : RL_DETAIL_HISTOGRAM;
     GListModel *offered = gtk_drop_down_get_model(self->which);
@@ -126,7 +122,7 @@ static void offer_details(RlFunctionsPanel *self)
 
 static void forget(RlFunctionsPanel *self)
 {
-    rl_task_group_drop(self->tasks, NULL);
+    rl_task_group_drop(self->panel.tasks, NULL);
     rl_table_view_show(self->table, NULL, NULL);
     self->choice.function = RL_NONE;
     take_detail(self, NULL, NULL);
@@ -136,11 +132,8 @@ static void forget(RlFunctionsPanel *self)
 static void dispose(GObject *object)
 {
     RlFunctionsPanel *self = RL_FUNCTIONS_PANEL(object);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_FUNCTIONS_PANEL);
     G_OBJECT_CLASS(rl_functions_panel_parent_class)->dispose(object);
-    g_clear_pointer(&self->tasks, rl_task_group_free);
     rl_defer((GDestroyNotify)rl_function_detail_free, g_steal_pointer(&self->detail));
-    g_clear_object(&self->state);
 }
 
 static void rl_functions_panel_class_init(RlFunctionsPanelClass *class)
@@ -169,9 +162,7 @@ static void rl_functions_panel_init(RlFunctionsPanel *self)
 
 GtkWidget *rl_functions_panel_new(RlState *state)
 {
-    RlFunctionsPanel *self = g_object_new(RL_TYPE_FUNCTIONS_PANEL, NULL);
-    self->state = g_object_ref(state);
-    self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
+    RlFunctionsPanel *self = rl_panel_new(rl_functions_panel_get_type(), state);
     rl_table_view_lead_to_calls(self->detail_view, state);
     RL_CONNECT(self, state, "notify::dataset", forget);
     offer_details(self);

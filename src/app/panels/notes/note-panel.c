@@ -1,11 +1,9 @@
-/* Edits one note, and hands it to the notebook. */
-#include "note-panel.h"
-
-#include "app/widgets/widgets.h"
+/* The bar in which a note is typed. What is typed stays, whatever is selected or reloaded
+ * meanwhile, until it is saved or Escape discards it. */
+#include "app/panels/panels.h"
 
 struct _RlNotePanel {
-    GtkBox parent;
-    RlState *state;
+    RlPanel panel;
     GtkLabel *title;
     GtkEditable *text;
     GtkWidget *remove;
@@ -13,7 +11,7 @@ struct _RlNotePanel {
     RlNotebook *notebook; /* that the draft belongs in; NULL with no draft */
 };
 
-G_DEFINE_FINAL_TYPE(RlNotePanel, rl_note_panel, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE(RlNotePanel, rl_note_panel, RL_TYPE_PANEL)
 
 static void discard(RlNotePanel *self)
 {
@@ -30,26 +28,26 @@ void rl_note_panel_save(RlNotePanel *self)
     if (g_str_equal(before, self->draft.text))
         return;
     rl_notebook_put(self->notebook, &self->draft);
-    if (self->notebook != rl_state_get_notebook(self->state))
-        rl_state_say(self->state, _("The note is saved with the run that it was begun on."));
+    if (self->notebook != rl_state_get_notebook(self->panel.state))
+        rl_state_say(self->panel.state, _("The note is saved with the run that it was begun on."));
 }
 
 void rl_note_panel_edit(RlNotePanel *self)
 {
     rl_note_panel_save(self);
-    const RlScene *scene = rl_state_get_scene(self->state);
-    if (rl_state_is_partial(self->state)) {
-        rl_state_say(self->state, _("Notes can be made only once the whole file is read."));
+    const RlScene *scene = rl_panel_scene(self);
+    if (rl_state_is_partial(self->panel.state)) {
+        rl_state_say(self->panel.state, _("Notes can be made only once the whole file is read."));
         return;
     }
     RlNote draft = {0};
     if (!rl_scene_draft_note(scene, &draft)) {
-        rl_state_say(self->state, _("Select a call or a range first."));
+        rl_state_say(self->panel.state, _("Select a call or a range first."));
         return;
     }
     discard(self);
     self->draft = draft;
-    self->notebook = g_object_ref(rl_state_get_notebook(self->state));
+    self->notebook = g_object_ref(rl_state_get_notebook(self->panel.state));
     g_autofree char *title = draft.on_call ? g_strdup_printf(_("Note on %s"), draft.function)
                                            : g_strdup(_("Note on the range"));
     gtk_label_set_text(self->title, title);
@@ -88,10 +86,8 @@ static gboolean on_key(RlNotePanel *self, guint key)
 static void dispose(GObject *object)
 {
     RlNotePanel *self = RL_NOTE_PANEL(object);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_NOTE_PANEL);
     G_OBJECT_CLASS(rl_note_panel_parent_class)->dispose(object);
     discard(self);
-    g_clear_object(&self->state);
 }
 
 static void rl_note_panel_class_init(RlNotePanelClass *class)
@@ -116,7 +112,6 @@ static void rl_note_panel_init(RlNotePanel *self)
 
 GtkWidget *rl_note_panel_new(RlState *state)
 {
-    RlNotePanel *self = g_object_new(RL_TYPE_NOTE_PANEL, NULL);
-    self->state = g_object_ref(state);
+    RlNotePanel *self = rl_panel_new(rl_note_panel_get_type(), state);
     return GTK_WIDGET(self);
 }

@@ -1,14 +1,11 @@
-/* Lists the notebook's notes, a row for each. */
-#include "notes-panel.h"
-
+/* The list of notes, and the offer to undo a deletion. It is hidden while it has neither. */
 #include <rankline/export/picture.h>
 
-#include "app/widgets/widgets.h"
+#include "app/panels/panels.h"
 #include "note-actions.h"
 
 struct _RlNotesPanel {
-    GtkBox parent;
-    RlState *state;
+    RlPanel panel;
     GtkWidget *scroller, *offer;
     GtkListBox *list;
     GtkLabel *deleted;
@@ -16,7 +13,8 @@ struct _RlNotesPanel {
     char *declined; /* the id of the deleted note whose offer was closed */
 };
 
-G_DEFINE_FINAL_TYPE(RlNotesPanel, rl_notes_panel, GTK_TYPE_BOX)
+G_DECLARE_FINAL_TYPE(RlNotesPanel, rl_notes_panel, RL, NOTES_PANEL, RlPanel)
+G_DEFINE_FINAL_TYPE(RlNotesPanel, rl_notes_panel, RL_TYPE_PANEL)
 
 static const RlNote *note_of(const RlNotesPanel *self, GtkWidget *part)
 {
@@ -26,7 +24,7 @@ static const RlNote *note_of(const RlNotesPanel *self, GtkWidget *part)
 
 static void on_row_activated(RlNotesPanel *self, GtkWidget *row)
 {
-    rl_notes_select(self->state, note_of(self, row), TRUE);
+    rl_notes_select(self->panel.state, note_of(self, row), TRUE);
 }
 
 static void on_edit(RlNotesPanel *self, GtkWidget *button)
@@ -37,7 +35,7 @@ static void on_edit(RlNotesPanel *self, GtkWidget *button)
 
 static void on_delete(RlNotesPanel *self, GtkWidget *button)
 {
-    rl_notes_delete(self->state, note_of(self, button));
+    rl_notes_delete(self->panel.state, note_of(self, button));
 }
 
 static GtkWidget *add_button(GtkWidget *box, const char *icon, const char *name)
@@ -58,7 +56,7 @@ static char *describe_place(const RlScene *scene, const RlNote *note)
 
 static void add_row(RlNotesPanel *self, const RlNote *note, gboolean placed)
 {
-    g_autofree char *place = placed ? describe_place(rl_state_get_scene(self->state), note)
+    g_autofree char *place = placed ? describe_place(rl_panel_scene(self), note)
                                     : g_strdup(_("Its call is not where it was"));
     g_autofree char *markup = g_markup_printf_escaped(
         "%s\n<small><span alpha='70%%'>%s</span></small>", note->text, place);
@@ -80,7 +78,7 @@ static void add_row(RlNotesPanel *self, const RlNote *note, gboolean placed)
 
 static void mark_selected(RlNotesPanel *self)
 {
-    const RlNote *note = rl_scene_selected_note(rl_state_get_scene(self->state));
+    const RlNote *note = rl_scene_selected_note(rl_panel_scene(self));
     const guint index = note ? rl_notes_find(self->listed, note->id) : RL_NONE;
     GtkListBoxRow *row =
         index == RL_NONE ? NULL : gtk_list_box_get_row_at_index(self->list, (int)index);
@@ -101,7 +99,7 @@ static void give_up_focus(RlNotesPanel *self)
 
 static void show_offer(RlNotesPanel *self)
 {
-    const RlNote *deleted = rl_notebook_get_deleted(rl_state_get_notebook(self->state));
+    const RlNote *deleted = rl_notebook_get_deleted(rl_state_get_notebook(self->panel.state));
     const gboolean offered = deleted && g_strcmp0(deleted->id, self->declined) != 0;
     g_autofree char *text = offered ? g_strdup_printf(_("Deleted “%s”"), deleted->text) : NULL;
     gtk_label_set_text(self->deleted, text);
@@ -113,14 +111,15 @@ static void on_decline(RlNotesPanel *self)
 {
     give_up_focus(self);
     g_free(self->declined);
-    self->declined = g_strdup(rl_notebook_get_deleted(rl_state_get_notebook(self->state))->id);
+    self->declined =
+        g_strdup(rl_notebook_get_deleted(rl_state_get_notebook(self->panel.state))->id);
     show_offer(self);
 }
 
 static void refresh(RlNotesPanel *self)
 {
-    const GArray *placed = rl_state_get_scene(self->state)->notes,
-                 *all = rl_notebook_get_notes(rl_state_get_notebook(self->state));
+    const GArray *placed = rl_panel_scene(self)->notes,
+                 *all = rl_notebook_get_notes(rl_state_get_notebook(self->panel.state));
     give_up_focus(self);
     for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->list, 0));)
         gtk_list_box_remove(self->list, GTK_WIDGET(row));
@@ -140,11 +139,9 @@ static void refresh(RlNotesPanel *self)
 static void dispose(GObject *object)
 {
     RlNotesPanel *self = RL_NOTES_PANEL(object);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_NOTES_PANEL);
     G_OBJECT_CLASS(rl_notes_panel_parent_class)->dispose(object);
     g_clear_pointer(&self->listed, g_array_unref);
     g_clear_pointer(&self->declined, g_free);
-    g_clear_object(&self->state);
 }
 
 static void rl_notes_panel_class_init(RlNotesPanelClass *class)
@@ -170,8 +167,7 @@ static void rl_notes_panel_init(RlNotesPanel *self)
 
 GtkWidget *rl_notes_panel_new(RlState *state)
 {
-    RlNotesPanel *self = g_object_new(RL_TYPE_NOTES_PANEL, NULL);
-    self->state = g_object_ref(state);
+    RlNotesPanel *self = rl_panel_new(rl_notes_panel_get_type(), state);
     RL_CONNECT(self, state, "notify::notes", refresh);
     RL_CONNECT(self, state, "notify::call", mark_selected);
     RL_CONNECT(self, state, "notify::range", mark_selected);

@@ -1,13 +1,11 @@
-/* Works out the outline in the background, paints it, and handles its pointer and keys. */
-#include "outline-panel.h"
-
+/* The outline of the selected range, or else of the visible one: its painting, pointer and keys. */
 #include <math.h>
 
 #include "app/panels/export/export-dialog.h"
 #include "app/panels/export/export.h"
+#include "app/panels/panels.h"
 #include "app/widgets/canvas.h"
 #include "app/widgets/shortcuts.h"
-#include "app/widgets/widgets.h"
 #include "outline-tree.h"
 
 /* While the view moves, a task this young is left to finish, so that the rows keep up. */
@@ -16,9 +14,7 @@
 #define REACH 3 /* pixels: how near a mark counts as on it */
 
 struct _RlOutlinePanel {
-    GtkBox parent;
-    RlState *state;
-    RlTaskGroup *tasks;
+    RlPanel panel;
     GtkWidget *area, *export;
     GtkScrollbar *vertical;
     GtkLabel *remark;
@@ -29,7 +25,8 @@ struct _RlOutlinePanel {
     gboolean stale; /* the running task's outline will be out of date */
 };
 
-G_DEFINE_FINAL_TYPE(RlOutlinePanel, rl_outline_panel, GTK_TYPE_BOX)
+G_DECLARE_FINAL_TYPE(RlOutlinePanel, rl_outline_panel, RL, OUTLINE_PANEL, RlPanel)
+G_DEFINE_FINAL_TYPE(RlOutlinePanel, rl_outline_panel, RL_TYPE_PANEL)
 
 static GtkAdjustment *scroll_of(const RlOutlinePanel *self)
 {
@@ -54,8 +51,8 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
     const RlOutlineView view = rl_outline_tree_view(&self->tree);
     RlPainter *painter = rl_canvas_begin(&self->canvas, self->area, view.outline->paths->capture);
     self->layout = rl_outline_layout(painter, &view, width);
-    rl_paint_outline_view(painter, rl_state_get_scene(self->state), &view, &self->layout,
-                          top_row(self), height);
+    rl_paint_outline_view(painter, rl_panel_scene(self), &view, &self->layout, top_row(self),
+                          height);
     rl_canvas_show(&self->canvas, cr);
 }
 
@@ -131,18 +128,18 @@ static const RlTaskType outline_task = {
 
 static void refresh(RlOutlinePanel *self)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
-    self->stale = rl_task_group_is_running(self->tasks, &outline_task) &&
+    const RlScene *scene = rl_panel_scene(self);
+    self->stale = rl_task_group_is_running(self->panel.tasks, &outline_task) &&
                   g_get_monotonic_time() - self->started_us < PATIENCE_US;
     if (self->stale)
         return;
     self->started_us = g_get_monotonic_time();
-    rl_task_group_start(self->tasks, &outline_task, scene, NULL);
+    rl_task_group_start(self->panel.tasks, &outline_task, scene, NULL);
 }
 
 static void follow_view(RlOutlinePanel *self)
 {
-    if (!rl_state_get_scene(self->state)->view.has_range)
+    if (!rl_panel_scene(self)->view.has_range)
         refresh(self);
 }
 
@@ -158,8 +155,9 @@ static void choose_row(RlOutlinePanel *self, guint number, double from, double t
     redraw(self);
     /* Moving the view would change the rows under the pointer, unless they follow a selection. */
     if (row->path.kind == RL_PATH_FUNCTION)
-        rl_state_select(self->state, rl_outline_find_call(self->tree.outline, row->index, from, to),
-                        rl_state_get_scene(self->state)->view.has_range);
+        rl_state_select(self->panel.state,
+                        rl_outline_find_call(self->tree.outline, row->index, from, to),
+                        rl_panel_scene(self)->view.has_range);
 }
 
 static gboolean set_open(RlOutlinePanel *self, guint number, gboolean open)
@@ -185,8 +183,8 @@ static void activate_row(RlOutlinePanel *self, guint number, double from, double
     }
     const RlCallRef call = rl_outline_find_call(self->tree.outline, row->index, from, to);
     const RlRange range = rl_range_of_call(self->tree.outline->paths->capture, call);
-    rl_state_select(self->state, call, TRUE);
-    rl_state_fit(self->state, &range);
+    rl_state_select(self->panel.state, call, TRUE);
+    rl_state_fit(self->panel.state, &range);
 }
 
 static guint row_under(const RlOutlinePanel *self, double y)
@@ -287,27 +285,27 @@ static void copy_action(GtkWidget *widget, const char *action, GVariant *unused)
         return;
     g_autofree char *text = rl_outline_rows_text(self->tree.outline->paths, self->tree.rows);
     gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
-    rl_state_say(self->state, _("Copied the outline as text."));
+    rl_state_say(self->panel.state, _("Copied the outline as text."));
 }
 
 /* These have the timeline's names, so the same keys act here while the focus is here. */
 static void picture_action(GtkWidget *widget, const char *action, GVariant *unused)
 {
     const RlOutlinePanel *self = RL_OUTLINE_PANEL(widget);
-    g_autoptr(RlScene) scene = rl_scene_copy(rl_state_get_scene(self->state));
+    g_autoptr(RlScene) scene = rl_scene_copy(rl_panel_scene(self));
     /* A picture is of the selected range only while that is in view. */
     if (scene->view.has_range)
         rl_scene_fit(scene, &scene->range);
     const RlPicture picture = {.kind = RL_PICTURE_OUTLINE, .scene = scene};
     if (g_str_equal(action, "view.copy-picture"))
-        rl_copy_picture(self->state, self->area, &picture);
+        rl_copy_picture(self->panel.state, self->area, &picture);
     else
-        rl_export_dialog_show(self->state, self->area, &picture);
+        rl_export_dialog_show(self->panel.state, self->area, &picture);
 }
 
 static void forget(RlOutlinePanel *self)
 {
-    rl_task_group_drop(self->tasks, NULL);
+    rl_task_group_drop(self->panel.tasks, NULL);
     rl_outline_tree_take(&self->tree, NULL);
     rl_canvas_clear(&self->canvas);
     show_rows(self);
@@ -316,12 +314,9 @@ static void forget(RlOutlinePanel *self)
 static void dispose(GObject *object)
 {
     RlOutlinePanel *self = RL_OUTLINE_PANEL(object);
-    g_clear_pointer(&self->tasks, rl_task_group_free);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_OUTLINE_PANEL);
     G_OBJECT_CLASS(rl_outline_panel_parent_class)->dispose(object);
     rl_outline_tree_clear(&self->tree);
     rl_canvas_clear(&self->canvas);
-    g_clear_object(&self->state);
 }
 
 /* The rows take the focus before the buttons above them. */
@@ -370,9 +365,7 @@ static void rl_outline_panel_init(RlOutlinePanel *self)
 
 GtkWidget *rl_outline_panel_new(RlState *state)
 {
-    RlOutlinePanel *self = g_object_new(RL_TYPE_OUTLINE_PANEL, NULL);
-    self->state = g_object_ref(state);
-    self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
+    RlOutlinePanel *self = rl_panel_new(rl_outline_panel_get_type(), state);
     RL_CONNECT(self, state, "notify::dataset", forget);
     rl_follow(self, state, "range search axis", G_CALLBACK(refresh));
     rl_follow(self, state, "visible", G_CALLBACK(follow_view));

@@ -1,19 +1,17 @@
-/* Shows the progress of the window's background work. */
-#include "progress-panel.h"
-
-#include "app/widgets/widgets.h"
+/* A bar and a Cancel button, shown once work has gone on for a while. */
+#include "app/panels/panels.h"
 
 #define POLL_MS 80
 #define PATIENCE_US 200000
 
 struct _RlProgressPanel {
-    GtkBox parent;
-    RlState *state;
+    RlPanel panel;
     GtkProgressBar *bar;
     guint timer;
 };
 
-G_DEFINE_FINAL_TYPE(RlProgressPanel, rl_progress_panel, GTK_TYPE_BOX)
+G_DECLARE_FINAL_TYPE(RlProgressPanel, rl_progress_panel, RL, PROGRESS_PANEL, RlPanel)
+G_DEFINE_FINAL_TYPE(RlProgressPanel, rl_progress_panel, RL_TYPE_PANEL)
 
 static gboolean poll_tasks(gpointer data)
 {
@@ -21,7 +19,7 @@ static gboolean poll_tasks(gpointer data)
     gint64 age_us = 0;
     double fraction = 0;
     const gboolean busy =
-        rl_task_group_get_progress(rl_state_get_tasks(self->state), &age_us, &fraction);
+        rl_task_group_get_progress(rl_state_get_tasks(self->panel.state), &age_us, &fraction);
     gtk_widget_set_visible(GTK_WIDGET(self), age_us > PATIENCE_US);
     if (fraction < 0)
         gtk_progress_bar_pulse(self->bar);
@@ -39,16 +37,14 @@ static void on_tasks_changed(RlProgressPanel *self)
 
 static void on_cancel(RlProgressPanel *self)
 {
-    rl_task_group_cancel(rl_state_get_tasks(self->state));
+    rl_task_group_cancel(rl_state_get_tasks(self->panel.state));
 }
 
 static void dispose(GObject *object)
 {
     RlProgressPanel *self = RL_PROGRESS_PANEL(object);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_PROGRESS_PANEL);
     G_OBJECT_CLASS(rl_progress_panel_parent_class)->dispose(object);
     g_clear_handle_id(&self->timer, g_source_remove);
-    g_clear_object(&self->state);
 }
 
 static void rl_progress_panel_class_init(RlProgressPanelClass *class)
@@ -67,8 +63,7 @@ static void rl_progress_panel_init(RlProgressPanel *self)
 
 GtkWidget *rl_progress_panel_new(RlState *state)
 {
-    RlProgressPanel *self = g_object_new(RL_TYPE_PROGRESS_PANEL, NULL);
-    self->state = g_object_ref(state);
+    RlProgressPanel *self = rl_panel_new(rl_progress_panel_get_type(), state);
     RL_CONNECT(self, rl_state_get_tasks(state), "changed", on_tasks_changed);
     on_tasks_changed(self);
     return GTK_WIDGET(self);

@@ -1,20 +1,17 @@
-/* Ties the search bar's fields to the state, and counts the matches. */
-#include "search-panel.h"
-
+/* The search bar: ties its fields to the state, and counts the matches. */
 #include <math.h>
 #include <rankline/export/picture.h>
 
+#include "app/panels/panels.h"
 #include "app/widgets/shortcuts.h"
-#include "app/widgets/widgets.h"
 
 struct _RlSearchPanel {
-    GtkBox parent;
-    RlState *state;
+    RlPanel panel;
     GtkEditable *pattern, *at_least;
     GtkLabel *count;
 };
 
-G_DEFINE_FINAL_TYPE(RlSearchPanel, rl_search_panel, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE(RlSearchPanel, rl_search_panel, RL_TYPE_PANEL)
 
 /* 0 if it is empty; negative if it is no time. */
 static gint64 typed_length(const RlSearchPanel *self)
@@ -30,14 +27,14 @@ static void on_length_typed(RlSearchPanel *self)
     const gint64 ns = typed_length(self);
     (ns < 0 ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self->at_least),
                                                                       "error");
-    g_object_set(self->state, "at-least", MAX(ns, 0), NULL);
+    g_object_set(self->panel.state, "at-least", MAX(ns, 0), NULL);
 }
 
 static void show_length(RlSearchPanel *self)
 {
-    const gint64 ns = rl_state_get_scene(self->state)->view.at_least_ns;
+    const gint64 ns = rl_panel_scene(self)->view.at_least_ns;
     gtk_widget_set_visible(GTK_WIDGET(self->at_least),
-                           rl_has(rl_state_get_scene(self->state)->data->capture->facts, RL_CALLS));
+                           rl_has(rl_panel_scene(self)->data->capture->facts, RL_CALLS));
     if (MAX(typed_length(self), 0) == ns)
         return;
     /* Setting the text empties it first, which is not a search. */
@@ -48,7 +45,7 @@ static void show_length(RlSearchPanel *self)
 
 static void on_enter(RlSearchPanel *self)
 {
-    rl_state_step_match(self->state, 1);
+    rl_state_step_match(self->panel.state, 1);
 }
 
 void rl_search_panel_open(RlSearchPanel *self)
@@ -61,7 +58,7 @@ void rl_search_panel_open(RlSearchPanel *self)
 static void on_close(RlSearchPanel *self)
 {
     gtk_widget_activate_action(GTK_WIDGET(self), "view.focus-timeline", NULL);
-    rl_state_search(self->state, NULL, 0);
+    rl_state_search(self->panel.state, NULL, 0);
     gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
 }
 
@@ -86,25 +83,16 @@ static char *describe_count(const RlScene *scene)
 
 static void show_count(RlSearchPanel *self)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_panel_scene(self);
     g_autofree char *count = describe_count(scene);
     gtk_label_set_text(self->count, count);
     if (rl_scene_has_query(scene))
         gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
 }
 
-static void dispose(GObject *object)
-{
-    RlSearchPanel *self = RL_SEARCH_PANEL(object);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_SEARCH_PANEL);
-    G_OBJECT_CLASS(rl_search_panel_parent_class)->dispose(object);
-    g_clear_object(&self->state);
-}
-
 static void rl_search_panel_class_init(RlSearchPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "search.ui");
     gtk_widget_class_bind_template_child(widget_class, RlSearchPanel, pattern);
     gtk_widget_class_bind_template_child(widget_class, RlSearchPanel, at_least);
@@ -122,8 +110,7 @@ static void rl_search_panel_init(RlSearchPanel *self)
 
 GtkWidget *rl_search_panel_new(RlState *state)
 {
-    RlSearchPanel *self = g_object_new(RL_TYPE_SEARCH_PANEL, NULL);
-    self->state = g_object_ref(state);
+    RlSearchPanel *self = rl_panel_new(rl_search_panel_get_type(), state);
     g_object_bind_property(state, "pattern", self->pattern, "text",
                            G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL);
     rl_follow(self, state, "at-least", G_CALLBACK(show_length));

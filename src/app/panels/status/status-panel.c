@@ -1,35 +1,32 @@
-/* Keeps the status bar's texts up to date. */
-#include "status-panel.h"
-
+/* The status bar: what the capture holds, and a passing message or what the axis means. */
 #include <rankline/render/timeline.h>
 
-#include "app/panels/progress/progress-panel.h"
-#include "app/widgets/widgets.h"
+#include "app/panels/panels.h"
 
 #define MESSAGE_SECONDS 5
 
 struct _RlStatusPanel {
-    GtkBox parent;
-    RlState *state;
+    RlPanel panel;
     GtkLabel *summary, *remark;
     guint timer;
 };
 
-G_DEFINE_FINAL_TYPE(RlStatusPanel, rl_status_panel, GTK_TYPE_BOX)
+G_DECLARE_FINAL_TYPE(RlStatusPanel, rl_status_panel, RL, STATUS_PANEL, RlPanel)
+G_DEFINE_FINAL_TYPE(RlStatusPanel, rl_status_panel, RL_TYPE_PANEL)
 
 static gboolean clear_message(gpointer data)
 {
     RlStatusPanel *self = data;
     self->timer = 0;
-    rl_state_say(self->state, NULL);
+    rl_state_say(self->panel.state, NULL);
     return G_SOURCE_REMOVE;
 }
 
 static void update(RlStatusPanel *self)
 {
     g_autofree char *message = NULL;
-    g_object_get(self->state, "message", &message, NULL);
-    const RlScene *scene = rl_state_get_scene(self->state);
+    g_object_get(self->panel.state, "message", &message, NULL);
+    const RlScene *scene = rl_panel_scene(self);
     const char *positions = rl_explain_positions(scene);
     gtk_label_set_text(self->remark, message     ? message
                                      : positions ? positions
@@ -44,10 +41,8 @@ static void update(RlStatusPanel *self)
 static void dispose(GObject *object)
 {
     RlStatusPanel *self = RL_STATUS_PANEL(object);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_STATUS_PANEL);
     G_OBJECT_CLASS(rl_status_panel_parent_class)->dispose(object);
     g_clear_handle_id(&self->timer, g_source_remove);
-    g_clear_object(&self->state);
 }
 
 static void rl_status_panel_class_init(RlStatusPanelClass *class)
@@ -66,8 +61,7 @@ static void rl_status_panel_init(RlStatusPanel *self)
 
 GtkWidget *rl_status_panel_new(RlState *state)
 {
-    RlStatusPanel *self = g_object_new(RL_TYPE_STATUS_PANEL, NULL);
-    self->state = g_object_ref(state);
+    RlStatusPanel *self = rl_panel_new(rl_status_panel_get_type(), state);
     gtk_box_insert_child_after(GTK_BOX(self), rl_progress_panel_new(state),
                                GTK_WIDGET(self->remark));
     g_object_bind_property(state, "summary", self->summary, "label", G_BINDING_SYNC_CREATE);

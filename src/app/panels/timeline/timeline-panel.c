@@ -1,11 +1,8 @@
-/* Paints the timeline and its overview, and keeps the scrollbars in step. */
-#include "timeline-panel.h"
-
-#include "app/panels/frames/overview-panel.h"
+/* Paints the timeline under its overview, and keeps the scrollbars in step. */
+#include "app/panels/panels.h"
 #include "app/state/state-tracks.h"
 #include "app/widgets/canvas.h"
 #include "app/widgets/shortcuts.h"
-#include "app/widgets/widgets.h"
 #include "timeline-input.h"
 #include "track-heights.h"
 #include "track-titles.h"
@@ -194,7 +191,7 @@ static void dispose(GObject *object)
     RlTimelinePanel *self = RL_TIMELINE_PANEL(object);
     g_clear_pointer(&self->menu, gtk_widget_unparent);
     g_clear_pointer(&self->titles, rl_track_titles_free);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_TIMELINE_PANEL);
+    gtk_widget_dispose_template(GTK_WIDGET(self), rl_timeline_panel_get_type());
     G_OBJECT_CLASS(rl_timeline_panel_parent_class)->dispose(object);
     rl_track_heights_stop(&self->heights);
     forget(self);
@@ -234,7 +231,7 @@ static void rl_timeline_panel_init(RlTimelinePanel *self)
 
 GtkWidget *rl_timeline_panel_new(RlState *state)
 {
-    RlTimelinePanel *self = g_object_new(RL_TYPE_TIMELINE_PANEL, NULL);
+    RlTimelinePanel *self = g_object_new(rl_timeline_panel_get_type(), NULL);
     self->state = g_object_ref(state);
     gtk_box_append(self->overview, rl_overview_panel_new(state));
     rl_timeline_add_input(self->area, state);

@@ -1,0 +1,35 @@
+/* The base class of the panels. */
+#include "panel.h"
+
+G_DEFINE_ABSTRACT_TYPE(RlPanel, rl_panel, GTK_TYPE_BOX)
+
+static void dispose(GObject *object)
+{
+    RlPanel *self = (RlPanel *)object;
+    gtk_widget_dispose_template(GTK_WIDGET(self), G_OBJECT_TYPE(self));
+    G_OBJECT_CLASS(rl_panel_parent_class)->dispose(object);
+    g_clear_pointer(&self->tasks, rl_task_group_free);
+    g_clear_object(&self->state);
+}
+
+static void rl_panel_class_init(RlPanelClass *class)
+{
+    G_OBJECT_CLASS(class)->dispose = dispose;
+}
+
+static void rl_panel_init(RlPanel *self)
+{
+}
+
+gpointer rl_panel_new(GType type, RlState *state)
+{
+    RlPanel *self = g_object_new(type, NULL);
+    self->state = g_object_ref(state);
+    self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
+    return self;
+}
+
+const RlScene *rl_panel_scene(gconstpointer panel)
+{
+    return rl_state_get_scene(((const RlPanel *)panel)->state);
+}

@@ -1,0 +1,23 @@
+/* What every panel has: the window's state, and a group for its own background work. */
+#pragma once
+
+#include "app/state/state.h"
+#include "app/widgets/widgets.h"
+
+#define RL_TYPE_PANEL (rl_panel_get_type())
+GType rl_panel_get_type(void);
+
+/* Disposing of a panel ends its tasks and lets go of its template's children. */
+typedef struct {
+    GtkBox parent;
+    RlState *state;
+    RlTaskGroup *tasks; /* their results go to the panel */
+} RlPanel;
+typedef GtkBoxClass RlPanelClass;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlPanel, g_object_unref)
+
+/* Makes a panel of a type that derives from this one. Its `init` runs before it has the state. */
+gpointer rl_panel_new(GType type, RlState *state);
+
+/* The state's scene. */
+const RlScene *rl_panel_scene(gconstpointer panel);
