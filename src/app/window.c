@@ -8,7 +8,6 @@
 #include "panels/notes/note-actions.h"
 #include "panels/panels.h"
 #include "state/actions.h"
-#include "state/history.h"
 #include "widgets/shortcuts.h"
 #include "widgets/widgets.h"
 #include "window-close.h"
@@ -218,11 +217,9 @@ static GSimpleAction *find_action(RlWindow *self, const char *name)
 static void on_document_changed(RlWindow *self)
 {
     const RlScene *scene = rl_state_get_scene(self->state);
-    g_autofree char *title = NULL;
-    g_autofree char *failure = NULL;
-    gboolean loading, can_reload;
-    g_object_get(self->document, "title", &title, "failure", &failure, "loading", &loading,
-                 "can-reload", &can_reload, NULL);
+    const RlDocumentStatus *status = rl_document_get_status(self->document);
+    const char *title = status->title;
+    const gboolean loading = status->loading, can_reload = rl_document_can_reload(self->document);
     gtk_window_set_title(GTK_WINDOW(self), title ? title : "Rankline");
     g_simple_action_set_enabled(find_action(self, "reload"), can_reload);
     g_simple_action_set_enabled(find_action(self, "listing"),
@@ -237,10 +234,10 @@ static void on_document_changed(RlWindow *self)
     g_autofree char *heading =
         title ? g_strdup_printf(loading ? _("Opening %s") : _("Cannot Open %s"), title) : NULL;
     gtk_label_set_text(loading ? self->loading_title : self->failure_title, heading);
-    gtk_label_set_text(self->failure, failure);
-    gtk_stack_set_visible_child_name(self->stack, loading   ? "loading"
-                                                  : failure ? "failure"
-                                                            : "empty");
+    gtk_label_set_text(self->failure, status->failure);
+    gtk_stack_set_visible_child_name(self->stack, loading           ? "loading"
+                                                  : status->failure ? "failure"
+                                                                    : "empty");
 }
 
 static void reload(GSimpleAction *action, GVariant *listing, gpointer self)
@@ -428,7 +425,7 @@ RlWindow *rl_window_new(GtkApplication *application, RlDocument *document)
     add(self->loading, rl_progress_panel_new(self->state));
     rl_window_add_panes(GTK_APPLICATION_WINDOW(self), rl_state_get_settings(self->state),
                         self->rows, self->columns);
-    RL_CONNECT(self, document, "notify", on_document_changed);
+    RL_CONNECT(self, document, "changed", on_document_changed);
     on_document_changed(self);
     rl_document_present(document);
     gtk_window_present(GTK_WINDOW(self));

@@ -10,7 +10,10 @@ void rl_actions_add_navigation(GActionMap *map, RlState *state);
 /* Hiding, and the other edits that make another dataset. */
 void rl_actions_add_filters(GActionMap *map, RlState *state);
 
-/* Keeps all those, and "note", disabled while they do not apply. */
+/* "back" and "forward". The history starts now, and lives as long as `map`. */
+void rl_actions_add_history(GActionMap *map, RlState *state);
+
+/* Keeps the actions on the view, its notes and its export disabled while they do not apply. */
 void rl_actions_enable(GActionMap *map, RlState *state);
 
 /* An action of the same name that reads and sets a property. */

@@ -14,8 +14,8 @@ struct _RlDocument {
     RlOptions given;
     GFile *file;
     GBytes *bytes; /* pasted text, in place of a file */
-    char *title, *failure;
-    gboolean loading, changed_on_disk, presented, closed;
+    RlDocumentStatus status;
+    gboolean presented, closed;
     GFileMonitor *monitor;
     GPtrArray *notebooks; /* of each run that the file has held, as any may have notes to save */
     guint save_timer;
@@ -23,25 +23,11 @@ struct _RlDocument {
 
 G_DEFINE_FINAL_TYPE(RlDocument, rl_document, G_TYPE_OBJECT)
 
-enum {
-    TITLE = 1,
-    FAILURE,
-    LOADING,
-    CAN_RELOAD,
-    CHANGED_ON_DISK,
-};
-
-static void set_text(RlDocument *self, char **member, char *text, const char *property)
+/* Takes `title`. */
+static void set_title(RlDocument *self, char *title)
 {
-    g_free(*member);
-    *member = text;
-    g_object_notify(G_OBJECT(self), property);
-}
-
-static void set_flag(RlDocument *self, gboolean *member, gboolean flag, const char *property)
-{
-    *member = flag;
-    g_object_notify(G_OBJECT(self), property);
+    g_free(self->status.title);
+    self->status.title = title;
 }
 
 static gboolean has_whole(RlDocument *self)
@@ -51,13 +37,10 @@ static gboolean has_whole(RlDocument *self)
 
 static void save_view(RlDocument *self)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
     g_clear_handle_id(&self->save_timer, g_source_remove);
     if (!has_whole(self))
         return;
-    g_auto(RlOptions) view = {0};
-    rl_scene_describe(scene, FALSE, &view);
-    rl_options_copy(&view, rl_state_get_wanted(self->state), RL_OPTIONS_DATASET);
+    g_auto(RlOptions) view = rl_state_describe(self->state, FALSE);
     rl_notebook_save(rl_state_get_notebook(self->state), &view);
 }
 
@@ -79,8 +62,10 @@ static void on_view_changed(RlDocument *self, const GParamSpec *property)
 
 static void on_file_changed(RlDocument *self, GFile *file, GFile *other, GFileMonitorEvent event)
 {
-    if (event == G_FILE_MONITOR_EVENT_CHANGED || event == G_FILE_MONITOR_EVENT_CREATED)
-        set_flag(self, &self->changed_on_disk, TRUE, "changed-on-disk");
+    if (event != G_FILE_MONITOR_EVENT_CHANGED && event != G_FILE_MONITOR_EVENT_CREATED)
+        return;
+    self->status.changed_on_disk = TRUE;
+    g_signal_emit_by_name(self, "changed");
 }
 
 static void watch(RlDocument *self, GFileMonitor *monitor)
@@ -89,7 +74,7 @@ static void watch(RlDocument *self, GFileMonitor *monitor)
         g_signal_handlers_disconnect_by_data(self->monitor, self);
     if (g_set_object(&self->monitor, monitor) && monitor)
         g_signal_connect_swapped(monitor, "changed", G_CALLBACK(on_file_changed), self);
-    set_flag(self, &self->changed_on_disk, FALSE, "changed-on-disk");
+    self->status.changed_on_disk = FALSE;
 }
 
 static void remember_recent(GSettings *settings, GFile *file)
@@ -169,7 +154,7 @@ static void adopt(RlDocument *self, RlOpened *opened)
     watch(self, opened->monitor);
     if (opened->file)
         remember_recent(rl_state_get_settings(self->state), opened->file);
-    set_text(self, &self->title, g_strdup(opened->dataset->title), "title");
+    set_title(self, g_strdup(opened->dataset->title));
 
     GError *misfit = NULL;
     g_object_set(self->state, "problem", NULL, NULL);
@@ -183,33 +168,12 @@ static void adopt(RlDocument *self, RlOpened *opened)
         rl_state_complain(self->state, opened->problems->pdata[i]);
 }
 
-typedef struct {
-    RlOpened *opened; /* until the worker takes it */
-    char *counters;
-} Remaking;
-
-static void free_remaking(gpointer data)
-{
-    g_autofree Remaking *remaking = data;
-    g_clear_pointer(&remaking->opened, rl_opened_free);
-    g_free(remaking->counters);
-}
-
-static gpointer remake(const RlScene *unused, gconstpointer input, const RlProgress *progress,
-                       GError **error)
-{
-    Remaking *remaking = (Remaking *)input;
-    return rl_opened_remake(remaking->opened, remaking->counters, progress, error)
-               ? g_steal_pointer(&remaking->opened)
-               : NULL;
-}
-
 static void take_opened(gpointer owner, gpointer result, const GError *error);
 
-static const RlTaskType remake_task = {.run = remake,
+static const RlTaskType remake_task = {.run = rl_opened_remake,
                                        .done = take_opened,
-                                       .free_input = free_remaking,
-                                       .free_result = (GDestroyNotify)rl_opened_free};
+                                       .free_input = rl_opened_unref,
+                                       .free_result = rl_opened_unref};
 
 static void take_opened(gpointer owner, gpointer result, const GError *error)
 {
@@ -218,8 +182,7 @@ static void take_opened(gpointer owner, gpointer result, const GError *error)
     /* What was hidden in the beginning must not show for a moment. */
     if (result && rl_state_is_partial(self->state) &&
         !rl_preview_choose_dataset(self->preview, result)) {
-        const Remaking remaking = {result, g_strdup(rl_state_get_counters_path(self->state))};
-        rl_task_group_start(self->tasks, &remake_task, NULL, g_memdup2(&remaking, sizeof remaking));
+        rl_task_group_start(self->tasks, &remake_task, NULL, result);
         return;
     }
     g_autoptr(RlOpened) opened = result;
@@ -228,27 +191,21 @@ static void take_opened(gpointer owner, gpointer result, const GError *error)
     else if (rl_state_get_scene(self->state))
         rl_state_complain(self->state, error);
     else if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        set_text(self, &self->title, NULL, "title");
+        set_title(self, NULL);
     else
-        set_text(self, &self->failure, g_utf8_make_valid(error->message, -1), "failure");
-    set_flag(self, &self->loading, FALSE, "loading");
-    g_object_notify(G_OBJECT(self), "can-reload");
+        self->status.failure = g_utf8_make_valid(error->message, -1);
+    self->status.loading = FALSE;
+    g_signal_emit_by_name(self, "changed");
 }
 
-static gpointer open_in_background(const RlScene *unused, gconstpointer opening,
-                                   const RlProgress *progress, GError **error)
-{
-    return rl_open(opening, progress, error);
-}
-
-static const RlTaskType open_task = {.run = open_in_background,
+static const RlTaskType open_task = {.run = rl_open,
                                      .done = take_opened,
-                                     .free_input = (GDestroyNotify)rl_opening_free,
-                                     .free_result = (GDestroyNotify)rl_opened_free};
+                                     .free_input = rl_opening_unref,
+                                     .free_result = rl_opened_unref};
 
 static void start(RlDocument *self, const char *listing)
 {
-    RlOpening *opening = g_new0(RlOpening, 1);
+    RlOpening *opening = g_atomic_rc_box_new0(RlOpening);
     opening->again = has_whole(self);
     g_set_object(&opening->file, self->file);
     opening->bytes = self->bytes ? g_bytes_ref(self->bytes) : NULL;
@@ -268,8 +225,9 @@ static void start(RlDocument *self, const char *listing)
         rl_preview_wait(self->preview);
     rl_task_group_drop(self->tasks, &remake_task);
     rl_task_group_start(self->tasks, &open_task, NULL, opening);
-    set_flag(self, &self->loading, TRUE, "loading");
-    set_text(self, &self->failure, NULL, "failure");
+    self->status.loading = TRUE;
+    g_clear_pointer(&self->status.failure, g_free);
+    g_signal_emit_by_name(self, "changed");
 }
 
 void rl_document_open(RlDocument *self, GFile *file, GBytes *bytes)
@@ -280,7 +238,7 @@ void rl_document_open(RlDocument *self, GFile *file, GBytes *bytes)
     g_set_object(&self->file, file);
     g_clear_pointer(&self->bytes, g_bytes_unref);
     self->bytes = bytes ? g_bytes_ref(bytes) : NULL;
-    set_text(self, &self->title, bytes ? g_strdup(_("pasted text")) : rl_file_title(file), "title");
+    set_title(self, bytes ? g_strdup(_("pasted text")) : rl_file_title(file));
     start(self, NULL);
 }
 
@@ -290,14 +248,14 @@ void rl_document_present(RlDocument *self)
     rl_preview_wait(self->preview);
 }
 
-static gboolean can_reload(const RlDocument *self)
+gboolean rl_document_can_reload(RlDocument *self)
 {
-    return self->title && (self->file || self->bytes);
+    return self->status.title && (self->file || self->bytes);
 }
 
 void rl_document_reload(RlDocument *self, const char *listing)
 {
-    if (can_reload(self))
+    if (rl_document_can_reload(self))
         start(self, listing);
 }
 
@@ -327,18 +285,12 @@ RlState *rl_document_get_state(RlDocument *self)
 
 gboolean rl_document_is_loading(RlDocument *self)
 {
-    return self->loading;
+    return self->status.loading;
 }
 
-static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+const RlDocumentStatus *rl_document_get_status(RlDocument *self)
 {
-    const RlDocument *self = RL_DOCUMENT(object);
-    if (id == TITLE || id == FAILURE)
-        g_value_set_string(value, id == TITLE ? self->title : self->failure);
-    else
-        g_value_set_boolean(value, id == LOADING      ? self->loading
-                                   : id == CAN_RELOAD ? can_reload(self)
-                                                      : self->changed_on_disk);
+    return &self->status;
 }
 
 static void dispose(GObject *object)
@@ -357,27 +309,17 @@ static void finalize(GObject *object)
     rl_options_clear(&self->given);
     g_clear_object(&self->file);
     g_clear_pointer(&self->bytes, g_bytes_unref);
-    g_free(self->failure);
-    g_free(self->title);
+    g_free(self->status.failure);
+    g_free(self->status.title);
     G_OBJECT_CLASS(rl_document_parent_class)->finalize(object);
 }
 
 static void rl_document_class_init(RlDocumentClass *class)
 {
-    static const char *const names[] = {[TITLE] = "title",
-                                        [FAILURE] = "failure",
-                                        [LOADING] = "loading",
-                                        [CAN_RELOAD] = "can-reload",
-                                        [CHANGED_ON_DISK] = "changed-on-disk"};
-    GObjectClass *object_class = G_OBJECT_CLASS(class);
-    object_class->get_property = get_property;
-    object_class->dispose = dispose;
-    object_class->finalize = finalize;
-    for (guint id = TITLE; id < G_N_ELEMENTS(names); id++)
-        g_object_class_install_property(
-            object_class, id,
-            id <= FAILURE ? g_param_spec_string(names[id], NULL, NULL, NULL, G_PARAM_READABLE)
-                          : g_param_spec_boolean(names[id], NULL, NULL, FALSE, G_PARAM_READABLE));
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    g_signal_new("changed", RL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 0);
 }
 
 static void rl_document_init(RlDocument *self)
@@ -388,7 +330,8 @@ static void rl_document_init(RlDocument *self)
 static void on_beginning_shown(gpointer data)
 {
     RlDocument *self = data;
-    set_text(self, &self->title, g_strdup(rl_state_get_scene(self->state)->data->title), "title");
+    set_title(self, g_strdup(rl_state_get_scene(self->state)->data->title));
+    g_signal_emit_by_name(self, "changed");
 }
 
 RlDocument *rl_document_new(GSettings *settings, const RlOptions *options)

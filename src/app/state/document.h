@@ -1,6 +1,5 @@
-/* The file behind a window: loading and reloading it, watching it, and storing its view. Its
- * properties are "title" (NULL until something is asked for), "loading", "failure" (why it could
- * not be read), "can-reload" and "changed-on-disk". */
+/* The file behind a window: loading and reloading it, watching it, and storing its view. It emits
+ * "changed" when its status may have. */
 #pragma once
 
 #include "state.h"
@@ -8,12 +7,20 @@
 #define RL_TYPE_DOCUMENT (rl_document_get_type())
 G_DECLARE_FINAL_TYPE(RlDocument, rl_document, RL, DOCUMENT, GObject)
 
+typedef struct {
+    char *title;   /* NULL until something is asked for */
+    char *failure; /* why it could not be read */
+    gboolean loading, changed_on_disk;
+} RlDocumentStatus;
+
 /* `options`, which may be NULL, are for the first capture that it opens. */
 RlDocument *rl_document_new(GSettings *settings, const RlOptions *options);
 
 /* Borrowed. */
 RlState *rl_document_get_state(RlDocument *self);
+const RlDocumentStatus *rl_document_get_status(RlDocument *self);
 gboolean rl_document_is_loading(RlDocument *self);
+gboolean rl_document_can_reload(RlDocument *self);
 
 /* Opens `file`, or else `bytes`, or else standard input. Nothing is taken. */
 void rl_document_open(RlDocument *self, GFile *file, GBytes *bytes);

@@ -1,15 +1,11 @@
 /* Records a step, as options, at each jump or pause, and applies one to go back or forward. */
-#include "history.h"
+#include "actions.h"
 
 #define MOST_STEPS 200U
 /* Zooming, panning and typing with no pause this long are one step. */
 #define PAUSE_US (700 * G_TIME_SPAN_MILLISECOND)
 
-#define RL_TYPE_HISTORY (rl_history_get_type())
-G_DECLARE_FINAL_TYPE(RlHistory, rl_history, RL, HISTORY, GObject)
-
-struct _RlHistory {
-    GObject parent;
+typedef struct {
     RlState *state;
     GSimpleAction *back, *forward; /* borrowed from the map, which owns this too */
     GArray *steps;                 /* RlOptions */
@@ -20,21 +16,11 @@ struct _RlHistory {
     gboolean going;         /* to the current step, whose dataset is still being made */
     gboolean partial;       /* the steps are in a file's beginning */
     guint idle;
-};
-
-G_DEFINE_FINAL_TYPE(RlHistory, rl_history, G_TYPE_OBJECT)
+} RlHistory;
 
 static RlOptions *current_step(const RlHistory *self)
 {
     return &g_array_index(self->steps, RlOptions, self->current);
-}
-
-static RlOptions describe(RlState *state)
-{
-    RlOptions options = {0};
-    rl_scene_describe(rl_state_get_scene(state), TRUE, &options);
-    rl_options_copy(&options, rl_state_get_wanted(state), RL_OPTIONS_DATASET);
-    return options;
 }
 
 static gboolean is_jump(const RlOptions *a, const RlOptions *b)
@@ -77,12 +63,12 @@ static void arrive(RlHistory *self)
 {
     self->going = FALSE;
     rl_state_go(self->state, current_step(self));
-    replace_step(self, describe(self->state));
+    replace_step(self, rl_state_describe(self->state, TRUE));
 }
 
 static void record(RlHistory *self)
 {
-    RlOptions step = describe(self->state);
+    RlOptions step = rl_state_describe(self->state, TRUE);
     if (!self->new_selection) {
         g_free(step.select);
         step.select = g_strdup(current_step(self)->select);
@@ -108,7 +94,7 @@ static void start_afresh(RlHistory *self)
     self->current = 0;
     self->moved_us = 0;
     g_array_set_size(self->steps, 1);
-    replace_step(self, describe(self->state));
+    replace_step(self, rl_state_describe(self->state, TRUE));
 }
 
 /* One action changes several properties, so they are looked at together. */
@@ -138,8 +124,9 @@ static void on_changed(RlHistory *self, const GParamSpec *spec)
         self->idle = g_idle_add_full(G_PRIORITY_HIGH, look, self, NULL);
 }
 
-static void on_step(RlHistory *self, GVariant *unused, const GSimpleAction *action)
+static void on_step(GSimpleAction *action, GVariant *unused, gpointer data)
 {
+    RlHistory *self = data;
     self->current = action == self->back ? self->current - 1 : self->current + 1;
     self->moved_us = 0;
     self->going = TRUE;
@@ -148,43 +135,28 @@ static void on_step(RlHistory *self, GVariant *unused, const GSimpleAction *acti
     enable_actions(self);
 }
 
-static void finalize(GObject *object)
+static void free_history(gpointer data)
 {
-    RlHistory *self = RL_HISTORY(object);
+    g_autofree RlHistory *self = data;
+    g_signal_handlers_disconnect_by_data(self->state, self);
     g_clear_handle_id(&self->idle, g_source_remove);
     g_array_unref(self->steps);
     g_object_unref(self->state);
-    G_OBJECT_CLASS(rl_history_parent_class)->finalize(object);
-}
-
-static void rl_history_class_init(RlHistoryClass *class)
-{
-    G_OBJECT_CLASS(class)->finalize = finalize;
-}
-
-static void rl_history_init(RlHistory *self)
-{
-    self->steps = g_array_new(FALSE, TRUE, sizeof(RlOptions));
-    g_array_set_clear_func(self->steps, (GDestroyNotify)rl_options_clear);
-    g_array_set_size(self->steps, 1);
-}
-
-static GSimpleAction *add_action(RlHistory *self, GActionMap *map, const char *name)
-{
-    g_autoptr(GSimpleAction) action = g_simple_action_new(name, NULL);
-    g_signal_connect_object(action, "activate", G_CALLBACK(on_step), self, G_CONNECT_SWAPPED);
-    g_action_map_add_action(map, G_ACTION(action));
-    return action;
 }
 
 void rl_actions_add_history(GActionMap *map, RlState *state)
 {
-    RlHistory *self = g_object_new(RL_TYPE_HISTORY, NULL);
-    g_object_set_data_full(G_OBJECT(map), "history", self, g_object_unref);
+    static const GActionEntry entries[] = {RL_ACTION("back", on_step, NULL),
+                                           RL_ACTION("forward", on_step, NULL)};
+    RlHistory *self = g_new0(RlHistory, 1);
+    g_object_set_data_full(G_OBJECT(map), "history", self, free_history);
+    g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), self);
     self->state = g_object_ref(state);
-    self->back = add_action(self, map, "back");
-    self->forward = add_action(self, map, "forward");
+    self->back = G_SIMPLE_ACTION(g_action_map_lookup_action(map, "back"));
+    self->forward = G_SIMPLE_ACTION(g_action_map_lookup_action(map, "forward"));
+    self->steps = g_array_new(FALSE, TRUE, sizeof(RlOptions));
+    g_array_set_clear_func(self->steps, (GDestroyNotify)rl_options_clear);
     start_afresh(self);
     enable_actions(self);
-    g_signal_connect_object(state, "notify", G_CALLBACK(on_changed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_swapped(state, "notify", G_CALLBACK(on_changed), self);
 }

@@ -3,29 +3,23 @@
 
 #define STORED_OPTIONS (RL_OPTIONS_SCOPE | RL_OPTIONS_VIEW)
 
-RlOpening *rl_opening_copy(const RlOpening *opening)
+static void clear_opening(gpointer data)
 {
-    RlOpening *copy = g_new0(RlOpening, 1);
-    g_set_object(&copy->file, opening->file);
-    copy->bytes = opening->bytes ? g_bytes_ref(opening->bytes) : NULL;
-    copy->beginning = opening->beginning ? rl_beginning_ref(opening->beginning) : NULL;
-    copy->again = opening->again;
-    rl_options_copy(&copy->options, &opening->options,
-                    STORED_OPTIONS | RL_OPTIONS_TIMES | RL_OPTIONS_COUNTERS);
-    return copy;
-}
-
-void rl_opening_free(RlOpening *opening)
-{
+    RlOpening *opening = data;
     g_clear_pointer(&opening->beginning, rl_beginning_unref);
     g_clear_object(&opening->file);
     g_clear_pointer(&opening->bytes, g_bytes_unref);
     rl_options_clear(&opening->options);
-    g_free(opening);
 }
 
-void rl_opened_free(RlOpened *opened)
+void rl_opening_unref(gpointer opening)
 {
+    g_atomic_rc_box_release_full(opening, clear_opening);
+}
+
+static void clear_opened(gpointer data)
+{
+    RlOpened *opened = data;
     g_clear_pointer(&opened->dataset, rl_dataset_unref);
     g_clear_pointer(&opened->counters, rl_counters_unref);
     rl_options_clear(&opened->options);
@@ -33,7 +27,11 @@ void rl_opened_free(RlOpened *opened)
     g_clear_object(&opened->file);
     g_clear_object(&opened->monitor);
     g_ptr_array_unref(opened->problems);
-    g_free(opened);
+}
+
+void rl_opened_unref(gpointer opened)
+{
+    g_atomic_rc_box_release_full(opened, clear_opened);
 }
 
 static RlCapture *load(const RlOpening *opening, const RlOptions *options, RlBeginning *kept,
@@ -75,35 +73,42 @@ static gboolean make_dataset(RlOpened *opened, RlCapture *capture, const char *t
 }
 
 static gboolean analyse(RlOpened *opened, RlCapture *capture, const char *title,
-                        const char *counters, const RlProgress *progress, GError **error)
+                        const RlProgress *progress, GError **error)
 {
     g_autoptr(GError) problem = NULL;
     if (!make_dataset(opened, capture, title, progress, error))
         return FALSE;
-    opened->counters = rl_counters_load(opened->dataset->source, counters, progress, &problem);
+    opened->counters =
+        rl_counters_load(opened->dataset->source, opened->options.counters, progress, &problem);
     add_problem(opened, &problem);
     return TRUE;
 }
 
-gboolean rl_opened_remake(RlOpened *opened, const char *counters, const RlProgress *progress,
+gpointer rl_opened_remake(const RlScene *unused, gconstpointer input, const RlProgress *progress,
                           GError **error)
 {
+    RlOpened *opened = (RlOpened *)input;
     g_autoptr(RlDataset) old = g_steal_pointer(&opened->dataset);
     g_clear_pointer(&opened->counters, rl_counters_unref);
-    return analyse(opened, old->source, old->title, counters, progress, error);
+    return analyse(opened, old->source, old->title, progress, error)
+               ? g_atomic_rc_box_acquire(opened)
+               : NULL;
 }
 
 static RlOpened *new_opened(const RlOpening *opening)
 {
-    RlOpened *opened = g_new0(RlOpened, 1);
+    RlOpened *opened = g_atomic_rc_box_new0(RlOpened);
     opened->problems = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
     opened->file = opening->file ? rl_file_resolve(opening->file) : NULL;
-    rl_options_copy(&opened->options, &opening->options, STORED_OPTIONS | RL_OPTIONS_TIMES);
+    rl_options_copy(&opened->options, &opening->options,
+                    STORED_OPTIONS | RL_OPTIONS_TIMES | RL_OPTIONS_COUNTERS);
     return opened;
 }
 
-RlOpened *rl_open_beginning(const RlOpening *opening, const RlProgress *progress)
+gpointer rl_open_beginning(const RlScene *unused, gconstpointer input, const RlProgress *progress,
+                           GError **error)
 {
+    const RlOpening *opening = input;
     g_autoptr(RlOpened) opened = new_opened(opening);
     RlListingMode listing;
     if (!rl_options_listing_mode(&opened->options, &listing, NULL))
@@ -113,13 +118,14 @@ RlOpened *rl_open_beginning(const RlOpening *opening, const RlProgress *progress
     /* Every picture and every comparison bears the title. */
     g_autofree char *name = rl_file_title(opened->file);
     g_autofree char *title = g_strdup_printf(_("%s (beginning only)"), name);
-    return capture && analyse(opened, capture, title, opening->options.counters, progress, NULL)
-               ? g_steal_pointer(&opened)
-               : NULL;
+    return capture && analyse(opened, capture, title, progress, NULL) ? g_steal_pointer(&opened)
+                                                                      : NULL;
 }
 
-RlOpened *rl_open(const RlOpening *opening, const RlProgress *progress, GError **error)
+gpointer rl_open(const RlScene *unused, gconstpointer input, const RlProgress *progress,
+                 GError **error)
 {
+    const RlOpening *opening = input;
     const RlOptions *given = &opening->options;
     g_autoptr(RlCapture) capture = load(opening, given, opening->beginning, progress, error);
     if (!capture)
@@ -147,7 +153,7 @@ RlOpened *rl_open(const RlOpening *opening, const RlProgress *progress, GError *
 
     g_autofree char *title =
         opening->bytes ? g_strdup(_("pasted text")) : rl_file_title(opened->file);
-    if (!analyse(opened, capture, title, given->counters, progress, error))
+    if (!analyse(opened, capture, title, progress, error))
         return NULL;
     opened->monitor = opened->file ? rl_file_watch(opened->file) : NULL;
     return g_steal_pointer(&opened);

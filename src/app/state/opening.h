@@ -1,4 +1,4 @@
-/* What a worker does to turn a file into a dataset. */
+/* What a worker does to turn a file into a dataset. Both structures are atomic RcBoxes. */
 #pragma once
 
 #include <rankline/view/scene.h>
@@ -23,17 +23,18 @@ typedef struct {
     GPtrArray *problems; /* GError: what had to be left out */
 } RlOpened;
 
-RlOpening *rl_opening_copy(const RlOpening *opening);
-void rl_opening_free(RlOpening *opening);
-void rl_opened_free(RlOpened *opened);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlOpened, rl_opened_free)
+void rl_opening_unref(gpointer opening);
+void rl_opened_unref(gpointer opened);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlOpened, rl_opened_unref)
 
-/* The caller frees the result. */
-RlOpened *rl_open(const RlOpening *opening, const RlProgress *progress, GError **error);
+/* Each of these is the `run` of an RlTaskType, and returns an RlOpened. This takes an RlOpening. */
+gpointer rl_open(const RlScene *unused, gconstpointer input, const RlProgress *progress,
+                 GError **error);
 
-/* The same for as much as rl_open() has kept, with nothing from the store; or NULL. */
-RlOpened *rl_open_beginning(const RlOpening *opening, const RlProgress *progress);
+/* The same for as much as rl_open() has kept, with nothing from the store. It sets no error. */
+gpointer rl_open_beginning(const RlScene *unused, gconstpointer input, const RlProgress *progress,
+                           GError **error);
 
-/* Makes the dataset and the counters again, for options that have changed. */
-gboolean rl_opened_remake(RlOpened *opened, const char *counters, const RlProgress *progress,
+/* Makes an RlOpened's dataset and counters again, for options that have changed. */
+gpointer rl_opened_remake(const RlScene *unused, gconstpointer input, const RlProgress *progress,
                           GError **error);

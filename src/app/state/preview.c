@@ -32,7 +32,7 @@ RlPreview *rl_preview_new(RlState *state, RlTaskGroup *loading, void (*shown)(gp
 void rl_preview_stop(RlPreview *self)
 {
     g_clear_handle_id(&self->timer, g_source_remove);
-    g_clear_pointer(&self->opening, rl_opening_free);
+    g_clear_pointer(&self->opening, rl_opening_unref);
     rl_task_group_drop(self->tasks, NULL);
 }
 
@@ -48,20 +48,8 @@ void rl_preview_follow(RlPreview *self, RlOpening *opening)
 {
     rl_preview_stop(self);
     opening->beginning = rl_beginning_new();
-    self->opening = rl_opening_copy(opening);
+    self->opening = g_atomic_rc_box_acquire(opening);
     self->tried = G_MAXSIZE;
-}
-
-static void describe(RlState *state, RlOptions *options)
-{
-    rl_scene_describe(rl_state_get_scene(state), FALSE, options);
-    rl_options_copy(options, rl_state_get_wanted(state), RL_OPTIONS_DATASET);
-}
-
-static gpointer open_beginning(const RlScene *unused, gconstpointer opening,
-                               const RlProgress *progress, GError **error)
-{
-    return rl_open_beginning(opening, progress);
 }
 
 static void take_beginning(gpointer owner, gpointer result, const GError *error)
@@ -81,15 +69,16 @@ static void take_beginning(gpointer owner, gpointer result, const GError *error)
         self->state,
         &(RlContent){opened->dataset, opened->counters, empty, opened->file, .partial = TRUE},
         &view, NULL);
-    describe(self->state, &self->untouched);
+    rl_options_clear(&self->untouched);
+    self->untouched = rl_state_describe(self->state, FALSE);
     rl_preview_stop(self);
     self->shown(self->owner);
 }
 
-static const RlTaskType beginning_task = {.run = open_beginning,
+static const RlTaskType beginning_task = {.run = rl_open_beginning,
                                           .done = take_beginning,
-                                          .free_input = (GDestroyNotify)rl_opening_free,
-                                          .free_result = (GDestroyNotify)rl_opened_free};
+                                          .free_input = rl_opening_unref,
+                                          .free_result = rl_opened_unref};
 
 static gboolean is_due(const RlPreview *self)
 {
@@ -109,7 +98,8 @@ static gboolean try_beginning(gpointer data)
     const gsize length = rl_beginning_length(self->opening->beginning);
     if (length != self->tried && is_due(self) && !rl_task_group_is_running(self->tasks, NULL)) {
         self->tried = length;
-        rl_task_group_start(self->tasks, &beginning_task, NULL, rl_opening_copy(self->opening));
+        rl_task_group_start(self->tasks, &beginning_task, NULL,
+                            g_atomic_rc_box_acquire(self->opening));
     }
     return G_SOURCE_CONTINUE;
 }
@@ -124,8 +114,7 @@ void rl_preview_wait(RlPreview *self)
 
 static gboolean is_touched(const RlPreview *self)
 {
-    g_auto(RlOptions) now = {0};
-    describe(self->state, &now);
+    g_auto(RlOptions) now = rl_state_describe(self->state, FALSE);
     return !rl_options_equal(&now, &self->untouched, RL_OPTIONS_SCOPE | RL_OPTIONS_VIEW);
 }
 
@@ -167,8 +156,7 @@ gboolean rl_preview_choose_view(RlPreview *self, RlOpened *whole)
         return FALSE;
     if (whole->restored)
         rl_options_clear(view);
-    g_auto(RlOptions) now = {0};
-    describe(self->state, &now);
+    g_auto(RlOptions) now = rl_state_describe(self->state, FALSE);
     take_over(&view->axis, &now.axis);
     take_over(&view->highlight, &now.highlight);
     take_over(&view->at_least, &now.at_least);

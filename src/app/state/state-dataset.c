@@ -4,6 +4,7 @@
 #include "state-tracks.h"
 
 #define LISTED_NOTES 3U
+#define DATASET_PROPERTIES "marker waits max-rank as-recorded event"
 
 /* Returns those that cannot be placed. A file's notes are anchored in its default event. */
 static GArray *show_notes(const RlState *self)
@@ -39,10 +40,6 @@ static void report_unplaced(RlState *self, const GArray *notes)
 /* Takes `scene`. */
 static void set_scene(RlState *self, RlScene *scene)
 {
-    static const char *const properties[] = {
-        "dataset", "hidden",  "summary",  "axis",        "visible", "scroll",   "call",
-        "range",   "pattern", "at-least", "search",      "notes",   "counters", "budget",
-        "marker",  "waits",   "max-rank", "as-recorded", "event"};
     RlScene *old = self->scene;
     self->scene = scene;
     rl_state_renew_searches(self);
@@ -52,8 +49,8 @@ static void set_scene(RlState *self, RlScene *scene)
             report_unplaced(self, unplaced);
     }
     /* The dataset is first, so that no widget mixes the new one's calls with the old one's. */
-    for (gsize i = 0; i < G_N_ELEMENTS(properties); i++)
-        rl_state_notify(self, properties[i]);
+    rl_state_notify(self, "dataset axis visible scroll call range pattern at-least search notes "
+                          "counters budget " DATASET_PROPERTIES);
     rl_defer((GDestroyNotify)rl_scene_free, old);
 }
 
@@ -113,10 +110,7 @@ static void take_dataset(gpointer owner, gpointer result, const GError *error)
     g_autoptr(RlDataset) dataset = result;
     if (!dataset) {
         rl_dataset_describe(self->scene->data, &self->wanted);
-        for (const char *const *name = (const char *[]){"marker", "waits", "max-rank",
-                                                        "as-recorded", "event", "wanted", NULL};
-             *name; name++)
-            rl_state_notify(self, *name);
+        rl_state_notify(self, DATASET_PROPERTIES " wanted");
         rl_state_complain(self, error);
     } else if (dataset->source == self->scene->data->source) {
         set_scene(self, rl_scene_with_dataset(self->scene, dataset));
@@ -154,6 +148,14 @@ static void catch_up(RlState *self)
 const RlOptions *rl_state_get_wanted(RlState *self)
 {
     return &self->wanted;
+}
+
+RlOptions rl_state_describe(RlState *self, gboolean by_record)
+{
+    RlOptions options = {0};
+    rl_scene_describe(self->scene, by_record, &options);
+    rl_options_copy(&options, &self->wanted, RL_OPTIONS_DATASET);
+    return options;
 }
 
 static void replace(char **option, const char *value)

@@ -33,5 +33,5 @@ void rl_state_want_recorded(RlState *self, gboolean recorded);
 /* state-selection.c: finds again all that was found in the last dataset. */
 void rl_state_renew_searches(RlState *self);
 
-/* state-view.c */
-void rl_state_notify(RlState *self, const char *property);
+/* state-view.c: notifies each of the space-separated properties, in order. */
+void rl_state_notify(RlState *self, const char *properties);

@@ -134,8 +134,7 @@ void rl_state_search(RlState *self, const char *pattern, gint64 at_least_ns)
     renew_search(self);
     if (!rl_scene_has_query(self->scene))
         take_search(self, NULL, NULL);
-    rl_state_notify(self, "pattern");
-    rl_state_notify(self, "at-least");
+    rl_state_notify(self, "pattern at-least");
 }
 
 void rl_state_step_match(RlState *self, int direction)
@@ -150,8 +149,6 @@ void rl_state_step_match(RlState *self, int direction)
 
 void rl_state_go(RlState *self, const RlOptions *options)
 {
-    static const char *const properties[] = {"axis",  "visible", "scroll",   "call",
-                                             "range", "pattern", "at-least", "search"};
     RlScene *scene = self->scene;
     const guint32 function = selected_function(scene);
     /* Borrowed, and only those that say where to look. */
@@ -168,8 +165,7 @@ void rl_state_go(RlState *self, const RlOptions *options)
     if (selected_function(scene) != function)
         renew_same_calls(self);
     renew_search(self);
-    for (gsize i = 0; i < G_N_ELEMENTS(properties); i++)
-        rl_state_notify(self, properties[i]);
+    rl_state_notify(self, "axis visible scroll call range pattern at-least search");
 }
 
 void rl_state_show_finding(RlState *self, RlFinding *finding)

@@ -4,9 +4,11 @@
 #include "state-private.h"
 #include "state-tracks.h"
 
-void rl_state_notify(RlState *self, const char *property)
+void rl_state_notify(RlState *self, const char *properties)
 {
-    g_object_notify(&self->parent, property);
+    g_auto(GStrv) names = g_strsplit(properties, " ", -1);
+    for (char **name = names; *name; name++)
+        g_object_notify(&self->parent, *name);
 }
 
 void rl_state_say(RlState *self, const char *message)
@@ -95,6 +97,12 @@ void rl_state_set_scroll(RlState *self, double pixels)
         return;
     self->scene->view.scroll = pixels;
     rl_state_notify(self, "scroll");
+}
+
+void rl_state_set_budget(RlState *self, gint64 ns)
+{
+    self->scene->view.budget_ns = ns;
+    rl_state_notify(self, "budget");
 }
 
 /* A title that rows have scrolled under would leave the view when they go. */

@@ -3,34 +3,20 @@
 
 G_DEFINE_FINAL_TYPE(RlState, rl_state, G_TYPE_OBJECT)
 
+/* Those from AXIS on need a scene. */
 typedef enum {
-    DATASET = 1,
-    VISIBLE,
-    CALL,
-    RANGE,
-    SEARCH,
-    NOTES,
-    COUNTERS,
-    SAME_CALLS,
-    SELF_TIMES,
-    WANTED,
-    HIDDEN,
-    SUMMARY,
-    AXIS,
-    PATTERN,
+    MESSAGE = 1,
+    PROBLEM,
     TIMESTAMPS,
     UNITS,
+    AXIS,
+    PATTERN,
     MARKER,
     WAITS,
     MAX_RANK,
     EVENT,
-    MESSAGE,
-    PROBLEM,
-    SCROLL,
-    AT_LEAST,
-    BUDGET,
     AS_RECORDED,
-    N_PROPERTIES
+    FIRST_WITHOUT_VALUE
 } Property;
 
 static RlTimeStyle *time_style(RlState *self)
@@ -38,82 +24,44 @@ static RlTimeStyle *time_style(RlState *self)
     return self->scene ? &self->scene->view.time : &self->time;
 }
 
-static void get_scene_property(RlState *self, Property id, GValue *value)
+/* The caller frees it. NULL stands for none. */
+static char *text_of(RlState *self, Property id)
 {
-    RlScene *scene = self->scene;
-    const gpointer parts[] = {[DATASET] = scene->data,
-                              [VISIBLE] = &scene->view.visible,
-                              [CALL] = &scene->view.call,
-                              [RANGE] = scene->view.has_range ? &scene->view.range : NULL,
-                              [SEARCH] = scene->search,
-                              [NOTES] = scene->notes,
-                              [COUNTERS] = scene->counters,
-                              [SAME_CALLS] = self->same_calls,
-                              [SELF_TIMES] = self->self_times,
-                              [WANTED] = &self->wanted};
+    const RlOptions *wanted = &self->wanted;
     switch (id) {
-    case HIDDEN:
-        g_value_take_string(value, rl_filter_describe(&scene->data->filter, scene->data->capture));
-        break;
-    case SUMMARY:
-        g_value_take_string(value, rl_capture_summary(scene->data->capture));
-        break;
+    case MESSAGE:
+        return g_strdup(self->message);
+    case PROBLEM:
+        return g_strdup(self->problem);
+    case TIMESTAMPS:
+        return g_strdup(rl_since_words[time_style(self)->since]);
+    case UNITS:
+        return g_strdup(rl_units_words[time_style(self)->units]);
     case AXIS:
-        g_value_set_string(value, rl_axis_words[scene->view.axis]);
-        break;
+        return g_strdup(rl_axis_words[self->scene->view.axis]);
     case PATTERN:
-        g_value_set_string(value, scene->view.pattern ? scene->view.pattern : "");
-        break;
-    case EVENT: {
-        const char *event =
-            self->wanted.event ? self->wanted.event : scene->data->source->facts->sampling.event;
-        g_value_set_string(value, event ? event : "");
-        break;
-    }
-    case SCROLL:
-        g_value_set_double(value, scene->view.scroll);
-        break;
-    case AT_LEAST:
-    case BUDGET:
-        g_value_set_int64(value, id == BUDGET ? scene->view.budget_ns : scene->view.at_least_ns);
-        break;
+        return g_strdup(self->scene->view.pattern);
+    case MARKER:
+        return g_strdup(wanted->marker);
+    case WAITS:
+        return wanted->wait ? g_strjoinv("; ", wanted->wait) : NULL;
+    case MAX_RANK:
+        return g_strdup(wanted->max_rank);
     default:
-        g_value_set_pointer(value, parts[id]);
+        return g_strdup(wanted->event ? wanted->event
+                                      : self->scene->data->source->facts->sampling.event);
     }
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
     RlState *self = RL_STATE(object);
-    const RlOptions *wanted = &self->wanted;
-    switch ((Property)id) {
-    case TIMESTAMPS:
-        g_value_set_string(value, rl_since_words[time_style(self)->since]);
-        break;
-    case UNITS:
-        g_value_set_string(value, rl_units_words[time_style(self)->units]);
-        break;
-    case MARKER:
-        g_value_set_string(value, wanted->marker ? wanted->marker : "");
-        break;
-    case WAITS:
-        g_value_take_string(value, wanted->wait ? g_strjoinv("; ", wanted->wait) : g_strdup(""));
-        break;
-    case MAX_RANK:
-        g_value_set_string(value, wanted->max_rank ? wanted->max_rank : "");
-        break;
-    case AS_RECORDED:
-        g_value_set_boolean(value, wanted->threads != NULL);
-        break;
-    case MESSAGE:
-    case PROBLEM:
-        g_value_set_string(value, id == MESSAGE ? self->message : self->problem);
-        break;
-    default:
-        if (self->scene)
-            get_scene_property(self, (Property)id, value);
-        else
-            g_param_value_set_default(spec, value);
+    if (id == AS_RECORDED) {
+        g_value_set_boolean(value, self->wanted.threads != NULL);
+    } else if (id < AXIS || (id < AS_RECORDED && self->scene)) {
+        char *text = text_of(self, (Property)id);
+        /* Entries and actions cannot take NULL. */
+        g_value_take_string(value, text || id < AXIS ? text : g_strdup(""));
     }
 }
 
@@ -142,15 +90,6 @@ static void set_scene_property(RlState *self, Property id, const GValue *value)
         break;
     case PATTERN:
         rl_state_search(self, g_value_get_string(value), scene->view.at_least_ns);
-        break;
-    case AT_LEAST:
-        rl_state_search(self, scene->view.pattern, g_value_get_int64(value));
-        break;
-    case SCROLL:
-        rl_state_set_scroll(self, g_value_get_double(value));
-        break;
-    case BUDGET:
-        scene->view.budget_ns = g_value_get_int64(value);
         break;
     case MARKER:
     case MAX_RANK:
@@ -213,35 +152,29 @@ static void finalize(GObject *object)
 
 static void rl_state_class_init(RlStateClass *class)
 {
-    static const char *const names[] = {
-        [DATASET] = "dataset",   [VISIBLE] = "visible",       [CALL] = "call",
-        [RANGE] = "range",       [SEARCH] = "search",         [NOTES] = "notes",
-        [COUNTERS] = "counters", [SAME_CALLS] = "same-calls", [SELF_TIMES] = "self-times",
-        [HIDDEN] = "hidden",     [SUMMARY] = "summary",       [AXIS] = "axis",
-        [PATTERN] = "pattern",   [TIMESTAMPS] = "timestamps", [UNITS] = "units",
-        [MARKER] = "marker",     [WAITS] = "waits",           [MAX_RANK] = "max-rank",
-        [MESSAGE] = "message",   [PROBLEM] = "problem",       [WANTED] = "wanted",
+    static const char *const texts[] = {
+        [MESSAGE] = "message", [PROBLEM] = "problem", [TIMESTAMPS] = "timestamps",
+        [UNITS] = "units",     [AXIS] = "axis",       [PATTERN] = "pattern",
+        [MARKER] = "marker",   [WAITS] = "waits",     [MAX_RANK] = "max-rank",
         [EVENT] = "event"};
+    static const char *const parts[] = {"dataset",    "visible",    "scroll", "call",     "range",
+                                        "at-least",   "search",     "notes",  "counters", "budget",
+                                        "same-calls", "self-times", "wanted"};
     GObjectClass *object_class = G_OBJECT_CLASS(class);
-    GParamSpec *specs[N_PROPERTIES] = {
-        [SCROLL] = g_param_spec_double("scroll", NULL, NULL, 0, G_MAXDOUBLE, 0, G_PARAM_READWRITE),
-        [AT_LEAST] =
-            g_param_spec_int64("at-least", NULL, NULL, 0, RL_MAX_TICK, 0, G_PARAM_READWRITE),
-        [BUDGET] = g_param_spec_int64("budget", NULL, NULL, 0, RL_MAX_TICK, RL_DEFAULT_BUDGET_NS,
-                                      G_PARAM_READWRITE),
-        [AS_RECORDED] = g_param_spec_boolean("as-recorded", NULL, NULL, FALSE, G_PARAM_READWRITE)};
     object_class->get_property = get_property;
     object_class->set_property = set_property;
     object_class->dispose = dispose;
     object_class->finalize = finalize;
-    for (guint id = DATASET; id < N_PROPERTIES; id++) {
-        if (id < HIDDEN)
-            specs[id] = g_param_spec_pointer(names[id], NULL, NULL, G_PARAM_READABLE);
-        else if (id <= PROBLEM)
-            specs[id] = g_param_spec_string(names[id], NULL, NULL, "",
-                                            id < AXIS ? G_PARAM_READABLE : G_PARAM_READWRITE);
-        g_object_class_install_property(object_class, id, specs[id]);
-    }
+    for (guint id = MESSAGE; id < G_N_ELEMENTS(texts); id++)
+        g_object_class_install_property(
+            object_class, id, g_param_spec_string(texts[id], NULL, NULL, "", G_PARAM_READWRITE));
+    g_object_class_install_property(
+        object_class, AS_RECORDED,
+        g_param_spec_boolean("as-recorded", NULL, NULL, FALSE, G_PARAM_READWRITE));
+    for (guint i = 0; i < G_N_ELEMENTS(parts); i++)
+        g_object_class_install_property(
+            object_class, FIRST_WITHOUT_VALUE + i,
+            g_param_spec_pointer(parts[i], NULL, NULL, G_PARAM_READABLE));
 }
 
 static void rl_state_init(RlState *self)

@@ -2,13 +2,12 @@
  * through its setters; they never follow one another. It needs no GTK, so a capture can load while
  * GTK starts.
  *
- * Notified when that part of the scene changes:
- *   "dataset" (and then all the others), "visible", "call", "range", "search", "notes", "counters"
+ * These have no value, and are notified when that part of the scene changes:
+ *   "dataset" (and then all the others), "visible", "scroll", "call", "range", "at-least",
+ *   "search", "notes", "counters", "budget"
  * Also notified: "same-calls", "self-times", "wanted"
- * Read-only text: "hidden", "summary"
- * Writable: "axis", "scroll", "pattern", "at-least", "budget", "timestamps", "units", "message",
- *   "problem"; and "marker", "waits", "max-rank", "event" and "as-recorded", which make another
- * dataset */
+ * Writable: "axis", "pattern", "timestamps", "units", "message", "problem"; and "marker", "waits",
+ *   "max-rank", "event" and "as-recorded", which make another dataset */
 #pragma once
 
 #include "notebook.h"
@@ -59,6 +58,9 @@ gboolean rl_state_show(RlState *self, const RlContent *content, const RlOptions 
 /* The RL_OPTIONS_DATASET with all edits so far, whether or not they are shown yet. Borrowed. */
 const RlOptions *rl_state_get_wanted(RlState *self);
 
+/* The scene as rl_scene_describe() gives it, but with the wanted dataset. The caller clears it. */
+RlOptions rl_state_describe(RlState *self, gboolean by_record);
+
 /* Edits. Each adds to those before it, and the view is kept when the dataset arrives. */
 void rl_state_hide(RlState *self, const char *pattern);
 void rl_state_add_wait(RlState *self, const char *pattern);
@@ -79,6 +81,7 @@ void rl_state_zoom(RlState *self, double fraction, double factor);
 void rl_state_fit(RlState *self, const RlRange *range);
 void rl_state_show_frame(RlState *self, guint32 index);
 void rl_state_set_scroll(RlState *self, double pixels);
+void rl_state_set_budget(RlState *self, gint64 ns);
 void rl_state_toggle_track(RlState *self, guint32 track);
 
 /* Where keys zoom, as a share of the view; negative if nowhere. */

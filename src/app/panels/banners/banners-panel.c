@@ -6,7 +6,6 @@ struct _RlBannersPanel {
     GtkWidget *partial_bar, *read_all, *problem_bar, *changed_bar, *notice_bar, *hidden_bar;
     GtkLabel *partial, *problem, *notice, *notices, *hidden;
     GtkMenuButton *notice_button;
-    RlDocument *document; /* borrowed from the window */
     GSimpleAction *show_all;
     GPtrArray *dismissed; /* the bars that still hold, but were put away */
 };
@@ -32,24 +31,23 @@ static void say(RlBannersPanel *self, GtkWidget *bar, GtkLabel *label, const cha
 
 static void on_dataset_changed(RlBannersPanel *self)
 {
-    g_auto(GStrv) messages = rl_facts_notice_messages(rl_panel_scene(self)->data->capture->facts);
+    const RlDataset *data = rl_panel_scene(self)->data;
+    g_auto(GStrv) messages = rl_facts_notice_messages(data->capture->facts);
     const guint count = g_strv_length(messages);
     g_autofree char *all = g_strjoinv("\n\n", messages);
     g_autofree char *button =
         g_strdup_printf(ngettext("Show %u Warning", "Show %u Warnings", count), count);
-    g_autofree char *hidden = NULL;
-    g_object_get(self->panel.state, "hidden", &hidden, NULL);
+    g_autofree char *hidden = rl_filter_describe(&data->filter, data->capture);
     gtk_label_set_text(self->notice, messages[0]);
     gtk_menu_button_set_label(self->notice_button, button);
     say(self, self->notice_bar, self->notices, all);
     say(self, self->hidden_bar, self->hidden, hidden);
 }
 
-static void on_loading_changed(RlBannersPanel *self)
+static void on_document_changed(RlBannersPanel *self, RlDocument *document)
 {
-    const gboolean loading = rl_document_is_loading(self->document);
-    gboolean can_reload;
-    g_object_get(self->document, "can-reload", &can_reload, NULL);
+    const gboolean loading = rl_document_is_loading(document),
+                   changed = rl_document_get_status(document)->changed_on_disk;
     gtk_label_set_text(
         self->partial,
         loading
@@ -58,14 +56,8 @@ static void on_loading_changed(RlBannersPanel *self)
     gtk_widget_set_css_classes(
         self->partial_bar,
         (const char *[]){"horizontal", "bar", loading ? "information" : "caution", NULL});
-    gtk_widget_set_visible(self->read_all, !loading && can_reload);
+    gtk_widget_set_visible(self->read_all, !loading && rl_document_can_reload(document));
     gtk_widget_set_visible(self->partial_bar, rl_state_is_partial(self->panel.state));
-}
-
-static void on_file_changed(RlBannersPanel *self)
-{
-    gboolean changed;
-    g_object_get(self->document, "changed-on-disk", &changed, NULL);
     /* A capture that is being written changes all the time. */
     if (!changed || !g_ptr_array_find(self->dismissed, self->changed_bar, NULL))
         set_holds(self, self->changed_bar, changed);
@@ -132,13 +124,10 @@ GtkWidget *rl_banners_panel_new(RlDocument *document, GActionMap *map)
     RlState *state = rl_document_get_state(document);
     RlBannersPanel *self = rl_panel_new(rl_banners_panel_get_type(), state);
     rl_bind_text(state, "problem", self->problem, self->problem_bar);
-    self->document = document;
     g_action_map_add_action(map, G_ACTION(self->show_all));
-    RL_CONNECT(self, document, "notify::changed-on-disk", on_file_changed);
     RL_CONNECT(self, state, "notify::dataset", on_dataset_changed);
-    RL_CONNECT(self, document, "notify::loading", on_loading_changed);
-    on_loading_changed(self);
-    on_file_changed(self);
+    RL_CONNECT(self, document, "changed", on_document_changed);
+    on_document_changed(self, document);
     on_dataset_changed(self);
     return GTK_WIDGET(self);
 }

@@ -77,14 +77,11 @@ static void on_worst(RlFramesPanel *self)
         rl_state_show_frame(self->panel.state, summary.worst);
 }
 
-static void on_marker_entered(RlFramesPanel *self)
+/* The entry's id is the name of the state's property. */
+static void on_names_entered(RlFramesPanel *self, GtkEditable *entry)
 {
-    g_object_set(self->panel.state, "marker", gtk_editable_get_text(self->marker), NULL);
-}
-
-static void on_waits_entered(RlFramesPanel *self)
-{
-    g_object_set(self->panel.state, "waits", gtk_editable_get_text(self->waits), NULL);
+    g_object_set(self->panel.state, gtk_buildable_get_buildable_id(GTK_BUILDABLE(entry)),
+                 gtk_editable_get_text(entry), NULL);
 }
 
 static void on_budget_entered(RlFramesPanel *self)
@@ -95,8 +92,8 @@ static void on_budget_entered(RlFramesPanel *self)
     if (*text && !rl_time_parse(text, &ns, &error))
         rl_state_complain(self->panel.state, error);
     else
-        g_object_set(self->panel.state, "budget",
-                     ns >= 1 ? (gint64)MIN(ns, (double)RL_HOUR) : RL_DEFAULT_BUDGET_NS, NULL);
+        rl_state_set_budget(self->panel.state,
+                            ns >= 1 ? (gint64)MIN(ns, (double)RL_HOUR) : RL_DEFAULT_BUDGET_NS);
 }
 
 /* The last frame's explanation goes at once, however long the next takes. */
@@ -145,8 +142,7 @@ static void rl_frames_panel_class_init(RlFramesPanelClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlFramesPanel, budget);
     gtk_widget_class_bind_template_child(widget_class, RlFramesPanel, worst);
     gtk_widget_class_bind_template_callback(widget_class, on_worst);
-    gtk_widget_class_bind_template_callback(widget_class, on_marker_entered);
-    gtk_widget_class_bind_template_callback(widget_class, on_waits_entered);
+    gtk_widget_class_bind_template_callback(widget_class, on_names_entered);
     gtk_widget_class_bind_template_callback(widget_class, on_budget_entered);
     gtk_widget_class_bind_template_callback(widget_class, on_row_chosen);
 }

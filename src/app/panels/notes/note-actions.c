@@ -85,17 +85,6 @@ static void restore(GSimpleAction *action, GVariant *unused, gpointer state)
         rl_notes_select(state, &note, TRUE);
 }
 
-static void enable_actions(GActionMap *map, GParamSpec *unused, RlState *state)
-{
-    const RlScene *scene = rl_state_get_scene(state);
-    g_object_set(g_action_map_lookup_action(map, "step-note"), "enabled", scene->notes->len > 0,
-                 NULL);
-    g_object_set(g_action_map_lookup_action(map, "delete-note"), "enabled",
-                 rl_scene_selected_note(scene) != NULL, NULL);
-    g_object_set(g_action_map_lookup_action(map, "restore-note"), "enabled",
-                 rl_notebook_get_deleted(rl_state_get_notebook(state)) != NULL, NULL);
-}
-
 void rl_notes_add_actions(GActionMap *map, RlState *state)
 {
     static const GActionEntry entries[] = {
@@ -103,10 +92,5 @@ void rl_notes_add_actions(GActionMap *map, RlState *state)
         RL_ACTION("delete-note", delete_selected, NULL),
         RL_ACTION("restore-note", restore, NULL),
     };
-    static const char *const signals[] = {"notify::notes", "notify::call", "notify::range"};
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), state);
-    for (gsize i = 0; i < G_N_ELEMENTS(signals); i++)
-        g_signal_connect_object(state, signals[i], G_CALLBACK(enable_actions), map,
-                                G_CONNECT_SWAPPED);
-    enable_actions(map, NULL, state);
 }

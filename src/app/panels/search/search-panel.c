@@ -27,7 +27,7 @@ static void on_length_typed(RlSearchPanel *self)
     const gint64 ns = typed_length(self);
     (ns < 0 ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self->at_least),
                                                                       "error");
-    g_object_set(self->panel.state, "at-least", MAX(ns, 0), NULL);
+    rl_state_search(self->panel.state, rl_panel_scene(self)->view.pattern, MAX(ns, 0));
 }
 
 static void show_length(RlSearchPanel *self)

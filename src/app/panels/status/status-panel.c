@@ -27,6 +27,8 @@ static void update(RlStatusPanel *self)
     g_autofree char *message = NULL;
     g_object_get(self->panel.state, "message", &message, NULL);
     const RlScene *scene = rl_panel_scene(self);
+    g_autofree char *summary = rl_capture_summary(scene->data->capture);
+    gtk_label_set_text(self->summary, summary);
     const char *positions = rl_explain_positions(scene);
     gtk_label_set_text(self->remark, message     ? message
                                      : positions ? positions
@@ -64,7 +66,6 @@ GtkWidget *rl_status_panel_new(RlState *state)
     RlStatusPanel *self = rl_panel_new(rl_status_panel_get_type(), state);
     gtk_box_insert_child_after(GTK_BOX(self), rl_progress_panel_new(state),
                                GTK_WIDGET(self->remark));
-    g_object_bind_property(state, "summary", self->summary, "label", G_BINDING_SYNC_CREATE);
-    rl_follow(self, state, "axis message", G_CALLBACK(update));
+    rl_follow(self, state, "dataset axis message", G_CALLBACK(update));
     return GTK_WIDGET(self);
 }
