@@ -1,7 +1,5 @@
 /* Asks before a window closes with something unsaved. */
-#include "window-close.h"
-
-#include "widgets/widgets.h"
+#include "window-private.h"
 
 /* Returns its window. The question lives until its signal's handlers have run, and must not point
  * to a window that has gone by then. */
@@ -37,17 +35,16 @@ static GtkDialog *ask(GtkWindow *window, const char *title, const char *detail, 
 /* An export that failed has put up a banner, which the user must see. */
 static void on_tasks_changed(GtkWindow *question)
 {
-    RlState *state = g_object_get_data(G_OBJECT(question), "state");
-    GtkWindow *window = gtk_window_get_transient_for(question);
-    if (!window || rl_task_group_is_running(rl_state_get_exports(state), NULL))
+    RlWindow *self = (RlWindow *)gtk_window_get_transient_for(question);
+    if (!self || rl_task_group_is_running(rl_state_get_exports(self->state), NULL))
         return;
     g_autofree char *problem = NULL;
-    g_object_get(state, "problem", &problem, NULL);
+    g_object_get(self->state, "problem", &problem, NULL);
     const gboolean failed =
         g_strcmp0(problem, g_object_get_data(G_OBJECT(question), "problem")) != 0;
     dismiss(question);
     if (!failed)
-        gtk_window_close(window);
+        gtk_window_close(GTK_WINDOW(self));
 }
 
 static gboolean is_asking(GtkWindow *window)
@@ -60,25 +57,24 @@ static gboolean is_asking(GtkWindow *window)
     return FALSE;
 }
 
-gboolean rl_window_may_close(GtkWindow *window, RlDocument *document)
+gboolean rl_window_may_close(RlWindow *self)
 {
-    RlState *state = rl_document_get_state(document);
+    GtkWindow *window = GTK_WINDOW(self);
     g_autoptr(GError) error = NULL;
     if (is_asking(window))
         return FALSE;
-    if (!rl_document_flush(document, &error)) {
+    if (!rl_document_flush(self->document, &error)) {
         g_autofree char *cause = g_utf8_make_valid(error->message, -1);
         ask(window, _("Some notes are not saved"), cause, _("Close Without Them"));
         return FALSE;
     }
-    if (!rl_task_group_is_running(rl_state_get_exports(state), NULL))
+    if (!rl_task_group_is_running(rl_state_get_exports(self->state), NULL))
         return TRUE;
     GtkDialog *question = ask(window, _("An export is still being written"),
                               _("The window will close when it is done."), _("Close Without It"));
     char *problem;
-    g_object_get(state, "problem", &problem, NULL);
+    g_object_get(self->state, "problem", &problem, NULL);
     g_object_set_data_full(G_OBJECT(question), "problem", problem, g_free);
-    g_object_set_data_full(G_OBJECT(question), "state", g_object_ref(state), g_object_unref);
-    RL_CONNECT(question, rl_state_get_tasks(state), "changed", on_tasks_changed);
+    RL_CONNECT(question, rl_state_get_tasks(self->state), "changed", on_tasks_changed);
     return FALSE;
 }

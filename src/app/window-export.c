@@ -1,15 +1,9 @@
 /* Asks where to export, and starts the export. */
-#include "window-export.h"
-
 #include "panels/export/export-dialog.h"
 #include "panels/export/export.h"
 #include "state/actions.h"
 #include "widgets/file-dialog.h"
-
-static RlState *state_of(gpointer widget)
-{
-    return g_object_get_data(widget, "exported-state");
-}
+#include "window-private.h"
 
 static RlPicture timeline_picture(RlState *state)
 {
@@ -17,21 +11,19 @@ static RlPicture timeline_picture(RlState *state)
                        .range = rl_scene_subject(rl_state_get_scene(state), NULL).range};
 }
 
-static void export_picture(GSimpleAction *action, GVariant *unused, gpointer widget)
+static void use_picture(GSimpleAction *action, GVariant *unused, gpointer window)
 {
-    const RlPicture picture = timeline_picture(state_of(widget));
-    rl_export_dialog_show(state_of(widget), widget, &picture);
+    RlState *state = ((RlWindow *)window)->state;
+    const RlPicture picture = timeline_picture(state);
+    if (g_str_equal(g_action_get_name(G_ACTION(action)), "copy-picture"))
+        rl_copy_picture(state, window, &picture);
+    else
+        rl_export_dialog_show(state, window, &picture);
 }
 
-static void copy_picture(GSimpleAction *action, GVariant *unused, gpointer widget)
+static void copy_command(GSimpleAction *action, GVariant *unused, gpointer window)
 {
-    const RlPicture picture = timeline_picture(state_of(widget));
-    rl_copy_picture(state_of(widget), widget, &picture);
-}
-
-static void copy_command(GSimpleAction *action, GVariant *unused, gpointer widget)
-{
-    RlState *state = state_of(widget);
+    RlState *state = ((RlWindow *)window)->state;
     GFile *opened = rl_state_get_file(state);
     g_auto(RlOptions) options = {0};
     rl_scene_describe(rl_state_get_scene(state), FALSE, &options);
@@ -40,7 +32,7 @@ static void copy_command(GSimpleAction *action, GVariant *unused, gpointer widge
                             : g_file_is_native(opened) ? g_file_get_path(opened)
                                                        : g_file_get_uri(opened);
     g_autofree char *command = rl_options_command(&options, file);
-    gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), command);
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(window), command);
     rl_state_say(state, _("Copied the command that opens this view."));
 }
 
@@ -64,9 +56,9 @@ static void on_destination(gpointer data, GFile *file)
 
 /* The parameter is a format's extension, or "spread" for JSON with spread times, or "counted" for
  * stacks weighed by calls. */
-static void export_data(GSimpleAction *action, GVariant *parameter, gpointer widget)
+static void export_data(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-    RlState *state = state_of(widget);
+    RlState *state = ((RlWindow *)window)->state;
     const char *word = g_variant_get_string(parameter, NULL);
     RlExport export = {.picture = timeline_picture(state),
                        .spread = g_str_equal(word, "spread"),
@@ -79,18 +71,16 @@ static void export_data(GSimpleAction *action, GVariant *parameter, gpointer wid
     export.picture.width = RL_PICTURE_TRACKER_WIDTH;
     g_autofree char *name = rl_export_suggest_name(&export);
     rl_choose_destination(
-        widget, name, on_destination,
+        window, name, on_destination,
         g_memdup2(&(Request){g_object_ref(state), rl_export_copy(&export)}, sizeof(Request)),
         free_request);
 }
 
-void rl_window_add_export(GtkWidget *window, GActionMap *map, RlState *state)
+void rl_window_add_export(RlWindow *self, GActionMap *map)
 {
-    static const GActionEntry entries[] = {RL_ACTION("export-picture", export_picture, NULL),
-                                           RL_ACTION("copy-picture", copy_picture, NULL),
-                                           RL_ACTION("copy-command", copy_command, NULL),
-                                           RL_ACTION("export", export_data, "s"),
-                                           RL_ACTION("export-calls", export_data, "s")};
-    g_object_set_data(G_OBJECT(window), "exported-state", state);
-    g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), window);
+    static const GActionEntry entries[] = {
+        RL_ACTION("export-picture", use_picture, NULL),
+        RL_ACTION("copy-picture", use_picture, NULL), RL_ACTION("copy-command", copy_command, NULL),
+        RL_ACTION("export", export_data, "s"), RL_ACTION("export-calls", export_data, "s")};
+    g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), self);
 }

@@ -1,18 +1,11 @@
 /* Opens what is chosen, pasted or dropped. */
-#include "window-open.h"
-
 #include "panels/compare/compare-panel.h"
 #include "simulate.h"
 #include "state/actions.h"
 #include "widgets/file-dialog.h"
-#include "widgets/widgets.h"
+#include "window-private.h"
 
 #define RECENT_ON_EMPTY_PAGE 5
-
-static RlState *state_of(gpointer window)
-{
-    return g_object_get_data(window, "opening-state");
-}
 
 static void open_file(gpointer window, GFile *file)
 {
@@ -74,7 +67,7 @@ static void on_pasted(GObject *clipboard, GAsyncResult *result, gpointer data)
     if (gtk_widget_get_realized(window) && value)
         open_value(window, value);
     else if (gtk_widget_get_realized(window))
-        rl_state_say(state_of(window), _("The clipboard holds no text."));
+        rl_state_say(((RlWindow *)window)->state, _("The clipboard holds no text."));
 }
 
 static void paste(GSimpleAction *action, GVariant *unused, gpointer window)
@@ -96,9 +89,9 @@ static char *describe_recent(const char *uri)
     return g_strdup_printf("%s — %s", name, place);
 }
 
-static void fill_recent_menu(GtkMenuButton *button, gpointer window)
+static void fill_recent_menu(GtkMenuButton *button, gpointer settings)
 {
-    g_auto(GStrv) uris = g_settings_get_strv(rl_state_get_settings(state_of(window)), "recent");
+    g_auto(GStrv) uris = g_settings_get_strv(settings, "recent");
     g_autoptr(GMenu) menu = g_menu_new();
     for (char **uri = uris; *uri; uri++) {
         g_autofree char *text = describe_recent(*uri);
@@ -128,20 +121,19 @@ static void fill_recent_box(GtkBox *box, GSettings *settings)
     }
 }
 
-void rl_window_add_opening(GtkApplicationWindow *window, RlDocument *document,
-                           GtkMenuButton *recent_button, GtkBox *recent_box)
+void rl_window_add_opening(RlWindow *self)
 {
     static const GActionEntry actions[] = {
         RL_ACTION("open", choose, NULL), RL_ACTION("open-uri", open_uri, "s"),
         RL_ACTION("example", open_example, NULL), RL_ACTION("paste", paste, NULL)};
-    g_object_set_data(G_OBJECT(window), "opening-state", rl_document_get_state(document));
-    g_action_map_add_action_entries(G_ACTION_MAP(window), actions, G_N_ELEMENTS(actions), window);
-    gtk_menu_button_set_create_popup_func(recent_button, fill_recent_menu, window, NULL);
-    if (!rl_document_is_loading(document) && !rl_state_get_scene(state_of(window)))
-        fill_recent_box(recent_box, rl_state_get_settings(state_of(window)));
+    g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
+    gtk_menu_button_set_create_popup_func(self->recent_button, fill_recent_menu,
+                                          rl_state_get_settings(self->state), NULL);
+    if (!rl_document_is_loading(self->document) && !rl_state_get_scene(self->state))
+        fill_recent_box(self->recent, rl_state_get_settings(self->state));
     else
-        gtk_widget_set_visible(GTK_WIDGET(recent_box), FALSE);
-    g_signal_connect_swapped(
-        rl_add_controller(window, gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY)), "drop",
-        G_CALLBACK(on_drop), window);
+        gtk_widget_set_visible(GTK_WIDGET(self->recent), FALSE);
+    GtkDropTarget *drop =
+        rl_add_controller(self, gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY));
+    RL_CONNECT(self, drop, "drop", on_drop);
 }

@@ -1,88 +1,88 @@
 /* Restores, folds and saves the window's panes. */
-#include "window-panes.h"
+#include "window-private.h"
 
 /* What the title bar, the status bar and a page with five rows take of the window's height. */
 #define BESIDES_TIMELINE 340
 #define LEAST_TIMELINE 150
 
 /* The timeline keeps its height when a bar appears, so it must give way to a low window itself. */
-static void on_height_changed(GtkPaned *rows, GParamSpec *unused, GtkWindow *window)
+static void on_height_changed(RlWindow *self)
 {
     int width, height;
-    gtk_window_get_default_size(window, &width, &height);
-    gtk_paned_set_position(
-        rows, MIN(gtk_paned_get_position(rows), MAX(height - BESIDES_TIMELINE, LEAST_TIMELINE)));
+    gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
+    gtk_paned_set_position(self->rows, MIN(gtk_paned_get_position(self->rows),
+                                           MAX(height - BESIDES_TIMELINE, LEAST_TIMELINE)));
 }
 
-static void add_fold_action(GtkApplicationWindow *window, const char *name, GtkWidget *pane)
+static void add_fold_action(RlWindow *self, const char *name, GtkWidget *pane)
 {
     g_autoptr(GPropertyAction) action = g_property_action_new(name, pane, "visible");
-    g_action_map_add_action(G_ACTION_MAP(window), G_ACTION(action));
+    g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(action));
 }
 
 /* Each window folds its own panes; the settings only say how the next one starts. */
-static void add_fold(GtkApplicationWindow *window, GSettings *settings, const char *name,
-                     GtkPaned *paned)
+static void add_fold(RlWindow *self, const char *name, GtkPaned *paned)
 {
     GtkWidget *pane = gtk_paned_get_end_child(paned);
-    g_settings_bind(settings, name, pane, "visible",
+    g_settings_bind(rl_state_get_settings(self->state), name, pane, "visible",
                     G_SETTINGS_BIND_GET | G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_SET |
                         G_SETTINGS_BIND_NO_SENSITIVITY);
-    add_fold_action(window, name, pane);
+    add_fold_action(self, name, pane);
 }
 
 /* A remembered size can come from a larger screen. */
-void rl_window_add_panes(GtkApplicationWindow *window, GSettings *settings, GtkPaned *rows,
-                         GtkPaned *columns)
+void rl_window_add_panes(RlWindow *self)
 {
+    GSettings *settings = rl_state_get_settings(self->state);
     int width, height, timeline_height, side_width;
     GdkRectangle screen = {.width = G_MAXINT, .height = G_MAXINT};
     g_autoptr(GdkMonitor) monitor = g_list_model_get_item(
-        gdk_display_get_monitors(gtk_widget_get_display(GTK_WIDGET(window))), 0);
+        gdk_display_get_monitors(gtk_widget_get_display(GTK_WIDGET(self))), 0);
     if (monitor)
         gdk_monitor_get_geometry(monitor, &screen);
     g_settings_get(settings, "window-size", "(ii)", &width, &height);
     g_settings_get(settings, "panes", "(ii)", &timeline_height, &side_width);
     width = MIN(width, screen.width);
-    gtk_window_set_default_size(GTK_WINDOW(window), width, MIN(height, screen.height));
-    gtk_paned_set_position(rows, timeline_height);
-    gtk_paned_set_position(columns,
+    gtk_window_set_default_size(GTK_WINDOW(self), width, MIN(height, screen.height));
+    gtk_paned_set_position(self->rows, timeline_height);
+    gtk_paned_set_position(self->columns,
                            width - MIN(side_width, width < 1200 ? width / 4 : width / 2) - 1);
     if (height >= screen.height)
-        on_height_changed(rows, NULL, GTK_WINDOW(window));
-    g_signal_connect_object(window, "notify::default-height", G_CALLBACK(on_height_changed), rows,
-                            G_CONNECT_SWAPPED);
-    g_object_set(window, "maximized", g_settings_get_boolean(settings, "maximized"), NULL);
-    add_fold(window, settings, "lower-pane", rows);
-    add_fold(window, settings, "side-pane", columns);
+        on_height_changed(self);
+    RL_CONNECT(self, self, "notify::default-height", on_height_changed);
+    g_object_set(self, "maximized", g_settings_get_boolean(settings, "maximized"), NULL);
+    add_fold(self, "lower-pane", self->rows);
+    add_fold(self, "side-pane", self->columns);
 }
 
-void rl_window_show_timeline(GtkApplicationWindow *window, GtkPaned *rows, gboolean shown)
+void rl_window_show_timeline(RlWindow *self, gboolean shown)
 {
-    GtkWidget *timeline = gtk_paned_get_start_child(rows), *lower = gtk_paned_get_end_child(rows);
+    GtkWidget *timeline = gtk_paned_get_start_child(self->rows),
+              *lower = gtk_paned_get_end_child(self->rows);
     if (gtk_widget_get_visible(timeline) == shown)
         return;
     gtk_widget_set_visible(timeline, shown);
     if (shown) {
-        add_fold_action(window, "lower-pane", lower);
+        add_fold_action(self, "lower-pane", lower);
         return;
     }
-    g_action_map_remove_action(G_ACTION_MAP(window), "lower-pane");
+    g_action_map_remove_action(G_ACTION_MAP(self), "lower-pane");
     g_settings_unbind(lower, "visible");
     gtk_widget_set_visible(lower, TRUE);
 }
 
-void rl_window_save_panes(GtkWindow *window, GSettings *settings, GtkPaned *rows, GtkPaned *columns)
+void rl_window_save_panes(RlWindow *self)
 {
-    GtkWidget *side = gtk_paned_get_end_child(columns);
+    GSettings *settings = rl_state_get_settings(self->state);
+    GtkWidget *side = gtk_paned_get_end_child(self->columns);
     int width, height, timeline_height, side_width;
-    gtk_window_get_default_size(window, &width, &height);
+    gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
     g_settings_set(settings, "window-size", "(ii)", width, height);
-    g_settings_set_boolean(settings, "maximized", gtk_window_is_maximized(window));
+    g_settings_set_boolean(settings, "maximized", gtk_window_is_maximized(GTK_WINDOW(self)));
     g_settings_get(settings, "panes", "(ii)", &timeline_height, &side_width);
     g_settings_set(settings, "panes", "(ii)",
-                   gtk_widget_get_mapped(gtk_paned_get_start_child(rows))
-                       ? gtk_paned_get_position(rows)
+                   gtk_widget_get_mapped(gtk_paned_get_start_child(self->rows))
+                       ? gtk_paned_get_position(self->rows)
                        : timeline_height,
                    gtk_widget_get_mapped(side) ? gtk_widget_get_width(side) : side_width);
 }

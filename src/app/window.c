@@ -1,19 +1,12 @@
 /* The window's frame: which page it shows, and where each panel goes. */
-#include "window.h"
-
 #include <rankline/capture/sample-set.h>
 #include <rankline/render/timeline.h>
 
 #include "panels/compare/compare-panel.h"
 #include "panels/notes/note-actions.h"
-#include "panels/panels.h"
 #include "state/actions.h"
 #include "widgets/shortcuts.h"
-#include "widgets/widgets.h"
-#include "window-close.h"
-#include "window-export.h"
-#include "window-open.h"
-#include "window-panes.h"
+#include "window-private.h"
 
 /* In the order of the notebook's pages in window.ui. */
 static GtkWidget *(*const page_makers[])(RlState *) = {
@@ -26,25 +19,6 @@ enum {
     FRAMES_PAGE,
     COUNTERS_PAGE,
     COMPARE_PAGE
-};
-
-struct _RlWindow {
-    GtkApplicationWindow parent;
-    RlDocument *document;
-    RlState *state;
-    /* NULL until a capture is open. */
-    RlTimelinePanel *timeline_panel;
-    RlSearchPanel *search_panel;
-    RlNotePanel *note_panel;
-    RlSidePanel *side_panel;
-    int frames_to_first_page;
-
-    GtkStack *stack;
-    GtkNotebook *pages;
-    GtkPaned *rows, *columns;
-    GtkLabel *loading_title, *failure_title, *failure, *event;
-    GtkMenuButton *recent_button, *event_button, *times_button, *export_button, *main_button;
-    GtkBox *axes, *tools, *bars, *timeline, *side, *status, *loading, *hide, *recent;
 };
 
 G_DEFINE_FINAL_TYPE(RlWindow, rl_window, GTK_TYPE_APPLICATION_WINDOW)
@@ -61,17 +35,20 @@ static gpointer add(GtkBox *box, GtkWidget *panel)
 }
 
 /* A page is built when it is first shown, which keeps the start quick. */
-static void on_page_shown(RlWindow *self, GtkWidget *page, guint number)
+static void fill_page(RlWindow *self, GtkWidget *page, guint number)
 {
     if (!gtk_widget_get_first_child(page))
         add(GTK_BOX(page), page_makers[number](self->state));
 }
 
-static void turn_to(RlWindow *self, int number)
+/* Returns the page's panel. */
+static gpointer turn_to(RlWindow *self, int number)
 {
+    GtkWidget *page = gtk_notebook_get_nth_page(self->pages, number);
     gtk_widget_set_visible(gtk_paned_get_end_child(self->rows), TRUE);
     gtk_notebook_set_current_page(self->pages, number);
-    on_page_shown(self, gtk_notebook_get_nth_page(self->pages, number), (guint)number);
+    fill_page(self, page, (guint)number);
+    return gtk_widget_get_first_child(page);
 }
 
 static gboolean build_first_page(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
@@ -80,7 +57,7 @@ static gboolean build_first_page(GtkWidget *widget, GdkFrameClock *clock, gpoint
     if (--self->frames_to_first_page > 0)
         return G_SOURCE_CONTINUE;
     const int number = gtk_notebook_get_current_page(self->pages);
-    on_page_shown(self, gtk_notebook_get_nth_page(self->pages, number), (guint)number);
+    fill_page(self, gtk_notebook_get_nth_page(self->pages, number), (guint)number);
     return G_SOURCE_REMOVE;
 }
 
@@ -88,13 +65,10 @@ static gboolean build_first_page(GtkWidget *widget, GdkFrameClock *clock, gpoint
 static void focus_timeline(GSimpleAction *action, GVariant *unused, gpointer data)
 {
     RlWindow *self = data;
-    if (gtk_widget_get_visible(GTK_WIDGET(self->timeline))) {
+    if (gtk_widget_get_visible(GTK_WIDGET(self->timeline)))
         rl_timeline_panel_focus(self->timeline_panel);
-        return;
-    }
-    turn_to(self, FLAME_PAGE);
-    rl_flame_panel_focus(RL_FLAME_PANEL(
-        gtk_widget_get_first_child(gtk_notebook_get_nth_page(self->pages, FLAME_PAGE))));
+    else
+        rl_flame_panel_focus(turn_to(self, FLAME_PAGE));
 }
 
 static void scroll(GSimpleAction *action, GVariant *direction, gpointer self)
@@ -119,14 +93,10 @@ static void show_findings(GSimpleAction *action, GVariant *unused, gpointer data
     rl_side_panel_show_findings(self->side_panel);
 }
 
-static void compare_with(GSimpleAction *action, GVariant *uri, gpointer data)
+static void compare_with(GSimpleAction *action, GVariant *uri, gpointer self)
 {
-    RlWindow *self = data;
     g_autoptr(GFile) file = g_file_new_for_uri(g_variant_get_string(uri, NULL));
-    turn_to(self, COMPARE_PAGE);
-    rl_compare_panel_open(RL_COMPARE_PANEL(gtk_widget_get_first_child(
-                              gtk_notebook_get_nth_page(self->pages, COMPARE_PAGE))),
-                          file);
+    rl_compare_panel_open(turn_to(self, COMPARE_PAGE), file);
 }
 
 /* Adds the actions that need a capture. */
@@ -144,7 +114,7 @@ static void add_view_actions(RlWindow *self)
     rl_actions_add_navigation(map, self->state);
     rl_actions_add_filters(map, self->state);
     rl_notes_add_actions(map, self->state);
-    rl_window_add_export(GTK_WIDGET(self), map, self->state);
+    rl_window_add_export(self, map);
     rl_actions_add_history(map, self->state);
     rl_actions_enable(map, self->state);
     add(self->bars, rl_banners_panel_new(self->document, map));
@@ -184,7 +154,7 @@ static void suit_capture(RlWindow *self)
     gtk_widget_set_visible(GTK_WIDGET(self->axes), calls);
     gtk_widget_set_visible(GTK_WIDGET(self->times_button), calls);
     offer_events(self);
-    rl_window_show_timeline(GTK_APPLICATION_WINDOW(self), self->rows, rl_has(facts, RL_TIME_ORDER));
+    rl_window_show_timeline(self, rl_has(facts, RL_TIME_ORDER));
 }
 
 /* The timeline is on screen a frame before the call tree, whose rows are slow to make. */
@@ -199,7 +169,7 @@ static void add_panels(RlWindow *self)
     add(self->side, rl_notes_panel_new(state));
     add(self->status, rl_status_panel_new(state));
     add(self->hide, rl_hide_panel_new(state));
-    RL_CONNECT(self, self->pages, "switch-page", on_page_shown);
+    RL_CONNECT(self, self->pages, "switch-page", fill_page);
     self->frames_to_first_page = 2;
     gtk_widget_add_tick_callback(GTK_WIDGET(self), build_first_page, NULL, NULL);
     RL_CONNECT(self, state, "notify::dataset", suit_capture);
@@ -285,10 +255,10 @@ static gboolean close_request(GtkWindow *window)
 {
     RlWindow *self = RL_WINDOW(window);
     rl_close_menus(window);
-    rl_window_save_panes(window, rl_state_get_settings(self->state), self->rows, self->columns);
+    rl_window_save_panes(self);
     if (self->note_panel)
         rl_note_panel_save(self->note_panel);
-    return !rl_window_may_close(window, self->document);
+    return !rl_window_may_close(self);
 }
 
 /* A window can outlive its closing, as long as anything refers to it. Its work must not. */
@@ -420,11 +390,9 @@ RlWindow *rl_window_new(GtkApplication *application, RlDocument *document)
     self->document = document;
     self->state = rl_document_get_state(document);
     add_setting_actions(self, rl_state_get_settings(self->state));
-    rl_window_add_opening(GTK_APPLICATION_WINDOW(self), document, self->recent_button,
-                          self->recent);
+    rl_window_add_opening(self);
     add(self->loading, rl_progress_panel_new(self->state));
-    rl_window_add_panes(GTK_APPLICATION_WINDOW(self), rl_state_get_settings(self->state),
-                        self->rows, self->columns);
+    rl_window_add_panes(self);
     RL_CONNECT(self, document, "changed", on_document_changed);
     on_document_changed(self);
     rl_document_present(document);

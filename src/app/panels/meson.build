@@ -27,7 +27,6 @@ app_sources += files(
   'search/search-panel.c',
   'side/side-panel.c',
   'status/status-panel.c',
-  'table-links.c',
   'timeline/timeline-input.c',
   'timeline/timeline-panel.c',
   'timeline/track-heights.c',

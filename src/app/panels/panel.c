@@ -1,4 +1,4 @@
-/* The base class of the panels. */
+/* The base class of the panels, and what several of them do. */
 #include "panel.h"
 
 G_DEFINE_ABSTRACT_TYPE(RlPanel, rl_panel, GTK_TYPE_BOX)
@@ -32,4 +32,20 @@ gpointer rl_panel_new(GType type, RlState *state)
 const RlScene *rl_panel_scene(gconstpointer panel)
 {
     return rl_state_get_scene(((const RlPanel *)panel)->state);
+}
+
+static void on_row_chosen(RlPanel *self, guint row, gboolean activated, RlTableView *view)
+{
+    const RlCallRef call = rl_table_link(rl_table_view_get_table(view), row).call;
+    if (!rl_call_exists(call))
+        return;
+    const RlRange range = rl_range_of_call(rl_panel_scene(self)->data->capture, call);
+    rl_state_select(self->state, call, TRUE);
+    if (activated)
+        rl_state_fit(self->state, &range);
+}
+
+void rl_panel_lead_to_calls(gpointer panel, RlTableView *view)
+{
+    RL_CONNECT(panel, view, "row-chosen", on_row_chosen);
 }

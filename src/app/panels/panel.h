@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/state/state.h"
+#include "app/widgets/table-view.h"
 #include "app/widgets/widgets.h"
 
 #define RL_TYPE_PANEL (rl_panel_get_type())
@@ -21,3 +22,6 @@ gpointer rl_panel_new(GType type, RlState *state);
 
 /* The state's scene. */
 const RlScene *rl_panel_scene(gconstpointer panel);
+
+/* Makes each row of a table of the scene's capture lead to its call. */
+void rl_panel_lead_to_calls(gpointer panel, RlTableView *view);

@@ -1,6 +1,5 @@
 /* The counters' balance by caller, and their editor. */
 #include "app/panels/panels.h"
-#include "app/panels/table-links.h"
 
 struct _RlCountersPanel {
     RlPanel panel;
@@ -153,7 +152,7 @@ static void rl_counters_panel_init(RlCountersPanel *self)
 GtkWidget *rl_counters_panel_new(RlState *state)
 {
     RlCountersPanel *self = rl_panel_new(rl_counters_panel_get_type(), state);
-    rl_table_view_lead_to_calls(self->table, state);
+    rl_panel_lead_to_calls(self, self->table);
     RL_CONNECT(self, state, "notify::dataset", forget);
     rl_follow(self, state, "range counters", G_CALLBACK(refresh));
     return GTK_WIDGET(self);

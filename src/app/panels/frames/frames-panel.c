@@ -1,6 +1,5 @@
 /* The table of frames, and why the chosen one was slow. */
 #include "app/panels/panels.h"
-#include "app/panels/table-links.h"
 
 struct _RlFramesPanel {
     RlPanel panel;
@@ -158,7 +157,7 @@ GtkWidget *rl_frames_panel_new(RlState *state)
     RlFramesPanel *self = rl_panel_new(rl_frames_panel_get_type(), state);
     g_object_bind_property(state, "marker", self->marker, "text", G_BINDING_SYNC_CREATE);
     g_object_bind_property(state, "waits", self->waits, "text", G_BINDING_SYNC_CREATE);
-    rl_table_view_lead_to_calls(self->explanation, state);
+    rl_panel_lead_to_calls(self, self->explanation);
     RL_CONNECT(self, state, "notify::dataset", forget);
     rl_follow(self, state, "range budget", G_CALLBACK(refresh));
     return GTK_WIDGET(self);

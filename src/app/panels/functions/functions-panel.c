@@ -2,7 +2,6 @@
 #include <rankline/analysis/stats.h>
 
 #include "app/panels/panels.h"
-#include "app/panels/table-links.h"
 
 typedef struct {
     guint32 function;
@@ -163,7 +162,7 @@ static void rl_functions_panel_init(RlFunctionsPanel *self)
 GtkWidget *rl_functions_panel_new(RlState *state)
 {
     RlFunctionsPanel *self = rl_panel_new(rl_functions_panel_get_type(), state);
-    rl_table_view_lead_to_calls(self->detail_view, state);
+    rl_panel_lead_to_calls(self, self->detail_view);
     RL_CONNECT(self, state, "notify::dataset", forget);
     offer_details(self);
     rl_follow(self, state, "range", G_CALLBACK(refresh_table));

@@ -1,0 +1,42 @@
+/* For the files that make up the window. Those listed here do not call window.c: they emit the
+ * window's signal "open" (GFile *, GBytes *), with one of the two. */
+#pragma once
+
+#include "panels/panels.h"
+#include "window.h"
+
+struct _RlWindow {
+    GtkApplicationWindow parent;
+    RlDocument *document;
+    RlState *state;
+    /* NULL until a capture is open. */
+    RlTimelinePanel *timeline_panel;
+    RlSearchPanel *search_panel;
+    RlNotePanel *note_panel;
+    RlSidePanel *side_panel;
+    int frames_to_first_page;
+
+    GtkStack *stack;
+    GtkNotebook *pages;
+    GtkPaned *rows, *columns;
+    GtkLabel *loading_title, *failure_title, *failure, *event;
+    GtkMenuButton *recent_button, *event_button, *times_button, *export_button, *main_button;
+    GtkBox *axes, *tools, *bars, *timeline, *side, *status, *loading, *hide, *recent;
+};
+
+/* window-open.c: the dialog, the recent list, pasting and dropping. */
+void rl_window_add_opening(RlWindow *self);
+
+/* window-export.c: adds the Export menu's actions to `map`. They borrow the window. */
+void rl_window_add_export(RlWindow *self, GActionMap *map);
+
+/* window-panes.c: restores the saved sizes, and adds the actions "lower-pane" and "side-pane". */
+void rl_window_add_panes(RlWindow *self);
+void rl_window_save_panes(RlWindow *self);
+
+/* Without the timeline, the lower pane takes its room and cannot be folded. */
+void rl_window_show_timeline(RlWindow *self, gboolean shown);
+
+/* window-close.c: FALSE if closing would lose something. It has then asked, and the answer may
+ * destroy the window. */
+gboolean rl_window_may_close(RlWindow *self);
