@@ -5,6 +5,7 @@
 
 #include "call-columns.h"
 #include "column-view.h"
+#include "widgets.h"
 
 /* Each level of indent is a widget, so a deeper call is shown from one of its callers. */
 #define MAX_DEPTH 24U
@@ -47,16 +48,6 @@ enum {
     PROP_FLAT = 1,
     PROP_FOLD
 };
-
-enum {
-    CALL_SELECTED,
-    RANGE_ACTIVATED,
-    MENU_REQUESTED,
-    MESSAGE,
-    N_SIGNALS
-};
-
-static guint signals[N_SIGNALS];
 
 /* The caller unrefs it. NULL past the last row. */
 static RlCallRow *row_at(const RlCallTree *self, guint position)
@@ -239,7 +230,7 @@ static void on_selection_changed(RlCallTree *self)
     if (!rl_call_exists(call))
         return;
     self->call = call;
-    g_signal_emit(self, signals[CALL_SELECTED], 0, &call);
+    g_signal_emit_by_name(self, "call-selected", &call);
 }
 
 static void on_activate(RlCallTree *self, guint position)
@@ -255,7 +246,7 @@ static void on_activate(RlCallTree *self, guint position)
             rl_mark_after(capture, range.from.track,
                           rl_capture_call(capture, row->calls.first)[row->calls.count - 1].leave);
     gtk_tree_list_row_set_expanded(node, TRUE);
-    g_signal_emit(self, signals[RANGE_ACTIVATED], 0, &range);
+    g_signal_emit_by_name(self, "range-activated", &range);
 }
 
 static void on_show_all(RlCallTree *self)
@@ -267,7 +258,7 @@ static void on_show_all(RlCallTree *self)
 static void request_menu(RlCallTree *self, double x, double y)
 {
     gtk_widget_translate_coordinates(GTK_WIDGET(self->view), GTK_WIDGET(self), x, y, &x, &y);
-    g_signal_emit(self, signals[MENU_REQUESTED], 0, x, y);
+    g_signal_emit_by_name(self, "menu-requested", x, y);
 }
 
 static void on_secondary(RlCallTree *self, int presses, double x, double y)
@@ -302,8 +293,8 @@ static gboolean expand_next(RlCallTree *self)
     if (!node || gtk_tree_list_row_get_depth(node) <= self->expanding.depth)
         return FALSE;
     if (g_list_model_get_n_items(G_LIST_MODEL(self->tree)) > self->expanding.limit) {
-        g_signal_emit(self, signals[MESSAGE], 0,
-                      _("The rest of this subtree is too large to expand at once."));
+        g_signal_emit_by_name(self, "message",
+                              _("The rest of this subtree is too large to expand at once."));
         return FALSE;
     }
     if (gtk_tree_list_row_get_depth(node) < 2 * MAX_DEPTH)
@@ -384,28 +375,18 @@ static void copy_rows(GtkWidget *widget, const char *action, GVariant *unused)
                                                rl_count_text(count).text);
     if (count > 0)
         gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text->str);
-    g_signal_emit(self, signals[MESSAGE], 0, message);
-}
-
-static gboolean *flag_of(GObject *object, guint id)
-{
-    return id == PROP_FLAT ? &RL_CALL_TREE(object)->source.flat : &RL_CALL_TREE(object)->fold;
-}
-
-static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-    g_value_set_boolean(value, *flag_of(object, id));
+    g_signal_emit_by_name(self, "message", message);
 }
 
 static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
     RlCallTree *self = RL_CALL_TREE(object);
-    if (*flag_of(object, id) == g_value_get_boolean(value))
+    gboolean *flag = id == PROP_FLAT ? &self->source.flat : &self->fold;
+    if (*flag == g_value_get_boolean(value))
         return;
-    *flag_of(object, id) = g_value_get_boolean(value);
+    *flag = g_value_get_boolean(value);
     rebuild(self, RL_NO_CALL);
     rl_call_tree_select(self, self->call);
-    g_object_notify_by_pspec(object, spec);
 }
 
 static void dispose(GObject *object)
@@ -418,33 +399,30 @@ static void dispose(GObject *object)
     G_OBJECT_CLASS(rl_call_tree_parent_class)->dispose(object);
 }
 
-static guint add_signal(const char *name, guint n_parameters, GType type)
+static void add_signal(const char *name, guint n_parameters, GType type)
 {
-    return g_signal_newv(name, RL_TYPE_CALL_TREE, G_SIGNAL_RUN_LAST, NULL, NULL, NULL, NULL,
-                         G_TYPE_NONE, n_parameters, (GType[]){type, type});
+    g_signal_newv(name, RL_TYPE_CALL_TREE, G_SIGNAL_RUN_LAST, NULL, NULL, NULL, NULL, G_TYPE_NONE,
+                  n_parameters, (GType[]){type, type});
 }
 
 static void rl_call_tree_class_init(RlCallTreeClass *class)
 {
     GObjectClass *object_class = G_OBJECT_CLASS(class);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS;
-    object_class->get_property = get_property;
     object_class->set_property = set_property;
     object_class->dispose = dispose;
-    g_object_class_install_property(object_class, PROP_FLAT,
-                                    g_param_spec_boolean("flat", NULL, NULL, FALSE, flags));
-    g_object_class_install_property(object_class, PROP_FOLD,
-                                    g_param_spec_boolean("fold", NULL, NULL, FALSE, flags));
-    signals[CALL_SELECTED] = add_signal("call-selected", 1, G_TYPE_POINTER);
-    signals[RANGE_ACTIVATED] = add_signal("range-activated", 1, G_TYPE_POINTER);
-    signals[MENU_REQUESTED] = add_signal("menu-requested", 2, G_TYPE_DOUBLE);
-    signals[MESSAGE] = add_signal("message", 1, G_TYPE_STRING);
+    g_object_class_install_property(
+        object_class, PROP_FLAT, g_param_spec_boolean("flat", NULL, NULL, FALSE, G_PARAM_WRITABLE));
+    g_object_class_install_property(
+        object_class, PROP_FOLD, g_param_spec_boolean("fold", NULL, NULL, FALSE, G_PARAM_WRITABLE));
+    add_signal("call-selected", 1, G_TYPE_POINTER);
+    add_signal("range-activated", 1, G_TYPE_POINTER);
+    add_signal("menu-requested", 2, G_TYPE_DOUBLE);
+    add_signal("message", 1, G_TYPE_STRING);
     gtk_widget_class_install_action(widget_class, "tree.expand", "i", expand);
     gtk_widget_class_install_action(widget_class, "tree.copy", NULL, copy_rows);
     gtk_widget_class_install_action(widget_class, "tree.menu", NULL, show_menu);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/rankline/Rankline/call-tree.ui");
+    gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "call-tree.ui");
     gtk_widget_class_bind_template_child(widget_class, RlCallTree, root_bar);
     gtk_widget_class_bind_template_child(widget_class, RlCallTree, root_label);
     gtk_widget_class_bind_template_child(widget_class, RlCallTree, view);

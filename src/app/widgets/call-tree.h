@@ -2,7 +2,7 @@
  *   "call-selected" (const RlCallRef *), "range-activated" (const RlRange *),
  *   "menu-requested" (double x, double y, in the tree) and "message" (const char *).
  * Its actions are "tree.expand" (0 collapses, 1 expands, 2 the whole subtree), "tree.copy" and
- * "tree.menu". Its properties "flat" and "fold" are those of the settings. */
+ * "tree.menu". Its write-only properties "flat" and "fold" are those of the settings. */
 #pragma once
 
 #include <gtk/gtk.h>

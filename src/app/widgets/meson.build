@@ -1,5 +1,4 @@
 app_sources += files(
-  'bar-cell.c',
   'call-columns.c',
   'call-list.c',
   'call-tree.c',

@@ -77,9 +77,9 @@ static const Shortcut shortcuts[] = {
     {N_("Widest callee"), "Down", "flame.move::child", RL_KEYS_FLAME},
     {N_("Box to the left"), "Left", "flame.move::previous", RL_KEYS_FLAME},
     {N_("Box to the right"), "Right", "flame.move::next", RL_KEYS_FLAME},
-    {N_("Zoom to the box"), "Return", "flame.zoom", RL_KEYS_FLAME},
-    {NULL, "KP_Enter", "flame.zoom", RL_KEYS_FLAME},
-    {N_("Show the whole graph"), "BackSpace Home", "flame.whole", RL_KEYS_FLAME},
+    {N_("Zoom to the box"), "Return", "view.fit", RL_KEYS_FLAME},
+    {NULL, "KP_Enter", "view.fit", RL_KEYS_FLAME},
+    {N_("Show the whole graph"), "BackSpace Home", "view.fit-all", RL_KEYS_FLAME},
     {N_("Go to its calls"), "space", "flame.go", RL_KEYS_FLAME},
 
     {N_("Outline"), NULL, NULL, 0},

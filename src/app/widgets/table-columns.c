@@ -1,7 +1,8 @@
 /* Makes a view's columns to suit its table, and fills their cells. */
 #include "table-columns.h"
 
-#include "bar-cell.h"
+#include <math.h>
+
 #include "column-view.h"
 #include "table-rows.h"
 
@@ -33,7 +34,7 @@ static void describe_text(GString *out, const RlTableColumns *self, const RlTabl
 static gboolean on_query_tooltip(GtkWidget *cell, int x, int y, gboolean keyboard,
                                  GtkTooltip *tooltip, GtkListItem *item)
 {
-    const RlShownColumn *column = g_object_get_data(G_OBJECT(cell), "column");
+    const RlShownColumn *column = g_object_get_data(G_OBJECT(item), "column");
     const RlTableRow *row = gtk_list_item_get_item(item);
     if (!row)
         return FALSE;
@@ -47,14 +48,39 @@ static gboolean on_query_tooltip(GtkWidget *cell, int x, int y, gboolean keyboar
     return text->len > 0;
 }
 
+static void draw_bar(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer item)
+{
+    static const GdkRGBA worse = {0.88F, 0.2F, 0.11F, 0.22F},
+                         positive = {0.29F, 0.53F, 0.8F, 0.32F},
+                         negative = {0.11F, 0.6F, 0.5F, 0.32F};
+    const RlShownColumn *column = g_object_get_data(item, "column");
+    const RlTableRow *row = gtk_list_item_get_item(item);
+    const double length = row ? rl_table_bar(row->table, row->row, column->number) : 0;
+    const gboolean is_worse = gtk_widget_has_css_class(gtk_list_item_get_child(item), "worse");
+    gdk_cairo_set_source_rgba(cr, is_worse ? &worse : length > 0 ? &positive : &negative);
+    cairo_rectangle(cr, 0, 0, ceil(fabs(length) * width), height);
+    cairo_fill(cr);
+}
+
+/* Returns an overlay that has the item's bar behind `cell`, its last child. */
+static GtkWidget *add_bar(GtkWidget *cell, GtkListItem *item)
+{
+    GtkDrawingArea *bar = GTK_DRAWING_AREA(gtk_drawing_area_new());
+    GtkOverlay *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", bar, NULL);
+    gtk_drawing_area_set_draw_func(bar, draw_bar, item, NULL);
+    gtk_overlay_add_overlay(overlay, cell);
+    gtk_overlay_set_measure_overlay(overlay, cell, TRUE);
+    return GTK_WIDGET(overlay);
+}
+
 static void set_up_cell(RlShownColumn *column, GtkListItem *item)
 {
     const RlTableColumn *kind = &column->owner->kinds[column->number];
     GtkWidget *cell = rl_column_view_new_cell(kind->kind == RL_KIND_TEXT);
     gtk_widget_set_has_tooltip(cell, TRUE);
-    g_object_set_data(G_OBJECT(cell), "column", column);
+    g_object_set_data(G_OBJECT(item), "column", column);
     g_signal_connect_object(cell, "query-tooltip", G_CALLBACK(on_query_tooltip), item, 0);
-    gtk_list_item_set_child(item, kind->bar ? rl_bar_cell_new(cell) : cell);
+    gtk_list_item_set_child(item, kind->bar ? add_bar(cell, item) : cell);
 }
 
 static void bind_cell(const RlShownColumn *column, GtkListItem *item)
@@ -63,10 +89,9 @@ static void bind_cell(const RlShownColumn *column, GtkListItem *item)
     GtkWidget *cell = gtk_list_item_get_child(item);
     const char *tone = rl_table_tone_class(row->table, row->row, column->number);
     gtk_widget_set_css_classes(cell, (const char *[]){tone, NULL});
-    if (RL_IS_BAR_CELL(cell)) {
-        rl_bar_cell_set_length(RL_BAR_CELL(cell),
-                               rl_table_bar(row->table, row->row, column->number));
-        cell = rl_bar_cell_get_child(RL_BAR_CELL(cell));
+    if (GTK_IS_OVERLAY(cell)) {
+        gtk_widget_queue_draw(gtk_overlay_get_child(GTK_OVERLAY(cell)));
+        cell = gtk_widget_get_last_child(cell);
     }
     RlShortText buffer;
     const char *text = rl_table_text(row->table, row->row, column->number, &buffer);

@@ -1,9 +1,11 @@
 /* The widget that puts a table's rows and columns in a column view. */
 #include "table-view.h"
 
+#include "app/state/task-group.h"
 #include "column-view.h"
 #include "table-columns.h"
 #include "table-rows.h"
+#include "widgets.h"
 
 /* GTK keeps widgets for about 200 rows, and makes or destroys them all in one go. So the view is
  * given a slice of the rows, which shrinks by steps before they are replaced and grows after. */
@@ -19,12 +21,11 @@ struct _RlTableView {
     GtkSingleSelection *selection;
     GtkSliceListModel *slice;
     RlTableColumns columns;
-    char *label;
 
     RlTable *table;
     char *filter;
-    GCancellable *arranging; /* NULL unless rows are being filtered and sorted */
-    gboolean replacing;      /* the slice's rows are to give way to `next`, which may be NULL */
+    RlTaskGroup *tasks; /* a root of its own, so that sorting shows no progress bar */
+    gboolean replacing; /* the slice's rows are to give way to `next`, which may be NULL */
     RlTableRows *next;
     guint stepper, squeezer;
     gboolean choosing; /* `chosen` is to be selected once all rows are there */
@@ -33,12 +34,6 @@ struct _RlTableView {
 };
 
 G_DEFINE_FINAL_TYPE(RlTableView, rl_table_view, GTK_TYPE_BOX)
-
-enum {
-    PROP_LABEL = 1
-};
-
-static guint row_chosen_signal;
 
 static RlTableRows *shown_rows(RlTableView *self)
 {
@@ -51,7 +46,7 @@ static void emit_chosen(RlTableView *self, guint position, gboolean activated)
 {
     g_autoptr(RlTableRow) item = g_list_model_get_item(G_LIST_MODEL(self->slice), position);
     if (item && item->table == self->table)
-        g_signal_emit(self, row_chosen_signal, 0, item->row, activated);
+        g_signal_emit_by_name(self, "row-chosen", item->row, activated);
 }
 
 static void on_selected(RlTableView *self)
@@ -144,45 +139,32 @@ static void replace_rows(RlTableView *self, RlTableRows *rows)
         self->stepper = g_idle_add(step, self);
 }
 
-static void arrange(GTask *task, gpointer source, gpointer rows, GCancellable *cancellable)
+static gpointer arrange(const RlScene *unused, gconstpointer rows, const RlProgress *progress,
+                        GError **error)
 {
-    rl_table_rows_arrange(rows, cancellable);
-    g_task_return_boolean(task, TRUE);
+    rl_table_rows_arrange((gpointer)rows, progress->cancellable);
+    return g_object_ref((gpointer)rows);
 }
 
-/* If the work was cancelled, the view may be gone. */
-static void on_arranged(GObject *source, GAsyncResult *result, gpointer data)
+static void take_rows(gpointer self, gpointer rows, const GError *error)
 {
-    RlTableRows *rows = g_task_get_task_data(G_TASK(result));
-    if (!g_task_propagate_boolean(G_TASK(result), NULL)) {
-        rl_defer(g_object_unref, rows);
-        return;
-    }
-    RlTableView *self = data;
-    g_clear_object(&self->arranging);
     replace_rows(self, rows);
 }
 
-static void stop_arranging(RlTableView *self)
-{
-    g_cancellable_cancel(self->arranging);
-    g_clear_object(&self->arranging);
-}
+static const RlTaskType arrange_task = {
+    .run = arrange, .done = take_rows, .free_input = g_object_unref, .free_result = g_object_unref};
 
 static void rearrange(RlTableView *self)
 {
-    stop_arranging(self);
+    rl_task_group_drop(self->tasks, NULL);
     if (!self->table) {
         replace_rows(self, NULL);
         return;
     }
     gboolean descending;
     const guint column = rl_table_columns_get_sorted(&self->columns, self->table, &descending);
-    self->arranging = g_cancellable_new();
-    g_autoptr(GTask) task = g_task_new(NULL, self->arranging, on_arranged, self);
-    g_task_set_task_data(task, rl_table_rows_new(self->table, self->filter, column, descending),
-                         NULL);
-    g_task_run_in_thread(task, arrange);
+    rl_task_group_start(self->tasks, &arrange_task, NULL,
+                        rl_table_rows_new(self->table, self->filter, column, descending));
 }
 
 /* Above rows a caption keeps to one line, and its tooltip has the rest. */
@@ -244,7 +226,7 @@ void rl_table_view_select(RlTableView *self, guint32 number)
 
 gboolean rl_table_view_is_busy(RlTableView *self)
 {
-    return self->arranging || self->stepper;
+    return rl_task_group_is_running(self->tasks, NULL) || self->stepper;
 }
 
 static void squeeze(gpointer data)
@@ -261,24 +243,16 @@ static void on_width_changed(RlTableView *self)
         self->squeezer = g_idle_add_once(squeeze, self);
 }
 
-static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+static void set_label(GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-    g_value_set_string(value, RL_TABLE_VIEW(object)->label);
-}
-
-static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
-{
-    RlTableView *self = RL_TABLE_VIEW(object);
-    g_free(self->label);
-    self->label = g_value_dup_string(value);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   self->label, -1);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(RL_TABLE_VIEW(object)->view),
+                                   GTK_ACCESSIBLE_PROPERTY_LABEL, g_value_get_string(value), -1);
 }
 
 static void dispose(GObject *object)
 {
     RlTableView *self = RL_TABLE_VIEW(object);
-    stop_arranging(self);
+    g_clear_pointer(&self->tasks, rl_task_group_free);
     g_clear_handle_id(&self->stepper, g_source_remove);
     rl_defer((GDestroyNotify)rl_table_unref, g_steal_pointer(&self->table));
     rl_defer(g_object_unref, g_steal_pointer(&self->next));
@@ -290,7 +264,6 @@ static void dispose(GObject *object)
     }
     g_clear_handle_id(&self->squeezer, g_source_remove);
     g_clear_pointer(&self->filter, g_free);
-    g_clear_pointer(&self->label, g_free);
     gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_TABLE_VIEW);
     G_OBJECT_CLASS(rl_table_view_parent_class)->dispose(object);
 }
@@ -299,16 +272,13 @@ static void rl_table_view_class_init(RlTableViewClass *class)
 {
     GObjectClass *object_class = G_OBJECT_CLASS(class);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    object_class->get_property = get_property;
-    object_class->set_property = set_property;
+    object_class->set_property = set_label;
     object_class->dispose = dispose;
     g_object_class_install_property(
-        object_class, PROP_LABEL,
-        g_param_spec_string("label", NULL, NULL, NULL, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
-    row_chosen_signal = g_signal_new("row-chosen", RL_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL,
-                                     NULL, NULL, G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_BOOLEAN);
-    gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/org/rankline/Rankline/table-view.ui");
+        object_class, 1, g_param_spec_string("label", NULL, NULL, NULL, G_PARAM_WRITABLE));
+    g_signal_new("row-chosen", RL_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_BOOLEAN);
+    gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "table-view.ui");
     gtk_widget_class_bind_template_child(widget_class, RlTableView, caption);
     gtk_widget_class_bind_template_child(widget_class, RlTableView, scroller);
     gtk_widget_class_bind_template_child(widget_class, RlTableView, view);
@@ -321,6 +291,7 @@ static void rl_table_view_class_init(RlTableViewClass *class)
 static void rl_table_view_init(RlTableView *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    self->tasks = rl_task_group_new(NULL, self);
     self->columns.view = self->view;
     g_signal_connect_swapped(gtk_column_view_get_sorter(self->view), "changed",
                              G_CALLBACK(rearrange), self);

@@ -1,6 +1,6 @@
 /* Shows any RlTable: sortable, filterable, with bars. It emits "row-chosen" (guint row, gboolean
- * activated) when the user selects a row, and again on a double click or Enter. Its property
- * "label" is its accessible name. */
+ * activated) when the user selects a row, and again on a double click or Enter. Its write-only
+ * property "label" is its accessible name. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -111,26 +111,23 @@ static void on_part_toggled(RlExportDialog *self, GtkCheckButton *button)
 
 static void on_copy(RlExportDialog *self)
 {
-    RlExport *export = chosen(self);
+    g_autoptr(RlExport) export = chosen(self);
     rl_copy_picture(self->state, GTK_WIDGET(self), &export->picture);
-    rl_export_free(export);
     gtk_window_destroy(GTK_WINDOW(self));
 }
 
 static void on_destination(gpointer data, GFile *file)
 {
     RlExportDialog *self = data;
-    RlExport *export = chosen(self);
+    g_autoptr(RlExport) export = chosen(self);
     rl_export_start(self->state, export, file);
-    rl_export_free(export);
     gtk_window_destroy(GTK_WINDOW(self));
 }
 
 static void on_save(RlExportDialog *self)
 {
-    RlExport *export = chosen(self);
+    g_autoptr(RlExport) export = chosen(self);
     g_autofree char *name = rl_export_suggest_name(export);
-    rl_export_free(export);
     rl_choose_destination(GTK_WIDGET(self), name, on_destination, self, NULL);
 }
 

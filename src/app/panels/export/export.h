@@ -9,6 +9,7 @@
 /* A deep copy of what `export` borrows. The caller frees it. */
 RlExport *rl_export_copy(const RlExport *export);
 void rl_export_free(RlExport *export);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlExport, rl_export_free)
 
 /* Writes `export` to `file`, and says how it went. A picture's extension may choose its format. */
 void rl_export_start(RlState *state, const RlExport *export, GFile *file);

@@ -28,8 +28,6 @@ enum {
     PROP_SCROLLBAR = 1
 };
 
-static guint box_chosen_signal;
-
 static guint32 first_row(const RlFlameArea *self)
 {
     return (guint32)gtk_adjustment_get_value(self->down);
@@ -247,7 +245,7 @@ static void on_released(RlFlameArea *self, int presses, double x, double y)
         self->cursor = (RlFlameCursor){
             row_at(self, y), (guint32)(box - RL_ITEMS(&self->view.flame->boxes, RlFlameBox))};
         redraw(self);
-        g_signal_emit(self, box_chosen_signal, 0, box->node, FALSE);
+        g_signal_emit_by_name(self, "box-chosen", box->node, FALSE);
     } else if (presses == 2) {
         show(self, box ? (double)box->start : 0, box ? (double)box->width : INFINITY);
     }
@@ -345,7 +343,7 @@ static void go_action(GtkWidget *widget, const char *action, GVariant *unused)
     if (!place_cursor(self))
         return;
     reveal_cursor(self);
-    g_signal_emit(self, box_chosen_signal, 0, cursor_box(self)->node, TRUE);
+    g_signal_emit_by_name(self, "box-chosen", cursor_box(self)->node, TRUE);
 }
 
 static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
@@ -375,8 +373,8 @@ static void rl_flame_area_class_init(RlFlameAreaClass *class)
     g_object_class_install_property(object_class, PROP_SCROLLBAR,
                                     g_param_spec_object("scrollbar", NULL, NULL, GTK_TYPE_SCROLLBAR,
                                                         G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
-    box_chosen_signal = g_signal_new("box-chosen", RL_TYPE_FLAME_AREA, G_SIGNAL_RUN_LAST, 0, NULL,
-                                     NULL, NULL, G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_BOOLEAN);
+    g_signal_new("box-chosen", RL_TYPE_FLAME_AREA, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                 G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_BOOLEAN);
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
     gtk_widget_class_install_action(widget_class, "view.zoom", "i", zoom_action);
     gtk_widget_class_install_action(widget_class, "view.pan", "i", pan_action);
@@ -384,8 +382,6 @@ static void rl_flame_area_class_init(RlFlameAreaClass *class)
     gtk_widget_class_install_action(widget_class, "view.fit", NULL, zoom_to_box_action);
     gtk_widget_class_install_action(widget_class, "view.fit-all", NULL, whole_action);
     gtk_widget_class_install_action(widget_class, "flame.move", "s", move_action);
-    gtk_widget_class_install_action(widget_class, "flame.zoom", NULL, zoom_to_box_action);
-    gtk_widget_class_install_action(widget_class, "flame.whole", NULL, whole_action);
     gtk_widget_class_install_action(widget_class, "flame.go", NULL, go_action);
 }
 
