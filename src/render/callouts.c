@@ -1,11 +1,8 @@
 /* Where the callouts of notes lie, and how they are painted. */
 #include <math.h>
 
-#include <rankline/render/overlays.h>
+#include "timeline-private.h"
 
-#include "overlays-private.h"
-
-#define MAX_NOTE_LINES 12
 #define NARROWEST_CALLOUT 30
 #define WIDEST_CALLOUT 280
 #define CALLOUT_GAP 4
@@ -19,7 +16,7 @@ typedef struct {
 /* In a picture each goes on the line that has most room. */
 static void place_on_lines(const RlLayout *layout, GArray *callouts)
 {
-    double free_from[MAX_NOTE_LINES] = {0};
+    double free_from[RL_MAX_NOTE_LINES] = {0};
     for (guint i = 0; i < callouts->len; i++) {
         Callout *callout = &g_array_index(callouts, Callout, i);
         int line = 0;

@@ -62,7 +62,6 @@ typedef struct {
 /* Like neighbours make one rectangle, which keeps a vector picture small. */
 static void fill_spans(RlPainter *painter, RlColour colour, double y, const Span *spans, int count)
 {
-    rl_use_colour(painter, colour, 1);
     for (int left = 0, right = 1; left < count; left = right++) {
         const Span span = spans[left];
         while (right < count && spans[right].top == span.top && spans[right].bottom == span.bottom)
@@ -71,7 +70,7 @@ static void fill_spans(RlPainter *painter, RlColour colour, double y, const Span
             cairo_rectangle(painter->cr, RL_GUTTER_WIDTH + left, y + span.top, right - left,
                             span.bottom - span.top);
     }
-    cairo_fill(painter->cr);
+    rl_fill_path(painter, colour);
 }
 
 /* The scale is that of the view: on the whole capture's, a frame's changes would be flat. */

@@ -175,7 +175,7 @@ static void trim_tracks(const RlLayout *layout, RlLanes *lanes, gboolean readabl
 
 RlLanes *rl_lanes_choose(const RlScene *scene, const RlRange *range, int width, RlLaneChoice choice)
 {
-    const RlLayout layout = rl_layout_for_picture(scene, width);
+    const RlLayout layout = rl_layout_for_lanes(scene, width, NULL);
     const gsize count = (gsize)scene->data->capture->tracks->len +
                         (scene->counters ? scene->counters->counters->len : 0) +
                         scene->data->capture->facts->series->len;

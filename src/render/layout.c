@@ -3,7 +3,6 @@
 
 #include "timeline-private.h"
 
-#define PICTURE_NOTE_LINES 12
 #define PICTURE_CONTENT_HEIGHT (RL_PICTURE_ROWS * RL_ROW_HEIGHT)
 /* Pinned tracks that would take more of the height scroll with the rest. */
 #define PINNED_SHARE 0.7
@@ -61,18 +60,13 @@ static int fitting_height(const RlLayout *layout)
     return PICTURE_CONTENT_HEIGHT;
 }
 
-RlLayout rl_layout_for_picture(const RlScene *scene, int width)
-{
-    return rl_layout_for_lanes(scene, width, NULL);
-}
-
 RlLayout rl_layout_for_lanes(const RlScene *scene, int width, const RlLanes *lanes)
 {
     int notes = 0;
     double from, to;
     for (guint i = 0; i < scene->notes->len; i++)
         notes += rl_note_in_view(scene, &g_array_index(scene->notes, RlNote, i), &from, &to);
-    RlLayout layout = lay_out(scene, width, 0, MIN(notes, PICTURE_NOTE_LINES), TRUE);
+    RlLayout layout = lay_out(scene, width, 0, MIN(notes, RL_MAX_NOTE_LINES), TRUE);
     layout.lanes = lanes;
     const double content = rl_layout_content_height(&layout);
     layout.height = layout.top + (int)CLAMP(content, RL_ROW_HEIGHT, PICTURE_CONTENT_HEIGHT);

@@ -1,9 +1,7 @@
 /* Paints what lies over the timeline's boxes, such as frames and the selection. */
 #include <math.h>
 
-#include <rankline/render/overlays.h>
-
-#include "overlays-private.h"
+#include "timeline-private.h"
 
 #define NARROWEST_FRAME 12
 #define MAX_RECORDS_PER_COLUMN 8
@@ -61,10 +59,9 @@ static FrameSpan labelled_frames(const RlLayout *layout)
     if (!scene->data->frames || rl_frames_count(scene->data->frames) == 0)
         return (FrameSpan){0};
     const guint32 track = scene->data->frames->track;
-    const guint32 from = rl_record_to_source(scene->data->capture, track,
-                                             rl_axis_record(&scene->axis, track, scene->from, 0));
-    const guint32 to = rl_record_to_source(scene->data->capture, track,
-                                           rl_axis_record(&scene->axis, track, scene->to, 0));
+    const RlRecords shown = rl_records_in_view(scene, track);
+    const guint32 from = rl_record_to_source(scene->data->capture, track, shown.first),
+                  to = rl_record_to_source(scene->data->capture, track, shown.end);
     const guint32 first = MAX(rl_frames_before(scene->data->frames, from), 1) - 1,
                   end = rl_frames_before(scene->data->frames, MIN(to, RL_NONE - 1) + 1);
     return (FrameSpan){

@@ -6,11 +6,14 @@
 #include "painter-private.h"
 
 #define RL_RULER_HEIGHT 40
+/* Frames, waits and the selected range are labelled in the ruler's second line. */
+#define RL_STRIP_TOP 20
 #define RL_TRACK_HEADER_HEIGHT 22
 #define RL_TRACK_MENU_WIDTH 26
 #define RL_TRACK_RANKS_WIDTH 170
 #define RL_COUNTER_HEIGHT 40
 #define RL_NOTE_HEIGHT 24
+#define RL_MAX_NOTE_LINES 12
 #define RL_PICTURE_ROWS 64
 
 /* The content is a stack of lanes: tracks, then users' counters, then the trace's own. */
@@ -35,6 +38,16 @@ static inline double rl_layout_x(const RlLayout *layout, double position)
 static inline double rl_layout_y(const RlLayout *layout, double content_y)
 {
     return layout->top + content_y - (content_y < layout->pinned ? 0 : layout->scroll);
+}
+
+static inline double rl_layout_call_y(const RlLayout *layout, RlCallRef call)
+{
+    return CLAMP(rl_layout_y(layout, rl_layout_row_top(layout, call)), -100, layout->height + 100);
+}
+
+static inline gboolean rl_layout_has_track(const RlLayout *layout, guint32 track)
+{
+    return !layout->lanes || layout->lanes->rows[track] > 0;
 }
 
 /* Where a rank's row would begin, below the top of its lane. */
@@ -99,10 +112,21 @@ double rl_lane_value(const RlLayout *layout, const RlLaneBox *lane, double posit
 /* Whether a note's callout belongs in the view, and the positions that it points at. */
 gboolean rl_note_in_view(const RlScene *scene, const RlNote *note, double *from, double *to);
 
+/* Fills the shapes that have been added to cairo's path. */
+static inline void rl_fill_path(RlPainter *painter, RlColour colour)
+{
+    rl_use_colour(painter, colour, 1);
+    cairo_fill(painter->cr);
+}
+
 void rl_paint_counter_lane(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
                            RlColumnRecords *starts);
 void rl_paint_track_title(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane);
 void rl_paint_ruler(RlPainter *painter, const RlLayout *layout);
+void rl_paint_notes(RlPainter *painter, const RlLayout *layout);
+
+/* The triangle before a title or a row that can be opened. */
+void rl_paint_expander(RlPainter *painter, double x, double y, gboolean open);
 
 /* Frames, waits, gaps, the selection and notes: all that lies over the rows. */
 void rl_paint_overlays(RlPainter *painter, const RlLayout *layout);

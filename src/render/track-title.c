@@ -26,8 +26,7 @@ static void paint_instants(RlPainter *painter, const RlLayout *layout, const RlA
         cairo_rel_line_to(painter->cr, -7, 0);
         left = MAX(left, x) + 4;
     }
-    rl_use_colour(painter, painter->theme->good, 1);
-    cairo_fill(painter->cr);
+    rl_fill_path(painter, painter->theme->good);
 }
 
 /* Bars as tall as the stack is deep, darker where calls begin or end. */
@@ -59,19 +58,16 @@ static void paint_activity(RlPainter *painter, const RlLayout *layout, guint32 t
             cairo_rectangle(painter->cr, x, y + HEIGHT - bars[first],
                             left + end * ACTIVITY_STEP - x, bars[first]);
         }
-        rl_use_colour(painter, rl_mix(painter->theme->busy, painter->theme->panel, busy ? 45 : 82),
-                      1);
-        cairo_fill(painter->cr);
+        rl_fill_path(painter, rl_mix(painter->theme->busy, painter->theme->panel, busy ? 45 : 82));
     }
 }
 
-static void paint_expander(RlPainter *painter, double y, gboolean collapsed)
+void rl_paint_expander(RlPainter *painter, double x, double y, gboolean open)
 {
-    cairo_move_to(painter->cr, collapsed ? 10 : 8, y + (collapsed ? 6 : 8));
-    cairo_rel_line_to(painter->cr, collapsed ? 5 : 8, collapsed ? 4 : 0);
-    cairo_rel_line_to(painter->cr, collapsed ? -5 : -4, collapsed ? 4 : 5);
-    rl_use_colour(painter, painter->theme->faint, 1);
-    cairo_fill(painter->cr);
+    cairo_move_to(painter->cr, x + (open ? 0 : 2), y + (open ? 8 : 6));
+    cairo_rel_line_to(painter->cr, open ? 8 : 5, open ? 0 : 4);
+    cairo_rel_line_to(painter->cr, open ? -4 : -5, open ? 5 : 4);
+    rl_fill_path(painter, painter->theme->faint);
 }
 
 static void paint_pin(RlPainter *painter, double x, double y)
@@ -128,7 +124,7 @@ void rl_paint_track_title(RlPainter *painter, const RlLayout *layout, const RlLa
         layout->trimmed ? layout->width : paint_buttons(painter, layout, lane, left_out, y);
     const double left = NAME_LEFT + (pinned ? 16 : 0);
     g_autofree char *title = rl_track_title(track);
-    paint_expander(painter, y, collapsed);
+    rl_paint_expander(painter, 8, y, !collapsed);
     if (pinned)
         paint_pin(painter, NAME_LEFT, y);
     paint_words(painter, painter->theme->ink, left, y, right - left - 8, title);

@@ -1,5 +1,4 @@
 /* The strip of frames: what it shows of many or fast ones, and which of them a point means. */
-#include <rankline/render/overlays.h>
 #include <rankline/render/overview.h>
 
 #include <rankline/findings/findings.h>

@@ -298,7 +298,7 @@ static void test_a_picture_shows_the_selection(void)
 {
     g_autoptr(RlCapture) capture = pool_of(30);
     g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){.select = "@0/20"});
-    const RlLayout layout = rl_layout_for_picture(scene, WIDTH);
+    const RlLayout layout = rl_layout_for_lanes(scene, WIDTH, NULL);
     const double y = rl_layout_row_top(&layout, scene->selected) - layout.scroll;
     g_assert_true(y >= 0 && y + RL_ROW_HEIGHT <= layout.height - layout.top);
 }

@@ -1,6 +1,4 @@
 /* Notes can be clicked, stepped through, edited, deleted and brought back. */
-#include <rankline/render/overlays.h>
-
 #include "panels/timeline/timeline-input.h"
 #include "state/defer.h"
 #include "window-driver.h"

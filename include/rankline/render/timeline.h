@@ -65,10 +65,7 @@ typedef struct {
 
 RlLayout rl_layout_for_window(const RlScene *scene, int width, int height);
 
-/* Its height fits the content, up to a limit. */
-RlLayout rl_layout_for_picture(const RlScene *scene, int width);
-
-/* The same with only the chosen lanes, which it borrows. */
+/* For a picture: its height fits the content, up to a limit. It borrows `lanes`; NULL is all. */
 RlLayout rl_layout_for_lanes(const RlScene *scene, int width, const RlLanes *lanes);
 
 double rl_layout_content_height(const RlLayout *layout);
@@ -124,12 +121,13 @@ typedef struct {
 
 RlHit rl_layout_hit(const RlLayout *layout, double x, double y);
 
-void rl_paint_timeline(RlPainter *painter, const RlLayout *layout);
+/* The note (borrowed) whose callout is at a point, or NULL. The painter only measures text. */
+const RlNote *rl_layout_note_at(const RlLayout *layout, RlPainter *painter, double x, double y);
 
-static inline gboolean rl_has_time_order(const RlFacts *facts)
-{
-    return facts->positions != RL_POSITIONS_UNORDERED;
-}
+/* The index of the frame whose label is at a point, or RL_NONE. */
+guint32 rl_layout_frame_at(const RlLayout *layout, double x, double y);
+
+void rl_paint_timeline(RlPainter *painter, const RlLayout *layout);
 
 /* How long a range lasts. That is a time even in a sampled profile, whose calls have none. */
 RlShortText rl_range_length_text(const RlFacts *facts, const RlRange *range);

@@ -205,8 +205,7 @@ static void paint_bars(RlPainter *painter, const RlScene *scene, const Scale *sc
                 cairo_rectangle(painter->cr, RL_GUTTER_WIDTH + bar->left, RL_CHART_BOTTOM - high,
                                 bar->width - (bar->width > 3), high - low);
         }
-        rl_use_colour(painter, colours[part], 1);
-        cairo_fill(painter->cr);
+        rl_fill_path(painter, colours[part]);
     }
 }
 

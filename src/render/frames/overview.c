@@ -19,12 +19,6 @@ static void add_bar(RlPainter *painter, int column, int width, double share)
     cairo_rectangle(painter->cr, RL_GUTTER_WIDTH + column, RL_CHART_BOTTOM - height, width, height);
 }
 
-static void fill_bars(RlPainter *painter, RlColour colour)
-{
-    rl_use_colour(painter, colour, 1);
-    cairo_fill(painter->cr);
-}
-
 /* How many records each column holds; on Order, where that is constant, how much time; in a
  * sampled profile, how many threads have a sample. */
 static void paint_activity(RlPainter *painter, const RlScene *scene, const RlPixelColumns *columns,
@@ -52,10 +46,10 @@ static void paint_activity(RlPainter *painter, const RlScene *scene, const RlPix
                 cairo_rectangle(painter->cr, RL_GUTTER_WIDTH + i, 0, 2, RL_MATCH_HEIGHT);
         }
     }
-    fill_bars(painter, painter->theme->match);
+    rl_fill_path(painter, painter->theme->match);
     for (int i = 0; with_bars && i < columns->count; i++)
         add_bar(painter, i, 1, sqrt(amounts[i] / most));
-    fill_bars(painter, rl_mix(painter->theme->busy, painter->theme->paper, 35));
+    rl_fill_path(painter, rl_mix(painter->theme->busy, painter->theme->paper, 35));
 }
 
 static gboolean has_any_frames(const RlScene *scene)
@@ -113,7 +107,7 @@ static void mark_frame(RlPainter *painter, const RlScene *scene, const RlPixelCo
     cairo_move_to(painter->cr, left + width / 2, RL_MATCH_HEIGHT + 2);
     cairo_rel_line_to(painter->cr, 7, -RL_MATCH_HEIGHT - 2);
     cairo_rel_line_to(painter->cr, -14, 0);
-    fill_bars(painter, painter->theme->selection);
+    rl_fill_path(painter, painter->theme->selection);
 }
 
 void rl_paint_visible_range(RlPainter *painter, const RlScene *scene, int width)

@@ -1,5 +1,6 @@
 /* Paints placed labels. Shapes and text of one colour go to cairo together, since each call to it
  * costs more than a label does. */
+#include "../timeline-private.h"
 #include "labels.h"
 
 #define MIDDLE (RL_BOX_HEIGHT / 2)
@@ -14,12 +15,6 @@ static void add_rectangle(const RlPainter *painter, int left, int right, int y, 
     right = MIN(right, painter->labels->width);
     if (left < right && height > 0)
         cairo_rectangle(painter->cr, painter->labels->x + left, y, right - left, height);
-}
-
-static void fill_rectangles(RlPainter *painter, RlColour colour)
-{
-    rl_use_colour(painter, colour, 1);
-    cairo_fill(painter->cr);
 }
 
 static void add_frame(const RlPainter *painter, RlPixelSpan span, int y, int height)
@@ -84,7 +79,7 @@ static void paint_shapes(RlPainter *painter)
     for (Layer layer = 0; layer < N_LAYERS; layer++) {
         for (guint i = 0; i < painter->labels->placed->len; i++)
             add_shape(painter, i, layer);
-        fill_rectangles(painter, colours[layer]);
+        rl_fill_path(painter, colours[layer]);
     }
 }
 
@@ -146,10 +141,10 @@ void rl_paint_tags(RlPainter *painter)
         if (tag->kind != RL_LABEL_TAG)
             continue;
         add_rectangle(painter, tag->span.left, tag->span.right, tag->y, RL_BOX_HEIGHT);
-        fill_rectangles(painter, painter->theme->paper);
+        rl_fill_path(painter, painter->theme->paper);
         add_frame(painter, tag->span, tag->y, RL_BOX_HEIGHT);
         add_leader(painter, tag);
-        fill_rectangles(painter, painter->theme->ink);
+        rl_fill_path(painter, painter->theme->ink);
         queue_label(painter, tag);
         rl_flush_text(painter);
     }

@@ -173,8 +173,7 @@ static void paint_marks(RlPainter *painter, const RlOutlineView *view,
         }
         /* Pale hairlines would be lost in the paper. */
         const RlColour plain = rl_mix(colour, painter->theme->ink, widest < HAIRLINE ? 25 : 0);
-        rl_use_colour(painter, pixel == PIXEL_MATCH ? painter->theme->match : plain, 1);
-        cairo_fill(painter->cr);
+        rl_fill_path(painter, pixel == PIXEL_MATCH ? painter->theme->match : plain);
     }
 }
 
@@ -188,15 +187,6 @@ static void paint_share(RlPainter *painter, const RlOutlineView *view,
             y + MARK_TOP,
             ceil(marks_width(layout) * (double)row->path.total_ns / (double)MAX(whole, 1)),
             MARK_HEIGHT);
-}
-
-static void paint_expander(RlPainter *painter, double x, int y, gboolean open)
-{
-    cairo_move_to(painter->cr, x + (open ? 0 : 2), y + (open ? 8 : 6));
-    cairo_rel_line_to(painter->cr, open ? 8 : 5, open ? 0 : 4);
-    cairo_rel_line_to(painter->cr, open ? -4 : -5, open ? 5 : 4);
-    rl_use_colour(painter, painter->theme->faint, 1);
-    cairo_fill(painter->cr);
 }
 
 static void paint_name(RlPainter *painter, const RlOutlineRow *row, const RlRowTexts *texts,
@@ -242,7 +232,7 @@ static void paint_row(RlPainter *painter, const RlOutlineView *view, const RlOut
                                 : rl_mix(theme->faint, theme->paper, 45);
     rl_fill(painter, background_of(theme, view, number), 0, y, layout->width, RL_ROW_HEIGHT);
     if (view->expanders && rl_outline_row_opens(row, view->shown))
-        paint_expander(painter, x + PADDING - 2, y, row->open && row->levels == 0);
+        rl_paint_expander(painter, x + PADDING - 2, y, row->open && row->levels == 0);
     if (path->kind == RL_PATH_FUNCTION)
         rl_fill(painter, colour, name_x - SWATCH - 5, y + 5, SWATCH, SWATCH);
     paint_name(painter, row, &texts, name_x, y, layout->names_end);

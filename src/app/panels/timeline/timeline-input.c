@@ -2,7 +2,6 @@
 #include "timeline-input.h"
 
 #include <math.h>
-#include <rankline/render/overlays.h>
 
 #include "app/panels/frames/frame-tooltip.h"
 #include "app/panels/notes/note-actions.h"
