@@ -38,6 +38,8 @@ static const Case cases[] = {
     {"two-paths-one-name",
      RUN("menu{ text/layout{ measure=1 [20]=40 } } map{ text/layout{ measure=1 [40]=30 } } SWAP=14"),
      "layout .from menu.*\\{20} AND layout .from map.*\\{40}"},
+    {"inner-calls", RUN("[30]link{ 14*optimize=3 } SWAP=16"),
+     "link took 42 ms.* Most of its time is in 14 calls of optimize."},
     {"recursion", RUN("walk/walk/walk{ =5 [30]=40 } SWAP=11"), "! Stutter: walk .*\\[walk]"},
     {"library-under-own-function",
      RUN("rank/std::sort/std::__introsort_loop{ =5 [30]=40 } SWAP=11"), "! Stutter: rank"},

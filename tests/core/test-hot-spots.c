@@ -23,6 +23,10 @@ static const Case cases[] = {
     {"idle-thread-folded", "swapper;[unknown];[unknown] 900\napp;main;draw 100\n",
      "· Idle.* 90.* are idle AND NOT no symbols"},
     {"no-symbols", "app;[unknown] 900\napp;main;draw 100\n", "code with no symbols AND NOT idle"},
+    {"no-stack",
+     SAMPLE("app 7", "1.001", "") SAMPLE("app 7", "1.002", "")
+         SAMPLE("app 7", "1.003", "\t401000 draw (/app)\n"),
+     "have no stack. Record with -g"},
     {"own-do-idle", "main;do_idle 900\nmain;draw 100\n", "Hot spot: do_idle AND NOT are idle"},
     {"arch-cpu-idle", "start;arch_cpu_idle 900\nmain;draw 100\n",
      "· Idle.* 90.* are idle AND NOT Hot spot: arch"},

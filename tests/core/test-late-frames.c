@@ -67,10 +67,39 @@ static const Case cases[] = {
      "Frames 10 to 29 .* 10 more frames are like them.* \\{10–29, 45–54}"},
     {"only-rested", RUN("draw=5 poll{ =11 [30]=300 } SWAP"), "No stutter AND NOT Found|late"},
     {"new-sleep", RUN("draw=5 [30]load/usleep=40 SWAP=11"), "! Stutter: load"},
+    {"too-many-to-look-into", "SWAP 7200*{ draw=5 SWAP=11 [%3]sem_wait=30 } 2000*{ | idle=0.001 }",
+     "Not all late frames could be looked into AND NOT No stutter"},
     {"many-are-explained",
      "SWAP 9900*{ [%3]a/b/c/d/e/f/g/h/i/j/k/l/m/n/o/p/q/r/s/t/u/v/w/x/y/z=30 SWAP=16 }",
      "the worst of 3,300 AND NOT Other late"},
 };
+
+static void test_one_frame(void)
+{
+    static const char *const frames[][2] = {
+        {"SWAP draw=5 SWAP=11", "^Frame 1 took 16 ms, and there is no other to compare it with."},
+        {RUN("draw{ =5 [1]PRE=30 } SWAP=11"),
+         "typical 16 ms. The thread was pre-empted for 30 ms."},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(frames); i++) {
+        g_auto(Found) found = find_in(capture_of_script(frames[i][0]));
+        const RlSubject subject = rl_scene_subject(found.scene, NULL);
+        g_autofree char *text = rl_frame_finding(&subject, 0, RL_DEFAULT_BUDGET_NS, NULL, NULL);
+        expect_says(text, frames[i][1]);
+    }
+}
+
+/* The database's suite checks which frames get this mark. */
+static void test_the_profilers_own_stall(void)
+{
+    g_auto(Found) found = find_in(capture_of_script(RUN("draw{ =5 [30]=90 } SWAP=11")));
+    RL_ITEMS(&found.scene->data->frames->frames, RlFrame)[29].flushed = TRUE;
+    g_autoptr(RlFindings) findings = rl_scene_findings(found.scene, NULL, NULL, NULL);
+    g_autofree char *text =
+        found_text(&(Found){.all = findings->all, .verdict = findings->verdict});
+    expect_says(text,
+                "NOT Found AND · The profiler’s own stalls.* probably the profiler’s.*\\{30}");
+}
 
 static void test_long_runs_are_sampled(void)
 {
@@ -107,5 +136,7 @@ int main(int argc, char **argv)
     ADD_CASES("late-frames", cases);
     g_test_add_func("/late-frames/long-runs-are-sampled", test_long_runs_are_sampled);
     g_test_add_func("/late-frames/long-lists-are-cut", test_long_lists_are_cut);
+    g_test_add_func("/late-frames/one-frame", test_one_frame);
+    g_test_add_func("/late-frames/profiler", test_the_profilers_own_stall);
     return g_test_run();
 }

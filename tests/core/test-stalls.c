@@ -14,7 +14,8 @@ static const Threshold thresholds[] = {
     {"work-share", "100*job{ =10 [50]save=@ }", "108", "114", "! Stall: save"},
     {"unseen-share", "job 10*{ =@ job=10 }", "10.5", "9.5", "No call stalls"},
     {"outside-share", "job 10*{ =@ job=10 }", "9.5", "10.5", "% of the time is between calls"},
-    {"fewest-calls", "@*{ find=20+5 sem_wait=3000 }", "44", "48", "! Ever slower: find"},
+    {"fewest-calls", "8*{ @*{ find=1,2,4,8,16,32,64,200 sem_wait~1000 } }", "3", "4",
+     "! Ever slower: find"},
     {"growth-factor", "200*find=1+@", "0.02", "0.022", "! Ever slower: find"},
     {"growing-share", "200*{ find=1+0.05 a=@ b=@ c=@ }", "4.8", "4.5", "! Ever slower: find"},
 };
