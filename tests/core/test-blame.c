@@ -12,6 +12,8 @@ static const Threshold thresholds[] = {
     {"noise-errors", "TICK=1 job=@", "2", "3", "Costliest path: job"},
     {"named-share", RUN("draw=5 [30]link{ =30 PRE=@ } SWAP=11"), "7.3", "7.7",
      "link took.* [Pp]re-empt"},
+    {"preempted-share", RUN("draw{ =5 [30]{ =@ PRE=100 } } SWAP=11"), "9.8", "10.2",
+     "! Stutter: draw"},
     {"callee-share", RUN("draw{ shade{ =1 [30]=@ } blend{ =1 [30]=10 } } SWAP=14"), "14.5", "15.5",
      "! Stutter: shade"},
     {"count-factor", "PRE=0.001 " RUN("10*draw=1.2 [30]@*draw=1.2 SWAP=4"), "4", "5",

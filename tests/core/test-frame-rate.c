@@ -36,7 +36,8 @@ static const Case cases[] = {
      "! Slow phase: draw AND NOT grow"},
     {"start-up", "load=200 " RUN("draw=5 SWAP=11"),
      "· Start-up · 200 ms to start: The first frame comes after 200 ms. load took 200 ms."},
-    {"start-up-awaits-input", "poll=3000 " RUN("draw=5 SWAP=11"), "· Start-up AND NOT Found"},
+    {"start-up-awaits-input", "getchar=3000 " RUN("draw=5 SWAP=11"),
+     "· Start-up.* getchar waited 3 s.*\\[getchar] AND NOT Found"},
 };
 
 int main(int argc, char **argv)
