@@ -34,8 +34,9 @@ static const Row known[] = {
                 "drmWaitVBlank", "screen_wait_vsync")},
     {POSTS, NAMES("glFlush", "drmModePageFlip", "drmModeAtomicCommit", "screen_post_window",
                   "SDL_UpdateWindowSurface", "XPutImage", "XShmPutImage")},
-    {SLEEP, NAMES("sleep", "usleep", "nanosleep", "clock_nanosleep", "thrd_sleep", "g_usleep",
-                  "SDL_Delay", "gcoOS_Delay")},
+    {SLEEP,
+     NAMES("sleep", "usleep", "nanosleep", "thrd_sleep", "g_usleep", "SDL_Delay", "gcoOS_Delay")},
+    {RL_ROLE_DEADLINE | SLEEP, NAMES("clock_nanosleep")},
     {EVENT, NAMES("poll", "ppoll", "__poll_chk", "select", "pselect", "epoll_wait", "epoll_pwait*",
                   "g_poll", "MsgReceive*", "sigwait", "sigtimedwait", "pause")},
     {THREAD,
@@ -46,7 +47,9 @@ static const Row known[] = {
     /* These can run the program's own code: a predicate, or a deferred task. */
     {IDLE, NAMES("std::condition_variable::wait*", "std::condition_variable_any::wait*",
                  "std::thread::join", "std::jthread::join")},
-    {RL_ROLE_WAIT | RL_ROLE_PACES, RL_USE_SLEEP, NAMES("std::this_thread::sleep_*")},
+    {RL_ROLE_WAIT | RL_ROLE_PACES, RL_USE_SLEEP, NAMES("std::this_thread::sleep_for")},
+    {RL_ROLE_WAIT | RL_ROLE_PACES | RL_ROLE_DEADLINE, RL_USE_SLEEP,
+     NAMES("std::this_thread::sleep_until")},
     /* These seldom wait, but have waited if they are long. */
     {0, RL_USE_LOCK,
      NAMES("pthread_mutex_lock", "pthread_rwlock_rdlock", "pthread_rwlock_wrlock", "mtx_lock",
@@ -59,9 +62,11 @@ static const Row known[] = {
            "accept4", "fread", "fread_unlocked", "fgets", "fgets_unlocked", "__fgets_chk", "fgetc",
            "getc", "getchar", "__uflow", "getline", "getdelim", "__getdelim", "scanf",
            "__isoc99_scanf", "std::getline", "readline", "getch", "wgetch", "wget_wch",
-           "mq_receive", "XNextEvent", "xcb_wait_for_event", "wl_display_dispatch",
-           "SDL_WaitEvent*", "glfwWaitEvents*", "system", "pclose", "g_main_context_iteration",
-           "g_main_loop_run")},
+           "mq_receive")},
+    {RL_ROLE_EVENTS, RL_USE_WORK,
+     NAMES("g_main_context_iteration", "g_main_loop_run", "wl_display_dispatch",
+           "glfwWaitEvents*")},
+    {IDLE, NAMES("XNextEvent", "xcb_wait_for_event", "SDL_WaitEvent*")},
     {RL_ROLE_BLOCKS, RL_USE_WORK, NAMES("gcoOS_DeviceControl", "ioctl", "drmIoctl", "devctl")},
     /* uftrace's names for time off the processor. */
     {RL_ROLE_WAIT, RL_USE_PREEMPTED, NAMES("linux:schedule (pre-empted)")},
@@ -95,14 +100,18 @@ static const Row kernel_evidence[] = {
 
 static gboolean matches(const char *name, const char *pattern)
 {
+    const char *const whole = pattern;
     for (; *pattern && *pattern == *name; pattern++) {
         name++;
         /* The C++ libraries put an inline namespace after std. */
         if (*pattern == ':' && pattern[1] != ':' && *name == '_' && strstr(name, "::"))
             name = strstr(name, "::") + 2;
     }
-    /* Parameters, template arguments or a symbol's version may follow. */
-    return *pattern == '*' || (!*pattern && strchr("(<@", *name));
+    if (*pattern)
+        return *pattern == '*';
+    /* A symbol's version may follow, and so may parameters or template arguments. But after a plain
+     * word, as in select(Shape const&), those mark a C++ function of the program's own. */
+    return strchr(whole[strspn(whole, "abcdefghijklmnopqrstuvwxyz")] ? "(<@" : "@", *name) != NULL;
 }
 
 /* As gcoOS_Free, gcLinkShaders or _ModuleConstructor. */
@@ -116,7 +125,8 @@ static gboolean is_internal(const char *name)
 static gboolean is_of_library(const char *name)
 {
     return g_str_has_prefix(name, "std::") || g_str_has_prefix(name, "__gnu_cxx::") ||
-           g_str_has_prefix(name, "__gthread_");
+           g_str_has_prefix(name, "__gthread_") || g_str_has_prefix(name, "operator new") ||
+           g_str_has_prefix(name, "operator delete");
 }
 
 gboolean rl_name_is_lambda(const char *name)

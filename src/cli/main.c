@@ -6,7 +6,7 @@ static const struct {
     gboolean (*run)(RlCommand *command, GError **error);
 } commands[] = {
     {"info", "FILE", N_("Say what a capture holds and what is wrong with it"), rl_command_info},
-    {"findings", "FILE", N_("Say what is slow or leaks, costliest first"), rl_command_findings},
+    {"findings", "FILE", N_("Say what is slow or leaks, faults first"), rl_command_findings},
     {"list", "FILE", N_("List the calls"), rl_command_list},
     {"stats", "FILE", N_("Total the time of each function"), rl_command_stats},
     {"frames", "FILE", N_("List the frames, or explain a slow one"), rl_command_frames},

@@ -91,7 +91,7 @@ gboolean rl_find_creep(RlInquiry *inquiry, GError **error)
         !rl_frame_contrast_init(&late, &inquiry->typical, stretch_of(span, RL_STRETCHES - 1),
                                 &early, error))
         return FALSE;
-    if (late.cause.culprit.node == RL_NONE)
+    if (late.cause.culprit.node == RL_NONE || rl_cause_is_rest(&late.cause))
         return TRUE;
     g_autofree char *name = rl_cause_name(&late.contrast, &late.cause);
     const double added_ns = late.cause.culprit.ns;

@@ -1,8 +1,6 @@
 /* Where there are no frames: the path that takes most of the work, and whether its calls grow
- * longer and longer. The time between calls is a suspect like any function. */
+ * longer and longer. */
 #include "kinds.h"
-
-#include <rankline/capture/walk.h>
 
 /* What the program does, as against resting, queueing for a lock or being pre-empted. */
 #define WORKING (RL_USES_OWN | RL_USES(DISPLAY))
@@ -13,62 +11,12 @@
 #define GROWTH_FACTOR 3
 #define GROWING_SHARE 0.3
 
-typedef struct {
-    gint64 from_ns, to_ns;
-    RlCallRecord before; /* the call of rank 0 that it follows */
-} Gap;
-
-static Gap find_longest_gap(const RlInquiry *inquiry)
+/* From the first call of a function in the range to the last, on the track of `call`. */
+static RlRange find_extent(const RlInquiry *inquiry, RlCallRecord call)
 {
     const RlSubject *subject = &inquiry->subject;
-    g_auto(RlWalk) walk;
-    rl_walk_init(&walk, subject->capture, rl_capture_first_track(subject->capture), &subject->range,
-                 inquiry->profiler.progress);
-    Gap longest = {.before = RL_NO_CALL_RECORD}, gap = longest;
-    for (RlStep step = rl_walk_start(&walk); rl_walk_next(&walk, &step);) {
-        if (rl_walk_rank(&walk, &step) > 0)
-            continue;
-        gap = step.enters ? (Gap){gap.from_ns, step.ns, gap.before}
-                          : (Gap){step.ns, step.ns, rl_walk_call(&walk, &step)};
-        if (gap.before.track != RL_NONE &&
-            gap.to_ns - gap.from_ns > longest.to_ns - longest.from_ns)
-            longest = gap;
-    }
-    return longest;
-}
-
-static void add_gaps(RlInquiry *inquiry, double ns)
-{
-    const RlCapture *capture = inquiry->subject.capture;
-    const RlShortText share = rl_fraction_text(rl_inquiry_share_outside(inquiry));
-    const Gap gap = find_longest_gap(inquiry);
-    const double gap_ns = (double)(gap.to_ns - gap.from_ns);
-    const gboolean notable = gap_ns >= RL_NAMED_SHARE * ns && gap_ns <= ns;
-    GString *text = g_string_new(NULL);
-    rl_append_sentence(
-        text,
-        _("%s of the time, %s, passed between calls: in code that was not recorded, or in waiting."),
-        share.text, rl_time_text(&inquiry->profiler, ns, 1).text);
-    g_autofree char *name =
-        notable ? rl_sentence_name(rl_capture_function(
-                      capture, rl_track_entered(rl_capture_track(capture, gap.before.track),
-                                                gap.before.enter)))
-                : NULL;
-    if (notable)
-        rl_append_sentence(text, _("The longest gap is %s, after %s."),
-                           rl_time_text(&inquiry->profiler, gap_ns, 1).text, name);
-    RlFinding *finding =
-        rl_inquiry_add(inquiry, g_strdup(_("Time between calls")), g_string_free(text, FALSE),
-                       g_strdup_printf(_("%s of the time"), share.text), ns, RL_NO_CALL_RECORD);
-    if (notable)
-        rl_finding_show_around(finding, gap.from_ns, gap.to_ns);
-}
-
-/* From the first call of a function in the range to the last, on the track of `call`. */
-static RlRange find_extent(const RlSubject *subject, RlCallRecord call)
-{
     const RlTrack *track = rl_capture_track(subject->capture, call.track);
-    const RlRecords records = rl_range_records(subject->capture, &subject->range, call.track);
+    const RlRecords records = rl_range_records(subject->capture, &inquiry->unframed, call.track);
     const guint32 own = rl_track_ordinal(track, call.enter),
                   function = rl_track_function(track, own);
     const guint32 first =
@@ -95,7 +43,7 @@ static gboolean find_trend(const RlInquiry *inquiry, guint32 node, Trend *found,
     g_autoptr(GArray) trends = g_array_new(FALSE, TRUE, sizeof(Trend));
     for (guint32 up = node; up != 0; up = rl_profile_node(whole, up)->parent)
         g_array_append_vals(trends, &(Trend){.node = up}, 1);
-    const RlRange extent = find_extent(&inquiry->subject, rl_profile_node(whole, node)->example);
+    const RlRange extent = find_extent(inquiry, rl_profile_node(whole, node)->example);
     const gint64 step = rl_range_duration(&extent) / RL_STRETCHES;
     for (guint i = 0; i < RL_STRETCHES; i++) {
         const RlRange range =
@@ -137,8 +85,8 @@ static gboolean is_told(const RlInquiry *inquiry, const RlStack *stack)
     const RlRange range = rl_track_range_of_call(capture, stack->example);
     for (guint i = 0; i < inquiry->found->len; i++) {
         const RlFinding *stall = inquiry->found->pdata[i];
-        if (stall->call.track == range.from.track && stall->from_ns <= range.from.ns &&
-            range.to.ns <= stall->to_ns &&
+        if (stall->frames->len == 0 && stall->call.track == range.from.track &&
+            stall->from_ns <= range.from.ns && range.to.ns <= stall->to_ns &&
             ((stall->fault && stall->call.enter == stack->example.enter) ||
              rl_is_most((double)stack->example_ns, (double)stack->total_ns)))
             return TRUE;
@@ -180,17 +128,17 @@ gboolean rl_find_dominant_path(RlInquiry *inquiry, GError **error)
     const RlCulprit culprit = rl_contrast_culprit(&contrast, 0, WORKING);
     const double all_ns = rl_profile_time(whole, 0, RL_USES_ALL),
                  share = culprit.ns / MAX(rl_profile_time(whole, 0, WORKING), 1);
-    if (rl_inquiry_mostly_rests(inquiry))
-        rl_inquiry_note(inquiry, _("Its threads wait for %s of their time."),
-                        rl_fraction_text(rl_profile_time(whole, 0, RL_USES_RESTING) / all_ns).text);
+    if (rl_inquiry_mostly_rests(inquiry, 0))
+        rl_append_sentence(
+            inquiry->checks, _("Its threads wait for %s of their time."),
+            rl_fraction_text(rl_profile_time(whole, 0, RL_USES_RESTING) / all_ns).text);
     if (culprit.node == RL_NONE) {
-        rl_inquiry_note(inquiry, "%s", _("No work here is long enough for the clock to measure."));
+        rl_append_sentence(inquiry->checks, "%s",
+                           _("No work here is long enough for the clock to measure."));
         return TRUE;
     }
-    if (culprit.node == 0) {
-        add_gaps(inquiry, culprit.ns);
+    if (culprit.node == 0)
         return TRUE;
-    }
     const RlStack *stack = rl_profile_node(whole, culprit.node);
     Trend trend = {0};
     if (share >= GROWING_SHARE && culprit.ns > (double)inquiry->budget_ns &&

@@ -5,6 +5,8 @@
 #define MAX_FINDINGS 8U
 /* A stretch of time is shown with this share of its length on either side. */
 #define CONTEXT_SHARE 0.15
+/* A program takes no longer than this to shut down after its last frame. */
+#define LONG_ENDING_NS RL_SECOND
 
 RlFinding *rl_finding_ref(RlFinding *finding)
 {
@@ -95,33 +97,12 @@ void rl_inquiry_tally(RlInquiry *inquiry, const char *format, guint count)
                                item->str);
 }
 
-void rl_inquiry_note(RlInquiry *inquiry, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_append_vprintf(g_string_append_c(inquiry->checks, ' '), format, arguments);
-    va_end(arguments);
-}
-
-gboolean rl_inquiry_mostly_rests(const RlInquiry *inquiry)
+gboolean rl_inquiry_mostly_rests(const RlInquiry *inquiry, double stalled_ns)
 {
     const RlProfile *whole = &inquiry->whole;
-    return whole->stacks && !rl_is_most(rl_profile_time(whole, 0, RL_USES_ALL & ~RL_USES_RESTING),
-                                        (double)rl_range_duration(&inquiry->subject.range));
-}
-
-double rl_inquiry_share_outside(const RlInquiry *inquiry)
-{
-    double outside = 0, all = 0;
-    for (guint32 i = inquiry->span.first; i < inquiry->span.end; i++) {
-        const RlFrame *frame = rl_frames_get(inquiry->subject.frames, i);
-        outside += (double)(frame->duration_ns - frame->busy_ns - frame->waiting_ns);
-        all += (double)frame->duration_ns;
-    }
-    if (inquiry->whole.stacks)
-        return (double)rl_profile_node(&inquiry->whole, 0)->self_ns /
-               (double)MAX(rl_range_duration(&inquiry->subject.range), 1);
-    return outside / MAX(all, 1);
+    return whole->stacks && rl_profile_time(whole, 0, RL_USES_RESTING) > 0 &&
+           !rl_is_most(rl_profile_time(whole, 0, RL_USES_ALL & ~RL_USES_RESTING) - stalled_ns,
+                       (double)rl_range_duration(&inquiry->unframed) - stalled_ns);
 }
 
 guint32 rl_next_call_of(const RlTrack *track, guint32 function, guint32 first)
@@ -159,24 +140,49 @@ static const char *find_obstacle(const RlCapture *capture)
                                         : NULL;
 }
 
+/* Fills in the stretch that frames leave unchecked. FALSE if it is too short to matter. */
+static gboolean find_unframed(RlInquiry *inquiry, gboolean framed)
+{
+    const RlSubject *subject = &inquiry->subject;
+    inquiry->unframed = subject->range;
+    if (!framed) {
+        rl_append_sentence(inquiry->checks, "%s", _("There are no frames."));
+        return TRUE;
+    }
+    const RlFrame *last = rl_frames_get(subject->frames, inquiry->span.end - 1);
+    const gint64 ns = subject->range.to.ns - last->start_ns - last->duration_ns;
+    if (ns <= LONG_ENDING_NS)
+        return FALSE;
+    inquiry->unframed.from = rl_frames_range(subject->frames, subject->capture,
+                                             inquiry->span.end - 1, inquiry->span.end - 1)
+                                 .to;
+    rl_append_sentence(inquiry->checks, _("The last %s have no frames."),
+                       rl_time_text(&inquiry->profiler, (double)ns, 1).text);
+    return TRUE;
+}
+
 /* Works out what the searches share, and which of their needs are met. */
 static gboolean prepare(RlInquiry *inquiry, gboolean met[RL_N_NEEDS], GError **error)
 {
     const RlSubject *subject = &inquiry->subject;
     const char *obstacle = find_obstacle(subject->capture);
     if (obstacle)
-        rl_inquiry_note(inquiry, "%s", obstacle);
+        rl_append_sentence(inquiry->checks, "%s", obstacle);
     met[RL_NEEDS_CALLS] = rl_has(subject->capture->facts, RL_CALLS);
     met[RL_NEEDS_SHARES] = !met[RL_NEEDS_CALLS];
     met[RL_NEEDS_FIRST_FRAME] = !obstacle && rl_frames_count(subject->frames) > 1;
     inquiry->span = find_whole_frames(subject);
     met[RL_NEEDS_FRAMES] = met[RL_NEEDS_FIRST_FRAME] && inquiry->span.end > inquiry->span.first;
-    met[RL_NEEDS_NO_FRAMES] = !obstacle && !met[RL_NEEDS_FRAMES];
+    met[RL_NEEDS_NO_FRAMES] = !obstacle && find_unframed(inquiry, met[RL_NEEDS_FRAMES]);
+    if (subject->capture->source && !obstacle)
+        rl_append_sentence(
+            inquiry->checks, "%s",
+            _("What is hidden counts as its caller’s time, or as time between calls."));
     return (!met[RL_NEEDS_FIRST_FRAME] ||
             rl_typical_init(&inquiry->typical, subject, inquiry->budget_ns,
                             inquiry->profiler.progress, error)) &&
-           (!met[RL_NEEDS_NO_FRAMES] ||
-            rl_profile_range(&inquiry->whole, &inquiry->profiler, &subject->range, RL_NONE, error));
+           (!met[RL_NEEDS_NO_FRAMES] || rl_profile_range(&inquiry->whole, &inquiry->profiler,
+                                                         &inquiry->unframed, RL_NONE, error));
 }
 
 static gboolean search_all(RlInquiry *inquiry, GError **error)
@@ -192,12 +198,6 @@ static gboolean search_all(RlInquiry *inquiry, GError **error)
         inquiry->kind = kinds[i].word;
         going = !met[kinds[i].need] || kinds[i].search(inquiry, error);
     }
-    const double outside =
-        met[RL_NEEDS_FRAMES] || met[RL_NEEDS_NO_FRAMES] ? rl_inquiry_share_outside(inquiry) : 0;
-    if (going && rl_is_most(outside, 1))
-        rl_inquiry_note(inquiry,
-                        _("%s of the time is between calls, where the capture shows nothing."),
-                        rl_fraction_text(outside).text);
     return going && rl_progress_check(inquiry->profiler.progress, error);
 }
 
@@ -221,8 +221,8 @@ static RlFindings *conclude(const RlInquiry *inquiry)
     GString *verdict = g_string_new(NULL);
     if (inquiry->faults->len > 0)
         g_string_printf(verdict, _("Found: %s."), inquiry->faults->str);
-    g_string_append(verdict, inquiry->checks->str);
-    return g_memdup2(&(RlFindings){g_ptr_array_ref(all), g_strchug(g_string_free(verdict, FALSE))},
+    rl_append_sentence(verdict, "%s", inquiry->checks->str);
+    return g_memdup2(&(RlFindings){g_ptr_array_ref(all), g_strchomp(g_string_free(verdict, FALSE))},
                      sizeof(RlFindings));
 }
 

@@ -24,7 +24,7 @@ static gboolean explain(Explanation *self, const RlSubject *subject, guint32 ind
                                   &self->typical.profile, error);
 }
 
-static char *describe(Explanation *self, GError **error)
+static char *describe(const Explanation *self, GError **error)
 {
     const RlTypical *typical = &self->typical;
     const RlProfile *profile = &self->found.profile;
@@ -53,7 +53,6 @@ static char *describe(Explanation *self, GError **error)
         rl_append_sentence(text, _("Frame %u took %s, as most do."), self->found.frame + 1,
                            took.text);
     if (slower) {
-        rl_cause_admit_rest(&self->found.cause, &self->found.contrast);
         g_autofree char *cause = frame->flushed
                                      ? g_strdup(_(RL_PROFILER_STALL))
                                      : rl_cause_text(&self->found.contrast, &self->found.cause);

@@ -102,7 +102,7 @@ gboolean rl_find_hot_spots(RlInquiry *inquiry, GError **error)
     qsort(spots, count, sizeof *spots, widest_first);
     const gint64 whole = rl_measure_whole(subject->capture, &subject->range);
     g_autofree char *shares = rl_sampling_explain(facts, whole);
-    rl_inquiry_note(inquiry, "%s", shares);
+    rl_append_sentence(inquiry->checks, "%s", shares);
     for (const Spot *spot = spots; spot < spots + MIN(count, MAX_SPOTS) && spot->width > 0;
          spot++) {
         const double width = (double)spot->width;

@@ -14,11 +14,14 @@
     ROW(rl_find_creep, "slow-frames", RL_NEEDS_FRAMES)                                             \
     ROW(rl_find_steady_cost, "steady", RL_NEEDS_FRAMES)                                            \
     ROW(rl_find_late_frames, "slow-frames", RL_NEEDS_FRAMES)                                       \
+    ROW(rl_find_gaps, "long-call", RL_NEEDS_NO_FRAMES)                                             \
     ROW(rl_find_stalls, "long-call", RL_NEEDS_NO_FRAMES)                                           \
     ROW(rl_find_dominant_path, "long-call", RL_NEEDS_NO_FRAMES)                                    \
     ROW(rl_find_start_up, "start-up", RL_NEEDS_FIRST_FRAME)                                        \
     ROW(rl_find_leaks, "leak", RL_NEEDS_CALLS)                                                     \
     ROW(rl_find_growing_series, "leak", RL_NEEDS_CALLS)
+
+#define RL_MUCH_IS_UNSEEN N_("%s of the time is between calls, where the capture shows nothing.")
 
 /* More findings of one kind would crowd the others out. */
 #define RL_MOST_OF_A_KIND 3U
@@ -27,7 +30,7 @@ typedef enum {
     RL_NEEDS_SHARES,
     RL_NEEDS_CALLS,
     RL_NEEDS_FRAMES,      /* whole ones in the range, and others to judge them by */
-    RL_NEEDS_NO_FRAMES,   /* times, but no such frames */
+    RL_NEEDS_NO_FRAMES,   /* times, in a stretch that has no such frames */
     RL_NEEDS_FIRST_FRAME, /* though it may lie outside the range */
     RL_N_NEEDS
 } RlNeed;
@@ -40,12 +43,13 @@ typedef struct {
     RlProfiler profiler;
     RlFrameSpan span;  /* the whole frames in the range */
     RlTypical typical; /* if the capture has two frames or more */
-    RlProfile whole;   /* of the range, where there are times but no frames */
+    RlRange unframed;  /* the range if it has no frames, or a long stretch after the last */
+    RlProfile whole;   /* of that stretch; all zeros if there is none */
 
     const char *kind;          /* of the search that is running */
     GPtrArray *found;          /* RlFinding */
     GString *faults;           /* for the verdict: "2 slow frames, 1 leak" */
-    GString *checks;           /* for the verdict: sentences on what else was checked */
+    GString *checks;           /* for the verdict: sentences on what was checked */
     const RlFinding *slow_run; /* that of frames that are all slow or that grow; or NULL */
     gboolean creeps;           /* it is the latter */
 } RlInquiry;
@@ -58,9 +62,8 @@ RL_FINDING_KINDS(RL_DECLARE_SEARCH)
 RlFinding *rl_inquiry_add(RlInquiry *inquiry, char *title, char *text, char *figure, double cost_ns,
                           RlCallRecord call);
 
-/* Each adds to the verdict: `count` faults in the words of `format`, and a sentence. */
+/* Adds `count` faults to the verdict, in the words of `format`. */
 void rl_inquiry_tally(RlInquiry *inquiry, const char *format, guint count);
-G_GNUC_PRINTF(2, 3) void rl_inquiry_note(RlInquiry *inquiry, const char *format, ...);
 
 /* Has the view be a stretch of time, with some of what surrounds it. */
 void rl_finding_show_around(RlFinding *finding, gint64 from_ns, gint64 to_ns);
@@ -68,11 +71,9 @@ void rl_finding_show_around(RlFinding *finding, gint64 from_ns, gint64 to_ns);
 /* Lists the range's frames that are over the budget. */
 void rl_finding_list_frames(RlFinding *finding, const RlInquiry *inquiry);
 
-/* Whether the range has no frames and the program mostly waits, as a service or an editor does. */
-gboolean rl_inquiry_mostly_rests(const RlInquiry *inquiry);
-
-/* The share of the range in which no thread is in a call. */
-double rl_inquiry_share_outside(const RlInquiry *inquiry);
+/* Whether the program mostly waits in the stretch with no frames, as a service or an editor does,
+ * but for `stalled_ns` of its work. */
+gboolean rl_inquiry_mostly_rests(const RlInquiry *inquiry, double stalled_ns);
 
 /* The ordinal of the first call of a function from ordinal `first` on, or RL_NONE. */
 guint32 rl_next_call_of(const RlTrack *track, guint32 function, guint32 first);

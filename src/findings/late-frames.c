@@ -22,7 +22,7 @@ static RlFinding *add_group(RlInquiry *inquiry, const RlLateGroup *group, char *
         inquiry, title, g_string_free(text, FALSE),
         group->lateness == RL_LATE_SCATTERED
             ? g_strdup_printf(_("%s at worst"), frame_text(inquiry, group->worst.first).text)
-            : g_strdup_printf(_("%s lost"),
+            : g_strdup_printf(group->lateness == RL_LATE_RESTED ? _("%s waiting") : _("%s lost"),
                               rl_time_text(&inquiry->profiler, group->lost_ns, 1).text),
         group->lost_ns, call);
     g_array_append_vals(finding->frames, group->frames->data, group->frames->len);
@@ -84,9 +84,8 @@ static gboolean add_caused(RlInquiry *inquiry, const RlLateGroup *group, RlFindi
                                 error))
         return FALSE;
     const RlCallRecord call = rl_cause_call(&found.contrast, &found.cause);
-    const RlFinding *slow = inquiry->slow_run;
-    if (slow && (inquiry->creeps ? phase || has_path(slow, inquiry->subject.capture, call)
-                                 : phase && has_path(slow, inquiry->subject.capture, call)))
+    if (inquiry->slow_run && (phase || inquiry->creeps) &&
+        has_path(inquiry->slow_run, inquiry->subject.capture, call))
         return TRUE;
     g_autofree char *name = rl_cause_name(&found.contrast, &found.cause);
     g_autofree char *cause = rl_cause_text(&found.contrast, &found.cause);
@@ -94,8 +93,11 @@ static gboolean add_caused(RlInquiry *inquiry, const RlLateGroup *group, RlFindi
     describe_shape(text, inquiry, group, &found.profile);
     rl_append_sentence(text, "%s", cause);
     *added = add_group(inquiry, group,
-                       g_strdup_printf(phase ? _("Slow phase: %s") : _("Stutter: %s"), name), text,
-                       call);
+                       g_strdup_printf(group->lateness == RL_LATE_RESTED ? _("Pause: %s")
+                                       : phase                           ? _("Slow phase: %s")
+                                                                         : _("Stutter: %s"),
+                                       name),
+                       text, call);
     (*added)->frame = found.frame;
     (*added)->show = phase ? RL_SHOW_PATH : RL_SHOW_CALL;
     return TRUE;
@@ -188,14 +190,17 @@ gboolean rl_find_late_frames(RlInquiry *inquiry, GError **error)
         add_uncaused(inquiry, &rest);
     for (guint i = 0; i < groups->len; i++) {
         const RlLateGroup *group = groups->pdata[i];
+        RlFinding *pause;
         if (group->lateness == RL_LATE_SCATTERED || group->lateness == RL_LATE_PROFILER)
             add_uncaused(inquiry, group);
+        else if (group->lateness == RL_LATE_RESTED && !add_caused(inquiry, group, &pause, error))
+            return FALSE;
     }
     if (slow == 0 && others->len > 0)
-        rl_inquiry_note(inquiry, "%s", _("Not all late frames could be looked into."));
+        rl_append_sentence(inquiry->checks, "%s", _("Not all late frames could be looked into."));
     else if (slow == 0)
-        rl_inquiry_note(inquiry, "%s",
-                        groups->len > 0 ? _("No late frame is clearly the program’s doing.")
-                                        : _("No stutter."));
+        rl_append_sentence(inquiry->checks, "%s",
+                           groups->len > 0 ? _("No late frame is clearly the program’s doing.")
+                                           : _("No stutter."));
     return groups->len > 0 || find_spikes(inquiry, &rest, error);
 }

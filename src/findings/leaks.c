@@ -7,6 +7,8 @@
 /* A batch job may keep what it builds, so there growth is a leak only if one function of the
  * program's has this share of it. */
 #define SOLE_SHARE 0.9
+/* Growth is released at the end if no more than this share is left, with what start-up keeps. */
+#define KEPT_SHARE 0.25
 
 /* The stretches in which growth is judged. */
 typedef struct {
@@ -36,7 +38,8 @@ static gboolean counts_in(const Span *span, guint32 track)
     return span->counter->tracks[track].counted.total > 0;
 }
 
-static gboolean keeps_growing(const Span *span)
+/* `sign` is -1 to ask whether it keeps falling. */
+static gboolean keeps_growing(const Span *span, int sign)
 {
     double floors[RL_STRETCHES];
     gsize steps[RL_STRETCHES + 1] = {0};
@@ -46,8 +49,8 @@ static gboolean keeps_growing(const Span *span)
                                                 find_cut(span, track, i));
     for (guint i = 0; i < RL_STRETCHES; i++)
         floors[i] =
-            rl_steps_extent(rl_counter_steps(span->counter, RL_NONE), steps[i], steps[i + 1])
-                .lowest;
+            sign * rl_steps_extent(rl_counter_steps(span->counter, RL_NONE), steps[i], steps[i + 1])
+                       .lowest;
     return rl_keeps_rising(floors);
 }
 
@@ -163,15 +166,28 @@ static gboolean judge(RlInquiry *inquiry, const Span *span, const RlAccount *lar
      */
     if (releases == 0 && !sole &&
         !(rl_profile_flags(&growth->profile, largest->adder) & RL_ROLE_DRIVER)) {
-        rl_inquiry_note(inquiry, _("“%s” was not checked: no release was recorded at all."),
-                        rl_counter_title(span->counter->name));
+        rl_append_sentence(inquiry->checks,
+                           _("“%s” was not checked: no release was recorded at all."),
+                           rl_counter_title(span->counter->name));
         return FALSE;
     }
-    growth->released =
-        rl_is_most((double)(growth->growth - growth->balance), (double)growth->growth);
+    growth->released = (double)growth->balance <= KEPT_SHARE * (double)growth->growth;
     growth->fault = !growth->released &&
-                    (span->whole_frames || sole || (named && rl_inquiry_mostly_rests(inquiry)));
+                    (span->whole_frames || sole || (named && rl_inquiry_mostly_rests(inquiry, 0)));
     return TRUE;
+}
+
+/* As malloc is by operator new: the outer counter tells of that leak. */
+static gboolean is_counted_further_out(const RlInquiry *inquiry, const Growth *growth,
+                                       guint32 caller)
+{
+    const GPtrArray *counters = inquiry->counters->counters;
+    for (guint i = 0; caller != 0 && i < counters->len; i++)
+        if (((const RlCounter *)counters->pdata[i])
+                    ->signs[rl_profile_node(&growth->profile, caller)->function] > 0 &&
+            rl_profile_flags(&growth->profile, caller) & RL_ROLE_PLUMBING)
+            return TRUE;
+    return FALSE;
 }
 
 /* Adds to `leaks` those that are faults. */
@@ -200,6 +216,7 @@ static gboolean trace_growth(RlInquiry *inquiry, const Span *span, guint *leaks,
     for (guint i = 0; i < leakers->len && *leaks < RL_MOST_OF_A_KIND; i++) {
         const RlAccount *leaker = &g_array_index(leakers, RlAccount, i);
         if (leaker->balance >= RL_FEWEST_RISES &&
+            !is_counted_further_out(inquiry, &growth, leaker->caller) &&
             (growth.fault || (i == 0 && (span->whole_frames || !growth.released)))) {
             add_finding(inquiry, span, &growth, leaker);
             *leaks += growth.fault != FALSE;
@@ -232,24 +249,33 @@ static Span find_span(const RlInquiry *inquiry)
 
 gboolean rl_find_leaks(RlInquiry *inquiry, GError **error)
 {
-    guint judged = 0, growing = 0, leaks = 0;
+    guint level = 0, others = 0, leaks = 0;
     Span span = inquiry->counters ? find_span(inquiry) : (Span){0};
     for (guint i = 0; inquiry->counters && i < inquiry->counters->counters->len; i++) {
         span.counter = inquiry->counters->counters->pdata[i];
-        judged += span.counter->balanced != FALSE;
-        if (!span.counter->balanced || !keeps_growing(&span))
+        if (!span.counter->balanced || rl_counter_steps(span.counter, RL_NONE)->ups.total == 0)
             continue;
-        growing++;
-        if (!trace_growth(inquiry, &span, &leaks, error))
+        const gboolean grows = keeps_growing(&span, 1), falls = keeps_growing(&span, -1);
+        *(grows || falls ? &others : &level) += 1;
+        if (falls)
+            rl_append_sentence(
+                inquiry->checks,
+                _("“%s” was not checked: it releases more than was seen to be acquired."),
+                rl_counter_title(span.counter->name));
+        if (grows && !trace_growth(inquiry, &span, &leaks, error))
             return FALSE;
     }
     rl_inquiry_tally(inquiry, ngettext("%s leak", "%s leaks", leaks), leaks);
-    if (judged == 0)
-        rl_inquiry_note(inquiry, "%s",
-                        _("Leaks were not checked: no counter matches these calls."));
-    else if (growing == 0)
-        rl_inquiry_note(inquiry,
-                        ngettext("%u counter shows no leak.", "%u counters show no leak.", judged),
-                        judged);
+    const guint32 frames = inquiry->span.end - inquiry->span.first;
+    if (level + others == 0)
+        rl_append_sentence(inquiry->checks, "%s",
+                           _("Leaks were not checked: no counter matches these calls."));
+    else if (others == 0 && frames > 0 && frames < RL_STRETCHES)
+        rl_append_sentence(inquiry->checks, "%s",
+                           _("There are too few frames to rule out a leak."));
+    else if (others == 0)
+        rl_append_sentence(
+            inquiry->checks,
+            ngettext("%u counter shows no leak.", "%u counters show no leak.", level), level);
     return TRUE;
 }

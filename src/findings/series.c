@@ -4,14 +4,14 @@
 /* Growth by less than this share of the starting value is no leak yet. */
 #define GROWTH_SHARE 0.05
 
-/* A counter that starts from nothing and rises at every sample counts events, such as frames. */
-static gboolean is_running_total(const RlSeries *series)
+/* One that rises by one at every sample most likely counts events, such as frames. */
+static gboolean counts_events(const RlSeries *series)
 {
     const RlSample *samples = series->samples.data;
     for (gsize i = 1; i < series->samples.length; i++)
-        if (samples[i].value <= samples[i - 1].value)
+        if (samples[i].value != samples[i - 1].value + 1)
             return FALSE;
-    return samples[0].value <= samples[1].value - samples[0].value;
+    return TRUE;
 }
 
 /* The lowest value of each stretch, so that peaks play no part. FALSE with too few samples. */
@@ -41,12 +41,12 @@ gboolean rl_find_growing_series(RlInquiry *inquiry, GError **error)
         const RlSeries *series = all->pdata[i];
         double floors[RL_STRETCHES];
         RlExtent ends;
-        if (!find_floors(inquiry, series, floors, &ends))
+        if (counts_events(series) || !find_floors(inquiry, series, floors, &ends))
             continue;
         judged++;
         const double growth = ends.highest - ends.lowest;
         if (!rl_keeps_rising(floors) || growth <= GROWTH_SHARE * fabs(ends.lowest) ||
-            is_running_total(series) || growing++ >= RL_MOST_OF_A_KIND)
+            growing++ >= RL_MOST_OF_A_KIND)
             continue;
         RlFinding *finding = rl_inquiry_add(
             inquiry, g_strdup_printf(_("Growing counter: %s"), series->name),
@@ -60,6 +60,6 @@ gboolean rl_find_growing_series(RlInquiry *inquiry, GError **error)
     rl_inquiry_tally(inquiry, ngettext("%s growing counter", "%s growing counters", growing),
                      growing);
     if (judged > 0 && growing == 0)
-        rl_inquiry_note(inquiry, "%s", _("The trace’s own counters show no leak."));
+        rl_append_sentence(inquiry->checks, "%s", _("The trace’s own counters show no leak."));
     return TRUE;
 }

@@ -14,6 +14,8 @@
 #define OWN_SHARE 0.5
 /* A limiter that the capture does not show keeps a usual rate to within this share. */
 #define LIMITER_SLACK 0.02
+/* Its frames vary by no more than this share. */
+#define LIMITER_JITTER 0.2
 
 static RlShortText mean_text(const RlProfile *profile, double ns)
 {
@@ -34,15 +36,11 @@ static void append_part(GString *list, const RlProfile *profile, const char *for
 
 static void describe_parts(GString *text, const RlProfile *profile)
 {
-    g_autofree guint8 *in_driver = g_new0(guint8, rl_profile_count(profile));
     double driver_ns = 0;
-    for (guint32 node = 1; node < rl_profile_count(profile); node++) {
-        const gboolean within = in_driver[rl_profile_node(profile, node)->parent];
-        in_driver[node] = within || rl_profile_flags(profile, node) & RL_ROLE_DRIVER;
-        driver_ns += in_driver[node] && !within
-                         ? rl_profile_time(profile, node, RL_USES_OWN) / profile->units
-                         : 0;
-    }
+    for (guint32 node = 1; node < rl_profile_count(profile); node++)
+        if (profile->times[node].in_driver &&
+            !profile->times[rl_profile_node(profile, node)->parent].in_driver)
+            driver_ns += rl_profile_time(profile, node, RL_USES_OWN) / profile->units;
     const double between_ns = (double)rl_profile_node(profile, 0)->self_ns / profile->units;
     g_autoptr(GString) list = g_string_new(NULL);
     append_part(list, profile, _("%s in the driver"), driver_ns);
@@ -99,23 +97,24 @@ static gboolean keeps_usual_rate(const RlInquiry *inquiry, double ns)
     for (gsize i = 0; i < G_N_ELEMENTS(rates); i++)
         usual |= fabs(ns * rates[i] / RL_SECOND - 1) <= LIMITER_SLACK;
     return usual && inquiry->typical.jitter_ns - (double)inquiry->subject.capture->facts->tick_ns <=
-                        RL_NAMED_SHARE * ns;
+                        LIMITER_JITTER * ns;
 }
 
 /* Why typical frames that are over the budget are no fault, or NULL if they are one. */
-static const char *find_excuse(const RlInquiry *inquiry, const RlProfile *causes,
-                               const RlCause *cause)
+static const char *find_excuse(const RlInquiry *inquiry, const RlCause *cause)
 {
     const RlProfile *profile = &inquiry->typical.profile;
     const RlFrames *frames = inquiry->subject.frames;
-    const double ns = mean_time(profile, RL_USES_ALL);
-    if (!rl_cause_is_held(cause) && mean_time(profile, RL_USES_RESTING) >= RESTING_SHARE * ns)
+    const double ns = mean_time(profile, RL_USES_ALL),
+                 resting_ns = mean_time(profile, RL_USES_RESTING);
+    const gboolean usual = keeps_usual_rate(inquiry, ns);
+    /* A short sleep after much work is no limiter. */
+    if (!rl_cause_is_held(cause) && resting_ns >= RESTING_SHARE * ns &&
+        (usual || rl_is_most(resting_ns, ns) ||
+         ns - resting_ns - mean_time(profile, RL_USES(PREEMPTED)) <= (double)inquiry->budget_ns))
         return _(
             "That is over the budget of %s, but the program rests in each frame, so it sets this pace itself.");
-    const guint32 node = cause->culprit.node;
-    if ((node == 0 || (node != RL_NONE && frames->inferred && !frames->waits[frames->marker] &&
-                       rl_profile_node(causes, node)->function == frames->marker)) &&
-        keeps_usual_rate(inquiry, ns))
+    if (usual && (cause->culprit.node == 0 || (frames->inferred && !frames->waits[frames->marker])))
         return _(
             "That is over the budget of %s, but so even a rate suggests a limiter that the capture does not show.");
     if (ns - mean_time(profile, RL_USES(PREEMPTED)) < OWN_SHARE * (double)inquiry->budget_ns)
@@ -164,12 +163,22 @@ static void add_remark(RlInquiry *inquiry, const RlContrast *contrast, const cha
 static void note_rate(RlInquiry *inquiry)
 {
     const RlFrames *frames = inquiry->subject.frames;
-    rl_inquiry_note(inquiry, _("It runs at %s."), rl_frame_rate_text(frames, inquiry->span).text);
+    rl_append_sentence(inquiry->checks, _("It runs at %s."),
+                       rl_frame_rate_text(frames, inquiry->span).text);
     g_autofree char *marker =
         rl_sentence_name(rl_capture_function(frames->capture, frames->marker));
+    double between_ns = 0, all_ns = 0;
+    for (guint32 i = inquiry->span.first; i < inquiry->span.end; i++) {
+        const RlFrame *frame = rl_frames_get(frames, i);
+        between_ns += (double)(frame->duration_ns - frame->busy_ns - frame->waiting_ns);
+        all_ns += (double)frame->duration_ns;
+    }
+    if (rl_is_most(between_ns, all_ns))
+        rl_append_sentence(inquiry->checks, _(RL_MUCH_IS_UNSEEN),
+                           rl_fraction_text(between_ns / all_ns).text);
     if (frames->inferred)
-        rl_inquiry_note(inquiry, _("There is no swap call, so frames are inferred from %s."),
-                        marker);
+        rl_append_sentence(inquiry->checks,
+                           _("There is no swap call, so frames are inferred from %s."), marker);
 }
 
 gboolean rl_find_steady_cost(RlInquiry *inquiry, GError **error)
@@ -195,7 +204,7 @@ gboolean rl_find_steady_cost(RlInquiry *inquiry, GError **error)
     g_auto(RlCause) cause = {0};
     if (slow && !rl_contrast_cause(&contrast, 0, &cause, error))
         return FALSE;
-    const char *excuse = slow ? find_excuse(inquiry, profile, &cause) : NULL;
+    const char *excuse = slow ? find_excuse(inquiry, &cause) : NULL;
     if (slow && !excuse)
         add_fault(inquiry, &contrast, &cause);
     else

@@ -163,13 +163,13 @@ static void describe_path(GString *text, const RlContrast *contrast, const RlCau
     else if (node == 0)
         rl_append_sentence(text, _("%s passed between calls, against the usual %s."), took.text,
                            usual.text);
-    else if (growth == RL_GREW_COUNT)
+    else if (growth == RL_GREW_COUNT && llround(change.calls) > llround(change.usual_calls))
         rl_append_sentence(
             text,
             ngettext("%s was called %s time, against the usual %s, and took %s.",
                      "%s was called %s times, against the usual %s, and took %s.", calls),
             name, calls_text(change.calls).text, calls_text(change.usual_calls).text, took.text);
-    else if (growth == RL_GREW_SLOWER && contrast->before)
+    else if (growth == RL_GREW_SLOWER && contrast->before && !g_str_equal(took.text, usual.text))
         rl_append_sentence(text,
                            waited ? _("%s waited %s, against the usual %s.")
                                   : _("%s took %s, against the usual %s."),

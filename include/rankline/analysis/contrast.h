@@ -79,6 +79,11 @@ static inline gboolean rl_cause_is_held(const RlCause *cause)
     return cause->other.stacks != NULL;
 }
 
+static inline gboolean rl_cause_is_rest(const RlCause *cause)
+{
+    return cause->use == RL_USE_IDLE && !rl_cause_is_held(cause);
+}
+
 /* The culprit's excess, less any time for which the thread that held it up was pre-empted. */
 double rl_cause_size(const RlCause *cause);
 

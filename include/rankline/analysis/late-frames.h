@@ -4,6 +4,9 @@
 #include <rankline/analysis/contrast.h>
 #include <rankline/analysis/frames.h>
 
+/* What takes less than this share of a frame's time does not make it late. */
+#define RL_LEAST_HITCH_SHARE 0.25
+
 /* Two lengths that are each up to a tick out seldom differ by more than this. */
 static inline double rl_clock_margin(const RlFacts *facts)
 {
@@ -54,6 +57,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlFrameContrast, rl_frame_contrast_clear)
 typedef enum {
     RL_LATE_CAUSED,      /* by one path, and by more than the machine would explain */
     RL_LATE_SCATTERED,   /* repaid by the next frame, or only waiting, pre-emption or jitter */
+    RL_LATE_RESTED,      /* it slept, or waited for something that the capture does not show */
     RL_LATE_PROFILER,    /* the driver wrote out its own buffer */
     RL_LATE_UNEXPLAINED, /* there were too many to look into */
 } RlLateness;
@@ -70,8 +74,8 @@ typedef struct {
                         after it */
 } RlLateGroup;
 
-/* The RlLateGroup of some frames, costliest first. A frame that only rested for longer is in none.
- * The caller unrefs the array. */
+/* The RlLateGroup of some frames, costliest first. An event loop's wait for its next event is in
+ * none. The caller unrefs the array. */
 GPtrArray *rl_late_frames_find(const RlTypical *typical, RlFrameSpan span, GError **error);
 
 /* The number of frames from each to the next, if they come at a fixed period; otherwise 0. */

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     gint64 ns[RL_N_USES];
     RlUse use; /* of its self time: the outermost wait decides, but pre-emption is always that */
+    gboolean in_driver; /* it or one of its callers is the driver's */
 } RlPathTime;
 
 typedef struct {

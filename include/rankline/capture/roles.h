@@ -13,6 +13,8 @@ typedef enum {
     RL_ROLE_INPUT = 64,      /* when it is off the processor, it is waiting for input */
     RL_ROLE_PLUMBING = 128,  /* a lambda or the C++ library, whose name says little */
     RL_ROLE_IDLE_LOOP = 256, /* the kernel's, when a processor has nothing to run */
+    RL_ROLE_EVENTS = 512,    /* like RL_ROLE_INPUT, but for the user, and so idle in a frame too */
+    RL_ROLE_DEADLINE = 1024, /* it sleeps until a given time, as only a limiter does */
 } RlRole;
 
 typedef guint16 RlRoleSet;

@@ -6,14 +6,14 @@
 
 #include <math.h>
 
-/* A cause must take this share of a frame's time. Work that was measured, in a frame that would
- * have been on time without pre-emption, needs twice that. */
-#define LEAST_SHARE 0.25
+/* Work that was measured must take this share of a frame that only pre-emption made late. */
+#define PREEMPTED_HITCH_SHARE 0.5
 /* A phase is slow by less than a hitch, as it lasts. */
 #define LEAST_PHASE_SHARE 0.05
 /* What may be a busy machine's doing must exceed the jitter so many times, or twice that if it has
  * fewer repeats than this; and the frame must lose this share of its time for good. */
 #define JITTER_FACTOR 4
+#define LONE_FACTOR 2
 #define NOTABLE_REPEATS 3U
 #define LOST_SHARE 0.5
 /* One wait for the display is the program's matter only if it lasts for so many frames. */
@@ -105,13 +105,30 @@ static void weigh_cause(const RlTypical *typical, Episode *episode, const RlFram
     else if (cause->use == RL_USE_DISPLAY)
         large = ns >= DISPLAY_FRAMES * period;
     else if (measured)
-        large = ns >= (late ? 1 : 2) * LEAST_SHARE * period;
+        large = ns >= (late ? RL_LEAST_HITCH_SHARE : PREEMPTED_HITCH_SHARE) * period;
     else
-        large = ns >= LEAST_SHARE * period && lost >= LOST_SHARE * period;
+        large = ns >= RL_LEAST_HITCH_SHARE * period && lost >= LOST_SHARE * period;
     episode->key = key_of(found);
     episode->cause_ns = ns * frames;
     episode->notable = large && (proven || ns >= noise);
-    episode->lateness = large && (proven || ns >= 2 * noise) ? RL_LATE_CAUSED : RL_LATE_SCATTERED;
+    episode->lateness =
+        large && (proven || ns >= LONE_FACTOR * noise) ? RL_LATE_CAUSED : RL_LATE_SCATTERED;
+}
+
+/* A longer wait where frames usually wait for events is only idleness. Any other rest keeps its
+ * key, and becomes a cause if it recurs at a fixed period. */
+static void weigh_rest(const RlTypical *typical, Episode *episode, const RlFrameContrast *found)
+{
+    const RlCulprit *rest = &found->cause.culprit;
+    const gboolean idle = rest->growth == RL_GREW_SLOWER &&
+                          rl_profile_time(&found->profile, rest->node, RL_USES(IDLE)) > 0;
+    if (idle && typical->frames->inferred) {
+        episode->lost_ns = 0;
+    } else if (rest->ns >= period_of(typical)) {
+        episode->lateness = RL_LATE_RESTED;
+        episode->key = idle ? 0 : key_of(found);
+        episode->cause_ns = rest->ns;
+    }
 }
 
 /* What explaining costs, counted in records: the other threads' too, at their mean rate. */
@@ -133,7 +150,6 @@ static double effort_of(const RlTypical *typical, const RlFrameContrast *found)
                 : 0);
 }
 
-/* Leaves an episode with no loss if it only rested for longer. */
 static gboolean judge(const RlTypical *typical, Episode *episode, double *effort, GError **error)
 {
     const guint32 frames = episode->span.end - episode->span.first;
@@ -151,12 +167,10 @@ static gboolean judge(const RlTypical *typical, Episode *episode, double *effort
     if (!rl_frame_contrast_init(&found, typical, episode->span, &typical->profile, error))
         return FALSE;
     *effort -= effort_of(typical, &found);
-    if (found.cause.culprit.node != RL_NONE)
+    if (rl_cause_is_rest(&found.cause))
+        weigh_rest(typical, episode, &found);
+    else if (found.cause.culprit.node != RL_NONE)
         weigh_cause(typical, episode, &found);
-    const double rested = rl_contrast_change(&found.contrast, 0, RL_USES_RESTING).excess_ns;
-    if (episode->lateness != RL_LATE_CAUSED && !rl_cause_is_held(&found.cause) &&
-        typical->ns + episode->lost_ns / frames - rested <= (double)typical->limit_ns)
-        *episode = (Episode){.span = episode->span};
     return TRUE;
 }
 
@@ -242,9 +256,9 @@ static void promote(const RlTypical *typical, Episode *episodes, guint count, gb
         cause_ns += episode->cause_ns;
         g_array_append_val(frames, episode->span.first);
     }
-    const gboolean all = count >= FEWEST_REPEATS &&
-                         cause_ns >= LEAST_SHARE * period_of(typical) * count &&
-                         (costly || rl_frames_period(frames));
+    const gboolean all =
+        count >= FEWEST_REPEATS && cause_ns >= RL_LEAST_HITCH_SHARE * period_of(typical) * count &&
+        ((costly && episodes->lateness != RL_LATE_RESTED) || rl_frames_period(frames));
     for (Episode *episode = episodes; episode < episodes + count; episode++)
         if (all || (episode->notable && notable >= NOTABLE_REPEATS))
             episode->lateness = RL_LATE_CAUSED;

@@ -12,7 +12,7 @@
  * with the second. Otherwise it is a timer, or watches the progress of a batch job. */
 #define THREAD_SHARE 0.5
 #define FIRST_THREAD_SHARE 0.1
-/* Waiting for events, or blocking in an unknown function, must take this share of the thread's
+/* Resting, or blocking in an unknown function, must take this share of the thread's
  * time. */
 #define WAITING_SHARE 0.05
 /* A call that takes this many turns or more to recur is the loop itself, or outside it. */
@@ -47,14 +47,14 @@ static RlLoopEvidence evidence_of(const RlProfile *profile, guint32 node)
     if (paces && (use == RL_USE_DISPLAY || use == RL_USE_WORK))
         return RL_LOOP_PRESENTS;
     /* A limiter marks the turns even when they are all too late for it to sleep. */
-    if (paces && use == RL_USE_SLEEP)
+    if (use == RL_USE_SLEEP && rl_profile_flags(profile, node) & RL_ROLE_DEADLINE)
         return RL_LOOP_RESTS;
     if (use == RL_USE_WORK)
         return rl_profile_node(profile, stack->parent)->calls < FEWEST_TURNS ? RL_LOOP_REPEATS
                                                                              : RL_LOOP_NONE;
     if ((double)stack->total_ns < WAITING_SHARE * (double)rl_profile_node(profile, 0)->total_ns)
         return RL_LOOP_NONE;
-    if (paces && use == RL_USE_IDLE)
+    if (paces && 1U << use & RL_USES_RESTING)
         return RL_LOOP_RESTS;
     return rl_profile_is_scheduler(profile, node) && use != RL_USE_PREEMPTED && stack->parent
                ? RL_LOOP_BLOCKS

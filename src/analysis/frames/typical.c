@@ -10,7 +10,7 @@
 #define PHASE_FRAMES 9U
 /* The pace is that of the quickest stretches, at this percentile, so a long phase does not set it.
  */
-#define PACE_PERCENTILE 20U
+#define PACE_PERCENTILE 10U
 /* Where the pace itself is over the budget, a late frame is slower by this share. */
 #define LATE_SHARE 0.2
 /* Jitter is what one frame in ten exceeds the median by. Where hitches are as common as that, it is
@@ -188,7 +188,11 @@ gboolean rl_frame_contrast_init(RlFrameContrast *contrast, const RlTypical *typi
          before == &typical->profile && span.end == span.first + 1 && i < typical->sample->len; i++)
         nested |= g_array_index(typical->sample, guint32, i) == span.first;
     contrast->contrast = rl_contrast_of(&contrast->profile, before, nested);
-    return rl_contrast_cause(&contrast->contrast, 0, &contrast->cause, error);
+    if (!rl_contrast_cause(&contrast->contrast, 0, &contrast->cause, error))
+        return FALSE;
+    if (contrast->cause.culprit.ns < RL_LEAST_HITCH_SHARE * (double)typical->budget_ns)
+        rl_cause_admit_rest(&contrast->cause, &contrast->contrast);
+    return TRUE;
 }
 
 void rl_frame_contrast_clear(RlFrameContrast *contrast)

@@ -23,8 +23,7 @@ RlRange rl_track_range_of_call(const RlCapture *capture, RlCallRecord call)
                           rl_track_tick(track, call.enter), rl_track_tick(track, leave));
 }
 
-/* `in_driver` is whether one of its callers is the driver's. */
-static RlUse use_of(const RlProfile *profile, guint32 node, gboolean in_driver)
+static RlUse use_of(const RlProfile *profile, guint32 node)
 {
     const RlRoles *roles = profile->profiler.roles;
     const RlStack *stack = rl_profile_node(profile, node);
@@ -38,7 +37,7 @@ static RlUse use_of(const RlProfile *profile, guint32 node, gboolean in_driver)
      */
     const RlStack *caller = rl_profile_node(profile, stack->parent);
     if (own == RL_USE_BLOCKED && stack->parent != 0 &&
-        (rl_profile_flags(profile, stack->parent) & RL_ROLE_INPUT ||
+        (rl_profile_flags(profile, stack->parent) & (RL_ROLE_INPUT | RL_ROLE_EVENTS) ||
          (caller->calls < stack->calls &&
           rl_wraps_thread(rl_capture_track(profile->profiler.capture, caller->example.track),
                           caller->example_ns))))
@@ -51,7 +50,8 @@ static RlUse use_of(const RlProfile *profile, guint32 node, gboolean in_driver)
     if (!roles->has_scheduler && rl_profile_flags(profile, node) & RL_ROLE_INPUT)
         own = RL_USE_IDLE;
     /* The program did not ask to rest: the wait is the price of its call into the driver. */
-    return in_driver && 1U << own & RL_USES_RESTING ? RL_USE_BLOCKED : own;
+    return profile->times[stack->parent].in_driver && 1U << own & RL_USES_RESTING ? RL_USE_BLOCKED
+                                                                                  : own;
 }
 
 gboolean rl_profile_stacks(RlProfile *profile, const RlProfiler *profiler, RlStacks *stacks,
@@ -59,17 +59,16 @@ gboolean rl_profile_stacks(RlProfile *profile, const RlProfiler *profiler, RlSta
 {
     const guint32 count = rl_stacks_count(stacks);
     RlPathTime *times = g_try_new0(RlPathTime, count);
-    g_autofree guint8 *in_driver = g_try_new0(guint8, count);
     *profile = (RlProfile){*profiler, stacks, times, units};
-    if (!times || !in_driver)
+    if (!times)
         return rl_fail_memory(error);
     rl_stacks_total(stacks);
     for (guint32 node = 0; node < count; node++) {
         const RlStack *stack = rl_stacks_node(stacks, node);
         if (node > 0) {
-            times[node].use = use_of(profile, node, in_driver[stack->parent]);
-            in_driver[node] =
-                in_driver[stack->parent] || rl_profile_flags(profile, node) & RL_ROLE_DRIVER;
+            times[node].use = use_of(profile, node);
+            times[node].in_driver =
+                times[stack->parent].in_driver || rl_profile_flags(profile, node) & RL_ROLE_DRIVER;
         }
         times[node].ns[times[node].use] = stack->self_ns;
     }

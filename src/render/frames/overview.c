@@ -144,6 +144,8 @@ static double paint_strip_label(RlPainter *painter, RlColour colour, double cent
 static void label_strip(RlPainter *painter, const RlScene *scene, const RlPixelColumns *columns,
                         RlFrameSummary shown, guint32 marked)
 {
+    if (shown.first == shown.end || marked >= rl_frames_count(scene->data->frames))
+        return;
     const int width = RL_GUTTER_WIDTH + columns->count;
     const RlRange range =
         rl_frames_range(scene->data->frames, scene->data->capture, marked, marked);
