@@ -54,6 +54,7 @@ suites = {
   'core/blame': {},
   'core/commands': {},
   'core/compare': {},
+  'core/compare-gate': {},
   'core/compare-paths': {},
   'core/counter-rules': {},
   'core/diagnosis': {},

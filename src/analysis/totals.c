@@ -1,13 +1,10 @@
 /* Adds a range's calls up by function. */
 #include <rankline/analysis/stats.h>
-#include <rankline/capture/measure.h>
 #include <rankline/capture/walk.h>
 
-/* One cache line. */
 typedef struct {
     RlTotals totals;
     guint32 open; /* calls of this entry on the stack */
-    guint32 waits;
 } Entry;
 
 typedef struct {
@@ -20,7 +17,6 @@ typedef struct {
     Entry *top;
     Frame *frame; /* the next free one */
     gint64 last_ns;
-    guint32 open_waits;
 } Cursor;
 
 typedef struct {
@@ -47,9 +43,7 @@ static inline void count_call(Entry *entry, gint64 ns)
         totals->max_ns = ns;
 }
 
-/* Inlined once with waits and once without. */
-G_ALWAYS_INLINE static inline void count_batch(Cursor *cursor, Entry *entries, const RlBatch *batch,
-                                               gboolean with_waits)
+G_NO_INLINE static void count_batch(Cursor *cursor, Entry *entries, const RlBatch *batch)
 {
     Cursor at = *cursor;
     const guint32 *function = batch->functions;
@@ -61,18 +55,14 @@ G_ALWAYS_INLINE static inline void count_batch(Cursor *cursor, Entry *entries, c
         if (ns > at.last_ns) {
             totals->self_ns = rl_add_time(totals->self_ns, ns - at.last_ns);
             totals->samples++;
-            if (with_waits && at.open_waits > 0)
-                totals->waiting_ns = rl_add_time(totals->waiting_ns, ns - at.last_ns);
             at.last_ns = ns;
         }
         if (enters & 1) {
             *at.frame++ = (Frame){ns, at.top};
             at.top = &entries[*function++];
             at.top->open++;
-            at.open_waits += with_waits ? at.top->waits : 0;
         } else {
             count_call(at.top, ns - (--at.frame)->start_ns);
-            at.open_waits -= with_waits ? at.top->waits : 0;
             at.top = at.frame->caller;
         }
     }
@@ -81,16 +71,6 @@ G_ALWAYS_INLINE static inline void count_batch(Cursor *cursor, Entry *entries, c
 
 /* NOLINTEND(clang-analyzer-core.NullDereference) */
 
-G_NO_INLINE static void count_plain(Cursor *cursor, Entry *entries, const RlBatch *batch)
-{
-    count_batch(cursor, entries, batch, FALSE);
-}
-
-G_NO_INLINE static void count_with_waits(Cursor *cursor, Entry *entries, const RlBatch *batch)
-{
-    count_batch(cursor, entries, batch, TRUE);
-}
-
 static void count_slice(const Worker *worker, RlWalkSlice slice)
 {
     const RlGrouping *grouping = worker->grouping;
@@ -98,14 +78,11 @@ static void count_slice(const Worker *worker, RlWalkSlice slice)
     rl_walk_init_slice(&walk, worker->capture, worker->track, worker->range, slice, NULL);
     g_autofree Frame *stack = g_new0(Frame, walk.track->n_ranks + 1);
     Entry outside = {0};
-    Cursor cursor = {&outside, stack, walk.start_ns, 0};
-    g_auto(RlStackCursor) nodes = rl_stack_cursor_new(grouping->stacks, walk.track);
+    Cursor cursor = {&outside, stack, walk.start_ns};
     while (rl_walk_refill(&walk)) {
-        if (grouping->stacks)
-            rl_stack_cursor_follow(&nodes, &walk.batch);
         for (guint i = 0; grouping->groups && i < walk.batch.calls; i++)
             walk.batch.functions[i] = grouping->groups[walk.batch.functions[i]];
-        (grouping->waits ? count_with_waits : count_plain)(&cursor, worker->entries, &walk.batch);
+        count_batch(&cursor, worker->entries, &walk.batch);
     }
     /* The next slice counts the calls that are still open. */
     for (; cursor.frame > stack; cursor.top = (--cursor.frame)->caller)
@@ -121,13 +98,12 @@ static gpointer claim_slices(gpointer data)
     return NULL;
 }
 
-static Entry *new_entries(const RlGrouping *grouping, guint32 count)
+static Entry *new_entries(guint32 count)
 {
     Entry *entries =
         rl_prefer_huge_pages(g_aligned_alloc(count + 1, sizeof(Entry), RL_CACHE_LINE_BYTES));
     for (guint32 i = 0; i < count; i++)
-        entries[i] =
-            (Entry){.totals.min_ns = G_MAXINT64, .waits = grouping->waits && grouping->waits[i]};
+        entries[i] = (Entry){.totals.min_ns = G_MAXINT64};
     return entries;
 }
 
@@ -140,7 +116,6 @@ static void merge(RlTotals *sum, const RlTotals *more)
     sum->samples += more->samples;
     sum->total_ns = rl_add_time(sum->total_ns, more->total_ns);
     sum->self_ns = rl_add_time(sum->self_ns, more->self_ns);
-    sum->waiting_ns = rl_add_time(sum->waiting_ns, more->waiting_ns);
 }
 
 RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
@@ -148,9 +123,8 @@ RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
 {
     const RlGrouping plain = {0};
     grouping = grouping ? grouping : &plain;
-    const guint32 count = grouping->groups || grouping->stacks
-                              ? grouping->n_groups
-                              : rl_names_count(&capture->facts->functions);
+    const guint32 count =
+        grouping->groups ? grouping->n_groups : rl_names_count(&capture->facts->functions);
     guint most_slices = 1;
     for (guint32 track = 0; track < capture->tracks->len; track++)
         most_slices = MAX(most_slices, rl_count_slices(capture, track, range));
@@ -163,7 +137,7 @@ RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
                               .grouping = grouping,
                               .progress = rl_progress_for_thread(progress, i),
                               .claimed = &claimed,
-                              .entries = new_entries(grouping, count)};
+                              .entries = new_entries(count)};
     for (guint32 track = 0; track < capture->tracks->len && rl_progress_check(progress, NULL);
          track++) {
         if (!rl_capture_track(capture, track)->async != !grouping->async)
@@ -184,9 +158,4 @@ RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
         g_aligned_free(workers[i].entries);
     }
     return totals;
-}
-
-double rl_sampling_error(const RlFacts *facts, gint64 samples)
-{
-    return rl_measure_error(facts, G_MAXDOUBLE, (double)samples, 0);
 }

@@ -1,8 +1,7 @@
+/* The diff command: prints or draws a comparison, and applies the gate. */
 #include <math.h>
 
 #include "command.h"
-
-#define EXIT_REGRESSION 2
 
 typedef enum {
     BY_FUNCTION,
@@ -21,13 +20,12 @@ static gboolean parse_percent(const char *text, double *percent, GError **error)
 }
 
 /* Prints or draws the comparison, by path if that is asked for. */
-static gboolean report(RlCommand *command, RlExport *export, RlComparison *by_function,
-                       const RlSubject subjects[2], Form form, GError **error)
+static gboolean report(RlCommand *command, RlExport *export, RlComparison *by_function, Form form,
+                       GError **error)
 {
-    g_autoptr(RlComparison) comparison =
-        form == BY_FUNCTION
-            ? rl_comparison_ref(by_function)
-            : rl_comparison_by_path(by_function, subjects, rl_terminal_progress(), error);
+    g_autoptr(RlComparison) comparison = form == BY_FUNCTION
+                                             ? rl_comparison_ref(by_function)
+                                             : rl_comparison_by_path(by_function, error);
     if (!comparison)
         return FALSE;
     if (!command->output)
@@ -51,7 +49,7 @@ gboolean rl_command_diff(RlCommand *command, GError **error)
         {"by-path", 0, 0, G_OPTION_ARG_NONE, &by_path, N_("A row for each call path"), NULL},
         {"view", 0, 0, G_OPTION_ARG_STRING, &view, N_("What to draw"), "bars|flame"},
         {"fail-above", 0, 0, G_OPTION_ARG_STRING, &fail_above,
-         N_("Exit with 2 if the busy time, or a function’s self time, grew by more than this share of the busy time"),
+         N_("Exit with 2 if the later run is slower by more than this, and with 1 if noise could hide that"),
          "PERCENT"},
         {0},
     };
@@ -79,33 +77,31 @@ gboolean rl_command_diff(RlCommand *command, GError **error)
         return FALSE;
     const RlSubject subjects[] = {rl_scene_subject(before, &before->asked),
                                   rl_scene_subject(after, &after->asked)};
-    g_autoptr(RlComparison) comparison =
-        rl_comparison_new(&subjects[0], &subjects[1], rl_terminal_progress(), error);
+    g_autoptr(RlComparison) comparison = rl_comparison_new(
+        &subjects[0], &subjects[1], after->view.budget_ns, rl_terminal_progress(), error);
     if (!comparison)
         return FALSE;
     guint culprit;
-    if (fail_above &&
-        !rl_gate_can_judge(comparison, subjects, after->data->marker, &culprit, error)) {
+    if (fail_above && !rl_gate_can_judge(comparison, after->data->marker, &culprit, error)) {
         command->culprit = command->files[culprit];
         return FALSE;
     }
-    if (fail_above && comparison->sampled)
+    if (fail_above && !rl_comparison_has_times(comparison))
         rl_terminal_note(
             _("The gate judges shares of the samples, so it cannot see all functions slowing down alike."),
             NULL);
     export.picture.scene = after;
     export.picture.before_title = before->data->title;
-    if (!report(command, &export, comparison, subjects,
+    if (!report(command, &export, comparison,
                 flame     ? AS_FLAME
                 : by_path ? BY_PATH
                           : BY_FUNCTION,
                 error))
         return FALSE;
-    g_autofree char *failure = fail_above ? rl_gate_find_failure(comparison, percent) : NULL;
-    if (failure) {
-        g_autoptr(GError) reason = g_error_new_literal(RL_ERROR, RL_ERROR_LIMIT, failure);
+    g_autoptr(GError) reason = NULL;
+    if (fail_above)
+        command->status = (int)rl_gate_judge(comparison, percent, rl_terminal_progress(), &reason);
+    if (reason)
         rl_terminal_fail(reason, command->files[1]);
-        command->status = EXIT_REGRESSION;
-    }
     return TRUE;
 }

@@ -1,3 +1,4 @@
+/* Words and paints the body of a comparison's picture: totals, leading changes and the rest. */
 #include "comparison.h"
 
 #include <math.h>
@@ -83,28 +84,53 @@ static void append_callers(GString *detail, const RlLeadingChange *change)
     }
 }
 
-static RlChangeRow describe_busy(const RlComparison *comparison)
+/* `otherwise` is the verdict if it has not changed beyond noise. */
+static RlChangeRow describe_total(const RlComparison *comparison, const char *name,
+                                  const double ns[2], double regression_ns, const char *otherwise)
 {
-    RlChangeRow row = {
-        .name = g_strdup(comparison->per_frame ? _("Busy time per frame") : _("Busy time")),
-        .before_ns = comparison->busy_before_ns,
-        .after_ns = comparison->busy_after_ns,
-        .regression_ns = comparison->busy_regression_ns};
-    row.figures[RL_FIGURE_BEFORE] =
-        g_strdup(rl_comparison_time_text(comparison, "", row.before_ns).text);
-    row.figures[RL_FIGURE_AFTER] =
-        g_strdup(rl_comparison_time_text(comparison, "", row.after_ns).text);
-    row.figures[RL_FIGURE_CHANGE] =
-        g_strdup(change_text(comparison, row.after_ns - row.before_ns).text);
-    row.figures[RL_FIGURE_FACTOR] =
-        describe_factor(&row, row.regression_ns > 0                    ? _("slower")
-                              : row.regression_ns < 0                  ? _("faster")
-                              : rl_comparison_is_unsettled(comparison) ? _("too noisy to judge")
-                                                                       : _("within noise"));
+    RlChangeRow row = {.name = g_strdup(name),
+                       .before_ns = ns[0],
+                       .after_ns = ns[1],
+                       .regression_ns = regression_ns};
+    for (guint i = 0; i < 2; i++)
+        row.figures[i] = g_strdup(rl_comparison_time_text(comparison, "", ns[i]).text);
+    row.figures[RL_FIGURE_CHANGE] = g_strdup(change_text(comparison, ns[1] - ns[0]).text);
+    row.figures[RL_FIGURE_FACTOR] = describe_factor(&row, regression_ns > 0   ? _("slower")
+                                                          : regression_ns < 0 ? _("faster")
+                                                                              : otherwise);
     GString *detail = g_string_new(NULL);
     append_real_part(detail, comparison, &row);
     row.detail = g_string_free(detail, FALSE);
     return row;
+}
+
+/* A row that is not judged. */
+static RlChangeRow state_pair(const char *name, const char *before, const char *after)
+{
+    return (RlChangeRow){.name = g_strdup(name),
+                         .figures = {g_strdup(before), g_strdup(after), g_strdup(""), g_strdup("")},
+                         .detail = g_strdup("")};
+}
+
+/* Returns the number of rows. They have no bars, as those would dwarf the functions'. */
+static guint prepend_frames(GArray *rows, const RlComparison *comparison)
+{
+    RlShortText rates[2], longest[2];
+    for (guint i = 0; i < 2; i++) {
+        g_snprintf(rates[i].text, sizeof rates[i].text, "%.1f",
+                   (double)RL_SECOND / MAX(comparison->length_ns[i], 1));
+        longest[i] = rl_measured_text(comparison->captures[i]->facts, comparison->longest_ns[i]);
+    }
+    RlChangeRow added[] = {describe_total(comparison, _("Frame time"), comparison->length_ns,
+                                          comparison->length_regression_ns, _("not proved")),
+                           state_pair(_("Frames a second"), rates[0].text, rates[1].text),
+                           state_pair(_("Late frames"),
+                                      rl_count_text(comparison->late_frames[0]).text,
+                                      rl_count_text(comparison->late_frames[1]).text),
+                           state_pair(_("Longest frame"), longest[0].text, longest[1].text)};
+    added[0].before_ns = added[0].after_ns = 0;
+    g_array_prepend_vals(rows, added, G_N_ELEMENTS(added));
+    return G_N_ELEMENTS(added);
 }
 
 static double amount(const RlTable *table, guint row, guint column)
@@ -131,11 +157,11 @@ static RlChangeRow describe_change(const RlComparison *comparison, const RlLeadi
     const char *verdict = rl_table_cell(table, n, RL_COMPARE_VERDICT).text;
     /* A share that doubles is not a function that takes twice as long. */
     row.figures[RL_FIGURE_FACTOR] =
-        comparison->sampled ? g_strdup(verdict) : describe_factor(&row, verdict);
+        !rl_comparison_has_times(comparison) ? g_strdup(verdict) : describe_factor(&row, verdict);
     GString *detail = g_string_new(NULL);
     const double before = amount(table, n, RL_COMPARE_CALLS_BEFORE),
                  after = amount(table, n, RL_COMPARE_CALLS_AFTER);
-    if (!comparison->sampled && before > 0 && after > 0 && differ(before, after))
+    if (rl_comparison_has_times(comparison) && before > 0 && after > 0 && differ(before, after))
         g_string_append_printf(begin_clause(detail),
                                comparison->per_frame ? _("calls per frame: %s → %s")
                                                      : _("calls: %s → %s"),
@@ -246,7 +272,7 @@ static void sum_up_shares(GPtrArray *summary, const RlComparison *comparison, co
 
 static const char *explain_no_change(const RlComparison *comparison)
 {
-    if (comparison->sampled)
+    if (!rl_comparison_has_times(comparison))
         return _("No share grew or fell beyond noise.");
     if (comparison->by_path)
         return comparison->busy_regression_ns == 0
@@ -282,9 +308,9 @@ static void summarise(GPtrArray *summary, const RlComparison *comparison, const 
     }
     if (leading->len + rests.slower.count + rests.faster.count == 0)
         g_ptr_array_add(summary, g_strdup(explain_no_change(comparison)));
-    (comparison->sampled   ? sum_up_shares
-     : comparison->by_path ? sum_up_paths
-                           : sum_up_functions)(summary, comparison, &rests);
+    (!rl_comparison_has_times(comparison) ? sum_up_shares
+     : comparison->by_path                ? sum_up_paths
+                                          : sum_up_functions)(summary, comparison, &rests);
     if (comparison->by_path)
         return;
     list_names(summary, table, &new, _("New among these: %s."));
@@ -300,17 +326,21 @@ static void clear_row(gpointer data)
         g_free(row->figures[i]);
 }
 
-void rl_comparison_text_init(RlComparisonText *text, RlComparison *comparison,
-                             const RlProgress *progress)
+void rl_comparison_text_init(RlComparisonText *text, const RlComparison *comparison)
 {
     *text = (RlComparisonText){g_array_new(FALSE, FALSE, sizeof(RlChangeRow)),
                                g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(text->rows, clear_row);
-    g_autoptr(GArray) leading = rl_comparison_leading(comparison, progress);
-    for (guint i = 0; i <= leading->len; i++) {
+    g_autoptr(GArray) leading = rl_comparison_leading(comparison);
+    const RlChangeRow busy = describe_total(
+        comparison, comparison->per_frame ? _("Busy time per frame") : _("Busy time"),
+        (double[]){comparison->busy_before_ns, comparison->busy_after_ns},
+        comparison->busy_regression_ns,
+        rl_comparison_is_unsettled(comparison) ? _("too noisy to judge") : _("within noise"));
+    g_array_append_val(text->rows, busy);
+    for (guint i = 0; i < leading->len; i++) {
         const RlChangeRow row =
-            i == 0 ? describe_busy(comparison)
-                   : describe_change(comparison, &g_array_index(leading, RlLeadingChange, i - 1));
+            describe_change(comparison, &g_array_index(leading, RlLeadingChange, i));
         g_array_append_val(text->rows, row);
     }
     summarise(text->summary, comparison, leading);
@@ -410,7 +440,7 @@ static int paint_flame(RlPainter *page, const RlPicture *picture, int width, gbo
     y += rl_paint_change_legend(page, y, width);
     y += rl_paint_paragraph(
         page, page->theme->faint, 0, y, width, FALSE,
-        picture->comparison->sampled
+        !rl_comparison_has_times(picture->comparison)
             ? _("Each path is as wide as its share in the profile where that is larger.")
             : _("Each path is as wide as its busy time in the capture where that is longer."));
     return y + PADDING;
@@ -420,36 +450,38 @@ int rl_paint_comparison(RlPainter *painter, const RlPicture *picture, int width,
 {
     const RlTheme *theme = painter->theme;
     g_auto(RlComparisonText) text;
-    rl_comparison_text_init(&text, picture->comparison, picture->progress);
+    rl_comparison_text_init(&text, picture->comparison);
     const char *const titles[RL_N_FIGURES] = {_("Before"), _("After"), _("Change"), _("Verdict")};
-    /* The first row is the whole, which in shares never changes. */
-    const guint first = picture->comparison->sampled ? 1 : 0;
+    const guint totals =
+        1 + (picture->comparison->per_frame ? prepend_frames(text.rows, picture->comparison) : 0);
+    /* In shares, the total never changes. */
+    const guint first = rl_comparison_has_times(picture->comparison) ? 0 : totals;
     const Columns columns = lay_out(painter, text.rows, first, titles, width);
     *cut = FALSE;
     int y = picture->flame.flame ? paint_flame(painter, picture, width, cut) : 0;
     for (guint i = 0; first < text.rows->len && i < RL_N_FIGURES; i++)
         paint_figure(painter, theme->faint, columns.rights[i], y, titles[i]);
     y += first < text.rows->len ? RL_ROW_HEIGHT : 0;
-    if (first == 0)
-        rl_fill(painter, theme->panel, 0, y, width, RL_ROW_HEIGHT + 6 + columns.drop);
     for (guint i = first; i < text.rows->len; i++) {
-        if (i == 1) {
+        if (i + 1 == totals)
+            rl_fill(painter, theme->panel, 0, y, width, RL_ROW_HEIGHT + 6 + columns.drop);
+        if (i == totals) {
             rl_paint_text(painter, theme->faint, PADDING, y + 6, width - 2 * PADDING,
-                          picture->comparison->sampled
+                          !rl_comparison_has_times(picture->comparison)
                               ? _("Self share, where it changed beyond noise")
                           : picture->comparison->per_frame
                               ? _("Self time per frame, where it changed beyond noise")
                               : _("Self time, where it changed beyond noise"));
             y += RL_ROW_HEIGHT + 6;
         }
-        if (i > 0)
+        if (i >= totals)
             rl_fill(painter, theme->rule, 0, y, width, 1);
         y += paint_row(painter, &columns, &g_array_index(text.rows, RlChangeRow, i), y);
     }
     y += 4;
     for (guint i = 0; i < text.summary->len; i++)
-        y += 4 +
-             rl_paint_paragraph(painter, i == 0 && text.rows->len == 1 ? theme->ink : theme->faint,
-                                PADDING, y + 4, width - 2 * PADDING, FALSE, text.summary->pdata[i]);
+        y += 4 + rl_paint_paragraph(
+                     painter, i == 0 && text.rows->len == totals ? theme->ink : theme->faint,
+                     PADDING, y + 4, width - 2 * PADDING, FALSE, text.summary->pdata[i]);
     return y;
 }

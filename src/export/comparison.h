@@ -23,8 +23,7 @@ typedef struct {
     GPtrArray *summary; /* a sentence for each kind of function that has no row */
 } RlComparisonText;
 
-void rl_comparison_text_init(RlComparisonText *text, RlComparison *comparison,
-                             const RlProgress *progress);
+void rl_comparison_text_init(RlComparisonText *text, const RlComparison *comparison);
 void rl_comparison_text_clear(RlComparisonText *text);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlComparisonText, rl_comparison_text_clear)
 

@@ -73,10 +73,16 @@ guint32 rl_flame_rows_in_view(const RlFlameView *view, int width)
     return rl_flame_rows(view->flame);
 }
 
+/* A trifle in a caller's own time must not outshout what it calls. */
+static gboolean is_marked(const RlFlameChange *change)
+{
+    return fabs((double)change->real_ns) > NOTABLE_SHARE * fabs(change->beneath_ns);
+}
+
 /* Pale enough for dark text in either theme. */
 static RlColour colour_of_change(const RlFlameChange *change, gint64 width)
 {
-    if (change->real_ns != 0)
+    if (is_marked(change))
         return change->real_ns > 0 ? 0xf5825f : 0x4cc2ab;
     if (fabs(change->beneath_ns) <= NOTABLE_SHARE * (double)width)
         return 0xd3d6da;
@@ -91,7 +97,7 @@ static void paint_change(RlPainter *painter, const RlFlame *flame, const RlBox *
     const RlColour ink = painter->theme->ink_on_box;
     const int width = box->right - box->left - 1;
     rl_paint_swatch(painter, 0, y, box, colour_of_change(change, whole->width));
-    if (change->real_ns != 0)
+    if (is_marked(change))
         rl_fill(painter, painter->theme->ink, box->left, y + RL_BOX_HEIGHT - 2, MAX(width, 1), 2);
     if (width < RL_ROW_HEIGHT)
         return;
@@ -99,7 +105,7 @@ static void paint_change(RlPainter *painter, const RlFlame *flame, const RlBox *
         rl_flame_change_text(flame, change->real_ns > 0 ? "+" : "−", (double)change->real_ns);
     const RlWording wording =
         rl_word_label(painter, rl_label_name(painter, box->function),
-                      change->real_ns != 0 ? amount.text : NULL, width - 2 * RL_LABEL_PADDING);
+                      is_marked(change) ? amount.text : NULL, width - 2 * RL_LABEL_PADDING);
     const int left = box->left + RL_LABEL_PADDING;
     if (wording.width > 0)
         rl_labels_add(painter->labels,
@@ -164,6 +170,7 @@ void rl_paint_flame(RlPainter *painter, const RlFlameView *view, guint32 first_r
 {
     const RlPixelColumns columns = columns_of(view, width);
     RlBox *boxes = rl_room_for_boxes(painter, columns.count, height);
+    rl_painter_use_names(painter, view->flame->stacks->names);
     rl_labels_begin(painter->labels, 0, columns.count, NULL, view->flame);
     rl_fill(painter, painter->theme->paper, 0, 0, width, height);
     if (view->flame->total == 0)

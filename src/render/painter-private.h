@@ -35,6 +35,7 @@ typedef struct RlLabels RlLabels;
 
 struct RlPainter {
     RlCapture *capture;
+    const RlNames *names; /* of the functions that it paints */
     cairo_t *cr;
     const RlTheme *theme;
     gboolean vector;
@@ -80,6 +81,9 @@ void rl_tint(RlPainter *painter, RlColour colour, double opacity, double x, doub
 /* Restricts painting to a rectangle, until rl_unclip(). */
 void rl_clip(RlPainter *painter, double x, double y, double width, double height);
 void rl_unclip(RlPainter *painter);
+
+/* For functions that are not its capture's. It borrows `names` until it is freed. */
+void rl_painter_use_names(RlPainter *painter, const RlNames *names);
 
 void rl_find_modules(RlPainter *painter);
 const RlTint *rl_look_up_tint(RlPainter *painter, guint32 function);

@@ -36,11 +36,20 @@ static const RlTheme *theme_for(gboolean dark)
     return &themes[dark != FALSE];
 }
 
+void rl_painter_use_names(RlPainter *painter, const RlNames *names)
+{
+    if (painter->names == names)
+        return;
+    painter->names = names;
+    g_free(painter->tints);
+    painter->tints = g_new0(RlTint, rl_names_count(names) + 1);
+}
+
 RlPainter *rl_painter_new(RlCapture *capture)
 {
     RlPainter *painter = g_new0(RlPainter, 1);
     painter->capture = rl_capture_ref(capture);
-    painter->tints = g_new0(RlTint, rl_names_count(&capture->facts->functions) + 1);
+    rl_painter_use_names(painter, &capture->facts->functions);
     rl_names_init(&painter->modules);
     painter->boxes = g_array_new(FALSE, FALSE, sizeof(RlBox));
     painter->written = g_array_new(FALSE, FALSE, sizeof(RlWritten));

@@ -72,7 +72,7 @@ static gpointer hide(const Input *input)
 
 static gpointer compare(const Input *input)
 {
-    return rl_comparison_new(&input->whole, &input->whole, NULL, NULL);
+    return rl_comparison_new(&input->whole, &input->whole, RL_DEFAULT_BUDGET_NS, NULL, NULL);
 }
 
 /* The better of two runs, so that no progress is charged for memory that the machine had let go

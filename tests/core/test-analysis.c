@@ -53,13 +53,10 @@ static void check_stats(GRand *random)
             const NaiveCall *call = NAIVE_CALL(naive, i);
             const gint64 ns = naive_clipped(call, &range);
             if (call->name == name && naive_touches(call, &range))
-                sum = (RlTotals){sum.calls + 1,
-                                 sum.total_ns + (is_inside(naive, call, name) ? 0 : ns),
-                                 sum.self_ns + self[i],
-                                 MIN(sum.min_ns, ns),
-                                 MAX(sum.max_ns, ns),
-                                 0,
-                                 0};
+                sum = (RlTotals){
+                    sum.calls + 1,         sum.total_ns + (is_inside(naive, call, name) ? 0 : ns),
+                    sum.self_ns + self[i], MIN(sum.min_ns, ns),
+                    MAX(sum.max_ns, ns),   0};
         }
         const guint row = row_named(table, "name", test_names[name]);
         module_self += g_str_has_prefix(test_names[name], "gcoOS_") ? sum.self_ns : 0;
@@ -336,7 +333,8 @@ static RlComparison *compare(RlSimulation before, RlSimulation after)
     g_autoptr(RlFrames) old_frames = rl_frames_new(old, NULL, NULL, NULL);
     g_autoptr(RlFrames) new_frames = rl_frames_new(new, NULL, NULL, NULL);
     return rl_comparison_new(&(RlSubject){old, rl_range_whole(old), old_frames},
-                             &(RlSubject){new, rl_range_whole(new), new_frames}, NULL, NULL);
+                             &(RlSubject){new, rl_range_whole(new), new_frames},
+                             RL_DEFAULT_BUDGET_NS, NULL, NULL);
 }
 
 static void check_compare(GRand *random)
@@ -370,9 +368,9 @@ static void test_compare_without_frames(void)
     g_autoptr(RlCapture) new = capture_from("a@0 /@1 a@1 /@60 fresh@60 /@61");
     g_autoptr(RlFrames) old_frames = rl_frames_new(old, NULL, NULL, NULL);
     g_autoptr(RlFrames) new_frames = rl_frames_new(new, NULL, NULL, NULL);
-    g_autoptr(RlComparison) comparison =
-        rl_comparison_new(&(RlSubject){old, rl_range_whole(old), old_frames},
-                          &(RlSubject){new, rl_range_whole(new), new_frames}, NULL, NULL);
+    g_autoptr(RlComparison) comparison = rl_comparison_new(
+        &(RlSubject){old, rl_range_whole(old), old_frames},
+        &(RlSubject){new, rl_range_whole(new), new_frames}, RL_DEFAULT_BUDGET_NS, NULL, NULL);
     assert_contains(comparison->table->caption, "as wholes");
     g_assert_cmpint(cell(comparison->table, 0, "self_change").value, ==, 58 * RL_MS);
     g_assert_cmpstr(cell(comparison->table, 1, "status").text, ==, "new");

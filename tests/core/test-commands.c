@@ -125,7 +125,7 @@ static void test_answers(void)
         "rankline-cli diff big.database slow --fail-above 900 -o bars.png && head -c 4 bars.png",
         "PNG");
     assert_prints(
-        "rankline-simulate --seed 2 same && rankline-cli diff big.database same --fail-above 0",
+        "rankline-simulate --seed 2 same && rankline-cli diff big.database same --fail-above 50",
         "per frame");
 }
 

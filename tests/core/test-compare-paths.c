@@ -36,8 +36,9 @@ static Pair compare(RlCapture *before, RlCapture *after, GError **error)
         subjects[i] =
             (RlSubject){pair.captures[i], rl_range_whole(pair.captures[i]), pair.frames[i]};
     }
-    pair.functions = rl_comparison_new(&subjects[0], &subjects[1], NULL, NULL);
-    pair.paths = rl_comparison_by_path(pair.functions, subjects, NULL, error);
+    pair.functions =
+        rl_comparison_new(&subjects[0], &subjects[1], RL_DEFAULT_BUDGET_NS, NULL, NULL);
+    pair.paths = rl_comparison_by_path(pair.functions, error);
     return pair;
 }
 

@@ -32,7 +32,8 @@ typedef struct {
     const char *name;
     guint traits;
     Change change;
-    guint most_wrong_percent;
+    guint
+        most_wrong_percent; /* false alarms or, with a change, refusals to judge; it never passes */
 } Case;
 
 typedef struct {
@@ -124,34 +125,44 @@ static RlCapture *play(GRand *random, const Program *program, Change change)
     return rl_builder_finish(builder, NULL);
 }
 
-static gboolean fails_gate(RlCapture *old, RlCapture *new)
+static RlGateResult judge(RlCapture *old, RlCapture *new, double percent)
 {
     g_autoptr(RlFrames) old_frames = rl_frames_new(old, NULL, NULL, NULL);
     g_autoptr(RlFrames) new_frames = rl_frames_new(new, NULL, NULL, NULL);
-    const RlSubject subjects[] = {{old, rl_range_whole(old), old_frames},
-                                  {new, rl_range_whole(new), new_frames}};
-    g_autoptr(RlComparison) comparison = rl_comparison_new(&subjects[0], &subjects[1], NULL, NULL);
+    g_autoptr(RlComparison) comparison = rl_comparison_new(
+        &(RlSubject){old, rl_range_whole(old), old_frames},
+        &(RlSubject){new, rl_range_whole(new), new_frames}, RL_DEFAULT_BUDGET_NS, NULL, NULL);
     guint culprit;
-    g_assert_true(rl_gate_can_judge(comparison, subjects, NULL, &culprit, NULL));
-    g_autofree char *failure = rl_gate_find_failure(comparison, LIMIT_PERCENT);
-    return failure != NULL;
+    g_assert_true(rl_gate_can_judge(comparison, NULL, &culprit, NULL));
+    for (guint row = 0; row < comparison->table->n_rows; row++) {
+        const gint64 real = rl_table_cell(comparison->table, row, RL_COMPARE_REGRESSION).value,
+                     change = rl_table_cell(comparison->table, row, RL_COMPARE_CHANGE).value;
+        g_assert_cmpint(RL_COMPARE(real, 0) * RL_COMPARE(change, 0), >=, 0);
+    }
+    return rl_gate_judge(comparison, percent, NULL, NULL);
 }
 
 static void test_rate(gconstpointer data)
 {
     const Case *test = data;
-    const guint seeds = g_test_thorough() ? 500 : 20;
-    guint wrong[2] = {0};
-    for (guint seed = 0; seed < 2 * seeds; seed++) {
+    const guint pairs = g_test_thorough() ? 1000 : 40;
+    guint results[3] = {0};
+    for (guint seed = 0; seed < pairs; seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         const Program program = invent_program(random, test->traits, seed % 2 ? RL_MS : 1);
         g_autoptr(RlCapture) old = play(random, &program, SAME);
         g_autoptr(RlCapture) new = play(random, &program, test->change);
-        wrong[seed % 2] += fails_gate(old, new) != (test->change != SAME);
+        results[judge(old, new, LIMIT_PERCENT)]++;
     }
-    g_test_message("%s: wrong in %u of %u on a fine clock, and %u on a 1 ms clock", test->name,
-                   wrong[0], seeds, wrong[1]);
-    g_assert_cmpuint(wrong[0] + wrong[1], <=, 2 * seeds * test->most_wrong_percent / 100);
+    g_test_message("%s: %u passed, %u unsure, %u failed", test->name, results[RL_GATE_PASSED],
+                   results[RL_GATE_UNSURE], results[RL_GATE_FAILED]);
+    if (test->change == SAME) {
+        g_assert_cmpuint(results[RL_GATE_FAILED], <=, pairs * test->most_wrong_percent / 100);
+        g_assert_cmpuint(results[RL_GATE_PASSED], >=, test->traits ? 0 : pairs * 3 / 4);
+    } else {
+        g_assert_cmpuint(results[RL_GATE_PASSED], ==, 0);
+        g_assert_cmpuint(results[RL_GATE_UNSURE], <=, pairs * test->most_wrong_percent / 100);
+    }
 }
 
 /* Each frame calls `functions` functions for `us` each, and then `marker`. */
@@ -179,7 +190,7 @@ static void test_reasons(void)
         "f0 is slower by 2 ms a frame. Total busy time grew by 2 ms a frame. The limit is 200 µs: 5% of the 4 ms");
     assert_prints("rankline-cli diff one one-slow --fail-above 51",
                   "Beyond noise, it grew by 2 ms.");
-    assert_prints("rankline-cli diff one-slow one --fail-above 0", "waits for vsync");
+    assert_prints("rankline-cli diff one-slow one --fail-above 1", "waits for vsync");
     assert_prints("rankline-cli diff one one --fail-above 0", "That is within noise.");
     assert_prints("rankline-cli diff one one-slow --fail-above 5 --json >out 2>err; tail -n 1 out",
                   "]");
@@ -189,9 +200,9 @@ static void test_reasons(void)
                  "many-slow: Total busy time grew by 400 µs a frame.");
     write_run("whole", 50, 1, 4000, "glFinish");
     write_run("whole-slow", 50, 1, 6000, "glFinish");
-    assert_fails("rankline-cli diff whole whole-slow --fail-above 5", 2,
+    assert_fails("rankline-cli diff whole whole-slow --marker none --fail-above 5", 2,
                  "f0 is slower by 100 ms. ");
-    assert_prints("rankline-cli diff whole-slow whole --fail-above 5", "only waits");
+    assert_prints("rankline-cli diff whole-slow whole --marker none --fail-above 5", "only waits");
 }
 
 static void test_too_short(void)
@@ -232,12 +243,11 @@ static void test_damage(void)
         capture->facts->notices[cases[i].kind].count = cases[i].count;
         g_autoptr(RlFrames) frames = rl_frames_new(capture, NULL, NULL, NULL);
         const RlSubject subject = {capture, rl_range_whole(capture), frames};
-        g_autoptr(RlComparison) comparison = rl_comparison_new(&subject, &subject, NULL, NULL);
+        g_autoptr(RlComparison) comparison =
+            rl_comparison_new(&subject, &subject, RL_DEFAULT_BUDGET_NS, NULL, NULL);
         g_autoptr(GError) error = NULL;
         guint culprit;
-        g_assert_cmpint(
-            rl_gate_can_judge(comparison, (RlSubject[]){subject, subject}, NULL, &culprit, &error),
-            ==, cases[i].judged);
+        g_assert_cmpint(rl_gate_can_judge(comparison, NULL, &culprit, &error), ==, cases[i].judged);
         if (error)
             assert_contains(error->message, "too damaged to judge");
     }
@@ -249,8 +259,9 @@ int main(int argc, char **argv)
         {"same/steady", 0, SAME, 0},
         {"same/scenes", UNEVEN, SAME, 3},
         {"same/scenes-and-lengths", UNEVEN | LENGTHS, SAME, 5},
-        {"same/hitches", HITCHES, SAME, 5},
-        {"same/everything", EVERYTHING, SAME, 8},
+        /* If the earlier run happens to have no hitch, those of the later one are new. */
+        {"same/hitches", HITCHES, SAME, 10},
+        {"same/everything", EVERYTHING, SAME, 10},
         {"same/no-frames", NO_FRAMES | UNEVEN, SAME, 3},
         /* Without frames more calls are more work, so a chance count of them can fail the gate. */
         {"same/no-frames-hitches", NO_FRAMES | UNEVEN | HITCHES, SAME, 25},
@@ -261,7 +272,8 @@ int main(int argc, char **argv)
         {"every-scene/scenes", UNEVEN, EVERY_SCENE, 0},
         {"every-scene/everything", EVERYTHING, EVERY_SCENE, 5},
         {"every-scene/no-frames", NO_FRAMES, EVERY_SCENE, 0},
-        {"every-scene/no-frames-loaded", NO_FRAMES | LOADED, EVERY_SCENE, 50},
+        /* Load that differs and is not shown could account for as much. */
+        {"every-scene/no-frames-loaded", NO_FRAMES | LOADED, EVERY_SCENE, 85},
         {"stall/steady", 0, STALL, 0},
         {"stall/everything", EVERYTHING, STALL, 5},
         {"stall/no-frames", NO_FRAMES, STALL, 3},

@@ -202,9 +202,9 @@ static void describe_runs(RlComparisonText *text, gboolean changed, guint scatte
     g_autoptr(RlScene) before = scene_of(old, (RlOptions){0});
     g_autoptr(RlScene) after = scene_of(new, (RlOptions){0});
     const RlSubject subjects[] = {rl_scene_subject(before, NULL), rl_scene_subject(after, NULL)};
-    g_autoptr(RlComparison) comparison = rl_comparison_new(&subjects[0], &subjects[1], NULL, NULL);
-    g_assert_null(comparison->leading);
-    rl_comparison_text_init(text, comparison, NULL);
+    g_autoptr(RlComparison) comparison =
+        rl_comparison_new(&subjects[0], &subjects[1], RL_DEFAULT_BUDGET_NS, NULL, NULL);
+    rl_comparison_text_init(text, comparison);
 }
 
 static void test_comparison_rows(void)

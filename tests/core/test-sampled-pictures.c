@@ -167,9 +167,10 @@ static void test_comparison_is_of_shares(void)
     g_autoptr(RlScene) after =
         scene_of("main;draw;shade 480\nmain;draw 120\nmain;walk 600\n", &(RlOptions){0});
     const RlSubject subjects[] = {rl_scene_subject(before, NULL), rl_scene_subject(after, NULL)};
-    g_autoptr(RlComparison) comparison = rl_comparison_new(&subjects[0], &subjects[1], NULL, NULL);
+    g_autoptr(RlComparison) comparison =
+        rl_comparison_new(&subjects[0], &subjects[1], RL_DEFAULT_BUDGET_NS, NULL, NULL);
     g_auto(RlComparisonText) text;
-    rl_comparison_text_init(&text, comparison, NULL);
+    rl_comparison_text_init(&text, comparison);
     const RlChangeRow *row = &g_array_index(text.rows, RlChangeRow, 1);
     g_assert_cmpstr(row->name, ==, "walk");
     assert_contains(row->figures[RL_FIGURE_AFTER], "50");

@@ -296,7 +296,8 @@ static void test_no_invented_times(void)
     const RlRange whole = rl_range_whole(capture);
     g_autoptr(RlCapture) counts = load_text(HEADER " 0) flip();\n");
     g_assert_null(rl_comparison_new(&(RlSubject){counts, rl_range_whole(counts), NULL},
-                                    &(RlSubject){capture, whole, NULL}, NULL, &error));
+                                    &(RlSubject){capture, whole, NULL}, RL_DEFAULT_BUDGET_NS, NULL,
+                                    &error));
     assert_contains(error->message, "funcgraph-duration");
 
     RlOutput *output = open_output();

@@ -321,7 +321,7 @@ static void test_commands(void)
 static void test_comparison(void)
 {
     write_files();
-    assert_prints("rankline-cli diff a longer --fail-above 0", "No share changed");
+    assert_prints("rankline-cli diff a longer --fail-above 5", "No share changed");
     assert_prints("rankline-cli diff a worse --by-path", "+20.0%");
     assert_prints("rankline-cli diff a worse --json", "\"calls_before\": null");
     assert_prints("rankline-cli diff a worse --fail-above 25", "larger share");

@@ -42,7 +42,8 @@ static void analyse(const RlScene *scene, const RlSubject *subject)
 {
     g_autoptr(RlOutput) output = rl_output_open("/dev/null", NULL, NULL);
     g_autoptr(RlComparison) comparison = rl_comparison_new(
-        subject, &(RlSubject){scene->data->capture, scene->asked, scene->data->frames}, NULL, NULL);
+        subject, &(RlSubject){scene->data->capture, scene->asked, scene->data->frames},
+        RL_DEFAULT_BUDGET_NS, NULL, NULL);
     write_table(output, rl_table_ref(comparison->table));
     write_table(output, rl_stats_table(scene->data->capture, &subject->range, FALSE, NULL));
     write_table(output, rl_frames_table(subject, scene->view.budget_ns));

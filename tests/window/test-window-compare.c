@@ -45,6 +45,7 @@ static void test_row_and_picture(void)
 {
     RlWindow *window = open_pair(TRUE);
     g_assert_true(shows_text(window, "it grew by"));
+    g_assert_true(shows_text(window, "frames a second). Late frames (over"));
     click_first_row(window, "");
     WAIT_FOR(has_selected(window, SLOWED));
     g_assert_cmpint(selected_ns(window), >=, RL_MS);

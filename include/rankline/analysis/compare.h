@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rankline/analysis/frames.h>
+#include <rankline/capture/measure.h>
 
 /* In each capture: its call paths, and the bytes that their names take when all are written out. */
 #define RL_MAX_COMPARED_PATHS 500000U
@@ -30,42 +31,43 @@ enum {
 
 /* A function or a call path, in either capture or both. */
 typedef struct {
-    const char *name;   /* borrowed from a capture */
-    guint32 caller;     /* an earlier item; RL_NONE for a function, and at rank 0 */
-    guint32 entries[2]; /* its function or stack, before and after; or RL_NONE */
-    guint32 row;        /* RL_NONE if it has no calls in what was compared */
-    double busy_ns;     /* the larger of its two self times, without waiting */
+    const char *name; /* borrowed from a capture */
+    guint32 caller;   /* an earlier item; RL_NONE for a function, and at rank 0 */
+    guint32 row;      /* RL_NONE if it has no calls in what was compared */
 } RlComparedItem;
 
-typedef struct {
+typedef struct RlMeasuredRun RlMeasuredRun;
+typedef struct RlJudgement RlJudgement;
+
+/* Pairs are before and after. Times are per frame if both runs have frames, and a regression is a
+ * change beyond noise. In sampled profiles every figure is a share of Busy, which does not change.
+ */
+typedef struct RlComparison {
     /* The real slowdowns, the real gains, each largest first, and the rest. Rows link to items. */
     RlTable *table;
-    GArray *items;          /* RlComparedItem */
-    char *method, *verdict; /* the two parts of the table's caption */
-    /* Per frame if both have frames. A regression is a change beyond noise. */
-    double busy_before_ns, busy_after_ns, busy_regression_ns;
-    double worst_regression_ns, parts_ns; /* of the rows: the largest, and the sum */
+    GArray *items;                 /* RlComparedItem */
+    char *method, *verdict, *pace; /* the parts of the table's caption; the last needs frames */
     gboolean per_frame, by_path;
-    /* Of sampled profiles: every figure is a share of Busy, which is the same before and after. */
-    gboolean sampled;
-    double calls[2]; /* or samples: compared, before and after */
-
-    /* What was compared, before and after, for rl_comparison_leading(). */
+    double busy_before_ns, busy_after_ns, busy_regression_ns;
+    double worst_regression_ns, parts_ns; /* of the rows: the largest, and the sum of the busy */
+    double length_ns[2], length_regression_ns; /* of a frame, or of the run */
+    guint32 frames[2], late_frames[2];
+    gint64 late_ns, longest_ns[2]; /* the limit for a frame, and the longest that there is */
     RlCapture *captures[2];
-    RlRange ranges[2];
-    guint32 first_frames[2], frames[2];
-    GMutex lock;
-    GArray *leading;
+
+    /* Private. A comparison by path shares the runs of the one by function. */
+    struct RlComparison *by_function;
+    RlMeasuredRun *runs;
+    RlJudgement *total;
+    GArray *judgements; /* RlJudgement, for each row */
 } RlComparison;
 
 /* The caller unrefs the result. */
-RlComparison *rl_comparison_new(const RlSubject *before, const RlSubject *after,
+RlComparison *rl_comparison_new(const RlSubject *before, const RlSubject *after, gint64 budget_ns,
                                 const RlProgress *progress, GError **error);
 
-/* The same runs by call path, with the same real change in total Busy. `subjects` are those that
- * `by_function` was made from. The caller unrefs the result. */
-RlComparison *rl_comparison_by_path(const RlComparison *by_function, const RlSubject subjects[2],
-                                    const RlProgress *progress, GError **error);
+/* The same runs by call path, with the same totals. The caller unrefs the result. */
+RlComparison *rl_comparison_by_path(RlComparison *by_function, GError **error);
 RlComparison *rl_comparison_ref(RlComparison *comparison);
 void rl_comparison_unref(RlComparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlComparison, rl_comparison_unref)
@@ -79,6 +81,12 @@ static inline const RlComparedItem *rl_comparison_item(const RlComparison *compa
 static inline RlCapture *rl_comparison_coarser(const RlComparison *comparison)
 {
     return comparison->captures[!comparison->captures[0]->facts->coarse];
+}
+
+/* Otherwise it is of shares. */
+static inline gboolean rl_comparison_has_times(const RlComparison *comparison)
+{
+    return rl_has(comparison->captures[0]->facts, RL_TIMES);
 }
 
 /* A time or a change of one, after `sign`, with the digits that the coarser clock earns. For
@@ -119,15 +127,22 @@ typedef struct {
     guint n_chains;
 } RlLeadingChange;
 
-/* An array of RlLeadingChange: the largest real slowdowns, then the largest gains. The first call
- * walks both captures for the callers; if that fails, they are left out. The caller unrefs it. */
-GArray *rl_comparison_leading(RlComparison *comparison, const RlProgress *progress);
+/* RlLeadingChange: the largest real slowdowns, then the largest gains. The caller unrefs it. */
+GArray *rl_comparison_leading(const RlComparison *comparison);
 
-/* Whether the comparison of `subjects`, before and after, can be trusted to pass a build. If not,
- * the error gives the cause and `culprit` the subject. `marker` is the one asked for, or NULL. */
-gboolean rl_gate_can_judge(const RlComparison *comparison, const RlSubject subjects[2],
-                           const char *marker, guint *culprit, GError **error);
+/* Whether both captures are long and whole enough to be judged. If not, the error gives the cause
+ * and `culprit` the side. `marker` is the one asked for, or NULL. */
+gboolean rl_gate_can_judge(const RlComparison *comparison, const char *marker, guint *culprit,
+                           GError **error);
 
-/* Why the later run is slower by more than `percent` of the earlier's busy time, or NULL if it is
- * not. The caller frees it. */
-char *rl_gate_find_failure(const RlComparison *comparison, double percent);
+/* They are the command's exit statuses. */
+typedef enum {
+    RL_GATE_PASSED,
+    RL_GATE_UNSURE,
+    RL_GATE_FAILED
+} RlGateResult;
+
+/* Whether the later run of a comparison by function is slower by more than `percent`. Unless it
+ * passes, `reason` says why. */
+RlGateResult rl_gate_judge(const RlComparison *comparison, double percent,
+                           const RlProgress *progress, GError **reason);

@@ -34,9 +34,10 @@ typedef struct {
 
 typedef struct {
     RlCapture *capture;
-    const RlNames *names; /* the capture's, unless the stacks are made by hand */
-    RlPathTree tree;      /* of RlStack; the self time of node 0 is the time between calls */
-    guint32 limit;        /* of nodes: RL_MAX_STACKS, unless it is lowered before any are added */
+    const RlNames *names; /* the capture's, or else `own_names` */
+    RlNames *own_names;
+    RlPathTree tree; /* of RlStack; the self time of node 0 is the time between calls */
+    guint32 limit;   /* of nodes: RL_MAX_STACKS, unless it is lowered before any are added */
 } RlStacks;
 
 typedef enum {
@@ -74,6 +75,9 @@ RlStacks *rl_stacks_of(RlCapture *capture, const RlRange *range, guint32 track,
  * root, whose parent and function are RL_NONE. */
 guint32 rl_stacks_add_node(RlStacks *stacks, guint32 parent, guint32 function, GError **error);
 
+/* Gives empty stacks names of their own, for the caller to add to. */
+RlNames *rl_stacks_own_names(RlStacks *stacks);
+
 /* The same stacks read from callee to caller. The caller frees the result. */
 RlStacks *rl_stacks_invert(const RlStacks *stacks, const RlProgress *progress, GError **error);
 
@@ -99,22 +103,6 @@ static inline guint32 rl_stacks_find_child(const RlStacks *stacks, guint32 paren
     return rl_path_tree_find(&stacks->tree, sizeof(RlStack), parent, function);
 }
 
-/* Follows a walk through stacks that are already made. */
-typedef struct {
-    const RlStacks *stacks;
-    guint32 *open; /* for each depth */
-    guint32 depth;
-} RlStackCursor;
-
-/* It borrows `stacks`. */
-RlStackCursor rl_stack_cursor_new(const RlStacks *stacks, const RlTrack *track);
-void rl_stack_cursor_clear(RlStackCursor *cursor);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlStackCursor, rl_stack_cursor_clear)
-
-/* Replaces the function of each call in the walk's next batch with its node, or 0 if it has none.
- */
-void rl_stack_cursor_follow(RlStackCursor *cursor, RlBatch *batch);
-
 /* Appends the names from rank 0 down to `node`. A ';' within a name becomes ':'. */
 void rl_stacks_append_path(const RlStacks *stacks, guint32 node, const char *separator,
                            GString *out);
@@ -137,6 +125,7 @@ typedef struct {
     RlStacks *stacks;
     RlFlameChange *changes; /* for each node; NULL unless it shows a comparison */
     double averaged;        /* the frames that those are means of, or 1 */
+    double whole;           /* what they are shares of, in sampled profiles */
     RlWeight weight;
     gboolean inverted;
     gint64 total;

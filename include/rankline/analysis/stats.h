@@ -9,16 +9,13 @@ typedef struct {
     gint64 calls;
     gint64 total_ns; /* recursion counts once */
     gint64 self_ns, min_ns, max_ns;
-    gint64 samples;    /* how often the clock advanced in the function's own code */
-    gint64 waiting_ns; /* the part of its self time spent inside a swap or a wait */
+    gint64 samples; /* how often the clock advanced in the function's own code */
 } RlTotals;
 
 typedef struct {
     const guint32 *groups; /* for each function, the entry to count it under; NULL: its own */
     guint32 n_groups;
-    const guint8 *waits; /* for each entry, whether it waits; may be NULL */
-    gboolean async;      /* count the async spans, which are otherwise left out, and nothing else */
-    const RlStacks *stacks; /* instead of `groups`: a call is counted under its node */
+    gboolean async; /* count the async spans, which are otherwise left out, and nothing else */
 } RlGrouping;
 
 /* One entry for each function, or group. The caller frees it. `grouping` and `progress` may be
@@ -29,9 +26,6 @@ RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
 /* The same for a sampled profile, where an inlined function's own samples are its container's. */
 RlTotals *rl_sampled_totals(RlCapture *capture, const RlRange *range, const RlGrouping *grouping,
                             const RlProgress *progress);
-
-/* One standard error of a self time that is a count of ticks. */
-double rl_sampling_error(const RlFacts *facts, gint64 samples);
 
 /* Largest self time first, and then the async spans, which have none and are set apart. Rows link
  * to functions. The caller unrefs it. */

@@ -12,6 +12,7 @@ typedef struct {
     const guint32 *functions; /* from rank 0; or only one, which may be at any rank */
     guint32 length;
     gboolean any_rank;
+    const RlRoles *roles;
     RlArray candidates;
 } Search;
 
@@ -20,12 +21,10 @@ guint rl_comparison_slow_side(const RlComparison *comparison, guint32 item, guin
     const guint row = rl_comparison_item(comparison, item)->row;
     if (row == RL_NONE)
         return otherwise;
-    const RlTable *table = comparison->table;
-    for (guint side = 0; side < 2; side++)
-        if (rl_table_cell(table, row, RL_COMPARE_BEFORE + side).value == RL_NO_VALUE)
-            return !side;
-    const gint64 real = rl_table_cell(table, row, RL_COMPARE_REGRESSION).value;
-    return real == 0 ? otherwise : real > 0;
+    const RlJudgement *judged = rl_comparison_row(comparison, row);
+    if (judged->calls[0] <= 0 || judged->calls[1] <= 0)
+        return judged->calls[1] > 0;
+    return judged->regression_ns == 0 ? otherwise : judged->regression_ns > 0;
 }
 
 /* Calls that took no time can only be typical if all did, so just the first of them is kept. */
@@ -47,6 +46,8 @@ static gboolean search_track(Search *search, RlWalk *walk)
         if (wanted && (self_ns[depth] > 0 || search->candidates.length == 0) &&
             !RL_APPEND(&search->candidates, Candidate, self_ns[depth], rl_walk_call(walk, &step)))
             return FALSE;
+        if (search->roles->uses[step.call->function] == RL_USE_BLOCKED)
+            self_ns[depth - 1] += self_ns[depth];
         depth--;
         matched = MIN(matched, depth);
     }
@@ -79,19 +80,22 @@ static RlCallRecord choose_typical(RlArray *candidates)
 gboolean rl_comparison_find_call(const RlComparison *comparison, guint32 item, guint side,
                                  RlCallRecord *call, const RlProgress *progress, GError **error)
 {
-    const RlCapture *capture = comparison->captures[side];
+    const RlSubject *subject = &comparison->runs[side].subject;
+    const RlCapture *capture = subject->capture;
     g_autoptr(GPtrArray) names = rl_comparison_names(comparison, item);
     g_autofree guint32 *functions = g_new0(guint32, names->len + 1);
     for (guint i = 0; i < names->len; i++)
         functions[i] = rl_names_find(&capture->facts->functions, names->pdata[i]);
-    Search search = {
-        .functions = functions, .length = names->len, .any_rank = !comparison->by_path};
+    Search search = {.functions = functions,
+                     .length = names->len,
+                     .any_rank = !comparison->by_path,
+                     .roles = &subject->frames->roles};
     gboolean going = TRUE;
     for (guint32 track = 0; going && track < capture->tracks->len; track++) {
         if (rl_capture_track(capture, track)->async)
             continue;
         g_auto(RlWalk) walk;
-        rl_walk_init(&walk, capture, track, &comparison->ranges[side], progress);
+        rl_walk_init(&walk, capture, track, &subject->range, progress);
         going = (search_track(&search, &walk) || rl_fail_memory(error)) &&
                 rl_progress_check(progress, error);
     }

@@ -1,122 +1,88 @@
-/* One run, measured for comparing. */
+/* The two runs of a comparison as they were measured, and what they say of each row. */
 #pragma once
 
 #include <rankline/analysis/compare.h>
-
-#include <rankline/analysis/stats.h>
+#include <rankline/analysis/late-frames.h>
 
 #include "shift.h"
 
-/* One entry, a function or a stack, in one run, per frame or in all. */
+#define RL_MAX_BATCHES 512U
+/* With fewer frames, their noise cannot be estimated. */
+#define RL_MIN_COMPARED_FRAMES 10U
+/* The longest that a busy machine is taken to hold a program up. */
+#define RL_HICCUP_NS (100.0 * RL_MS)
+#define RL_USES_WAITING (RL_USES_ALL & ~RL_USES_OWN & ~RL_USES(PREEMPTED))
+
+/* Some frames or, without frames, a stretch of time. */
 typedef struct {
-    double calls, self_ns, waiting_ns;
-    gint64 samples;
-    gsize first;               /* of its observations */
-    guint kept;                /* of its calls */
-    double jitter;             /* of its calls */
-    RlPercentiles percentiles; /* of its calls */
-} RlFigures;
+    guint32 frames, n_nodes;
+    RlObservation *sums; /* each path's self time and calls, from the run's start to this end */
+} RlRunBatch;
 
-typedef struct {
-    const RlSubject *subject;
-    guint32 first_frame, frames; /* no frames: the range is measured whole */
-    const RlStacks *stacks;      /* borrowed; NULL if the entries are functions */
-    guint batches;
-    RlProgress progress;
+struct RlMeasuredRun {
+    RlSubject subject;  /* holds references; its range is what was compared */
+    RlFrameSpan span;   /* empty if the range is compared whole */
+    guint32 all_frames; /* in the range that was asked for */
+    RlTypical typical;  /* only with frames */
+    RlProfile profile;  /* its units are frames, or scale a sampled profile to the common whole */
+    RlRunBatch batches[RL_MAX_BATCHES];
+    guint n_batches;
+};
 
-    RlFigures *entries;
-    gint64 *observations; /* NULL if memory ran out */
-    double duration_ns, busy_ns;
-    gint64 busy_samples;
-    gint64 weight; /* of a sampled profile's range, whose figures are scaled to `busy_ns` */
-    gint64 batch_durations[RL_MAX_OBSERVATIONS], batch_busy[RL_MAX_OBSERVATIONS];
-} RlMeasuredRun;
-
-static inline guint32 rl_run_count(const RlMeasuredRun *run)
+static inline guint32 rl_run_frames(const RlMeasuredRun *run)
 {
-    return run->stacks ? rl_stacks_count(run->stacks)
-                       : rl_names_count(&run->subject->capture->facts->functions);
+    return run->span.end - run->span.first;
 }
 
-/* The entry for a call of `function` from the entry `caller`, which is 0 at rank 0. */
-static inline guint32 rl_run_entry(const RlMeasuredRun *run, guint32 caller, guint32 function)
+static inline const RlFacts *rl_run_facts(const RlMeasuredRun *run)
 {
-    if (!run->stacks)
-        return function;
-    const guint32 node = rl_stacks_find_child(run->stacks, caller, function);
-    return node == RL_NONE ? 0 : node;
+    return run->subject.capture->facts;
 }
 
-/* Frames `first` to `end` of those that are compared, half-open. It is only for walking. */
-RlRange rl_run_range(const RlMeasuredRun *run, guint32 first, guint32 end);
+static inline gint64 rl_time_between_calls(const RlFrame *frame)
+{
+    return frame->duration_ns - frame->busy_ns - frame->waiting_ns;
+}
 
-/* If the shorter run is like the start of the longer, and unlike the whole of it, cuts the longer
- * to the same number of frames and returns TRUE. */
-gboolean rl_runs_match_scenes(RlMeasuredRun runs[2]);
+/* Whether a path is only time for which its caller was off the processor. */
+static inline gboolean rl_run_is_scheduler(const RlMeasuredRun *run, guint32 node)
+{
+    return rl_has(rl_run_facts(run), RL_CALLS) && rl_profile_is_scheduler(&run->profile, node);
+}
 
-/* Fills in all that follows the frames. Clear both runs afterwards. */
+/* Chooses the frames to compare, or none. `cut` is set if the longer run's end is left out. */
+gboolean rl_runs_align(RlMeasuredRun runs[2], gint64 budget_ns, gboolean *cut,
+                       const RlProgress *progress, GError **error);
+
+/* Fills in the profiles and the batches of aligned runs. */
 gboolean rl_runs_measure(RlMeasuredRun runs[2], const RlProgress *progress, GError **error);
 void rl_run_clear(RlMeasuredRun *run);
 
-/* With frames, an entry's self time in each batch; without, its busy time in each call. It
- * borrows from the run. `entry` may be RL_NONE. */
-RlCost rl_run_cost(const RlMeasuredRun *run, guint32 entry);
-
-/* What the runs say of one item. */
-typedef struct {
-    double change_ns, noise_ns, regression_ns;
-    gboolean beyond_noise;
-    enum {
-        RL_STATUS_NOISE,
-        RL_STATUS_SLOWER,
-        RL_STATUS_FASTER,
-        RL_STATUS_SLACK,
-        RL_STATUS_WAITS,
-        RL_STATUS_NEW,
-        RL_STATUS_VANISHED
-    } status;
+/* Of one item, or of all. Figures are before and after, per frame or in all. */
+struct RlJudgement {
+    double calls[2], busy_ns[2], waiting_ns[2];
+    double more_blocked_ns; /* the part of the change in busy time that is off the processor */
+    RlShift busy, waiting;
+    double regression_ns; /* beyond noise, with only the waiting that made frames longer */
     guint32 item;
-} RlJudgement;
+};
 
-/* All zeros for RL_NONE. */
-static inline const RlFigures *rl_run_figures(const RlMeasuredRun *run, guint32 entry)
+/* The first makes the items, and fills in that of each path in each run, or RL_NONE. The second
+ * makes the judgements and the total, whose `waiting` is the shift in the frames' length. */
+gboolean rl_comparison_match(RlComparison *comparison, guint32 *const items[2], GError **error);
+void rl_comparison_judge(RlComparison *comparison, guint32 *const items[2]);
+
+/* The shift in some part of each frame, on the frames' own thread. */
+RlShift rl_runs_shift_frames(const RlMeasuredRun runs[2], gint64 (*part)(const RlFrame *frame),
+                             double hiccup_ns);
+
+/* Makes the table, and gives the items their rows. It sorts the judgements as the rows are. */
+void rl_comparison_tabulate(RlComparison *comparison);
+
+static inline const RlJudgement *rl_comparison_row(const RlComparison *comparison, guint row)
 {
-    static const RlFigures absent = {0};
-    return entry == RL_NONE ? &absent : &run->entries[entry];
+    return &g_array_index(comparison->judgements, RlJudgement, row);
 }
-
-/* Appends an RlJudgement for each of the RlComparedItems that has calls. Returns the change in
- * total Busy that is beyond noise. */
-double rl_runs_judge(const RlMeasuredRun runs[2], const GArray *items, GArray *judgements);
-
-/* FALSE, with the reason, for a sampled profile and a trace, or for different events. */
-gboolean rl_subjects_comparable(const RlSubject *before, const RlSubject *after, GError **error);
-
-/* Measuring and judging for sampled profiles, and how that was done, which the caller frees. */
-gboolean rl_runs_measure_shares(RlMeasuredRun runs[2], const RlProgress *progress, GError **error);
-void rl_runs_judge_shares(const RlMeasuredRun runs[2], const GArray *items, GArray *judgements);
-char *rl_runs_describe_shares(const RlMeasuredRun runs[2]);
-
-/* The number of equal samples that would give a sampled run's error. */
-double rl_run_samples(const RlMeasuredRun *run);
-
-/* Makes the comparison's table, and gives its items their rows. It reorders the judgements. */
-void rl_comparison_tabulate(RlComparison *comparison, const RlMeasuredRun runs[2],
-                            GArray *judgements);
 
 /* An item's names (borrowed), from rank 0. The caller unrefs the array. */
 GPtrArray *rl_comparison_names(const RlComparison *comparison, guint32 item);
-
-/* The stacks of a range, within the limits of a comparison. The caller frees them. */
-RlStacks *rl_paths_find(RlCapture *capture, const RlRange *range, const RlProgress *progress,
-                        GError **error);
-
-/* Appends an RlComparedItem for each path that either run has. */
-void rl_paths_match(const RlMeasuredRun runs[2], GArray *items);
-
-/* For each entry, whether it is a swap or a wait. The caller frees it. */
-guint8 *rl_run_waits(const RlMeasuredRun *run);
-
-/* As rl_totals_compute() does for functions. */
-RlTotals *rl_paths_total(const RlMeasuredRun *run, const RlRange *range,
-                         const RlProgress *progress);

@@ -1,3 +1,4 @@
+/* Makes a comparison from its steps (align, measure, match, judge, tabulate), and words it. */
 #include <math.h>
 #include <rankline/capture/sampling.h>
 #include <rankline/capture/timestamp.h>
@@ -9,50 +10,103 @@
 #define NOTABLE_PARTS 0.05
 #define NOTABLE_DIFFERENCE 0.5
 
-static void match_functions(const RlMeasuredRun runs[2], GArray *items)
+static gboolean is_same_event(const char *a, const char *b)
 {
-    const RlNames *old_names = &runs[0].subject->capture->facts->functions,
-                  *new_names = &runs[1].subject->capture->facts->functions;
-    g_autofree guint8 *matched = g_new0(guint8, rl_names_count(old_names) + 1);
-    for (guint32 i = 0; i < rl_names_count(new_names); i++) {
-        const char *name = rl_names_get(new_names, i);
-        const guint32 old = rl_names_find(old_names, name);
-        if (old != RL_NONE)
-            matched[old] = TRUE;
-        g_array_append_vals(items, &(RlComparedItem){name, RL_NONE, {old, i}, RL_NONE, 0}, 1);
+    if (!a || !b || (rl_event_is_time(a) && rl_event_is_time(b)))
+        return TRUE;
+    /* Modifiers follow the last colon, and are a few letters. */
+    gsize lengths[2];
+    for (guint i = 0; i < 2; i++) {
+        const char *name = i ? b : a, *colon = strrchr(name, ':');
+        const gboolean modified = colon && !colon[1 + strspn(colon + 1, "ukhIGHpPSDWeb")];
+        lengths[i] = MIN(strcspn(name, "/"), modified ? (gsize)(colon - name) : strlen(name));
     }
-    for (guint32 i = 0; i < rl_names_count(old_names); i++)
-        if (!matched[i])
-            g_array_append_vals(
-                items,
-                &(RlComparedItem){rl_names_get(old_names, i), RL_NONE, {i, RL_NONE}, RL_NONE, 0},
-                1);
+    return lengths[0] == lengths[1] && strncmp(a, b, lengths[0]) == 0;
 }
 
-static char *describe_method(const RlMeasuredRun runs[2], gboolean cut)
+static gboolean check_comparable(const RlFacts *before, const RlFacts *after, GError **error)
 {
-    if (rl_is_sampled(runs[0].subject->capture->facts))
-        return rl_runs_describe_shares(runs);
-    GString *text = g_string_new(NULL);
-    if (runs[0].frames)
-        g_string_printf(text,
-                        _("Compared per frame, without start-up. Frames: %s before, %s after."),
-                        rl_count_text(runs[0].frames).text, rl_count_text(runs[1].frames).text);
+    const char *events[] = {before->sampling.event, after->sampling.event};
+    if (rl_has(before, RL_TIMES) != rl_has(after, RL_TIMES))
+        g_set_error_literal(
+            error, RL_ERROR, RL_ERROR_INVALID,
+            _("One is a sampled profile, which has shares, and the other a trace, which has calls and times, so they cannot be compared. Record both with the same tool."));
+    else if (!is_same_event(events[0], events[1]))
+        g_set_error(
+            error, RL_ERROR, RL_ERROR_INVALID,
+            _("The profiles sample different events, %s and %s, so they cannot be compared. Record both with the same event, or choose one with --event."),
+            events[0], events[1]);
+    else if (!before->notices[RL_NOTICE_NO_DURATIONS].count !=
+             !after->notices[RL_NOTICE_NO_DURATIONS].count)
+        g_set_error_literal(
+            error, RL_ERROR, RL_ERROR_INVALID,
+            _("Only one of the traces has durations, so they cannot be compared. Record both with funcgraph-duration."));
     else
-        g_string_assign(text, _("Compared as wholes, since one of the captures has no frames."));
-    if (cut)
-        g_string_append(
-            text,
-            _(" The end of the longer run is left out, since the shorter matches its start."));
-    return g_string_free(text, FALSE);
+        return TRUE;
+    return FALSE;
 }
 
 RlShortText rl_comparison_time_text(const RlComparison *comparison, const char *sign, double ns)
 {
-    if (comparison->sampled)
-        return rl_part_text(sign, ns, comparison->busy_before_ns);
-    return rl_mean_text(rl_comparison_coarser(comparison)->facts, sign, ns,
-                        MAX(comparison->frames[1], 1));
+    return rl_change_text(rl_comparison_coarser(comparison)->facts, sign, ns,
+                          MAX(comparison->frames[1], 1), comparison->busy_before_ns);
+}
+
+static char *describe_method(const RlMeasuredRun runs[2], gboolean cut)
+{
+    const RlFacts *facts[] = {rl_run_facts(&runs[0]), rl_run_facts(&runs[1])};
+    GString *text = g_string_new(NULL);
+    if (!rl_has(facts[0], RL_TIMES))
+        g_string_printf(
+            text,
+            _("Compared as shares: %s before, %s after. When one share grows, the others fall."),
+            rl_amount_text(facts[0],
+                           rl_measure_whole(runs[0].subject.capture, &runs[0].subject.range))
+                .text,
+            rl_amount_text(facts[1],
+                           rl_measure_whole(runs[1].subject.capture, &runs[1].subject.range))
+                .text);
+    else if (rl_run_frames(runs))
+        g_string_printf(text,
+                        _("Compared per frame, without start-up. Frames: %s before, %s after."),
+                        rl_count_text(rl_run_frames(&runs[0])).text,
+                        rl_count_text(rl_run_frames(&runs[1])).text);
+    else
+        g_string_assign(text,
+                        _("Compared as wholes, since the captures have no frames in common."));
+    if (cut)
+        g_string_append(
+            text,
+            _(" The end of the longer run is left out, since the shorter matches its start."));
+    if (facts[0]->sampling.counted || facts[1]->sampling.counted)
+        g_string_append(g_string_append_c(text, ' '),
+                        _("Each count of a folded stack is taken as one sample."));
+    return g_string_free(text, FALSE);
+}
+
+/* One limit for both runs, the earlier's, so that frames that all became slow are all late. */
+static char *describe_frames(RlComparison *comparison)
+{
+    comparison->late_ns = comparison->runs[0].typical.limit_ns;
+    RlShortText rates[2];
+    for (guint i = 0; i < 2; i++) {
+        const RlMeasuredRun *run = &comparison->runs[i];
+        rates[i] = rl_frame_rate_text(run->subject.frames, run->span);
+        for (guint32 n = run->span.first; n < run->span.end; n++) {
+            const gint64 ns = rl_frames_get(run->subject.frames, n)->duration_ns;
+            comparison->late_frames[i] += ns > comparison->late_ns;
+            comparison->longest_ns[i] = MAX(comparison->longest_ns[i], ns);
+        }
+    }
+    return g_strdup_printf(
+        _("Frame time: %s before (%s), %s after (%s). Late frames (over %s): %s before, %s after. Longest: %s before, %s after."),
+        rl_comparison_time_text(comparison, "", comparison->length_ns[0]).text, rates[0].text,
+        rl_comparison_time_text(comparison, "", comparison->length_ns[1]).text, rates[1].text,
+        rl_duration_text((double)comparison->late_ns).text,
+        rl_count_text(comparison->late_frames[0]).text,
+        rl_count_text(comparison->late_frames[1]).text,
+        rl_measured_text(comparison->captures[0]->facts, comparison->longest_ns[0]).text,
+        rl_measured_text(comparison->captures[1]->facts, comparison->longest_ns[1]).text);
 }
 
 static gboolean has_notable_parts(const RlComparison *comparison)
@@ -64,7 +118,7 @@ static gboolean has_notable_parts(const RlComparison *comparison)
 gboolean rl_comparison_is_unsettled(const RlComparison *comparison)
 {
     const double before = comparison->busy_before_ns, after = comparison->busy_after_ns;
-    return !comparison->sampled && comparison->busy_regression_ns == 0 &&
+    return comparison->busy_regression_ns == 0 &&
            (has_notable_parts(comparison) ||
             fabs(after - before) > NOTABLE_DIFFERENCE * MIN(before, after));
 }
@@ -73,7 +127,7 @@ static char *describe_shares(const GArray *judgements)
 {
     guint changed = 0;
     for (guint i = 0; i < judgements->len; i++)
-        changed += g_array_index(judgements, RlJudgement, i).beyond_noise != FALSE;
+        changed += g_array_index(judgements, RlJudgement, i).regression_ns != 0;
     return changed == 0
                ? g_strdup(_("No share changed beyond the sampling error."))
                : g_strdup_printf(ngettext("%u share changed beyond the sampling error.",
@@ -107,114 +161,81 @@ static char *describe_verdict(const RlComparison *comparison)
     return g_strchug(g_string_free(text, FALSE));
 }
 
-/* Of runs that are measured. */
-static RlComparison *begin_comparison(const RlMeasuredRun runs[2])
+static RlComparison *begin_comparison(RlMeasuredRun *runs)
 {
     RlComparison *comparison = g_atomic_rc_box_new0(RlComparison);
+    comparison->runs = runs;
     comparison->items = g_array_new(FALSE, FALSE, sizeof(RlComparedItem));
-    comparison->per_frame = runs[0].frames > 0;
-    comparison->sampled = rl_is_sampled(runs[0].subject->capture->facts);
-    comparison->by_path = runs[0].stacks != NULL;
-    comparison->busy_before_ns = runs[0].busy_ns;
-    comparison->busy_after_ns = runs[1].busy_ns;
-    g_mutex_init(&comparison->lock);
+    comparison->judgements = g_array_new(FALSE, FALSE, sizeof(RlJudgement));
+    comparison->total = g_new0(RlJudgement, 1);
+    return comparison;
+}
+
+/* Of a comparison whose runs are measured, and which has its method. */
+static gboolean finish_comparison(RlComparison *comparison, GError **error)
+{
+    const RlMeasuredRun *runs = comparison->runs;
+    comparison->per_frame = rl_run_frames(runs) > 0;
     for (guint i = 0; i < 2; i++) {
-        const RlMeasuredRun *run = &runs[i];
-        comparison->captures[i] = rl_capture_ref(run->subject->capture);
-        comparison->first_frames[i] = run->first_frame;
-        comparison->frames[i] = run->frames;
-        comparison->ranges[i] =
-            run->frames ? rl_run_range(run, 0, run->frames) : run->subject->range;
-        comparison->calls[i] = comparison->sampled ? rl_run_samples(run) : 0;
-        for (guint32 n = 0; !comparison->sampled && n < rl_run_count(run); n++)
-            comparison->calls[i] += run->entries[n].calls * MAX(run->frames, 1);
+        comparison->captures[i] = runs[i].subject.capture;
+        comparison->frames[i] = rl_run_frames(&runs[i]);
+        comparison->length_ns[i] =
+            (double)rl_range_duration(&runs[i].subject.range) / runs[i].profile.units;
     }
-    (comparison->by_path ? rl_paths_match : match_functions)(runs, comparison->items);
-    return comparison;
-}
-
-/* `by_function` is NULL unless the runs are by path. It takes `method`. */
-static RlComparison *compare_runs(const RlMeasuredRun runs[2], const RlComparison *by_function,
-                                  char *method)
-{
-    RlComparison *comparison = begin_comparison(runs);
-    g_autoptr(GArray) judgements =
-        g_array_sized_new(FALSE, FALSE, sizeof(RlJudgement), comparison->items->len);
-    double total_ns = 0;
-    if (comparison->sampled)
-        rl_runs_judge_shares(runs, comparison->items, judgements);
-    else
-        total_ns = rl_runs_judge(runs, comparison->items, judgements);
-    comparison->busy_regression_ns = by_function ? by_function->busy_regression_ns : total_ns;
-    for (guint i = 0; i < judgements->len; i++) {
-        const double regression = g_array_index(judgements, RlJudgement, i).regression_ns;
-        comparison->worst_regression_ns = MAX(comparison->worst_regression_ns, regression);
-        comparison->parts_ns += regression;
+    g_autofree guint32 *before = g_new(guint32, rl_profile_count(&runs[0].profile));
+    g_autofree guint32 *after = g_new(guint32, rl_profile_count(&runs[1].profile));
+    if (!rl_comparison_match(comparison, (guint32 *[]){before, after}, error))
+        return FALSE;
+    rl_comparison_judge(comparison, (guint32 *[]){before, after});
+    const RlJudgement *total = (comparison->by_path ? comparison->by_function : comparison)->total;
+    const gboolean timed = rl_comparison_has_times(comparison);
+    const double whole =
+        (double)rl_measure_whole(runs->subject.capture, &runs->subject.range) / runs->profile.units;
+    comparison->busy_before_ns = timed ? total->busy_ns[0] : whole;
+    comparison->busy_after_ns = timed ? total->busy_ns[1] : whole;
+    comparison->busy_regression_ns = timed ? total->busy.real_ns : 0;
+    comparison->length_regression_ns = total->waiting.real_ns;
+    for (guint i = 0; i < comparison->judgements->len; i++) {
+        const RlJudgement *row = rl_comparison_row(comparison, i);
+        comparison->worst_regression_ns = MAX(comparison->worst_regression_ns, row->regression_ns);
+        comparison->parts_ns += row->busy.real_ns;
     }
-    comparison->method = method;
+    comparison->pace = comparison->per_frame ? describe_frames(comparison) : NULL;
     comparison->verdict =
-        comparison->sampled ? describe_shares(judgements) : describe_verdict(comparison);
-    rl_comparison_tabulate(comparison, runs, judgements);
-    return comparison;
+        timed ? describe_verdict(comparison) : describe_shares(comparison->judgements);
+    rl_comparison_tabulate(comparison);
+    comparison->table->caption =
+        g_strjoin(" ", comparison->method, comparison->verdict, comparison->pace, NULL);
+    return TRUE;
 }
 
-static gboolean measure(RlMeasuredRun runs[2], const RlProgress *progress, GError **error)
-{
-    return (rl_is_sampled(runs[0].subject->capture->facts)
-                ? rl_runs_measure_shares
-                : rl_runs_measure)(runs, progress, error);
-}
-
-RlComparison *rl_comparison_new(const RlSubject *before, const RlSubject *after,
+RlComparison *rl_comparison_new(const RlSubject *before, const RlSubject *after, gint64 budget_ns,
                                 const RlProgress *progress, GError **error)
 {
-    if (!rl_subjects_comparable(before, after, error))
+    if (!check_comparable(before->capture->facts, after->capture->facts, error))
         return NULL;
-    if (!before->capture->facts->notices[RL_NOTICE_NO_DURATIONS].count !=
-        !after->capture->facts->notices[RL_NOTICE_NO_DURATIONS].count) {
-        g_set_error_literal(
-            error, RL_ERROR, RL_ERROR_INVALID,
-            _("Only one of the traces has durations, so they cannot be compared. Record both with funcgraph-duration."));
+    RlMeasuredRun *runs = g_new0(RlMeasuredRun, 2);
+    for (guint i = 0; i < 2; i++) {
+        runs[i].subject = *(i ? after : before);
+        rl_capture_ref(runs[i].subject.capture);
+        rl_frames_ref(runs[i].subject.frames);
+    }
+    g_autoptr(RlComparison) comparison = begin_comparison(runs);
+    gboolean cut = FALSE;
+    if (!rl_runs_align(runs, budget_ns, &cut, progress, error) ||
+        !rl_runs_measure(runs, progress, error))
         return NULL;
-    }
-    const RlFrameSummary frames[2] = {rl_frames_summarise(before), rl_frames_summarise(after)};
-    const gboolean per_frame = frames[0].end > frames[0].first && frames[1].end > frames[1].first;
-    RlMeasuredRun runs[2] = {{.subject = before}, {.subject = after}};
-    for (guint i = 0; per_frame && i < 2; i++) {
-        runs[i].first_frame = frames[i].first;
-        runs[i].frames = frames[i].end - frames[i].first;
-    }
-    const gboolean cut = rl_runs_match_scenes(runs);
-    RlComparison *comparison = measure(runs, progress, error)
-                                   ? compare_runs(runs, NULL, describe_method(runs, cut))
-                                   : NULL;
-    rl_run_clear(&runs[0]);
-    rl_run_clear(&runs[1]);
-    return comparison;
+    comparison->method = describe_method(runs, cut);
+    return finish_comparison(comparison, error) ? g_steal_pointer(&comparison) : NULL;
 }
 
-RlComparison *rl_comparison_by_path(const RlComparison *by_function, const RlSubject subjects[2],
-                                    const RlProgress *progress, GError **error)
+RlComparison *rl_comparison_by_path(RlComparison *by_function, GError **error)
 {
-    g_autoptr(RlStacks) before =
-        rl_paths_find(subjects[0].capture, &by_function->ranges[0], progress, error);
-    g_autoptr(RlStacks) after =
-        before ? rl_paths_find(subjects[1].capture, &by_function->ranges[1], progress, error)
-               : NULL;
-    if (!after)
-        return NULL;
-    RlMeasuredRun runs[2];
-    for (guint i = 0; i < 2; i++)
-        runs[i] = (RlMeasuredRun){.subject = &subjects[i],
-                                  .first_frame = by_function->first_frames[i],
-                                  .frames = by_function->frames[i],
-                                  .stacks = i ? after : before};
-    RlComparison *comparison = measure(runs, progress, error)
-                                   ? compare_runs(runs, by_function, g_strdup(by_function->method))
-                                   : NULL;
-    rl_run_clear(&runs[0]);
-    rl_run_clear(&runs[1]);
-    return comparison;
+    g_autoptr(RlComparison) comparison = begin_comparison(by_function->runs);
+    comparison->by_function = rl_comparison_ref(by_function);
+    comparison->by_path = TRUE;
+    comparison->method = g_strdup(by_function->method);
+    return finish_comparison(comparison, error) ? g_steal_pointer(&comparison) : NULL;
 }
 
 RlComparison *rl_comparison_ref(RlComparison *comparison)
@@ -225,14 +246,20 @@ RlComparison *rl_comparison_ref(RlComparison *comparison)
 static void clear_comparison(gpointer data)
 {
     RlComparison *comparison = data;
-    rl_table_unref(comparison->table);
+    g_clear_pointer(&comparison->table, rl_table_unref);
     g_array_unref(comparison->items);
+    g_array_unref(comparison->judgements);
+    g_free(comparison->total);
     g_free(comparison->method);
     g_free(comparison->verdict);
-    rl_capture_unref(comparison->captures[0]);
-    rl_capture_unref(comparison->captures[1]);
-    g_clear_pointer(&comparison->leading, g_array_unref);
-    g_mutex_clear(&comparison->lock);
+    g_free(comparison->pace);
+    if (comparison->by_path) {
+        rl_comparison_unref(comparison->by_function);
+        return;
+    }
+    rl_run_clear(&comparison->runs[0]);
+    rl_run_clear(&comparison->runs[1]);
+    g_free(comparison->runs);
 }
 
 void rl_comparison_unref(RlComparison *comparison)

@@ -1,147 +1,330 @@
-/* The regression gate. It must not pass what it cannot see, so it refuses weak evidence. */
-#include <rankline/analysis/compare.h>
-
+/* The regression gate. It asks three things: whether there are new hitches, more work, or longer
+ * frames. One that is proved, beyond noise and beyond what the machine could do, fails the run. The
+ * run passes only if all are ruled out. */
+#include <math.h>
 #include <rankline/capture/timestamp.h>
 
-#define MIN_FRAMES 10U
-#define MIN_CALLS 10U
-/* With fewer, a share must grow by over a quarter of the whole to be seen. */
-#define MIN_SAMPLES 100U
+#include "compare-private.h"
+
 /* With fewer ticks of busy time, even a doubling is within the clock's noise. */
 #define MIN_TICKS 50U
-/* Faults that each spoil one call are borne this often, or once in so many calls if that is more.
- */
-#define FEW_FAULTS 3U
-#define CALLS_PER_FAULT 1000U
+/* The same work takes this much longer in one run than another on a shared machine. */
+#define PACE_DRIFT 0.15
+/* Load makes neighbouring frames or calls differ, and adds up to this many times as much. */
+#define LOAD_FACTOR 2.0
+/* Under one load, a run is up to this many times as rough as another by chance. */
+#define ROUGHER 1.5
+/* Likewise, the share of its working time for which it is pre-empted differs by up to this. */
+#define SAME_LOAD 0.2
+/* Hitches have grown if they cost this many times as much. */
+#define HITCH_FACTOR 2.0
+/* More of them are no chance beyond so many standard errors. Few causes are tested at once. */
+#define COUNT_ERRORS 3.0
+/* So many hitches with one cause are no accident. */
+#define RECURRING 3U
 
-static guint32 count_frames(const RlSubject *subject)
+typedef struct {
+    const RlComparison *comparison;
+    double percent;
+    GString *proofs;
+    char *doubt; /* the first */
+} Gate;
+
+static void prove(Gate *gate, char *sentence)
 {
-    const RlFrameSummary summary = rl_frames_summarise(subject);
-    return summary.end - summary.first;
+    g_string_append(g_string_append(gate->proofs, gate->proofs->len ? " " : ""), sentence);
+    g_free(sentence);
 }
 
-/* `whole_run_matters` if the loss of the run's end would hide a regression. */
-static gboolean is_damage(const RlCapture *capture, RlNoticeKind kind, gboolean whole_run_matters)
+static void doubt(Gate *gate, char *sentences)
 {
-    const guint64 count = capture->facts->notices[kind].count;
-    switch (kind) {
-    case RL_NOTICE_GARBAGE:
-    case RL_NOTICE_UNNAMED:
-    case RL_NOTICE_RANK_DRIFT:
-    case RL_NOTICE_ARCHIVE_CUT:
-    case RL_NOTICE_ARCHIVE_DAMAGED:
-    case RL_NOTICE_BAD_SYNTAX:
-    case RL_NOTICE_LOST_EVENTS:
-    case RL_NOTICE_LOST_SAMPLES:
+    g_autofree char *later = gate->doubt ? sentences : NULL;
+    gate->doubt = later ? gate->doubt : sentences;
+}
+
+static RlShortText time_text(const Gate *gate, double ns)
+{
+    return rl_comparison_time_text(gate->comparison, "", ns);
+}
+
+static gboolean shows_preemption(const Gate *gate)
+{
+    const RlMeasuredRun *runs = gate->comparison->runs;
+    return runs[0].subject.frames->roles.has_scheduler &&
+           runs[1].subject.frames->roles.has_scheduler;
+}
+
+static double load_of(const RlMeasuredRun *run)
+{
+    return rl_profile_time(&run->profile, 0, RL_USES(PREEMPTED)) /
+           MAX(rl_profile_time(&run->profile, 0, RL_USES(PREEMPTED) | RL_USES(WORK)), 1);
+}
+
+/* What load may have added to a cost in one run, going by how much rougher that run is. Proof needs
+ * more than all of it; the earlier run hides something only if it is clearly the rougher. */
+static double added_by_load(const RlShift *shift, guint side)
+{
+    const double own = shift->rough_ns[side], other = shift->rough_ns[!side];
+    return own > (side ? 1 : ROUGHER) * other ? LOAD_FACTOR * (own - other) : 0;
+}
+
+/* Asks of one cost. `slowed_ns` is what the machine may have added to it, before and after. Returns
+ * whether its growth is proved. */
+static gboolean weigh(Gate *gate, const char *name, const RlShift *shift, const double slowed_ns[2],
+                      double limit_ns)
+{
+    if (shift->real_ns > MAX(limit_ns, slowed_ns[1]))
         return TRUE;
-    case RL_NOTICE_CUT_SHORT:
-        return whole_run_matters;
-    case RL_NOTICE_WILD_TICK:
-    case RL_NOTICE_LOST_EXIT:
-    case RL_NOTICE_BROKEN_LINE:
-    case RL_NOTICE_BROKEN_SAMPLE:
-    case RL_NOTICE_BAD_EVENT:
-        return count > MAX(FEW_FAULTS, capture->n_calls / CALLS_PER_FAULT);
-    default:
+    if (shift->real_ns > limit_ns)
+        doubt(
+            gate,
+            g_strdup_printf(
+                _("Cannot judge: %s grew by %s, over the limit of %s, but the machine’s load, speed or clock could account for that. Record both runs on an equally quiet machine, or raise the limit."),
+                name, time_text(gate, shift->real_ns).text, time_text(gate, limit_ns).text));
+    else if (shift->most_ns > limit_ns)
+        doubt(
+            gate,
+            g_strdup_printf(
+                _("Cannot judge: noise could hide a growth of %s in %s, and the limit is %s. Record longer runs on a quiet machine, or raise the limit."),
+                time_text(gate, shift->most_ns).text, name, time_text(gate, limit_ns).text));
+    else if (shift->most_ns + slowed_ns[0] > limit_ns)
+        doubt(
+            gate,
+            g_strdup_printf(
+                _("Cannot judge: the earlier run seems to have been under more load, which could hide a growth of %s in %s, and the limit is %s. Record both runs on an equally quiet machine."),
+                time_text(gate, shift->most_ns + slowed_ns[0]).text, name,
+                time_text(gate, limit_ns).text));
+    return FALSE;
+}
+
+static gboolean weigh_work(Gate *gate, const char *name, const RlJudgement *cost, double limit_ns)
+{
+    const RlMeasuredRun *runs = gate->comparison->runs;
+    const RlShift *own = &cost->busy, *all = &gate->comparison->total->busy;
+    double slowed_ns[] = {0, added_by_load(all, 1)};
+    if (shows_preemption(gate)) {
+        /* Pre-emption is left out, but it empties the caches, and holds up what a call waits for.
+         */
+        const double more_load = load_of(&runs[1]) - load_of(&runs[0]);
+        slowed_ns[0] = own->before_ns * MAX(-more_load - SAME_LOAD, 0);
+        slowed_ns[1] = own->before_ns * (PACE_DRIFT + MAX(-more_load, 0)) +
+                       MAX(all->before_ns, own->before_ns) * MAX(more_load, 0);
+        if (load_of(&runs[1]) > SAME_LOAD && cost->more_blocked_ns > 0)
+            slowed_ns[1] = MAX(slowed_ns[1], limit_ns) + cost->more_blocked_ns;
+    } else {
+        /* What is erratic in both runs may be load as well. */
+        slowed_ns[0] = added_by_load(own, 0);
+        slowed_ns[1] += MIN(all->rough_ns[0], own->rough_ns[1]);
+    }
+    /* Frames that keep time with a coarse clock meet its ticks at the same points again and again,
+     * so work that is shorter than a tick is not sampled fairly. */
+    const double tick_ns = (double)rl_comparison_coarser(gate->comparison)->facts->tick_ns;
+    if (gate->comparison->per_frame && all->before_ns < tick_ns)
+        slowed_ns[1] = MAX(slowed_ns[1], tick_ns / 2);
+    return weigh(gate, name, own, slowed_ns, limit_ns);
+}
+
+static const char *name_of_row(const Gate *gate, guint row)
+{
+    return rl_table_cell(gate->comparison->table, row, RL_COMPARE_NAME).text;
+}
+
+static void judge_work(Gate *gate)
+{
+    const RlComparison *comparison = gate->comparison;
+    /* Where time off the processor is shown, what is left between calls is work. */
+    RlJudgement between = {0};
+    if (comparison->per_frame && shows_preemption(gate))
+        between.busy = rl_runs_shift_frames(comparison->runs, rl_time_between_calls, RL_HICCUP_NS);
+    const double before_ns = comparison->busy_before_ns + between.busy.before_ns,
+                 limit_ns = before_ns * gate->percent / 100;
+    const gboolean timed = rl_comparison_has_times(comparison),
+                   all = timed && weigh_work(gate, _("the busy time"), comparison->total, limit_ns);
+    const gboolean outside = weigh_work(gate, _("the time between calls"), &between, limit_ns);
+    guint row = 0;
+    while (row < comparison->table->n_rows &&
+           !weigh_work(gate, name_of_row(gate, row), rl_comparison_row(comparison, row), limit_ns))
+        row++;
+    const gboolean one = row < comparison->table->n_rows;
+    const RlShortText growth =
+        time_text(gate, one ? rl_comparison_row(comparison, row)->busy.real_ns : 0);
+    if (one && !timed)
+        prove(gate,
+              g_strdup_printf(_("The share of %s grew by %s of all samples. The limit is %g%%."),
+                              name_of_row(gate, row), growth.text, gate->percent));
+    else if (one)
+        prove(gate, g_strdup_printf(comparison->per_frame ? _("%s is slower by %s a frame.")
+                                                          : _("%s is slower by %s."),
+                                    name_of_row(gate, row), growth.text));
+    if (all)
+        prove(gate, g_strdup_printf(comparison->per_frame ? _("Total busy time grew by %s a frame.")
+                                                          : _("Total busy time grew by %s."),
+                                    time_text(gate, comparison->busy_regression_ns).text));
+    if (outside)
+        prove(gate, g_strdup_printf(_("The time between calls grew by %s a frame."),
+                                    time_text(gate, between.busy.real_ns).text));
+    if (timed && (one || all || outside))
+        prove(gate, g_strdup_printf(_("The limit is %s: %g%% of the %s of busy time before."),
+                                    rl_duration_text(limit_ns).text, gate->percent,
+                                    time_text(gate, before_ns).text));
+}
+
+/* Waiting, and time between calls, cost only what they add to a frame. */
+static void judge_length(Gate *gate)
+{
+    const RlComparison *comparison = gate->comparison;
+    const RlShift *shift = &comparison->total->waiting;
+    const double limit_ns = comparison->length_ns[0] * gate->percent / 100;
+    if (!comparison->per_frame && shift->most_ns > limit_ns)
+        doubt(
+            gate,
+            g_strdup_printf(
+                _("Cannot judge: the run lasts %s longer, and without frames its waiting cannot be judged. Choose a function of its loop with --marker, or the same part of both runs with --from and --to."),
+                time_text(gate, shift->change_ns).text));
+    else if (comparison->per_frame &&
+             weigh(gate, _("the frame time"), shift,
+                   (double[]){added_by_load(shift, 0), added_by_load(shift, 1)}, limit_ns))
+        prove(gate,
+              g_strdup_printf(
+                  _("Frames take %s longer. The limit is %s: %g%% of the frame time of %s before."),
+                  time_text(gate, shift->real_ns).text, rl_duration_text(limit_ns).text,
+                  gate->percent, time_text(gate, comparison->length_ns[0]).text));
+}
+
+typedef enum {
+    AS_BEFORE,
+    PERHAPS_WORSE,
+    WORSE
+} Novelty;
+
+/* Whether late frames of the later run have a cause that the earlier lacks, or has far less of. */
+static Novelty find_novelty(const Gate *gate, const RlLateGroup *group, const GPtrArray *earlier)
+{
+    const guint32 *frames = gate->comparison->frames;
+    for (guint i = 0; i < earlier->len; i++) {
+        const RlLateGroup *old = earlier->pdata[i];
+        if (old->lateness != RL_LATE_CAUSED || old->key != group->key)
+            continue;
+        if (group->cause_ns / frames[1] <= HITCH_FACTOR * old->cause_ns / frames[0])
+            return AS_BEFORE;
+        const double now = group->frames->len,
+                     then = (double)old->frames->len * frames[1] / frames[0];
+        /* One or two hitches say little of their usual length. */
+        const double factor = HITCH_FACTOR * (MIN(now, then) < RECURRING ? HITCH_FACTOR : 1);
+        const gboolean longer = group->cause_ns / now > factor * old->cause_ns / old->frames->len;
+        return longer || now - then > COUNT_ERRORS * sqrt(now + then) ? WORSE : PERHAPS_WORSE;
+    }
+    return WORSE;
+}
+
+/* The most that a frame lost for no cause of the program's. */
+static double worst_hiccup(const GPtrArray *groups)
+{
+    double ns = 0;
+    for (guint i = 0; i < groups->len; i++) {
+        const RlLateGroup *group = groups->pdata[i];
+        if (group->lateness == RL_LATE_SCATTERED)
+            ns = MAX(ns, group->worst_ns / (group->worst.end - group->worst.first));
+    }
+    return ns;
+}
+
+static gboolean report_hitches(Gate *gate, const RlTypical *typical, const RlLateGroup *group,
+                               Novelty novelty, double hiccup_ns, GError **error)
+{
+    g_auto(RlFrameContrast) found = {0};
+    if (!rl_frame_contrast_init(&found, typical, group->worst, &typical->profile, error))
         return FALSE;
-    }
-}
-
-/* Each finder returns the cause, which the caller frees, or NULL. */
-static char *find_damage(const RlSubject *subject, const RlSubject *other)
-{
-    const RlCapture *capture = subject->frames->capture;
-    /* A program that is killed leaves its last record cut, which spoils no frame before it. */
-    const guint32 frames = count_frames(subject);
-    const gboolean whole_run_matters = frames == 0 || frames < count_frames(other) * 3 / 4;
-    RL_FOR_EACH_NOTICE (kind, capture->facts)
-        if (is_damage(capture, kind, whole_run_matters)) {
-            g_autofree char *notice = rl_notice_message(kind, &capture->facts->notices[kind]);
-            return g_strdup_printf(_("The capture is too damaged to judge. %s"), notice);
-        }
-    return NULL;
-}
-
-static char *find_lack_of_frames(const RlSubject *subject, const RlSubject *other,
-                                 const char *marker)
-{
-    if (marker && rl_frames_count(subject->frames) == 0)
-        return g_strdup_printf(
-            _("The marker “%s” matches no function that is called twice, so there are no frames to judge. Check its name with “rankline-cli stats”."),
-            marker);
-    const guint32 frames = count_frames(subject);
-    if (frames >= MIN_FRAMES || (!marker && frames == 0 && count_frames(other) == 0))
-        return NULL;
-    return g_strdup_printf(
-        _("The capture is too short to judge. Frames: %u, where %u are needed. Record a longer run."),
-        frames, MIN_FRAMES);
-}
-
-static char *find_lack_of_time(const RlComparison *comparison, const RlSubject subjects[2],
-                               guint side)
-{
-    if (comparison->sampled)
-        return comparison->calls[side] >= MIN_SAMPLES
-                   ? NULL
-                   : g_strdup_printf(
-                         _("The profile is too short to judge. Samples: %u, where %u are needed. Record a longer run."),
-                         (guint)comparison->calls[side], MIN_SAMPLES);
-    if (comparison->calls[side] < MIN_CALLS)
-        return g_strdup_printf(
-            _("The capture is too short to judge. Calls: %u, where %u are needed. Record a longer run."),
-            (guint)comparison->calls[side], MIN_CALLS);
-    const double busy_ns = comparison->busy_before_ns * MAX(count_frames(&subjects[side]), 1);
-    const double needed_ns = MIN_TICKS * (double)MAX(subjects[side].capture->facts->tick_ns, 1);
-    if (busy_ns >= needed_ns)
-        return NULL;
-    return g_strdup_printf(
-        _("The capture is too short to judge. Busy time: %s, where its clock needs %s. Record a longer run."),
-        rl_duration_text(busy_ns).text, rl_duration_text(needed_ns).text);
-}
-
-gboolean rl_gate_can_judge(const RlComparison *comparison, const RlSubject subjects[2],
-                           const char *marker, guint *culprit, GError **error)
-{
-    for (guint side = 0; side < 2; side++) {
-        g_autofree char *cause = find_damage(&subjects[side], &subjects[!side]);
-        cause = cause ? cause : find_lack_of_frames(&subjects[side], &subjects[!side], marker);
-        cause = cause ? cause : find_lack_of_time(comparison, subjects, side);
-        if (cause) {
-            *culprit = side;
-            g_set_error_literal(error, RL_ERROR, RL_ERROR_UNREADABLE, cause);
-            return FALSE;
-        }
-    }
+    const RlCause *cause = &found.cause;
+    const gboolean held = rl_cause_is_held(cause);
+    const guint32 node = held ? cause->holder.node : cause->culprit.node;
+    const char *name =
+        node == 0 || node == RL_NONE
+            ? _("time between calls")
+            : rl_stacks_name(held ? cause->other.stacks : found.profile.stacks, node);
+    const guint count = group->frames->len;
+    const double each_ns = group->cause_ns / count;
+    if (each_ns <= gate->comparison->length_ns[0] * gate->percent / 100)
+        return TRUE;
+    /* Load makes no calls, and no work where pre-emption is shown. Anything else must recur or be
+     * long, and stand out from what the machine did to other frames. */
+    const RlNames *earlier = &rl_run_facts(gate->comparison->runs)->functions;
+    const gboolean own =
+        cause->culprit.growth == RL_GREW_COUNT ||
+        (node != 0 && node != RL_NONE && rl_names_find(earlier, name) == RL_NONE) ||
+        (shows_preemption(gate) && (cause->use == RL_USE_WORK || held)) ||
+        each_ns > (count >= RECURRING ? hiccup_ns : MAX(RL_HICCUP_NS, HITCH_FACTOR * hiccup_ns));
+    const gboolean certain = own && novelty == WORSE;
+    const char *format =
+        certain
+            ? ngettext(
+                  "%u frame is newly late because of %s (%s more than usual): see frame %u.",
+                  "%u frames are newly late because of %s (%s more than usual in each): see frame %u.",
+                  count)
+            : ngettext(
+                  "Cannot judge: %u frame is newly late because of %s (%s more than usual; see frame %u), but load or chance could account for that. Record both runs on an equally quiet machine.",
+                  "Cannot judge: %u frames are newly late because of %s (%s more than usual in each; see frame %u), but load or chance could account for that. Record both runs on an equally quiet machine.",
+                  count);
+    (certain ? prove : doubt)(
+        gate, g_strdup_printf(format, count, name, time_text(gate, each_ns).text, found.frame + 1));
     return TRUE;
 }
 
-char *rl_gate_find_failure(const RlComparison *comparison, double percent)
+static gboolean judge_hitches(Gate *gate, const RlProgress *progress, GError **error)
 {
-    const double limit_ns = comparison->busy_before_ns * percent / 100;
-    const gboolean by_function = comparison->worst_regression_ns > limit_ns;
-    if (!by_function && comparison->busy_regression_ns <= limit_ns)
-        return NULL;
-    if (comparison->sampled)
-        return g_strdup_printf(
-            _("The share of %s grew by %s of all samples. The limit is %g%%."),
-            rl_table_cell(comparison->table, 0, RL_COMPARE_NAME).text,
-            rl_comparison_time_text(comparison, "", comparison->worst_regression_ns).text, percent);
-    GString *text = g_string_new(NULL);
-    if (by_function)
-        g_string_printf(
-            text,
-            comparison->per_frame ? _("%s is slower by %s a frame. ") : _("%s is slower by %s. "),
-            rl_table_cell(comparison->table, 0, RL_COMPARE_NAME).text,
-            rl_comparison_time_text(comparison, "", comparison->worst_regression_ns).text);
-    if (comparison->busy_regression_ns > limit_ns)
-        g_string_append_printf(
-            text,
-            comparison->per_frame ? _("Total busy time grew by %s a frame. ")
-                                  : _("Total busy time grew by %s. "),
-            rl_comparison_time_text(comparison, "", comparison->busy_regression_ns).text);
-    g_string_append_printf(
-        text, _("The limit is %s: %g%% of the %s of busy time before."),
-        rl_duration_text(limit_ns).text, percent,
-        rl_comparison_time_text(comparison, "", comparison->busy_before_ns).text);
-    return g_string_free(text, FALSE);
+    const RlMeasuredRun *runs = gate->comparison->runs;
+    RlTypical typical[] = {runs[0].typical, runs[1].typical};
+    typical[0].profile.profiler.progress = typical[1].profile.profiler.progress = progress;
+    g_autoptr(GPtrArray) earlier = rl_late_frames_find(&typical[0], runs[0].span, error);
+    g_autoptr(GPtrArray) later =
+        earlier ? rl_late_frames_find(&typical[1], runs[1].span, error) : NULL;
+    for (guint i = 0; later && i < later->len && gate->proofs->len == 0; i++) {
+        const RlLateGroup *group = later->pdata[i];
+        const Novelty novelty =
+            group->lateness == RL_LATE_CAUSED ? find_novelty(gate, group, earlier) : AS_BEFORE;
+        if (novelty != AS_BEFORE &&
+            !report_hitches(gate, &typical[1], group, novelty,
+                            MAX(worst_hiccup(earlier), worst_hiccup(later)), error))
+            return FALSE;
+    }
+    return later != NULL;
+}
+
+/* However noisy a recording is, it is no slower than itself. */
+static gboolean is_same_recording(const RlComparison *comparison)
+{
+    for (guint row = 0; row < comparison->table->n_rows; row++)
+        if (rl_table_cell(comparison->table, row, RL_COMPARE_CHANGE).value != 0)
+            return FALSE;
+    const RlJudgement *total = comparison->total;
+    return total->waiting.change_ns == 0 && total->busy.rough_ns[0] == total->busy.rough_ns[1];
+}
+
+RlGateResult rl_gate_judge(const RlComparison *comparison, double percent,
+                           const RlProgress *progress, GError **reason)
+{
+    g_autoptr(GString) proofs = g_string_new(NULL);
+    Gate gate = {comparison, percent, proofs, NULL};
+    const double busy_ns = comparison->busy_before_ns * comparison->runs->profile.units,
+                 needed_ns =
+                     MIN_TICKS * (double)MAX(rl_comparison_coarser(comparison)->facts->tick_ns, 1);
+    if (rl_comparison_has_times(comparison) && busy_ns < needed_ns)
+        doubt(
+            &gate,
+            g_strdup_printf(
+                _("The capture is too short to judge. Busy time: %s, where its clock needs %s. Record a longer run."),
+                rl_duration_text(busy_ns).text, rl_duration_text(needed_ns).text));
+    const gboolean going = !comparison->per_frame || judge_hitches(&gate, progress, reason);
+    if (going && !is_same_recording(comparison)) {
+        judge_work(&gate);
+        if (rl_comparison_has_times(comparison))
+            judge_length(&gate);
+    }
+    g_autofree char *doubts = gate.doubt;
+    if (going && (proofs->len || doubts))
+        g_set_error_literal(reason, RL_ERROR, RL_ERROR_LIMIT, proofs->len ? proofs->str : doubts);
+    return !going        ? RL_GATE_UNSURE
+           : proofs->len ? RL_GATE_FAILED
+           : doubts      ? RL_GATE_UNSURE
+                         : RL_GATE_PASSED;
 }

@@ -1,190 +1,237 @@
-/* Tells real changes from noise, in the same way for functions and for call paths. */
+/* Tells real changes from noise, in the same way for functions, call paths and shares. Work and
+ * waiting are judged apart, and pre-emption is left out. */
 #include <math.h>
 
 #include "compare-private.h"
 
-/* The longest that a busy machine is taken to hold a program up. */
-#define HICCUP_NS (100.0 * RL_MS)
-/* Load can reach a tenth of the calls that are this long, and all that last a time slice. */
-#define OFTEN_PREEMPTED_NS (150.0 * RL_US)
-#define TIME_SLICE_NS (6.0 * RL_MS)
-/* Fewer calls show no spread of their own, and are allowed this share of their time. */
+/* Fewer calls show no spread of their own, and are given this share of their time as an error. */
 #define FEW_CALLS 8U
-#define FEW_CALLS_LEEWAY 0.1
-/* The machine's pace drifts between runs. This share of the calls' interquartile range covers it.
- */
-#define DRIFT_LEEWAY 0.2
-/* Load falls unevenly: a function is allowed this many times the others' share of outliers. */
-#define LOAD_LEEWAY 3.0
+#define FEW_CALLS_ERROR 0.02
 
-/* Busy time, split into ordinary calls and what outliers add to them. */
+/* One run's paths, listed by item, and room for a cost. */
 typedef struct {
-    double body_ns, tail_ns;
-} Split;
+    const RlMeasuredRun *run;
+    guint32 *first, *next; /* for each item, and each path; 0 ends a list */
+    double *pieces;        /* for each path: the stretches that its self time is made of */
+    RlObservation observations[RL_MAX_BATCHES];
+} Side;
 
-typedef struct {
-    const GArray *items;
-    GArray *judgements;
-    const RlMeasuredRun *runs;
-    RlLeeway leeway;        /* what every cost is allowed */
-    double longer_frame_ns; /* beyond noise */
-    Split splits[2];        /* without frames: of all functions */
-    RlShift sum;            /* without frames: of all functions */
-} Judge;
-
-static Split split_cost(const RlCost *cost, gint64 tick_ns)
+static void list_paths(Side *side, const guint32 *items, guint n_items)
 {
-    if (cost->count < FEW_CALLS)
-        return (Split){0};
-    const gint64 quartile = cost->percentiles.p75;
-    const gint64 cap = rl_add_time(rl_add_time(quartile, quartile), tick_ns);
-    const double body = rl_cost_peak(cost) > cap ? rl_cost_capped(cost, cap) : cost->ns;
-    return (Split){body, MAX(cost->ns - body, 0)};
+    const RlProfile *profile = &side->run->profile;
+    side->first = g_new0(guint32, n_items + 1);
+    side->next = g_new0(guint32, rl_profile_count(profile));
+    side->pieces = g_new0(double, rl_profile_count(profile));
+    for (guint32 node = rl_profile_count(profile); node-- > 1;) {
+        const RlStack *stack = rl_profile_node(profile, node);
+        side->pieces[node] += (double)stack->calls;
+        side->pieces[stack->parent] += (double)stack->calls;
+        if (items[node] != RL_NONE) {
+            side->next[node] = side->first[items[node]];
+            side->first[items[node]] = node;
+        }
+    }
 }
 
-/* Load lengthens some calls of every function; a regression is in one. So the outliers of the other
- * functions say how much of a function's change the machine can account for. */
-static RlLeeway allow_for_load(const Judge *judge, const RlCost costs[2])
+static gboolean has_use(const RlMeasuredRun *run, guint32 node, guint uses)
 {
-    RlLeeway leeway = judge->leeway;
-    const guint cheaper = costs[1].ns < costs[0].ns;
-    const RlCost *cost = &costs[cheaper];
-    if (cost->count == 0)
-        return leeway;
-    const Split own[2] = {split_cost(&costs[0], leeway.tick_ns),
-                          split_cost(&costs[1], leeway.tick_ns)};
-    const Split *all = &judge->splits[!cheaper];
-    /* A sliver of the run is no witness for the rest. */
-    const double others = MAX(all->body_ns - own[!cheaper].body_ns, cost->ns / 10);
-    const double outliers_ns = MAX(all->tail_ns - own[!cheaper].tail_ns, 0);
-    const double body_ns = cost->ns - own[cheaper].tail_ns, each_ns = body_ns / cost->population;
-    /* Load comes in whole time slices, however short the function. */
-    const double load_ns = MAX(LOAD_LEEWAY * outliers_ns / MAX(others, 1) * body_ns,
-                               MIN(outliers_ns, 2 * TIME_SLICE_NS));
-    const double often = each_ns >= OFTEN_PREEMPTED_NS ? 1 : 0;
-    const double always = cost->count < FEW_CALLS ? 1 : pow(MIN(each_ns / TIME_SLICE_NS, 1), 2);
-    const double drift_ns = cost->count < FEW_CALLS
-                                ? FEW_CALLS_LEEWAY * cost->ns
-                                : DRIFT_LEEWAY * cost->population *
-                                      (double)(cost->percentiles.p75 - cost->percentiles.p25);
-    leeway.floor_ns = drift_ns + load_ns * always;
-    leeway.typical_ns = load_ns * MAX(often - always, 0);
-    leeway.tail_ns = own[cheaper].tail_ns + load_ns * (1 - MAX(often, always));
-    return leeway;
+    const RlUse use =
+        rl_has(rl_run_facts(run), RL_TIMES) ? run->profile.times[node].use : RL_USE_WORK;
+    return (uses & 1U << use) != 0;
 }
 
-static RlShift find_shift(Judge *judge, guint32 old, guint32 new)
+/* From running sums: an observation for each batch of frames, or each batch in which calls end. */
+static RlCost observe(const RlMeasuredRun *run, RlObservation *sums, double pieces)
 {
-    const RlCost costs[2] = {rl_run_cost(&judge->runs[0], old), rl_run_cost(&judge->runs[1], new)};
-    const RlLeeway leeway = judge->runs[0].frames ? judge->leeway : allow_for_load(judge, costs);
-    const RlShift shift = rl_shift_find(&costs[0], &costs[1], &leeway);
-    judge->sum.real_ns += shift.real_ns != 0 ? shift.real_ns : shift.typical_ns;
-    judge->sum.typical_variance += shift.typical_variance;
-    judge->sum.typical_leeway_ns += shift.typical_leeway_ns;
+    const double per = run->profile.units;
+    RlObservation last = {0};
+    guint count = 0;
+    for (guint i = 0; i < run->n_batches; i++) {
+        const RlObservation sum = sums[i];
+        const double units = rl_run_frames(run) ? run->batches[i].frames : sum.units - last.units;
+        if (units > 0) {
+            sums[count++] = (RlObservation){sum.ns - last.ns, units};
+            last = sum;
+        }
+    }
+    const double whole = (double)rl_measure_whole(run->subject.capture, &run->subject.range);
+    const double error = rl_measure_error(rl_run_facts(run), last.ns, pieces, whole);
+    if (whole > 0)
+        return (RlCost){sums, count, per, error / per, INFINITY};
+    return (RlCost){sums, count, per,
+                    MAX(error, count < FEW_CALLS ? FEW_CALLS_ERROR * last.ns : 0) / per,
+                    (double)rl_run_facts(run)->tick_ns};
+}
+
+/* An item's time in some uses. It is added to `total`, for each batch, unless that is NULL. */
+static RlCost find_cost(Side *side, guint32 item, guint uses, RlObservation *total)
+{
+    const RlMeasuredRun *run = side->run;
+    double pieces = 0;
+    memset(side->observations, 0, run->n_batches * sizeof(RlObservation));
+    for (guint32 node = side->first[item]; node != 0; node = side->next[node]) {
+        const gboolean used = has_use(run, node, uses), called = !rl_run_is_scheduler(run, node);
+        pieces += used ? side->pieces[node] : 0;
+        for (guint i = run->n_batches; i-- > 0 && node < run->batches[i].n_nodes;) {
+            side->observations[i].ns += used ? run->batches[i].sums[node].ns : 0;
+            side->observations[i].units += called ? run->batches[i].sums[node].units : 0;
+        }
+    }
+    for (guint i = 0; total && i < run->n_batches; i++)
+        total[i].ns += side->observations[i].ns;
+    return observe(run, side->observations, pieces);
+}
+
+static RlJudgement sum_item(const Side sides[2], guint32 item)
+{
+    RlJudgement judgement = {.item = item};
+    for (guint i = 0; i < 2; i++) {
+        const RlMeasuredRun *run = sides[i].run;
+        for (guint32 node = sides[i].first[item]; node != 0; node = sides[i].next[node]) {
+            const RlStack *stack = rl_profile_node(&run->profile, node);
+            const double ns = (double)stack->self_ns / run->profile.units;
+            judgement.calls[i] +=
+                rl_run_is_scheduler(run, node) ? 0 : (double)stack->calls / run->profile.units;
+            judgement.busy_ns[i] += has_use(run, node, RL_USES_OWN) ? ns : 0;
+            judgement.more_blocked_ns += has_use(run, node, RL_USES(BLOCKED)) ? (i ? ns : -ns) : 0;
+            judgement.waiting_ns[i] += has_use(run, node, RL_USES_WAITING) ? ns : 0;
+        }
+    }
+    return judgement;
+}
+
+static gint64 duration_of(const RlFrame *frame)
+{
+    return frame->duration_ns;
+}
+
+static gint64 busy_time_of(const RlFrame *frame)
+{
+    return frame->busy_ns;
+}
+
+RlShift rl_runs_shift_frames(const RlMeasuredRun runs[2], gint64 (*part)(const RlFrame *frame),
+                             double hiccup_ns)
+{
+    RlObservation *seen[2];
+    RlCost costs[2];
+    for (guint i = 0; i < 2; i++) {
+        const guint32 count = rl_run_frames(&runs[i]);
+        seen[i] = g_new(RlObservation, count);
+        for (guint32 n = 0; n < count; n++) {
+            const RlFrame *frame = rl_frames_get(runs[i].subject.frames, runs[i].span.first + n);
+            seen[i][n] = (RlObservation){(double)part(frame), 1};
+        }
+        const double tick_ns = (double)rl_run_facts(&runs[i])->tick_ns;
+        costs[i] = (RlCost){seen[i], count, count, tick_ns / count, tick_ns};
+    }
+    const RlShift shift = rl_shift_find(costs, hiccup_ns);
+    g_free(seen[0]);
+    g_free(seen[1]);
     return shift;
 }
 
-/* Under vsync, waiting takes up whatever the work leaves. Only a longer frame makes it a cost. */
-static double discount_slack(const Judge *judge, const RlShift *shift, const RlFigures *before,
-                             const RlFigures *after)
+/* The part of a run's length, or of a frame's, that is not the program's doing: pre-emption, and
+ * the time for which an event loop had no events. */
+static double excused_time(const RlMeasuredRun *run)
 {
-    /* What the whole change has beyond the real one is put down to waiting in its proportion. */
-    const double share =
-        (before->waiting_ns + after->waiting_ns) / MAX(before->self_ns + after->self_ns, 1);
-    const double more_waiting = after->waiting_ns - before->waiting_ns -
-                                share * (after->self_ns - before->self_ns - shift->real_ns);
-    const double longer = judge->longer_frame_ns;
-    const double slack = more_waiting - CLAMP(more_waiting, MIN(longer, 0), MAX(longer, 0));
-    const double rest = shift->real_ns - slack;
-    if (fabs(rest) <= shift->noise_ns || shift->real_ns * rest <= 0)
-        return 0;
-    return fabs(shift->real_ns) < fabs(rest) ? shift->real_ns : rest;
+    const RlFrames *frames = run->subject.frames;
+    double ns = rl_run_frames(run) ? 0 : rl_profile_time(&run->profile, 0, RL_USES(PREEMPTED));
+    for (guint32 i = run->span.first; i < run->span.end; i++)
+        ns += (double)rl_frames_get(frames, i)->preempted_ns;
+    for (guint32 node = 1; frames->inferred && node < rl_profile_count(&run->profile); node++)
+        if (rl_profile_node(&run->profile, node)->function == frames->marker)
+            ns += rl_profile_time(&run->profile, node, RL_USES(IDLE));
+    return ns / run->profile.units;
 }
 
-static void judge_item(Judge *judge, guint32 number)
+/* Fills in how much longer frames, or the runs, became. Returns the hiccup for rl_shift_find(). */
+static double judge_length(RlComparison *comparison)
 {
-    const guint32 *entries = g_array_index(judge->items, RlComparedItem, number).entries;
-    const RlMeasuredRun *runs = judge->runs;
-    const RlFigures *before = rl_run_figures(&runs[0], entries[0]);
-    const RlFigures *after = rl_run_figures(&runs[1], entries[1]);
-    if (before->calls <= 0 && after->calls <= 0)
-        return;
-    const RlShift shift = find_shift(judge, entries[0], entries[1]);
-    const double change = after->self_ns - before->self_ns,
-                 more_waiting = after->waiting_ns - before->waiting_ns;
-    const gboolean framed = runs[0].frames > 0, beyond = shift.real_ns != 0;
-    const double regression = framed ? discount_slack(judge, &shift, before, after) : shift.real_ns;
-    const gboolean waits = !framed && fabs(more_waiting) > fabs(change - more_waiting);
-    const RlJudgement judgement = {.change_ns = change,
-                                   .noise_ns = shift.noise_ns,
-                                   .regression_ns = regression,
-                                   .beyond_noise = beyond,
-                                   .status = before->calls <= 0  ? RL_STATUS_NEW
-                                             : after->calls <= 0 ? RL_STATUS_VANISHED
-                                             : regression > 0    ? RL_STATUS_SLOWER
-                                             : regression < 0    ? RL_STATUS_FASTER
-                                             : beyond            ? RL_STATUS_SLACK
-                                             : waits             ? RL_STATUS_WAITS
-                                                                 : RL_STATUS_NOISE,
-                                   .item = number};
-    g_array_append_val(judge->judgements, judgement);
-}
-
-static void judge_items(Judge *judge)
-{
-    for (guint32 i = 0; i < judge->items->len; i++)
-        judge_item(judge, i);
-}
-
-/* Of a time that is read off the clock about once a frame, however many functions share it. */
-static double frame_clock_error(const RlMeasuredRun *run)
-{
-    return rl_sampling_error(run->subject->capture->facts, MIN(run->busy_samples, run->frames)) /
-           run->frames;
-}
-
-static double judge_frames(Judge *judge)
-{
-    RlCost busy[2], durations[2];
-    for (guint i = 0; i < 2; i++) {
-        const RlMeasuredRun *run = &judge->runs[i];
-        busy[i] =
-            rl_cost_of_mean(run->batch_busy, run->batches, run->busy_ns, frame_clock_error(run));
-        durations[i] = rl_cost_of_mean(run->batch_durations, run->batches, run->duration_ns, 0);
-    }
-    /* A hitch that the earlier run has may fall in another function next time. */
-    const double hitch_ns = (double)(rl_cost_peak(&busy[0]) - busy[0].percentiles.p75) *
-                            judge->runs[0].frames / judge->runs[0].batches;
-    judge->leeway.hiccup_ns = MAX(HICCUP_NS, 2 * hitch_ns) / judge->runs[1].frames;
-    judge->longer_frame_ns = rl_shift_find(&durations[0], &durations[1], &judge->leeway).real_ns;
-    judge_items(judge);
-    return rl_shift_find(&busy[0], &busy[1], &judge->leeway).real_ns;
-}
-
-static double judge_wholes(Judge *judge)
-{
-    for (guint i = 0; i < 2; i++) {
-        const RlMeasuredRun *run = &judge->runs[i];
-        for (guint32 n = 0; n < rl_run_count(run); n++) {
-            const RlCost cost = rl_run_cost(run, n);
-            const Split split = split_cost(&cost, judge->leeway.tick_ns);
-            judge->splits[i].body_ns += split.body_ns;
-            judge->splits[i].tail_ns += split.tail_ns;
+    const RlMeasuredRun *runs = comparison->runs;
+    RlShift *length = &comparison->total->waiting;
+    double hiccup_ns = RL_HICCUP_NS;
+    if (comparison->per_frame) {
+        /* A hitch that the earlier run has may fall in another function next time. */
+        for (guint32 i = runs->span.first; i < runs->span.end; i++) {
+            const double ns = (double)rl_frames_get(runs->subject.frames, i)->duration_ns;
+            hiccup_ns = MAX(hiccup_ns, 2 * (ns - runs->typical.ns));
         }
+        *length = rl_runs_shift_frames(runs, duration_of, hiccup_ns);
+    } else {
+        length->most_ns = length->change_ns = comparison->length_ns[1] - comparison->length_ns[0];
     }
-    judge->leeway.hiccup_ns = HICCUP_NS;
-    judge_items(judge);
-    const RlShift *sum = &judge->sum;
-    const double noise_ns = RL_NOISE_ERRORS * sqrt(sum->typical_variance) + sum->typical_leeway_ns;
-    return fabs(sum->real_ns) > noise_ns ? sum->real_ns : 0;
+    const double excused_ns = MAX(excused_time(&runs[1]) - excused_time(&runs[0]), 0);
+    length->most_ns -= excused_ns;
+    if (length->real_ns > 0)
+        length->real_ns = MAX(MIN(length->real_ns, length->change_ns - excused_ns), 0);
+    return hiccup_ns;
 }
 
-double rl_runs_judge(const RlMeasuredRun runs[2], const GArray *items, GArray *judgements)
+/* Without frames the calls of different functions are not alike, so the rows' noise is added up. */
+static void add_to_total(RlJudgement *total, const RlJudgement *row)
 {
-    Judge judge = {.runs = runs,
-                   .items = items,
-                   .judgements = judgements,
-                   .leeway.tick_ns = MAX(runs[0].subject->capture->facts->tick_ns,
-                                         runs[1].subject->capture->facts->tick_ns)};
-    return (runs[0].frames ? judge_frames : judge_wholes)(&judge);
+    RlShift *sum = &total->busy;
+    for (guint i = 0; i < 2; i++) {
+        total->busy_ns[i] += row->busy_ns[i];
+        sum->rough_ns[i] += row->busy.rough_ns[i];
+    }
+    total->more_blocked_ns += row->more_blocked_ns;
+    sum->before_ns += row->busy.before_ns;
+    sum->change_ns += row->busy.change_ns;
+    sum->error_ns = hypot(sum->error_ns, row->busy.error_ns);
+    sum->noise_ns =
+        hypot(sum->noise_ns, MAX(row->busy.noise_ns, RL_NOISE_ERRORS * row->busy.error_ns));
+    sum->real_ns = fabs(sum->change_ns) > sum->noise_ns ? sum->change_ns : 0;
+    sum->most_ns = sum->change_ns + RL_BOUND_ERRORS * sum->error_ns;
+}
+
+/* Under vsync, waiting takes up whatever the work leaves. Only a longer frame makes it a cost. */
+static double find_regression(const RlJudgement *row, double longer_ns)
+{
+    const double ns =
+        row->busy.real_ns + CLAMP(row->waiting.real_ns, MIN(longer_ns, 0), MAX(longer_ns, 0));
+    return ns * (row->busy.change_ns + row->waiting.change_ns) > 0 ? ns : 0;
+}
+
+void rl_comparison_judge(RlComparison *comparison, guint32 *const items[2])
+{
+    const RlMeasuredRun *runs = comparison->runs;
+    RlJudgement *total = comparison->total;
+    Side sides[] = {{.run = &runs[0]}, {.run = &runs[1]}};
+    RlObservation busy[2][RL_MAX_BATCHES] = {0};
+    for (guint i = 0; i < 2; i++)
+        list_paths(&sides[i], items[i], comparison->items->len);
+    const double hiccup_ns = judge_length(comparison);
+    for (guint32 item = 0; item < comparison->items->len; item++) {
+        RlJudgement row = sum_item(sides, item);
+        if (row.calls[0] + row.calls[1] <= 0)
+            continue;
+        row.busy = rl_shift_find((RlCost[]){find_cost(&sides[0], item, RL_USES_OWN, busy[0]),
+                                            find_cost(&sides[1], item, RL_USES_OWN, busy[1])},
+                                 hiccup_ns);
+        if (row.waiting_ns[0] + row.waiting_ns[1] > 0)
+            row.waiting =
+                rl_shift_find((RlCost[]){find_cost(&sides[0], item, RL_USES_WAITING, NULL),
+                                         find_cost(&sides[1], item, RL_USES_WAITING, NULL)},
+                              hiccup_ns);
+        row.regression_ns = find_regression(&row, total->waiting.real_ns);
+        add_to_total(total, &row);
+        g_array_append_val(comparison->judgements, row);
+    }
+    if (comparison->per_frame) {
+        /* Busy is read off the clock about once a frame, however many functions share it. */
+        total->busy = rl_shift_find((RlCost[]){observe(&runs[0], busy[0], rl_run_frames(&runs[0])),
+                                               observe(&runs[1], busy[1], rl_run_frames(&runs[1]))},
+                                    hiccup_ns);
+        /* A batch of several frames would smooth load away. */
+        const RlShift unbatched = rl_runs_shift_frames(runs, busy_time_of, hiccup_ns);
+        for (guint i = 0; i < 2; i++)
+            total->busy.rough_ns[i] = MAX(total->busy.rough_ns[i], unbatched.rough_ns[i]);
+    }
+    for (Side *side = sides; side < sides + 2; side++) {
+        g_free(side->first);
+        g_free(side->next);
+        g_free(side->pieces);
+    }
 }

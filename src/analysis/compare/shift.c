@@ -1,19 +1,27 @@
-/* Noise is taken from the differences between neighbours, not from the spread about the mean: a
- * scene or a slow phase then adds only its edges, and cannot raise its own threshold. */
+/* Tests whether a cost has changed. Noise is taken from the differences between neighbours, not
+ * from the spread about the mean: a scene or a slow phase then adds only its edges, and cannot
+ * raise its own threshold. */
 #include "shift.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <rankline/analysis/stats.h>
 
 /* Scenes never last quite as long twice. This share of their spread covers a twentieth of a run
  * moving from one scene to another. */
 #define SCENE_LEEWAY 0.2
 /* A stall is this many times the worst that the other run has. */
 #define STALL_FACTOR 2.0
+/* Load comes in time slices. A longer step is a hitch, and adds only this much to roughness. */
+#define TIME_SLICE_NS (10.0 * RL_MS)
+/* So many groups of observations still give a fair estimate of the variance. */
+#define GROUPS 32U
+/* rl_percentile() takes whole numbers, and a mean call may last a few nanoseconds. */
+#define PARTS_OF_NS 16.0
 
 typedef struct {
-    double ns, variance;
-    double scenes_ns; /* the spread that jitter does not explain */
+    double ns, variance, rough_ns;
+    double scenes_ns;        /* the spread that jitter does not explain */
+    double mean_ns, peak_ns; /* of one unit */
 } Estimate;
 
 static double square(double value)
@@ -21,143 +29,123 @@ static double square(double value)
     return value * value;
 }
 
-static double sum_jitter(const gint64 *values, guint count, gint64 cap)
+static double mean_of(const RlObservation *observation)
 {
-    double sum = 0;
-    for (guint i = 1; i < count; i++)
-        sum += square((double)(MIN(values[i], cap) - MIN(values[i - 1], cap))) / 2;
-    return sum;
+    return observation->ns / observation->units;
 }
 
-static int compare_values(gconstpointer a, gconstpointer b)
+/* What the cost would be if no frame or call took longer than `cap_ns`. */
+static Estimate estimate(const RlCost *cost, double cap_ns)
 {
-    return RL_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
-}
-
-RlPercentiles rl_percentiles_find(const gint64 *values, guint count)
-{
-    if (count == 0)
-        return (RlPercentiles){0};
-    gint64 sorted[RL_MAX_OBSERVATIONS];
-    memcpy(sorted, values, count * sizeof *values);
-    qsort(sorted, count, sizeof *sorted, compare_values);
-    return (RlPercentiles){sorted[(count - 1) / 4], sorted[(count * 3 - 1) / 4],
-                           sorted[(count * 9 - 1) / 10]};
-}
-
-RlCost rl_cost_of_mean(const gint64 *values, guint count, double ns, double clock_error)
-{
-    return (RlCost){.values = values,
-                    .peaks = values,
-                    .count = count,
-                    .n_peaks = count,
-                    .percentiles = rl_percentiles_find(values, count),
-                    .population = count,
-                    .weight = 1.0 / count,
-                    .ns = ns,
-                    .jitter = sum_jitter(values, count, G_MAXINT64),
-                    .clock_error = clock_error};
-}
-
-gint64 rl_cost_peak(const RlCost *cost)
-{
-    gint64 peak = 0;
-    for (guint i = 0; i < cost->n_peaks; i++)
-        peak = MAX(peak, cost->peaks[i]);
-    return peak;
-}
-
-static Estimate estimate_capped(const RlCost *cost, gint64 cap)
-{
-    if (cost->count == 0)
-        return (Estimate){0};
-    double sum = 0, squares = 0;
+    double sum = 0, squares = 0, units = 0, jitter = 0, variance = 0, rough = 0, peak = 0;
     for (guint i = 0; i < cost->count; i++) {
-        sum += (double)MIN(cost->values[i], cap);
-        squares += square((double)MIN(cost->values[i], cap));
+        const RlObservation *now = &cost->observations[i], *last = now - (i > 0);
+        const double mean = MIN(mean_of(now), cap_ns), step = mean - MIN(mean_of(last), cap_ns),
+                     weighted = square(step) * now->units * last->units;
+        sum += mean * now->units;
+        squares += square(mean) * now->units;
+        units += now->units;
+        peak = MAX(peak, mean);
+        jitter += square(step) / 2 / MAX(cost->count - 1, 1);
+        variance += weighted / 2;
+        rough += CLAMP(sqrt(weighted) - cost->tick_ns, 0, TIME_SLICE_NS);
     }
-    const double mean = sum / cost->count, scale = cost->population * cost->weight;
-    const double jitter = sum_jitter(cost->values, cost->count, cap) / MAX(cost->count - 1, 1);
-    return (Estimate){mean * scale,
-                      MAX(jitter / cost->count * square(scale), square(cost->clock_error)),
-                      sqrt(MAX(squares / cost->count - square(mean) - jitter, 0)) * scale};
+    units = MAX(units, 1);
+    const double spread = sqrt(MAX(squares / units - square(sum / units) - jitter, 0));
+    return (Estimate){.ns = sum / cost->per,
+                      .variance = MAX(variance / square(cost->per), square(cost->error)),
+                      .rough_ns = rough / cost->per,
+                      .scenes_ns = spread * units / cost->per,
+                      .mean_ns = sum / units,
+                      .peak_ns = peak};
 }
 
-double rl_cost_capped(const RlCost *cost, gint64 cap)
+static RlShift test_change(const Estimate *before, const Estimate *after)
 {
-    return estimate_capped(cost, cap).ns;
+    RlShift shift = {.before_ns = before->ns,
+                     .change_ns = after->ns - before->ns,
+                     .rough_ns = {before->rough_ns, after->rough_ns}};
+    shift.noise_ns = RL_NOISE_ERRORS * sqrt(before->variance + after->variance) +
+                     SCENE_LEEWAY * MIN(before->scenes_ns, after->scenes_ns);
+    shift.real_ns = fabs(shift.change_ns) > shift.noise_ns ? shift.change_ns : 0;
+    return shift;
 }
 
-static double whole_variance(const RlCost *cost)
+/* One cap for both runs, at the higher of their percentiles, keeps their own hitches out. */
+static RlShift test_capped(const RlCost costs[2], guint percent)
 {
-    return MAX(cost->jitter * square(cost->weight), square(cost->clock_error));
+    g_autofree gint64 *means = g_new(gint64, MAX(costs[0].count, costs[1].count) + 1);
+    double cap_ns = 0;
+    for (const RlCost *cost = costs; cost < costs + 2; cost++) {
+        for (guint i = 0; i < cost->count; i++)
+            means[i] =
+                (gint64)MIN(PARTS_OF_NS * mean_of(&cost->observations[i]), (double)RL_MAX_TICK);
+        const double ns = (double)rl_percentile(means, cost->count, 0, percent) / PARTS_OF_NS;
+        cap_ns = MAX(cap_ns, ns);
+    }
+    const Estimate before = estimate(&costs[0], cap_ns), after = estimate(&costs[1], cap_ns);
+    return test_change(&before, &after);
 }
 
 /* What `cost` spends in stalls that `other` has nothing like. The worst two may be the machine's.
  */
-static double find_stalls(const RlCost *cost, const RlCost *other, const RlLeeway *leeway)
+static double sum_stalls(const RlCost *cost, const Estimate *other, double hiccup_ns)
 {
-    const double ceiling = STALL_FACTOR * (double)rl_add_time(rl_cost_peak(other), leeway->tick_ns);
-    const double usual = other->count ? other->ns / other->population / other->weight : 0;
     double sum = 0, worst = 0, second = 0;
-    for (guint i = 0; i < cost->n_peaks; i++) {
-        if ((double)cost->peaks[i] <= ceiling)
+    for (guint i = 0; i < cost->count; i++) {
+        const RlObservation *seen = &cost->observations[i];
+        if (seen->ns <= STALL_FACTOR * (other->peak_ns * seen->units + cost->tick_ns))
             continue;
-        const double excess = ((double)cost->peaks[i] - usual) * cost->weight;
+        const double excess = seen->ns - other->mean_ns * seen->units;
         sum += excess;
         second = MAX(second, MIN(worst, excess));
         worst = MAX(worst, excess);
     }
-    const double forgiven =
-        (worst <= leeway->hiccup_ns ? worst : 0) + (second <= leeway->hiccup_ns ? second : 0);
-    return sum - forgiven;
+    return (sum - (worst <= hiccup_ns ? worst : 0) - (second <= hiccup_ns ? second : 0)) /
+           cost->per;
 }
 
-/* One cap for both runs keeps the test fair, and their own hitches out of it. */
-static RlShift shift_capped(const RlCost *before, const RlCost *after, gint64 cap, double leeway_ns)
+/* What one neighbour loses the next often makes up, as with paced frames or a call that is cut by a
+ * batch's end. That cancels in a sum, and so within larger groups. */
+static double grouped_variance(const RlCost *cost, const Estimate *whole)
 {
-    const Estimate old = estimate_capped(before, cap), new = estimate_capped(after, cap);
-    RlShift shift = {.typical_ns = new.ns - old.ns,
-                     .typical_variance = old.variance + new.variance,
-                     .typical_leeway_ns =
-                         leeway_ns + SCENE_LEEWAY *MIN(old.scenes_ns, new.scenes_ns)};
-    shift.noise_ns = RL_NOISE_ERRORS * sqrt(shift.typical_variance) + shift.typical_leeway_ns;
-    shift.real_ns = fabs(shift.typical_ns) > shift.noise_ns ? shift.typical_ns : 0;
-    return shift;
-}
-
-RlShift rl_shift_find(const RlCost *before, const RlCost *after, const RlLeeway *leeway)
-{
-    const RlShift typical =
-        shift_capped(before, after, MAX(before->percentiles.p90, after->percentiles.p90),
-                     leeway->floor_ns + leeway->typical_ns);
-    RlShift shift = typical;
-    const double change = after->ns - before->ns,
-                 whole_leeway = shift.typical_leeway_ns + leeway->tail_ns;
-    shift.noise_ns =
-        RL_NOISE_ERRORS * sqrt(whole_variance(before) + whole_variance(after)) + whole_leeway;
-    if (fabs(change) > shift.noise_ns) {
-        shift.real_ns = change;
-        return shift;
+    if (cost->count < 2 * GROUPS)
+        return whole->variance;
+    RlObservation groups[GROUPS] = {0};
+    for (guint i = 0; i < cost->count; i++) {
+        RlObservation *group = &groups[(guint64)i * GROUPS / cost->count];
+        group->ns += cost->observations[i].ns;
+        group->units += cost->observations[i].units;
     }
+    const RlCost grouped = {groups, GROUPS, cost->per, cost->error, cost->tick_ns};
+    return MIN(estimate(&grouped, INFINITY).variance, whole->variance);
+}
+
+RlShift rl_shift_find(const RlCost costs[2], double hiccup_ns)
+{
+    const Estimate wholes[] = {estimate(&costs[0], INFINITY), estimate(&costs[1], INFINITY)};
+    RlShift shift = test_change(&wholes[0], &wholes[1]);
+    shift.error_ns =
+        sqrt(grouped_variance(&costs[0], &wholes[0]) + grouped_variance(&costs[1], &wholes[1]));
+    shift.most_ns = shift.change_ns + RL_BOUND_ERRORS * shift.error_ns;
+    if (shift.real_ns != 0 || shift.change_ns == 0)
+        return shift;
 
     /* Load that disturbs most frames or calls still spares the quickest. */
-    const RlShift capped =
-        typical.real_ns != 0
-            ? typical
-            : shift_capped(before, after, MAX(before->percentiles.p25, after->percentiles.p25),
-                           leeway->floor_ns);
-    if (capped.real_ns != 0) {
+    RlShift capped = test_capped(costs, 90);
+    capped = capped.real_ns != 0 ? capped : test_capped(costs, 25);
+    shift.most_ns = MAX(shift.most_ns, capped.real_ns);
+    if (capped.real_ns * shift.change_ns > 0) {
         shift.real_ns = capped.real_ns;
         shift.noise_ns = capped.noise_ns;
     }
-    const double stalls =
-        change > 0 ? find_stalls(after, before, leeway) : find_stalls(before, after, leeway);
-    const double stall_noise =
-        RL_NOISE_ERRORS * hypot(before->clock_error, after->clock_error) + whole_leeway;
-    if (MIN(stalls, fabs(change)) > MAX(stall_noise, fabs(shift.real_ns))) {
-        shift.real_ns = copysign(MIN(stalls, fabs(change)), change);
-        shift.noise_ns = stall_noise;
+    const guint slower = shift.change_ns > 0;
+    const double stalls_ns =
+        MIN(sum_stalls(&costs[slower], &wholes[!slower], hiccup_ns), fabs(shift.change_ns));
+    const double noise_ns = RL_NOISE_ERRORS * hypot(costs[0].error, costs[1].error);
+    if (stalls_ns > MAX(noise_ns, fabs(shift.real_ns))) {
+        shift.real_ns = copysign(stalls_ns, shift.change_ns);
+        shift.noise_ns = noise_ns;
     }
     return shift;
 }

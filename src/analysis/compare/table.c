@@ -45,14 +45,42 @@ static gint64 whole(double value)
     return llround(CLAMP(value, -(double)RL_MAX_TICK, (double)RL_MAX_TICK));
 }
 
-static gint64 figure(const RlFigures *figures, double value)
+static double self_of(const RlJudgement *row, guint side)
 {
-    return figures->calls > 0 ? whole(value) : RL_NO_VALUE;
+    return row->busy_ns[side] + row->waiting_ns[side];
 }
 
-static gint64 per_call(const RlFigures *figures)
+static double change_of(const RlJudgement *row)
 {
-    return figures->calls > 0 ? whole(figures->self_ns / figures->calls) : RL_NO_VALUE;
+    return self_of(row, 1) - self_of(row, 0);
+}
+
+/* Its self time, shared among so many calls. */
+static gint64 figure(const RlJudgement *row, guint side, double calls)
+{
+    return row->calls[side] > 0 ? whole(self_of(row, side) / calls) : RL_NO_VALUE;
+}
+
+typedef struct {
+    const char *key, *text; /* untranslated */
+} Status;
+
+static Status status_of(const RlComparison *comparison, const RlJudgement *row)
+{
+    const RlMeasureWords *words = rl_measure_words(comparison->captures[0]->facts);
+    /* A function that no sample caught may still have run. */
+    const gboolean certain = rl_comparison_has_times(comparison) || row->regression_ns != 0;
+    if (certain && (row->calls[0] <= 0 || row->calls[1] <= 0))
+        return row->calls[0] <= 0 ? (Status){"new", N_("new")}
+                                  : (Status){"vanished", N_("vanished")};
+    if (whole(row->regression_ns) != 0)
+        return row->regression_ns > 0 ? (Status){"slower", words->grew}
+                                      : (Status){"faster", words->fell};
+    if (comparison->per_frame && row->waiting.real_ns != 0)
+        return (Status){"slack", N_("waits for vsync")};
+    if (!comparison->per_frame && fabs(row->waiting.change_ns) > fabs(row->busy.change_ns))
+        return (Status){"slack", N_("only waits")};
+    return (Status){"noise", N_("within noise")};
 }
 
 static double count_averaged(const RlTable *table, guint row, guint column)
@@ -72,7 +100,7 @@ static int real_changes_first(gconstpointer a, gconstpointer b)
     const RlJudgement *x = a, *y = b;
     const gint64 first = whole(x->regression_ns), second = whole(y->regression_ns);
     if (first == second)
-        return RL_COMPARE(whole(y->change_ns), whole(x->change_ns));
+        return RL_COMPARE(whole(change_of(y)), whole(change_of(x)));
     return first > 0 || second > 0 ? RL_COMPARE(second, first) : RL_COMPARE(first, second);
 }
 
@@ -102,22 +130,9 @@ static void write_path(const RlComparison *comparison, guint32 item, GString *ou
         g_string_append(g_string_append(out, i ? "\n" : ""), names->pdata[i]);
 }
 
-void rl_comparison_tabulate(RlComparison *comparison, const RlMeasuredRun runs[2],
-                            GArray *judgements)
+void rl_comparison_tabulate(RlComparison *comparison)
 {
-    static const char *const statuses[] = {"noise", "slower", "faster",  "slack",
-                                           "slack", "new",    "vanished"};
-    static const char *const verdicts[] = {N_("within noise"),    N_("slower"),     N_("faster"),
-                                           N_("waits for vsync"), N_("only waits"), N_("new"),
-                                           N_("vanished")};
-    const char *translated[G_N_ELEMENTS(verdicts)];
-    for (gsize i = 0; i < G_N_ELEMENTS(verdicts); i++)
-        translated[i] = _(verdicts[i]);
-    const gboolean sampled = comparison->sampled;
-    if (sampled) {
-        translated[RL_STATUS_SLOWER] = _("larger share");
-        translated[RL_STATUS_FASTER] = _("smaller share");
-    }
+    const gboolean sampled = !rl_comparison_has_times(comparison);
     RlTable *table = comparison->table =
         rl_table_new(sampled ? sampled_columns : traced_columns,
                      comparison->by_path ? RL_COMPARE_N_COLUMNS : RL_COMPARE_CALLERS,
@@ -130,40 +145,37 @@ void rl_comparison_tabulate(RlComparison *comparison, const RlMeasuredRun runs[2
     }
     g_autoptr(GString) callers = g_string_new(NULL);
     g_autoptr(GString) path = g_string_new(NULL);
-    g_array_sort(judgements, real_changes_first);
-    for (guint row = 0; row < judgements->len; row++) {
-        const RlJudgement *judged = &g_array_index(judgements, RlJudgement, row);
+    g_array_sort(comparison->judgements, real_changes_first);
+    for (guint row = 0; row < comparison->judgements->len; row++) {
+        const RlJudgement *judged = rl_comparison_row(comparison, row);
         RlComparedItem *item = &g_array_index(comparison->items, RlComparedItem, judged->item);
-        const RlFigures *before = rl_run_figures(&runs[0], item->entries[0]);
-        const RlFigures *after = rl_run_figures(&runs[1], item->entries[1]);
         const gint64 regression = whole(judged->regression_ns);
+        const Status status = status_of(comparison, judged);
         item->row = row;
-        item->busy_ns =
-            MAX(before->self_ns - before->waiting_ns, after->self_ns - after->waiting_ns);
         if (comparison->by_path) {
             write_callers(comparison, item->caller, callers);
             write_path(comparison, judged->item, path);
         }
-        rl_table_add(table, (RlLink){RL_NO_CALL, judged->item},
-                     (RlCell[]){{.text = item->name},
-                                {figure(before, before->self_ns)},
-                                {figure(after, after->self_ns)},
-                                {whole(judged->change_ns)},
-                                {whole(judged->noise_ns)},
-                                {.text = translated[judged->status]},
-                                {sampled ? RL_NO_VALUE : whole(before->calls * 1000)},
-                                {sampled ? RL_NO_VALUE : whole(after->calls * 1000)},
-                                {sampled ? RL_NO_VALUE : per_call(before)},
-                                {sampled ? RL_NO_VALUE : per_call(after)},
-                                {judged->beyond_noise},
-                                {.text = statuses[judged->status]},
-                                {runs[0].frames},
-                                {runs[1].frames},
-                                {regression},
-                                {.text = callers->str},
-                                {.text = path->str}});
+        rl_table_add(
+            table, (RlLink){RL_NO_CALL, judged->item},
+            (RlCell[]){{.text = item->name},
+                       {figure(judged, 0, 1)},
+                       {figure(judged, 1, 1)},
+                       {whole(change_of(judged))},
+                       {whole(hypot(judged->busy.noise_ns, judged->waiting.noise_ns))},
+                       {.text = _(status.text)},
+                       {sampled ? RL_NO_VALUE : whole(judged->calls[0] * 1000)},
+                       {sampled ? RL_NO_VALUE : whole(judged->calls[1] * 1000)},
+                       {sampled ? RL_NO_VALUE : figure(judged, 0, judged->calls[0])},
+                       {sampled ? RL_NO_VALUE : figure(judged, 1, judged->calls[1])},
+                       {regression != 0 || (comparison->per_frame && judged->waiting.real_ns != 0)},
+                       {.text = status.key},
+                       {comparison->frames[0]},
+                       {comparison->frames[1]},
+                       {regression},
+                       {.text = callers->str},
+                       {.text = path->str}});
         if (regression != 0)
             rl_table_set_tone(table, row, regression > 0 ? RL_TONE_WORSE : RL_TONE_BETTER);
     }
-    table->caption = g_strjoin(" ", comparison->method, comparison->verdict, NULL);
 }

@@ -28,7 +28,17 @@ void rl_stacks_free(RlStacks *stacks)
 {
     rl_capture_unref(stacks->capture);
     rl_path_tree_clear(&stacks->tree);
+    if (stacks->own_names)
+        rl_names_clear(stacks->own_names);
+    g_free(stacks->own_names);
     g_free(stacks);
+}
+
+RlNames *rl_stacks_own_names(RlStacks *stacks)
+{
+    stacks->names = stacks->own_names = g_new(RlNames, 1);
+    rl_names_init(stacks->own_names);
+    return stacks->own_names;
 }
 
 guint32 rl_stacks_add_node(RlStacks *stacks, guint32 parent, guint32 function, GError **error)
@@ -292,29 +302,6 @@ RlStacks *rl_stacks_invert(const RlStacks *stacks, const RlProgress *progress, G
             break;
     }
     return rl_progress_check(progress, error) ? g_steal_pointer(&inverted) : NULL;
-}
-
-RlStackCursor rl_stack_cursor_new(const RlStacks *stacks, const RlTrack *track)
-{
-    return (RlStackCursor){stacks, stacks ? g_new0(guint32, track->n_ranks + 1) : NULL, 0};
-}
-
-void rl_stack_cursor_clear(RlStackCursor *cursor)
-{
-    g_free(cursor->open);
-}
-
-void rl_stack_cursor_follow(RlStackCursor *cursor, RlBatch *batch)
-{
-    const RlStacks *stacks = cursor->stacks;
-    guint32 *function = batch->functions;
-    gsize depth = cursor->depth;
-    for (guint64 bits = batch->enters; bits; bits &= bits - 1, depth += 2, function++) {
-        guint32 *caller = &cursor->open[depth - (gsize)__builtin_ctzll(bits)];
-        const guint32 node = rl_stacks_find_child(stacks, *caller, *function);
-        caller[1] = *function = node == RL_NONE ? 0 : node;
-    }
-    cursor->depth = (guint32)(depth - batch->count);
 }
 
 /* From below `top` down to `node`. */

@@ -158,7 +158,7 @@ static RlColour own_colour(const RlPainter *painter, const char *name, guint32 h
 
 const RlTint *rl_look_up_tint(RlPainter *painter, guint32 function)
 {
-    const char *name = rl_capture_function(painter->capture, function);
+    const char *name = rl_names_get(painter->names, function);
     const guint32 hash = stable_hash(name, strlen(name));
     const guint16 module = module_of(painter, name);
     const RlColour hue =

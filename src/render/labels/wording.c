@@ -44,7 +44,7 @@ static void add_form(RlPainter *painter, RlLabelName *name, char *text)
 
 static RlLabelName *make_name(RlPainter *painter, guint32 function)
 {
-    const char *whole = rl_capture_function(painter->capture, function);
+    const char *whole = rl_names_get(painter->names, function);
     RlLabelName *name = g_malloc0(sizeof *name + MAX_FORMS * sizeof(RlNameForm));
     g_autoptr(GPtrArray) forms = rl_name_forms(whole);
     for (guint i = 0; i < forms->len; i++)
@@ -74,7 +74,7 @@ void rl_label_name_free(gpointer name)
 
 const RlLabelName *rl_label_name(RlPainter *painter, guint32 function)
 {
-    gpointer key = (gpointer)rl_capture_function(painter->capture, function);
+    gpointer key = (gpointer)rl_names_get(painter->names, function);
     RlLabelName *name = g_hash_table_lookup(painter->labels->names, key);
     if (!name)
         g_hash_table_insert(painter->labels->names, key, name = make_name(painter, function));

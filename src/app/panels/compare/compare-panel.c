@@ -1,3 +1,4 @@
+/* The Compare page: this capture against another, as a table or a flame graph. */
 #include "compare-panel.h"
 
 #include "app/panels/export/export-dialog.h"
@@ -17,7 +18,7 @@ struct _RlComparePanel {
     RlState *state;
     RlTaskGroup *tasks;
     GtkWidget *bar, *line, *graph, *later;
-    GtkLabel *before, *after, *verdict, *elsewhere;
+    GtkLabel *before, *after, *pace, *verdict, *elsewhere;
     GtkDropDown *form;
     GtkStack *stack;
     RlTableView *table;
@@ -89,8 +90,8 @@ static void go_to(RlComparePanel *self, guint32 item, gboolean insist)
     offer_other(self, elsewhere ? item : RL_NONE);
     if (elsewhere) {
         g_autofree char *message = g_strdup_printf(
-            result->comparison->sampled ? _("%s has a larger share in %s.")
-                                        : _("%s takes longer in %s."),
+            rl_comparison_has_times(result->comparison) ? _("%s takes longer in %s.")
+                                                        : _("%s has a larger share in %s."),
             rl_comparison_item(result->comparison, item)->name, result->request->title);
         rl_state_say(self->state, message);
     }
@@ -163,6 +164,9 @@ static void take_result(gpointer owner, gpointer taken, const GError *error)
         result ? g_strjoin(" ", result->comparison->verdict, result->comparison->method, NULL)
                : NULL;
     gtk_label_set_text(self->verdict, verdict);
+    const char *pace = result ? result->comparison->pace : NULL;
+    gtk_label_set_text(self->pace, pace);
+    gtk_widget_set_visible(GTK_WIDGET(self->pace), pace != NULL);
     g_autofree char *whole =
         result ? rl_table_describe(result->comparison->table, EXPLAINED_ROWS) : NULL;
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->verdict), whole);
@@ -326,6 +330,7 @@ static void rl_compare_panel_class_init(RlComparePanelClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, later);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, before);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, after);
+    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, pace);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, verdict);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, elsewhere);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, form);

@@ -1,3 +1,4 @@
+/* Loads the other capture, compares and finds calls, off the main thread. */
 #include "compare-work.h"
 
 RlCompareRequest *rl_compare_request_copy(const RlCompareRequest *request)
@@ -47,14 +48,13 @@ static RlScene *prepare_other(const RlScene *scene, const RlCompareRequest *requ
                         error);
 }
 
-static RlComparison *compare(const RlSubject subjects[2], RlCompareForm form,
+static RlComparison *compare(const RlSubject subjects[2], RlCompareForm form, gint64 budget_ns,
                              const RlProgress *progress, GError **error)
 {
     g_autoptr(RlComparison) by_function =
-        rl_comparison_new(&subjects[0], &subjects[1], progress, error);
-    return by_function && form != RL_COMPARE_FUNCTIONS
-               ? rl_comparison_by_path(by_function, subjects, progress, error)
-               : g_steal_pointer(&by_function);
+        rl_comparison_new(&subjects[0], &subjects[1], budget_ns, progress, error);
+    return by_function && form != RL_COMPARE_FUNCTIONS ? rl_comparison_by_path(by_function, error)
+                                                       : g_steal_pointer(&by_function);
 }
 
 gpointer rl_compare_run(const RlScene *scene, gconstpointer input, const RlProgress *progress,
@@ -67,7 +67,8 @@ gpointer rl_compare_run(const RlScene *scene, gconstpointer input, const RlProgr
     RlSubject subjects[2];
     subjects[request->side] = rl_scene_subject(other, NULL);
     subjects[!request->side] = rl_scene_subject(scene, NULL);
-    g_autoptr(RlComparison) comparison = compare(subjects, request->form, progress, error);
+    g_autoptr(RlComparison) comparison =
+        compare(subjects, request->form, scene->view.budget_ns, progress, error);
     RlFlame *flame = NULL;
     if (!comparison ||
         (request->form == RL_COMPARE_AS_FLAME && !(flame = rl_comparison_flame(comparison, error))))

@@ -42,8 +42,7 @@ static const RlFlameBox *cursor_box(const RlFlameArea *self)
 
 static const char *name_of(const RlFlame *flame, const RlFlameBox *box)
 {
-    return rl_capture_function(flame->stacks->capture,
-                               rl_stacks_node(flame->stacks, box->node)->function);
+    return rl_stacks_name(flame->stacks, box->node);
 }
 
 static RlShortText signed_change(const RlFlame *flame, double change)
@@ -166,7 +165,7 @@ static void on_resize(RlFlameArea *self)
 
 void rl_flame_area_show(RlFlameArea *self, RlFlame *flame)
 {
-    if (!flame || !self->view.flame || flame->stacks->capture != self->view.flame->stacks->capture)
+    if (!flame || !self->view.flame || flame->stacks->names != self->view.flame->stacks->names)
         rl_canvas_clear(&self->canvas);
     rl_defer((GDestroyNotify)rl_flame_unref, self->view.flame);
     self->view.flame = flame;
