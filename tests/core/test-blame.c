@@ -62,10 +62,25 @@ static const Case cases[] = {
      "! Stutter: each "},
 };
 
+/* Only the last of the paths with its name also has its caller. */
+static void test_most_namesakes(void)
+{
+    for (guint namesakes = 64; namesakes <= 65; namesakes++) {
+        g_autoptr(GString) script = g_string_new("SWAP 20*{ menu/text/parse{ =1 [9]=40 }");
+        for (guint i = 1; i < namesakes; i++)
+            g_string_append_printf(script, " other%u/parse", i);
+        g_string_append(script, " map/text/parse SWAP=15 }");
+        g_auto(Found) found = find_in(capture_of_script(script->str));
+        expect_says(nth_finding(&found, "slow-frames", 0)->text,
+                    namesakes == 64 ? "from menu" : "from text");
+    }
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     ADD_THRESHOLDS("blame", thresholds);
     ADD_CASES("blame", cases);
+    g_test_add_func("/blame/most-namesakes", test_most_namesakes);
     return g_test_run();
 }
