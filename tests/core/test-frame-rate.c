@@ -13,6 +13,7 @@ static const Threshold thresholds[] = {
     {"fewest-frames", "SWAP @*{ draw=5+2 SWAP=1 }", "23", "24", "! Frames grow: draw"},
     {"growth-factor", RUN("draw=10+@ SWAP=1"), "0.07", "0.077", "! Frames grow: draw"},
     {"budget-share", RUN("draw=1+@ SWAP~16"), "0.095", "0.103", "! Frames grow: draw"},
+    {"long-ending", RUN("draw=5 SWAP=11") " save=@", "990", "1010", "The last .* have no frames"},
     {"slow-start", "load=@ " RUN("draw=5 SWAP=11"), "1010", "1020", "! Slow start-up: load"},
 };
 

@@ -15,6 +15,7 @@ static const Threshold thresholds[] = {
     {"mostly-unseen", "job 10*{ =@ job=10 }", "10.5", "9.5", "No call stalls"},
     {"mostly-between-calls", "job 10*{ =@ job=10 }", "9.5", "10.5",
      "% of the time is between calls"},
+    {"long-gap", "20*open=500 =@ close=1", "990", "1010", "gap.* after open"},
     {"fewest-calls", "8*{ @*{ find=1,2,4,8,16,32,64,200 sem_wait~1000 } }", "3", "4",
      "! Ever slower: find"},
     {"growth-factor", "200*find=1+@", "0.014", "0.017", "! Ever slower: find"},
