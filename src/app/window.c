@@ -3,7 +3,6 @@
 #include <rankline/render/timeline.h>
 
 #include "panels/compare/compare-panel.h"
-#include "panels/notes/note-actions.h"
 #include "state/actions.h"
 #include "widgets/shortcuts.h"
 #include "window-private.h"
@@ -113,7 +112,7 @@ static void add_view_actions(RlWindow *self)
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), self);
     rl_actions_add_navigation(map, self->state);
     rl_actions_add_filters(map, self->state);
-    rl_notes_add_actions(map, self->state);
+    rl_actions_add_notes(map, self->state);
     rl_window_add_export(self, map);
     rl_actions_add_history(map, self->state);
     rl_actions_enable(map, self->state);

@@ -1,5 +1,5 @@
 /* Notes can be clicked, stepped through, edited, deleted and brought back. */
-#include "panels/timeline/timeline-input.h"
+#include "panels/timeline/timeline-private.h"
 #include "state/defer.h"
 #include "window-driver.h"
 

@@ -1,5 +1,5 @@
 /* The tracks' titles, menu and filter, with a real pointer and keys. */
-#include "panels/timeline/timeline-input.h"
+#include "panels/timeline/timeline-private.h"
 #include "state/state-tracks.h"
 #include "window-driver.h"
 

@@ -17,7 +17,6 @@ app_sources += files(
   'frames/overview-panel.c',
   'functions/functions-panel.c',
   'hide/hide-panel.c',
-  'notes/note-actions.c',
   'notes/note-panel.c',
   'notes/notes-panel.c',
   'outline/outline-panel.c',

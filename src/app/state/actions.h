@@ -10,6 +10,13 @@ void rl_actions_add_navigation(GActionMap *map, RlState *state);
 /* Hiding, and the other edits that make another dataset. */
 void rl_actions_add_filters(GActionMap *map, RlState *state);
 
+/* Going to notes, deleting them and bringing them back. */
+void rl_actions_add_notes(GActionMap *map, RlState *state);
+
+/* Selects what a placed note is on. With `reveal` the view goes there too. */
+void rl_notes_select(RlState *state, const RlNote *note, gboolean reveal);
+void rl_notes_delete(RlState *state, const RlNote *note);
+
 /* "back" and "forward". The history starts now, and lives as long as `map`. */
 void rl_actions_add_history(GActionMap *map, RlState *state);
 

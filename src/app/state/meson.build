@@ -2,6 +2,7 @@ app_sources += files(
   'actions-enable.c',
   'actions-filters.c',
   'actions-navigation.c',
+  'actions-notes.c',
   'carry.c',
   'defer.c',
   'document.c',

@@ -1,12 +1,9 @@
-/* The changes to the state that arrange the tracks, and that bring one into view. */
+/* The changes to the state that arrange the tracks, and that bring a call into view. */
 #pragma once
 
 #include <rankline/view/arrangement.h>
 
 #include "state.h"
-
-/* Opens the track and scrolls to it, unless it is in view. Call it after the view has moved. */
-void rl_state_reveal_track(RlState *self, guint32 track);
 
 /* Selects a neighbour of the selected call, and moves the view as little as shows it. */
 void rl_state_approach(RlState *self, RlCallRef call);

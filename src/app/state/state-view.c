@@ -58,12 +58,7 @@ void rl_state_show_frame(RlState *self, guint32 index)
     rl_state_select(self, RL_NO_CALL, FALSE);
     rl_state_fit(self, &range);
     rl_state_select_range(self, &range);
-    rl_state_reveal_track(self, data->frames->track);
-}
-
-void rl_state_reveal_track(RlState *self, guint32 track)
-{
-    rl_scene_seek(self->scene, track, 0);
+    rl_scene_seek(self->scene, data->frames->track, 0);
     rl_state_notify(self, "scroll");
 }
 

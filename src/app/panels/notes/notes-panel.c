@@ -2,7 +2,7 @@
 #include <rankline/export/picture.h>
 
 #include "app/panels/panels.h"
-#include "note-actions.h"
+#include "app/state/actions.h"
 
 struct _RlNotesPanel {
     RlPanel panel;

@@ -1,31 +1,11 @@
-/* Turns the pointer's gestures on the timeline into changes of the state. */
-#include "timeline-input.h"
-
+/* What the pointer does on the timeline: the wheel, dragging, clicking, touch and the tooltip. */
 #include <math.h>
 
 #include "app/panels/frames/frame-tooltip.h"
-#include "app/panels/notes/note-actions.h"
-#include "app/widgets/canvas.h"
-#include "app/widgets/widgets.h"
+#include "app/state/actions.h"
+#include "timeline-private.h"
 
 #define DRAG_THRESHOLD 4
-
-typedef struct {
-    RlState *state;
-    GtkWidget *area;
-    RlPainter *painter; /* to measure notes; NULL until there are any */
-    double pointer_x, pinch;
-    struct {
-        enum {
-            DRAG_UNDECIDED,
-            DRAG_PAN,
-            DRAG_RANGE
-        } kind;
-        GtkGesture *gesture;
-        gboolean measures;
-        double x, y, from, to, scroll;
-    } drag;
-} Input;
 
 RlLayout rl_timeline_layout(RlState *state, GtkWidget *area)
 {
@@ -33,35 +13,29 @@ RlLayout rl_timeline_layout(RlState *state, GtkWidget *area)
                                 gtk_widget_get_height(area) - RL_LEGEND_HEIGHT);
 }
 
-static void scroll_to(const Input *self, double pixels)
+static void scroll_to(const RlTimelinePanel *self, double pixels)
 {
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
     const double most = rl_layout_content_height(&layout) - (layout.height - layout.top);
     rl_state_set_scroll(self->state, MAX(MIN(pixels, most), 0));
 }
 
-static double share_at(const Input *self, double x)
+static double share_at(const RlTimelinePanel *self, double x)
 {
     return CLAMP((x - RL_GUTTER_WIDTH) / MAX(gtk_widget_get_width(self->area) - RL_GUTTER_WIDTH, 1),
                  0, 1);
 }
 
-static const RlNote *note_at(Input *self, const RlLayout *layout, double x, double y)
+/* There is no painter to measure the notes until they have been drawn. */
+static const RlNote *note_at(const RlTimelinePanel *self, const RlLayout *layout, double x,
+                             double y)
 {
-    if (y >= layout->top || layout->scene->notes->len == 0)
-        return NULL;
-    if (!self->painter)
-        self->painter = rl_painter_new(layout->scene->data->capture);
-    return rl_layout_note_at(layout, self->painter, x, y);
+    return y < layout->top && self->canvas.painter
+               ? rl_layout_note_at(layout, self->canvas.painter, x, y)
+               : NULL;
 }
 
-static void forget_painter(GtkWidget *area)
-{
-    Input *self = g_object_get_data(G_OBJECT(area), "input");
-    g_clear_pointer(&self->painter, rl_painter_free);
-}
-
-static void on_motion(Input *self, double x, double y)
+static void on_motion(RlTimelinePanel *self, double x, double y)
 {
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
     const gboolean leads =
@@ -72,19 +46,20 @@ static void on_motion(Input *self, double x, double y)
     rl_state_set_pointer(self->state, share_at(self, x));
 }
 
-static void on_leave(Input *self)
+static void on_leave(RlTimelinePanel *self)
 {
     rl_state_set_pointer(self->state, -1);
 }
 
 /* By whole columns, so that the picture shifts and does not change. */
-static void pan_from(Input *self, double from, double to, double pixels)
+static void pan_from(RlTimelinePanel *self, double from, double to, double pixels)
 {
     const double shift = round(pixels) * rl_timeline_layout(self->state, self->area).columns.width;
     rl_state_set_visible(self->state, from + shift, to + shift);
 }
 
-static gboolean on_scroll(Input *self, double dx, double dy, GtkEventControllerScroll *controller)
+static gboolean on_scroll(RlTimelinePanel *self, double dx, double dy,
+                          GtkEventControllerScroll *controller)
 {
     const RlScene *scene = rl_state_get_scene(self->state);
     const RlWheel wheel = rl_read_wheel(controller, dx, dy);
@@ -99,12 +74,12 @@ static gboolean on_scroll(Input *self, double dx, double dy, GtkEventControllerS
     return TRUE;
 }
 
-static void on_pinch_begin(Input *self)
+static void on_pinch_begin(RlTimelinePanel *self)
 {
     self->pinch = 1;
 }
 
-static void on_pinch(Input *self, double scale, GtkGesture *gesture)
+static void on_pinch(RlTimelinePanel *self, double scale, GtkGesture *gesture)
 {
     double x, y;
     if (!gtk_gesture_get_bounding_box_center(gesture, &x, &y) || scale <= 0)
@@ -113,10 +88,10 @@ static void on_pinch(Input *self, double scale, GtkGesture *gesture)
     self->pinch = scale;
 }
 
-static void on_drag_begin(Input *self, double x, double y, GtkEventController *gesture)
+static void on_drag_begin(RlTimelinePanel *self, double x, double y, GtkEventController *gesture)
 {
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
-    self->drag.kind = DRAG_UNDECIDED;
+    self->drag.kind = RL_DRAG_UNDECIDED;
     self->drag.measures = gtk_event_controller_get_current_event_state(gesture) & GDK_SHIFT_MASK ||
                           rl_layout_hit(&layout, x, y).kind == RL_HIT_RULER;
     self->drag.x = x;
@@ -134,12 +109,12 @@ static RlMark mark_at(const RlLayout *layout, double x)
     return rl_axis_mark(axis, CLAMP(position, 0, rl_axis_end(axis)));
 }
 
-static void on_drag_update(Input *self, double dx, double dy)
+static void on_drag_update(RlTimelinePanel *self, double dx, double dy)
 {
-    if (self->drag.kind == DRAG_UNDECIDED && hypot(dx, dy) < DRAG_THRESHOLD)
+    if (self->drag.kind == RL_DRAG_UNDECIDED && hypot(dx, dy) < DRAG_THRESHOLD)
         return;
-    self->drag.kind = self->drag.measures ? DRAG_RANGE : DRAG_PAN;
-    if (self->drag.kind == DRAG_PAN) {
+    self->drag.kind = self->drag.measures ? RL_DRAG_RANGE : RL_DRAG_PAN;
+    if (self->drag.kind == RL_DRAG_PAN) {
         gtk_widget_set_cursor_from_name(self->area, "grabbing");
         pan_from(self, self->drag.from, self->drag.to, -dx);
         scroll_to(self, self->drag.scroll - dy);
@@ -150,7 +125,7 @@ static void on_drag_update(Input *self, double dx, double dy)
                                                 mark_at(&layout, self->drag.x + MAX(dx, 0))});
 }
 
-static void click(Input *self, double x, double y)
+static void click(RlTimelinePanel *self, double x, double y)
 {
     RlState *state = self->state;
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
@@ -164,18 +139,18 @@ static void click(Input *self, double x, double y)
         rl_state_select(state, hit.kind == RL_HIT_CALL ? hit.call : RL_NO_CALL, FALSE);
 }
 
-static void on_drag_end(Input *self)
+static void on_drag_end(RlTimelinePanel *self)
 {
     gtk_widget_set_cursor(self->area, NULL);
     const RlScene *scene = rl_state_get_scene(self->state);
-    if (self->drag.kind == DRAG_RANGE && scene->view.has_range)
+    if (self->drag.kind == RL_DRAG_RANGE && scene->view.has_range)
         rl_state_select_range(self->state, &scene->range);
 }
 
-static void on_released(Input *self, int presses, double x, double y)
+static void on_released(RlTimelinePanel *self, int presses, double x, double y)
 {
     const RlScene *scene = rl_state_get_scene(self->state);
-    if (self->drag.kind != DRAG_UNDECIDED)
+    if (self->drag.kind != RL_DRAG_UNDECIDED)
         return;
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
     const RlNote *note = note_at(self, &layout, x, y);
@@ -197,7 +172,7 @@ static void on_released(Input *self, int presses, double x, double y)
         gtk_widget_activate_action(self->area, "view.fit", NULL);
 }
 
-static void on_secondary(Input *self, int presses, double x, double y)
+static void on_secondary(RlTimelinePanel *self, int presses, double x, double y)
 {
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
     const RlNote *note = note_at(self, &layout, x, y);
@@ -231,7 +206,7 @@ static char *describe_call(const RlScene *scene, const RlHit *hit)
 }
 
 /* Markup, or NULL. */
-static char *describe_point(Input *self, double x, double y)
+static char *describe_point(RlTimelinePanel *self, double x, double y)
 {
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
     const RlNote *note = note_at(self, &layout, x, y);
@@ -247,7 +222,8 @@ static char *describe_point(Input *self, double x, double y)
     return hit.kind == RL_HIT_CALL ? describe_call(layout.scene, &hit) : NULL;
 }
 
-static gboolean on_query_tooltip(Input *self, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
+static gboolean on_query_tooltip(RlTimelinePanel *self, int x, int y, gboolean keyboard,
+                                 GtkTooltip *tooltip)
 {
     g_autofree char *markup = keyboard ? NULL : describe_point(self, x, y);
     if (!markup)
@@ -257,37 +233,27 @@ static gboolean on_query_tooltip(Input *self, int x, int y, gboolean keyboard, G
     return TRUE;
 }
 
-static void free_input(gpointer data)
+void rl_timeline_add_input(RlTimelinePanel *self)
 {
-    g_autofree Input *self = data;
-    g_clear_pointer(&self->painter, rl_painter_free);
-    g_object_unref(self->state);
-}
-
-void rl_timeline_add_input(GtkWidget *area, RlState *state)
-{
-    Input *self = g_memdup2(&(Input){.state = g_object_ref(state), .area = area}, sizeof(Input));
-    g_object_set_data_full(G_OBJECT(area), "input", self, free_input);
     GtkEventController *motion = rl_add_controller(self->area, gtk_event_controller_motion_new());
     GtkGesture *drag = self->drag.gesture = rl_add_controller(self->area, gtk_gesture_drag_new());
     GtkGesture *pinch = rl_add_controller(self->area, gtk_gesture_zoom_new());
     GtkGestureSingle *secondary = rl_add_controller(self->area, gtk_gesture_click_new());
     gtk_gesture_single_set_button(secondary, GDK_BUTTON_SECONDARY);
-    g_signal_connect_swapped(motion, "enter", G_CALLBACK(on_motion), self);
-    g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
-    g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);
-    g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(on_drag_begin), self);
-    g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), self);
-    g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_end), self);
-    g_signal_connect_swapped(pinch, "begin", G_CALLBACK(on_pinch_begin), self);
-    g_signal_connect_swapped(pinch, "scale-changed", G_CALLBACK(on_pinch), self);
-    g_signal_connect_swapped(secondary, "pressed", G_CALLBACK(on_secondary), self);
-    g_signal_connect_swapped(rl_add_controller(self->area, gtk_gesture_click_new()), "released",
-                             G_CALLBACK(on_released), self);
-    g_signal_connect_swapped(
-        rl_add_controller(self->area,
-                          gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES)),
-        "scroll", G_CALLBACK(on_scroll), self);
-    g_signal_connect_swapped(self->area, "query-tooltip", G_CALLBACK(on_query_tooltip), self);
-    RL_CONNECT(area, state, "notify::dataset", forget_painter);
+    RL_CONNECT(self, motion, "enter", on_motion);
+    RL_CONNECT(self, motion, "motion", on_motion);
+    RL_CONNECT(self, motion, "leave", on_leave);
+    RL_CONNECT(self, drag, "drag-begin", on_drag_begin);
+    RL_CONNECT(self, drag, "drag-update", on_drag_update);
+    RL_CONNECT(self, drag, "drag-end", on_drag_end);
+    RL_CONNECT(self, pinch, "begin", on_pinch_begin);
+    RL_CONNECT(self, pinch, "scale-changed", on_pinch);
+    RL_CONNECT(self, secondary, "pressed", on_secondary);
+    RL_CONNECT(self, rl_add_controller(self->area, gtk_gesture_click_new()), "released",
+               on_released);
+    RL_CONNECT(self,
+               rl_add_controller(self->area, gtk_event_controller_scroll_new(
+                                                 GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES)),
+               "scroll", on_scroll);
+    RL_CONNECT(self, self->area, "query-tooltip", on_query_tooltip);
 }

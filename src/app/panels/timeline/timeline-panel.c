@@ -1,26 +1,7 @@
 /* Paints the timeline under its overview, and keeps the scrollbars in step. */
-#include "app/panels/panels.h"
 #include "app/state/state-tracks.h"
-#include "app/widgets/canvas.h"
 #include "app/widgets/shortcuts.h"
-#include "timeline-input.h"
-#include "track-heights.h"
-#include "track-titles.h"
-
-struct _RlTimelinePanel {
-    GtkGrid parent;
-    RlState *state;
-    GtkWidget *area;
-    GtkBox *overview;
-    GtkScrollbar *horizontal, *vertical;
-    GtkWidget *menu;
-    RlCanvas canvas;
-    GtkWidget *filter;
-    GMenuModel *track_menu;
-    RlTrackTitles *titles;
-    RlTrackHeights heights;
-    gboolean adjusting;
-};
+#include "timeline-private.h"
 
 G_DEFINE_FINAL_TYPE(RlTimelinePanel, rl_timeline_panel, GTK_TYPE_GRID)
 
@@ -35,7 +16,7 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
         gtk_widget_get_visible(self->filter) ? gtk_widget_get_allocated_width(self->filter) : 0;
     rl_paint_legend_bar(painter, layout.height, width - covered, RL_LEGEND_HEIGHT);
     rl_canvas_show(&self->canvas, cr);
-    rl_track_titles_draw(self->titles, cr);
+    rl_track_titles_draw(self, cr);
 }
 
 static void update_scrollbars(RlTimelinePanel *self)
@@ -164,7 +145,7 @@ static void show_menu(GtkWidget *widget, const char *action, GVariant *point)
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
     const RlHit hit = rl_layout_hit(&layout, x, y);
     if (hit.kind == RL_HIT_TRACK)
-        rl_track_titles_show_menu(self->titles, hit.call.track, x, y);
+        rl_track_titles_show_menu(self, hit.call.track, x, y);
     else
         rl_show_menu(&self->menu, self, "call", self->area, x, y);
 }
@@ -175,7 +156,7 @@ static void show_track_menu(GtkWidget *widget, const char *action, GVariant *unu
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
     const guint32 track = rl_scene_current_track(layout.scene);
     if (track != RL_NONE && rl_capture_track(layout.scene->data->capture, track)->name)
-        rl_track_titles_show_menu(self->titles, track, RL_GUTTER_WIDTH,
+        rl_track_titles_show_menu(self, track, RL_GUTTER_WIDTH,
                                   rl_layout_track_y(&layout, track) + RL_ROW_HEIGHT);
 }
 
@@ -189,11 +170,10 @@ static void focus_filter(GtkWidget *widget, const char *action, GVariant *unused
 static void dispose(GObject *object)
 {
     RlTimelinePanel *self = RL_TIMELINE_PANEL(object);
-    g_clear_pointer(&self->menu, gtk_widget_unparent);
-    g_clear_pointer(&self->titles, rl_track_titles_free);
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "track", NULL);
     gtk_widget_dispose_template(GTK_WIDGET(self), rl_timeline_panel_get_type());
     G_OBJECT_CLASS(rl_timeline_panel_parent_class)->dispose(object);
-    rl_track_heights_stop(&self->heights);
+    g_clear_handle_id(&self->heights.timer, g_source_remove);
     forget(self);
     g_clear_object(&self->state);
 }
@@ -234,9 +214,9 @@ GtkWidget *rl_timeline_panel_new(RlState *state)
     RlTimelinePanel *self = g_object_new(rl_timeline_panel_get_type(), NULL);
     self->state = g_object_ref(state);
     gtk_box_append(self->overview, rl_overview_panel_new(state));
-    rl_timeline_add_input(self->area, state);
+    rl_timeline_add_input(self);
     RL_CONNECT(self, state, "notify::dataset", forget);
-    self->titles = rl_track_titles_new(state, GTK_WIDGET(self), self->area, self->track_menu);
+    rl_track_titles_add(self);
     self->heights =
         (RlTrackHeights){.state = state, .area = self->area, .changed = redraw, .owner = self};
     rl_follow(self, state, "call", G_CALLBACK(describe_selection));

@@ -1,8 +1,7 @@
-/* Decides when the tracks' heights are shared out again. */
-#include "track-heights.h"
-
+/* When the tracks' heights follow the view: at once after a jump, and otherwise when the gesture is
+ * over. */
 #include "app/state/state-tracks.h"
-#include "timeline-input.h"
+#include "timeline-private.h"
 
 #define SETTLE_MS 250
 #define ANY_BUTTON (GDK_BUTTON1_MASK | GDK_BUTTON2_MASK | GDK_BUTTON3_MASK)
@@ -40,14 +39,9 @@ static gboolean on_timer(gpointer data)
     return G_SOURCE_REMOVE;
 }
 
-void rl_track_heights_stop(RlTrackHeights *self)
-{
-    g_clear_handle_id(&self->timer, g_source_remove);
-}
-
 static void wait_for_rest(RlTrackHeights *self)
 {
-    rl_track_heights_stop(self);
+    g_clear_handle_id(&self->timer, g_source_remove);
     self->timer = g_timeout_add(SETTLE_MS, on_timer, self);
 }
 

@@ -1,69 +1,56 @@
-/* Handles the pointer on the tracks' titles. */
-#include "track-titles.h"
-
+/* What can be done with a track's title: its buttons, its menu, and dragging it elsewhere. */
 #include "app/state/actions.h"
 #include "app/state/state-tracks.h"
-#include "app/widgets/widgets.h"
-#include "timeline-input.h"
+#include "timeline-private.h"
 
 /* Less than a pan needs, so that this is decided first. */
 #define DRAG_THRESHOLD 3
 
-struct RlTrackTitles {
-    RlState *state;
-    GtkWidget *panel, *area, *menu;
-    GMenuModel *model;
-    GSimpleActionGroup *actions;
-    GtkGesture *drag;
-    guint32 track; /* the menu's */
-    RlHit pressed;
-    guint32 target; /* the track whose place a dragged one would take, or RL_NONE */
-    double line;
-};
-
 /* The file may have been read again while the menu was open. */
-static const RlTrackView *view_of_track(const RlTrackTitles *self)
+static const RlTrackView *view_of_track(const RlTimelinePanel *self)
 {
     const RlScene *scene = rl_state_get_scene(self->state);
-    return self->track < scene->data->source->tracks->len ? &scene->view.tracks[self->track] : NULL;
+    return self->titles.track < scene->data->source->tracks->len
+               ? &scene->view.tracks[self->titles.track]
+               : NULL;
 }
 
 static void act(GSimpleAction *action, GVariant *unused, gpointer data)
 {
-    const RlTrackTitles *self = data;
+    const RlTimelinePanel *self = data;
     const RlTrackView *view = view_of_track(self);
     const char *name = g_action_get_name(G_ACTION(action));
     if (!view)
         return;
     if (g_str_equal(name, "collapse")) {
-        rl_state_toggle_track(self->state, self->track);
+        rl_state_toggle_track(self->state, self->titles.track);
     } else if (g_str_equal(name, "expand")) {
-        rl_state_expand_track(self->state, self->track, !view->expanded);
+        rl_state_expand_track(self->state, self->titles.track, !view->expanded);
     } else if (g_str_equal(name, "pin")) {
-        rl_state_pin_track(self->state, self->track, !view->pinned);
+        rl_state_pin_track(self->state, self->titles.track, !view->pinned);
     } else if (g_str_equal(name, "only")) {
-        rl_state_show_only_track(self->state, self->track);
+        rl_state_show_only_track(self->state, self->titles.track);
     } else if (g_str_equal(name, "reset")) {
         rl_state_reset_tracks(self->state);
     } else {
-        const guint32 other = rl_scene_next_track(rl_state_get_scene(self->state), self->track,
-                                                  g_str_equal(name, "up") ? -1 : 1);
+        const guint32 other = rl_scene_next_track(
+            rl_state_get_scene(self->state), self->titles.track, g_str_equal(name, "up") ? -1 : 1);
         if (other != RL_NONE)
-            rl_state_move_track(self->state, self->track, other);
+            rl_state_move_track(self->state, self->titles.track, other);
     }
     /* A check item would leave it open, beside a title that may have moved. */
-    gtk_popover_popdown(GTK_POPOVER(self->menu));
+    gtk_popover_popdown(GTK_POPOVER(self->titles.menu));
 }
 
-static GSimpleAction *action_named(const RlTrackTitles *self, const char *name)
+static GSimpleAction *action_named(const RlTimelinePanel *self, const char *name)
 {
-    return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), name));
+    return G_SIMPLE_ACTION(g_action_map_lookup_action(self->titles.actions, name));
 }
 
-static void update_actions(const RlTrackTitles *self)
+static void update_actions(const RlTimelinePanel *self)
 {
     const RlScene *scene = rl_state_get_scene(self->state);
-    const guint32 track = self->track;
+    const guint32 track = self->titles.track;
     const gboolean several = scene->shown->len > 1;
     const RlTrackView *view = view_of_track(self);
     g_simple_action_set_state(action_named(self, "collapse"),
@@ -80,61 +67,63 @@ static void update_actions(const RlTrackTitles *self)
     g_simple_action_set_enabled(action_named(self, "reset"), rl_scene_is_arranged(scene));
 }
 
-void rl_track_titles_show_menu(RlTrackTitles *self, guint32 track, double x, double y)
+void rl_track_titles_show_menu(RlTimelinePanel *self, guint32 track, double x, double y)
 {
-    self->track = track;
+    self->titles.track = track;
     update_actions(self);
-    if (!self->menu) {
-        self->menu = gtk_popover_menu_new_from_model(self->model);
-        gtk_popover_set_has_arrow(GTK_POPOVER(self->menu), FALSE);
-        gtk_widget_set_parent(self->menu, self->panel);
-        RL_CONNECT(self->area, self->menu, "closed", gtk_widget_grab_focus);
+    if (!self->titles.menu) {
+        self->titles.menu = gtk_popover_menu_new_from_model(self->track_menu);
+        gtk_popover_set_has_arrow(GTK_POPOVER(self->titles.menu), FALSE);
+        gtk_widget_set_parent(self->titles.menu, GTK_WIDGET(self));
+        RL_CONNECT(self->area, self->titles.menu, "closed", gtk_widget_grab_focus);
     }
-    gtk_widget_set_halign(self->menu, x > gtk_widget_get_width(self->area) / 2.0 ? GTK_ALIGN_END
-                                                                                 : GTK_ALIGN_START);
-    rl_show_menu(&self->menu, self->panel, NULL, self->area, x, y);
+    gtk_widget_set_halign(self->titles.menu, x > gtk_widget_get_width(self->area) / 2.0
+                                                 ? GTK_ALIGN_END
+                                                 : GTK_ALIGN_START);
+    rl_show_menu(&self->titles.menu, self, NULL, self->area, x, y);
 }
 
-static void on_drag_begin(RlTrackTitles *self, double x, double y)
+static void on_drag_begin(RlTimelinePanel *self, double x, double y)
 {
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
-    self->pressed = rl_layout_hit(&layout, x, y);
-    if (self->pressed.kind != RL_HIT_TRACK)
-        gtk_gesture_set_state(self->drag, GTK_EVENT_SEQUENCE_DENIED);
-    else if (self->pressed.part != RL_TITLE_NAME)
-        gtk_gesture_set_state(self->drag, GTK_EVENT_SEQUENCE_CLAIMED);
+    self->titles.pressed = rl_layout_hit(&layout, x, y);
+    if (self->titles.pressed.kind != RL_HIT_TRACK)
+        gtk_gesture_set_state(self->titles.drag, GTK_EVENT_SEQUENCE_DENIED);
+    else if (self->titles.pressed.part != RL_TITLE_NAME)
+        gtk_gesture_set_state(self->titles.drag, GTK_EVENT_SEQUENCE_CLAIMED);
 }
 
-static void on_drag_update(RlTrackTitles *self, double dx, double dy)
+static void on_drag_update(RlTimelinePanel *self, double dx, double dy)
 {
-    if (self->pressed.kind != RL_HIT_TRACK || self->pressed.part != RL_TITLE_NAME ||
-        (self->target == RL_NONE && MAX(ABS(dx), ABS(dy)) < DRAG_THRESHOLD))
+    if (self->titles.pressed.kind != RL_HIT_TRACK || self->titles.pressed.part != RL_TITLE_NAME ||
+        (self->titles.target == RL_NONE && MAX(ABS(dx), ABS(dy)) < DRAG_THRESHOLD))
         return;
     /* Sideways, a title pans like the rows. */
-    if (self->target == RL_NONE && ABS(dx) > ABS(dy)) {
-        gtk_gesture_set_state(self->drag, GTK_EVENT_SEQUENCE_DENIED);
+    if (self->titles.target == RL_NONE && ABS(dx) > ABS(dy)) {
+        gtk_gesture_set_state(self->titles.drag, GTK_EVENT_SEQUENCE_DENIED);
         return;
     }
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
     double x, y, top = 0, bottom = 0;
-    gtk_gesture_set_state(self->drag, GTK_EVENT_SEQUENCE_CLAIMED);
-    gtk_gesture_drag_get_start_point(GTK_GESTURE_DRAG(self->drag), &x, &y);
-    self->target = rl_layout_track_at(&layout, y + dy, &top, &bottom);
-    self->line = dy > 0 && self->target != self->pressed.call.track ? bottom : top;
+    gtk_gesture_set_state(self->titles.drag, GTK_EVENT_SEQUENCE_CLAIMED);
+    gtk_gesture_drag_get_start_point(GTK_GESTURE_DRAG(self->titles.drag), &x, &y);
+    self->titles.target = rl_layout_track_at(&layout, y + dy, &top, &bottom);
+    self->titles.line =
+        dy > 0 && self->titles.target != self->titles.pressed.call.track ? bottom : top;
     gtk_widget_set_cursor_from_name(self->area, "grabbing");
     gtk_widget_queue_draw(self->area);
 }
 
-static void on_drag_end(RlTrackTitles *self, double dx, double dy)
+static void on_drag_end(RlTimelinePanel *self, double dx, double dy)
 {
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
-    const RlHit pressed = self->pressed;
-    const guint32 target = self->target, track = pressed.call.track;
+    const RlHit pressed = self->titles.pressed;
+    const guint32 target = self->titles.target, track = pressed.call.track;
     double x, y;
-    self->target = RL_NONE;
-    self->pressed.kind = RL_HIT_NOTHING;
+    self->titles.target = RL_NONE;
+    self->titles.pressed.kind = RL_HIT_NOTHING;
     if (pressed.kind != RL_HIT_TRACK || track >= layout.scene->data->source->tracks->len ||
-        !gtk_gesture_drag_get_start_point(GTK_GESTURE_DRAG(self->drag), &x, &y))
+        !gtk_gesture_drag_get_start_point(GTK_GESTURE_DRAG(self->titles.drag), &x, &y))
         return;
     if (target < layout.scene->data->source->tracks->len) {
         gtk_widget_set_cursor(self->area, NULL);
@@ -147,19 +136,18 @@ static void on_drag_end(RlTrackTitles *self, double dx, double dy)
     }
 }
 
-void rl_track_titles_draw(const RlTrackTitles *self, cairo_t *cr)
+void rl_track_titles_draw(const RlTimelinePanel *self, cairo_t *cr)
 {
     GdkRGBA ink;
-    if (self->target == RL_NONE)
+    if (self->titles.target == RL_NONE)
         return;
     gtk_style_context_get_color(gtk_widget_get_style_context(self->area), &ink);
     gdk_cairo_set_source_rgba(cr, &ink);
-    cairo_rectangle(cr, 0, self->line - 2, gtk_widget_get_width(self->area), 3);
+    cairo_rectangle(cr, 0, self->titles.line - 2, gtk_widget_get_width(self->area), 3);
     cairo_fill(cr);
 }
 
-RlTrackTitles *rl_track_titles_new(RlState *state, GtkWidget *panel, GtkWidget *area,
-                                   GMenuModel *menu)
+void rl_track_titles_add(RlTimelinePanel *self)
 {
     static const GActionEntry entries[] = {
         {.name = "collapse", .activate = act, .state = "false"},
@@ -170,30 +158,15 @@ RlTrackTitles *rl_track_titles_new(RlState *state, GtkWidget *panel, GtkWidget *
         RL_ACTION("only", act, NULL),
         RL_ACTION("reset", act, NULL),
     };
-    RlTrackTitles *self = g_new(RlTrackTitles, 1);
-    *self = (RlTrackTitles){.state = state,
-                            .panel = panel,
-                            .area = area,
-                            .model = menu,
-                            .actions = g_simple_action_group_new(),
-                            .drag = rl_add_controller(area, gtk_gesture_drag_new()),
-                            .track = RL_NONE,
-                            .target = RL_NONE};
-    g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
-                                    self);
-    gtk_widget_insert_action_group(panel, "track", G_ACTION_GROUP(self->actions));
-    gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(self->drag), GTK_PHASE_CAPTURE);
-    g_signal_connect_swapped(self->drag, "drag-begin", G_CALLBACK(on_drag_begin), self);
-    g_signal_connect_swapped(self->drag, "drag-update", G_CALLBACK(on_drag_update), self);
-    g_signal_connect_swapped(self->drag, "drag-end", G_CALLBACK(on_drag_end), self);
-    return self;
-}
-
-void rl_track_titles_free(RlTrackTitles *self)
-{
-    g_signal_handlers_disconnect_by_data(self->drag, self);
-    g_clear_pointer(&self->menu, gtk_widget_unparent);
-    gtk_widget_insert_action_group(self->panel, "track", NULL);
-    g_object_unref(self->actions);
-    g_free(self);
+    g_autoptr(GSimpleActionGroup) actions = g_simple_action_group_new();
+    GtkEventController *drag = rl_add_controller(self->area, gtk_gesture_drag_new());
+    self->titles.actions = G_ACTION_MAP(actions);
+    self->titles.drag = GTK_GESTURE(drag);
+    self->titles.track = self->titles.target = RL_NONE;
+    g_action_map_add_action_entries(self->titles.actions, entries, G_N_ELEMENTS(entries), self);
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "track", G_ACTION_GROUP(actions));
+    gtk_event_controller_set_propagation_phase(drag, GTK_PHASE_CAPTURE);
+    RL_CONNECT(self, drag, "drag-begin", on_drag_begin);
+    RL_CONNECT(self, drag, "drag-update", on_drag_update);
+    RL_CONNECT(self, drag, "drag-end", on_drag_end);
 }

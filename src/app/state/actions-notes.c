@@ -1,7 +1,5 @@
 /* The window's actions on notes. */
-#include "note-actions.h"
-
-#include "app/state/actions.h"
+#include "actions.h"
 
 /* A range that takes less of the view than this is hard to find. */
 #define LEAST_SHARE 0.01
@@ -85,7 +83,7 @@ static void restore(GSimpleAction *action, GVariant *unused, gpointer state)
         rl_notes_select(state, &note, TRUE);
 }
 
-void rl_notes_add_actions(GActionMap *map, RlState *state)
+void rl_actions_add_notes(GActionMap *map, RlState *state)
 {
     static const GActionEntry entries[] = {
         RL_ACTION("step-note", step, "i"),
