@@ -22,7 +22,6 @@
     <file>progress.ui</file>
     <file>search.ui</file>
     <file>shortcuts.ui</file>
-    <file>side.ui</file>
     <file>status.ui</file>
     <file>table-view.ui</file>
     <file>timeline.ui</file>

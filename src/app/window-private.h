@@ -13,7 +13,7 @@ struct _RlWindow {
     RlTimelinePanel *timeline_panel;
     RlSearchPanel *search_panel;
     RlNotePanel *note_panel;
-    RlSidePanel *side_panel;
+    GtkWidget *side_panel;
     int frames_to_first_page;
 
     GtkStack *stack;

@@ -89,7 +89,11 @@ static void show_findings(GSimpleAction *action, GVariant *unused, gpointer data
 {
     RlWindow *self = data;
     gtk_widget_set_visible(GTK_WIDGET(self->side), TRUE);
-    rl_side_panel_show_findings(self->side_panel);
+    /* With nothing selected, the side pane turns to the findings. */
+    rl_state_select_range(self->state, NULL);
+    rl_state_select(self->state, RL_NO_CALL, FALSE);
+    gtk_root_set_focus(GTK_ROOT(self), NULL);
+    gtk_widget_child_focus(self->side_panel, GTK_DIR_TAB_FORWARD);
 }
 
 static void compare_with(GSimpleAction *action, GVariant *uri, gpointer self)

@@ -29,12 +29,7 @@ void rl_flame_panel_focus(RlFlamePanel *self);
 
 /* The side pane */
 
-G_DECLARE_FINAL_TYPE(RlSidePanel, rl_side_panel, RL, SIDE_PANEL, RlPanel)
 GtkWidget *rl_side_panel_new(RlState *state);
-
-/* Clears the selection, and gives the findings the keyboard. */
-void rl_side_panel_show_findings(RlSidePanel *self);
-
 GtkWidget *rl_details_panel_new(RlState *state);
 GtkWidget *rl_notes_panel_new(RlState *state);
 

@@ -293,15 +293,10 @@ const RlDocumentStatus *rl_document_get_status(RlDocument *self)
     return &self->status;
 }
 
-static void dispose(GObject *object)
-{
-    rl_document_close(RL_DOCUMENT(object));
-    G_OBJECT_CLASS(rl_document_parent_class)->dispose(object);
-}
-
 static void finalize(GObject *object)
 {
     RlDocument *self = RL_DOCUMENT(object);
+    rl_document_close(self);
     rl_preview_free(self->preview);
     rl_task_group_free(self->tasks);
     g_object_unref(self->state);
@@ -316,7 +311,6 @@ static void finalize(GObject *object)
 
 static void rl_document_class_init(RlDocumentClass *class)
 {
-    G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
     g_signal_new("changed", RL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                  0);

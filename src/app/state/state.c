@@ -125,15 +125,10 @@ static void set_property(GObject *object, guint id, const GValue *value, GParamS
     }
 }
 
-static void dispose(GObject *object)
-{
-    rl_task_group_close(RL_STATE(object)->root);
-    G_OBJECT_CLASS(rl_state_parent_class)->dispose(object);
-}
-
 static void finalize(GObject *object)
 {
     RlState *self = RL_STATE(object);
+    rl_task_group_close(self->root);
     rl_defer((GDestroyNotify)rl_scene_free, self->scene);
     rl_defer((GDestroyNotify)rl_search_unref, self->same_calls);
     g_hash_table_unref(self->self_times);
@@ -163,7 +158,6 @@ static void rl_state_class_init(RlStateClass *class)
     GObjectClass *object_class = G_OBJECT_CLASS(class);
     object_class->get_property = get_property;
     object_class->set_property = set_property;
-    object_class->dispose = dispose;
     object_class->finalize = finalize;
     for (guint id = MESSAGE; id < G_N_ELEMENTS(texts); id++)
         g_object_class_install_property(
