@@ -101,10 +101,12 @@ static guint add_finding(RlInquiry *inquiry, const RlOutlier *outlier, const RlC
         lost_ns += ns *
                    ((double)g_array_index(outlier->longer, RlTimedCall, i).ns - outlier->usual_ns) /
                    ((double)stack->example_ns - outlier->usual_ns);
-    const gboolean fault =
+    const gboolean breaks =
         ns > (double)inquiry->budget_ns && breaks_routine(inquiry, outlier, cause, lost_ns);
-    if (!fault && ns < RANGE_SHARE * (double)rl_range_duration(&inquiry->unframed))
+    if (!breaks && ns < RANGE_SHARE * (double)rl_range_duration(&inquiry->unframed))
         return 0;
+    /* It may have waited for the user, which is nobody's fault. */
+    const gboolean fault = breaks && !rl_cause_is_rest(cause);
     g_autofree char *name = rl_cause_name(contrast, cause);
     RlFinding *finding =
         rl_inquiry_add(inquiry, g_strdup_printf(fault ? _("Stall: %s") : _("Long call: %s"), name),
@@ -137,14 +139,17 @@ static gboolean examine(RlInquiry *inquiry, const RlOutlier *outlier, double lea
     const guint32 top = rl_node_of_call(capture, stack->example);
     if (!rl_contrast_cause(&contrast, top, &cause, error))
         return FALSE;
+    rl_cause_admit_rest(&cause, &contrast, top);
     const RlRange blamed = rl_cause_is_held(&cause)
                                ? rl_track_range_of_call(capture, rl_cause_call(&contrast, &cause))
                                : range;
     const gboolean known = overlaps(examined, &blamed);
-    /* A worker that waits has merely nothing to do, and so has a thread that joins the others. */
-    const gboolean idles =
-        cause.use == RL_USE_IDLE &&
-        (range.from.track != rl_capture_first_track(capture) || stack->calls < RL_ROUTINE_CALLS);
+    /* A worker that waits has merely nothing to do. So has a thread that joins the others, or that
+     * waits longer where it always waits. */
+    const gboolean idles = cause.use == RL_USE_IDLE &&
+                           (range.from.track != rl_capture_first_track(capture) ||
+                            (!outlier->routine && stack->calls < RL_ROUTINE_CALLS) ||
+                            (rl_cause_is_rest(&cause) && cause.culprit.growth == RL_GREW_SLOWER));
     g_array_append_val(examined, range);
     if (known || idles || cause.culprit.node == RL_NONE || rl_cause_size(&cause) <= least_ns)
         return TRUE;

@@ -30,7 +30,7 @@ gboolean rl_find_start_up(RlInquiry *inquiry, GError **error)
     g_auto(RlCause) cause = {0};
     if (!rl_contrast_cause(&contrast, 0, &cause, error))
         return FALSE;
-    rl_cause_admit_rest(&cause, &contrast);
+    rl_cause_admit_rest(&cause, &contrast, 0);
     /* Waiting for input or for the machine is not the program's doing. */
     const guint excused = RL_USES(PREEMPTED) | (rl_cause_is_held(&cause) ? 0 : RL_USES(IDLE));
     const gboolean slow = ns - rl_profile_time(&profile, 0, excused) - typical->ns > SLOW_START_NS;

@@ -37,6 +37,8 @@ static const Case cases[] = {
     {"batch-job-has-more-to-do", "20*job{ =10 [5]=200 }", "Long call: job AND NOT Found"},
     {"worker", "main/pthread_join=400 | work{ 20*job{ =10 [5]=200 } }",
      "! Stall: job.* It ran on “t2"},
+    {"unusual-wait", "main{ 60*{ poll=300,900,500 job{ query=1 [30]read=1000 } } }",
+     "· Long call: read AND NOT Found|No call stalls|poll"},
     {"few-long-calls-grow", "72*find=1+1", "! Ever slower: find"},
     {"caller-grows", "100*insert{ 1+1*strcmp=0.02 }", "! Ever slower: insert.* strcmp"},
 };

@@ -72,7 +72,7 @@ typedef struct {
 gboolean rl_contrast_cause(const RlContrast *contrast, guint32 top, RlCause *cause, GError **error);
 
 /* Where all of the time is to be accounted for: makes rest the cause, if that dwarfs it. */
-void rl_cause_admit_rest(RlCause *cause, const RlContrast *contrast);
+void rl_cause_admit_rest(RlCause *cause, const RlContrast *contrast, guint32 top);
 
 static inline gboolean rl_cause_is_held(const RlCause *cause)
 {

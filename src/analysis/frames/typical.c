@@ -191,7 +191,7 @@ gboolean rl_frame_contrast_init(RlFrameContrast *contrast, const RlTypical *typi
     if (!rl_contrast_cause(&contrast->contrast, 0, &contrast->cause, error))
         return FALSE;
     if (contrast->cause.culprit.ns < RL_LEAST_HITCH_SHARE * (double)typical->budget_ns)
-        rl_cause_admit_rest(&contrast->cause, &contrast->contrast);
+        rl_cause_admit_rest(&contrast->cause, &contrast->contrast, 0);
     return TRUE;
 }
 

@@ -137,9 +137,9 @@ gboolean rl_contrast_cause(const RlContrast *contrast, guint32 top, RlCause *cau
     return TRUE;
 }
 
-void rl_cause_admit_rest(RlCause *cause, const RlContrast *contrast)
+void rl_cause_admit_rest(RlCause *cause, const RlContrast *contrast, guint32 top)
 {
-    const RlCulprit rest = rl_contrast_culprit(contrast, 0, RL_USES_RESTING);
+    const RlCulprit rest = rl_contrast_culprit(contrast, top, RL_USES_RESTING);
     if (cause->culprit.ns < RL_NAMED_SHARE * rest.ns) {
         rl_cause_clear(cause);
         *cause = (RlCause){.culprit = rest, .use = RL_USE_IDLE};
