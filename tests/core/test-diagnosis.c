@@ -51,6 +51,8 @@ static gboolean lists_half_the_frames(const RlFinding *finding, const Label *lab
 static const char *find_mistake(const Found *found, const Label *label)
 {
     const RlFinding *first = found->all->len > 0 ? found->all->pdata[0] : NULL;
+    if (label->must_say && !(first && g_regex_match_simple(label->must_say, first->text, 0, 0)))
+        return "it does not say what it must";
     if (!first || !first->fault)
         return label->fault ? "the fault is missed" : NULL;
     if (!label->fault)
@@ -61,8 +63,6 @@ static const char *find_mistake(const Found *found, const Label *label)
         return "the culprit is not named";
     if (!lists_half_the_frames(first, label))
         return "the frames are not listed";
-    if (label->must_say && !g_regex_match_simple(label->must_say, first->text, 0, 0))
-        return "it does not say what it must";
     const guint depth = g_strv_length(first->path);
     return depth > 0 && g_str_equal(first->path[depth - 1], "linux:schedule (pre-empted)")
                ? "pre-emption is blamed"

@@ -31,6 +31,8 @@ static const Case cases[] = {
     {"swap-comes-first", "30*{ poll=5 draw=5 SWAP=6 }", "frames a second AND NOT inferred"},
     {"batch-job", "main{ 200*{ read=0.1 compress=5 write=0.1 } }",
      "There are no frames AND NOT a second|Found"},
+    {"batch-job-that-grows-past-the-rate", "main{ 200*{ read=0.1 sum=2+0.145 write=0.1 } }",
+     "There are no frames AND ! Ever slower: sum"},
     {"batch-job-that-blocks", "main{ 200*{ pread/OFF=1,3,2,5 compress=5 } }",
      "There are no frames"},
     {"batch-job-with-a-timer", "main{ 200*compress=5 } | ticker{ 50*{ report=0.1 usleep=20 } }",

@@ -173,10 +173,12 @@ RlLoop rl_loop_find(const RlProfiler *profiler, guint32 only_track)
     return best;
 }
 
-static gboolean keeps_display_rate(gint64 ns)
+/* A limiter holds back the quick turns too, so a median that is there by chance does not count. */
+static gboolean keeps_display_rate(gint64 quick_ns, gint64 median_ns)
 {
-    const double refreshes = (double)ns * 60 / RL_SECOND;
-    return fabs(refreshes - 1) <= RATE_SLACK || fabs(refreshes / 2 - 1) <= RATE_SLACK;
+    const double refreshes = (double)median_ns * 60 / RL_SECOND;
+    return (fabs(refreshes - 1) <= RATE_SLACK || fabs(refreshes / 2 - 1) <= RATE_SLACK) &&
+           (double)quick_ns >= (1 - RATE_SLACK) * (double)median_ns;
 }
 
 gboolean rl_loop_has_frames(const RlLoop *loop, const RlFrames *frames)
@@ -198,5 +200,7 @@ gboolean rl_loop_has_frames(const RlLoop *loop, const RlFrames *frames)
            (double)covered >= COVERED_SHARE * (double)(track->last_ns - rl_track_tick(track, 0)) &&
            (double)(rl_percentile(steps, count, 0, 50) - frames->capture->facts->tick_ns) <=
                (loop->evidence > RL_LOOP_BLOCKS ? KNOWN_JITTER : CLOCK_JITTER) * (double)median &&
-           (loop->evidence != RL_LOOP_REPEATS || keeps_display_rate(median));
+           (loop->evidence != RL_LOOP_REPEATS ||
+            keeps_display_rate(
+                rl_percentile(lengths, count, 0, 25) + frames->capture->facts->tick_ns, median));
 }
