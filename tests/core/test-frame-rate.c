@@ -10,6 +10,8 @@ static const Threshold thresholds[] = {
     {"resting-share", RUN("draw=30 usleep=@ SWAP"), "3.4", "3.2", "! Low frame rate: draw"},
     {"own-share", RUN("draw=@ PRE=20 SWAP"), "8.2", "8.5", "! Low frame rate"},
     {"limiter-slack", RUN("=@ SWAP=0.001"), "33.9", "34.1", "! Low frame rate"},
+    {"limiter-jitter", RUN("=36,36,38,39,40,42,@,@ SWAP=0.001"), "46.8", "47.2",
+     "! Low frame rate"},
     {"fewest-frames", "SWAP @*{ draw=5+2 SWAP=1 }", "23", "24", "! Frames grow: draw"},
     {"growth-factor", RUN("draw=10+@ SWAP=1"), "0.07", "0.077", "! Frames grow: draw"},
     {"budget-share", RUN("draw=1+@ SWAP~16"), "0.095", "0.103", "! Frames grow: draw"},

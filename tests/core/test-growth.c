@@ -15,6 +15,7 @@ static const Threshold thresholds[] = {
     {"late-share", HEAP("100,120,140,160,180,@,195,200"), "191", "189", GROWS},
     {"growth-share", HEAP("1000+@"), "7", "7.3", GROWS},
     {"sole-share", "100*{ " BALANCED "@*load/malloc=0.1 index/malloc=0.1 }", "8", "10", "! Leak"},
+    {"kept-share", RUN("keep/malloc") " @*quit/free", "61", "59", "! Leak"},
     {"pairing-parts", RUN("make/malloc [1-@]drop/free 3*drip/malloc"), "77", "79", "NOT likeliest"},
     {"leak-parts", RUN("@*pour/malloc drip/malloc"), "10", "8", "! Leak.* .from drip"},
     {"rises-of-a-path", RUN("drip/malloc [@]10*load/malloc"), "15,35", "15,35,55",

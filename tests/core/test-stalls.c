@@ -40,6 +40,8 @@ static const Case cases[] = {
     {"unusual-wait", "main{ 60*{ poll=300,900,500 job{ query=1 [30]read=1000 } } }",
      "· Long call: read AND NOT Found|No call stalls|poll"},
     {"few-long-calls-grow", "72*find=1+1", "! Ever slower: find"},
+    {"sampled-calls", "63*job{ =1,10,10,10,10,10,10 [30]=100 }",
+     "job took 110 ms, against the usual (8|9|10)"},
     {"caller-grows", "100*insert{ 1+1*strcmp=0.02 }", "! Ever slower: insert.* strcmp"},
 };
 
