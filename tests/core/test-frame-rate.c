@@ -23,6 +23,7 @@ static const Case cases[] = {
     {"top-paths", RUN("a=4 b=3 c=2 SWAP=7"), "Costliest: a 4 ms, b 3 ms\\."},
     {"own-pace", RUN("draw=5 usleep=35 SWAP"),
      "NOT Found AND over the budget of 16.7 ms, but the program rests in each frame, so it sets this pace itself"},
+    {"short-sleep-is-no-limiter", RUN("draw=80 usleep=10 SWAP"), "! Low frame rate: draw"},
     {"unseen-limiter", RUN("glClear=1 =39 SWAP"),
      "NOT Found AND so even a rate suggests a limiter"},
     {"busy-machine", RUN("draw=5 PRE=20 SWAP"),

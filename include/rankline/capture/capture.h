@@ -150,11 +150,6 @@ static inline gboolean rl_call_equal(RlCallRef a, RlCallRef b)
     return a.track == b.track && a.rank == b.rank && a.index == b.index;
 }
 
-static inline gboolean rl_is_sampled(const RlFacts *facts)
-{
-    return facts->sampling.samples > 0;
-}
-
 /* The number of kinds of notice that the reader gave. */
 guint rl_facts_count_notices(const RlFacts *facts);
 

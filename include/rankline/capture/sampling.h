@@ -7,9 +7,6 @@
 /* The function of a sample that has no frame. It is data, so it is not translated. */
 #define RL_NO_STACK "[no stack]"
 
-#define RL_SAMPLES_HAVE_NO_CALLS                                                                   \
-    N_("A sampled profile shows where the program was now and then, not each call, so it has no call counts, durations, frames or counters.")
-
 /* A fraction, and one standard error of it. */
 typedef struct {
     double share, error;
@@ -45,7 +42,3 @@ char *rl_sampling_explain(const RlFacts *facts, gint64 whole);
 
 /* Whether the event is a clock or the processor's cycles. */
 gboolean rl_event_is_time(const char *event);
-
-/* Sets RL_ERROR_INVALID with `reason`, one of those above, and returns FALSE. `what` is an option
- * or a command. */
-gboolean rl_fail_sampled(GError **error, const char *what, const char *reason);

@@ -50,7 +50,7 @@ static gboolean find_calls(const RlTrack *track, const guint8 *roles, Found *fou
     const guint32 calls = track->n_records / 2;
     for (guint32 ordinal = 0, step = 0;
          (ordinal = rl_track_find_function(track, ordinal, calls, roles)) < calls &&
-         rl_progress_pace(progress, ++step, calls);
+         rl_progress_pace(progress, ++step, 0);
          ordinal++) {
         const guint8 role = roles[rl_track_function(track, ordinal)];
         const guint32 enter = rl_track_record_of_ordinal(track, ordinal);

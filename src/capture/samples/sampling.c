@@ -123,10 +123,3 @@ gboolean rl_event_is_time(const char *event)
     return strstr(event, "cpu-clock") || strstr(event, "task-clock") ||
            (strstr(event, "cycles") && !strstr(event, "stall"));
 }
-
-gboolean rl_fail_sampled(GError **error, const char *what, const char *reason)
-{
-    g_set_error(error, RL_ERROR, RL_ERROR_INVALID, _("“%s” does not apply here. %s"), what,
-                _(reason));
-    return FALSE;
-}
