@@ -80,6 +80,12 @@ static void write_script(const char *script)
     g_free(test_path("t.json", json));
 }
 
+static void test_frames_that_take_no_time(void)
+{
+    write_script("main{ SWAP=0 usleep=0 SWAP=0 }");
+    assert_prints("rankline-cli render t.json --max-rank 0 -o p.svg && cat p.svg", "</svg>");
+}
+
 static void test_json(void)
 {
     write_script(RUN("draw=5 [30]load/link=30 SWAP=11"));
@@ -123,6 +129,7 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     ADD_CASES("expert", cases);
+    g_test_add_func("/expert/frames-that-take-no-time", test_frames_that_take_no_time);
     g_test_add_func("/expert/json", test_json);
     g_test_add_func("/expert/marker-none", test_marker_none);
     g_test_add_func("/expert/finding-by-number", test_finding_by_number);
