@@ -9,17 +9,16 @@
 
 const char *const rl_detail_words[] = {"callers", "callees", "histogram", "slowest", NULL};
 
-/* The calls between the chosen function and one other. */
-typedef struct {
-    gint64 calls, total_ns, open;
-    RlCallRecord longest;
-    gint64 longest_ns;
-} Edge;
-
 typedef struct {
     RlCallRecord call;
     gint64 ns;
 } Timed;
+
+/* The calls between the chosen function and one other. */
+typedef struct {
+    gint64 calls, total_ns, open;
+    Timed longest;
+} Edge;
 
 typedef struct {
     RlCapture *capture;
@@ -67,10 +66,8 @@ static void pass_edge(Edge *edge, gboolean enters, Timed timed)
     }
     if (--edge->open == 0)
         edge->total_ns = rl_add_time(edge->total_ns, timed.ns);
-    if (edge->calls++ == 0 || timed.ns > edge->longest_ns) {
-        edge->longest = timed.call;
-        edge->longest_ns = timed.ns;
-    }
+    if (edge->calls++ == 0 || timed.ns > edge->longest.ns)
+        edge->longest = timed;
 }
 
 static void add_duration(Gathered *gathered, Timed timed)
@@ -109,36 +106,30 @@ static void gather_track(Gathered *gathered, guint32 track, const RlRange *range
     }
 }
 
-static void add_edge_row(RlTable *table, const char *name, const Edge *edge)
-{
-    rl_table_add(
-        table, rl_link_to_record(edge->longest),
-        (RlCell[]){
-            {.text = name},
-            {rl_has(table->capture->facts, RL_CALLS) ? edge->calls : RL_NO_VALUE},
-            {edge->total_ns},
-            rl_fraction_cell(rl_share(table->capture->facts, edge->total_ns, table->whole).share)});
-}
-
 static RlTable *edge_table(const Gathered *gathered, const Edge *edges)
 {
     static const RlTableColumn columns[] = {{"name", N_("Name"), RL_KIND_TEXT, FALSE},
                                             {"calls", N_("Calls"), RL_KIND_COUNT, TRUE},
-                                            {"total_ns", N_("Total"), RL_KIND_SUM, TRUE}};
-    static const RlTableColumn shares[] = {{"name", N_("Name"), RL_KIND_TEXT, FALSE},
-                                           {"calls", NULL, RL_KIND_COUNT, FALSE},
-                                           {"total_ns", N_("Total"), RL_KIND_SHARE, TRUE},
-                                           {"share_total", NULL, RL_KIND_FRACTION, FALSE}};
-    RlTable *table = rl_has(gathered->capture->facts, RL_TIMES)
-                         ? rl_table_new(columns, G_N_ELEMENTS(columns), gathered->capture)
-                         : rl_table_new(shares, G_N_ELEMENTS(shares), gathered->capture);
+                                            {"total_ns", N_("Total"), RL_KIND_SUM, TRUE},
+                                            {"share_total", NULL, RL_KIND_FRACTION, FALSE}};
+    const RlFacts *facts = gathered->capture->facts;
+    const gboolean sampled = !rl_has(facts, RL_CALLS);
+    RlTable *table = rl_table_new(columns, sampled ? 4 : 3, gathered->capture);
     table->whole = gathered->whole;
-    for (guint32 i = 0; i <= gathered->n_functions; i++)
-        if (edges[i].calls > 0)
-            add_edge_row(table,
-                         i < gathered->n_functions ? rl_capture_function(gathered->capture, i)
-                                                   : RL_RANK_ZERO,
-                         &edges[i]);
+    table->hidden = sampled ? 1U << 1 : 0;
+    for (guint32 i = 0; i <= gathered->n_functions; i++) {
+        const Edge *edge = &edges[i];
+        if (edge->calls == 0)
+            continue;
+        const char *name =
+            i < gathered->n_functions ? rl_capture_function(gathered->capture, i) : RL_RANK_ZERO;
+        rl_table_add(
+            table, rl_link_to_record(edge->longest.call),
+            (RlCell[]){{.text = name},
+                       {sampled ? RL_NO_VALUE : edge->calls},
+                       {edge->total_ns},
+                       rl_fraction_cell(rl_share(facts, edge->total_ns, table->whole).share)});
+    }
     rl_table_sort(table, 1);
     rl_table_sort(table, 2);
     return table;
@@ -162,7 +153,8 @@ static RlTable *histogram_table(const Gathered *gathered, const RlFunctionDetail
         const gint64 from = i ? rl_spread_width(facts) << (i - 1) : 0;
         g_autofree char *label = i ? g_strconcat("≥ ", rl_duration_text((double)from).text, NULL)
                                    : g_strdup(rl_measured_text(facts, 0).text);
-        rl_table_add(table, rl_link_to_record(bucket->calls ? bucket->longest : RL_NO_CALL_RECORD),
+        rl_table_add(table,
+                     rl_link_to_record(bucket->calls ? bucket->longest.call : RL_NO_CALL_RECORD),
                      (RlCell[]){{.text = label},
                                 {from},
                                 {bucket->calls},
@@ -200,8 +192,8 @@ static void gather(Gathered *gathered, gboolean async, const RlRange *range,
             gather_track(gathered, track, range, progress);
 }
 
-static RlFunctionDetail *new_detail(RlCapture *capture, const RlRange *range, guint32 function,
-                                    gboolean async, const RlProgress *progress, GError **error)
+RlFunctionDetail *rl_function_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
+                                         gboolean async, const RlProgress *progress, GError **error)
 {
     const guint32 n_functions = rl_names_count(&capture->facts->functions);
     g_autofree Edge *edges = g_new0(Edge, 2 * (gsize)(n_functions + 1));
@@ -239,18 +231,6 @@ static RlFunctionDetail *new_detail(RlCapture *capture, const RlRange *range, gu
         rl_table_remark(detail->tables[i],
                         _("These are async spans: their time is not a thread’s work."));
     return detail;
-}
-
-RlFunctionDetail *rl_function_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
-                                         const RlProgress *progress, GError **error)
-{
-    return new_detail(capture, range, function, FALSE, progress, error);
-}
-
-RlFunctionDetail *rl_async_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
-                                      const RlProgress *progress, GError **error)
-{
-    return new_detail(capture, range, function, TRUE, progress, error);
 }
 
 void rl_function_detail_free(RlFunctionDetail *detail)

@@ -1,7 +1,6 @@
 /* Lays out the table of functions, or of modules, from a range's totals. */
 #include <rankline/analysis/stats.h>
 
-#include <rankline/analysis/stacks.h>
 #include <rankline/capture/sampling.h>
 #include <rankline/capture/timestamp.h>
 
@@ -15,37 +14,19 @@ enum {
     SHORTEST,
     LONGEST,
     ASYNC,
-    N_COLUMNS
+    FIRST_SHARE /* this and the rest are only in a sampled profile */
 };
 
-#define COLUMNS(async_title)                                                                       \
-    {                                                                                              \
-        [NAME] = {"name", N_("Name"), RL_KIND_TEXT, FALSE},                                        \
-        [CALLS] = {"calls", N_("Calls"), RL_KIND_COUNT, TRUE},                                     \
-        [TOTAL] = {"total_ns", N_("Total"), RL_KIND_SUM, TRUE},                                    \
-        [SELF] = {"self_ns", N_("Self"), RL_KIND_SUM, TRUE},                                       \
-        [ERROR] = {"self_error_ns", N_("Error"), RL_KIND_ERROR, FALSE},                            \
-        [MEAN] = {"mean_ns", N_("Mean"), RL_KIND_MEAN, FALSE},                                     \
-        [SHORTEST] = {"min_ns", N_("Minimum"), RL_KIND_LENGTH, FALSE},                             \
-        [LONGEST] = {"max_ns", N_("Maximum"), RL_KIND_LENGTH, FALSE},                              \
-        [ASYNC] = {"async", async_title, RL_KIND_FLAG, FALSE},                                     \
-    }
-
-/* People are shown the last column only where there are async spans. */
-static const RlTableColumn plain_columns[N_COLUMNS] = COLUMNS(NULL);
-static const RlTableColumn async_columns[N_COLUMNS] = COLUMNS(N_("Kind"));
-
-/* The same keys in the same places, and then those of its own. */
-static const RlTableColumn sampled_columns[] = {
+static const RlTableColumn columns[] = {
     [NAME] = {"name", N_("Name"), RL_KIND_TEXT, FALSE},
-    [CALLS] = {"calls", NULL, RL_KIND_COUNT, FALSE},
-    [TOTAL] = {"total_ns", N_("Total"), RL_KIND_SHARE, TRUE},
-    [SELF] = {"self_ns", N_("Self"), RL_KIND_SHARE, TRUE},
-    [ERROR] = {"self_error_ns", NULL, RL_KIND_ERROR, FALSE},
-    [MEAN] = {"mean_ns", NULL, RL_KIND_MEAN, FALSE},
-    [SHORTEST] = {"min_ns", NULL, RL_KIND_LENGTH, FALSE},
-    [LONGEST] = {"max_ns", NULL, RL_KIND_LENGTH, FALSE},
-    [ASYNC] = {"async", NULL, RL_KIND_FLAG, FALSE},
+    [CALLS] = {"calls", N_("Calls"), RL_KIND_COUNT, TRUE},
+    [TOTAL] = {"total_ns", N_("Total"), RL_KIND_SUM, TRUE},
+    [SELF] = {"self_ns", N_("Self"), RL_KIND_SUM, TRUE},
+    [ERROR] = {"self_error_ns", N_("Error"), RL_KIND_ERROR, FALSE},
+    [MEAN] = {"mean_ns", N_("Mean"), RL_KIND_MEAN, FALSE},
+    [SHORTEST] = {"min_ns", N_("Minimum"), RL_KIND_LENGTH, FALSE},
+    [LONGEST] = {"max_ns", N_("Maximum"), RL_KIND_LENGTH, FALSE},
+    [ASYNC] = {"async", N_("Kind"), RL_KIND_FLAG, FALSE},
     {"share_total", NULL, RL_KIND_FRACTION, FALSE},
     {"share_total_error", NULL, RL_KIND_FRACTION, FALSE},
     {"share_self", NULL, RL_KIND_FRACTION, FALSE},
@@ -66,12 +47,12 @@ static guint32 *group_by_module(const RlNames *functions, RlNames *modules)
     return groups;
 }
 
-static void add_rows(RlTable *table, const RlRange *range, const RlNames *names,
-                     const RlGrouping *grouping, const RlProgress *progress)
+static void add_rows(RlTable *table, const RlRange *range, const RlGrouping *grouping,
+                     const RlProgress *progress)
 {
     const RlFacts *facts = table->capture->facts;
     g_autofree RlTotals *totals = rl_totals_compute(table->capture, range, grouping, progress);
-    for (guint32 i = 0; i < rl_names_count(names); i++) {
+    for (guint32 i = 0; i < rl_names_count(grouping->names); i++) {
         const RlTotals *row = &totals[i];
         if (row->calls == 0)
             continue;
@@ -79,7 +60,7 @@ static void add_rows(RlTable *table, const RlRange *range, const RlNames *names,
                                                                       (double)row->samples, 0)
                                            : 0;
         rl_table_add(table, (RlLink){RL_NO_CALL, grouping->groups ? RL_NONE : i},
-                     (RlCell[]){{.text = rl_names_get(names, i)},
+                     (RlCell[]){{.text = rl_names_get(grouping->names, i)},
                                 {row->calls},
                                 {row->total_ns},
                                 {grouping->async ? RL_NO_VALUE : row->self_ns},
@@ -91,22 +72,21 @@ static void add_rows(RlTable *table, const RlRange *range, const RlNames *names,
     }
 }
 
-static RlTable *sampled_table(RlCapture *capture, const RlRange *range, const RlNames *names,
-                              const guint32 *groups, const RlProgress *progress)
+static RlTable *sampled_table(RlCapture *capture, const RlRange *range, RlGrouping grouping,
+                              const RlProgress *progress)
 {
     const RlFacts *facts = capture->facts;
-    RlTable *table = rl_table_new(sampled_columns, G_N_ELEMENTS(sampled_columns), capture);
+    RlTable *table = rl_table_new(columns, G_N_ELEMENTS(columns), capture);
+    table->hidden = ~(1U << NAME | 1U << TOTAL | 1U << SELF);
     table->whole = rl_range_weight(capture, range);
-    g_autofree RlTotals *totals = rl_sampled_totals(
-        capture, range, &(RlGrouping){.groups = groups, .n_groups = rl_names_count(names)},
-        progress);
-    for (guint32 i = 0; i < rl_names_count(names); i++) {
+    g_autofree RlTotals *totals = rl_sampled_totals(capture, range, &grouping, progress);
+    for (guint32 i = 0; i < rl_names_count(grouping.names); i++) {
         if (totals[i].total_ns == 0)
             continue;
         const RlShare total = rl_share(facts, totals[i].total_ns, table->whole),
                       self = rl_share(facts, totals[i].self_ns, table->whole);
-        rl_table_add(table, (RlLink){RL_NO_CALL, groups ? RL_NONE : i},
-                     (RlCell[]){{.text = rl_names_get(names, i)},
+        rl_table_add(table, (RlLink){RL_NO_CALL, grouping.groups ? RL_NONE : i},
+                     (RlCell[]){{.text = rl_names_get(grouping.names, i)},
                                 {RL_NO_VALUE},
                                 {totals[i].total_ns},
                                 {totals[i].self_ns},
@@ -134,26 +114,15 @@ static double count_calls(const RlTable *table, guint row, guint column)
     return (double)rl_table_cell(table, row, CALLS).value;
 }
 
-RlTable *rl_stats_table(RlCapture *capture, const RlRange *range, gboolean by_module,
-                        const RlProgress *progress)
+static RlTable *traced_table(RlCapture *capture, const RlRange *range, RlGrouping grouping,
+                             const RlProgress *progress)
 {
     const RlFacts *facts = capture->facts;
-    RlNames modules;
-    rl_names_init(&modules);
-    g_autofree guint32 *groups = by_module ? group_by_module(&facts->functions, &modules) : NULL;
-    const RlNames *names = by_module ? &modules : &facts->functions;
-    if (!rl_has(facts, RL_CALLS)) {
-        RlTable *table = sampled_table(capture, range, names, groups, progress);
-        rl_names_clear(&modules);
-        return table;
-    }
     const gboolean has_async = rl_count_async_tracks(capture) > 0;
-    RlTable *table = rl_table_new(has_async ? async_columns : plain_columns, N_COLUMNS, capture);
-    for (gboolean async = FALSE; async <= has_async; async++)
-        add_rows(table, range, names,
-                 &(RlGrouping){.groups = groups, .n_groups = rl_names_count(names), .async = async},
-                 progress);
-    rl_names_clear(&modules);
+    RlTable *table = rl_table_new(columns, FIRST_SHARE, capture);
+    table->hidden = (facts->coarse ? 0 : 1U << ERROR) | (has_async ? 0 : 1U << ASYNC);
+    for (grouping.async = FALSE; grouping.async <= has_async; grouping.async++)
+        add_rows(table, range, &grouping, progress);
     table->count_averaged = count_calls;
     table->minor |= 1U << CALLS | 1U << TOTAL;
     table->apart = has_async ? ASYNC : RL_NONE;
@@ -167,5 +136,19 @@ RlTable *rl_stats_table(RlCapture *capture, const RlRange *range, gboolean by_mo
         rl_table_remark(
             table,
             _("Async spans come last, marked “async”. They overlap the threads’ work, so they have no self time."));
+    return table;
+}
+
+RlTable *rl_stats_table(RlCapture *capture, const RlRange *range, gboolean by_module,
+                        const RlProgress *progress)
+{
+    const RlFacts *facts = capture->facts;
+    RlNames modules;
+    rl_names_init(&modules);
+    g_autofree guint32 *groups = by_module ? group_by_module(&facts->functions, &modules) : NULL;
+    const RlGrouping grouping = {groups, by_module ? &modules : &facts->functions, FALSE};
+    RlTable *table = rl_has(facts, RL_CALLS) ? traced_table(capture, range, grouping, progress)
+                                             : sampled_table(capture, range, grouping, progress);
+    rl_names_clear(&modules);
     return table;
 }

@@ -15,10 +15,10 @@ RlTable *rl_table_new(const RlTableColumn *columns, guint n_columns, RlCapture *
                        .capture = rl_capture_ref(capture),
                        .cells = g_array_new(FALSE, FALSE, sizeof(RlCell)),
                        .links = g_array_new(FALSE, FALSE, sizeof(RlLink)),
-                       .tones = g_array_new(FALSE, TRUE, sizeof(guint8)),
                        .texts = g_string_chunk_new(4096),
                        .largest = g_new0(gint64, n_columns),
                        .apart = RL_NONE,
+                       .regression = RL_NONE,
                        .path = RL_NONE};
     for (guint column = 0, titled = 0; column < n_columns; column++)
         if (columns[column].title && ++titled > MAIN_COLUMNS && !columns[column].bar &&
@@ -38,7 +38,6 @@ static void clear_table(gpointer data)
     rl_capture_unref(table->capture);
     g_array_unref(table->cells);
     g_array_unref(table->links);
-    g_array_unref(table->tones);
     g_string_chunk_free(table->texts);
     g_free(table->largest);
     g_free(table->caption);
@@ -63,19 +62,13 @@ void rl_table_add(RlTable *table, RlLink link, const RlCell *cells)
     g_array_append_val(table->links, link);
 }
 
-void rl_table_set_tone(RlTable *table, guint row, RlTone tone)
-{
-    g_array_set_size(table->tones, table->n_rows);
-    g_array_index(table->tones, guint8, row) = (guint8)tone;
-}
-
 const char *rl_table_tone_class(const RlTable *table, guint row, guint column)
 {
-    static const char *const classes[] = {[RL_TONE_BETTER] = "better", [RL_TONE_WORSE] = "worse"};
     const RlCellKind kind = table->columns[column].kind;
-    return row < table->tones->len && (kind == RL_KIND_TEXT || kind == RL_KIND_CHANGE)
-               ? classes[g_array_index(table->tones, guint8, row)]
-               : NULL;
+    if (table->regression == RL_NONE || (kind != RL_KIND_TEXT && kind != RL_KIND_CHANGE))
+        return NULL;
+    const gint64 regression = rl_table_cell(table, row, table->regression).value;
+    return regression > 0 ? "worse" : regression < 0 ? "better" : NULL;
 }
 
 void rl_table_remark(RlTable *table, const char *sentence)
@@ -86,8 +79,7 @@ void rl_table_remark(RlTable *table, const char *sentence)
 
 gboolean rl_table_shows(const RlTable *table, guint column)
 {
-    return table->columns[column].title && (table->columns[column].kind != RL_KIND_ERROR ||
-                                            table->capture->facts->coarse || table->whole > 0);
+    return table->columns[column].title && !(table->hidden & 1U << column);
 }
 
 const char *rl_caller_text(const char *name)
@@ -150,7 +142,8 @@ const char *rl_table_text(const RlTable *table, guint row, guint column, RlShort
     const RlCell cell = rl_table_cell(table, row, column);
     if (kind == RL_KIND_TEXT)
         return rl_caller_text(cell.text);
-    if (cell.value == RL_NO_VALUE)
+    const gboolean is_share = !rl_has(facts, RL_TIMES);
+    if (cell.value == RL_NO_VALUE || (is_share && kind == RL_KIND_SUM && cell.value == 0))
         return "–";
     if (kind == RL_KIND_FLAG)
         return cell.value ? table->columns[column].key : "";
@@ -164,20 +157,16 @@ const char *rl_table_text(const RlTable *table, guint row, guint column, RlShort
     else if (kind == RL_KIND_RATE)
         g_snprintf(buffer->text, sizeof buffer->text, "%.*f", ABS(cell.value) < 10000 ? 3 : 1,
                    (double)cell.value / 1000);
-    else if (kind == RL_KIND_SHARE && cell.value == 0)
-        return "–";
-    else if (kind == RL_KIND_SHARE)
-        *buffer = rl_total_text(facts, cell.value, table->whole);
     else if (kind == RL_KIND_TIME)
         *buffer = rl_moment_text(facts, cell.value - facts->start_ns, RL_UNITS_PLAIN);
     else if (kind == RL_KIND_ERROR)
         *buffer = rl_change_text(facts, "± ", (double)cell.value, 1, (double)table->whole);
     else if (kind == RL_KIND_CHANGE)
         *buffer = average_text(table, row, column, cell.value > 0 ? "+" : "−");
-    else if ((kind == RL_KIND_MEAN && cell.value != 0) || !rl_has(facts, RL_TIMES))
+    else if (kind == RL_KIND_MEAN && (cell.value != 0 || is_share))
         *buffer = average_text(table, row, column, facts->coarse || facts->estimated ? "≈ " : "");
     else
-        *buffer = rl_measured_text(facts, cell.value);
+        *buffer = rl_total_text(facts, cell.value, table->whole);
     return buffer->text;
 }
 
@@ -229,10 +218,6 @@ static void keep_rows(RlTable *table, const GArray *rows)
 {
     permute(&table->cells, rows, table->n_columns);
     permute(&table->links, rows, 1);
-    if (table->tones->len > 0) {
-        g_array_set_size(table->tones, table->n_rows);
-        permute(&table->tones, rows, 1);
-    }
     table->n_rows = rows->len;
 }
 

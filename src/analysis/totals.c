@@ -121,10 +121,9 @@ static void merge(RlTotals *sum, const RlTotals *more)
 RlTotals *rl_totals_compute(const RlCapture *capture, const RlRange *range,
                             const RlGrouping *grouping, const RlProgress *progress)
 {
-    const RlGrouping plain = {0};
+    const RlGrouping plain = {.names = &capture->facts->functions};
     grouping = grouping ? grouping : &plain;
-    const guint32 count =
-        grouping->groups ? grouping->n_groups : rl_names_count(&capture->facts->functions);
+    const guint32 count = rl_names_count(grouping->names);
     guint most_slices = 1;
     for (guint32 track = 0; track < capture->tracks->len; track++)
         most_slices = MAX(most_slices, rl_count_slices(capture, track, range));

@@ -15,8 +15,8 @@ static gboolean print_detail(const RlCommand *command, const RlScene *scene, con
                     name);
         return FALSE;
     }
-    g_autoptr(RlFunctionDetail) detail = (async ? rl_async_detail_new : rl_function_detail_new)(
-        scene->data->capture, &scene->asked, function, rl_terminal_progress(), error);
+    g_autoptr(RlFunctionDetail) detail = rl_function_detail_new(
+        scene->data->capture, &scene->asked, function, async, rl_terminal_progress(), error);
     return detail && rl_command_print(command, detail->tables[which], error);
 }
 

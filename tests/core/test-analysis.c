@@ -90,7 +90,7 @@ static void check_function_detail(GRand *random)
     const RlRange range = random_range(random, naive->capture);
     const int chosen = NAIVE_CALL(naive, 0)->name;
     g_autoptr(RlFunctionDetail) detail =
-        rl_function_detail_new(naive->capture, &range, 0, NULL, NULL);
+        rl_function_detail_new(naive->capture, &range, 0, FALSE, NULL, NULL);
     g_autoptr(GArray) durations = g_array_new(FALSE, FALSE, sizeof(gint64));
     gint64 callers[N_NAMES + 1] = {0}, callees[N_NAMES] = {0}, in_histogram = 0;
     for (guint i = 0; i < naive->calls->len; i++) {
@@ -425,7 +425,7 @@ static void test_table_wording(void)
     g_assert_true(g_regex_match_simple(
         "\na +3 +1 ms +1 ms +± 1 ms +≈ 300 µs +· +1 ms\nb +1( +·){5}\n", text->str, 0, 0));
 
-    RlFunctionDetail *detail = rl_function_detail_new(capture, &whole, 0, NULL, NULL);
+    RlFunctionDetail *detail = rl_function_detail_new(capture, &whole, 0, FALSE, NULL, NULL);
     g_autoptr(GString) people = written(detail->tables[RL_DETAIL_CALLERS], RL_TABLE_TEXT);
     g_autoptr(GString) machines = written(detail->tables[RL_DETAIL_CALLERS], RL_TABLE_JSON);
     assert_contains(people->str, "(the program itself)");
@@ -436,11 +436,14 @@ static void test_table_wording(void)
 
 static void test_table_tones(void)
 {
-    g_autoptr(RlCapture) capture = capture_from("b@0 /@3 c@3 /@5 a@5 /@6");
-    const RlRange whole = rl_range_whole(capture);
-    g_autoptr(RlTable) table = rl_stats_table(capture, &whole, FALSE, NULL);
-    rl_table_set_tone(table, 0, RL_TONE_WORSE);
-    rl_table_set_tone(table, 2, RL_TONE_BETTER);
+    static const RlTableColumn columns[] = {{"name", "Name", RL_KIND_TEXT, FALSE},
+                                            {"regression_ns", NULL, RL_KIND_CHANGE, FALSE}};
+    g_autoptr(RlCapture) capture = capture_from("a@0 /@1");
+    g_autoptr(RlTable) table = rl_table_new(columns, G_N_ELEMENTS(columns), capture);
+    const RlCell rows[][2] = {{{.text = "b"}, {3}}, {{.text = "c"}, {0}}, {{.text = "a"}, {-1}}};
+    for (gsize row = 0; row < G_N_ELEMENTS(rows); row++)
+        rl_table_add(table, (RlLink){RL_NO_CALL, RL_NONE}, rows[row]);
+    table->regression = 1;
     rl_table_sort(table, 0);
     g_autoptr(GString) html = written(table, RL_TABLE_HTML);
     g_assert_true(

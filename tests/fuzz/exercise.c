@@ -54,7 +54,7 @@ static void analyse(const RlScene *scene, const RlSubject *subject)
         write_table(output, rl_frames_explain(subject, 0, RL_DEFAULT_BUDGET_NS, NULL, NULL));
     if (scene->data->capture->n_calls > 0)
         rl_function_detail_free(
-            rl_function_detail_new(scene->data->capture, &subject->range, 0, NULL, NULL));
+            rl_function_detail_new(scene->data->capture, &subject->range, 0, FALSE, NULL, NULL));
     if (scene->data->capture->n_ranks <= MAX_WRITTEN_RANKS)
         rl_write_listing(output, scene->data->capture, &subject->range,
                          &(RlListingStyle){{RL_SINCE_SIBLING, RL_UNITS_PLAIN}, TRUE, TRUE, TRUE});

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const guint32 *groups; /* for each function, the entry to count it under; NULL: its own */
-    guint32 n_groups;
+    const RlNames *names;  /* of the entries */
     gboolean async; /* count the async spans, which are otherwise left out, and nothing else */
 } RlGrouping;
 
@@ -48,13 +48,12 @@ typedef struct {
 /* The words for the tables above. NULL-terminated. */
 extern const char *const rl_detail_words[];
 
-/* Of the function's calls or, if it has none in the range, of the async spans of that name; the
- * second is of the spans alone. In a sampled profile, only callers and callees have rows. The
+/* Of the function's calls or, if it has none in the range, of the async spans of that name;
+ * `async` asks for the spans alone. In a sampled profile, only callers and callees have rows. The
  * caller frees the result. */
 RlFunctionDetail *rl_function_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
-                                         const RlProgress *progress, GError **error);
-RlFunctionDetail *rl_async_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
-                                      const RlProgress *progress, GError **error);
+                                         gboolean async, const RlProgress *progress,
+                                         GError **error);
 void rl_function_detail_free(RlFunctionDetail *detail);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFunctionDetail, rl_function_detail_free)
 

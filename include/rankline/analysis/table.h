@@ -4,6 +4,7 @@
 #include <rankline/base/output.h>
 #include <rankline/capture/capture.h>
 
+/* In a sampled profile people see amounts as shares of the whole, and a sum with its error. */
 typedef enum {
     RL_KIND_TEXT,
     RL_KIND_COUNT,
@@ -11,12 +12,9 @@ typedef enum {
     RL_KIND_LENGTH, /* of one call or frame: 0 means under a tick */
     RL_KIND_SUM,    /* of many lengths: 0 means that no tick fell in them */
     RL_KIND_MEAN,   /* a sum divided: on a coarse clock, an estimate */
-    RL_KIND_ERROR,  /* of the column before it; shown only on a coarse clock, or as a share */
+    RL_KIND_ERROR,  /* of the column before it */
     RL_KIND_CHANGE,
     RL_KIND_TIME,
-    RL_KIND_SHARE, /* a width of samples: people see its share of the table's whole, with the error
-                    */
-    RL_KIND_PART,  /* the same with no error */
     RL_KIND_FRACTION, /* in millionths */
     RL_KIND_FLAG,     /* shown, where it is set, as the column's key */
 } RlCellKind;
@@ -55,25 +53,21 @@ static inline RlLink rl_link_to_record(RlCallRecord call)
         call.track == RL_NONE ? RL_NO_CALL : (RlCallRef){call.track, RL_NONE, call.enter}, RL_NONE};
 }
 
-typedef enum {
-    RL_TONE_PLAIN,
-    RL_TONE_BETTER,
-    RL_TONE_WORSE,
-} RlTone;
-
 typedef struct RlTable RlTable;
 
 struct RlTable {
     const RlTableColumn *columns;
     guint n_columns, n_rows;
     RlCapture *capture;
-    GArray *cells, *links, *tones;
+    GArray *cells, *links;
     GStringChunk *texts;
-    gint64 *largest; /* in each column, by size */
-    gint64 whole;    /* what shares are of, in a table of a sampled profile; else 0 */
-    guint path;      /* a text column for machines, with a name on each line; or RL_NONE */
-    char *caption;   /* owned; may be NULL */
-    guint apart;     /* a flag column whose rows come last in any order; or RL_NONE */
+    gint64 *largest;  /* in each column, by size */
+    gint64 whole;     /* what shares are of, in a table of a sampled profile; else 0 */
+    guint path;       /* a text column for machines, with a name on each line; or RL_NONE */
+    char *caption;    /* owned; may be NULL */
+    guint apart;      /* a flag column whose rows come last in any order; or RL_NONE */
+    guint regression; /* a column that is above 0 in a worse row, below in a better; or RL_NONE */
+    guint32 hidden;   /* a bit for each column that people are not shown, though it has a title */
     /* A bit for each column that gives way in a narrow view, the last first. At first, those
      * after the third that hold figures and have no bar. */
     guint32 minor;
@@ -102,9 +96,6 @@ static inline RlCell rl_fraction_cell(double fraction)
 {
     return (RlCell){(gint64)(fraction * 1e6 + 0.5)};
 }
-
-/* Marks a row as better or worse. The mark follows it when the table is sorted. */
-void rl_table_set_tone(RlTable *table, guint row, RlTone tone);
 
 /* The style class of a cell, "better" or "worse", or NULL. A row's texts and changes have one. */
 const char *rl_table_tone_class(const RlTable *table, guint row, guint column);

@@ -6,39 +6,30 @@
 /* People are shown so many of a path's nearest callers. */
 #define SHOWN_CALLERS 6U
 
-/* Sampled profiles have the same keys, but no calls to show. */
-#define COLUMNS(self_kind, noise_title, OF_CALLS)                                                  \
-    {                                                                                              \
-        [RL_COMPARE_NAME] = {"name", N_("Name"), RL_KIND_TEXT, FALSE},                             \
-        [RL_COMPARE_BEFORE] = {"before", N_("Self before"), self_kind, FALSE},                     \
-        [RL_COMPARE_AFTER] = {"after", N_("Self after"), self_kind, FALSE},                        \
-        [RL_COMPARE_CHANGE] = {"self_change_ns", N_("Change"), RL_KIND_CHANGE, TRUE},              \
-        [RL_COMPARE_NOISE] = {"noise_ns", noise_title, RL_KIND_ERROR, FALSE},                      \
-        [RL_COMPARE_VERDICT] = {NULL, N_("Verdict"), RL_KIND_TEXT, FALSE},                         \
-        [RL_COMPARE_CALLS_BEFORE] = {"calls_before", OF_CALLS(N_("Calls before")), RL_KIND_RATE,   \
-                                     FALSE},                                                       \
-        [RL_COMPARE_CALLS_AFTER] = {"calls_after", OF_CALLS(N_("Calls after")), RL_KIND_RATE,      \
-                                    FALSE},                                                        \
-        [RL_COMPARE_EACH_BEFORE] = {"per_call_before_ns", OF_CALLS(N_("Per call before")),         \
-                                    RL_KIND_MEAN, FALSE},                                          \
-        [RL_COMPARE_EACH_AFTER] = {"per_call_after_ns", OF_CALLS(N_("Per call after")),            \
-                                   RL_KIND_MEAN, FALSE},                                           \
-        [RL_COMPARE_BEYOND_NOISE] = {"beyond_noise", NULL, RL_KIND_FLAG, FALSE},                   \
-        [RL_COMPARE_STATUS] = {"status", NULL, RL_KIND_TEXT, FALSE},                               \
-        [RL_COMPARE_FRAMES_BEFORE] = {"frames_before", NULL, RL_KIND_COUNT, FALSE},                \
-        [RL_COMPARE_FRAMES_AFTER] = {"frames_after", NULL, RL_KIND_COUNT, FALSE},                  \
-        [RL_COMPARE_REGRESSION] = {"regression_ns", OF_CALLS(N_("Beyond noise")), RL_KIND_CHANGE,  \
-                                   FALSE},                                                         \
-        [RL_COMPARE_CALLERS] = {NULL, N_("Called from"), RL_KIND_TEXT, FALSE},                     \
-        [RL_COMPARE_PATH] = {"path", NULL, RL_KIND_TEXT, FALSE},                                   \
-    }
-#define SHOWN(title) title
-#define UNSHOWN(title) NULL
+static const RlTableColumn columns[RL_COMPARE_N_COLUMNS] = {
+    [RL_COMPARE_NAME] = {"name", N_("Name"), RL_KIND_TEXT, FALSE},
+    [RL_COMPARE_BEFORE] = {"before", N_("Self before"), RL_KIND_MEAN, FALSE},
+    [RL_COMPARE_AFTER] = {"after", N_("Self after"), RL_KIND_MEAN, FALSE},
+    [RL_COMPARE_CHANGE] = {"self_change_ns", N_("Change"), RL_KIND_CHANGE, TRUE},
+    [RL_COMPARE_NOISE] = {"noise_ns", N_("Noise"), RL_KIND_ERROR, FALSE},
+    [RL_COMPARE_VERDICT] = {NULL, N_("Verdict"), RL_KIND_TEXT, FALSE},
+    [RL_COMPARE_CALLS_BEFORE] = {"calls_before", N_("Calls before"), RL_KIND_RATE, FALSE},
+    [RL_COMPARE_CALLS_AFTER] = {"calls_after", N_("Calls after"), RL_KIND_RATE, FALSE},
+    [RL_COMPARE_EACH_BEFORE] = {"per_call_before_ns", N_("Per call before"), RL_KIND_MEAN, FALSE},
+    [RL_COMPARE_EACH_AFTER] = {"per_call_after_ns", N_("Per call after"), RL_KIND_MEAN, FALSE},
+    [RL_COMPARE_BEYOND_NOISE] = {"beyond_noise", NULL, RL_KIND_FLAG, FALSE},
+    [RL_COMPARE_STATUS] = {"status", NULL, RL_KIND_TEXT, FALSE},
+    [RL_COMPARE_FRAMES_BEFORE] = {"frames_before", NULL, RL_KIND_COUNT, FALSE},
+    [RL_COMPARE_FRAMES_AFTER] = {"frames_after", NULL, RL_KIND_COUNT, FALSE},
+    [RL_COMPARE_REGRESSION] = {"regression_ns", N_("Beyond noise"), RL_KIND_CHANGE, FALSE},
+    [RL_COMPARE_CALLERS] = {NULL, N_("Called from"), RL_KIND_TEXT, FALSE},
+    [RL_COMPARE_PATH] = {"path", NULL, RL_KIND_TEXT, FALSE},
+};
 
-static const RlTableColumn traced_columns[RL_COMPARE_N_COLUMNS] =
-    COLUMNS(RL_KIND_MEAN, NULL, SHOWN);
-static const RlTableColumn sampled_columns[RL_COMPARE_N_COLUMNS] =
-    COLUMNS(RL_KIND_PART, N_("Noise"), UNSHOWN);
+/* Sampled profiles have the same keys, but no calls to show. */
+static const guint32 hidden_if_sampled =
+    1U << RL_COMPARE_CALLS_BEFORE | 1U << RL_COMPARE_CALLS_AFTER | 1U << RL_COMPARE_EACH_BEFORE |
+    1U << RL_COMPARE_EACH_AFTER | 1U << RL_COMPARE_REGRESSION;
 
 static gint64 whole(double value)
 {
@@ -134,10 +125,11 @@ void rl_comparison_tabulate(RlComparison *comparison)
 {
     const gboolean sampled = !rl_comparison_has_times(comparison);
     RlTable *table = comparison->table =
-        rl_table_new(sampled ? sampled_columns : traced_columns,
-                     comparison->by_path ? RL_COMPARE_N_COLUMNS : RL_COMPARE_CALLERS,
+        rl_table_new(columns, comparison->by_path ? RL_COMPARE_N_COLUMNS : RL_COMPARE_CALLERS,
                      rl_comparison_coarser(comparison));
     table->count_averaged = count_averaged;
+    table->regression = RL_COMPARE_REGRESSION;
+    table->hidden = sampled ? hidden_if_sampled : 1U << RL_COMPARE_NOISE;
     table->whole = sampled ? whole(comparison->busy_before_ns) : 0;
     if (comparison->by_path) {
         table->path = RL_COMPARE_PATH;
@@ -175,7 +167,5 @@ void rl_comparison_tabulate(RlComparison *comparison)
                        {regression},
                        {.text = callers->str},
                        {.text = path->str}});
-        if (regression != 0)
-            rl_table_set_tone(table, row, regression > 0 ? RL_TONE_WORSE : RL_TONE_BETTER);
     }
 }

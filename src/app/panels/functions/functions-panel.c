@@ -42,8 +42,8 @@ static gpointer look_closely(const RlScene *scene, gconstpointer input, const Rl
 {
     const RlSubject subject = rl_scene_subject(scene, NULL);
     const Choice *choice = input;
-    return (choice->async ? rl_async_detail_new : rl_function_detail_new)(
-        scene->data->capture, &subject.range, choice->function, progress, error);
+    return rl_function_detail_new(scene->data->capture, &subject.range, choice->function,
+                                  choice->async, progress, error);
 }
 
 static void show_detail(RlFunctionsPanel *self)
