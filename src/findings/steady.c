@@ -114,7 +114,8 @@ static const char *find_excuse(const RlInquiry *inquiry, const RlCause *cause)
          ns - resting_ns - mean_time(profile, RL_USES(PREEMPTED)) <= (double)inquiry->budget_ns))
         return _(
             "That is over the budget of %s, but the program rests in each frame, so it sets this pace itself.");
-    if (usual && (cause->culprit.node == 0 || (frames->inferred && !frames->waits[frames->marker])))
+    if (usual && (cause->culprit.node == 0 ||
+                  (frames->inferred && !(frames->roles.flags[frames->marker] & RL_ROLE_WAIT))))
         return _(
             "That is over the budget of %s, but so even a rate suggests a limiter that the capture does not show.");
     if (ns - mean_time(profile, RL_USES(PREEMPTED)) < OWN_SHARE * (double)inquiry->budget_ns)

@@ -223,7 +223,7 @@ static void test_estimates(void)
     g_autoptr(RlOutline) outline = outline_with(capture, &two, &(RlOptions){0});
     assert_rows(outline, "\n0 draw|2|≈ 500 µs|\n1 never|2|–|\n0 stall|2|–|\n0 wait|2|–|\n");
     g_autoptr(GArray) rows = rl_paths_rows(outline->paths, outline->shown);
-    g_autofree char *key = rl_outline_rows_key(rows);
+    g_autofree char *key = rl_outline_rows_key(outline->paths, rows);
     assert_contains(key, "estimated from the whole capture");
 
     const RlRange four = {two.from, rl_mark_after(capture, 0, 31)};
@@ -235,7 +235,7 @@ static void test_no_times(void)
 {
     g_autoptr(RlOutline) outline = outline_of_script("a@0 b@0 /@0 /@0", NULL);
     g_autoptr(GArray) rows = rl_paths_rows(outline->paths, outline->shown);
-    g_autofree char *key = rl_outline_rows_key(rows);
+    g_autofree char *key = rl_outline_rows_key(outline->paths, rows);
     g_assert_cmpstr(key, ==, "– not measured: the clock never advances.");
 }
 

@@ -55,15 +55,12 @@ static inline RlExtent rl_extent_join(RlExtent a, RlExtent b)
 }
 
 /* A segment tree over blocks of values, which gives the extent of any run of them. */
-typedef struct {
-    RlExtent *nodes; /* node n joins 2n and 2n + 1; the blocks come last */
-    gsize blocks;
-} RlExtentTree;
+typedef struct RlExtentTree RlExtentTree;
 
 /* Counted calls in their order. Each is a step up or down from 0. */
 typedef struct {
     RlBitset ups;
-    RlExtentTree tree;
+    RlExtentTree *tree;
 } RlSteps;
 
 typedef struct {

@@ -29,7 +29,6 @@ typedef struct {
     guint32 marker;    /* the function that ends the first frame */
     gboolean inferred; /* there is no swap call, and it is what a loop calls in each turn */
     RlRoles roles;     /* with the user's waits */
-    guint8 *waits;     /* for each function: whether it has RL_ROLE_WAIT */
     RlArray frames;    /* RlFrame; people count them from 1 */
 } RlFrames;
 

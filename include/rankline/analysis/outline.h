@@ -91,7 +91,6 @@ typedef struct {
     gboolean open;  /* rows for its children follow */
     guint32 levels; /* that are folded into it */
     gboolean costly;
-    gboolean untimed; /* the capture has no times at all */
 } RlOutlineRow;
 
 /* The RlOutlineRow for the paths that are `shown`, as are all above them. The caller unrefs it. */
@@ -116,7 +115,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlRowTexts, rl_row_texts_clear)
 
 /* Explains the totals that the clock did not measure; NULL if there are none. The caller frees it.
  */
-char *rl_outline_rows_key(const GArray *rows);
+char *rl_outline_rows_key(const RlPaths *paths, const GArray *rows);
 
 /* The rows as lines of plain text, under a heading. The caller frees it. */
 char *rl_outline_rows_text(const RlPaths *paths, const GArray *rows);

@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     RlCapture *capture;
     const RlNames *names; /* the capture's, or else `own_names` */
-    RlNames *own_names;
+    RlNames own_names;
     RlPathTree tree; /* of RlStack; the self time of node 0 is the time between calls */
     guint32 limit;   /* of nodes: RL_MAX_STACKS, unless it is lowered before any are added */
 } RlStacks;

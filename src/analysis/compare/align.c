@@ -75,7 +75,7 @@ static gboolean borrow_marker(RlMeasuredRun *run, const RlFrames *other, const R
     g_autofree char *marker = rl_name_pattern(name);
     g_autoptr(GPtrArray) waits = g_ptr_array_new_with_free_func(g_free);
     for (guint32 i = 0; i < rl_names_count(names); i++)
-        if (own->waits[i])
+        if (own->roles.flags[i] & RL_ROLE_WAIT)
             g_ptr_array_add(waits, rl_name_pattern(rl_names_get(names, i)));
     g_ptr_array_add(waits, NULL);
     g_autoptr(RlFrames) frames = rl_frames_new(

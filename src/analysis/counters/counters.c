@@ -38,19 +38,20 @@ RlExtent rl_steps_extent(const RlSteps *steps, gsize first, gsize last)
 {
     const double start = (double)rl_steps_value(steps, first);
     return rl_extent_join((RlExtent){start, start},
-                          rl_extent_tree_search(&steps->tree, scan_steps, steps, first, last));
+                          rl_extent_tree_search(steps->tree, scan_steps, steps, first, last));
 }
 
 static gboolean seal_steps(RlSteps *steps, gsize count)
 {
     rl_bitset_seal(&steps->ups);
-    return rl_extent_tree_build(&steps->tree, scan_steps, steps, count);
+    steps->tree = rl_extent_tree_new(scan_steps, steps, count);
+    return steps->tree != NULL;
 }
 
 static void clear_steps(RlSteps *steps)
 {
     rl_bitset_clear(&steps->ups);
-    g_free(steps->tree.nodes);
+    g_free(steps->tree);
 }
 
 static RlExtent scan_samples(gconstpointer data, gsize first, gsize end)
@@ -148,6 +149,31 @@ void rl_counters_unref(RlCounters *counters)
     g_atomic_rc_box_release_full(counters, clear_counters);
 }
 
+static gboolean count_track(RlCounter *counter, const RlCapture *capture, guint32 number,
+                            const guint8 *counted, const RlProgress *progress)
+{
+    const RlTrack *track = rl_capture_track(capture, number);
+    RlCounterTrack *own = &counter->tracks[number];
+    const guint32 calls = track->n_records / 2;
+    guint32 ordinal = rl_track_find_function(track, 0, calls, counted), step = 0;
+    if (ordinal == calls)
+        return TRUE;
+    if (!rl_bitset_init(&own->counted, calls) || !rl_bitset_init(&own->steps.ups, calls))
+        return FALSE;
+    do {
+        rl_bitset_add(&own->counted, ordinal);
+        if (counter->signs[rl_track_function(track, ordinal)] > 0)
+            rl_bitset_add(&own->steps.ups, step);
+        ordinal = rl_track_find_function(track, ordinal + 1, calls, counted);
+    } while (rl_progress_pace(progress, step++, calls) && ordinal < calls);
+    rl_bitset_seal(&own->counted);
+    /* The words past the last step are never touched, and so take no memory. */
+    own->steps.ups.n_words = step / 64 + 1;
+    counter->only_track = counter->calls == 0 ? number : RL_NONE;
+    counter->calls += step;
+    return seal_steps(&own->steps, step);
+}
+
 /* Goes through one track's counted calls. */
 typedef struct {
     const RlCapture *capture;
@@ -159,7 +185,7 @@ typedef struct {
     double at; /* the Spread position; negative until a tie needs it */
 } Cursor;
 
-static inline gboolean advance(Cursor *cursor)
+static gboolean advance(Cursor *cursor)
 {
     const RlTrack *track = rl_capture_track(cursor->capture, cursor->track);
     while (!cursor->bits) {
@@ -170,38 +196,7 @@ static inline gboolean advance(Cursor *cursor)
     cursor->record = (guint32)((cursor->next_block - 1) * RL_BLOCK_RECORDS) +
                      (guint32)__builtin_ctzll(cursor->bits);
     cursor->bits &= cursor->bits - 1;
-    return TRUE;
-}
-
-static gboolean count_track(RlCounter *counter, Cursor cursor, const RlProgress *progress)
-{
-    const RlTrack *track = rl_capture_track(cursor.capture, cursor.track);
-    RlCounterTrack *own = &counter->tracks[cursor.track];
-    const guint32 calls = track->n_records / 2;
-    guint32 ordinal = rl_track_find_function(track, 0, calls, cursor.counted);
-    if (ordinal == calls)
-        return TRUE;
-    if (!rl_bitset_init(&own->counted, calls) || !rl_bitset_init(&own->steps.ups, calls))
-        return FALSE;
-    do {
-        rl_bitset_add(&own->counted, ordinal);
-        if (counter->signs[rl_track_function(track, ordinal)] > 0)
-            rl_bitset_add(&own->steps.ups, cursor.step);
-        ordinal = rl_track_find_function(track, ordinal + 1, calls, cursor.counted);
-    } while (rl_progress_pace(progress, cursor.step++, calls) && ordinal < calls);
-    rl_bitset_seal(&own->counted);
-    /* The words past the last step are never touched, and so take no memory. */
-    own->steps.ups.n_words = cursor.step / 64 + 1;
-    counter->only_track = counter->calls == 0 ? cursor.track : RL_NONE;
-    counter->calls += cursor.step;
-    return seal_steps(&own->steps, cursor.step);
-}
-
-static gboolean advance_in_time(Cursor *cursor)
-{
-    if (!advance(cursor))
-        return FALSE;
-    cursor->ns = rl_track_tick(rl_capture_track(cursor->capture, cursor->track), cursor->record);
+    cursor->ns = rl_track_tick(track, cursor->record);
     cursor->at = -1;
     return TRUE;
 }
@@ -246,7 +241,7 @@ static gboolean merge_tracks(RlCounter *counter, Cursor start, const RlProgress 
     for (; start.track < tracks; start.track++) {
         cursors[count] = start;
         heap[count] = &cursors[count];
-        count += counter->tracks[start.track].counted.total > 0 && advance_in_time(heap[count]);
+        count += counter->tracks[start.track].counted.total > 0 && advance(heap[count]);
     }
     for (guint parent = count / 2; parent-- > 0;)
         sift_down(heap, count, parent);
@@ -254,7 +249,7 @@ static gboolean merge_tracks(RlCounter *counter, Cursor start, const RlProgress 
          step++) {
         if (rl_bitset_has(&counter->tracks[heap[0]->track].steps.ups, heap[0]->step++))
             rl_bitset_add(&counter->merged.ups, step);
-        if (!advance_in_time(heap[0]))
+        if (!advance(heap[0]))
             heap[0] = heap[--count];
         sift_down(heap, count, 0);
     }
@@ -279,8 +274,7 @@ static gboolean count(RlCounter *counter, const RlCounterRule *rule, const RlCap
         any |= counted[function] = counter->signs[function] != 0;
     }
     for (guint32 track = 0; any && track < capture->tracks->len; track++)
-        if (!count_track(counter, (Cursor){.capture = capture, .counted = counted, .track = track},
-                         progress))
+        if (!count_track(counter, capture, track, counted, progress))
             return FALSE;
     return counter->only_track != RL_NONE || !rl_progress_check(progress, NULL) ||
            merge_tracks(counter, (Cursor){.capture = capture, .counted = counted}, progress);
@@ -333,10 +327,9 @@ RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const Rl
 {
     g_autoptr(RlCounters) counters = g_atomic_rc_box_new(RlCounters);
     const gboolean has_calls = rl_has(capture->facts, RL_CALLS);
-    *counters =
-        (RlCounters){rl_capture_ref(capture), g_ptr_array_new(),
-                     g_hash_table_new_full(NULL, NULL, NULL, rl_extent_tree_free),
-                     has_calls ? remark_on_unmatched(&capture->facts->functions, rules) : NULL};
+    *counters = (RlCounters){
+        rl_capture_ref(capture), g_ptr_array_new(), g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        has_calls ? remark_on_unmatched(&capture->facts->functions, rules) : NULL};
     for (guint i = 0; has_calls && i < rules->len; i++) {
         RlCounter *counter = g_new(RlCounter, 1);
         const gboolean counted = count(counter, rules->pdata[i], capture, progress);
@@ -351,12 +344,11 @@ RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const Rl
     }
     for (guint i = 0; i < capture->facts->series->len; i++) {
         RlSeries *series = capture->facts->series->pdata[i];
-        RlExtentTree *tree = g_new(RlExtentTree, 1);
-        g_hash_table_insert(counters->trees, series, tree);
-        if (!rl_extent_tree_build(tree, scan_samples, series->samples.data,
-                                  series->samples.length) &&
-            !rl_fail_memory(error))
+        RlExtentTree *tree =
+            rl_extent_tree_new(scan_samples, series->samples.data, series->samples.length);
+        if (!tree && !rl_fail_memory(error))
             return NULL;
+        g_hash_table_insert(counters->trees, series, tree);
     }
     return rl_progress_check(progress, error) ? g_steal_pointer(&counters) : NULL;
 }

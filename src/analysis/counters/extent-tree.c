@@ -2,19 +2,24 @@
 
 #define BLOCK_VALUES 64U
 
-gboolean rl_extent_tree_build(RlExtentTree *tree, RlExtentScan scan, gconstpointer values,
-                              gsize count)
+struct RlExtentTree {
+    gsize blocks;
+    RlExtent nodes[]; /* node n joins 2n and 2n + 1; the blocks come last */
+};
+
+RlExtentTree *rl_extent_tree_new(RlExtentScan scan, gconstpointer values, gsize count)
 {
-    tree->blocks = count / BLOCK_VALUES;
-    RlExtent *nodes = tree->nodes = g_try_new(RlExtent, 2 * tree->blocks + 1);
-    if (!nodes)
-        return FALSE;
-    for (gsize block = 0; block < tree->blocks; block++)
-        nodes[tree->blocks + block] =
+    const gsize blocks = count / BLOCK_VALUES;
+    RlExtentTree *tree = g_try_malloc(sizeof *tree + 2 * blocks * sizeof(RlExtent));
+    if (!tree)
+        return NULL;
+    tree->blocks = blocks;
+    for (gsize block = 0; block < blocks; block++)
+        tree->nodes[blocks + block] =
             scan(values, block * BLOCK_VALUES, (block + 1) * BLOCK_VALUES);
-    for (gsize node = tree->blocks; node-- > 1;)
-        nodes[node] = rl_extent_join(nodes[2 * node], nodes[2 * node + 1]);
-    return TRUE;
+    for (gsize node = blocks; node-- > 1;)
+        tree->nodes[node] = rl_extent_join(tree->nodes[2 * node], tree->nodes[2 * node + 1]);
+    return tree;
 }
 
 RlExtent rl_extent_tree_search(const RlExtentTree *tree, RlExtentScan scan, gconstpointer values,
@@ -28,10 +33,4 @@ RlExtent rl_extent_tree_search(const RlExtentTree *tree, RlExtentScan scan, gcon
     for (low += tree->blocks, high += tree->blocks; low < high; low = (low + 1) / 2, high /= 2)
         extent = rl_extent_join(extent, rl_extent_join(tree->nodes[low], tree->nodes[high - 1]));
     return extent;
-}
-
-void rl_extent_tree_free(gpointer tree)
-{
-    g_free(((RlExtentTree *)tree)->nodes);
-    g_free(tree);
 }

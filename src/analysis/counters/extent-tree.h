@@ -6,11 +6,9 @@
 /* The extent of values `first` to `end`, half-open, read one by one. */
 typedef RlExtent (*RlExtentScan)(gconstpointer values, gsize first, gsize end);
 
-/* Returns FALSE for lack of memory. */
-gboolean rl_extent_tree_build(RlExtentTree *tree, RlExtentScan scan, gconstpointer values,
-                              gsize count);
+/* NULL for lack of memory. The caller frees it with g_free(). */
+RlExtentTree *rl_extent_tree_new(RlExtentScan scan, gconstpointer values, gsize count);
 
 /* Without a tree, it scans. */
 RlExtent rl_extent_tree_search(const RlExtentTree *tree, RlExtentScan scan, gconstpointer values,
                                gsize first, gsize end);
-void rl_extent_tree_free(gpointer tree);

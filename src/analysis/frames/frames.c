@@ -114,14 +114,14 @@ static void assign_roles(RlFrames *frames, const RlFrameRules *rules)
 {
     const RlNames *names = &frames->capture->facts->functions;
     frames->roles = rl_roles_of(names);
-    frames->waits = rl_names_match(names, (const char *const *)rules->wait, RL_MATCH_WHOLE);
+    g_autofree guint8 *waits =
+        rl_names_match(names, (const char *const *)rules->wait, RL_MATCH_WHOLE);
     for (guint32 function = 0; function < rl_names_count(names); function++) {
         /* What the user calls a wait is most often a wait for another thread. */
-        if (frames->waits[function] && !(frames->roles.flags[function] & RL_ROLE_WAIT)) {
+        if (waits[function] && !(frames->roles.flags[function] & RL_ROLE_WAIT)) {
             frames->roles.flags[function] |= RL_ROLE_WAIT;
             frames->roles.uses[function] = RL_USE_IDLE;
         }
-        frames->waits[function] = (frames->roles.flags[function] & RL_ROLE_WAIT) != 0;
     }
 }
 
@@ -131,7 +131,7 @@ static gboolean cut_at(RlFrames *frames, guint8 *markers, guint32 track, const R
 {
     const RlCapture *capture = frames->capture;
     for (guint32 i = 0; i < rl_names_count(&capture->facts->functions); i++)
-        markers[i] |= (frames->waits[i] ? WAITS : 0) |
+        markers[i] |= (frames->roles.flags[i] & RL_ROLE_WAIT ? WAITS : 0) |
                       (frames->roles.uses[i] == RL_USE_PREEMPTED ? PREEMPTED : 0);
     g_auto(Found) best = {0};
     for (guint32 i = 0; i < capture->tracks->len; i++) {
@@ -227,7 +227,6 @@ static void clear_frames(gpointer data)
     rl_capture_unref(frames->capture);
     rl_array_clear(&frames->frames);
     rl_roles_clear(&frames->roles);
-    g_free(frames->waits);
 }
 
 void rl_frames_unref(RlFrames *frames)

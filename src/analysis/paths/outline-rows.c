@@ -90,7 +90,5 @@ GArray *rl_paths_rows(const RlPaths *paths, const guint8 *shown)
         open = row.open ? i : open;
         i = row.open ? i + 1 : path->end;
     }
-    for (guint i = 0; i < rows->len; i++)
-        g_array_index(rows, RlOutlineRow, i).untimed = paths->capture->facts->tick_ns == 0;
     return rows;
 }

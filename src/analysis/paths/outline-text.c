@@ -60,7 +60,7 @@ void rl_row_texts_clear(RlRowTexts *texts)
     g_clear_pointer(&texts->inside, g_free);
 }
 
-char *rl_outline_rows_key(const GArray *rows)
+char *rl_outline_rows_key(const RlPaths *paths, const GArray *rows)
 {
     gboolean estimates = FALSE, dashes = FALSE;
     for (guint i = 0; i < rows->len; i++) {
@@ -70,7 +70,7 @@ char *rl_outline_rows_key(const GArray *rows)
     }
     if (!estimates && !dashes)
         return NULL;
-    if (g_array_index(rows, RlOutlineRow, 0).untimed)
+    if (paths->capture->facts->tick_ns == 0)
         return g_strdup(_("– not measured: the clock never advances."));
     return g_strconcat(
         estimates ? _("≈ caught no clock tick here: estimated from the whole capture.") : "",
@@ -101,7 +101,7 @@ char *rl_outline_rows_text(const RlPaths *paths, const GArray *rows)
         g_string_append_printf(out, "%*s%s%s%s\n", 2 * (int)row->path.depth, "", texts.name,
                                *texts.inside ? "  " : "", texts.inside);
     }
-    g_autofree char *key = rl_outline_rows_key(rows);
+    g_autofree char *key = rl_outline_rows_key(paths, rows);
     if (key)
         g_string_append_printf(out, "%s\n", key);
     return g_string_free(out, FALSE);

@@ -28,17 +28,15 @@ void rl_stacks_free(RlStacks *stacks)
 {
     rl_capture_unref(stacks->capture);
     rl_path_tree_clear(&stacks->tree);
-    if (stacks->own_names)
-        rl_names_clear(stacks->own_names);
-    g_free(stacks->own_names);
+    rl_names_clear(&stacks->own_names);
     g_free(stacks);
 }
 
 RlNames *rl_stacks_own_names(RlStacks *stacks)
 {
-    stacks->names = stacks->own_names = g_new(RlNames, 1);
-    rl_names_init(stacks->own_names);
-    return stacks->own_names;
+    rl_names_init(&stacks->own_names);
+    stacks->names = &stacks->own_names;
+    return &stacks->own_names;
 }
 
 guint32 rl_stacks_add_node(RlStacks *stacks, guint32 parent, guint32 function, GError **error)

@@ -268,7 +268,7 @@ int rl_paint_outline(RlPainter *painter, const RlScene *scene, const RlOutline *
     const RlOutlineLayout layout = rl_outline_layout(painter, &view, width);
     int height = RL_OUTLINE_HEADER_HEIGHT + (int)MAX(rows->len, 1) * RL_ROW_HEIGHT;
     rl_paint_outline_view(painter, scene, &view, &layout, 0, height);
-    g_autofree char *key = rl_outline_rows_key(rows);
+    g_autofree char *key = rl_outline_rows_key(outline->paths, rows);
     if (key)
         height += 4 + rl_paint_paragraph(painter, painter->theme->faint, PADDING, height + 4,
                                          width - 2 * PADDING, FALSE, key);

@@ -87,7 +87,8 @@ static void show_remark(const RlOutlinePanel *self, const char *remark)
 
 static void show_rows(RlOutlinePanel *self)
 {
-    g_autofree char *key = self->tree.rows ? rl_outline_rows_key(self->tree.rows) : NULL;
+    g_autofree char *key =
+        self->tree.rows ? rl_outline_rows_key(self->tree.outline->paths, self->tree.rows) : NULL;
     show_remark(self, key);
     const gboolean has_rows = rl_outline_tree_length(&self->tree) > 0;
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "outline.copy", has_rows);
