@@ -135,7 +135,15 @@ static RlTable *edge_table(const Gathered *gathered, const Edge *edges)
     return table;
 }
 
-static RlTable *histogram_table(const Gathered *gathered, const RlFunctionDetail *detail)
+static RlShortText percentile_text(const Gathered *gathered, guint percent)
+{
+    const gsize zeros = (gsize)gathered->buckets[0].calls;
+    return rl_measured_text(
+        gathered->capture->facts,
+        rl_percentile(gathered->durations.data, gathered->durations.length, zeros, percent));
+}
+
+static RlTable *histogram_table(const Gathered *gathered)
 {
     static const RlTableColumn columns[] = {{NULL, N_("Duration"), RL_KIND_TEXT, FALSE},
                                             {"from_ns", NULL, RL_KIND_COUNT, FALSE},
@@ -160,10 +168,10 @@ static RlTable *histogram_table(const Gathered *gathered, const RlFunctionDetail
                                 {bucket->calls},
                                 {bucket->calls ? bucket->total_ns : RL_NO_VALUE}});
     }
-    table->caption = g_strdup_printf(_("Median %s · 90th percentile %s · 99th percentile %s"),
-                                     rl_measured_text(facts, detail->median_ns).text,
-                                     rl_measured_text(facts, detail->p90_ns).text,
-                                     rl_measured_text(facts, detail->p99_ns).text);
+    table->caption =
+        g_strdup_printf(_("Median %s · 90th percentile %s · 99th percentile %s"),
+                        percentile_text(gathered, 50).text, percentile_text(gathered, 90).text,
+                        percentile_text(gathered, 99).text);
     return table;
 }
 
@@ -192,8 +200,8 @@ static void gather(Gathered *gathered, gboolean async, const RlRange *range,
             gather_track(gathered, track, range, progress);
 }
 
-RlFunctionDetail *rl_function_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
-                                         gboolean async, const RlProgress *progress, GError **error)
+GPtrArray *rl_function_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
+                                  gboolean async, const RlProgress *progress, GError **error)
 {
     const guint32 n_functions = rl_names_count(&capture->facts->functions);
     g_autofree Edge *edges = g_new0(Edge, 2 * (gsize)(n_functions + 1));
@@ -212,30 +220,21 @@ RlFunctionDetail *rl_function_detail_new(RlCapture *capture, const RlRange *rang
     if (!rl_progress_check(progress, error) || (gathered.out_of_memory && !rl_fail_memory(error)))
         return NULL;
 
-    RlFunctionDetail *detail = g_new0(RlFunctionDetail, 1);
-    const gsize zeros = (gsize)gathered.buckets[0].calls;
-    detail->median_ns = rl_percentile(durations.data, durations.length, zeros, 50);
-    detail->p90_ns = rl_percentile(durations.data, durations.length, zeros, 90);
-    detail->p99_ns = rl_percentile(durations.data, durations.length, zeros, 99);
-    detail->tables[RL_DETAIL_CALLERS] = edge_table(&gathered, gathered.callers);
-    detail->tables[RL_DETAIL_CALLEES] = edge_table(&gathered, gathered.callees);
-    detail->tables[RL_DETAIL_HISTOGRAM] = histogram_table(&gathered, detail);
-    detail->tables[RL_DETAIL_SLOWEST] = slowest_table(&gathered);
-    for (guint i = 0; !rl_has(capture->facts, RL_CALLS) && i < RL_N_DETAILS; i++) {
-        g_free(detail->tables[i]->caption);
-        detail->tables[i]->caption = i <= RL_DETAIL_CALLEES
-                                         ? rl_sampling_explain(capture->facts, gathered.whole)
-                                         : g_strdup(rl_explain_lack(RL_CALLS));
+    GPtrArray *detail = g_ptr_array_new_with_free_func((GDestroyNotify)rl_table_unref);
+    g_ptr_array_add(detail, edge_table(&gathered, gathered.callers));
+    g_ptr_array_add(detail, edge_table(&gathered, gathered.callees));
+    g_ptr_array_add(detail, histogram_table(&gathered));
+    g_ptr_array_add(detail, slowest_table(&gathered));
+    for (guint i = 0; i < RL_N_DETAILS; i++) {
+        RlTable *table = detail->pdata[i];
+        if (!rl_has(capture->facts, RL_CALLS)) {
+            g_free(table->caption);
+            table->caption = i <= RL_DETAIL_CALLEES
+                                 ? rl_sampling_explain(capture->facts, gathered.whole)
+                                 : g_strdup(rl_explain_lack(RL_CALLS));
+        } else if (async && gathered.n_slowest > 0) {
+            rl_table_remark(table, _("These are async spans: their time is not a thread’s work."));
+        }
     }
-    for (guint i = 0; async && gathered.n_slowest > 0 && i < RL_N_DETAILS; i++)
-        rl_table_remark(detail->tables[i],
-                        _("These are async spans: their time is not a thread’s work."));
     return detail;
-}
-
-void rl_function_detail_free(RlFunctionDetail *detail)
-{
-    for (guint i = 0; i < RL_N_DETAILS; i++)
-        rl_table_unref(detail->tables[i]);
-    g_free(detail);
 }

@@ -16,7 +16,6 @@ RlTable *rl_table_new(const RlTableColumn *columns, guint n_columns, RlCapture *
                        .cells = g_array_new(FALSE, FALSE, sizeof(RlCell)),
                        .links = g_array_new(FALSE, FALSE, sizeof(RlLink)),
                        .texts = g_string_chunk_new(4096),
-                       .largest = g_new0(gint64, n_columns),
                        .apart = RL_NONE,
                        .regression = RL_NONE,
                        .path = RL_NONE};
@@ -39,7 +38,6 @@ static void clear_table(gpointer data)
     g_array_unref(table->cells);
     g_array_unref(table->links);
     g_string_chunk_free(table->texts);
-    g_free(table->largest);
     g_free(table->caption);
 }
 

@@ -15,9 +15,9 @@ static gboolean print_detail(const RlCommand *command, const RlScene *scene, con
                     name);
         return FALSE;
     }
-    g_autoptr(RlFunctionDetail) detail = rl_function_detail_new(
+    g_autoptr(GPtrArray) detail = rl_function_detail_new(
         scene->data->capture, &scene->asked, function, async, rl_terminal_progress(), error);
-    return detail && rl_command_print(command, detail->tables[which], error);
+    return detail && rl_command_print(command, detail->pdata[which], error);
 }
 
 gboolean rl_command_stats(RlCommand *command, GError **error)

@@ -89,8 +89,10 @@ static void check_function_detail(GRand *random)
     g_autoptr(Naive) naive = naive_new(random, 600);
     const RlRange range = random_range(random, naive->capture);
     const int chosen = NAIVE_CALL(naive, 0)->name;
-    g_autoptr(RlFunctionDetail) detail =
+    g_autoptr(GPtrArray) detail =
         rl_function_detail_new(naive->capture, &range, 0, FALSE, NULL, NULL);
+    const RlTable *histogram = detail->pdata[RL_DETAIL_HISTOGRAM];
+    const RlTable *slowest = detail->pdata[RL_DETAIL_SLOWEST];
     g_autoptr(GArray) durations = g_array_new(FALSE, FALSE, sizeof(gint64));
     gint64 callers[N_NAMES + 1] = {0}, callees[N_NAMES] = {0}, in_histogram = 0;
     for (guint i = 0; i < naive->calls->len; i++) {
@@ -104,25 +106,31 @@ static void check_function_detail(GRand *random)
             g_array_append_vals(durations, &(gint64){naive_clipped(call, &range)}, 1);
     }
     for (int name = 0; name < N_NAMES; name++) {
-        g_assert_cmpint(calls_in(detail->tables[RL_DETAIL_CALLERS], test_names[name]), ==,
+        g_assert_cmpint(calls_in(detail->pdata[RL_DETAIL_CALLERS], test_names[name]), ==,
                         callers[name]);
-        g_assert_cmpint(calls_in(detail->tables[RL_DETAIL_CALLEES], test_names[name]), ==,
+        g_assert_cmpint(calls_in(detail->pdata[RL_DETAIL_CALLEES], test_names[name]), ==,
                         callees[name]);
     }
-    g_assert_cmpint(calls_in(detail->tables[RL_DETAIL_CALLERS], RL_RANK_ZERO), ==,
-                    callers[N_NAMES]);
-    for (guint row = 0; row < detail->tables[RL_DETAIL_HISTOGRAM]->n_rows; row++)
-        in_histogram += cell(detail->tables[RL_DETAIL_HISTOGRAM], row, "calls").value;
+    g_assert_cmpint(calls_in(detail->pdata[RL_DETAIL_CALLERS], RL_RANK_ZERO), ==, callers[N_NAMES]);
+    for (guint row = 0; row < histogram->n_rows; row++)
+        in_histogram += cell(histogram, row, "calls").value;
     g_assert_cmpint(in_histogram, ==, durations->len);
     if (durations->len == 0)
         return;
     g_array_sort(durations, compare_values);
-    g_assert_cmpint(detail->median_ns, ==,
-                    g_array_index(durations, gint64, (durations->len - 1) / 2));
-    g_assert_cmpint(detail->p99_ns, ==,
-                    g_array_index(durations, gint64, (durations->len * 99 + 99) / 100 - 1));
-    for (guint row = 0; row < detail->tables[RL_DETAIL_SLOWEST]->n_rows; row++)
-        g_assert_cmpint(cell(detail->tables[RL_DETAIL_SLOWEST], row, "duration").value, ==,
+    const RlFacts *facts = naive->capture->facts;
+    g_autofree char *caption = g_strdup_printf(
+        "Median %s · 90th percentile %s · 99th percentile %s",
+        rl_measured_text(facts, g_array_index(durations, gint64, (durations->len - 1) / 2)).text,
+        rl_measured_text(facts,
+                         g_array_index(durations, gint64, (durations->len * 90 + 99) / 100 - 1))
+            .text,
+        rl_measured_text(facts,
+                         g_array_index(durations, gint64, (durations->len * 99 + 99) / 100 - 1))
+            .text);
+    g_assert_cmpstr(histogram->caption, ==, caption);
+    for (guint row = 0; row < slowest->n_rows; row++)
+        g_assert_cmpint(cell(slowest, row, "duration").value, ==,
                         g_array_index(durations, gint64, durations->len - 1 - row));
 }
 
@@ -425,13 +433,13 @@ static void test_table_wording(void)
     g_assert_true(g_regex_match_simple(
         "\na +3 +1 ms +1 ms +± 1 ms +≈ 300 µs +· +1 ms\nb +1( +·){5}\n", text->str, 0, 0));
 
-    RlFunctionDetail *detail = rl_function_detail_new(capture, &whole, 0, FALSE, NULL, NULL);
-    g_autoptr(GString) people = written(detail->tables[RL_DETAIL_CALLERS], RL_TABLE_TEXT);
-    g_autoptr(GString) machines = written(detail->tables[RL_DETAIL_CALLERS], RL_TABLE_JSON);
+    GPtrArray *detail = rl_function_detail_new(capture, &whole, 0, FALSE, NULL, NULL);
+    g_autoptr(GString) people = written(detail->pdata[RL_DETAIL_CALLERS], RL_TABLE_TEXT);
+    g_autoptr(GString) machines = written(detail->pdata[RL_DETAIL_CALLERS], RL_TABLE_JSON);
     assert_contains(people->str, "(the program itself)");
     g_assert_null(strstr(people->str, "A dot"));
     assert_contains(machines->str, "(rank 0)");
-    rl_function_detail_free(detail);
+    g_ptr_array_unref(detail);
 }
 
 static void test_table_tones(void)

@@ -53,7 +53,7 @@ static void analyse(const RlScene *scene, const RlSubject *subject)
     if (rl_frames_count(scene->data->frames) > 0)
         write_table(output, rl_frames_explain(subject, 0, RL_DEFAULT_BUDGET_NS, NULL, NULL));
     if (scene->data->capture->n_calls > 0)
-        rl_function_detail_free(
+        g_ptr_array_unref(
             rl_function_detail_new(scene->data->capture, &subject->range, 0, FALSE, NULL, NULL));
     if (scene->data->capture->n_ranks <= MAX_WRITTEN_RANKS)
         rl_write_listing(output, scene->data->capture, &subject->range,

@@ -40,22 +40,14 @@ enum {
     RL_N_DETAILS
 };
 
-typedef struct {
-    RlTable *tables[RL_N_DETAILS];
-    gint64 median_ns, p90_ns, p99_ns;
-} RlFunctionDetail;
-
 /* The words for the tables above. NULL-terminated. */
 extern const char *const rl_detail_words[];
 
-/* Of the function's calls or, if it has none in the range, of the async spans of that name;
- * `async` asks for the spans alone. In a sampled profile, only callers and callees have rows. The
- * caller frees the result. */
-RlFunctionDetail *rl_function_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
-                                         gboolean async, const RlProgress *progress,
-                                         GError **error);
-void rl_function_detail_free(RlFunctionDetail *detail);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFunctionDetail, rl_function_detail_free)
+/* Those tables, of the function's calls or, if it has none in the range, of the async spans of that
+ * name; `async` asks for the spans alone. In a sampled profile, only callers and callees have rows.
+ * The caller unrefs the array. */
+GPtrArray *rl_function_detail_new(RlCapture *capture, const RlRange *range, guint32 function,
+                                  gboolean async, const RlProgress *progress, GError **error);
 
 /* The nearest-rank percentile of `count` values and `zeros` more that are 0. Reorders `values`. */
 gint64 rl_percentile(gint64 *values, gsize count, gsize zeros, guint percent);

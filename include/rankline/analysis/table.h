@@ -61,7 +61,7 @@ struct RlTable {
     RlCapture *capture;
     GArray *cells, *links;
     GStringChunk *texts;
-    gint64 *largest;  /* in each column, by size */
+    gint64 largest[RL_MAX_TABLE_COLUMNS]; /* in each column, by size */
     gint64 whole;     /* what shares are of, in a table of a sampled profile; else 0 */
     guint path;       /* a text column for machines, with a name on each line; or RL_NONE */
     char *caption;    /* owned; may be NULL */

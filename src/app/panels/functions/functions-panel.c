@@ -15,7 +15,7 @@ struct _RlFunctionsPanel {
     GtkDropDown *which;
     GtkWidget *detail_pane;
     GtkLabel *chosen;
-    RlFunctionDetail *detail;
+    GPtrArray *detail; /* of RlTable */
     Choice choice;
 };
 
@@ -49,7 +49,7 @@ static gpointer look_closely(const RlScene *scene, gconstpointer input, const Rl
 static void show_detail(RlFunctionsPanel *self)
 {
     const guint which = gtk_drop_down_get_selected(self->which);
-    RlTable *table = self->detail ? rl_table_ref(self->detail->tables[which]) : NULL;
+    RlTable *table = self->detail ? rl_table_ref(self->detail->pdata[which]) : NULL;
     rl_table_view_show(self->detail_view, table,
                        table && table->n_rows == 0 ? _("There are none in this range.") : NULL);
     gtk_widget_set_visible(self->detail_pane, self->detail != NULL);
@@ -58,7 +58,7 @@ static void show_detail(RlFunctionsPanel *self)
 static void take_detail(gpointer owner, gpointer detail, const GError *error)
 {
     RlFunctionsPanel *self = owner;
-    rl_defer((GDestroyNotify)rl_function_detail_free, self->detail);
+    rl_defer((GDestroyNotify)g_ptr_array_unref, self->detail);
     self->detail = detail;
     if (detail)
         gtk_label_set_text(self->chosen, rl_capture_function(rl_panel_scene(self)->data->capture,
@@ -71,7 +71,7 @@ static void take_detail(gpointer owner, gpointer detail, const GError *error)
 static const RlTaskType detail_task = {.run = look_closely,
                                        .done = take_detail,
                                        .free_input = g_free,
-                                       .free_result = (GDestroyNotify)rl_function_detail_free};
+                                       .free_result = (GDestroyNotify)g_ptr_array_unref};
 
 static void refresh_detail(RlFunctionsPanel *self)
 {
@@ -132,7 +132,7 @@ static void dispose(GObject *object)
 {
     RlFunctionsPanel *self = RL_FUNCTIONS_PANEL(object);
     G_OBJECT_CLASS(rl_functions_panel_parent_class)->dispose(object);
-    rl_defer((GDestroyNotify)rl_function_detail_free, g_steal_pointer(&self->detail));
+    rl_defer((GDestroyNotify)g_ptr_array_unref, g_steal_pointer(&self->detail));
 }
 
 static void rl_functions_panel_class_init(RlFunctionsPanelClass *class)
