@@ -85,7 +85,7 @@ static gboolean is_told(const RlInquiry *inquiry, const RlStack *stack)
     const RlRange range = rl_track_range_of_call(capture, stack->example);
     for (guint i = 0; i < inquiry->found->len; i++) {
         const RlFinding *stall = inquiry->found->pdata[i];
-        if (stall->frames->len == 0 && stall->call.track == range.from.track &&
+        if (g_str_equal(stall->kind, inquiry->kind) && stall->call.track == range.from.track &&
             stall->from_ns <= range.from.ns && range.to.ns <= stall->to_ns &&
             ((stall->fault && stall->call.enter == stack->example.enter) ||
              rl_is_most((double)stack->example_ns, (double)stack->total_ns)))

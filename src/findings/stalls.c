@@ -62,7 +62,8 @@ static char *describe(const RlContrast *contrast, const RlCause *cause, guint32 
 }
 
 /* Whether a long call is a stall. In a batch job's own loop it may merely have had more to do, so
- * there it must be one of few, and do something unusual or else keep other threads waiting. */
+ * there it must be one of few, and do something unusual, wait for another thread, or be a
+ * worker's job. */
 static gboolean breaks_routine(const RlInquiry *inquiry, const RlOutlier *outlier,
                                const RlCause *cause, double lost_ns)
 {
@@ -180,7 +181,7 @@ gboolean rl_find_stalls(RlInquiry *inquiry, GError **error)
             return FALSE;
     }
     rl_inquiry_tally(inquiry, ngettext("%s stall", "%s stalls", stalls), stalls);
-    /* A long call, or much time between calls, may be a stall that cannot be told for one. */
+    /* A long call, or much time between calls, may still be a stall, so it gets no all-clear. */
     if (inquiry->found->len == 0)
         rl_append_sentence(inquiry->checks, "%s", _("No call stalls a loop."));
     return TRUE;

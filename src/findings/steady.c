@@ -171,7 +171,7 @@ static void note_rate(RlInquiry *inquiry)
     double between_ns = 0, all_ns = 0;
     for (guint32 i = inquiry->span.first; i < inquiry->span.end; i++) {
         const RlFrame *frame = rl_frames_get(frames, i);
-        between_ns += (double)(frame->duration_ns - frame->busy_ns - frame->waiting_ns);
+        between_ns += (double)rl_time_between_calls(frame);
         all_ns += (double)frame->duration_ns;
     }
     if (rl_is_most(between_ns, all_ns))

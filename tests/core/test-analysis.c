@@ -360,14 +360,15 @@ static void check_compare(GRand *random)
     g_autoptr(RlComparison) same = compare(base, other);
     g_autoptr(RlComparison) worse = compare(base, slower);
     g_autoptr(RlComparison) better = compare(slower, base);
-    g_assert_cmpfloat(same->worst_regression_ns, ==, 0);
+    g_assert_cmpint(cell(same->table, 0, "regression_ns").value, <=, 0);
     g_assert_cmpstr(cell(worse->table, 0, "name").text, ==, "gcoSTREAM_Upload");
     g_assert_true(cell(worse->table, 0, "beyond_noise").value);
     g_assert_cmpint(
         cell(worse->table, row_named(worse->table, "name", "glClear"), "calls_after").value, ==,
         1000);
     /* The faster build waits longer for vsync, which is no regression. */
-    g_assert_cmpfloat(better->worst_regression_ns, <, better->busy_before_ns / 20);
+    g_assert_cmpfloat((double)cell(better->table, 0, "regression_ns").value, <,
+                      better->busy_before_ns / 20);
 }
 
 static void test_compare_without_frames(void)

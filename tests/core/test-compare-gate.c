@@ -2,6 +2,7 @@
 #include <rankline/analysis/compare.h>
 #include <rankline/capture/builder.h>
 
+#include "script.h"
 #include "shell.h"
 
 #define FRAMES 200U
@@ -74,10 +75,11 @@ static RlCapture *play(const Plan *plan)
     return capture;
 }
 
-static RlComparison *compare(const Plan *before, const Plan *after)
+/* It takes the captures. */
+static RlComparison *compare(RlCapture *before, RlCapture *after)
 {
-    g_autoptr(RlCapture) old = play(before);
-    g_autoptr(RlCapture) new = play(after);
+    g_autoptr(RlCapture) old = before;
+    g_autoptr(RlCapture) new = after;
     g_autoptr(RlFrames) old_frames = rl_frames_new(old, NULL, NULL, NULL);
     g_autoptr(RlFrames) new_frames = rl_frames_new(new, NULL, NULL, NULL);
     return rl_comparison_new(&(RlSubject){old, rl_range_whole(old), old_frames},
@@ -169,7 +171,14 @@ static const Case cases[] = {
      {.work = 1000, .wait = 9000, .marker = "usleep"},
      {.work = 1000, .wait = 14000, .marker = "usleep"},
      FAILS("Frames take 5 ms longer.")},
-    {"between/may-be-sleep", {.work = 1000, .gap = 1000}, {.work = 1000, .gap = 3000}, PASSES},
+    {"between/may-be-sleep",
+     {.work = 1000, .gap = 1000},
+     {.work = 1000, .gap = 3000},
+     UNSURE("between calls grew by 2 ms")},
+    {"between/takes-up-a-gain",
+     {.work = 3000, .gap = 1000, .preempted = 1},
+     {.work = 1000, .gap = 3000, .preempted = 1},
+     PASSES},
     {"between/is-work",
      {.work = 1000, .gap = 1000, .preempted = 1},
      {.work = 1000, .gap = 3000, .preempted = 1},
@@ -237,7 +246,7 @@ static const Case cases[] = {
     {"wholes/few-calls",
      {.work = 10000, .frames = 6, .wait = 1, .marker = "flip"},
      {.work = 10800, .frames = 6, .wait = 1, .marker = "flip"},
-     UNSURE("noise could hide")},
+     UNSURE("the run lasts")},
     {"wholes/enough-calls",
      {.work = 10000, .frames = 7, .wait = 1, .marker = "flip"},
      {.work = 10800, .frames = 7, .wait = 1, .marker = "flip"},
@@ -248,26 +257,76 @@ static const Case cases[] = {
      FAILS("draw is slower by 2.21 s.")},
 };
 
-static void test_rule(gconstpointer data)
+typedef struct {
+    const char *name, *before, *after;
+    RlGateResult result;
+    const char *reason;
+} ScriptCase;
+
+#define RUN(frame) "SWAP 200*{ " frame " }"
+#define PLAIN RUN("draw=5 SWAP=11")
+#define LONG_RUN(frame) "SWAP 2000*{ " frame " }"
+#define SCENES "[1-25,51-75,101-125,151-175]draw=3 draw=3"
+#define EVENT_LOOP(wait) "main{ 200*iterate{ 2*poll=5 handle{ =1 pthread_cond_wait=" wait " } } }"
+
+static const ScriptCase script_cases[] = {
+    {"ending/short", PLAIN, PLAIN " save=990", PASSES},
+    {"ending/long", PLAIN, PLAIN " save=1010", UNSURE("the ending take 1.01 s longer")},
+    {"start-up/long", PLAIN, "load=1010 " PLAIN, UNSURE("the start-up and the ending")},
+    {"cut-off/plain", RUN(SCENES " SWAP~16"), "SWAP 215*{ " SCENES " SWAP~16 }", PASSES},
+    {"cut-off/hitch", RUN(SCENES " SWAP~16"), "SWAP 215*{ " SCENES " [206]decode=500 SWAP~16 }",
+     UNSURE("frame 206 is late because of decode, and the earlier run ended")},
+    {"hitch/moved", RUN("draw=5 [%50]on_timer/save=40 SWAP=11"),
+     RUN("draw=5 [%50]on_idle/save=30 SWAP=11"), UNSURE("because of on_idle")},
+    {"hitch/moved-and-grew", RUN("draw=5 [%50]on_timer/save=40 SWAP=11"),
+     RUN("draw=5 [%50]on_idle/save=90 SWAP=11"), FAILS("because of on_idle")},
+    {"hitch/left-of-a-gain", RUN("draw=5 layout=30 SWAP=1"), RUN("draw=5 [%50]layout=30 SWAP=1"),
+     PASSES},
+    {"unexplained/by-chance", LONG_RUN("draw=5 SWAP=11"),
+     LONG_RUN("draw=5 SWAP{ =11 [70,400,530,1100]=40 }"), PASSES},
+    {"unexplained/more", LONG_RUN("draw=5 SWAP=11"),
+     LONG_RUN("draw=5 SWAP{ =11 [70,400,530,1100,1800]=40 }"),
+     UNSURE("no clear cause went from 0 to 5")},
+    {"waiting/in-a-handler", EVENT_LOOP("0.1"), EVENT_LOOP("4"),
+     FAILS("Frames take 3.9 ms longer.")},
+    {"waiting/under-more-load", RUN("draw{ =4 PRE=0.001 } SWAP=11"),
+     RUN("draw{ =4 PRE=2 } SWAP=15"), UNSURE("the frame time grew")},
+};
+
+static void assert_judged(RlCapture *before, RlCapture *after, RlGateResult expected,
+                          const char *says)
 {
-    const Case *test = data;
-    g_autoptr(RlComparison) comparison = compare(&test->before, &test->after);
+    g_autoptr(RlComparison) comparison = compare(before, after);
     g_autoptr(GError) reason = NULL;
     guint culprit;
     g_assert_true(rl_gate_can_judge(comparison, NULL, &culprit, NULL));
     const RlGateResult result = rl_gate_judge(comparison, 5, NULL, &reason);
-    if (test->reason)
-        assert_contains(reason ? reason->message : "", test->reason);
+    if (says)
+        assert_contains(reason ? reason->message : "", says);
     else
         g_assert_no_error(reason);
-    g_assert_cmpint(result, ==, test->result);
+    g_assert_cmpint(result, ==, expected);
+}
+
+static void test_rule(gconstpointer data)
+{
+    const Case *test = data;
+    assert_judged(play(&test->before), play(&test->after), test->result, test->reason);
+}
+
+static void test_script(gconstpointer data)
+{
+    const ScriptCase *test = data;
+    assert_judged(capture_of_script(test->before), capture_of_script(test->after), test->result,
+                  test->reason);
 }
 
 static void test_caption(void)
 {
-    g_autoptr(RlComparison) comparison = compare(
-        &(Plan){.work = 4000, .blocked = 500, .preempted = 500},
-        &(Plan){.work = 4000, .blocked = 500, .preempted = 500, .hitches = 4, .hitch = 61000});
+    g_autoptr(RlComparison) comparison =
+        compare(play(&(Plan){.work = 4000, .blocked = 500, .preempted = 500}),
+                play(&(Plan){
+                    .work = 4000, .blocked = 500, .preempted = 500, .hitches = 4, .hitch = 61000}));
     assert_contains(comparison->table->caption, "Busy time: 4.5 ms before");
     assert_contains(
         comparison->table->caption,
@@ -340,6 +399,10 @@ int main(int argc, char **argv)
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *path = g_strconcat("/gate/rules/", cases[i].name, NULL);
         g_test_add_data_func(path, &cases[i], test_rule);
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(script_cases); i++) {
+        g_autofree char *path = g_strconcat("/gate/scripts/", script_cases[i].name, NULL);
+        g_test_add_data_func(path, &script_cases[i], test_script);
     }
     g_test_add_func("/gate/caption", test_caption);
     g_test_add_func("/gate/real/faults", test_real_faults);

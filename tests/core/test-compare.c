@@ -32,8 +32,8 @@ typedef struct {
     const char *name;
     guint traits;
     Change change;
-    guint
-        most_wrong_percent; /* false alarms or, with a change, refusals to judge; it never passes */
+    guint most_wrong_percent; /* false alarms or, with a change, refusals to judge */
+    guint least_passed_percent;
 } Case;
 
 typedef struct {
@@ -158,7 +158,7 @@ static void test_rate(gconstpointer data)
                    results[RL_GATE_UNSURE], results[RL_GATE_FAILED]);
     if (test->change == SAME) {
         g_assert_cmpuint(results[RL_GATE_FAILED], <=, pairs * test->most_wrong_percent / 100);
-        g_assert_cmpuint(results[RL_GATE_PASSED], >=, test->traits ? 0 : pairs * 3 / 4);
+        g_assert_cmpuint(results[RL_GATE_PASSED], >=, pairs * test->least_passed_percent / 100);
     } else {
         g_assert_cmpuint(results[RL_GATE_PASSED], ==, 0);
         g_assert_cmpuint(results[RL_GATE_UNSURE], <=, pairs * test->most_wrong_percent / 100);
@@ -256,30 +256,30 @@ static void test_damage(void)
 int main(int argc, char **argv)
 {
     static const Case cases[] = {
-        {"same/steady", 0, SAME, 0},
-        {"same/scenes", UNEVEN, SAME, 3},
-        {"same/scenes-and-lengths", UNEVEN | LENGTHS, SAME, 5},
+        {"same/steady", 0, SAME, 0, 75},
+        {"same/scenes", UNEVEN, SAME, 3, 75},
+        {"same/scenes-and-lengths", UNEVEN | LENGTHS, SAME, 5, 50},
         /* If the earlier run happens to have no hitch, those of the later one are new. */
-        {"same/hitches", HITCHES, SAME, 10},
-        {"same/everything", EVERYTHING, SAME, 10},
-        {"same/no-frames", NO_FRAMES | UNEVEN, SAME, 3},
+        {"same/hitches", HITCHES, SAME, 10, 0},
+        {"same/everything", EVERYTHING, SAME, 10, 0},
+        {"same/no-frames", NO_FRAMES | UNEVEN, SAME, 3, 45},
         /* Without frames more calls are more work, so a chance count of them can fail the gate. */
-        {"same/no-frames-hitches", NO_FRAMES | UNEVEN | HITCHES, SAME, 25},
-        {"same/no-frames-loaded", NO_FRAMES | LOADED, SAME, 5},
-        {"phase/steady", 0, PHASE, 0},
-        {"phase/everything", EVERYTHING, PHASE, 8},
-        {"phase/no-frames", NO_FRAMES, PHASE, 3},
-        {"every-scene/scenes", UNEVEN, EVERY_SCENE, 0},
-        {"every-scene/everything", EVERYTHING, EVERY_SCENE, 5},
-        {"every-scene/no-frames", NO_FRAMES, EVERY_SCENE, 0},
+        {"same/no-frames-hitches", NO_FRAMES | UNEVEN | HITCHES, SAME, 25, 25},
+        {"same/no-frames-loaded", NO_FRAMES | LOADED, SAME, 5, 0},
+        {"phase/steady", 0, PHASE, 0, 0},
+        {"phase/everything", EVERYTHING, PHASE, 8, 0},
+        {"phase/no-frames", NO_FRAMES, PHASE, 3, 0},
+        {"every-scene/scenes", UNEVEN, EVERY_SCENE, 0, 0},
+        {"every-scene/everything", EVERYTHING, EVERY_SCENE, 5, 0},
+        {"every-scene/no-frames", NO_FRAMES, EVERY_SCENE, 0, 0},
         /* Load that differs and is not shown could account for as much. */
-        {"every-scene/no-frames-loaded", NO_FRAMES | LOADED, EVERY_SCENE, 85},
-        {"stall/steady", 0, STALL, 0},
-        {"stall/everything", EVERYTHING, STALL, 5},
-        {"stall/no-frames", NO_FRAMES, STALL, 3},
-        {"scattered/steady", 0, SCATTERED, 0},
-        {"scattered/everything", EVERYTHING, SCATTERED, 15},
-        {"scattered/no-frames", NO_FRAMES, SCATTERED, 5},
+        {"every-scene/no-frames-loaded", NO_FRAMES | LOADED, EVERY_SCENE, 85, 0},
+        {"stall/steady", 0, STALL, 0, 0},
+        {"stall/everything", EVERYTHING, STALL, 5, 0},
+        {"stall/no-frames", NO_FRAMES, STALL, 3, 0},
+        {"scattered/steady", 0, SCATTERED, 0, 0},
+        {"scattered/everything", EVERYTHING, SCATTERED, 15, 0},
+        {"scattered/no-frames", NO_FRAMES, SCATTERED, 5, 0},
     };
     test_init(&argc, &argv);
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -24,6 +24,7 @@ static const Case cases[] = {
     {"own-pace", RUN("draw=5 usleep=35 SWAP"),
      "NOT Found AND over the budget of 16.7 ms, but the program rests in each frame, so it sets this pace itself"},
     {"short-sleep-is-no-limiter", RUN("draw=80 usleep=10 SWAP"), "! Low frame rate: draw"},
+    {"hang-after-the-frames", RUN("draw=5 SWAP=11") " draw/spin=10000", "Costliest path: spin"},
     {"unseen-limiter", RUN("glClear=1 =39 SWAP"),
      "NOT Found AND so even a rate suggests a limiter"},
     {"busy-machine", RUN("draw=5 PRE=20 SWAP"),

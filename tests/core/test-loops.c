@@ -67,7 +67,7 @@ static void put_calls(Database *database, guint64 *ns, const char *name, guint c
     }
 }
 
-/* Only the middle of a larger capture is searched, and this loop is not there. */
+/* A capture of under a million calls is searched whole, so a loop at its very end is found. */
 static void test_searched_calls(void)
 {
     g_autoptr(GString) bytes = g_string_new(NULL);

@@ -49,7 +49,7 @@ typedef struct RlComparison {
     char *method, *verdict, *pace; /* the parts of the table's caption; the last needs frames */
     gboolean per_frame, by_path;
     double busy_before_ns, busy_after_ns, busy_regression_ns;
-    double worst_regression_ns, parts_ns; /* of the rows: the largest, and the sum of the busy */
+    double parts_ns;                           /* the sum of the rows' real changes in busy time */
     double length_ns[2], length_regression_ns; /* of a frame, or of the run */
     guint32 frames[2], late_frames[2];
     gint64 late_ns, longest_ns[2]; /* the limit for a frame, and the longest that there is */

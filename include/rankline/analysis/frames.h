@@ -23,6 +23,11 @@ typedef struct {
     gboolean flushed;           /* the driver wrote out its own buffer in this frame */
 } RlFrame;
 
+static inline gint64 rl_time_between_calls(const RlFrame *frame)
+{
+    return frame->duration_ns - frame->busy_ns - frame->waiting_ns;
+}
+
 typedef struct {
     RlCapture *capture;
     guint32 track;

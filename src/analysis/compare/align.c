@@ -42,13 +42,13 @@ static double misfit(const gint64 a[POINTS], const gint64 b[POINTS])
 }
 
 /* Runs of different lengths either play the same scenes at different paces, or one stops early and
- * lacks the later ones. The outlines of their busy time tell which. TRUE if it cuts the longer. */
-static gboolean match_scenes(RlMeasuredRun runs[2])
+ * lacks the later ones. The outlines of their busy time tell which. */
+static void match_scenes(RlMeasuredRun runs[2])
 {
     const guint longer = rl_run_frames(&runs[1]) > rl_run_frames(&runs[0]);
     const guint32 common = rl_run_frames(&runs[!longer]), all = rl_run_frames(&runs[longer]);
     if (common < 2 * POINTS || common == all)
-        return FALSE;
+        return;
     const gint64 flat[POINTS] = {0};
     gint64 shorter[POINTS], start[POINTS], whole[POINTS];
     trace_outline(&runs[!longer], common, shorter);
@@ -56,10 +56,8 @@ static gboolean match_scenes(RlMeasuredRun runs[2])
     trace_outline(&runs[longer], all, whole);
     /* Where the earlier run has no scenes, a costly end of the later one is a slow phase. */
     const double limit = MIN(misfit(shorter, whole), misfit(longer ? shorter : whole, flat));
-    if (BETTER_FIT * misfit(shorter, start) >= limit)
-        return FALSE;
-    runs[longer].span.end = runs[longer].span.first + common;
-    return TRUE;
+    if (BETTER_FIT * misfit(shorter, start) < limit)
+        runs[longer].span.end = runs[longer].span.first + common;
 }
 
 /* Cuts a run at the marker of `other`, unless its own is a swap. TRUE if their frames now agree. */
@@ -88,8 +86,8 @@ static gboolean borrow_marker(RlMeasuredRun *run, const RlFrames *other, const R
     return TRUE;
 }
 
-gboolean rl_runs_align(RlMeasuredRun runs[2], gint64 budget_ns, gboolean *cut,
-                       const RlProgress *progress, GError **error)
+gboolean rl_runs_align(RlMeasuredRun runs[2], gint64 budget_ns, const RlProgress *progress,
+                       GError **error)
 {
     const gboolean inferred = runs[0].subject.frames->inferred || runs[1].subject.frames->inferred;
     const gboolean alike = !inferred || borrow_marker(&runs[1], runs[0].subject.frames, progress) ||
@@ -105,10 +103,16 @@ gboolean rl_runs_align(RlMeasuredRun runs[2], gint64 budget_ns, gboolean *cut,
         if (!rl_typical_init(&run->typical, &run->subject, budget_ns, progress, error))
             return FALSE;
     const guint32 warm_up = MAX(runs[0].typical.warm_up, runs[1].typical.warm_up);
-    for (guint i = 0; i < 2; i++)
-        runs[i].span =
+    for (guint i = 0; i < 2; i++) {
+        RlMeasuredRun *run = &runs[i];
+        run->uncut_end = frames[i].end;
+        run->span =
             (RlFrameSpan){CLAMP(warm_up, frames[i].first, frames[i].end - 1), frames[i].end};
-    *cut = match_scenes(runs);
+        run->unframed_ns = rl_range_duration(&run->subject.range);
+        for (guint32 n = run->span.first; n < run->span.end; n++)
+            run->unframed_ns -= rl_frames_get(run->subject.frames, n)->duration_ns;
+    }
+    match_scenes(runs);
     for (RlMeasuredRun *run = runs; run < runs + 2; run++) {
         RlSubject *subject = &run->subject;
         const guint32 first = run->span.first, last = run->span.end - 1;

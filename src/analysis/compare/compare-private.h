@@ -22,7 +22,9 @@ typedef struct {
 struct RlMeasuredRun {
     RlSubject subject;  /* holds references; its range is what was compared */
     RlFrameSpan span;   /* empty if the range is compared whole */
+    guint32 uncut_end;  /* of the span, before it was cut to match the other run */
     guint32 all_frames; /* in the range that was asked for */
+    gint64 unframed_ns; /* the start-up and the ending of that range */
     RlTypical typical;  /* only with frames */
     RlProfile profile;  /* its units are frames, or scale a sampled profile to the common whole */
     RlRunBatch batches[RL_MAX_BATCHES];
@@ -39,20 +41,15 @@ static inline const RlFacts *rl_run_facts(const RlMeasuredRun *run)
     return run->subject.capture->facts;
 }
 
-static inline gint64 rl_time_between_calls(const RlFrame *frame)
-{
-    return frame->duration_ns - frame->busy_ns - frame->waiting_ns;
-}
-
 /* Whether a path is only time for which its caller was off the processor. */
 static inline gboolean rl_run_is_scheduler(const RlMeasuredRun *run, guint32 node)
 {
     return rl_has(rl_run_facts(run), RL_CALLS) && rl_profile_is_scheduler(&run->profile, node);
 }
 
-/* Chooses the frames to compare, or none. `cut` is set if the longer run's end is left out. */
-gboolean rl_runs_align(RlMeasuredRun runs[2], gint64 budget_ns, gboolean *cut,
-                       const RlProgress *progress, GError **error);
+/* Chooses the frames to compare, or none. */
+gboolean rl_runs_align(RlMeasuredRun runs[2], gint64 budget_ns, const RlProgress *progress,
+                       GError **error);
 
 /* Fills in the profiles and the batches of aligned runs. */
 gboolean rl_runs_measure(RlMeasuredRun runs[2], const RlProgress *progress, GError **error);
@@ -63,12 +60,13 @@ struct RlJudgement {
     double calls[2], busy_ns[2], waiting_ns[2];
     double more_blocked_ns; /* the part of the change in busy time that is off the processor */
     RlShift busy, waiting;
+    RlShift length;       /* only in the total: of a frame, or of the run */
     double regression_ns; /* beyond noise, with only the waiting that made frames longer */
     guint32 item;
 };
 
 /* The first makes the items, and fills in that of each path in each run, or RL_NONE. The second
- * makes the judgements and the total, whose `waiting` is the shift in the frames' length. */
+ * makes the judgements and the total. */
 gboolean rl_comparison_match(RlComparison *comparison, guint32 *const items[2], GError **error);
 void rl_comparison_judge(RlComparison *comparison, guint32 *const items[2]);
 

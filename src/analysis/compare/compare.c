@@ -52,7 +52,7 @@ RlShortText rl_comparison_time_text(const RlComparison *comparison, const char *
                           MAX(comparison->frames[1], 1), comparison->busy_before_ns);
 }
 
-static char *describe_method(const RlMeasuredRun runs[2], gboolean cut)
+static char *describe_method(const RlMeasuredRun runs[2])
 {
     const RlFacts *facts[] = {rl_run_facts(&runs[0]), rl_run_facts(&runs[1])};
     GString *text = g_string_new(NULL);
@@ -74,7 +74,7 @@ static char *describe_method(const RlMeasuredRun runs[2], gboolean cut)
     else
         g_string_assign(text,
                         _("Compared as wholes, since the captures have no frames in common."));
-    if (cut)
+    if (runs[0].span.end < runs[0].uncut_end || runs[1].span.end < runs[1].uncut_end)
         g_string_append(
             text,
             _(" The end of the longer run is left out, since the shorter matches its start."));
@@ -194,12 +194,9 @@ static gboolean finish_comparison(RlComparison *comparison, GError **error)
     comparison->busy_before_ns = timed ? total->busy_ns[0] : whole;
     comparison->busy_after_ns = timed ? total->busy_ns[1] : whole;
     comparison->busy_regression_ns = timed ? total->busy.real_ns : 0;
-    comparison->length_regression_ns = total->waiting.real_ns;
-    for (guint i = 0; i < comparison->judgements->len; i++) {
-        const RlJudgement *row = rl_comparison_row(comparison, i);
-        comparison->worst_regression_ns = MAX(comparison->worst_regression_ns, row->regression_ns);
-        comparison->parts_ns += row->busy.real_ns;
-    }
+    comparison->length_regression_ns = total->length.real_ns;
+    for (guint i = 0; i < comparison->judgements->len; i++)
+        comparison->parts_ns += rl_comparison_row(comparison, i)->busy.real_ns;
     comparison->pace = comparison->per_frame ? describe_frames(comparison) : NULL;
     comparison->verdict =
         timed ? describe_verdict(comparison) : describe_shares(comparison->judgements);
@@ -221,11 +218,9 @@ RlComparison *rl_comparison_new(const RlSubject *before, const RlSubject *after,
         rl_frames_ref(runs[i].subject.frames);
     }
     g_autoptr(RlComparison) comparison = begin_comparison(runs);
-    gboolean cut = FALSE;
-    if (!rl_runs_align(runs, budget_ns, &cut, progress, error) ||
-        !rl_runs_measure(runs, progress, error))
+    if (!rl_runs_align(runs, budget_ns, progress, error) || !rl_runs_measure(runs, progress, error))
         return NULL;
-    comparison->method = describe_method(runs, cut);
+    comparison->method = describe_method(runs);
     return finish_comparison(comparison, error) ? g_steal_pointer(&comparison) : NULL;
 }
 

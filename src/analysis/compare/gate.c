@@ -22,6 +22,8 @@
 #define COUNT_ERRORS 3.0
 /* So many hitches with one cause are no accident. */
 #define RECURRING 3U
+/* A start-up and an ending are not compared, and may differ by so much. */
+#define UNFRAMED_SLACK_NS RL_SECOND
 
 typedef struct {
     const RlComparison *comparison;
@@ -58,6 +60,16 @@ static double load_of(const RlMeasuredRun *run)
 {
     return rl_profile_time(&run->profile, 0, RL_USES(PREEMPTED)) /
            MAX(rl_profile_time(&run->profile, 0, RL_USES(PREEMPTED) | RL_USES(WORK)), 1);
+}
+
+/* Whether the later run clearly had more load. Without the scheduler, its ordinary frames tell. */
+static gboolean has_more_load(const Gate *gate)
+{
+    const RlMeasuredRun *runs = gate->comparison->runs;
+    return shows_preemption(gate)
+               ? load_of(&runs[1]) - load_of(&runs[0]) > SAME_LOAD
+               : runs[1].typical.jitter_ns >
+                     ROUGHER * runs[0].typical.jitter_ns + rl_clock_margin(rl_run_facts(&runs[1]));
 }
 
 /* What load may have added to a cost in one run, going by how much rougher that run is. Proof needs
@@ -110,7 +122,9 @@ static gboolean weigh_work(Gate *gate, const char *name, const RlJudgement *cost
         slowed_ns[1] = own->before_ns * (PACE_DRIFT + MAX(-more_load, 0)) +
                        MAX(all->before_ns, own->before_ns) * MAX(more_load, 0);
         if (load_of(&runs[1]) > SAME_LOAD && cost->more_blocked_ns > 0)
-            slowed_ns[1] = MAX(slowed_ns[1], limit_ns) + cost->more_blocked_ns;
+            slowed_ns[1] = rl_is_most(cost->more_blocked_ns, own->change_ns)
+                               ? INFINITY
+                               : MAX(slowed_ns[1], limit_ns) + cost->more_blocked_ns;
     } else {
         /* What is erratic in both runs may be load as well. */
         slowed_ns[0] = added_by_load(own, 0);
@@ -129,18 +143,32 @@ static const char *name_of_row(const Gate *gate, guint row)
     return rl_table_cell(gate->comparison->table, row, RL_COMPARE_NAME).text;
 }
 
+/* A limiter that was not recorded takes up whatever the calls leave, which is no growth. */
+static RlShift shift_between_calls(const RlComparison *comparison)
+{
+    if (!comparison->per_frame)
+        return (RlShift){0};
+    RlShift shift = rl_runs_shift_frames(comparison->runs, rl_time_between_calls, RL_HICCUP_NS);
+    shift.real_ns += MIN(comparison->total->busy.change_ns, 0);
+    shift.most_ns += MIN(comparison->total->busy.change_ns, 0);
+    return shift;
+}
+
 static void judge_work(Gate *gate)
 {
     const RlComparison *comparison = gate->comparison;
+    const RlJudgement between = {.busy = shift_between_calls(comparison)};
     /* Where time off the processor is shown, what is left between calls is work. */
-    RlJudgement between = {0};
-    if (comparison->per_frame && shows_preemption(gate))
-        between.busy = rl_runs_shift_frames(comparison->runs, rl_time_between_calls, RL_HICCUP_NS);
-    const double before_ns = comparison->busy_before_ns + between.busy.before_ns,
+    const gboolean is_work = shows_preemption(gate);
+    const double both_ns = comparison->busy_before_ns + between.busy.before_ns,
+                 before_ns = is_work ? both_ns : comparison->busy_before_ns,
                  limit_ns = before_ns * gate->percent / 100;
     const gboolean timed = rl_comparison_has_times(comparison),
                    all = timed && weigh_work(gate, _("the busy time"), comparison->total, limit_ns);
-    const gboolean outside = weigh_work(gate, _("the time between calls"), &between, limit_ns);
+    const gboolean outside = is_work
+                                 ? weigh_work(gate, _("the time between calls"), &between, limit_ns)
+                                 : weigh(gate, _("the time between calls"), &between.busy,
+                                         (double[]){0, INFINITY}, both_ns * gate->percent / 100);
     guint row = 0;
     while (row < comparison->table->n_rows &&
            !weigh_work(gate, name_of_row(gate, row), rl_comparison_row(comparison, row), limit_ns))
@@ -173,17 +201,13 @@ static void judge_work(Gate *gate)
 static void judge_length(Gate *gate)
 {
     const RlComparison *comparison = gate->comparison;
-    const RlShift *shift = &comparison->total->waiting;
+    const RlShift *shift = &comparison->total->length;
     const double limit_ns = comparison->length_ns[0] * gate->percent / 100;
-    if (!comparison->per_frame && shift->most_ns > limit_ns)
-        doubt(
-            gate,
-            g_strdup_printf(
-                _("Cannot judge: the run lasts %s longer, and without frames its waiting cannot be judged. Choose a function of its loop with --marker, or the same part of both runs with --from and --to."),
-                time_text(gate, shift->change_ns).text));
-    else if (comparison->per_frame &&
-             weigh(gate, _("the frame time"), shift,
-                   (double[]){added_by_load(shift, 0), added_by_load(shift, 1)}, limit_ns))
+    if (weigh(gate, _("the frame time"), shift,
+              (double[]){added_by_load(shift, 0), shows_preemption(gate) && has_more_load(gate)
+                                                      ? INFINITY
+                                                      : added_by_load(shift, 1)},
+              limit_ns))
         prove(gate,
               g_strdup_printf(
                   _("Frames take %s longer. The limit is %s: %g%% of the frame time of %s before."),
@@ -197,14 +221,23 @@ typedef enum {
     WORSE
 } Novelty;
 
+static const RlLateGroup *find_cause(const GPtrArray *groups, guint64 key)
+{
+    for (guint i = 0; i < groups->len; i++) {
+        const RlLateGroup *group = groups->pdata[i];
+        if (group->lateness == RL_LATE_CAUSED && group->key == key)
+            return group;
+    }
+    return NULL;
+}
+
 /* Whether late frames of the later run have a cause that the earlier lacks, or has far less of. */
-static Novelty find_novelty(const Gate *gate, const RlLateGroup *group, const GPtrArray *earlier)
+static Novelty find_novelty(const Gate *gate, const RlLateGroup *group, const GPtrArray *earlier,
+                            const GPtrArray *later)
 {
     const guint32 *frames = gate->comparison->frames;
-    for (guint i = 0; i < earlier->len; i++) {
-        const RlLateGroup *old = earlier->pdata[i];
-        if (old->lateness != RL_LATE_CAUSED || old->key != group->key)
-            continue;
+    const RlLateGroup *old = find_cause(earlier, group->key);
+    if (old) {
         if (group->cause_ns / frames[1] <= HITCH_FACTOR * old->cause_ns / frames[0])
             return AS_BEFORE;
         const double now = group->frames->len,
@@ -212,7 +245,17 @@ static Novelty find_novelty(const Gate *gate, const RlLateGroup *group, const GP
         /* One or two hitches say little of their usual length. */
         const double factor = HITCH_FACTOR * (MIN(now, then) < RECURRING ? HITCH_FACTOR : 1);
         const gboolean longer = group->cause_ns / now > factor * old->cause_ns / old->frames->len;
-        return longer || now - then > COUNT_ERRORS * sqrt(now + then) ? WORSE : PERHAPS_WORSE;
+        const gboolean more = now - then > COUNT_ERRORS * sqrt(now + then);
+        return (longer || more) && (shows_preemption(gate) || !has_more_load(gate)) ? WORSE
+                                                                                    : PERHAPS_WORSE;
+    }
+    /* A cause of that size that is gone may be this one, blamed on another path. */
+    for (guint i = 0; i < earlier->len; i++) {
+        old = earlier->pdata[i];
+        if (old->lateness == RL_LATE_CAUSED && !find_cause(later, old->key) &&
+            (has_more_load(gate) ||
+             group->cause_ns / frames[1] <= HITCH_FACTOR * old->cause_ns / frames[0]))
+            return PERHAPS_WORSE;
     }
     return WORSE;
 }
@@ -244,8 +287,17 @@ static gboolean report_hitches(Gate *gate, const RlTypical *typical, const RlLat
             : rl_stacks_name(held ? cause->other.stacks : found.profile.stacks, node);
     const guint count = group->frames->len;
     const double each_ns = group->cause_ns / count;
-    if (each_ns <= gate->comparison->length_ns[0] * gate->percent / 100)
+    if (each_ns <= gate->comparison->length_ns[0] * gate->percent / 100 ||
+        rl_frames_get(typical->frames, found.frame)->duration_ns <= gate->comparison->late_ns)
         return TRUE;
+    if (g_array_index(group->frames, guint32, 0) >= gate->comparison->runs[1].span.end) {
+        doubt(
+            gate,
+            g_strdup_printf(
+                _("Cannot judge: frame %u is late because of %s, and the earlier run ended before it. Record both runs for as long."),
+                found.frame + 1, name));
+        return TRUE;
+    }
     /* Load makes no calls, and no work where pre-emption is shown. Anything else must recur or be
      * long, and stand out from what the machine did to other frames. */
     const RlNames *earlier = &rl_run_facts(gate->comparison->runs)->functions;
@@ -270,6 +322,21 @@ static gboolean report_hitches(Gate *gate, const RlTypical *typical, const RlLat
     return TRUE;
 }
 
+/* Those that have no clear cause, and are late even without their pre-emption. */
+static double count_unexplained(const Gate *gate, const GPtrArray *groups, guint side)
+{
+    double count = 0;
+    for (guint i = 0; i < groups->len; i++) {
+        const RlLateGroup *group = groups->pdata[i];
+        for (guint n = 0; group->lateness != RL_LATE_CAUSED && n < group->frames->len; n++) {
+            const RlFrame *frame = rl_frames_get(gate->comparison->runs[side].subject.frames,
+                                                 g_array_index(group->frames, guint32, n));
+            count += frame->duration_ns - frame->preempted_ns > gate->comparison->late_ns;
+        }
+    }
+    return count;
+}
+
 static gboolean judge_hitches(Gate *gate, const RlProgress *progress, GError **error)
 {
     const RlMeasuredRun *runs = gate->comparison->runs;
@@ -277,17 +344,51 @@ static gboolean judge_hitches(Gate *gate, const RlProgress *progress, GError **e
     typical[0].profile.profiler.progress = typical[1].profile.profiler.progress = progress;
     g_autoptr(GPtrArray) earlier = rl_late_frames_find(&typical[0], runs[0].span, error);
     g_autoptr(GPtrArray) later =
-        earlier ? rl_late_frames_find(&typical[1], runs[1].span, error) : NULL;
-    for (guint i = 0; later && i < later->len && gate->proofs->len == 0; i++) {
+        earlier ? rl_late_frames_find(&typical[1],
+                                      (RlFrameSpan){runs[1].span.first, runs[1].uncut_end}, error)
+                : NULL;
+    if (!later)
+        return FALSE;
+    for (guint i = 0; i < later->len && gate->proofs->len == 0; i++) {
         const RlLateGroup *group = later->pdata[i];
-        const Novelty novelty =
-            group->lateness == RL_LATE_CAUSED ? find_novelty(gate, group, earlier) : AS_BEFORE;
+        const Novelty novelty = group->lateness == RL_LATE_CAUSED
+                                    ? find_novelty(gate, group, earlier, later)
+                                    : AS_BEFORE;
         if (novelty != AS_BEFORE &&
             !report_hitches(gate, &typical[1], group, novelty,
                             MAX(worst_hiccup(earlier), worst_hiccup(later)), error))
             return FALSE;
     }
-    return later != NULL;
+    const double now = count_unexplained(gate, later, 1),
+                 then = count_unexplained(gate, earlier, 0) *
+                        (runs[1].uncut_end - runs[1].span.first) / rl_run_frames(runs);
+    if (now - then > RL_BOUND_ERRORS * sqrt(now + then))
+        doubt(
+            gate,
+            g_strdup_printf(
+                _("Cannot judge: the late frames with no clear cause went from %.0f to %.0f. Record both runs on an equally quiet machine."),
+                then, now));
+    return TRUE;
+}
+
+/* What cannot be judged at all must not have grown. */
+static void judge_unframed(Gate *gate)
+{
+    const RlComparison *comparison = gate->comparison;
+    const RlShift *length = &comparison->total->length;
+    const gint64 more_ns = comparison->runs[1].unframed_ns - comparison->runs[0].unframed_ns;
+    if (!comparison->per_frame && length->most_ns > comparison->length_ns[0] * gate->percent / 100)
+        doubt(
+            gate,
+            g_strdup_printf(
+                _("Cannot judge: the run lasts %s longer, and without frames its waiting cannot be judged. Choose a function of its loop with --marker, or the same part of both runs with --from and --to."),
+                time_text(gate, length->change_ns).text));
+    if (more_ns > UNFRAMED_SLACK_NS)
+        doubt(
+            gate,
+            g_strdup_printf(
+                _("Cannot judge: the start-up and the ending take %s longer, and only frames are compared. See the later run’s findings, or leave those parts out with --from and --to."),
+                rl_duration_text((double)more_ns).text));
 }
 
 /* However noisy a recording is, it is no slower than itself. */
@@ -297,7 +398,7 @@ static gboolean is_same_recording(const RlComparison *comparison)
         if (rl_table_cell(comparison->table, row, RL_COMPARE_CHANGE).value != 0)
             return FALSE;
     const RlJudgement *total = comparison->total;
-    return total->waiting.change_ns == 0 && total->busy.rough_ns[0] == total->busy.rough_ns[1];
+    return total->length.change_ns == 0 && total->busy.rough_ns[0] == total->busy.rough_ns[1];
 }
 
 RlGateResult rl_gate_judge(const RlComparison *comparison, double percent,
@@ -314,10 +415,12 @@ RlGateResult rl_gate_judge(const RlComparison *comparison, double percent,
             g_strdup_printf(
                 _("The capture is too short to judge. Busy time: %s, where its clock needs %s. Record a longer run."),
                 rl_duration_text(busy_ns).text, rl_duration_text(needed_ns).text));
+    if (rl_comparison_has_times(comparison))
+        judge_unframed(&gate);
     const gboolean going = !comparison->per_frame || judge_hitches(&gate, progress, reason);
     if (going && !is_same_recording(comparison)) {
         judge_work(&gate);
-        if (rl_comparison_has_times(comparison))
+        if (comparison->per_frame)
             judge_length(&gate);
     }
     g_autofree char *doubts = gate.doubt;

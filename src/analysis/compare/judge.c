@@ -139,17 +139,24 @@ static double excused_time(const RlMeasuredRun *run)
     double ns = rl_run_frames(run) ? 0 : rl_profile_time(&run->profile, 0, RL_USES(PREEMPTED));
     for (guint32 i = run->span.first; i < run->span.end; i++)
         ns += (double)rl_frames_get(frames, i)->preempted_ns;
-    for (guint32 node = 1; frames->inferred && node < rl_profile_count(&run->profile); node++)
-        if (rl_profile_node(&run->profile, node)->function == frames->marker)
-            ns += rl_profile_time(&run->profile, node, RL_USES(IDLE));
+    g_autofree gboolean *in_marker = g_new0(gboolean, rl_profile_count(&run->profile));
+    for (guint32 node = 1; frames->inferred && node < rl_profile_count(&run->profile); node++) {
+        const RlStack *stack = rl_profile_node(&run->profile, node);
+        const guint32 waiter = rl_run_is_scheduler(run, node) ? stack->parent : node;
+        in_marker[node] = in_marker[stack->parent] || stack->function == frames->marker;
+        if (in_marker[node] && has_use(run, node, RL_USES(IDLE)) &&
+            rl_profile_flags(&run->profile, waiter) &
+                (RL_ROLE_PACES | RL_ROLE_INPUT | RL_ROLE_EVENTS))
+            ns += (double)stack->self_ns;
+    }
     return ns / run->profile.units;
 }
 
 /* Fills in how much longer frames, or the runs, became. Returns the hiccup for rl_shift_find(). */
-static double judge_length(RlComparison *comparison)
+static double shift_length(RlComparison *comparison)
 {
     const RlMeasuredRun *runs = comparison->runs;
-    RlShift *length = &comparison->total->waiting;
+    RlShift *length = &comparison->total->length;
     double hiccup_ns = RL_HICCUP_NS;
     if (comparison->per_frame) {
         /* A hitch that the earlier run has may fall in another function next time. */
@@ -202,7 +209,7 @@ void rl_comparison_judge(RlComparison *comparison, guint32 *const items[2])
     RlObservation busy[2][RL_MAX_BATCHES] = {0};
     for (guint i = 0; i < 2; i++)
         list_paths(&sides[i], items[i], comparison->items->len);
-    const double hiccup_ns = judge_length(comparison);
+    const double hiccup_ns = shift_length(comparison);
     for (guint32 item = 0; item < comparison->items->len; item++) {
         RlJudgement row = sum_item(sides, item);
         if (row.calls[0] + row.calls[1] <= 0)
@@ -215,7 +222,7 @@ void rl_comparison_judge(RlComparison *comparison, guint32 *const items[2])
                 rl_shift_find((RlCost[]){find_cost(&sides[0], item, RL_USES_WAITING, NULL),
                                          find_cost(&sides[1], item, RL_USES_WAITING, NULL)},
                               hiccup_ns);
-        row.regression_ns = find_regression(&row, total->waiting.real_ns);
+        row.regression_ns = find_regression(&row, total->length.real_ns);
         add_to_total(total, &row);
         g_array_append_val(comparison->judgements, row);
     }

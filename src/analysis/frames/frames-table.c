@@ -67,7 +67,7 @@ RlTable *rl_frames_table(const RlSubject *subject, gint64 budget_ns)
                                 {frame->busy_ns},
                                 {frame->waiting_ns - frame->preempted_ns},
                                 {frame->waiting_ns},
-                                {frame->duration_ns - frame->busy_ns - frame->waiting_ns},
+                                {rl_time_between_calls(frame)},
                                 {late},
                                 {frame->flushed},
                                 {frames->roles.has_scheduler ? frame->preempted_ns : RL_NO_VALUE},
