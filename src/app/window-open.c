@@ -1,5 +1,4 @@
 /* Opens what is chosen, pasted or dropped. */
-#include "panels/compare/compare-panel.h"
 #include "simulate.h"
 #include "state/actions.h"
 #include "widgets/file-dialog.h"
@@ -55,7 +54,7 @@ static gboolean open_value(GtkWidget *window, const GValue *value)
 static gboolean on_drop(GtkWidget *window, const GValue *files, double x, double y)
 {
     GtkWidget *under = gtk_widget_pick(window, x, y, GTK_PICK_DEFAULT);
-    GtkWidget *page = under ? gtk_widget_get_ancestor(under, RL_TYPE_COMPARE_PANEL) : NULL;
+    GtkWidget *page = under ? gtk_widget_get_ancestor(under, rl_compare_panel_get_type()) : NULL;
     return page ? rl_compare_panel_drop(RL_COMPARE_PANEL(page), g_value_get_boxed(files), x)
                 : open_value(window, files);
 }

@@ -2,7 +2,6 @@
 #include <rankline/capture/sample-set.h>
 #include <rankline/render/timeline.h>
 
-#include "panels/compare/compare-panel.h"
 #include "state/actions.h"
 #include "widgets/shortcuts.h"
 #include "window-private.h"

@@ -15,6 +15,7 @@ static void dispose(GObject *object)
 static void rl_panel_class_init(RlPanelClass *class)
 {
     G_OBJECT_CLASS(class)->dispose = dispose;
+    g_type_ensure(RL_TYPE_TABLE_VIEW);
 }
 
 static void rl_panel_init(RlPanel *self)

@@ -27,11 +27,26 @@ G_DECLARE_FINAL_TYPE(RlFlamePanel, rl_flame_panel, RL, FLAME_PANEL, RlPanel)
 GtkWidget *rl_flame_panel_new(RlState *state);
 void rl_flame_panel_focus(RlFlamePanel *self);
 
+G_DECLARE_FINAL_TYPE(RlComparePanel, rl_compare_panel, RL, COMPARE_PANEL, RlPanel)
+GtkWidget *rl_compare_panel_new(RlState *state);
+
+/* The file takes the side that the last one had: at first, "before". */
+void rl_compare_panel_open(RlComparePanel *self, GFile *file);
+
+/* For GFiles dropped on the page, at `x` in its window. FALSE if they are refused. */
+gboolean rl_compare_panel_drop(RlComparePanel *self, const GSList *dropped, double x);
+
 /* The side pane */
 
 GtkWidget *rl_side_panel_new(RlState *state);
 GtkWidget *rl_details_panel_new(RlState *state);
 GtkWidget *rl_notes_panel_new(RlState *state);
+
+G_DECLARE_FINAL_TYPE(RlFindingsPanel, rl_findings_panel, RL, FINDINGS_PANEL, RlPanel)
+GtkWidget *rl_findings_panel_new(RlState *state);
+
+/* Whether the selection is the one that a finding made. */
+gboolean rl_findings_panel_is_followed(RlFindingsPanel *self);
 
 /* The bars, and the popover for hiding */
 

@@ -1,22 +1,17 @@
 /* The Compare page: this capture against another, as a table or a flame graph. */
-#include "compare-panel.h"
-
 #include "app/panels/export/export-dialog.h"
 #include "app/panels/export/export.h"
 #include "app/panels/flame/flame-area.h"
+#include "app/panels/panels.h"
 #include "app/widgets/file-dialog.h"
 #include "app/widgets/shortcuts.h"
-#include "app/widgets/table-view.h"
-#include "app/widgets/widgets.h"
 #include "compare-work.h"
 #include "other-window.h"
 
 #define EXPLAINED_ROWS 250U
 
 struct _RlComparePanel {
-    GtkBox parent;
-    RlState *state;
-    RlTaskGroup *tasks;
+    RlPanel panel;
     GtkWidget *bar, *line, *graph, *later;
     GtkLabel *before, *after, *pace, *verdict, *elsewhere;
     GtkDropDown *form;
@@ -31,7 +26,7 @@ struct _RlComparePanel {
     RlOtherWindow other;
 };
 
-G_DEFINE_FINAL_TYPE(RlComparePanel, rl_compare_panel, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE(RlComparePanel, rl_compare_panel, RL_TYPE_PANEL)
 
 /* Going to a call */
 
@@ -48,18 +43,19 @@ static void take_call(gpointer owner, gpointer found, const GError *error)
     RlComparePanel *self = owner;
     const RlCompareJump *jump = found;
     if (!jump) {
-        rl_state_say(self->state, error->message);
+        rl_state_say(self->panel.state, error->message);
         return;
     }
     const RlCompareResult *result = self->result;
     if (jump->side != result->request->side) {
-        rl_state_select(self->state, jump->call, TRUE);
+        rl_state_select(self->panel.state, jump->call, TRUE);
     } else if (rl_other_window_select(&self->other, result->other, jump->call)) {
         if (jump->insist)
             gtk_window_present(self->other.window);
     } else if (jump->insist) {
-        rl_other_window_open(&self->other, GTK_WIDGET(self), rl_state_get_settings(self->state),
-                             result->request->file, result->other, jump->call);
+        rl_other_window_open(&self->other, GTK_WIDGET(self),
+                             rl_state_get_settings(self->panel.state), result->request->file,
+                             result->other, jump->call);
     }
     rl_defer(rl_compare_jump_free, found);
 }
@@ -79,7 +75,7 @@ static void start_jump(RlComparePanel *self, guint32 item, gboolean insist)
 {
     const RlCompareJump jump = {rl_comparison_ref(self->result->comparison), item,
                                 side_to_show(self->result, item), insist, RL_NO_CALL};
-    rl_task_group_start(self->tasks, &jump_task, NULL, g_memdup2(&jump, sizeof jump));
+    rl_task_group_start(self->panel.tasks, &jump_task, NULL, g_memdup2(&jump, sizeof jump));
 }
 
 /* Stepping through the rows must not open windows, so that takes `insist`. */
@@ -93,7 +89,7 @@ static void go_to(RlComparePanel *self, guint32 item, gboolean insist)
             rl_comparison_has_times(result->comparison) ? _("%s takes longer in %s.")
                                                         : _("%s has a larger share in %s."),
             rl_comparison_item(result->comparison, item)->name, result->request->title);
-        rl_state_say(self->state, message);
+        rl_state_say(self->panel.state, message);
     }
     start_jump(self, item, insist);
 }
@@ -136,9 +132,9 @@ static void name_sides(RlComparePanel *self, const RlCompareRequest *request)
     const char *titles[2];
     GFile *files[2];
     titles[request->side] = request->title;
-    titles[!request->side] = rl_state_get_scene(self->state)->data->title;
+    titles[!request->side] = rl_panel_scene(self)->data->title;
     files[request->side] = request->file;
-    files[!request->side] = rl_state_get_file(self->state);
+    files[!request->side] = rl_state_get_file(self->panel.state);
     for (guint i = 0; i < 2; i++) {
         GtkLabel *label = i ? self->after : self->before;
         g_autofree char *path = files[i] ? g_file_get_parse_name(files[i]) : NULL;
@@ -152,7 +148,7 @@ static void take_result(gpointer owner, gpointer taken, const GError *error)
 {
     RlComparePanel *self = owner;
     const RlCompareResult *result = taken;
-    rl_task_group_drop(self->tasks, &jump_task);
+    rl_task_group_drop(self->panel.tasks, &jump_task);
     rl_defer(rl_compare_result_free, self->result);
     self->result = taken;
     offer_other(self, RL_NONE);
@@ -191,7 +187,7 @@ static void refresh(RlComparePanel *self)
     if (!self->loaded)
         return;
     self->loaded->form = (RlCompareForm)gtk_drop_down_get_selected(self->form);
-    rl_task_group_start(self->tasks, &compare_task, rl_state_get_scene(self->state),
+    rl_task_group_start(self->panel.tasks, &compare_task, rl_panel_scene(self),
                         rl_compare_request_copy(self->loaded));
 }
 
@@ -203,7 +199,7 @@ static void on_swap(RlComparePanel *self)
 
 static void forget(RlComparePanel *self)
 {
-    rl_task_group_drop(self->tasks, &compare_task);
+    rl_task_group_drop(self->panel.tasks, &compare_task);
     take_result(self, NULL, NULL);
 }
 
@@ -217,7 +213,7 @@ static void warn_of_damage(const RlComparePanel *self)
             g_autofree char *message = rl_notice_message(kind, notice);
             g_autoptr(GError) warning =
                 g_error_new(RL_ERROR, RL_ERROR_UNREADABLE, "%s: %s", self->loaded->title, message);
-            rl_state_complain(self->state, warning);
+            rl_state_complain(self->panel.state, warning);
         }
     }
 }
@@ -226,7 +222,7 @@ static void take_capture(gpointer owner, gpointer loaded, const GError *error)
 {
     RlComparePanel *self = owner;
     if (!loaded) {
-        rl_state_complain(self->state, error);
+        rl_state_complain(self->panel.state, error);
         return;
     }
     rl_defer(rl_compare_request_free, self->loaded);
@@ -246,7 +242,7 @@ static const RlTaskType load_task = {.run = rl_compare_load,
 void rl_compare_panel_open(RlComparePanel *self, GFile *file)
 {
     rl_task_group_start(
-        self->tasks, &load_task, NULL,
+        self->panel.tasks, &load_task, NULL,
         rl_compare_request_copy(&(RlCompareRequest){.file = file, .side = self->side}));
 }
 
@@ -275,7 +271,7 @@ gboolean rl_compare_panel_drop(RlComparePanel *self, const GSList *dropped, doub
 {
     g_autoptr(GPtrArray) files = rl_distinct_captures(dropped);
     if (files->len != 1) {
-        rl_state_say(self->state, _("Drop one capture to compare with."));
+        rl_state_say(self->panel.state, _("Drop one capture to compare with."));
         return FALSE;
     }
     graphene_rect_t later;
@@ -292,7 +288,7 @@ static void export_action(GtkWidget *widget, const char *action, GVariant *unuse
     const RlCompareResult *result = self->result;
     const RlScene *scenes[2];
     scenes[result->request->side] = result->other;
-    scenes[!result->request->side] = rl_state_get_scene(self->state);
+    scenes[!result->request->side] = rl_panel_scene(self);
     const RlPicture picture = {.kind = RL_PICTURE_COMPARISON,
                                .scene = scenes[1],
                                .range = rl_scene_subject(scenes[1], NULL).range,
@@ -300,26 +296,22 @@ static void export_action(GtkWidget *widget, const char *action, GVariant *unuse
                                .comparison = result->comparison,
                                .before_title = scenes[0]->data->title};
     (g_str_equal(action, "view.copy-picture") ? rl_copy_picture : rl_export_dialog_show)(
-        self->state, widget, &picture);
+        self->panel.state, widget, &picture);
 }
 
 static void dispose(GObject *object)
 {
     RlComparePanel *self = RL_COMPARE_PANEL(object);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_COMPARE_PANEL);
     G_OBJECT_CLASS(rl_compare_panel_parent_class)->dispose(object);
-    g_clear_pointer(&self->tasks, rl_task_group_free);
     rl_other_window_forget(&self->other);
     rl_defer(rl_compare_result_free, g_steal_pointer(&self->result));
     rl_defer(rl_compare_request_free, g_steal_pointer(&self->loaded));
-    g_clear_object(&self->state);
 }
 
 static void rl_compare_panel_class_init(RlComparePanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
-    g_type_ensure(RL_TYPE_TABLE_VIEW);
     g_type_ensure(RL_TYPE_FLAME_AREA);
     gtk_widget_class_install_action(widget_class, "view.export-picture", NULL, export_action);
     gtk_widget_class_install_action(widget_class, "view.copy-picture", NULL, export_action);
@@ -356,9 +348,7 @@ static void rl_compare_panel_init(RlComparePanel *self)
 
 GtkWidget *rl_compare_panel_new(RlState *state)
 {
-    RlComparePanel *self = g_object_new(RL_TYPE_COMPARE_PANEL, NULL);
-    self->state = g_object_ref(state);
-    self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
+    RlComparePanel *self = rl_panel_new(rl_compare_panel_get_type(), state);
     forget(self);
     RL_CONNECT(self, state, "notify::dataset", forget);
     rl_follow(self, state, "range", G_CALLBACK(refresh));

@@ -130,7 +130,6 @@ static void rl_counters_panel_class_init(RlCountersPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = dispose;
-    g_type_ensure(RL_TYPE_TABLE_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "counters.ui");
     gtk_widget_class_bind_template_child(widget_class, RlCountersPanel, table);
     gtk_widget_class_bind_template_child(widget_class, RlCountersPanel, editor);

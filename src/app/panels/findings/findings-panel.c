@@ -1,15 +1,11 @@
 /* The side pane's verdict and findings. Choosing one shows it on the timeline. */
-#include "findings-panel.h"
-
 #include <rankline/capture/measure.h>
 
-#include "app/widgets/widgets.h"
+#include "app/panels/panels.h"
 #include "finding-row.h"
 
 struct _RlFindingsPanel {
-    GtkBox parent;
-    RlState *state;
-    RlTaskGroup *tasks;
+    RlPanel panel;
     GtkLabel *verdict;
     GtkListBox *list;
     GtkWidget *hint;
@@ -18,7 +14,7 @@ struct _RlFindingsPanel {
     gboolean going;       /* to the chosen one, so the changes are not the user's */
 };
 
-G_DEFINE_FINAL_TYPE(RlFindingsPanel, rl_findings_panel, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE(RlFindingsPanel, rl_findings_panel, RL_TYPE_PANEL)
 
 static void choose(RlFindingsPanel *self, int index)
 {
@@ -52,7 +48,7 @@ static void go(RlFindingsPanel *self, int index)
 {
     choose(self, index);
     self->going = TRUE;
-    rl_state_show_finding(self->state, index < 0 ? NULL : self->findings->all->pdata[index]);
+    rl_state_show_finding(self->panel.state, index < 0 ? NULL : self->findings->all->pdata[index]);
     self->going = FALSE;
 }
 
@@ -61,7 +57,7 @@ static void take_findings(gpointer owner, gpointer result, const GError *error)
     RlFindingsPanel *self = owner;
     RlFindings *findings = result;
     show(self, findings, findings ? findings->verdict : error->message);
-    const guint asked = rl_state_take_asked_finding(self->state);
+    const guint asked = rl_state_take_asked_finding(self->panel.state);
     go(self, findings && asked <= findings->all->len ? (int)asked - 1 : -1);
 }
 
@@ -71,13 +67,13 @@ static const RlTaskType find_task = {
 static void refresh(RlFindingsPanel *self)
 {
     gtk_widget_set_visible(self->hint,
-                           rl_has(rl_state_get_scene(self->state)->data->capture->facts, RL_CALLS));
-    if (rl_state_is_partial(self->state)) {
+                           rl_has(rl_panel_scene(self)->data->capture->facts, RL_CALLS));
+    if (rl_state_is_partial(self->panel.state)) {
         show(self, NULL, _("Findings need the whole file, and this is only its beginning."));
         return;
     }
     show(self, NULL, _("Looking…"));
-    rl_task_group_start(self->tasks, &find_task, rl_state_get_scene(self->state), NULL);
+    rl_task_group_start(self->panel.tasks, &find_task, rl_panel_scene(self), NULL);
 }
 
 static void on_row_activated(RlFindingsPanel *self, GtkListBoxRow *row)
@@ -115,9 +111,9 @@ static void copy_text(GtkWidget *widget, const char *action, GVariant *unused)
     if (self->chosen < 0)
         return;
     g_autofree char *text =
-        write_finding(rl_state_get_scene(self->state), self->findings->all->pdata[self->chosen]);
+        write_finding(rl_panel_scene(self), self->findings->all->pdata[self->chosen]);
     gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
-    rl_state_say(self->state, _("Copied the finding."));
+    rl_state_say(self->panel.state, _("Copied the finding."));
 }
 
 gboolean rl_findings_panel_is_followed(RlFindingsPanel *self)
@@ -128,11 +124,8 @@ gboolean rl_findings_panel_is_followed(RlFindingsPanel *self)
 static void dispose(GObject *object)
 {
     RlFindingsPanel *self = RL_FINDINGS_PANEL(object);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_FINDINGS_PANEL);
     G_OBJECT_CLASS(rl_findings_panel_parent_class)->dispose(object);
-    g_clear_pointer(&self->tasks, rl_task_group_free);
     g_clear_pointer(&self->findings, rl_findings_free);
-    g_clear_object(&self->state);
 }
 
 static void rl_findings_panel_class_init(RlFindingsPanelClass *class)
@@ -155,9 +148,7 @@ static void rl_findings_panel_init(RlFindingsPanel *self)
 
 GtkWidget *rl_findings_panel_new(RlState *state)
 {
-    RlFindingsPanel *self = g_object_new(RL_TYPE_FINDINGS_PANEL, NULL);
-    self->state = g_object_ref(state);
-    self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
+    RlFindingsPanel *self = rl_panel_new(rl_findings_panel_get_type(), state);
     RL_CONNECT(self, state, "notify::call", on_selection_changed);
     RL_CONNECT(self, state, "notify::range", on_selection_changed);
     RL_CONNECT(self, state, "notify::pattern", on_selection_changed);

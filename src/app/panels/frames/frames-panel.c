@@ -132,7 +132,6 @@ static void forget(RlFramesPanel *self)
 static void rl_frames_panel_class_init(RlFramesPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    g_type_ensure(RL_TYPE_TABLE_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "frames.ui");
     gtk_widget_class_bind_template_child(widget_class, RlFramesPanel, table);
     gtk_widget_class_bind_template_child(widget_class, RlFramesPanel, explanation);

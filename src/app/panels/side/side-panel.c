@@ -1,5 +1,4 @@
 /* The side pane's stack: the details of the selection or, with none, the findings. */
-#include "app/panels/findings/findings-panel.h"
 #include "app/panels/panels.h"
 
 static void update(GtkStack *stack, GParamSpec *unused, RlState *state)
