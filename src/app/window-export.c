@@ -1,5 +1,4 @@
 /* Asks where to export, and starts the export. */
-#include "panels/export/export-dialog.h"
 #include "panels/export/export.h"
 #include "state/actions.h"
 #include "widgets/file-dialog.h"
@@ -14,11 +13,7 @@ static RlPicture timeline_picture(RlState *state)
 static void use_picture(GSimpleAction *action, GVariant *unused, gpointer window)
 {
     RlState *state = ((RlWindow *)window)->state;
-    const RlPicture picture = timeline_picture(state);
-    if (g_str_equal(g_action_get_name(G_ACTION(action)), "copy-picture"))
-        rl_copy_picture(state, window, &picture);
-    else
-        rl_export_dialog_show(state, window, &picture);
+    rl_use_picture(state, window, g_action_get_name(G_ACTION(action)), timeline_picture(state));
 }
 
 static void copy_command(GSimpleAction *action, GVariant *unused, gpointer window)

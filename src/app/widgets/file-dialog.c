@@ -7,15 +7,7 @@
 typedef struct {
     RlFileChosen chosen;
     gpointer data;
-    GDestroyNotify free_data;
 } Request;
-
-static void free_request(gpointer data)
-{
-    g_autofree Request *request = data;
-    if (request->free_data)
-        request->free_data(request->data);
-}
 
 GPtrArray *rl_distinct_captures(const GSList *files)
 {
@@ -58,7 +50,7 @@ static GtkFileChooser *new_dialog(GtkWidget *widget, const char *title, GtkFileC
     GtkFileChooserNative *dialog = gtk_file_chooser_native_new(title, window, action, NULL, NULL);
     Request *kept = g_memdup2(&request, sizeof request);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
-    g_object_set_data_full(G_OBJECT(dialog), "request", kept, free_request);
+    g_object_set_data_full(G_OBJECT(dialog), "request", kept, g_free);
     g_object_set_data_full(G_OBJECT(window), "file-dialog", dialog, close_dialog);
     g_signal_connect(dialog, "response", G_CALLBACK(on_response), kept);
     return GTK_FILE_CHOOSER(dialog);
@@ -69,7 +61,7 @@ void rl_choose_files(GtkWidget *widget, const char *title, gboolean several, RlF
                      gpointer data)
 {
     GtkFileChooser *dialog =
-        new_dialog(widget, title, GTK_FILE_CHOOSER_ACTION_OPEN, (Request){chosen, data, NULL});
+        new_dialog(widget, title, GTK_FILE_CHOOSER_ACTION_OPEN, (Request){chosen, data});
     gtk_file_chooser_set_select_multiple(dialog, several);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
 }
@@ -77,8 +69,9 @@ void rl_choose_files(GtkWidget *widget, const char *title, gboolean several, RlF
 void rl_choose_destination(GtkWidget *widget, const char *suggested_name, RlFileChosen chosen,
                            gpointer data, GDestroyNotify free_data)
 {
-    GtkFileChooser *dialog = new_dialog(widget, _("Export"), GTK_FILE_CHOOSER_ACTION_SAVE,
-                                        (Request){chosen, data, free_data});
+    GtkFileChooser *dialog =
+        new_dialog(widget, _("Export"), GTK_FILE_CHOOSER_ACTION_SAVE, (Request){chosen, data});
+    g_object_set_data_full(G_OBJECT(dialog), "data", data, free_data);
     gtk_file_chooser_set_current_name(dialog, suggested_name);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
 }

@@ -61,17 +61,10 @@ void rl_follow(gpointer widget, gpointer object, const char *properties, GCallba
     on_followed(follower);
 }
 
-static gboolean has_text(GBinding *binding, const GValue *text, GValue *visible, gpointer unused)
+void rl_show_text(GtkLabel *label, const char *text)
 {
-    g_value_set_boolean(visible, g_value_get_string(text) != NULL);
-    return TRUE;
-}
-
-void rl_bind_text(gpointer object, const char *property, GtkLabel *label, gpointer holder)
-{
-    g_object_bind_property(object, property, label, "label", G_BINDING_SYNC_CREATE);
-    g_object_bind_property_full(object, property, holder, "visible", G_BINDING_SYNC_CREATE,
-                                has_text, NULL, NULL, NULL);
+    gtk_label_set_text(label, text);
+    gtk_widget_set_visible(GTK_WIDGET(label), text != NULL);
 }
 
 void rl_show_menu(GtkWidget **menu, gpointer parent, const char *id, GtkWidget *widget, double x,

@@ -19,8 +19,8 @@ gpointer rl_add_controller(gpointer widget, gpointer controller);
  * changes; or, if the widget is not on screen then, when it next is. */
 void rl_follow(gpointer widget, gpointer object, const char *properties, GCallback update);
 
-/* Shows a text property of `object` in a label, and `holder` only while there is any. */
-void rl_bind_text(gpointer object, const char *property, GtkLabel *label, gpointer holder);
+/* Sets a label's text, and hides the label if that is NULL. */
+void rl_show_text(GtkLabel *label, const char *text);
 
 /* Shows a menu of ui/menus.ui at a point of `widget`. The first call makes `*menu`, a child of
  * `parent`, which must unparent it in its dispose. */

@@ -77,6 +77,14 @@ static void on_show_all(RlBannersPanel *self)
         set_holds(self, g_ptr_array_index(self->dismissed, 0), TRUE);
 }
 
+static void on_problem_changed(RlBannersPanel *self)
+{
+    g_autofree char *problem = NULL;
+    g_object_get(self->panel.state, "problem", &problem, NULL);
+    gtk_label_set_text(self->problem, problem);
+    gtk_widget_set_visible(self->problem_bar, problem != NULL);
+}
+
 static void on_dismiss(RlBannersPanel *self)
 {
     g_object_set(self->panel.state, "problem", NULL, NULL);
@@ -123,7 +131,8 @@ GtkWidget *rl_banners_panel_new(RlDocument *document, GActionMap *map)
 {
     RlState *state = rl_document_get_state(document);
     RlBannersPanel *self = rl_panel_new(rl_banners_panel_get_type(), state);
-    rl_bind_text(state, "problem", self->problem, self->problem_bar);
+    RL_CONNECT(self, state, "notify::problem", on_problem_changed);
+    on_problem_changed(self);
     g_action_map_add_action(map, G_ACTION(self->show_all));
     RL_CONNECT(self, state, "notify::dataset", on_dataset_changed);
     RL_CONNECT(self, document, "changed", on_document_changed);

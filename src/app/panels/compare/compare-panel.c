@@ -1,5 +1,4 @@
 /* The Compare page: this capture against another, as a table or a flame graph. */
-#include "app/panels/export/export-dialog.h"
 #include "app/panels/export/export.h"
 #include "app/panels/flame/flame-area.h"
 #include "app/panels/panels.h"
@@ -160,9 +159,7 @@ static void take_result(gpointer owner, gpointer taken, const GError *error)
         result ? g_strjoin(" ", result->comparison->verdict, result->comparison->method, NULL)
                : NULL;
     gtk_label_set_text(self->verdict, verdict);
-    const char *pace = result ? result->comparison->pace : NULL;
-    gtk_label_set_text(self->pace, pace);
-    gtk_widget_set_visible(GTK_WIDGET(self->pace), pace != NULL);
+    rl_show_text(self->pace, result ? result->comparison->pace : NULL);
     g_autofree char *whole =
         result ? rl_table_describe(result->comparison->table, EXPLAINED_ROWS) : NULL;
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->verdict), whole);
@@ -295,8 +292,7 @@ static void export_action(GtkWidget *widget, const char *action, GVariant *unuse
                                .flame = rl_flame_area_get_view(self->flame),
                                .comparison = result->comparison,
                                .before_title = scenes[0]->data->title};
-    (g_str_equal(action, "view.copy-picture") ? rl_copy_picture : rl_export_dialog_show)(
-        self->panel.state, widget, &picture);
+    rl_use_picture(self->panel.state, widget, action, picture);
 }
 
 static void dispose(GObject *object)

@@ -28,12 +28,6 @@ static void take_table(gpointer owner, gpointer table, const GError *error)
 static const RlTaskType table_task = {
     .run = balance, .done = take_table, .free_result = (GDestroyNotify)rl_table_unref};
 
-static void show_mistake(const RlCountersPanel *self, const GError *error)
-{
-    gtk_label_set_text(self->mistake, error ? error->message : NULL);
-    gtk_widget_set_visible(GTK_WIDGET(self->mistake), error != NULL);
-}
-
 /* As an edit, so that Ctrl+Z brings the user's own back. */
 static void replace_text(const RlCountersPanel *self, const char *text)
 {
@@ -68,7 +62,7 @@ static void on_apply(RlCountersPanel *self)
     g_autofree char *typed = typed_text(self);
     char *saved = rl_counter_rules_save(rl_state_get_counters_path(self->panel.state),
                                         self->base ? self->base : "", typed, &error);
-    show_mistake(self, error);
+    rl_show_text(self->mistake, error ? error->message : NULL);
     if (!saved)
         return;
     if (!g_str_equal(saved, typed))
@@ -94,7 +88,7 @@ static void on_edit_toggled(RlCountersPanel *self, GtkToggleButton *button)
         return;
     g_autoptr(GString) text =
         rl_counter_rules_read(rl_state_get_counters_path(self->panel.state), &error);
-    show_mistake(self, error);
+    rl_show_text(self->mistake, error ? error->message : NULL);
     if (!text)
         return;
     g_free(self->base);

@@ -19,13 +19,6 @@ struct _RlDetailsPanel {
 G_DECLARE_FINAL_TYPE(RlDetailsPanel, rl_details_panel, RL, DETAILS_PANEL, RlPanel)
 G_DEFINE_FINAL_TYPE(RlDetailsPanel, rl_details_panel, RL_TYPE_PANEL)
 
-/* A row's title follows its value's visibility. */
-static void set_row(GtkLabel *value, const char *text)
-{
-    gtk_label_set_text(value, text);
-    gtk_widget_set_visible(GTK_WIDGET(value), text != NULL);
-}
-
 /* The callers, innermost first, each a link to its rank. */
 static char *stack_markup(const RlCapture *capture, RlCallRef call)
 {
@@ -45,6 +38,7 @@ static char *stack_markup(const RlCapture *capture, RlCallRef call)
     return g_string_free(markup, markup->len == 0);
 }
 
+/* A row's title follows its value's visibility. */
 static void show_call(const RlDetailsPanel *self)
 {
     RlState *state = self->panel.state;
@@ -62,7 +56,7 @@ static void show_call(const RlDetailsPanel *self)
     g_autofree char *duration = rl_call_describe_duration(capture, call);
     g_autofree char *stack = stack_markup(capture, call);
     g_autofree char *record = g_strdup_printf("@%u", rl_record_number(capture, call.track, enter));
-    set_row(self->name, rl_call_name(capture, call));
+    rl_show_text(self->name, rl_call_name(capture, call));
     const RlFacts *facts = capture->facts;
     const gboolean has_calls = rl_has(facts, RL_CALLS);
     const RlRange whole = rl_range_whole(capture);
@@ -74,24 +68,24 @@ static void show_call(const RlDetailsPanel *self)
                                             rl_measure_whole(capture, &whole))
                                   .text,
                               rl_call_duration_text(capture, call).text);
-    set_row(self->timestamp,
-            !rl_has(facts, RL_TIME_ORDER)
-                ? NULL
-                : rl_moment_text(capture->facts,
-                                 rl_timestamp_of_call(capture, call, scene->view.time.since),
-                                 scene->view.time.units)
-                      .text);
-    set_row(self->duration, has_calls ? duration : NULL);
-    set_row(self->share, share);
-    set_row(self->self_time, rl_state_get_self_time(state, call).text);
-    set_row(self->rank, rl_count_text(call.rank).text);
-    set_row(self->record, has_calls ? record : NULL);
-    set_row(self->place, has_calls ? place : NULL);
+    rl_show_text(self->timestamp,
+                 !rl_has(facts, RL_TIME_ORDER)
+                     ? NULL
+                     : rl_moment_text(capture->facts,
+                                      rl_timestamp_of_call(capture, call, scene->view.time.since),
+                                      scene->view.time.units)
+                           .text);
+    rl_show_text(self->duration, has_calls ? duration : NULL);
+    rl_show_text(self->share, share);
+    rl_show_text(self->self_time, rl_state_get_self_time(state, call).text);
+    rl_show_text(self->rank, rl_count_text(call.rank).text);
+    rl_show_text(self->record, has_calls ? record : NULL);
+    rl_show_text(self->place, has_calls ? place : NULL);
     g_autofree char *track_title = rl_track_title(rl_capture_track(capture, call.track));
-    set_row(self->track, track_title);
+    rl_show_text(self->track, track_title);
     g_autofree char *args = rl_call_args(capture, rl_call_record(capture, call));
-    set_row(self->args, args);
-    set_row(self->stack, stack ? "" : NULL);
+    rl_show_text(self->args, args);
+    rl_show_text(self->stack, stack ? "" : NULL);
     if (stack)
         gtk_label_set_markup(self->stack, stack);
 }
@@ -102,8 +96,8 @@ static void update(RlDetailsPanel *self)
     const RlNote *note = rl_scene_selected_note(scene);
     g_autofree char *range = scene->view.has_range ? rl_caption_range(scene, &scene->range) : NULL;
     gtk_widget_set_visible(self->call, rl_call_exists(scene->selected));
-    set_row(self->range, range);
-    set_row(self->note, note ? note->text : NULL);
+    rl_show_text(self->range, range);
+    rl_show_text(self->note, note ? note->text : NULL);
     if (rl_call_exists(scene->selected))
         show_call(self);
 }

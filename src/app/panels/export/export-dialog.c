@@ -1,8 +1,7 @@
 /* Turns the dialog's choices into a picture, and previews it. */
-#include "export-dialog.h"
-
 #include <rankline/export/page.h>
 
+#include "app/widgets/canvas.h"
 #include "app/widgets/file-dialog.h"
 #include "app/widgets/widgets.h"
 #include "export.h"
@@ -32,6 +31,7 @@ struct _RlExportDialog {
     gboolean showing_parts;
 };
 
+G_DECLARE_FINAL_TYPE(RlExportDialog, rl_export_dialog, RL, EXPORT_DIALOG, GtkWindow)
 G_DEFINE_FINAL_TYPE(RlExportDialog, rl_export_dialog, GTK_TYPE_WINDOW)
 
 /* The picture as the controls now describe it. The caller frees it. */
@@ -67,8 +67,8 @@ static const RlTaskType preview_task = {.run = rl_export_render,
 
 static GtkCheckButton *switch_at(RlExportDialog *self, gsize i)
 {
-    return GTK_CHECK_BUTTON(
-        gtk_widget_get_template_child(GTK_WIDGET(self), RL_TYPE_EXPORT_DIALOG, switches[i].id));
+    return GTK_CHECK_BUTTON(gtk_widget_get_template_child(
+        GTK_WIDGET(self), rl_export_dialog_get_type(), switches[i].id));
 }
 
 /* The last part cannot be turned off. */
@@ -112,7 +112,7 @@ static void on_part_toggled(RlExportDialog *self, GtkCheckButton *button)
 static void on_copy(RlExportDialog *self)
 {
     g_autoptr(RlExport) export = chosen(self);
-    rl_copy_picture(self->state, GTK_WIDGET(self), &export->picture);
+    rl_copy_picture(self->state, &export->picture);
     gtk_window_destroy(GTK_WINDOW(self));
 }
 
@@ -137,7 +137,7 @@ static void dispose(GObject *object)
     g_clear_pointer(&self->tasks, rl_task_group_free);
     rl_defer((GDestroyNotify)rl_export_free, g_steal_pointer(&self->original));
     g_clear_object(&self->state);
-    gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_EXPORT_DIALOG);
+    gtk_widget_dispose_template(GTK_WIDGET(self), rl_export_dialog_get_type());
     G_OBJECT_CLASS(rl_export_dialog_parent_class)->dispose(object);
 }
 
@@ -169,27 +169,36 @@ static void rl_export_dialog_init(RlExportDialog *self)
     rl_close_on_escape(GTK_WINDOW(self));
 }
 
-void rl_export_dialog_show(RlState *state, GtkWidget *widget, const RlPicture *picture)
+static void show_dialog(RlState *state, GtkWidget *widget, const RlPicture *picture)
 {
-    RlExport export = {.picture = *picture};
     RlRange selection;
-    rl_picture_match_screen(&export.picture, widget);
-    RlExportDialog *self =
-        g_object_new(RL_TYPE_EXPORT_DIALOG, "transient-for", gtk_widget_get_root(widget), NULL);
+    RlExportDialog *self = g_object_new(rl_export_dialog_get_type(), "transient-for",
+                                        gtk_widget_get_root(widget), NULL);
     self->state = g_object_ref(state);
-    self->original = rl_export_copy(&export);
-    gtk_spin_button_set_value(self->width, export.picture.width);
-    gtk_check_button_set_active(self->dense, export.picture.scale > 1);
+    self->original = rl_export_copy(&(RlExport){.picture = *picture});
+    gtk_spin_button_set_value(self->width, picture->width);
+    gtk_check_button_set_active(self->dense, picture->scale > 1);
     gtk_widget_set_visible(self->parts, rl_picture_has_parts(picture));
     const gboolean ordered = rl_has(picture->scene->data->capture->facts, RL_TIME_ORDER);
     for (gsize i = 0; !ordered && i < G_N_ELEMENTS(switches); i++)
         if (switches[i].part == RL_PART_TIMELINE)
             gtk_check_button_set_label(switch_at(self, i), _("Flame Graph"));
-    gtk_drop_down_set_selected(self->theme, (guint) export.picture.dark);
+    gtk_drop_down_set_selected(self->theme, (guint)picture->dark);
     gtk_widget_set_sensitive(GTK_WIDGET(self->range),
                              ordered && picture->kind == RL_PICTURE_TIMELINE &&
                                  rl_scene_selection(picture->scene, &selection));
     self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
     refresh(self);
     gtk_window_present(GTK_WINDOW(self));
+}
+
+void rl_use_picture(RlState *state, GtkWidget *widget, const char *action, RlPicture picture)
+{
+    picture.width = RL_PICTURE_TRACKER_WIDTH;
+    picture.scale = MIN(gtk_widget_get_scale_factor(widget), 2);
+    picture.dark = rl_widget_is_dark(widget);
+    if (g_str_has_suffix(action, "copy-picture"))
+        rl_copy_picture(state, &picture);
+    else
+        show_dialog(state, widget, &picture);
 }

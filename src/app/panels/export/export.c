@@ -114,17 +114,8 @@ static const RlTaskType copy_task = {.run = rl_export_render,
                                      .free_input = (GDestroyNotify)rl_export_free,
                                      .free_result = g_object_unref};
 
-void rl_picture_match_screen(RlPicture *picture, GtkWidget *widget)
+void rl_copy_picture(RlState *state, const RlPicture *picture)
 {
-    picture->width = RL_PICTURE_TRACKER_WIDTH;
-    picture->scale = MIN(gtk_widget_get_scale_factor(widget), 2);
-    picture->dark = rl_widget_is_dark(widget);
-}
-
-void rl_copy_picture(RlState *state, GtkWidget *widget, const RlPicture *picture)
-{
-    RlExport export = {.picture = *picture};
-    if (picture->width == 0)
-        rl_picture_match_screen(&export.picture, widget);
-    rl_task_group_start(rl_state_get_exports(state), &copy_task, NULL, rl_export_copy(&export));
+    rl_task_group_start(rl_state_get_exports(state), &copy_task, NULL,
+                        rl_export_copy(&(RlExport){.picture = *picture}));
 }

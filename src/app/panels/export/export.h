@@ -21,8 +21,10 @@ char *rl_export_suggest_name(const RlExport *export);
 gpointer rl_export_render(const RlScene *unused, gconstpointer export, const RlProgress *progress,
                           GError **error);
 
-/* `widget` gives the window and, if the picture has no width, its width and colours. */
-void rl_copy_picture(RlState *state, GtkWidget *widget, const RlPicture *picture);
+/* Puts it on the clipboard, and says how that went. */
+void rl_copy_picture(RlState *state, const RlPicture *picture);
 
-/* Fills in a width that suits an issue tracker, and the screen's density and colours. */
-void rl_picture_match_screen(RlPicture *picture, GtkWidget *widget);
+/* For the actions "copy-picture" and "export-picture", with or without their group's name. The
+ * second shows a dialog over the window of `widget`. The picture is copied, and given a width that
+ * suits an issue tracker and the screen's density and colours. */
+void rl_use_picture(RlState *state, GtkWidget *widget, const char *action, RlPicture picture);

@@ -1,5 +1,4 @@
 /* The flame graph, worked out in the background as the range and the choices change. */
-#include "app/panels/export/export-dialog.h"
 #include "app/panels/export/export.h"
 #include "app/panels/panels.h"
 #include "flame-area.h"
@@ -95,8 +94,7 @@ static void export_action(GtkWidget *widget, const char *action, GVariant *unuse
     const RlFlamePanel *self = RL_FLAME_PANEL(widget);
     const RlPicture picture = picture_of(self);
     if (picture.flame.flame)
-        (g_str_equal(action, "view.copy-picture") ? rl_copy_picture : rl_export_dialog_show)(
-            self->panel.state, widget, &picture);
+        rl_use_picture(self->panel.state, widget, action, picture);
 }
 
 void rl_flame_panel_focus(RlFlamePanel *self)

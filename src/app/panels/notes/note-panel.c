@@ -112,6 +112,5 @@ static void rl_note_panel_init(RlNotePanel *self)
 
 GtkWidget *rl_note_panel_new(RlState *state)
 {
-    RlNotePanel *self = rl_panel_new(rl_note_panel_get_type(), state);
-    return GTK_WIDGET(self);
+    return rl_panel_new(rl_note_panel_get_type(), state);
 }

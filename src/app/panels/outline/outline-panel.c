@@ -1,7 +1,6 @@
 /* The outline of the selected range, or else of the visible one: its painting, pointer and keys. */
 #include <math.h>
 
-#include "app/panels/export/export-dialog.h"
 #include "app/panels/export/export.h"
 #include "app/panels/panels.h"
 #include "app/widgets/canvas.h"
@@ -297,11 +296,8 @@ static void picture_action(GtkWidget *widget, const char *action, GVariant *unus
     /* A picture is of the selected range only while that is in view. */
     if (scene->view.has_range)
         rl_scene_fit(scene, &scene->range);
-    const RlPicture picture = {.kind = RL_PICTURE_OUTLINE, .scene = scene};
-    if (g_str_equal(action, "view.copy-picture"))
-        rl_copy_picture(self->panel.state, self->area, &picture);
-    else
-        rl_export_dialog_show(self->panel.state, self->area, &picture);
+    rl_use_picture(self->panel.state, self->area, action,
+                   (RlPicture){.kind = RL_PICTURE_OUTLINE, .scene = scene});
 }
 
 static void forget(RlOutlinePanel *self)
