@@ -14,28 +14,19 @@ static RlShortText end_text(const RlScene *scene, const RlRange *range, gint64 n
                           scene->view.time.units);
 }
 
-static void append_range(GString *out, const RlScene *scene, const RlRange *range)
+char *rl_caption_range(const RlScene *scene, const RlRange *range)
 {
     const RlFacts *facts = scene->data->capture->facts;
     const gint64 origin = scene->view.time.since == RL_SINCE_BOOT ? 0 : facts->start_ns;
     if (!rl_has(facts, RL_TIME_ORDER))
-        g_string_append(out, _("the whole profile"));
-    else if (range->from.ns == range->to.ns)
-        g_string_append_printf(
-            out, _("within the tick at %s"),
+        return g_strdup(_("the whole profile"));
+    if (range->from.ns == range->to.ns)
+        return g_strdup_printf(
+            _("within the tick at %s"),
             rl_moment_text(facts, range->from.ns - origin, scene->view.time.units).text);
-    else
-        g_string_append_printf(out, _("%s to %s (%s)"),
-                               end_text(scene, range, range->from.ns - origin).text,
-                               end_text(scene, range, range->to.ns - origin).text,
-                               rl_elapsed_text(facts, rl_range_duration(range)).text);
-}
-
-char *rl_caption_range(const RlScene *scene, const RlRange *range)
-{
-    GString *text = g_string_new(NULL);
-    append_range(text, scene, range);
-    return g_string_free(text, FALSE);
+    return g_strdup_printf(_("%s to %s (%s)"), end_text(scene, range, range->from.ns - origin).text,
+                           end_text(scene, range, range->to.ns - origin).text,
+                           rl_elapsed_text(facts, rl_range_duration(range)).text);
 }
 
 RlShortText rl_caption_note_length(const RlScene *scene, const RlNote *note)
@@ -55,7 +46,8 @@ static char *describe_view(const RlPicture *picture, const RlRange *range)
     else if (picture->title && *picture->title)
         g_string_append_printf(text, "%s · ", scene->data->title);
     const RlFacts *facts = scene->data->capture->facts;
-    append_range(text, scene, range);
+    g_autofree char *covered = rl_caption_range(scene, range);
+    g_string_append(text, covered);
     if (picture->kind == RL_PICTURE_COMPARISON)
         g_string_append_printf(text, " · %s", _(rl_measure_words(facts)->change_title));
     else if (picture->flame.flame)
@@ -153,20 +145,17 @@ static char *describe_search(const RlScene *scene)
     return g_string_free(text, FALSE);
 }
 
-static char *describe_selection(const RlScene *scene)
+static char *describe_selected_call(const RlScene *scene)
 {
-    GString *text = g_string_new(NULL);
-    if (rl_call_exists(scene->selected)) {
-        g_autofree char *duration =
-            rl_call_describe_duration(scene->data->capture, scene->selected);
-        g_string_printf(text, _("Selected: %s, %s"),
-                        rl_call_name(scene->data->capture, scene->selected), duration);
-    }
-    if (scene->view.has_range)
-        append_range(
-            g_string_append(g_string_append(text, text->len ? " · " : ""), _("Selected range: ")),
-            scene, &scene->range);
-    return g_string_free(text, text->len == 0);
+    g_autofree char *duration = rl_call_describe_duration(scene->data->capture, scene->selected);
+    return g_strdup_printf(_("Selected: %s, %s"),
+                           rl_call_name(scene->data->capture, scene->selected), duration);
+}
+
+static char *describe_selected_range(const RlScene *scene)
+{
+    g_autofree char *range = rl_caption_range(scene, &scene->range);
+    return g_strconcat(_("Selected range: "), range, NULL);
 }
 
 static char *describe_notices(const RlFacts *facts)
@@ -221,10 +210,12 @@ char *rl_caption_small_print(const RlPage *page, gboolean rows_left_out)
         g_strdup(rows_left_out ? _("Further rows do not fit in the picture.") : NULL),
         describe_notices(scene->data->capture->facts),
     };
+    const gboolean timeline = (page->parts & RL_PART_TIMELINE) != 0;
     char *const view[] = {
         rl_picture_has_parts(picture) ? describe_view(picture, &page->range) : NULL,
         scene->search && picture->kind != RL_PICTURE_COMPARISON ? describe_search(scene) : NULL,
-        page->parts & RL_PART_TIMELINE ? describe_selection(scene) : NULL,
+        timeline && rl_call_exists(scene->selected) ? describe_selected_call(scene) : NULL,
+        timeline && scene->view.has_range ? describe_selected_range(scene) : NULL,
     };
     char *const lines[] = {join(" · ", view, G_N_ELEMENTS(view)),
                            rl_filter_describe(&scene->data->filter, scene->data->capture),

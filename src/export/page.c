@@ -8,13 +8,13 @@
 #define FILLED_SHARE 0.7
 
 static gboolean is_about(const RlScene *scene, const RlRange *view, const RlRange *range,
-                         double shown, double filled)
+                         double filled)
 {
     const RlAxis *axis = &scene->axis;
     const double left = rl_axis_locate(axis, &view->from), right = rl_axis_locate(axis, &view->to),
                  from = rl_axis_locate(axis, &range->from), to = rl_axis_locate(axis, &range->to);
     const double common = MIN(right, to) - MAX(left, from);
-    return common > 0 && common >= shown * (to - from) && common >= filled * (right - left);
+    return common > 0 && common >= SHOWN_SHARE * (to - from) && common >= filled * (right - left);
 }
 
 static RlRange range_of_frame(const RlScene *scene, guint32 index)
@@ -35,7 +35,7 @@ static guint32 frame_in(const RlScene *scene, const RlRange *view)
     for (guint32 i = touched.first; i < touched.end && touched.end - touched.first <= MOST_TOUCHED;
          i++) {
         const RlRange range = range_of_frame(scene, i);
-        if (is_about(scene, view, &range, SHOWN_SHARE, FILLED_SHARE))
+        if (is_about(scene, view, &range, FILLED_SHARE))
             return i;
     }
     return RL_NONE;
@@ -58,10 +58,10 @@ static void find_subject(RlPage *page)
     /* The margins around what was asked for are no part of it. */
     const gboolean as_asked = fitted->from == scene->from && fitted->to == scene->to;
     page->range = as_asked ? scene->asked : visible;
-    if (scene->view.has_range && is_about(scene, &visible, &scene->range, SHOWN_SHARE, 0)) {
+    if (scene->view.has_range && is_about(scene, &visible, &scene->range, 0)) {
         page->frame = frame_in(scene, &scene->range);
         if (page->picture->kind == RL_PICTURE_OUTLINE ||
-            is_about(scene, &visible, &scene->range, SHOWN_SHARE, FILLED_SHARE))
+            is_about(scene, &visible, &scene->range, FILLED_SHARE))
             page->range = scene->range;
     }
     if (page->frame == RL_NONE)
@@ -70,22 +70,21 @@ static void find_subject(RlPage *page)
         page->range = range_of_frame(scene, page->frame);
 }
 
-static gboolean has_counters(const RlPage *page, RlLaneChoice choice)
+static gboolean has_counters(const RlScene *scene, const RlRange *range, RlLaneChoice choice)
 {
-    g_autofree RlLanes *lanes =
-        rl_lanes_choose(page->picture->scene, &page->range, RL_PICTURE_MIN_WIDTH, choice);
+    g_autofree RlLanes *lanes = rl_lanes_choose(scene, range, RL_PICTURE_MIN_WIDTH, choice);
     return lanes->n_counters > 0;
 }
 
-static RlPictureParts possible_parts(const RlPage *page)
+RlPictureParts rl_page_possible_parts(const RlPicture *picture)
 {
-    const RlFrames *frames = page->picture->scene->data->frames;
-    if (!rl_picture_has_parts(page->picture))
-        return page->picture->kind == RL_PICTURE_FLAME ? RL_PART_LEGEND : 0;
+    const RlFrames *frames = picture->scene->data->frames;
+    if (!rl_picture_has_parts(picture))
+        return picture->kind == RL_PICTURE_FLAME ? RL_PART_LEGEND : 0;
+    const gboolean counted = has_counters(picture->scene, &picture->range, RL_LANES_ALL_COUNTERS);
     return RL_PART_FINDING | RL_PART_TIMELINE | RL_PART_OUTLINE | RL_PART_LEGEND |
            (frames && rl_frames_count(frames) > 0 ? RL_PART_FRAMES : 0) |
-           (has_counters(page, RL_LANES_ALL_COUNTERS) ? RL_PART_COUNTERS | RL_PART_NOTABLE_COUNTERS
-                                                      : 0);
+           (counted ? RL_PART_COUNTERS | RL_PART_NOTABLE_COUNTERS : 0);
 }
 
 static RlPictureParts default_parts(const RlPage *page)
@@ -94,18 +93,15 @@ static RlPictureParts default_parts(const RlPage *page)
     if (page->picture->kind == RL_PICTURE_OUTLINE)
         return RL_PART_FINDING | RL_PART_OUTLINE;
     if (page->picture->kind != RL_PICTURE_TIMELINE)
-        return possible_parts(page);
+        return rl_page_possible_parts(page->picture);
     const RlFrameSummary frames =
         data->frames ? rl_frames_summarise(&(RlSubject){data->capture, page->range, data->frames})
                      : (RlFrameSummary){0};
     return RL_PART_FINDING | RL_PART_TIMELINE | RL_PART_OUTLINE | RL_PART_LEGEND |
            (frames.end > frames.first ? RL_PART_FRAMES : 0) |
-           (has_counters(page, RL_LANES_NOTABLE_COUNTERS) ? RL_PART_NOTABLE_COUNTERS : 0);
-}
-
-RlPictureParts rl_page_possible_parts(const RlPicture *picture)
-{
-    return possible_parts(&(RlPage){.picture = picture});
+           (has_counters(page->picture->scene, &page->range, RL_LANES_NOTABLE_COUNTERS)
+                ? RL_PART_NOTABLE_COUNTERS
+                : 0);
 }
 
 RlPictureParts rl_page_default_parts(const RlPicture *picture)
@@ -225,7 +221,8 @@ RlPage *rl_page_new(const RlPicture *picture, GError **error)
     page->picture = picture;
     find_subject(page);
     name_page(page);
-    page->parts = picture->parts ? picture->parts & possible_parts(page) : default_parts(page);
+    page->parts =
+        picture->parts ? picture->parts & rl_page_possible_parts(picture) : default_parts(page);
     const gboolean ordered = rl_has(picture->scene->data->capture->facts, RL_TIME_ORDER);
     if ((picture->kind == RL_PICTURE_FLAME || (!ordered && page->parts & RL_PART_TIMELINE)) &&
         !add_flame(page, error))
@@ -246,7 +243,7 @@ RlPage *rl_page_new(const RlPicture *picture, GError **error)
 
 void rl_page_free(RlPage *page)
 {
-    g_clear_pointer(&page->outline, rl_outline_unref);
+    g_clear_pointer(&page->outline, rl_outline_free);
     g_clear_pointer(&page->flame.flame, rl_flame_unref);
     g_free(page->lanes);
     g_free(page->finding);

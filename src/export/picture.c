@@ -121,14 +121,6 @@ static int measure(RlPainter *painter, const RlPage *page)
     return height;
 }
 
-/* Short of memory, Pango and Fontconfig crash or leave text out, so they are not let start. */
-static RlPainter *new_painter(const RlPicture *picture, GError **error)
-{
-    return rl_memory_can_spare(DRAWING_BYTES) || rl_fail_memory(error)
-               ? rl_painter_new(picture->scene->data->capture)
-               : NULL;
-}
-
 static gboolean check_status(cairo_status_t status, GError **error)
 {
     if (status == CAIRO_STATUS_NO_MEMORY)
@@ -139,55 +131,62 @@ static gboolean check_status(cairo_status_t status, GError **error)
     return status == CAIRO_STATUS_SUCCESS;
 }
 
-cairo_surface_t *rl_picture_render(const RlPicture *picture, GError **error)
-{
-    g_autoptr(RlPage) page = rl_page_new(picture, error);
-    g_autoptr(RlPainter) painter = page ? new_painter(picture, error) : NULL;
-    if (!painter)
-        return NULL;
-    const int scale = MAX(picture->scale, 1);
-    cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, picture->width * scale,
-                                                        measure(painter, page) * scale);
-    cairo_surface_set_device_scale(image, scale, scale);
-    paint_page(painter, page, image);
-    if (!check_status(cairo_surface_status(image), error))
-        g_clear_pointer(&image, cairo_surface_destroy);
-    return image;
-}
-
 static cairo_status_t append_bytes(void *output, const unsigned char *bytes, unsigned int length)
 {
     g_string_append_len(((RlOutput *)output)->buffer, (const char *)bytes, (gssize)length);
     return CAIRO_STATUS_SUCCESS;
 }
 
-static gboolean write_png(const RlPicture *picture, RlOutput *output, GError **error)
+/* A vector surface writes to `output`. */
+static cairo_surface_t *create_surface(const RlPicture *picture, int height, RlExportFormat format,
+                                       RlOutput *output)
 {
-    cairo_surface_t *image = rl_picture_render(picture, error);
-    if (!image)
-        return FALSE;
-    const cairo_status_t status = cairo_surface_write_to_png_stream(image, append_bytes, output);
-    cairo_surface_destroy(image);
-    return check_status(status, error);
+    if (format == RL_EXPORT_PDF)
+        return cairo_pdf_surface_create_for_stream(append_bytes, output, picture->width, height);
+    if (format == RL_EXPORT_SVG) {
+        cairo_surface_t *svg =
+            cairo_svg_surface_create_for_stream(append_bytes, output, picture->width, height);
+        cairo_svg_surface_set_document_unit(svg, CAIRO_SVG_UNIT_PX);
+        return svg;
+    }
+    const int scale = MAX(picture->scale, 1);
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, picture->width * scale, height * scale);
+    cairo_surface_set_device_scale(image, scale, scale);
+    return image;
+}
+
+static cairo_surface_t *draw(const RlPicture *picture, RlExportFormat format, RlOutput *output,
+                             GError **error)
+{
+    g_autoptr(RlPage) page = rl_page_new(picture, error);
+    /* Short of memory, Pango and Fontconfig crash or leave text out, so they are not let start. */
+    if (!page || !(rl_memory_can_spare(DRAWING_BYTES) || rl_fail_memory(error)))
+        return NULL;
+    g_autoptr(RlPainter) painter = rl_painter_new(picture->scene->data->capture);
+    cairo_surface_t *surface = create_surface(picture, measure(painter, page), format, output);
+    paint_page(painter, page, surface);
+    if (format != RL_EXPORT_PNG)
+        cairo_surface_finish(surface);
+    if (!check_status(cairo_surface_status(surface), error))
+        g_clear_pointer(&surface, cairo_surface_destroy);
+    return surface;
+}
+
+cairo_surface_t *rl_picture_render(const RlPicture *picture, GError **error)
+{
+    return draw(picture, RL_EXPORT_PNG, NULL, error);
 }
 
 gboolean rl_picture_write(const RlPicture *picture, RlExportFormat format, RlOutput *output,
                           GError **error)
 {
-    if (format == RL_EXPORT_PNG)
-        return write_png(picture, output, error);
-    g_autoptr(RlPage) page = rl_page_new(picture, error);
-    g_autoptr(RlPainter) painter = page ? new_painter(picture, error) : NULL;
-    if (!painter)
+    cairo_surface_t *surface = draw(picture, format, output, error);
+    if (!surface)
         return FALSE;
-    cairo_surface_t *surface = (format == RL_EXPORT_SVG ? cairo_svg_surface_create_for_stream
-                                                        : cairo_pdf_surface_create_for_stream)(
-        append_bytes, output, picture->width, measure(painter, page));
-    if (format == RL_EXPORT_SVG)
-        cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
-    paint_page(painter, page, surface);
-    cairo_surface_finish(surface);
-    const cairo_status_t status = cairo_surface_status(surface);
+    const gboolean written =
+        format != RL_EXPORT_PNG ||
+        check_status(cairo_surface_write_to_png_stream(surface, append_bytes, output), error);
     cairo_surface_destroy(surface);
-    return check_status(status, error);
+    return written;
 }

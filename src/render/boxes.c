@@ -33,8 +33,6 @@ void rl_columns_first_records(const RlPixelColumns *columns, const RlAxis *axis,
     }
 }
 
-/* A box is made in two steps. The first picks the call that gives it its colour and asks for that
- * call's memory; by the second, all of a row's has arrived. */
 const guint32 *rl_column_records(RlColumnRecords *starts, guint32 track)
 {
     if (starts->track != track)
@@ -43,6 +41,8 @@ const guint32 *rl_column_records(RlColumnRecords *starts, guint32 track)
     return starts->records;
 }
 
+/* A box is made in two steps. The first picks the call that gives it its colour and asks for that
+ * call's memory; by the second, all of a row's has arrived. */
 typedef struct {
     const RlScene *scene;
     const RlTrack *track;

@@ -71,8 +71,8 @@ static gboolean says_something(const RlScene *scene, const RlLaneBox *lane, cons
 
 static gboolean is_idle(const RlScene *scene, guint32 track)
 {
-    return rl_axis_record(&scene->axis, track, scene->from, 0) ==
-           rl_axis_record(&scene->axis, track, scene->to, 0);
+    const RlRecords records = rl_records_in_view(scene, track);
+    return records.first == records.end;
 }
 
 /* A callee is no wider than its caller, so the ranks with a box to read are the first so many. */

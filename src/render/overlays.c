@@ -48,23 +48,19 @@ static void paint_frame(RlPainter *painter, const RlLayout *layout, guint32 inde
                       RL_STRIP_TOP - 2, room, text);
 }
 
-typedef struct {
-    guint32 first, end;
-} FrameSpan;
-
 /* The frames in view; none if they are too many to tell apart. */
-static FrameSpan labelled_frames(const RlLayout *layout)
+static RlFrameSpan labelled_frames(const RlLayout *layout)
 {
     const RlScene *scene = layout->scene;
     if (!scene->data->frames || rl_frames_count(scene->data->frames) == 0)
-        return (FrameSpan){0};
+        return (RlFrameSpan){0};
     const guint32 track = scene->data->frames->track;
     const RlRecords shown = rl_records_in_view(scene, track);
     const guint32 from = rl_record_to_source(scene->data->capture, track, shown.first),
                   to = rl_record_to_source(scene->data->capture, track, shown.end);
     const guint32 first = MAX(rl_frames_before(scene->data->frames, from), 1) - 1,
                   end = rl_frames_before(scene->data->frames, MIN(to, RL_NONE - 1) + 1);
-    return (FrameSpan){
+    return (RlFrameSpan){
         first, end - first <= (guint32)layout->columns.count / NARROWEST_FRAME ? end : first};
 }
 
@@ -73,7 +69,7 @@ guint32 rl_layout_frame_at(const RlLayout *layout, double x, double y)
     const RlDataset *data = layout->scene->data;
     if (x < RL_GUTTER_WIDTH || y < RL_STRIP_TOP || y >= RL_RULER_HEIGHT)
         return RL_NONE;
-    const FrameSpan shown = labelled_frames(layout);
+    const RlFrameSpan shown = labelled_frames(layout);
     for (guint32 index = shown.first; index < shown.end; index++) {
         const RlRange range = rl_frames_range(data->frames, data->capture, index, index);
         if (x >= mark_x(layout, &range.from) && x < mark_x(layout, &range.to))
@@ -208,7 +204,7 @@ void rl_paint_overlays(RlPainter *painter, const RlLayout *layout)
     if (layout->trimmed)
         clip_to_rows(painter, layout);
     const guint32 selected = rl_scene_selected_frame(scene);
-    const FrameSpan frames = labelled_frames(layout);
+    const RlFrameSpan frames = labelled_frames(layout);
     for (guint32 index = frames.first; index < frames.end; index++)
         paint_frame(painter, layout, index, bottom, index != selected);
     if (scene->axis.kind == RL_AXIS_ORDER)

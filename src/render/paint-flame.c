@@ -113,7 +113,6 @@ static void paint_change(RlPainter *painter, const RlFlame *flame, const RlBox *
                                 .span = {left, left + wording.width},
                                 .owner = {box->left, box->right},
                                 .y = y,
-                                .owner_y = y,
                                 .colour = ink},
                       &wording);
 }

@@ -6,8 +6,9 @@
 
 #define FONT "Sans 12px"
 #define HEADING_FONT "Sans Bold 16px"
-#define WIDEST 8192
 #define ELLIPSIS 0x2026U
+#define MAX_LINE_CHARACTERS 400
+#define MAX_PARAGRAPH_CHARACTERS 4000
 
 static void use_font(const RlPainter *painter, const char *name)
 {
@@ -88,21 +89,25 @@ static double simple_width(RlPainter *painter, const char *text, double enough)
     return width;
 }
 
-static int lay_out_line(const RlPainter *painter, const char *text, double room)
+/* Returns the size of the text, as Pango sets it in `room`. */
+static PangoRectangle lay_out(const RlPainter *painter, const char *text, double room,
+                              gboolean wrapped)
 {
-    int width;
-    g_autofree char *start = g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), 400));
-    pango_layout_set_ellipsize(painter->layout, PANGO_ELLIPSIZE_END);
+    const glong most = wrapped ? MAX_PARAGRAPH_CHARACTERS : MAX_LINE_CHARACTERS;
+    g_autofree char *start = g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), most));
+    PangoRectangle size;
+    pango_layout_set_ellipsize(painter->layout,
+                               wrapped ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END);
     pango_layout_set_width(painter->layout, (int)(room * PANGO_SCALE));
     pango_layout_set_text(painter->layout, start, -1);
-    pango_layout_get_pixel_size(painter->layout, &width, NULL);
-    return width;
+    pango_layout_get_pixel_extents(painter->layout, NULL, &size);
+    return size;
 }
 
 double rl_text_width(RlPainter *painter, const char *text)
 {
-    const double width = simple_width(painter, text, WIDEST);
-    return width >= 0 ? width : lay_out_line(painter, text, WIDEST);
+    const double width = simple_width(painter, text, RL_WIDEST_TEXT);
+    return width >= 0 ? width : lay_out(painter, text, RL_WIDEST_TEXT, FALSE).width;
 }
 
 gsize rl_text_cut(RlPainter *painter, const char *text, double room)
@@ -114,7 +119,7 @@ gsize rl_text_cut(RlPainter *painter, const char *text, double room)
         const RlGlyph *glyph = glyph_for(painter, next_character(&next));
         if (!glyph) {
             int index;
-            const int width = lay_out_line(painter, text, WIDEST);
+            const int width = lay_out(painter, text, RL_WIDEST_TEXT, FALSE).width;
             const gboolean leftwards =
                 pango_layout_get_direction(painter->layout, 0) == PANGO_DIRECTION_RTL;
             pango_layout_xy_to_index(painter->layout,
@@ -163,7 +168,7 @@ static double queue_line(RlPainter *painter, RlColour colour, double x, double y
     if (room < 8)
         return 0;
     if (width < 0 || !ellipsis) {
-        const int shaped = lay_out_line(painter, text, room);
+        const int shaped = lay_out(painter, text, room, FALSE).width;
         show_layout(painter, colour, x,
                     y + RL_TEXT_BASELINE -
                         (double)pango_layout_get_baseline(painter->layout) / PANGO_SCALE);
@@ -203,17 +208,8 @@ double rl_paint_text(RlPainter *painter, RlColour colour, double x, double y, do
 int rl_paint_paragraph(RlPainter *painter, RlColour colour, int x, int y, int width,
                        gboolean heading, const char *text)
 {
-    enum {
-        MAX_CHARACTERS = 4000
-    };
-    int height;
-    g_autofree char *start =
-        g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), MAX_CHARACTERS));
     use_font(painter, heading ? HEADING_FONT : FONT);
-    pango_layout_set_ellipsize(painter->layout, PANGO_ELLIPSIZE_NONE);
-    pango_layout_set_width(painter->layout, width * PANGO_SCALE);
-    pango_layout_set_text(painter->layout, start, -1);
-    pango_layout_get_pixel_size(painter->layout, NULL, &height);
+    const int height = lay_out(painter, text, width, TRUE).height;
     show_layout(painter, colour, x, y);
     use_font(painter, FONT);
     return height;

@@ -26,10 +26,7 @@ static double width_of(PangoLayout *line)
 
 double rl_weighted_text_width(RlPainter *painter, const char *text, gboolean bold)
 {
-    enum {
-        WIDEST = 8192
-    };
-    g_autoptr(PangoLayout) line = bold ? bold_line(painter, text, WIDEST) : NULL;
+    g_autoptr(PangoLayout) line = bold ? bold_line(painter, text, RL_WIDEST_TEXT) : NULL;
     return bold ? width_of(line) : rl_text_width(painter, text);
 }
 

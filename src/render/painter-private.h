@@ -74,6 +74,13 @@ static inline void rl_use_colour(RlPainter *painter, RlColour colour, double opa
                           (colour & 0xff) / 255.0, opacity);
 }
 
+/* Fills the shapes that have been added to cairo's path. */
+static inline void rl_fill_path(RlPainter *painter, RlColour colour)
+{
+    rl_use_colour(painter, colour, 1);
+    cairo_fill(painter->cr);
+}
+
 void rl_fill(RlPainter *painter, RlColour colour, double x, double y, double width, double height);
 void rl_tint(RlPainter *painter, RlColour colour, double opacity, double x, double y, double width,
              double height);
@@ -95,6 +102,7 @@ static inline const RlTint *rl_function_tint(RlPainter *painter, guint32 functio
 }
 
 #define RL_TEXT_BASELINE 14 /* below the top of a row */
+#define RL_WIDEST_TEXT 8192
 
 void rl_text_init(RlPainter *painter);
 double rl_text_width(RlPainter *painter, const char *text);

@@ -3,38 +3,35 @@
 
 #define VECTOR_RECTANGLES 5000
 
-static const RlTheme *theme_for(gboolean dark)
-{
-    static const RlTheme themes[] = {
-        {.paper = 0xffffff,
-         .panel = 0xf3f3f1,
-         .rule = 0xd8d8d4,
-         .faint = 0x63666a,
-         .ink = 0x1c1e21,
-         .ink_on_box = 0x111315,
-         .selection = 0x1457c8,
-         .match = 0xc4126b,
-         .warning = 0xc8401a,
-         .note = 0xfff2b0,
-         .busy = 0x4a86c5,
-         .waiting = 0xc5cdd6,
-         .good = 0x1d8f7d},
-        {.paper = 0x1e2023,
-         .panel = 0x2a2d31,
-         .rule = 0x43474d,
-         .faint = 0xa6abb2,
-         .ink = 0xeceef0,
-         .ink_on_box = 0x111315,
-         .selection = 0x8fc0ff,
-         .match = 0xff5fae,
-         .warning = 0xff8a5c,
-         .note = 0xf3df8a,
-         .busy = 0x6ea6e0,
-         .waiting = 0x545c66,
-         .good = 0x4cc4b0},
-    };
-    return &themes[dark != FALSE];
-}
+/* Light, then dark. */
+static const RlTheme themes[] = {
+    {.paper = 0xffffff,
+     .panel = 0xf3f3f1,
+     .rule = 0xd8d8d4,
+     .faint = 0x63666a,
+     .ink = 0x1c1e21,
+     .ink_on_box = 0x111315,
+     .selection = 0x1457c8,
+     .match = 0xc4126b,
+     .warning = 0xc8401a,
+     .note = 0xfff2b0,
+     .busy = 0x4a86c5,
+     .waiting = 0xc5cdd6,
+     .good = 0x1d8f7d},
+    {.paper = 0x1e2023,
+     .panel = 0x2a2d31,
+     .rule = 0x43474d,
+     .faint = 0xa6abb2,
+     .ink = 0xeceef0,
+     .ink_on_box = 0x111315,
+     .selection = 0x8fc0ff,
+     .match = 0xff5fae,
+     .warning = 0xff8a5c,
+     .note = 0xf3df8a,
+     .busy = 0x6ea6e0,
+     .waiting = 0x545c66,
+     .good = 0x4cc4b0},
+};
 
 void rl_painter_use_names(RlPainter *painter, const RlNames *names)
 {
@@ -78,7 +75,7 @@ void rl_painter_begin(RlPainter *painter, cairo_t *cr, gboolean dark)
 {
     const cairo_surface_type_t type = cairo_surface_get_type(cairo_get_target(cr));
     painter->cr = cr;
-    painter->theme = theme_for(dark);
+    painter->theme = &themes[dark != FALSE];
     painter->vector = type == CAIRO_SURFACE_TYPE_SVG || type == CAIRO_SURFACE_TYPE_PDF;
     painter->rectangles_left = VECTOR_RECTANGLES;
     painter->seen = (RlSeen){0};

@@ -109,15 +109,9 @@ const guint32 *rl_column_records(RlColumnRecords *starts, guint32 track);
 
 /* A counter's value at a position. NAN before its first sample. */
 double rl_lane_value(const RlLayout *layout, const RlLaneBox *lane, double position);
+
 /* Whether a note's callout belongs in the view, and the positions that it points at. */
 gboolean rl_note_in_view(const RlScene *scene, const RlNote *note, double *from, double *to);
-
-/* Fills the shapes that have been added to cairo's path. */
-static inline void rl_fill_path(RlPainter *painter, RlColour colour)
-{
-    rl_use_colour(painter, colour, 1);
-    cairo_fill(painter->cr);
-}
 
 void rl_paint_counter_lane(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
                            RlColumnRecords *starts);

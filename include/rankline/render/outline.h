@@ -24,11 +24,11 @@ typedef struct {
     guint8 *shown;   /* for each path, its RlPathState by default */
 } RlOutline;
 
-/* Lights the scene's search. The caller unrefs the result. */
+/* Lights the scene's search. The caller frees the result. */
 RlOutline *rl_outline_for_scene(const RlScene *scene, const RlRange *range,
                                 const RlProgress *progress, GError **error);
-void rl_outline_unref(RlOutline *outline);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlOutline, rl_outline_unref)
+void rl_outline_free(RlOutline *outline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlOutline, rl_outline_free)
 
 /* A call of a path that lies between two shares of the marks' span, or else its longest. */
 RlCallRef rl_outline_find_call(const RlOutline *outline, guint32 path, double from, double to);

@@ -25,23 +25,30 @@ static guint32 source_record(const RlScene *scene, const RlPixelColumns *columns
         rl_axis_record(&scene->axis, track, rl_columns_position(columns, column), 0));
 }
 
-static Bar measure(const RlScene *scene, const RlPixelColumns *columns, int left, int width)
+/* Gives a bar the frames from `first` to `end`. */
+static void add_up(const RlScene *scene, Bar *bar, guint32 first, guint32 end)
 {
     const RlFrames *frames = scene->data->frames;
     const gint64 allowance = rl_frames_allowance(frames, scene->view.budget_ns);
+    *bar = (Bar){bar->left, bar->width, first, end, .worst = first};
+    for (guint32 i = first; i < end; i++) {
+        const RlFrame *frame = rl_frames_get(frames, i);
+        if (frame->duration_ns > rl_frames_get(frames, bar->worst)->duration_ns)
+            bar->worst = i;
+        bar->late += frame->duration_ns > allowance;
+        bar->sum_ns += (double)frame->duration_ns;
+        bar->busy_ns += (double)frame->busy_ns;
+    }
+}
+
+static Bar measure(const RlScene *scene, const RlPixelColumns *columns, int left, int width)
+{
+    const RlFrames *frames = scene->data->frames;
     const guint32 from = source_record(scene, columns, left),
                   to = source_record(scene, columns, left + width);
     Bar bar = {left, width, .end = rl_frames_before(frames, MIN(to, RL_NONE - 1) + 1)};
     RL_BISECT(bar.first, bar.end, i, rl_frames_get(frames, i)->records.end <= from);
-    bar.worst = bar.first;
-    for (guint32 i = bar.first; i < bar.end; i++) {
-        const RlFrame *frame = rl_frames_get(frames, i);
-        if (frame->duration_ns > rl_frames_get(frames, bar.worst)->duration_ns)
-            bar.worst = i;
-        bar.late += frame->duration_ns > allowance;
-        bar.sum_ns += (double)frame->duration_ns;
-        bar.busy_ns += (double)frame->busy_ns;
-    }
+    add_up(scene, &bar, bar.first, bar.end);
     return bar;
 }
 
@@ -57,20 +64,6 @@ RlStripHit rl_frame_chart_hit(const RlScene *scene, const RlPixelColumns *column
     return (RlStripHit){bar.end > bar.first ? bar.worst : RL_NONE, bar.end - bar.first};
 }
 
-/* A frame that outweighs its neighbours has the bar to itself. */
-static void single_out(Bar *bar, const RlScene *scene)
-{
-    const RlFrames *frames = scene->data->frames;
-    const RlFrame *worst = rl_frames_get(frames, bar->worst);
-    if (2 * (double)worst->duration_ns < bar->sum_ns)
-        return;
-    bar->first = bar->worst;
-    bar->end = bar->worst + 1;
-    bar->late = worst->duration_ns > rl_frames_allowance(frames, scene->view.budget_ns);
-    bar->sum_ns = (double)worst->duration_ns;
-    bar->busy_ns = (double)worst->busy_ns;
-}
-
 static GArray *find_bars(const RlScene *scene, const RlPixelColumns *columns)
 {
     GArray *bars = g_array_new(FALSE, FALSE, sizeof(Bar));
@@ -78,7 +71,9 @@ static GArray *find_bars(const RlScene *scene, const RlPixelColumns *columns)
         Bar bar = measure(scene, columns, column, 1);
         if (bar.first == bar.end)
             continue;
-        single_out(&bar, scene);
+        /* A frame that outweighs its neighbours has the bar to itself. */
+        if (2 * (double)rl_frames_get(scene->data->frames, bar.worst)->duration_ns >= bar.sum_ns)
+            add_up(scene, &bar, bar.worst, bar.worst + 1);
         Bar *last = bars->len ? &g_array_index(bars, Bar, bars->len - 1) : NULL;
         if (last && last->first == bar.first && last->end == bar.end)
             last->width++;

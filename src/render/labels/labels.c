@@ -140,7 +140,6 @@ static void place_box(RlPainter *painter, const RlLabelRow *row, const RlBox *bo
                             .span = span,
                             .owner = {box->left, box->right},
                             .y = row->y,
-                            .owner_y = row->y,
                             .calls = {call, 1},
                             .colour = ink_for(painter->theme, box, kind)},
                   &wording);

@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     RlLabelKind kind;
     RlPixelSpan span, owner;
-    int y, owner_y;
+    int y, owner_y;   /* only a tag has the second */
     RlSiblings calls; /* in a flame graph, the index is that of an RlFlameBox */
     RlColour colour;
     gboolean whole, timed; /* no name is cut short; it gives a duration */

@@ -1,6 +1,5 @@
 /* Paints placed labels. Shapes and text of one colour go to cairo together, since each call to it
  * costs more than a label does. */
-#include "../timeline-private.h"
 #include "labels.h"
 
 #define MIDDLE (RL_BOX_HEIGHT / 2)

@@ -223,7 +223,6 @@ static void place_run(RlPainter *painter, const RlLabelRow *row, Run *run, int f
                             .span = {left, left + width},
                             .owner = owner,
                             .y = row->y,
-                            .owner_y = row->y,
                             .calls = run->calls,
                             .colour = painter->theme->ink},
                   &(RlWording){form.text, strlen(form.text), extra ? total.text : NULL, width});

@@ -177,7 +177,7 @@ static void mark_selected(const RlPaths *paths, RlCallRef call)
 RlOutline *rl_outline_for_scene(const RlScene *scene, const RlRange *range,
                                 const RlProgress *progress, GError **error)
 {
-    g_autoptr(RlOutline) outline = g_atomic_rc_box_new(RlOutline);
+    g_autoptr(RlOutline) outline = g_new(RlOutline, 1);
     *outline = (RlOutline){.paths = rl_paths_new(scene->data->capture, range, progress, error),
                            .range = *range,
                            .axis = scene->axis,
@@ -199,19 +199,14 @@ RlOutline *rl_outline_for_scene(const RlScene *scene, const RlRange *range,
                : NULL;
 }
 
-static void clear_outline(gpointer data)
+void rl_outline_free(RlOutline *outline)
 {
-    RlOutline *outline = data;
     for (guint i = 0; outline->marks && i < outline->paths->items->len; i++)
         rl_array_clear(&outline->marks[i]);
     g_free(outline->marks);
     g_free(outline->shown);
     g_clear_pointer(&outline->paths, rl_paths_free);
-}
-
-void rl_outline_unref(RlOutline *outline)
-{
-    g_atomic_rc_box_release_full(outline, clear_outline);
+    g_free(outline);
 }
 
 static gboolean follows_path(const RlPaths *paths, guint32 index, RlCallRef call)

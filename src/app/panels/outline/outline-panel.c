@@ -124,7 +124,7 @@ static void take_outline(gpointer owner, gpointer outline, const GError *error)
 }
 
 static const RlTaskType outline_task = {
-    .run = build, .done = take_outline, .free_result = (GDestroyNotify)rl_outline_unref};
+    .run = build, .done = take_outline, .free_result = (GDestroyNotify)rl_outline_free};
 
 static void refresh(RlOutlinePanel *self)
 {

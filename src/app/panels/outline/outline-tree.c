@@ -19,7 +19,7 @@ static void update_rows(RlOutlineTree *tree)
 
 void rl_outline_tree_take(RlOutlineTree *tree, RlOutline *outline)
 {
-    g_clear_pointer(&tree->outline, rl_outline_unref);
+    g_clear_pointer(&tree->outline, rl_outline_free);
     tree->outline = outline;
     update_rows(tree);
 }
