@@ -26,7 +26,7 @@ typedef struct {
     guint32 function, n_functions;
     Edge *callers, *callees; /* by function; one more caller stands for rank 0 */
     Edge buckets[BUCKETS];   /* 0: under a tick; n: under 2^n ticks */
-    RlArray durations;       /* those that are not 0 */
+    RlArray *durations;      /* those that are not 0 */
     gboolean out_of_memory;
     Timed slowest[SLOWEST + 1];
     guint n_slowest;
@@ -77,7 +77,7 @@ static void add_duration(Gathered *gathered, Timed timed)
     Edge *bucket = &gathered->buckets[ticks ? 64 - __builtin_clzll(ticks) : 0];
     pass_edge(bucket, TRUE, timed);
     pass_edge(bucket, FALSE, timed);
-    if (timed.ns > 0 && !RL_APPEND(&gathered->durations, gint64, timed.ns))
+    if (timed.ns > 0 && !RL_APPEND(gathered->durations, gint64, timed.ns))
         gathered->out_of_memory = TRUE;
     guint at = gathered->n_slowest;
     for (; at > 0 && gathered->slowest[at - 1].ns < timed.ns; at--)
@@ -140,7 +140,7 @@ static RlShortText percentile_text(const Gathered *gathered, guint percent)
     const gsize zeros = (gsize)gathered->buckets[0].calls;
     return rl_measured_text(
         gathered->capture->facts,
-        rl_percentile(gathered->durations.data, gathered->durations.length, zeros, percent));
+        rl_percentile(gathered->durations->data, gathered->durations->length, zeros, percent));
 }
 
 static RlTable *histogram_table(const Gathered *gathered)
@@ -205,10 +205,12 @@ GPtrArray *rl_function_detail_new(RlCapture *capture, const RlRange *range, guin
 {
     const guint32 n_functions = rl_names_count(&capture->facts->functions);
     g_autofree Edge *edges = g_new0(Edge, 2 * (gsize)(n_functions + 1));
+    g_auto(RlArray) durations = {0};
     Gathered gathered = {.capture = capture,
                          .whole = rl_measure_whole(capture, range),
                          .function = function,
                          .n_functions = n_functions,
+                         .durations = &durations,
                          .callers = edges,
                          .callees = edges + n_functions + 1};
     if (!async)
@@ -216,7 +218,6 @@ GPtrArray *rl_function_detail_new(RlCapture *capture, const RlRange *range, guin
     async = gathered.n_slowest == 0;
     if (async)
         gather(&gathered, TRUE, range, progress);
-    g_auto(RlArray) durations = gathered.durations;
     if (!rl_progress_check(progress, error) || (gathered.out_of_memory && !rl_fail_memory(error)))
         return NULL;
 

@@ -241,7 +241,8 @@ static gboolean merge_tracks(RlCounter *counter, Cursor start, const RlProgress 
     for (; start.track < tracks; start.track++) {
         cursors[count] = start;
         heap[count] = &cursors[count];
-        count += counter->tracks[start.track].counted.total > 0 && advance(heap[count]);
+        if (counter->tracks[start.track].counted.total > 0 && advance(heap[count]))
+            count++;
     }
     for (guint parent = count / 2; parent-- > 0;)
         sift_down(heap, count, parent);

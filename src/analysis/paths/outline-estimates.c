@@ -37,21 +37,28 @@ void rl_path_means_free(RlPathMeans *means)
     g_free(means);
 }
 
+static RlStacks *total_stacks(RlCapture *capture, guint32 track, const RlProgress *progress)
+{
+    const RlRange whole = rl_range_whole(capture);
+    g_autoptr(RlStacks) stacks = rl_stacks_new(capture);
+    stacks->limit = MOST_STACKS;
+    if (!rl_stacks_add(stacks, &whole, track, progress, NULL))
+        return NULL;
+    rl_stacks_total(stacks);
+    return g_steal_pointer(&stacks);
+}
+
 static const RlStacks *whole_track(RlPathMeans *means, guint32 track, const RlProgress *progress)
 {
     TrackMeans *each = &means->tracks[track];
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&means->lock);
-    if (each->known)
-        return each->stacks;
-    const RlRange whole = rl_range_whole(means->capture);
-    g_autoptr(RlStacks) stacks = rl_stacks_new(means->capture);
-    stacks->limit = MOST_STACKS;
-    if (rl_stacks_add(stacks, &whole, track, progress, NULL)) {
-        rl_stacks_total(stacks);
-        each->stacks = g_steal_pointer(&stacks);
+    g_mutex_lock(&means->lock);
+    if (!each->known) {
+        each->stacks = total_stacks(means->capture, track, progress);
+        each->known = each->stacks || rl_progress_check(progress, NULL);
     }
-    each->known = each->stacks || rl_progress_check(progress, NULL);
-    return each->stacks;
+    const RlStacks *stacks = each->stacks;
+    g_mutex_unlock(&means->lock);
+    return stacks;
 }
 
 static double estimate(const RlStack *whole, gint64 calls, const RlRange *range, gint64 tick_ns)
