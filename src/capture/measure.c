@@ -1,5 +1,5 @@
-/* The two measures, each a row of wording and functions. A time is written with the digits that the
- * clock earns, and no more; shares are worked out in samples/sampling.c. */
+/* The two measures and their wording. A time is written with the digits that the clock earns, and
+ * no more; shares are worked out in samples/sampling.c. */
 #include <rankline/capture/measure.h>
 
 #include <math.h>
@@ -89,73 +89,34 @@ RlShortText rl_measured_text(const RlFacts *facts, gint64 ns)
     return result;
 }
 
-/* Each stretch in which the clock advanced is uncertain by a tick, however long it is. */
-static double clock_error(const RlFacts *facts, double ns, double pieces, double whole)
-{
-    const double tick = (double)facts->tick_ns, advanced = MIN(pieces, ns / MAX(tick, 1));
-    return MIN(tick * sqrt(MAX(advanced, 1)), (double)RL_MAX_TICK);
-}
-
-static double share_error(const RlFacts *facts, double width, double pieces, double whole)
-{
-    return rl_share(facts, (gint64)width, (gint64)whole).error * whole;
-}
-
-static char *describe_clock(const RlFacts *facts)
-{
-    return facts->tick_ns > 0
-               ? g_strdup_printf(_("clock %s"), rl_duration_text((double)facts->tick_ns).text)
-               : g_strdup(_("the clock never advances"));
-}
-
-typedef struct {
-    RlCapability capabilities;
-    RlMeasureWords wording;
-    double (*error)(const RlFacts *facts, double amount, double pieces, double whole);
-    char *(*describe)(const RlFacts *facts);
-    RlShortText (*amount_text)(const RlFacts *facts, gint64 amount);
-} Measure;
-
-static const Measure time_on_a_clock = {
-    .capabilities = RL_CALLS | RL_TIMES,
-    .wording = {.count_title = N_("Calls"),
-                .total_title = N_("Total"),
-                .change_title = N_("change in self time"),
-                .nothing_in_range = N_("There are no calls in this range."),
-                .dense_box = N_("many calls"),
-                .grew = N_("slower"),
-                .fell = N_("faster"),
-                .callees_grew = N_("calls something slower"),
-                .callees_fell = N_("calls something faster")},
-    .error = clock_error,
-    .describe = describe_clock,
-    .amount_text = rl_measured_text,
+static const RlMeasureWords time_on_a_clock = {
+    .count_title = N_("Calls"),
+    .total_title = N_("Total"),
+    .change_title = N_("change in self time"),
+    .nothing_in_range = N_("There are no calls in this range."),
+    .dense_box = N_("many calls"),
+    .grew = N_("slower"),
+    .fell = N_("faster"),
+    .callees_grew = N_("calls something slower"),
+    .callees_fell = N_("calls something faster"),
 };
 
-static const Measure shares_of_samples = {
-    .wording = {.count_title = N_("Samples"),
-                .total_title = N_("Share"),
-                .change_title = N_("change in self share"),
-                .nothing_in_range = N_("There are no samples in this range."),
-                .dense_box = N_("too narrow to draw"),
-                .grew = N_("larger share"),
-                .fell = N_("smaller share"),
-                .callees_grew = N_("calls something that grew"),
-                .callees_fell = N_("calls something that fell")},
-    .error = share_error,
-    .describe = rl_sampling_summary,
-    .amount_text = rl_samples_text,
+static const RlMeasureWords shares_of_samples = {
+    .count_title = N_("Samples"),
+    .total_title = N_("Share"),
+    .change_title = N_("change in self share"),
+    .nothing_in_range = N_("There are no samples in this range."),
+    .dense_box = N_("too narrow to draw"),
+    .grew = N_("larger share"),
+    .fell = N_("smaller share"),
+    .callees_grew = N_("calls something that grew"),
+    .callees_fell = N_("calls something that fell"),
 };
-
-static const Measure *measure_of(const RlFacts *facts)
-{
-    return facts->sampling.samples > 0 ? &shares_of_samples : &time_on_a_clock;
-}
 
 gboolean rl_has(const RlFacts *facts, RlCapability capability)
 {
     return capability == RL_TIME_ORDER ? facts->positions != RL_POSITIONS_UNORDERED
-                                       : (measure_of(facts)->capabilities & capability) != 0;
+                                       : facts->sampling.samples == 0;
 }
 
 const char *rl_explain_lack(RlCapability capability)
@@ -176,7 +137,7 @@ gboolean rl_require(const RlFacts *facts, RlCapability capability, const char *w
 
 const RlMeasureWords *rl_measure_words(const RlFacts *facts)
 {
-    return &measure_of(facts)->wording;
+    return rl_has(facts, RL_TIMES) ? &time_on_a_clock : &shares_of_samples;
 }
 
 gint64 rl_measure_whole(const RlCapture *capture, const RlRange *range)
@@ -186,17 +147,26 @@ gint64 rl_measure_whole(const RlCapture *capture, const RlRange *range)
 
 double rl_measure_error(const RlFacts *facts, double amount, double pieces, double whole)
 {
-    return measure_of(facts)->error(facts, amount, pieces, whole);
+    if (!rl_has(facts, RL_TIMES))
+        return rl_share(facts, (gint64)amount, (gint64)whole).error * whole;
+    /* Each stretch in which the clock advanced is uncertain by a tick, however long it is. */
+    const double tick = (double)facts->tick_ns, advanced = MIN(pieces, amount / MAX(tick, 1));
+    return MIN(tick * sqrt(MAX(advanced, 1)), (double)RL_MAX_TICK);
 }
 
 char *rl_measure_describe(const RlFacts *facts)
 {
-    return measure_of(facts)->describe(facts);
+    if (!rl_has(facts, RL_TIMES))
+        return rl_describe_samples(facts, facts->sampling.total);
+    return facts->tick_ns > 0
+               ? g_strdup_printf(_("clock %s"), rl_duration_text((double)facts->tick_ns).text)
+               : g_strdup(_("the clock never advances"));
 }
 
 RlShortText rl_amount_text(const RlFacts *facts, gint64 amount)
 {
-    return measure_of(facts)->amount_text(facts, amount);
+    return rl_has(facts, RL_TIMES) ? rl_measured_text(facts, amount)
+                                   : rl_samples_text(facts, amount);
 }
 
 RlShortText rl_total_text(const RlFacts *facts, gint64 amount, gint64 whole)

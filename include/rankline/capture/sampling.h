@@ -35,7 +35,7 @@ gint64 rl_range_weight(const RlCapture *capture, const RlRange *range);
 gint64 rl_track_weight(const RlCapture *capture, const RlRange *range, guint32 track);
 
 /* "374 samples of cpu-clock". The caller frees it. */
-char *rl_sampling_summary(const RlFacts *facts);
+char *rl_describe_samples(const RlFacts *facts, gint64 width);
 
 /* The sentences that say what shares are of, and what ± means. The caller frees them. */
 char *rl_sampling_explain(const RlFacts *facts, gint64 whole);

@@ -94,7 +94,7 @@ gint64 rl_range_weight(const RlCapture *capture, const RlRange *range)
     return weight;
 }
 
-static char *describe_samples(const RlFacts *facts, gint64 width)
+char *rl_describe_samples(const RlFacts *facts, gint64 width)
 {
     const RlShortText samples = rl_samples_text(facts, width);
     /* Translators: as in "374 samples of cpu-clock". */
@@ -103,14 +103,9 @@ static char *describe_samples(const RlFacts *facts, gint64 width)
                                  : g_strdup(samples.text);
 }
 
-char *rl_sampling_summary(const RlFacts *facts)
-{
-    return describe_samples(facts, facts->sampling.total);
-}
-
 char *rl_sampling_explain(const RlFacts *facts, gint64 whole)
 {
-    g_autofree char *samples = describe_samples(facts, whole);
+    g_autofree char *samples = rl_describe_samples(facts, whole);
     return g_strdup_printf(
         facts->sampling.counted
             ? _("Shares of %s; ± is one standard error if each count in the file is one sample, and too small if the counts are times.")
