@@ -12,14 +12,15 @@ void rl_map_init(RlMap *map)
 {
     *map = (RlMap){.slots = g_new(RlMapSlot, FIRST_SLOTS),
                    .mask = FIRST_SLOTS - 1,
-                   .shift = 64 - g_bit_storage(FIRST_SLOTS - 1)};
-    map->multiplier = (guint64)g_random_int() << 32 | g_random_int() | 1;
+                   .shift = 64 - g_bit_storage(FIRST_SLOTS - 1),
+                   .multiplier = rl_random_multiplier()};
     memset(map->slots, 0xff, FIRST_SLOTS * sizeof(RlMapSlot));
 }
 
 void rl_map_clear(RlMap *map)
 {
-    g_clear_pointer(&map->slots, g_free);
+    g_free(map->slots);
+    *map = (RlMap){0};
 }
 
 static gboolean grow(RlMap *map)
@@ -41,6 +42,8 @@ static gboolean grow(RlMap *map)
 
 gboolean rl_map_set(RlMap *map, guint64 key, guint32 value)
 {
+    if (!map->slots)
+        rl_map_init(map);
     if (map->count * (map->mask < SPARSE_SLOTS ? 16 : 2) > map->mask && !grow(map))
         return FALSE;
     RlMapSlot *slot = rl_map_slot(map, key);

@@ -37,13 +37,10 @@ RlBuilder *rl_builder_new(RlCapture *source)
 {
     RlFacts *facts = source ? source->facts : g_new0(RlFacts, 1);
     RlBuilder *builder = new_builder(facts);
-    if (source) {
+    if (source)
         builder->capture->source = rl_capture_ref(source);
-    } else {
+    else
         facts->series = g_ptr_array_new_with_free_func(free_series);
-        rl_names_init(&facts->functions);
-        rl_names_init(&facts->labels);
-    }
     return builder;
 }
 

@@ -6,7 +6,6 @@
 void rl_names_init(RlNames *names)
 {
     *names = (RlNames){0};
-    rl_map_init(&names->by_hash);
 }
 
 void rl_names_clear(RlNames *names)
@@ -45,6 +44,8 @@ static guint32 find(const RlNames *names, const char *bytes, gsize length, guint
 
 guint32 rl_names_add(RlNames *names, const char *bytes, gsize length)
 {
+    if (G_UNLIKELY(!names->by_hash.slots))
+        rl_map_init(&names->by_hash);
     guint64 key;
     guint32 number = find(names, bytes, length, &key);
     g_autofree char *safe = NULL;

@@ -3,8 +3,7 @@
 
 void rl_path_tree_init(RlPathTree *tree)
 {
-    tree->nodes = (RlArray){0};
-    rl_map_init(&tree->children);
+    *tree = (RlPathTree){0};
 }
 
 void rl_path_tree_clear(RlPathTree *tree)

@@ -9,6 +9,7 @@ typedef struct {
     guint32 value; /* RL_NONE in a free slot */
 } RlMapSlot;
 
+/* All zeros is an empty map. */
 typedef struct {
     RlMapSlot *slots;
     gsize mask, count;
@@ -16,14 +17,23 @@ typedef struct {
     guint64 multiplier; /* random, so that no file can make its keys collide */
 } RlMap;
 
+/* For a hash that no file can make collide. */
+static inline guint64 rl_random_multiplier(void)
+{
+    return (guint64)g_random_int() << 32 | g_random_int() | 1;
+}
+
+/* Gives a new map its slots and its multiplier now, and not with its first key. */
 void rl_map_init(RlMap *map);
+
+/* Leaves an empty map. */
 void rl_map_clear(RlMap *map);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlMap, rl_map_clear)
 
 /* Adds or replaces. FALSE when memory runs out. */
 gboolean rl_map_set(RlMap *map, guint64 key, guint32 value);
 
-/* The slot (borrowed) that holds `key`, or the free one where it would go. */
+/* The slot (borrowed) that holds `key`, or the free one where it would go. There must be slots. */
 static inline RlMapSlot *rl_map_slot(const RlMap *map, guint64 key)
 {
     gsize at = (gsize)(key * map->multiplier >> map->shift);
@@ -35,5 +45,5 @@ static inline RlMapSlot *rl_map_slot(const RlMap *map, guint64 key)
 /* The value, or RL_NONE. */
 static inline guint32 rl_map_get(const RlMap *map, guint64 key)
 {
-    return rl_map_slot(map, key)->value;
+    return G_LIKELY(map->slots) ? rl_map_slot(map, key)->value : RL_NONE;
 }

@@ -41,7 +41,7 @@ typedef struct {
     gint64 total;        /* the sum of all widths */
     double scale;        /* the width of one unit of a period */
     double sample_width; /* the mean, weighted by width: what decides the sampling error */
-    RlMap inlined;       /* its keys are caller << 32 | callee; all zeros if there are none */
+    RlMap inlined;       /* its keys are caller << 32 | callee */
     RlSampleSet *set;    /* the file's samples, if it has other events too */
     RlCapture *first;    /* the capture of the default event, which owns `set`; NULL in that one */
 } RlSampling;

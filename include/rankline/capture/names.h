@@ -4,6 +4,7 @@
 #include <rankline/base/array.h>
 #include <rankline/base/map.h>
 
+/* All zeros is an empty table. */
 typedef struct {
     RlArray text;   /* the names, each ending in NUL */
     RlArray starts; /* gsize: where each name begins */

@@ -117,8 +117,6 @@ static void enter(Layout *layout, const RlSampledStack *stack)
     RlMap *inlined = &rl_builder_facts(layout->builder)->sampling.inlined;
     const guint64 caller =
         function_of(layout, &RL_ITEMS(&layout->set->stacks.nodes, RlSampledStack)[stack->callers]);
-    if (!inlined->slots)
-        rl_map_init(inlined);
     rl_builder_need(layout->builder, rl_map_set(inlined, caller << 32 | function, TRUE));
 }
 

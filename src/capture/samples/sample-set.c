@@ -4,9 +4,6 @@
 RlSampleSet *rl_sample_set_new(void)
 {
     RlSampleSet *set = g_new0(RlSampleSet, 1);
-    rl_names_init(&set->functions);
-    rl_names_init(&set->event_names);
-    rl_path_tree_init(&set->stacks);
     set->events = g_array_new(FALSE, FALSE, sizeof(RlSampledEvent));
     set->threads = g_ptr_array_new_with_free_func(g_free);
     return set;

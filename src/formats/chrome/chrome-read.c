@@ -347,8 +347,6 @@ static void read_chrome(const RlReading *reading)
     g_autoptr(GString) pairs = g_string_new(NULL);
     Chrome chrome = {.thread_pid = pid, .thread_tid = tid, .key = key, .pairs = pairs};
     rl_builder_facts(reading->builder)->args.lay_out = rl_chrome_args_lay_out;
-    rl_names_init(&chrome.sources);
-    rl_names_init(&chrome.kind_keys);
     rl_events_init(&chrome.events, reading, RL_AT_EVENT);
     rl_processes_init(&chrome.processes, &chrome.events);
     read_events(&chrome, reading->input);

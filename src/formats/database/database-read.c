@@ -56,9 +56,9 @@ G_ALWAYS_INLINE static inline gboolean split_plain(Reader *reader, gboolean swap
         if (*at == RL_TYPE_LEAVE) {
             at += RL_LEAVE_BYTES;
         } else if (G_LIKELY(*at == RL_TYPE_ENTER &&
-                            (*function = rl_map_get(&functions,
-                                                    rl_record_id(at + RL_ENTER_BYTES, swapped))) !=
-                                RL_NONE)) {
+                            (*function =
+                                 rl_map_slot(&functions, rl_record_id(at + RL_ENTER_BYTES, swapped))
+                                     ->value) != RL_NONE)) {
             at += RL_ENTER_BYTES;
             enters |= G_GUINT64_CONSTANT(1) << i;
             function++;

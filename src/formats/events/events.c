@@ -20,12 +20,8 @@ void rl_events_init(RlEvents *events, const RlReading *reading, RlLocationUnit u
                          .progress = reading->progress,
                          .unit = unit,
                          .last_ns = -RL_MAX_TICK,
+                         .multiplier = rl_random_multiplier(),
                          .lanes = g_ptr_array_new_with_free_func(free_lane)};
-    rl_names_init(&events->lane_keys);
-    rl_names_init(&events->series_keys);
-    rl_names_init(&events->kinds_not_shown);
-    rl_map_init(&events->cut_off);
-    events->multiplier = events->cut_off.multiplier;
 }
 
 void rl_events_clear(RlEvents *events)

@@ -251,7 +251,6 @@ RlMarkers *rl_markers_new(RlEvents *events)
     reader->events = events;
     reader->task_names = g_ptr_array_new_with_free_func(g_free);
     reader->scratch = g_string_new(NULL);
-    rl_names_init(&reader->tids);
     return reader;
 }
 

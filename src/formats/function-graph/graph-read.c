@@ -270,7 +270,6 @@ static void read_graph(const RlReading *reading)
     find_columns(reading->input, &graph->columns);
     rl_events_init(&graph->events, reading, RL_AT_LINE);
     graph->markers = rl_markers_new(&graph->events);
-    rl_names_init(&graph->comments);
     rl_graph_init_tasks(graph);
     for (RlSlice text; !rl_builder_error(reading->builder) &&
                        (text.at = rl_input_line(reading->input, &text.length));)

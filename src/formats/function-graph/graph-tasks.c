@@ -24,7 +24,6 @@ void rl_graph_init_tasks(RlGraph *graph)
     for (guint cpu = 0; cpu < RL_MAX_CPUS; cpu++)
         graph->running[cpu] = RL_NONE;
     graph->switch_cpu = RL_NONE;
-    rl_map_init(&graph->task_numbers);
 }
 
 void rl_graph_clear_tasks(RlGraph *graph)

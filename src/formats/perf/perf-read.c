@@ -37,7 +37,7 @@ typedef struct {
     Shape shape;
     RlNames comms;
     RlMap thread_numbers;
-    GArray *threads;
+    RlArray threads; /* Thread */
     GString *name;
     RlArray seen; /* guint8, for each function */
 
@@ -232,13 +232,15 @@ static guint32 find_thread(Reader *reader, const RlPerfHeader *header)
     const guint64 key = (guint64)header->tid << 32 | (header->tid == RL_NONE ? comm : cpu);
     guint32 number = rl_map_get(&reader->thread_numbers, key);
     if (number == RL_NONE) {
-        number = reader->threads->len;
-        g_array_append_vals(reader->threads, &(Thread){header->tid, cpu, comm}, 1);
-        rl_builder_need(reader->builder, rl_map_set(&reader->thread_numbers, key, number));
+        number = (guint32)reader->threads.length;
+        if (!rl_builder_need(reader->builder,
+                             RL_APPEND(&reader->threads, Thread, header->tid, cpu, comm) &&
+                                 rl_map_set(&reader->thread_numbers, key, number)))
+            return 0;
         if (number == RL_MAX_TRACKS)
             rl_builder_refuse(reader->builder, _("tracks"), RL_MAX_TRACKS);
     }
-    g_array_index(reader->threads, Thread, number).comm = comm;
+    RL_ITEMS(&reader->threads, Thread)[number].comm = comm;
     return number;
 }
 
@@ -294,7 +296,7 @@ static void chain_frame(Reader *reader, RlSlice line, const RlPerfFrame *frame)
 static gboolean fits_file(const Reader *reader, const RlPerfHeader *header)
 {
     return rl_perf_header_is_certain(header) && reader->shape == CERTAIN_HEADERS &&
-           (!reader->has_begun || header->record || reader->threads->len == 0 ||
+           (!reader->has_begun || header->record || reader->threads.length == 0 ||
             ((header->ns == RL_UNTIMED) == (reader->sample.ns == RL_UNTIMED) &&
              (header->event.length == 0) == !reader->has_events));
 }
@@ -369,10 +371,7 @@ static void read_perf_script(const RlReading *reading)
                      .input = reading->input,
                      .set = rl_sample_set_new(),
                      .shape = find_shape(reading->input),
-                     .threads = g_array_new(FALSE, FALSE, sizeof(Thread)),
                      .name = g_string_new(NULL)};
-    rl_names_init(&reader.comms);
-    rl_map_init(&reader.thread_numbers);
     for (RlSlice line;
          !rl_builder_error(builder) && (line.at = rl_input_line(reader.input, &line.length));)
         read_line(&reader, line);
@@ -381,13 +380,13 @@ static void read_perf_script(const RlReading *reading)
                         reader.input->line);
     else if (!rl_builder_error(builder))
         end_sample(&reader);
-    for (guint i = 0; i < reader.threads->len && !rl_builder_error(builder); i++)
+    for (guint i = 0; i < reader.threads.length && !rl_builder_error(builder); i++)
         rl_sample_set_add_thread(reader.set,
-                                 name_thread(&reader, &g_array_index(reader.threads, Thread, i)));
+                                 name_thread(&reader, &RL_ITEMS(&reader.threads, Thread)[i]));
     rl_sample_set_build(reader.set, builder, reading->progress);
     rl_names_clear(&reader.comms);
     rl_map_clear(&reader.thread_numbers);
-    g_array_unref(reader.threads);
+    rl_array_clear(&reader.threads);
     g_string_free(reader.name, TRUE);
     rl_array_clear(&reader.seen);
     rl_array_clear(&reader.frames);

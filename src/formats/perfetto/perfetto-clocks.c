@@ -54,7 +54,6 @@ RlClocks *rl_clocks_new(RlBuilder *builder)
                          .all = g_ptr_array_new_with_free_func(free_clock),
                          .trace_clock = RL_CLOCK_BOOT,
                          .version = 1};
-    rl_map_init(&clocks->numbers);
     return clocks;
 }
 

@@ -15,10 +15,7 @@ struct RlGpu {
 
 RlGpu *rl_gpu_new(void)
 {
-    RlGpu *gpu = g_new0(RlGpu, 1);
-    rl_map_init(&gpu->by_key);
-    rl_map_init(&gpu->by_id);
-    return gpu;
+    return g_new0(RlGpu, 1);
 }
 
 static void append_names(RlPerfetto *reader, RlArray *list, Pf__Named *const *names, gsize count)

@@ -41,7 +41,6 @@ static RlSequence *find_sequence(Trace *trace, guint32 id)
         return NULL;
     RlSequence *sequence = g_new(RlSequence, 1);
     *sequence = (RlSequence){.id = id, .clearing = reader->order};
-    rl_map_init(&sequence->interned);
     g_ptr_array_add(trace->sequences, sequence);
     return sequence;
 }
@@ -62,10 +61,7 @@ static void lose_packets(RlPerfetto *reader, RlSequence *sequence)
 
 static void clear_state(RlPerfetto *reader, RlSequence *sequence)
 {
-    if (sequence->interned.count > 0) {
-        rl_map_clear(&sequence->interned);
-        rl_map_init(&sequence->interned);
-    }
+    rl_map_clear(&sequence->interned);
     sequence->valid = TRUE;
     sequence->clearing = reader->order;
     sequence->clock = 0;
@@ -273,11 +269,8 @@ static void read_perfetto(const RlReading *reading)
                               .scratch = scratch},
                    .sequences = sequences};
     RlPerfetto *reader = &trace.reader;
-    rl_map_init(&trace.by_id);
     rl_events_init(&reader->events, reading, RL_AT_EVENT);
     rl_processes_init(&reader->processes, &reader->events);
-    rl_names_init(&reader->texts);
-    rl_map_init(&reader->namesakes);
     rl_arena_init(&reader->arena);
     trace.cache = rl_event_cache_new(&reader->arena);
 

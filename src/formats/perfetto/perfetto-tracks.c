@@ -43,12 +43,7 @@ struct RlTracks {
 
 RlTracks *rl_tracks_new(void)
 {
-    RlTracks *tracks = g_new0(RlTracks, 1);
-    rl_map_init(&tracks->by_ids);
-    rl_map_init(&tracks->by_tid);
-    rl_map_init(&tracks->by_uuid);
-    rl_map_init(&tracks->programs);
-    return tracks;
+    return g_new0(RlTracks, 1);
 }
 
 static Thread *thread_at(const RlPerfetto *reader, guint32 index)
@@ -334,8 +329,7 @@ static guint32 series_of(RlPerfetto *reader, guint32 index)
 static void put_values(RlPerfetto *reader)
 {
     Value *values = reader->tracks->values.data;
-    g_auto(RlMap) latest; /* by track and clearing: the index of a value */
-    rl_map_init(&latest);
+    g_auto(RlMap) latest = {0}; /* by track and clearing: the index of a value */
     for (guint32 i = 0;
          i < reader->tracks->values.length && !rl_builder_error(reader->events.builder); i++) {
         Value *value = &values[i];

@@ -53,7 +53,6 @@ static guint32 function_at(Thread *thread, gint64 ns, guint64 address)
         thread->session = rl_tasks_session(thread->reading->tasks, thread->cursor.file->tid, ns,
                                            &thread->session_until);
         rl_map_clear(&thread->functions);
-        rl_map_init(&thread->functions);
     }
     guint32 function = rl_map_get(&thread->functions, address);
     if (function == RL_NONE) {
@@ -235,7 +234,6 @@ void rl_uftrace_read_thread(const RlUftraceReading *reading, const RlThreadFile 
     thread->builder = reading->builder;
     thread->switches = schedule->switches.data;
     thread->n_switches = schedule->switches.length;
-    rl_map_init(&thread->functions);
     g_autofree char *name = name_track(reading->tasks, file->tid, schedule);
     rl_builder_begin_track(reading->builder, name, FALSE);
     put_records(thread, schedule);
