@@ -111,3 +111,8 @@ int rl_compare_numbers(gconstpointer a, gconstpointer b)
 {
     return RL_COMPARE(*(const guint32 *)a, *(const guint32 *)b);
 }
+
+int rl_compare_times(gconstpointer a, gconstpointer b)
+{
+    return RL_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
+}

@@ -23,6 +23,15 @@ gboolean rl_fail_limit(GError **error, const char *what, guint64 limit)
     return FALSE;
 }
 
+gboolean rl_fail_invalid(GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_propagate_error(error, g_error_new_valist(RL_ERROR, RL_ERROR_INVALID, format, arguments));
+    va_end(arguments);
+    return FALSE;
+}
+
 gboolean rl_progress_step(const RlProgress *progress, guint64 done, guint64 total)
 {
     if (progress && progress->report)

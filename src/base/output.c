@@ -53,18 +53,15 @@ gboolean rl_output_spares(const char *path, GFile *input, GError **error)
     GStatBuf target;
     if (!input_path || g_stat(path, &target) != 0 || !S_ISREG(target.st_mode))
         return TRUE;
-    if (holds_file(input_path, &target)) {
-        g_set_error_literal(
-            error, RL_ERROR, RL_ERROR_INVALID,
+    if (holds_file(input_path, &target))
+        return rl_fail_invalid(
+            error,
             _("That file is in the recording’s folder, where Rankline overwrites nothing. Choose another name."));
-        return FALSE;
-    }
     if (!is_file(input_path, &target))
         return TRUE;
-    g_set_error_literal(
-        error, RL_ERROR, RL_ERROR_INVALID,
+    return rl_fail_invalid(
+        error,
         _("That file is the capture itself, which Rankline never overwrites. Choose another name."));
-    return FALSE;
 }
 
 static void open_temporary(RlOutput *output, const GStatBuf *old)

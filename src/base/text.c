@@ -130,7 +130,6 @@ int rl_parse_choice(const char *option, const char *word, const char *const *cho
             return i;
         g_string_append_printf(list, "%s%s", i ? ", " : "", choices[i]);
     }
-    g_set_error(error, RL_ERROR, RL_ERROR_INVALID, _("%s cannot be “%s”. Choose one of: %s."),
-                option, word, list->str);
+    rl_fail_invalid(error, _("%s cannot be “%s”. Choose one of: %s."), option, word, list->str);
     return -1;
 }

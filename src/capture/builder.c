@@ -94,11 +94,10 @@ void rl_builder_check(RlBuilder *builder, const RlProgress *progress)
         rl_progress_check(progress, &builder->error);
 }
 
-gboolean rl_builder_need(RlBuilder *builder, gboolean allocated)
+void rl_builder_fail_memory(RlBuilder *builder)
 {
-    if (!allocated && !builder->error)
+    if (!builder->error)
         rl_fail_memory(&builder->error);
-    return allocated;
 }
 
 void rl_builder_refuse(RlBuilder *builder, const char *what, guint64 limit)
@@ -260,10 +259,8 @@ void rl_builder_take_kept(RlBuilder *builder, const RlTrack *from, RlBitset *kep
     copy_kept_marks(builder, &from->unfinished, &to->unfinished, TRUE);
     copy_kept_marks(builder, &from->gaps, &to->gaps, FALSE);
     builder->capture->n_unfinished += to->unfinished.length;
-    for (gsize i = 0; i < from->instants.length; i++)
-        rl_builder_need(builder,
-                        rl_array_append(&to->instants, RL_ITEMS(&from->instants, RlInstant) + i,
-                                        sizeof(RlInstant)));
+    rl_builder_need(builder, rl_array_append_all(&to->instants, from->instants.data,
+                                                 from->instants.length, sizeof(RlInstant)));
 }
 
 static void copy_recorded_marks(RlBuilder *builder, const RlArray *from, RlArray *to)

@@ -70,14 +70,9 @@ static gboolean divides_most(gint64 tick, const gint64 *steps, guint count)
     return misses <= count / 10;
 }
 
-static int compare_steps(gconstpointer a, gconstpointer b)
-{
-    return RL_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
-}
-
 static gint64 find_tick(GArray *sample)
 {
-    g_array_sort(sample, compare_steps);
+    g_array_sort(sample, rl_compare_times);
     const gint64 *steps = &g_array_index(sample, gint64, 0);
     for (guint i = sample->len; i-- > 0;) {
         const gboolean too_large = steps[i] - steps[i] / 100 > steps[sample->len / 10];

@@ -130,9 +130,8 @@ gboolean rl_require(const RlFacts *facts, RlCapability capability, const char *w
 {
     if (rl_has(facts, capability))
         return TRUE;
-    g_set_error(error, RL_ERROR, RL_ERROR_INVALID, _("“%s” does not apply here. %s"), what,
-                rl_explain_lack(capability));
-    return FALSE;
+    return rl_fail_invalid(error, _("“%s” does not apply here. %s"), what,
+                           rl_explain_lack(capability));
 }
 
 const RlMeasureWords *rl_measure_words(const RlFacts *facts)

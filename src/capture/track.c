@@ -54,7 +54,7 @@ guint32 *rl_track_find_enclosing(const RlTrack *track, guint32 record)
 
 guint32 rl_track_find_leave(const RlTrack *track, guint32 enter)
 {
-    const guint32 *floors = track->floors.data, rank = rl_track_depth(track, enter);
+    const guint32 *floors = track->floors.data, rank = rl_track_depth(track, enter + 1) - 1;
     for (guint32 record = enter + 1;;) {
         if (record % RL_FLOOR_RECORDS == 0 && floors[record / RL_FLOOR_RECORDS] > rank)
             record += RL_FLOOR_RECORDS;

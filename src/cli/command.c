@@ -58,11 +58,10 @@ gboolean rl_command_parse(RlCommand *command, const GOptionEntry *entries, guint
     if (!g_option_context_parse_strv(context, &command->argv, error))
         return FALSE;
     if (command->json && command->csv)
-        return rl_command_refuse(error, _("Give either --json or --csv."));
+        return rl_fail_invalid(error, _("Give either --json or --csv."));
     if (command->files && g_strv_length(command->files) == (takes & RL_TAKES_TWO_FILES ? 2 : 1))
         return TRUE;
-    g_set_error(error, RL_ERROR, RL_ERROR_INVALID, _("Usage: rankline-cli %s [OPTION…]"), usage);
-    return FALSE;
+    return rl_fail_invalid(error, _("Usage: rankline-cli %s [OPTION…]"), usage);
 }
 
 static gboolean is_time(const char *anchor)
@@ -147,15 +146,13 @@ gboolean rl_command_prepare_export(const RlCommand *command, RlExportFormat firs
 {
     int format, dark, weight;
     if (!command->output)
-        return rl_command_refuse(error, _("Name the file to write with -o."));
+        return rl_fail_invalid(error, _("Name the file to write with -o."));
     const int width = command->width != WIDTH_NOT_GIVEN ? command->width
                       : last == RL_EXPORT_HTML          ? RL_PICTURE_TRACKER_WIDTH
                                                         : RL_PICTURE_DEFAULT_WIDTH;
-    if (width < RL_PICTURE_MIN_WIDTH || width > RL_PICTURE_MAX_WIDTH) {
-        g_set_error(error, RL_ERROR, RL_ERROR_INVALID, _("--width must be from %d to %d."),
-                    RL_PICTURE_MIN_WIDTH, RL_PICTURE_MAX_WIDTH);
-        return FALSE;
-    }
+    if (width < RL_PICTURE_MIN_WIDTH || width > RL_PICTURE_MAX_WIDTH)
+        return rl_fail_invalid(error, _("--width must be from %d to %d."), RL_PICTURE_MIN_WIDTH,
+                               RL_PICTURE_MAX_WIDTH);
     if ((format = rl_export_format_for(command->format ? command->format : command->output, first,
                                        last, error)) < 0 ||
         (dark = rl_parse_choice("--theme", command->theme, (const char *[]){"light", "dark", NULL},

@@ -19,7 +19,7 @@ gboolean rl_command_convert(RlCommand *command, GError **error)
     export.spread = axis == RL_AXIS_SPREAD;
     if (export.format != RL_EXPORT_HTML && axis != RL_AXIS_TIME &&
         !(export.spread && export.format == RL_EXPORT_JSON))
-        return rl_command_refuse(
+        return rl_fail_invalid(
             error,
             _("Only Chrome JSON can hold other times than the true ones, and only with --axis spread."));
     if (export.format == RL_EXPORT_FOLDED && rl_stacks_remark(scene->data->capture))

@@ -28,7 +28,7 @@ gboolean rl_command_render(RlCommand *command, GError **error)
         !rl_page_parse_parts(parts, &export.picture.parts, error))
         return FALSE;
     if (parts && kind == RL_PICTURE_FLAME)
-        return rl_command_refuse(error, _("A flame graph has no --parts."));
+        return rl_fail_invalid(error, _("A flame graph has no --parts."));
     if (parts && kind == RL_PICTURE_OUTLINE)
         export.picture.parts |= RL_PART_OUTLINE;
     export.picture.kind = (RlPictureKind)kind;

@@ -10,11 +10,8 @@ static gboolean print_detail(const RlCommand *command, const RlScene *scene, con
     const int which = rl_parse_choice("--show", show, rl_detail_words, RL_DETAIL_CALLERS, error);
     if (which < 0 || (which > RL_DETAIL_CALLEES && !rl_command_needs_calls(scene, show, error)))
         return FALSE;
-    if (function == RL_NONE) {
-        g_set_error(error, RL_ERROR, RL_ERROR_INVALID, _("The capture has no function named “%s”."),
-                    name);
-        return FALSE;
-    }
+    if (function == RL_NONE)
+        return rl_fail_invalid(error, _("The capture has no function named “%s”."), name);
     g_autoptr(GPtrArray) detail = rl_function_detail_new(
         scene->data->capture, &scene->asked, function, async, rl_terminal_progress(), error);
     return detail && rl_command_print(command, detail->pdata[which], error);
@@ -42,9 +39,9 @@ gboolean rl_command_stats(RlCommand *command, GError **error)
     if (!rl_command_parse(command, entries, RL_TAKES_JSON | RL_TAKES_CSV, error))
         return FALSE;
     if (show && !function)
-        return rl_command_refuse(error, _("--show needs --function."));
+        return rl_fail_invalid(error, _("--show needs --function."));
     if (async && !function)
-        return rl_command_refuse(error, _("--async needs --function."));
+        return rl_fail_invalid(error, _("--async needs --function."));
     g_autoptr(RlScene) scene = rl_command_open(command, 0, 0, error);
     if (!scene || (async && !rl_command_needs_calls(scene, "--async", error)) ||
         (sort && g_strv_contains((const char *[]){"calls", "mean", "min", "max", NULL}, sort) &&

@@ -4,15 +4,6 @@
 #include <rankline/capture/timestamp.h>
 #include <rankline/view/axis.h>
 
-gboolean rl_fail_invalid(GError **error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(RL_ERROR, RL_ERROR_INVALID, format, arguments));
-    va_end(arguments);
-    return FALSE;
-}
-
 gboolean rl_parse_track(const RlCapture *capture, const char *text, guint32 *track, GError **error)
 {
     guint64 number;

@@ -11,9 +11,6 @@ typedef struct {
     guint32 track;
 } RlAnchor;
 
-/* Sets RL_ERROR_INVALID and returns FALSE. */
-G_GNUC_PRINTF(2, 3) gboolean rl_fail_invalid(GError **error, const char *format, ...);
-
 /* By its number or a part of its name. `track` is set only on success, and so is `number`, which
  * NULL text leaves alone. */
 gboolean rl_parse_track(const RlCapture *capture, const char *text, guint32 *track, GError **error);

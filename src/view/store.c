@@ -157,9 +157,8 @@ static gboolean read_stored(const char *fingerprint, RlStored *stored, GBytes **
                             _("another version of Rankline wrote it"));
     if (failure && !g_error_matches(failure, G_FILE_ERROR, G_FILE_ERROR_NOENT)) {
         g_autofree char *name = g_filename_display_name(path);
-        g_set_error(error, RL_ERROR, RL_ERROR_INVALID,
-                    _("Notes are not loaded or saved, because %s cannot be read: %s"), name,
-                    failure->message);
+        rl_fail_invalid(error, _("Notes are not loaded or saved, because %s cannot be read: %s"),
+                        name, failure->message);
         g_array_set_size(stored->notes, 0);
         return FALSE;
     }

@@ -35,13 +35,19 @@ static inline void *rl_array_extend(RlArray *array, gsize count, gsize size)
     return (char *)array->data + (array->length - count) * size;
 }
 
-/* Appends a copy of `item`. FALSE when memory runs out. */
+/* Each appends copies. FALSE when memory runs out. */
+static inline gboolean rl_array_append_all(RlArray *array, const void *items, gsize count,
+                                           gsize size)
+{
+    void *room = rl_array_extend(array, count, size);
+    if (room && count > 0)
+        memcpy(room, items, count * size);
+    return room != NULL;
+}
+
 static inline gboolean rl_array_append(RlArray *array, const void *item, gsize size)
 {
-    void *slot = rl_array_extend(array, 1, size);
-    if (slot)
-        memcpy(slot, item, size);
-    return slot != NULL;
+    return rl_array_append_all(array, item, 1, size);
 }
 
 /* Sorts, unless the items are in order already. */
@@ -49,6 +55,9 @@ void rl_array_sort(RlArray *array, gsize size, GCompareFunc compare);
 
 /* Orders two guint32, the smaller first. */
 int rl_compare_numbers(gconstpointer a, gconstpointer b);
+
+/* The same for items that begin with a gint64, such as instants and samples. */
+int rl_compare_times(gconstpointer a, gconstpointer b);
 
 /* For items that begin with an ascending guint32: the index of the first that is >= `key`. */
 gsize rl_array_search(const RlArray *array, gsize size, guint32 key);

@@ -36,6 +36,9 @@ GQuark rl_error_quark(void);
 gboolean rl_fail_memory(GError **error);
 gboolean rl_fail_limit(GError **error, const char *what, guint64 limit);
 
+/* Sets RL_ERROR_INVALID and returns FALSE. */
+G_GNUC_PRINTF(2, 3) gboolean rl_fail_invalid(GError **error, const char *format, ...);
+
 /* Borrows `cancellable`. `report` runs on the working thread. Any member may be NULL. */
 typedef struct {
     GCancellable *cancellable;

@@ -73,8 +73,15 @@ const GError *rl_builder_error(const RlBuilder *builder);
 /* Takes `error`, which may be NULL, and remembers it if it is the first. */
 void rl_builder_fail(RlBuilder *builder, GError *error);
 
+void rl_builder_fail_memory(RlBuilder *builder);
+
 /* Remembers a lack of memory unless `allocated`, which it returns. */
-gboolean rl_builder_need(RlBuilder *builder, gboolean allocated);
+static inline gboolean rl_builder_need(RlBuilder *builder, gboolean allocated)
+{
+    if (G_UNLIKELY(!allocated))
+        rl_builder_fail_memory(builder);
+    return allocated;
+}
 
 /* Remembers that a limit was passed. `what` is a translated plural noun. */
 void rl_builder_refuse(RlBuilder *builder, const char *what, guint64 limit);

@@ -96,7 +96,8 @@ guint32 rl_track_find_enter(const RlTrack *track, guint32 record);
 /* Where each call that is open then enters, by rank. The caller frees it. */
 guint32 *rl_track_find_enclosing(const RlTrack *track, guint32 record);
 
-/* Where the call that is entered at `enter` leaves. */
+/* Where the call that is entered at `enter` leaves. After a record that leaves, it is the innermost
+ * call still open; there must be one. */
 guint32 rl_track_find_leave(const RlTrack *track, guint32 enter);
 
 /* The number of calls that enter before `record`: a call's ordinal, or its index in the listing. */

@@ -136,11 +136,11 @@ RlCapture *rl_capture_with_event(RlCapture *capture, const char *event, const Rl
     if (sampling->set)
         list_events(sampling->set, RL_NONE, list);
     if (list->len == 0)
-        g_set_error_literal(
-            error, RL_ERROR, RL_ERROR_INVALID,
+        rl_fail_invalid(
+            error,
             _("--event chooses among the events that perf sampled, and this file names none."));
     else
-        g_set_error(error, RL_ERROR, RL_ERROR_INVALID,
-                    _("“%s” does not pick out one event. The profile has: %s."), event, list->str);
+        rl_fail_invalid(error, _("“%s” does not pick out one event. The profile has: %s."), event,
+                        list->str);
     return NULL;
 }

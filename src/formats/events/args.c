@@ -25,13 +25,10 @@ guint32 rl_events_keep_args(RlEvents *events, const char *text, gsize length)
 
     const gsize start = args->text.length;
     const guint32 number = (guint32)args->starts.length;
-    char *copy = rl_array_extend(&args->text, length + 1, 1);
-    if (!copy || !rl_array_append(&args->starts, &start, sizeof start)) {
-        rl_builder_need(events->builder, FALSE);
+    if (!rl_builder_need(events->builder, rl_array_append_all(&args->text, text, length, 1) &&
+                                              RL_APPEND(&args->text, char, '\0') &&
+                                              RL_APPEND(&args->starts, gsize, start)))
         return RL_NONE;
-    }
-    memcpy(copy, text, length);
-    copy[length] = '\0';
     *recent = (RlRecentArgs){check, number};
     return number;
 }

@@ -79,10 +79,8 @@ void rl_events_add_async(RlEvents *events, RlLane *lane, const char *family, RlE
     const guint32 index = (guint32)edges->length;
     char *kept = find_family(events, family);
     Edge *added = kept ? rl_array_extend(edges, 1, sizeof *added) : NULL;
-    if (!added) {
-        rl_builder_need(events->builder, FALSE);
+    if (!rl_builder_need(events->builder, added != NULL))
         return;
-    }
     guint32 last;
     memcpy(&last, kept, sizeof last);
     memcpy(kept, &index, sizeof index);

@@ -17,11 +17,6 @@ static void name_kinds_not_shown(RlEvents *events)
         g_string_free(kinds, count == 0);
 }
 
-int rl_compare_times(gconstpointer a, gconstpointer b)
-{
-    return RL_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
-}
-
 static gboolean encloses(const RlSpan *outer, const RlSpan *inner)
 {
     return outer->start <= inner->start && inner->start < inner->end && inner->end <= outer->end;

@@ -63,9 +63,8 @@ void rl_events_add_edge(RlEvents *events, RlLane *lane, RlEdge edge)
     const gsize count = lane->edges.length;
     events->last_ns = MAX(events->last_ns, edge.ns);
     lane->disordered |= count > 0 && edge.ns < RL_ITEMS(&lane->edges, RlEdge)[count - 1].ns;
-    if (G_UNLIKELY(!rl_array_append(&lane->edges, &edge, sizeof edge)))
-        rl_builder_need(events->builder, FALSE);
-    else if (count - lane->partners.length == PAIRED_AT_ONCE && !lane->disordered)
+    if (rl_builder_need(events->builder, rl_array_append(&lane->edges, &edge, sizeof edge)) &&
+        count - lane->partners.length == PAIRED_AT_ONCE && !lane->disordered)
         rl_pair_edges(events, lane, (guint32)count);
 }
 
@@ -108,7 +107,7 @@ void rl_events_set(RlEvents *events, RlArray *by_order, guint32 order, guint32 v
 {
     const gsize length = by_order->length;
     if (order >= length && !rl_array_extend(by_order, order + 1 - length, sizeof value)) {
-        rl_builder_need(events->builder, FALSE);
+        rl_builder_fail_memory(events->builder);
         return;
     }
     for (gsize i = length; i < order; i++)

@@ -137,6 +137,13 @@ static inline void rl_events_notice(RlEvents *events, RlNoticeKind kind, guint32
     rl_notice_count(rl_builder_notice(events->builder, kind), events->unit, order);
 }
 
+/* For step `done` of a long loop: now and then, fails if the work has been cancelled. */
+static inline void rl_events_pace(RlEvents *events, gsize done)
+{
+    if (G_UNLIKELY(done % 4096 == 0))
+        rl_builder_check(events->builder, events->progress);
+}
+
 /* Feeds everything to the builder. Every lane that has events must have a name by now. */
 void rl_events_build(RlEvents *events);
 
@@ -180,6 +187,3 @@ static inline guint32 rl_span_family(const RlEvents *events, const RlLane *lane,
 }
 
 int rl_compare_edges(gconstpointer a, gconstpointer b);
-
-/* For instants and samples, which both begin with their time. */
-int rl_compare_times(gconstpointer a, gconstpointer b);

@@ -45,15 +45,6 @@ void rl_apply_losses(RlEvents *events, RlLane *lane)
     lane->edges = kept;
 }
 
-static gboolean move_items(RlArray *from, RlArray *to, gsize size)
-{
-    void *room = rl_array_extend(to, from->length, size);
-    if (room && from->length > 0)
-        memcpy(room, from->data, from->length * size);
-    rl_array_clear(from);
-    return room != NULL;
-}
-
 void rl_events_move_lane(RlEvents *events, RlLane *from, RlLane *to)
 {
     /* Losses concern only the kernel's events, which cannot be told from others afterwards. */
@@ -61,9 +52,13 @@ void rl_events_move_lane(RlEvents *events, RlLane *from, RlLane *to)
         rl_apply_losses(events, from);
     to->disordered = TRUE;
     rl_array_clear(&from->partners);
-    rl_builder_need(events->builder,
-                    move_items(&from->edges, &to->edges, sizeof(RlEdge)) &&
-                        move_items(&from->instants, &to->instants, sizeof(RlInstant)));
+    rl_builder_need(
+        events->builder,
+        rl_array_append_all(&to->edges, from->edges.data, from->edges.length, sizeof(RlEdge)) &&
+            rl_array_append_all(&to->instants, from->instants.data, from->instants.length,
+                                sizeof(RlInstant)));
+    rl_array_clear(&from->edges);
+    rl_array_clear(&from->instants);
 }
 
 void rl_events_surplus_end(RlEvents *events, const RlLane *lane, guint32 order)

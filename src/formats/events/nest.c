@@ -2,7 +2,6 @@
  * their order gives them, even within one tick; spans are fitted around them by time. */
 #include "events.h"
 
-#define CANCEL_CHECK_CALLS 4096U
 #define RELEASED_EDGES (1U << 20)
 /* A start and a length that were rounded apart can put an end this much too late. */
 #define ROUNDING_NS 1
@@ -118,8 +117,7 @@ G_NO_INLINE static const Open *undo_rounding(Nester *nester, const Item *item, g
 static inline void nest_item(Nester *nester, const Item *item)
 {
     RlEvents *events = nester->events;
-    if (G_UNLIKELY(++nester->nested % CANCEL_CHECK_CALLS == 0))
-        rl_builder_check(events->builder, events->progress);
+    rl_events_pace(events, ++nester->nested);
     const Open *parent = leave_before(nester, item);
     const gboolean endless = item->span.end == RL_OPEN_END;
     gint64 end = !endless ? item->span.end : parent ? parent->ns : events->last_ns;
@@ -137,10 +135,9 @@ static inline void nest_item(Nester *nester, const Item *item)
         endless ||
         (events->cut_off.count > 0 && rl_map_get(&events->cut_off, item->span.order) != RL_NONE);
     const guint32 last_edge = endless && parent && parent->paired ? parent->end : item->end;
-    if (RL_APPEND(&nester->open, Open, end, last_edge, family, item->begin != RL_NONE, unfinished))
+    const Open open = {end, last_edge, family, item->begin != RL_NONE, unfinished};
+    if (rl_builder_need(events->builder, rl_array_append(&nester->open, &open, sizeof open)))
         rl_builder_put(events->builder, item->span.start, item->span.function);
-    else
-        rl_builder_need(events->builder, FALSE);
 }
 
 /* Of two that start together the longer goes first; but zero-length edges keep their place. */

@@ -71,8 +71,7 @@ void rl_pair_edges(RlEvents *events, RlLane *lane, guint32 end)
 {
     const guint32 first = (guint32)lane->partners.length, count = (guint32)lane->edges.length;
     guint32 *added = rl_array_extend(&lane->partners, end - first, sizeof *added);
-    rl_builder_need(events->builder, added != NULL);
-    if (!added || rl_builder_error(events->builder))
+    if (!rl_builder_need(events->builder, added != NULL) || rl_builder_error(events->builder))
         return;
     RlEdge *edges = lane->edges.data;
     guint32 *partners = added - first, top = first > 0 ? lane->top : RL_NONE;

@@ -169,11 +169,9 @@ static RlSlice next_line(const RlReading *reading, RlArray *joined)
             return piece;
         if (joined->length + piece.length > MAX_LINE_BYTES)
             rl_builder_refuse(reading->builder, _("bytes in one line"), MAX_LINE_BYTES);
-        char *end = rl_array_extend(joined, piece.length, 1);
-        rl_builder_need(reading->builder, end != NULL);
-        if (!end || rl_builder_error(reading->builder))
+        rl_builder_need(reading->builder, rl_array_append_all(joined, piece.at, piece.length, 1));
+        if (rl_builder_error(reading->builder))
             return (RlSlice){0};
-        memcpy(end, piece.at, piece.length);
         if (!more)
             break;
         reading->input->line--;

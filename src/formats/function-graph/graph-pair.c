@@ -84,10 +84,8 @@ insert_call(RlGraph *graph, RlGraphTask *task, RlGraphCall call, const Callees *
     const gsize later = task->calls.length - callees->end;
     if (task->calls.length >= RL_MAX_CALLS)
         rl_builder_refuse(builder, _("calls"), RL_MAX_CALLS);
-    if (!rl_array_extend(&task->calls, 1, sizeof call)) {
-        rl_builder_need(builder, FALSE);
+    if (!rl_builder_need(builder, rl_array_extend(&task->calls, 1, sizeof call) != NULL))
         return;
-    }
     RlGraphCall *slot = &RL_ITEMS(&task->calls, RlGraphCall)[callees->end];
     if (later > 0)
         memmove(slot + 1, slot, later * sizeof call);
@@ -153,12 +151,9 @@ static void enter(RlGraph *graph, RlGraphTask *task, const RlGraphStep *step)
         open->end = (guint32)task->calls.length;
     if (task->open.length >= RL_MAX_RANKS)
         rl_builder_refuse(graph->events.builder, _("ranks"), RL_MAX_RANKS);
-    open = rl_array_extend(&task->open, 1, sizeof *open);
-    if (open)
-        *open = (Open){step->ns, step->name,  step->args, (guint32)task->calls.length,
-                       RL_NONE,  step->indent};
-    else
-        rl_builder_need(graph->events.builder, FALSE);
+    rl_builder_need(graph->events.builder,
+                    RL_APPEND(&task->open, Open, step->ns, step->name, step->args,
+                              (guint32)task->calls.length, RL_NONE, step->indent));
     graph->n_entries++;
 }
 

@@ -2,8 +2,6 @@
  * far as it must to lie after its neighbour and inside its caller. Its length never changes. */
 #include "graph.h"
 
-#define CANCEL_CHECK_CALLS 4096U
-
 /* A call that has been entered, or the track itself. */
 typedef struct {
     gint64 end;
@@ -37,8 +35,8 @@ static inline void open_frame(Placer *placer, Frame frame, guint32 first, guint3
         allocated &= RL_APPEND(&placer->coming, guint32, end - 1);
         frame.needed = rl_add_time(frame.needed, placer->calls[end - 1].duration);
     }
-    if (!allocated || !rl_array_append(&placer->frames, &frame, sizeof frame))
-        rl_builder_need(placer->builder, FALSE);
+    rl_builder_need(placer->builder,
+                    allocated && rl_array_append(&placer->frames, &frame, sizeof frame));
     if (frame.needed > RL_MAX_TICK)
         rl_builder_refuse(placer->builder, _("seconds"), RL_MAX_TICK / RL_SECOND);
 }
@@ -67,8 +65,7 @@ void rl_graph_place(RlGraph *graph, RlGraphTask *task, gboolean timed)
         }
         const guint32 index = RL_ITEMS(&placer.coming, guint32)[--placer.coming.length];
         const RlGraphCall *call = &placer.calls[index];
-        if (index % CANCEL_CHECK_CALLS == 0)
-            rl_builder_check(builder, graph->events.progress);
+        rl_events_pace(&graph->events, index);
         if (call->comment) {
             rl_graph_add_instant(graph, task, now, call->name);
             continue;

@@ -202,11 +202,6 @@ static void place_comments(RlGraph *graph, RlGraphTask *task)
     }
 }
 
-static int compare_instants(gconstpointer a, gconstpointer b)
-{
-    return RL_COMPARE(((const RlInstant *)a)->ns, ((const RlInstant *)b)->ns);
-}
-
 static void build_tracks(RlGraph *graph, gboolean with_calls)
 {
     RlBuilder *builder = graph->events.builder;
@@ -216,7 +211,7 @@ static void build_tracks(RlGraph *graph, gboolean with_calls)
             continue;
         rl_builder_begin_track(builder, task->name, FALSE);
         rl_graph_place(graph, task, is_timed(graph));
-        rl_array_sort(&task->instants, sizeof(RlInstant), compare_instants);
+        rl_array_sort(&task->instants, sizeof(RlInstant), rl_compare_times);
         rl_builder_take_instants(builder, &task->instants);
     }
 }

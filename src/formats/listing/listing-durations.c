@@ -25,18 +25,6 @@ static guint64 key_of(const RlTrack *track, gint64 ns, guint32 leave)
     return ~((guint64)ns << 1 | (guint64)unfinished);
 }
 
-/* Where the innermost call that is open just before `record` leaves. There must be one. */
-static guint32 find_leave(const RlTrack *track, guint32 record)
-{
-    const guint32 *floors = track->floors.data;
-    for (const guint32 depth = rl_track_depth(track, record);;) {
-        if (record % RL_FLOOR_RECORDS == 0 && floors[record / RL_FLOOR_RECORDS] >= depth)
-            record += RL_FLOOR_RECORDS;
-        else if (rl_track_depth(track, ++record) < depth)
-            return record - 1;
-    }
-}
-
 RlDurations *rl_durations_new(const RlCapture *capture, const RlWalk *walk)
 {
     const RlTrack *track = walk->track;
@@ -67,7 +55,7 @@ RlDurations *rl_durations_new(const RlCapture *capture, const RlWalk *walk)
     const guint32 listed_from = records.first == walk->whole.first ? 0 : enclosing;
     for (guint32 record = records.end; depth > 0 && open[depth - 1] >= listed_from; record++) {
         guint64 *key = &keys[open[--depth]];
-        record = find_leave(track, record);
+        record = rl_track_find_leave(track, record - 1);
         *key = key_of(track, rl_track_tick(track, record) - (gint64)*key, record);
     }
     RlDurations *durations = g_new0(RlDurations, 1);

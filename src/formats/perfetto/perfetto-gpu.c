@@ -160,7 +160,7 @@ static void put_counter(RlPerfetto *reader, Counter *counter)
     for (gsize i = 0; i < counter->samples.length; i++) {
         rl_events_add_sample(&reader->events, rl_perfetto_string(reader, name),
                              samples[i > 0 ? i - 1 : 0].ns, samples[i].value);
-        rl_perfetto_pace(reader, i);
+        rl_events_pace(&reader->events, i);
     }
 }
 

@@ -44,11 +44,9 @@ void rl_kernel_note_start(RlPerfetto *reader, guint64 boot_ns)
 static void hold(RlPerfetto *reader, gint64 ns, gint32 tid, gint losses, const char *text)
 {
     RlKernel *kernel = reader->kernel;
-    const gsize start = kernel->text.length, size = strlen(text) + 1;
-    char *copy = rl_array_extend(&kernel->text, size, 1);
-    if (copy)
-        memcpy(copy, text, size);
-    rl_perfetto_need(reader, copy && RL_APPEND(&kernel->markers, Marker, ns, start, tid, losses));
+    rl_perfetto_need(reader,
+                     RL_APPEND(&kernel->markers, Marker, ns, kernel->text.length, tid, losses) &&
+                         rl_array_append_all(&kernel->text, text, strlen(text) + 1, 1));
 }
 
 static gboolean convert(RlPerfetto *reader, const Pf__Bundle *bundle, guint64 timestamp, gint64 *ns)
@@ -156,7 +154,7 @@ static void read_markers(RlPerfetto *reader, RlMarkers *markers)
             rl_markers_add_text(markers, (RlSlice){tid.text, strlen(tid.text)}, marker->ns,
                                 (RlSlice){text, strlen(text)}, reader->order);
         }
-        rl_perfetto_pace(reader, i);
+        rl_events_pace(&reader->events, i);
     }
 }
 

@@ -133,12 +133,10 @@ static const Pf__Packet *gather(RlPackets *packets, RlArena *arena, RlInput *inp
             rl_fail_limit(&packets->error, _("bytes in one packet"), MAX_PACKET_BYTES);
             return NULL;
         }
-        guint8 *room = rl_array_extend(bytes, count, 1);
-        if (!room) {
+        if (!rl_array_append_all(bytes, input->at, count, 1)) {
             rl_fail_memory(&packets->error);
             return NULL;
         }
-        memcpy(room, input->at, count);
         input->at += count;
     }
     if (bytes->length == length)

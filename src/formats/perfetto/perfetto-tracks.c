@@ -307,7 +307,7 @@ static void put_events(RlPerfetto *reader)
             lane_of_thread(reader, thread)->disordered = TRUE;
             rl_tracks_put(reader, lane_of_thread(reader, thread), NULL, &waiting->event);
         }
-        rl_perfetto_pace(reader, i);
+        rl_events_pace(&reader->events, i);
     }
 }
 
@@ -348,7 +348,7 @@ static void put_values(RlPerfetto *reader)
                                  value->ns, value->value);
         else
             rl_events_notice(&reader->events, RL_NOTICE_BAD_EVENT, value->order);
-        rl_perfetto_pace(reader, i);
+        rl_events_pace(&reader->events, i);
     }
 }
 

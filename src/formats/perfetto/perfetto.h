@@ -77,7 +77,7 @@ RlIdText rl_id_text(gint64 id);
 
 static inline gboolean rl_perfetto_need(RlPerfetto *reader, gboolean allocated)
 {
-    return G_LIKELY(allocated) || rl_builder_need(reader->events.builder, FALSE);
+    return rl_builder_need(reader->events.builder, allocated);
 }
 
 static inline void rl_perfetto_notice(RlPerfetto *reader, RlNoticeKind kind)
@@ -87,13 +87,6 @@ static inline void rl_perfetto_notice(RlPerfetto *reader, RlNoticeKind kind)
 
 /* Moves on to the next `order`. FALSE once the builder has failed. */
 gboolean rl_perfetto_advance(RlPerfetto *reader);
-
-/* For step `done` of a long loop: now and then, fails if the work has been cancelled. */
-static inline void rl_perfetto_pace(RlPerfetto *reader, gsize done)
-{
-    if (done % 4096 == 0)
-        rl_builder_check(reader->events.builder, reader->events.progress);
-}
 
 void rl_perfetto_skip(RlPerfetto *reader, RlOtherKind kind, gsize count);
 

@@ -190,18 +190,15 @@ static void keep_file(RlUftrace *recording, const char *name, RlInput *input)
 {
     RlArray *bytes = g_new0(RlArray, 1);
     for (gsize length; !recording->error && (length = rl_input_fill(input, 1));) {
-        char *room = NULL;
         if ((recording->file_bytes += length) > MAX_FILE_BYTES)
             rl_fail_limit(&recording->error, _("bytes of symbols and scheduling"), MAX_FILE_BYTES);
-        else if (!(room = rl_array_extend(bytes, length + 1, 1)))
+        else if (!rl_array_append_all(bytes, input->at, length, 1))
             rl_fail_memory(&recording->error);
-        if (room) {
-            memcpy(room, input->at, length);
-            room[length] = '\0';
-            bytes->length--;
-        }
         input->at = input->end;
     }
+    /* An array always has room for one byte more than it holds. */
+    if (bytes->data)
+        RL_ITEMS(bytes, char)[bytes->length] = '\0';
     g_hash_table_insert(recording->files, g_strdup(name), bytes);
 }
 
