@@ -2,7 +2,6 @@
 #include <rankline/base/output.h>
 
 #include "chrome.h"
-#include "formats/events/processes.h"
 #include "formats/ftrace/ftrace.h"
 
 #define MAX_US (RL_MAX_TICK / 1000)
@@ -20,7 +19,6 @@ typedef struct {
 
 typedef struct {
     RlEvents events;
-    RlProcesses processes;
     Field fields[RL_N_FIELDS]; /* of the current event */
     guint32 order;
     gboolean has_origin;
@@ -56,8 +54,8 @@ static inline RlLane *find_thread(Chrome *chrome)
     g_string_assign(chrome->thread_pid, text_of(chrome, RL_FIELD_PID));
     g_string_assign(chrome->thread_tid, text_of(chrome, RL_FIELD_TID));
     /* uftrace leaves out the main thread's tid, except when it names that thread. */
-    return chrome->thread = rl_processes_lane(
-               &chrome->processes, RL_LANE_THREAD, chrome->thread_pid->str,
+    return chrome->thread = rl_events_process_lane(
+               &chrome->events, RL_LANE_THREAD, chrome->thread_pid->str,
                chrome->thread_tid->len ? chrome->thread_tid->str : chrome->thread_pid->str);
 }
 
@@ -133,10 +131,11 @@ static void add_metadata(Chrome *chrome)
             rl_builder_facts(chrome->events.builder)->positions = RL_POSITIONS_ESTIMATED;
         if (!g_str_equal(key, "name") || !*value)
             continue;
-        if (g_str_equal(kind, "thread_name"))
-            rl_processes_name_thread(&chrome->processes, find_thread(chrome), value);
+        RlLane *thread = g_str_equal(kind, "thread_name") ? find_thread(chrome) : NULL;
+        if (thread)
+            rl_lane_name_thread(thread, value);
         else if (g_str_equal(kind, "process_name"))
-            rl_processes_name_process(&chrome->processes, text_of(chrome, RL_FIELD_PID), value);
+            rl_events_name_process(&chrome->events, text_of(chrome, RL_FIELD_PID), value);
     }
 }
 
@@ -184,8 +183,8 @@ static const AsyncKind *find_async_kind(Chrome *chrome, gboolean old)
     const guint32 source = rl_names_add(&chrome->sources, key->str, key->len);
     if (source == chrome->kinds.length) {
         const AsyncKind kind = {
-            rl_processes_async(&chrome->processes, text_of(chrome, RL_FIELD_PID),
-                               text_of(chrome, old ? RL_FIELD_NAME : RL_FIELD_CATEGORY)),
+            rl_events_async_lane(&chrome->events, text_of(chrome, RL_FIELD_PID),
+                                 text_of(chrome, old ? RL_FIELD_NAME : RL_FIELD_CATEGORY)),
             rl_names_add(&chrome->kind_keys, key->str, local ? key->len : global_length)};
         if (kind.lane && kind.number != RL_NONE)
             rl_array_append(&chrome->kinds, &kind, sizeof kind);
@@ -219,7 +218,7 @@ static void add_instant(Chrome *chrome, gint64 ns)
     const char scope = *text_of(chrome, RL_FIELD_SCOPE);
     const Field *name = &chrome->fields[RL_FIELD_NAME];
     RlLane *lane = scope == 'g' || scope == 'p'
-                       ? rl_processes_instants(&chrome->processes, text_of(chrome, RL_FIELD_PID))
+                       ? rl_events_instants_lane(&chrome->events, text_of(chrome, RL_FIELD_PID))
                        : find_thread(chrome);
     if (lane)
         rl_events_add_instant(&chrome->events, lane, ns, text_of(chrome, RL_FIELD_NAME), name->len);
@@ -348,12 +347,10 @@ static void read_chrome(const RlReading *reading)
     Chrome chrome = {.thread_pid = pid, .thread_tid = tid, .key = key, .pairs = pairs};
     rl_builder_facts(reading->builder)->args.lay_out = rl_chrome_args_lay_out;
     rl_events_init(&chrome.events, reading, RL_AT_EVENT);
-    rl_processes_init(&chrome.processes, &chrome.events);
     read_events(&chrome, reading->input);
     rl_names_clear(&chrome.sources);
     rl_names_clear(&chrome.kind_keys);
     rl_array_clear(&chrome.kinds);
-    rl_processes_finish(&chrome.processes);
     rl_events_build(&chrome.events);
     rl_events_clear(&chrome.events);
 }

@@ -11,13 +11,6 @@ typedef struct {
     guint32 first : 1;
 } Edge;
 
-void rl_async_edges_clear(RlAsyncEdges *async)
-{
-    rl_array_clear(&async->edges);
-    rl_array_clear(&async->keys);
-    rl_array_clear(&async->slots);
-}
-
 static char *key_at(const RlAsyncEdges *async, gsize start)
 {
     return RL_ITEMS(&async->keys, char) + start + sizeof(guint32);

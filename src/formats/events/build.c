@@ -40,6 +40,7 @@ void rl_events_build(RlEvents *events)
     RlBuilder *builder = events->builder;
     if (rl_builder_error(builder))
         return;
+    rl_name_lanes(events);
     name_kinds_not_shown(events);
     events->children_first = children_come_first(events);
     rl_pair_async_edges(events);

@@ -11,17 +11,22 @@ static void free_lane(gpointer data)
     rl_array_clear(&lane->spans);
     rl_array_clear(&lane->instants);
     g_free(lane->name);
+    g_free(lane->pid);
+    g_free(lane->thread_name);
     g_free(lane);
 }
 
 void rl_events_init(RlEvents *events, const RlReading *reading, RlLocationUnit unit)
 {
-    *events = (RlEvents){.builder = reading->builder,
-                         .progress = reading->progress,
-                         .unit = unit,
-                         .last_ns = -RL_MAX_TICK,
-                         .multiplier = rl_random_multiplier(),
-                         .lanes = g_ptr_array_new_with_free_func(free_lane)};
+    *events =
+        (RlEvents){.builder = reading->builder,
+                   .progress = reading->progress,
+                   .unit = unit,
+                   .last_ns = -RL_MAX_TICK,
+                   .multiplier = rl_random_multiplier(),
+                   .lanes = g_ptr_array_new_with_free_func(free_lane),
+                   .key = g_string_new(NULL),
+                   .process_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
 }
 
 void rl_events_clear(RlEvents *events)
@@ -34,7 +39,11 @@ void rl_events_clear(RlEvents *events)
     rl_map_clear(&events->cut_off);
     rl_array_clear(&events->losses);
     g_ptr_array_unref(events->lanes);
-    rl_async_edges_clear(&events->async);
+    g_string_free(events->key, TRUE);
+    g_hash_table_unref(events->process_names);
+    rl_array_clear(&events->async.edges);
+    rl_array_clear(&events->async.keys);
+    rl_array_clear(&events->async.slots);
     g_free(events->recent_args);
     rl_array_clear(&events->args);
 }

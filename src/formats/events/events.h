@@ -35,6 +35,7 @@ typedef struct {
 /* A thread, or one kind of async span. It becomes a track, or several if its spans overlap. */
 typedef struct {
     char *name;
+    char *pid, *thread_name; /* NULL where they are not known */
     guint32 number;
     gboolean async;
     gboolean kernel; /* its events came through ftrace, so losses apply to it */
@@ -70,6 +71,8 @@ typedef struct {
     RlNames lane_keys, series_keys;
     guint64 multiplier; /* for hashes */
     GPtrArray *lanes;
+    GString *key;
+    GHashTable *process_names; /* by pid */
     RlAsyncEdges async;
     RlArray args;              /* by order: the number of the event's arguments */
     RlRecentArgs *recent_args; /* NULL until there are any */
@@ -87,6 +90,27 @@ void rl_events_clear(RlEvents *events);
 
 /* The lane (borrowed) with this key, added unnamed if new. NULL once the builder has failed. */
 RlLane *rl_events_lane(RlEvents *events, const char *key, gsize length);
+
+typedef enum {
+    RL_LANE_THREAD = 't',
+    RL_LANE_ASYNC = 'a',
+    RL_LANE_INSTANTS = 'i',
+} RlLaneKind;
+
+/* The lane of `pid` that `kind` and `name` pick out, as rl_events_lane(). A thread's name is its
+ * tid. Ids are text, and a pid may be empty. */
+RlLane *rl_events_process_lane(RlEvents *events, RlLaneKind kind, const char *pid,
+                               const char *name);
+
+/* The lane for the instants of a whole process. */
+RlLane *rl_events_instants_lane(RlEvents *events, const char *pid);
+
+/* The lane for async spans of one category or name. */
+RlLane *rl_events_async_lane(RlEvents *events, const char *pid, const char *label);
+
+/* The latest name is kept. */
+void rl_lane_name_thread(RlLane *lane, const char *name);
+void rl_events_name_process(RlEvents *events, const char *pid, const char *name);
 
 void rl_events_add_edge(RlEvents *events, RlLane *lane, RlEdge edge);
 
@@ -147,10 +171,11 @@ static inline void rl_events_pace(RlEvents *events, gsize done)
 /* Feeds everything to the builder. Every lane that has events must have a name by now. */
 void rl_events_build(RlEvents *events);
 
+/* Gives the lanes of processes their full names. */
+void rl_name_lanes(RlEvents *events);
+
 /* Turns the async edges into spans of their lanes. */
 void rl_pair_async_edges(RlEvents *events);
-
-void rl_async_edges_clear(RlAsyncEdges *async);
 
 /* Goes on pairing a lane's edges, up to the one at `end`. Each may change places with the next. */
 void rl_pair_edges(RlEvents *events, RlLane *lane, guint32 end);

@@ -95,7 +95,7 @@ static void put_async(RlPerfetto *reader, const Pf__Event *event, const Place *p
         g_strjoin(" / ", rl_id_text((gint64)legacy->global_id).text,
                   legacy->id_case == PF__LEGACY__ID_LOCAL_ID ? pid.text : "",
                   legacy->id_scope ? category : label, legacy->id_scope, NULL);
-    rl_tracks_put(reader, rl_processes_async(&reader->processes, pid.text, label), family, timed);
+    rl_tracks_put(reader, rl_events_async_lane(&reader->events, pid.text, label), family, timed);
 }
 
 /* FALSE for a phase that is not shown. */
@@ -140,9 +140,9 @@ static void add_legacy(RlPerfetto *reader, const Pf__Event *event, const Place *
         put_async(reader, event, place, timed);
     else if (scope == SCOPE_GLOBAL || scope == SCOPE_PROCESS)
         rl_tracks_put(reader,
-                      rl_processes_instants(&reader->processes, scope == SCOPE_GLOBAL
-                                                                    ? ""
-                                                                    : pid_of(reader, *place).text),
+                      rl_events_instants_lane(&reader->events, scope == SCOPE_GLOBAL
+                                                                   ? ""
+                                                                   : pid_of(reader, *place).text),
                       NULL, timed);
     else
         put(reader, place, timed);

@@ -42,7 +42,7 @@ static RlLane *find_queue(RlPerfetto *reader, const Pf__Stage *stage)
     else
         g_string_append_printf(full, "queue %" G_GUINT64_FORMAT,
                                stage->has_queue_iid ? stage->queue_iid : stage->queue_index);
-    return rl_processes_lane(&reader->processes, RL_LANE_ASYNC, "", full->str);
+    return rl_events_process_lane(&reader->events, RL_LANE_ASYNC, "", full->str);
 }
 
 static guint32 name_stage(RlPerfetto *reader, const Pf__Stage *stage)

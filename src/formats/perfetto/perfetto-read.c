@@ -270,7 +270,6 @@ static void read_perfetto(const RlReading *reading)
                    .sequences = sequences};
     RlPerfetto *reader = &trace.reader;
     rl_events_init(&reader->events, reading, RL_AT_EVENT);
-    rl_processes_init(&reader->processes, &reader->events);
     rl_arena_init(&reader->arena);
     trace.cache = rl_event_cache_new(&reader->arena);
 
@@ -280,7 +279,6 @@ static void read_perfetto(const RlReading *reading)
     rl_kernel_finish(reader);
     rl_gpu_finish(reader);
     rl_tracks_finish(reader);
-    rl_processes_finish(&reader->processes);
 
     g_free(trace.cache);
     rl_arena_clear(&reader->arena);

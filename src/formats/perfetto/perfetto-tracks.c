@@ -106,8 +106,7 @@ static void name_process(RlPerfetto *reader, gint32 pid, const char *name, char 
     const guint32 text = rl_perfetto_text(reader, name);
     if (text == RL_NONE)
         return;
-    rl_processes_name_process(&reader->processes, rl_id_text(pid).text,
-                              rl_perfetto_string(reader, text));
+    rl_events_name_process(&reader->events, rl_id_text(pid).text, rl_perfetto_string(reader, text));
     rl_perfetto_need(reader, rl_map_set(&reader->tracks->programs, (guint32)pid, text));
 }
 
@@ -210,9 +209,9 @@ static inline RlLane *lane_of_thread(RlPerfetto *reader, guint32 index)
 {
     Thread *thread = thread_at(reader, index);
     if (G_UNLIKELY(!thread->lane))
-        thread->lane = rl_processes_lane(&reader->processes, RL_LANE_THREAD,
-                                         thread->pid ? rl_id_text(thread->pid).text : "",
-                                         rl_id_text(thread->tid).text);
+        thread->lane = rl_events_process_lane(&reader->events, RL_LANE_THREAD,
+                                              thread->pid ? rl_id_text(thread->pid).text : "",
+                                              rl_id_text(thread->tid).text);
     return thread->lane;
 }
 
@@ -278,7 +277,7 @@ static RlLane *lane_of_track(RlPerfetto *reader, guint32 index, const RlTrackEve
     const RlIdText pid = owner ? rl_id_text(owner->pid) : (RlIdText){""};
     const gboolean global = index == rl_map_get(&reader->tracks->by_uuid, 0);
     if (event->kind == RL_TRACK_INSTANT && (track->is_process || global))
-        return rl_processes_instants(&reader->processes, pid.text);
+        return rl_events_instants_lane(&reader->events, pid.text);
     if (track->lane)
         return track->lane;
     const gboolean named = track->name != RL_NONE && !track->is_process;
@@ -286,8 +285,9 @@ static RlLane *lane_of_track(RlPerfetto *reader, guint32 index, const RlTrackEve
                                     rl_perfetto_string(reader, named ? track->name : event->name));
     if (owner && owner->thread != RL_NONE)
         g_string_append_printf(name, " (%d)", thread_at(reader, owner->thread)->tid);
-    RlLane *lane = named ? rl_processes_lane(&reader->processes, RL_LANE_ASYNC, pid.text, name->str)
-                         : rl_processes_async(&reader->processes, pid.text, name->str);
+    RlLane *lane = named
+                       ? rl_events_process_lane(&reader->events, RL_LANE_ASYNC, pid.text, name->str)
+                       : rl_events_async_lane(&reader->events, pid.text, name->str);
     /* An end says nothing of the name, and the beginning may be another writer's. */
     if (event->kind != RL_TRACK_END)
         track->lane = lane;
@@ -369,8 +369,7 @@ static void name_threads(RlPerfetto *reader)
                                  ? rl_map_get(&reader->tracks->programs, (guint32)thread->pid)
                                  : thread->name;
         if (thread->lane && name != RL_NONE)
-            rl_processes_name_thread(&reader->processes, thread->lane,
-                                     rl_perfetto_string(reader, name));
+            rl_lane_name_thread(thread->lane, rl_perfetto_string(reader, name));
     }
 }
 

@@ -3,7 +3,7 @@
 
 #include "arena.h"
 #include "clocks.h"
-#include "formats/events/processes.h"
+#include "formats/events/events.h"
 
 /* A "text" here is a number in RlPerfetto's `texts`, or RL_NONE. */
 
@@ -53,7 +53,6 @@ typedef struct RlKernel RlKernel;
 
 typedef struct {
     RlEvents events;
-    RlProcesses processes;
     RlClocks *clocks;
     RlTracks *tracks;
     RlGpu *gpu;
