@@ -1,7 +1,9 @@
 /* Unwraps an input's containers, and runs the reader that recognises what is inside. */
+#include <gio/gunixinputstream.h>
+#include <unistd.h>
+
 #include "formats/io/beginning.h"
 #include "formats/io/container.h"
-#include "formats/io/file.h"
 #include "formats/uftrace/uftrace.h"
 #include "recognise.h"
 
@@ -117,16 +119,17 @@ static void count_capture(Load *load, const char *name)
 static gboolean gather_part(Load *load, GTree *recordings, RlInput *input, const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
-    if (!rl_uftrace_names_part(name) || (!rl_uftrace_is_part(name, input) && rl_recognise(input)))
+    if (!rl_uftrace_names_part(name) ||
+        (!rl_uftrace_is_part(name, input) && rl_recognise(input, NULL)))
         return FALSE;
     g_autofree char *folder = g_path_get_dirname(path + (g_str_has_prefix(path, "./") ? 2 : 0));
+    input->on_refill = report_progress;
+    input->refill_data = load;
     RlUftrace *recording = g_tree_lookup(recordings, folder);
     if (!recording) {
         recording = rl_uftrace_new();
         g_tree_insert(recordings, g_steal_pointer(&folder), recording);
     }
-    input->on_refill = report_progress;
-    input->refill_data = load;
     rl_uftrace_add(recording, name, input);
     return TRUE;
 }
@@ -165,7 +168,7 @@ static void examine_file(Load *load, RlInput *input, const char *name)
         input->at += strlen(byte_order_mark);
     input->on_refill = report_progress;
     input->refill_data = load;
-    const RlFormat *format = rl_recognise_named(input, name ? name : load->name);
+    const RlFormat *format = rl_recognise(input, name ? name : load->name);
     if (format) {
         count_capture(load, name);
         if (!load->builder)
@@ -272,8 +275,9 @@ static RlCapture *finish_capture(RlBuilder *builder, GError **error)
     return capture && has_something_to_show(capture, error) ? g_steal_pointer(&capture) : NULL;
 }
 
-RlCapture *rl_load_recording(GFile *folder, guint64 most_bytes, const RlProgress *progress,
-                             GError **error)
+/* All of a folder of uftrace's, or else a beginning of `most_bytes`. */
+static RlCapture *load_recording(GFile *folder, guint64 most_bytes, const RlProgress *progress,
+                                 GError **error)
 {
     g_autoptr(RlBuilder) builder = rl_builder_new(NULL);
     rl_uftrace_read_folder(folder, most_bytes, builder, progress);
@@ -321,21 +325,7 @@ static RlCapture *run(Load load, GError **error)
     return capture;
 }
 
-RlCapture *rl_load_named_stream(GInputStream *stream, const char *name, guint64 size,
-                                RlBeginning *kept, RlListingMode listing,
-                                const RlProgress *progress, GError **error)
-{
-    rl_beginning_identify(kept, name, size);
-    return run((Load){.stream = stream,
-                      .name = name,
-                      .size = size,
-                      .kept = kept,
-                      .listing = listing,
-                      .progress = progress},
-               error);
-}
-
-RlCapture *rl_load_kept(RlBeginning *kept, RlListingMode listing, const RlProgress *progress)
+static RlCapture *load_kept(RlBeginning *kept, RlListingMode listing, const RlProgress *progress)
 {
     g_mutex_lock(&kept->lock);
     g_autoptr(GBytes) bytes = g_bytes_new(kept->bytes->data, kept->bytes->len);
@@ -351,15 +341,65 @@ RlCapture *rl_load_kept(RlBeginning *kept, RlListingMode listing, const RlProgre
     return cut.made || !small ? g_steal_pointer(&capture) : NULL;
 }
 
-RlCapture *rl_load_stream(GInputStream *stream, guint64 size, RlListingMode listing,
-                          const RlProgress *progress, GError **error)
-{
-    return rl_load_named_stream(stream, NULL, size, NULL, listing, progress, error);
-}
-
 RlCapture *rl_load_bytes(GBytes *bytes, RlListingMode listing, const RlProgress *progress,
                          GError **error)
 {
     g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(bytes);
-    return rl_load_stream(stream, g_bytes_get_size(bytes), listing, progress, error);
+    return run((Load){.stream = stream,
+                      .size = g_bytes_get_size(bytes),
+                      .listing = listing,
+                      .progress = progress},
+               error);
+}
+
+RlCapture *rl_load_file(GFile *file, RlListingMode listing, const RlProgress *progress,
+                        GError **error)
+{
+    return rl_load_file_keeping(file, NULL, listing, progress, error);
+}
+
+RlCapture *rl_load_file_keeping(GFile *file, RlBeginning *beginning, RlListingMode listing,
+                                const RlProgress *progress, GError **error)
+{
+    Load load = {.kept = beginning, .listing = listing, .progress = progress};
+    if (!file) {
+        g_autoptr(GInputStream) standard_input = g_unix_input_stream_new(STDIN_FILENO, FALSE);
+        load.stream = standard_input;
+        return run(load, error);
+    }
+    GCancellable *cancellable = progress ? progress->cancellable : NULL;
+    g_autoptr(GFile) resolved = rl_file_resolve(file);
+    if (rl_uftrace_is_folder(resolved))
+        return load_recording(resolved, 0, progress, error);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GFileInputStream) stream = g_file_read(resolved, cancellable, &failure);
+    g_autofree char *name = g_file_get_basename(resolved);
+    if (!stream) {
+        rl_explain_unopened(failure, name, resolved != file, error);
+        return NULL;
+    }
+    g_autoptr(GFileInfo) info =
+        g_file_input_stream_query_info(stream, G_FILE_ATTRIBUTE_STANDARD_SIZE, cancellable, NULL);
+    load.stream = G_INPUT_STREAM(stream);
+    load.name = name;
+    load.size = info ? g_file_info_get_attribute_uint64(info, G_FILE_ATTRIBUTE_STANDARD_SIZE) : 0;
+    rl_beginning_identify(beginning, name, load.size);
+    return run(load, error);
+}
+
+RlCapture *rl_load_beginning(GFile *file, RlBeginning *beginning, RlListingMode listing,
+                             const RlProgress *progress)
+{
+    RlCapture *capture = file && rl_uftrace_is_folder(file)
+                             ? load_recording(file, RL_BEGINNING_BYTES, progress, NULL)
+                             : load_kept(beginning, listing, progress);
+    if (!capture || capture->n_calls == 0) {
+        g_clear_pointer(&capture, rl_capture_unref);
+        return NULL;
+    }
+    /* The cut itself looks like damage of many kinds. */
+    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++)
+        capture->facts->notices[kind].count = 0;
+    g_clear_pointer(&capture->facts->fingerprint, g_free);
+    return capture;
 }

@@ -1,9 +1,6 @@
 /* The table of formats, which are tried in turn on a file's head. */
 #include "recognise.h"
 
-#include "formats/io/file.h"
-#include "unread.h"
-
 /* A Perfetto trace can hold any text, so it is tried first. The database has no magic number, so
  * it is tried last. */
 static const RlFormat *const formats[] = {
@@ -11,19 +8,12 @@ static const RlFormat *const formats[] = {
     &rl_format_perf_script, &rl_format_ftrace, &rl_format_folded,  &rl_format_database,
 };
 
-const RlFormat *rl_recognise(const RlInput *input)
+const RlFormat *rl_recognise(const RlInput *input, const char *name)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(formats); i++)
         if (formats[i]->recognise(input))
             return formats[i];
-    return NULL;
-}
-
-const RlFormat *rl_recognise_named(const RlInput *input, const char *name)
-{
-    const RlFormat *format = rl_recognise(input);
-    return !format && name && strstr(name, ".folded") && rl_folded_fits(input) ? &rl_format_folded
-                                                                               : format;
+    return name && strstr(name, ".folded") && rl_folded_fits(input) ? &rl_format_folded : NULL;
 }
 
 /* Whether it holds at most the brackets of a JSON trace. */
@@ -35,9 +25,15 @@ static gboolean is_blank(const RlInput *input)
     return at == input->end && input->ended;
 }
 
+/* Whether advice about the driver suits a file of this name, which may be NULL. */
+static gboolean name_suggests_database(const char *name)
+{
+    return name && strstr(name, ".database");
+}
+
 gboolean rl_is_empty_database(const RlInput *input, const char *name)
 {
-    return rl_input_length(input) == 0 && rl_name_suggests_database(name);
+    return rl_input_length(input) == 0 && name_suggests_database(name);
 }
 
 GError *rl_explain_other_file(const RlInput *input, const char *name)
@@ -65,4 +61,21 @@ GError *rl_explain_other_file(const RlInput *input, const char *name)
         RL_ERROR, RL_ERROR_UNKNOWN_FORMAT,
         _("This is not a capture; it seems to be: %s. Rankline reads profile.database, listings of vivante_profile_parser, uftrace.data, Perfetto and Chrome traces, ftrace and function_graph text, the output of perf script and folded stacks, plain or in gzip, xz, zstd, bzip2, tar or zip."),
         seems);
+}
+
+void rl_explain_unopened(const GError *failure, const char *name, gboolean in_folder,
+                         GError **error)
+{
+    g_autofree char *safe = rl_text_safe(failure->message, strlen(failure->message));
+    const char *message = safe;
+    if (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+        message =
+            in_folder ? _("The folder holds no profile.database and no uftrace.data.")
+            : name_suggests_database(name)
+                ? _("There is no such file. The driver writes profile.database into the program’s working directory.")
+                : _("There is no such file.");
+    else if (g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED))
+        message = _(
+            "You have no permission to read the file. A capture made as root may need “chmod a+r”.");
+    g_set_error_literal(error, failure->domain, failure->code, message);
 }

@@ -1,5 +1,5 @@
 /* Recognises recordings that cannot be read here, and says what to do with them. */
-#include "unread.h"
+#include "recognise.h"
 
 static gboolean has_bytes(const RlInput *input, gsize offset, const void *bytes, gsize length)
 {

@@ -14,10 +14,8 @@ typedef enum {
 /* The words for the above. NULL-terminated. */
 extern const char *const rl_listing_words[];
 
-/* Each returns a new capture, or NULL with a message that names the cause. `size` serves only
- * progress, and may be 0. `progress` may be NULL. */
-RlCapture *rl_load_stream(GInputStream *stream, guint64 size, RlListingMode listing,
-                          const RlProgress *progress, GError **error);
+/* Each returns a new capture, or NULL with a message that names the cause. `progress` may be
+ * NULL. */
 RlCapture *rl_load_bytes(GBytes *bytes, RlListingMode listing, const RlProgress *progress,
                          GError **error);
 
@@ -29,7 +27,6 @@ RlCapture *rl_load_file(GFile *file, RlListingMode listing, const RlProgress *pr
 typedef struct RlBeginning RlBeginning;
 
 RlBeginning *rl_beginning_new(void);
-RlBeginning *rl_beginning_ref(RlBeginning *beginning);
 void rl_beginning_unref(RlBeginning *beginning);
 gsize rl_beginning_length(RlBeginning *beginning);
 

@@ -3,28 +3,18 @@
 
 RlBeginning *rl_beginning_new(void)
 {
-    RlBeginning *beginning = g_atomic_rc_box_new0(RlBeginning);
+    RlBeginning *beginning = g_new0(RlBeginning, 1);
     g_mutex_init(&beginning->lock);
     beginning->bytes = g_byte_array_new();
     return beginning;
 }
 
-RlBeginning *rl_beginning_ref(RlBeginning *beginning)
+void rl_beginning_unref(RlBeginning *beginning)
 {
-    return g_atomic_rc_box_acquire(beginning);
-}
-
-static void clear_beginning(gpointer data)
-{
-    RlBeginning *beginning = data;
     g_mutex_clear(&beginning->lock);
     g_byte_array_unref(beginning->bytes);
     g_free(beginning->name);
-}
-
-void rl_beginning_unref(RlBeginning *beginning)
-{
-    g_atomic_rc_box_release_full(beginning, clear_beginning);
+    g_free(beginning);
 }
 
 void rl_beginning_identify(RlBeginning *beginning, const char *name, guint64 size)
