@@ -164,7 +164,7 @@ static gint compare_folders(gconstpointer a, gconstpointer b, gpointer unused)
 static void examine_file(Load *load, RlInput *input, const char *name)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (rl_has_prefix(input->at, rl_input_length(input), byte_order_mark))
+    if (rl_input_begins(input, byte_order_mark))
         input->at += strlen(byte_order_mark);
     input->on_refill = report_progress;
     input->refill_data = load;

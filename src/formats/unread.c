@@ -1,17 +1,6 @@
 /* Recognises recordings that cannot be read here, and says what to do with them. */
 #include "recognise.h"
 
-static gboolean has_bytes(const RlInput *input, gsize offset, const void *bytes, gsize length)
-{
-    return rl_input_length(input) >= offset + length &&
-           memcmp(input->at + offset, bytes, length) == 0;
-}
-
-static gboolean begins(const RlInput *input, const char *text)
-{
-    return has_bytes(input, 0, text, strlen(text));
-}
-
 /* The words 0, 3 and 0, of either size and byte order. */
 static gboolean is_gperftools(const RlInput *input)
 {
@@ -19,11 +8,11 @@ static gboolean is_gperftools(const RlInput *input)
         for (gsize low = 0; low < word; low += word - 1) {
             guint8 header[24] = {0};
             header[word + low] = 3;
-            if (has_bytes(input, 0, header, 3 * word))
+            if (rl_input_has(input, 0, header, 3 * word))
                 return TRUE;
         }
     }
-    return begins(input, "heap profile: ");
+    return rl_input_begins(input, "heap profile: ");
 }
 
 /* Field 6 is its table of strings, which begins with an empty one and then names the units. */
@@ -39,16 +28,16 @@ static gboolean is_pprof(const RlInput *input)
 /* The first event follows the first buffer's header, and states the size of a buffer again. */
 static gboolean is_etl(const RlInput *input)
 {
-    return (has_bytes(input, 74, "\x01\xc0", 2) || has_bytes(input, 74, "\x02\xc0", 2)) &&
-           has_bytes(input, 104, input->at, 4);
+    return (rl_input_has(input, 74, "\x01\xc0", 2) || rl_input_has(input, 74, "\x02\xc0", 2)) &&
+           rl_input_has(input, 104, input->at, 4);
 }
 
 const char *rl_explain_unread(const RlInput *input)
 {
-    if (begins(input, "PERFILE2") || begins(input, "2ELIFREP"))
+    if (rl_input_begins(input, "PERFILE2") || rl_input_begins(input, "2ELIFREP"))
         return _(
             "This is perf’s own perf.data. Where it was recorded, run “perf script -i perf.data > perf.txt”, and open that.");
-    if (begins(input, "\x17\x08\x44tracing"))
+    if (rl_input_begins(input, "\x17\x08\x44tracing"))
         return _(
             "This is trace-cmd’s own trace.dat. Run “trace-cmd report -i trace.dat > trace.txt”, and open that.");
     if (is_gperftools(input))
@@ -57,7 +46,7 @@ const char *rl_explain_unread(const RlInput *input)
     if (is_pprof(input))
         return _(
             "This is a pprof profile. Run “pprof -raw PROFILE | stackcollapse-go.pl > profile.folded”, with that script from the FlameGraph tools, and open the result.");
-    if (begins(input, "TRACE_HEADER_BEGIN::"))
+    if (rl_input_begins(input, "TRACE_HEADER_BEGIN::"))
         return _(
             "This is a QNX kernel event log (.kev), which Rankline does not read. Open it in the Momentics System Profiler, or print it with traceprinter.");
     if (is_etl(input))

@@ -6,12 +6,6 @@
 
 #define MAX_US (RL_MAX_TICK / 1000)
 
-/* It ends in a NUL. */
-typedef struct {
-    const char *str;
-    gsize len;
-} Field;
-
 typedef struct {
     RlLane *lane;
     guint32 number; /* the same for all events that pair up if their ids are the same */
@@ -19,7 +13,7 @@ typedef struct {
 
 typedef struct {
     RlEvents events;
-    Field fields[RL_N_FIELDS]; /* of the current event */
+    RlSlice fields[RL_N_FIELDS]; /* of the current event; each ends in a NUL */
     guint32 order;
     gboolean has_origin;
     gint64 origin_us;
@@ -35,15 +29,15 @@ typedef struct {
 
 static const char *text_of(const Chrome *chrome, RlField field)
 {
-    return chrome->fields[field].len > 0 ? chrome->fields[field].str : "";
+    return chrome->fields[field].length > 0 ? chrome->fields[field].at : "";
 }
 
-static inline gboolean same_text(const Field *a, const GString *b)
+static inline gboolean same_text(const RlSlice *a, const GString *b)
 {
     gsize i = 0;
-    while (i < a->len && i < b->len && a->str[i] == b->str[i])
+    while (i < a->length && i < b->len && a->at[i] == b->str[i])
         i++;
-    return i == a->len && i == b->len;
+    return i == a->length && i == b->len;
 }
 
 static inline RlLane *find_thread(Chrome *chrome)
@@ -60,10 +54,10 @@ static inline RlLane *find_thread(Chrome *chrome)
 }
 
 /* Microseconds of nineteen digits do not fit as nanoseconds, so they count from the first event. */
-static gboolean read_huge_start(Chrome *chrome, const Field *ts, gint64 *ns)
+static gboolean read_huge_start(Chrome *chrome, const RlSlice *ts, gint64 *ns)
 {
     gint64 us;
-    if (!rl_parse_decimal(text_of(chrome, RL_FIELD_TS), ts->len, 0, &us) || us < MAX_US)
+    if (!rl_parse_decimal(text_of(chrome, RL_FIELD_TS), ts->length, 0, &us) || us < MAX_US)
         return FALSE;
     if (!chrome->has_origin) {
         chrome->has_origin = TRUE;
@@ -78,9 +72,9 @@ static gboolean read_huge_start(Chrome *chrome, const Field *ts, gint64 *ns)
 
 static inline gboolean read_start(Chrome *chrome, gint64 *ns)
 {
-    const Field *ts = &chrome->fields[RL_FIELD_TS];
+    const RlSlice *ts = &chrome->fields[RL_FIELD_TS];
     if (G_UNLIKELY(chrome->origin_us != 0 ||
-                   !rl_parse_decimal(text_of(chrome, RL_FIELD_TS), ts->len, 3, ns) ||
+                   !rl_parse_decimal(text_of(chrome, RL_FIELD_TS), ts->length, 3, ns) ||
                    ABS(*ns) > RL_MAX_TICK))
         return read_huge_start(chrome, ts, ns);
     return chrome->has_origin = TRUE;
@@ -88,9 +82,9 @@ static inline gboolean read_start(Chrome *chrome, gint64 *ns)
 
 static gboolean read_end(const Chrome *chrome, gint64 start, gint64 *end)
 {
-    const Field *dur = &chrome->fields[RL_FIELD_DUR];
+    const RlSlice *dur = &chrome->fields[RL_FIELD_DUR];
     gint64 ns = -RL_US; /* what Chrome writes for a span that had not ended */
-    if (dur->len > 0 && !rl_parse_decimal(dur->str, dur->len, 3, &ns))
+    if (dur->length > 0 && !rl_parse_decimal(dur->at, dur->length, 3, &ns))
         return FALSE;
     const gboolean valid = ns >= 0 && ns <= RL_MAX_TICK - start;
     *end = valid ? start + ns : RL_OPEN_END;
@@ -99,12 +93,12 @@ static gboolean read_end(const Chrome *chrome, gint64 start, gint64 *end)
 
 static inline guint32 read_function(Chrome *chrome, gboolean ends)
 {
-    const Field *name = &chrome->fields[RL_FIELD_NAME], *args = &chrome->fields[RL_FIELD_ARGS];
+    const RlSlice *name = &chrome->fields[RL_FIELD_NAME], *args = &chrome->fields[RL_FIELD_ARGS];
     RlBuilder *builder = chrome->events.builder;
-    if (args->len > 0)
-        rl_events_add_args(&chrome->events, chrome->order, args->str, args->len);
-    if (name->len > 0)
-        return rl_builder_function(builder, name->str, name->len);
+    if (args->length > 0)
+        rl_events_add_args(&chrome->events, chrome->order, args->at, args->length);
+    if (name->length > 0)
+        return rl_builder_function(builder, name->at, name->length);
     return ends ? RL_EDGE_UNNAMED : rl_builder_function(builder, RL_UNNAMED, strlen(RL_UNNAMED));
 }
 
@@ -161,7 +155,7 @@ static gboolean add_counter(Chrome *chrome, gint64 ns)
 
 static void append_field(const Chrome *chrome, GString *key, RlField field)
 {
-    const gsize length = chrome->fields[field].len;
+    const gsize length = chrome->fields[field].length;
     char *out = rl_write_bytes(rl_string_reserve(key, length + 3), text_of(chrome, field), length);
     rl_string_commit(key, RL_WRITE_LITERAL(out, " / "));
 }
@@ -205,7 +199,7 @@ static void add_async(Chrome *chrome, char phase, gint64 ns)
         rl_events_add_instant(&chrome->events, kind->lane, ns, name, strlen(name));
         return;
     }
-    const gsize length = chrome->fields[RL_FIELD_ID].len;
+    const gsize length = chrome->fields[RL_FIELD_ID].length;
     char *family = rl_string_reserve(chrome->key, RL_DECIMAL_BYTES + length + 1);
     char *id = RL_WRITE_LITERAL(rl_write_decimal(family, kind->number), " ");
     *rl_write_bytes(id, text_of(chrome, RL_FIELD_ID), length) = '\0';
@@ -216,12 +210,13 @@ static void add_async(Chrome *chrome, char phase, gint64 ns)
 static void add_instant(Chrome *chrome, gint64 ns)
 {
     const char scope = *text_of(chrome, RL_FIELD_SCOPE);
-    const Field *name = &chrome->fields[RL_FIELD_NAME];
+    const RlSlice *name = &chrome->fields[RL_FIELD_NAME];
     RlLane *lane = scope == 'g' || scope == 'p'
                        ? rl_events_instants_lane(&chrome->events, text_of(chrome, RL_FIELD_PID))
                        : find_thread(chrome);
     if (lane)
-        rl_events_add_instant(&chrome->events, lane, ns, text_of(chrome, RL_FIELD_NAME), name->len);
+        rl_events_add_instant(&chrome->events, lane, ns, text_of(chrome, RL_FIELD_NAME),
+                              name->length);
 }
 
 /* FALSE if the event lacks what its phase needs. */
@@ -261,29 +256,29 @@ static inline gboolean add_timed(Chrome *chrome, char phase)
 
 static void add_ftrace_line(Chrome *chrome)
 {
-    const Field *line = &chrome->fields[RL_FIELD_FTRACE_LINE];
     if (!chrome->markers)
         chrome->markers = rl_markers_new(&chrome->events);
-    rl_markers_add_line(chrome->markers, (RlSlice){line->str, line->len}, chrome->order);
+    rl_markers_add_line(chrome->markers, chrome->fields[RL_FIELD_FTRACE_LINE], chrome->order);
 }
 
 static inline void add_event(Chrome *chrome)
 {
-    const Field *phase = &chrome->fields[RL_FIELD_PHASE];
-    const char letter = (char)(phase->len == 1 ? phase->str[0] : '?');
+    const RlSlice *phase = &chrome->fields[RL_FIELD_PHASE];
+    const char letter = (char)(phase->length == 1 ? phase->at[0] : '?');
     if (++chrome->order == RL_NONE) {
         rl_builder_refuse(chrome->events.builder, _("events"), RL_NONE - 1);
     } else if (letter == 'B' || letter == 'E' || (letter && strchr("XCiIRSFben", letter))) {
         if (!add_timed(chrome, letter))
             rl_events_notice(&chrome->events, RL_NOTICE_BAD_EVENT, chrome->order);
-    } else if (chrome->fields[RL_FIELD_SKIPPED].len > 0) {
+    } else if (chrome->fields[RL_FIELD_SKIPPED].length > 0) {
         rl_events_skip(&chrome->events, chrome->order, text_of(chrome, RL_FIELD_SKIPPED),
-                       chrome->fields[RL_FIELD_SKIPPED].len);
-    } else if (chrome->fields[RL_FIELD_FTRACE_LINE].len > 0) {
+                       chrome->fields[RL_FIELD_SKIPPED].length);
+    } else if (chrome->fields[RL_FIELD_FTRACE_LINE].length > 0) {
         add_ftrace_line(chrome);
     } else if (letter == 'M') {
         add_metadata(chrome);
-    } else if (phase->len + chrome->fields[RL_FIELD_TS].len + chrome->fields[RL_FIELD_NAME].len >
+    } else if (phase->length + chrome->fields[RL_FIELD_TS].length +
+                   chrome->fields[RL_FIELD_NAME].length >
                0) {
         /* An empty object is how some tools end the array after a comma. */
         g_string_printf(chrome->key, "ph %s", text_of(chrome, RL_FIELD_PHASE));
@@ -297,7 +292,7 @@ static inline gboolean take_event(Chrome *chrome, RlInput *tokens)
     if (G_UNLIKELY(rl_input_length(tokens) < RL_INPUT_WINDOW))
         rl_input_fill(tokens, RL_INPUT_WINDOW);
     for (RlField field = 0; field < RL_N_FIELDS; field++)
-        chrome->fields[field].len = 0;
+        chrome->fields[field].length = 0;
     for (const guint8 *at = tokens->at; at < tokens->end;) {
         guint16 length;
         if (*at == RL_EVENT_END) {
@@ -305,7 +300,7 @@ static inline gboolean take_event(Chrome *chrome, RlInput *tokens)
             return TRUE;
         }
         memcpy(&length, at + 1, sizeof length);
-        chrome->fields[*at] = (Field){(const char *)at + RL_TOKEN_HEADER_BYTES, length};
+        chrome->fields[*at] = (RlSlice){(const char *)at + RL_TOKEN_HEADER_BYTES, length};
         at += RL_TOKEN_HEADER_BYTES + length + 1;
     }
     return FALSE;

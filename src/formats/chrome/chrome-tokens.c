@@ -4,7 +4,7 @@
 #include <yajl/yajl_parse.h>
 
 #include "chrome.h"
-#include "formats/ftrace/slice.h"
+#include "formats/io/slice.h"
 
 #define MAX_DEPTH 1000U
 /* yajl keeps an unfinished string whole and scans it again with each chunk. */
@@ -345,7 +345,7 @@ static void resume_events(Parser *parser)
 
 RlChromeTokens *rl_chrome_tokens_new(RlInput *json)
 {
-    const RlSlice head = rl_slice_trim((RlSlice){(const char *)json->at, rl_input_length(json)});
+    const RlSlice head = rl_slice_trim(rl_input_text(json));
     Parser *parser = g_new(Parser, 1);
     *parser =
         (Parser){.json = json,

@@ -65,13 +65,6 @@ static const guint8 *skip_records(const guint8 *at, const guint8 *limit, const g
     return at;
 }
 
-static gboolean only_padding(const guint8 *at, const guint8 *end)
-{
-    while (at < end && rl_is_padding(*at))
-        at++;
-    return at == end;
-}
-
 static gboolean begins_run(const guint8 *at, const guint8 *end)
 {
     const gssize size = candidate_size(at, end);
@@ -90,7 +83,7 @@ static const guint8 *find_first_run(const guint8 *start, const guint8 *end, gboo
     const guint8 *stop = skip_records(start, end, end);
     const gssize next = rl_record_size(stop, end);
     if (next == RL_RECORD_NAME_TOO_LONG ||
-        (stop > start && (next == RL_RECORD_CUT || (whole && only_padding(stop, end)))))
+        (stop > start && (next == RL_RECORD_CUT || (whole && rl_is_all_padding(stop, end)))))
         return start;
     for (const guint8 *at = start; at < end && at - start < SEARCHED_BYTES; at++)
         if (begins_run(at, end))

@@ -1,13 +1,12 @@
 /* Folded stacks: on each line, frames joined by ';' from the outermost, a space and a count. */
 #include <rankline/capture/sample-set.h>
 
-#include "formats/ftrace/slice.h"
+#include "formats/io/slice.h"
 #include "formats/reader.h"
 
 #define MAX_LINE_BYTES ((gsize)64 * 1024 * 1024)
 /* rl_input_line() gives a longer line in pieces of this length. */
 #define PIECE_BYTES (RL_INPUT_WINDOW - 16)
-#define MAX_COUNT_DIGITS 18U
 
 /* Removes the count from the end of `line`. FALSE if there is none. */
 static gboolean take_count(RlSlice *line, gint64 *count)
@@ -15,12 +14,9 @@ static gboolean take_count(RlSlice *line, gint64 *count)
     gsize start = line->length;
     while (start > 0 && g_ascii_isdigit(line->at[start - 1]))
         start--;
-    if (start < 2 || start == line->length || line->length - start > MAX_COUNT_DIGITS ||
-        !g_ascii_isspace(line->at[start - 1]))
+    *count = rl_slice_number((RlSlice){line->at + start, line->length - start});
+    if (*count < 0 || start < 2 || !g_ascii_isspace(line->at[start - 1]))
         return FALSE;
-    *count = 0;
-    for (gsize i = start; i < line->length; i++)
-        *count = *count * 10 + (line->at[i] - '0');
     *line = rl_slice_trim((RlSlice){line->at, start});
     return TRUE;
 }
@@ -84,7 +80,7 @@ typedef struct {
 static Census examine_head(const RlInput *input)
 {
     Census census = {0};
-    RlSlice head = {(const char *)input->at, rl_input_length(input)};
+    RlSlice head = rl_input_text(input);
     const char ending = memchr(head.at, '\n', head.length) ? '\n' : '\r';
     while (head.length > 0 && census.others <= 16 + census.stacks) {
         RlSlice line = rl_slice_trim(rl_slice_take(&head, ending));
@@ -129,10 +125,9 @@ gboolean rl_folded_fits(const RlInput *input)
 static RlSlice plain_name(RlSlice name)
 {
     static const char inlined[] = "[inline]";
-    if (name.length > strlen(inlined) &&
-        memcmp(name.at + name.length - strlen(inlined), inlined, strlen(inlined)) == 0)
+    if (name.length > strlen(inlined) && rl_slice_ends_with(name, inlined))
         name.length -= strlen(inlined);
-    if (name.length == 0 || name.at[name.length - 1] != '>')
+    if (!rl_slice_ends_with(name, ">"))
         return name;
     gsize digits = 0;
     while (digits + 2 < name.length && g_ascii_isxdigit(name.at[name.length - 2 - digits]))
@@ -151,7 +146,7 @@ static void add_stack(RlSampleSet *set, RlBuilder *builder, RlSlice frames, gint
     do {
         RlSlice name = plain_name(rl_slice_take(&frames, ';'));
         if (name.length == 0)
-            name = (RlSlice){RL_UNNAMED, strlen(RL_UNNAMED)};
+            name = RL_SLICE(RL_UNNAMED);
         stack = rl_sample_set_stack(set, builder, stack,
                                     rl_sample_set_function(set, builder, name.at, name.length));
     } while (frames.length > 0 && !rl_builder_error(builder));

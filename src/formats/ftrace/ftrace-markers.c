@@ -79,7 +79,7 @@ static RlLane *find_lane(RlMarkers *reader, RlSlice key)
 static guint32 function_named(RlMarkers *reader, RlSlice name)
 {
     if (name.length == 0)
-        name = (RlSlice){RL_UNNAMED, strlen(RL_UNNAMED)};
+        name = RL_SLICE(RL_UNNAMED);
     return rl_builder_function(reader->events->builder, name.at, name.length);
 }
 
@@ -104,7 +104,7 @@ static void add_async(RlMarkers *reader, const RlFtraceLine *line, gboolean ends
     const RlSlice name = rl_slice_take(&rest, '|');
     g_autofree char *key =
         g_strdup_printf("%.*s: async %.*s", (int)pid.length, pid.at, (int)name.length, name.at);
-    RlLane *lane = find_lane(reader, (RlSlice){key, strlen(key)});
+    RlLane *lane = find_lane(reader, RL_SLICE(key));
     if (lane)
         rl_events_add_async(reader->events, lane, family,
                             rl_edge(line->ns, function_named(reader, name), ends, reader->order));
@@ -130,7 +130,7 @@ static void add_track_event(RlMarkers *reader, const RlFtraceLine *line, char ki
     const RlSlice track = rl_slice_take(&rest, '|');
     g_autofree char *key =
         g_strdup_printf("%.*s (%.*s)", (int)track.length, track.at, (int)pid.length, pid.at);
-    RlLane *lane = find_lane(reader, (RlSlice){key, strlen(key)});
+    RlLane *lane = find_lane(reader, RL_SLICE(key));
     if (!lane)
         return;
     lane->async = TRUE;

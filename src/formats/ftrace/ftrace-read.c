@@ -30,7 +30,7 @@ static gboolean is_ftrace_line(const char *text, gsize length)
  */
 gboolean rl_ftrace_is_page(const RlInput *input)
 {
-    const RlSlice head = rl_slice_trim((RlSlice){(const char *)input->at, rl_input_length(input)});
+    const RlSlice head = rl_slice_trim(rl_input_text(input));
     g_autofree char *start = g_ascii_strdown(head.at, (gssize)MIN(head.length, 16));
     return (g_str_has_prefix(start, "<!doctype html") || g_str_has_prefix(start, "<html")) &&
            (rl_find_text(head.at, head.length, input->ended ? DATA_ELEMENT : "<script") ||

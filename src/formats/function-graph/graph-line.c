@@ -236,7 +236,7 @@ static gboolean parse_body(RlSlice text, RlGraphLine *line)
     }
     if (rl_slice_skip(&text, "/* ")) {
         line->kind = RL_GRAPH_COMMENT;
-        if (text.length >= 2 && memcmp(text.at + text.length - 2, "*/", 2) == 0)
+        if (rl_slice_ends_with(text, "*/"))
             text.length -= 2;
         line->name = rl_slice_trim(text);
         return TRUE;

@@ -226,7 +226,7 @@ RlDecoder *rl_decoder_new(RlInput *outer)
                  {"\xfe\xff", &utf16}};
     RlDecoder decoder = {.outer = outer};
     for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (rl_has_prefix(outer->at, rl_input_length(outer), kinds[i].magic))
+        if (rl_input_begins(outer, kinds[i].magic))
             decoder.codec = kinds[i].codec;
     if (!decoder.codec)
         decoder.codec = find_atrace(&decoder);

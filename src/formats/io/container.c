@@ -202,17 +202,11 @@ static gssize pull_archived(gpointer source, guint8 *buffer, gsize size, GError 
     return (gssize)got;
 }
 
-static gboolean begins(const RlInput *input, gsize offset, const char *magic)
-{
-    return rl_input_length(input) > offset &&
-           rl_has_prefix(input->at + offset, rl_input_length(input) - offset, magic);
-}
-
 RlContainer *rl_container_new(RlInput *outer, RlNotice *notices)
 {
-    const gboolean zip = begins(outer, 0, "PK\3\4") || begins(outer, 0, "PK\5\6");
+    const gboolean zip = rl_input_begins(outer, "PK\3\4") || rl_input_begins(outer, "PK\5\6");
     RlDecoder *decoder = zip ? NULL : rl_decoder_new(outer);
-    const gboolean packed = decoder || zip || begins(outer, 257, "ustar");
+    const gboolean packed = decoder || zip || rl_input_has(outer, 257, "ustar", 5);
     RlUuencoded *uuencoded = packed ? NULL : rl_uuencoded_new(outer);
     if (!packed && !uuencoded)
         return NULL;

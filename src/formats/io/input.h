@@ -76,9 +76,29 @@ static inline gboolean rl_is_padding(guint8 byte)
     return byte == 0 || byte == RL_XMODEM_PADDING;
 }
 
+static inline gboolean rl_is_all_padding(const guint8 *at, const guint8 *end)
+{
+    while (at < end && rl_is_padding(*at))
+        at++;
+    return at == end;
+}
+
 static inline gboolean rl_has_prefix(const void *bytes, gsize length, const char *prefix)
 {
     return length >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
+}
+
+/* Whether the window has these bytes so far into it. */
+static inline gboolean rl_input_has(const RlInput *input, gsize offset, const void *bytes,
+                                    gsize length)
+{
+    return rl_input_length(input) >= offset + length &&
+           memcmp(input->at + offset, bytes, length) == 0;
+}
+
+static inline gboolean rl_input_begins(const RlInput *input, const char *text)
+{
+    return rl_input_has(input, 0, text, strlen(text));
 }
 
 /* memmem() first builds a table, which takes longer than a search of one line. */

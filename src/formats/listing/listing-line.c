@@ -26,8 +26,7 @@ static inline const char *skip_back(const char *start, const char *at, guint acc
 
 static gboolean ends_with(const char *start, const char *end, const char *suffix)
 {
-    return (gsize)(end - start) >= strlen(suffix) &&
-           memcmp(end - strlen(suffix), suffix, strlen(suffix)) == 0;
+    return rl_slice_ends_with((RlSlice){start, (gsize)(end - start)}, suffix);
 }
 
 /* Each returns where the timestamp that ends at `end` begins, or NULL. */
@@ -65,12 +64,8 @@ static gboolean parse_timestamp(const char *text, const char *end, RlLine *line)
 
 const char *rl_line_repeated(const char *label, gsize length)
 {
-    gsize digits = 0;
-    while (digits < length && g_ascii_isdigit(label[digits]))
-        digits++;
-    return digits > 0 && rl_has_prefix(label + digits, length - digits, " × ")
-               ? label + digits + strlen(" × ")
-               : NULL;
+    RlSlice rest = {label, length};
+    return rl_slice_take_digits(&rest).length > 0 && rl_slice_skip(&rest, " × ") ? rest.at : NULL;
 }
 
 /* Returns where the text before the duration ends. An estimate, or minutes, are not worth having.

@@ -1,7 +1,7 @@
 /* The lines of a listing, as vivante_profile_parser, rankline-cli and the call tree write them. */
 #pragma once
 
-#include "formats/io/input.h"
+#include "formats/io/slice.h"
 
 #define RL_TIMESTAMP_COLUMNS 21
 #define RL_LISTING_SEPARATOR ":    "

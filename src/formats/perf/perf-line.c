@@ -4,7 +4,6 @@
 /* perf pads these fields, which tells them from numbers in a thread's name. */
 #define ADDRESS_COLUMNS 16U
 #define PERIOD_COLUMNS 10U
-#define MAX_DIGITS 18U
 
 typedef struct {
     RlSlice text;
@@ -32,34 +31,11 @@ static inline Word take_word(RlSlice *line)
 
 static Word take_last_word(RlSlice *line)
 {
-    while (line->length > 0 && line->at[line->length - 1] == ' ')
-        line->length--;
+    *line = rl_slice_chomp(*line, ' ');
     const gsize end = line->length;
-    while (line->length > 0 && line->at[line->length - 1] != ' ')
-        line->length--;
-    const RlSlice text = {line->at + line->length, end - line->length};
-    while (line->length > 0 && line->at[line->length - 1] == ' ')
-        line->length--;
+    const RlSlice text = rl_slice_take_last(line, ' ');
+    *line = rl_slice_chomp(*line, ' ');
     return (Word){text, end - line->length};
-}
-
-static inline gboolean ends_with(RlSlice text, char last)
-{
-    return text.length > 0 && text.at[text.length - 1] == last;
-}
-
-/* -1 unless it is all digits. */
-static gint64 parse_number(RlSlice text)
-{
-    gint64 number = 0;
-    if (text.length == 0 || text.length > MAX_DIGITS)
-        return -1;
-    for (gsize i = 0; i < text.length; i++) {
-        if (!g_ascii_isdigit(text.at[i]))
-            return -1;
-        number = number * 10 + (text.at[i] - '0');
-    }
-    return number;
 }
 
 static inline gboolean is_hex(RlSlice text)
@@ -80,7 +56,8 @@ static gboolean is_address(Word word)
 static gint64 parse_time(RlSlice word)
 {
     word.length--;
-    const gint64 seconds = parse_number(rl_slice_take(&word, '.')), fraction = parse_number(word);
+    const gint64 seconds = rl_slice_number(rl_slice_take(&word, '.')),
+                 fraction = rl_slice_number(word);
     if (seconds < 0 || seconds >= RL_MAX_TICK / 2 / RL_SECOND || fraction < 0 ||
         (word.length != 6 && word.length != 9))
         return RL_UNTIMED;
@@ -92,8 +69,8 @@ static gint64 parse_cpu(RlSlice word)
 {
     if (rl_slice_is(word, "[-01]"))
         return 0;
-    return word.length >= 5 && word.length <= 8 && *word.at == '[' && ends_with(word, ']')
-               ? parse_number((RlSlice){word.at + 1, word.length - 2})
+    return word.length >= 5 && word.length <= 8 && *word.at == '[' && rl_slice_ends_with(word, "]")
+               ? rl_slice_number((RlSlice){word.at + 1, word.length - 2})
                : -1;
 }
 
@@ -102,9 +79,9 @@ static gint64 parse_cpu(RlSlice word)
 static gint64 parse_tid(RlSlice word)
 {
     const RlSlice tid = rl_slice_take_last(&word, '/');
-    if (word.length > 0 && parse_number(word) < 0 && !rl_slice_is(word, "-1"))
+    if (word.length > 0 && rl_slice_number(word) < 0 && !rl_slice_is(word, "-1"))
         return -1;
-    const gint64 number = rl_slice_is(tid, "-1") ? RL_NONE - 1 : parse_number(tid);
+    const gint64 number = rl_slice_is(tid, "-1") ? RL_NONE - 1 : rl_slice_number(tid);
     return number < RL_NONE ? number : -1;
 }
 
@@ -115,7 +92,7 @@ static void read_task(RlSlice text, gboolean may_have_period, RlPerfHeader *head
     Word word = take_last_word(&rest);
     gint64 number;
     if (may_have_period && word.columns >= PERIOD_COLUMNS &&
-        (number = parse_number(word.text)) >= 0) {
+        (number = rl_slice_number(word.text)) >= 0) {
         header->period = number;
         text = rest;
         word = take_last_word(&rest);
@@ -135,7 +112,7 @@ static void read_task(RlSlice text, gboolean may_have_period, RlPerfHeader *head
 static gboolean read_event(RlSlice word, RlPerfHeader *header)
 {
     header->record = rl_has_prefix(word.at, word.length, "PERF_RECORD_");
-    if (!header->record && (word.length < 2 || !ends_with(word, ':')))
+    if (!header->record && (word.length < 2 || !rl_slice_ends_with(word, ":")))
         return FALSE;
     header->event = (RlSlice){word.at, word.length - !header->record};
     return TRUE;
@@ -146,7 +123,7 @@ static void read_weight(RlSlice rest, RlPerfHeader *header)
 {
     header->payload = rest;
     Word word = take_word(&rest);
-    const gint64 period = parse_number(word.text);
+    const gint64 period = rl_slice_number(word.text);
     if (period >= 0 && word.columns <= MAX(ADDRESS_COLUMNS, word.text.length + 1)) {
         header->period = period;
         header->payload = rest;
@@ -176,7 +153,7 @@ RlPerfHeader rl_perf_parse_header(RlSlice line)
     for (RlSlice rest = line; rest.length > 0;) {
         const RlSlice from = rest, before = {line.at, (gsize)(rest.at - line.at)};
         const Word word = take_word(&rest);
-        const gboolean colon = ends_with(word.text, ':');
+        const gboolean colon = rl_slice_ends_with(word.text, ":");
         if (colon && (header.ns = parse_time(word.text)) != RL_UNTIMED) {
             read_weight(rest, &header);
         } else if (colon && is_event_without_time(before, rest) && read_event(word.text, &header)) {
@@ -197,7 +174,7 @@ RlPerfHeader rl_perf_parse_header(RlSlice line)
 static RlSlice take_module(RlSlice *text)
 {
     const char *close = text->at + text->length - 1;
-    if (!ends_with(*text, ')'))
+    if (!rl_slice_ends_with(*text, ")"))
         return (RlSlice){0};
     const char *open = memrchr(text->at, '(', text->length);
     if (open && memchr(open, ')', (gsize)(close - open))) {
@@ -264,7 +241,7 @@ gboolean rl_perf_is_source_line(RlSlice line)
     if (!rl_slice_skip(&line, "  ") || line.length == 0 || *line.at == ' ')
         return FALSE;
     line = rl_slice_trim(line);
-    if (ends_with(line, ']') || rl_find_text(line.at, line.length, " (inlined)"))
+    if (rl_slice_ends_with(line, "]") || rl_find_text(line.at, line.length, " (inlined)"))
         return TRUE;
-    return parse_number(rl_slice_take_last(&line, ':')) >= 0 && line.length > 0;
+    return rl_slice_number(rl_slice_take_last(&line, ':')) >= 0 && line.length > 0;
 }

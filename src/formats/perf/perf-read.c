@@ -72,14 +72,12 @@ static Shape find_shape(const RlInput *input)
         MAX_OTHER_LINES = 2000,
         LINES_TO_TRUST = 3
     };
-    RlSlice head = {(const char *)input->at, rl_input_length(input)};
+    RlSlice head = rl_input_text(input);
     const char ending = memchr(head.at, '\n', head.length) ? '\n' : '\r';
     Shape above = NO_SAMPLES, found = NO_SAMPLES;
     for (int others = 0, flat = 0; head.length > 0 && others < MAX_OTHER_LINES;) {
-        RlSlice line = rl_slice_take(&head, ending);
+        const RlSlice line = rl_slice_chomp(rl_slice_take(&head, ending), '\r');
         RlPerfFrame frame;
-        while (line.length > 0 && line.at[line.length - 1] == '\r')
-            line.length--;
         if (memchr(line.at, '\0', line.length)) {
             others += MAX_OTHER_LINES / 4;
             continue;
@@ -143,9 +141,9 @@ static void skip_line(Reader *reader, RlSlice line)
 static RlSlice name_unknown(Reader *reader, RlSlice module)
 {
     if (!module.at || rl_slice_is(module, UNKNOWN) || rl_slice_is(module, "inlined"))
-        return (RlSlice){UNKNOWN, strlen(UNKNOWN)};
+        return RL_SLICE(UNKNOWN);
     RlSlice file = rl_slice_take_last(&module, '/');
-    if (file.length > 2 && *file.at == '[' && file.at[file.length - 1] == ']')
+    if (file.length > 2 && *file.at == '[' && rl_slice_ends_with(file, "]"))
         file = (RlSlice){file.at + 1, file.length - 2};
     g_string_assign(reader->name, "[unknown in ");
     g_string_append_c(g_string_append_len(reader->name, file.at, (gssize)file.length), ']');
@@ -198,8 +196,7 @@ static guint8 *seen_as(Reader *reader, guint32 function)
 static void end_sample(Reader *reader)
 {
     if (reader->open && reader->frames.length == 0 && reader->shape == CERTAIN_HEADERS)
-        add_frame(reader,
-                  &(RlPerfFrame){.address = {"", 0}, .symbol = {RL_NO_STACK, strlen(RL_NO_STACK)}});
+        add_frame(reader, &(RlPerfFrame){.address = {"", 0}, .symbol = RL_SLICE(RL_NO_STACK)});
     const Frame *frames = reader->frames.data;
     const gsize count = reader->frames.length, inlined = count_inlined(frames, count);
     reader->open = reader->chained = reader->ended = FALSE;

@@ -151,8 +151,8 @@ static void read_markers(RlPerfetto *reader, RlMarkers *markers)
         } else if (marker->losses == 0 && marker->ns >= kernel->started_ns) {
             const RlIdText tid = rl_id_text(marker->tid);
             learn_pid(reader, marker->tid, text);
-            rl_markers_add_text(markers, (RlSlice){tid.text, strlen(tid.text)}, marker->ns,
-                                (RlSlice){text, strlen(text)}, reader->order);
+            rl_markers_add_text(markers, RL_SLICE(tid.text), marker->ns, RL_SLICE(text),
+                                reader->order);
         }
         rl_events_pace(&reader->events, i);
     }

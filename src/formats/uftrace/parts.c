@@ -65,13 +65,12 @@ gboolean rl_uftrace_names_part(const char *name)
 
 static gboolean is_info(const RlInput *input)
 {
-    return rl_input_length(input) >= sizeof INFO_MAGIC &&
-           memcmp(input->at, INFO_MAGIC, sizeof INFO_MAGIC) == 0;
+    return rl_input_has(input, 0, INFO_MAGIC, sizeof INFO_MAGIC);
 }
 
 static gboolean is_task_list(const RlInput *input)
 {
-    return rl_has_prefix(input->at, rl_input_length(input), "SESS timestamp=");
+    return rl_input_begins(input, "SESS timestamp=");
 }
 
 /* Three bits prove little, so a second record must follow soon, though a payload may come first. */
@@ -110,10 +109,8 @@ gboolean rl_uftrace_is_part(const char *name, const RlInput *input)
 {
     return is_proof(name, input) || is_kernel_data(name) ||
            g_pattern_match_simple("perf-cpu*.dat", name) ||
-           (g_str_has_suffix(name, ".sym") &&
-            rl_has_prefix(input->at, rl_input_length(input), "# symbols:")) ||
-           (g_str_has_suffix(name, ".dbg") &&
-            rl_has_prefix(input->at, rl_input_length(input), "# path name:"));
+           (g_str_has_suffix(name, ".sym") && rl_input_begins(input, "# symbols:")) ||
+           (g_str_has_suffix(name, ".dbg") && rl_input_begins(input, "# path name:"));
 }
 
 static GError *part_alone(void)

@@ -175,10 +175,7 @@ static gboolean only_padding_is_left(const RlCursor *cursor)
 {
     RlInput *input = cursor->input;
     rl_input_fill(input, RL_INPUT_WINDOW);
-    for (const guint8 *at = input->at; at < input->end; at++)
-        if (!rl_is_padding(*at))
-            return FALSE;
-    return input->ended;
+    return input->ended && rl_is_all_padding(input->at, input->end);
 }
 
 RlUftraceRecord rl_cursor_next(RlCursor *cursor)

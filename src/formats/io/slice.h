@@ -1,7 +1,7 @@
 /* A part of a line of text, which does not end in a NUL. */
 #pragma once
 
-#include "formats/io/input.h"
+#include "input.h"
 
 typedef struct {
     const char *at;
@@ -10,9 +10,29 @@ typedef struct {
 
 #define RL_SLICE(string) ((RlSlice){string, strlen(string)})
 
+/* The window, as text. */
+static inline RlSlice rl_input_text(const RlInput *input)
+{
+    return (RlSlice){(const char *)input->at, rl_input_length(input)};
+}
+
 static inline gboolean rl_slice_is(RlSlice text, const char *word)
 {
     return text.length == strlen(word) && memcmp(text.at, word, text.length) == 0;
+}
+
+static inline gboolean rl_slice_ends_with(RlSlice text, const char *suffix)
+{
+    const gsize length = strlen(suffix);
+    return text.length >= length && memcmp(text.at + text.length - length, suffix, length) == 0;
+}
+
+/* Without any `character` at its end. */
+static inline RlSlice rl_slice_chomp(RlSlice text, char character)
+{
+    while (text.length > 0 && text.at[text.length - 1] == character)
+        text.length--;
+    return text;
 }
 
 static inline RlSlice rl_slice_trim(RlSlice text)
@@ -80,4 +100,18 @@ static inline RlSlice rl_slice_take_digits(RlSlice *text)
     for (; text->length > 0 && g_ascii_isdigit(*text->at); text->length--, text->at++)
         digits.length++;
     return digits;
+}
+
+/* -1 unless it is all digits, and at most 18. */
+static inline gint64 rl_slice_number(RlSlice text)
+{
+    gint64 number = 0;
+    if (text.length == 0 || text.length > 18)
+        return -1;
+    for (gsize i = 0; i < text.length; i++) {
+        if (!g_ascii_isdigit(text.at[i]))
+            return -1;
+        number = number * 10 + (text.at[i] - '0');
+    }
+    return number;
 }
