@@ -82,6 +82,12 @@ void rl_array_clear(RlArray *array)
     *array = (RlArray){0};
 }
 
+void rl_array_free(RlArray *array)
+{
+    rl_array_clear(array);
+    g_free(array);
+}
+
 void rl_array_sort(RlArray *array, gsize size, GCompareFunc compare)
 {
     const char *items = array->data;

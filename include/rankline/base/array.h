@@ -23,6 +23,9 @@ void rl_array_release(RlArray *array, gsize bytes);
 void rl_array_clear(RlArray *array);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlArray, rl_array_clear)
 
+/* Frees an array that is itself on the heap. */
+void rl_array_free(RlArray *array);
+
 /* Appends `count` unset items and returns the first (borrowed), or NULL when memory runs out. */
 static inline void *rl_array_extend(RlArray *array, gsize count, gsize size)
 {

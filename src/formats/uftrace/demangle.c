@@ -1,8 +1,6 @@
 /* libiberty parses the symbol, but prints only single words of it: back-references let a symbol of
  * 200 bytes stand for gigabytes of template arguments. */
-#include "demangle.h"
-
-#include <rankline/capture/capture.h>
+#include "symbols.h"
 
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>

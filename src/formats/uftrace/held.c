@@ -69,12 +69,6 @@ gboolean rl_held_take(RlHeld *held, RlInput *input, guint64 limit)
     return TRUE;
 }
 
-void rl_held_clear(RlHeld *held)
-{
-    rl_array_clear(&held->codes);
-    held->size = 0;
-}
-
 RlHeldReader *rl_held_open(const RlHeld *held)
 {
     RlHeldReader *reader = g_new0(RlHeldReader, 1);

@@ -18,7 +18,6 @@ typedef struct RlHeldReader RlHeldReader;
 
 /* Consumes the input, or a little over `limit` bytes of it. FALSE when memory runs out. */
 gboolean rl_held_take(RlHeld *held, RlInput *input, guint64 limit);
-void rl_held_clear(RlHeld *held);
 
 /* Borrows `held`. Free it with g_free(). */
 RlHeldReader *rl_held_open(const RlHeld *held);

@@ -1,8 +1,6 @@
 /* Works out from uftrace's argument specifications how long a record's payload is. */
 #include "layouts.h"
 
-#include "demangle.h"
-
 /* What is past these is ignored, and its payloads are skipped by search. */
 #define MAX_RULES 2048
 #define MAX_ITEMS 128

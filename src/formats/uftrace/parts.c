@@ -5,24 +5,21 @@
 #define MAX_HELD_BYTES ((guint64)RL_MAX_CALLS * 2 * RL_UFTRACE_RECORD_BYTES)
 #define INFO_MAGIC "Ftrace!"
 
-static void free_file(gpointer bytes)
-{
-    rl_array_clear(bytes);
-    g_free(bytes);
-}
-
 static void free_thread(gpointer data)
 {
     RlThreadFile *thread = data;
     g_clear_object(&thread->file);
-    rl_held_clear(&thread->held);
+    rl_array_clear(&thread->held.codes);
+    rl_array_clear(&thread->schedule.switches);
+    g_free(thread->schedule.name);
     g_free(thread);
 }
 
 RlUftrace *rl_uftrace_new(void)
 {
     RlUftrace *recording = g_new0(RlUftrace, 1);
-    recording->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_file);
+    recording->files =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)rl_array_free);
     recording->threads = g_hash_table_new_full(NULL, NULL, NULL, free_thread);
     return recording;
 }
@@ -84,7 +81,7 @@ static gboolean begins_with_records(const RlInput *input, gboolean big_endian)
     if (!rl_uftrace_has_magic(word) || first < RL_MS || first >> 58)
         return FALSE;
     for (gsize at = RL_UFTRACE_RECORD_BYTES; at + RL_UFTRACE_RECORD_BYTES <= length; at += 8) {
-        if (rl_uftrace_u64(input->at + at, big_endian) - first < RL_UFTRACE_HOUR_NS &&
+        if (rl_uftrace_u64(input->at + at, big_endian) - first < RL_HOUR &&
             rl_uftrace_has_magic(rl_uftrace_u64(input->at + at + 8, big_endian)))
             return TRUE;
         if (!(word & 4))

@@ -5,14 +5,33 @@
 #include "uftrace.h"
 
 #define RL_UFTRACE_RECORD_BYTES 16U
-#define RL_UFTRACE_HOUR_NS ((guint64)3600 * RL_SECOND)
+
+typedef enum {
+    RL_SWITCH_IN,
+    RL_SWITCH_OUT,
+    RL_SWITCH_PREEMPTED,
+} RlSwitchKind;
+
+typedef struct {
+    gint64 ns;
+    RlSwitchKind kind;
+} RlSwitch;
+
+/* From the perf-cpuN.dat files: when a thread was off the processor, and what it was called. */
+typedef struct {
+    RlArray switches; /* RlSwitch, by time */
+    char *name;       /* the last that it took; may be NULL */
+    gint64 named_ns;
+    gint64 last_ns; /* of any record about it */
+} RlSchedule;
 
 /* One TID.dat, which is either on a disk or held. */
 typedef struct {
-    guint32 tid;
+    guint32 tid; /* first, for sorting */
     guint64 size;
     GFile *file;
     RlHeld held;
+    RlSchedule schedule;
 } RlThreadFile;
 
 struct RlUftrace {
@@ -27,6 +46,9 @@ struct RlUftrace {
 
 /* Leaves a TID.dat on its disk. FALSE for any other name. */
 gboolean rl_uftrace_add_thread(RlUftrace *recording, const char *name, GFile *file, guint64 size);
+
+/* Fills in each thread's schedule. */
+void rl_uftrace_read_schedules(const RlUftrace *recording, RlBuilder *builder, gboolean big_endian);
 
 /* The part's text (borrowed), which is empty if there is no such part. */
 const char *rl_uftrace_text(const RlUftrace *recording, const char *name);

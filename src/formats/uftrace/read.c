@@ -1,5 +1,5 @@
 /* Reads a recording whose parts have been gathered. */
-#include "thread.h"
+#include "records.h"
 
 #define VERSION 4U
 #define HEADER_BYTES 40U
@@ -47,12 +47,6 @@ static GHashTable *read_event_names(const char *text)
         g_hash_table_insert(names, GUINT_TO_POINTER(id), g_strdup(g_strchug(name)));
     }
     return names;
-}
-
-static gint compare_threads(gconstpointer a, gconstpointer b)
-{
-    const RlThreadFile *first = a, *second = b;
-    return (first->tid > second->tid) - (first->tid < second->tid);
 }
 
 /* Notes are filed under the fingerprint, so what goes into it must never change. task.txt has each
@@ -105,14 +99,14 @@ void rl_uftrace_read(RlUftrace *recording, RlBuilder *builder, const RlProgress 
     const gboolean big_endian = header[AT_BYTE_ORDER] == 2;
     const guint64 features = rl_uftrace_u64(header + AT_FEATURES, big_endian);
     g_autoptr(GList) threads =
-        g_list_sort(g_hash_table_get_values(recording->threads), compare_threads);
+        g_list_sort(g_hash_table_get_values(recording->threads), rl_compare_numbers);
     g_autoptr(RlTasks) tasks = rl_tasks_new(recording, builder);
     g_autoptr(RlSymbols) symbols =
         rl_symbols_new(recording, builder, (features & FEATURE_RELATIVE_SYMBOLS) != 0);
     g_autoptr(RlLayouts) layouts = rl_layouts_new((const char *)header + HEADER_BYTES,
                                                   header[AT_WORD_SIZE] == 1 ? 4 : 8, big_endian);
     g_autoptr(GHashTable) events = read_event_names(rl_uftrace_text(recording, "events.txt"));
-    g_autoptr(GHashTable) schedules = rl_schedules_read(recording, builder, big_endian);
+    rl_uftrace_read_schedules(recording, builder, big_endian);
     RlUftraceReading reading = {.builder = builder,
                                 .progress = progress,
                                 .bytes = identify(recording, threads, rl_builder_facts(builder)),
@@ -128,9 +122,8 @@ void rl_uftrace_read(RlUftrace *recording, RlBuilder *builder, const RlProgress 
         cut_beginning(&reading, threads, recording->most_bytes);
     for (const GList *each = threads; each && !rl_builder_error(builder); each = each->next) {
         RlThreadFile *file = each->data;
-        rl_uftrace_read_thread(&reading, file,
-                               g_hash_table_lookup(schedules, GUINT_TO_POINTER(file->tid)));
-        rl_held_clear(&file->held);
+        rl_uftrace_read_thread(&reading, file);
+        rl_array_clear(&file->held.codes);
         reading.bytes_done += file->size;
     }
     rl_builder_end_track(builder);

@@ -47,9 +47,7 @@ void rl_cursor_close(RlCursor *cursor)
 static void notice(const RlCursor *cursor, RlNoticeKind kind)
 {
     RlNotice *notice = rl_builder_notice(cursor->reading->builder, kind);
-    if (cursor->quiet)
-        return;
-    if (notice->count++ > 0)
+    if (cursor->quiet || notice->count++ > 0)
         return;
     notice->detail = g_strdup_printf("%u.dat", cursor->file->tid);
     notice->unit = RL_AT_BYTE;
@@ -77,7 +75,7 @@ static gboolean is_next(const RlCursor *cursor, gsize offset, guint depth)
     const guint64 since = cursor->last_ns
                               ? cursor->last_ns
                               : (guint64)rl_tasks_start(cursor->reading->tasks, cursor->file->tid);
-    return rl_uftrace_has_magic(word) && time - since <= RL_UFTRACE_HOUR_NS &&
+    return rl_uftrace_has_magic(word) && time - since <= RL_HOUR &&
            (record.kind == RL_RECORD_EVENT || record.depth <= depth);
 }
 
@@ -90,11 +88,11 @@ static gsize specified_size(const RlCursor *cursor, RlUftraceRecord record)
                    : (gsize)(2 + rl_uftrace_u16(cursor->input->at, reading->big_endian) + 7) / 8 *
                          8;
     gint64 until;
-    const char *module;
+    const RlMapping *mapping;
     const RlSession *session =
         rl_tasks_session(reading->tasks, cursor->file->tid, record.ns, &until);
     const RlSymbol *symbol =
-        rl_symbols_find(reading->symbols, session, record.ns, record.address, &module);
+        rl_symbols_find(reading->symbols, session, record.ns, record.address, &mapping);
     if (!symbol)
         return 0;
     const guint32 function =
@@ -105,7 +103,8 @@ static gsize specified_size(const RlCursor *cursor, RlUftraceRecord record)
         return 0;
     return rl_layouts_measure(reading->layouts, symbol,
                               rl_capture_function(rl_builder_capture(reading->builder), function),
-                              module, record.kind == RL_RECORD_EXIT, cursor->input);
+                              rl_mapping_name(mapping), record.kind == RL_RECORD_EXIT,
+                              cursor->input);
 }
 
 /* Whether the end of the file, or any record, lies so far into the window. */
@@ -117,8 +116,7 @@ static gboolean ends_payload(const RlCursor *cursor, gsize size)
     const guint64 time = word_at(cursor, size), word = word_at(cursor, size + 8);
     /* A thread may sleep for longer than a search would allow. */
     return rl_uftrace_has_magic(word) &&
-           ((word & 3) == RL_RECORD_LOST ? time == 0
-                                         : time - cursor->last_ns <= 24 * RL_UFTRACE_HOUR_NS);
+           ((word & 3) == RL_RECORD_LOST ? time == 0 : time - cursor->last_ns <= 24 * RL_HOUR);
 }
 
 static void skip_payload(RlCursor *cursor, RlUftraceRecord record)
@@ -149,7 +147,7 @@ static gboolean is_sound(const RlCursor *cursor, guint64 time, guint64 word)
     if (!rl_uftrace_has_magic(word))
         return FALSE;
     if ((word & 3) == RL_RECORD_LOST)
-        return time == 0 || time - cursor->last_ns <= RL_UFTRACE_HOUR_NS;
+        return time == 0 || time - cursor->last_ns <= RL_HOUR;
     if (time > RL_MAX_TICK || time + RL_SECOND < cursor->last_ns)
         return FALSE;
     if (time <= cursor->last_ns + RL_SECOND || (word & HAS_PAYLOAD))

@@ -53,6 +53,9 @@ void rl_cursor_close(RlCursor *cursor);
 /* The next record. Times never step back. It ends early once the builder has failed. */
 RlUftraceRecord rl_cursor_next(RlCursor *cursor);
 
+/* Makes the builder's next track of one thread's records and its time off the processor. */
+void rl_uftrace_read_thread(const RlUftraceReading *reading, const RlThreadFile *file);
+
 static inline RlUftraceRecord rl_uftrace_record(guint64 time, guint64 word)
 {
     return (RlUftraceRecord){(RlRecordKind)(word & 3), (guint)(word >> 6) % RL_UFTRACE_DEPTHS,

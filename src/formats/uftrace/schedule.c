@@ -1,5 +1,5 @@
 /* Reads each thread's context switches and names from the perf-cpuN.dat files. */
-#include "schedule.h"
+#include "parts.h"
 
 #define HEADER_BYTES 8U
 #define SMALLEST_BYTES 24U /* of the kinds that are read */
@@ -12,25 +12,18 @@ enum {
     FLAG_PREEMPTED = 0x4000,
 };
 
-static void free_schedule(gpointer data)
-{
-    g_autofree RlSchedule *schedule = data;
-    rl_array_clear(&schedule->switches);
-    g_free(schedule->name);
-}
-
 /* FALSE when memory runs out. */
-static gboolean read_record(GHashTable *schedules, const guint8 *at, gsize size,
-                            gboolean big_endian)
+static gboolean read_record(GHashTable *threads, const guint8 *at, gsize size, gboolean big_endian)
 {
     const guint32 type = rl_uftrace_u32(at, big_endian), flags = rl_uftrace_u16(at + 4, big_endian);
     if (size < SMALLEST_BYTES || (type != TYPE_NAME && type != TYPE_END && type != TYPE_SWITCH))
         return TRUE;
     const guint32 tid = rl_uftrace_u32(at + (type == TYPE_END ? 16 : 12), big_endian);
     const guint64 time = rl_uftrace_u64(at + size - 8, big_endian);
-    RlSchedule *schedule = g_hash_table_lookup(schedules, GUINT_TO_POINTER(tid));
-    if (!schedule || time > RL_MAX_TICK)
+    RlThreadFile *thread = g_hash_table_lookup(threads, GUINT_TO_POINTER(tid));
+    if (!thread || time > RL_MAX_TICK)
         return TRUE;
+    RlSchedule *schedule = &thread->schedule;
     const gint64 ns = (gint64)time;
     schedule->last_ns = MAX(schedule->last_ns, ns);
     if (type == TYPE_NAME && ns >= schedule->named_ns) {
@@ -44,7 +37,7 @@ static gboolean read_record(GHashTable *schedules, const guint8 *at, gsize size,
     return type != TYPE_SWITCH || RL_APPEND(&schedule->switches, RlSwitch, ns, kind);
 }
 
-static void read_file(GHashTable *schedules, const RlArray *file, RlBuilder *builder,
+static void read_file(GHashTable *threads, const RlArray *file, RlBuilder *builder,
                       gboolean big_endian)
 {
     for (gsize offset = 0, size; offset < file->length; offset += size) {
@@ -57,7 +50,7 @@ static void read_file(GHashTable *schedules, const RlArray *file, RlBuilder *bui
                             RL_AT_NOWHERE, 0);
             return;
         }
-        if (!rl_builder_need(builder, read_record(schedules, at, size, big_endian)))
+        if (!rl_builder_need(builder, read_record(threads, at, size, big_endian)))
             return;
     }
 }
@@ -65,26 +58,22 @@ static void read_file(GHashTable *schedules, const RlArray *file, RlBuilder *bui
 static gint compare_switches(gconstpointer a, gconstpointer b)
 {
     const RlSwitch *first = a, *second = b;
-    if (first->ns != second->ns)
-        return first->ns < second->ns ? -1 : 1;
-    return (int)second->kind - (int)first->kind;
+    return first->ns != second->ns ? RL_COMPARE(first->ns, second->ns)
+                                   : RL_COMPARE(second->kind, first->kind);
 }
 
-GHashTable *rl_schedules_read(const RlUftrace *recording, RlBuilder *builder, gboolean big_endian)
+void rl_uftrace_read_schedules(const RlUftrace *recording, RlBuilder *builder, gboolean big_endian)
 {
-    GHashTable *schedules = g_hash_table_new_full(NULL, NULL, NULL, free_schedule);
     GHashTableIter each;
     gpointer key, value;
-    for (g_hash_table_iter_init(&each, recording->threads);
-         g_hash_table_iter_next(&each, &key, NULL);)
-        g_hash_table_insert(schedules, key, g_new0(RlSchedule, 1));
     for (g_hash_table_iter_init(&each, recording->files);
          g_hash_table_iter_next(&each, &key, &value);)
         if (g_str_has_prefix(key, "perf-cpu") && g_str_has_suffix(key, ".dat")) {
-            read_file(schedules, value, builder, big_endian);
+            read_file(recording->threads, value, builder, big_endian);
             rl_array_clear(value);
         }
-    for (g_hash_table_iter_init(&each, schedules); g_hash_table_iter_next(&each, NULL, &value);)
-        rl_array_sort(&((RlSchedule *)value)->switches, sizeof(RlSwitch), compare_switches);
-    return schedules;
+    for (g_hash_table_iter_init(&each, recording->threads);
+         g_hash_table_iter_next(&each, NULL, &value);)
+        rl_array_sort(&((RlThreadFile *)value)->schedule.switches, sizeof(RlSwitch),
+                      compare_switches);
 }

@@ -1,8 +1,6 @@
 /* Parses a module's symbols, and searches them by address. */
 #include "symbols.h"
 
-#include "demangle.h"
-
 struct RlSymbols {
     const RlUftrace *recording;
     RlBuilder *builder;
@@ -11,18 +9,13 @@ struct RlSymbols {
     GHashTable *by_mapping; /* RlMapping to one of those */
 };
 
-static void free_table(gpointer table)
-{
-    rl_array_clear(table);
-    g_free(table);
-}
-
 RlSymbols *rl_symbols_new(const RlUftrace *recording, RlBuilder *builder, gboolean relative)
 {
     RlSymbols *symbols = g_new(RlSymbols, 1);
-    *symbols = (RlSymbols){recording, builder, relative,
-                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_table),
-                           g_hash_table_new(NULL, NULL)};
+    *symbols = (RlSymbols){
+        recording, builder, relative,
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)rl_array_free),
+        g_hash_table_new(NULL, NULL)};
     return symbols;
 }
 
@@ -54,23 +47,17 @@ static gint compare_symbols(gconstpointer a, gconstpointer b)
 {
     const RlSymbol *first = a, *second = b;
     if (first->address != second->address)
-        return first->address < second->address ? -1 : 1;
+        return RL_COMPARE(first->address, second->address);
     if (!first->name || !second->name)
         return !second->name - !first->name;
-    return (first->name < second->name) - (first->name > second->name);
+    return RL_COMPARE(second->name, first->name);
 }
 
 static RlSymbol *search(const RlArray *table, guint64 address)
 {
     RlSymbol *items = table->data;
     gsize count = 0;
-    for (gsize high = table->length; count < high;) {
-        const gsize middle = count + (high - count) / 2;
-        if (items[middle].address <= address)
-            count = middle + 1;
-        else
-            high = middle;
-    }
+    RL_BISECT(count, table->length, i, items[i].address <= address);
     RlSymbol *symbol = count ? &items[count - 1] : NULL;
     if (!symbol || !symbol->name)
         return NULL;
@@ -110,12 +97,6 @@ static RlArray *read_table(RlSymbols *symbols, const char *file)
     return table;
 }
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* How well a .sym file's heading suits the module: below 0 if it is surely another's. */
 static int suitability(const RlSymbols *symbols, const char *file, const RlMapping *mapping)
 {
@@ -130,7 +111,7 @@ static int suitability(const RlSymbols *symbols, const char *file, const RlMappi
 /* Of modules with one base name, all but the first have four digits added to it. */
 static char *choose_file(const RlSymbols *symbols, const RlMapping *mapping)
 {
-    const char *base = base_name(mapping->path);
+    const char *base = rl_mapping_name(mapping);
     g_autofree char *plain = g_strconcat(base, ".sym", NULL);
     const int fit = suitability(symbols, plain, mapping);
     const char *other = NULL;
@@ -156,8 +137,8 @@ static RlSymbol *find_in(RlSymbols *symbols, const RlMapping *mapping, guint64 a
     return search(table, address - (symbols->relative || !mapping->end ? mapping->start : 0));
 }
 
-static RlSymbol *find(RlSymbols *symbols, const RlSession *session, gint64 ns, guint64 address,
-                      const RlMapping **mapping)
+RlSymbol *rl_symbols_find(RlSymbols *symbols, const RlSession *session, gint64 ns, guint64 address,
+                          const RlMapping **mapping)
 {
     if (!session)
         return NULL;
@@ -174,15 +155,6 @@ static RlSymbol *find(RlSymbols *symbols, const RlSession *session, gint64 ns, g
     return NULL;
 }
 
-const RlSymbol *rl_symbols_find(RlSymbols *symbols, const RlSession *session, gint64 ns,
-                                guint64 address, const char **module)
-{
-    const RlMapping *mapping;
-    const RlSymbol *symbol = find(symbols, session, ns, address, &mapping);
-    *module = symbol ? base_name(mapping->path) : NULL;
-    return symbol;
-}
-
 static guint32 name_by_address(RlBuilder *builder, guint64 address)
 {
     g_autofree char *name = g_strdup_printf("0x%" G_GINT64_MODIFIER "x", address);
@@ -195,7 +167,7 @@ guint32 rl_symbols_function(RlSymbols *symbols, const RlSession *session, gint64
                             guint64 address)
 {
     const RlMapping *mapping;
-    RlSymbol *symbol = find(symbols, session, ns, address, &mapping);
+    RlSymbol *symbol = rl_symbols_find(symbols, session, ns, address, &mapping);
     if (!symbol)
         return name_by_address(symbols->builder, address);
     if (symbol->function == RL_NONE) {

@@ -17,11 +17,14 @@ RlSymbols *rl_symbols_new(const RlUftrace *recording, RlBuilder *builder, gboole
 void rl_symbols_free(RlSymbols *symbols);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlSymbols, rl_symbols_free)
 
-/* The symbol at the address and its module's base name (both borrowed), or NULL. `session` may be
- * NULL. */
-const RlSymbol *rl_symbols_find(RlSymbols *symbols, const RlSession *session, gint64 ns,
-                                guint64 address, const char **module);
+/* The symbol at the address (borrowed), and then its module; or NULL. `session` may be NULL. */
+RlSymbol *rl_symbols_find(RlSymbols *symbols, const RlSession *session, gint64 ns, guint64 address,
+                          const RlMapping **mapping);
 
 /* The builder's function for the address, which is named in hex if it has no symbol. */
 guint32 rl_symbols_function(RlSymbols *symbols, const RlSession *session, gint64 ns,
                             guint64 address);
+
+/* A C++ symbol in uftrace's short form, with no return type, parameters or template arguments:
+ * "std::vector::push_back". Any other symbol is copied. The caller frees it. */
+char *rl_uftrace_short_name(const char *symbol);

@@ -40,7 +40,7 @@ static void free_session(gpointer data)
 static gint compare_starts(gconstpointer a, gconstpointer b)
 {
     const RlMapping *first = a, *second = b;
-    return (first->start > second->start) - (first->start < second->start);
+    return RL_COMPARE(first->start, second->start);
 }
 
 static void read_map(RlTasks *tasks, const char *text, GArray *mapped)
@@ -149,18 +149,6 @@ static void read_line(RlTasks *tasks, const RlUftrace *recording, const char *li
     }
 }
 
-static gint compare_images(gconstpointer a, gconstpointer b)
-{
-    const Image *first = a, *second = b;
-    return (first->ns > second->ns) - (first->ns < second->ns);
-}
-
-static gint compare_loads(gconstpointer a, gconstpointer b)
-{
-    const RlMapping *first = a, *second = b;
-    return (first->ns > second->ns) - (first->ns < second->ns);
-}
-
 static void find_only_session(RlTasks *tasks, const RlUftrace *recording)
 {
     GHashTableIter each;
@@ -196,13 +184,13 @@ RlTasks *rl_tasks_new(const RlUftrace *recording, RlBuilder *builder)
     for (g_hash_table_iter_init(&each, tasks->tasks);
          g_hash_table_iter_next(&each, &tid, &value);) {
         const Task *task = value;
-        g_array_sort(task->images, compare_images);
+        g_array_sort(task->images, rl_compare_times);
         if (task->listed && !g_hash_table_contains(recording->threads, tid))
             rl_notice_count(rl_builder_notice(builder, RL_NOTICE_MISSING_THREAD), RL_AT_NOWHERE, 0);
     }
     for (g_hash_table_iter_init(&each, tasks->sessions);
          g_hash_table_iter_next(&each, NULL, &value);)
-        g_array_sort(((RlSession *)value)->loaded, compare_loads);
+        g_array_sort(((RlSession *)value)->loaded, rl_compare_times);
     return tasks;
 }
 
@@ -214,30 +202,19 @@ void rl_tasks_free(RlTasks *tasks)
     g_free(tasks);
 }
 
-/* How many of the sorted items are not after `key`. */
-static guint count_up_to(GArray *items, gconstpointer key, GCompareFunc compare)
-{
-    const gsize size = g_array_get_element_size(items);
-    guint low = 0, high = items->len;
-    while (low < high) {
-        const guint middle = low + (high - low) / 2;
-        if (compare(items->data + middle * size, key) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 guint rl_session_count_loaded(const RlSession *session, gint64 ns)
 {
-    return count_up_to(session->loaded, &(RlMapping){.ns = ns}, compare_loads);
+    guint count = 0;
+    RL_BISECT(count, session->loaded->len, i,
+              g_array_index(session->loaded, RlMapping, i).ns <= ns);
+    return count;
 }
 
 const RlMapping *rl_session_mapping(const RlSession *session, guint64 address)
 {
-    const guint count =
-        count_up_to(session->mapped, &(RlMapping){.start = address}, compare_starts);
+    guint count = 0;
+    RL_BISECT(count, session->mapped->len, i,
+              g_array_index(session->mapped, RlMapping, i).start <= address);
     const RlMapping *last = count ? &g_array_index(session->mapped, RlMapping, count - 1) : NULL;
     return last && address < last->end ? last : NULL;
 }
@@ -247,7 +224,8 @@ static const RlSession *find_session(const RlTasks *tasks, guint32 tid, gint64 n
     const Task *task = find_task(tasks, tid);
     for (guint i = 0; i < MAX_ANCESTORS && task && (task = find_task(tasks, task->pid)); i++) {
         GArray *images = task->images;
-        const guint count = count_up_to(images, &(Image){.ns = ns}, compare_images);
+        guint count = 0;
+        RL_BISECT(count, images->len, n, g_array_index(images, Image, n).ns <= ns);
         if (i == 0 && count < images->len)
             *until = g_array_index(images, Image, count).ns;
         if (count > 0 || (images->len > 0 && !task->parent))

@@ -4,10 +4,17 @@
 #include "parts.h"
 
 typedef struct {
+    gint64 ns;          /* when dlopen loaded it; first, for sorting */
     guint64 start, end; /* a library from dlopen has no end */
-    gint64 ns;          /* when dlopen loaded it */
     const char *path, *build_id;
 } RlMapping;
+
+/* The base name, borrowed. */
+static inline const char *rl_mapping_name(const RlMapping *mapping)
+{
+    const char *slash = strrchr(mapping->path, '/');
+    return slash ? slash + 1 : mapping->path;
+}
 
 /* One program image. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* A record's depth is trusted, not its pairing: exec, longjmp and fork all break that. */
-#include "thread.h"
+#include "records.h"
 
 /* The address of a level whose entry is not in the file. No record has room for it. */
 #define INHERITED G_MAXUINT64
@@ -164,6 +164,8 @@ static void put_plain_records(Thread *thread)
     const gint64 next_switch = thread->n_switches > 1 ? thread->switches->ns : RL_MAX_TICK;
     const gint64 until = MIN(MIN(thread->session_until, next_switch),
                              MIN((gint64)last + RL_SECOND, thread->reading->until_ns));
+    if (!functions.slots)
+        return;
     guint depth = thread->depth;
     const guint8 *at = input->at;
     for (gsize left = rl_input_length(input) / RL_UFTRACE_RECORD_BYTES; left > 0 && until > 0;
@@ -174,7 +176,7 @@ static void put_plain_records(Thread *thread)
         if (!rl_uftrace_is_plain(word) || time < last || time >= (guint64)until)
             break;
         if (record.kind == RL_RECORD_ENTRY) {
-            const guint32 function = rl_map_get(&functions, record.address);
+            const guint32 function = rl_map_slot(&functions, record.address)->value;
             if (record.depth != depth || function == RL_NONE)
                 break;
             thread->open[depth++] = record.address;
@@ -224,9 +226,9 @@ static char *name_track(const RlTasks *tasks, guint32 tid, const RlSchedule *sch
     return name ? g_strdup_printf("%.256s (%u)", name, tid) : g_strdup_printf("thread %u", tid);
 }
 
-void rl_uftrace_read_thread(const RlUftraceReading *reading, const RlThreadFile *file,
-                            const RlSchedule *schedule)
+void rl_uftrace_read_thread(const RlUftraceReading *reading, const RlThreadFile *file)
 {
+    const RlSchedule *schedule = &file->schedule;
     g_autofree Thread *thread = g_new0(Thread, 1);
     if (!rl_cursor_open(&thread->cursor, reading, file, FALSE))
         return;
