@@ -1,5 +1,5 @@
 /* What a track event means: its kind, its time and where it belongs. */
-#include "tracks.h"
+#include "perfetto.h"
 
 enum {
     TYPE_BEGIN = 1,
@@ -42,11 +42,11 @@ static inline Place find_place(const RlPerfetto *reader, const Pf__Event *event)
 }
 
 /* Empty if the place is in no process. */
-static RlIdText pid_of(const RlPerfetto *reader, Place place)
+static RlShortText pid_of(const RlPerfetto *reader, Place place)
 {
     return place.is_thread || rl_tracks_find_pid(reader, place.uuid, &place.pid)
                ? rl_id_text(place.pid)
-               : (RlIdText){""};
+               : (RlShortText){""};
 }
 
 static inline void put(RlPerfetto *reader, const Place *place, const RlTrackEvent *event)
@@ -88,7 +88,7 @@ static void put_async(RlPerfetto *reader, const Pf__Event *event, const Place *p
 {
     const Pf__Legacy *legacy = event->legacy;
     const gboolean old = !strchr("ben", legacy->phase);
-    const RlIdText pid = pid_of(reader, *place);
+    const RlShortText pid = pid_of(reader, *place);
     g_autofree char *category = read_categories(reader, event);
     const char *label = old ? rl_perfetto_string(reader, timed->name) : category;
     g_autofree char *family =
@@ -148,13 +148,12 @@ static void add_legacy(RlPerfetto *reader, const Pf__Event *event, const Place *
         put(reader, place, timed);
 }
 
-/* An old writer gives its own time, in microseconds. FALSE, after counting why, if there is none.
+/* An old writer gives its own time, in microseconds, in place of the packet's. FALSE, after
+ * counting why, if there is none.
  */
-static inline gboolean read_time(RlPerfetto *reader, const Pf__Event *event,
-                                 const gint64 *packet_ns, gint64 *ns)
+static inline gboolean read_time(RlPerfetto *reader, const Pf__Event *event, gint64 *ns)
 {
     RlSequence *sequence = reader->sequence;
-    *ns = packet_ns ? *packet_ns : -1;
     if (event->has_delta_us && !(sequence->valid && sequence->has_thread)) {
         rl_perfetto_notice(reader, RL_NOTICE_LOST_STATE);
         return FALSE;
@@ -168,10 +167,10 @@ static inline gboolean read_time(RlPerfetto *reader, const Pf__Event *event,
     return rl_perfetto_check_time(reader, *ns);
 }
 
-void rl_perfetto_add_event(RlPerfetto *reader, const Pf__Event *event, const gint64 *ns)
+void rl_perfetto_add_event(RlPerfetto *reader, const Pf__Event *event, gint64 ns)
 {
-    RlTrackEvent timed = {.name = read_name(reader, event), .order = reader->order};
-    if (!read_time(reader, event, ns, &timed.ns))
+    RlTrackEvent timed = {.name = read_name(reader, event), .order = reader->order, .ns = ns};
+    if (!read_time(reader, event, &timed.ns))
         return;
     const Place place = find_place(reader, event);
     if (event->legacy && event->legacy->has_phase) {

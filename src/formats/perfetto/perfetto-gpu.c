@@ -1,5 +1,5 @@
 /* A GPU's stages of rendering, and its counters. */
-#include "tracks.h"
+#include "perfetto.h"
 
 typedef struct {
     guint32 name, unit; /* texts */
@@ -55,20 +55,18 @@ static guint32 name_stage(RlPerfetto *reader, const Pf__Stage *stage)
                : listed(&reader->gpu->stages, stage->stage_index);
 }
 
-void rl_gpu_add_stage(RlPerfetto *reader, const Pf__Stage *stage, const gint64 *ns)
+void rl_gpu_add_stage(RlPerfetto *reader, const Pf__Stage *stage, gint64 ns)
 {
     RlGpu *gpu = reader->gpu;
     if (stage->lists) {
         append_names(reader, &gpu->queues, stage->lists->queues, stage->lists->n_queues);
         append_names(reader, &gpu->stages, stage->lists->stages, stage->lists->n_stages);
     }
-    const gint64 start = ns ? *ns : -1;
-    const gint64 end = (gint64)((guint64)start + MIN(stage->duration, (guint64)G_MAXINT64));
-    if (!stage->has_event_id || !rl_perfetto_check_time(reader, start) ||
+    const gint64 end = (gint64)((guint64)ns + MIN(stage->duration, (guint64)G_MAXINT64));
+    if (!stage->has_event_id || !rl_perfetto_check_time(reader, ns) ||
         !rl_perfetto_check_time(reader, end))
         return;
-    const RlTrackEvent event = {RL_TRACK_WHOLE, name_stage(reader, stage), reader->order, start,
-                                end};
+    const RlTrackEvent event = {RL_TRACK_WHOLE, name_stage(reader, stage), reader->order, ns, end};
     rl_perfetto_add_stage_args(reader, stage);
     rl_tracks_put(reader, find_queue(reader, stage), NULL, &event);
 }
@@ -116,7 +114,7 @@ void rl_gpu_intern_counters(RlPerfetto *reader, const Pf__InternedGpuCounters *i
     }
 }
 
-void rl_gpu_add_counters(RlPerfetto *reader, const Pf__GpuCounters *counters, const gint64 *ns)
+void rl_gpu_add_counters(RlPerfetto *reader, const Pf__GpuCounters *counters, gint64 ns)
 {
     RlGpu *gpu = reader->gpu;
     for (gsize i = 0; counters->list && i < counters->list->n_counters; i++) {
@@ -124,8 +122,7 @@ void rl_gpu_add_counters(RlPerfetto *reader, const Pf__GpuCounters *counters, co
         const guint32 index = describe_counter(reader, counter);
         rl_perfetto_need(reader, index != RL_NONE && rl_map_set(&gpu->by_id, counter->id, index));
     }
-    const gint64 time = ns ? *ns : -1;
-    if (counters->n_values == 0 || !rl_perfetto_check_time(reader, time))
+    if (counters->n_values == 0 || !rl_perfetto_check_time(reader, ns))
         return;
     gboolean undescribed = FALSE;
     for (gsize i = 0; i < counters->n_values; i++) {
@@ -139,7 +136,7 @@ void rl_gpu_add_counters(RlPerfetto *reader, const Pf__GpuCounters *counters, co
             undescribed = TRUE;
         else if ((given->has_real || given->has_integer) && rl_is_usable_value(value))
             rl_perfetto_need(reader, RL_APPEND(&RL_ITEMS(&gpu->counters, Counter)[index].samples,
-                                               RlSample, time, value));
+                                               RlSample, ns, value));
         else
             rl_perfetto_notice(reader, RL_NOTICE_BAD_EVENT);
     }

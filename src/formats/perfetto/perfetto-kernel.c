@@ -1,8 +1,6 @@
 /* Events from ftrace. They come a CPU at a time, so the markers among them wait to be sorted. */
 #include "formats/ftrace/ftrace.h"
-#include "tracks.h"
-
-#define MAX_CPUS 8192U
+#include "perfetto.h"
 
 enum {
     BUNDLE_BOOT = 0,
@@ -25,7 +23,7 @@ typedef struct {
 struct RlKernel {
     RlArray markers, text;
     gint64 started_ns; /* 0 if it is not known */
-    Cpu cpus[MAX_CPUS];
+    Cpu cpus[RL_MAX_CPUS];
 };
 
 RlKernel *rl_kernel_new(void)
@@ -64,7 +62,7 @@ static gboolean convert(RlPerfetto *reader, const Pf__Bundle *bundle, guint64 ti
 /* A loss lasts from a CPU's last event before it to the first after it. */
 static void follow_cpu(RlPerfetto *reader, const Pf__Bundle *bundle)
 {
-    Cpu *cpu = &reader->kernel->cpus[bundle->cpu % MAX_CPUS];
+    Cpu *cpu = &reader->kernel->cpus[bundle->cpu % RL_MAX_CPUS];
     guint64 first = G_MAXUINT64, last = 0;
     for (gsize i = 0; bundle->scheduling && i < bundle->scheduling->n_switch_times; i++) {
         last += bundle->scheduling->switch_times[i];
@@ -149,7 +147,7 @@ static void read_markers(RlPerfetto *reader, RlMarkers *markers)
         } else if (marker->losses < 0 && losses == 0) {
             rl_events_add_loss(&reader->events, (RlLoss){loss.after, reader->order, loss.ns});
         } else if (marker->losses == 0 && marker->ns >= kernel->started_ns) {
-            const RlIdText tid = rl_id_text(marker->tid);
+            const RlShortText tid = rl_id_text(marker->tid);
             learn_pid(reader, marker->tid, text);
             rl_markers_add_text(markers, RL_SLICE(tid.text), marker->ns, RL_SLICE(text),
                                 reader->order);

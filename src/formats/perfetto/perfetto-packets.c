@@ -6,7 +6,6 @@
 #include <zstd_errors.h>
 
 #include "arena.h"
-#include "wire.h"
 
 #define MAX_PACKET_BYTES ((gsize)64 << 20)
 #define MAX_UNPACKED_BYTES ((gsize)256 << 20)
@@ -169,11 +168,10 @@ static void skip_other(RlPackets *packets, RlInput *input)
     }
 }
 
-/* Collects and decodes a packet that goes on past the input's window. zlib may store packets as
- * they are. */
+/* Whether to believe a length that goes on past the input's window. Packets inside it speak against
+ * that, but zlib may store packets as they are. */
 static gboolean has_true_length(const RlInput *input, const RlWireField *packet)
 {
-
     return rl_wire_is_packet(packet, input->end) &&
            (!rl_wire_holds_packets(packet->value, input->end) ||
             rl_wire_packets_begin(input, input->at));

@@ -1,8 +1,7 @@
 /* Follows each sequence's state, and sends each packet to the part that understands it. */
 #include "event-cache.h"
 #include "packets.h"
-#include "tracks.h"
-#include "wire.h"
+#include "perfetto.h"
 
 #define MAX_SEQUENCES 262144U
 
@@ -118,7 +117,7 @@ static void count_others(RlPerfetto *reader, const Pf__Packet *packet)
                 rl_perfetto_skip(reader, kinds[k].kind, 1);
 }
 
-static inline void add_event(Trace *trace, ProtobufCBinaryData bytes, const gint64 *ns)
+static inline void add_event(Trace *trace, ProtobufCBinaryData bytes, gint64 ns)
 {
     RlPerfetto *reader = &trace->reader;
     const Pf__Event *event = rl_event_cache_decode(trace->cache, bytes);
@@ -131,8 +130,8 @@ static inline void add_event(Trace *trace, ProtobufCBinaryData bytes, const gint
         rl_builder_fail(reader->events.builder, error);
 }
 
-/* `ns` is NULL if the packet has no time. */
-static inline void add_data(Trace *trace, const Pf__Packet *packet, const gint64 *ns)
+/* `ns` is -1 if the packet has no time. */
+static inline void add_data(Trace *trace, const Pf__Packet *packet, gint64 ns)
 {
     RlPerfetto *reader = &trace->reader;
     switch (packet->data_case) {
@@ -204,7 +203,7 @@ static inline void add_packet(Trace *trace, const Pf__Packet *packet)
     if (packet->has_timestamp && !timed && needs_time(packet))
         rl_perfetto_notice(reader, RL_NOTICE_UNRELATED_CLOCK);
     else
-        add_data(trace, packet, timed ? &ns : NULL);
+        add_data(trace, packet, timed ? ns : -1);
 }
 
 static void report_others(RlPerfetto *reader)

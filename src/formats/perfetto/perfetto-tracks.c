@@ -1,5 +1,5 @@
 /* Keeps Perfetto's descriptions of processes, threads and tracks, and finds their lanes. */
-#include "tracks.h"
+#include "perfetto.h"
 
 /* Parents can form a loop. */
 #define MAX_ANCESTORS 64U
@@ -115,7 +115,7 @@ void rl_tracks_describe_process(RlPerfetto *reader, const Pf__Process *process)
     name_process(reader, process->pid, process->name, process->command, process->n_command);
 }
 
-static guint32 describe_thread(RlPerfetto *reader, const Pf__Thread *described)
+guint32 rl_tracks_describe_thread(RlPerfetto *reader, const Pf__Thread *described)
 {
     RlSequence *sequence = reader->sequence;
     sequence->has_thread = TRUE;
@@ -124,11 +124,6 @@ static guint32 describe_thread(RlPerfetto *reader, const Pf__Thread *described)
     if (described->has_reference_us)
         sequence->reference_us = (guint64)described->reference_us;
     return name_thread(reader, sequence->pid, sequence->tid, described->name);
-}
-
-void rl_tracks_describe_thread(RlPerfetto *reader, const Pf__Thread *described)
-{
-    describe_thread(reader, described);
 }
 
 void rl_tracks_describe_tree(RlPerfetto *reader, const Pf__ProcessTree *tree)
@@ -170,7 +165,7 @@ void rl_tracks_describe(RlPerfetto *reader, const Pf__Track *described)
         rl_tracks_describe_process(reader, described->process);
     }
     if (described->thread) {
-        track->thread = describe_thread(reader, described->thread);
+        track->thread = rl_tracks_describe_thread(reader, described->thread);
         track->pid = described->thread->pid;
         if (track->thread != RL_NONE && thread_at(reader, track->thread)->name == RL_NONE)
             thread_at(reader, track->thread)->name = name;
@@ -274,7 +269,7 @@ static RlLane *lane_of_track(RlPerfetto *reader, guint32 index, const RlTrackEve
 {
     Track *track = track_at(reader, index);
     const Track *owner = find_owner(reader, index);
-    const RlIdText pid = owner ? rl_id_text(owner->pid) : (RlIdText){""};
+    const RlShortText pid = owner ? rl_id_text(owner->pid) : (RlShortText){""};
     const gboolean global = index == rl_map_get(&reader->tracks->by_uuid, 0);
     if (event->kind == RL_TRACK_INSTANT && (track->is_process || global))
         return rl_events_instants_lane(&reader->events, pid.text);
@@ -316,10 +311,10 @@ static guint32 series_of(RlPerfetto *reader, guint32 index)
     Track *track = track_at(reader, index);
     if (track->series == RL_NONE) {
         const Track *owner = find_owner(reader, index);
-        const RlIdText id = !owner ? (RlIdText){""}
-                            : owner->thread == RL_NONE
-                                ? rl_id_text(owner->pid)
-                                : rl_id_text(thread_at(reader, owner->thread)->tid);
+        const RlShortText id = !owner ? (RlShortText){""}
+                               : owner->thread == RL_NONE
+                                   ? rl_id_text(owner->pid)
+                                   : rl_id_text(thread_at(reader, owner->thread)->tid);
         track->series = rl_perfetto_name_series(reader, rl_perfetto_string(reader, track->name),
                                                 rl_perfetto_string(reader, track->unit), id.text);
     }

@@ -1,6 +1,6 @@
 /* Reads protobuf's wire format far enough to recognise packets, and to find them again after
  * damage. */
-#include "wire.h"
+#include "packets.h"
 
 #define ZSTD_FIELD 133U
 #define PACKETS_IN_A_RUN 4U
@@ -150,10 +150,9 @@ gboolean rl_wire_skip_other_fields(RlInput *input)
     return sound;
 }
 
-gboolean rl_wire_seek_packets(RlInput *input)
+void rl_wire_seek_packets(RlInput *input)
 {
     for (; rl_input_fill(input, RL_INPUT_WINDOW) > 0; input->at++)
         if (*input->at == RL_PACKET_TAG && rl_wire_packets_begin(input, input->at))
-            return TRUE;
-    return FALSE;
+            return;
 }

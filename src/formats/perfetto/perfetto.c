@@ -1,12 +1,5 @@
-/* Helpers for the ids, times and names in Perfetto's events. */
+/* Helpers for the times and names in Perfetto's events. */
 #include "perfetto.h"
-
-RlIdText rl_id_text(gint64 id)
-{
-    RlIdText out = {"-"};
-    *rl_write_decimal(out.text + (id < 0), id < 0 ? -(guint64)id : (guint64)id) = '\0';
-    return out;
-}
 
 gboolean rl_perfetto_advance(RlPerfetto *reader)
 {

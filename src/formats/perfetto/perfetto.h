@@ -1,6 +1,8 @@
 /* What the parts of the Perfetto reader share. */
 #pragma once
 
+#include <rankline/capture/timestamp.h>
+
 #include "arena.h"
 #include "clocks.h"
 #include "formats/events/events.h"
@@ -68,11 +70,10 @@ typedef struct {
     RlNotice others[RL_N_OTHERS];
 } RlPerfetto;
 
-typedef struct {
-    char text[24];
-} RlIdText;
-
-RlIdText rl_id_text(gint64 id);
+static inline RlShortText rl_id_text(gint64 id)
+{
+    return rl_timestamp_text(id, RL_UNITS_NS);
+}
 
 static inline gboolean rl_perfetto_need(RlPerfetto *reader, gboolean allocated)
 {
@@ -121,18 +122,64 @@ static inline guint32 rl_perfetto_interned(const RlPerfetto *reader, RlInternedT
 
 void rl_perfetto_intern(RlPerfetto *reader, RlInternedTable table, guint64 iid, guint32 value);
 
+/* perfetto-tracks.c. A track may be described after it is used, so events wait until the end,
+ * unless they are known to be a thread's. */
+typedef enum {
+    RL_TRACK_BEGIN,
+    RL_TRACK_END,
+    RL_TRACK_WHOLE,
+    RL_TRACK_INSTANT,
+} RlTrackEventKind;
+
+typedef struct {
+    RlTrackEventKind kind;
+    guint32 name; /* a text */
+    guint32 order;
+    gint64 ns, end_ns; /* the second only for a whole span */
+} RlTrackEvent;
+
+RlTracks *rl_tracks_new(void);
+
+void rl_tracks_describe(RlPerfetto *reader, const Pf__Track *described);
+void rl_tracks_describe_process(RlPerfetto *reader, const Pf__Process *process);
+void rl_tracks_describe_tree(RlPerfetto *reader, const Pf__ProcessTree *tree);
+
+/* Returns the thread's index, or RL_NONE when memory runs out. */
+guint32 rl_tracks_describe_thread(RlPerfetto *reader, const Pf__Thread *described);
+
+/* The process that owns a track, as far as is known by now. FALSE if there is none. */
+gboolean rl_tracks_find_pid(const RlPerfetto *reader, guint64 uuid, gint32 *pid);
+
+/* The same for a thread; 0 if it is not known. */
+gint32 rl_tracks_pid_of(const RlPerfetto *reader, gint32 tid);
+
+/* As rl_events_lane(). */
+RlLane *rl_tracks_thread_lane(RlPerfetto *reader, gint32 pid, gint32 tid);
+
+/* `lane` may be NULL. `family` is as for rl_events_add_async(), and NULL for a thread. */
+void rl_tracks_put(RlPerfetto *reader, RlLane *lane, const char *family, const RlTrackEvent *event);
+
+void rl_tracks_add(RlPerfetto *reader, guint64 uuid, const RlTrackEvent *event);
+void rl_tracks_add_value(RlPerfetto *reader, guint64 uuid, gint64 ns, double value);
+
+/* Hands over the events and values that waited. Call it once. */
+void rl_tracks_put_waiting(RlPerfetto *reader);
+
+/* Names the threads, and frees the tracks. */
+void rl_tracks_finish(RlPerfetto *reader);
+
 /* perfetto-args.c: each gives the current packet's call its arguments. */
 void rl_perfetto_add_event_args(RlPerfetto *reader, const Pf__Event *event);
 void rl_perfetto_add_stage_args(RlPerfetto *reader, const Pf__Stage *stage);
 
-/* perfetto-events.c. `ns` is NULL if the packet has no time. */
-void rl_perfetto_add_event(RlPerfetto *reader, const Pf__Event *event, const gint64 *ns);
+/* perfetto-events.c. `ns` is -1 if the packet has no time. */
+void rl_perfetto_add_event(RlPerfetto *reader, const Pf__Event *event, gint64 ns);
 
 /* perfetto-gpu.c, with `ns` as above. Finishing hands over what was held back, and frees it. */
 RlGpu *rl_gpu_new(void);
 void rl_gpu_intern_counters(RlPerfetto *reader, const Pf__InternedGpuCounters *interned);
-void rl_gpu_add_stage(RlPerfetto *reader, const Pf__Stage *stage, const gint64 *ns);
-void rl_gpu_add_counters(RlPerfetto *reader, const Pf__GpuCounters *counters, const gint64 *ns);
+void rl_gpu_add_stage(RlPerfetto *reader, const Pf__Stage *stage, gint64 ns);
+void rl_gpu_add_counters(RlPerfetto *reader, const Pf__GpuCounters *counters, gint64 ns);
 void rl_gpu_finish(RlPerfetto *reader);
 
 /* perfetto-kernel.c, likewise. */
