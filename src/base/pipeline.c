@@ -24,27 +24,29 @@ static gpointer fill_buffers(gpointer data)
 
 RlPipeline *rl_pipeline_start(RlFill fill, gpointer data, gsize size, guint count)
 {
-    if (rl_count_threads(2, 0) < 2)
-        return NULL;
     RlPipeline *pipeline = g_new(RlPipeline, 1);
     *pipeline = (RlPipeline){
         fill, data, g_malloc_n(count, size), g_async_queue_new(), g_async_queue_new(), NULL};
     for (guint i = 0; i < count; i++)
         g_async_queue_push(pipeline->empty, pipeline->buffers + i * size);
-    pipeline->thread = g_thread_try_new("rankline-ahead", fill_buffers, pipeline, NULL);
-    if (!pipeline->thread)
-        g_clear_pointer(&pipeline, rl_pipeline_free);
+    if (rl_count_threads(count, 0) > 1)
+        pipeline->thread = g_thread_try_new("rankline-ahead", fill_buffers, pipeline, NULL);
     return pipeline;
 }
 
 gpointer rl_pipeline_take(RlPipeline *pipeline)
 {
-    return g_async_queue_pop(pipeline->full);
+    if (pipeline->thread)
+        return g_async_queue_pop(pipeline->full);
+    gpointer buffer = g_async_queue_pop(pipeline->empty);
+    pipeline->fill(buffer, pipeline->data);
+    return buffer;
 }
 
 void rl_pipeline_give_back(RlPipeline *pipeline, gpointer buffer)
 {
-    g_async_queue_push(pipeline->empty, buffer);
+    /* It is used again first, while it is in the cache. */
+    g_async_queue_push_front(pipeline->empty, buffer);
 }
 
 void rl_pipeline_free(RlPipeline *pipeline)

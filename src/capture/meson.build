@@ -6,7 +6,6 @@ core_sources += files(
   'capture.c',
   'clock.c',
   'duration.c',
-  'filter-records.c',
   'filter.c',
   'fold.c',
   'measure.c',

@@ -8,8 +8,8 @@ typedef struct RlPipeline RlPipeline;
 /* Returns FALSE for the last buffer. */
 typedef gboolean (*RlFill)(gpointer buffer, gpointer data);
 
-/* Starts filling `count` buffers of `size` bytes. NULL if there is no core or thread to spare: the
- * caller then does the filling itself. */
+/* Starts filling `count` buffers of `size` bytes. With a single buffer, or no core or thread to
+ * spare, each is filled when it is taken. */
 RlPipeline *rl_pipeline_start(RlFill fill, gpointer data, gsize size, guint count);
 
 /* Waits for the next buffer, which is borrowed until it is given back. Not for after the last. */

@@ -22,8 +22,8 @@ struct RlPackets {
     const RlReading *reading;
     void (*report_progress)(gpointer data);
     RlPipeline *pipeline;
-    Batch *batch, own_batch;
-    guint taken; /* from the batch */
+    Batch *batch; /* NULL before the first */
+    guint taken;  /* from the batch */
 
     /* The rest is the decoding thread's. */
     RlArena arenas[BATCHES]; /* one for each batch, in turn */
@@ -244,7 +244,6 @@ RlPackets *rl_packets_new(const RlReading *reading)
 {
     RlPackets *packets = g_new0(RlPackets, 1);
     packets->reading = reading;
-    packets->batch = &packets->own_batch;
     packets->report_progress = reading->input->on_refill;
     reading->input->on_refill = NULL;
     for (guint i = 0; i < BATCHES; i++)
@@ -255,15 +254,12 @@ RlPackets *rl_packets_new(const RlReading *reading)
 
 const Pf__Packet *rl_packets_next(RlPackets *packets)
 {
-    while (packets->taken == packets->batch->count) {
-        if (packets->batch->last || rl_builder_error(packets->reading->builder))
+    while (!packets->batch || packets->taken == packets->batch->count) {
+        if ((packets->batch && packets->batch->last) || rl_builder_error(packets->reading->builder))
             return NULL;
-        if (packets->batch != &packets->own_batch)
+        if (packets->batch)
             rl_pipeline_give_back(packets->pipeline, packets->batch);
-        if (packets->pipeline)
-            packets->batch = rl_pipeline_take(packets->pipeline);
-        else
-            fill_batch(packets->batch, packets);
+        packets->batch = rl_pipeline_take(packets->pipeline);
         packets->taken = 0;
         if (packets->report_progress)
             packets->report_progress(packets->reading->input->refill_data);
@@ -274,7 +270,7 @@ const Pf__Packet *rl_packets_next(RlPackets *packets)
 void rl_packets_finish(RlPackets *packets)
 {
     RlBuilder *builder = packets->reading->builder;
-    g_clear_pointer(&packets->pipeline, rl_pipeline_free);
+    rl_pipeline_free(packets->pipeline);
     packets->reading->input->on_refill = packets->report_progress;
     RlNotice *bad = rl_builder_notice(builder, RL_NOTICE_BAD_PACKET);
     if (packets->bad.count > 0)
