@@ -36,10 +36,10 @@ simulate = declare_dependency(
   dependencies: core,
 )
 
-parser_sources = files('cli/out-of-memory.c', 'cli/terminal.c', 'cli/vivante-profile-parser.c')
+parser_sources = files('cli/terminal.c', 'cli/vivante-profile-parser.c')
 cli_sources = files(
   'cli/command.c', 'cli/counters.c', 'cli/diff.c', 'cli/export.c', 'cli/findings.c', 'cli/frames.c',
-  'cli/info.c', 'cli/list.c', 'cli/main.c', 'cli/out-of-memory.c', 'cli/render.c', 'cli/stats.c', 'cli/terminal.c',
+  'cli/info.c', 'cli/list.c', 'cli/main.c', 'cli/render.c', 'cli/stats.c', 'cli/terminal.c',
 )
 
 if get_option('gui')

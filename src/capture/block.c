@@ -1,5 +1,5 @@
 /* Between batches and the blocks that a track keeps. */
-#include "block.h"
+#include "builder-private.h"
 
 static guint8 *extend_packed(RlArray *array, gsize bytes)
 {

@@ -3,8 +3,7 @@
 
 #include <rankline/capture/separate.h>
 
-#include "block.h"
-#include "clock.h"
+#include "builder-private.h"
 
 struct RlBuilder {
     RlCapture *capture;

@@ -1,6 +1,6 @@
 /* Finds a capture's tick: the largest step of its clock that divides nine in ten of a sample of
  * the steps. */
-#include "clock.h"
+#include "builder-private.h"
 
 #include <rankline/capture/measure.h>
 

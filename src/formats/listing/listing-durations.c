@@ -1,5 +1,5 @@
 /* Finds the durations in a slice of a listing, and writes them. */
-#include "listing-durations.h"
+#include "listing.h"
 
 #define KNOWN_BITS 11U
 

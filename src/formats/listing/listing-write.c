@@ -4,7 +4,6 @@
 #include <rankline/formats/write.h>
 
 #include "formats/io/ordered-writer.h"
-#include "listing-durations.h"
 #include "listing.h"
 
 /* Appends what comes before the name, and returns where that goes, with room for `more`. */
