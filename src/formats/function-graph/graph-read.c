@@ -5,12 +5,6 @@
 /* So many lines in a row settle which columns a file has. */
 #define AGREEING_LINES 3U
 
-typedef struct {
-    RlGraph graph;
-    GString *json;
-    guint8 seen_cpus[RL_MAX_CPUS];
-} Reader;
-
 /* Without a web page's spaces or a terminal's colours. It may lie in `scratch`. */
 static RlSlice plain_line(RlSlice text, GString *scratch)
 {
@@ -84,16 +78,16 @@ static void append_member(GString *json, const char *key, RlSlice value)
     rl_text_append_json(json, text);
 }
 
-static guint32 add_args(Reader *reader, const RlGraphLine *line)
+static guint32 add_args(RlGraph *graph, const RlGraphLine *line)
 {
     if (line->args.length + line->caller.length + line->result.length == 0)
         return RL_NONE;
-    GString *json = g_string_truncate(reader->json, 0);
+    GString *json = g_string_truncate(graph->json, 0);
     append_member(json, "args", line->args);
     append_member(json, "caller", line->caller);
     append_member(json, "ret", line->result);
     g_string_append_c(json, '}');
-    return rl_events_keep_args(&reader->graph.events, json->str, json->len);
+    return rl_events_keep_args(&graph->events, json->str, json->len);
 }
 
 static guint32 add_comment(RlGraph *graph, RlSlice text)
@@ -108,13 +102,12 @@ static guint32 add_comment(RlGraph *graph, RlSlice text)
     return number;
 }
 
-static void add_line(Reader *reader, const RlGraphLine *line, guint32 order)
+static void add_line(RlGraph *graph, const RlGraphLine *line, guint32 order)
 {
-    RlGraph *graph = &reader->graph;
     RlGraphStep step = {.ns = line->ns,
                         .duration = line->duration,
                         .name = RL_NONE,
-                        .args = add_args(reader, line),
+                        .args = add_args(graph, line),
                         .order = order,
                         .indent = line->indent,
                         .cut_ns = line->cut_ns,
@@ -123,8 +116,8 @@ static void add_line(Reader *reader, const RlGraphLine *line, guint32 order)
         step.name = add_comment(graph, line->name);
     else if (line->name.length > 0)
         step.name = rl_builder_function(graph->events.builder, line->name.at, line->name.length);
-    if (is_call(line) && !reader->seen_cpus[line->cpu]) {
-        reader->seen_cpus[line->cpu] = step.first_on_cpu = TRUE;
+    if (is_call(line) && !graph->seen_cpus[line->cpu]) {
+        graph->seen_cpus[line->cpu] = step.first_on_cpu = TRUE;
         graph->all_cpus_from = order;
     }
     rl_markers_note_event(graph->markers, line->cpu, line->ns, order);
@@ -146,9 +139,8 @@ static gboolean is_damaged(RlSlice text)
            rl_find_text(text.at, text.length, "funcgraph_");
 }
 
-static void read_line(Reader *reader, RlSlice text, guint32 order)
+static void read_line(RlGraph *graph, RlSlice text, guint32 order)
 {
-    RlGraph *graph = &reader->graph;
     RlGraphLine line;
     const gboolean parsed = graph->columns & RL_GRAPH_REPORT ? rl_graph_parse_report(text, &line)
                                                              : rl_graph_parse_line(text, &line);
@@ -160,7 +152,7 @@ static void read_line(Reader *reader, RlSlice text, guint32 order)
     } else if (line.kind == RL_GRAPH_ARROW) {
         return;
     } else if (line.columns == graph->columns) {
-        add_line(reader, &line, order);
+        add_line(graph, &line, order);
     } else {
         rl_events_notice(&graph->events, RL_NOTICE_BROKEN_LINE, order);
     }
@@ -256,11 +248,10 @@ static void build(RlGraph *graph)
 
 static void read_graph(const RlReading *reading)
 {
-    g_autofree Reader *reader = g_new0(Reader, 1);
+    g_autofree RlGraph *graph = g_new0(RlGraph, 1);
     g_autoptr(GString) scratch = g_string_new(NULL);
     g_autoptr(GString) json = g_string_new(NULL);
-    RlGraph *graph = &reader->graph;
-    reader->json = json;
+    graph->json = json;
     graph->first_marker = RL_NONE;
     find_columns(reading->input, &graph->columns);
     rl_events_init(&graph->events, reading, RL_AT_LINE);
@@ -268,7 +259,7 @@ static void read_graph(const RlReading *reading)
     rl_graph_init_tasks(graph);
     for (RlSlice text; !rl_builder_error(reading->builder) &&
                        (text.at = rl_input_line(reading->input, &text.length));)
-        read_line(reader, plain_line(text, scratch),
+        read_line(graph, plain_line(text, scratch),
                   (guint32)MIN(reading->input->line, RL_NONE - 1));
     build(graph);
     rl_graph_clear_tasks(graph);

@@ -20,7 +20,6 @@ void rl_graph_init_tasks(RlGraph *graph)
 {
     graph->tasks = g_ptr_array_new_with_free_func(free_task);
     graph->active = g_ptr_array_new();
-    graph->running = g_new(guint32, RL_MAX_CPUS);
     for (guint cpu = 0; cpu < RL_MAX_CPUS; cpu++)
         graph->running[cpu] = RL_NONE;
     graph->switch_cpu = RL_NONE;
@@ -30,7 +29,6 @@ void rl_graph_clear_tasks(RlGraph *graph)
 {
     g_ptr_array_unref(graph->active);
     g_ptr_array_unref(graph->tasks);
-    g_free(graph->running);
     rl_map_clear(&graph->task_numbers);
     rl_array_clear(&graph->waiting);
 }

@@ -85,14 +85,16 @@ typedef struct {
     RlMarkers *markers;
     guint columns;
     RlNames comments;
+    GString *json; /* of one line's arguments */
+    guint8 seen_cpus[RL_MAX_CPUS];
 
     GPtrArray *tasks;  /* RlGraphTask */
     GPtrArray *active; /* those with steps, in order of their first */
     RlMap task_numbers;
-    guint32 *running;   /* for each CPU, its task or RL_NONE */
-    guint32 n_unknown;  /* CPUs that have lines but no switch yet */
-    guint32 switch_cpu; /* of the latest switch */
-    RlArray waiting;    /* RlGraphStep: held while there are such CPUs */
+    guint32 running[RL_MAX_CPUS]; /* for each CPU, its task or RL_NONE */
+    guint32 n_unknown;            /* CPUs that have lines but no switch yet */
+    guint32 switch_cpu;           /* of the latest switch */
+    RlArray waiting;              /* RlGraphStep: held while there are such CPUs */
 
     guint64 n_calls, n_entries;
     guint64 n_on_time, n_off_time; /* calls whose times do, and do not, bear out their duration */

@@ -12,7 +12,6 @@ core_dependencies += declare_dependency(
 )
 core_sources += files(
   'arena.c',
-  'event-cache.c',
   'perfetto-args.c',
   'perfetto-clocks.c',
   'perfetto-events.c',

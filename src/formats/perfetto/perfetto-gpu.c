@@ -6,18 +6,6 @@ typedef struct {
     RlArray samples;
 } Counter;
 
-struct RlGpu {
-    RlArray queues, stages; /* texts, for the old form */
-    RlArray counters;
-    RlMap by_key; /* by name and id: a list is sent again and again */
-    RlMap by_id;  /* for the list that the whole file shares */
-};
-
-RlGpu *rl_gpu_new(void)
-{
-    return g_new0(RlGpu, 1);
-}
-
 static void append_names(RlPerfetto *reader, RlArray *list, Pf__Named *const *names, gsize count)
 {
     for (gsize i = 0; i < count; i++)
@@ -25,16 +13,11 @@ static void append_names(RlPerfetto *reader, RlArray *list, Pf__Named *const *na
                          RL_APPEND(list, guint32, rl_perfetto_text(reader, names[i]->name)));
 }
 
-static guint32 listed(const RlArray *list, guint32 index)
-{
-    return index < list->length ? RL_ITEMS(list, guint32)[index] : RL_NONE;
-}
-
 static RlLane *find_queue(RlPerfetto *reader, const Pf__Stage *stage)
 {
     const guint32 text = stage->has_queue_iid
                              ? rl_perfetto_interned(reader, RL_INTERNED_GPU_NAME, stage->queue_iid)
-                             : listed(&reader->gpu->queues, stage->queue_index);
+                             : rl_events_get(&reader->gpu.queues, stage->queue_index);
     const char *name = rl_perfetto_string(reader, text);
     GString *full = g_string_assign(reader->scratch, strstr(name, "GPU") ? "" : "GPU ");
     if (text != RL_NONE)
@@ -52,12 +35,12 @@ static guint32 name_stage(RlPerfetto *reader, const Pf__Stage *stage)
                ? rl_perfetto_interned(reader, RL_INTERNED_EVENT_NAME, stage->name_iid)
            : stage->has_stage_iid
                ? rl_perfetto_interned(reader, RL_INTERNED_GPU_NAME, stage->stage_iid)
-               : listed(&reader->gpu->stages, stage->stage_index);
+               : rl_events_get(&reader->gpu.stages, stage->stage_index);
 }
 
 void rl_gpu_add_stage(RlPerfetto *reader, const Pf__Stage *stage, gint64 ns)
 {
-    RlGpu *gpu = reader->gpu;
+    RlGpu *gpu = &reader->gpu;
     if (stage->lists) {
         append_names(reader, &gpu->queues, stage->lists->queues, stage->lists->n_queues);
         append_names(reader, &gpu->stages, stage->lists->stages, stage->lists->n_stages);
@@ -82,7 +65,7 @@ static const char *unit_name(const guint32 *units, gsize count)
 /* Its index, or RL_NONE when memory runs out. */
 static guint32 describe_counter(RlPerfetto *reader, const Pf__GpuCounter *described)
 {
-    RlGpu *gpu = reader->gpu;
+    RlGpu *gpu = &reader->gpu;
     const guint32 name = rl_perfetto_text(reader, described->name);
     const guint64 key = (guint64)name << 32 | described->id;
     const guint32 known = rl_map_get(&gpu->by_key, key), next = (guint32)gpu->counters.length;
@@ -116,7 +99,7 @@ void rl_gpu_intern_counters(RlPerfetto *reader, const Pf__InternedGpuCounters *i
 
 void rl_gpu_add_counters(RlPerfetto *reader, const Pf__GpuCounters *counters, gint64 ns)
 {
-    RlGpu *gpu = reader->gpu;
+    RlGpu *gpu = &reader->gpu;
     for (gsize i = 0; counters->list && i < counters->list->n_counters; i++) {
         const Pf__GpuCounter *counter = counters->list->counters[i];
         const guint32 index = describe_counter(reader, counter);
@@ -163,7 +146,7 @@ static void put_counter(RlPerfetto *reader, Counter *counter)
 
 void rl_gpu_finish(RlPerfetto *reader)
 {
-    RlGpu *gpu = reader->gpu;
+    RlGpu *gpu = &reader->gpu;
     for (gsize i = 0; i < gpu->counters.length; i++) {
         Counter *counter = &RL_ITEMS(&gpu->counters, Counter)[i];
         put_counter(reader, counter);
@@ -174,5 +157,4 @@ void rl_gpu_finish(RlPerfetto *reader)
     rl_array_clear(&gpu->counters);
     rl_map_clear(&gpu->by_key);
     rl_map_clear(&gpu->by_id);
-    g_clear_pointer(&reader->gpu, g_free);
 }

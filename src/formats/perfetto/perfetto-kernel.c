@@ -1,5 +1,4 @@
 /* Events from ftrace. They come a CPU at a time, so the markers among them wait to be sorted. */
-#include "formats/ftrace/ftrace.h"
 #include "perfetto.h"
 
 enum {
@@ -15,33 +14,17 @@ typedef struct {
     gint losses; /* 0 for a marker, 1 where a CPU's events stop, and -1 where they go on */
 } Marker;
 
-typedef struct {
-    gint64 last_ns;
-    gboolean lost; /* events since then */
-} Cpu;
-
-struct RlKernel {
-    RlArray markers, text;
-    gint64 started_ns; /* 0 if it is not known */
-    Cpu cpus[RL_MAX_CPUS];
-};
-
-RlKernel *rl_kernel_new(void)
-{
-    return g_new0(RlKernel, 1);
-}
-
 void rl_kernel_note_start(RlPerfetto *reader, guint64 boot_ns)
 {
     gint64 ns;
-    if (!reader->kernel->started_ns &&
+    if (!reader->kernel.started_ns &&
         rl_clocks_convert(reader->clocks, 0, RL_CLOCK_BOOT, boot_ns, &ns))
-        reader->kernel->started_ns = ns;
+        reader->kernel.started_ns = ns;
 }
 
 static void hold(RlPerfetto *reader, gint64 ns, gint32 tid, gint losses, const char *text)
 {
-    RlKernel *kernel = reader->kernel;
+    RlKernel *kernel = &reader->kernel;
     rl_perfetto_need(reader,
                      RL_APPEND(&kernel->markers, Marker, ns, kernel->text.length, tid, losses) &&
                          rl_array_append_all(&kernel->text, text, strlen(text) + 1, 1));
@@ -62,7 +45,7 @@ static gboolean convert(RlPerfetto *reader, const Pf__Bundle *bundle, guint64 ti
 /* A loss lasts from a CPU's last event before it to the first after it. */
 static void follow_cpu(RlPerfetto *reader, const Pf__Bundle *bundle)
 {
-    Cpu *cpu = &reader->kernel->cpus[bundle->cpu % RL_MAX_CPUS];
+    struct RlKernelCpu *cpu = &reader->kernel.cpus[bundle->cpu % RL_MAX_CPUS];
     guint64 first = G_MAXUINT64, last = 0;
     for (gsize i = 0; bundle->scheduling && i < bundle->scheduling->n_switch_times; i++) {
         last += bundle->scheduling->switch_times[i];
@@ -83,7 +66,7 @@ static void follow_cpu(RlPerfetto *reader, const Pf__Bundle *bundle)
         hold(reader, cpu->last_ns, 0, 1, "");
         hold(reader, first_ns, 0, -1, "");
     }
-    *cpu = (Cpu){CLAMP(last_ns, 0, RL_MAX_TICK), FALSE};
+    *cpu = (struct RlKernelCpu){CLAMP(last_ns, 0, RL_MAX_TICK), FALSE};
 }
 
 /* Each kind of event has a field of its own. */
@@ -134,7 +117,7 @@ static void learn_pid(RlPerfetto *reader, gint32 tid, const char *text)
 
 static void read_markers(RlPerfetto *reader, RlMarkers *markers)
 {
-    RlKernel *kernel = reader->kernel;
+    RlKernel *kernel = &reader->kernel;
     RlLoss loss = {0};
     gint losses = 0;
     rl_array_sort(&kernel->markers, sizeof(Marker), compare_markers);
@@ -175,9 +158,8 @@ void rl_kernel_finish(RlPerfetto *reader)
 {
     RlMarkers *markers = rl_markers_new(&reader->events);
     read_markers(reader, markers);
-    rl_array_clear(&reader->kernel->markers);
-    rl_array_clear(&reader->kernel->text);
+    rl_array_clear(&reader->kernel.markers);
+    rl_array_clear(&reader->kernel.text);
     join_threads(reader);
     rl_markers_finish(markers);
-    g_clear_pointer(&reader->kernel, g_free);
 }

@@ -1,22 +1,22 @@
 /* Follows each sequence's state, and sends each packet to the part that understands it. */
-#include "event-cache.h"
 #include "packets.h"
 #include "perfetto.h"
 
 #define MAX_SEQUENCES 262144U
+#define RECENT_BITS 9U
+#define RECENT_EVENTS (1U << RECENT_BITS)
+
+/* Most track events are a few bytes that recur all through a trace, such as "end", so those are
+ * remembered. */
+struct RlRecentEvent {
+    const Pf__Event *event;
+    guint8 length, bytes[23];
+};
 
 enum {
     STATE_CLEARED = 1,
     NEEDS_STATE = 2,
 };
-
-typedef struct {
-    RlPerfetto reader;
-    RlMap by_id;
-    GPtrArray *sequences;
-    RlEventCache *cache;
-    guint64 early_tracks; /* described on a sequence that was not valid */
-} Trace;
 
 static void free_sequence(gpointer data)
 {
@@ -26,21 +26,21 @@ static void free_sequence(gpointer data)
 }
 
 /* NULL once the builder has failed. */
-static RlSequence *find_sequence(Trace *trace, guint32 id)
+static RlSequence *find_sequence(RlPerfetto *reader, guint32 id)
 {
-    RlPerfetto *reader = &trace->reader;
-    const guint32 number = rl_map_get(&trace->by_id, id);
+    const guint32 number = rl_map_get(&reader->sequence_numbers, id);
     if (G_LIKELY(number != RL_NONE))
-        return trace->sequences->pdata[number];
-    if (trace->sequences->len == MAX_SEQUENCES) {
+        return reader->sequences->pdata[number];
+    if (reader->sequences->len == MAX_SEQUENCES) {
         rl_builder_refuse(reader->events.builder, _("sequences of packets"), MAX_SEQUENCES);
         return NULL;
     }
-    if (!rl_perfetto_need(reader, rl_map_set(&trace->by_id, id, trace->sequences->len)))
+    if (!rl_perfetto_need(reader,
+                          rl_map_set(&reader->sequence_numbers, id, reader->sequences->len)))
         return NULL;
     RlSequence *sequence = g_new(RlSequence, 1);
     *sequence = (RlSequence){.id = id, .clearing = reader->order};
-    g_ptr_array_add(trace->sequences, sequence);
+    g_ptr_array_add(reader->sequences, sequence);
     return sequence;
 }
 
@@ -117,10 +117,30 @@ static void count_others(RlPerfetto *reader, const Pf__Packet *packet)
                 rl_perfetto_skip(reader, kinds[k].kind, 1);
 }
 
-static inline void add_event(Trace *trace, ProtobufCBinaryData bytes, gint64 ns)
+/* Borrowed until the next call. NULL if it is malformed, or if the arena refused. */
+static const Pf__Event *decode_event(RlPerfetto *reader, ProtobufCBinaryData bytes)
 {
-    RlPerfetto *reader = &trace->reader;
-    const Pf__Event *event = rl_event_cache_decode(trace->cache, bytes);
+    struct RlRecentEvent *recent = reader->recent_events;
+    if (rl_arena_is_filled(&reader->arena)) {
+        rl_arena_reset(&reader->arena);
+        memset(recent, 0, RECENT_EVENTS * sizeof *recent);
+    }
+    if (bytes.len == 0 || bytes.len > sizeof recent->bytes)
+        return pf__event__unpack(&reader->arena.allocator, bytes.len, bytes.data);
+    const guint64 multiplier = reader->events.multiplier;
+    recent += rl_hash_bytes((const char *)bytes.data, bytes.len, multiplier) * multiplier >>
+              (64 - RECENT_BITS);
+    if (recent->length != bytes.len || memcmp(recent->bytes, bytes.data, bytes.len) != 0) {
+        recent->event = pf__event__unpack(&reader->arena.allocator, bytes.len, bytes.data);
+        recent->length = (guint8)bytes.len;
+        memcpy(recent->bytes, bytes.data, bytes.len);
+    }
+    return recent->event;
+}
+
+static inline void add_event(RlPerfetto *reader, ProtobufCBinaryData bytes, gint64 ns)
+{
+    const Pf__Event *event = decode_event(reader, bytes);
     GError *error = NULL;
     if (G_LIKELY(event))
         rl_perfetto_add_event(reader, event, ns);
@@ -131,12 +151,11 @@ static inline void add_event(Trace *trace, ProtobufCBinaryData bytes, gint64 ns)
 }
 
 /* `ns` is -1 if the packet has no time. */
-static inline void add_data(Trace *trace, const Pf__Packet *packet, gint64 ns)
+static inline void add_data(RlPerfetto *reader, const Pf__Packet *packet, gint64 ns)
 {
-    RlPerfetto *reader = &trace->reader;
     switch (packet->data_case) {
     case PF__PACKET__DATA_EVENT:
-        add_event(trace, packet->event, ns);
+        add_event(reader, packet->event, ns);
         break;
     case PF__PACKET__DATA_STAGE:
         rl_gpu_add_stage(reader, packet->stage, ns);
@@ -172,9 +191,8 @@ static inline gboolean needs_time(const Pf__Packet *packet)
             packet->gpu_counters->n_values > 0);
 }
 
-static inline void add_packet(Trace *trace, const Pf__Packet *packet)
+static inline void add_packet(RlPerfetto *reader, const Pf__Packet *packet)
 {
-    RlPerfetto *reader = &trace->reader;
     RlSequence *sequence = reader->sequence;
     update_state(reader, packet);
     if (packet->data_case == PF__PACKET__DATA_SNAPSHOT) {
@@ -189,7 +207,7 @@ static inline void add_packet(Trace *trace, const Pf__Packet *packet)
     if (packet->flags & NEEDS_STATE && !sequence->valid) {
         rl_perfetto_notice(reader, RL_NOTICE_LOST_STATE);
         if (packet->data_case == PF__PACKET__DATA_TRACK) {
-            trace->early_tracks++;
+            reader->early_tracks++;
             rl_tracks_describe(reader, packet->track);
         }
         return;
@@ -203,7 +221,7 @@ static inline void add_packet(Trace *trace, const Pf__Packet *packet)
     if (packet->has_timestamp && !timed && needs_time(packet))
         rl_perfetto_notice(reader, RL_NOTICE_UNRELATED_CLOCK);
     else
-        add_data(trace, packet, timed ? ns : -1);
+        add_data(reader, packet, timed ? ns : -1);
 }
 
 static void report_others(RlPerfetto *reader)
@@ -240,19 +258,18 @@ static void report_no_calls(RlBuilder *builder)
     rl_builder_notice(builder, RL_NOTICE_NO_CALLS)->count = count;
 }
 
-static void read_packets(Trace *trace, const RlReading *reading)
+static void read_packets(RlPerfetto *reader, const RlReading *reading)
 {
-    RlPerfetto *reader = &trace->reader;
     RlPackets *packets = rl_packets_new(reading);
     for (const Pf__Packet *packet; (packet = rl_packets_next(packets)) &&
                                    rl_perfetto_advance(reader) &&
-                                   (reader->sequence = find_sequence(trace, packet->sequence));)
-        add_packet(trace, packet);
+                                   (reader->sequence = find_sequence(reader, packet->sequence));)
+        add_packet(reader, packet);
     reader->sequence = NULL;
     rl_packets_finish(packets);
     /* Old writers describe tracks before their first clearing, and that alone is no loss. */
     RlNotice *skipped = rl_builder_notice(reading->builder, RL_NOTICE_LOST_STATE);
-    if (skipped->count == trace->early_tracks)
+    if (skipped->count == reader->early_tracks)
         *skipped = (RlNotice){0};
     reader->events.damaged = rl_builder_notice(reading->builder, RL_NOTICE_BAD_PACKET)->count > 0;
 }
@@ -261,31 +278,28 @@ static void read_perfetto(const RlReading *reading)
 {
     g_autoptr(GString) scratch = g_string_new(NULL);
     g_autoptr(GPtrArray) sequences = g_ptr_array_new_with_free_func(free_sequence);
-    Trace trace = {.reader = {.clocks = rl_clocks_new(reading->builder),
-                              .tracks = rl_tracks_new(),
-                              .gpu = rl_gpu_new(),
-                              .kernel = rl_kernel_new(),
-                              .scratch = scratch},
-                   .sequences = sequences};
-    RlPerfetto *reader = &trace.reader;
+    g_autofree RlPerfetto *reader = g_new0(RlPerfetto, 1);
+    reader->clocks = rl_clocks_new(reading->builder);
+    reader->scratch = scratch;
+    reader->sequences = sequences;
     rl_events_init(&reader->events, reading, RL_AT_EVENT);
     rl_arena_init(&reader->arena);
-    trace.cache = rl_event_cache_new(&reader->arena);
+    reader->recent_events = g_new0(struct RlRecentEvent, RECENT_EVENTS);
 
-    read_packets(&trace, reading);
+    read_packets(reader, reading);
     report_others(reader);
     rl_tracks_put_waiting(reader);
     rl_kernel_finish(reader);
     rl_gpu_finish(reader);
     rl_tracks_finish(reader);
 
-    g_free(trace.cache);
+    g_free(reader->recent_events);
     rl_arena_clear(&reader->arena);
     rl_map_clear(&reader->namesakes);
     rl_names_clear(&reader->texts);
     rl_array_clear(&reader->functions);
     rl_clocks_free(reader->clocks);
-    rl_map_clear(&trace.by_id);
+    rl_map_clear(&reader->sequence_numbers);
     rl_events_build(&reader->events);
     rl_events_clear(&reader->events);
     if (!rl_builder_error(reading->builder))

@@ -33,33 +33,20 @@ typedef struct {
     guint32 track, clearing, order;
 } Value;
 
-struct RlTracks {
-    RlArray threads, tracks;
-    RlMap by_ids, by_tid; /* of threads */
-    RlMap by_uuid;
-    RlMap programs; /* by pid: a text */
-    RlArray waiting, values;
-};
-
-RlTracks *rl_tracks_new(void)
-{
-    return g_new0(RlTracks, 1);
-}
-
 static Thread *thread_at(const RlPerfetto *reader, guint32 index)
 {
-    return &RL_ITEMS(&reader->tracks->threads, Thread)[index];
+    return &RL_ITEMS(&reader->tracks.threads, Thread)[index];
 }
 
 static Track *track_at(const RlPerfetto *reader, guint32 index)
 {
-    return &RL_ITEMS(&reader->tracks->tracks, Track)[index];
+    return &RL_ITEMS(&reader->tracks.tracks, Track)[index];
 }
 
 /* Each of these two adds what is new, and gives RL_NONE when memory runs out. */
 static guint32 find_thread(RlPerfetto *reader, gint32 pid, gint32 tid)
 {
-    RlTracks *tracks = reader->tracks;
+    RlTracks *tracks = &reader->tracks;
     const guint64 key = (guint64)(guint32)pid << 32 | (guint32)tid;
     const guint32 known = rl_map_get(&tracks->by_ids, key), next = (guint32)tracks->threads.length;
     if (known != RL_NONE)
@@ -73,7 +60,7 @@ static guint32 find_thread(RlPerfetto *reader, gint32 pid, gint32 tid)
 
 static inline guint32 find_track(RlPerfetto *reader, guint64 uuid)
 {
-    RlTracks *tracks = reader->tracks;
+    RlTracks *tracks = &reader->tracks;
     const guint32 known = rl_map_get(&tracks->by_uuid, uuid), next = (guint32)tracks->tracks.length;
     if (G_LIKELY(known != RL_NONE))
         return known;
@@ -107,7 +94,7 @@ static void name_process(RlPerfetto *reader, gint32 pid, const char *name, char 
     if (text == RL_NONE)
         return;
     rl_events_name_process(&reader->events, rl_id_text(pid).text, rl_perfetto_string(reader, text));
-    rl_perfetto_need(reader, rl_map_set(&reader->tracks->programs, (guint32)pid, text));
+    rl_perfetto_need(reader, rl_map_set(&reader->tracks.programs, (guint32)pid, text));
 }
 
 void rl_tracks_describe_process(RlPerfetto *reader, const Pf__Process *process)
@@ -181,14 +168,14 @@ static const Track *find_owner(const RlPerfetto *reader, guint32 index)
         const Track *track = track_at(reader, index);
         if (track->is_process || track->thread != RL_NONE)
             return track;
-        index = track->parent ? rl_map_get(&reader->tracks->by_uuid, track->parent) : RL_NONE;
+        index = track->parent ? rl_map_get(&reader->tracks.by_uuid, track->parent) : RL_NONE;
     }
     return NULL;
 }
 
 gboolean rl_tracks_find_pid(const RlPerfetto *reader, guint64 uuid, gint32 *pid)
 {
-    const Track *owner = find_owner(reader, rl_map_get(&reader->tracks->by_uuid, uuid));
+    const Track *owner = find_owner(reader, rl_map_get(&reader->tracks.by_uuid, uuid));
     if (owner)
         *pid = owner->pid;
     return owner != NULL;
@@ -196,7 +183,7 @@ gboolean rl_tracks_find_pid(const RlPerfetto *reader, guint64 uuid, gint32 *pid)
 
 gint32 rl_tracks_pid_of(const RlPerfetto *reader, gint32 tid)
 {
-    const guint32 index = rl_map_get(&reader->tracks->by_tid, (guint32)tid);
+    const guint32 index = rl_map_get(&reader->tracks.by_tid, (guint32)tid);
     return index == RL_NONE ? 0 : thread_at(reader, index)->pid;
 }
 
@@ -253,14 +240,14 @@ void rl_tracks_add(RlPerfetto *reader, guint64 uuid, const RlTrackEvent *event)
     if (thread != RL_NONE)
         rl_tracks_put(reader, lane_of_thread(reader, thread), NULL, event);
     else
-        rl_perfetto_need(reader, RL_APPEND(&reader->tracks->waiting, Waiting, *event, index));
+        rl_perfetto_need(reader, RL_APPEND(&reader->tracks.waiting, Waiting, *event, index));
 }
 
 void rl_tracks_add_value(RlPerfetto *reader, guint64 uuid, gint64 ns, double value)
 {
     const guint32 index = find_track(reader, uuid);
     if (index != RL_NONE)
-        rl_perfetto_need(reader, RL_APPEND(&reader->tracks->values, Value, ns, value, index,
+        rl_perfetto_need(reader, RL_APPEND(&reader->tracks.values, Value, ns, value, index,
                                            reader->sequence->clearing, reader->order));
 }
 
@@ -270,7 +257,7 @@ static RlLane *lane_of_track(RlPerfetto *reader, guint32 index, const RlTrackEve
     Track *track = track_at(reader, index);
     const Track *owner = find_owner(reader, index);
     const RlShortText pid = owner ? rl_id_text(owner->pid) : (RlShortText){""};
-    const gboolean global = index == rl_map_get(&reader->tracks->by_uuid, 0);
+    const gboolean global = index == rl_map_get(&reader->tracks.by_uuid, 0);
     if (event->kind == RL_TRACK_INSTANT && (track->is_process || global))
         return rl_events_instants_lane(&reader->events, pid.text);
     if (track->lane)
@@ -291,7 +278,7 @@ static RlLane *lane_of_track(RlPerfetto *reader, guint32 index, const RlTrackEve
 
 static void put_events(RlPerfetto *reader)
 {
-    const RlArray *all = &reader->tracks->waiting;
+    const RlArray *all = &reader->tracks.waiting;
     for (gsize i = 0; i < all->length && !rl_builder_error(reader->events.builder); i++) {
         const Waiting *waiting = &RL_ITEMS(all, Waiting)[i];
         const guint32 thread = track_at(reader, waiting->track)->thread;
@@ -323,10 +310,10 @@ static guint32 series_of(RlPerfetto *reader, guint32 index)
 
 static void put_values(RlPerfetto *reader)
 {
-    Value *values = reader->tracks->values.data;
+    Value *values = reader->tracks.values.data;
     g_auto(RlMap) latest = {0}; /* by track and clearing: the index of a value */
     for (guint32 i = 0;
-         i < reader->tracks->values.length && !rl_builder_error(reader->events.builder); i++) {
+         i < reader->tracks.values.length && !rl_builder_error(reader->events.builder); i++) {
         Value *value = &values[i];
         const Track *track = track_at(reader, value->track);
         if (track->multiplier != 0)
@@ -350,18 +337,18 @@ static void put_values(RlPerfetto *reader)
 void rl_tracks_put_waiting(RlPerfetto *reader)
 {
     put_events(reader);
-    rl_array_clear(&reader->tracks->waiting);
+    rl_array_clear(&reader->tracks.waiting);
     put_values(reader);
-    rl_array_clear(&reader->tracks->values);
+    rl_array_clear(&reader->tracks.values);
 }
 
 /* A main thread that has no name of its own has its program's. */
 static void name_threads(RlPerfetto *reader)
 {
-    for (guint32 i = 0; i < reader->tracks->threads.length; i++) {
+    for (guint32 i = 0; i < reader->tracks.threads.length; i++) {
         const Thread *thread = thread_at(reader, i);
         const guint32 name = thread->name == RL_NONE && thread->tid == thread->pid
-                                 ? rl_map_get(&reader->tracks->programs, (guint32)thread->pid)
+                                 ? rl_map_get(&reader->tracks.programs, (guint32)thread->pid)
                                  : thread->name;
         if (thread->lane && name != RL_NONE)
             rl_lane_name_thread(thread->lane, rl_perfetto_string(reader, name));
@@ -370,7 +357,7 @@ static void name_threads(RlPerfetto *reader)
 
 void rl_tracks_finish(RlPerfetto *reader)
 {
-    RlTracks *tracks = reader->tracks;
+    RlTracks *tracks = &reader->tracks;
     name_threads(reader);
     rl_array_clear(&tracks->threads);
     rl_array_clear(&tracks->tracks);
@@ -378,5 +365,4 @@ void rl_tracks_finish(RlPerfetto *reader)
     rl_map_clear(&tracks->by_tid);
     rl_map_clear(&tracks->by_uuid);
     rl_map_clear(&tracks->programs);
-    g_clear_pointer(&reader->tracks, g_free);
 }

@@ -5,7 +5,7 @@
 
 #include "arena.h"
 #include "clocks.h"
-#include "formats/events/events.h"
+#include "formats/ftrace/ftrace.h"
 
 /* A "text" here is a number in RlPerfetto's `texts`, or RL_NONE. */
 
@@ -49,24 +49,48 @@ typedef enum {
     RL_N_OTHERS,
 } RlOtherKind;
 
-typedef struct RlTracks RlTracks;
-typedef struct RlGpu RlGpu;
-typedef struct RlKernel RlKernel;
+/* Each of these three is for the file of that name, and all zeros to begin with. */
+typedef struct {
+    RlArray threads, tracks;
+    RlMap by_ids, by_tid; /* of threads */
+    RlMap by_uuid;
+    RlMap programs; /* by pid: a text */
+    RlArray waiting, values;
+} RlTracks;
+
+typedef struct {
+    RlArray queues, stages; /* texts, for the old form */
+    RlArray counters;
+    RlMap by_key; /* by name and id: a list is sent again and again */
+    RlMap by_id;  /* for the list that the whole file shares */
+} RlGpu;
+
+typedef struct {
+    RlArray markers, text;
+    gint64 started_ns; /* 0 if it is not known */
+    struct RlKernelCpu {
+        gint64 last_ns;
+        gboolean lost; /* events since then */
+    } cpus[RL_MAX_CPUS];
+} RlKernel;
 
 typedef struct {
     RlEvents events;
     RlClocks *clocks;
-    RlTracks *tracks;
-    RlGpu *gpu;
-    RlKernel *kernel;
+    RlTracks tracks;
+    RlGpu gpu;
+    RlKernel kernel;
     RlNames texts;
     RlArray functions; /* guint32: for each text, once a call has had that name */
     RlMap namesakes;   /* by text: how many counters have that name */
     GString *scratch;
-    RlArena arena;        /* for events, and arguments inside others */
-    guint32 order;        /* the packet's number */
-    RlSequence *sequence; /* the packet's; NULL after the last */
-
+    RlArena arena;          /* for events, and arguments inside others */
+    guint32 order;          /* the packet's number */
+    RlSequence *sequence;   /* the packet's; NULL after the last */
+    RlMap sequence_numbers; /* by id */
+    GPtrArray *sequences;
+    guint64 early_tracks; /* described on a sequence that was not valid */
+    struct RlRecentEvent *recent_events;
     RlNotice others[RL_N_OTHERS];
 } RlPerfetto;
 
@@ -138,8 +162,6 @@ typedef struct {
     gint64 ns, end_ns; /* the second only for a whole span */
 } RlTrackEvent;
 
-RlTracks *rl_tracks_new(void);
-
 void rl_tracks_describe(RlPerfetto *reader, const Pf__Track *described);
 void rl_tracks_describe_process(RlPerfetto *reader, const Pf__Process *process);
 void rl_tracks_describe_tree(RlPerfetto *reader, const Pf__ProcessTree *tree);
@@ -176,14 +198,12 @@ void rl_perfetto_add_stage_args(RlPerfetto *reader, const Pf__Stage *stage);
 void rl_perfetto_add_event(RlPerfetto *reader, const Pf__Event *event, gint64 ns);
 
 /* perfetto-gpu.c, with `ns` as above. Finishing hands over what was held back, and frees it. */
-RlGpu *rl_gpu_new(void);
 void rl_gpu_intern_counters(RlPerfetto *reader, const Pf__InternedGpuCounters *interned);
 void rl_gpu_add_stage(RlPerfetto *reader, const Pf__Stage *stage, gint64 ns);
 void rl_gpu_add_counters(RlPerfetto *reader, const Pf__GpuCounters *counters, gint64 ns);
 void rl_gpu_finish(RlPerfetto *reader);
 
 /* perfetto-kernel.c, likewise. */
-RlKernel *rl_kernel_new(void);
 void rl_kernel_note_start(RlPerfetto *reader, guint64 boot_ns);
 void rl_kernel_add_bundle(RlPerfetto *reader, const Pf__Bundle *bundle);
 void rl_kernel_finish(RlPerfetto *reader);
