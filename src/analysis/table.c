@@ -153,8 +153,7 @@ const char *rl_table_text(const RlTable *table, guint row, guint column, RlShort
     if (kind == RL_KIND_COUNT || (kind == RL_KIND_RATE && cell.value % 1000 == 0))
         *buffer = rl_count_text(kind == RL_KIND_RATE ? cell.value / 1000 : cell.value);
     else if (kind == RL_KIND_RATE)
-        g_snprintf(buffer->text, sizeof buffer->text, "%.*f", ABS(cell.value) < 10000 ? 3 : 1,
-                   (double)cell.value / 1000);
+        *buffer = rl_short_text("%.*f", ABS(cell.value) < 10000 ? 3 : 1, (double)cell.value / 1000);
     else if (kind == RL_KIND_TIME)
         *buffer = rl_moment_text(facts, cell.value - facts->start_ns, RL_UNITS_PLAIN);
     else if (kind == RL_KIND_ERROR)

@@ -1,4 +1,4 @@
-/* Writes a count with its thousands separated. */
+/* Writes short texts, and a count with its thousands separated. */
 #include <rankline/base/digits.h>
 
 #define ONE(a, b, c) ((a) | (b) << 8 | (c) << 16)
@@ -11,6 +11,16 @@
 
 const guint32 rl_three_digits[1000] = {HUNDRED(0), HUNDRED(1), HUNDRED(2), HUNDRED(3), HUNDRED(4),
                                        HUNDRED(5), HUNDRED(6), HUNDRED(7), HUNDRED(8), HUNDRED(9)};
+
+RlShortText rl_short_text(const char *format, ...)
+{
+    RlShortText result;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
 
 RlShortText rl_count_text(gint64 count)
 {

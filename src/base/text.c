@@ -20,6 +20,8 @@ static gboolean is_safe(gunichar character)
 
 char *rl_text_safe(const char *bytes, gsize length)
 {
+    if (rl_text_is_plain(bytes, length))
+        return g_strndup(length > 0 ? bytes : "", length);
     GString *safe = g_string_sized_new(length);
     for (const char *at = bytes, *end = bytes + length; at < end;) {
         if (is_safe(g_utf8_get_char_validated(at, end - at))) {

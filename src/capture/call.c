@@ -86,7 +86,7 @@ char *rl_call_args(const RlCapture *capture, RlCallRecord call)
     if (first == array->length || own[first].record != enter)
         return NULL;
     const RlRawArgs *args = &capture->facts->args;
-    GString *text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     /* A call may have some from its beginning, and others from its end. */
     for (gsize at = first; at < array->length && own[at].record == enter; at++) {
         g_string_append(text, at > first ? " " : "");
@@ -95,9 +95,5 @@ char *rl_call_args(const RlCapture *capture, RlCallRecord call)
         else
             g_string_append(text, rl_raw_args_get(args, own[at].label));
     }
-    if (rl_text_is_plain(text->str, text->len))
-        return g_string_free(text, FALSE);
-    char *safe = rl_text_safe(text->str, text->len);
-    g_string_free(text, TRUE);
-    return safe;
+    return rl_text_safe(text->str, text->len);
 }

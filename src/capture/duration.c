@@ -20,11 +20,7 @@ RlShortText rl_call_length_text(const RlFacts *facts, gint64 ns, gboolean unfini
 {
     if (!unfinished)
         return rl_call_time_text(facts, ns);
-    if (ns > 0)
-        return rl_length_text(facts, "≥ ", (double)ns);
-    RlShortText result;
-    g_strlcpy(result.text, _("unfinished"), sizeof result.text);
-    return result;
+    return ns > 0 ? rl_length_text(facts, "≥ ", (double)ns) : rl_short_text("%s", _("unfinished"));
 }
 
 RlShortText rl_call_duration_text(const RlCapture *capture, RlCallRef call)

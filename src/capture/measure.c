@@ -47,9 +47,7 @@ RlShortText rl_moment_text(const RlFacts *facts, gint64 ns, RlUnits style)
         rl_timestamp_text(style == RL_UNITS_PLAIN ? round_to(ns, resolution_of(facts)) : ns, style);
     if (facts->positions != RL_POSITIONS_ESTIMATED || !rl_has(facts, RL_TIMES))
         return moment;
-    RlShortText marked = {"≈ "};
-    g_strlcat(marked.text, moment.text, sizeof marked.text);
-    return marked;
+    return rl_short_text("≈ %s", moment.text);
 }
 
 RlShortText rl_length_text(const RlFacts *facts, const char *sign, double ns)
@@ -76,17 +74,14 @@ RlShortText rl_mean_text(const RlFacts *facts, const char *sign, double ns, doub
 RlShortText rl_measured_text(const RlFacts *facts, gint64 ns)
 {
     const char *sign = facts->estimated ? "≈ " : "";
-    RlShortText result;
     if (ns == 0 && facts->tick_ns == 0)
-        g_strlcpy(result.text, _("not measured"), sizeof result.text);
-    else if (ns == 0)
-        result = facts->tick_ns == 1 ? rl_duration_text(0)
-                                     : rl_signed_duration_text("< ", facts->tick_ns);
-    else if (ns / 1000 >= facts->tick_ns || facts->tick_ns == 1) /* all three digits are earned */
-        result = rl_signed_duration_text(sign, ns);
-    else
-        result = rl_length_text(facts, sign, (double)ns);
-    return result;
+        return rl_short_text("%s", _("not measured"));
+    if (ns == 0)
+        return facts->tick_ns == 1 ? rl_duration_text(0)
+                                   : rl_signed_duration_text("< ", facts->tick_ns);
+    if (ns / 1000 >= facts->tick_ns || facts->tick_ns == 1) /* all three digits are earned */
+        return rl_signed_duration_text(sign, ns);
+    return rl_length_text(facts, sign, (double)ns);
 }
 
 static const RlMeasureWords time_on_a_clock = {
@@ -178,10 +173,7 @@ RlShortText rl_tally_text(const RlFacts *facts, gint64 calls, gint64 amount)
 {
     if (!rl_has(facts, RL_CALLS))
         return rl_amount_text(facts, amount);
-    RlShortText result;
-    g_snprintf(result.text, sizeof result.text, ngettext("%s call", "%s calls", (gulong)calls),
-               rl_count_text(calls).text);
-    return result;
+    return rl_short_text(ngettext("%s call", "%s calls", (gulong)calls), rl_count_text(calls).text);
 }
 
 RlShortText rl_change_text(const RlFacts *facts, const char *sign, double amount, double count,

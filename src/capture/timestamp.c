@@ -146,15 +146,11 @@ RlShortText rl_duration_text(double ns)
             precision *= 10;
         return rl_timestamp_text((gint64)(round(ns / precision) * precision), RL_UNITS_PLAIN);
     }
-    RlShortText result = {{ns < 0 ? '-' : '\0'}};
-    char *out = result.text + (ns < 0);
-    if (seconds < 3600)
-        g_snprintf(out, sizeof result.text - 1, _("%.0f min %.0f s"), floor(seconds / 60),
-                   fmod(seconds, 60));
-    else
-        g_snprintf(out, sizeof result.text - 1, _("%.0f h %.0f min"), floor(seconds / 3600),
-                   fmod(floor(seconds / 60), 60));
-    return result;
+    const RlShortText length =
+        seconds < 3600 ? rl_short_text(_("%.0f min %.0f s"), floor(seconds / 60), fmod(seconds, 60))
+                       : rl_short_text(_("%.0f h %.0f min"), floor(seconds / 3600),
+                                       fmod(floor(seconds / 60), 60));
+    return ns < 0 ? rl_short_text("-%s", length.text) : length;
 }
 
 RlShortText rl_signed_duration_text(const char *sign, gint64 ns)

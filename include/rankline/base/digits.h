@@ -52,5 +52,8 @@ typedef struct {
     char text[64];
 } RlShortText;
 
+/* What printf() would write, cut to fit. */
+G_GNUC_PRINTF(1, 2) RlShortText rl_short_text(const char *format, ...);
+
 /* "10,000,621", with the language's separator. */
 RlShortText rl_count_text(gint64 count);

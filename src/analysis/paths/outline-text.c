@@ -38,9 +38,8 @@ RlRowTexts rl_outline_row_texts(const RlPaths *paths, const RlOutlineRow *row)
         .name = name_of(paths, path), .inside = inside_of(paths, row), .total = {"–"}};
     const RlFacts *facts = paths->capture->facts;
     if (!rl_has(facts, RL_CALLS)) {
-        g_snprintf(texts.calls.text, sizeof texts.calls.text, "%s%s",
-                   facts->sampling.even ? "" : "≈ ",
-                   rl_count_text(rl_count_samples(facts, path->total_ns)).text);
+        texts.calls = rl_short_text("%s%s", facts->sampling.even ? "" : "≈ ",
+                                    rl_count_text(rl_count_samples(facts, path->total_ns)).text);
         texts.total = rl_share_text(facts, path->total_ns, paths->whole);
         return texts;
     }

@@ -16,9 +16,7 @@ RlShare rl_share(const RlFacts *facts, gint64 part, gint64 whole)
 
 static RlShortText percent_text(const char *sign, double percent, int decimals)
 {
-    RlShortText result;
-    g_snprintf(result.text, sizeof result.text, "%s%.*f%%", sign, decimals, percent);
-    return result;
+    return rl_short_text("%s%.*f%%", sign, decimals, percent);
 }
 
 RlShortText rl_percent_text(const char *sign, RlShare share)
@@ -46,10 +44,7 @@ static RlShortText error_text(RlShare share)
 RlShortText rl_share_text(const RlFacts *facts, gint64 part, gint64 whole)
 {
     const RlShare share = rl_share(facts, part, whole);
-    RlShortText result = rl_percent_text("", share);
-    g_strlcat(result.text, " ", sizeof result.text);
-    g_strlcat(result.text, error_text(share).text, sizeof result.text);
-    return result;
+    return rl_short_text("%s %s", rl_percent_text("", share).text, error_text(share).text);
 }
 
 gint64 rl_count_samples(const RlFacts *facts, gint64 width)
@@ -64,11 +59,9 @@ RlShortText rl_samples_text(const RlFacts *facts, gint64 width)
 {
     const gint64 count = rl_count_samples(facts, width);
     const gboolean exact = facts->sampling.even || width == facts->sampling.total || width == 0;
-    RlShortText result;
-    const gsize used = g_strlcpy(result.text, exact ? "" : "≈ ", sizeof result.text);
-    g_snprintf(result.text + used, sizeof result.text - used,
-               ngettext("%s sample", "%s samples", (gulong)count), rl_count_text(count).text);
-    return result;
+    const RlShortText text = rl_short_text(ngettext("%s sample", "%s samples", (gulong)count),
+                                           rl_count_text(count).text);
+    return exact ? text : rl_short_text("≈ %s", text.text);
 }
 
 gint64 rl_track_weight(const RlCapture *capture, const RlRange *range, guint32 track)

@@ -111,8 +111,7 @@ static gboolean lay_out_item(Reader *reader, Item item, const char *text, gsize 
     if (out->len > reader->start && item != ITEM_CLOSING && !strchr("{[ ", out->str[out->len - 1]))
         g_string_append(out, ", ");
     if (item == ITEM_KEY || item == ITEM_STRING) {
-        g_autofree char *safe =
-            rl_text_is_plain(text, length) ? g_strndup(text, length) : rl_text_safe(text, length);
+        g_autofree char *safe = rl_text_safe(text, length);
         rl_text_append_json(out, safe);
     } else {
         g_string_append_len(out, text, (gssize)length);
