@@ -91,3 +91,9 @@ gint64 *naive_self_times(const Naive *naive, const RlRange *range);
 /* Skips the test unless $RL_SAMPLES is a folder. */
 gboolean have_samples(void);
 RlCapture *load_sample(const char *folder, const char *name, GError **error);
+
+static inline gint64 rl_call_start(const RlCapture *capture, RlCallRef call)
+{
+    return rl_track_tick(rl_capture_track(capture, call.track),
+                         rl_capture_call(capture, call)->enter);
+}

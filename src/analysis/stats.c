@@ -143,8 +143,7 @@ RlTable *rl_stats_table(RlCapture *capture, const RlRange *range, gboolean by_mo
                         const RlProgress *progress)
 {
     const RlFacts *facts = capture->facts;
-    RlNames modules;
-    rl_names_init(&modules);
+    RlNames modules = {0};
     g_autofree guint32 *groups = by_module ? group_by_module(&facts->functions, &modules) : NULL;
     const RlGrouping grouping = {groups, by_module ? &modules : &facts->functions, FALSE};
     RlTable *table = rl_has(facts, RL_CALLS) ? traced_table(capture, range, grouping, progress)

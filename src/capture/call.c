@@ -52,12 +52,6 @@ const char *rl_call_name(const RlCapture *capture, RlCallRef call)
     return rl_capture_function(capture, rl_call_function(capture, call));
 }
 
-gint64 rl_call_start(const RlCapture *capture, RlCallRef call)
-{
-    return rl_track_tick(rl_capture_track(capture, call.track),
-                         rl_capture_call(capture, call)->enter);
-}
-
 gint64 rl_siblings_span(const RlCapture *capture, RlSiblings calls)
 {
     const RlCall *first = rl_capture_call(capture, calls.first);

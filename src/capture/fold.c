@@ -7,26 +7,6 @@ static gboolean adds_nothing(guint32 period, RlRepeat found)
     return found.times > 1 && period % found.period == 0 && period <= found.period * found.times;
 }
 
-RlRepeat rl_fold_first(const RlCapture *capture, RlSiblings calls)
-{
-    const RlCall *first = rl_capture_call(capture, calls.first);
-    const RlTrack *track = rl_capture_track(capture, calls.first.track);
-    const guint32 rank = calls.first.rank;
-    RlRepeat best = {1, 1};
-    for (guint32 period = 1; period <= MIN(RL_MAX_FOLD_PERIOD, calls.count / 2); period++) {
-        if (adds_nothing(period, best))
-            continue;
-        guint32 end = period;
-        while (end < calls.count && rl_row_function(track, rank, first + end) ==
-                                        rl_row_function(track, rank, first + end - period))
-            end++;
-        const guint32 times = end / period;
-        if (times > 1 && times * period > best.times * best.period)
-            best = (RlRepeat){period, times};
-    }
-    return best;
-}
-
 /* How many calls in a row, going by `step` from `call`, are like the one `period` after them. */
 static guint32 count_alike(const RlTrack *track, guint32 rank, const RlCall *call, gssize step,
                            guint32 period, guint32 most)
@@ -51,6 +31,23 @@ static guint32 count_alike(const RlTrack *track, guint32 rank, const RlCall *cal
         }
     }
     return count;
+}
+
+RlRepeat rl_fold_first(const RlCapture *capture, RlSiblings calls)
+{
+    const RlCall *first = rl_capture_call(capture, calls.first);
+    const RlTrack *track = rl_capture_track(capture, calls.first.track);
+    const guint32 rank = calls.first.rank;
+    RlRepeat best = {1, 1};
+    for (guint32 period = 1; period <= MIN(RL_MAX_FOLD_PERIOD, calls.count / 2); period++) {
+        if (adds_nothing(period, best))
+            continue;
+        const guint32 alike = count_alike(track, rank, first, 1, period, calls.count - period);
+        const guint32 times = alike / period + 1;
+        if (times > 1 && times * period > best.times * best.period)
+            best = (RlRepeat){period, times};
+    }
+    return best;
 }
 
 RlRepeat rl_fold_around(const RlCapture *capture, RlSiblings *calls, guint32 max_period,

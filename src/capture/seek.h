@@ -7,24 +7,18 @@
 
 typedef gint64 (*RlKeyAt)(const void *items, guint32 index);
 
-/* Searches `length` items from each of `indices` for the first that is not below its key. */
-G_ALWAYS_INLINE static inline void rl_seek_from(const void *items, RlKeyAt key_at, guint32 length,
-                                                const gint64 *keys, guint count, guint32 *indices)
-{
-    for (; length > 0; length /= 2) {
-        const guint32 half = length / 2, skip = length - half;
-        for (guint i = 0; i < count; i++)
-            indices[i] += skip & -(guint32)(key_at(items, indices[i] + half) < keys[i]);
-    }
-}
-
+/* For each key, the first of items `low` to `high` that is not below it. */
 G_ALWAYS_INLINE static inline void rl_seek_between(const void *items, RlKeyAt key_at, guint32 low,
                                                    guint32 high, const gint64 *keys, guint count,
                                                    guint32 *indices)
 {
     for (guint i = 0; i < count; i++)
         indices[i] = low;
-    rl_seek_from(items, key_at, high - low, keys, count, indices);
+    for (guint32 length = high - low; length > 0; length /= 2) {
+        const guint32 half = length / 2, skip = length - half;
+        for (guint i = 0; i < count; i++)
+            indices[i] += skip & -(guint32)(key_at(items, indices[i] + half) < keys[i]);
+    }
 }
 
 /* The last key of each group is found first. The others then lie between two of those. */

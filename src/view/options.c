@@ -87,11 +87,9 @@ static void set_values(RlOptions *options, const Option *option, const char *con
         *(char **)member = values ? g_strdup(values[0]) : NULL;
         return;
     }
-    g_autoptr(GStrvBuilder) copy = g_strv_builder_new();
-    for (const char *const *value = values; value && *value; value++)
-        g_strv_builder_add(copy, *value);
+    GStrv copy = values && values[0] ? g_strdupv((GStrv)values) : NULL;
     g_strfreev(*(GStrv *)member);
-    *(GStrv *)member = values && values[0] ? g_strv_builder_end(copy) : NULL;
+    *(GStrv *)member = copy;
 }
 
 void rl_options_clear(RlOptions *options)
@@ -122,11 +120,7 @@ void rl_options_copy(RlOptions *options, const RlOptions *from, RlOptionSets set
 
 gboolean rl_options_any(const RlOptions *options, RlOptionSets sets)
 {
-    const char *single[2];
-    for (const Option *option = table; option < table_end; option++)
-        if (option->set & sets && *values_of(options, option, single))
-            return TRUE;
-    return FALSE;
+    return !rl_options_equal(options, &(RlOptions){0}, sets);
 }
 
 gboolean rl_options_equal(const RlOptions *a, const RlOptions *b, RlOptionSets sets)
@@ -182,9 +176,7 @@ void rl_options_write(const RlOptions *options, GKeyFile *file, const char *grou
     const char *single[2];
     for (const Option *option = table; option < table_end; option++) {
         const char *const *values = values_of(options, option, single);
-        gsize count = 0;
-        while (values[count])
-            count++;
+        const guint count = g_strv_length((GStrv)values);
         if (count > 0)
             g_key_file_set_string_list(file, group, option->name, values, count);
         else

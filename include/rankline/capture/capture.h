@@ -198,7 +198,6 @@ RlSiblings rl_track_roots(const RlCapture *capture, guint32 track);
 RlSiblings rl_call_siblings(const RlCapture *capture, RlCallRef call);
 
 const char *rl_call_name(const RlCapture *capture, RlCallRef call);
-gint64 rl_call_start(const RlCapture *capture, RlCallRef call);
 
 /* From the start of the first to the end of the last. */
 gint64 rl_siblings_span(const RlCapture *capture, RlSiblings calls);

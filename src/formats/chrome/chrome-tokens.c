@@ -267,19 +267,15 @@ static int on_key(void *data, const unsigned char *key, size_t length)
     return TRUE;
 }
 
-static inline int go_deeper(Parser *parser)
+static inline int go_deeper(void *data)
 {
+    Parser *parser = data;
     parser->stalled = 0;
     if (parser->depth++ == parser->event_depth && parser->field == RL_FIELD_ARGS) {
         parser->args->len = 0;
         parser->args_from = position(parser) - 1;
     }
     return parser->depth <= MAX_DEPTH;
-}
-
-static int on_map_start(void *data)
-{
-    return go_deeper(data);
 }
 
 static int on_array_start(void *data)
@@ -323,8 +319,8 @@ static int on_array_end(void *data)
 /* yajl cannot go on after a fault. A new one is led to the same place by reading `opening`. */
 static void start_parsing(Parser *parser, const char *opening)
 {
-    static const yajl_callbacks callbacks = {on_null,    on_boolean,     NULL,         NULL,
-                                             on_number,  on_string,      on_map_start, on_key,
+    static const yajl_callbacks callbacks = {on_null,    on_boolean,     NULL,        NULL,
+                                             on_number,  on_string,      go_deeper,   on_key,
                                              on_map_end, on_array_start, on_array_end};
     g_clear_pointer(&parser->yajl, yajl_free);
     parser->yajl = yajl_alloc(&callbacks, NULL, parser);
