@@ -300,6 +300,11 @@ void rl_builder_begin_track(RlBuilder *builder, const char *name, gboolean async
     g_ptr_array_add(builder->capture->tracks, builder->track);
 }
 
+void rl_builder_set_process(RlBuilder *builder, guint32 process)
+{
+    builder->track->process = process;
+}
+
 RlCapture *rl_builder_finish(RlBuilder *builder, GError **error)
 {
     if (!builder->track)

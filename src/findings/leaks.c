@@ -17,6 +17,7 @@ typedef struct {
     gint64 ns[RL_STRETCHES + 1];
     const RlFrames *whole_frames; /* NULL if the stretches are not of frames */
     RlRecords records;            /* of those */
+    GHashTable *lasting;          /* the processes that are judged */
 } Span;
 
 /* Where a stretch begins in a track. No counted call is cut in two. */
@@ -33,24 +34,34 @@ static guint32 find_cut(const Span *span, guint32 number, guint stretch)
     return record;
 }
 
+/* A short-lived process, such as a shell's command, gives everything back by exiting. */
 static gboolean counts_in(const Span *span, guint32 track)
 {
-    return span->counter->tracks[track].counted.total > 0;
+    return span->counter->tracks[track].counted.total > 0 &&
+           g_hash_table_contains(span->lasting,
+                                 GUINT_TO_POINTER(rl_capture_track(span->capture, track)->process));
 }
 
 /* `sign` is -1 to ask whether it keeps falling. */
 static gboolean keeps_growing(const Span *span, int sign)
 {
-    double floors[RL_STRETCHES];
+    double floors[RL_STRETCHES], left_out[RL_STRETCHES + 1] = {0};
     gsize steps[RL_STRETCHES + 1] = {0};
     for (guint32 track = 0; track < span->capture->tracks->len; track++)
-        for (guint i = 0; counts_in(span, track) && i <= RL_STRETCHES; i++)
-            steps[i] += rl_counter_steps_before(span->counter, span->capture, track,
-                                                find_cut(span, track, i));
+        for (guint i = 0; span->counter->tracks[track].counted.total > 0 && i <= RL_STRETCHES;
+             i++) {
+            const guint32 count = rl_counter_steps_before(span->counter, span->capture, track,
+                                                          find_cut(span, track, i));
+            steps[i] += count;
+            if (!counts_in(span, track))
+                left_out[i] +=
+                    (double)rl_steps_value(rl_counter_steps(span->counter, track), count);
+        }
     for (guint i = 0; i < RL_STRETCHES; i++)
-        floors[i] =
-            sign * rl_steps_extent(rl_counter_steps(span->counter, RL_NONE), steps[i], steps[i + 1])
-                       .lowest;
+        floors[i] = sign * (rl_steps_extent(rl_counter_steps(span->counter, RL_NONE), steps[i],
+                                            steps[i + 1])
+                                .lowest -
+                            left_out[i]);
     return rl_keeps_rising(floors);
 }
 
@@ -247,10 +258,27 @@ static Span find_span(const RlInquiry *inquiry)
     return span;
 }
 
+/* Those with a thread that runs for most of the time, and that of the first thread. */
+static GHashTable *find_lasting_processes(const RlCapture *capture)
+{
+    GHashTable *lasting = g_hash_table_new(NULL, NULL);
+    for (guint32 number = 0; number < capture->tracks->len; number++) {
+        const RlTrack *track = rl_capture_track(capture, number);
+        if (track->n_records > 0 &&
+            (number == rl_capture_first_track(capture) ||
+             rl_is_most((double)(track->last_ns - rl_track_tick(track, 0)),
+                        (double)(capture->facts->end_ns - capture->facts->start_ns))))
+            g_hash_table_add(lasting, GUINT_TO_POINTER(track->process));
+    }
+    return lasting;
+}
+
 gboolean rl_find_leaks(RlInquiry *inquiry, GError **error)
 {
     guint level = 0, others = 0, leaks = 0;
     Span span = inquiry->counters ? find_span(inquiry) : (Span){0};
+    g_autoptr(GHashTable) lasting = span.lasting =
+        span.capture ? find_lasting_processes(span.capture) : NULL;
     for (guint i = 0; inquiry->counters && i < inquiry->counters->counters->len; i++) {
         span.counter = inquiry->counters->counters->pdata[i];
         if (!span.counter->balanced || rl_counter_steps(span.counter, RL_NONE)->ups.total == 0)

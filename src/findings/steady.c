@@ -36,16 +36,19 @@ static void append_part(GString *list, const RlProfile *profile, const char *for
 
 static void describe_parts(GString *text, const RlProfile *profile)
 {
-    double driver_ns = 0;
-    for (guint32 node = 1; node < rl_profile_count(profile); node++)
-        if (profile->times[node].in_driver &&
-            !profile->times[rl_profile_node(profile, node)->parent].in_driver)
-            driver_ns += rl_profile_time(profile, node, RL_USES_OWN) / profile->units;
+    double driver_ns = 0, blocked_ns = 0;
+    for (guint32 node = 1; node < rl_profile_count(profile); node++) {
+        const RlPathTime *time = &profile->times[node];
+        const double ns = (double)rl_profile_node(profile, node)->self_ns / profile->units;
+        driver_ns += time->in_driver && 1U << time->use & RL_USES_OWN ? ns : 0;
+        blocked_ns += !time->in_driver && time->use == RL_USE_BLOCKED ? ns : 0;
+    }
     const double between_ns = (double)rl_profile_node(profile, 0)->self_ns / profile->units;
     g_autoptr(GString) list = g_string_new(NULL);
     append_part(list, profile, _("%s in the driver"), driver_ns);
     append_part(list, profile, _("%s in the program"),
-                mean_time(profile, RL_USES_OWN) - driver_ns - between_ns);
+                mean_time(profile, RL_USES_OWN) - driver_ns - blocked_ns - between_ns);
+    append_part(list, profile, _("%s blocked"), blocked_ns);
     append_part(list, profile, _("%s between calls"), between_ns);
     append_part(list, profile, _("%s waiting"),
                 mean_time(profile, RL_USES_ALL & ~RL_USES_OWN & ~RL_USES(PREEMPTED)));

@@ -21,6 +21,8 @@ static const Threshold thresholds[] = {
 
 static const Case cases[] = {
     {"top-paths", RUN("a=4 b=3 c=2 SWAP=7"), "Costliest: a 4 ms, b 3 ms\\."},
+    {"blocked", RUN("draw=2 load/OFF=3 glClear/OFF=1 SWAP=10"),
+     "1 ms in the driver, 2 ms in the program, 3 ms blocked, 10 ms waiting"},
     {"own-pace", RUN("draw=5 usleep=35 SWAP"),
      "NOT Found AND over the budget of 16.7 ms, but the program rests in each frame, so it sets this pace itself"},
     {"short-sleep-is-no-limiter", RUN("draw=80 usleep=10 SWAP"), "! Low frame rate: draw"},

@@ -61,11 +61,28 @@ static void test_max_paired(void)
     expect_says(guessed, "by 16 in all. The likeliest source is");
 }
 
+/* Each turn runs a command that exits without freeing: as a process, or else as a thread. */
+static void test_short_lived_processes(void)
+{
+    for (guint forks = 0; forks < 2; forks++) {
+        g_autoptr(GString) json = g_string_new("[");
+        for (guint i = 0; i < 40; i++)
+            g_string_append_printf(
+                json,
+                "{\"name\":\"eglSwapBuffers\",\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":%u,\"dur\":15001},"
+                "{\"name\":\"glGenTextures\",\"ph\":\"X\",\"pid\":%u,\"tid\":%u,\"ts\":%u,\"dur\":1},",
+                i * 16000, forks ? i + 2 : 1, i + 2, i * 16000 + 100);
+        g_auto(Found) found = find_in(load_string(g_string_append(json, "{}]")));
+        expect_says(found.verdict, forks ? "NOT Found" : "Found: 1 leak");
+    }
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     ADD_THRESHOLDS("growth", thresholds);
     ADD_CASES("growth", cases);
     g_test_add_func("/growth/max-paired", test_max_paired);
+    g_test_add_func("/growth/short-lived-processes", test_short_lived_processes);
     return g_test_run();
 }

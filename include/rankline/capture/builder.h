@@ -16,6 +16,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlBuilder, rl_builder_free)
 
 /* Ends the current track and starts another. `name` is copied and may be NULL. */
 void rl_builder_begin_track(RlBuilder *builder, const char *name, gboolean async);
+void rl_builder_set_process(RlBuilder *builder, guint32 process);
 
 /* Abandons the open calls, after which the track can be read. A second call does nothing. */
 void rl_builder_end_track(RlBuilder *builder);

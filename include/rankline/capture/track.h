@@ -31,7 +31,8 @@ typedef struct {
 typedef struct RlRows RlRows;
 
 typedef struct {
-    char *name; /* NULL for the only thread of a Vivante capture */
+    char *name;      /* NULL for the only thread of a Vivante capture */
+    guint32 process; /* the same for the threads of one process; 0 where that is not known */
     gboolean async;
     gboolean left_out; /* in a filtered capture: another track was chosen */
     guint32 n_records, n_ranks;

@@ -204,6 +204,7 @@ void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)
     Nester nester = {.events = events, .lane = lane};
     const gboolean children_first = events->children_first && !lane->async;
     rl_builder_begin_track(builder, lane->name, lane->async);
+    rl_builder_set_process(builder, lane->pid ? g_str_hash(lane->pid) : 0);
     rl_builder_take_instants(builder, &lane->instants);
     rl_builder_need(builder, sort_spans(&lane->spans, children_first));
     fill_track(&nester);

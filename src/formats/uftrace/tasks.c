@@ -251,3 +251,9 @@ gint64 rl_tasks_start(const RlTasks *tasks, guint32 tid)
     const Task *task = find_task(tasks, tid);
     return task ? task->start_ns : 0;
 }
+
+guint32 rl_tasks_process(const RlTasks *tasks, guint32 tid)
+{
+    const Task *task = find_task(tasks, tid);
+    return task ? task->pid : 0;
+}

@@ -33,8 +33,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlTasks, rl_tasks_free)
  * `until`. */
 const RlSession *rl_tasks_session(const RlTasks *tasks, guint32 tid, gint64 ns, gint64 *until);
 
-/* When the thread began, or 0. */
+/* When the thread began, and its process's id; or 0. */
 gint64 rl_tasks_start(const RlTasks *tasks, guint32 tid);
+guint32 rl_tasks_process(const RlTasks *tasks, guint32 tid);
 
 /* How many of the session's libraries were loaded by `ns`. */
 guint rl_session_count_loaded(const RlSession *session, gint64 ns);

@@ -238,6 +238,7 @@ void rl_uftrace_read_thread(const RlUftraceReading *reading, const RlThreadFile 
     thread->n_switches = schedule->switches.length;
     g_autofree char *name = name_track(reading->tasks, file->tid, schedule);
     rl_builder_begin_track(reading->builder, name, FALSE);
+    rl_builder_set_process(reading->builder, rl_tasks_process(reading->tasks, file->tid));
     put_records(thread, schedule);
     rl_builder_take_instants(reading->builder, &thread->instants);
     rl_map_clear(&thread->functions);
