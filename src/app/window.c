@@ -1,6 +1,5 @@
 /* The window's frame: which page it shows, and where each panel goes. */
 #include <rankline/capture/sample-set.h>
-#include <rankline/render/timeline.h>
 
 #include "state/actions.h"
 #include "widgets/shortcuts.h"

@@ -3,11 +3,6 @@
 
 #include <rankline/base/text.h>
 
-void rl_names_init(RlNames *names)
-{
-    *names = (RlNames){0};
-}
-
 void rl_names_clear(RlNames *names)
 {
     rl_array_clear(&names->text);

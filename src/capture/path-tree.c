@@ -1,11 +1,6 @@
 /* Grows a tree of call paths. */
 #include <rankline/capture/path-tree.h>
 
-void rl_path_tree_init(RlPathTree *tree)
-{
-    *tree = (RlPathTree){0};
-}
-
 void rl_path_tree_clear(RlPathTree *tree)
 {
     rl_array_clear(&tree->nodes);

@@ -3,12 +3,6 @@
 
 #define WIDTH_NOT_GIVEN G_MININT
 
-gboolean rl_command_refuse(GError **error, const char *message)
-{
-    g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID, message);
-    return FALSE;
-}
-
 static void add_shared_entries(RlCommand *command, GOptionContext *context, guint takes)
 {
     const struct {

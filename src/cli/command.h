@@ -51,9 +51,6 @@ gboolean rl_command_export(const RlCommand *command, RlExport *export, const RlS
 
 void rl_command_clear(RlCommand *command);
 
-/* Sets RL_ERROR_INVALID and returns FALSE. */
-gboolean rl_command_refuse(GError **error, const char *message);
-
 gboolean rl_command_info(RlCommand *command, GError **error);
 gboolean rl_command_findings(RlCommand *command, GError **error);
 gboolean rl_command_list(RlCommand *command, GError **error);

@@ -16,7 +16,7 @@ static gboolean parse_percent(const char *text, double *percent, GError **error)
     *percent = g_ascii_strtod(typed, &rest);
     return (rest > typed && (!*rest || g_str_equal(rest, "%")) && isfinite(*percent) &&
             *percent >= 0) ||
-           rl_command_refuse(error, _("--fail-above takes a percentage, such as 5."));
+           rl_fail_invalid(error, "%s", _("--fail-above takes a percentage, such as 5."));
 }
 
 /* Prints or draws the comparison, by path if that is asked for. */
@@ -67,7 +67,7 @@ gboolean rl_command_diff(RlCommand *command, GError **error)
     if (flame < 0)
         return FALSE;
     if (view && !command->output)
-        return rl_command_refuse(error, _("--view chooses a picture. Name its file with -o."));
+        return rl_fail_invalid(error, "%s", _("--view chooses a picture. Name its file with -o."));
     g_autoptr(RlScene) before = rl_command_open(command, 0, RL_WITH_FRAMES, error);
     g_autoptr(GFile) input = command->input ? rl_file_resolve(command->input) : NULL;
     if (!before || (command->output && !rl_output_spares(command->output, input, error)))

@@ -2,7 +2,6 @@
 #include <cairo-pdf.h>
 
 #include <cairo-svg.h>
-#include <math.h>
 #include <rankline/base/memory.h>
 #include <rankline/render/overview.h>
 

@@ -47,7 +47,6 @@ RlPainter *rl_painter_new(RlCapture *capture)
     RlPainter *painter = g_new0(RlPainter, 1);
     painter->capture = rl_capture_ref(capture);
     rl_painter_use_names(painter, &capture->facts->functions);
-    rl_names_init(&painter->modules);
     painter->boxes = g_array_new(FALSE, FALSE, sizeof(RlBox));
     painter->written = g_array_new(FALSE, FALSE, sizeof(RlWritten));
     painter->labels = rl_labels_new();

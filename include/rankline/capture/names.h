@@ -11,7 +11,6 @@ typedef struct {
     RlMap by_hash;
 } RlNames;
 
-void rl_names_init(RlNames *names);
 void rl_names_clear(RlNames *names);
 
 /* The number of a name, which is copied and made safe to show if it is new. RL_NONE when memory

@@ -15,7 +15,6 @@ typedef struct {
     RlMap children;
 } RlPathTree;
 
-void rl_path_tree_init(RlPathTree *tree);
 void rl_path_tree_clear(RlPathTree *tree);
 
 /* Appends a copy of `node`, which has `size` bytes. FALSE when memory runs out. */

@@ -20,7 +20,6 @@ RlStacks *rl_stacks_new(RlCapture *capture)
     stacks->capture = rl_capture_ref(capture);
     stacks->limit = RL_MAX_STACKS;
     stacks->names = &capture->facts->functions;
-    rl_path_tree_init(&stacks->tree);
     return stacks;
 }
 
@@ -34,7 +33,6 @@ void rl_stacks_free(RlStacks *stacks)
 
 RlNames *rl_stacks_own_names(RlStacks *stacks)
 {
-    rl_names_init(&stacks->own_names);
     stacks->names = &stacks->own_names;
     return &stacks->own_names;
 }

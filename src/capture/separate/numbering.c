@@ -1,8 +1,6 @@
 /* Between the records of a file and those of the tracks that were inferred from it. */
 #include <rankline/capture/separate.h>
 
-#include <rankline/capture/range.h>
-
 guint32 rl_count_file_records(const RlCapture *capture, guint32 track)
 {
     const RlCapture *recorded = capture->facts->recorded;

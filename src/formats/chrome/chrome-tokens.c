@@ -1,6 +1,5 @@
 /* Streams Chrome Trace Event JSON through yajl, and turns the fields of each event into tokens. */
 #include <rankline/base/output.h>
-#include <rankline/base/text.h>
 #include <yajl/yajl_parse.h>
 
 #include "chrome.h"

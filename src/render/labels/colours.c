@@ -112,8 +112,7 @@ void rl_find_modules(RlPainter *painter)
     const guint32 count = MIN(rl_names_count(functions), SURVEYED_NAMES);
     g_autofree guint32 *members = g_new0(guint32, count + 1);
     g_autoptr(GPtrArray) classes = g_ptr_array_new_with_free_func(g_free);
-    RlNames prefixes;
-    rl_names_init(&prefixes);
+    RlNames prefixes = {0};
     for (guint32 function = 0; function < count; function++) {
         const char *name = rl_names_get(functions, function);
         const gboolean scoped = strstr(name, "::") != NULL;
