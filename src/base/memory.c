@@ -70,9 +70,7 @@ static guint64 room_in_ancestors(const Hierarchy *hierarchy, const char *root, c
     return room;
 }
 
-/* The bytes that this process's control groups, of either version, leave free for it; G_MAXUINT64
- * if they set no limit. `root` is the folder that holds proc/ and sys/. */
-static guint64 cgroup_room(const char *root)
+guint64 rl_cgroup_room(const char *root)
 {
     guint64 room = G_MAXUINT64;
     g_auto(GStrv) lines = read_lines(root, "proc/self/cgroup");
@@ -125,7 +123,7 @@ void rl_memory_obey_limits(gboolean keep_reserve)
     }
     /* The tests have files that stand in for the kernel's. */
     const char *root = g_getenv("RL_CGROUP_ROOT");
-    const guint64 room = cgroup_room(root ? root : "/");
+    const guint64 room = rl_cgroup_room(root ? root : "/");
     /* The rest is for code, page tables and files on their way to the disk. */
     const guint64 ceiling = MAX(room / 10 * 9, 1);
     /* Unlike RLIMIT_AS, this leaves out libraries, and what malloc has only set aside. */

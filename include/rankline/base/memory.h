@@ -3,6 +3,10 @@
 
 #include <rankline/base/base.h>
 
+/* The bytes that this process's control groups, of either version, leave free for it; G_MAXUINT64
+ * if they set no limit. `root` is the folder that holds proc/ and sys/. */
+guint64 rl_cgroup_room(const char *root);
+
 /* Makes allocations fail short of that, and uses less address space under `ulimit -v`. Call it in
  * main(), before there are threads. A program that must live on after a refusal asks to
  * `keep_reserve` for the allocations that cannot fail. */
