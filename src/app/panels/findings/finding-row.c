@@ -6,8 +6,7 @@
 struct _RlFindingRow {
     GtkListBoxRow parent;
     GtkLabel *title, *text, *path, *figure;
-    GtkStack *stack;
-    GtkWidget *arrow, *buttons;
+    GtkWidget *buttons;
 };
 
 G_DEFINE_FINAL_TYPE(RlFindingRow, rl_finding_row, GTK_TYPE_LIST_BOX_ROW)
@@ -28,8 +27,6 @@ static void rl_finding_row_class_init(RlFindingRowClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlFindingRow, buttons);
     gtk_widget_class_bind_template_child(widget_class, RlFindingRow, figure);
     gtk_widget_class_bind_template_child(widget_class, RlFindingRow, title);
-    gtk_widget_class_bind_template_child(widget_class, RlFindingRow, stack);
-    gtk_widget_class_bind_template_child(widget_class, RlFindingRow, arrow);
 }
 
 static void rl_finding_row_init(RlFindingRow *self)
@@ -53,9 +50,8 @@ GtkWidget *rl_finding_row_new(const RlFinding *finding)
     return rl_activate_on_enter(GTK_WIDGET(self));
 }
 
-/* The buttons keep their room, so that no row moves when another is chosen. */
 void rl_finding_row_set_chosen(RlFindingRow *self, gboolean chosen)
 {
-    gtk_stack_set_visible_child(self->stack, chosen ? self->buttons : self->arrow);
+    gtk_widget_set_visible(self->buttons, chosen);
     (chosen ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self), "chosen");
 }
