@@ -108,9 +108,10 @@ gboolean rl_runs_align(RlMeasuredRun runs[2], gint64 budget_ns, const RlProgress
         run->uncut_end = frames[i].end;
         run->span =
             (RlFrameSpan){CLAMP(warm_up, frames[i].first, frames[i].end - 1), frames[i].end};
-        run->unframed_ns = rl_range_duration(&run->subject.range);
-        for (guint32 n = run->span.first; n < run->span.end; n++)
-            run->unframed_ns -= rl_frames_get(run->subject.frames, n)->duration_ns;
+        const RlFrame *last = rl_frames_get(run->subject.frames, run->span.end - 1);
+        run->start_up_ns = rl_frames_get(run->subject.frames, run->span.first)->start_ns -
+                           run->subject.range.from.ns;
+        run->ending_ns = run->subject.range.to.ns - last->start_ns - last->duration_ns;
     }
     match_scenes(runs);
     for (RlMeasuredRun *run = runs; run < runs + 2; run++) {

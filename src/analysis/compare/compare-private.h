@@ -20,13 +20,13 @@ typedef struct {
 } RlRunBatch;
 
 struct RlMeasuredRun {
-    RlSubject subject;  /* holds references; its range is what was compared */
-    RlFrameSpan span;   /* empty if the range is compared whole */
-    guint32 uncut_end;  /* of the span, before it was cut to match the other run */
-    guint32 all_frames; /* in the range that was asked for */
-    gint64 unframed_ns; /* the start-up and the ending of that range */
-    RlTypical typical;  /* only with frames */
-    RlProfile profile;  /* its units are frames, or scale a sampled profile to the common whole */
+    RlSubject subject;             /* holds references; its range is what was compared */
+    RlFrameSpan span;              /* empty if the range is compared whole */
+    guint32 uncut_end;             /* of the span, before it was cut to match the other run */
+    guint32 all_frames;            /* in the range that was asked for */
+    gint64 start_up_ns, ending_ns; /* before and after the frames of that range */
+    RlTypical typical;             /* only with frames */
+    RlProfile profile; /* its units are frames, or scale a sampled profile to the common whole */
     RlRunBatch batches[RL_MAX_BATCHES];
     guint n_batches;
 };

@@ -235,7 +235,8 @@ static const RlLateGroup *find_cause(const GPtrArray *groups, guint64 key)
 static Novelty find_novelty(const Gate *gate, const RlLateGroup *group, const GPtrArray *earlier,
                             const GPtrArray *later)
 {
-    const guint32 *frames = gate->comparison->frames;
+    const RlMeasuredRun *runs = gate->comparison->runs;
+    const guint32 frames[] = {rl_run_frames(&runs[0]), runs[1].uncut_end - runs[1].span.first};
     const RlLateGroup *old = find_cause(earlier, group->key);
     if (old) {
         if (group->cause_ns / frames[1] <= HITCH_FACTOR * old->cause_ns / frames[0])
@@ -371,12 +372,14 @@ static gboolean judge_hitches(Gate *gate, const RlProgress *progress, GError **e
     return TRUE;
 }
 
-/* What cannot be judged at all must not have grown. */
+/* Doubts a run whose time outside any compared frame grew much. */
 static void judge_unframed(Gate *gate)
 {
     const RlComparison *comparison = gate->comparison;
     const RlShift *length = &comparison->total->length;
-    const gint64 more_ns = comparison->runs[1].unframed_ns - comparison->runs[0].unframed_ns;
+    const RlMeasuredRun *runs = comparison->runs;
+    const gint64 more_ns = MAX(runs[1].start_up_ns - runs[0].start_up_ns, 0) +
+                           MAX(runs[1].ending_ns - runs[0].ending_ns, 0);
     if (!comparison->per_frame && length->most_ns > comparison->length_ns[0] * gate->percent / 100)
         doubt(
             gate,
