@@ -32,7 +32,8 @@ typedef struct {
     const char *name;
     guint traits;
     Change change;
-    guint most_wrong_percent; /* false alarms or, with a change, refusals to judge */
+    guint most_wrong_percent; /* false alarms or, with a change, refusals to judge; a change never
+                                 passes */
     guint least_passed_percent;
 } Case;
 
@@ -137,7 +138,7 @@ static RlGateResult judge(RlCapture *old, RlCapture *new, double percent)
     for (guint row = 0; row < comparison->table->n_rows; row++) {
         const gint64 real = rl_table_cell(comparison->table, row, RL_COMPARE_REGRESSION).value,
                      change = rl_table_cell(comparison->table, row, RL_COMPARE_CHANGE).value;
-        g_assert_cmpint(RL_COMPARE(real, 0) * RL_COMPARE(change, 0), >=, 0);
+        g_assert_false((real > 0 && change < 0) || (real < 0 && change > 0));
     }
     return rl_gate_judge(comparison, percent, NULL, NULL);
 }

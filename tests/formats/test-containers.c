@@ -298,7 +298,7 @@ static RlCapture *load_beginning(const GString *file)
     g_autoptr(RlCapture) whole = rl_load_file_keeping(location, kept, RL_LISTING_AUTO, NULL, NULL);
     g_assert_nonnull(whole);
     RlCapture *part = rl_load_beginning(location, kept, RL_LISTING_AUTO, NULL);
-    rl_beginning_unref(kept);
+    rl_beginning_free(kept);
     if (part) {
         g_assert_cmpuint(part->n_calls, <, whole->n_calls);
         g_assert_cmpint(part->facts->start_ns, ==, whole->facts->start_ns);

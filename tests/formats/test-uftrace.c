@@ -303,7 +303,7 @@ static void test_beginning(void)
     record(script->str, FALSE);
     g_autoptr(RlCapture) part = rl_load_beginning(folder, unused, RL_LISTING_AUTO, NULL);
     g_assert_cmpuint(part->n_calls, ==, 4 * 1024 * 1024 / 32);
-    rl_beginning_unref(unused);
+    rl_beginning_free(unused);
 }
 
 int main(int argc, char **argv)

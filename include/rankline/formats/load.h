@@ -27,7 +27,7 @@ RlCapture *rl_load_file(GFile *file, RlListingMode listing, const RlProgress *pr
 typedef struct RlBeginning RlBeginning;
 
 RlBeginning *rl_beginning_new(void);
-void rl_beginning_unref(RlBeginning *beginning);
+void rl_beginning_free(RlBeginning *beginning);
 gsize rl_beginning_length(RlBeginning *beginning);
 
 /* rl_load_file() that fills a new `beginning`, which may be NULL. */

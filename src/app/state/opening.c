@@ -6,7 +6,7 @@
 static void clear_opening(gpointer data)
 {
     RlOpening *opening = data;
-    g_clear_pointer(&opening->beginning, rl_beginning_unref);
+    g_clear_pointer(&opening->beginning, rl_beginning_free);
     g_clear_object(&opening->file);
     g_clear_pointer(&opening->bytes, g_bytes_unref);
     rl_options_clear(&opening->options);

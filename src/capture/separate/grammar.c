@@ -85,9 +85,6 @@ static guint32 find_context(RlGrammar *grammar, guint32 function, guint32 last)
 void rl_grammar_init(RlGrammar *grammar, const RlRoleSet *roles, guint32 functions)
 {
     *grammar = (RlGrammar){.roles = roles, .functions = functions, .version = 1};
-    rl_map_init(&grammar->context_numbers);
-    rl_map_init(&grammar->transition_numbers);
-    rl_map_init(&grammar->counts);
     for (guint32 thread = 0; thread < RL_MAX_THREADS; thread++)
         find_context(grammar, functions + thread, CALLER | functions);
     /* The first transition stands in for any that there is no memory for. */
@@ -254,7 +251,6 @@ static void add_cases(RlGrammar *grammar, guint32 context, guint32 next, gint32 
 void rl_grammar_update(RlGrammar *grammar)
 {
     rl_map_clear(&grammar->counts);
-    rl_map_init(&grammar->counts);
     for (guint32 i = 0; i < grammar->contexts.length; i++)
         add_cases(grammar, i, RL_LEAVE, rl_grammar_tally(grammar, i)->leaves);
     for (gsize i = 0; i < grammar->transitions.length; i++) {

@@ -9,7 +9,7 @@ RlBeginning *rl_beginning_new(void)
     return beginning;
 }
 
-void rl_beginning_unref(RlBeginning *beginning)
+void rl_beginning_free(RlBeginning *beginning)
 {
     g_mutex_clear(&beginning->lock);
     g_byte_array_unref(beginning->bytes);

@@ -136,7 +136,6 @@ static gboolean find_marks(RlOutline *outline, const RlSearch *search, const RlP
     g_autofree guint16 *ends = g_new0(guint16, paths->items->len);
     Marker marker = {.outline = outline, .search = search, .ends = ends};
     gboolean going = TRUE;
-    rl_map_init(&marker.children);
     for (guint32 i = 1; going && i < paths->items->len; i++)
         going = rl_map_set(
             &marker.children,
