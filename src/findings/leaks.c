@@ -61,7 +61,7 @@ static gboolean keeps_growing(const Span *span, int sign)
         floors[i] = sign * (rl_steps_extent(rl_counter_steps(span->counter, RL_NONE), steps[i],
                                             steps[i + 1])
                                 .lowest -
-                            left_out[i]);
+                            MIN(left_out[i], left_out[i + 1]));
     return rl_keeps_rising(floors);
 }
 
@@ -258,27 +258,47 @@ static Span find_span(const RlInquiry *inquiry)
     return span;
 }
 
-/* Those with a thread that runs for most of the time, and that of the first thread. */
-static GHashTable *find_lasting_processes(const RlCapture *capture)
+typedef struct {
+    gint64 from_ns, to_ns;
+} Life;
+
+static gboolean is_short(gpointer process G_GNUC_UNUSED, gpointer value, gpointer capture)
 {
-    GHashTable *lasting = g_hash_table_new(NULL, NULL);
+    const Life *life = value;
+    const RlFacts *facts = ((const RlCapture *)capture)->facts;
+    return !rl_is_most((double)(life->to_ns - life->from_ns),
+                       (double)(facts->end_ns - facts->start_ns));
+}
+
+/* Those that live for most of the time, and that of the first thread. */
+static GHashTable *find_lasting_processes(RlCapture *capture)
+{
+    GHashTable *lives = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (guint32 number = 0; number < capture->tracks->len; number++) {
         const RlTrack *track = rl_capture_track(capture, number);
-        if (track->n_records > 0 &&
-            (number == rl_capture_first_track(capture) ||
-             rl_is_most((double)(track->last_ns - rl_track_tick(track, 0)),
-                        (double)(capture->facts->end_ns - capture->facts->start_ns))))
-            g_hash_table_add(lasting, GUINT_TO_POINTER(track->process));
+        if (track->n_records == 0)
+            continue;
+        const Life *old = g_hash_table_lookup(lives, GUINT_TO_POINTER(track->process));
+        Life life = {rl_track_tick(track, 0), track->last_ns};
+        if (old)
+            life = (Life){MIN(life.from_ns, old->from_ns), MAX(life.to_ns, old->to_ns)};
+        g_hash_table_insert(lives, GUINT_TO_POINTER(track->process), g_memdup2(&life, sizeof life));
     }
-    return lasting;
+    g_hash_table_foreach_remove(lives, is_short, capture);
+    if (capture->n_calls > 0)
+        g_hash_table_insert(
+            lives,
+            GUINT_TO_POINTER(rl_capture_track(capture, rl_capture_first_track(capture))->process),
+            NULL);
+    return lives;
 }
 
 gboolean rl_find_leaks(RlInquiry *inquiry, GError **error)
 {
     guint level = 0, others = 0, leaks = 0;
     Span span = inquiry->counters ? find_span(inquiry) : (Span){0};
-    g_autoptr(GHashTable) lasting = span.lasting =
-        span.capture ? find_lasting_processes(span.capture) : NULL;
+    g_autoptr(GHashTable) lasting = inquiry->counters ? find_lasting_processes(span.capture) : NULL;
+    span.lasting = lasting;
     for (guint i = 0; inquiry->counters && i < inquiry->counters->counters->len; i++) {
         span.counter = inquiry->counters->counters->pdata[i];
         if (!span.counter->balanced || rl_counter_steps(span.counter, RL_NONE)->ups.total == 0)

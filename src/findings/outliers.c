@@ -97,10 +97,9 @@ static void split_calls(RlOutlier *outlier, gint64 longest_ns)
 {
     g_array_sort(outlier->usual, shortest_first);
     g_array_sort(outlier->longer, shortest_first);
+    const guint middle = (outlier->usual->len - 1) / 2;
     outlier->usual_ns =
-        outlier->usual->len
-            ? (double)g_array_index(outlier->usual, RlTimedCall, (outlier->usual->len - 1) / 2).ns
-            : 0;
+        outlier->usual->len ? (double)g_array_index(outlier->usual, RlTimedCall, middle).ns : 0;
     const double limit_ns =
         MAX(OUTLIER_FACTOR * outlier->usual_ns, (double)longest_ns / OUTLIER_FACTOR);
     guint ordinary = 0, short_ones = 0;

@@ -14,8 +14,9 @@ RlFindings *rl_scene_findings(const RlScene *scene, const RlRange *range,
 
 void rl_scene_set_finding(RlScene *scene, RlFinding *finding)
 {
-    g_autoptr(RlFinding) old = scene->finding;
+    RlFinding *old = scene->finding;
     scene->finding = finding ? rl_finding_ref(finding) : NULL;
+    g_clear_pointer(&old, rl_finding_unref);
 }
 
 /* NULL outside the capture, where the view ends anyway. */

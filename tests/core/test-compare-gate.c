@@ -271,13 +271,15 @@ typedef struct {
 
 static const ScriptCase script_cases[] = {
     {"ending/short", PLAIN, PLAIN " save=990", PASSES},
-    {"ending/long", PLAIN, PLAIN " save=1010", UNSURE("the ending take 1.01 s longer")},
-    {"start-up/long", PLAIN, "load=1010 " PLAIN, UNSURE("the start-up and the ending")},
+    {"ending/long", PLAIN, PLAIN " save=1010", UNSURE("the ending takes 1.01 s longer")},
+    {"start-up/long", PLAIN, "load=1010 " PLAIN, UNSURE("the start-up or the ending")},
     {"ending/is-not-hidden-by-a-gain", "load=3000 " PLAIN, PLAIN " save=3000",
-     UNSURE("the ending take 3 s longer")},
+     UNSURE("the ending takes 3 s longer")},
     {"cut-off/same-hitches", RUN(SCENES " [%40]save=30 SWAP~16"),
      "SWAP 800*{ " SCENES " [%40]save=30 SWAP~16 }", PASSES},
     {"cut-off/plain", RUN(SCENES " SWAP~16"), "SWAP 215*{ " SCENES " SWAP~16 }", PASSES},
+    {"cut-off/grown-hitch", RUN(SCENES " [50]save=30 SWAP~16"),
+     "SWAP 1600*{ " SCENES " [50]save=200 SWAP~16 }", FAILS("late because of save")},
     {"cut-off/hitch", RUN(SCENES " SWAP~16"), "SWAP 215*{ " SCENES " [206]decode=500 SWAP~16 }",
      UNSURE("frame 206 is late because of decode, and the earlier run ended")},
     {"hitch/moved", RUN("draw=5 [%50]on_timer/save=40 SWAP=11"),

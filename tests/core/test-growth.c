@@ -77,6 +77,22 @@ static void test_short_lived_processes(void)
     }
 }
 
+/* A second process lives throughout, on one short thread after another. Its calls overlap, so some
+ * go to a further track. */
+static void test_process_of_short_threads(void)
+{
+    g_autoptr(GString) json = g_string_new("[");
+    for (guint i = 0; i < 40; i++)
+        g_string_append_printf(
+            json,
+            "{\"name\":\"eglSwapBuffers\",\"ph\":\"X\",\"pid\":1,\"tid\":1,\"ts\":%u,\"dur\":15001},"
+            "{\"name\":\"load\",\"ph\":\"X\",\"pid\":2,\"tid\":%u,\"ts\":%u,\"dur\":10},"
+            "{\"name\":\"glGenTextures\",\"ph\":\"X\",\"pid\":2,\"tid\":%u,\"ts\":%u,\"dur\":10},",
+            i * 16000, i + 2, i * 16000 + 100, i + 2, i * 16000 + 105);
+    g_auto(Found) found = find_in(load_string(g_string_append(json, "{}]")));
+    expect_says(found.verdict, "Found: 1 leak");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -84,5 +100,6 @@ int main(int argc, char **argv)
     ADD_CASES("growth", cases);
     g_test_add_func("/growth/max-paired", test_max_paired);
     g_test_add_func("/growth/short-lived-processes", test_short_lived_processes);
+    g_test_add_func("/growth/process-of-short-threads", test_process_of_short_threads);
     return g_test_run();
 }

@@ -231,21 +231,26 @@ static const RlLateGroup *find_cause(const GPtrArray *groups, guint64 key)
     return NULL;
 }
 
+static guint32 count_uncut_frames(const RlMeasuredRun *run)
+{
+    return run->uncut_end - run->span.first;
+}
+
 /* Whether late frames of the later run have a cause that the earlier lacks, or has far less of. */
 static Novelty find_novelty(const Gate *gate, const RlLateGroup *group, const GPtrArray *earlier,
                             const GPtrArray *later)
 {
     const RlMeasuredRun *runs = gate->comparison->runs;
-    const guint32 frames[] = {rl_run_frames(&runs[0]), runs[1].uncut_end - runs[1].span.first};
+    const guint32 frames[] = {rl_run_frames(&runs[0]), count_uncut_frames(&runs[1])};
     const RlLateGroup *old = find_cause(earlier, group->key);
     if (old) {
-        if (group->cause_ns / frames[1] <= HITCH_FACTOR * old->cause_ns / frames[0])
-            return AS_BEFORE;
         const double now = group->frames->len,
                      then = (double)old->frames->len * frames[1] / frames[0];
         /* One or two hitches say little of their usual length. */
         const double factor = HITCH_FACTOR * (MIN(now, then) < RECURRING ? HITCH_FACTOR : 1);
         const gboolean longer = group->cause_ns / now > factor * old->cause_ns / old->frames->len;
+        if (!longer && group->cause_ns / frames[1] <= HITCH_FACTOR * old->cause_ns / frames[0])
+            return AS_BEFORE;
         const gboolean more = now - then > COUNT_ERRORS * sqrt(now + then);
         return (longer || more) && (shows_preemption(gate) || !has_more_load(gate)) ? WORSE
                                                                                     : PERHAPS_WORSE;
@@ -361,8 +366,8 @@ static gboolean judge_hitches(Gate *gate, const RlProgress *progress, GError **e
             return FALSE;
     }
     const double now = count_unexplained(gate, later, 1),
-                 then = count_unexplained(gate, earlier, 0) *
-                        (runs[1].uncut_end - runs[1].span.first) / rl_run_frames(runs);
+                 then = count_unexplained(gate, earlier, 0) * count_uncut_frames(&runs[1]) /
+                        rl_run_frames(runs);
     if (now - then > RL_BOUND_ERRORS * sqrt(now + then))
         doubt(
             gate,
@@ -390,7 +395,7 @@ static void judge_unframed(Gate *gate)
         doubt(
             gate,
             g_strdup_printf(
-                _("Cannot judge: the start-up and the ending take %s longer, and only frames are compared. See the later run’s findings, or leave those parts out with --from and --to."),
+                _("Cannot judge: the start-up or the ending takes %s longer, and only frames are compared. See the later run’s findings, or leave those parts out with --from and --to."),
                 rl_duration_text((double)more_ns).text));
 }
 

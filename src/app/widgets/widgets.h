@@ -23,7 +23,7 @@ void rl_follow(gpointer widget, gpointer object, const char *properties, GCallba
 void rl_show_text(GtkLabel *label, const char *text);
 
 /* Shows a menu of ui/menus.ui at a point of `widget`. The first call makes `*menu`, a child of
- * `parent`, which must unparent it in its dispose. */
+ * `parent`, which must be a GtkBox or a GtkGrid: those dispose of it themselves. */
 void rl_show_menu(GtkWidget **menu, gpointer parent, const char *id, GtkWidget *widget, double x,
                   double y);
 

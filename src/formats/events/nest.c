@@ -196,6 +196,12 @@ static void fill_track(Nester *nester)
     rl_array_clear(&lane->spans);
 }
 
+static void begin_track(RlBuilder *builder, const RlLane *lane, const char *name)
+{
+    rl_builder_begin_track(builder, name, lane->async);
+    rl_builder_set_process(builder, lane->pid ? g_str_hash(lane->pid) : 0);
+}
+
 void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)
 {
     RlBuilder *builder = events->builder;
@@ -203,8 +209,7 @@ void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)
         return;
     Nester nester = {.events = events, .lane = lane};
     const gboolean children_first = events->children_first && !lane->async;
-    rl_builder_begin_track(builder, lane->name, lane->async);
-    rl_builder_set_process(builder, lane->pid ? g_str_hash(lane->pid) : 0);
+    begin_track(builder, lane, lane->name);
     rl_builder_take_instants(builder, &lane->instants);
     rl_builder_need(builder, sort_spans(&lane->spans, children_first));
     fill_track(&nester);
@@ -218,7 +223,7 @@ void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)
     for (gsize i = 0; i < further.length; i++) {
         g_autofree char *name = g_strdup_printf("%s #%" G_GSIZE_FORMAT, lane->name, i + 2);
         if (!rl_builder_error(builder))
-            rl_builder_begin_track(builder, name, lane->async);
+            begin_track(builder, lane, name);
         lane->spans = RL_ITEMS(&further, RlArray)[i];
         fill_track(&nester);
     }

@@ -8,11 +8,12 @@
 
 #define RL_LEGEND_HEIGHT 26
 
-/* The owner fills in the first four members, which are borrowed, and removes the timer. */
+/* Decides when the tracks' heights follow the view. The owner fills in the first four members,
+ * which are borrowed, and removes `timer` when it ends. */
 typedef struct {
     RlState *state;
     GtkWidget *area;
-    void (*changed)(gpointer owner); /* called when they have settled after a wait */
+    void (*changed)(gpointer owner); /* called when the heights have settled after a wait */
     gpointer owner;
     guint timer;
     double from, to; /* the view at the last update */
