@@ -95,6 +95,14 @@ suites = {
   'formats/traces': {},
   'formats/uftrace': {'dependencies': archive},
 }
+foreach suite : [
+  'core/cost', 'core/stored-notes', 'formats/console', 'formats/exports', 'formats/folded', 'formats/perf-script',
+  'formats/perfetto-counters', 'formats/perfetto-losses', 'formats/uftrace-damage', 'formats/uftrace-options', 'formats/names',
+]
+  if import('fs').exists('@0@/test-@1@.c'.format(suite.split('/')[0], suite.split('/')[1]))
+    suites += {suite: {'dependencies': [archive, codecs]}}
+  endif
+endforeach
 if get_option('gui')
   suites += {'window/call-list': {'dependencies': app}, 'window/mime': {'dependencies': app}}
 endif

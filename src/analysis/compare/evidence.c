@@ -14,28 +14,11 @@
 /* `whole_run_matters` if the loss of the run's end would hide a regression. */
 static gboolean is_damage(const RlCapture *capture, RlNoticeKind kind, gboolean whole_run_matters)
 {
-    const guint64 count = capture->facts->notices[kind].count;
-    switch (kind) {
-    case RL_NOTICE_GARBAGE:
-    case RL_NOTICE_UNNAMED:
-    case RL_NOTICE_RANK_DRIFT:
-    case RL_NOTICE_ARCHIVE_CUT:
-    case RL_NOTICE_ARCHIVE_DAMAGED:
-    case RL_NOTICE_BAD_SYNTAX:
-    case RL_NOTICE_LOST_EVENTS:
-    case RL_NOTICE_LOST_SAMPLES:
-        return TRUE;
-    case RL_NOTICE_CUT_SHORT:
-        return whole_run_matters;
-    case RL_NOTICE_WILD_TICK:
-    case RL_NOTICE_LOST_EXIT:
-    case RL_NOTICE_BROKEN_LINE:
-    case RL_NOTICE_BROKEN_SAMPLE:
-    case RL_NOTICE_BAD_EVENT:
-        return count > MAX(FEW_FAULTS, capture->n_calls / CALLS_PER_FAULT);
-    default:
-        return FALSE;
-    }
+    const RlHarm harm = rl_notice_harm(kind);
+    if (harm == RL_SPOILS_CALL)
+        return capture->facts->notices[kind].count >
+               MAX(FEW_FAULTS, capture->n_calls / CALLS_PER_FAULT);
+    return harm == RL_SPOILS_RUN || (harm == RL_SPOILS_END && whole_run_matters);
 }
 
 /* Each finder returns the cause, which the caller frees, or NULL. */
