@@ -5,5 +5,6 @@ core_sources += files(
   'file.c',
   'input.c',
   'ordered-writer.c',
+  'rust-name.c',
   'uuencoded.c',
 )
