@@ -3,7 +3,7 @@
 #include <yajl/yajl_parse.h>
 
 #include "chrome.h"
-#include "formats/io/slice.h"
+#include "formats/text/slice.h"
 
 #define MAX_DEPTH 1000U
 /* yajl keeps an unfinished string whole and scans it again with each chunk. */

@@ -1,8 +1,8 @@
 /* Folded stacks: on each line, frames joined by ';' from the outermost, a space and a count. */
 #include <rankline/capture/sample-set.h>
 
-#include "formats/io/slice.h"
 #include "formats/reader.h"
+#include "formats/text/slice.h"
 
 #define MAX_LINE_BYTES ((gsize)64 * 1024 * 1024)
 /* rl_input_line() gives a longer line in pieces of this length. */

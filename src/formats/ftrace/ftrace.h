@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/events/events.h"
-#include "formats/io/slice.h"
+#include "formats/text/slice.h"
 
 #define RL_MAX_TASK_BYTES 128U
 #define RL_MAX_CPUS 8192U

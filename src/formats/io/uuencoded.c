@@ -3,8 +3,8 @@
 
 #include <archive.h>
 
+#include "formats/text/slice.h"
 #include "kernel-stamp.h"
-#include "slice.h"
 
 #define BATCH_BYTES ((gsize)48 * 1024)
 #define LONGEST_LINE 128U

@@ -3,7 +3,7 @@
 
 #include <rankline/capture/walk.h>
 
-#include "formats/io/slice.h"
+#include "formats/text/slice.h"
 
 #define RL_TIMESTAMP_COLUMNS 21
 #define RL_LISTING_SEPARATOR ":    "

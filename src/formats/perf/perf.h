@@ -3,7 +3,7 @@
 
 #include <rankline/capture/sample-set.h>
 
-#include "formats/io/slice.h"
+#include "formats/text/slice.h"
 
 /* "1a9 shade+0x20 (/usr/bin/demo)". Only the address is always there. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* A part of a line of text, which does not end in a NUL. */
 #pragma once
 
-#include "input.h"
+#include "formats/io/input.h"
 
 typedef struct {
     const char *at;
