@@ -35,11 +35,11 @@ static void append_csv_text(GString *out, const char *text)
 }
 
 /* An array in JSON. In CSV it is written as a folded stack is: "a;b;c". */
-static void append_path(GString *out, const char *lines, gboolean json)
+static void append_path(GString *out, const RlPathStep *path, gboolean json)
 {
+    g_autofree char *lines = rl_path_step_spell(path);
     if (!json) {
-        g_autofree char *folded = g_strdelimit(g_strdelimit(g_strdup(lines), ";", ':'), "\n", ';');
-        append_csv_text(out, folded);
+        append_csv_text(out, g_strdelimit(g_strdelimit(lines, ";", ':'), "\n", ';'));
         return;
     }
     g_auto(GStrv) names = g_strsplit(lines, "\n", -1);
@@ -66,8 +66,8 @@ static void append_machine_row(const RlTable *table, guint row, gboolean json, G
         const RlCell cell = rl_table_cell(table, row, column);
         if (json)
             g_string_append(g_string_append(g_string_append_c(out, '"'), about->key), "\": ");
-        if (column == table->path)
-            append_path(out, cell.text, json);
+        if (about->kind == RL_KIND_PATH)
+            append_path(out, cell.path, json);
         else if (about->kind == RL_KIND_TEXT)
             (json ? rl_text_append_json : append_csv_text)(out, cell.text);
         else if (cell.value != RL_NO_VALUE)
@@ -88,13 +88,20 @@ static void write_json(const RlTable *table, RlOutput *output, guint rows)
     g_string_append(output->buffer, "\n]\n");
 }
 
+static gboolean is_ascii(RlCellKind kind, RlCell cell)
+{
+    for (const RlPathStep *step = kind == RL_KIND_PATH ? cell.path : NULL; step;
+         step = step->caller)
+        if (!g_str_is_ascii(step->name))
+            return FALSE;
+    return kind != RL_KIND_TEXT || g_str_is_ascii(cell.text);
+}
+
 static gboolean is_all_ascii(const RlTable *table)
 {
     for (guint column = 0; column < table->n_columns; column++)
-        for (guint row = 0; table->columns[column].kind == RL_KIND_TEXT &&
-                            table->columns[column].key && row < table->n_rows;
-             row++)
-            if (!g_str_is_ascii(rl_table_cell(table, row, column).text))
+        for (guint row = 0; table->columns[column].key && row < table->n_rows; row++)
+            if (!is_ascii(table->columns[column].kind, rl_table_cell(table, row, column)))
                 return FALSE;
     return TRUE;
 }

@@ -17,8 +17,7 @@ RlTable *rl_table_new(const RlTableColumn *columns, guint n_columns, RlCapture *
                        .links = g_array_new(FALSE, FALSE, sizeof(RlLink)),
                        .texts = g_string_chunk_new(4096),
                        .apart = RL_NONE,
-                       .regression = RL_NONE,
-                       .path = RL_NONE};
+                       .regression = RL_NONE};
     for (guint column = 0, titled = 0; column < n_columns; column++)
         if (columns[column].title && ++titled > MAIN_COLUMNS && !columns[column].bar &&
             columns[column].kind != RL_KIND_TEXT && columns[column].kind != RL_KIND_FLAG)
@@ -38,6 +37,7 @@ static void clear_table(gpointer data)
     g_array_unref(table->cells);
     g_array_unref(table->links);
     g_string_chunk_free(table->texts);
+    g_free(table->steps);
     g_free(table->caption);
 }
 
@@ -51,13 +51,32 @@ void rl_table_add(RlTable *table, RlLink link, const RlCell *cells)
     g_array_append_vals(table->cells, cells, table->n_columns);
     RlCell *row = &g_array_index(table->cells, RlCell, (gsize)table->n_rows++ * table->n_columns);
     for (guint column = 0; column < table->n_columns; column++) {
-        if (table->columns[column].kind == RL_KIND_TEXT)
+        const RlCellKind kind = table->columns[column].kind;
+        /* Many paths end in the same name. */
+        if (kind == RL_KIND_TEXT && table->steps)
+            row[column].text = g_string_chunk_insert_const(table->texts, row[column].text);
+        else if (kind == RL_KIND_TEXT)
             row[column].text =
                 *row[column].text ? g_string_chunk_insert(table->texts, row[column].text) : "";
-        else if (row[column].value != RL_NO_VALUE)
+        else if (kind != RL_KIND_PATH && row[column].value != RL_NO_VALUE)
             table->largest[column] = MAX(table->largest[column], ABS(row[column].value));
     }
     g_array_append_val(table->links, link);
+}
+
+char *rl_path_step_spell(const RlPathStep *path)
+{
+    gsize size = 0;
+    for (const RlPathStep *step = path; step; step = step->caller)
+        size += strlen(step->name) + 1;
+    char *text = g_malloc0(size + 1);
+    for (const RlPathStep *step = path; step; step = step->caller) {
+        const gsize length = strlen(step->name);
+        text[--size] = step == path ? '\0' : '\n';
+        size -= length;
+        memcpy(text + size, step->name, length);
+    }
+    return text;
 }
 
 const char *rl_table_tone_class(const RlTable *table, guint row, guint column)
@@ -181,6 +200,15 @@ typedef struct {
     gboolean descending;
 } Order;
 
+static int compare_cells(RlCellKind kind, RlCell x, RlCell y)
+{
+    if (kind != RL_KIND_PATH)
+        return kind == RL_KIND_TEXT ? g_ascii_strcasecmp(x.text, y.text)
+                                    : RL_COMPARE(x.value, y.value);
+    g_autofree char *first = rl_path_step_spell(x.path), *second = rl_path_step_spell(y.path);
+    return g_ascii_strcasecmp(first, second);
+}
+
 static int compare_rows(gconstpointer a, gconstpointer b, gpointer data)
 {
     const Order *order = data;
@@ -190,9 +218,7 @@ static int compare_rows(gconstpointer a, gconstpointer b, gpointer data)
         return apart;
     const RlCell x = rl_table_cell(order->table, *(const guint *)a, order->column);
     const RlCell y = rl_table_cell(order->table, *(const guint *)b, order->column);
-    const int sign = order->table->columns[order->column].kind == RL_KIND_TEXT
-                         ? g_ascii_strcasecmp(x.text, y.text)
-                         : RL_COMPARE(x.value, y.value);
+    const int sign = compare_cells(order->table->columns[order->column].kind, x, y);
     return order->descending ? -sign : sign;
 }
 
@@ -223,7 +249,8 @@ void rl_table_sort(RlTable *table, guint column)
     g_autoptr(GArray) rows = g_array_sized_new(FALSE, FALSE, sizeof(guint), table->n_rows);
     for (guint row = 0; row < table->n_rows; row++)
         g_array_append_val(rows, row);
-    rl_table_order(table, rows, column, table->columns[column].kind != RL_KIND_TEXT);
+    const RlCellKind kind = table->columns[column].kind;
+    rl_table_order(table, rows, column, kind != RL_KIND_TEXT && kind != RL_KIND_PATH);
     keep_rows(table, rows);
 }
 

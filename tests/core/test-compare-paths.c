@@ -50,7 +50,9 @@ static gint64 value(const RlComparison *comparison, guint row, guint column)
 
 static const char *path_of(const RlComparison *comparison, guint row)
 {
-    return rl_table_cell(comparison->table, row, RL_COMPARE_PATH).text;
+    g_autofree char *path =
+        rl_path_step_spell(rl_table_cell(comparison->table, row, RL_COMPARE_PATH).path);
+    return g_intern_string(path);
 }
 
 typedef struct {

@@ -17,6 +17,7 @@ typedef enum {
     RL_KIND_TIME,
     RL_KIND_FRACTION, /* in millionths */
     RL_KIND_FLAG,     /* shown, where it is set, as the column's key */
+    RL_KIND_PATH,     /* only for machines */
 } RlCellKind;
 
 typedef struct {
@@ -26,9 +27,16 @@ typedef struct {
     gboolean bar;
 } RlTableColumn;
 
+/* Paths share their callers, since spelling each out would cost the square of their depth. */
+typedef struct RlPathStep {
+    const char *name;
+    const struct RlPathStep *caller; /* NULL at rank 0 */
+} RlPathStep;
+
 typedef union {
     gint64 value; /* RL_NO_VALUE where there is none */
     const char *text;
+    const RlPathStep *path;
 } RlCell;
 
 #define RL_MAX_TABLE_COLUMNS 20U
@@ -62,12 +70,12 @@ struct RlTable {
     GArray *cells, *links;
     GStringChunk *texts;
     gint64 largest[RL_MAX_TABLE_COLUMNS]; /* in each column, by size */
-    gint64 whole;     /* what shares are of, in a table of a sampled profile; else 0 */
-    guint path;       /* a text column for machines, with a name on each line; or RL_NONE */
-    char *caption;    /* owned; may be NULL */
-    guint apart;      /* a flag column whose rows come last in any order; or RL_NONE */
-    guint regression; /* a column that is above 0 in a worse row, below in a better; or RL_NONE */
-    guint32 hidden;   /* a bit for each column that people are not shown, though it has a title */
+    gint64 whole;      /* what shares are of, in a table of a sampled profile; else 0 */
+    RlPathStep *steps; /* owned: what cells of RL_KIND_PATH point into; or NULL */
+    char *caption;     /* owned; may be NULL */
+    guint apart;       /* a flag column whose rows come last in any order; or RL_NONE */
+    guint regression;  /* a column that is above 0 in a worse row, below in a better; or RL_NONE */
+    guint32 hidden;    /* a bit for each column that people are not shown, though it has a title */
     /* A bit for each column that gives way in a narrow view, the last first. At first, those
      * after the third that hold figures and have no bar. */
     guint32 minor;
@@ -117,6 +125,9 @@ static inline gboolean rl_table_is_apart(const RlTable *table, guint row)
 {
     return table->apart != RL_NONE && rl_table_cell(table, row, table->apart).value;
 }
+
+/* A name on each line, from rank 0. The caller frees it. */
+char *rl_path_step_spell(const RlPathStep *path);
 
 /* Adds a line to the caption. */
 void rl_table_remark(RlTable *table, const char *sentence);

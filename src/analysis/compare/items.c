@@ -30,7 +30,7 @@ static void match_functions(RlComparison *comparison, guint32 *const items[2])
     }
 }
 
-/* Each row spells its path out, so deep stacks cost the square of their depth. */
+/* In JSON and CSV each row spells its path out, so deep stacks cost the square of their depth. */
 static gboolean check_size(const RlStacks *stacks, GError **error)
 {
     if (rl_stacks_count(stacks) > RL_MAX_COMPARED_PATHS)

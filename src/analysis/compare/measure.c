@@ -50,43 +50,118 @@ static gint64 find_edge(const Measurer *measurer, guint32 step, const RlTrack *t
                : MAX(rl_track_tick(track, record - 1), run->subject.range.from.ns);
 }
 
-/* A call that is open at the end of a batch is counted by the batch in which it ends. */
-static void uncount_open_calls(RlStacks *stacks, const RlTrack *track, guint32 cut)
+/* A call that is open at the end of a batch is counted by the batch in which it ends. Returns the
+ * node of the innermost, which may be the root, or RL_NONE. */
+static guint32 uncount_open_calls(RlStacks *stacks, const RlTrack *track, guint32 cut)
 {
     g_autofree guint32 *enters = rl_track_find_enclosing(track, cut);
-    for (guint32 rank = 0, node = 0; rank < rl_track_depth(track, cut); rank++) {
+    guint32 node = 0;
+    for (guint32 rank = 0; rank < rl_track_depth(track, cut); rank++) {
         node = rl_stacks_find_child(stacks, node, rl_track_entered(track, enters[rank]));
         if (node == RL_NONE)
-            return;
+            break;
         rl_stacks_node(stacks, node)->calls--;
+    }
+    return node;
+}
+
+/* A track waits for the batch that has its next record, or else thousands of threads would each be
+ * visited in every batch. */
+typedef struct {
+    guint32 number;
+    RlRecords left; /* not yet added */
+    guint32 node;   /* the call in which it waits; 0 for none; RL_NONE if not known */
+    gint64 due_ns;
+} Pending;
+
+typedef struct {
+    GSequence *tracks; /* Pending, the earliest first */
+    GArray *waiting;   /* guint32 for each node: how many tracks wait in it */
+} Queue;
+
+static int earliest_first(gconstpointer a, gconstpointer b, gpointer unused)
+{
+    return RL_COMPARE(((const Pending *)a)->due_ns, ((const Pending *)b)->due_ns);
+}
+
+static int by_number(gconstpointer a, gconstpointer b)
+{
+    return RL_COMPARE((*(Pending *const *)a)->number, (*(Pending *const *)b)->number);
+}
+
+static void enqueue(const RlMeasuredRun *run, Queue *queue, Pending *pending)
+{
+    const RlTrack *track = rl_capture_track(run->subject.capture, pending->number);
+    if (track->async || pending->left.first == track->n_records)
+        return;
+    if (pending->number == run->subject.frames->track)
+        pending->node = RL_NONE;
+    pending->due_ns =
+        pending->node == RL_NONE ? G_MININT64 : rl_track_tick(track, pending->left.first);
+    g_sequence_insert_sorted(queue->tracks, pending, earliest_first, NULL);
+    if (pending->node == RL_NONE)
+        return;
+    g_array_set_size(queue->waiting, MAX(queue->waiting->len, pending->node + 1));
+    g_array_index(queue->waiting, guint32, pending->node)++;
+}
+
+/* Takes out the tracks that are due before `ns`, in their own order. */
+static GPtrArray *dequeue(Queue *queue, gint64 ns)
+{
+    GPtrArray *due = g_ptr_array_new();
+    while (!g_sequence_is_empty(queue->tracks)) {
+        GSequenceIter *head = g_sequence_get_begin_iter(queue->tracks);
+        Pending *pending = g_sequence_get(head);
+        if (pending->due_ns >= ns)
+            break;
+        if (pending->node != RL_NONE)
+            g_array_index(queue->waiting, guint32, pending->node)--;
+        g_ptr_array_add(due, pending);
+        g_sequence_remove(head);
+    }
+    g_ptr_array_sort(due, by_number);
+    return due;
+}
+
+/* The calls in which tracks wait last the whole batch. */
+static void add_waiting(RlStacks *stacks, const GArray *waiting, gint64 length_ns)
+{
+    for (guint32 node = 1; node < waiting->len; node++) {
+        const gint64 count = g_array_index(waiting, guint32, node);
+        RlStack *stack = rl_stacks_node(stacks, node);
+        if (count > 0)
+            stack->self_ns =
+                rl_add_time(stack->self_ns, count * MIN(length_ns, RL_MAX_TICK / count));
     }
 }
 
-/* `left` has the records of each track that are not yet added. */
-static gboolean add_batch(Measurer *measurer, RlStacks *stacks, RlRecords *left, guint32 first,
+static gboolean add_batch(Measurer *measurer, RlStacks *stacks, Queue *queue, guint32 first,
                           guint32 end)
 {
     RlMeasuredRun *run = measurer->run;
     const RlProgress quiet = {.cancellable = measurer->progress.cancellable};
     const gint64 to_ns = find_time(measurer, end);
-    for (guint32 number = 0; number < stacks->capture->tracks->len; number++) {
+    g_autoptr(GPtrArray) due = dequeue(queue, end < measurer->steps ? to_ns : G_MAXINT64);
+    if (rl_run_frames(run))
+        add_waiting(stacks, queue->waiting, to_ns - find_time(measurer, first));
+    for (guint i = 0; i < due->len; i++) {
+        Pending *pending = due->pdata[i];
+        const guint32 number = pending->number;
         const RlTrack *track = rl_capture_track(stacks->capture, number);
-        if (track->async || left[number].first == track->n_records)
-            continue;
-        RlRecords records = left[number];
+        RlRecords records = pending->left;
         if (end < measurer->steps) {
             const guint32 cut = find_record(run, end, to_ns, number);
-            left[number].first = records.end = CLAMP(cut, records.first, records.end);
+            pending->left.first = records.end = CLAMP(cut, records.first, records.end);
         }
-        if (records.end == 0)
-            continue;
         const RlRange range =
             rl_track_range(number, records, find_edge(measurer, first, track, records.first),
                            find_edge(measurer, end, track, records.end));
-        if (!rl_stacks_add(stacks, &range, number, &quiet, &measurer->error))
+        if (records.end > 0 && !rl_stacks_add(stacks, &range, number, &quiet, &measurer->error))
             return FALSE;
-        if (end < measurer->steps)
-            uncount_open_calls(stacks, track, records.end);
+        if (end < measurer->steps) {
+            pending->node = uncount_open_calls(stacks, track, records.end);
+            enqueue(run, queue, pending);
+        }
     }
     const guint32 count = rl_stacks_count(stacks);
     RlObservation *sums = g_try_new(RlObservation, count);
@@ -104,15 +179,21 @@ static gpointer measure(gpointer data)
     g_autoptr(RlStacks) stacks = rl_stacks_new(run->subject.capture);
     if (rl_stacks_add_node(stacks, RL_NONE, RL_NONE, &measurer->error) == RL_NONE)
         return NULL;
-    g_autofree RlRecords *left = g_new0(RlRecords, stacks->capture->tracks->len + 1);
-    for (guint32 track = 0; track < stacks->capture->tracks->len; track++)
-        left[track] = rl_range_records(stacks->capture, &run->subject.range, track);
+    g_autofree Pending *tracks = g_new(Pending, stacks->capture->tracks->len);
+    g_autoptr(GSequence) sequence = g_sequence_new(NULL);
+    g_autoptr(GArray) waiting = g_array_new(FALSE, TRUE, sizeof(guint32));
+    Queue queue = {sequence, waiting};
+    for (guint32 track = 0; track < stacks->capture->tracks->len; track++) {
+        tracks[track] = (Pending){
+            track, rl_range_records(stacks->capture, &run->subject.range, track), RL_NONE, 0};
+        enqueue(run, &queue, &tracks[track]);
+    }
     for (guint32 first = 0, end; first < measurer->steps; first = end) {
         const guint32 affordable = MAX(PATH_BUDGET / rl_stacks_count(stacks), MIN_BATCHES),
                       stride = MAX(measurer->stride, measurer->steps / affordable);
         end = first + 2 * stride > measurer->steps ? measurer->steps : first + stride;
         if (!rl_progress_step(&measurer->progress, first, measurer->steps) ||
-            !add_batch(measurer, stacks, left, first, end))
+            !add_batch(measurer, stacks, &queue, first, end))
             return NULL;
     }
     /* Only on the frames' own thread does time between calls mean anything. */

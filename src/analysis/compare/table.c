@@ -23,7 +23,7 @@ static const RlTableColumn columns[RL_COMPARE_N_COLUMNS] = {
     [RL_COMPARE_FRAMES_AFTER] = {"frames_after", NULL, RL_KIND_COUNT, FALSE},
     [RL_COMPARE_REGRESSION] = {"regression_ns", N_("Beyond noise"), RL_KIND_CHANGE, FALSE},
     [RL_COMPARE_CALLERS] = {NULL, N_("Called from"), RL_KIND_TEXT, FALSE},
-    [RL_COMPARE_PATH] = {"path", NULL, RL_KIND_TEXT, FALSE},
+    [RL_COMPARE_PATH] = {"path", NULL, RL_KIND_PATH, FALSE},
 };
 
 /* Sampled profiles have the same keys, but no calls to show. */
@@ -95,30 +95,41 @@ static int real_changes_first(gconstpointer a, gconstpointer b)
     return first > 0 || second > 0 ? RL_COMPARE(second, first) : RL_COMPARE(first, second);
 }
 
-/* Nearest first, with a recursion named once and how deep it goes. */
-static void write_callers(const RlComparison *comparison, guint32 caller, GString *out)
+/* A step for each item. Equal names are one string. */
+static RlPathStep *make_steps(const RlComparison *comparison, GStringChunk *texts)
 {
-    g_string_assign(out, caller == RL_NONE ? rl_caller_text(NULL) : "");
-    for (guint shown = 0; caller != RL_NONE && shown < SHOWN_CALLERS; shown++) {
-        const char *name = rl_comparison_item(comparison, caller)->name;
+    RlPathStep *steps = g_new(RlPathStep, comparison->items->len + 1);
+    for (guint32 i = 0; i < comparison->items->len; i++) {
+        const RlComparedItem *item = rl_comparison_item(comparison, i);
+        steps[i] = (RlPathStep){g_string_chunk_insert_const(texts, item->name),
+                                item->caller == RL_NONE ? NULL : &steps[item->caller]};
+    }
+    return steps;
+}
+
+/* `shortened` keeps the answers, by the name's address. */
+static const char *shorten(GHashTable *shortened, const char *name)
+{
+    if (!g_hash_table_contains(shortened, name))
+        g_hash_table_insert(shortened, (gpointer)name, rl_name_shorten(name, 1));
+    const char *shorter = g_hash_table_lookup(shortened, name);
+    return shorter ? shorter : name;
+}
+
+/* Nearest first, with a recursion named once and how deep it goes. */
+static void write_callers(const RlPathStep *caller, GHashTable *shortened, GString *out)
+{
+    g_string_assign(out, caller ? "" : rl_caller_text(NULL));
+    for (guint shown = 0; caller && shown < SHOWN_CALLERS; shown++) {
+        const char *name = caller->name;
         guint depth = 0;
-        for (; caller != RL_NONE && g_str_equal(rl_comparison_item(comparison, caller)->name, name);
-             depth++)
-            caller = rl_comparison_item(comparison, caller)->caller;
-        g_autofree char *shorter = rl_name_shorten(name, 1);
-        g_string_append(g_string_append(out, shown ? " ← " : ""), shorter ? shorter : name);
+        for (; caller && caller->name == name; depth++)
+            caller = caller->caller;
+        g_string_append(g_string_append(out, shown ? " ← " : ""), shorten(shortened, name));
         if (depth > 1)
             g_string_append_printf(out, " ×%u", depth);
     }
-    g_string_append(out, caller == RL_NONE ? "" : " ← …");
-}
-
-static void write_path(const RlComparison *comparison, guint32 item, GString *out)
-{
-    g_autoptr(GPtrArray) names = rl_comparison_names(comparison, item);
-    g_string_truncate(out, 0);
-    for (guint i = 0; i < names->len; i++)
-        g_string_append(g_string_append(out, i ? "\n" : ""), names->pdata[i]);
+    g_string_append(out, caller ? " ← …" : "");
 }
 
 void rl_comparison_tabulate(RlComparison *comparison)
@@ -132,11 +143,11 @@ void rl_comparison_tabulate(RlComparison *comparison)
     table->hidden = sampled ? hidden_if_sampled : 1U << RL_COMPARE_NOISE;
     table->whole = sampled ? whole(comparison->busy_before_ns) : 0;
     if (comparison->by_path) {
-        table->path = RL_COMPARE_PATH;
+        table->steps = make_steps(comparison, table->texts);
         table->minor |= 1U << RL_COMPARE_BEFORE | 1U << RL_COMPARE_AFTER;
     }
     g_autoptr(GString) callers = g_string_new(NULL);
-    g_autoptr(GString) path = g_string_new(NULL);
+    g_autoptr(GHashTable) shortened = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_array_sort(comparison->judgements, real_changes_first);
     for (guint row = 0; row < comparison->judgements->len; row++) {
         const RlJudgement *judged = rl_comparison_row(comparison, row);
@@ -144,10 +155,9 @@ void rl_comparison_tabulate(RlComparison *comparison)
         const gint64 regression = whole(judged->regression_ns);
         const Status status = status_of(comparison, judged);
         item->row = row;
-        if (comparison->by_path) {
-            write_callers(comparison, item->caller, callers);
-            write_path(comparison, judged->item, path);
-        }
+        const RlPathStep *path = table->steps ? &table->steps[judged->item] : NULL;
+        if (path)
+            write_callers(path->caller, shortened, callers);
         rl_table_add(
             table, (RlLink){RL_NO_CALL, judged->item},
             (RlCell[]){{.text = item->name},
@@ -166,6 +176,6 @@ void rl_comparison_tabulate(RlComparison *comparison)
                        {comparison->frames[1]},
                        {regression},
                        {.text = callers->str},
-                       {.text = path->str}});
+                       {.path = path}});
     }
 }
