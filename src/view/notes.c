@@ -71,7 +71,7 @@ gboolean rl_note_parse(const char *written, RlNote *note, GError **error)
     return TRUE;
 }
 
-gboolean rl_note_place(RlNote *note, const RlDataset *dataset, GError **error)
+static gboolean place_at_anchor(RlNote *note, const RlDataset *dataset, GError **error)
 {
     const RlCapture *source = dataset->source;
     const RlMark *from = &note->range.from;
@@ -97,6 +97,49 @@ gboolean rl_note_place(RlNote *note, const RlDataset *dataset, GError **error)
                                ABS(from->ns - note->start_ns) <= slack;
     return (g_str_equal(function, note->function) && same_time) ||
            rl_fail_invalid(error, _("Something else is now at %s."), note->anchor);
+}
+
+/* The call of this function that starts at `ns`, unless there are several. */
+static RlCallRef find_only_call(const RlCapture *source, const char *function, gint64 ns)
+{
+    RlCallRef found = RL_NO_CALL;
+    for (guint32 track = 0; track < source->tracks->len; track++) {
+        const RlTrack *calls = rl_capture_track(source, track);
+        for (guint32 record = rl_track_find_tick(calls, ns, 0);
+             record < calls->n_records && rl_track_tick(calls, record) == ns; record++) {
+            if (rl_track_depth(calls, record + 1) < rl_track_depth(calls, record) ||
+                !g_str_equal(rl_capture_function(source, rl_track_entered(calls, record)),
+                             function))
+                continue;
+            if (rl_call_exists(found))
+                return RL_NO_CALL;
+            found = rl_call_at_record(source, track, record);
+        }
+    }
+    return found;
+}
+
+gboolean rl_note_place(RlNote *note, const RlDataset *dataset, GError **error)
+{
+    const RlCapture *source = dataset->source;
+    g_autoptr(GError) problem = NULL;
+    if (place_at_anchor(note, dataset, &problem))
+        return TRUE;
+    /* A reader that has changed may number the records otherwise. The start of a run of samples is
+     * only a sum of those before it, and so tells nothing. */
+    const gboolean traceable =
+        note->function && !strstr(note->anchor, "..") && rl_has(source->facts, RL_CALLS);
+    const RlCallRef call =
+        traceable ? find_only_call(source, note->function, note->start_ns) : RL_NO_CALL;
+    if (!rl_call_exists(call)) {
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return FALSE;
+    }
+    note->range = rl_range_of_call(source, call);
+    note->on_call = TRUE;
+    g_free(note->anchor);
+    note->anchor = rl_anchor_describe(source, &note->range, TRUE);
+    return TRUE;
 }
 
 gboolean rl_note_same_place(const RlNote *a, const RlNote *b)

@@ -152,7 +152,8 @@ static gboolean read_stored(const char *fingerprint, RlStored *stored, GBytes **
         if (list && strchr(list, '='))
             g_key_file_set_value(rest, GROUP, "note", list);
     }
-    if (g_key_file_get_integer(rest, GROUP, "version", NULL) > VERSION)
+    stored->version = g_key_file_get_integer(rest, GROUP, "version", NULL);
+    if (stored->version > VERSION)
         g_set_error_literal(&failure, RL_ERROR, RL_ERROR_INVALID,
                             _("another version of Rankline wrote it"));
     if (failure && !g_error_matches(failure, G_FILE_ERROR, G_FILE_ERROR_NOENT)) {
@@ -175,6 +176,36 @@ static char *path_for_damaged(const char *fingerprint, GBytes *original)
     return path_for(fingerprint, extension);
 }
 
+/* Whether "@12" is the same record to every release. A database and a listing are lists of
+ * records; elsewhere the reader makes them. */
+static gboolean keeps_record_numbers(const RlFacts *facts, gboolean grown)
+{
+    return g_str_equal(facts->format, "database") ||
+           (g_str_equal(facts->format, "listing") && !grown);
+}
+
+/* A note of version 1 knows only a record's number. It is given a name that no call has, and so is
+ * listed but not placed. */
+static void unplace_blind_notes(GArray *notes)
+{
+    for (guint i = 0; i < notes->len; i++) {
+        RlNote *note = &g_array_index(notes, RlNote, i);
+        if (!note->function)
+            note->function = g_strdup("\n");
+    }
+}
+
+/* Nor does a view know what was at its records. */
+static void forget_records(RlOptions *view)
+{
+    if (view->select && strchr(view->select, '@'))
+        g_clear_pointer(&view->select, g_free);
+    if ((view->from && *view->from == '@') || (view->to && *view->to == '@')) {
+        g_clear_pointer(&view->from, g_free);
+        g_clear_pointer(&view->to, g_free);
+    }
+}
+
 gboolean rl_store_load(const RlCapture *capture, RlStored *stored, GError **error)
 {
     const char *own = capture->facts->fingerprint;
@@ -184,6 +215,11 @@ gboolean rl_store_load(const RlCapture *capture, RlStored *stored, GError **erro
     *stored = (RlStored){.inherited = earlier != NULL};
     if (!read_stored(earlier ? earlier : own, stored, &original, error))
         return FALSE;
+    if (!keeps_record_numbers(capture->facts, stored->inherited)) {
+        unplace_blind_notes(stored->notes);
+        if (stored->version < VERSION)
+            forget_records(&stored->view);
+    }
     if (original) {
         g_autofree char *copy =
             earlier ? path_for(earlier, ".ini") : path_for_damaged(own, original);

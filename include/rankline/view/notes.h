@@ -41,8 +41,8 @@ void rl_note_set_text(RlNote *note, const char *text);
 /* Reads "ANCHOR=TEXT". */
 gboolean rl_note_parse(const char *written, RlNote *note, GError **error);
 
-/* Finds the note's range. FALSE if its anchor is not in the dataset's source, or is now at
- * something else than it was. */
+/* Finds the note's range. If its call now has another number, the anchor follows. FALSE if what it
+ * was on cannot be recognised in the dataset's source. */
 gboolean rl_note_place(RlNote *note, const RlDataset *dataset, GError **error);
 
 /* Whether two placed notes are on the same thing. */

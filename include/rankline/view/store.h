@@ -5,6 +5,7 @@
 #include <rankline/view/notes.h>
 
 typedef struct {
+    int version; /* of the file that was read, or 0 */
     RlOptions view;
     GArray *notes;      /* RlNote, not placed */
     gboolean inherited; /* they are those of the capture before it grew */

@@ -190,10 +190,6 @@ void rl_notebook_take_stored(RlNotebook *self, const RlStored *stored, const RlD
     for (guint i = 0; i < notes->len; i++) {
         RlNote *note = &g_array_index(notes, RlNote, i);
         const gboolean unseen = !note->function;
-        /* Only a database keeps its records' numbers as it grows. Elsewhere a note that knows
-         * nothing of its call is given a name that no call has. */
-        if (unseen && stored->inherited && !g_str_equal(facts->format, "database"))
-            note->function = g_strdup("\n");
         if ((unseen && rl_note_place(note, dataset, NULL)) || stored->inherited)
             add_edit(self, note);
     }
