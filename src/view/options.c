@@ -118,6 +118,38 @@ void rl_options_copy(RlOptions *options, const RlOptions *from, RlOptionSets set
             set_values(options, option, values_of(from, option, single));
 }
 
+static void merge_list(RlOptions *options, const Option *option, const char *const *before,
+                       const char *const *after)
+{
+    const char *single[2];
+    const char *const *own = values_of(options, option, single);
+    g_autoptr(GPtrArray) merged = g_ptr_array_new();
+    for (const char *const *value = own; *value; value++)
+        if (g_strv_contains(after, *value) || !g_strv_contains(before, *value))
+            g_ptr_array_add(merged, (gpointer)*value);
+    for (const char *const *value = after; *value; value++)
+        if (!g_strv_contains(own, *value) && !g_strv_contains(before, *value))
+            g_ptr_array_add(merged, (gpointer)*value);
+    g_ptr_array_add(merged, NULL);
+    set_values(options, option, (const char *const *)merged->pdata);
+}
+
+void rl_options_merge(RlOptions *options, const RlOptions *before, const RlOptions *after,
+                      RlOptionSets sets)
+{
+    const char *first[2], *second[2];
+    for (const Option *option = table; option < table_end; option++) {
+        const char *const *was = values_of(before, option, first);
+        const char *const *is = values_of(after, option, second);
+        if (!(option->set & sets) || g_strv_equal(was, is))
+            continue;
+        if (is_list(option))
+            merge_list(options, option, was, is);
+        else
+            set_values(options, option, is);
+    }
+}
+
 gboolean rl_options_any(const RlOptions *options, RlOptionSets sets)
 {
     return !rl_options_equal(options, &(RlOptions){0}, sets);

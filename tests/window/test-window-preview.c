@@ -1,6 +1,7 @@
 /* A file's beginning is shown while the rest is read. A FIFO holds back the rest for as long as a
  * test likes. */
 #include <fcntl.h>
+#include <rankline/view/store.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -223,17 +224,83 @@ static void test_what_was_asked_for_applies_to_the_whole(void)
     end(&feed);
 }
 
-static void test_an_untouched_view_stays(void)
+static void assert_stored(const Feed *feed, const char *expected)
 {
-    Feed feed = begin(frames(), 5003, NULL);
-    const double to = scene_of(feed.window)->to;
+    rl_defer_finish();
+    g_autoptr(RlCapture) capture = load_string(feed->bytes);
+    g_auto(RlStored) stored = {0};
+    g_assert_true(rl_store_load(capture, &stored, NULL));
+    g_autofree char *command = rl_options_command(&stored.view, "f");
+    g_assert_cmpstr(command + strlen("rankline f "), ==, expected);
+}
+
+static void end_storing(Feed *feed, const char *expected)
+{
+    driver_close(feed->window);
+    assert_stored(feed, expected);
+    g_string_free(feed->bytes, TRUE);
+    g_free(feed->path);
+}
+
+static void test_an_untouched_file_ends_on_the_whole(void)
+{
+    Feed feed = begin(frames(), 5003, &(RlOptions){.axis = (char *)"time"});
     GtkWidget *timeline = find_widget(feed.window, "timeline");
     const int height = gtk_widget_get_height(timeline);
     finish(&feed);
-    g_assert_cmpuint(visible_records(&feed, 0).first, ==, 0);
-    g_assert_cmpfloat(scene_of(feed.window)->to, ==, to);
     g_assert_cmpint(gtk_widget_get_height(timeline), ==, height);
-    end(&feed);
+    end_storing(&feed, "--axis time");
+}
+
+#define SETTINGS                                                                                   \
+    "--max-rank 5 --wait draw --marker eglSwapBuffers --budget 5ms --axis time --highlight dr"
+
+/* Begins a file that has a stored view, with `track` among it. */
+static Feed begin_stored(const char *track)
+{
+    GString *bytes = frames();
+    g_autoptr(RlCapture) capture = load_string(bytes);
+    g_autoptr(GArray) notes = rl_notes_new();
+    const RlOptions view = {.from = (char *)"2ms",
+                            .track = (char *)track,
+                            .hide = (char *[]){(char *)"lock", NULL},
+                            .max_rank = (char *)"5",
+                            .wait = (char *[]){(char *)"draw", NULL},
+                            .marker = (char *)"eglSwapBuffers",
+                            .budget = (char *)"5ms",
+                            .axis = (char *)"time",
+                            .highlight = (char *)"dr",
+                            .select = (char *)"@2"};
+    g_assert_true(rl_store_save(capture->facts->fingerprint, &view, notes, NULL));
+    return begin(bytes, 5003, NULL);
+}
+
+static void test_zooming_keeps_what_is_stored(void)
+{
+    Feed feed = begin_stored(NULL);
+    const RlScene *scene = scene_of(feed.window);
+    rl_state_set_visible(state_of(feed.window), 0, scene->to / 2);
+    finish(&feed);
+    g_assert_cmpuint(visible_records(&feed, 0).end, <, 4 * FRAMES / 2);
+    rl_state_set_visible(state_of(feed.window), 0, 3 * RL_MS);
+    end_storing(&feed, "--to 3ms --hide lock " SETTINGS " --select @2");
+}
+
+static void test_hiding_adds_to_what_is_stored(void)
+{
+    Feed feed = begin_stored("no longer there");
+    act(&feed, "view.hide::eglSwapBuffers");
+    finish(&feed);
+    end_storing(&feed, "--from 2ms --hide lock --hide eglSwapBuffers " SETTINGS " --select @2");
+}
+
+static void test_closing_early_keeps_what_is_stored(void)
+{
+    Feed feed = begin_stored(NULL);
+    rl_state_set_visible(state_of(feed.window), 0, RL_MS);
+    rl_task_group_cancel(rl_state_get_tasks(state_of(feed.window)));
+    close(feed.pipe);
+    end_storing(&feed, "--from 2ms --hide lock " SETTINGS " --select @2");
 }
 
 static void test_a_cancelled_file_does_not_mislead(void)
@@ -282,7 +349,12 @@ int main(int argc, char **argv)
     g_test_add_func("/preview/threads-are-inferred", test_threads_are_inferred);
     g_test_add_func("/preview/what-was-asked-for-applies-to-the-whole",
                     test_what_was_asked_for_applies_to_the_whole);
-    g_test_add_func("/preview/an-untouched-view-stays", test_an_untouched_view_stays);
+    g_test_add_func("/preview/an-untouched-file-ends-on-the-whole",
+                    test_an_untouched_file_ends_on_the_whole);
+    g_test_add_func("/preview/zooming-keeps-what-is-stored", test_zooming_keeps_what_is_stored);
+    g_test_add_func("/preview/hiding-adds-to-what-is-stored", test_hiding_adds_to_what_is_stored);
+    g_test_add_func("/preview/closing-early-keeps-what-is-stored",
+                    test_closing_early_keeps_what_is_stored);
     g_test_add_func("/preview/a-cancelled-file-does-not-mislead",
                     test_a_cancelled_file_does_not_mislead);
     g_test_add_func("/preview/reloading-completes-it", test_reloading_completes_it);

@@ -32,6 +32,11 @@ void rl_options_add_entries(RlOptions *options, GOptionContext *context, RlOptio
 /* Replaces each member of `options` in `sets` with a copy of that of `from`. */
 void rl_options_copy(RlOptions *options, const RlOptions *from, RlOptionSets sets);
 
+/* Makes the changes that lead from `before` to `after`, and leaves the rest of `options` alone. A
+ * list gains and loses single values. */
+void rl_options_merge(RlOptions *options, const RlOptions *before, const RlOptions *after,
+                      RlOptionSets sets);
+
 gboolean rl_options_any(const RlOptions *options, RlOptionSets sets);
 gboolean rl_options_equal(const RlOptions *a, const RlOptions *b, RlOptionSets sets);
 gboolean rl_options_has_key(const char *key);

@@ -163,9 +163,11 @@ static void carry_order(const RlScene *part, RlScene *whole)
     if (end == 0)
         return;
     g_autofree guint8 *placed = g_new0(guint8, tracks);
+    g_autofree guint32 *rest = g_memdup2(whole->view.order, tracks * sizeof *rest);
     for (guint32 i = 0; i < end + tracks; i++) {
         const guint32 track =
-            i < end ? rl_carry_track(part->data->source, order[i], whole->data->source) : i - end;
+            i < end ? rl_carry_track(part->data->source, order[i], whole->data->source)
+                    : rest[i - end];
         if (track != RL_NONE && !placed[track]) {
             placed[track] = TRUE;
             whole->view.order[next++] = track;
@@ -181,15 +183,15 @@ static void carry_arrangement(const RlScene *part, RlScene *whole)
                                   ? rl_carry_track(part->data->source, old, whole->data->source)
                                   : RL_NONE;
         if (track != RL_NONE) {
-            whole->view.tracks[track] = *view;
+            RlTrackView *own = &whole->view.tracks[track];
+            own->pinned = own->pinned || view->pinned;
+            own->expanded = view->expanded || (own->expanded && !part->view.collapsed[old]);
             whole->view.collapsed[track] = part->view.collapsed[old];
         }
     }
     carry_order(part, whole);
-    rl_scene_filter_tracks(whole, part->view.track_filter ? part->view.track_filter
-                                                          : whole->view.track_filter);
-    if (part->visited != RL_NONE)
-        whole->visited = rl_carry_track(part->data->source, part->visited, whole->data->source);
+    /* That lists the tracks anew. */
+    rl_scene_filter_tracks(whole, whole->view.track_filter);
 }
 
 /* With other tracks above it, the same row is at another height. */
@@ -202,20 +204,34 @@ static void carry_scroll(const RlScene *part, RlScene *whole)
     whole->view.scroll = part->view.scroll;
     if (same)
         whole->heights.rows = g_memdup2(part->heights.rows, tracks * sizeof(RlRankSpan));
-    else
-        whole->sought = whole->selected;
+    whole->sought = !same && rl_call_exists(part->selected) ? whole->selected : RL_NO_CALL;
 }
 
-void rl_carry_view(const RlScene *part, RlScene *whole)
+static void carry_place(const RlScene *part, RlScene *whole)
 {
     /* The selected call's track matters most, unless the axis counts in another. */
     RlAxis axis = part->axis;
     if (axis.kind != RL_AXIS_ORDER && rl_call_exists(part->selected))
         axis.track = part->selected.track;
+    const RlAxisKind wanted = whole->view.axis;
+    rl_scene_set_axis(whole, part->view.axis);
     carry_selection(part, whole);
     whole->axis = carry_axis(&axis, whole);
     rl_scene_set_view(whole, carry_position(&axis, part->from, &whole->axis),
                       carry_position(&axis, part->to, &whole->axis));
-    carry_arrangement(part, whole);
+    if (wanted != whole->view.axis)
+        rl_scene_set_axis(whole, wanted);
+}
+
+void rl_carry_view(const RlScene *part, RlScene *whole, RlCarried carried)
+{
+    if (carried.place)
+        carry_place(part, whole);
+    if (carried.arrangement)
+        carry_arrangement(part, whole);
+    if (!carried.place)
+        return;
+    if (part->visited != RL_NONE)
+        whole->visited = rl_carry_track(part->data->source, part->visited, whole->data->source);
     carry_scroll(part, whole);
 }

@@ -7,6 +7,10 @@
 /* The track of `whole` that continues this one, or RL_NONE. Both captures are unfiltered. */
 guint32 rl_carry_track(const RlCapture *part, guint32 track, const RlCapture *whole);
 
-/* Gives `whole` the visible calls, the selection, the scroll position and the arrangement of
- * `part`. It has the same kind of axis already. */
-void rl_carry_view(const RlScene *part, RlScene *whole);
+typedef struct {
+    gboolean place;       /* the visible calls, the selection and the scroll position */
+    gboolean arrangement; /* of the tracks */
+} RlCarried;
+
+/* Lays those parts of the view of `part` over that of `whole`. */
+void rl_carry_view(const RlScene *part, RlScene *whole, RlCarried carried);

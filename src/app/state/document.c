@@ -149,8 +149,9 @@ static void adopt(RlDocument *self, RlOpened *opened)
         keep_view(self, opened, notebook == rl_state_get_notebook(self->state));
     rl_notebook_take_stored(notebook, &opened->stored, opened->dataset);
     offer_given_notes(opened, notebook);
-    const gboolean carried =
-        rl_state_is_partial(self->state) && rl_preview_choose_view(self->preview, opened);
+    const RlCarried carried = rl_state_is_partial(self->state)
+                                  ? rl_preview_choose_view(self->preview, opened)
+                                  : (RlCarried){0};
     watch(self, opened->monitor);
     if (opened->file)
         remember_recent(rl_state_get_settings(self->state), opened->file);

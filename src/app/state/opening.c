@@ -22,6 +22,7 @@ static void clear_opened(gpointer data)
     RlOpened *opened = data;
     g_clear_pointer(&opened->dataset, rl_dataset_unref);
     g_clear_pointer(&opened->counters, rl_counters_unref);
+    rl_options_clear(&opened->asked);
     rl_options_clear(&opened->options);
     rl_stored_clear(&opened->stored);
     g_clear_object(&opened->file);
@@ -50,19 +51,41 @@ static void add_problem(const RlOpened *opened, GError **problem)
         g_ptr_array_add(opened->problems, g_steal_pointer(problem));
 }
 
-/* Options that do not fit the capture must not keep it from opening, so each try asks for less. */
+/* The options that name something in the capture, as bits. */
+enum {
+    TRACK = 1,
+    MARKER = 2,
+    EVENT = 4,
+    ALL_NAMED = TRACK | MARKER | EVENT
+};
+
+/* It borrows from `options`. */
+static RlOptions leave_out(const RlOptions *options, guint named)
+{
+    RlOptions rest = *options;
+    rest.track = named & TRACK ? NULL : rest.track;
+    rest.marker = named & MARKER ? NULL : rest.marker;
+    rest.event = named & EVENT ? NULL : rest.event;
+    return rest;
+}
+
+/* An option that does not fit the capture must neither keep it from opening nor take the others
+ * with it, since what is shown is stored. */
 static gboolean make_dataset(RlOpened *opened, RlCapture *capture, const char *title,
                              const RlProgress *progress, GError **error)
 {
     const RlOptions *options = &opened->options;
-    RlOptions any_track = *options;
-    any_track.track = NULL;
-    const RlOptions tries[] = {*options, any_track, {.listing = options->listing}};
+    const guint given = (options->track ? TRACK : 0U) | (options->marker ? MARKER : 0U) |
+                        (options->event ? EVENT : 0U);
     g_autoptr(GError) problem = NULL;
-    for (gsize i = 0;
-         i < G_N_ELEMENTS(tries) && !opened->dataset && rl_progress_check(progress, NULL); i++)
-        opened->dataset = rl_dataset_new(capture, title, &tries[i], RL_WITH_FRAMES | RL_WITH_ROWS,
-                                         progress, problem ? NULL : &problem);
+    for (guint named = 0;
+         named <= ALL_NAMED + 1 && !opened->dataset && rl_progress_check(progress, NULL); named++) {
+        const RlOptions rest = named <= ALL_NAMED ? leave_out(options, named)
+                                                  : (RlOptions){.listing = options->listing};
+        if (named > ALL_NAMED || (named & given) == named)
+            opened->dataset = rl_dataset_new(capture, title, &rest, RL_WITH_FRAMES | RL_WITH_ROWS,
+                                             progress, problem ? NULL : &problem);
+    }
     if (!rl_progress_check(progress, error))
         return FALSE;
     if (opened->dataset)
@@ -135,9 +158,7 @@ gpointer rl_open(const RlScene *unused, gconstpointer input, const RlProgress *p
     if (rl_store_load(capture, &opened->stored, &problem) && opened->stored.damage)
         g_set_error_literal(&problem, RL_ERROR, RL_ERROR_INVALID, opened->stored.damage);
     add_problem(opened, &problem);
-    opened->restored = !opening->again && !rl_options_any(given, STORED_OPTIONS) &&
-                       rl_options_any(&opened->stored.view, STORED_OPTIONS);
-    if (opened->restored)
+    if (!opening->again && !rl_options_any(given, STORED_OPTIONS))
         rl_options_copy(&opened->options, &opened->stored.view, STORED_OPTIONS);
     if (g_strcmp0(opened->options.listing, given->listing) != 0) {
         RlCapture *reread = opening->file || opening->bytes
@@ -150,6 +171,7 @@ gpointer rl_open(const RlScene *unused, gconstpointer input, const RlProgress *p
             g_clear_pointer(&opened->options.listing, g_free);
         }
     }
+    rl_options_copy(&opened->asked, &opened->options, STORED_OPTIONS);
 
     g_autofree char *title =
         opening->bytes ? g_strdup(_("pasted text")) : rl_file_title(opened->file);

@@ -15,8 +15,8 @@ typedef struct {
 typedef struct {
     RlDataset *dataset;
     RlCounters *counters;
-    RlOptions options; /* those given, or else the stored view */
-    gboolean restored; /* they are the stored view */
+    RlOptions asked;   /* those given, or else the stored view */
+    RlOptions options; /* those, with what was changed while the file was read */
     RlStored stored;
     GFile *file; /* with a folder resolved */
     GFileMonitor *monitor;

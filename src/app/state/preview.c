@@ -52,18 +52,24 @@ void rl_preview_follow(RlPreview *self, RlOpening *opening)
     self->tried = G_MAXSIZE;
 }
 
+/* The part of a view that means the same in the beginning and in the whole, as places and track
+ * numbers do not. It borrows from `view`. */
+static RlOptions settings_of(const RlOptions *view)
+{
+    return (RlOptions){.axis = view->axis,
+                       .highlight = view->highlight,
+                       .at_least = view->at_least,
+                       .budget = view->budget,
+                       .track_filter = view->track_filter};
+}
+
 static void take_beginning(gpointer owner, gpointer result, const GError *error)
 {
     RlPreview *self = owner;
     g_autoptr(RlOpened) opened = result;
     if (!opened)
         return;
-    /* Places and track numbers are meant for the whole. */
-    const RlOptions *given = &opened->options, view = {.axis = given->axis,
-                                                       .highlight = given->highlight,
-                                                       .at_least = given->at_least,
-                                                       .budget = given->budget,
-                                                       .track_filter = given->track_filter};
+    const RlOptions view = settings_of(&opened->options);
     g_autoptr(RlNotebook) empty = rl_notebook_new();
     rl_state_show(
         self->state,
@@ -112,57 +118,66 @@ void rl_preview_wait(RlPreview *self)
     self->timer = g_timeout_add(POLL_MS, try_beginning, self);
 }
 
-static gboolean is_touched(const RlPreview *self)
+/* The number in the whole of the track that has this number in the beginning, or NULL. */
+static char *carry_track_number(const RlCapture *part, const char *text, const RlCapture *whole)
 {
-    g_auto(RlOptions) now = rl_state_describe(self->state, FALSE);
-    return !rl_options_equal(&now, &self->untouched, RL_OPTIONS_SCOPE | RL_OPTIONS_VIEW);
+    guint64 number = 0;
+    if (!text || !g_ascii_string_to_unsigned(text, 10, 1, part->tracks->len, &number, NULL))
+        return NULL;
+    const guint32 track = rl_carry_track(part, (guint32)number - 1, whole);
+    return track != RL_NONE ? g_strdup_printf("%u", track + 1) : NULL;
 }
 
 gboolean rl_preview_choose_dataset(RlPreview *self, RlOpened *whole)
 {
-    if (!is_touched(self))
-        return TRUE;
-    const RlCapture *part = rl_state_get_scene(self->state)->data->source;
-    g_auto(RlOptions) made = {0};
+    const RlOptions *edited = rl_state_get_wanted(self->state);
     g_auto(RlOptions) wanted = {0};
-    rl_dataset_describe(whole->dataset, &made);
-    rl_options_copy(&wanted, rl_state_get_wanted(self->state), RL_OPTIONS_DATASET);
-    guint64 number = 0;
-    if (wanted.track)
-        g_ascii_string_to_unsigned(wanted.track, 10, 1, part->tracks->len, &number, NULL);
-    const guint32 track =
-        number > 0 ? rl_carry_track(part, (guint32)number - 1, whole->dataset->source) : RL_NONE;
-    g_free(wanted.track);
-    wanted.track = track != RL_NONE ? g_strdup_printf("%u", track + 1) : NULL;
+    rl_options_copy(&wanted, &whole->asked, RL_OPTIONS_DATASET);
+    rl_options_merge(&wanted, &self->untouched, edited, RL_OPTIONS_DATASET);
+    if (g_strcmp0(edited->track, self->untouched.track) != 0) {
+        g_free(wanted.track);
+        wanted.track = carry_track_number(rl_state_get_scene(self->state)->data->source,
+                                          edited->track, whole->dataset->source);
+    }
     g_free(wanted.listing);
-    wanted.listing = g_strdup(made.listing);
-    /* Options that were tried and did not fit would not fit now. */
-    const gboolean tried = rl_options_equal(&wanted, &whole->options, RL_OPTIONS_DATASET);
+    wanted.listing = g_strdup(whole->asked.listing);
+    const gboolean made = rl_options_equal(&wanted, &whole->options, RL_OPTIONS_DATASET);
     rl_options_copy(&whole->options, &wanted, RL_OPTIONS_DATASET);
-    return tried || rl_options_equal(&wanted, &made, RL_OPTIONS_DATASET);
+    return made;
 }
 
-static void take_over(char **option, char **value)
+static void merge_settings(RlOptions *view, const RlOptions *untouched, const RlOptions *now)
 {
-    g_free(*option);
-    *option = g_steal_pointer(value);
+    const RlOptions before = settings_of(untouched), after = settings_of(now);
+    rl_options_merge(view, &before, &after, RL_OPTIONS_SCOPE | RL_OPTIONS_VIEW);
 }
 
-gboolean rl_preview_choose_view(RlPreview *self, RlOpened *whole)
+static RlOptions arrangement_of(const RlOptions *view)
 {
+    return (RlOptions){.collapse = view->collapse,
+                       .expand = view->expand,
+                       .pin = view->pin,
+                       .track_order = view->track_order};
+}
+
+RlCarried rl_preview_choose_view(RlPreview *self, RlOpened *whole)
+{
+    const RlScene *part = rl_state_get_scene(self->state);
     RlOptions *view = &whole->options;
-    if (!is_touched(self) &&
-        (whole->restored || view->from || view->to || view->frame || view->select || view->scroll))
-        return FALSE;
-    if (whole->restored)
-        rl_options_clear(view);
     g_auto(RlOptions) now = rl_state_describe(self->state, FALSE);
-    take_over(&view->axis, &now.axis);
-    take_over(&view->highlight, &now.highlight);
-    take_over(&view->at_least, &now.at_least);
-    take_over(&view->budget, &now.budget);
-    char **places[] = {&view->from, &view->to, &view->frame, &view->select, &view->scroll};
+    merge_settings(view, &self->untouched, &now);
+    const RlOptions before = arrangement_of(&self->untouched), after = arrangement_of(&now);
+    const RlCarried carried = {.place = now.select || part->from > 0 ||
+                                        part->to < rl_axis_end(&part->axis),
+                               .arrangement = !rl_options_equal(&before, &after, RL_OPTIONS_VIEW)};
+    if (!carried.place)
+        return carried;
+    if (!view->axis)
+        view->axis = g_strdup(now.axis);
+    if (now.select)
+        g_clear_pointer(&view->select, g_free);
+    char **places[] = {&view->from, &view->to, &view->frame, &view->scroll, &view->finding};
     for (gsize i = 0; i < G_N_ELEMENTS(places); i++)
         g_clear_pointer(places[i], g_free);
-    return TRUE;
+    return carried;
 }

@@ -22,9 +22,9 @@ void rl_preview_wait(RlPreview *self);
 /* The opening has ended. A beginning that is shown stays. */
 void rl_preview_stop(RlPreview *self);
 
-/* Sets the options of `whole` to those that should follow the beginning that is shown. TRUE if its
- * dataset is the one for them. */
+/* Adds to the options of `whole`, given or stored, what the user changed in the beginning that is
+ * shown. TRUE if its dataset is the one for them. */
 gboolean rl_preview_choose_dataset(RlPreview *self, RlOpened *whole);
 
-/* The same for the view. TRUE if the visible calls are to be carried over. */
-gboolean rl_preview_choose_view(RlPreview *self, RlOpened *whole);
+/* The same for the view. It returns the changes that options cannot express. */
+RlCarried rl_preview_choose_view(RlPreview *self, RlOpened *whole);

@@ -1,5 +1,4 @@
 /* Making another dataset in the background, and moving the view onto it when it arrives. */
-#include "carry.h"
 #include "state-private.h"
 #include "state-tracks.h"
 
@@ -251,8 +250,7 @@ gboolean rl_state_show(RlState *self, const RlContent *content, const RlOptions 
     if (view->finding)
         g_ascii_string_to_unsigned(view->finding, 10, 1, G_MAXUINT, &number, NULL);
     self->asked_finding = (guint)number;
-    if (content->carried)
-        rl_carry_view(self->scene, scene);
+    rl_carry_view(self->scene, scene, content->carried);
     scene->view.time = self->scene ? self->scene->view.time : self->time;
     scene->counters = content->counters ? rl_counters_ref(content->counters) : NULL;
     if (self->notebook)

@@ -10,6 +10,7 @@
  *   "max-rank", "event" and "as-recorded", which make another dataset */
 #pragma once
 
+#include "carry.h"
 #include "notebook.h"
 #include "task-group.h"
 
@@ -45,9 +46,9 @@ typedef struct {
     RlDataset *dataset;
     RlCounters *counters; /* may be NULL */
     RlNotebook *notebook;
-    GFile *file;      /* may be NULL */
-    gboolean partial; /* it is only the file's beginning */
-    gboolean carried; /* it is the whole of the beginning that is shown, whose view is kept */
+    GFile *file;       /* may be NULL */
+    gboolean partial;  /* it is only the file's beginning */
+    RlCarried carried; /* what it keeps of the view of its beginning, if that is shown */
 } RlContent;
 
 /* Shows a newly read capture, and holds references to its parts. The `view` is that of the options,
