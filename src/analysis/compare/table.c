@@ -98,7 +98,7 @@ static int real_changes_first(gconstpointer a, gconstpointer b)
 /* A step for each item. Equal names are one string. */
 static RlPathStep *make_steps(const RlComparison *comparison, GStringChunk *texts)
 {
-    RlPathStep *steps = g_new(RlPathStep, comparison->items->len + 1);
+    RlPathStep *steps = g_new0(RlPathStep, comparison->items->len + 1);
     for (guint32 i = 0; i < comparison->items->len; i++) {
         const RlComparedItem *item = rl_comparison_item(comparison, i);
         steps[i] = (RlPathStep){g_string_chunk_insert_const(texts, item->name),
