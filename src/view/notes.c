@@ -1,6 +1,8 @@
 /* Keeps a list of notes, and ties each to its place in a capture. */
 #include <rankline/view/scene.h>
 
+#include <rankline/capture/separate.h>
+
 #include "anchor.h"
 
 RlNote rl_note_copy(const RlNote *note)
@@ -125,6 +127,13 @@ gboolean rl_note_place(RlNote *note, const RlDataset *dataset, GError **error)
     g_autoptr(GError) problem = NULL;
     if (place_at_anchor(note, dataset, &problem))
         return TRUE;
+    /* The record's number is the file's, but the thread's was inferred, and may now be another. */
+    if (note->function && !strstr(note->anchor, "..") && strchr(note->anchor, '/') &&
+        rl_capture_lacks_thread_ids(source)) {
+        *strchr(note->anchor, '/') = '\0';
+        if (place_at_anchor(note, dataset, NULL))
+            return TRUE;
+    }
     /* A reader that has changed may number the records otherwise. The start of a run of samples is
      * only a sum of those before it, and so tells nothing. */
     const gboolean traceable =

@@ -12,12 +12,11 @@ static const char markers[] = "# tracer: nop\n" MARK("7", "10.000100", "B|7|draw
         MARK("7", "10.000500", "B|7|twin") MARK("8", "10.000500", "B|7|twin")
             MARK("7", "10.000600", "E|7") MARK("8", "10.000600", "E|7");
 
-/* Stores `ini` for the content. Expects the selection, each placed note as "TEXT:FUNCTION@ANCHOR",
+/* Stores `ini` for the capture. Expects the selection, each placed note as "TEXT:FUNCTION@ANCHOR",
  * and each other as "TEXT?"; and that a save leaves `kept` in the file. */
-static void assert_opens(const char *content, const char *ini, const char *expected,
-                         const char *kept)
+static void assert_opens(RlCapture *taken, const char *ini, const char *expected, const char *kept)
 {
-    g_autoptr(RlCapture) capture = load_text(content);
+    g_autoptr(RlCapture) capture = taken;
     g_autofree char *folder = g_build_filename(g_get_user_data_dir(), "rankline", "captures", NULL);
     g_autofree char *path = g_strdup_printf("%s/%s.ini", folder, capture->facts->fingerprint);
     g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
@@ -46,14 +45,14 @@ static void assert_opens(const char *content, const char *ini, const char *expec
 
 static void test_a_number_alone_is_not_trusted(void)
 {
-    assert_opens(markers, "[Rankline]\nversion=1\n[View]\nselect=@2;\nnote=@2=old;\n", "old?",
-                 "=@2;old;\n");
+    assert_opens(load_text(markers), "[Rankline]\nversion=1\n[View]\nselect=@2;\nnote=@2=old;\n",
+                 "old?", "=@2;old;\n");
 }
 
 static void test_a_renumbered_call_is_followed(void)
 {
     assert_opens(
-        markers,
+        load_text(markers),
         "[Rankline]\nversion=3\n[Notes]\nnote-a=@0/1;moved;draw;10000300000;auto;\n"
         "note-b=@99/9;far;draw;10000100000;auto;\nnote-c=@2/1;gone;draw;10000250000;auto;\n"
         "note-d=@2/1;either;twin;10000500000;auto;\n",
@@ -62,9 +61,31 @@ static void test_a_renumbered_call_is_followed(void)
 
 static void test_samples_are_not_followed(void)
 {
-    assert_opens("main;a 5\nmain;b 7\n",
+    assert_opens(load_text("main;a 5\nmain;b 7\n"),
                  "[Rankline]\nversion=3\n[Notes]\nnote-a=@3;old;main;0;auto;\n", "old?",
                  "=@3;old;main;0;auto;\n");
+}
+
+/* In one tick only the number tells the two calls apart. */
+static void test_an_inferred_thread_is_gone(void)
+{
+    assert_opens(capture_from("a@0 /@0 a@0 /@0 b@1 /@2"),
+                 "[Rankline]\nversion=3\n[Notes]\nnote-a=@2/3;second;a;5000000000000;auto;\n",
+                 "second:a@2", "=@2/3;second;a;5000000000000;auto;\n");
+}
+
+static void test_a_renamed_function_is_unplaced(void)
+{
+    assert_opens(load_text(markers),
+                 "[Rankline]\nversion=3\n[Notes]\nnote-a=@0/1;old;_Z4draw;10000100000;auto;\n",
+                 "old?", "=@0/1;old;_Z4draw;10000100000;auto;\n");
+}
+
+/* As 0.2.0 stored it: of the bytes, whatever becomes of the names. */
+static void test_the_fingerprint_stays(void)
+{
+    g_autoptr(RlCapture) capture = load_text("main;_ZN3app4work17h0123456789abcdefE 5\nmain;b 7\n");
+    g_assert_cmpstr(capture->facts->fingerprint, ==, "6e5f411278418c30620af5ec1f76eb6d-49");
 }
 
 int main(int argc, char **argv)
@@ -75,5 +96,9 @@ int main(int argc, char **argv)
     g_test_add_func("/stored-notes/a-renumbered-call-is-followed",
                     test_a_renumbered_call_is_followed);
     g_test_add_func("/stored-notes/samples-are-not-followed", test_samples_are_not_followed);
+    g_test_add_func("/stored-notes/an-inferred-thread-is-gone", test_an_inferred_thread_is_gone);
+    g_test_add_func("/stored-notes/a-renamed-function-is-unplaced",
+                    test_a_renamed_function_is_unplaced);
+    g_test_add_func("/stored-notes/the-fingerprint-stays", test_the_fingerprint_stays);
     return g_test_run();
 }
