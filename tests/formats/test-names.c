@@ -1,7 +1,7 @@
 /* Rust's names, as each tool leaves them. */
 #include "shell.h"
 
-#include "formats/io/rust-name.h"
+#include "../../src/formats/io/rust-name.h"
 
 static void check(const char *name, const char *expected)
 {

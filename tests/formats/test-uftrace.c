@@ -139,15 +139,15 @@ static void test_names_and_payloads(void)
 
 static void test_depth_is_trusted(void)
 {
-    check("-24 -01", "main[0,1]{(unnamed)[0,1]!{a::~a[0,0]}}", "");
+    check("-24 -01", "main[0,1]!{(unnamed)[0,1]!{a::~a[0,0]!}}", "");
     check("+01 +14 -12 -01", "main[0,3]{a::~a[1,2]!}", "");
     check("+01 +04 -04", "main[0,1]!a::~a[1,2]", "");
 }
 
 static void test_losses(void)
 {
-    check("+01 L +14 -14 -01", "main[0,0]!main[2,4]{a::~a[2,3]}", "lost-records=1");
-    check("+01 X +14 -14 -01", "main[0,0]!main[2,4]{a::~a[2,3]}", "bad-record=1");
+    check("+01 L +14 -14 -01", "main[0,0]!main[2,4]!{a::~a[2,3]}", "lost-records=1");
+    check("+01 X +14 -14 -01", "main[0,0]!main[2,4]!{a::~a[2,3]}", "bad-record=1");
 }
 
 static void test_scheduling(void)

@@ -2,6 +2,8 @@
  * 200 bytes stand for gigabytes of template arguments. */
 #include "symbols.h"
 
+#include "formats/io/rust-name.h"
+
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 
@@ -92,6 +94,9 @@ static gboolean is_safe_to_parse(const char *symbol)
 char *rl_uftrace_short_name(const char *symbol)
 {
     static const char initializer[] = "_GLOBAL__sub_I_";
+    char *rust = rl_rust_name(symbol, strlen(symbol));
+    if (rust)
+        return rust;
     const gsize kept = g_str_has_prefix(symbol, initializer) ? strlen(initializer) : 0;
     if (!g_str_has_prefix(symbol + kept, "_Z") || !is_safe_to_parse(symbol))
         return g_strdup(symbol);

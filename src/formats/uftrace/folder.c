@@ -14,18 +14,23 @@ static gboolean add_file(RlUftrace *recording, GFile *file, const char *name, GE
     return !input->error;
 }
 
+static gboolean has_part(GFile *folder, const char *name)
+{
+    g_autoptr(GFile) file = g_file_get_child(folder, name);
+    if (g_file_query_file_type(file, G_FILE_QUERY_INFO_NONE, NULL) != G_FILE_TYPE_REGULAR)
+        return FALSE;
+    g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, NULL);
+    g_autoptr(RlInput) input = stream ? rl_input_new(rl_uftrace_pull, stream, FALSE) : NULL;
+    return input && rl_uftrace_is_part(name, input);
+}
+
 gboolean rl_uftrace_is_folder(GFile *folder)
 {
     g_autofree char *name = g_file_get_basename(folder);
     if (g_strcmp0(name, "uftrace.data") == 0)
         return g_file_query_file_type(folder, G_FILE_QUERY_INFO_NONE, NULL) ==
                G_FILE_TYPE_DIRECTORY;
-    g_autoptr(GFile) tasks = g_file_get_child(folder, "task.txt");
-    if (g_file_query_file_type(tasks, G_FILE_QUERY_INFO_NONE, NULL) != G_FILE_TYPE_REGULAR)
-        return FALSE;
-    g_autoptr(GFileInputStream) stream = g_file_read(tasks, NULL, NULL);
-    g_autoptr(RlInput) input = stream ? rl_input_new(rl_uftrace_pull, stream, FALSE) : NULL;
-    return input && rl_uftrace_is_part("task.txt", input);
+    return has_part(folder, "task.txt") || has_part(folder, "info");
 }
 
 void rl_uftrace_read_folder(GFile *folder, guint64 most_bytes, RlBuilder *builder,

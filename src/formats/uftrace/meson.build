@@ -1,7 +1,9 @@
 core_sources += files(
   'demangle.c',
+  'endings.c',
   'folder.c',
   'held.c',
+  'info.c',
   'layouts.c',
   'parts.c',
   'read.c',

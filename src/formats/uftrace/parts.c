@@ -21,6 +21,7 @@ RlUftrace *rl_uftrace_new(void)
     recording->files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)rl_array_free);
     recording->threads = g_hash_table_new_full(NULL, NULL, NULL, free_thread);
+    recording->absent = g_hash_table_new_full(NULL, NULL, NULL, free_thread);
     return recording;
 }
 
@@ -28,6 +29,7 @@ void rl_uftrace_free(RlUftrace *recording)
 {
     g_hash_table_unref(recording->files);
     g_hash_table_unref(recording->threads);
+    g_hash_table_unref(recording->absent);
     g_clear_error(&recording->error);
     g_free(recording);
 }
@@ -168,6 +170,15 @@ gboolean rl_uftrace_add_thread(RlUftrace *recording, const char *name, GFile *fi
     return TRUE;
 }
 
+void rl_uftrace_expect_thread(const RlUftrace *recording, guint32 tid)
+{
+    if (g_hash_table_contains(recording->threads, GUINT_TO_POINTER(tid)))
+        return;
+    RlThreadFile *thread = g_new0(RlThreadFile, 1);
+    thread->tid = tid;
+    g_hash_table_insert(recording->absent, GUINT_TO_POINTER(tid), thread);
+}
+
 static void hold_thread(RlUftrace *recording, guint32 tid, RlInput *input)
 {
     RlThreadFile *thread = new_thread(recording, tid);
@@ -236,6 +247,23 @@ char *rl_uftrace_value(const char *text, const char *key)
             !g_str_has_prefix(line->str + strlen(key), "lines="))
             return g_strdup(line->str + strlen(key));
     return NULL;
+}
+
+void rl_uftrace_notice(RlBuilder *builder, RlNoticeKind kind, const char *file)
+{
+    RlNotice *notice = rl_builder_notice(builder, kind);
+    g_autofree char *name = rl_text_safe(file, strlen(file));
+    notice->count++;
+    if (notice->detail && strcmp(notice->detail, name) <= 0)
+        return;
+    g_free(notice->detail);
+    notice->detail = g_steal_pointer(&name);
+}
+
+void rl_uftrace_notice_thread(RlBuilder *builder, RlNoticeKind kind, guint32 tid)
+{
+    g_autofree char *file = g_strdup_printf("%u.dat", tid);
+    rl_uftrace_notice(builder, kind, file);
 }
 
 GError *rl_uftrace_unreadable(GFile *file, const GError *failure)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "held.h"
+#include "info.h"
 #include "uftrace.h"
 
 #define RL_UFTRACE_RECORD_BYTES 16U
@@ -22,21 +23,33 @@ typedef struct {
     RlArray switches; /* RlSwitch, by time */
     char *name;       /* the last that it took; may be NULL */
     gint64 named_ns;
-    gint64 last_ns; /* of any record about it */
+    gint64 last_ns;         /* of any record about it */
+    gint64 exec_ns, end_ns; /* of its last exec, and of its end; or 0 */
 } RlSchedule;
 
-/* One TID.dat, which is either on a disk or held. */
+/* How a thread's records stop. If it has none, `last_ns` is 0. */
+typedef struct {
+    gint64 last_ns;
+    gint64 longest_gap_ns; /* between two records */
+    guint open_calls;
+    guint32 last_function; /* of the last entry or exit, or RL_NONE */
+    gboolean cut;          /* inside a record */
+} RlEnding;
+
+/* One TID.dat, which is on a disk, held or absent. */
 typedef struct {
     guint32 tid; /* first, for sorting */
     guint64 size;
     GFile *file;
     RlHeld held;
     RlSchedule schedule;
+    RlEnding ending;
 } RlThreadFile;
 
 struct RlUftrace {
     GHashTable *files;   /* name to RlArray of bytes, with a NUL after them */
     GHashTable *threads; /* tid to RlThreadFile */
+    GHashTable *absent;  /* the same for the threads of task.txt that have no file */
     guint64 file_bytes;
     guint64 most_bytes; /* of records to read, if only the beginning is wanted; or 0 */
     guint kernel_files;
@@ -47,8 +60,16 @@ struct RlUftrace {
 /* Leaves a TID.dat on its disk. FALSE for any other name. */
 gboolean rl_uftrace_add_thread(RlUftrace *recording, const char *name, GFile *file, guint64 size);
 
+/* Remembers a thread of task.txt as absent, unless it has a file. */
+void rl_uftrace_expect_thread(const RlUftrace *recording, guint32 tid);
+
 /* Fills in each thread's schedule. */
-void rl_uftrace_read_schedules(const RlUftrace *recording, RlBuilder *builder, gboolean big_endian);
+void rl_uftrace_read_schedules(const RlUftrace *recording, const RlUftraceInfo *info,
+                               RlBuilder *builder);
+
+/* Counts a notice about a file, and names the first of them in the alphabet. */
+void rl_uftrace_notice(RlBuilder *builder, RlNoticeKind kind, const char *file);
+void rl_uftrace_notice_thread(RlBuilder *builder, RlNoticeKind kind, guint32 tid);
 
 /* The part's text (borrowed), which is empty if there is no such part. */
 const char *rl_uftrace_text(const RlUftrace *recording, const char *name);

@@ -1,40 +1,14 @@
 /* Reads a recording whose parts have been gathered. */
 #include "records.h"
 
-#define VERSION 4U
-#define HEADER_BYTES 40U
 #define FIRST_OWN_EVENT 100001U
-
-enum {
-    AT_VERSION = 8,
-    AT_BYTE_ORDER = 14,
-    AT_WORD_SIZE = 15,
-    AT_FEATURES = 16,
-    FEATURE_RELATIVE_SYMBOLS = 1 << 5,
-    FEATURE_ESTIMATED_RETURNS = 1 << 11,
-};
-
-static GError *check_info(const RlArray *info)
-{
-    const guint8 *header = info->data;
-    if (info->length < HEADER_BYTES || memcmp(header, "Ftrace!", 8) != 0 ||
-        header[AT_BYTE_ORDER] < 1 || header[AT_BYTE_ORDER] > 2)
-        return g_error_new_literal(
-            RL_ERROR, RL_ERROR_UNREADABLE,
-            _("The uftrace recording’s “info” file is damaged. Copy the folder again."));
-    const guint32 version = rl_uftrace_u32(header + AT_VERSION, header[AT_BYTE_ORDER] == 2);
-    if (version != VERSION)
-        return g_error_new(
-            RL_ERROR, RL_ERROR_UNREADABLE,
-            _("The uftrace recording has file version %u, and Rankline reads version 4. Convert it with “uftrace dump --chrome”."),
-            version);
-    return NULL;
-}
 
 static GHashTable *read_event_names(const char *text)
 {
     static const char *const own[] = {"read:proc/statm", "read:page-fault", "diff:proc/statm",
-                                      "diff:page-fault", [10] = "watch:cpu"};
+                                      "diff:page-fault", "read:pmu-cycle",  "diff:pmu-cycle",
+                                      "read:pmu-cache",  "diff:pmu-cache",  "read:pmu-branch",
+                                      "diff:pmu-branch", "watch:cpu",       "watch:var"};
     GHashTable *names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (guint i = 0; i < G_N_ELEMENTS(own); i++)
         g_hash_table_insert(names, GUINT_TO_POINTER(FIRST_OWN_EVENT + i), g_strdup(own[i]));
@@ -90,28 +64,29 @@ static void cut_beginning(RlUftraceReading *reading, GList *threads, guint64 mos
 
 void rl_uftrace_read(RlUftrace *recording, RlBuilder *builder, const RlProgress *progress)
 {
-    const RlArray *info = g_hash_table_lookup(recording->files, "info");
+    RlUftraceInfo info = {0};
     GError *lack = rl_uftrace_explain_lack(recording);
-    rl_builder_fail(builder, lack ? lack : check_info(info));
+    rl_builder_fail(
+        builder,
+        lack ? lack : rl_uftrace_read_info(g_hash_table_lookup(recording->files, "info"), &info));
     if (rl_builder_error(builder))
         return;
-    const guint8 *header = info->data;
-    const gboolean big_endian = header[AT_BYTE_ORDER] == 2;
-    const guint64 features = rl_uftrace_u64(header + AT_FEATURES, big_endian);
+    if (info.cut)
+        rl_uftrace_notice(builder, RL_NOTICE_DAMAGED_PART, "info");
     g_autoptr(GList) threads =
         g_list_sort(g_hash_table_get_values(recording->threads), rl_compare_numbers);
     g_autoptr(RlTasks) tasks = rl_tasks_new(recording, builder);
-    g_autoptr(RlSymbols) symbols =
-        rl_symbols_new(recording, builder, (features & FEATURE_RELATIVE_SYMBOLS) != 0);
-    g_autoptr(RlLayouts) layouts = rl_layouts_new((const char *)header + HEADER_BYTES,
-                                                  header[AT_WORD_SIZE] == 1 ? 4 : 8, big_endian);
+    g_autoptr(RlSymbols) symbols = rl_symbols_new(recording, builder, info.relative_symbols);
+    g_autoptr(RlLayouts) layouts = rl_layouts_new(info.text, info.word_bytes, info.big_endian);
     g_autoptr(GHashTable) events = read_event_names(rl_uftrace_text(recording, "events.txt"));
-    rl_uftrace_read_schedules(recording, builder, big_endian);
+    g_autofree guint64 *open = g_new(guint64, MAX(info.max_depth, RL_UFTRACE_DEPTHS));
+    rl_uftrace_read_schedules(recording, &info, builder);
     RlUftraceReading reading = {.builder = builder,
                                 .progress = progress,
                                 .bytes = identify(recording, threads, rl_builder_facts(builder)),
                                 .until_ns = G_MAXINT64,
-                                .big_endian = big_endian,
+                                .info = info,
+                                .open = open,
                                 .tasks = tasks,
                                 .symbols = symbols,
                                 .layouts = layouts,
@@ -128,7 +103,11 @@ void rl_uftrace_read(RlUftrace *recording, RlBuilder *builder, const RlProgress 
     }
     rl_builder_end_track(builder);
     rl_builder_notice(builder, RL_NOTICE_KERNEL_DATA)->count = recording->kernel_files;
-    if (features & FEATURE_ESTIMATED_RETURNS)
+    if (recording->most_bytes == 0 && !rl_builder_error(builder))
+        rl_uftrace_check_endings(recording, &reading);
+    if (info.filter == RL_FILTER_PERIODS)
+        rl_builder_notice(builder, RL_NOTICE_TRACING_OFF)->count = g_list_length(threads);
+    if (info.estimated_returns)
         rl_builder_notice(builder, RL_NOTICE_ESTIMATED_RETURNS)->count =
             rl_builder_capture(builder)->n_calls;
 }

@@ -56,7 +56,7 @@ static void notice(const RlCursor *cursor, RlNoticeKind kind)
 
 static guint64 word_at(const RlCursor *cursor, gsize offset)
 {
-    return rl_uftrace_u64(cursor->input->at + offset, cursor->reading->big_endian);
+    return rl_uftrace_u64(cursor->input->at + offset, cursor->reading->info.big_endian);
 }
 
 static gboolean has_record(const RlCursor *cursor)
@@ -85,8 +85,8 @@ static gsize specified_size(const RlCursor *cursor, RlUftraceRecord record)
     if (record.kind == RL_RECORD_EVENT)
         return rl_input_length(cursor->input) < 2
                    ? 8
-                   : (gsize)(2 + rl_uftrace_u16(cursor->input->at, reading->big_endian) + 7) / 8 *
-                         8;
+                   : (gsize)(2 + rl_uftrace_u16(cursor->input->at, reading->info.big_endian) + 7) /
+                         8 * 8;
     gint64 until;
     const RlMapping *mapping;
     const RlSession *session =
@@ -181,8 +181,6 @@ RlUftraceRecord rl_cursor_next(RlCursor *cursor)
     RlInput *input = cursor->input;
     if (!has_record(cursor)) {
         cursor->cut = !only_padding_is_left(cursor);
-        if (cursor->cut)
-            notice(cursor, RL_NOTICE_CUT_SHORT);
         return (RlUftraceRecord){.kind = RL_RECORD_END};
     }
     const guint64 time = word_at(cursor, 0), word = word_at(cursor, 8);

@@ -3,7 +3,7 @@
 
 #include "layouts.h"
 
-#define RL_UFTRACE_DEPTHS 1024U
+#define RL_UFTRACE_DEPTHS 1024U /* that a record has room for */
 
 /* What the threads of a recording share while they are read. */
 typedef struct {
@@ -11,7 +11,8 @@ typedef struct {
     const RlProgress *progress;
     guint64 bytes_done, bytes;
     gint64 until_ns; /* records from then on are not read */
-    gboolean big_endian;
+    RlUftraceInfo info;
+    guint64 *open; /* room for the address of each open call of one thread */
     RlTasks *tasks;
     RlSymbols *symbols;
     RlLayouts *layouts;
@@ -53,8 +54,12 @@ void rl_cursor_close(RlCursor *cursor);
 /* The next record. Times never step back. It ends early once the builder has failed. */
 RlUftraceRecord rl_cursor_next(RlCursor *cursor);
 
-/* Makes the builder's next track of one thread's records and its time off the processor. */
-void rl_uftrace_read_thread(const RlUftraceReading *reading, const RlThreadFile *file);
+/* Makes the builder's next track of one thread's records and its time off the processor, and fills
+ * in the file's ending. */
+void rl_uftrace_read_thread(const RlUftraceReading *reading, RlThreadFile *file);
+
+/* Once all threads are read, counts those whose records stop before they did. */
+void rl_uftrace_check_endings(const RlUftrace *recording, const RlUftraceReading *reading);
 
 static inline RlUftraceRecord rl_uftrace_record(guint64 time, guint64 word)
 {

@@ -26,5 +26,6 @@ guint32 rl_symbols_function(RlSymbols *symbols, const RlSession *session, gint64
                             guint64 address);
 
 /* A C++ symbol in uftrace's short form, with no return type, parameters or template arguments:
- * "std::vector::push_back". Any other symbol is copied. The caller frees it. */
+ * "std::vector::push_back". Rust's are made readable, and any other is copied. The caller frees it.
+ */
 char *rl_uftrace_short_name(const char *symbol);

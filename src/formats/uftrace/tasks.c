@@ -13,14 +13,15 @@ typedef struct {
 typedef struct {
     guint32 pid, parent;
     gint64 start_ns;
-    gboolean listed; /* by a TASK line, which uftrace writes at its first call */
-    GArray *images;  /* Image, by time */
+    gint64 first_call_ns; /* from its last TASK line, or 0 */
+    GArray *images;       /* Image, by time */
 } Task;
 
 struct RlTasks {
     GHashTable *tasks;    /* tid to Task */
     GHashTable *sessions; /* sid to RlSession */
     GStringChunk *strings;
+    guint32 root;
     const RlSession *only; /* the one map, which serves a thread that task.txt lacks */
 };
 
@@ -35,12 +36,14 @@ static void free_session(gpointer data)
     g_autofree RlSession *session = data;
     g_array_unref(session->mapped);
     g_array_unref(session->loaded);
+    g_array_unref(session->load_times);
 }
 
 static gint compare_starts(gconstpointer a, gconstpointer b)
 {
     const RlMapping *first = a, *second = b;
-    return RL_COMPARE(first->start, second->start);
+    return first->start != second->start ? RL_COMPARE(first->start, second->start)
+                                         : RL_COMPARE(first->ns, second->ns);
 }
 
 static void read_map(RlTasks *tasks, const char *text, GArray *mapped)
@@ -77,7 +80,12 @@ static RlSession *get_session(RlTasks *tasks, const RlUftrace *recording, const 
     session->mapped = g_array_new(FALSE, FALSE, sizeof(RlMapping));
     session->loaded = g_array_new(FALSE, FALSE, sizeof(RlMapping));
     g_autofree char *name = g_strdup_printf("sid-%s.map", sid);
-    read_map(tasks, rl_uftrace_text(recording, name), session->mapped);
+    const char *map = rl_uftrace_text(recording, name);
+    session->load_times = g_array_new(FALSE, FALSE, sizeof(gint64));
+    session->map_file = g_string_chunk_insert(tasks->strings, name);
+    /* The stack lies above every module. */
+    session->map_is_whole = strstr(map, "[stack]") != NULL;
+    read_map(tasks, map, session->mapped);
     g_hash_table_insert(tasks->sessions, g_strdup(sid), session);
     return session;
 }
@@ -133,19 +141,22 @@ static void read_line(RlTasks *tasks, const RlUftrace *recording, const char *li
     g_autofree char *sid = g_strndup(field(line, " sid="), strcspn(field(line, " sid="), " "));
     if (g_str_has_prefix(line, "SESS ")) {
         RlSession *session = get_session(tasks, recording, sid);
+        tasks->root = tasks->root ? tasks->root : pid;
         session->program = path_field(tasks, line, " exename=\"");
         g_array_append_vals(get_task(tasks, pid, ns)->images, &(Image){ns, session}, 1);
     } else if (g_str_has_prefix(line, "TASK ")) {
         Task *task = get_task(tasks, id_field(line, " tid="), ns);
         task->pid = pid;
-        task->listed = TRUE;
+        task->first_call_ns = MAX(task->first_call_ns, ns);
     } else if (g_str_has_prefix(line, "FORK ")) {
         get_task(tasks, pid, ns)->parent = id_field(line, " ppid=");
     } else if (g_str_has_prefix(line, "DLOP ")) {
         const RlMapping library = {.start = g_ascii_strtoull(field(line, " base="), NULL, 16),
                                    .ns = ns,
                                    .path = path_field(tasks, line, " libname=\"")};
-        g_array_append_vals(get_session(tasks, recording, sid)->loaded, &library, 1);
+        RlSession *session = get_session(tasks, recording, sid);
+        g_array_append_val(session->loaded, library);
+        g_array_append_val(session->load_times, ns);
     }
 }
 
@@ -164,6 +175,18 @@ static void find_only_session(RlTasks *tasks, const RlUftrace *recording)
         tasks->only = NULL;
 }
 
+/* Whether task.txt ends with a whole line, and knows each thread that has a file. */
+static gboolean is_whole(const RlTasks *tasks, const RlUftrace *recording)
+{
+    GHashTableIter each;
+    gpointer tid;
+    for (g_hash_table_iter_init(&each, recording->threads);
+         g_hash_table_iter_next(&each, &tid, NULL);)
+        if (!g_hash_table_contains(tasks->tasks, tid))
+            return FALSE;
+    return g_str_has_suffix(rl_uftrace_text(recording, "task.txt"), "\n");
+}
+
 RlTasks *rl_tasks_new(const RlUftrace *recording, RlBuilder *builder)
 {
     RlTasks *tasks = g_new0(RlTasks, 1);
@@ -178,6 +201,8 @@ RlTasks *rl_tasks_new(const RlUftrace *recording, RlBuilder *builder)
         else
             read_line(tasks, recording, line->str);
     find_only_session(tasks, recording);
+    if (!is_whole(tasks, recording))
+        rl_uftrace_notice(builder, RL_NOTICE_DAMAGED_PART, "task.txt");
 
     GHashTableIter each;
     gpointer tid, value;
@@ -185,12 +210,15 @@ RlTasks *rl_tasks_new(const RlUftrace *recording, RlBuilder *builder)
          g_hash_table_iter_next(&each, &tid, &value);) {
         const Task *task = value;
         g_array_sort(task->images, rl_compare_times);
-        if (task->listed && !g_hash_table_contains(recording->threads, tid))
-            rl_notice_count(rl_builder_notice(builder, RL_NOTICE_MISSING_THREAD), RL_AT_NOWHERE, 0);
+        if (task->first_call_ns || task->parent)
+            rl_uftrace_expect_thread(recording, GPOINTER_TO_UINT(tid));
     }
     for (g_hash_table_iter_init(&each, tasks->sessions);
-         g_hash_table_iter_next(&each, NULL, &value);)
-        g_array_sort(((RlSession *)value)->loaded, rl_compare_times);
+         g_hash_table_iter_next(&each, NULL, &value);) {
+        const RlSession *session = value;
+        g_array_sort(session->loaded, compare_starts);
+        g_array_sort(session->load_times, rl_compare_times);
+    }
     return tasks;
 }
 
@@ -202,11 +230,12 @@ void rl_tasks_free(RlTasks *tasks)
     g_free(tasks);
 }
 
-guint rl_session_count_loaded(const RlSession *session, gint64 ns)
+guint rl_session_count_loaded(const RlSession *session, guint64 base, gint64 ns)
 {
+    const RlMapping limit = {.ns = ns, .start = base};
     guint count = 0;
     RL_BISECT(count, session->loaded->len, i,
-              g_array_index(session->loaded, RlMapping, i).ns <= ns);
+              compare_starts(&g_array_index(session->loaded, RlMapping, i), &limit) <= 0);
     return count;
 }
 
@@ -240,9 +269,13 @@ const RlSession *rl_tasks_session(const RlTasks *tasks, guint32 tid, gint64 ns, 
 {
     *until = G_MAXINT64;
     const RlSession *session = find_session(tasks, tid, ns, until);
-    const guint loaded = session ? rl_session_count_loaded(session, ns) : 0;
-    if (session && loaded < session->loaded->len)
-        *until = MIN(*until, g_array_index(session->loaded, RlMapping, loaded).ns);
+    if (!session)
+        return NULL;
+    GArray *times = session->load_times;
+    guint loaded = 0;
+    RL_BISECT(loaded, times->len, i, g_array_index(times, gint64, i) <= ns);
+    if (loaded < times->len)
+        *until = MIN(*until, g_array_index(times, gint64, loaded));
     return session;
 }
 
@@ -250,6 +283,23 @@ gint64 rl_tasks_start(const RlTasks *tasks, guint32 tid)
 {
     const Task *task = find_task(tasks, tid);
     return task ? task->start_ns : 0;
+}
+
+gint64 rl_tasks_first_call(const RlTasks *tasks, guint32 tid)
+{
+    const Task *task = find_task(tasks, tid);
+    return task ? task->first_call_ns : 0;
+}
+
+gboolean rl_tasks_is_forked(const RlTasks *tasks, guint32 tid)
+{
+    const Task *task = find_task(tasks, tid);
+    return task && task->parent;
+}
+
+guint32 rl_tasks_root(const RlTasks *tasks)
+{
+    return tasks->root;
 }
 
 guint32 rl_tasks_process(const RlTasks *tasks, guint32 tid)

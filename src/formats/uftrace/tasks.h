@@ -4,7 +4,7 @@
 #include "parts.h"
 
 typedef struct {
-    gint64 ns;          /* when dlopen loaded it; first, for sorting */
+    gint64 ns;          /* when dlopen loaded it */
     guint64 start, end; /* a library from dlopen has no end */
     const char *path, *build_id;
 } RlMapping;
@@ -19,8 +19,11 @@ static inline const char *rl_mapping_name(const RlMapping *mapping)
 /* One program image. */
 typedef struct {
     const char *program;
-    GArray *mapped; /* RlMapping, by address */
-    GArray *loaded; /* RlMapping, by time */
+    GArray *mapped;     /* RlMapping, by address */
+    GArray *loaded;     /* RlMapping, by base and then by time */
+    GArray *load_times; /* gint64, in order */
+    const char *map_file;
+    gboolean map_is_whole;
 } RlSession;
 
 typedef struct RlTasks RlTasks;
@@ -37,8 +40,16 @@ const RlSession *rl_tasks_session(const RlTasks *tasks, guint32 tid, gint64 ns, 
 gint64 rl_tasks_start(const RlTasks *tasks, guint32 tid);
 guint32 rl_tasks_process(const RlTasks *tasks, guint32 tid);
 
-/* How many of the session's libraries were loaded by `ns`. */
-guint rl_session_count_loaded(const RlSession *session, gint64 ns);
+/* When uftrace last saw the thread make a first call, which it does again after exec; or 0. */
+gint64 rl_tasks_first_call(const RlTasks *tasks, guint32 tid);
+
+gboolean rl_tasks_is_forked(const RlTasks *tasks, guint32 tid);
+
+/* The process that uftrace started, or 0. */
+guint32 rl_tasks_root(const RlTasks *tasks);
+
+/* How many of `session->loaded` have a lower base, or have this one and were loaded by `ns`. */
+guint rl_session_count_loaded(const RlSession *session, guint64 base, gint64 ns);
 
 /* The module of the map that holds the address (borrowed), or NULL. */
 const RlMapping *rl_session_mapping(const RlSession *session, guint64 address);

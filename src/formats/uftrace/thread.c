@@ -1,8 +1,11 @@
-/* A record's depth is trusted, not its pairing: exec, longjmp and fork all break that. */
+/* Makes a track of one thread's records.
+ * A record's depth is trusted, not its pairing: exec, longjmp and fork all break that. */
 #include "records.h"
 
 /* The address of a level whose entry is not in the file. No record has room for it. */
 #define INHERITED G_MAXUINT64
+/* Added to the address of a call that began at an unknown time, so its length is a lower bound. */
+#define NO_ENTRY ((guint64)1 << 63)
 
 typedef struct {
     const RlUftraceReading *reading;
@@ -11,7 +14,11 @@ typedef struct {
     RlCursor scout; /* runs ahead for the exits that name inherited levels */
     RlBatch batch;
     guint depth;
-    guint64 open[RL_UFTRACE_DEPTHS]; /* each open call's address */
+    guint64 *open;      /* each open call's address */
+    gboolean after_gap; /* no call has been read since the file began or lost records */
+    gint64 earliest_ns; /* for the next record, once an estimated exit has moved */
+    gint64 longest_gap_ns;
+    guint64 last_address; /* of an entry or exit; 0 before the first */
 
     const RlSession *session;
     gint64 session_until;
@@ -68,7 +75,13 @@ static void put_switches(Thread *thread, gint64 ns)
     for (; thread->n_switches > 1 && thread->switches->ns < ns;
          thread->switches++, thread->n_switches--) {
         const RlSwitch *out = thread->switches, *in = out + 1;
-        if (thread->depth == 0 || out->kind == RL_SWITCH_IN || in->kind != RL_SWITCH_IN)
+        if (out->kind == RL_SWITCH_IN || in->kind != RL_SWITCH_IN)
+            continue;
+        /* It made a record while it seemed to be off, so the switches between are lost. */
+        if (in->ns > ns + RL_MS && !thread->reading->info.estimated_returns)
+            rl_uftrace_notice_thread(thread->builder, RL_NOTICE_LOST_SWITCHES,
+                                     thread->cursor.file->tid);
+        if (thread->depth == 0)
             continue;
         put(thread, out->ns,
             function_named(thread, out->kind == RL_SWITCH_OUT ? "linux:schedule"
@@ -118,10 +131,58 @@ static void inherit(Thread *thread, RlUftraceRecord record)
                 : function_at(thread, record.ns, thread->open[thread->depth]));
 }
 
+/* uftrace adds the depth to a record's word, so from 1,024 on it carries into the address. */
+static RlUftraceRecord undo_carry(const Thread *thread, RlUftraceRecord record)
+{
+    for (guint carry = thread->depth / RL_UFTRACE_DEPTHS; carry > 0; carry--) {
+        const guint depth = record.depth + carry * RL_UFTRACE_DEPTHS;
+        if (depth > thread->depth || depth >= thread->reading->info.max_depth)
+            continue;
+        const gboolean fits =
+            record.kind == RL_RECORD_ENTRY
+                ? depth == thread->depth
+                : rl_map_get(&thread->functions, record.address - carry) != RL_NONE ||
+                      (depth < thread->depth && thread->open[depth] == record.address - carry);
+        if (fits)
+            return (RlUftraceRecord){record.kind, depth, record.ns, record.address - carry};
+    }
+    return record;
+}
+
+/* --estimate-return puts an exit halfway to the next entry, even if that is in a sleep. It belongs
+ * halfway through what is left after the sleep. */
+static gint64 correct_estimate(const Thread *thread, gint64 entry_ns, gint64 exit_ns)
+{
+    const gint64 next_entry_ns = exit_ns + MIN(exit_ns - entry_ns, RL_MAX_TICK - exit_ns);
+    for (gsize i = 1; i < thread->n_switches && thread->switches[i - 1].ns < exit_ns; i++) {
+        const RlSwitch *in = &thread->switches[i];
+        if (in->kind == RL_SWITCH_IN && in->ns <= next_entry_ns)
+            exit_ns = MAX(exit_ns, in->ns + (next_entry_ns - in->ns) / 2);
+    }
+    return exit_ns;
+}
+
+/* The levels from `first` up to `end` were opened with no entry. A forked child's did begin there.
+ */
+static void mark_missing_entries(Thread *thread, guint first, guint end)
+{
+    const guint32 tid = thread->cursor.file->tid;
+    if (thread->after_gap && rl_tasks_is_forked(thread->reading->tasks, tid) &&
+        thread->last_address == 0)
+        return;
+    for (guint depth = first; depth < end; depth++) {
+        thread->open[depth] |= NO_ENTRY;
+        if (!thread->after_gap)
+            rl_uftrace_notice_thread(thread->builder, RL_NOTICE_NO_ENTRY, tid);
+    }
+}
+
 static void put_call_record(Thread *thread, RlUftraceRecord record)
 {
+    const gboolean exit = record.kind == RL_RECORD_EXIT;
     put_switches(thread, record.ns);
-    abandon_down_to(thread, record.depth + (record.kind == RL_RECORD_EXIT), record.ns);
+    abandon_down_to(thread, record.depth + (exit ? 1 : 0), record.ns);
+    const guint known = thread->depth;
     if (thread->depth < record.depth)
         inherit(thread, record);
     /* An exit may lack its entry too, as that of fork does in the child. */
@@ -129,7 +190,10 @@ static void put_call_record(Thread *thread, RlUftraceRecord record)
         put(thread, record.ns, function_at(thread, record.ns, record.address));
         thread->open[thread->depth++] = record.address;
     }
-    if (record.kind == RL_RECORD_ENTRY)
+    mark_missing_entries(thread, known, record.depth + (exit ? 1 : 0));
+    thread->after_gap = FALSE;
+    thread->last_address = record.address;
+    if (!exit)
         return;
     if (thread->open[record.depth] != record.address) {
         abandon_down_to(thread, record.depth, record.ns);
@@ -158,14 +222,16 @@ static void put_event(Thread *thread, RlUftraceRecord record)
 static void put_plain_records(Thread *thread)
 {
     RlInput *input = thread->cursor.input;
-    const gboolean big_endian = thread->reading->big_endian;
+    const gboolean big_endian = thread->reading->info.big_endian;
     const RlMap functions = thread->functions;
     guint64 last = thread->cursor.last_ns;
     const gint64 next_switch = thread->n_switches > 1 ? thread->switches->ns : RL_MAX_TICK;
     const gint64 until = MIN(MIN(thread->session_until, next_switch),
                              MIN((gint64)last + RL_SECOND, thread->reading->until_ns));
-    if (!functions.slots)
+    if (!functions.slots || thread->after_gap || (gint64)last < thread->earliest_ns)
         return;
+    guint64 *open = thread->open;
+    guint64 longest_gap = (guint64)thread->longest_gap_ns;
     guint depth = thread->depth;
     const guint8 *at = input->at;
     for (gsize left = rl_input_length(input) / RL_UFTRACE_RECORD_BYTES; left > 0 && until > 0;
@@ -179,38 +245,72 @@ static void put_plain_records(Thread *thread)
             const guint32 function = rl_map_slot(&functions, record.address)->value;
             if (record.depth != depth || function == RL_NONE)
                 break;
-            thread->open[depth++] = record.address;
+            open[depth++] = record.address;
             put(thread, record.ns, function);
         } else {
-            if (record.depth + 1 != depth || thread->open[record.depth] != record.address)
+            if (record.depth + 1 != depth || open[record.depth] != record.address)
                 break;
             depth--;
             put(thread, record.ns, RL_LEAVE);
         }
+        longest_gap = MAX(longest_gap, time - last);
         last = time;
     }
+    if (at != input->at)
+        thread->last_address = rl_uftrace_record(0, rl_uftrace_u64(at - 8, big_endian)).address;
+    thread->longest_gap_ns = (gint64)longest_gap;
     input->at = at;
     thread->depth = depth;
     thread->cursor.last_ns = last;
 }
 
-static void put_records(Thread *thread, const RlSchedule *schedule)
+static void put_record(Thread *thread, RlUftraceRecord record, gint64 previous_ns)
 {
-    for (RlUftraceRecord record; (record = rl_cursor_next(&thread->cursor)).kind != RL_RECORD_END;
-         put_plain_records(thread)) {
-        if (record.kind == RL_RECORD_EVENT) {
-            put_event(thread, record);
-        } else if (record.kind == RL_RECORD_LOST) {
-            flush(thread);
-            rl_builder_gap(thread->builder);
-            thread->depth = 0;
-        } else {
-            put_call_record(thread, record);
-        }
+    if (record.kind == RL_RECORD_LOST) {
+        flush(thread);
+        rl_builder_gap(thread->builder);
+        thread->depth = 0;
+        thread->after_gap = TRUE;
+        return;
     }
+    if (previous_ns > 0)
+        thread->longest_gap_ns = MAX(thread->longest_gap_ns, record.ns - previous_ns);
+    if (record.kind == RL_RECORD_EXIT && thread->reading->info.estimated_returns &&
+        !thread->after_gap)
+        record.ns = correct_estimate(thread, previous_ns, record.ns);
+    record.ns = thread->earliest_ns = MAX(record.ns, thread->earliest_ns);
+    if (record.kind == RL_RECORD_EVENT)
+        put_event(thread, record);
+    else
+        put_call_record(thread, undo_carry(thread, record));
+}
+
+static RlEnding describe_ending(Thread *thread)
+{
+    const gint64 last_ns = MAX((gint64)thread->cursor.last_ns, thread->earliest_ns);
+    return (RlEnding){
+        .last_ns = last_ns,
+        .longest_gap_ns = thread->longest_gap_ns,
+        .open_calls = thread->depth,
+        .last_function =
+            thread->last_address ? function_at(thread, last_ns, thread->last_address) : RL_NONE,
+        .cut = thread->cursor.cut,
+    };
+}
+
+static void put_records(Thread *thread, RlThreadFile *file)
+{
+    for (;;) {
+        const gint64 previous_ns = (gint64)thread->cursor.last_ns;
+        const RlUftraceRecord record = rl_cursor_next(&thread->cursor);
+        if (record.kind == RL_RECORD_END)
+            break;
+        put_record(thread, record, previous_ns);
+        put_plain_records(thread);
+    }
+    file->ending = describe_ending(thread);
     /* Open calls last as long as the thread is known to, unless its file stops short. */
-    const gint64 end =
-        MAX((gint64)thread->cursor.last_ns, thread->cursor.cut ? 0 : schedule->last_ns);
+    const gint64 end = MAX(file->ending.last_ns, thread->cursor.cut ? 0 : file->schedule.last_ns);
     put_switches(thread, end);
     abandon_down_to(thread, 0, end);
     flush(thread);
@@ -226,7 +326,7 @@ static char *name_track(const RlTasks *tasks, guint32 tid, const RlSchedule *sch
     return name ? g_strdup_printf("%.256s (%u)", name, tid) : g_strdup_printf("thread %u", tid);
 }
 
-void rl_uftrace_read_thread(const RlUftraceReading *reading, const RlThreadFile *file)
+void rl_uftrace_read_thread(const RlUftraceReading *reading, RlThreadFile *file)
 {
     const RlSchedule *schedule = &file->schedule;
     g_autofree Thread *thread = g_new0(Thread, 1);
@@ -234,12 +334,17 @@ void rl_uftrace_read_thread(const RlUftraceReading *reading, const RlThreadFile 
         return;
     thread->reading = reading;
     thread->builder = reading->builder;
+    thread->open = reading->open;
+    thread->after_gap = TRUE;
     thread->switches = schedule->switches.data;
     thread->n_switches = schedule->switches.length;
     g_autofree char *name = name_track(reading->tasks, file->tid, schedule);
     rl_builder_begin_track(reading->builder, name, FALSE);
     rl_builder_set_process(reading->builder, rl_tasks_process(reading->tasks, file->tid));
-    put_records(thread, schedule);
+    put_records(thread, file);
+    if (reading->info.max_depth > 0 &&
+        rl_builder_ranks(reading->builder) >= reading->info.max_depth)
+        rl_uftrace_notice_thread(reading->builder, RL_NOTICE_DEPTH_LIMIT, file->tid);
     rl_builder_take_instants(reading->builder, &thread->instants);
     rl_map_clear(&thread->functions);
     rl_cursor_close(&thread->scout);
