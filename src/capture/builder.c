@@ -236,6 +236,21 @@ void rl_builder_take_instants(RlBuilder *builder, RlArray *instants)
     *instants = (RlArray){0};
 }
 
+static RlArray take_marks(const RlTrack *track, RlArray *given)
+{
+    RlArray marks = *given;
+    *given = (RlArray){0};
+    rl_array_sort(&marks, sizeof(guint32), rl_compare_numbers);
+    marks.length = rl_array_search(&marks, sizeof(guint32), track->n_records + 1);
+    return marks;
+}
+
+void rl_builder_take_marks(RlBuilder *builder, RlArray *gaps, RlArray *flushes)
+{
+    builder->track->gaps = take_marks(builder->track, gaps);
+    builder->track->flushes = take_marks(builder->track, flushes);
+}
+
 static void copy_kept_marks(RlBuilder *builder, const RlArray *from, RlArray *to,
                             gboolean only_kept)
 {

@@ -85,7 +85,7 @@ char *rl_call_args(const RlCapture *capture, RlCallRecord call)
     for (gsize at = first; at < array->length && own[at].record == enter; at++) {
         g_string_append(text, at > first ? " " : "");
         if (args->lay_out)
-            args->lay_out(text, rl_raw_args_get(args, own[at].label));
+            args->lay_out(text, args, own[at].label);
         else
             g_string_append(text, rl_raw_args_get(args, own[at].label));
     }

@@ -22,7 +22,10 @@ gboolean rl_command_convert(RlCommand *command, GError **error)
         return rl_fail_invalid(
             error,
             _("Only Chrome JSON can hold other times than the true ones, and only with --axis spread."));
-    if (export.format == RL_EXPORT_FOLDED && rl_stacks_remark(scene->data->capture))
-        rl_terminal_note(rl_stacks_remark(scene->data->capture), NULL);
-    return rl_command_export(command, &export, scene, error);
+    if (!rl_command_export(command, &export, scene, error))
+        return FALSE;
+    g_autofree char *remark = rl_export_remark(&export);
+    if (remark)
+        rl_terminal_note(remark, NULL);
+    return TRUE;
 }

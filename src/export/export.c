@@ -108,6 +108,53 @@ static gboolean write_format(const RlExport *export, RlOutput *output, const RlP
     }
 }
 
+static void list_if(GString *list, gboolean dropped, const char *what)
+{
+    if (dropped)
+        g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "", what);
+}
+
+/* Neither a profile.database nor folded stacks have a place for anything but the calls. */
+static void list_dropped(GString *list, const RlCapture *capture, gboolean database)
+{
+    const RlFacts *facts = capture->facts;
+    /* A database of inferred threads is written as recorded, and they are inferred again. */
+    const RlCapture *written = database && facts->recorded && rl_capture_count_tracks(capture) > 1
+                                   ? facts->recorded
+                                   : capture;
+    gboolean gaps = FALSE, unfinished = FALSE, instants = FALSE;
+    for (guint32 number = 0; number < written->tracks->len; number++) {
+        const RlTrack *track = rl_capture_track(written, number);
+        /* In a database, those that are open at its end stay so. */
+        const guint32 kept = database ? track->n_records - rl_track_real_end(track) : 0;
+        gaps |= track->gaps.length > 0;
+        unfinished |= track->unfinished.length > kept;
+        instants |= track->instants.length > 0;
+    }
+    list_if(list, rl_facts_count_notices(written->facts) > 0, _("the warnings about the capture"));
+    list_if(list, gaps, _("the marks of gaps"));
+    list_if(list, unfinished, _("the marks of unfinished calls"));
+    list_if(list, facts->estimated || (database && facts->positions == RL_POSITIONS_ESTIMATED),
+            _("the marks of estimates"));
+    list_if(list, database && facts->args.starts.length > 0, _("arguments"));
+    list_if(list, database && (instants || facts->series->len > 0), _("instants and counters"));
+}
+
+char *rl_export_remark(const RlExport *export)
+{
+    if (export->format != RL_EXPORT_DATABASE && export->format != RL_EXPORT_FOLDED)
+        return NULL;
+    const RlCapture *capture = export->picture.scene->data->capture;
+    const char *async = export->format == RL_EXPORT_FOLDED ? rl_stacks_remark(capture) : NULL;
+    g_autoptr(GString) list = g_string_new(NULL);
+    list_dropped(list, capture, export->format == RL_EXPORT_DATABASE);
+    if (list->len == 0)
+        return g_strdup(async);
+    g_autofree char *dropped = g_strdup_printf(
+        _("This format drops %s. Nothing will show that when the file is read back."), list->str);
+    return g_strjoin(" ", dropped, async, NULL);
+}
+
 gboolean rl_export(const RlExport *export, const char *path, const RlProgress *progress,
                    GError **error)
 {

@@ -4,120 +4,8 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include "support.h"
-
-static void put_varint(GString *out, guint64 value)
-{
-    for (; value >= 0x80; value >>= 7)
-        g_string_append_c(out, (char)(value | 0x80));
-    g_string_append_c(out, (char)value);
-}
-
-static void put_bytes(GString *out, guint64 field, const void *bytes, gsize length)
-{
-    put_varint(out, field * 8 + 2);
-    put_varint(out, length);
-    g_string_append_len(out, bytes, (gssize)length);
-}
-
-/* NOLINTNEXTLINE(misc-no-recursion): as deep as the script */
-static void put_fields(GString *out, const char **script)
-{
-    for (char *at; *(*script += strspn(*script, " ")) && **script != '}'; *script = at) {
-        const guint64 field = g_ascii_strtoull(*script, &at, 10);
-        const char mark = *at++;
-        if (mark == '{') {
-            g_autoptr(GString) inner = g_string_new(NULL);
-            *script = at;
-            put_fields(inner, script);
-            put_bytes(out, field, inner->str, inner->len);
-            at = (char *)*script + 1;
-        } else if (mark == '\'') {
-            put_bytes(out, field, at, strcspn(at, "'"));
-            at += strcspn(at, "'") + 1;
-        } else if (mark == '~') {
-            const double real = g_ascii_strtod(at, &at);
-            guint64 bits;
-            memcpy(&bits, &real, sizeof bits);
-            bits = GUINT64_TO_LE(bits);
-            put_varint(out, field * 8 + 1);
-            g_string_append_len(out, (const char *)&bits, sizeof bits);
-        } else {
-            put_varint(out, field * 8);
-            put_varint(out, mark == '@' ? (guint64)*at++ : (guint64)g_ascii_strtoll(at, &at, 10));
-        }
-    }
-}
-
-/* After a field's number, "=5" is a number, "@B" a letter's code, "~0.5" a double, "'a'" text and
- * "{…}" a message. */
-static GString *encode(const char *script)
-{
-    GString *out = g_string_new(NULL);
-    put_fields(out, &script);
-    g_assert_cmpstr(script, ==, "");
-    return out;
-}
-
-static RlCapture *load_script(const char *script)
-{
-    g_autoptr(GString) bytes = encode(script);
-    return load_string(bytes);
-}
-
-/* Sequence 1 writes to the thread "main" unless it says otherwise. */
-#define START "1{10=1 13=1 42=1 59{11{11=7}} 60{1=7 4{1=10 2=11 5'main'}}}"
-#define EVENT(ns, fields) "1{10=1 13=2 8=" #ns " 11{" fields "}}"
-#define BEGIN(ns, name) EVENT(ns, "9=1 23'" name "'")
-#define END(ns) EVENT(ns, "9=2")
-#define MARKER(ns, tid, text) "2{1=" #ns " 2=" #tid " 3{2'" text "\n'}}"
-
-static void assert_tracks(const RlCapture *capture, const char *expected)
-{
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (guint32 i = 0; i < capture->tracks->len; i++)
-        g_string_append_printf(names, "%s%s", i ? " | " : "", rl_capture_track(capture, i)->name);
-    g_assert_cmpstr(names->str, ==, expected);
-}
-
-/* `tracks` may be NULL. */
-static void check(const char *script, const char *calls, const char *tracks, const char *notices)
-{
-    g_autoptr(RlCapture) capture = load_script(script);
-    g_assert_cmpstr(capture->facts->format, ==, "perfetto");
-    assert_outline(capture, 1, calls);
-    if (tracks)
-        assert_tracks(capture, tracks);
-    assert_notices(capture, notices);
-}
-
-static void check_series(const char *script, const char *expected, const char *notices)
-{
-    g_autoptr(RlCapture) capture = load_script(script);
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = 0; i < capture->facts->series->len; i++) {
-        const RlSeries *series = capture->facts->series->pdata[i];
-        const RlSample *samples = series->samples.data;
-        g_string_append_printf(text, "%s%s:", i ? " | " : "", series->name);
-        for (gsize k = 0; k < series->samples.length; k++)
-            g_string_append_printf(text, " %g@%d", samples[k].value, (int)samples[k].ns);
-    }
-    g_assert_cmpstr(text->str, ==, expected);
-    assert_notices(capture, notices);
-}
-
-static void check_args(const char *script, const char *expected)
-{
-    g_autoptr(RlCapture) capture = load_script(script);
-    g_autofree char *args = rl_call_args(capture, (RlCallRecord){0, 0});
-    g_assert_cmpstr(args, ==, expected);
-}
-
-static void check_refused(const char *script, const char *words)
-{
-    g_autoptr(GString) bytes = encode(script);
-    assert_refused(bytes->str, bytes->len, words);
-}
+#include "perfetto-script.h"
+#include "shell.h"
 
 static void test_calls(void)
 {
@@ -189,18 +77,6 @@ static void test_deep_arguments(void)
     assert_contains(args, "[[[…]]]");
 }
 
-static void test_counters(void)
-{
-    check_series(
-        START EVENT(1, "9=4 11=8 30=1") EVENT(2, "9=4 11=8 30=2") "1{10=1 13=1}" EVENT(
-            3, "9=4 11=8 30=1") EVENT(5, "9=4 11=9 44~0.5") EVENT(4, "9=4 11=9 30=-1")
-            EVENT(6, "9=4 11=9 44~nan") EVENT(
-                7,
-                "9=4 11=6 30=9") "1{10=1 60{1=8 5=7 2'heap' 8{3=3 4=10 5=1}}} 1{10=1 60{1=9 2'load' 8{}}} 1{10=1 60{1=6 2'load' 8{}}}",
-        "heap [B] (11): 10@1 30@2 10@3 | load: -1@4 0.5@5 | load #2: 9@7",
-        "bad-event=1 no-calls=3");
-}
-
 static void test_legacy(void)
 {
     g_autoptr(RlCapture) capture = load_script(
@@ -234,19 +110,6 @@ static void test_clocks(void)
         "a[0,207]{b[90,199]}", NULL, "");
 }
 
-static void test_losses(void)
-{
-    /* The end at 6 is not that of "a". */
-    check(START BEGIN(0, "a") BEGIN(1, "b")
-              END(2) "1{10=1 42=1}" BEGIN(4, "c") "1{10=1 13=1 59{11{11=7}}}" END(6) BEGIN(7, "d")
-                  END(8),
-          "a[0,2]!{b[1,2]}d[7,8]", NULL, "surplus-exit=1 lost-packets=1 lost-state=1");
-    check_refused(BEGIN(0, "a") END(1), "clear_period_ms");
-    check("1{10=1 13=2 42=1 60{1=8 2'Early'}}" START EVENT(0, "9=1 23'a' 11=8")
-              EVENT(1, "9=2 11=8"),
-          "a[0,1]", "Early", "");
-}
-
 static void test_markers(void)
 {
     check(
@@ -266,25 +129,119 @@ static void test_markers(void)
     check("1{10=1 1{1=0 " MARKER(0, 21, "B|20|a") MARKER(5, 21, "E") MARKER(7, 21, "B|20|c")
               MARKER(8, 21, "E") "}}"
                                  "1{10=1 1{1=1 2{1=1 4{}}}} 1{10=1 1{1=1 3=1 2{1=6 4{}}}}",
-          "a[0,1]!c[7,8]", NULL, "not-shown=2 lost-events=1");
+          "a[0,1]!c[7,8]", NULL, "lost-events=1 not-shown=2");
 }
 
-static void test_gpu(void)
+static void test_markers_beside_events(void)
 {
-    const char *interned =
-        "1{10=1 13=1 12{24{1=1 2'Queue 0'} 24{1=2 2'Blit'} 24{1=3 2'Surface'}}}"
-        "1{10=1 8=1 53{1=0 2=2 13=1 14=2}} 1{10=1 8=0 53{1=1 2=5 13=1 14=3 10=4 6{1'w' 2'8'}}}";
-    check(interned, "Surface[0,5]{Blit[1,3]}", "GPU Queue 0", "");
-    check_args(interned, "{\"submission_id\": 4, \"w\": \"8\"}");
-    check("1{10=1 53{7{2{1'GPU ring'} 3{1'Bin'}}}} 1{10=2 53{7{3{1'Render'}}}}"
-          "1{10=1 8=0 53{1=1 2=2 3=0 4=1}} 1{10=1 8=3 53{1=1 2=1 3=5 17'Own'}}",
-          "Render[0,2] | Own[3,4]", "GPU ring | GPU queue 5", "");
-    check_series("1{10=1 52{1{1{1=1 2'Busy' 7=37} 1{1=2 2'Read' 7=7 8=22}}}}"
-                 "1{10=1 8=10 52{2{1=1 2=0}}} 1{10=1 8=20 52{2{1=1 3~50} 2{1=2 2=4} 2{1=3 2=1}}}"
-                 "1{10=1 8=30 52{2{1=1 2=70}}}"
-                 "1{10=2 13=1 8=5 12{47{1=1 2{1{1=1 2'New'}}}} 52{4=1 2{1=1 2=3}}}",
-                 "Busy [%]: 0@10 50@10 70@20 | Read [B/s]: 4@20 | New: 3@5",
-                 "lost-state=1 no-calls=3");
+    check(START BEGIN(1, "frame") "1{10=2 1{" MARKER(2, 11, "B|10|upload")
+              MARKER(9, 11, "E|10") "}}" END(4),
+          "frame[0,3] | upload[1,8]", "main (11) | main (11) #2", "overlap=1");
+    check(START BEGIN(1, "a") "1{10=2 1{" MARKER(2, 11, "E|10") "}}" END(4), "a[0,3]", NULL,
+          "surplus-exit=1");
+    check("1{10=1 13=1 59{11{11=7}} 60{1=7 9=1 4{1=10 2=11 5'main'}}}" BEGIN(0, "a")
+              END(4) "1{10=2 1{" MARKER(1, 11, "B|10|b") MARKER(2, 11, "E|10") "}}",
+          "a[0,4] | b[1,2]", "main (11) | thread 11 atrace", "");
+}
+
+static void test_preserved_buffer(void)
+{
+    check("1{10=1 8=5 69{2=1}} 1{10=3 1{" MARKER(1, 20, "B|20|boot") MARKER(3, 20, "E")
+              MARKER(6, 20, "B|20|later") MARKER(7, 20, "E") "}} 1{10=3 34{8=1}}",
+          "boot[0,2]later[5,6]", NULL, "");
+}
+
+static void test_late_snapshot(void)
+{
+    check(START BEGIN(1000, "a")
+              END(1010) "1{10=2 53{7{2{1'GPU'} 3{1'Blit'}}}} 1{10=2 8=5 58=200 53{1=0 2=1}}"
+                        "1{10=2 8=7 58=200 53{1=0 2=1}} 1{10=3 6{1{1=6 2=1000} 1{1=200 2=4}}}",
+          "a[0,10] | Blit[1,2]Blit[3,4]", NULL, "");
+    /* The names and the incremental clock have both started afresh before the tie comes. */
+    check(
+        START "1{10=1 59{58=64 11{11=7}} 12{2{1=1 2'a'}} 6{1{1=64 2=10 3=1} 1{1=3 2=10}}}" EVENT(
+            1, "9=1 10=1")
+            END(2) "1{10=1 13=1 59{58=64 11{11=7}} 12{2{1=1 2'b'}} 6{1{1=64 2=20 3=1} 1{1=3 2=20}}}" EVENT(
+                1, "9=1 10=1") END(4) "1{10=2 6{1{1=3 2=0} 1{1=6 2=500}}}",
+        "a[0,2]b[10,14]", NULL, "");
+    check("1{10=1 1{5=4 " MARKER(1, 20, "B|20|a")
+              MARKER(3, 20, "E") "}} 1{10=2 6{1{1=5 2=0} 1{1=6 2=9}}}",
+          "a[0,2]", NULL, "");
+}
+
+static void test_machines(void)
+{
+    check(START BEGIN(1, "a") END(3) "1{10=1 98=7 13=1 59{11{11=7}} 60{1=7 4{1=10 2=11 5'guest'}}}"
+                                     "1{10=1 98=7 8=2 11{9=1 23'b'}} 1{10=1 98=7 8=9 11{9=2}}"
+                                     "1{10=2 98=7 1{" MARKER(3, 11, "B|10|c")
+                                         MARKER(4, 11, "E") "}}",
+          "a[0,2] | b[1,8]{c[2,3]}", "10: main (11) | 10@7: guest (11@7)", "machines=2");
+    check_series(
+        "1{10=1 1{" MARKER(1, 11, "C|10|n|1") "}} 1{10=2 98=7 1{" MARKER(2, 11, "C|10|n|5") "}}",
+        "n (10): 1@1 | n (10@7): 5@2", "no-calls=2 machines=2");
+}
+
+static void test_unlisted_data(void)
+{
+    g_autoptr(RlCapture) capture = load_script(START BEGIN(0, "a") END(
+        1) "1{10=2 135{}} 1{10=2 117{}} 1{10=2 57{}} 1{10=2 5{1{1'old'}}} 1{10=2 777{}} 1{10=2 5{2{1'os'}}} 1{10=2 45{} 3=1}");
+    assert_notices(capture, "not-shown=5");
+    g_assert_cmpstr(
+        capture->facts->notices[RL_NOTICE_NOT_SHOWN].detail, ==,
+        "scheduling, stack samples, frame timeline, old Chrome events, other data sources");
+}
+
+#define LONG_TEXT "a text that is long enough to be kept only once"
+
+static void test_quoted_arguments(void)
+{
+    check_args(START "1{10=1 12{3{1=1 2'" LONG_TEXT "?'} 29{1=1 2'" LONG_TEXT
+                     "'}}}" EVENT(0, "9=1 4{1=1 17=1} 4{10'j' 9'\x01"
+                                     "99'}"),
+               "{\"" LONG_TEXT "?\": \"" LONG_TEXT "\", \"j\": ?99}");
+    check_args(
+        START EVENT(0, "9=1 4{10'size' 8{1=1 2'w' 3{5=640} 2'l' 3{1=2 4{7=1} 4{8'x'} 4{6~0.5}}}}"),
+        "{\"size\": {\"w\": 640, \"l\": [true, \"x\", 0.5]}}");
+}
+
+/* Has the command line read `head` and then `count` packets in 100 MB. A "#" in the packet stands
+ * for its number, and a "*" in the head for a long text. */
+static Run run_repeated(const char *head, const char *packet, guint count)
+{
+    g_autofree char *text = g_strnfill(16000, 'x');
+    g_auto(GStrv) head_parts = g_strsplit(head, "*", -1);
+    g_auto(GStrv) parts = g_strsplit(packet, "#", -1);
+    g_autofree char *start = g_strjoinv(text, head_parts);
+    g_autoptr(GString) trace = encode(start);
+    for (guint i = 1; i <= count; i++) {
+        g_autofree char *number = g_strdup_printf("%u", i);
+        g_autofree char *script = g_strjoinv(number, parts);
+        g_autoptr(GString) bytes = encode(script);
+        g_string_append_len(trace, bytes->str, (gssize)bytes->len);
+    }
+    g_free(test_path("t.pftrace", trace));
+    return run_shell("ulimit -d 100000; rankline-cli info t.pftrace");
+}
+
+static void test_memory(void)
+{
+    if (skip_without_memory_limits())
+        return;
+    const char *head =
+        START BEGIN(0, "a") END(1) "1{10=1 12{1{1=1 2'*'} 2{1=1 2'*'} 3{1=1 2'*'} 29{1=1 2'*'}}}";
+    g_autoptr(GString) snapshot = g_string_new("1{10=# 6{");
+    for (guint clock = 64; clock < 190; clock++)
+        g_string_append_printf(snapshot, "1{1=%u 2=#}", clock);
+    g_auto(Run) clocks = run_repeated(head, g_string_append(snapshot, "}}")->str, 1500);
+    g_assert_cmpint(clocks.status, ==, 0);
+    g_auto(Run) arguments = run_repeated(
+        head, "1{10=1 8=# 11{9=1 4{10'i' 4=#} 4{1=1 17=1}}} 1{10=1 8=# 11{9=2}}", 40000);
+    assert_contains(arguments.out, "40,001");
+    g_auto(Run) families =
+        run_repeated(head, "1{10=1 8=# 11{3=1 6{2@b 6=#}}} 1{10=1 8=# 11{3=1 6{2@e 6=#}}}", 10000);
+    assert_contains(families.out, "10,001");
+    g_auto(Run) names = run_repeated(head, "1{10=1 8=# 11{10=1 11=0 6{2@S 6=# 18=#}}}", 10000);
+    assert_contains(names.err, "bytes in the names of tracks");
 }
 
 static void test_no_calls(void)
@@ -338,7 +295,7 @@ static void test_compressed(void)
     g_autoptr(GString) packed = compress_packets(plain, FALSE);
     g_autoptr(RlCapture) half = load_data(packed->str, packed->len / 2, NULL);
     g_assert_cmpuint(half->n_calls, >, 25000);
-    assert_notices(half, "cut-short=1");
+    assert_notices(half, "trace-cut=1");
     packed->str[packed->len - 1] ^= 1;
     assert_refused(packed->str, packed->len, "unreadable");
 }
@@ -352,7 +309,7 @@ static void test_cut(void)
         g_autoptr(RlCapture) capture =
             load_string(g_string_append_len(cut, next->str, (gssize)kept));
         assert_outline(capture, 1, "a[0,1]");
-        assert_notices(capture, "cut-short=1");
+        assert_notices(capture, "trace-cut=1");
     }
     for (guint i = 0; i < 2; i++) {
         g_autoptr(GString) padded = g_string_new_len(whole->str, (gssize)whole->len);
@@ -563,12 +520,16 @@ int main(int argc, char **argv)
     g_test_add_func("/perfetto/tracks", test_tracks);
     g_test_add_func("/perfetto/arguments", test_arguments);
     g_test_add_func("/perfetto/deep-arguments", test_deep_arguments);
-    g_test_add_func("/perfetto/counters", test_counters);
     g_test_add_func("/perfetto/legacy", test_legacy);
     g_test_add_func("/perfetto/clocks", test_clocks);
-    g_test_add_func("/perfetto/losses", test_losses);
     g_test_add_func("/perfetto/markers", test_markers);
-    g_test_add_func("/perfetto/gpu", test_gpu);
+    g_test_add_func("/perfetto/markers-beside-events", test_markers_beside_events);
+    g_test_add_func("/perfetto/preserved-buffer", test_preserved_buffer);
+    g_test_add_func("/perfetto/late-snapshot", test_late_snapshot);
+    g_test_add_func("/perfetto/machines", test_machines);
+    g_test_add_func("/perfetto/unlisted-data", test_unlisted_data);
+    g_test_add_func("/perfetto/quoted-arguments", test_quoted_arguments);
+    g_test_add_func("/perfetto/memory", test_memory);
     g_test_add_func("/perfetto/no-calls", test_no_calls);
     g_test_add_func("/perfetto/compressed", test_compressed);
     g_test_add_func("/perfetto/cut", test_cut);

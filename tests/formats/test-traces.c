@@ -75,7 +75,7 @@ static void test_cut_anywhere(void)
     for (gsize length = (gsize)(strchr(json, '}') - json) + 1; length < strlen(json); length++) {
         g_autoptr(RlCapture) capture = load_data(json, length, NULL);
         assert_outline(capture, RL_US, length >= strlen(json) - 2 ? "a[0,1]b[2,17]" : "a[0,1]");
-        assert_notices(capture, "cut-short=1");
+        assert_notices(capture, "trace-cut=1");
     }
 }
 
@@ -103,7 +103,7 @@ static void test_punctuation(void)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         assert_json(texts[i], RL_US, "a[0,1]b[2,3]", "");
-    assert_json("[" CALL_A ",{'ph':'X','na", RL_US, "a[0,1]", "cut-short=1");
+    assert_json("[" CALL_A ",{'ph':'X','na", RL_US, "a[0,1]", "trace-cut=1");
 }
 
 static void test_bad_token(void)
@@ -143,6 +143,26 @@ static void test_broken_edges(void)
         RL_US, "a[0,3]{b[1,3]!}c[3,4]", "bad-syntax=1");
 }
 
+static void test_broken_args(void)
+{
+    assert_json("[{'ph':'b','id':1,'name':'req','ts':0,'pid':1,'args':{'raw':'a\n'}},\n"
+                "{'ph':'e','id':1,'name':'req','ts':4,'pid':1,'args':{'raw':'a\n'}},\n"
+                "{'ph':'X','name':'late','ts':0,'pid':1,'args':{'raw':'a\n'},'dur':9},\n"
+                "{'ph':'X','name':'draw','ts':0,'dur':9,'pid':1,'args':{'raw':'a\n'}}]",
+                RL_US, "draw[0,9] | req[0,4]", "bad-syntax=4");
+}
+
+static void test_lost_end(void)
+{
+    assert_json(
+        "[{'ts':0,'ph':'B','name':'a'},{'ts':1,'ph':'B','name':'b'},{'ts':3,'ph':'E','name':'a'},"
+        "{'ts':4,'ph':'B','name':'c'},{'ts':90,'ph':'E','name':'c'}]",
+        RL_US, "a[0,3]{b[1,3]!}c[4,90]", "lost-exit=1");
+    assert_json("[" CALL_A
+                ",{'ph':'M','name':'trace_buffer_overflowed','args':{'overflowed_at_ts':1}}]",
+                RL_US, "a[0,1]", "buffer-full=1");
+}
+
 static void test_late_events(void)
 {
     g_autofree char *json = g_strdup_printf(
@@ -171,7 +191,7 @@ static void test_stray_ends(void)
 {
     assert_json(
         "[{'ts':0,'ph':'B','name':'a'},{'ts':1,'ph':'E','name':'x'},{'ts':2,'ph':'E','name':'x'},{'ts':3,'ph':'E','name':'a'}]",
-        RL_US, "a[0,3]", "stray-end=2");
+        RL_US, "a[0,3]", "lost-beginning=2");
     assert_json(
         "[{'ts':0,'ph':'B','name':'a'},{'ts':1,'ph':'B','name':'b'},{'ts':2,'ph':'E','name':'end'},{'ts':3,'ph':'E','name':'end'}]",
         RL_US, "a[0,3]{b[1,2]}", "");
@@ -406,6 +426,8 @@ int main(int argc, char **argv)
     g_test_add_func("/chrome/punctuation", test_punctuation);
     g_test_add_func("/chrome/bad-token", test_bad_token);
     g_test_add_func("/chrome/broken-edges", test_broken_edges);
+    g_test_add_func("/chrome/broken-args", test_broken_args);
+    g_test_add_func("/chrome/lost-end", test_lost_end);
     g_test_add_func("/chrome/late-events", test_late_events);
     g_test_add_func("/chrome/preemption", test_preemption);
     g_test_add_func("/chrome/stray-ends", test_stray_ends);

@@ -48,6 +48,9 @@ void rl_builder_args(RlBuilder *builder, guint32 label);
 /* Takes the track's RlInstants, in order of time, and leaves the array empty. */
 void rl_builder_take_instants(RlBuilder *builder, RlArray *instants);
 
+/* The same for its gaps and flushes, once it has all its records. Any past those are dropped. */
+void rl_builder_take_marks(RlBuilder *builder, RlArray *gaps, RlArray *flushes);
+
 /* For a track that holds some of the records of `from`: takes the set of those, which is left
  * empty, and copies the marks and instants that go with them. `from` is NULL if none of it is
  * shown. */

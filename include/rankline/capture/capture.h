@@ -47,11 +47,11 @@ typedef struct {
 } RlSampling;
 
 /* The arguments of all calls, as the file gave them: not safe to show. Few are ever looked at. */
-typedef struct {
+typedef struct RlRawArgs {
     RlArray text;   /* each ends in NUL */
     RlArray starts; /* gsize */
     /* Appends one as people read it. NULL if they need no laying out. */
-    void (*lay_out)(GString *out, const char *raw);
+    void (*lay_out)(GString *out, const struct RlRawArgs *args, guint32 number);
 } RlRawArgs;
 
 static inline const char *rl_raw_args_get(const RlRawArgs *args, guint32 number)

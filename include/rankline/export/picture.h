@@ -92,6 +92,10 @@ typedef struct {
     GFile *input;      /* borrowed; never overwritten */
 } RlExport;
 
+/* What the capture has that the file will lack, as a sentence or two; NULL if nothing. The caller
+ * frees it. */
+char *rl_export_remark(const RlExport *export);
+
 /* Replaces the file at `path` whole or not at all. A NULL `path` is standard output. */
 gboolean rl_export(const RlExport *export, const char *path, const RlProgress *progress,
                    GError **error);

@@ -122,10 +122,10 @@ static gboolean lay_out_item(Reader *reader, Item item, const char *text, gsize 
     return TRUE;
 }
 
-void rl_chrome_args_lay_out(GString *out, const char *raw)
+void rl_chrome_args_lay_out(GString *out, const RlRawArgs *args, guint32 number)
 {
     Reader reader = {.take = lay_out_item, .out = out, .start = out->len};
-    read_args(&reader, raw);
+    read_args(&reader, rl_raw_args_get(args, number));
     if (reader.depth > 0)
         g_string_append(out, "…");
 }

@@ -24,7 +24,8 @@ typedef struct {
     RlNames sources; /* of async events: all that tells them apart, but for the id */
     RlArray kinds;   /* AsyncKind, for each source */
     RlNames kind_keys;
-    RlMarkers *markers; /* NULL until there is ftrace text */
+    guint64 exported[RL_N_NOTICES]; /* the counts of the capture that this is an export of */
+    RlMarkers *markers;             /* NULL until there is ftrace text */
 } Chrome;
 
 static const char *text_of(const Chrome *chrome, RlField field)
@@ -95,7 +96,9 @@ static inline guint32 read_function(Chrome *chrome, gboolean ends)
 {
     const RlSlice *name = &chrome->fields[RL_FIELD_NAME], *args = &chrome->fields[RL_FIELD_ARGS];
     RlBuilder *builder = chrome->events.builder;
-    if (args->length > 0)
+    if (args->length > 0 && ends && strstr(args->at, "\"" RL_EXPORTED_UNFINISHED "\""))
+        rl_builder_need(builder, rl_map_set(&chrome->events.cut_off, chrome->order, TRUE));
+    else if (args->length > 0)
         rl_events_add_args(&chrome->events, chrome->order, args->at, args->length);
     if (name->length > 0)
         return rl_builder_function(builder, name->at, name->length);
@@ -115,10 +118,37 @@ static gboolean next_arg(const Chrome *chrome, const char **key, const char **va
     return TRUE;
 }
 
+/* A notice of a later version may mean any harm, so it is taken for the worst. */
+static void add_exported_notice(Chrome *chrome, const char *key, const char *count)
+{
+    RlNoticeKind kind = 0;
+    while (kind < RL_N_NOTICES && !g_str_equal(rl_notice_key(kind), key))
+        kind++;
+    chrome->exported[kind < RL_N_NOTICES ? kind : RL_NOTICE_GARBAGE] +=
+        MIN(g_ascii_strtoull(count, NULL, 10), G_MAXUINT32);
+}
+
+static void restore_notices(const Chrome *chrome)
+{
+    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++) {
+        RlNotice *notice = rl_builder_notice(chrome->events.builder, kind);
+        notice->count += chrome->exported[kind];
+        if (chrome->exported[kind] > 0 && !notice->detail)
+            notice->detail = g_strdup(_("in the capture that was exported"));
+    }
+}
+
 static void add_metadata(Chrome *chrome)
 {
     const char *kind = text_of(chrome, RL_FIELD_NAME);
+    RlLane *async = g_str_equal(kind, RL_EXPORTED_ASYNC) ? find_thread(chrome) : NULL;
+    if (async)
+        async->async = TRUE;
+    if (g_str_equal(kind, "trace_buffer_overflowed"))
+        rl_events_notice(&chrome->events, RL_NOTICE_BUFFER_FULL, chrome->order);
     for (const char *key = NULL, *value = NULL; next_arg(chrome, &key, &value);) {
+        if (g_str_equal(kind, RL_EXPORTED_NOTICE))
+            add_exported_notice(chrome, key, value);
         if (g_str_equal(kind, "process_labels") && g_str_equal(value, RL_ESTIMATED_LABEL))
             rl_builder_facts(chrome->events.builder)->estimated = TRUE;
         if (g_str_equal(kind, "process_labels") && g_str_equal(value, RL_ESTIMATED_POSITIONS_LABEL))
@@ -207,6 +237,18 @@ static void add_async(Chrome *chrome, char phase, gint64 ns)
                         rl_edge(ns, read_function(chrome, ends), ends, chrome->order));
 }
 
+/* FALSE if the instant is not a mark that an export has kept. */
+static gboolean add_exported_mark(Chrome *chrome, RlLane *lane)
+{
+    const char *name = text_of(chrome, RL_FIELD_NAME), *key = NULL, *record = NULL;
+    RlArray *marks = g_str_equal(name, RL_EXPORTED_GAP)     ? &lane->gaps
+                     : g_str_equal(name, RL_EXPORTED_FLUSH) ? &lane->flushes
+                                                            : NULL;
+    return marks && next_arg(chrome, &key, &record) &&
+           rl_builder_need(chrome->events.builder,
+                           RL_APPEND(marks, guint32, (guint32)g_ascii_strtoull(record, NULL, 10)));
+}
+
 static void add_instant(Chrome *chrome, gint64 ns)
 {
     const char scope = *text_of(chrome, RL_FIELD_SCOPE);
@@ -214,7 +256,7 @@ static void add_instant(Chrome *chrome, gint64 ns)
     RlLane *lane = scope == 'g' || scope == 'p'
                        ? rl_events_instants_lane(&chrome->events, text_of(chrome, RL_FIELD_PID))
                        : find_thread(chrome);
-    if (lane)
+    if (lane && !add_exported_mark(chrome, lane))
         rl_events_add_instant(&chrome->events, lane, ns, text_of(chrome, RL_FIELD_NAME),
                               name->length);
 }
@@ -347,6 +389,7 @@ static void read_chrome(const RlReading *reading)
     rl_names_clear(&chrome.kind_keys);
     rl_array_clear(&chrome.kinds);
     rl_events_build(&chrome.events);
+    restore_notices(&chrome);
     rl_events_clear(&chrome.events);
 }
 

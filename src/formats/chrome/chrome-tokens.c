@@ -371,13 +371,16 @@ static void seek_event(Parser *parser)
     }
 }
 
-/* A B or an E that is whole up to its arguments is kept, or its partner would be left alone. */
+/* An event that is whole up to its arguments is kept, or its call would be lost with them. */
 static gboolean is_broken_only_in_args(const Parser *parser)
 {
     const char *phase = find_token(parser, RL_FIELD_PHASE);
-    return parser->field == RL_FIELD_ARGS && phase && (*phase == 'B' || *phase == 'E') &&
-           find_token(parser, RL_FIELD_TS) && find_token(parser, RL_FIELD_PID) &&
-           find_token(parser, RL_FIELD_NAME);
+    if (parser->field != RL_FIELD_ARGS || !phase || !*phase || !strchr("BEXbenSFiIR", *phase))
+        return FALSE;
+    return find_token(parser, RL_FIELD_TS) && find_token(parser, RL_FIELD_PID) &&
+           find_token(parser, RL_FIELD_NAME) &&
+           (*phase != 'X' || find_token(parser, RL_FIELD_DUR)) &&
+           (!strchr("benSF", *phase) || find_token(parser, RL_FIELD_ID));
 }
 
 /* yajl stopped after `used` bytes of the window. */
@@ -469,7 +472,7 @@ void rl_chrome_tokens_finish(RlChromeTokens *parser, RlNotice *notices)
     notices[RL_NOTICE_BAD_SYNTAX] = parser->faults;
     /* The bracket that closes a bare array is optional. */
     if (!parser->recovering && parser->depth > (parser->form == FORM_ARRAY ? 1U : 0U))
-        rl_notice_count(&notices[RL_NOTICE_CUT_SHORT], RL_AT_BYTE, parser->json->end_offset);
+        rl_notice_count(&notices[RL_NOTICE_TRACE_CUT], RL_AT_BYTE, parser->json->end_offset);
     yajl_free(parser->yajl);
     g_string_free(parser->out, TRUE);
     g_string_free(parser->key, TRUE);

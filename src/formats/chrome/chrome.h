@@ -30,8 +30,15 @@ typedef enum {
 /* The label for an export whose lengths are measured, but whose positions are estimates. */
 #define RL_ESTIMATED_POSITIONS_LABEL "estimated positions"
 
+/* How an export keeps what the format has no place for. Other viewers pass over all of these. */
+#define RL_EXPORTED_NOTICE "rankline.notice"         /* metadata: a notice's key and its count */
+#define RL_EXPORTED_ASYNC "rankline.async"           /* metadata: the thread is an async track */
+#define RL_EXPORTED_UNFINISHED "rankline.unfinished" /* an argument of an end */
+#define RL_EXPORTED_GAP "rankline.gap"               /* an instant, with the record after it */
+#define RL_EXPORTED_FLUSH "rankline.flush"           /* the same */
+
 /* Appends raw arguments on one line, with their strings decoded and safe to show. */
-void rl_chrome_args_lay_out(GString *out, const char *raw);
+void rl_chrome_args_lay_out(GString *out, const RlRawArgs *args, guint32 number);
 
 /* Appends the top level of the same: key, NUL, value, NUL… */
 void rl_chrome_args_list(GString *out, const char *raw);

@@ -101,10 +101,10 @@ static void add_span(RlEvents *events, guint32 family, const Edge *begin, const 
     RlSpan span = {begin->edge.ns, end ? end->ns : RL_OPEN_END, begin->edge.function,
                    begin->edge.order};
     const RlLoss *loss = end ? NULL : next_loss(events, begin);
-    if (loss) {
+    if (loss)
         span.end = MAX(span.start, loss->ns);
+    if (loss || (end && end->function == RL_EDGE_LOSS))
         rl_builder_need(events->builder, rl_map_set(&events->cut_off, span.order, TRUE));
-    }
     rl_events_set(events, &events->families, span.order, family);
     if (end && rl_events_get(&events->args, end->order) != RL_NONE)
         rl_events_set(events, &events->async_ends, span.order, end->order);
@@ -135,6 +135,9 @@ static void pair_family(RlEvents *events, guint32 family, Edge *edges, gsize cou
             if (!lane_of(events, &edges[i])->kernel || depth == 0 ||
                 edges[depth - 1].edge.function != edges[i].edge.function)
                 edges[depth++] = edges[i];
+        } else if (edges[i].edge.function == RL_EDGE_LOSS) {
+            while (depth > 0)
+                add_span(events, family, &edges[--depth], &edges[i].edge);
         } else if (depth == 0) {
             rl_events_surplus_end(events, lane_of(events, &edges[i]), edges[i].edge.order);
         } else {

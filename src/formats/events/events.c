@@ -2,6 +2,7 @@
 #include "events.h"
 
 #define PAIRED_AT_ONCE 1024U
+#define MAX_NAME_BYTES_IN_ALL ((gsize)32 << 20)
 
 static void free_lane(gpointer data)
 {
@@ -10,6 +11,8 @@ static void free_lane(gpointer data)
     rl_array_clear(&lane->partners);
     rl_array_clear(&lane->spans);
     rl_array_clear(&lane->instants);
+    rl_array_clear(&lane->gaps);
+    rl_array_clear(&lane->flushes);
     g_free(lane->name);
     g_free(lane->pid);
     g_free(lane->thread_name);
@@ -50,9 +53,19 @@ void rl_events_clear(RlEvents *events)
 
 static guint32 intern(RlEvents *events, RlNames *names, const char *text, gsize length)
 {
+    if (rl_builder_error(events->builder))
+        return RL_NONE;
     const guint32 number = rl_names_add(names, text, MIN(length, RL_MAX_NAME_BYTES));
     rl_builder_need(events->builder, number != RL_NONE);
     return number;
+}
+
+gboolean rl_events_count_name(RlEvents *events, gsize length)
+{
+    if ((events->name_bytes += length) > MAX_NAME_BYTES_IN_ALL)
+        rl_builder_refuse(events->builder, _("bytes in the names of tracks and counters"),
+                          MAX_NAME_BYTES_IN_ALL);
+    return !rl_builder_error(events->builder);
 }
 
 RlLane *rl_events_lane(RlEvents *events, const char *key, gsize length)
@@ -60,7 +73,7 @@ RlLane *rl_events_lane(RlEvents *events, const char *key, gsize length)
     const guint32 number = intern(events, &events->lane_keys, key, length);
     if (number >= RL_MAX_TRACKS)
         rl_builder_refuse(events->builder, _("tracks"), RL_MAX_TRACKS);
-    if (rl_builder_error(events->builder))
+    if (!rl_events_count_name(events, number == events->lanes->len ? length : 0))
         return NULL;
     if (number == events->lanes->len)
         g_ptr_array_add(events->lanes, g_memdup2(&(RlLane){.number = number}, sizeof(RlLane)));
@@ -97,7 +110,7 @@ void rl_events_add_sample(RlEvents *events, const char *name, gint64 ns, double 
     const guint32 number = intern(events, &events->series_keys, name, strlen(name));
     if (number >= RL_MAX_TRACKS)
         rl_builder_refuse(events->builder, _("counters"), RL_MAX_TRACKS);
-    if (rl_builder_error(events->builder))
+    if (!rl_events_count_name(events, number == all->len ? strlen(name) : 0))
         return;
     if (number == all->len) {
         const RlSeries first = {.name = g_strdup(rl_names_get(&events->series_keys, number)),

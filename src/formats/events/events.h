@@ -40,10 +40,13 @@ typedef struct {
     gboolean async;
     gboolean kernel; /* its events came through ftrace, so losses apply to it */
     RlArray edges, spans, instants;
-    RlArray partners; /* guint32: for each edge paired so far, its other's index or RL_NONE */
-    guint32 top;      /* the innermost beginning that is not yet paired */
+    RlArray gaps, flushes; /* as in RlTrack; only an export of ours has any */
+    RlArray partners;      /* guint32: for each edge paired so far, its other's index or RL_NONE */
+    guint32 top;           /* the innermost beginning that is not yet paired */
     guint32 matched, strays; /* named ends that did, and did not, find their beginning */
     guint32 unended;         /* beginnings that found no end */
+    guint32 outer_ends;      /* ends that name a call further out than the innermost */
+    gboolean loses_ends;     /* so the calls inside that one are cut off */
     gboolean ignore_names;   /* of ends, because they differ from those of beginnings */
     gboolean disordered;     /* the edges did not come by time */
 } RlLane;
@@ -80,13 +83,18 @@ typedef struct {
     RlArray async_ends;        /* by order: that of the span's end, if it has arguments */
     RlNames kinds_not_shown;
     RlArray losses;          /* RlLoss, ascending and apart */
-    RlMap cut_off;           /* by order: the spans that a loss ended */
+    RlMap cut_off;           /* by the order of either edge: the spans that are unfinished */
     gboolean damaged;        /* some events could not be read */
+    gsize name_bytes;        /* of lanes, tracks and counters so far */
     gboolean children_first; /* the producer writes a span when it ends */
 } RlEvents;
 
 void rl_events_init(RlEvents *events, const RlReading *reading, RlLocationUnit unit);
 void rl_events_clear(RlEvents *events);
+
+/* Counts a name of a lane, a track or a counter. One long name in a file can be part of thousands
+ * of those, so their sum has a limit. FALSE once the builder has failed. */
+gboolean rl_events_count_name(RlEvents *events, gsize length);
 
 /* The lane (borrowed) with this key, added unnamed if new. NULL once the builder has failed. */
 RlLane *rl_events_lane(RlEvents *events, const char *key, gsize length);
@@ -180,8 +188,14 @@ void rl_pair_async_edges(RlEvents *events);
 /* Goes on pairing a lane's edges, up to the one at `end`. Each may change places with the next. */
 void rl_pair_edges(RlEvents *events, RlLane *lane, guint32 end);
 
-/* Puts every lane's edges in order, and pairs them all. */
+/* Puts the lane's edges in order, and pairs them all. */
+void rl_pair_lane(RlEvents *events, RlLane *lane);
+
+/* The same for every lane, once it is known how far the names of ends can be trusted. */
 void rl_finish_pairing(RlEvents *events);
+
+/* uftrace writes this end, with no beginning, each time that a thread was pre-empted. */
+gboolean rl_ends_preemption(const RlEvents *events, guint32 function);
 
 /* Adds a loss that ends later than all before it. */
 void rl_events_add_loss(RlEvents *events, RlLoss loss);
@@ -192,7 +206,8 @@ const RlLoss *rl_next_loss(const RlEvents *events, const RlLane *lane, guint32 o
 /* Replaces the lane's edges within each loss by one RL_EDGE_LOSS. */
 void rl_apply_losses(RlEvents *events, RlLane *lane);
 
-/* Moves the edges and instants of `from` to `to`. Every loss must be known by now. */
+/* Moves the calls and instants of `from` to `to`. An end closes only a beginning of its own lane.
+ * Every loss, and every edge of both, must be known by now. */
 void rl_events_move_lane(RlEvents *events, RlLane *from, RlLane *to);
 
 /* Counts an end with nothing to close, unless a loss explains it. */

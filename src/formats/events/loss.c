@@ -45,19 +45,38 @@ void rl_apply_losses(RlEvents *events, RlLane *lane)
     lane->edges = kept;
 }
 
+/* Pairs the edges of `from`, and gives their calls to `to` as whole spans. */
+static void move_as_spans(RlEvents *events, RlLane *from, RlLane *to)
+{
+    rl_pair_lane(events, from);
+    const RlEdge *edges = from->edges.data;
+    for (gsize i = 0; i < from->edges.length && !rl_builder_error(events->builder); i++) {
+        const guint32 partner = RL_ITEMS(&from->partners, guint32)[i];
+        if (!edges[i].ends)
+            rl_events_add_span(events, to,
+                               (RlSpan){edges[i].ns,
+                                        partner == RL_NONE ? RL_OPEN_END : edges[partner].ns,
+                                        edges[i].function, edges[i].order});
+        else if (partner >= RL_STRAY && edges[i].function != RL_EDGE_LOSS)
+            rl_events_surplus_end(events, from, edges[i].order);
+    }
+    rl_array_clear(&from->edges);
+}
+
 void rl_events_move_lane(RlEvents *events, RlLane *from, RlLane *to)
 {
-    /* Losses concern only the kernel's events, which cannot be told from others afterwards. */
-    if (events->losses.length > 0)
-        rl_apply_losses(events, from);
-    to->disordered = TRUE;
+    if (to->edges.length > 0) {
+        move_as_spans(events, from, to);
+    } else {
+        rl_array_clear(&to->edges);
+        to->edges = from->edges;
+        to->kernel = from->kernel;
+        to->disordered = TRUE;
+        from->edges = (RlArray){0};
+    }
+    rl_builder_need(events->builder, rl_array_append_all(&to->instants, from->instants.data,
+                                                         from->instants.length, sizeof(RlInstant)));
     rl_array_clear(&from->partners);
-    rl_builder_need(
-        events->builder,
-        rl_array_append_all(&to->edges, from->edges.data, from->edges.length, sizeof(RlEdge)) &&
-            rl_array_append_all(&to->instants, from->instants.data, from->instants.length,
-                                sizeof(RlInstant)));
-    rl_array_clear(&from->edges);
     rl_array_clear(&from->instants);
 }
 

@@ -114,6 +114,15 @@ G_NO_INLINE static const Open *undo_rounding(Nester *nester, const Item *item, g
     return parent;
 }
 
+static gboolean is_cut_off(const Nester *nester, const Item *item)
+{
+    const RlMap *cut_off = &nester->events->cut_off;
+    return rl_map_get(cut_off, item->span.order) != RL_NONE ||
+           (item->end != RL_NONE &&
+            rl_map_get(cut_off, RL_ITEMS(&nester->lane->edges, RlEdge)[item->end].order) !=
+                RL_NONE);
+}
+
 static inline void nest_item(Nester *nester, const Item *item)
 {
     RlEvents *events = nester->events;
@@ -131,9 +140,7 @@ static inline void nest_item(Nester *nester, const Item *item)
     }
     if (events->args.length > 0)
         attach_args(nester, item);
-    const gboolean unfinished =
-        endless ||
-        (events->cut_off.count > 0 && rl_map_get(&events->cut_off, item->span.order) != RL_NONE);
+    const gboolean unfinished = endless || (events->cut_off.count > 0 && is_cut_off(nester, item));
     const guint32 last_edge = endless && parent && parent->paired ? parent->end : item->end;
     const Open open = {end, last_edge, family, item->begin != RL_NONE, unfinished};
     if (rl_builder_need(events->builder, rl_array_append(&nester->open, &open, sizeof open)))
@@ -151,12 +158,15 @@ static gboolean goes_before(const RlSpan *span, const Item *paired)
 static void count_unpaired_end(const Nester *nester, const RlEdge *edge, gboolean stray)
 {
     RlBuilder *builder = nester->events->builder;
-    RlNotice *notice = rl_builder_notice(builder, RL_NOTICE_STRAY_END);
     if (!stray) {
         rl_events_surplus_end(nester->events, nester->lane, edge->order);
         return;
     }
-    rl_events_notice(nester->events, RL_NOTICE_STRAY_END, edge->order);
+    const RlNoticeKind kind = rl_ends_preemption(nester->events, edge->function)
+                                  ? RL_NOTICE_STRAY_END
+                                  : RL_NOTICE_LOST_BEGINNING;
+    RlNotice *notice = rl_builder_notice(builder, kind);
+    rl_events_notice(nester->events, kind, edge->order);
     if (notice->location == edge->order) {
         g_free(notice->detail);
         notice->detail = g_strdup(rl_capture_function(rl_builder_capture(builder), edge->function));
@@ -213,6 +223,7 @@ void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)
     rl_builder_take_instants(builder, &lane->instants);
     rl_builder_need(builder, sort_spans(&lane->spans, children_first));
     fill_track(&nester);
+    rl_builder_take_marks(builder, &lane->gaps, &lane->flushes);
 
     g_auto(RlArray) further = {0};
     for (gsize i = 0; !lane->async && i < nester.spilled.length; i++)
@@ -222,7 +233,7 @@ void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)
     rl_array_clear(&nester.spilled);
     for (gsize i = 0; i < further.length; i++) {
         g_autofree char *name = g_strdup_printf("%s #%" G_GSIZE_FORMAT, lane->name, i + 2);
-        if (!rl_builder_error(builder))
+        if (rl_events_count_name(events, strlen(name)))
             begin_track(builder, lane, name);
         lane->spans = RL_ITEMS(&further, RlArray)[i];
         fill_track(&nester);

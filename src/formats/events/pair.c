@@ -4,8 +4,7 @@
 
 #define SEARCHED_RANKS 64U
 
-/* uftrace writes this end, with no beginning, each time that a thread was pre-empted. */
-static gboolean ends_preemption(const RlEvents *events, guint32 function)
+gboolean rl_ends_preemption(const RlEvents *events, guint32 function)
 {
     return function != RL_EDGE_UNNAMED &&
            g_str_equal(rl_capture_function(rl_builder_capture(events->builder), function),
@@ -48,7 +47,7 @@ G_NO_INLINE static guint32 pair_odd_end(RlEvents *events, RlLane *lane, guint32 
         return RL_NONE;
     }
     const guint32 named = lane->ignore_names ? top : find_open_call(lane, top, function);
-    const gboolean preempted = ends_preemption(events, function);
+    const gboolean preempted = rl_ends_preemption(events, function);
     if (preempted || (named == RL_NONE && top != RL_NONE)) {
         partners[end] = RL_STRAY;
         lane->strays += !preempted;
@@ -57,7 +56,11 @@ G_NO_INLINE static guint32 pair_odd_end(RlEvents *events, RlLane *lane, guint32 
     if (top == RL_NONE)
         return top;
     /* Where ends are known to go missing, one loss must not shift every later end by a rank. */
-    if (events->damaged || lane->strays > 0) {
+    lane->outer_ends += named != top;
+    if (events->damaged || lane->strays > 0 || lane->loses_ends) {
+        for (guint32 lost = top; lane->loses_ends && lost != named; lost = partners[lost])
+            rl_events_notice(events, RL_NOTICE_LOST_EXIT,
+                             RL_ITEMS(&lane->edges, RlEdge)[lost].order);
         cut_off(events, lane, top, named, RL_NONE);
         top = named;
     }
@@ -103,7 +106,7 @@ static void finish_lane(RlEvents *events, RlLane *lane, gboolean afresh)
 {
     if (afresh) {
         rl_array_clear(&lane->partners);
-        lane->matched = lane->strays = lane->unended = 0;
+        lane->matched = lane->strays = lane->unended = lane->outer_ends = 0;
     }
     rl_pair_edges(events, lane, (guint32)lane->edges.length);
     if (!rl_builder_error(events->builder))
@@ -116,17 +119,22 @@ int rl_compare_edges(gconstpointer a, gconstpointer b)
     return x->ns != y->ns ? RL_COMPARE(x->ns, y->ns) : RL_COMPARE(x->order, y->order);
 }
 
+void rl_pair_lane(RlEvents *events, RlLane *lane)
+{
+    const gboolean lossy = lane->kernel && events->losses.length > 0;
+    if (lossy)
+        rl_apply_losses(events, lane);
+    if (lane->disordered)
+        rl_array_sort(&lane->edges, sizeof(RlEdge), rl_compare_edges);
+    finish_lane(events, lane, lossy || lane->disordered || events->damaged);
+}
+
 void rl_finish_pairing(RlEvents *events)
 {
     guint64 matched = 0, strays = 0, unended = 0;
     for (guint i = 0; i < events->lanes->len; i++) {
         RlLane *lane = events->lanes->pdata[i];
-        const gboolean lossy = lane->kernel && events->losses.length > 0;
-        if (lossy)
-            rl_apply_losses(events, lane);
-        if (lane->disordered)
-            rl_array_sort(&lane->edges, sizeof(RlEdge), rl_compare_edges);
-        finish_lane(events, lane, lossy || lane->disordered || events->damaged);
+        rl_pair_lane(events, lane);
         matched += lane->matched;
         strays += lane->strays;
         unended += lane->unended;
@@ -139,7 +147,10 @@ void rl_finish_pairing(RlEvents *events)
         lane->ignore_names =
             lane->strays > 0 &&
             (mostly_unpaired || (lane->strays == lane->unended && !events->damaged));
-        if (lane->ignore_names)
+        /* Ends that came too early would pair up in the end. These leave calls open. */
+        lane->loses_ends =
+            lane->outer_ends > 0 && lane->unended > 0 && lane->strays == 0 && !events->damaged;
+        if (lane->ignore_names || lane->loses_ends)
             finish_lane(events, lane, TRUE);
     }
 }

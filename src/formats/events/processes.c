@@ -61,7 +61,7 @@ static gboolean ends_with_id(const char *name, const char *id)
 
 /* "process pid: thread (tid)", with as much of it as the trace gives and tells tracks apart, and
  * nothing twice. */
-static void name_lane(const RlEvents *events, RlLane *lane, gboolean several_processes)
+static void name_lane(RlEvents *events, RlLane *lane, gboolean several_processes)
 {
     const char *pid = lane->pid, *tid = lane->name;
     const char *process = without_id(g_hash_table_lookup(events->process_names, pid), pid);
@@ -83,6 +83,7 @@ static void name_lane(const RlEvents *events, RlLane *lane, gboolean several_pro
         g_string_append(name, thread ? thread : tid);
     else
         g_string_append_printf(name, "thread %s", tid);
+    rl_events_count_name(events, name->len);
     g_free(lane->name);
     lane->name = g_strchomp(g_string_free(name, FALSE));
 }
@@ -104,7 +105,7 @@ void rl_name_lanes(RlEvents *events)
         first = first ? first : pid;
         several_processes |= pid && !g_str_equal(pid, first);
     }
-    for (guint i = 0; i < lanes->len; i++)
+    for (guint i = 0; i < lanes->len && !rl_builder_error(events->builder); i++)
         if (((RlLane *)lanes->pdata[i])->pid)
             name_lane(events, lanes->pdata[i], several_processes);
 }

@@ -17,6 +17,7 @@ core_sources += files(
   'perfetto-events.c',
   'perfetto-gpu.c',
   'perfetto-kernel.c',
+  'perfetto-notices.c',
   'perfetto-packets.c',
   'perfetto-read.c',
   'perfetto-tracks.c',

@@ -45,7 +45,7 @@ static inline Place find_place(const RlPerfetto *reader, const Pf__Event *event)
 static RlShortText pid_of(const RlPerfetto *reader, Place place)
 {
     return place.is_thread || rl_tracks_find_pid(reader, place.uuid, &place.pid)
-               ? rl_id_text(place.pid)
+               ? rl_perfetto_id(reader, place.pid)
                : (RlShortText){""};
 }
 
@@ -91,10 +91,13 @@ static void put_async(RlPerfetto *reader, const Pf__Event *event, const Place *p
     const RlShortText pid = pid_of(reader, *place);
     g_autofree char *category = read_categories(reader, event);
     const char *label = old ? rl_perfetto_string(reader, timed->name) : category;
+    /* Each family's key is kept, so a text that is interned once is not spelt out in it. */
+    const char *kind = legacy->id_scope ? category : label;
+    const guint64 hash = rl_hash_bytes(kind, strlen(kind), reader->events.multiplier);
     g_autofree char *family =
-        g_strjoin(" / ", rl_id_text((gint64)legacy->global_id).text,
+        g_strjoin(" / ", rl_perfetto_id(reader, (gint64)legacy->global_id).text,
                   legacy->id_case == PF__LEGACY__ID_LOCAL_ID ? pid.text : "",
-                  legacy->id_scope ? category : label, legacy->id_scope, NULL);
+                  rl_id_text((gint64)hash).text, legacy->id_scope, NULL);
     rl_tracks_put(reader, rl_events_async_lane(&reader->events, pid.text, label), family, timed);
 }
 
@@ -161,10 +164,30 @@ static inline gboolean read_time(RlPerfetto *reader, const Pf__Event *event, gin
     if (event->has_delta_us || event->has_absolute_us) {
         const guint64 us = event->has_delta_us ? sequence->reference_us += (guint64)event->delta_us
                                                : (guint64)event->absolute_us;
-        if (!rl_clocks_convert(reader->clocks, sequence->id, RL_CLOCK_MONOTONIC, us * RL_US, ns))
+        if (!rl_clocks_convert(reader->machine->clocks, sequence->id, RL_CLOCK_MONOTONIC,
+                               us * RL_US, ns))
             *ns = (gint64)(us * RL_US);
     }
     return rl_perfetto_check_time(reader, *ns);
+}
+
+/* An event of any type can carry values, for its own tracks or else its sequence's. */
+static void add_extra_values(RlPerfetto *reader, const Pf__Event *event, gint64 ns)
+{
+    for (gboolean real = FALSE; real <= TRUE; real++) {
+        const RlArray *usual =
+            real ? &reader->sequence->real_tracks : &reader->sequence->integer_tracks;
+        const gsize count = real ? event->n_reals : event->n_integers;
+        const gsize n_own = real ? event->n_real_tracks : event->n_integer_tracks;
+        const guint64 *own = real ? event->real_tracks : event->integer_tracks;
+        const guint64 *tracks = n_own > 0 ? own : usual->data;
+        const gsize n_tracks = n_own > 0 ? n_own : usual->length;
+        for (gsize i = 0; i < MIN(count, n_tracks); i++)
+            rl_tracks_add_extra_value(reader, tracks[i], ns,
+                                      real ? event->reals[i] : (double)event->integers[i]);
+        if (count > n_tracks)
+            rl_perfetto_skip(reader, RL_OTHER_EVENTS, 1);
+    }
 }
 
 void rl_perfetto_add_event(RlPerfetto *reader, const Pf__Event *event, gint64 ns)
@@ -172,6 +195,8 @@ void rl_perfetto_add_event(RlPerfetto *reader, const Pf__Event *event, gint64 ns
     RlTrackEvent timed = {.name = read_name(reader, event), .order = reader->order, .ns = ns};
     if (!read_time(reader, event, &timed.ns))
         return;
+    if (event->n_integers + event->n_reals > 0)
+        add_extra_values(reader, event, timed.ns);
     const Place place = find_place(reader, event);
     if (event->legacy && event->legacy->has_phase) {
         add_legacy(reader, event, &place, &timed);

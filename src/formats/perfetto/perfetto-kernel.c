@@ -17,17 +17,31 @@ typedef struct {
 void rl_kernel_note_start(RlPerfetto *reader, guint64 boot_ns)
 {
     gint64 ns;
-    if (!reader->kernel.started_ns &&
-        rl_clocks_convert(reader->clocks, 0, RL_CLOCK_BOOT, boot_ns, &ns))
-        reader->kernel.started_ns = ns;
+    if (!reader->machine->kernel.started_ns &&
+        rl_clocks_convert(reader->machine->clocks, 0, RL_CLOCK_BOOT, boot_ns, &ns))
+        reader->machine->kernel.started_ns = ns;
 }
 
 static void hold(RlPerfetto *reader, gint64 ns, gint32 tid, gint losses, const char *text)
 {
-    RlKernel *kernel = &reader->kernel;
+    RlKernel *kernel = &reader->machine->kernel;
     rl_perfetto_need(reader,
                      RL_APPEND(&kernel->markers, Marker, ns, kernel->text.length, tid, losses) &&
                          rl_array_append_all(&kernel->text, text, strlen(text) + 1, 1));
+}
+
+static void hold_loss(RlPerfetto *reader, gint64 from_ns, gint64 to_ns)
+{
+    if (from_ns <= to_ns) {
+        hold(reader, from_ns, 0, 1, "");
+        hold(reader, to_ns, 0, -1, "");
+    }
+}
+
+void rl_kernel_note_drop(RlPerfetto *reader)
+{
+    reader->machine->kernel.drops++;
+    reader->machine->kernel.resumed_ns = RL_MAX_TICK;
 }
 
 static gboolean convert(RlPerfetto *reader, const Pf__Bundle *bundle, guint64 timestamp, gint64 *ns)
@@ -37,15 +51,34 @@ static gboolean convert(RlPerfetto *reader, const Pf__Bundle *bundle, guint64 ti
     if (paired)
         timestamp += bundle->boot_ns - bundle->clock_ns;
     return (paired || bundle->clock == BUNDLE_BOOT || bundle->clock == BUNDLE_RAW) &&
-           rl_clocks_convert(reader->clocks, 0,
+           rl_clocks_convert(reader->machine->clocks, 0,
                              bundle->clock == BUNDLE_RAW ? RL_CLOCK_RAW : RL_CLOCK_BOOT, timestamp,
                              ns);
+}
+
+gboolean rl_kernel_awaits_clock(RlPerfetto *reader, const Pf__Bundle *bundle)
+{
+    gint64 ns;
+    return (bundle->clock == BUNDLE_BOOT || bundle->clock == BUNDLE_GLOBAL ||
+            bundle->clock == BUNDLE_RAW) &&
+           !convert(reader, bundle, 0, &ns);
+}
+
+/* Where the CPU's previous bundle ended, or -1 if this one does not say. */
+static gint64 find_previous_end(RlPerfetto *reader, const Pf__Bundle *bundle)
+{
+    const guint64 end = bundle->has_previous_end ? bundle->previous_end : bundle->old_previous_end;
+    gint64 ns = 0;
+    if (!bundle->has_previous_end && !bundle->has_old_previous_end)
+        return -1;
+    return end == 0 || convert(reader, bundle, end, &ns) ? CLAMP(ns, 0, RL_MAX_TICK) : -1;
 }
 
 /* A loss lasts from a CPU's last event before it to the first after it. */
 static void follow_cpu(RlPerfetto *reader, const Pf__Bundle *bundle)
 {
-    struct RlKernelCpu *cpu = &reader->kernel.cpus[bundle->cpu % RL_MAX_CPUS];
+    RlKernel *kernel = &reader->machine->kernel;
+    struct RlKernelCpu *cpu = &kernel->cpus[bundle->cpu % RL_MAX_CPUS];
     guint64 first = G_MAXUINT64, last = 0;
     for (gsize i = 0; bundle->scheduling && i < bundle->scheduling->n_switch_times; i++) {
         last += bundle->scheduling->switch_times[i];
@@ -56,17 +89,39 @@ static void follow_cpu(RlPerfetto *reader, const Pf__Bundle *bundle)
         last = MAX(last, bundle->events[i]->timestamp);
     }
     cpu->lost |= bundle->lost;
-    if (bundle->lost)
+    if (bundle->lost) {
         rl_perfetto_notice(reader, RL_NOTICE_LOST_EVENTS);
+        kernel->resumed_ns = RL_MAX_TICK;
+    }
     gint64 first_ns, last_ns;
     if (first > last || !convert(reader, bundle, first, &first_ns) ||
         !convert(reader, bundle, last, &last_ns))
         return;
-    if (cpu->lost && cpu->last_ns <= first_ns) {
-        hold(reader, cpu->last_ns, 0, 1, "");
-        hold(reader, first_ns, 0, -1, "");
+    const gint64 previous_ns = find_previous_end(reader, bundle);
+    if (!cpu->seen)
+        kernel->whole_ns = MAX(kernel->whole_ns, previous_ns);
+    if (cpu->lost || (cpu->drops != kernel->drops && previous_ns < 0))
+        hold_loss(reader, cpu->last_ns, first_ns);
+    else if (cpu->drops != kernel->drops && previous_ns > cpu->last_ns)
+        hold_loss(reader, cpu->last_ns, previous_ns);
+    *cpu = (struct RlKernelCpu){TRUE, FALSE, kernel->drops, CLAMP(last_ns, 0, RL_MAX_TICK)};
+    if (kernel->resumed_ns == RL_MAX_TICK)
+        kernel->resumed_ns = cpu->last_ns;
+}
+
+/* The losses that no later bundle of the same CPU has marked, and that of a wrapped ring buffer,
+ * which keeps more of one CPU than of another. */
+static void hold_last_losses(RlPerfetto *reader)
+{
+    const RlKernel *kernel = &reader->machine->kernel;
+    for (const struct RlKernelCpu *cpu = kernel->cpus; cpu < kernel->cpus + RL_MAX_CPUS; cpu++)
+        if (cpu->lost || (cpu->seen && cpu->drops != kernel->drops))
+            hold_loss(reader, cpu->last_ns, kernel->resumed_ns);
+    if (kernel->whole_ns > (kernel->preserved ? 0 : kernel->started_ns)) {
+        hold_loss(reader, -1, kernel->whole_ns - 1);
+        RlNotice *full = rl_builder_notice(reader->events.builder, RL_NOTICE_BUFFER_FULL);
+        full->count = MAX(full->count, 1);
     }
-    *cpu = (struct RlKernelCpu){CLAMP(last_ns, 0, RL_MAX_TICK), FALSE};
 }
 
 /* Each kind of event has a field of its own. */
@@ -84,6 +139,7 @@ static RlOtherKind kind_of(const Pf__KernelEvent *event)
 
 void rl_kernel_add_bundle(RlPerfetto *reader, const Pf__Bundle *bundle)
 {
+    reader->sequence->writes_bundles = TRUE;
     follow_cpu(reader, bundle);
     if (bundle->scheduling)
         rl_perfetto_skip(reader, RL_OTHER_SCHEDULING, bundle->scheduling->n_switch_times);
@@ -115,9 +171,19 @@ static void learn_pid(RlPerfetto *reader, gint32 tid, const char *text)
         rl_tracks_thread_lane(reader, (gint32)g_ascii_strtoll(text + 2, NULL, 10), tid);
 }
 
+/* A marker's second field is a pid, which means another process on another machine. */
+static const char *on_machine(RlPerfetto *reader, const char *text)
+{
+    if (reader->machine->id == 0 || !*text || text[1] != '|')
+        return text;
+    const int end = 2 + (int)strspn(text + 2, G_CSET_DIGITS);
+    g_string_printf(reader->scratch, "%.*s@%u%s", end, text, reader->machine->id, text + end);
+    return reader->scratch->str;
+}
+
 static void read_markers(RlPerfetto *reader, RlMarkers *markers)
 {
-    RlKernel *kernel = &reader->kernel;
+    RlKernel *kernel = &reader->machine->kernel;
     RlLoss loss = {0};
     gint losses = 0;
     rl_array_sort(&kernel->markers, sizeof(Marker), compare_markers);
@@ -129,8 +195,9 @@ static void read_markers(RlPerfetto *reader, RlMarkers *markers)
             loss = (RlLoss){.after = reader->order, .ns = marker->ns};
         } else if (marker->losses < 0 && losses == 0) {
             rl_events_add_loss(&reader->events, (RlLoss){loss.after, reader->order, loss.ns});
-        } else if (marker->losses == 0 && marker->ns >= kernel->started_ns) {
-            const RlShortText tid = rl_id_text(marker->tid);
+        } else if (marker->losses == 0 && (kernel->preserved || marker->ns >= kernel->started_ns)) {
+            const RlShortText tid = rl_perfetto_id(reader, marker->tid);
+            text = on_machine(reader, text);
             learn_pid(reader, marker->tid, text);
             rl_markers_add_text(markers, RL_SLICE(tid.text), marker->ns, RL_SLICE(text),
                                 reader->order);
@@ -139,17 +206,17 @@ static void read_markers(RlPerfetto *reader, RlMarkers *markers)
     }
 }
 
-/* A thread's markers and its track events are one stack. */
-static void join_threads(RlPerfetto *reader)
+/* A thread's markers, which are in the lanes from `first` on, share its track. */
+static void join_threads(RlPerfetto *reader, guint first)
 {
     const GPtrArray *lanes = reader->events.lanes;
-    for (guint i = 0; i < lanes->len; i++) {
+    for (guint i = first; i < lanes->len; i++) {
         RlLane *marked = lanes->pdata[i];
         if (!marked->kernel || marked->async)
             continue;
         const gint32 tid = (gint32)g_ascii_strtoll(marked->name, NULL, 10);
-        RlLane *thread = rl_tracks_thread_lane(reader, rl_tracks_pid_of(reader, tid), tid);
-        if (thread)
+        RlLane *thread = rl_tracks_marker_lane(reader, tid);
+        if (thread && thread != marked)
             rl_events_move_lane(&reader->events, marked, thread);
     }
 }
@@ -157,9 +224,11 @@ static void join_threads(RlPerfetto *reader)
 void rl_kernel_finish(RlPerfetto *reader)
 {
     RlMarkers *markers = rl_markers_new(&reader->events);
+    const guint first_lane = reader->events.lanes->len;
+    hold_last_losses(reader);
     read_markers(reader, markers);
-    rl_array_clear(&reader->kernel.markers);
-    rl_array_clear(&reader->kernel.text);
-    join_threads(reader);
+    rl_array_clear(&reader->machine->kernel.markers);
+    rl_array_clear(&reader->machine->kernel.text);
+    join_threads(reader, first_lane);
     rl_markers_finish(markers);
 }

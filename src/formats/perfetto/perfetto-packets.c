@@ -10,6 +10,7 @@
 #define MAX_PACKET_BYTES ((gsize)64 << 20)
 #define MAX_UNPACKED_BYTES ((gsize)256 << 20)
 #define BATCHES 8U
+#define LARGE_BATCH_BYTES ((gsize)4 << 20)
 #define BATCH_PACKETS 2048U
 
 typedef struct {
@@ -204,6 +205,14 @@ static const Pf__Packet *read_packet(RlPackets *packets, RlArena *arena, RlInput
     return NULL;
 }
 
+static gboolean holds_large_batch(const RlPackets *packets)
+{
+    for (guint i = 0; i < BATCHES; i++)
+        if (packets->arenas[i].total > LARGE_BATCH_BYTES)
+            return TRUE;
+    return FALSE;
+}
+
 /* Decodes the next packets, as the pipeline's RlFill. */
 static gboolean fill_batch(gpointer buffer, gpointer data)
 {
@@ -214,6 +223,9 @@ static gboolean fill_batch(gpointer buffer, gpointer data)
     rl_arena_reset(arena);
     batch->count = 0;
     batch->last = FALSE;
+    /* Batches stay empty until a large one has been given back, so only one is held at a time. */
+    if (holds_large_batch(packets))
+        return TRUE;
     while (batch->count < BATCH_PACKETS && !rl_arena_is_filled(arena)) {
         const gboolean inside = packets->inner.at != packets->inner.end;
         if (packets->error || (!inside && rl_input_fill(file, RL_INPUT_WINDOW) == 0)) {
@@ -277,7 +289,7 @@ void rl_packets_finish(RlPackets *packets)
         *bad = (RlNotice){bad->count + packets->bad.count, RL_AT_BYTE, packets->bad.location, NULL};
     *rl_builder_notice(builder, RL_NOTICE_PADDING) = packets->padding;
     if (packets->cut)
-        rl_notice_count(rl_builder_notice(builder, RL_NOTICE_CUT_SHORT), RL_AT_BYTE,
+        rl_notice_count(rl_builder_notice(builder, RL_NOTICE_TRACE_CUT), RL_AT_BYTE,
                         packets->offset);
     rl_builder_fail(builder, packets->error);
     for (guint i = 0; i < BATCHES; i++)

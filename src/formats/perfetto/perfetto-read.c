@@ -3,6 +3,7 @@
 #include "perfetto.h"
 
 #define MAX_SEQUENCES 262144U
+#define MAX_MACHINES 64U
 #define RECENT_BITS 9U
 #define RECENT_EVENTS (1U << RECENT_BITS)
 
@@ -13,6 +14,12 @@ struct RlRecentEvent {
     guint8 length, bytes[23];
 };
 
+/* A packet that waits for the end of the file, where every clock snapshot is known. */
+typedef struct {
+    gsize length; /* of its bytes */
+    guint32 order;
+} Held;
+
 enum {
     STATE_CLEARED = 1,
     NEEDS_STATE = 2,
@@ -22,13 +29,35 @@ static void free_sequence(gpointer data)
 {
     RlSequence *sequence = data;
     rl_map_clear(&sequence->interned);
+    rl_array_clear(&sequence->integer_tracks);
+    rl_array_clear(&sequence->real_tracks);
+    rl_array_clear(&sequence->lanes);
+    rl_array_clear(&sequence->tracks);
     g_free(sequence);
+}
+
+/* NULL once the builder has failed. */
+static RlMachine *find_machine(RlPerfetto *reader, guint32 id)
+{
+    for (guint i = 0; i < reader->machines->len; i++)
+        if (((RlMachine *)reader->machines->pdata[i])->id == id)
+            return reader->machines->pdata[i];
+    if (reader->machines->len == MAX_MACHINES) {
+        rl_builder_refuse(reader->events.builder, _("machines"), MAX_MACHINES);
+        return NULL;
+    }
+    RlMachine *machine = g_new0(RlMachine, 1);
+    machine->id = id;
+    machine->clocks = rl_clocks_new(reader->events.builder);
+    g_ptr_array_add(reader->machines, machine);
+    return machine;
 }
 
 /* NULL once the builder has failed. */
 static RlSequence *find_sequence(RlPerfetto *reader, guint32 id)
 {
-    const guint32 number = rl_map_get(&reader->sequence_numbers, id);
+    const guint64 key = (guint64)reader->machine->id << 32 | id;
+    const guint32 number = rl_map_get(&reader->sequence_numbers, key);
     if (G_LIKELY(number != RL_NONE))
         return reader->sequences->pdata[number];
     if (reader->sequences->len == MAX_SEQUENCES) {
@@ -36,7 +65,7 @@ static RlSequence *find_sequence(RlPerfetto *reader, guint32 id)
         return NULL;
     }
     if (!rl_perfetto_need(reader,
-                          rl_map_set(&reader->sequence_numbers, id, reader->sequences->len)))
+                          rl_map_set(&reader->sequence_numbers, key, reader->sequences->len)))
         return NULL;
     RlSequence *sequence = g_new(RlSequence, 1);
     *sequence = (RlSequence){.id = id, .clearing = reader->order};
@@ -44,18 +73,40 @@ static RlSequence *find_sequence(RlPerfetto *reader, guint32 id)
     return sequence;
 }
 
+/* Makes the packet's machine and sequence the current ones. FALSE once the builder has failed. */
+static inline gboolean find_writer(RlPerfetto *reader, const Pf__Packet *packet)
+{
+    if (G_UNLIKELY(!reader->machine || reader->machine->id != packet->machine))
+        reader->machine = find_machine(reader, packet->machine);
+    return reader->machine && (reader->sequence = find_sequence(reader, packet->sequence));
+}
+
 /* The ends of the open calls may be among what was lost, and later ends are then other calls'. */
 static void lose_packets(RlPerfetto *reader, RlSequence *sequence)
 {
     if (sequence->used)
         rl_perfetto_notice(reader, RL_NOTICE_LOST_PACKETS);
-    if (sequence->lane) {
-        rl_events_add_edge(&reader->events, sequence->lane,
-                           rl_edge(sequence->lane_ns, RL_EDGE_LOSS, TRUE, reader->order));
+    if (sequence->writes_bundles)
+        rl_kernel_note_drop(reader);
+    if (sequence->lanes.length + sequence->tracks.length > 0) {
+        rl_tracks_cut_off(reader);
         rl_perfetto_advance(reader);
     }
-    sequence->lane = NULL;
     sequence->valid = FALSE;
+}
+
+static void set_defaults(RlPerfetto *reader, RlSequence *sequence, const Pf__Defaults *defaults)
+{
+    const Pf__EventDefaults *event = defaults ? defaults->event : NULL;
+    sequence->clock = defaults ? defaults->clock : 0;
+    sequence->track = event ? event->track : 0;
+    sequence->integer_tracks.length = sequence->real_tracks.length = 0;
+    if (event && event->n_integer_tracks + event->n_real_tracks > 0)
+        rl_perfetto_need(reader,
+                         rl_array_append_all(&sequence->integer_tracks, event->integer_tracks,
+                                             event->n_integer_tracks, sizeof(guint64)) &&
+                             rl_array_append_all(&sequence->real_tracks, event->real_tracks,
+                                                 event->n_real_tracks, sizeof(guint64)));
 }
 
 static void clear_state(RlPerfetto *reader, RlSequence *sequence)
@@ -63,8 +114,7 @@ static void clear_state(RlPerfetto *reader, RlSequence *sequence)
     rl_map_clear(&sequence->interned);
     sequence->valid = TRUE;
     sequence->clearing = reader->order;
-    sequence->clock = 0;
-    sequence->track = 0;
+    set_defaults(reader, sequence, NULL);
 }
 
 static void intern_texts(RlPerfetto *reader, RlInternedTable table, Pf__Text *const *texts,
@@ -93,28 +143,10 @@ static inline void update_state(RlPerfetto *reader, const Pf__Packet *packet)
         lose_packets(reader, sequence);
     if (packet->cleared || packet->flags & STATE_CLEARED)
         clear_state(reader, sequence);
-    if (packet->defaults) {
-        sequence->clock = packet->defaults->clock;
-        sequence->track = packet->defaults->event ? packet->defaults->event->track : 0;
-    }
+    if (packet->defaults)
+        set_defaults(reader, sequence, packet->defaults);
     if (packet->interned && sequence->valid)
         intern(reader, packet->interned);
-}
-
-/* Each kind of data has a field of its own. Those not listed say how the trace was recorded. */
-static void count_others(RlPerfetto *reader, const Pf__Packet *packet)
-{
-    static const struct {
-        guint32 field;
-        RlOtherKind kind;
-    } kinds[] = {{7, RL_OTHER_STATISTICS},  {9, RL_OTHER_STATISTICS}, {38, RL_OTHER_STATISTICS},
-                 {40, RL_OTHER_STATISTICS}, {54, RL_OTHER_SAMPLES},   {66, RL_OTHER_SAMPLES},
-                 {37, RL_OTHER_HEAP},       {56, RL_OTHER_HEAP},      {39, RL_OTHER_LOG},
-                 {76, RL_OTHER_FRAMES}};
-    for (guint i = 0; i < packet->base.n_unknown_fields; i++)
-        for (gsize k = 0; k < G_N_ELEMENTS(kinds); k++)
-            if (packet->base.unknown_fields[i].tag == kinds[k].field)
-                rl_perfetto_skip(reader, kinds[k].kind, 1);
 }
 
 /* Borrowed until the next call. NULL if it is malformed, or if the arena refused. */
@@ -178,8 +210,14 @@ static inline void add_data(RlPerfetto *reader, const Pf__Packet *packet, gint64
     case PF__PACKET__DATA_PROCESS_TREE:
         rl_tracks_describe_tree(reader, packet->process_tree);
         break;
+    case PF__PACKET__DATA_STATISTICS:
+        rl_perfetto_add_statistics(reader, packet->statistics);
+        break;
+    case PF__PACKET__DATA_KERNEL_STATISTICS:
+        reader->machine->kernel.preserved |= packet->kernel_statistics->preserved;
+        break;
     default:
-        count_others(reader, packet);
+        rl_perfetto_count_others(reader, packet);
     }
 }
 
@@ -191,12 +229,32 @@ static inline gboolean needs_time(const Pf__Packet *packet)
             packet->gpu_counters->n_values > 0);
 }
 
+static void hold_packet(RlPerfetto *reader, const Pf__Packet *packet)
+{
+    const gsize length = pf__packet__get_packed_size(packet);
+    guint8 *bytes = rl_array_extend(&reader->held_bytes, length, 1);
+    if (rl_perfetto_need(reader, bytes && RL_APPEND(&reader->held, Held, length, reader->order)))
+        pf__packet__pack(packet, bytes);
+    /* A loss takes an order of its own. */
+    if (packet->dropped)
+        rl_perfetto_advance(reader);
+}
+
+/* Later packets may change the state that this one needs, so they wait behind it. */
+G_NO_INLINE static void hold_sequence(RlPerfetto *reader, const Pf__Packet *packet)
+{
+    Pf__Packet rest = *packet;
+    rest.dropped = 0; /* that is counted already */
+    reader->sequence->held = TRUE;
+    hold_packet(reader, &rest);
+}
+
 static inline void add_packet(RlPerfetto *reader, const Pf__Packet *packet)
 {
     RlSequence *sequence = reader->sequence;
     update_state(reader, packet);
     if (packet->data_case == PF__PACKET__DATA_SNAPSHOT) {
-        rl_clocks_add_snapshot(reader->clocks, sequence->id, packet->snapshot);
+        rl_clocks_restart(reader->machine->clocks, sequence->id, packet->snapshot);
         return;
     }
     if (packet->data_case == PF__PACKET__DATA_SERVICE) {
@@ -214,96 +272,98 @@ static inline void add_packet(RlPerfetto *reader, const Pf__Packet *packet)
     }
     gint64 ns;
     const gboolean timed = packet->has_timestamp &&
-                           rl_clocks_convert(reader->clocks, sequence->id,
+                           rl_clocks_convert(reader->machine->clocks, sequence->id,
                                              packet->has_clock ? packet->clock : sequence->clock,
                                              packet->timestamp, &ns);
     sequence->used |= needs_time(packet) || packet->data_case == PF__PACKET__DATA_BUNDLE;
-    if (packet->has_timestamp && !timed && needs_time(packet))
+    const gboolean untied = packet->data_case == PF__PACKET__DATA_BUNDLE
+                                ? rl_kernel_awaits_clock(reader, packet->bundle)
+                                : packet->has_timestamp && !timed;
+    if (G_UNLIKELY(untied) && !sequence->held)
+        hold_sequence(reader, packet);
+    else if (untied && needs_time(packet))
         rl_perfetto_notice(reader, RL_NOTICE_UNRELATED_CLOCK);
     else
         add_data(reader, packet, timed ? ns : -1);
 }
 
-static void report_others(RlPerfetto *reader)
+static void add_held_packets(RlPerfetto *reader)
 {
-    static const char *const names[RL_N_OTHERS] = {
-        [RL_OTHER_SCHEDULING] = N_("scheduling"),     [RL_OTHER_FREQUENCY] = N_("CPU power states"),
-        [RL_OTHER_KERNEL] = N_("kernel events"),      [RL_OTHER_STATISTICS] = N_("system counters"),
-        [RL_OTHER_SAMPLES] = N_("stack samples"),     [RL_OTHER_HEAP] = N_("heap profiles"),
-        [RL_OTHER_LOG] = N_("log messages"),          [RL_OTHER_FRAMES] = N_("frame timeline"),
-        [RL_OTHER_EVENTS] = N_("other track events"),
-    };
-    for (RlOtherKind kind = 0; kind < RL_N_OTHERS; kind++) {
-        const RlNotice *other = &reader->others[kind];
-        if (other->count == 0)
-            continue;
-        rl_events_skip(&reader->events, (guint32)other->location, _(names[kind]),
-                       strlen(_(names[kind])));
-        rl_builder_notice(reader->events.builder, RL_NOTICE_NOT_SHOWN)->count += other->count - 1;
+    const guint32 last = reader->order;
+    const guint8 *bytes = reader->held_bytes.data;
+    RlArena arena;
+    rl_arena_init(&arena);
+    for (gsize i = 0; i < reader->held.length && !rl_builder_error(reader->events.builder); i++) {
+        const Held *held = &RL_ITEMS(&reader->held, Held)[i];
+        const Pf__Packet *packet = pf__packet__unpack(&arena.allocator, held->length, bytes);
+        reader->order = held->order;
+        if (rl_perfetto_need(reader, packet != NULL) && find_writer(reader, packet))
+            add_packet(reader, packet);
+        bytes += held->length;
+        rl_arena_reset(&arena);
+        rl_events_pace(&reader->events, i);
     }
-}
-
-/* Many traces of a whole system are so, and empty tables would not say why. */
-static void report_no_calls(RlBuilder *builder)
-{
-    rl_builder_end_track(builder);
-    const RlCapture *capture = rl_builder_capture(builder);
-    guint64 count = capture->facts->series->len;
-    for (guint32 i = 0; i < capture->tracks->len; i++) {
-        const RlTrack *track = rl_capture_track(capture, i);
-        if (track->n_records > 0)
-            return;
-        count += track->instants.length;
-    }
-    rl_builder_notice(builder, RL_NOTICE_NO_CALLS)->count = count;
+    reader->order = MAX(reader->order, last);
+    rl_arena_clear(&arena);
+    rl_array_clear(&reader->held);
+    rl_array_clear(&reader->held_bytes);
 }
 
 static void read_packets(RlPerfetto *reader, const RlReading *reading)
 {
     RlPackets *packets = rl_packets_new(reading);
     for (const Pf__Packet *packet; (packet = rl_packets_next(packets)) &&
-                                   rl_perfetto_advance(reader) &&
-                                   (reader->sequence = find_sequence(reader, packet->sequence));)
-        add_packet(reader, packet);
-    reader->sequence = NULL;
+                                   rl_perfetto_advance(reader) && find_writer(reader, packet);) {
+        if (packet->data_case == PF__PACKET__DATA_SNAPSHOT)
+            rl_clocks_tie(reader->machine->clocks, packet->sequence, packet->snapshot);
+        if (G_UNLIKELY(reader->sequence->held))
+            hold_packet(reader, packet);
+        else
+            add_packet(reader, packet);
+    }
     rl_packets_finish(packets);
-    /* Old writers describe tracks before their first clearing, and that alone is no loss. */
-    RlNotice *skipped = rl_builder_notice(reading->builder, RL_NOTICE_LOST_STATE);
-    if (skipped->count == reader->early_tracks)
-        *skipped = (RlNotice){0};
+    add_held_packets(reader);
+    reader->sequence = NULL;
     reader->events.damaged = rl_builder_notice(reading->builder, RL_NOTICE_BAD_PACKET)->count > 0;
+}
+
+static void finish_machine(RlPerfetto *reader, RlMachine *machine)
+{
+    reader->machine = machine;
+    rl_tracks_put_waiting(reader);
+    rl_kernel_finish(reader);
+    rl_gpu_finish(reader);
+    rl_tracks_finish(reader);
+    rl_clocks_free(machine->clocks);
 }
 
 static void read_perfetto(const RlReading *reading)
 {
     g_autoptr(GString) scratch = g_string_new(NULL);
     g_autoptr(GPtrArray) sequences = g_ptr_array_new_with_free_func(free_sequence);
-    g_autofree RlPerfetto *reader = g_new0(RlPerfetto, 1);
-    reader->clocks = rl_clocks_new(reading->builder);
-    reader->scratch = scratch;
-    reader->sequences = sequences;
-    rl_events_init(&reader->events, reading, RL_AT_EVENT);
-    rl_arena_init(&reader->arena);
-    reader->recent_events = g_new0(struct RlRecentEvent, RECENT_EVENTS);
+    g_autoptr(GPtrArray) machines = g_ptr_array_new_with_free_func(g_free);
+    RlPerfetto reader = {.scratch = scratch, .sequences = sequences, .machines = machines};
+    rl_builder_facts(reading->builder)->args.lay_out = rl_perfetto_lay_out_args;
+    rl_events_init(&reader.events, reading, RL_AT_EVENT);
+    rl_arena_init(&reader.arena);
+    reader.recent_events = g_new0(struct RlRecentEvent, RECENT_EVENTS);
 
-    read_packets(reader, reading);
-    report_others(reader);
-    rl_tracks_put_waiting(reader);
-    rl_kernel_finish(reader);
-    rl_gpu_finish(reader);
-    rl_tracks_finish(reader);
+    read_packets(&reader, reading);
+    rl_perfetto_report_packets(&reader);
+    for (guint i = 0; i < machines->len; i++)
+        finish_machine(&reader, machines->pdata[i]);
 
-    g_free(reader->recent_events);
-    rl_arena_clear(&reader->arena);
-    rl_map_clear(&reader->namesakes);
-    rl_names_clear(&reader->texts);
-    rl_array_clear(&reader->functions);
-    rl_clocks_free(reader->clocks);
-    rl_map_clear(&reader->sequence_numbers);
-    rl_events_build(&reader->events);
-    rl_events_clear(&reader->events);
+    g_free(reader.recent_events);
+    rl_arena_clear(&reader.arena);
+    rl_map_clear(&reader.quotes);
+    rl_map_clear(&reader.namesakes);
+    rl_names_clear(&reader.texts);
+    rl_array_clear(&reader.functions);
+    rl_map_clear(&reader.sequence_numbers);
+    rl_events_build(&reader.events);
+    rl_events_clear(&reader.events);
     if (!rl_builder_error(reading->builder))
-        report_no_calls(reading->builder);
+        rl_perfetto_report_no_calls(reading->builder);
 }
 
 static gboolean recognise(const RlInput *input)

@@ -8,6 +8,7 @@ typedef struct {
     gint32 pid, tid;
     guint32 name;
     RlLane *lane; /* NULL until it has an event */
+    gboolean apart_from_markers;
 } Thread;
 
 typedef struct {
@@ -19,7 +20,8 @@ typedef struct {
     guint32 unit, series; /* texts, for a counter */
     gint64 multiplier;
     gboolean incremental;
-    RlLane *lane; /* NULL until the end */
+    gboolean is_thread_time; /* Chromium gives its thread's CPU time with every event */
+    RlLane *lane;            /* NULL until the end */
 } Track;
 
 typedef struct {
@@ -35,32 +37,33 @@ typedef struct {
 
 static Thread *thread_at(const RlPerfetto *reader, guint32 index)
 {
-    return &RL_ITEMS(&reader->tracks.threads, Thread)[index];
+    return &RL_ITEMS(&reader->machine->tracks.threads, Thread)[index];
 }
 
 static Track *track_at(const RlPerfetto *reader, guint32 index)
 {
-    return &RL_ITEMS(&reader->tracks.tracks, Track)[index];
+    return &RL_ITEMS(&reader->machine->tracks.tracks, Track)[index];
 }
 
 /* Each of these two adds what is new, and gives RL_NONE when memory runs out. */
 static guint32 find_thread(RlPerfetto *reader, gint32 pid, gint32 tid)
 {
-    RlTracks *tracks = &reader->tracks;
+    RlTracks *tracks = &reader->machine->tracks;
     const guint64 key = (guint64)(guint32)pid << 32 | (guint32)tid;
     const guint32 known = rl_map_get(&tracks->by_ids, key), next = (guint32)tracks->threads.length;
     if (known != RL_NONE)
         return known;
-    return rl_perfetto_need(reader, RL_APPEND(&tracks->threads, Thread, pid, tid, RL_NONE, NULL) &&
-                                        rl_map_set(&tracks->by_ids, key, next) &&
-                                        rl_map_set(&tracks->by_tid, (guint32)tid, next))
+    return rl_perfetto_need(reader,
+                            RL_APPEND(&tracks->threads, Thread, pid, tid, RL_NONE, NULL, FALSE) &&
+                                rl_map_set(&tracks->by_ids, key, next) &&
+                                rl_map_set(&tracks->by_tid, (guint32)tid, next))
                ? next
                : RL_NONE;
 }
 
 static inline guint32 find_track(RlPerfetto *reader, guint64 uuid)
 {
-    RlTracks *tracks = &reader->tracks;
+    RlTracks *tracks = &reader->machine->tracks;
     const guint32 known = rl_map_get(&tracks->by_uuid, uuid), next = (guint32)tracks->tracks.length;
     if (G_LIKELY(known != RL_NONE))
         return known;
@@ -93,8 +96,9 @@ static void name_process(RlPerfetto *reader, gint32 pid, const char *name, char 
     const guint32 text = rl_perfetto_text(reader, name);
     if (text == RL_NONE)
         return;
-    rl_events_name_process(&reader->events, rl_id_text(pid).text, rl_perfetto_string(reader, text));
-    rl_perfetto_need(reader, rl_map_set(&reader->tracks.programs, (guint32)pid, text));
+    rl_events_name_process(&reader->events, rl_perfetto_id(reader, pid).text,
+                           rl_perfetto_string(reader, text));
+    rl_perfetto_need(reader, rl_map_set(&reader->machine->tracks.programs, (guint32)pid, text));
 }
 
 void rl_tracks_describe_process(RlPerfetto *reader, const Pf__Process *process)
@@ -130,6 +134,7 @@ static void describe_counter(RlPerfetto *reader, Track *track, const Pf__Counter
     track->unit = rl_perfetto_text(reader, counter->unit_name ? counter->unit_name : unit);
     track->multiplier = counter->multiplier;
     track->incremental = counter->incremental;
+    track->is_thread_time = counter->builtin == 1 || counter->builtin == 2;
 }
 
 void rl_tracks_describe(RlPerfetto *reader, const Pf__Track *described)
@@ -154,8 +159,11 @@ void rl_tracks_describe(RlPerfetto *reader, const Pf__Track *described)
     if (described->thread) {
         track->thread = rl_tracks_describe_thread(reader, described->thread);
         track->pid = described->thread->pid;
-        if (track->thread != RL_NONE && thread_at(reader, track->thread)->name == RL_NONE)
-            thread_at(reader, track->thread)->name = name;
+    }
+    if (described->thread && track->thread != RL_NONE) {
+        Thread *thread = thread_at(reader, track->thread);
+        thread->name = thread->name == RL_NONE ? name : thread->name;
+        thread->apart_from_markers |= described->apart_from_markers;
     }
     if (described->counter)
         describe_counter(reader, track, described->counter);
@@ -168,14 +176,15 @@ static const Track *find_owner(const RlPerfetto *reader, guint32 index)
         const Track *track = track_at(reader, index);
         if (track->is_process || track->thread != RL_NONE)
             return track;
-        index = track->parent ? rl_map_get(&reader->tracks.by_uuid, track->parent) : RL_NONE;
+        index =
+            track->parent ? rl_map_get(&reader->machine->tracks.by_uuid, track->parent) : RL_NONE;
     }
     return NULL;
 }
 
 gboolean rl_tracks_find_pid(const RlPerfetto *reader, guint64 uuid, gint32 *pid)
 {
-    const Track *owner = find_owner(reader, rl_map_get(&reader->tracks.by_uuid, uuid));
+    const Track *owner = find_owner(reader, rl_map_get(&reader->machine->tracks.by_uuid, uuid));
     if (owner)
         *pid = owner->pid;
     return owner != NULL;
@@ -183,7 +192,7 @@ gboolean rl_tracks_find_pid(const RlPerfetto *reader, guint64 uuid, gint32 *pid)
 
 gint32 rl_tracks_pid_of(const RlPerfetto *reader, gint32 tid)
 {
-    const guint32 index = rl_map_get(&reader->tracks.by_tid, (guint32)tid);
+    const guint32 index = rl_map_get(&reader->machine->tracks.by_tid, (guint32)tid);
     return index == RL_NONE ? 0 : thread_at(reader, index)->pid;
 }
 
@@ -191,9 +200,10 @@ static inline RlLane *lane_of_thread(RlPerfetto *reader, guint32 index)
 {
     Thread *thread = thread_at(reader, index);
     if (G_UNLIKELY(!thread->lane))
-        thread->lane = rl_events_process_lane(&reader->events, RL_LANE_THREAD,
-                                              thread->pid ? rl_id_text(thread->pid).text : "",
-                                              rl_id_text(thread->tid).text);
+        thread->lane =
+            rl_events_process_lane(&reader->events, RL_LANE_THREAD,
+                                   thread->pid ? rl_perfetto_id(reader, thread->pid).text : "",
+                                   rl_perfetto_id(reader, thread->tid).text);
     return thread->lane;
 }
 
@@ -201,6 +211,42 @@ RlLane *rl_tracks_thread_lane(RlPerfetto *reader, gint32 pid, gint32 tid)
 {
     const guint32 index = find_thread(reader, pid, tid);
     return index == RL_NONE ? NULL : lane_of_thread(reader, index);
+}
+
+RlLane *rl_tracks_marker_lane(RlPerfetto *reader, gint32 tid)
+{
+    const gint32 pid = rl_tracks_pid_of(reader, tid);
+    const guint32 index = find_thread(reader, pid, tid);
+    if (index == RL_NONE)
+        return NULL;
+    if (!thread_at(reader, index)->apart_from_markers)
+        return lane_of_thread(reader, index);
+    g_autofree char *name = g_strconcat(rl_perfetto_id(reader, tid).text, " atrace", NULL);
+    return rl_events_process_lane(&reader->events, RL_LANE_THREAD, rl_perfetto_id(reader, pid).text,
+                                  name);
+}
+
+/* Remembers in one of the sequence's lists where it has written, in case packets are lost. */
+static inline void note_place(RlPerfetto *reader, RlArray *places, const void *place, gsize size,
+                              gint64 ns)
+{
+    reader->sequence->last_ns = ns;
+    if (places->length == 0 ||
+        memcmp(RL_ITEMS(places, char) + (places->length - 1) * size, place, size) != 0)
+        rl_perfetto_need(reader, rl_array_append(places, place, size));
+}
+
+void rl_tracks_cut_off(RlPerfetto *reader)
+{
+    RlSequence *sequence = reader->sequence;
+    const RlTrackEvent loss = {RL_TRACK_LOSS, RL_NONE, reader->order, sequence->last_ns, 0};
+    for (gsize i = 0; i < sequence->lanes.length; i++)
+        rl_events_add_edge(&reader->events, RL_ITEMS(&sequence->lanes, RlLane *)[i],
+                           rl_edge(loss.ns, RL_EDGE_LOSS, TRUE, loss.order));
+    for (gsize i = 0; i < sequence->tracks.length; i++)
+        rl_perfetto_need(reader, RL_APPEND(&reader->machine->tracks.waiting, Waiting, loss,
+                                           RL_ITEMS(&sequence->tracks, guint32)[i]));
+    sequence->lanes.length = sequence->tracks.length = 0;
 }
 
 void rl_tracks_put(RlPerfetto *reader, RlLane *lane, const char *family, const RlTrackEvent *event)
@@ -212,8 +258,9 @@ void rl_tracks_put(RlPerfetto *reader, RlLane *lane, const char *family, const R
         rl_events_add_instant(&reader->events, lane, event->ns, name, strlen(name));
         return;
     }
-    const gboolean ends = event->kind == RL_TRACK_END;
-    const guint32 function = ends && event->name == RL_NONE
+    const gboolean ends = event->kind == RL_TRACK_END || event->kind == RL_TRACK_LOSS;
+    const guint32 function = event->kind == RL_TRACK_LOSS ? RL_EDGE_LOSS
+                             : ends && event->name == RL_NONE
                                  ? RL_EDGE_UNNAMED
                                  : rl_perfetto_function(reader, event->name);
     const RlEdge edge = rl_edge(event->ns, function, ends, event->order);
@@ -224,10 +271,9 @@ void rl_tracks_put(RlPerfetto *reader, RlLane *lane, const char *family, const R
         rl_events_add_async(&reader->events, lane, family, edge);
     } else {
         rl_events_add_edge(&reader->events, lane, edge);
-        if (reader->sequence) {
-            reader->sequence->lane = lane;
-            reader->sequence->lane_ns = event->ns;
-        }
+        if (reader->sequence)
+            note_place(reader, &reader->sequence->lanes, (const void *)&lane, sizeof(RlLane *),
+                       event->ns);
     }
 }
 
@@ -237,18 +283,30 @@ void rl_tracks_add(RlPerfetto *reader, guint64 uuid, const RlTrackEvent *event)
     if (index == RL_NONE)
         return;
     const guint32 thread = track_at(reader, index)->thread;
-    if (thread != RL_NONE)
+    if (thread != RL_NONE) {
         rl_tracks_put(reader, lane_of_thread(reader, thread), NULL, event);
-    else
-        rl_perfetto_need(reader, RL_APPEND(&reader->tracks.waiting, Waiting, *event, index));
+        return;
+    }
+    rl_perfetto_need(reader, RL_APPEND(&reader->machine->tracks.waiting, Waiting, *event, index));
+    if (event->kind == RL_TRACK_BEGIN || event->kind == RL_TRACK_END)
+        note_place(reader, &reader->sequence->tracks, &index, sizeof index, event->ns);
 }
 
 void rl_tracks_add_value(RlPerfetto *reader, guint64 uuid, gint64 ns, double value)
 {
     const guint32 index = find_track(reader, uuid);
     if (index != RL_NONE)
-        rl_perfetto_need(reader, RL_APPEND(&reader->tracks.values, Value, ns, value, index,
+        rl_perfetto_need(reader, RL_APPEND(&reader->machine->tracks.values, Value, ns, value, index,
                                            reader->sequence->clearing, reader->order));
+}
+
+void rl_tracks_add_extra_value(RlPerfetto *reader, guint64 uuid, gint64 ns, double value)
+{
+    const guint32 index = find_track(reader, uuid);
+    if (index != RL_NONE && track_at(reader, index)->is_thread_time)
+        rl_perfetto_skip(reader, RL_OTHER_THREAD_TIMES, 1);
+    else
+        rl_tracks_add_value(reader, uuid, ns, value);
 }
 
 /* Tracks with one name and owner share a lane, as a program may make one for each span. */
@@ -256,8 +314,8 @@ static RlLane *lane_of_track(RlPerfetto *reader, guint32 index, const RlTrackEve
 {
     Track *track = track_at(reader, index);
     const Track *owner = find_owner(reader, index);
-    const RlShortText pid = owner ? rl_id_text(owner->pid) : (RlShortText){""};
-    const gboolean global = index == rl_map_get(&reader->tracks.by_uuid, 0);
+    const RlShortText pid = owner ? rl_perfetto_id(reader, owner->pid) : (RlShortText){""};
+    const gboolean global = index == rl_map_get(&reader->machine->tracks.by_uuid, 0);
     if (event->kind == RL_TRACK_INSTANT && (track->is_process || global))
         return rl_events_instants_lane(&reader->events, pid.text);
     if (track->lane)
@@ -271,20 +329,20 @@ static RlLane *lane_of_track(RlPerfetto *reader, guint32 index, const RlTrackEve
                        ? rl_events_process_lane(&reader->events, RL_LANE_ASYNC, pid.text, name->str)
                        : rl_events_async_lane(&reader->events, pid.text, name->str);
     /* An end says nothing of the name, and the beginning may be another writer's. */
-    if (event->kind != RL_TRACK_END)
+    if (event->kind != RL_TRACK_END && event->kind != RL_TRACK_LOSS)
         track->lane = lane;
     return lane;
 }
 
 static void put_events(RlPerfetto *reader)
 {
-    const RlArray *all = &reader->tracks.waiting;
+    const RlArray *all = &reader->machine->tracks.waiting;
     for (gsize i = 0; i < all->length && !rl_builder_error(reader->events.builder); i++) {
         const Waiting *waiting = &RL_ITEMS(all, Waiting)[i];
         const guint32 thread = track_at(reader, waiting->track)->thread;
         if (thread == RL_NONE) {
             rl_tracks_put(reader, lane_of_track(reader, waiting->track, &waiting->event),
-                          rl_id_text(waiting->track).text, &waiting->event);
+                          rl_perfetto_id(reader, waiting->track).text, &waiting->event);
         } else if (lane_of_thread(reader, thread)) {
             lane_of_thread(reader, thread)->disordered = TRUE;
             rl_tracks_put(reader, lane_of_thread(reader, thread), NULL, &waiting->event);
@@ -300,8 +358,8 @@ static guint32 series_of(RlPerfetto *reader, guint32 index)
         const Track *owner = find_owner(reader, index);
         const RlShortText id = !owner ? (RlShortText){""}
                                : owner->thread == RL_NONE
-                                   ? rl_id_text(owner->pid)
-                                   : rl_id_text(thread_at(reader, owner->thread)->tid);
+                                   ? rl_perfetto_id(reader, owner->pid)
+                                   : rl_perfetto_id(reader, thread_at(reader, owner->thread)->tid);
         track->series = rl_perfetto_name_series(reader, rl_perfetto_string(reader, track->name),
                                                 rl_perfetto_string(reader, track->unit), id.text);
     }
@@ -310,10 +368,11 @@ static guint32 series_of(RlPerfetto *reader, guint32 index)
 
 static void put_values(RlPerfetto *reader)
 {
-    Value *values = reader->tracks.values.data;
+    Value *values = reader->machine->tracks.values.data;
     g_auto(RlMap) latest = {0}; /* by track and clearing: the index of a value */
     for (guint32 i = 0;
-         i < reader->tracks.values.length && !rl_builder_error(reader->events.builder); i++) {
+         i < reader->machine->tracks.values.length && !rl_builder_error(reader->events.builder);
+         i++) {
         Value *value = &values[i];
         const Track *track = track_at(reader, value->track);
         if (track->multiplier != 0)
@@ -337,19 +396,20 @@ static void put_values(RlPerfetto *reader)
 void rl_tracks_put_waiting(RlPerfetto *reader)
 {
     put_events(reader);
-    rl_array_clear(&reader->tracks.waiting);
+    rl_array_clear(&reader->machine->tracks.waiting);
     put_values(reader);
-    rl_array_clear(&reader->tracks.values);
+    rl_array_clear(&reader->machine->tracks.values);
 }
 
 /* A main thread that has no name of its own has its program's. */
 static void name_threads(RlPerfetto *reader)
 {
-    for (guint32 i = 0; i < reader->tracks.threads.length; i++) {
+    for (guint32 i = 0; i < reader->machine->tracks.threads.length; i++) {
         const Thread *thread = thread_at(reader, i);
-        const guint32 name = thread->name == RL_NONE && thread->tid == thread->pid
-                                 ? rl_map_get(&reader->tracks.programs, (guint32)thread->pid)
-                                 : thread->name;
+        const guint32 name =
+            thread->name == RL_NONE && thread->tid == thread->pid
+                ? rl_map_get(&reader->machine->tracks.programs, (guint32)thread->pid)
+                : thread->name;
         if (thread->lane && name != RL_NONE)
             rl_lane_name_thread(thread->lane, rl_perfetto_string(reader, name));
     }
@@ -357,7 +417,7 @@ static void name_threads(RlPerfetto *reader)
 
 void rl_tracks_finish(RlPerfetto *reader)
 {
-    RlTracks *tracks = &reader->tracks;
+    RlTracks *tracks = &reader->machine->tracks;
     name_threads(reader);
     rl_array_clear(&tracks->threads);
     rl_array_clear(&tracks->tracks);

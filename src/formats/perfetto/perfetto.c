@@ -8,6 +8,14 @@ gboolean rl_perfetto_advance(RlPerfetto *reader)
     return !rl_builder_error(reader->events.builder);
 }
 
+RlShortText rl_perfetto_id(const RlPerfetto *reader, gint64 id)
+{
+    RlShortText text = rl_id_text(id);
+    if (reader->machine->id != 0)
+        g_snprintf(text.text, sizeof text.text, "%" G_GINT64_FORMAT "@%u", id, reader->machine->id);
+    return text;
+}
+
 void rl_perfetto_skip(RlPerfetto *reader, RlOtherKind kind, gsize count)
 {
     if (count == 0)

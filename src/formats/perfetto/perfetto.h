@@ -16,6 +16,7 @@ typedef enum {
     RL_INTERNED_ARGUMENT_STRING,
     RL_INTERNED_GPU_NAME,
     RL_INTERNED_GPU_COUNTER,
+    RL_INTERNED_GPU_OF_COUNTERS,
     RL_N_INTERNED,
 } RlInternedTable;
 
@@ -28,11 +29,16 @@ typedef struct {
     RlMap interned;   /* by iid and table */
     guint32 clock;
     guint64 track;
+    RlArray integer_tracks, real_tracks; /* guint64: the default counters of an event's values */
     gboolean has_thread;
     gint32 pid, tid;
     guint64 reference_us;
-    RlLane *lane; /* where it last began or ended a call, if none of its packets is lost since */
-    gint64 lane_ns;
+    /* Where it has begun or ended calls since its last loss, and when it last did. */
+    RlArray lanes;  /* RlLane * */
+    RlArray tracks; /* guint32: those whose events wait */
+    gint64 last_ns;
+    gboolean writes_bundles;
+    gboolean held; /* a packet's clock was not yet tied, so all from that one on wait for the end */
 } RlSequence;
 
 /* What a trace holds besides the things that are shown. */
@@ -46,6 +52,10 @@ typedef enum {
     RL_OTHER_LOG,
     RL_OTHER_FRAMES,
     RL_OTHER_EVENTS,
+    RL_OTHER_THREAD_TIMES,
+    RL_OTHER_CHROME,
+    RL_OTHER_GRAPHICS,
+    RL_OTHER_DATA,
     RL_N_OTHERS,
 } RlOtherKind;
 
@@ -60,36 +70,53 @@ typedef struct {
 
 typedef struct {
     RlArray queues, stages; /* texts, for the old form */
-    RlArray counters;
+    RlArray counters, series;
     RlMap by_key; /* by name and id: a list is sent again and again */
-    RlMap by_id;  /* for the list that the whole file shares */
+    RlMap by_id;  /* by GPU and id, for the lists that the whole file shares */
+    RlMap by_gpu; /* of series, by counter and GPU */
 } RlGpu;
 
 typedef struct {
     RlArray markers, text;
-    gint64 started_ns; /* 0 if it is not known */
+    gint64 started_ns;  /* 0 if it is not known */
+    gboolean preserved; /* the events from before that were asked for */
+    guint32 drops;      /* how often packets of bundles were lost */
+    gint64 resumed_ns;  /* by when the latest loss was over; RL_MAX_TICK while it lasts */
+    gint64 whole_ns;    /* from when on every CPU's bundles are in the file */
     struct RlKernelCpu {
+        gboolean seen;
+        gboolean lost; /* events since its last */
+        guint32 drops; /* as of then */
         gint64 last_ns;
-        gboolean lost; /* events since then */
     } cpus[RL_MAX_CPUS];
 } RlKernel;
 
+/* One trace can hold several machines, each with its own ids and clocks. */
 typedef struct {
-    RlEvents events;
+    guint32 id; /* 0 for the host */
     RlClocks *clocks;
     RlTracks tracks;
     RlGpu gpu;
     RlKernel kernel;
+} RlMachine;
+
+typedef struct {
+    RlEvents events;
+    RlMachine *machine; /* the packet's */
+    GPtrArray *machines;
     RlNames texts;
     RlArray functions; /* guint32: for each text, once a call has had that name */
+    RlMap quotes;      /* by text: its number among the raw arguments */
     RlMap namesakes;   /* by text: how many counters have that name */
     GString *scratch;
     RlArena arena;          /* for events, and arguments inside others */
     guint32 order;          /* the packet's number */
     RlSequence *sequence;   /* the packet's; NULL after the last */
-    RlMap sequence_numbers; /* by id */
+    RlMap sequence_numbers; /* by machine and id */
     GPtrArray *sequences;
-    guint64 early_tracks; /* described on a sequence that was not valid */
+    guint64 early_tracks;     /* described on a sequence that was not valid */
+    RlArray held, held_bytes; /* the packets of held sequences */
+    gboolean has_configuration, has_statistics;
     struct RlRecentEvent *recent_events;
     RlNotice others[RL_N_OTHERS];
 } RlPerfetto;
@@ -98,6 +125,9 @@ static inline RlShortText rl_id_text(gint64 id)
 {
     return rl_timestamp_text(id, RL_UNITS_NS);
 }
+
+/* An id of the current machine: "12" on the host, and "12@7" on machine 7. */
+RlShortText rl_perfetto_id(const RlPerfetto *reader, gint64 id);
 
 static inline gboolean rl_perfetto_need(RlPerfetto *reader, gboolean allocated)
 {
@@ -153,6 +183,7 @@ typedef enum {
     RL_TRACK_END,
     RL_TRACK_WHOLE,
     RL_TRACK_INSTANT,
+    RL_TRACK_LOSS, /* it cuts off every open call */
 } RlTrackEventKind;
 
 typedef struct {
@@ -178,11 +209,20 @@ gint32 rl_tracks_pid_of(const RlPerfetto *reader, gint32 tid);
 /* As rl_events_lane(). */
 RlLane *rl_tracks_thread_lane(RlPerfetto *reader, gint32 pid, gint32 tid);
 
+/* The same for the thread's atrace markers, which may be asked to stay apart. */
+RlLane *rl_tracks_marker_lane(RlPerfetto *reader, gint32 tid);
+
 /* `lane` may be NULL. `family` is as for rl_events_add_async(), and NULL for a thread. */
 void rl_tracks_put(RlPerfetto *reader, RlLane *lane, const char *family, const RlTrackEvent *event);
 
 void rl_tracks_add(RlPerfetto *reader, guint64 uuid, const RlTrackEvent *event);
 void rl_tracks_add_value(RlPerfetto *reader, guint64 uuid, gint64 ns, double value);
+
+/* The same for a value that comes with another event. */
+void rl_tracks_add_extra_value(RlPerfetto *reader, guint64 uuid, gint64 ns, double value);
+
+/* Cuts off the calls that are open where the current sequence has written. */
+void rl_tracks_cut_off(RlPerfetto *reader);
 
 /* Hands over the events and values that waited. Call it once. */
 void rl_tracks_put_waiting(RlPerfetto *reader);
@@ -193,6 +233,17 @@ void rl_tracks_finish(RlPerfetto *reader);
 /* perfetto-args.c: each gives the current packet's call its arguments. */
 void rl_perfetto_add_event_args(RlPerfetto *reader, const Pf__Event *event);
 void rl_perfetto_add_stage_args(RlPerfetto *reader, const Pf__Stage *stage);
+
+/* As in RlRawArgs. */
+void rl_perfetto_lay_out_args(GString *out, const RlRawArgs *args, guint32 number);
+
+/* perfetto-notices.c: what the trace has lost, and what it holds that is not shown. */
+void rl_perfetto_count_others(RlPerfetto *reader, const Pf__Packet *packet);
+void rl_perfetto_add_statistics(RlPerfetto *reader, const Pf__Statistics *statistics);
+
+/* Once the packets are read, and once the tracks are built. */
+void rl_perfetto_report_packets(RlPerfetto *reader);
+void rl_perfetto_report_no_calls(RlBuilder *builder);
 
 /* perfetto-events.c. `ns` is -1 if the packet has no time. */
 void rl_perfetto_add_event(RlPerfetto *reader, const Pf__Event *event, gint64 ns);
@@ -205,5 +256,7 @@ void rl_gpu_finish(RlPerfetto *reader);
 
 /* perfetto-kernel.c, likewise. */
 void rl_kernel_note_start(RlPerfetto *reader, guint64 boot_ns);
+void rl_kernel_note_drop(RlPerfetto *reader);
+gboolean rl_kernel_awaits_clock(RlPerfetto *reader, const Pf__Bundle *bundle);
 void rl_kernel_add_bundle(RlPerfetto *reader, const Pf__Bundle *bundle);
 void rl_kernel_finish(RlPerfetto *reader);

@@ -39,6 +39,7 @@ static void free_writing(gpointer data)
     g_clear_object(&writing->file);
 }
 
+/* The result is a GStrv: the file's name and then, if there is one, what the format dropped. */
 static gpointer write_file(const RlScene *scene, gconstpointer input, const RlProgress *progress,
                            GError **error)
 {
@@ -47,24 +48,35 @@ static gpointer write_file(const RlScene *scene, gconstpointer input, const RlPr
     if (!path)
         g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID,
                             _("Only a local or mounted folder can be exported to."));
-    return path && rl_export(writing->export, path, progress, error) ? rl_file_title(writing->file)
-                                                                     : NULL;
+    if (!path || !rl_export(writing->export, path, progress, error))
+        return NULL;
+    GStrv result = g_new0(char *, 3);
+    result[0] = rl_file_title(writing->file);
+    result[1] = rl_export_remark(writing->export);
+    return (gpointer)result;
 }
 
-static void finish_writing(gpointer state, gpointer result, const GError *error)
+static void finish_writing(gpointer state, gpointer data, const GError *error)
 {
-    g_autofree char *name = result;
-    g_autofree char *message = name ? g_strdup_printf(_("Saved %s."), name) : NULL;
-    if (name)
-        rl_state_say(state, message);
-    else
+    g_auto(GStrv) result = (GStrv)data;
+    if (!result) {
         rl_state_complain(state, error);
+        return;
+    }
+    g_autofree char *message = g_strdup_printf(_("Saved %s."), result[0]);
+    rl_state_say(state, message);
+    /* The status bar would cut this short, and soon forget it. */
+    if (result[1]) {
+        g_autoptr(GError) remark =
+            g_error_new(RL_ERROR, RL_ERROR_INVALID, "%s %s", message, result[1]);
+        rl_state_complain(state, remark);
+    }
 }
 
 static const RlTaskType write_task = {.run = write_file,
                                       .done = finish_writing,
                                       .free_input = free_writing,
-                                      .free_result = g_free,
+                                      .free_result = (GDestroyNotify)g_strfreev,
                                       .concurrent = TRUE};
 
 void rl_export_start(RlState *state, const RlExport *export, GFile *file)
