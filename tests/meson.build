@@ -23,7 +23,7 @@ support = declare_dependency(
 )
 
 # The recorded programs are built by programs/record. These targets only tell clang-tidy their flags.
-foreach name, libraries : {'aquarium': ['egl', 'glesv2', 'x11'], 'ledger': ['zlib'], 'sonar': ['zlib'], 'turnstile': ['threads']}
+foreach name, libraries : {'aquarium': ['egl', 'glesv2', 'x11'], 'ledger': ['zlib'], 'painters': ['egl', 'glesv2', 'threads'], 'profiler': [], 'sonar': ['zlib'], 'turnstile': ['threads']}
   needed = []
   foreach library : libraries
     needed += dependency(library, required: false, disabler: true, include_type: 'system')

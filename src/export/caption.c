@@ -160,9 +160,10 @@ static char *describe_selected_range(const RlScene *scene)
 
 static char *describe_notices(const RlFacts *facts)
 {
-    /* Inferred threads have a remark of their own. */
-    const guint count =
-        rl_facts_count_notices(facts) - (facts->notices[RL_NOTICE_THREADS_INFERRED].count > 0);
+    /* These have remarks of their own. */
+    const guint count = rl_facts_count_notices(facts) -
+                        (facts->notices[RL_NOTICE_THREADS_INFERRED].count > 0) -
+                        (facts->notices[RL_NOTICE_THREADS_UNSURE].count > 0);
     return count ? g_strdup_printf(
                        ngettext(
                            "The capture was read with %u warning; rankline-cli info shows it.",
@@ -199,6 +200,7 @@ char *rl_caption_small_print(const RlPage *page, gboolean rows_left_out)
             scene->data->capture->facts->notices[RL_NOTICE_THREADS_INFERRED].count > 0
                 ? _("The file has no thread ids: its threads are inferred from the order of the calls.")
                 : NULL),
+        g_strdup(rl_nesting_is_unsure(scene->data->capture) ? _(RL_UNSURE_NESTING) : NULL),
         g_strdup(picture->kind == RL_PICTURE_FLAME ? rl_stacks_remark(scene->data->capture) : NULL),
         g_strdup(page->lanes && page->lanes->trimmed
                      ? _("Ranks with only hairlines, and those of idle tracks, are left out.")

@@ -134,6 +134,8 @@ static const char *find_obstacle(const RlCapture *capture)
         return _("A sampled profile shows where the work is, but not stalls or leaks.");
     if (capture->n_calls == 0)
         return _("There are no calls, so no time can be judged.");
+    if (rl_nesting_is_unsure(capture))
+        return _(RL_UNSURE_NESTING);
     if (capture->facts->notices[RL_NOTICE_UNKNOWN_CLOCK].count > 0)
         return _("The clock counts in an unknown unit, so no time can be judged.");
     return capture->facts->tick_ns == 0 ? _("The clock never advances, so no time can be judged.")
@@ -169,6 +171,7 @@ static gboolean prepare(RlInquiry *inquiry, gboolean met[RL_N_NEEDS], GError **e
     if (obstacle)
         rl_append_sentence(inquiry->checks, "%s", obstacle);
     met[RL_NEEDS_CALLS] = rl_has(subject->capture->facts, RL_CALLS);
+    met[RL_NEEDS_NO_NESTING] = rl_nesting_is_unsure(subject->capture);
     met[RL_NEEDS_SHARES] = !met[RL_NEEDS_CALLS];
     met[RL_NEEDS_FIRST_FRAME] = !obstacle && rl_frames_count(subject->frames) > 1;
     inquiry->span = find_whole_frames(subject);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <rankline/analysis/late-frames.h>
 #include <rankline/capture/measure.h>
+#include <rankline/capture/separate.h>
 #include <rankline/capture/timestamp.h>
 #include <rankline/findings/findings.h>
 
@@ -11,6 +12,7 @@
  * run in this order, which is also that of the findings that are no faults. */
 #define RL_FINDING_KINDS(ROW)                                                                      \
     ROW(rl_find_hot_spots, "steady", RL_NEEDS_SHARES)                                              \
+    ROW(rl_find_swap_rate, "steady", RL_NEEDS_NO_NESTING)                                          \
     ROW(rl_find_creep, "slow-frames", RL_NEEDS_FRAMES)                                             \
     ROW(rl_find_steady_cost, "steady", RL_NEEDS_FRAMES)                                            \
     ROW(rl_find_late_frames, "slow-frames", RL_NEEDS_FRAMES)                                       \
@@ -29,6 +31,7 @@
 typedef enum {
     RL_NEEDS_SHARES,
     RL_NEEDS_CALLS,
+    RL_NEEDS_NO_NESTING,  /* calls whose starts alone can be trusted */
     RL_NEEDS_FRAMES,      /* whole ones in the range, and others to judge them by */
     RL_NEEDS_NO_FRAMES,   /* times, in a stretch that has no such frames */
     RL_NEEDS_FIRST_FRAME, /* though it may lie outside the range */

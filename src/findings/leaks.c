@@ -88,7 +88,10 @@ static char *describe(const Span *span, const Growth *growth, guint32 adder, gin
     const char *title = rl_counter_title(span->counter->name);
     g_autofree char *name = rl_path_label(&growth->profile, adder);
     GString *text = g_string_new(NULL);
-    if (growth->guessed || growth->released)
+    if (rl_nesting_is_unsure(span->capture))
+        rl_append_sentence(text, _("“%s” keeps growing, by %s in all."), title,
+                           rl_count_text(calls).text);
+    else if (growth->guessed || growth->released)
         rl_append_sentence(text,
                            growth->guessed
                                ? _("“%s” keeps growing, by %s in all. The likeliest source is %s.")
@@ -134,7 +137,11 @@ static void add_finding(RlInquiry *inquiry, const Span *span, const Growth *grow
     finding->fault = growth->fault;
     finding->show = RL_SHOW_PATH;
     finding->of_counter = TRUE;
-    if (hidden) {
+    if (rl_nesting_is_unsure(shown)) {
+        g_strfreev(finding->path);
+        finding->path = g_new0(char *, 2);
+        *finding->path = g_strdup(rl_stacks_name(growth->profile.stacks, leaker->adder));
+    } else if (hidden) {
         g_strfreev(finding->path);
         finding->path = rl_call_path(span->capture, call);
     }
@@ -214,6 +221,11 @@ static gboolean trace_growth(RlInquiry *inquiry, const Span *span, guint *leaks,
     for (guint i = 0; i < growth.accounts->len; i++)
         growth.growth += g_array_index(growth.accounts, RlAccount, i).balance;
     g_autoptr(GArray) leakers = rl_accounts_settle(growth.accounts, stacks, &growth.guessed);
+    /* Without nesting, only the total holds. */
+    if (rl_nesting_is_unsure(span->capture)) {
+        growth.guessed = TRUE;
+        g_array_set_size(leakers, MIN(leakers->len, 1));
+    }
     if (!add_stretch(stacks, inquiry, span, -1, error) ||
         !add_stretch(stacks, inquiry, span, RL_STRETCHES, error))
         return FALSE;

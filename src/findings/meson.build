@@ -13,6 +13,7 @@ core_sources += files(
   'stalls.c',
   'start-up.c',
   'steady.c',
+  'swap-rate.c',
   'text.c',
   'wording.c',
 )

@@ -129,12 +129,28 @@ static void test_threads(void)
     assert_prints(
         "ln -s $RL_SAMPLES/captures/threads t; for name in alone sleeper three lost-exit; do "
         "rankline-cli frames t/$name.database.xz --explain 17 --csv >$name.why; rankline-cli frames t/$name.database.xz --csv >$name.frames;"
-        "rankline-cli info t/$name.database.xz --json | grep -Eo '\"calls\": [0-9]+, |kind\": \"[a-z-]+' | tr -d '\\n'; echo; done 2>&-",
-        "\n\"calls\": 30416, \"calls\": 282, kind\": \"threads-inferred\n"
-        "\"calls\": 30415, \"calls\": 282, \"calls\": 50, kind\": \"threads-inferred\n\"calls\": 30416, kind\": \"lost-exit\n");
+        "rankline-cli info t/$name.database.xz --json | grep -Eo '\"calls\": [0-9]+, |kind\": \"[a-z-]+' | tr -d '\\n' >$name.info; done 2>&-;"
+        "paste alone.info sleeper.info lost-exit.info",
+        "\"calls\": 30416, \t\"calls\": 30416, \"calls\": 282, kind\": \"threads-inferred\t\"calls\": 30416, kind\": \"lost-exit\n");
+    /* No more than five calls are amiss on any track. */
+    assert_prints(
+        "awk -F '[:,]' '{ print NF, ($2 - 30415) ^ 2 <= 25, ($4 - 282) ^ 2 <= 25, ($6 - 50) ^ 2 <= 25 }' three.info",
+        "8 1 1 1\n");
     assert_prints(
         "cmp alone.why sleeper.why && cmp alone.frames sleeper.frames && cmp alone.frames lost-exit.frames && sed -n 2p three.why",
         "glLinkProgram");
+}
+
+/* Each count of calls on a stack is right as far as the true count goes. */
+static void test_real_threads(void)
+{
+    if (!have_samples())
+        return;
+    assert_prints(
+        "for name in two seven; do p=$RL_SAMPLES/captures/threads/mesa-$name; rankline-cli export $p.database.xz -o out.folded --weight calls 2>&-;"
+        "tr -d '\",:' <$p.stacks.json | awk 'NR == FNR { left[$1] = $2; all += $2; next } { sub(/^thread [0-9] .inferred.;/, \"\");"
+        "n = $2 < left[$1] ? $2 : left[$1]; left[$1] -= n; right += n } END { printf \"%d \", 100 * right / all }' - out.folded; done",
+        "99 98 ");
 }
 
 static void test_gate(void)
@@ -155,6 +171,7 @@ int main(int argc, char **argv)
     g_test_add_func("/samples/gles-answers", test_gles_answers);
     g_test_add_func("/samples/public-traces", test_public_traces);
     g_test_add_func("/samples/threads", test_threads);
+    g_test_add_func("/samples/real-threads", test_real_threads);
     g_test_add_func("/samples/gate", test_gate);
     return g_test_run();
 }

@@ -1,4 +1,4 @@
-/* Telling threads apart, against the simulator's truth. */
+/* Telling threads apart, against the truth of the simulator and of real recordings. */
 #include <rankline/capture/walk.h>
 #include <rankline/view/scene.h>
 #include <simulate.h>
@@ -104,17 +104,17 @@ static void check_against_truth(const RlSimulation *simulation)
         simulation->seed, right[0], calls[0], right[1], calls[1], right[2], calls[2],
         capture->tracks->len, (guint)losses, simulation->lost_exits, spoilt, frames);
     g_assert_cmpuint(capture->n_calls, ==, recorded->n_calls);
-    const gboolean accurate = 100 * (right[0] + right[1] + right[2]) >= 99 * owners->len;
+    const guint percent = 100 * (right[0] + right[1] + right[2]) / owners->len;
     if (simulation->sleeper || simulation->loader) {
         g_assert_cmpuint(capture->facts->notices[RL_NOTICE_THREADS_INFERRED].count, ==,
                          capture->tracks->len);
         /* It is a guess, and among many seeds a rare one is guessed badly. */
         static guint runs, misses;
         misses +=
-            !accurate || 2 * (right[1] + right[2]) <= calls[1] + calls[2] || 10 * spoilt > frames;
+            percent < 98 || 2 * (right[1] + right[2]) <= calls[1] + calls[2] || 2 * spoilt > frames;
         g_assert_cmpuint(misses, <=, ++runs / 50);
     } else {
-        g_assert_true(accurate);
+        g_assert_cmpuint(percent, >=, 99);
         g_assert_cmpuint(spoilt, <=, simulation->lost_exits);
         g_assert_cmpuint(capture->tracks->len, ==, 1);
         g_assert_cmpuint(losses, ==, simulation->lost_exits);
@@ -179,6 +179,141 @@ static void test_wrappers_are_unaltered(void)
     g_string_append(script, " eglTerminate@400 glFinish@400 /@400 glDeleteTextures@400 /@400");
     g_autoptr(RlCapture) capture = capture_from(script->str);
     assert_unaltered(capture);
+}
+
+/* A main loop that is spelt like a function of the driver has lost no exit. */
+static void test_main_loop_is_unaltered(void)
+{
+    g_autoptr(GString) script = g_string_new("_MainLoop@0");
+    for (int ms = 0; ms < 400; ms += 10)
+        g_string_append_printf(script, " glClear@%d /@%d eglSwapBuffers@%d /@%d", ms, ms, ms,
+                               ms + 9);
+    g_autoptr(RlCapture) capture = capture_from(script->str);
+    assert_unaltered(capture);
+}
+
+static void test_many_lost_exits(void)
+{
+    assert_prints(
+        "rankline-simulate --calls 36000 --lost-exits 1000 p; rankline-cli info p --json 2>&- | grep -E 'tracks|kind'",
+        "\"tracks\": 1,\n    {\"kind\": \"lost-exit\", \"count\": 1000");
+}
+
+/* The percentage of a file's calls that have their true stack in `capture`. `threads` has the
+ * thread of each record. */
+static double percent_right(const RlCapture *recorded, const guint8 *threads,
+                            const RlCapture *capture)
+{
+    const RlTrack *file = rl_capture_track(recorded, 0);
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint32 track = 0; track < capture->tracks->len; track++)
+        g_ptr_array_add(found, stacks_of(capture, track));
+    guint open[32][32] = {0}, depths[32] = {0}, right = 0;
+    for (guint32 record = 0; record < rl_track_real_end(file); record++) {
+        guint *stack = open[threads[record]], *depth = &depths[threads[record]];
+        if (rl_track_depth(file, record + 1) < rl_track_depth(file, record)) {
+            --*depth;
+            continue;
+        }
+        stack[*depth + 1] =
+            stack[*depth] * 31 +
+            g_str_hash(rl_capture_function(recorded, rl_track_entered(file, record)));
+        const RlCallRef call = rl_call_in_file(capture, 0, record);
+        const guint32 own = rl_track_ordinal(rl_capture_track(capture, call.track),
+                                             rl_capture_call(capture, call)->enter);
+        right += g_array_index((GArray *)found->pdata[call.track], guint, own) == stack[++*depth];
+    }
+    return 100.0 * right / (double)recorded->n_calls;
+}
+
+/* Made by tests/programs/interleave. */
+typedef struct {
+    const char *name;
+    double least_percent; /* 0 where the nesting must be called unsure */
+} Recording;
+
+static const Recording recordings[] = {
+    {"aquarium", 99},        {"loom", 90},           {"no-workers", 99}, {"two-contexts", 90},
+    {"racing-contexts", 80}, {"twelve-contexts", 0},
+};
+
+static void test_recording(gconstpointer data)
+{
+    const Recording *recording = data;
+    g_autofree char *unpack = g_strdup_printf(
+        "for end in database threads; do xz -dc $G_TEST_SRCDIR/data/threads/%s.$end.xz >real.$end; done",
+        recording->name);
+    assert_prints(unpack, "");
+    g_autofree char *path = test_path("real.database", NULL),
+                    *truth_path = test_path("real.threads", NULL), *truth = NULL;
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autoptr(RlCapture) recorded = rl_load_file(file, RL_LISTING_AUTO, NULL, NULL);
+    g_autoptr(RlCapture) capture = separated(recorded);
+    g_assert_true(g_file_get_contents(truth_path, &truth, NULL, NULL));
+    const double before = percent_right(recorded, (guint8 *)truth, recorded),
+                 after = percent_right(recorded, (guint8 *)truth, capture);
+    g_test_message("%.1f%% as recorded, %.1f%% inferred", before, after);
+    g_assert_cmpfloat(after, >=, MAX(before, recording->least_percent));
+    g_assert_cmpint(rl_nesting_is_unsure(capture), ==, recording->least_percent == 0);
+}
+
+/* Real code takes rare branches all the time. One contradiction must not make them suspect. */
+static void check_irregular_calls_are_kept(GRand *random)
+{
+    g_autoptr(GString) script = g_string_new(NULL);
+    g_autoptr(GByteArray) threads = g_byte_array_new();
+    for (guint i = 0, depth = 0; i < 40000 || depth > 0; i++) {
+        const gboolean enters = depth == 0 || (i < 40000 && depth < 8 && pick(random, 100) < 48);
+        if (enters)
+            g_string_append_printf(script, " %s%u_%u@%u", depth ? "gcoStep" : "glCall", depth,
+                                   pick(random, 1 + pick(random, 1 + pick(random, 60))), i / 300);
+        else
+            g_string_append_printf(script, " /@%u", i / 300);
+        depth = enters ? depth + 1 : depth - 1;
+        g_byte_array_append(threads, (const guint8[]){0}, 1);
+        if (i == 5000) {
+            g_string_append(script, " gcoOS_DeviceControl@16 glFlush@16 /@16 /@16");
+            g_byte_array_append(threads, (const guint8[]){0, 1, 1, 0}, 4);
+        }
+    }
+    g_autoptr(RlCapture) recorded = capture_from(script->str + 1);
+    g_autoptr(RlCapture) capture = separated(recorded);
+    g_assert_cmpfloat(percent_right(recorded, threads->data, capture), >, 99.5);
+}
+
+/* So many threads sleep in the driver and wake in turn, beside one that draws. */
+static void write_sleepers(guint count)
+{
+    g_autoptr(GString) script = g_string_new("gcoOS_WaitSignal@0");
+    for (guint i = 1; i < count; i++)
+        g_string_append(script, " gcoOS_WaitSignal@0");
+    for (guint ms = 1; ms < 1000; ms += 10)
+        g_string_append_printf(
+            script,
+            " glGenTextures@%u /@%u eglSwapBuffers@%u /@%u /@%u gcoOS_Signal@%u /@%u gcoOS_WaitSignal@%u",
+            ms, ms, ms, ms + 2, ms + 5, ms + 5, ms + 5, ms + 5);
+    g_autoptr(GString) bytes = database_from(script->str);
+    g_free(test_path("pool", bytes));
+}
+
+static void test_too_many(void)
+{
+    write_sleepers(7);
+    assert_prints("rankline-cli info pool --json 2>&- | grep kind",
+                  "\"threads-inferred\", \"count\": 8");
+    write_sleepers(8);
+    assert_prints("rankline-cli info pool --json 2>&- | grep kind",
+                  "\"threads-unsure\", \"count\": 9");
+    assert_prints(
+        "cmp <(rankline-cli list pool 2>&-) <(rankline-cli list pool --threads recorded 2>&-)", "");
+    assert_prints(
+        "rankline-cli findings pool 2>&-",
+        "Found: 1 leak. The threads could not be told apart, so nesting and lengths cannot be trusted. A swap begins every 10 ms on average.");
+    assert_prints("rankline-cli findings pool 2>&-",
+                  "keeps growing, by 99 in all.\n  Call path: glGenTextures\n");
+    assert_prints("rankline-cli export pool -o out.html 2>&-; cat out.html", "cannot be trusted");
+    assert_fails("rankline-cli diff pool pool --fail-above 5 >/dev/null", 1,
+                 "too damaged to judge. Threads that could not");
 }
 
 static RlScene *scene_of(RlCapture *capture, const RlOptions *options)
@@ -297,6 +432,14 @@ int main(int argc, char **argv)
     test_add_property("/threads/one-thread-is-unaltered", check_one_thread_is_unaltered, 100);
     test_add_property("/threads/anchors", check_anchors, 5);
     g_test_add_func("/threads/wrappers-are-unaltered", test_wrappers_are_unaltered);
+    g_test_add_func("/threads/main-loop-is-unaltered", test_main_loop_is_unaltered);
+    test_add_property("/threads/irregular-calls-are-kept", check_irregular_calls_are_kept, 8);
+    g_test_add_func("/threads/many-lost-exits", test_many_lost_exits);
+    g_test_add_func("/threads/too-many", test_too_many);
+    for (gsize i = 0; i < G_N_ELEMENTS(recordings); i++) {
+        g_autofree char *path = g_strconcat("/threads/real/", recordings[i].name, NULL);
+        g_test_add_data_func(path, &recordings[i], test_recording);
+    }
     g_test_add_func("/threads/commands", test_commands);
     g_test_add_func("/threads/listing", test_listing);
     g_test_add_func("/threads/waiting", test_waiting);

@@ -26,6 +26,15 @@ typedef struct {
 RlCapture *rl_capture_with_threads(RlCapture *capture, RlThreadsMode mode,
                                    const RlProgress *progress, GError **error);
 
+/* Whether threads are mixed, and could not be told apart well. The sentence says so. */
+static inline gboolean rl_nesting_is_unsure(const RlCapture *capture)
+{
+    return capture->facts->notices[RL_NOTICE_THREADS_UNSURE].count > 0;
+}
+
+#define RL_UNSURE_NESTING                                                                          \
+    N_("The threads could not be told apart, so nesting and lengths cannot be trusted.")
+
 /* The track's name as people are shown it, or NULL. The caller frees it. */
 char *rl_track_title(const RlTrack *track);
 

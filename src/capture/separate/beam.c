@@ -1,287 +1,110 @@
-/* A beam search for the cheapest way to deal some records out to the threads. */
-#include <math.h>
+/* Proposes each way for each reading to take a step, and keeps the cheapest. */
+#include "beam.h"
 
-#include "passage.h"
-
-#define BEAM 24U
-#define MARGIN 15.0F
-/* A lost exit or a further thread takes long to pay off, so no more than this is paid at once,
- * and the rest a little with each record. */
-#define DEPOSIT 11.0F
-#define INSTALMENT 0.25F
-#define MOST_LOSSES 3U
-#define NEW_THREAD_COST 28.0F
-#define SWITCH_COST 2.0F
-#define PREEMPTION_COST 7.0F
-#define ALTERNATION_COST 3.0F
-/* A search ends when the best reading has met no surprise for so long, and leads by so much. */
-#define CALM_RECORDS 8U
-#define CALM_LEAD 7.0F
-#define LONGEST_SEARCH 4096U
-
-/* Readings share what lies beneath their tops: a node of the search or, with this bit, so many
- * contexts of the stack that the search began with. */
-#define BENEATH (1U << 31)
+/* A reading that costs this much more than the best is hopeless. A further thread that calls the
+ * API must fit within it. */
+#define MARGIN 36.0F
+#define LOSS_COST 13.0F
+#define MOST_LOSSES 3U /* in a row */
+/* Some turn out to be the same reading. */
+#define MOST_CANDIDATES (2 * RL_BEAM_WIDTH)
 
 typedef struct {
-    guint32 context, below;
-} Node;
-
-typedef struct {
-    guint32 earlier;
-    RlChoice choice;
-} Step;
-
-typedef struct {
-    Node tops[RL_MAX_THREADS];
-    guint32 times[RL_MAX_THREADS];
-    guint64 hash; /* of the stacks, relative to those at the start */
-    guint32 count, current, losses, calm, step;
-    float cost, debt;
-} Reading;
-
-typedef struct {
-    float cost, debt;
-    guint8 reading;
+    float cost;
     RlChoice choice;
 } Candidate;
 
 typedef struct {
-    const RlPassage *passage;
-    const RlThreads *threads;
-    RlGrammar *grammar;
-    RlArray nodes, steps;
-    Reading *readings;
-    guint n_readings, n_candidates;
-    float limit; /* a candidate that costs more is hopeless */
-    Candidate candidates[BEAM * RL_MAX_THREADS * (MOST_LOSSES + 1)];
-} Search;
+    const RlBeam *beam;
+    guint32 most_losses;
+    float limit;
+    guint count;
+    Candidate candidates[MOST_CANDIDATES]; /* the cheapest first */
+} Proposals;
 
-static gboolean is_outside(Node top)
+static void propose(Proposals *proposals, Candidate candidate)
 {
-    return top.below == BENEATH;
+    Candidate *all = proposals->candidates;
+    proposals->count = MIN(proposals->count + 1, MOST_CANDIDATES);
+    guint i = proposals->count - 1;
+    for (; i > 0 && all[i - 1].cost > candidate.cost; i--)
+        all[i] = all[i - 1];
+    all[i] = candidate;
+    proposals->limit = all->cost + MARGIN;
+    if (proposals->count == MOST_CANDIDATES)
+        proposals->limit = MIN(proposals->limit, all[MOST_CANDIDATES - 1].cost);
 }
 
-static Node pop(const Search *search, guint thread, Node top)
+static void propose_thread(Proposals *proposals, guint number, guint thread)
 {
-    if (!(top.below & BENEATH))
-        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): such a number came from a node */
-        return RL_ITEMS(&search->nodes, Node)[top.below];
-    return (Node){RL_ITEMS(&search->threads->stacks[thread], guint32)[(top.below ^ BENEATH) - 1],
-                  top.below - 1};
-}
-
-/* No more exits can have been lost than the calls that stay open, as recorded, from here on. */
-static guint32 most_losses(const RlPassage *passage, guint32 i)
-{
-    const guint32 record = passage->first + i;
-    const guint64 enters =
-        rl_track_block(passage->track, record)->enters >> record % RL_BLOCK_RECORDS;
-    const guint left = MIN(RL_BLOCK_RECORDS - record % RL_BLOCK_RECORDS, passage->count - i);
-    const guint32 floor = passage->floors[record / RL_BLOCK_RECORDS];
-    return floor == 0 ? 0
-                      : MIN(floor, (guint32)((int)rl_track_depth(passage->track, record) +
-                                             rl_depth_delta(enters, left).lowest));
-}
-
-static void propose(Search *search, float cost, float debt, guint reading, guint thread,
-                    guint losses)
-{
-    if (cost > search->limit)
-        return;
-    search->limit = MIN(search->limit, cost + MARGIN);
-    search->candidates[search->n_candidates++] =
-        (Candidate){cost, debt, (guint8)reading, {thread & 0xfU, losses & 0xfU}};
-}
-
-/* Threads change where one is about to pause, or in turns while both run. */
-static float switch_cost(const Search *search, const Reading *reading, guint thread, guint32 time)
-{
-    if (thread == reading->current)
-        return 0;
-    if (reading->times[reading->current] != time)
-        return SWITCH_COST;
-    const float pausing =
-        rl_grammar_context(search->grammar, reading->tops[reading->current].context)->pause_cost[1];
-    const gboolean running =
-        thread < reading->count && reading->times[thread] == time &&
-        !rl_grammar_context(search->grammar, reading->tops[thread].context)->may_rest;
-    return SWITCH_COST + MIN(pausing, running ? ALTERNATION_COST : PREEMPTION_COST);
-}
-
-static void propose_for_thread(Search *search, guint number, guint thread, guint32 i)
-{
-    RlGrammar *grammar = search->grammar;
-    const Reading *reading = &search->readings[number];
-    const guint32 function = search->passage->functions[i], time = search->passage->times[i];
-    Node top = reading->tops[thread];
-    if (function == RL_LEAVE && is_outside(top))
-        return;
-    const RlContext *context = rl_grammar_context(grammar, top.context);
-    float debt = MAX(reading->debt - INSTALMENT, 0);
-    float cost = reading->cost + reading->debt - debt + switch_cost(search, reading, thread, time);
-    if (thread < reading->count) {
-        cost += context->resume_cost[rl_pause_class(time - reading->times[thread])];
-    } else if (!rl_grammar_knows_thread(grammar, thread)) {
-        cost += DEPOSIT;
-        debt += NEW_THREAD_COST - DEPOSIT;
-    }
-    if (function == RL_LEAVE) {
-        propose(search, cost + context->leave_cost, debt, number, thread, 0);
-        return;
-    }
-    for (guint losses = 0; cost <= search->limit; losses++) {
-        propose(search, cost + rl_grammar_enter(grammar, top.context, function)->cost, debt, number,
-                thread, losses);
-        const float loss = rl_grammar_context(grammar, top.context)->loss_cost;
-        cost += MIN(loss, DEPOSIT);
-        debt += loss - MIN(loss, DEPOSIT);
-        if (cost > search->limit || is_outside(top) || losses == MOST_LOSSES ||
-            reading->losses + losses >= most_losses(search->passage, i))
+    const RlSetting *setting = &proposals->beam->setting;
+    const RlReading *reading = &proposals->beam->readings[number];
+    float base = reading->cost + rl_reading_switch_cost(reading, setting, thread);
+    RlChoice choice = {(guint8)number, (guint8)thread, 0, FALSE};
+    for (guint32 path = reading->threads[thread].path; path != RL_NONE && base < proposals->limit;
+         path = rl_setting_lose_exit(setting, path), base += LOSS_COST) {
+        const float cost = base + rl_reading_step_cost(reading, setting, thread, path);
+        if (cost < proposals->limit &&
+            !(proposals->beam->alone && rl_setting_contradicts(setting, path)))
+            propose(proposals, (Candidate){cost, choice});
+        if (++choice.losses > MOST_LOSSES ||
+            reading->losses + choice.losses > proposals->most_losses)
             break;
-        top = pop(search, thread, top);
     }
 }
 
-/* A thread pays for a pause as it grows, or a reading could leave one stuck for nothing. */
-static void pass_time(Search *search, Reading *reading, guint32 before, guint32 now)
+/* Idle workers are all alike, so one is tried; a new thread only if there is none. */
+static void propose_others(Proposals *proposals, guint number)
 {
-    for (guint thread = 0; thread < reading->count; thread++) {
-        const float *costs =
-            rl_grammar_context(search->grammar, reading->tops[thread].context)->pause_cost;
-        reading->cost += costs[rl_pause_class(now - reading->times[thread])] -
-                         costs[rl_pause_class(before - reading->times[thread])];
+    const RlReading *reading = &proposals->beam->readings[number];
+    gboolean tried_idle = FALSE;
+    for (guint thread = 0;
+         thread < MIN(reading->count + 1, RL_THREAD_SLOTS) && reading->cost < proposals->limit;
+         thread++) {
+        const gboolean idle = !reading->threads[thread].path && !(reading->callers >> thread & 1);
+        if (thread == reading->current || (idle && tried_idle))
+            continue;
+        tried_idle |= idle;
+        propose_thread(proposals, number, thread);
     }
 }
 
-static guint64 hash_of(guint thread, guint32 context)
+gboolean rl_beam_advance(RlBeam *beam, const RlMixedStep *step, guint32 most_losses,
+                         RlChoice choices[RL_BEAM_WIDTH])
 {
-    const guint64 mixed = ((guint64)context * RL_MAX_THREADS + thread + 1) * 0x9e3779b97f4a7c15U;
-    return (mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9U;
-}
-
-static void follow(Search *search, Reading *reading, RlChoice choice, guint32 i)
-{
-    RlGrammar *grammar = search->grammar;
-    const guint32 function = search->passage->functions[i];
-    Node *top = &reading->tops[choice.thread];
-    gboolean usual = choice.thread == reading->current && choice.losses == 0;
-    if (function == RL_LEAVE)
-        usual &= rl_grammar_context(grammar, top->context)->may_leave;
-    for (guint left = choice.losses + (function == RL_LEAVE ? 1U : 0U); left > 0; left--) {
-        reading->hash -= hash_of(choice.thread, top->context);
-        *top = pop(search, choice.thread, *top);
+    Proposals proposals = {beam, most_losses, .limit = G_MAXFLOAT};
+    rl_setting_begin_step(&beam->setting, step);
+    for (guint number = 0; number < beam->count; number++) {
+        beam->readings[number].cost +=
+            rl_reading_pause_cost(&beam->readings[number], &beam->setting);
+        propose_thread(&proposals, number, beam->readings[number].current);
     }
-    if (function != RL_LEAVE) {
-        const RlTransition *transition = rl_grammar_enter(grammar, top->context, function);
-        usual &= transition->usual;
-        reading->hash += hash_of(choice.thread, transition->caller) +
-                         hash_of(choice.thread, transition->callee) -
-                         hash_of(choice.thread, top->context);
-        grammar->failed |= !RL_APPEND(&search->nodes, Node, transition->caller, top->below);
-        *top = (Node){transition->callee, (guint32)search->nodes.length - 1};
-    }
-    grammar->failed |= !RL_APPEND(&search->steps, Step, reading->step, choice);
-    reading->step = (guint32)search->steps.length - 1;
-    reading->times[choice.thread] = search->passage->times[i];
-    reading->count = MAX(reading->count, choice.thread + 1U);
-    reading->current = choice.thread;
-    reading->losses += choice.losses;
-    reading->calm = usual ? reading->calm + 1 : 0;
-}
-
-static gboolean take_cheapest(Search *search, Candidate *cheapest)
-{
-    Candidate *best = search->candidates;
-    for (guint i = 1; i < search->n_candidates; i++)
-        best = search->candidates[i].cost < best->cost ? &search->candidates[i] : best;
-    if (search->n_candidates == 0 || best->cost > search->limit)
-        return FALSE;
-    *cheapest = *best;
-    *best = search->candidates[--search->n_candidates];
-    return TRUE;
-}
-
-/* Fills `next` with the cheapest ways to take one more record, in order and each once. */
-static void advance(Search *search, guint32 i, Reading *next)
-{
-    search->n_candidates = 0;
-    search->limit = INFINITY;
-    for (guint number = 0; number < search->n_readings; number++) {
-        Reading *reading = &search->readings[number];
-        if (reading->times[reading->current] != search->passage->times[i])
-            pass_time(search, reading, reading->times[reading->current], search->passage->times[i]);
-        propose_for_thread(search, number, reading->current, i);
-        for (guint thread = 0; thread < MIN(reading->count + 1, RL_MAX_THREADS) &&
-                               reading->cost + SWITCH_COST < search->limit;
-             thread++)
-            if (thread != reading->current)
-                propose_for_thread(search, number, thread, i);
-    }
+    for (guint number = 0; !beam->alone && number < beam->count; number++)
+        propose_others(&proposals, number);
+    RlReading next[RL_BEAM_WIDTH];
+    guint64 keys[RL_BEAM_WIDTH];
     guint count = 0;
-    for (Candidate candidate; count < BEAM && take_cheapest(search, &candidate);) {
-        Reading *reading = &next[count];
-        *reading = search->readings[candidate.reading];
-        reading->cost = candidate.cost - (search->limit - MARGIN);
-        reading->debt = candidate.debt;
-        follow(search, reading, candidate.choice, i);
-        const Reading *twin = next;
-        while (twin->hash != reading->hash || twin->current != reading->current)
+    for (guint i = 0; count < RL_BEAM_WIDTH && i < proposals.count &&
+                      proposals.candidates[i].cost <= proposals.limit;
+         i++) {
+        const Candidate candidate = proposals.candidates[i];
+        RlReading *reading = &next[count];
+        *reading = beam->readings[candidate.choice.earlier];
+        reading->cost = candidate.cost - proposals.candidates->cost;
+        if (!rl_reading_take_step(reading, &beam->setting, candidate.choice.thread,
+                                  candidate.choice.losses))
+            return FALSE;
+        choices[count] = candidate.choice;
+        choices[count].contested = (guint8)rl_reading_is_contested(reading, &beam->setting);
+        keys[count] = rl_reading_key(reading);
+        guint twin = 0;
+        while (keys[twin] != keys[count])
             twin++;
-        count += twin == reading;
+        count += twin == count;
     }
-    search->readings = next;
-    search->n_readings = count;
-}
-
-static gboolean is_settled(const Search *search)
-{
-    const Reading *best = search->readings;
-    gboolean settled = best->calm >= CALM_RECORDS && best->debt == 0;
-    for (const Reading *other = best + 1; settled && other < best + search->n_readings; other++)
-        settled = other->cost - best->cost >= CALM_LEAD && other->losses == best->losses &&
-                  other->count == best->count;
-    return settled;
-}
-
-/* When the file ends, its threads are likelier to be resting than halfway out of a call. */
-static const Reading *best_at_end(Search *search, guint32 time)
-{
-    const Reading *best = search->readings;
-    for (guint i = 0; i < search->n_readings; i++) {
-        search->readings[i].cost += search->readings[i].debt;
-        pass_time(search, &search->readings[i], time, time + 4);
-        best = search->readings[i].cost < best->cost ? &search->readings[i] : best;
-    }
-    return best;
-}
-
-guint32 rl_passage_search(const RlPassage *passage, guint32 first, guint32 doubtful,
-                          const RlThreads *threads, RlGrammar *grammar)
-{
-    Reading beams[2][BEAM];
-    Search search = {passage, threads, grammar, .readings = beams[first % 2], .n_readings = 1};
-    *search.readings =
-        (Reading){.count = threads->count, .current = threads->current, .losses = threads->losses};
-    for (guint thread = 0; thread < RL_MAX_THREADS; thread++) {
-        const Node beyond = {0, BENEATH | (guint32)threads->stacks[thread].length};
-        search.readings->tops[thread] = pop(&search, thread, beyond);
-        search.readings->times[thread] = threads->times[thread];
-    }
-    guint32 end = first;
-    for (; end < MIN(passage->count, first + LONGEST_SEARCH) && !grammar->failed &&
-           (end <= doubtful + CALM_RECORDS || !is_settled(&search));
-         end++)
-        advance(&search, end, beams[(end + 1) % 2]);
-    const Reading *best =
-        end == passage->count ? best_at_end(&search, passage->times[end - 1]) : search.readings;
-    for (guint32 i = end, step = best->step; i > first && !grammar->failed;
-         step = RL_ITEMS(&search.steps, Step)[step].earlier)
-        passage->choices[--i] = RL_ITEMS(&search.steps, Step)[step].choice;
-    /* The last records may yet turn out to be another thread's, so the next search gets them too.
-     */
-    const guint32 kept = end - (end < passage->count && is_settled(&search) ? CALM_RECORDS : 0);
-    rl_array_clear(&search.nodes);
-    rl_array_clear(&search.steps);
-    return MAX(kept, doubtful + 1);
+    memcpy(beam->readings, next, count * sizeof *next);
+    beam->count = count;
+    if (count > 0)
+        rl_setting_end_step(&beam->setting, beam->readings);
+    return TRUE;
 }

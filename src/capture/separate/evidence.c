@@ -4,9 +4,16 @@
 #include <rankline/capture/roles.h>
 
 #define CHECKED_SWAPS 64U
-/* Fewer cannot show whether they are regular. */
-#define LEAST_HINTING_RECORDS 64U
+/* The API nests often if more than one of so many calls holds another. Fewer calls cannot show
+ * that. */
+#define NESTING_PARTS 16U
+#define LEAST_HINTING_CALLS 32U
+#define MOST_HINTING_CALLS 4096U
 #define LEAST_REPEATS 16U
+/* A function that repeats at all does so within this many. */
+#define SEARCHED_RECORDS (1U << 16)
+/* A program reaches the driver within so many. */
+#define SEARCHED_RANKS 256U
 
 guint32 rl_track_stretch_end(const RlTrack *track, guint32 first, gboolean listing)
 {
@@ -35,17 +42,33 @@ typedef struct {
     const RlTrack *track;
     const RlRoleSet *roles;
     guint32 blocked_at;          /* the rank of the outermost open call that blocks, or RL_NONE */
+    guint32 blocked_in;          /* its function */
     guint32 swap, previous_swap; /* where the last two enter */
     guint32 next_check;
     RlEvidence evidence;
 } Scan;
 
+/* A program's main loop may be spelt like a function of the driver, but it is called only once. */
+static gboolean is_of_driver(const Scan *scan, guint32 enter)
+{
+    const RlTrack *track = scan->track;
+    const guint32 function = rl_track_entered(track, enter), own = rl_track_ordinal(track, enter);
+    const guint32 reach = SEARCHED_RECORDS / 2, end = MIN(track->n_records / 2, own + reach);
+    if (scan->roles[function] & RL_ROLE_API)
+        return TRUE;
+    for (guint32 ordinal = own - MIN(own, reach);
+         scan->roles[function] & RL_ROLE_DRIVER && ordinal < end; ordinal++)
+        if (ordinal != own && rl_track_function(track, ordinal) == function)
+            return TRUE;
+    return FALSE;
+}
+
 /* Where the outermost call of the driver that is open before `record` enters, or RL_NONE. */
 static guint32 find_driver_call(const Scan *scan, guint32 record)
 {
     g_autofree guint32 *open = rl_track_find_enclosing(scan->track, record);
-    for (guint32 rank = 0; rank < rl_track_depth(scan->track, record); rank++)
-        if (scan->roles[rl_track_entered(scan->track, open[rank])] & RL_ROLE_DRIVER)
+    for (guint32 rank = 0; rank < MIN(rl_track_depth(scan->track, record), SEARCHED_RANKS); rank++)
+        if (is_of_driver(scan, open[rank]))
             return open[rank];
     return RL_NONE;
 }
@@ -63,11 +86,14 @@ static void scan_block(Scan *scan, guint32 first, guint32 ordinal)
     guint32 twice = block->depth;
     for (guint64 bits = block->enters; bits; bits &= bits - 1, twice += 2) {
         const guint32 at = (guint32)__builtin_ctzll(bits), rank = twice - at;
-        const guint role = scan->roles[rl_track_function(scan->track, ordinal++)];
-        if (scan->blocked_at == RL_NONE || rank <= scan->blocked_at)
+        const guint32 function = rl_track_function(scan->track, ordinal++);
+        const guint role = scan->roles[function];
+        if (scan->blocked_at == RL_NONE || rank <= scan->blocked_at) {
             scan->blocked_at = role & RL_ROLE_BLOCKS ? rank : RL_NONE;
-        else if (role & RL_ROLE_API)
+            scan->blocked_in = function;
+        } else if (role & RL_ROLE_API || function == scan->blocked_in) {
             scan->evidence = RL_EVIDENCE_PROOF;
+        }
         if (role & RL_ROLE_SWAP && role & RL_ROLE_API) {
             scan->previous_swap = scan->swap;
             scan->swap = first + at;
@@ -86,11 +112,31 @@ static gboolean holds_itself(const Scan *scan, guint32 end)
     if (enter == RL_NONE || !(scan->roles[rl_track_entered(track, enter)] & RL_ROLE_API))
         return FALSE;
     const guint32 function = rl_track_entered(track, enter), deepest = rl_track_depth(track, end);
-    for (guint32 record = enter + 1; record < MIN(end, enter + (1U << 16)); record++)
+    for (guint32 record = enter + 1; record < MIN(end, enter + SEARCHED_RECORDS); record++)
         repeats += rl_track_depth(track, record + 1) > rl_track_depth(track, record) &&
                    rl_track_depth(track, record) <= deepest &&
                    rl_track_entered(track, record) == function;
     return repeats >= LEAST_REPEATS;
+}
+
+/* A hint means nothing where calls of the API often hold others, and yet end. */
+static gboolean api_often_nests(const Scan *scan)
+{
+    const RlTrack *track = scan->track;
+    /* By rank: for an open call of the API, how many of those there had been, with itself. */
+    g_autofree guint32 *numbers = g_new0(guint32, track->n_ranks + 1);
+    const guint32 end = rl_track_real_end(track);
+    guint32 calls = 0, holders = 0;
+    for (guint32 record = 0; record < end && calls < MOST_HINTING_CALLS; record++) {
+        const guint32 before = rl_track_depth(track, record),
+                      after = rl_track_depth(track, record + 1);
+        if (after > before)
+            numbers[before] =
+                scan->roles[rl_track_entered(track, record)] & RL_ROLE_API ? ++calls : 0;
+        else
+            holders += numbers[after] > 0 && numbers[after] < calls;
+    }
+    return holders > calls / NESTING_PARTS || calls < LEAST_HINTING_CALLS;
 }
 
 RlEvidence rl_find_mixing(const RlCapture *capture, guint32 number, const RlRoleSet *roles)
@@ -100,7 +146,7 @@ RlEvidence rl_find_mixing(const RlCapture *capture, guint32 number, const RlRole
     guint known = 0;
     for (guint32 function = 0; function < rl_names_count(&capture->facts->functions); function++)
         known |= roles[function];
-    if (!(known & RL_ROLE_API))
+    if (!(known & (RL_ROLE_API | RL_ROLE_BLOCKS)))
         return RL_EVIDENCE_NONE;
     for (guint32 first = 0, ordinal = 0, end;
          known & (RL_ROLE_BLOCKS | RL_ROLE_SWAP) && first < track->n_records &&
@@ -114,11 +160,11 @@ RlEvidence rl_find_mixing(const RlCapture *capture, guint32 number, const RlRole
         if (scan.blocked_at != RL_NONE || all & (RL_ROLE_BLOCKS | RL_ROLE_SWAP))
             scan_block(&scan, first, ordinal);
     }
-    if (track->n_records < LEAST_HINTING_RECORDS && scan.evidence != RL_EVIDENCE_PROOF)
-        return RL_EVIDENCE_NONE;
+    if (scan.evidence == RL_EVIDENCE_PROOF || !(known & RL_ROLE_API))
+        return scan.evidence;
     check_swaps(&scan);
-    if (scan.evidence == RL_EVIDENCE_NONE && !capture->facts->estimated &&
-        holds_itself(&scan, rl_track_real_end(track)))
-        return RL_EVIDENCE_HINT;
-    return scan.evidence;
+    const gboolean hinted =
+        scan.evidence == RL_EVIDENCE_HINT ||
+        (!capture->facts->estimated && holds_itself(&scan, rl_track_real_end(track)));
+    return hinted && !api_often_nests(&scan) ? RL_EVIDENCE_HINT : RL_EVIDENCE_NONE;
 }

@@ -7,7 +7,7 @@
 typedef enum {
     RL_EVIDENCE_NONE,
     RL_EVIDENCE_HINT,  /* one call of the driver holds several frames, or many calls of itself */
-    RL_EVIDENCE_PROOF, /* the API is called from inside a function that only blocks */
+    RL_EVIDENCE_PROOF, /* a function that only blocks holds a call of the API, or of itself */
 } RlEvidence;
 
 /* `roles` has RlRoles for each function. */

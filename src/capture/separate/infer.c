@@ -1,26 +1,36 @@
-/* Infers a mixed track's threads, passage by passage. */
+/* Runs the search over a mixed track, and keeps its choices once later steps have confirmed them.
+ */
 #include "infer.h"
 
+#include <math.h>
 #include <rankline/capture/separate.h>
 
+#include "beam.h"
 #include "evidence.h"
-#include "passage.h"
 
-#define PASSAGE_RECORDS (1U << 16)
-#define LOOK_AHEAD 4096U
-#define FIRST_ROUNDS 3U
-/* A passage is learnt from if this much more of it took a search than of the last such. */
-#define NOVELTY (PASSAGE_RECORDS / 32)
+/* A choice stays open for at least half so many steps. */
+#define WINDOW 4096U
+/* On real recordings, results went wrong where threads were at work side by side for more than
+ * these shares of the records or of the time. */
+#define CONTESTED_RECORDS 0.08
+#define CONTESTED_TIME 0.25
 
 typedef struct {
-    const RlFacts *facts;
-    RlGrammar grammar;
-    RlThreads threads, before, scratch; /* `before` the passage */
-    RlPassage passage;
-    RlChoice *learnt; /* the choices that the grammar has counted */
-    guint32 usual_search;
+    guint32 first, ticks;
+    guint32 anyones; /* its records, unless they call the API: that tells whose they are */
+    RlChoice choices[RL_BEAM_WIDTH];
+} Moment;
+
+typedef struct {
+    const RlMixedSteps *steps;
+    RlBeam beam;
+    guint32 *floors;
+    Moment window[WINDOW];
+    guint moments;
     RlArray *runs;
-} Inference;
+    guint64 ticks, contested_ticks, contested_records;
+    gboolean failed, too_many;
+} Search;
 
 /* For each block of the stretch, the lowest depth from the block's end on. */
 static void find_floors(const RlTrack *track, guint32 first, guint32 end, guint32 *floors)
@@ -38,141 +48,129 @@ static void find_floors(const RlTrack *track, guint32 first, guint32 end, guint3
     }
 }
 
-static void load_passage(Inference *inference, guint32 first, guint32 end)
+/* No more exits can have been lost than the calls that stay open, as recorded, from here on. */
+static guint32 most_losses(const Search *search, guint32 record, guint32 end)
 {
-    const RlFacts *facts = inference->facts;
-    RlPassage *passage = &inference->passage;
-    const gint64 unit = facts->tick_ns > RL_MS / 2 ? facts->tick_ns : RL_MS;
-    passage->first = first;
-    passage->wanted = MIN(end - first, PASSAGE_RECORDS);
-    passage->count = MIN(end - first, PASSAGE_RECORDS + LOOK_AHEAD);
-    gint64 next_ns = G_MININT64, time = 0;
-    RlBatch batch;
-    for (guint32 done = 0; done < passage->count; done += batch.count) {
-        rl_track_decode(passage->track, first + done, first + passage->count, &batch);
-        for (guint i = 0, call = 0; i < batch.count; i++) {
-            if (batch.ticks[i] >= next_ns) {
-                time = (batch.ticks[i] - facts->start_ns + unit / 2) / unit;
-                next_ns = rl_add_time(facts->start_ns + time * unit, unit / 2);
-            }
-            const guint32 enters = batch.enters >> i & 1;
-            passage->times[done + i] = (guint32)time;
-            passage->functions[done + i] = batch.functions[call] | (enters - 1);
-            call += enters;
+    const RlTrack *track = search->steps->track;
+    const guint64 enters = rl_track_block(track, record)->enters >> record % RL_BLOCK_RECORDS;
+    const guint left = MIN(RL_BLOCK_RECORDS - record % RL_BLOCK_RECORDS, end - record);
+    return MIN(search->floors[record / RL_BLOCK_RECORDS],
+               (guint32)((int)rl_track_depth(track, record) + rl_depth_delta(enters, left).lowest));
+}
+
+/* The reading that one came from, as it was after the first `count` moments. */
+static guint trace_back(const Search *search, guint reading, guint count)
+{
+    for (guint i = search->moments; i > count; i--)
+        reading = search->window[i - 1].choices[reading].earlier;
+    return reading;
+}
+
+static void keep_choice(Search *search, const Moment *moment, RlChoice choice)
+{
+    RlArray *runs = search->runs;
+    search->too_many |= choice.thread == RL_MAX_THREADS;
+    search->ticks += moment->ticks;
+    search->contested_ticks += choice.contested ? moment->ticks : 0;
+    search->contested_records += choice.contested ? moment->anyones : 0;
+    if (runs->length == 0 || RL_ITEMS(runs, RlRun)[runs->length - 1].track != choice.thread ||
+        choice.losses > 0)
+        search->failed |= !RL_APPEND(runs, RlRun, .first = moment->first, .track = choice.thread,
+                                     .losses = choice.losses);
+}
+
+/* Keeps the first `count` moments of the best reading, and drops the readings that differ there. */
+static void keep_moments(Search *search, guint count)
+{
+    guint best = trace_back(search, 0, count);
+    for (guint reading = 1; reading < search->beam.count; reading++)
+        if (trace_back(search, reading, count) != best)
+            search->beam.readings[reading].cost = INFINITY;
+    RlChoice chosen[WINDOW];
+    for (guint i = count; i-- > 0; best = chosen[i].earlier)
+        chosen[i] = search->window[i].choices[best];
+    for (guint i = 0; i < count; i++)
+        keep_choice(search, &search->window[i], chosen[i]);
+    search->moments -= count;
+    memmove(search->window, search->window + count, search->moments * sizeof(Moment));
+}
+
+/* FALSE if the search cannot go on. */
+static gboolean read_stretch(Search *search, guint32 first, guint32 end, const RlProgress *progress)
+{
+    const RlTrack *track = search->steps->track;
+    find_floors(track, first, end, search->floors);
+    while (first < end) {
+        const RlMixedStep step = rl_mixed_step_at(search->steps, first, end);
+        Moment *moment = &search->window[search->moments++];
+        *moment = (Moment){first, step.pause + step.span,
+                           .anyones = step.roles & RL_ROLE_API ? 0 : step.end - first};
+        search->failed |= !rl_beam_advance(&search->beam, &step, most_losses(search, first, end),
+                                           moment->choices);
+        search->too_many |= search->beam.count == 0;
+        if (search->moments == WINDOW && !search->failed && !search->too_many) {
+            keep_moments(search, WINDOW / 2);
+            if (!rl_progress_step(progress, first, track->n_records))
+                return FALSE;
         }
+        if (search->failed || search->too_many)
+            return FALSE;
+        first = step.end;
     }
-    /* All that a listing tells of an exit is that it came before the next call. */
-    for (guint32 i = passage->count - 1; facts->estimated && i-- > 0;)
-        if (passage->functions[i] == RL_LEAVE)
-            passage->times[i] = passage->times[i + 1];
+    keep_moments(search, search->moments);
+    rl_reading_close(search->beam.readings);
+    search->beam.count = 1;
+    search->failed |= !RL_APPEND(search->runs, RlRun, .first = end, .track = RL_NONE);
+    return !search->failed && !search->too_many;
 }
 
-static void count_choices(Inference *inference, RlChoice *choices, guint32 count, gint32 times)
+static RlInference search_track(const RlMixedSteps *steps, const RlCallGraph *graph,
+                                const RlFacts *facts, gboolean alone, RlArray *runs,
+                                const RlProgress *progress, GError **error)
 {
-    RlPassage passage = inference->passage;
-    passage.choices = choices;
-    inference->grammar.failed |= !rl_threads_copy(&inference->scratch, &inference->before);
-    rl_passage_replay(&passage, 0, count, &inference->scratch, &inference->grammar, times);
-}
-
-static guint32 choose_again(Inference *inference, guint32 *searched)
-{
-    rl_grammar_update(&inference->grammar);
-    inference->grammar.failed |= !rl_threads_copy(&inference->threads, &inference->before);
-    return rl_passage_choose(&inference->passage, &inference->threads, &inference->grammar,
-                             searched);
-}
-
-/* Reads the passage by what its recorded nesting teaches, then by what that reading does, and so
- * on. The grammar keeps the last lesson. */
-static guint32 learn_passage(Inference *inference, guint rounds)
-{
-    RlPassage *passage = &inference->passage;
-    rl_passage_count_recorded(passage, &inference->grammar, 1);
-    guint32 count = choose_again(inference, &inference->usual_search);
-    rl_passage_count_recorded(passage, &inference->grammar, -1);
-    for (guint round = 0; round < rounds; round++) {
-        const guint32 counted = count;
-        memcpy(inference->learnt, passage->choices, counted * sizeof(RlChoice));
-        count_choices(inference, inference->learnt, counted, 1);
-        count = choose_again(inference, &inference->usual_search);
-        if (round + 1 == rounds || (count == counted && memcmp(inference->learnt, passage->choices,
-                                                               count * sizeof(RlChoice)) == 0))
-            break;
-        count_choices(inference, inference->learnt, counted, -1);
-    }
-    return count;
-}
-
-static guint32 read_passage(Inference *inference)
-{
-    inference->grammar.failed |= !rl_threads_copy(&inference->before, &inference->threads);
-    if (inference->runs->length == 0)
-        return learn_passage(inference, FIRST_ROUNDS);
-    guint32 searched;
-    const guint32 count =
-        rl_passage_choose(&inference->passage, &inference->threads, &inference->grammar, &searched);
-    const gboolean novel = searched > inference->usual_search + NOVELTY ||
-                           inference->threads.count > inference->before.count;
-    return novel ? learn_passage(inference, 1) : count;
-}
-
-static void add_runs(Inference *inference, guint32 count)
-{
-    const RlPassage *passage = &inference->passage;
-    RlArray *runs = inference->runs;
-    guint32 thread = runs->length ? RL_ITEMS(runs, RlRun)[runs->length - 1].track : RL_NONE;
-    for (guint32 i = 0; i < count; i++) {
-        const RlChoice choice = passage->choices[i];
-        if (G_UNLIKELY(choice.thread != thread || choice.losses > 0))
-            inference->grammar.failed |=
-                !RL_APPEND(runs, RlRun, .first = passage->first + i,
-                           .track = thread = choice.thread, .losses = choice.losses);
-    }
-}
-
-gboolean rl_infer_threads(const RlCapture *recorded, const RlRoleSet *roles, gboolean proven,
-                          RlArray *runs, const RlProgress *progress, GError **error)
-{
-    const RlTrack *track = rl_capture_track(recorded, 0);
-    const guint32 room = PASSAGE_RECORDS + LOOK_AHEAD;
-    g_autofree guint32 *functions = g_new(guint32, room);
-    g_autofree guint32 *times = g_new(guint32, room);
-    g_autofree RlChoice *choices = g_new0(RlChoice, (gsize)2 * room);
+    const RlTrack *track = steps->track;
     g_autofree guint32 *floors = g_try_new(guint32, track->blocks.length);
-    Inference inference = {.facts = recorded->facts,
-                           .passage = {.functions = functions,
-                                       .times = times,
-                                       .choices = choices,
-                                       .track = track,
-                                       .floors = floors},
-                           .learnt = choices + room,
-                           .runs = runs};
-    RlGrammar *grammar = &inference.grammar;
-    rl_grammar_init(grammar, roles, rl_names_count(&recorded->facts->functions));
-    grammar->failed |= !floors;
-    gboolean irregular = FALSE;
-    for (guint32 first = 0, end; first < track->n_records && !grammar->failed && !irregular;
+    g_autofree Search *search = g_new0(Search, 1);
+    search->steps = steps;
+    search->floors = floors;
+    search->runs = runs;
+    search->beam.alone = alone;
+    search->beam.count = search->beam.readings->count = 1;
+    search->failed = !floors || !rl_setting_init(&search->beam.setting, graph,
+                                                 rl_names_count(&facts->functions));
+    runs->length = 0;
+    gboolean going = !search->failed;
+    for (guint32 first = 0, end; going && first < track->n_records;
          first = end + rl_track_depth(track, end)) {
-        end = rl_track_stretch_end(track, first, recorded->facts->estimated);
-        grammar->failed |= !rl_threads_reset(&inference.threads);
-        find_floors(track, first, end, floors);
-        for (guint32 count; first < end && !grammar->failed && !irregular &&
-                            rl_progress_step(progress, first, track->n_records);
-             first += count) {
-            load_passage(&inference, first, end);
-            count = read_passage(&inference);
-            irregular = !proven && runs->length == 0 && rl_grammar_is_irregular(grammar);
-            add_runs(&inference, count);
-        }
-        grammar->failed |= !RL_APPEND(runs, RlRun, .first = end, .track = RL_NONE);
+        end = rl_track_stretch_end(track, first, facts->estimated);
+        going = read_stretch(search, first, end, progress);
     }
-    if (irregular)
-        rl_array_clear(runs);
-    const gboolean failed = grammar->failed;
-    rl_threads_clear(&inference.threads);
-    rl_threads_clear(&inference.before);
-    rl_threads_clear(&inference.scratch);
-    rl_grammar_clear(grammar);
-    return failed ? rl_fail_memory(error) : rl_progress_check(progress, error);
+    rl_setting_clear(&search->beam.setting);
+    if (!(search->failed ? rl_fail_memory(error) : rl_progress_check(progress, error)))
+        return RL_INFERENCE_FAILED;
+    if (search->too_many)
+        return RL_INFERENCE_TOO_MANY;
+    return (double)search->contested_records > CONTESTED_RECORDS * track->n_records ||
+                   (double)search->contested_ticks > CONTESTED_TIME * (double)search->ticks
+               ? RL_INFERENCE_UNSURE
+               : RL_INFERENCE_SURE;
+}
+
+RlInference rl_infer_threads(const RlCapture *recorded, const RlRoleSet *roles, RlArray *runs,
+                             const RlProgress *progress, GError **error)
+{
+    const RlFacts *facts = recorded->facts;
+    g_auto(RlCallGraph) graph = {0};
+    g_auto(RlMixedSteps) steps = {0};
+    if (!rl_call_graph_init(&graph, rl_capture_track(recorded, 0), roles,
+                            rl_names_count(&facts->functions), progress) ||
+        !rl_mixed_steps_init(&steps, recorded, &graph, progress)) {
+        rl_fail_memory(error);
+        return RL_INFERENCE_FAILED;
+    }
+    /* Where lost exits explain everything, no further thread is supposed. */
+    const RlInference alone = search_track(&steps, &graph, facts, TRUE, runs, progress, error);
+    return alone == RL_INFERENCE_TOO_MANY
+               ? search_track(&steps, &graph, facts, FALSE, runs, progress, error)
+               : alone;
 }

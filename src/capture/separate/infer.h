@@ -4,8 +4,14 @@
 #include <rankline/capture/capture.h>
 #include <rankline/capture/roles.h>
 
-/* Fills `runs` with an RlRun for each change of thread, lost exit and gap. Their tracks are
- * numbered in order of appearance, and their `record` is not set. Unless the mixing is `proven`,
- * they are left empty if the calls are too irregular to judge by. */
-gboolean rl_infer_threads(const RlCapture *recorded, const RlRoleSet *roles, gboolean proven,
-                          RlArray *runs, const RlProgress *progress, GError **error);
+typedef enum {
+    RL_INFERENCE_FAILED, /* with an error */
+    RL_INFERENCE_SURE,
+    RL_INFERENCE_UNSURE,   /* threads ran side by side for too much of the file */
+    RL_INFERENCE_TOO_MANY, /* the runs are incomplete */
+} RlInference;
+
+/* Fills `runs` with an RlRun for each change of thread, lost exit and gap. Their tracks are below
+ * RL_MAX_THREADS, and their `record` is not set. */
+RlInference rl_infer_threads(const RlCapture *recorded, const RlRoleSet *roles, RlArray *runs,
+                             const RlProgress *progress, GError **error);

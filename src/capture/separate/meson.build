@@ -1,9 +1,10 @@
 core_sources += files(
   'beam.c',
   'evidence.c',
-  'grammar.c',
+  'call-graph.c',
   'infer.c',
   'numbering.c',
-  'passage.c',
+  'steps.c',
+  'reading.c',
   'separate.c',
 )

@@ -6,8 +6,8 @@
 #include <rankline/capture/roles.h>
 
 #include "evidence.h"
-#include "grammar.h"
 #include "infer.h"
+#include "reading.h"
 
 const char *const rl_threads_words[] = {"separate", "recorded", NULL};
 
@@ -156,22 +156,45 @@ static gboolean changes_nesting(const RlTrack *file, const RlArray *runs)
     return FALSE;
 }
 
+/* Gives every record to one track, which then has the recorded nesting. */
+static gboolean deal_as_recorded(const RlCapture *recorded, RlArray *runs)
+{
+    const RlTrack *file = rl_capture_track(recorded, 0);
+    gboolean allocated = TRUE;
+    runs->length = 0;
+    for (guint32 first = 0, end; allocated && first < file->n_records;
+         first = end + rl_track_depth(file, end)) {
+        end = rl_track_stretch_end(file, first, recorded->facts->estimated);
+        allocated = (end == first || RL_APPEND(runs, RlRun, .first = first)) &&
+                    RL_APPEND(runs, RlRun, .first = end, .track = RL_NONE);
+    }
+    return allocated;
+}
+
 static RlCapture *separate(RlCapture *recorded, const RlRoleSet *roles, gboolean proven,
                            const RlProgress *progress, GError **error)
 {
     g_autoptr(RlBuilder) builder = rl_builder_new_inferred(recorded);
     RlFacts *facts = rl_builder_facts(builder);
-    if (!rl_infer_threads(recorded, roles, proven, &facts->runs, progress, error))
+    const RlInference inference = rl_infer_threads(recorded, roles, &facts->runs, progress, error);
+    const gboolean sure = inference == RL_INFERENCE_SURE;
+    if (inference == RL_INFERENCE_FAILED)
         return NULL;
-    if (facts->runs.length == 0 ||
-        (!proven && !changes_nesting(rl_capture_track(recorded, 0), &facts->runs)))
+    if (inference != RL_INFERENCE_TOO_MANY && !proven &&
+        !changes_nesting(rl_capture_track(recorded, 0), &facts->runs))
         return rl_capture_ref(recorded);
-    const guint32 tracks = order_tracks(&facts->runs);
+    if (inference == RL_INFERENCE_TOO_MANY || (!sure && !proven))
+        rl_builder_need(builder, deal_as_recorded(recorded, &facts->runs));
+    const guint32 tracks = rl_builder_error(builder) ? 0 : order_tracks(&facts->runs);
     for (guint32 track = 0; track < tracks; track++)
         build_track(builder, track, tracks, progress);
-    if (tracks == 1 && facts->notices[RL_NOTICE_LOST_EXIT].count == 0)
+    if (sure && tracks == 1 && facts->notices[RL_NOTICE_LOST_EXIT].count == 0)
         return rl_capture_ref(recorded);
-    if (tracks > 1)
+    if (!sure)
+        facts->notices[RL_NOTICE_THREADS_UNSURE] =
+            (RlNotice){inference == RL_INFERENCE_TOO_MANY ? RL_THREAD_SLOTS : MAX(tracks, 2),
+                       .detail = g_strdup(_("or more"))};
+    else if (tracks > 1)
         facts->notices[RL_NOTICE_THREADS_INFERRED].count = tracks;
     g_clear_pointer(&facts->notices[RL_NOTICE_RANK_DRIFT].detail, g_free);
     facts->notices[RL_NOTICE_RANK_DRIFT].count = 0;

@@ -31,5 +31,9 @@ RL_NOTICE(
     N_("Threads inferred from the order of the calls"),
     N_("The file has no thread ids, so a few calls may be on the wrong track. To see it as written, choose “Threads as Recorded” in the main menu (--threads recorded)."))
 RL_NOTICE(
+    RL_NOTICE_THREADS_UNSURE, "threads-unsure", RL_SPOILS_RUN,
+    N_("Threads that could not be told apart"),
+    N_("The file has no thread ids, and its threads are too many or ran side by side too much. The nesting cannot be trusted, and so neither can lengths or totals; the counts of calls and their starts are true. Capture fewer threads, or record with uftrace, which has thread ids."))
+RL_NOTICE(
     RL_NOTICE_LOST_EXIT, "lost-exit", RL_SPOILS_CALL, N_("Calls whose exit is missing"),
     N_("The function probably returned early without its exit hook. Each is ended where its caller went on, and marked unfinished; times in that frame may be wrong."))
