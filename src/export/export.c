@@ -48,12 +48,17 @@ static RlMark mark_in_file(const RlCapture *capture, RlMark mark)
     return rl_mark_move(capture->facts->recorded, mark, record);
 }
 
-/* The format cannot hold threads apart, so inferred ones are written as they were recorded. */
+/* A database cannot hold threads apart, so inferred ones are written as they were recorded. */
+static gboolean is_written_as_recorded(const RlCapture *capture)
+{
+    return capture->facts->recorded && rl_capture_count_tracks(capture) > 1;
+}
+
 static gboolean write_database(const RlPicture *picture, RlOutput *output,
                                const RlProgress *progress, GError **error)
 {
     const RlCapture *capture = picture->scene->data->capture;
-    if (!capture->facts->recorded || rl_capture_count_tracks(capture) <= 1)
+    if (!is_written_as_recorded(capture))
         return write_track(capture, &picture->range, output, progress, error);
     g_autoptr(RlCapture) mixed =
         rl_filter_apply(&picture->scene->data->filter, capture->facts->recorded, progress, error);
@@ -118,14 +123,12 @@ static void list_if(GString *list, gboolean dropped, const char *what)
 static void list_dropped(GString *list, const RlCapture *capture, gboolean database)
 {
     const RlFacts *facts = capture->facts;
-    /* A database of inferred threads is written as recorded, and they are inferred again. */
-    const RlCapture *written = database && facts->recorded && rl_capture_count_tracks(capture) > 1
-                                   ? facts->recorded
-                                   : capture;
+    const RlCapture *written =
+        database && is_written_as_recorded(capture) ? facts->recorded : capture;
     gboolean gaps = FALSE, unfinished = FALSE, instants = FALSE;
     for (guint32 number = 0; number < written->tracks->len; number++) {
         const RlTrack *track = rl_capture_track(written, number);
-        /* In a database, those that are open at its end stay so. */
+        /* In a database, calls that are open at its end stay unfinished. */
         const guint32 kept = database ? track->n_records - rl_track_real_end(track) : 0;
         gaps |= track->gaps.length > 0;
         unfinished |= track->unfinished.length > kept;

@@ -279,6 +279,34 @@ static GString *compress_packets(const GString *packets, gboolean zstd)
     return trace;
 }
 
+/* Has the command line read a call and then `count` packets of 30 MiB, in `limit_mb` of memory. */
+static void check_large_packets(const char *fields, guint count, guint limit_mb)
+{
+    const gsize size = (gsize)30 << 20;
+    g_autofree char *filler = g_malloc0(size);
+    g_autoptr(GString) packet = encode(fields);
+    g_autoptr(GString) packets = g_string_new(NULL);
+    put_bytes(packet, 777, filler, size);
+    put_bytes(packets, 1, packet->str, packet->len);
+    g_autoptr(GString) packed = compress_packets(packets, TRUE);
+    g_autoptr(GString) trace = encode(START BEGIN(0, "a") END(1));
+    for (guint i = 0; i < count; i++)
+        g_string_append_len(trace, packed->str, (gssize)packed->len);
+    g_free(test_path("t.pftrace", trace));
+    g_autofree char *command =
+        g_strdup_printf("ulimit -d %u000; rankline-cli info t.pftrace 2>&1", limit_mb);
+    g_autofree char *notice = g_strdup_printf("%u (other data sources)", count);
+    assert_prints(command, notice);
+}
+
+static void test_large_packets(void)
+{
+    if (skip_without_memory_limits())
+        return;
+    check_large_packets("10=2", 16, 120);
+    check_large_packets("10=2 8=1 58=200", 16, 300);
+}
+
 static void test_compressed(void)
 {
     g_autoptr(GString) plain = many_calls(60000);
@@ -531,6 +559,7 @@ int main(int argc, char **argv)
     g_test_add_func("/perfetto/quoted-arguments", test_quoted_arguments);
     g_test_add_func("/perfetto/memory", test_memory);
     g_test_add_func("/perfetto/no-calls", test_no_calls);
+    g_test_add_func("/perfetto/large-packets", test_large_packets);
     g_test_add_func("/perfetto/compressed", test_compressed);
     g_test_add_func("/perfetto/cut", test_cut);
     g_test_add_func("/perfetto/damage", test_damage);

@@ -158,6 +158,11 @@ static void test_lost_end(void)
         "[{'ts':0,'ph':'B','name':'a'},{'ts':1,'ph':'B','name':'b'},{'ts':3,'ph':'E','name':'a'},"
         "{'ts':4,'ph':'B','name':'c'},{'ts':90,'ph':'E','name':'c'}]",
         RL_US, "a[0,3]{b[1,3]!}c[4,90]", "lost-exit=1");
+    /* One end that names nothing must not hide those that are lost. */
+    assert_json(
+        "[{'ts':0,'ph':'B','name':'a'},{'ts':1,'ph':'B','name':'b'},{'ts':2,'ph':'E','name':'x'},{'ts':3,'ph':'E','name':'a'},"
+        "{'ts':4,'ph':'B','name':'a'},{'ts':5,'ph':'B','name':'b'},{'ts':6,'ph':'E','name':'a'}]",
+        RL_US, "a[0,3]{b[1,3]!}a[4,6]{b[5,6]!}", "lost-exit=2 lost-beginning=1");
     assert_json("[" CALL_A
                 ",{'ph':'M','name':'trace_buffer_overflowed','args':{'overflowed_at_ts':1}}]",
                 RL_US, "a[0,1]", "buffer-full=1");

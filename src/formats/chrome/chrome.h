@@ -34,7 +34,7 @@ typedef enum {
 #define RL_EXPORTED_NOTICE "rankline.notice"         /* metadata: a notice's key and its count */
 #define RL_EXPORTED_ASYNC "rankline.async"           /* metadata: the thread is an async track */
 #define RL_EXPORTED_UNFINISHED "rankline.unfinished" /* an argument of an end */
-#define RL_EXPORTED_GAP "rankline.gap"               /* an instant, with the record after it */
+#define RL_EXPORTED_GAP "rankline.gap"               /* an instant, with the next record's number */
 #define RL_EXPORTED_FLUSH "rankline.flush"           /* the same */
 
 /* Appends raw arguments on one line, with their strings decoded and safe to show. */

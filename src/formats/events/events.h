@@ -46,7 +46,7 @@ typedef struct {
     guint32 matched, strays; /* named ends that did, and did not, find their beginning */
     guint32 unended;         /* beginnings that found no end */
     guint32 outer_ends;      /* ends that name a call further out than the innermost */
-    gboolean loses_ends;     /* so the calls inside that one are cut off */
+    gboolean loses_ends;     /* such an end cuts off the calls inside, with a notice */
     gboolean ignore_names;   /* of ends, because they differ from those of beginnings */
     gboolean disordered;     /* the edges did not come by time */
 } RlLane;

@@ -55,8 +55,8 @@ G_NO_INLINE static guint32 pair_odd_end(RlEvents *events, RlLane *lane, guint32 
     }
     if (top == RL_NONE)
         return top;
-    /* Where ends are known to go missing, one loss must not shift every later end by a rank. */
     lane->outer_ends += named != top;
+    /* Where ends are known to go missing, one loss must not shift every later end by a rank. */
     if (events->damaged || lane->strays > 0 || lane->loses_ends) {
         for (guint32 lost = top; lane->loses_ends && lost != named; lost = partners[lost])
             rl_events_notice(events, RL_NOTICE_LOST_EXIT,
@@ -135,7 +135,7 @@ void rl_finish_pairing(RlEvents *events)
     for (guint i = 0; i < events->lanes->len; i++) {
         RlLane *lane = events->lanes->pdata[i];
         rl_pair_lane(events, lane);
-        matched += lane->matched;
+        matched += lane->matched + lane->outer_ends;
         strays += lane->strays;
         unended += lane->unended;
     }
@@ -147,9 +147,9 @@ void rl_finish_pairing(RlEvents *events)
         lane->ignore_names =
             lane->strays > 0 &&
             (mostly_unpaired || (lane->strays == lane->unended && !events->damaged));
-        /* Ends that came too early would pair up in the end. These leave calls open. */
+        /* Ends that are only out of order leave no call open, while lost ones do. */
         lane->loses_ends =
-            lane->outer_ends > 0 && lane->unended > 0 && lane->strays == 0 && !events->damaged;
+            lane->outer_ends > 0 && lane->unended > 0 && !lane->ignore_names && !events->damaged;
         if (lane->ignore_names || lane->loses_ends)
             finish_lane(events, lane, TRUE);
     }

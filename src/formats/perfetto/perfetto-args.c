@@ -4,8 +4,8 @@
 #include "perfetto.h"
 
 #define MAX_DEPTH 32U
-/* A long interned text is kept once, as raw arguments of its own. Others quote it by this byte,
- * which no JSON holds, and its number. */
+/* A long interned text is kept once, as an entry of RlRawArgs. Arguments that use it hold this
+ * byte, which no JSON does, and the entry's number. */
 #define QUOTE "\x01"
 #define LONGEST_COPIED 32U
 

@@ -91,7 +91,7 @@ static void put_async(RlPerfetto *reader, const Pf__Event *event, const Place *p
     const RlShortText pid = pid_of(reader, *place);
     g_autofree char *category = read_categories(reader, event);
     const char *label = old ? rl_perfetto_string(reader, timed->name) : category;
-    /* Each family's key is kept, so a text that is interned once is not spelt out in it. */
+    /* Every span may have a key of its own, so a long name goes into it only as a hash. */
     const char *kind = legacy->id_scope ? category : label;
     const guint64 hash = rl_hash_bytes(kind, strlen(kind), reader->events.multiplier);
     g_autofree char *family =

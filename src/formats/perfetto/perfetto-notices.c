@@ -20,8 +20,7 @@ static gboolean is_chrome_metadata(const ProtobufCMessageUnknownField *field)
     return at == end;
 }
 
-/* Each kind of data has a field of its own. RL_N_OTHERS for one that says how the trace was made.
- */
+/* What a packet's field holds. RL_N_OTHERS if it only says how the trace was made. */
 static RlOtherKind kind_of(const ProtobufCMessageUnknownField *field)
 {
     static const struct {

@@ -4,6 +4,7 @@
 
 #define MAX_SEQUENCES 262144U
 #define MAX_MACHINES 64U
+#define MAX_HELD_BYTES ((gsize)64 << 20)
 #define RECENT_BITS 9U
 #define RECENT_EVENTS (1U << RECENT_BITS)
 
@@ -14,7 +15,7 @@ struct RlRecentEvent {
     guint8 length, bytes[23];
 };
 
-/* A packet that waits for the end of the file, where every clock snapshot is known. */
+/* A packet that waits for a later snapshot to tie its clock. */
 typedef struct {
     gsize length; /* of its bytes */
     guint32 order;
@@ -320,6 +321,10 @@ static void read_packets(RlPerfetto *reader, const RlReading *reading)
             hold_packet(reader, packet);
         else
             add_packet(reader, packet);
+        /* The snapshot may never come, and a few compressed bytes can stand for gigabytes. */
+        if (G_UNLIKELY(reader->held_bytes.length + reader->held.length * sizeof(Held) >
+                       MAX_HELD_BYTES))
+            add_held_packets(reader);
     }
     rl_packets_finish(packets);
     add_held_packets(reader);
