@@ -189,6 +189,8 @@ static void examine(Load *load, RlInput *input, const char *name, guint layer)
         return;
     RlNotice *notices = load->notices[layer];
     const guint found_before = load->n_found;
+    RlNotice before[RL_N_NOTICES];
+    memcpy(before, notices, sizeof before);
     g_autoptr(RlContainer) container = rl_container_new(input, notices);
     if (!container) {
         examine_file(load, input, name);
@@ -220,14 +222,16 @@ static void examine(Load *load, RlInput *input, const char *name, guint layer)
         g_clear_error(&load->error);
         fail(load, problem);
     }
-    if (load->n_found > found_before || !problem)
+    if (load->n_found > found_before)
+        return;
+    /* Damage to another file in an archive says nothing about the capture. */
+    if (name)
+        memcpy(notices, before, sizeof before);
+    if (!problem)
         return;
     /* An outer layer's problem is the cause of an inner one's. */
     g_clear_error(&load->cause);
     load->cause = g_error_copy(problem);
-    /* Damage to another file in an archive says nothing about the capture. */
-    if (name)
-        notices[RL_NOTICE_ARCHIVE_CUT] = notices[RL_NOTICE_ARCHIVE_DAMAGED] = (RlNotice){0};
 }
 
 static gboolean found_one(Load *load, GError **error)

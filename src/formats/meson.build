@@ -4,6 +4,7 @@ core_sources += files(
   'unread.c',
 )
 subdir('io')
+subdir('text')
 subdir('events')
 subdir('chrome')
 subdir('database')

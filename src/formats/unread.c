@@ -15,14 +15,35 @@ static gboolean is_gperftools(const RlInput *input)
     return rl_input_begins(input, "heap profile: ");
 }
 
-/* Field 6 is its table of strings, which begins with an empty one and then names the units. */
+static guint64 take_varint(const guint8 **at, const guint8 *end)
+{
+    guint64 value = 0;
+    for (guint shift = 0; *at < end && shift < 64; shift += 7) {
+        value |= (guint64)(**at & 0x7f) << shift;
+        if (*(*at)++ < 0x80)
+            break;
+    }
+    return value;
+}
+
+/* Its strings may come long after the head, so it is told by its fields: 1 is a sample's type,
+ * which is two numbers, and 2 and 6 are a sample and a string. */
 static gboolean is_pprof(const RlInput *input)
 {
-    const gsize length = rl_input_length(input);
-    const guint8 *table = memmem(input->at, length, "\x32\x00\x32", 3);
-    return table && strchr("\x0a\x48\x5a", *input->at) &&
-           (rl_find_text(table, (gsize)(input->end - table), "\x32\005count") ||
-            rl_find_text(table, (gsize)(input->end - table), "\x32\013nanoseconds"));
+    gboolean has_type = FALSE, has_content = FALSE;
+    for (const guint8 *at = input->at; at < input->end && !(has_type && has_content);) {
+        const guint tag = *at++, field = tag >> 3;
+        const gboolean is_number = field >= 7 && (tag & 7) == 0;
+        const guint64 value = take_varint(&at, input->end);
+        if (field == 0 || field > 15 ||
+            (!is_number && ((tag & 7) != 2 || value > (guint64)(input->end - at))))
+            return FALSE;
+        has_type |= field == 1 && value >= 4 && value <= 12 && *at == 0x08 &&
+                    memchr(at, 0x10, (gsize)value);
+        has_content |= field == 2 || field == 6;
+        at += is_number ? 0 : value;
+    }
+    return has_type && has_content;
 }
 
 /* The first event follows the first buffer's header, and states the size of a buffer again. */

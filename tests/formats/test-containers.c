@@ -163,6 +163,23 @@ static GString *pad(GString *bytes)
     return bytes;
 }
 
+static void test_another_files_damage(void)
+{
+    g_autoptr(Naive) naive = sample(300);
+    g_autoptr(GString) cut = compress(archive_write_add_filter_gzip, naive->bytes);
+    g_autoptr(GString) other = g_string_new_len(cut->str, 12);
+    g_string_truncate(cut, cut->len - 2);
+    g_autoptr(GString) tar = pack(archive_write_set_format_ustar, archive_write_add_filter_none,
+                                  (Member[]){{"a.gz", cut}, {"b.gz", other}, {0}});
+    assert_holds(tar, naive, "archive-cut=1");
+    g_autoptr(GString) zip = pack(archive_write_set_format_zip, archive_write_add_filter_none,
+                                  (Member[]){{"a", naive->bytes}, {"b", other}, {0}});
+    char *second = memmem(zip->str + 1, zip->len - 1, "PK\3\4", 4);
+    second[6] ^= 1; /* the flag for encryption */
+    g_autoptr(RlCapture) capture = load_string(zip);
+    g_assert_cmpuint(capture->facts->notices[RL_NOTICE_ARCHIVE_UNREAD].count, ==, 1);
+}
+
 static void test_xmodem_padding(void)
 {
     g_autoptr(Naive) naive = sample(300);
@@ -264,7 +281,11 @@ static void test_compressed_atrace(void)
     g_autoptr(GString) file = compressed_atrace();
     g_autoptr(RlCapture) capture = load_string(file);
     assert_outline(capture, RL_MS, "draw[0,2]");
-    assert_notices(capture, "");
+    assert_notices(capture, "trailing-bytes=11");
+    g_autoptr(GString) second = compressed_atrace();
+    g_autoptr(RlCapture) twice =
+        load_string(g_string_append_len(file, second->str, (gssize)second->len));
+    g_assert_cmpuint(twice->facts->notices[RL_NOTICE_FURTHER_LISTING].count, ==, 1);
 }
 
 static void test_atrace_through_a_terminal(void)
@@ -275,7 +296,7 @@ static void test_atrace_through_a_terminal(void)
         file = through_a_terminal(before);
         g_autoptr(RlCapture) capture = load_string(file);
         assert_outline(capture, RL_MS, "draw[0,2]");
-        assert_notices(capture, "");
+        assert_notices(capture, "trailing-bytes=11");
     }
 }
 
@@ -339,6 +360,7 @@ int main(int argc, char **argv)
     g_test_add_func("/containers/atrace-through-a-terminal", test_atrace_through_a_terminal);
     g_test_add_func("/containers/a-cut-loses-no-more", test_a_cut_loses_no_more);
     g_test_add_func("/containers/xmodem-padding", test_xmodem_padding);
+    g_test_add_func("/containers/another-files-damage", test_another_files_damage);
     g_test_add_func("/containers/true-causes", test_true_causes);
     g_test_add_func("/containers/a-name-settles-flat-stacks", test_a_name_settles_flat_stacks);
     g_test_add_data_func("/containers/beginning/small", NULL,

@@ -94,6 +94,8 @@ static void test_arguments(void)
         {"f(a=0x1); /* <-g+0x6c/0xb0 ret=0x1 */", NULL,
          "{\"args\":\"a=0x1\",\"caller\":\"g+0x6c/0xb0\",\"ret\":\"0x1\"}"},
         {"f(a=(\"), b=2) {", "} /* f ret=3 */", "{\"args\":\"a=(\\\"), b=2\",\"ret\":\"3\"}"},
+        {"f(); (0) (ret=-11)", NULL, "{\"ret\":\"-11\"}"},
+        {"f() /* <-g */ {", "} /* f */ (ret=0x20)", "{\"caller\":\"g\",\"ret\":\"0x20\"}"},
         {"f() { (0)", "} /* f */ (0)", NULL},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(forms); i++) {
@@ -153,7 +155,7 @@ static void test_durations_are_kept(void)
                   " 0)   0.500 us   |    c();\n 0) $ 2000000 us |  }\n");
     assert_outline(capture, 100, "a[0,20000005]{b[0,20000000]c[20000000,20000005]}");
     assert_graph(" 0)  |  a() {\n 0) 1.000 us |    b();\n 0) $ 18446744073709551 us |  }\n",
-                 "a[0,1]!{b[0,1]}", "bad-event=1 no-timestamps=2");
+                 "a[0,1]!{b[0,1]}", "no-timestamps=2 bad-event=1");
 }
 
 static void test_loss(void)
@@ -198,6 +200,8 @@ static void test_report(void)
     assert_outline(capture, RL_US, "write[0,4]{lock[2,3]} | frame[1,8]");
     assert_tracks(capture, "render loop (29), render loop (29) markers, <idle> (CPU 0)");
     assert_graph("render l-29  1d.h3.  8.000001000: funcgraph_entry:  + 12.000 us |  f(); (0)\n",
+                 "f[0,12]", "");
+    assert_graph("a-29 [001] 3.0: fgraph_retaddr_entry:  + 12.000 us |  f(); /* <-g */\n",
                  "f[0,12]", "");
     assert_graph("a-29 [001] 3: funcgraph_entry:  + 12.000 us |  f();\n", "f[0,12]",
                  "no-timestamps=1");
@@ -266,7 +270,7 @@ static void test_counter_clock(void)
     for (guint i = 0; i < 3; i++)
         g_string_append(text, " 0.000001 |  0)   |  f() {\n 0.000001 |  0) 50.000 us |  }\n");
     g_string_append(text, " 0.000002 |  0)   |  /* B|1|frame */\n");
-    assert_graph(text->str, "f[0,50]f[50,100]f[100,150]", "not-shown=1 no-timestamps=3");
+    assert_graph(text->str, "f[0,50]f[50,100]f[100,150]", "no-timestamps=3 not-shown=1");
 }
 
 static void test_copies(void)
@@ -276,7 +280,9 @@ static void test_copies(void)
                  "\xc2\xa0"
                  "0)\xc2\xa0 1.000\xc2\xa0us  |\xc2\xa0\xc2\xa0  b();\r\n"
                  "\033[1;32m 0)  5.000 us  |  \033[m\033[K}\r\n 0)  5.000 us  |  } /* cu",
-                 "a[0,5]{b[0,1]}", "broken-line=2 no-timestamps=2");
+                 "a[0,5]{b[0,1]}", "cut-short=1 broken-line=1 no-timestamps=2");
+    static const char raw[] = "a-4 [000] 1.0: funcgraph_entry:  func=0xffffffff81000100 depth=0\n";
+    assert_refused(raw, strlen(raw), "without -R");
     assert_refused(HEADER, strlen(HEADER), "no calls");
     static const char source[] = "main() {\n  f();\n}\n1) see();\n";
     assert_refused(source, strlen(source), "not a capture");

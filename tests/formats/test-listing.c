@@ -117,7 +117,7 @@ static void test_last_line_cut_short(void)
     for (gsize length = whole - strlen("0u0n:    d()\n"); length < whole - 1; length++) {
         g_autoptr(RlCapture) capture = load_data(ambiguous, length, NULL);
         g_assert_cmpuint(capture->n_calls, ==, 3);
-        g_assert_cmpuint(capture->facts->notices[RL_NOTICE_BROKEN_LINE].count, ==, 1);
+        g_assert_cmpuint(capture->facts->notices[RL_NOTICE_CUT_SHORT].count, ==, 1);
     }
 }
 

@@ -115,6 +115,7 @@ static void test_unread_formats_are_named(void)
         FILE_OF("\0\0\0\0\0\0\0\3\0\0\0\0\0\0\x27\x10", "--collapsed"),
         FILE_OF("heap profile:     12:   4096 [    30:  65536] @ heapprofile\n", "--collapsed"),
         FILE_OF("\x0a\x04\x08\x01\x10\x02\x32\x00\x32\x07samples\x32\x05\x63ount", "pprof"),
+        FILE_OF("\x60\x01\x0a\x04\x08\x01\x10\x02\x12\x04\x08\x01\x10\x05", "pprof"),
         FILE_OF("TRACE_HEADER_BEGIN::TRACE_FILE_NAME::/dev/shmem/tracebuffer.kev", "QNX"),
     };
     for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {

@@ -153,6 +153,73 @@ static void test_no_call_chains(void)
     assert_outline(capture, RL_MS, "add[0,1][unknown in libGAL.so][1,2][unknown][2,3]");
 }
 
+/* Each is one sample, of which the file has four. */
+static void test_further_fields(void)
+{
+    static const char *const cases[][3] = {
+        {"        Render U    12 [000] K      5.000001: cycles:      55ccc6370175 hot (/p)\n",
+         "Render U (12)", "hot"},
+        {"p    12 2027-01-03 02:44:59.107207     5.000001: \n\t            1175 hot\n\n", "p (12)",
+         "hot"},
+        {"               p    12      55ccc6370175 hot ABI:2    AX:0xc394e5  ilen: 3 insn: 48 01 c2\n",
+         "p (12)", "hot"},
+        {"               p    12      55ccc6370175 hot+0xc (/p) N/A 4K\n|4        s += i;\n",
+         "p (12)", "hot"},
+        {"p    12 cycles: \n\t            1175 hot\n ABI:2    AX:0x35d52d \n", "p (12)", "hot"},
+        {"     55ccc6370175 hot\n", NULL, "hot"},
+        {"     55ccc6370175 [unknown] (/lib/libGAL.so+0x1234)\n", NULL, "[unknown in libGAL.so]"},
+        {"  apply worker 40/41 [010] 10.000000: \n", "apply worker (41)", RL_NO_STACK},
+        {"               p    12    1001001 \n", "p (12)", RL_NO_STACK},
+        {"# worker    11  5.000001: cycles: \n\t            1175 hot\n\n", "# worker (11)", "hot"},
+        {"Render\t4100/4130 [001] 5.000001:\t250000\tcpu-clock:\n\t          7a10c4 hot (/p)\n\n",
+         "Render (4130)", "hot"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_test_message("%s", cases[i][0]);
+        g_autofree char *text =
+            g_strconcat(cases[i][0], cases[i][0], cases[i][0], cases[i][0], NULL);
+        g_autoptr(RlCapture) capture = load_text(text);
+        g_assert_cmpuint(capture->facts->sampling.samples, ==, 4);
+        g_assert_cmpstr(rl_capture_track(capture, 0)->name, ==, cases[i][1]);
+        assert_share(capture, cases[i][2], 1, 1);
+        assert_notices(capture, "");
+    }
+}
+
+static void test_a_number_in_a_comm_is_no_tid(void)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < 12; i++)
+        put_sample(text, i % 3 ? "worker 1" : "app", i, CLOCK, "main");
+    g_autoptr(RlCapture) capture = load_string(text);
+    g_assert_cmpuint(capture->facts->sampling.samples, ==, 12);
+    g_assert_cmpstr(rl_capture_track(capture, 1)->name, ==, "worker 1");
+}
+
+static void test_special_events(void)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    put_sample(text, "app    10", 1, "3000 cpu_core/cycles/P:", "draw");
+    put_sample(text, "app    10", 2, "2000 cpu_atom/cycles/P:", "flush");
+    g_string_append(
+        text,
+        "app    10 18446744069.414584:  900000000 offcpu-time: \n\t            1200 nanosleep (/p)\n\n");
+    g_autoptr(RlCapture) capture = load_string(text);
+    g_assert_cmpstr(capture->facts->sampling.event, ==, "cycles:P");
+    assert_share(capture, "draw", 0.6, 0.6);
+    g_autoptr(RlCapture) asleep = rl_capture_with_event(capture, "offcpu-time", NULL, NULL);
+    assert_outline(asleep, RL_MS, "nanosleep[0,900]");
+}
+
+static void test_delta_times(void)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < 5; i++)
+        put_sample(text, "app    10", i ? -99990 : -100000, CLOCK, "f");
+    g_autoptr(RlCapture) capture = load_string(text);
+    assert_outline(capture, RL_MS, "f[0,1]f[10,11]f[20,21]f[30,31]f[40,41]");
+}
+
 static void test_inlined(void)
 {
     g_autoptr(RlCapture) capture = load_text(
@@ -236,6 +303,48 @@ static void test_folded(void)
     assert_refused(huge, strlen(huge), "counts in one profile");
 }
 
+static void test_folded_forms(void)
+{
+    g_autoptr(RlCapture) marked =
+        load_text(" 1e+01\nmain;inl_[i] 5\nmain;inl 2\nmain;read_[k] 3\n");
+    assert_outline(marked, 1, "[no stack][0,10]main[10,20]{inl[10,17]read[17,20]}");
+    g_autoptr(RlCapture) fractions = load_text("main 1\nmain;draw 12.5\nmain;load 2.5\n");
+    assert_share(fractions, "draw", 12.5 / 16, 12.5 / 16);
+    g_assert_cmpuint(fractions->facts->sampling.samples, ==, 16);
+    g_assert_cmpstr(rl_share_text(fractions->facts, fractions->facts->sampling.total / 2,
+                                  fractions->facts->sampling.total)
+                        .text,
+                    ==, "50% ± 12%");
+    g_autoptr(RlCapture) addresses = load_text("3067607424;3067690168 30\n");
+    assert_share(addresses, "3067690168", 1, 1);
+    g_autoptr(RlCapture) python = load_text("process 4:\"import a; a.run()\";draw (a.py:9) 30\n");
+    assert_share(python, "draw (a.py:9)", 1, 1);
+}
+
+static void test_rust_names(void)
+{
+    static const char stacks[] = "main;demo::parse::h0123456789abcdef";
+    g_autoptr(GString) text = g_string_new(NULL);
+    put_sample(text, "app    10", 1, CLOCK, stacks);
+    put_sample(text, "app    10", 2, CLOCK, "main;_ZN4demo5parse17hfedcba9876543210E");
+    g_autoptr(RlCapture) perf = load_string(text);
+    assert_outline(perf, RL_MS, "main[0,2]{demo::parse[0,2]}");
+    g_string_printf(text, "%s 1\nmain;demo::parse::hfedcba9876543210 2\n", stacks);
+    g_autoptr(RlCapture) folded = load_string(text);
+    assert_outline(folded, 1, "main[0,3]{demo::parse[0,3]}");
+}
+
+static void test_too_many_paths(void)
+{
+    g_autoptr(GString) text = g_string_new("main;a 1\n");
+    g_autoptr(GString) deep = g_string_new(NULL);
+    for (guint i = 0; i < RL_MAX_SAMPLED_STACKS / 100; i++)
+        g_string_append(deep, ";a");
+    for (guint i = 0; i < 100; i++)
+        g_string_append_printf(text, "f%u%s 1\n", i, deep->str);
+    assert_refused(text->str, text->len, "call paths");
+}
+
 static void test_long_line(void)
 {
     g_autoptr(GString) text = g_string_new("main;a 1\nmain");
@@ -252,7 +361,7 @@ static void test_other_text(void)
         "apples 3\npears 5\n",
         "Chapter 1\nIt was late; the clock struck 12\nChapter 2\n",
         "2027-01-02 10:00:00;INFO;sent 15\n2027-01-02 10:00:01;INFO;sent 16\n",
-        "[    1.000000] usb;port 1\n[    2.000000] usb;port 2\n",
+        "[    1.000000] usb: port 1\n[    2.000000] usb: port 2\n",
         "nr_free_pages 1200\nnr_bounce 0\n",
         "int a;b = 1\nreturn;\n}\n",
         "MemTotal: 100\nMemFree: 50\n",
@@ -399,6 +508,13 @@ int main(int argc, char **argv)
     test_add_property("/perf/periods", check_periods, 20);
     g_test_add_func("/perf/fields", test_fields);
     g_test_add_func("/perf/no-call-chains", test_no_call_chains);
+    g_test_add_func("/perf/further-fields", test_further_fields);
+    g_test_add_func("/perf/a-number-in-a-comm-is-no-tid", test_a_number_in_a_comm_is_no_tid);
+    g_test_add_func("/perf/special-events", test_special_events);
+    g_test_add_func("/perf/delta-times", test_delta_times);
+    g_test_add_func("/folded/folded-forms", test_folded_forms);
+    g_test_add_func("/folded/too-many-paths", test_too_many_paths);
+    g_test_add_func("/sampled/rust-names", test_rust_names);
     g_test_add_func("/perf/inlined", test_inlined);
     g_test_add_func("/perf/copies", test_copies);
     g_test_add_func("/perf/untimed-copy", test_untimed_copy);

@@ -6,7 +6,7 @@
 
 #define RL_MAX_EVENTS 4096U
 #define RL_MAX_SAMPLES 500000000U
-#define RL_MAX_SAMPLED_STACKS 100000000U
+#define RL_MAX_SAMPLED_STACKS 10000000U
 
 /* The stack with no frames. */
 #define RL_EMPTY_STACK 0U
@@ -25,13 +25,19 @@ typedef enum {
     RL_PERIOD_SAMPLES, /* one entry stands for that many samples */
 } RlPeriodUnit;
 
-RlSampleSet *rl_sample_set_new(void);
+/* A better name for a symbol, which the caller frees, or NULL. */
+typedef char *(*RlRename)(const char *name, gsize length);
+
+/* `rename` is asked once for each name. */
+RlSampleSet *rl_sample_set_new(RlRename rename);
 void rl_sample_set_free(RlSampleSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlSampleSet, rl_sample_set_free)
 
 /* The number of the function with this name, which is copied. */
 guint32 rl_sample_set_function(RlSampleSet *set, RlBuilder *builder, const char *name,
                                gsize length);
+
+gboolean rl_sample_set_has_function(const RlSampleSet *set, const char *name);
 
 /* The stack in which the innermost frame of `callers` calls `function`. */
 guint32 rl_sample_set_stack(RlSampleSet *set, RlBuilder *builder, guint32 callers,
@@ -48,6 +54,10 @@ guint32 rl_sample_set_event(RlSampleSet *set, RlBuilder *builder, const char *na
 void rl_sample_set_add_thread(RlSampleSet *set, char *name);
 
 void rl_sample_set_add(RlSampleSet *set, RlBuilder *builder, guint32 event, RlStackSample sample);
+
+/* Counts an event of RL_PERIOD_SAMPLES in so many `parts` of a sample, both its periods so far and
+ * those to come. Call it at most once. */
+void rl_sample_set_divide(RlSampleSet *set, RlBuilder *builder, guint32 event, gint64 parts);
 
 /* Feeds the builder a track for each thread of the default event: a clock, else cycles, else the
  * one with the most samples. Takes the set. */

@@ -147,14 +147,16 @@ static void describe(RlFacts *facts, const RlSampleSet *set, guint32 number)
     sampling->event = *name ? g_strdup(name) : NULL;
     sampling->clock = event->unit == RL_PERIOD_NS;
     sampling->counted = event->unit == RL_PERIOD_SAMPLES;
-    sampling->samples = sampling->counted ? (guint64)event->total : event->samples.length;
+    sampling->samples = sampling->counted
+                            ? (guint64)MAX((event->total + event->parts / 2) / event->parts, 1)
+                            : event->samples.length;
     sampling->scale = find_scale(event);
-    sampling->even = TRUE;
+    sampling->even = event->parts == 1;
     double squares = 0;
     for (gsize i = 0; i < event->samples.length; i++) {
         const gint64 width = width_of(&samples[i], sampling->scale);
         sampling->total += width;
-        squares += (double)width * (sampling->counted ? 1 : (double)width);
+        squares += (double)width * (double)(sampling->counted ? event->parts : width);
         sampling->even &= sampling->counted || samples[i].period == samples[0].period;
     }
     sampling->sample_width = squares / (double)sampling->total;

@@ -13,11 +13,14 @@ typedef struct {
     RlArray samples; /* RlStackSample */
     RlPeriodUnit unit;
     gint64 total;     /* of the periods */
+    gint64 parts;     /* the period of one sample, where they are counted */
     gboolean untimed; /* some sample has no time */
 } RlSampledEvent;
 
 struct RlSampleSet {
     RlNames functions, event_names;
+    RlRename rename;
+    RlArray renamed;   /* guint32: for each function, the one that stands for it */
     RlPathTree stacks; /* of RlSampledStack */
     GArray *events;    /* RlSampledEvent */
     GPtrArray *threads;

@@ -1,9 +1,12 @@
 /* Gathers samples. Each distinct stack is kept once, as a node in a tree. */
 #include "sample-set-private.h"
 
-RlSampleSet *rl_sample_set_new(void)
+#define MAX_TOTAL (RL_MAX_TICK / 4)
+
+RlSampleSet *rl_sample_set_new(RlRename rename)
 {
     RlSampleSet *set = g_new0(RlSampleSet, 1);
+    set->rename = rename;
     set->events = g_array_new(FALSE, FALSE, sizeof(RlSampledEvent));
     set->threads = g_ptr_array_new_with_free_func(g_free);
     return set;
@@ -16,6 +19,7 @@ void rl_sample_set_free(RlSampleSet *set)
     g_array_unref(set->events);
     g_ptr_array_unref(set->threads);
     rl_names_clear(&set->functions);
+    rl_array_clear(&set->renamed);
     rl_names_clear(&set->event_names);
     rl_path_tree_clear(&set->stacks);
     g_free(set);
@@ -23,7 +27,21 @@ void rl_sample_set_free(RlSampleSet *set)
 
 guint32 rl_sample_set_function(RlSampleSet *set, RlBuilder *builder, const char *name, gsize length)
 {
-    return rl_builder_name(builder, &set->functions, name, length);
+    const guint32 function = rl_builder_name(builder, &set->functions, name, length);
+    if (G_LIKELY(function < set->renamed.length))
+        return RL_ITEMS(&set->renamed, guint32)[function];
+    g_autofree char *better = set->rename(name, length);
+    const guint32 renamed =
+        better ? rl_builder_name(builder, &set->functions, better, strlen(better)) : function;
+    while (set->renamed.length < rl_names_count(&set->functions) &&
+           rl_builder_need(builder, RL_APPEND(&set->renamed, guint32, renamed))) {
+    }
+    return renamed;
+}
+
+gboolean rl_sample_set_has_function(const RlSampleSet *set, const char *name)
+{
+    return rl_names_find(&set->functions, name) != RL_NONE;
 }
 
 guint32 rl_sample_set_stack(RlSampleSet *set, RlBuilder *builder, guint32 callers, guint32 function)
@@ -61,7 +79,7 @@ guint32 rl_sample_set_event(RlSampleSet *set, RlBuilder *builder, const char *na
     if (event == RL_MAX_EVENTS)
         rl_builder_refuse(builder, _("sampled events"), RL_MAX_EVENTS);
     if (event == set->events->len)
-        g_array_append_vals(set->events, &(RlSampledEvent){.unit = unit}, 1);
+        g_array_append_vals(set->events, &(RlSampledEvent){.unit = unit, .parts = 1}, 1);
     return event;
 }
 
@@ -70,13 +88,32 @@ void rl_sample_set_add_thread(RlSampleSet *set, char *name)
     g_ptr_array_add(set->threads, name);
 }
 
+static void refuse_total(RlBuilder *builder, const RlSampledEvent *event)
+{
+    rl_builder_refuse(builder, _("events or counts in one profile"),
+                      (guint64)(MAX_TOTAL / event->parts));
+}
+
+void rl_sample_set_divide(RlSampleSet *set, RlBuilder *builder, guint32 event, gint64 parts)
+{
+    RlSampledEvent *samples = rl_sampled_event(set, event);
+    samples->parts = parts;
+    if (samples->total > MAX_TOTAL / parts) {
+        refuse_total(builder, samples);
+        return;
+    }
+    samples->total *= parts;
+    for (gsize i = 0; i < samples->samples.length; i++)
+        RL_ITEMS(&samples->samples, RlStackSample)[i].period *= parts;
+}
+
 void rl_sample_set_add(RlSampleSet *set, RlBuilder *builder, guint32 event, RlStackSample sample)
 {
     RlSampledEvent *samples = rl_sampled_event(set, event);
     samples->untimed |= sample.ns == RL_UNTIMED;
     samples->total = rl_add_time(samples->total, sample.period);
-    if (samples->total > RL_MAX_TICK / 4)
-        rl_builder_refuse(builder, _("events or counts in one profile"), RL_MAX_TICK / 4);
+    if (samples->total > MAX_TOTAL)
+        refuse_total(builder, samples);
     if (++set->n_samples > RL_MAX_SAMPLES)
         rl_builder_refuse(builder, _("samples"), RL_MAX_SAMPLES);
     if (!rl_builder_error(builder))

@@ -50,7 +50,7 @@ RlShortText rl_share_text(const RlFacts *facts, gint64 part, gint64 whole)
 gint64 rl_count_samples(const RlFacts *facts, gint64 width)
 {
     const RlSampling *sampling = &facts->sampling;
-    if (sampling->counted || width <= 0)
+    if (width <= 0 || (sampling->counted && (guint64)sampling->total == sampling->samples))
         return MAX(width, 0);
     return MAX(llround((double)width / (double)sampling->total * (double)sampling->samples), 1);
 }

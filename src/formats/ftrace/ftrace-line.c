@@ -3,16 +3,17 @@
 
 /* The kernel and trace-cmd align a task's name to the right of a column this wide. */
 #define TASK_COLUMNS 16U
-#define NO_BREAK_SPACE "\xc2\xa0"
 
-/* Drops what a terminal, the kernel's log or trace-cmd put before the task: a time, or the name of
- * a buffer. */
-static RlSlice without_prefix(RlSlice task)
+/* Drops what comes before the task's column, such as the name of one of trace-cmd's buffers. */
+static RlSlice without_prefix(RlSlice task, gsize columns)
 {
-    for (RlSlice rest = task; rl_slice_skip(&rest, "[") && rl_slice_skip_past(&rest, "] ");)
-        task = rest = rl_slice_trim(rest);
-    if (task.length > TASK_COLUMNS && task.at[task.length - TASK_COLUMNS - 1] == ' ')
-        return rl_slice_trim((RlSlice){task.at + task.length - TASK_COLUMNS, TASK_COLUMNS});
+    if (task.length > columns && task.at[task.length - columns - 1] == ' ')
+        return rl_slice_trim((RlSlice){task.at + task.length - columns, columns});
+    /* Where the padding has changed, a name still cannot hold it, nor be this long. */
+    RlSlice rest = task;
+    if (rl_slice_ends_with(rl_slice_take(&rest, ' '), ":") && rest.length > 0 &&
+        (task.length >= TASK_COLUMNS || rl_slice_skip(&rest, " ")))
+        return rl_slice_trim(rest);
     return task;
 }
 
@@ -38,6 +39,9 @@ static gboolean parse_event(RlSlice text, RlFtraceLine *line)
     if (text.length == 0 || stamp.length == 0 || !g_ascii_isdigit(*stamp.at))
         return FALSE;
     parse_stamp(stamp, line);
+    /* trace-cmd's --ts-diff */
+    if (rl_slice_skip(&text, " (+"))
+        rl_slice_take(&text, ')');
     line->event = rl_slice_trim(rl_slice_take(&text, ':'));
     line->payload = rl_slice_trim(text);
     return TRUE;
@@ -69,7 +73,9 @@ gboolean rl_ftrace_parse_line(RlSlice text, RlFtraceLine *line)
         RlSlice rest = {dash + 1, text.length - (gsize)(dash + 1 - text.at)};
         line->tid = rl_slice_take_digits(&rest);
         if (line->tid.length > 0 && parse_cpu(&rest, line) && parse_event(rest, line)) {
-            line->task = without_prefix((RlSlice){text.at, (gsize)(dash - text.at)});
+            line->task =
+                without_prefix((RlSlice){text.at, (gsize)(dash - text.at)},
+                               line->cpu.at[-1] == '[' ? TASK_COLUMNS : RL_SHORT_TASK_BYTES);
             return TRUE;
         }
     }
@@ -87,19 +93,13 @@ gboolean rl_ftrace_find_marker(const RlFtraceLine *line, RlSlice *text)
         if (rl_slice_skip(&event, "0x"))
             return TRUE;
     }
-    return rl_slice_is(event, "0") || rl_slice_is(rl_slice_take(&event, '.'), "tracing_mark_write");
+    /* A compiler's suffix, an offset or an address may follow the function's name. */
+    return rl_slice_is(event, "0") || (rl_slice_skip(&event, "tracing_mark_write") &&
+                                       (event.length == 0 || strchr(".+ ", *event.at)));
 }
 
-RlSlice rl_ftrace_plain_spaces(RlSlice text, GString *scratch)
+gboolean rl_ftrace_is_header(RlSlice text)
 {
-    if (!rl_find_text(text.at, text.length, NO_BREAK_SPACE))
-        return text;
-    g_string_truncate(scratch, 0);
-    for (RlSlice rest = text; rl_slice_skip_past(&rest, NO_BREAK_SPACE); text = rest) {
-        g_string_append_len(scratch, text.at,
-                            (gssize)(text.length - rest.length - strlen(NO_BREAK_SPACE)));
-        g_string_append_c(scratch, ' ');
-    }
-    g_string_append_len(scratch, text.at, (gssize)text.length);
-    return (RlSlice){scratch->str, scratch->len};
+    return rl_slice_skip(&text, "# tracer: ") ||
+           (rl_slice_skip(&text, "cpus=") && rl_slice_number(rl_slice_trim(text)) > 0);
 }

@@ -3,9 +3,6 @@
 
 #include "ftrace.h"
 
-/* The latency format cuts a task's name to this. */
-#define SHORT_TASK_BYTES 8U
-
 typedef struct {
     guint32 order; /* 0 if there was none */
     gint64 ns;
@@ -15,7 +12,7 @@ struct RlMarkers {
     RlEvents *events;
     RlNames tids;          /* of threads whose name is known */
     GPtrArray *task_names; /* in the same order */
-    GString *scratch;
+    gint64 missing;        /* events that the header counts, less those seen */
     guint32 order;
     guint32 overwritten_at; /* the header that says the buffer wrapped, or 0 */
     LastEvent cpus[RL_MAX_CPUS];
@@ -33,7 +30,7 @@ static void name_thread(RlMarkers *reader, RlSlice tid, RlSlice name)
     if (number >= reader->task_names->len)
         return;
     char *known = reader->task_names->pdata[number];
-    if (!known || (name.length > SHORT_TASK_BYTES && strlen(known) == SHORT_TASK_BYTES &&
+    if (!known || (name.length > RL_SHORT_TASK_BYTES && strlen(known) == RL_SHORT_TASK_BYTES &&
                    rl_has_prefix(name.at, name.length, known))) {
         g_free(known);
         reader->task_names->pdata[number] = g_strndup(name.at, MIN(name.length, RL_MAX_TASK_BYTES));
@@ -200,9 +197,11 @@ void rl_markers_add_text(RlMarkers *reader, RlSlice tid, gint64 ns, RlSlice text
     add_text(reader, &line, rl_slice_trim(text));
 }
 
-static void add_event(RlMarkers *reader, const RlFtraceLine *line)
+void rl_markers_add_event(RlMarkers *reader, const RlFtraceLine *line, guint32 order)
 {
     RlSlice text;
+    reader->order = order;
+    reader->missing--;
     if (line->stamp != RL_STAMP_BAD)
         *last_event_on(reader, line->cpu) = (LastEvent){reader->order, line->ns};
     if (rl_ftrace_find_marker(line, &text)) {
@@ -238,6 +237,7 @@ static void read_header(RlMarkers *reader, RlSlice text)
         return;
     const RlSlice kept = rl_slice_take_digits(&text);
     const RlSlice written = rl_slice_skip(&text, "/") ? rl_slice_take_digits(&text) : kept;
+    reader->missing = rl_slice_number(kept);
     if (kept.length < written.length ||
         (kept.length == written.length && memcmp(kept.at, written.at, kept.length) < 0)) {
         reader->overwritten_at = reader->order;
@@ -250,22 +250,31 @@ RlMarkers *rl_markers_new(RlEvents *events)
     RlMarkers *reader = g_new0(RlMarkers, 1);
     reader->events = events;
     reader->task_names = g_ptr_array_new_with_free_func(g_free);
-    reader->scratch = g_string_new(NULL);
     return reader;
+}
+
+gboolean rl_markers_add_other(RlMarkers *reader, RlSlice text, guint32 order)
+{
+    static const char *const signs[] = {"tracing_mark_write", ": 0: ", ": B|", ": E|"};
+    reader->order = order;
+    for (gsize i = 0; i < G_N_ELEMENTS(signs); i++) {
+        if (rl_find_text(text.at, text.length, signs[i])) {
+            reader->missing--;
+            return FALSE;
+        }
+    }
+    if (!rl_markers_read_loss(reader, text, order))
+        read_header(reader, text);
+    return TRUE;
 }
 
 void rl_markers_add_line(RlMarkers *reader, RlSlice text, guint32 order)
 {
     RlFtraceLine line;
-    reader->order = order;
-    text = rl_ftrace_plain_spaces(text, reader->scratch);
     if (rl_ftrace_parse_line(text, &line))
-        add_event(reader, &line);
-    else if (rl_find_text(text.at, text.length, "tracing_mark_write") ||
-             rl_find_text(text.at, text.length, ": 0: "))
+        rl_markers_add_event(reader, &line, order);
+    else if (!rl_markers_add_other(reader, text, order))
         rl_events_notice(reader->events, RL_NOTICE_BROKEN_LINE, order);
-    else if (!rl_markers_read_loss(reader, text, order))
-        read_header(reader, text);
 }
 
 static void name_lanes(const RlMarkers *reader)
@@ -286,9 +295,11 @@ void rl_markers_finish(RlMarkers *reader)
     if (reader->overwritten_at &&
         rl_builder_notice(reader->events->builder, RL_NOTICE_LOST_EVENTS)->count == 0)
         rl_events_notice(reader->events, RL_NOTICE_LOST_EVENTS, reader->overwritten_at);
+    if (reader->missing > 0)
+        rl_builder_notice(reader->events->builder, RL_NOTICE_MISSING_EVENTS)->count =
+            (guint64)reader->missing;
     name_lanes(reader);
     g_ptr_array_unref(reader->task_names);
-    g_string_free(reader->scratch, TRUE);
     rl_names_clear(&reader->tids);
     g_free(reader);
 }

@@ -16,14 +16,12 @@ typedef struct {
     GString *unquoted;
 } Page;
 
-static gboolean is_ftrace_line(const char *text, gsize length)
+static gboolean fits(RlSlice text, gconstpointer unused)
 {
     RlFtraceLine line;
-    g_autoptr(GString) scratch = g_string_new(NULL);
-    const RlSlice plain = rl_ftrace_plain_spaces((RlSlice){text, length}, scratch);
-    return (rl_has_prefix(plain.at, plain.length, "# tracer: ") ||
-            rl_ftrace_parse_line(plain, &line)) &&
-           !memchr(text, '\1', length);
+    return (rl_has_prefix(text.at, text.length, "# tracer: ") ||
+            rl_ftrace_parse_line(text, &line)) &&
+           !memchr(text.at, '\1', text.length);
 }
 
 /* Megabytes of the viewer's script come before the data, so a long page with a script may be one.
@@ -40,7 +38,7 @@ gboolean rl_ftrace_is_page(const RlInput *input)
 
 static gboolean recognise(const RlInput *input)
 {
-    return rl_ftrace_is_page(input) || rl_input_any_line(input, is_ftrace_line);
+    return rl_ftrace_is_page(input) || rl_lines_any(input, fits);
 }
 
 /* A line of the string ends in \n\, and the last in \n"; */
@@ -82,29 +80,63 @@ static RlSlice page_data(Page *page, RlSlice text)
     return quoted ? unquote(page, text) : text;
 }
 
+static guint32 order_of(const RlLines *lines)
+{
+    return (guint32)MIN(lines->number, RL_NONE - 1);
+}
+
+static void read_page(RlEvents *events, RlMarkers *markers, RlLines *lines)
+{
+    RlBuilder *builder = events->builder;
+    g_autoptr(GString) unquoted = g_string_new(NULL);
+    Page page = {.unquoted = unquoted};
+    for (RlSlice text; !rl_builder_error(builder) && rl_lines_next(lines, &text);) {
+        const RlSlice data = page_data(&page, text);
+        if (rl_find_text(data.at, data.length, "\"traceEvents\""))
+            rl_events_skip(events, order_of(lines), "JSON", strlen("JSON"));
+        else
+            rl_markers_add_line(markers, data, order_of(lines));
+    }
+    if (page.part != IN_VIEWER)
+        rl_events_notice(events, RL_NOTICE_CUT_SHORT, order_of(lines));
+    if (!page.has_data)
+        rl_builder_fail(
+            builder,
+            g_error_new_literal(
+                RL_ERROR, RL_ERROR_UNKNOWN_FORMAT,
+                _("This web page holds no systrace data. If systrace wrote it, it was cut short: copy it again.")));
+}
+
+static void read_text(RlBuilder *builder, RlMarkers *markers, RlLines *lines)
+{
+    rl_lines_unwrap(lines);
+    for (RlSlice text; !rl_builder_error(builder) && rl_lines_next(lines, &text);) {
+        RlFtraceLine line;
+        if (rl_ftrace_parse_line(text, &line)) {
+            if (rl_lines_use(lines))
+                rl_markers_add_event(markers, &line, order_of(lines));
+        } else if (rl_ftrace_is_header(text)) {
+            rl_lines_skip(lines, text, RL_SKIP_HEADER);
+        } else if (!lines->header && lines->further.count == 0) {
+            rl_lines_skip(lines, text,
+                          rl_markers_add_other(markers, text, order_of(lines)) ? RL_SKIP_HARMLESS
+                                                                               : RL_SKIP_DAMAGED);
+        }
+    }
+    rl_lines_report(lines, builder, RL_NOTICE_BROKEN_LINE);
+}
+
 static void read_ftrace(const RlReading *reading)
 {
     RlEvents events;
     rl_events_init(&events, reading, RL_AT_LINE);
     RlMarkers *markers = rl_markers_new(&events);
-    g_autoptr(GString) unquoted = g_string_new(NULL);
-    Page page = {.unquoted = unquoted};
-    const gboolean in_page = rl_ftrace_is_page(reading->input);
-    for (RlSlice text; !rl_builder_error(reading->builder) &&
-                       (text.at = rl_input_line(reading->input, &text.length));) {
-        const guint32 order = (guint32)MIN(reading->input->line, RL_NONE - 1);
-        const RlSlice data = in_page ? page_data(&page, text) : text;
-        if (in_page && rl_find_text(data.at, data.length, "\"traceEvents\""))
-            rl_events_skip(&events, order, "JSON", strlen("JSON"));
-        else
-            rl_markers_add_line(markers, data, order);
-    }
-    if (in_page && !page.has_data && !rl_builder_error(reading->builder))
-        rl_builder_fail(
-            reading->builder,
-            g_error_new_literal(
-                RL_ERROR, RL_ERROR_UNKNOWN_FORMAT,
-                _("This web page holds no systrace data. If systrace wrote it, it was cut short: copy it again.")));
+    g_auto(RlLines) lines = {0};
+    rl_lines_open(&lines, reading->input, fits, NULL);
+    if (rl_ftrace_is_page(reading->input))
+        read_page(&events, markers, &lines);
+    else
+        read_text(reading->builder, markers, &lines);
     rl_markers_finish(markers);
     rl_events_build(&events);
     rl_events_clear(&events);

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "formats/events/events.h"
-#include "formats/text/slice.h"
+#include "formats/text/lines.h"
 
 #define RL_MAX_TASK_BYTES 128U
+/* The latency format cuts a task's name to this. */
+#define RL_SHORT_TASK_BYTES 8U
 #define RL_MAX_CPUS 8192U
 #define RL_LATENCY_FLAGS ".0123456789abcdefDXBNnplLHhsZz"
 
@@ -29,8 +31,8 @@ gboolean rl_ftrace_find_marker(const RlFtraceLine *line, RlSlice *text);
 /* Whether such text is a span's edge, an instant or a counter's value, as atrace writes them. */
 gboolean rl_ftrace_is_marker(RlSlice text);
 
-/* `text`, or if it has the no-break spaces of a web page, a copy in `scratch` with plain ones. */
-RlSlice rl_ftrace_plain_spaces(RlSlice text, GString *scratch);
+/* Whether the line is the first that the kernel or trace-cmd prints. */
+gboolean rl_ftrace_is_header(RlSlice text);
 
 /* Whether the input may be a systrace page. */
 gboolean rl_ftrace_is_page(const RlInput *input);
@@ -45,6 +47,12 @@ RlMarkers *rl_markers_new(RlEvents *events);
 
 /* `order` must ascend. */
 void rl_markers_add_line(RlMarkers *reader, RlSlice text, guint32 order);
+
+/* The same for a line that has been parsed. */
+void rl_markers_add_event(RlMarkers *reader, const RlFtraceLine *line, guint32 order);
+
+/* And for one that is no event. FALSE if it is what is left of a marker. */
+gboolean rl_markers_add_other(RlMarkers *reader, RlSlice text, guint32 order);
 
 /* The same for the bare text of a marker, such as "B|12|draw", written by the thread whose id is
  * `tid` in decimal. That is also the key of the thread's lane. */

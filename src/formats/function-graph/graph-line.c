@@ -183,17 +183,17 @@ static inline RlSlice take_symbol(RlSlice *text)
     return symbol;
 }
 
-/* What may follow a call: a comment of "name <-caller ret=value", each part optional, and then
- * trace-cmd's depth. */
-static gboolean parse_tail(RlSlice text, RlGraphLine *line)
+/* Removes a comment of "name <-caller ret=value", each part optional. FALSE if it has no end. */
+static gboolean take_comment(RlSlice *tail, RlGraphLine *line)
 {
-    skip_spaces(&text);
-    if (!rl_slice_skip(&text, "/* "))
-        return text.length == 0 || *text.at == '(';
-    const char *end = rl_find_text(text.at, text.length, "*/");
-    if (!end)
+    skip_spaces(tail);
+    if (!rl_slice_skip(tail, "/* "))
+        return TRUE;
+    RlSlice text = *tail;
+    if (!rl_slice_skip_past(tail, "*/"))
         return FALSE;
-    text.length = (gsize)(end - text.at);
+    text.length -= tail->length + strlen("*/");
+    skip_spaces(tail);
     RlSlice rest = text;
     if (rl_slice_skip_past(&rest, "=")) {
         line->result = rl_slice_trim(rest);
@@ -204,6 +204,16 @@ static gboolean parse_tail(RlSlice text, RlGraphLine *line)
         line->caller = rl_slice_trim(text);
     else if (line->kind == RL_GRAPH_EXIT)
         line->name = take_symbol(&text);
+    return TRUE;
+}
+
+/* What may follow a call: a comment, and trace-cmd's depth and result, in parentheses. */
+static gboolean parse_tail(RlSlice text, RlGraphLine *line)
+{
+    if (!take_comment(&text, line) || (text.length > 0 && *text.at != '('))
+        return FALSE;
+    if (text.length > 0 && rl_slice_skip_past(&text, "(ret="))
+        line->result = rl_slice_take(&text, ')');
     return TRUE;
 }
 
@@ -219,7 +229,10 @@ static gboolean parse_call(RlSlice text, RlGraphLine *line)
     for (const char *args = text.at; rl_slice_skip_past(&text, ")");) {
         line->args = (RlSlice){args, (gsize)(text.at - 1 - args)};
         line->kind = rl_slice_skip(&text, ";") ? RL_GRAPH_WHOLE : RL_GRAPH_ENTRY;
-        if (line->kind == RL_GRAPH_WHOLE || rl_slice_skip(&text, " {"))
+        /* trace-cmd puts an entry's caller before the brace. */
+        if (line->kind == RL_GRAPH_WHOLE || rl_slice_skip(&text, " {") ||
+            (rl_has_prefix(text.at, text.length, " /* <-") && take_comment(&text, line) &&
+             rl_slice_skip(&text, "{")))
             return parse_tail(text, line);
     }
     return FALSE;
@@ -264,9 +277,6 @@ gboolean rl_graph_parse_line(RlSlice text, RlGraphLine *line)
     *line = empty;
     while (text.length > 0 && g_ascii_isspace(text.at[text.length - 1]))
         text.length--;
-    /* The kernel's log and some terminals put a time before each line. */
-    while (rl_has_prefix(text.at, text.length, "[") && rl_slice_skip_past(&text, "] ")) {
-    }
     try_column(&text, line, RL_GRAPH_TIME, take_time);
     try_column(&text, line, RL_GRAPH_CPU, take_cpu);
     try_column(&text, line, RL_GRAPH_DURATION, take_duration);
@@ -291,7 +301,8 @@ gboolean rl_graph_parse_report(RlSlice text, RlGraphLine *line)
         line->columns |= RL_GRAPH_TIME;
         line->ns = event.ns;
     }
-    if (rl_slice_is(event.event, "funcgraph_entry") || rl_slice_is(event.event, "funcgraph_exit"))
+    if (rl_slice_is(event.event, "funcgraph_entry") || rl_slice_is(event.event, "funcgraph_exit") ||
+        rl_slice_is(event.event, "fgraph_retaddr_entry"))
         return take_duration(&event.payload, line) && parse_body(event.payload, line);
     line->kind = RL_GRAPH_COMMENT;
     if (!rl_ftrace_find_marker(&event, &line->name))

@@ -5,24 +5,6 @@
 /* So many lines in a row settle which columns a file has. */
 #define AGREEING_LINES 3U
 
-/* Without a web page's spaces or a terminal's colours. It may lie in `scratch`. */
-static RlSlice plain_line(RlSlice text, GString *scratch)
-{
-    text = rl_ftrace_plain_spaces(text, scratch);
-    if (!memchr(text.at, '\033', text.length))
-        return text;
-    g_autoptr(GString) plain = g_string_new(NULL);
-    while (text.length > 0) {
-        const RlSlice before = rl_slice_take(&text, '\033');
-        g_string_append_len(plain, before.at, (gssize)before.length);
-        rl_slice_take_any(&text, "[;0123456789");
-        if (!rl_slice_skip(&text, "m"))
-            rl_slice_skip(&text, "K");
-    }
-    g_string_append_len(g_string_truncate(scratch, 0), plain->str, (gssize)plain->len);
-    return (RlSlice){scratch->str, scratch->len};
-}
-
 static gboolean is_call(const RlGraphLine *line)
 {
     return line->kind <= RL_GRAPH_EXIT;
@@ -36,20 +18,43 @@ static gboolean is_telling(const RlGraphLine *line)
                : line->columns != 0 && line->kind == RL_GRAPH_ENTRY;
 }
 
+static gboolean parse_line(RlSlice text, guint columns, RlGraphLine *line)
+{
+    return columns & RL_GRAPH_REPORT ? rl_graph_parse_report(text, line)
+                                     : rl_graph_parse_line(text, line);
+}
+
+/* `columns` are the file's, or NULL while they are sought. */
+static gboolean fits(RlSlice text, gconstpointer columns)
+{
+    RlGraphLine line;
+    if (!columns)
+        return rl_ftrace_is_header(text) || rl_graph_parse_report(text, &line) ||
+               (rl_graph_parse_line(text, &line) && line.columns);
+    return parse_line(text, *(const guint *)columns, &line) &&
+           (line.columns == *(const guint *)columns || line.kind >= RL_GRAPH_SWITCH);
+}
+
+/* "trace-cmd report -R" gives addresses where the names belong. */
+static gboolean is_raw(RlSlice text)
+{
+    return rl_slice_skip_past(&text, "funcgraph_entry:") && rl_slice_skip_past(&text, " func=") &&
+           !memchr(text.at, '(', text.length);
+}
+
 /* Whether the head of the input is a function graph, and its columns. The first line of an excerpt
  * may have lost some. */
 static gboolean find_columns(const RlInput *input, guint *columns)
 {
-    RlInput head = *input;
-    head.ended = TRUE;
-    g_autoptr(GString) scratch = g_string_new(NULL);
+    g_auto(RlLines) head = {0};
+    rl_lines_peek(&head, input, fits, NULL);
+    rl_lines_unwrap(&head);
     gboolean found = FALSE;
     guint agreeing = 0;
     *columns = 0;
-    for (RlSlice text; (text.at = rl_input_line(&head, &text.length));) {
+    for (RlSlice text; rl_lines_next(&head, &text);) {
         RlGraphLine line;
-        text = plain_line(text, scratch);
-        found |= rl_slice_is(rl_slice_trim(text), "# tracer: function_graph");
+        found |= rl_slice_is(rl_slice_trim(text), "# tracer: function_graph") || is_raw(text);
         if (!((rl_graph_parse_line(text, &line) && is_call(&line)) ||
               (rl_graph_parse_report(text, &line) && is_call(&line))) ||
             (*columns && !line.columns))
@@ -124,38 +129,47 @@ static void add_line(RlGraph *graph, const RlGraphLine *line, guint32 order)
     rl_graph_add_step(graph, line, &step);
 }
 
-/* Headers, rules and a console's own lines are none of the trace. */
+/* Headers and rules are none of the trace. A "#" also marks a long call. */
 static gboolean is_damaged(RlSlice text)
 {
-    if (text.length == 0 || (*text.at == '#' && !rl_find_text(text.at, text.length, " us ")))
+    const RlSlice start = rl_slice_trim(text);
+    if (start.length == 0 || (*start.at == '#' && !rl_find_text(text.at, text.length, " us ")))
         return FALSE;
-    RlSlice start = rl_slice_trim(text);
-    while (rl_slice_skip(&start, "[") && rl_slice_skip_past(&start, "] "))
-        start = rl_slice_trim(start);
-    if (start.length == 0 || *start.at == '#')
-        return FALSE;
-    return g_ascii_isdigit(*start.at) || *start.at == '}' ||
-           rl_find_text(text.at, text.length, "|  ") || rl_find_text(text.at, text.length, "()") ||
+    return (g_ascii_isdigit(*start.at) && !rl_is_message(text)) || *start.at == '}' ||
+           rl_find_text(text.at, text.length, "|  ") || rl_find_text(text.at, text.length, "();") ||
+           rl_find_text(text.at, text.length, "() {") ||
            rl_find_text(text.at, text.length, "funcgraph_");
 }
 
-static void read_line(RlGraph *graph, RlSlice text, guint32 order)
+static RlSkip read_other_line(RlGraph *graph, RlSlice text, guint32 order)
 {
+    if (is_raw(text))
+        rl_builder_fail(
+            graph->events.builder,
+            g_error_new_literal(
+                RL_ERROR, RL_ERROR_UNREADABLE,
+                _("This function graph is printed as raw fields, which name no functions. Run “trace-cmd report” again without -R or -N.")));
+    if (rl_ftrace_is_header(text))
+        return RL_SKIP_HEADER;
+    return !rl_markers_read_loss(graph->markers, text, order) && is_damaged(text)
+               ? RL_SKIP_DAMAGED
+               : RL_SKIP_HARMLESS;
+}
+
+static void read_line(RlGraph *graph, RlLines *lines, RlSlice text)
+{
+    const guint32 order = (guint32)MIN(lines->number, RL_NONE - 1);
     RlGraphLine line;
-    const gboolean parsed = graph->columns & RL_GRAPH_REPORT ? rl_graph_parse_report(text, &line)
-                                                             : rl_graph_parse_line(text, &line);
-    if (!parsed) {
-        if (!rl_markers_read_loss(graph->markers, text, order) && is_damaged(text))
-            rl_events_notice(&graph->events, RL_NOTICE_BROKEN_LINE, order);
-    } else if (line.kind == RL_GRAPH_SWITCH) {
-        rl_graph_switch(graph, &line);
-    } else if (line.kind == RL_GRAPH_ARROW) {
+    if (!parse_line(text, graph->columns, &line))
+        rl_lines_skip(lines, text, read_other_line(graph, text, order));
+    else if (line.kind < RL_GRAPH_SWITCH && line.columns != graph->columns)
+        rl_lines_skip(lines, text, RL_SKIP_DAMAGED);
+    else if (line.kind == RL_GRAPH_ARROW || !rl_lines_use(lines))
         return;
-    } else if (line.columns == graph->columns) {
+    else if (line.kind == RL_GRAPH_SWITCH)
+        rl_graph_switch(graph, &line);
+    else
         add_line(graph, &line, order);
-    } else {
-        rl_events_notice(&graph->events, RL_NOTICE_BROKEN_LINE, order);
-    }
 }
 
 /* With trace_clock set to count cycles or events, the kernel prints the count as if it were time.
@@ -249,7 +263,6 @@ static void build(RlGraph *graph)
 static void read_graph(const RlReading *reading)
 {
     g_autofree RlGraph *graph = g_new0(RlGraph, 1);
-    g_autoptr(GString) scratch = g_string_new(NULL);
     g_autoptr(GString) json = g_string_new(NULL);
     graph->json = json;
     graph->first_marker = RL_NONE;
@@ -257,10 +270,12 @@ static void read_graph(const RlReading *reading)
     rl_events_init(&graph->events, reading, RL_AT_LINE);
     graph->markers = rl_markers_new(&graph->events);
     rl_graph_init_tasks(graph);
-    for (RlSlice text; !rl_builder_error(reading->builder) &&
-                       (text.at = rl_input_line(reading->input, &text.length));)
-        read_line(graph, plain_line(text, scratch),
-                  (guint32)MIN(reading->input->line, RL_NONE - 1));
+    g_auto(RlLines) lines = {0};
+    rl_lines_open(&lines, reading->input, fits, &graph->columns);
+    rl_lines_unwrap(&lines);
+    for (RlSlice text; !rl_builder_error(reading->builder) && rl_lines_next(&lines, &text);)
+        read_line(graph, &lines, text);
+    rl_lines_report(&lines, reading->builder, RL_NOTICE_BROKEN_LINE);
     build(graph);
     rl_graph_clear_tasks(graph);
     rl_names_clear(&graph->comments);

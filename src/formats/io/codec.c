@@ -9,7 +9,6 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#define ATRACE_BANNER "TRACE:"
 #define MAX_ADDED_CRS 3U
 
 typedef struct {
@@ -203,8 +202,9 @@ static const Codec terminal = {NULL, step_terminal, NULL, FALSE};
 static const Codec *find_atrace(RlDecoder *decoder)
 {
     RlInput *outer = decoder->outer;
-    const char *banner = rl_find_text(outer->at, MIN(rl_input_length(outer), 256), ATRACE_BANNER);
-    const guint8 *at = banner ? (const guint8 *)banner + strlen(ATRACE_BANNER) : outer->end;
+    const char *banner =
+        rl_find_text(outer->at, MIN(rl_input_length(outer), 256), RL_ATRACE_BANNER);
+    const guint8 *at = banner ? (const guint8 *)banner + strlen(RL_ATRACE_BANNER) : outer->end;
     for (; at < outer->end && *at == '\r' && decoder->added_crs < MAX_ADDED_CRS; at++)
         decoder->added_crs++;
     /* A zlib header is "x" and a byte that makes the pair a multiple of 31. */

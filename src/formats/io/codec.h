@@ -4,6 +4,8 @@
 
 #include "input.h"
 
+#define RL_ATRACE_BANNER "TRACE:"
+
 typedef enum {
     RL_DECODE_MORE,
     RL_DECODE_END, /* of one member */

@@ -49,6 +49,12 @@ static void complain(RlContainer *container, const char *message)
         container->problem = g_error_new_literal(RL_ERROR, RL_ERROR_UNREADABLE, message);
 }
 
+static void leave_unread(RlContainer *container, const char *message)
+{
+    rl_notice_count(&container->notices[RL_NOTICE_ARCHIVE_UNREAD], RL_AT_NOWHERE, 0);
+    complain(container, message);
+}
+
 static void spoil(RlContainer *container, GError *problem)
 {
     g_clear_error(&container->problem);
@@ -89,6 +95,24 @@ static gssize end_of_content(const RlContainer *container, GError **error)
     return -1;
 }
 
+/* What follows a stream that has an end of its own, as that of "atrace -z" has. */
+static void count_trailing_bytes(RlContainer *container)
+{
+    RlInput *outer = container->outer;
+    const guint64 start = rl_input_offset(outer, outer->at);
+    gboolean blank = TRUE;
+    for (gsize length; (length = rl_input_fill(outer, RL_INPUT_WINDOW)) > 0;
+         outer->at = outer->end) {
+        for (gsize i = 0; i < length && blank; i++)
+            blank = rl_is_padding(outer->at[i]) || g_ascii_isspace(outer->at[i]);
+        if (rl_find_text(outer->at, length, RL_ATRACE_BANNER))
+            rl_notice_count(&container->notices[RL_NOTICE_FURTHER_LISTING], RL_AT_NOWHERE, 0);
+    }
+    if (!blank)
+        container->notices[RL_NOTICE_TRAILING_BYTES] =
+            (RlNotice){outer->end_offset - start, RL_AT_BYTE, start, NULL};
+}
+
 static gsize decode(RlContainer *container, guint8 *buffer, gsize size)
 {
     RlInput *outer = container->outer;
@@ -97,14 +121,16 @@ static gsize decode(RlContainer *container, guint8 *buffer, gsize size)
         const gsize available = rl_input_fill(outer, 16);
         const gboolean last = outer->ended;
         const RlDecodeStatus status = rl_decoder_step(container->decoder, buffer, size, &written);
-        if (status == RL_DECODE_END)
+        if (status == RL_DECODE_END) {
             container->finished = TRUE;
-        else if (status == RL_DECODE_NO_MEMORY)
+            count_trailing_bytes(container);
+        } else if (status == RL_DECODE_NO_MEMORY) {
             run_out_of_memory(container);
-        else if (status == RL_DECODE_DAMAGED)
+        } else if (status == RL_DECODE_DAMAGED) {
             give_up(container, FALSE);
-        else if (last && written == 0 && rl_input_length(outer) == available)
+        } else if (last && written == 0 && rl_input_length(outer) == available) {
             give_up(container, TRUE);
+        }
     }
     return written;
 }
@@ -167,7 +193,7 @@ static void archive_failed(RlContainer *container)
     if (archive_errno(container->archive) == ENOMEM) {
         run_out_of_memory(container);
     } else if (g_str_has_prefix(lower, "unsupported")) {
-        complain(
+        leave_unread(
             container,
             _("The archive is packed by a method that Rankline cannot unpack. Unpack it yourself, and open the capture."));
         container->finished = TRUE;
@@ -260,7 +286,7 @@ RlInput *rl_container_next(RlContainer *container, const char **name)
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
             archive_failed(container);
         } else if (archive_entry_is_encrypted(entry)) {
-            complain(
+            leave_unread(
                 container,
                 _("The archive is encrypted. Unpack it with its password, and open the capture."));
         } else if (archive_entry_filetype(entry) == AE_IFREG) {

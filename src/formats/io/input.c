@@ -1,10 +1,9 @@
-/* Refills the window on a stream, and cuts it into lines. */
+/* Refills the window on a stream. */
 #include "input.h"
 
 /* Enough that the thread ahead goes on while the reader waits for the kernel. */
 #define CHUNKS_AHEAD 16
 
-#define LINE_STRETCH 256U
 #define MAX_PADDING 8192U /* the largest block in use */
 
 struct RlChunk {
@@ -102,46 +101,4 @@ gboolean rl_input_skip_padding(RlInput *input)
     while (rl_input_fill(input, 1) > 0 && rl_is_padding(*input->at))
         input->at++;
     return rl_input_length(input) > 0;
-}
-
-/* It looks a stretch at a time, since a file may have only one of the two endings. */
-static gsize line_length(const char *text, const char *end)
-{
-    for (const char *at = text; at < end; at += LINE_STRETCH) {
-        const gsize length = MIN((gsize)(end - at), LINE_STRETCH);
-        const char *lf = memchr(at, '\n', length),
-                   *cr = memchr(at, '\r', lf ? (gsize)(lf - at) : length);
-        if (cr || lf)
-            return (gsize)((cr ? cr : lf) - text);
-        if (length < LINE_STRETCH)
-            break;
-    }
-    return (gsize)(end - text);
-}
-
-const char *rl_input_line(RlInput *input, gsize *length)
-{
-    const gsize available = rl_input_fill(input, RL_INPUT_WINDOW);
-    if (available == 0)
-        return NULL;
-    const char *line = (const char *)input->at;
-    *length = line_length(line, line + MIN(available, RL_INPUT_WINDOW - 16));
-    input->at += *length;
-    /* A terminal inside a terminal doubles the CR. */
-    while (input->at < input->end && *input->at == '\r')
-        input->at++;
-    input->at += input->at < input->end && *input->at == '\n';
-    input->line++;
-    return line;
-}
-
-gboolean rl_input_any_line(const RlInput *input, gboolean (*test)(const char *line, gsize length))
-{
-    const char *text = (const char *)input->at;
-    for (gsize at = 0, length; at < rl_input_length(input); at += length + 1) {
-        length = line_length(text + at, (const char *)input->end);
-        if (test(text + at, length))
-            return TRUE;
-    }
-    return FALSE;
 }

@@ -22,7 +22,7 @@ typedef struct RlInput {
     guint64 end_offset;
     gboolean text; /* each new window has its padding trimmed */
     gsize trimmed; /* bytes of padding after `end` */
-    guint64 line;  /* of the last rl_input_line(), from 1 */
+    guint64 line;  /* how many have been taken as text */
     GError *error; /* why it ended early */
     void (*on_refill)(gpointer data);
     gpointer refill_data;
@@ -53,13 +53,6 @@ void rl_input_trim_padding(RlInput *input);
 
 /* Consumes zeros and XMODEM's padding. FALSE if nothing else is left. */
 gboolean rl_input_skip_padding(RlInput *input);
-
-/* The next line without its ending, valid until the next call; NULL at the end. A line longer than
- * the window comes in pieces. */
-const char *rl_input_line(RlInput *input, gsize *length);
-
-/* Whether `test` accepts any line of the head. */
-gboolean rl_input_any_line(const RlInput *input, gboolean (*test)(const char *line, gsize length));
 
 static inline gsize rl_input_length(const RlInput *input)
 {

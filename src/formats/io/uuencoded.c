@@ -1,10 +1,9 @@
-/* Picks uuencoded lines out of a log, joining those that a kernel message broke. */
+/* Picks uuencoded lines out of a log. */
 #include "uuencoded.h"
 
 #include <archive.h>
 
-#include "formats/text/slice.h"
-#include "kernel-stamp.h"
+#include "formats/text/lines.h"
 
 #define BATCH_BYTES ((gsize)48 * 1024)
 #define LONGEST_LINE 128U
@@ -14,16 +13,15 @@
 
 typedef struct {
     gboolean base64;
-    gsize lead; /* what the terminal wrote before each line, such as the time */
     RlSlice name;
 } Header;
 
 struct RlUuencoded {
-    RlInput *log;
+    RlLines log;
     gboolean base64, at_header;
     gboolean last_seen; /* only the last line is short */
-    gsize lead, width;
-    GString *name, *piece, *batch;
+    gsize width;
+    GString *name, *batch;
     guint8 decoded[BATCH_BYTES];
 };
 
@@ -32,7 +30,6 @@ static gboolean parse_header(RlSlice line, Header *header)
     RlSlice rest = line;
     if (!rl_slice_skip_past(&rest, "begin"))
         return FALSE;
-    header->lead = line.length - rest.length - strlen("begin");
     header->base64 = rl_slice_skip(&rest, "-base64");
     const gboolean has_mode = rl_slice_skip(&rest, " ") &&
                               rl_slice_take_any(&rest, "01234567").length > 0 &&
@@ -67,53 +64,50 @@ static RlSlice as_data(RlSlice line, gboolean base64)
                : (RlSlice){0};
 }
 
-static RlSlice without_lead(RlSlice line, gsize lead)
+/* A part of a line of base64 can pass for a short one, so only a full line is surely whole. */
+static gboolean fits(RlSlice line, gconstpointer unused)
 {
-    lead = MIN(lead, line.length);
-    return (RlSlice){line.at + lead, line.length - lead};
+    Header header;
+    return as_data(line, FALSE).length == FULL_UU_LINE ||
+           as_data(line, TRUE).length >= FULL_UU_LINE - 1 || parse_header(line, &header);
 }
 
-/* Sets the lead to that of the data. FALSE if no data follows the header. */
-static gboolean data_follows(const RlInput *log, Header *header)
+static gboolean is_header(const RlLines *log, RlSlice line, Header *header)
 {
-    RlInput ahead = {.at = log->at, .end = log->end, .ended = TRUE};
-    RlSlice line;
-    /* A message may come between. */
-    for (guint i = 0; i < 4 && (line.at = rl_input_line(&ahead, &line.length)); i++) {
-        if (as_data(without_lead(line, header->lead), header->base64).length >= RUN_OF_DATA)
+    if (!parse_header(line, header))
+        return FALSE;
+    g_auto(RlLines) ahead = {0};
+    rl_lines_peek(&ahead, log->input, fits, NULL);
+    /* A message may come before the data. */
+    for (guint i = 0; i < 4 && rl_lines_next(&ahead, &line); i++)
+        if (as_data(line, header->base64).length >= RUN_OF_DATA)
             return TRUE;
-        if (as_data(line, header->base64).length >= RUN_OF_DATA) {
-            header->lead = 0;
-            return TRUE;
-        }
-    }
     return FALSE;
 }
 
-static gboolean take_header(RlUuencoded *self, const RlInput *log, RlSlice line)
+static gboolean take_header(RlUuencoded *self, RlSlice line)
 {
     Header header;
-    if (!parse_header(line, &header) || !data_follows(log, &header))
+    if (!is_header(&self->log, line, &header))
         return FALSE;
     g_string_append_len(g_string_truncate(self->name, 0), header.name.at,
                         (gssize)header.name.length);
     self->base64 = header.base64;
-    self->lead = header.lead;
     self->at_header = TRUE;
     return TRUE;
 }
 
 RlUuencoded *rl_uuencoded_new(RlInput *log)
 {
-    RlInput head = {.at = log->at, .end = log->end, .ended = TRUE};
+    g_auto(RlLines) head = {0};
+    rl_lines_peek(&head, log, fits, NULL);
     Header header;
-    for (RlSlice line; (line.at = rl_input_line(&head, &line.length));) {
-        if (!parse_header(line, &header) || !data_follows(&head, &header))
+    for (RlSlice line; rl_lines_next(&head, &line);) {
+        if (!is_header(&head, line, &header))
             continue;
         RlUuencoded *self = g_new0(RlUuencoded, 1);
-        self->log = log;
+        rl_lines_open(&self->log, log, fits, NULL);
         self->name = g_string_new(NULL);
-        self->piece = g_string_new(NULL);
         self->batch = g_string_new(NULL);
         return self;
     }
@@ -122,47 +116,36 @@ RlUuencoded *rl_uuencoded_new(RlInput *log)
 
 void rl_uuencoded_free(RlUuencoded *self)
 {
+    rl_lines_clear(&self->log);
     g_string_free(self->name, TRUE);
-    g_string_free(self->piece, TRUE);
     g_string_free(self->batch, TRUE);
     g_free(self);
 }
 
 const char *rl_uuencoded_next(RlUuencoded *self)
 {
-    for (RlSlice line; !self->at_header; take_header(self, self->log, line))
-        if (!(line.at = rl_input_line(self->log, &line.length)))
+    for (RlSlice line; !self->at_header; take_header(self, line))
+        if (!rl_lines_next(&self->log, &line))
             return NULL;
     self->at_header = self->last_seen = FALSE;
     self->width = self->base64 ? 0 : FULL_UU_LINE;
-    g_string_truncate(self->piece, 0);
     return self->name->str;
 }
 
-/* Adds the line to the batch if it is data. A kernel message leaves a piece for the next to end. */
+/* Adds the line to the batch if it is data. */
 static RlDecodeStatus take_line(RlUuencoded *self, RlSlice line)
 {
-    const gsize held = self->piece->len;
-    g_string_append_len(self->piece, line.at, (gssize)line.length);
-    line = (RlSlice){self->piece->str, self->piece->len};
     const RlSlice data = as_data(line, self->base64);
-    const char *message =
-        data.length ? NULL
-                    : rl_find_kernel_message(without_lead(line, held).at, line.at + line.length);
-    RlDecodeStatus status = RL_DECODE_MORE;
-    if (rl_slice_is(rl_slice_chomp(line, ' '), self->base64 ? "====" : "end")) {
-        status = RL_DECODE_END;
-    } else if (data.length > 1 && !self->last_seen) {
+    if (rl_slice_is(rl_slice_chomp(line, ' '), self->base64 ? "====" : "end"))
+        return RL_DECODE_END;
+    if (data.length > 1 && !self->last_seen) {
         self->width = MAX(self->width, data.length);
         self->last_seen = data.length < self->width;
         g_string_append_c(g_string_append_len(self->batch, data.at, (gssize)data.length), '\n');
-    } else if (message ? message > line.at + LONGEST_LINE
-                       : data.length > 1 || (held > 0 && !data.length) ||
-                             longest_run(line, self->base64) >= RUN_OF_DATA) {
-        status = rl_input_fill(self->log, 1) > 0 ? RL_DECODE_DAMAGED : RL_DECODE_CUT;
+    } else if (data.length > 1 || longest_run(line, self->base64) >= RUN_OF_DATA) {
+        return rl_input_length(self->log.input) > 0 ? RL_DECODE_DAMAGED : RL_DECODE_CUT;
     }
-    g_string_truncate(self->piece, message ? (gsize)(message - line.at) : 0);
-    return status;
+    return RL_DECODE_MORE;
 }
 
 /* Each batch is a whole file to libarchive, which would drop the last part of one that is cut. */
@@ -188,12 +171,10 @@ RlDecodeStatus rl_uuencoded_read(RlUuencoded *self, const guint8 **bytes, gsize 
 {
     RlDecodeStatus status = RL_DECODE_MORE;
     g_string_truncate(self->batch, 0);
-    for (RlSlice line; status == RL_DECODE_MORE && self->batch->len < BATCH_BYTES;) {
-        line.at = rl_input_line(self->log, &line.length);
-        status = !line.at || take_header(self, self->log, line)
+    for (RlSlice line; status == RL_DECODE_MORE && self->batch->len < BATCH_BYTES;)
+        status = !rl_lines_next(&self->log, &line) || take_header(self, line)
                      ? RL_DECODE_CUT
-                     : take_line(self, without_lead(line, self->lead));
-    }
+                     : take_line(self, line);
     const gssize decoded = self->batch->len > 0 ? decode_batch(self) : 0;
     *bytes = self->decoded;
     *length = (gsize)MAX(decoded, 0);

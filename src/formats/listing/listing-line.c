@@ -51,7 +51,7 @@ static const char *parse_bare(const char *text, const char *end, RlLine *line)
     return rl_timestamp_parse(start, (gsize)(end - start), &line->timestamp) ? start : NULL;
 }
 
-/* A terminal's log may have put its own timestamp before the padding. */
+/* Anything, such as a prompt, may come before the padding. */
 static gboolean parse_timestamp(const char *text, const char *end, RlLine *line)
 {
     const char *start = parse_bare(text, end, line);
@@ -105,7 +105,9 @@ static RlLineKind parse_name(const char *at, const char *end, RlLine *line)
         stop = end - strlen(RL_GROUP_MARK);
     } else {
         line->duration = -1;
-        stop = rl_find_text(at, (gsize)(end - at), "()");
+        stop = rl_find_text(at, (gsize)(end - at), RL_LISTING_HEADER)
+                   ? NULL
+                   : rl_find_text(at, (gsize)(end - at), "()");
     }
     if (!stop || stop == at || strchr("| -", *at) ||
         rl_find_text(at, (gsize)(end - at), RL_LISTING_SEPARATOR))
@@ -145,5 +147,5 @@ void rl_line_parse(const char *text, gsize length, RlLine *line)
 {
     line->text = text;
     line->length = length;
-    line->kind = parse(text, length, line);
+    line->kind = length < RL_INPUT_WINDOW ? parse(text, length, line) : RL_LINE_BROKEN;
 }

@@ -3,7 +3,6 @@
 #include "formats/reader.h"
 #include "listing.h"
 
-#define HEADER "Profile DB reading (file:"
 #define UTILITY "vivante_profile_parser"
 #define CLI "rankline-cli"
 /* Relative timestamps are most unlikely to go on this long without a fall. */
@@ -36,18 +35,18 @@ typedef struct {
     gboolean has_header, has_ranks, has_units;
 } Listing;
 
-static gboolean is_listing_line(const char *text, gsize length)
+static gboolean fits(RlSlice text, gconstpointer unused)
 {
     RlLine line;
-    rl_line_parse(text, length, &line);
+    rl_line_parse(text.at, text.length, &line);
     /* A name in a database could hold such a line, but no console prints record types. */
-    return (rl_line_is_row(&line) || rl_find_text(text, length, HEADER)) &&
-           !memchr(text, '\1', length);
+    return (rl_line_is_row(&line) || rl_find_text(text.at, text.length, RL_LISTING_HEADER)) &&
+           !memchr(text.at, '\1', text.length);
 }
 
 static gboolean recognise(const RlInput *input)
 {
-    return rl_input_any_line(input, is_listing_line);
+    return rl_lines_any(input, fits);
 }
 
 static gboolean is_argument(const char *word)
@@ -84,14 +83,23 @@ static void parse_list_options(Listing *listing, char *const *word)
     }
 }
 
+/* Where a command that prints a listing begins, or NULL. "vivante_profile_parser: …" is a message.
+ */
+static const char *find_command(RlSlice line)
+{
+    RlSlice rest = line;
+    if (rl_slice_skip_past(&rest, UTILITY) && (rest.length == 0 || *rest.at == ' '))
+        return rest.at - strlen(UTILITY);
+    return rl_find_text(line.at, line.length, CLI " list ");
+}
+
 static void parse_command(Listing *listing, const char *command, const char *end)
 {
     g_autofree char *line = g_strndup(command, (gsize)(end - command));
     g_auto(GStrv) words = g_strsplit(line, " ", -1);
-    /* "vivante_profile_parser: …" is a message. */
-    if (g_strcmp0(words[0], UTILITY) == 0)
+    if (g_str_equal(words[0], UTILITY))
         parse_utility_options(listing, words + 1);
-    else if (g_strcmp0(words[0], CLI) == 0 && g_strcmp0(words[1], "list") == 0)
+    else
         parse_list_options(listing, words + 2);
 }
 
@@ -151,42 +159,43 @@ static gboolean is_heading(const Listing *listing, const RlLine *line)
             (!listing->has_header && listing->commanded == RL_LISTING_AUTO));
 }
 
-static void read_other_line(Listing *listing, const RlLine *line, guint64 number)
+static RlSkip read_other_line(Listing *listing, const RlLine *line)
 {
     const gboolean begun = listing->entries.length > 0;
-    const char *command = rl_find_text(line->text, line->length, UTILITY);
-    command = command ? command : rl_find_text(line->text, line->length, CLI " list ");
+    const char *command = find_command((RlSlice){line->text, line->length});
     if (line->length > 0)
         g_clear_pointer(&listing->heading, g_free);
-    if (line->kind == RL_LINE_BROKEN && begun) {
-        rl_notice_count(rl_builder_notice(listing->builder, RL_NOTICE_BROKEN_LINE), RL_AT_LINE,
-                        number);
-    } else if (rl_find_text(line->text, line->length, HEADER)) {
-        listing->has_header = TRUE;
-        if (begun)
-            rl_notice_count(rl_builder_notice(listing->builder, RL_NOTICE_FURTHER_LISTING),
-                            RL_AT_LINE, number);
-    } else if (command && !begun) {
-        parse_command(listing, command, line->text + line->length);
-    } else if (!command && is_heading(listing, line)) {
+    if (rl_find_text(line->text, line->length, RL_LISTING_HEADER)) {
+        listing->has_header |= !begun;
+        return RL_SKIP_HEADER;
+    }
+    if (command) {
+        if (!begun)
+            parse_command(listing, command, line->text + line->length);
+        return RL_SKIP_HEADER;
+    }
+    if (line->kind == RL_LINE_BROKEN && begun)
+        return RL_SKIP_DAMAGED;
+    if (is_heading(listing, line))
         listing->heading = g_strndup(line->text + strlen(RL_TRACK_HEADING),
                                      line->length - strlen(RL_TRACK_HEADING));
-    }
+    return RL_SKIP_HARMLESS;
 }
 
 static void read_lines(Listing *listing, RlInput *input)
 {
-    const RlNotice *further = rl_builder_notice(listing->builder, RL_NOTICE_FURTHER_LISTING);
     g_autoptr(GString) head = g_string_new(NULL);
-    RlConsole console = {.input = input, .head = head};
+    g_auto(RlLines) lines = {0};
+    rl_lines_open(&lines, input, fits, NULL);
+    RlConsole console = {.lines = &lines, .head = head};
     for (RlLine line; !rl_builder_error(listing->builder) && rl_console_read(&console, &line);) {
-        if (further->count > 0)
-            line.kind = RL_LINE_NOISE;
-        if (rl_line_is_row(&line))
-            add_entry(listing, &line, console.number);
-        else
-            read_other_line(listing, &line, console.number);
+        if (!rl_line_is_row(&line))
+            rl_lines_skip(&lines, (RlSlice){line.text, line.length},
+                          read_other_line(listing, &line));
+        else if (rl_lines_use(&lines))
+            add_entry(listing, &line, lines.number);
     }
+    rl_lines_report(&lines, listing->builder, RL_NOTICE_BROKEN_LINE);
 }
 
 /* Whether the rows after a repeat spell out its first two rounds. Folded, they never would. */
@@ -248,7 +257,7 @@ static inline gint64 next_start(Clock *clock, const Entry *entry)
     return clock->previous;
 }
 
-/* A line is shorter than the input's window, and each rank takes four bytes of it. */
+/* A row is shorter than the input's window, and each rank takes four bytes of it. */
 static gint64 *new_by_rank(void)
 {
     return g_new0(gint64, RL_INPUT_WINDOW / 4 + 1);

@@ -3,8 +3,9 @@
 
 #include <rankline/capture/walk.h>
 
-#include "formats/text/slice.h"
+#include "formats/text/lines.h"
 
+#define RL_LISTING_HEADER "Profile DB reading (file:"
 #define RL_TIMESTAMP_COLUMNS 21
 #define RL_LISTING_SEPARATOR ":    "
 /* What begins the line that names a track, and what ends it if the track is async. */
@@ -25,7 +26,6 @@ typedef struct {
     RlLineKind kind;
     const char *text;
     gsize length;
-    gboolean interrupted; /* by a kernel message, which is not in the text */
     /* The rest is set only for a row: a call, a repeat or a group. */
     gint64 timestamp;
     gint64 duration; /* -1 if none is given */
@@ -46,14 +46,14 @@ void rl_line_parse(const char *text, gsize length, RlLine *line);
 /* What follows "3 × " in a repeat's label, or NULL if this is none. */
 const char *rl_line_repeated(const char *label, gsize length);
 
-/* Puts together the lines that a console wrapped, or that a kernel message broke into. */
+/* Puts together the lines that a console wrapped. The tree tells what rl_lines_unwrap() cannot: how
+ * many spaces were trimmed, in as little as one line. */
 typedef struct {
-    RlInput *input;
-    GString *head;  /* of a line whose rest may follow */
-    guint64 number; /* of the line last given, or where it began */
-    gsize longest;  /* whole row so far */
-    RlLine next;    /* read in vain as the rest of the last */
-    gboolean has_next;
+    RlLines *lines;
+    GString *head;       /* of a line whose rest may follow */
+    gsize longest;       /* whole row so far */
+    RlLine next;         /* read in vain as the rest of the last */
+    guint64 next_number; /* or 0 if there is no such line */
 } RlConsole;
 
 /* FALSE at the end. `line` is valid until the next call. */

@@ -1,7 +1,7 @@
 core_sources += files(
-  'listing-console.c',
   'listing-durations.c',
   'listing-line.c',
   'listing-read.c',
+  'listing-wrap.c',
   'listing-write.c',
 )

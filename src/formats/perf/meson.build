@@ -1,4 +1,5 @@
 core_sources += files(
+  'perf-layout.c',
   'perf-line.c',
   'perf-read.c',
 )

@@ -2,19 +2,28 @@
 #include "perf.h"
 
 /* perf pads these fields, which tells them from numbers in a thread's name. */
-#define ADDRESS_COLUMNS 16U
+#define TIME_COLUMNS 13U
+#define MISC_COLUMNS 6U
 #define PERIOD_COLUMNS 10U
+/* The time that "perf record --off-cpu" gives the totals that it writes at the end. */
+#define DUMMY_SECONDS "18446744069."
 
 typedef struct {
     RlSlice text;
     gsize columns; /* with the spaces before it */
 } Word;
 
+/* simpleperf puts tabs between fields. */
+static inline gboolean is_space(char c)
+{
+    return (guint8)c <= ' ';
+}
+
 static inline const char *skip_spaces(const char *at, const char *end)
 {
     while (end - at >= 4 && memcmp(at, "    ", 4) == 0)
         at += 4;
-    while (at < end && (*at == ' ' || *at == '\t'))
+    while (at < end && is_space(*at))
         at++;
     return at;
 }
@@ -22,20 +31,28 @@ static inline const char *skip_spaces(const char *at, const char *end)
 static inline Word take_word(RlSlice *line)
 {
     const char *end = line->at + line->length, *start = skip_spaces(line->at, end), *at = start;
-    while (at < end && *at != ' ')
+    while (at < end && (guint8)*at > ' ')
         at++;
     const Word word = {{start, (gsize)(at - start)}, (gsize)(at - line->at)};
     *line = (RlSlice){at, (gsize)(end - at)};
     return word;
 }
 
+static RlSlice chomp(RlSlice text)
+{
+    while (text.length > 0 && is_space(text.at[text.length - 1]))
+        text.length--;
+    return text;
+}
+
 static Word take_last_word(RlSlice *line)
 {
-    *line = rl_slice_chomp(*line, ' ');
-    const gsize end = line->length;
-    const RlSlice text = rl_slice_take_last(line, ' ');
-    *line = rl_slice_chomp(*line, ' ');
-    return (Word){text, end - line->length};
+    const gsize end = chomp(*line).length;
+    gsize start = end;
+    while (start > 0 && !is_space(line->at[start - 1]))
+        start--;
+    *line = chomp((RlSlice){line->at, start});
+    return (Word){{line->at + start, end - start}, end - line->length};
 }
 
 static inline gboolean is_hex(RlSlice text)
@@ -43,12 +60,12 @@ static inline gboolean is_hex(RlSlice text)
     for (gsize i = 0; i < text.length; i++)
         if (!g_ascii_isxdigit(text.at[i]))
             return FALSE;
-    return text.length > 0 && text.length <= ADDRESS_COLUMNS;
+    return text.length > 0 && text.length <= RL_ADDRESS_COLUMNS;
 }
 
 static gboolean is_address(Word word)
 {
-    return word.columns > ADDRESS_COLUMNS && is_hex(word.text) &&
+    return word.columns > RL_ADDRESS_COLUMNS && is_hex(word.text) &&
            (*word.text.at != '0' || word.text.length == 1);
 }
 
@@ -85,16 +102,53 @@ static gint64 parse_tid(RlSlice word)
     return number < RL_NONE ? number : -1;
 }
 
+/* "2027-01-03 02:44:59.107207", of `-F +tod`. */
+static RlSlice without_date(RlSlice text)
+{
+    RlSlice rest = text;
+    const RlSlice clock = take_last_word(&rest).text;
+    if (clock.length < strlen("02:44:59.1") || clock.at[2] != ':' || clock.at[5] != ':')
+        return text;
+    const RlSlice date = take_last_word(&rest).text;
+    return date.length == strlen("2027-01-03") && date.at[4] == '-'
+               ? (RlSlice){text.at, (gsize)(date.at - text.at)}
+               : text;
+}
+
+/* The letters of `-F +misc`, such as "U". They follow a number, or else their padding tells them.
+ */
+static RlSlice without_misc(RlSlice text)
+{
+    RlSlice rest = text, letters = take_last_word(&rest).text;
+    const gsize columns = (gsize)(text.at + text.length - letters.at);
+    if (rl_slice_take_any(&letters, "KUHGgMESp").length == 0 || letters.length > 0)
+        return text;
+    const RlSlice before = take_last_word(&(RlSlice){rest.at, rest.length}).text;
+    return columns >= MISC_COLUMNS || parse_tid(before) >= 0 || parse_cpu(before) >= 0 ? rest
+                                                                                       : text;
+}
+
+/* The text before a word that is aligned to the right of so many columns. */
+static RlSlice before_column(const char *start, Word word, gsize columns)
+{
+    const gsize end = (gsize)(word.text.at - start) + word.text.length;
+    return (RlSlice){start, end - MIN(MAX(columns, word.text.length), word.columns)};
+}
+
 /* A comm may hold anything, so the fields after it are read leftward. */
 static void read_task(RlSlice text, gboolean may_have_period, RlPerfHeader *header)
 {
     RlSlice rest = text;
     Word word = take_last_word(&rest);
+    const gint64 period = header->period;
     gint64 number;
     if (may_have_period && word.columns >= PERIOD_COLUMNS &&
         (number = rl_slice_number(word.text)) >= 0) {
         header->period = number;
-        text = rest;
+        text = before_column(text.at, word, PERIOD_COLUMNS);
+    }
+    if (header->period != period || (parse_tid(word.text) < 0 && parse_cpu(word.text) < 0)) {
+        rest = text = without_misc(without_date(text));
         word = take_last_word(&rest);
     }
     if ((number = parse_cpu(word.text)) >= 0) {
@@ -102,6 +156,7 @@ static void read_task(RlSlice text, gboolean may_have_period, RlPerfHeader *head
         text = rest;
         word = take_last_word(&rest);
     }
+    header->task = rl_slice_trim(text);
     if ((number = parse_tid(word.text)) >= 0) {
         header->tid = (guint32)number;
         text = rest;
@@ -124,7 +179,7 @@ static void read_weight(RlSlice rest, RlPerfHeader *header)
     header->payload = rest;
     Word word = take_word(&rest);
     const gint64 period = rl_slice_number(word.text);
-    if (period >= 0 && word.columns <= MAX(ADDRESS_COLUMNS, word.text.length + 1)) {
+    if (period >= 0 && word.columns <= MAX(RL_ADDRESS_COLUMNS, word.text.length + 1)) {
         header->period = period;
         header->payload = rest;
         word = take_word(&rest);
@@ -136,10 +191,45 @@ static void read_weight(RlSlice rest, RlPerfHeader *header)
 /* With no time, a word that ends in a colon could still be a part of the comm. */
 static gboolean is_event_without_time(RlSlice before, RlSlice after)
 {
+    before = without_misc(without_date(before));
     const RlSlice previous = take_last_word(&before).text;
     const Word next = take_word(&after);
     return next.text.length == 0 || is_address(next) || parse_tid(previous) >= 0 ||
-           parse_cpu(previous) >= 0;
+           parse_cpu(previous) >= 0 || rl_slice_trim(rl_perf_without_trailer(after)).length == 0;
+}
+
+/* "4K", "N/A", a physical address, or a branch: "0x4011/0x4020/P/-/-/0". */
+static gboolean is_trailing(Word word)
+{
+    RlSlice text = word.text;
+    if (rl_slice_is(text, "N/A") || (word.columns == RL_ADDRESS_COLUMNS && is_hex(text)))
+        return TRUE;
+    if (rl_find_text(text.at, text.length, "/-/-/"))
+        return TRUE;
+    return rl_slice_take_digits(&text).length > 0 && text.length == 1 && strchr("BKMG", *text.at);
+}
+
+RlSlice rl_perf_without_trailer(RlSlice text)
+{
+    static const char *const labels[] = {" ABI:", " ilen:", " insn:", "\t IPC:"};
+    const RlSlice whole = text;
+    if (rl_slice_ends_with(text, ")") || rl_slice_ends_with(text, ": "))
+        return text;
+    for (RlSlice rest = text; rl_slice_skip_past(&rest, ":") && text.length == whole.length;) {
+        const RlSlice before = {text.at, text.length - rest.length};
+        for (gsize i = 0; i < G_N_ELEMENTS(labels); i++)
+            if (before.length > 1 && before.at[before.length - 2] >= 'A' &&
+                rl_slice_ends_with(before, labels[i]))
+                text.length = before.length - strlen(labels[i]);
+    }
+    /* Pages follow an address, or stand on a line of their own. Elsewhere "4K" is of a comm. */
+    RlSlice kept = text;
+    for (RlSlice rest = text; rest.length > 0 && is_trailing(take_last_word(&rest));)
+        kept = rest;
+    return kept.length == 0 || !rl_slice_ends_with(whole, " ") ||
+                   rl_find_text(whole.at, whole.length, "/-/-/")
+               ? kept
+               : text;
 }
 
 RlPerfHeader rl_perf_parse_header(RlSlice line)
@@ -149,24 +239,29 @@ RlPerfHeader rl_perf_parse_header(RlSlice line)
                            .ns = RL_UNTIMED,
                            .period = -1,
                            .payload = {line.at + line.length, 0}};
-    RlSlice task = line;
+    RlSlice task = line = rl_perf_without_trailer(line);
     for (RlSlice rest = line; rest.length > 0;) {
         const RlSlice from = rest, before = {line.at, (gsize)(rest.at - line.at)};
         const Word word = take_word(&rest);
         const gboolean colon = rl_slice_ends_with(word.text, ":");
-        if (colon && (header.ns = parse_time(word.text)) != RL_UNTIMED) {
+        gsize columns = 0;
+        if (colon && ((header.ns = parse_time(word.text)) != RL_UNTIMED ||
+                      rl_has_prefix(word.text.at, word.text.length, DUMMY_SECONDS))) {
+            header.timed = TRUE;
+            columns = TIME_COLUMNS;
             read_weight(rest, &header);
         } else if (colon && is_event_without_time(before, rest) && read_event(word.text, &header)) {
             header.payload = rest;
         } else if (is_address(word)) {
             header.payload = from;
+            columns = RL_ADDRESS_COLUMNS + 1;
         } else {
             continue;
         }
-        task = before;
+        task = before_column(line.at, word, columns);
         break;
     }
-    read_task(task, header.ns == RL_UNTIMED, &header);
+    read_task(task, !header.timed, &header);
     return header;
 }
 
@@ -206,7 +301,10 @@ gboolean rl_perf_parse_frame(RlSlice line, RlPerfFrame *frame)
                *at = start;
     while (at < end && g_ascii_isxdigit(*at))
         at++;
-    if (at == start || (gsize)(at - start) > ADDRESS_COLUMNS || (at < end && *at != ' '))
+    if (at == start || (gsize)(at - start) > RL_ADDRESS_COLUMNS || (at < end && *at != ' '))
+        return FALSE;
+    /* `-F data_src` prints a number like an address. */
+    if (rl_has_prefix(at, (gsize)(end - at), " |OP "))
         return FALSE;
     frame->address = (RlSlice){start, (gsize)(at - start)};
     line = rl_slice_trim((RlSlice){at, (gsize)(end - at)});
@@ -240,7 +338,7 @@ gboolean rl_perf_is_source_line(RlSlice line)
 {
     if (!rl_slice_skip(&line, "  ") || line.length == 0 || *line.at == ' ')
         return FALSE;
-    line = rl_slice_trim(line);
+    line = rl_slice_trim(rl_perf_without_trailer(line));
     if (rl_slice_ends_with(line, "]") || rl_find_text(line.at, line.length, " (inlined)"))
         return TRUE;
     return rl_slice_number(rl_slice_take_last(&line, ':')) >= 0 && line.length > 0;

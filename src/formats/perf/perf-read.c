@@ -1,17 +1,11 @@
 /* Reads `perf script`: each sample is a header, then its frames from the innermost. */
 #include <rankline/capture/sampling.h>
 
+#include "formats/io/rust-name.h"
 #include "formats/reader.h"
 #include "perf.h"
 
 #define UNKNOWN "[unknown]"
-
-typedef enum {
-    NO_SAMPLES,
-    CERTAIN_HEADERS, /* with a time or an event */
-    PLAIN_HEADERS,
-    NO_HEADERS, /* call chains alone */
-} Shape;
 
 typedef struct {
     guint32 function;
@@ -32,109 +26,47 @@ enum {
 
 typedef struct {
     RlBuilder *builder;
-    RlInput *input;
+    RlLines lines;
     RlSampleSet *set;
-    Shape shape;
+    RlPerfLayout layout;
     RlNames comms;
     RlMap thread_numbers;
     RlArray threads; /* Thread */
     GString *name;
     RlArray seen; /* guint8, for each function */
 
-    gboolean open;    /* there is a sample that frames can join */
-    gboolean chained; /* its frames came on lines of their own */
-    gboolean ended;   /* a blank line has followed it */
-    gboolean whole;   /* its last frame has a module, or no frame has had one */
-    gboolean has_modules, has_events, has_begun;
+    gboolean open;        /* there is a sample that frames can join */
+    gboolean chained;     /* its frames came on lines of their own */
+    gboolean ended;       /* a blank line has followed it */
+    gboolean whole;       /* its last frame has a module, or no frame has had one */
+    gboolean interrupted; /* by another program, whose blank lines do not end it */
+    gboolean has_modules;
+    gint64 last_ns;
     guint32 event;
     RlStackSample sample;
     RlArray frames;
-    RlNotice strays; /* since the last line that was understood */
 } Reader;
-
-static gboolean is_surely_perf(const RlPerfHeader *header)
-{
-    RlPerfFrame frame;
-    const gboolean has_tid = header->tid != RL_NONE, timed = header->ns != RL_UNTIMED;
-    if (header->record)
-        return TRUE;
-    if (rl_perf_find_frame(header->payload, &frame) && frame.symbol.length > 0)
-        return frame.module.at ? has_tid || header->comm.length == 0 || *frame.module.at == '/'
-                               : has_tid && rl_perf_header_is_certain(header);
-    /* A tracepoint is named with its system, as it is not in the kernel's own text. */
-    return has_tid && timed && header->cpu != RL_NONE && header->event.length > 0 &&
-           (header->period > 0 || memchr(header->event.at, ':', header->event.length));
-}
-
-static Shape find_shape(const RlInput *input)
-{
-    enum {
-        MAX_OTHER_LINES = 2000,
-        LINES_TO_TRUST = 3
-    };
-    RlSlice head = rl_input_text(input);
-    const char ending = memchr(head.at, '\n', head.length) ? '\n' : '\r';
-    Shape above = NO_SAMPLES, found = NO_SAMPLES;
-    for (int others = 0, flat = 0; head.length > 0 && others < MAX_OTHER_LINES;) {
-        const RlSlice line = rl_slice_chomp(rl_slice_take(&head, ending), '\r');
-        RlPerfFrame frame;
-        if (memchr(line.at, '\0', line.length)) {
-            others += MAX_OTHER_LINES / 4;
-            continue;
-        }
-        if (line.length == 0 || *line.at == '#')
-            continue;
-        const gboolean chained = rl_perf_is_chained(line);
-        if (above != NO_SAMPLES && rl_perf_parse_frame(line, &frame) &&
-            (chained || (above == CERTAIN_HEADERS && frame.module.at)))
-            return above;
-        const RlPerfHeader header = rl_perf_parse_header(line);
-        const gboolean certain = rl_perf_header_is_certain(&header);
-        if (certain && is_surely_perf(&header))
-            return CERTAIN_HEADERS;
-        if (chained && *line.at == '\t') {
-            found = NO_HEADERS;
-            continue;
-        }
-        flat = rl_perf_find_frame(header.payload, &frame) && header.tid != RL_NONE ? flat + 1 : 0;
-        if (flat == LINES_TO_TRUST || (!certain && is_surely_perf(&header)))
-            found = PLAIN_HEADERS;
-        above = header.ns != RL_UNTIMED || (certain && header.tid != RL_NONE) ? CERTAIN_HEADERS
-                : header.payload.length == 0 ? certain ? CERTAIN_HEADERS : PLAIN_HEADERS
-                                             : NO_SAMPLES;
-        others++;
-    }
-    return found;
-}
 
 static gboolean recognise(const RlInput *input)
 {
-    return find_shape(input) != NO_SAMPLES;
+    RlPerfLayout layout;
+    return rl_perf_find_layout(input, &layout);
 }
 
-static void count_strays(Reader *reader)
+static void count_loss(Reader *reader)
 {
-    RlNotice *notice = rl_builder_notice(reader->builder, RL_NOTICE_BROKEN_SAMPLE);
-    rl_notice_count(notice, RL_AT_LINE, reader->strays.location);
-    notice->count += reader->strays.count - 1;
-    reader->strays = (RlNotice){0};
+    rl_notice_count(rl_builder_notice(reader->builder, RL_NOTICE_LOST_SAMPLES), RL_AT_LINE,
+                    reader->lines.number);
 }
 
-static inline void understand_line(Reader *reader)
-{
-    if (G_UNLIKELY(reader->strays.count > 0))
-        count_strays(reader);
-    reader->has_begun = TRUE;
-}
-
-/* Text before the first sample and after the last is the console's, unless it has a frame. */
 static void skip_line(Reader *reader, RlSlice line)
 {
-    if (rl_find_text(line.at, line.length, "+0x") || rl_perf_is_chained(line))
-        rl_notice_count(rl_builder_notice(reader->builder, RL_NOTICE_BROKEN_SAMPLE), RL_AT_LINE,
-                        reader->input->line);
-    else if (reader->has_begun)
-        rl_notice_count(&reader->strays, RL_AT_LINE, reader->input->line);
+    RlSlice warning = line;
+    if (rl_slice_skip(&warning, "Processed ") && rl_slice_skip_past(&warning, " and lost "))
+        count_loss(reader);
+    const gboolean has_frame =
+        *line.at != '#' && (rl_find_text(line.at, line.length, "+0x") || rl_perf_is_chained(line));
+    rl_lines_skip(&reader->lines, line, has_frame ? RL_SKIP_DAMAGED : RL_SKIP_UNKNOWN);
 }
 
 /* Addresses would split one function into many, so those with no symbol are pooled by module. */
@@ -143,6 +75,8 @@ static RlSlice name_unknown(Reader *reader, RlSlice module)
     if (!module.at || rl_slice_is(module, UNKNOWN) || rl_slice_is(module, "inlined"))
         return RL_SLICE(UNKNOWN);
     RlSlice file = rl_slice_take_last(&module, '/');
+    const char *offset = rl_find_text(file.at, file.length, "+0x"); /* of `-F +dsoff` */
+    file.length = offset ? (gsize)(offset - file.at) : file.length;
     if (file.length > 2 && *file.at == '[' && rl_slice_ends_with(file, "]"))
         file = (RlSlice){file.at + 1, file.length - 2};
     g_string_assign(reader->name, "[unknown in ");
@@ -193,13 +127,20 @@ static guint8 *seen_as(Reader *reader, guint32 function)
     return &RL_ITEMS(&reader->seen, guint8)[function];
 }
 
+/* Such a header is any words before a call chain. */
+static gboolean has_plain_headers(const Reader *reader)
+{
+    return (reader->layout.fields & (RL_PERF_CHAINS | RL_PERF_TIME | RL_PERF_EVENT)) ==
+           RL_PERF_CHAINS;
+}
+
 static void end_sample(Reader *reader)
 {
-    if (reader->open && reader->frames.length == 0 && reader->shape == CERTAIN_HEADERS)
+    if (reader->open && reader->frames.length == 0 && !has_plain_headers(reader))
         add_frame(reader, &(RlPerfFrame){.address = {"", 0}, .symbol = RL_SLICE(RL_NO_STACK)});
     const Frame *frames = reader->frames.data;
     const gsize count = reader->frames.length, inlined = count_inlined(frames, count);
-    reader->open = reader->chained = reader->ended = FALSE;
+    reader->open = reader->chained = reader->ended = reader->interrupted = FALSE;
     reader->frames.length = 0;
     reader->sample.stack = RL_EMPTY_STACK;
     for (gsize i = count; i-- > 0;) {
@@ -243,7 +184,23 @@ static guint32 find_thread(Reader *reader, const RlPerfHeader *header)
 
 static gboolean is_clock(RlSlice event)
 {
-    return rl_slice_skip(&event, "cpu-clock") || rl_slice_skip(&event, "task-clock");
+    return rl_slice_skip(&event, "cpu-clock") || rl_slice_skip(&event, "task-clock") ||
+           rl_slice_skip(&event, "offcpu-time");
+}
+
+/* Each kind of core has its own counters: "cpu_core/cycles/P" and "cpu_atom/cycles/P" are
+ * "cycles:P". */
+static RlSlice name_event(Reader *reader, RlSlice event)
+{
+    RlSlice rest = event;
+    if ((!rl_slice_skip(&rest, "cpu_") && !rl_slice_skip(&rest, "armv")) ||
+        !rl_slice_skip_past(&rest, "/"))
+        return event;
+    const RlSlice name = rl_slice_take(&rest, '/');
+    rl_slice_skip(&rest, ":");
+    g_string_printf(reader->name, "%.*s%s%.*s", (int)name.length, name.at, rest.length ? ":" : "",
+                    (int)rest.length, rest.at);
+    return (RlSlice){reader->name->str, reader->name->len};
 }
 
 static void begin_sample(Reader *reader, const RlPerfHeader *header)
@@ -251,20 +208,21 @@ static void begin_sample(Reader *reader, const RlPerfHeader *header)
     end_sample(reader);
     if (header->record) {
         if (rl_has_prefix(header->event.at, header->event.length, "PERF_RECORD_LOST"))
-            rl_notice_count(rl_builder_notice(reader->builder, RL_NOTICE_LOST_SAMPLES), RL_AT_LINE,
-                            reader->input->line);
+            count_loss(reader);
         return;
     }
+    const RlSlice event = name_event(reader, header->event);
     reader->event =
-        header->event.length == 0
+        event.length == 0
             ? RL_NONE
-            : rl_sample_set_event(
-                  reader->set, reader->builder, header->event.at, header->event.length,
-                  header->period >= 0 && is_clock(header->event) ? RL_PERIOD_NS : RL_PERIOD_EVENTS);
-    reader->sample =
-        (RlStackSample){header->ns, MAX(header->period, 1), find_thread(reader, header), 0};
+            : rl_sample_set_event(reader->set, reader->builder, event.at, event.length,
+                                  header->period >= 0 && is_clock(event) ? RL_PERIOD_NS
+                                                                         : RL_PERIOD_EVENTS);
+    gint64 ns = header->ns;
+    if (reader->layout.deltas && ns != RL_UNTIMED)
+        ns = reader->last_ns = MIN(reader->last_ns + ns, RL_MAX_TICK / 2);
+    reader->sample = (RlStackSample){ns, MAX(header->period, 1), find_thread(reader, header), 0};
     reader->open = TRUE;
-    reader->has_events = header->event.length > 0;
     RlPerfFrame frame;
     if (header->payload.length > 1 && rl_perf_find_frame(header->payload, &frame))
         add_frame(reader, &frame);
@@ -272,7 +230,8 @@ static void begin_sample(Reader *reader, const RlPerfHeader *header)
 
 static void chain_frame(Reader *reader, RlSlice line, const RlPerfFrame *frame)
 {
-    if (reader->shape == NO_HEADERS && (!reader->open || reader->ended))
+    if (!(reader->layout.fields & RL_PERF_HEADER) &&
+        (!reader->open || (reader->ended && !reader->interrupted)))
         begin_sample(reader,
                      &(const RlPerfHeader){
                          .comm = {"", 0}, .tid = RL_NONE, .cpu = RL_NONE, .ns = RL_UNTIMED});
@@ -284,45 +243,49 @@ static void chain_frame(Reader *reader, RlSlice line, const RlPerfFrame *frame)
     if (!reader->chained)
         reader->frames.length = 0;
     reader->chained = TRUE;
-    reader->ended = FALSE;
-    understand_line(reader);
+    reader->ended = reader->interrupted = FALSE;
+    rl_lines_use(&reader->lines);
     add_frame(reader, frame);
 }
 
-/* A header that has lost fields would pass for another event, or take away the time of all. */
-static gboolean fits_file(const Reader *reader, const RlPerfHeader *header)
+static gboolean is_header(const Reader *reader, RlPerfHeader *header, RlSlice line)
 {
-    return rl_perf_header_is_certain(header) && reader->shape == CERTAIN_HEADERS &&
-           (!reader->has_begun || header->record || reader->threads.length == 0 ||
-            ((header->ns == RL_UNTIMED) == (reader->sample.ns == RL_UNTIMED) &&
-             (header->event.length == 0) == !reader->has_events));
+    /* Only its place tells a plain header, or the space that perf ends it with. */
+    return rl_perf_layout_takes(&reader->layout, header, line) &&
+           (!has_plain_headers(reader) ||
+            (!rl_perf_is_chained(line) && !rl_is_prompt(line) &&
+             (!reader->open || (reader->ended && !reader->interrupted) ||
+              rl_slice_ends_with(line, " "))));
 }
 
 static void read_other_line(Reader *reader, RlSlice line)
 {
     RlPerfFrame frame;
-    const RlPerfHeader header = rl_perf_parse_header(line);
-    const gboolean may_chain = reader->open && (reader->chained || reader->frames.length == 0);
-    if (fits_file(reader, &header)) {
-        understand_line(reader);
+    RlPerfHeader header = rl_perf_parse_header(line);
+    if (*line.at == '|' && !header.timed) {
+        /* The source text of `-F +srccode`. */
+    } else if (!rl_perf_header_is_certain(&header) &&
+               rl_slice_trim(rl_perf_without_trailer(line)).length == 0) {
+        reader->ended |= reader->open;
+    } else if (is_header(reader, &header, line)) {
+        if (!has_plain_headers(reader))
+            rl_lines_use(&reader->lines);
         begin_sample(reader, &header);
     } else if (reader->frames.length > 0 && rl_perf_is_source_line(line)) {
         RL_ITEMS(&reader->frames, Frame)
         [reader->frames.length - 1].inlined |=
             rl_find_text(line.at, line.length, " (inlined)") != NULL;
         reader->whole = TRUE;
-    } else if (rl_perf_parse_frame(line, &frame) &&
-               (reader->shape == PLAIN_HEADERS
-                    ? may_chain && !reader->ended && rl_perf_is_chained(line)
-                    : rl_perf_is_chained(line) || frame.module.at)) {
+    } else if (rl_perf_parse_frame(line, &frame) && (rl_perf_is_chained(line) || frame.module.at) &&
+               (reader->layout.fields & RL_PERF_CHAINS || reader->frames.length == 0 ||
+                reader->chained)) {
         chain_frame(reader, line, &frame);
-    } else if (reader->shape == PLAIN_HEADERS &&
-               (!reader->chained || reader->ended || line.at[line.length - 1] == ' ')) {
-        begin_sample(reader, &header);
     } else {
-        /* After a blank line this was a header, and its frames are not the last sample's. */
-        if (reader->ended)
+        /* After a blank line this may have been a header, whose frames are not the last sample's.
+         */
+        if (reader->ended && !reader->interrupted)
             end_sample(reader);
+        reader->interrupted = reader->open;
         skip_line(reader, line);
     }
 }
@@ -334,7 +297,7 @@ static void read_line(Reader *reader, RlSlice line)
         chain_frame(reader, line, &frame);
     else if (rl_slice_trim(line).length == 0)
         reader->ended |= reader->open && !rl_has_prefix(line.at, line.length, "\t");
-    else if (!rl_slice_is(line, "#") && !rl_has_prefix(line.at, line.length, "# "))
+    else
         read_other_line(reader, line);
 }
 
@@ -364,23 +327,24 @@ static char *name_thread(const Reader *reader, const Thread *thread)
 static void read_perf_script(const RlReading *reading)
 {
     RlBuilder *builder = reading->builder;
-    Reader reader = {.builder = builder,
-                     .input = reading->input,
-                     .set = rl_sample_set_new(),
-                     .shape = find_shape(reading->input),
-                     .name = g_string_new(NULL)};
-    for (RlSlice line;
-         !rl_builder_error(builder) && (line.at = rl_input_line(reader.input, &line.length));)
+    Reader reader = {
+        .builder = builder, .set = rl_sample_set_new(rl_rust_name), .name = g_string_new(NULL)};
+    rl_perf_find_layout(reading->input, &reader.layout);
+    rl_lines_open(&reader.lines, reading->input, rl_perf_fits, &reader.layout);
+    rl_lines_unwrap(&reader.lines);
+    for (RlSlice line; !rl_builder_error(builder) && rl_lines_next(&reader.lines, &line);)
         read_line(&reader, line);
+    rl_lines_report(&reader.lines, builder, RL_NOTICE_BROKEN_SAMPLE);
     if (is_cut(&reader))
-        rl_notice_count(rl_builder_notice(builder, RL_NOTICE_CUT_SHORT), RL_AT_LINE,
-                        reader.input->line);
+        *rl_builder_notice(builder, RL_NOTICE_CUT_SHORT) =
+            (RlNotice){1, RL_AT_LINE, reader.lines.number, NULL};
     else if (!rl_builder_error(builder))
         end_sample(&reader);
     for (guint i = 0; i < reader.threads.length && !rl_builder_error(builder); i++)
         rl_sample_set_add_thread(reader.set,
                                  name_thread(&reader, &RL_ITEMS(&reader.threads, Thread)[i]));
     rl_sample_set_build(reader.set, builder, reading->progress);
+    rl_lines_clear(&reader.lines);
     rl_names_clear(&reader.comms);
     rl_map_clear(&reader.thread_numbers);
     rl_array_clear(&reader.threads);

@@ -1,39 +1,23 @@
-/* Undoes what a console does to the lines of a listing. */
+/* Joins the rows of a listing that a console wrapped. */
 #include "listing.h"
-
-#include "formats/io/kernel-stamp.h"
 
 #define NARROWEST_CONSOLE 40U
 /* A wrapped line may have lost the spaces at its end. */
 #define TRIMMED_SPACES 3U
 #define MAX_JOINED_BYTES (RL_INPUT_WINDOW - 16)
 
-/* Where a kernel message begins, or NULL. A stamp that comes before a row is the log's own. */
-static const char *find_interruption(const char *text, gsize length)
-{
-    const char *end = text + length;
-    const char *at = rl_find_kernel_message(text, end);
-    while (at && rl_find_text(at, (gsize)(end - at), RL_LISTING_SEPARATOR))
-        at = rl_find_kernel_message(at + 1, end);
-    return at;
-}
-
-/* Parses the next line, less any kernel message. FALSE at the end. */
 static inline gboolean read_piece(RlConsole *console, RlLine *line)
 {
-    gsize length;
-    const char *text = rl_input_line(console->input, &length);
-    const char *message = text ? find_interruption(text, length) : NULL;
-    if (text)
-        rl_line_parse(text, message ? (gsize)(message - text) : length, line);
-    line->interrupted = message != NULL;
-    return text != NULL;
+    RlSlice text;
+    if (!rl_lines_next(console->lines, &text))
+        return FALSE;
+    rl_line_parse(text.at, text.length, line);
+    return TRUE;
 }
 
 static gboolean may_go_on(const RlConsole *console, const RlLine *piece)
 {
-    return piece->interrupted || (piece->length >= NARROWEST_CONSOLE &&
-                                  piece->length + TRIMMED_SPACES >= console->longest);
+    return piece->length >= NARROWEST_CONSOLE && piece->length + TRIMMED_SPACES >= console->longest;
 }
 
 /* The tree is drawn in steps of four columns, which tells how many spaces were trimmed. */
@@ -67,12 +51,16 @@ static void join(RlConsole *console, RlLine *line)
     GString *head =
         g_string_append_len(g_string_truncate(console->head, 0), line->text, (gssize)line->length);
     RlLine *piece = &console->next;
-    for (gboolean going = TRUE, wrapped = !line->interrupted;
-         going && read_piece(console, piece);) {
-        if ((console->has_next = !continues(head, piece)))
+    const guint64 number = console->lines->number;
+    for (gboolean going = TRUE; going && read_piece(console, piece);) {
+        const guint64 piece_number = console->lines->number;
+        console->lines->number = number;
+        if (!continues(head, piece)) {
+            console->next_number = piece_number;
             break;
+        }
         /* Some terminals add spaces at the end of a line, and others take them away. */
-        while (wrapped && head->len > NARROWEST_CONSOLE && head->str[head->len - 1] == ' ')
+        while (head->len > NARROWEST_CONSOLE && head->str[head->len - 1] == ' ')
             g_string_truncate(head, head->len - 1);
         restore_spaces(head, piece);
         g_string_append_len(head, piece->text, (gssize)piece->length);
@@ -81,19 +69,19 @@ static void join(RlConsole *console, RlLine *line)
         if (rl_line_is_row(line) && !rl_find_text(line->name, line->name_length, ": "))
             return;
         going = may_go_on(console, piece);
-        wrapped = !piece->interrupted;
     }
     *line = (RlLine){.kind = kind, .text = head->str, .length = head->len};
 }
 
 gboolean rl_console_read(RlConsole *console, RlLine *line)
 {
-    if (console->has_next)
+    if (console->next_number) {
         *line = console->next;
-    else if (!read_piece(console, line))
+        console->lines->number = console->next_number;
+        console->next_number = 0;
+    } else if (!read_piece(console, line)) {
         return FALSE;
-    console->has_next = FALSE;
-    console->number = console->input->line;
+    }
     if (rl_line_is_row(line))
         console->longest = MAX(console->longest, line->length);
     else if (line->length > 0 && (line->kind == RL_LINE_BROKEN || line->text[0] == ' ') &&

@@ -1,0 +1,16 @@
+/* The marks that a console leaves on one line of text. Only the source of lines needs these. */
+#pragma once
+
+#include "slice.h"
+
+/* Removes the times and dates before a line. Returns how many were in the kernel's form. */
+guint rl_take_stamps(RlSlice *line);
+
+/* Where the first stamp such as "[  812.004512]" begins, or NULL. */
+const char *rl_find_kernel_stamp(RlSlice text);
+
+/* Where the first escape, backspace or no-break space is, or NULL. */
+const char *rl_find_terminal_code(RlSlice text);
+
+/* Rewrites the text as a terminal would show it, and returns its new length. */
+gsize rl_apply_terminal_codes(char *text, gsize length);
