@@ -29,10 +29,12 @@ static gboolean read_order(RlScene *scene, const char *list, GError **error)
     g_autofree guint8 *placed = g_new0(guint8, capture->tracks->len);
     guint32 *next = scene->view.order;
     gboolean fits = TRUE;
-    for (char **run = runs; fits && *run; run++) {
+    for (char **run = runs; *run; run++) {
         guint32 first = 0, last = 0;
-        fits = parse_run(capture, g_strstrip(*run), &first, &last, error);
-        for (guint32 track = first; fits && track <= last; placed[track++] = TRUE)
+        const gboolean found =
+            parse_run(capture, g_strstrip(*run), &first, &last, fits ? error : NULL);
+        fits &= found;
+        for (guint32 track = first; found && track <= last; placed[track++] = TRUE)
             if (!placed[track])
                 *next++ = track;
     }
@@ -57,13 +59,15 @@ static guint8 *flag_of(const RlView *view, guint32 track, Flag flag)
 
 static gboolean read_flags(RlScene *scene, GStrv names, Flag flag, GError **error)
 {
+    gboolean fits = TRUE;
     for (char **name = names; name && *name; name++) {
         guint32 track = 0;
-        if (!rl_parse_track(scene->data->source, *name, &track, error))
-            return FALSE;
-        *flag_of(&scene->view, track, flag) = TRUE;
+        if (rl_parse_track(scene->data->source, *name, &track, fits ? error : NULL))
+            *flag_of(&scene->view, track, flag) = TRUE;
+        else
+            fits = FALSE;
     }
-    return TRUE;
+    return fits;
 }
 
 gboolean rl_scene_read_tracks(RlScene *scene, const RlOptions *options, GError **error)
@@ -72,10 +76,12 @@ gboolean rl_scene_read_tracks(RlScene *scene, const RlOptions *options, GError *
         !options->track_filter)
         return TRUE;
     rl_scene_reset_tracks(scene);
-    const gboolean fits = read_flags(scene, options->collapse, COLLAPSED, error) &&
-                          read_flags(scene, options->expand, EXPANDED, error) &&
-                          read_flags(scene, options->pin, PINNED, error) &&
-                          read_order(scene, options->track_order, error);
+    /* A stored view may name a track that is gone. The others must still apply, or they are lost.
+     */
+    gboolean fits = read_flags(scene, options->collapse, COLLAPSED, error);
+    fits &= read_flags(scene, options->expand, EXPANDED, fits ? error : NULL);
+    fits &= read_flags(scene, options->pin, PINNED, fits ? error : NULL);
+    fits &= read_order(scene, options->track_order, fits ? error : NULL);
     rl_scene_filter_tracks(scene, options->track_filter);
     return fits;
 }

@@ -81,6 +81,22 @@ static void test_a_renamed_function_is_unplaced(void)
                  "old?", "=@0/1;old;_Z4draw;10000100000;auto;\n");
 }
 
+/* What is shown is stored again, so whatever is dropped here is lost. */
+static void test_a_track_that_is_gone_goes_alone(void)
+{
+    g_autoptr(RlCapture) capture = load_text(markers);
+    const RlOptions view = {.collapse = (char *[]){(char *)"9", (char *)"1", NULL},
+                            .pin = (char *[]){(char *)"2", NULL},
+                            .track_order = (char *)"9,2"};
+    g_autoptr(RlScene) scene = rl_scene_new(capture, "", &(RlOptions){0}, 0, NULL, NULL);
+    g_autoptr(GError) error = NULL;
+    g_assert_false(rl_scene_apply(scene, &view, &error));
+    assert_contains(error->message, "9");
+    g_assert_true(scene->view.collapsed[0]);
+    g_assert_true(scene->view.tracks[1].pinned);
+    g_assert_cmpuint(scene->view.order[0], ==, 1);
+}
+
 /* As 0.2.0 stored it: of the bytes, whatever becomes of the names. */
 static void test_the_fingerprint_stays(void)
 {
@@ -99,6 +115,8 @@ int main(int argc, char **argv)
     g_test_add_func("/stored-notes/an-inferred-thread-is-gone", test_an_inferred_thread_is_gone);
     g_test_add_func("/stored-notes/a-renamed-function-is-unplaced",
                     test_a_renamed_function_is_unplaced);
+    g_test_add_func("/stored-notes/a-track-that-is-gone-goes-alone",
+                    test_a_track_that_is_gone_goes_alone);
     g_test_add_func("/stored-notes/the-fingerprint-stays", test_the_fingerprint_stays);
     return g_test_run();
 }

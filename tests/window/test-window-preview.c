@@ -303,6 +303,34 @@ static void test_closing_early_keeps_what_is_stored(void)
     end_storing(&feed, "--from 2ms --hide lock " SETTINGS " --select @2");
 }
 
+static void test_a_failure_keeps_what_is_stored(void)
+{
+    Feed feed = begin_stored(NULL);
+    act(&feed, "view.hide::eglSwapBuffers");
+    WAIT_FOR(shows_text(feed.window, "Hidden: eglSwapBuffers"));
+    rl_task_group_cancel(rl_state_get_tasks(state_of(feed.window)));
+    close(feed.pipe);
+    unlink(feed.path);
+    activate(feed.window, "win.reload");
+    WAIT_FOR(shows_text(feed.window, "no such file"));
+    assert_stored(&feed, "--from 2ms --hide lock " SETTINGS " --select @2");
+    g_free(test_path("pipe", feed.bytes));
+    activate(feed.window, "win.reload");
+    end_storing(&feed, "--from 2ms --hide lock --hide eglSwapBuffers " SETTINGS " --select @2");
+}
+
+static void test_another_axis_is_no_zoom(gconstpointer axis)
+{
+    Feed feed = begin(frames(), 5003, NULL);
+    g_object_set(state_of(feed.window), "axis", axis, NULL);
+    act(&feed, "view.hide::eglSwapBuffers");
+    WAIT_FOR(shows_text(feed.window, "Hidden: eglSwapBuffers"));
+    finish(&feed);
+    const RlScene *scene = scene_of(feed.window);
+    g_assert_cmpfloat(scene->to - scene->from, ==, rl_axis_end(&scene->axis));
+    end(&feed);
+}
+
 static void test_a_cancelled_file_does_not_mislead(void)
 {
     const guint stored = count_stored();
@@ -344,6 +372,8 @@ int main(int argc, char **argv)
     for (const char *const *axis = rl_axis_words; *axis; axis++) {
         g_autofree char *path = g_strconcat("/preview/the-same-calls-stay/", *axis, NULL);
         g_test_add_data_func(path, *axis, test_the_same_calls_stay);
+        g_autofree char *other = g_strconcat("/preview/another-axis-is-no-zoom/", *axis, NULL);
+        g_test_add_data_func(other, *axis, test_another_axis_is_no_zoom);
     }
     g_test_add_func("/preview/tracks-are-renumbered", test_tracks_are_renumbered);
     g_test_add_func("/preview/threads-are-inferred", test_threads_are_inferred);
@@ -355,6 +385,7 @@ int main(int argc, char **argv)
     g_test_add_func("/preview/hiding-adds-to-what-is-stored", test_hiding_adds_to_what_is_stored);
     g_test_add_func("/preview/closing-early-keeps-what-is-stored",
                     test_closing_early_keeps_what_is_stored);
+    g_test_add_func("/preview/a-failure-keeps-what-is-stored", test_a_failure_keeps_what_is_stored);
     g_test_add_func("/preview/a-cancelled-file-does-not-mislead",
                     test_a_cancelled_file_does_not_mislead);
     g_test_add_func("/preview/reloading-completes-it", test_reloading_completes_it);

@@ -190,7 +190,7 @@ static void carry_arrangement(const RlScene *part, RlScene *whole)
         }
     }
     carry_order(part, whole);
-    /* That lists the tracks anew. */
+    /* Setting the same filter rebuilds the list of shown tracks, in their new order. */
     rl_scene_filter_tracks(whole, whole->view.track_filter);
 }
 
