@@ -189,7 +189,7 @@ static void test_a_stamp_can_be_an_events_own(void)
     assert_outline(capture, RL_SECOND, "draw[0,2]");
 }
 
-/* The gate passes the clean text, and must not judge what `edit` makes of it. */
+/* The gate must not judge what `edit` makes of the clean text. */
 static void assert_stops_gate(const Format *format, const char *edit, const char *words)
 {
     g_autoptr(GString) text = write_clean(format);

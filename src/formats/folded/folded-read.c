@@ -42,7 +42,7 @@ static gboolean take_count(RlSlice *line, Count *count)
         start--;
     if (start == line->at || !parse_count((RlSlice){start, (gsize)(end - start)}, count))
         return FALSE;
-    *line = rl_slice_trim((RlSlice){text.at, (gsize)(start - text.at)});
+    *line = rl_slice_trim((RlSlice){line->at, (gsize)(start - line->at)});
     return TRUE;
 }
 

@@ -3,6 +3,16 @@
 
 #include "slice.h"
 
+/* Up to the first colon of its clock. */
+#define RL_LONGEST_DATE 24U
+
+/* A quick test of a line that is not empty. */
+static inline gboolean rl_may_have_stamp(RlSlice line)
+{
+    return *line.at == '[' || *line.at == '<' || g_ascii_isdigit(*line.at) ||
+           memchr(line.at, ':', MIN(line.length, RL_LONGEST_DATE));
+}
+
 /* Removes the times and dates before a line. Returns how many were in the kernel's form. */
 guint rl_take_stamps(RlSlice *line);
 

@@ -108,8 +108,10 @@ static void look_ahead(RlLines *lines)
     const char *mark = rl_find_kernel_stamp(text);
     text.length = mark ? (gsize)(mark - text.at) : text.length;
     mark = rl_find_terminal_code(text);
-    lines->plain_until =
-        rl_input_offset(lines->input, (const guint8 *)(mark ? mark : text.at + text.length));
+    text.length = mark ? (gsize)(mark - text.at) : text.length;
+    lines->plain_until = rl_input_offset(lines->input, (const guint8 *)text.at + text.length);
+    if (lines->width == 0 && lines->kernel_stamps == 0 && !memchr(text.at, '\r', text.length))
+        lines->simple_until = lines->plain_until;
 }
 
 /* A binary file is left as it is. */
@@ -208,7 +210,7 @@ static gboolean mend(RlLines *lines, RlLinePiece piece, RlSlice *line)
     return FALSE;
 }
 
-gboolean rl_lines_next(RlLines *lines, RlSlice *line)
+__attribute__((noinline)) static gboolean take_any_line(RlLines *lines, RlSlice *line)
 {
     RlLinePiece piece;
     if (G_UNLIKELY(lines->next.number)) {
@@ -220,6 +222,24 @@ gboolean rl_lines_next(RlLines *lines, RlSlice *line)
     lines->number = piece.number;
     *line = piece.text;
     return (!piece.message.at && !may_be_wrapped(lines, &piece)) || mend(lines, piece, line);
+}
+
+/* Nearly every line of a clean file needs only its end found. */
+gboolean rl_lines_next(RlLines *lines, RlSlice *line)
+{
+    RlInput *input = lines->input;
+    const guint64 offset = rl_input_offset(input, input->at);
+    const guint8 *end = offset < lines->simple_until && !lines->next.number
+                            ? memchr(input->at, '\n', (gsize)(lines->simple_until - offset))
+                            : NULL;
+    if (!end)
+        return take_any_line(lines, line);
+    *line = (RlSlice){(const char *)input->at, (gsize)(end - input->at)};
+    if (*input->at > ' ' && rl_may_have_stamp(*line))
+        return take_any_line(lines, line);
+    input->at = end + 1;
+    lines->number = ++input->line;
+    return TRUE;
 }
 
 /* The length of the window's longest line, or 0 if no console is like that. */

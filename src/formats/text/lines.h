@@ -30,8 +30,9 @@ typedef struct {
     RlInput head; /* the input of a peek */
     RlLineTest fits;
     gconstpointer data;
-    guint64 plain_until; /* the offset before which no line needs cleaning */
-    guint kernel_stamps; /* before each of the format's own lines */
+    guint64 plain_until;  /* the offset before which no line needs cleaning */
+    guint64 simple_until; /* the same where lines end in LF and need no joining */
+    guint kernel_stamps;  /* before each of the format's own lines */
     gboolean stamps_known;
     gsize width;      /* of the console that wrapped the lines, or 0 */
     RlLinePiece next; /* read in vain as the rest of the last */

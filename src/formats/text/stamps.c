@@ -3,8 +3,6 @@
 #include "console.h"
 
 #define LONGEST_BRACKETS 48U
-/* Up to the first colon of its clock. */
-#define LONGEST_DATE 24U
 /* The kernel pads its seconds to five columns, which tells its stamp from a number in a name. */
 #define KERNEL_STAMP "[____9.999999]"
 
@@ -143,9 +141,10 @@ guint rl_take_stamps(RlSlice *line)
         if (*line->at == '[' || *line->at == '<')
             found = skip_bracketed(line, &kernel_stamps);
         else
-            found = (g_ascii_isdigit(*line->at) && skip_seconds(line)) ||
-                    (*line->at != ' ' && memchr(line->at, ':', MIN(line->length, LONGEST_DATE)) &&
-                     skip_date_and_clock(line));
+            found =
+                (g_ascii_isdigit(*line->at) && skip_seconds(line)) ||
+                (*line->at != ' ' && memchr(line->at, ':', MIN(line->length, RL_LONGEST_DATE)) &&
+                 skip_date_and_clock(line));
     }
     return kernel_stamps;
 }
