@@ -43,8 +43,9 @@ static gboolean is_kernel_stamp(RlSlice text)
     const gsize length = text.length;
     if (!rl_slice_skip(&text, "["))
         return FALSE;
-    rl_slice_take_any(&text, " ");
-    return skip_pattern(&text, "+.999999]") && length - text.length >= strlen(KERNEL_STAMP);
+    const gboolean padded = rl_slice_take_any(&text, " ").length > 0;
+    return skip_pattern(&text, "+.999999]") &&
+           (padded || length - text.length >= strlen(KERNEL_STAMP));
 }
 
 const char *rl_find_kernel_stamp(RlSlice text)
