@@ -151,6 +151,10 @@ static void test_real_threads(void)
         "tr -d '\",:' <$p.stacks.json | awk 'NR == FNR { left[$1] = $2; all += $2; next } { sub(/^thread [0-9] .inferred.;/, \"\");"
         "n = $2 < left[$1] ? $2 : left[$1]; left[$1] -= n; right += n } END { printf \"%d \", 100 * right / all }' - out.folded; done",
         "99 98 ");
+    /* Its first draw takes under 0.4 s. Left waiting in a worker's place, it took 3.3 s. */
+    assert_prints(
+        "rankline-cli stats $RL_SAMPLES/captures/threads/mesa-seven.database.xz --csv 2>&- | awk -F, '/glDrawArrays/ { print $3 < 1e9 }'",
+        "1\n");
 }
 
 static void test_gate(void)

@@ -109,10 +109,14 @@ static void check_against_truth(const RlSimulation *simulation)
         g_assert_cmpuint(capture->facts->notices[RL_NOTICE_THREADS_INFERRED].count, ==,
                          capture->tracks->len);
         /* It is a guess, and among many seeds a rare one is guessed badly. */
-        static guint runs, misses;
+        static guint runs, misses, all_frames, all_spoilt;
         misses +=
             percent < 98 || 2 * (right[1] + right[2]) <= calls[1] + calls[2] || 2 * spoilt > frames;
         g_assert_cmpuint(misses, <=, ++runs / 50);
+        /* So it is with frames: over many seeds, few are spoilt. */
+        all_frames += frames;
+        all_spoilt += spoilt;
+        g_assert_cmpuint(all_spoilt, <=, 40 + all_frames / 25);
     } else {
         g_assert_cmpuint(percent, >=, 99);
         g_assert_cmpuint(spoilt, <=, simulation->lost_exits);
@@ -190,6 +194,22 @@ static void test_main_loop_is_unaltered(void)
                                ms + 9);
     g_autoptr(RlCapture) capture = capture_from(script->str);
     assert_unaltered(capture);
+}
+
+static void test_recursive_blocking_is_unaltered(void)
+{
+    static const char *const names[] = {"gcoOS_DeviceControl", "gcoOS_WaitSignal", "ioctl", "poll"};
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autoptr(GString) script = g_string_new("glClear@0 /@0");
+        for (int ms = 0; ms < 400; ms += 10) {
+            g_string_append_printf(script, " eglSwapBuffers@%d %s@%d", ms, names[i], ms);
+            if (ms == 200)
+                g_string_append_printf(script, " %s@201 /@203", names[i]);
+            g_string_append_printf(script, " /@%d /@%d", ms + 9, ms + 9);
+        }
+        g_autoptr(RlCapture) capture = capture_from(script->str);
+        assert_unaltered(capture);
+    }
 }
 
 static void test_many_lost_exits(void)
@@ -311,7 +331,11 @@ static void test_too_many(void)
         "Found: 1 leak. The threads could not be told apart, so nesting and lengths cannot be trusted. A swap begins every 10 ms on average.");
     assert_prints("rankline-cli findings pool 2>&-",
                   "keeps growing, by 99 in all.\n  Call path: glGenTextures\n");
+    assert_prints("rankline-cli frames pool --csv 2>&- | cut -d, -f2,3 | sed -n 2p",
+                  "1000000,10000000\n");
     assert_prints("rankline-cli export pool -o out.html 2>&-; cat out.html", "cannot be trusted");
+    assert_fails("rankline-cli diff pool pool --threads recorded --fail-above 5 >/dev/null", 1,
+                 "cannot be judged as recorded");
     assert_fails("rankline-cli diff pool pool --fail-above 5 >/dev/null", 1,
                  "too damaged to judge. Threads that could not");
 }
@@ -434,6 +458,8 @@ int main(int argc, char **argv)
     g_test_add_func("/threads/wrappers-are-unaltered", test_wrappers_are_unaltered);
     g_test_add_func("/threads/main-loop-is-unaltered", test_main_loop_is_unaltered);
     test_add_property("/threads/irregular-calls-are-kept", check_irregular_calls_are_kept, 8);
+    g_test_add_func("/threads/recursive-blocking-is-unaltered",
+                    test_recursive_blocking_is_unaltered);
     g_test_add_func("/threads/many-lost-exits", test_many_lost_exits);
     g_test_add_func("/threads/too-many", test_too_many);
     for (gsize i = 0; i < G_N_ELEMENTS(recordings); i++) {

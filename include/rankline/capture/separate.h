@@ -32,6 +32,10 @@ static inline gboolean rl_nesting_is_unsure(const RlCapture *capture)
     return capture->facts->notices[RL_NOTICE_THREADS_UNSURE].count > 0;
 }
 
+/* The same, or that it is shown as recorded although one thread cannot have made it. This reads the
+ * whole capture. */
+gboolean rl_capture_is_mixed(const RlCapture *capture);
+
 #define RL_UNSURE_NESTING                                                                          \
     N_("The threads could not be told apart, so nesting and lengths cannot be trusted.")
 

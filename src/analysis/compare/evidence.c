@@ -1,5 +1,6 @@
 /* Whether two captures are long and whole enough for the gate to judge them at all. */
 #include <rankline/capture/sampling.h>
+#include <rankline/capture/separate.h>
 
 #include "compare-private.h"
 
@@ -33,7 +34,10 @@ static char *find_damage(const RlMeasuredRun *run, const RlMeasuredRun *other)
             g_autofree char *notice = rl_notice_message(kind, &capture->facts->notices[kind]);
             return g_strdup_printf(_("The capture is too damaged to judge. %s"), notice);
         }
-    return NULL;
+    return rl_capture_is_mixed(capture)
+               ? g_strdup(_(
+                     "The capture cannot be judged as recorded: its threads are mixed, or an exit is lost. Leave out --threads recorded."))
+               : NULL;
 }
 
 static char *find_lack_of_frames(const RlMeasuredRun *run, const RlMeasuredRun *other,

@@ -3,6 +3,7 @@
 
 #include <rankline/analysis/stats.h>
 #include <rankline/capture/measure.h>
+#include <rankline/capture/separate.h>
 
 #include "loop.h"
 
@@ -44,7 +45,7 @@ static gboolean is_outermost(const RlArray *found, guint32 enter)
     return found->length == 0 || RL_ITEMS(found, RlCall)[found->length - 1].leave < enter;
 }
 
-static gboolean find_calls(const RlTrack *track, const guint8 *roles, Found *found,
+static gboolean find_calls(const RlTrack *track, const guint8 *roles, gboolean unsure, Found *found,
                            const RlProgress *progress)
 {
     const guint32 calls = track->n_records / 2;
@@ -60,10 +61,12 @@ static gboolean find_calls(const RlTrack *track, const guint8 *roles, Found *fou
         if (!waits && !ends && !preempted)
             continue;
         const RlCall call = {enter, rl_track_find_leave(track, enter)};
+        /* Of mixed threads' calls, only the starts are true. */
+        const RlCall marker = unsure ? (RlCall){enter, enter} : call;
         if ((waits && !rl_array_append(&found->waits, &call, sizeof call)) ||
             (preempted && !rl_array_append(&found->preemptions, &call, sizeof call)) ||
-            (ends && !is_cut_off(track, &call) &&
-             !rl_array_append(&found->markers, &call, sizeof call)))
+            (ends && !is_cut_off(track, &marker) &&
+             !rl_array_append(&found->markers, &marker, sizeof marker)))
             return FALSE;
     }
     return TRUE;
@@ -137,7 +140,8 @@ static gboolean cut_at(RlFrames *frames, guint8 *markers, guint32 track, const R
     for (guint32 i = 0; i < capture->tracks->len; i++) {
         g_auto(Found) found = {0};
         if ((track == RL_NONE || track == i) &&
-            !find_calls(rl_capture_track(capture, i), markers, &found, progress))
+            !find_calls(rl_capture_track(capture, i), markers, rl_nesting_is_unsure(capture),
+                        &found, progress))
             return rl_fail_memory(error);
         if (found.markers.length > best.markers.length) {
             const Found worse = best;
@@ -198,7 +202,7 @@ static gboolean find_frames(RlFrames *frames, const RlFrameRules *rules, const R
     if (rl_frames_count(frames) > 0)
         narrow_input(frames, frames->roles.flags[frames->marker] & RL_ROLE_INPUT ? frames->marker
                                                                                  : RL_NONE);
-    else if (!rules->marker)
+    else if (!rules->marker && !rl_nesting_is_unsure(frames->capture))
         infer_frames(frames, rules->track, progress);
     return rl_progress_check(progress, error);
 }

@@ -46,6 +46,7 @@ typedef struct {
     guint32 swap, previous_swap; /* where the last two enter */
     guint32 next_check;
     RlEvidence evidence;
+    gboolean blocks_in_itself;
 } Scan;
 
 /* A program's main loop may be spelt like a function of the driver, but it is called only once. */
@@ -91,8 +92,10 @@ static void scan_block(Scan *scan, guint32 first, guint32 ordinal)
         if (scan->blocked_at == RL_NONE || rank <= scan->blocked_at) {
             scan->blocked_at = role & RL_ROLE_BLOCKS ? rank : RL_NONE;
             scan->blocked_in = function;
-        } else if (role & RL_ROLE_API || function == scan->blocked_in) {
+        } else if (role & RL_ROLE_API) {
             scan->evidence = RL_EVIDENCE_PROOF;
+        } else {
+            scan->blocks_in_itself |= function == scan->blocked_in;
         }
         if (role & RL_ROLE_SWAP && role & RL_ROLE_API) {
             scan->previous_swap = scan->swap;
@@ -160,6 +163,8 @@ RlEvidence rl_find_mixing(const RlCapture *capture, guint32 number, const RlRole
         if (scan.blocked_at != RL_NONE || all & (RL_ROLE_BLOCKS | RL_ROLE_SWAP))
             scan_block(&scan, first, ordinal);
     }
+    if (scan.blocks_in_itself)
+        return MAX(scan.evidence, RL_EVIDENCE_HINT);
     if (scan.evidence == RL_EVIDENCE_PROOF || !(known & RL_ROLE_API))
         return scan.evidence;
     check_swaps(&scan);

@@ -6,8 +6,8 @@
 
 typedef enum {
     RL_EVIDENCE_NONE,
-    RL_EVIDENCE_HINT,  /* one call of the driver holds several frames, or many calls of itself */
-    RL_EVIDENCE_PROOF, /* a function that only blocks holds a call of the API, or of itself */
+    RL_EVIDENCE_HINT,  /* a call of the driver holds several frames, or a call holds itself oddly */
+    RL_EVIDENCE_PROOF, /* the API is called from inside a function that only blocks */
 } RlEvidence;
 
 /* `roles` has RlRoles for each function. */

@@ -143,7 +143,8 @@ static RlInference search_track(const RlMixedSteps *steps, const RlCallGraph *gr
     for (guint32 first = 0, end; going && first < track->n_records;
          first = end + rl_track_depth(track, end)) {
         end = rl_track_stretch_end(track, first, facts->estimated);
-        going = read_stretch(search, first, end, progress);
+        going = read_stretch(search, first, end, progress) &&
+                rl_progress_step(progress, end, track->n_records);
     }
     rl_setting_clear(&search->beam.setting);
     if (!(search->failed ? rl_fail_memory(error) : rl_progress_check(progress, error)))

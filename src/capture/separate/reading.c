@@ -26,6 +26,9 @@
  */
 #define STALLED_COST 0.5F
 #define MOST_STALLED_TICKS 8U
+/* Likewise for each step that calls the API, while a call of it has outlasted a frame. */
+#define OVERTAKEN_COST 1.0F
+#define USUAL_API_TICKS 20U
 /* For each record outside any call, while another thread is in a call that could hold it. */
 #define OUTSIDE_COST 0.1F
 /* For the first call of a function outside any other. */
@@ -166,17 +169,28 @@ static float price_change(const RlReading *reading, const RlSetting *setting, gu
     return both_run ? TURN_COST : PREEMPTION_COST;
 }
 
+/* A wait explains a thread's silence, unless its caller seldom waits: it may be a worker's. */
+static gboolean may_be_silent(const RlSetting *setting, guint32 path)
+{
+    const RlRoleSet roles = roles_at(setting, path);
+    if (!is_waiting(setting, path))
+        return !path || (roles & RL_ROLE_WAIT && !rl_only_waits(roles));
+    const Path *wait = top_of(setting, rl_only_waits(roles) ? path : top_of(setting, path)->parent);
+    return !wait->parent || child_cost(setting, wait->parent, wait->function) < RL_RARE_COST;
+}
+
 float rl_reading_pause_cost(const RlReading *reading, const RlSetting *setting)
 {
     const guint32 ticks = MIN(setting->step->pause + setting->step->span, MOST_STALLED_TICKS);
     float cost = 0;
-    for (guint thread = 0; ticks > 0 && thread < reading->count; thread++) {
-        const guint32 path = reading->threads[thread].path;
-        const RlRoleSet roles = roles_at(setting, path);
-        const gboolean may_be_silent =
-            !path || is_waiting(setting, path) || (roles & RL_ROLE_WAIT && !rl_only_waits(roles));
-        if (thread != reading->current && !may_be_silent)
+    const gboolean calls_api = (setting->step->roles & RL_ROLE_API) != 0;
+    for (guint thread = 0; (ticks > 0 || calls_api) && thread < reading->count; thread++) {
+        const RlThread *own = &reading->threads[thread];
+        if (thread != reading->current && !may_be_silent(setting, own->path))
             cost += STALLED_COST * (float)ticks;
+        if (calls_api && own->path && setting->time - own->since > USUAL_API_TICKS &&
+            setting->graph->roles[top_of(setting, own->path)->outermost] & RL_ROLE_API)
+            cost += OVERTAKEN_COST;
     }
     return cost;
 }
@@ -293,6 +307,7 @@ static gboolean enter(RlThread *thread, RlSetting *setting, guint32 function)
     const Path key = {function, thread->path,
                       thread->path ? top_of(setting, thread->path)->outermost : function};
     thread->last = RL_NONE;
+    thread->since = thread->path ? thread->since : setting->time;
     thread->path = rl_path_tree_find(&setting->paths, sizeof key, key.parent, function);
     if (thread->path != RL_NONE)
         return TRUE;

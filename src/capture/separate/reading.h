@@ -12,9 +12,9 @@
 #define RL_WORKERS RL_THREAD_SLOTS
 
 typedef struct {
-    guint32 path; /* its open calls; 0 outside any */
-    guint32 last; /* the last child of the innermost, or RL_NONE */
-    guint32 time; /* of its last step, in ticks */
+    guint32 path;        /* its open calls; 0 outside any */
+    guint32 last;        /* the last child of the innermost, or RL_NONE */
+    guint32 since, time; /* in ticks: when the outermost began, and its last step */
     /* The rare children that one of its open calls has paid for, a bit for each, and that call. */
     guint32 paid, paid_path;
 } RlThread;

@@ -209,6 +209,15 @@ gboolean rl_capture_lacks_thread_ids(const RlCapture *capture)
             rl_has(capture->facts, RL_CALLS));
 }
 
+gboolean rl_capture_is_mixed(const RlCapture *capture)
+{
+    capture = capture->source ? capture->source : capture;
+    if (capture->facts->recorded || !rl_capture_lacks_thread_ids(capture))
+        return rl_nesting_is_unsure(capture);
+    g_auto(RlRoles) roles = rl_roles_of(&capture->facts->functions);
+    return rl_find_mixing(capture, 0, roles.flags) == RL_EVIDENCE_PROOF;
+}
+
 RlCapture *rl_capture_with_threads(RlCapture *capture, RlThreadsMode mode,
                                    const RlProgress *progress, GError **error)
 {

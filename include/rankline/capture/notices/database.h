@@ -29,7 +29,7 @@ RL_NOTICE(
 RL_NOTICE(
     RL_NOTICE_THREADS_INFERRED, "threads-inferred", RL_SPOILS_NOTHING,
     N_("Threads inferred from the order of the calls"),
-    N_("The file has no thread ids, so a few calls may be on the wrong track. To see it as written, choose “Threads as Recorded” in the main menu (--threads recorded)."))
+    N_("The file has no thread ids, so some calls may be on the wrong track, or end too early or too late. To see it as written, choose “Threads as Recorded” in the main menu (--threads recorded)."))
 RL_NOTICE(
     RL_NOTICE_THREADS_UNSURE, "threads-unsure", RL_SPOILS_RUN,
     N_("Threads that could not be told apart"),
