@@ -27,11 +27,17 @@ static GString *make_database(gboolean damaged)
     return database.bytes;
 }
 
-static guint32 only_gap(const RlCapture *capture)
+/* JSON that is written with single quotes. */
+static RlCapture *load_json(const char *text)
 {
-    const RlArray *gaps = &rl_capture_track(capture, 0)->gaps;
-    g_assert_cmpuint(gaps->length, ==, 1);
-    return *RL_ITEMS(gaps, guint32);
+    g_autofree char *json = g_strdelimit(g_strdup(text), "'", '"');
+    return load_text(json);
+}
+
+static guint32 only_mark(const RlArray *marks)
+{
+    g_assert_cmpuint(marks->length, ==, 1);
+    return *RL_ITEMS(marks, guint32);
 }
 
 static void test_gaps(void)
@@ -42,8 +48,34 @@ static void test_gaps(void)
     assert_same_calls(again, capture);
     assert_notices(again, "garbage=1");
     g_assert_cmpuint(again->n_unfinished, >, 0);
-    g_assert_cmpuint(only_gap(again), ==, only_gap(capture));
+    g_assert_cmpuint(only_mark(&rl_capture_track(again, 0)->gaps), ==,
+                     only_mark(&rl_capture_track(capture, 0)->gaps));
     g_assert_cmpuint(rl_capture_track(again, 0)->instants.length, ==, 0);
+}
+
+static void test_marks_in_range(void)
+{
+    g_autoptr(RlCapture) capture = load_json(
+        "[{'ph':'X','name':'a','ts':0,'dur':9},{'ph':'X','name':'b','ts':1,'dur':1},{'ph':'X','name':'c','ts':4,'dur':1},"
+        "{'ph':'i','name':'rankline.flush','ts':1,'args':{'record':2}},"
+        "{'ph':'i','name':'rankline.flush','ts':5,'args':{'record':4}}]");
+    RlRange range = rl_range_whole(capture);
+    range.from = rl_mark_before(capture, 0, 3);
+    g_autoptr(RlCapture) again = through_json(capture, range, FALSE);
+    assert_outline(again, RL_US, "a[0,5]{c[0,1]}");
+    g_assert_cmpuint(only_mark(&rl_capture_track(again, 0)->flushes), ==, 2);
+}
+
+/* Nothing of a notice but its count is taken from the file, and no mark lies past the records. */
+static void test_edited(void)
+{
+    g_autoptr(RlCapture) capture = load_json(
+        "[{'ph':'M','name':'rankline.notice','args':{'<b>new</b>':99999999999999999999999}},"
+        "{'ph':'X','name':'a','ts':0,'dur':9},{'ph':'i','name':'rankline.gap','ts':1,'args':{'record':3}}]");
+    assert_notices(capture, "garbage=4294967295");
+    g_assert_cmpstr(capture->facts->notices[RL_NOTICE_GARBAGE].detail, ==,
+                    "in the capture that was exported");
+    g_assert_cmpuint(rl_capture_track(capture, 0)->gaps.length, ==, 0);
 }
 
 static void write_databases(void)
@@ -86,13 +118,10 @@ static void test_remarks(void)
 
 static void test_tracks(void)
 {
-    g_autofree char *json = g_strdelimit(
-        g_strdup(
-            "[{'ph':'X','name':'a','pid':7,'tid':1,'ts':0,'dur':5},{'ph':'X','name':'open','pid':7,'tid':1,'ts':1},"
-            "{'ph':'X','name':'b','pid':8,'tid':2,'ts':0,'dur':9},{'ph':'X','name':'c','pid':7,'tid':3,'ts':0,'dur':1},"
-            "{'ph':'b','name':'d','pid':8,'id':1,'ts':2},{'ph':'e','name':'d','pid':8,'id':1,'ts':3}]"),
-        "'", '"');
-    g_autoptr(RlCapture) capture = load_text(json);
+    g_autoptr(RlCapture) capture = load_json(
+        "[{'ph':'X','name':'a','pid':7,'tid':1,'ts':0,'dur':5},{'ph':'X','name':'open','pid':7,'tid':1,'ts':1},"
+        "{'ph':'X','name':'b','pid':8,'tid':2,'ts':0,'dur':9},{'ph':'X','name':'c','pid':7,'tid':3,'ts':0,'dur':1},"
+        "{'ph':'b','name':'d','pid':8,'id':1,'ts':2},{'ph':'e','name':'d','pid':8,'id':1,'ts':3}]");
     g_autoptr(RlCapture) again = through_json(capture, rl_range_whole(capture), FALSE);
     assert_outline(again, RL_US, "a[0,5]{open[1,5]!} | b[0,9] | c[0,1] | d[2,3]");
     g_assert_null(rl_call_args(again, (RlCallRecord){0, 1}));
@@ -113,6 +142,8 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     g_test_add_func("/exports/gaps", test_gaps);
+    g_test_add_func("/exports/marks-in-range", test_marks_in_range);
+    g_test_add_func("/exports/edited", test_edited);
     g_test_add_func("/exports/gate", test_gate);
     g_test_add_func("/exports/remarks", test_remarks);
     g_test_add_func("/exports/tracks", test_tracks);

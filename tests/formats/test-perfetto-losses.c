@@ -72,7 +72,7 @@ static void check_gate(const char *tail, gsize cut_bytes, const char *cause)
 
 static void test_gate(void)
 {
-    check_gate("1{10=9 35{1{}}}", 0, NULL);
+    check_gate("1{10=9 35{1{} 15=1}}", 0, NULL);
     check_gate("1{10=9 35{1{}}}", 2, "end before all their events");
     check_gate("", 0, "end before all their events");
     check_gate("1{10=9 35{15=2}}", 0, "end before all their events");

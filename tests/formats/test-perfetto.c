@@ -184,7 +184,7 @@ static void test_machines(void)
 static void test_unlisted_data(void)
 {
     g_autoptr(RlCapture) capture = load_script(START BEGIN(0, "a") END(
-        1) "1{10=2 135{}} 1{10=2 117{}} 1{10=2 57{}} 1{10=2 5{1{1'old'}}} 1{10=2 777{}} 1{10=2 5{2{1'os'}}} 1{10=2 45{} 3=1}");
+        1) "1{10=2 135{}} 1{10=2 117{}} 1{10=2 57{}} 1{10=2 5{1{1'old'}}} 1{10=2 777{}} 1{10=2 5{2{1'os'}}} 1{10=2 5{2{1'cpu'} 2{1'gpu'}}} 1{10=2 45{} 3=1}");
     assert_notices(capture, "not-shown=5");
     g_assert_cmpstr(
         capture->facts->notices[RL_NOTICE_NOT_SHOWN].detail, ==,

@@ -69,9 +69,10 @@ void rl_perfetto_add_statistics(RlPerfetto *reader, const Pf__Statistics *statis
     guint64 count = 0;
     for (gsize i = 0; i < statistics->n_buffers; i++) {
         const Pf__BufferStatistics *buffer = statistics->buffers[i];
-        count += buffer->chunks_overwritten || buffer->chunks_discarded || buffer->writer_losses;
+        count += buffer->chunks_overwritten || buffer->chunks_discarded;
     }
     full->count = MAX(full->count, count);
+    /* A process did not answer when tracing stopped, so its last events are missing. */
     if (statistics->final_flush == FLUSH_FAILED)
         rl_perfetto_notice(reader, RL_NOTICE_TRACE_CUT);
     reader->has_statistics = TRUE;

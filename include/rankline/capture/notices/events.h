@@ -2,7 +2,7 @@
 RL_NOTICE(
     RL_NOTICE_TRACE_CUT, "trace-cut", RL_SPOILS_RUN,
     N_("Traces that end before all their events were written"),
-    N_("The program was killed or the copy stopped early. Threads are written in turns, so any amount of any thread may be missing. Copy the file again, or let the recording finish."))
+    N_("The program was killed or hung, or the copy stopped early. Threads are written in turns, so any amount of any thread may be missing. Copy the file again, or let the recording finish."))
 RL_NOTICE(
     RL_NOTICE_BUFFER_FULL, "buffer-full", RL_SPOILS_RUN, N_("Trace buffers that filled up"),
     N_("Events were overwritten or left out, and more of one thread’s than of another’s. Record again with a larger buffer (size_kb in Perfetto)."))
