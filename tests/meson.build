@@ -56,6 +56,7 @@ suites = {
   'core/compare': {},
   'core/compare-gate': {},
   'core/compare-paths': {},
+  'core/cost': {},
   'core/counter-rules': {},
   'core/diagnosis': {},
   'core/expert': {},
@@ -80,29 +81,29 @@ suites = {
   'core/spread': {},
   'core/stalls': {},
   'core/store': {},
+  'core/stored-notes': {},
   'core/text': {},
   'core/threads': {},
   'core/tracks': {},
+  'formats/console': {'dependencies': [archive, codecs]},
   'formats/containers': {'dependencies': [archive, codecs]},
   'formats/database': {},
+  'formats/exports': {'dependencies': [archive, codecs]},
   'formats/ftrace': {},
   'formats/function-graph': {},
   'formats/fuzz': {'sources': exercise},
   'formats/listing': {},
+  'formats/names': {},
   'formats/other-files': {},
   'formats/perfetto': {'dependencies': codecs},
+  'formats/perfetto-counters': {'dependencies': [archive, codecs]},
+  'formats/perfetto-losses': {'dependencies': [archive, codecs]},
   'formats/sampled': {},
   'formats/traces': {},
   'formats/uftrace': {'dependencies': archive},
+  'formats/uftrace-damage': {'dependencies': [archive, codecs]},
+  'formats/uftrace-options': {'dependencies': [archive, codecs]},
 }
-foreach suite : [
-  'core/cost', 'core/stored-notes', 'formats/console', 'formats/exports', 'formats/folded', 'formats/perf-script',
-  'formats/perfetto-counters', 'formats/perfetto-losses', 'formats/uftrace-damage', 'formats/uftrace-options', 'formats/names',
-]
-  if import('fs').exists('@0@/test-@1@.c'.format(suite.split('/')[0], suite.split('/')[1]))
-    suites += {suite: {'dependencies': [archive, codecs]}}
-  endif
-endforeach
 if get_option('gui')
   suites += {'window/call-list': {'dependencies': app}, 'window/mime': {'dependencies': app}}
 endif

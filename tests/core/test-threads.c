@@ -318,6 +318,9 @@ static void write_sleepers(guint count)
 
 static void test_too_many(void)
 {
+    write_sleepers(2);
+    assert_fails("rankline-cli diff pool pool --threads recorded --fail-above 5 >/dev/null", 1,
+                 "cannot be judged as recorded");
     write_sleepers(7);
     assert_prints("rankline-cli info pool --json 2>&- | grep kind",
                   "\"threads-inferred\", \"count\": 8");
@@ -334,8 +337,6 @@ static void test_too_many(void)
     assert_prints("rankline-cli frames pool --csv 2>&- | cut -d, -f2,3 | sed -n 2p",
                   "1000000,10000000\n");
     assert_prints("rankline-cli export pool -o out.html 2>&-; cat out.html", "cannot be trusted");
-    assert_fails("rankline-cli diff pool pool --threads recorded --fail-above 5 >/dev/null", 1,
-                 "cannot be judged as recorded");
     assert_fails("rankline-cli diff pool pool --fail-above 5 >/dev/null", 1,
                  "too damaged to judge. Threads that could not");
 }
