@@ -27,7 +27,9 @@ static gint64 round_to(gint64 ns, double uncertainty)
     gint64 step = 1;
     while ((double)step <= most)
         step *= 10;
-    return (size + step / 2) / step * step * (ns < 0 ? -1 : 1);
+    const gint64 down = size / step * step;
+    const gboolean up = size - down >= step - step / 2 && down <= G_MAXINT64 - step;
+    return (down + (up ? step : 0)) * (ns < 0 ? -1 : 1);
 }
 
 static RlShortText rounded_text(const char *sign, double ns, double uncertainty)

@@ -162,11 +162,12 @@ static gboolean add_causes(RlInquiry *inquiry, const GPtrArray *groups, gboolean
 static gboolean find_spikes(RlInquiry *inquiry, RlLateGroup *rest, GError **error)
 {
     RlTypical stricter = inquiry->typical;
-    stricter.limit_ns = stricter.budget_ns = (gint64)MAX(
-        SPIKE_FACTOR * MAX(stricter.ns, (double)inquiry->subject.capture->facts->tick_ns),
-        SPIKE_SHARE * (double)stricter.budget_ns);
-    if (stricter.limit_ns >= inquiry->typical.limit_ns)
+    const double limit_ns =
+        MAX(SPIKE_FACTOR * MAX(stricter.ns, (double)inquiry->subject.capture->facts->tick_ns),
+            SPIKE_SHARE * (double)stricter.budget_ns);
+    if (limit_ns >= (double)inquiry->typical.limit_ns)
         return TRUE;
+    stricter.limit_ns = stricter.budget_ns = (gint64)limit_ns;
     g_autoptr(GPtrArray) spikes = rl_late_frames_find(&stricter, inquiry->span, error);
     guint count = 0;
     return spikes && add_causes(inquiry, spikes, FALSE, &count, rest, error);
