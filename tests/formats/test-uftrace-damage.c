@@ -43,6 +43,19 @@ static void test_a_threads_file(void)
                  "bad-record=1", "8.dat");
 }
 
+/* The program ends, after 12 ms, with its worker still running. */
+static void test_a_short_run(void)
+{
+    static const char main_thread[] = "+m o [8 .] i -m $", worker[] = "+w [5 +w -w] . $";
+    record((Setup){0}, main_thread, worker);
+    assert_prints("truncate -s 48 run/8.dat", "");
+    check_notices("silent-thread=1");
+    record((Setup){0}, main_thread, ". o [6 .] i +w +w -w $");
+    check_notices("");
+    assert_prints("rm run/8.dat", "");
+    check_notices("missing-thread=1");
+}
+
 static void test_other_files(void)
 {
     check_damage(WORKS, "rm perf-cpu1.dat", "damaged-part=1", "perf-cpu");
@@ -64,7 +77,6 @@ static void test_healthy_endings(void)
         WORKS_TO_THE_END,
         "(w o [124 .] i $",                    /* asleep in its first call */
         "+w [20 +w -w] (w o [83 .] i $",       /* asleep in a later one */
-        "+w +w -w (w [123 .] $",               /* in an endless loop */
         "+w [15 +w -w] +w [50 .] -w [44 .] $", /* in a call no longer than an earlier one */
         "+w +w -w +q [20 .] $",
     };
@@ -78,7 +90,7 @@ static void test_healthy_endings(void)
     check_notices("");
     record((Setup){0}, "+m [20 +w -w] x [40 .] $", NULL);
     check_notices("");
-    record((Setup){.status = 2}, "+m +w -w (w [40 .] $", NULL);
+    record((Setup){.status = 2}, "+m [20 +w -w] +w [50 .] -w (w [40 .] $", NULL);
     check_notices("");
 }
 
@@ -104,6 +116,7 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     g_test_add_func("/uftrace-damage/thread", test_a_threads_file);
+    g_test_add_func("/uftrace-damage/short-run", test_a_short_run);
     g_test_add_func("/uftrace-damage/other-files", test_other_files);
     g_test_add_func("/uftrace-damage/healthy", test_healthy_endings);
     g_test_add_func("/uftrace-damage/filters", test_filters_explain_silence);

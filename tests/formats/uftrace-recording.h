@@ -60,9 +60,8 @@ static inline void write_info(Setup setup)
 }
 
 /* Each word takes 1 ms, and "." only that. "+m" enters a function and "-m" leaves it, while "(m"
- * and
- * ")m" do so unrecorded. The functions are main, work, exit, pthread_exit (q) and pthread_cancel
- * (c). Other words are put_perf()'s. */
+ * and ")m" do so unrecorded. The functions are main, work, exit, pthread_exit (q) and
+ * pthread_cancel (c). Other words are put_perf()'s. */
 static inline void write_thread(guint tid, const char *script)
 {
     static const char functions[] = "mweqc";

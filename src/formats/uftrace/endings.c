@@ -3,12 +3,18 @@
  * call returns. So the evidence is what the kernel saw the thread do afterwards. */
 #include "records.h"
 
-/* Being woken to die, or being cancelled, takes less than either. */
+/* Being woken to die, or being cancelled, takes less than either. In a short recording less time
+ * matters, so there a share of its length is enough. */
 #define BUSY_NS (10 * RL_MS)
 #define BUSY_SLEEPS 8
-/* A thread that the process's end interrupts is in some call. Its silence is out of character only
- * if it has made enough records to have a character, and by these margins. */
+#define BUSY_SHARE 20
+#define LEAST_BUSY_NS RL_MS
+/* A library's event loop sleeps often and records nothing, so sleeps alone count only against a
+ * thread that has made this many records. */
 #define REGULAR_RECORDS 32U
+/* A thread that the process's end interrupts is in some call. That call is too long to believe if
+ * it outlasts all earlier silences by this factor, and holds this share of the thread's activity.
+ */
 #define GAP_FACTOR 2
 #define TAIL_SHARE 10
 
@@ -22,6 +28,7 @@ typedef struct {
     const RlUftraceReading *reading;
     GHashTable *processes; /* pid to Process */
     gboolean cancels;      /* a thread may have been cancelled */
+    gint64 last_ns;        /* of the whole recording */
 } Evidence;
 
 typedef struct {
@@ -40,6 +47,18 @@ static Activity activity_after(const RlSchedule *schedule, gint64 ns)
         activity.sleeps += switches[i].kind == RL_SWITCH_OUT && switches[i].ns > ns;
     }
     return activity;
+}
+
+static gboolean runs_long(const Evidence *evidence, Activity activity)
+{
+    const RlTasks *tasks = evidence->reading->tasks;
+    const gint64 length = evidence->last_ns - rl_tasks_start(tasks, rl_tasks_root(tasks));
+    return activity.running_ns >= CLAMP(length / BUSY_SHARE, LEAST_BUSY_NS, BUSY_NS);
+}
+
+static gboolean is_busy(const Evidence *evidence, Activity activity)
+{
+    return runs_long(evidence, activity) || activity.sleeps >= BUSY_SLEEPS;
 }
 
 static gboolean ends_in(const Evidence *evidence, const RlThreadFile *thread, const char *name)
@@ -61,8 +80,9 @@ static Process *process_of(const Evidence *evidence, const RlThreadFile *thread)
 
 static void gather(gpointer tid, gpointer value, gpointer data)
 {
-    const Evidence *evidence = data;
+    Evidence *evidence = data;
     const RlThreadFile *thread = value;
+    evidence->last_ns = MAX(evidence->last_ns, thread->schedule.last_ns);
     Process *process = process_of(evidence, thread);
     process->last_record_ns = MAX(process->last_record_ns, thread->ending.last_ns);
     process->exec_ns = MAX(process->exec_ns, thread->schedule.exec_ns);
@@ -103,10 +123,11 @@ static gboolean ended_program(const Evidence *evidence, const RlThreadFile *thre
            evidence->reading->info.exited && !process->called_exit && (busy || outlasted_the_rest);
 }
 
-static gboolean fell_silent(const RlThreadFile *thread, Activity tail)
+static gboolean fell_silent(const Evidence *evidence, const RlThreadFile *thread, Activity tail)
 {
     const Activity all = activity_after(&thread->schedule, 0);
-    return thread->size >= (guint64)REGULAR_RECORDS * RL_UFTRACE_RECORD_BYTES &&
+    const gboolean regular = thread->size >= (guint64)REGULAR_RECORDS * RL_UFTRACE_RECORD_BYTES;
+    return (regular || runs_long(evidence, tail)) &&
            (thread->schedule.last_ns - thread->ending.last_ns) / GAP_FACTOR >
                thread->ending.longest_gap_ns &&
            (tail.running_ns > all.running_ns / TAIL_SHARE || tail.sleeps > all.sleeps / TAIL_SHARE);
@@ -119,32 +140,27 @@ static Activity tail_of(const Evidence *evidence, const RlThreadFile *thread)
                           MAX(thread->ending.last_ns, rl_tasks_first_call(tasks, thread->tid)));
 }
 
-static gboolean is_busy(Activity activity)
-{
-    return activity.running_ns >= BUSY_NS || activity.sleeps >= BUSY_SLEEPS;
-}
-
 static gboolean lacks_records(const Evidence *evidence, const RlThreadFile *thread)
 {
     const RlUftraceFilter filter = evidence->reading->info.filter;
     if (filter == RL_FILTER_PERIODS || took_leave(evidence, thread))
         return FALSE;
     const Activity tail = tail_of(evidence, thread);
+    const gboolean busy = is_busy(evidence, tail);
     const gboolean absent = thread->size == 0;
     const gboolean owes_exit =
         absent ? filter < RL_FILTER_FUNCTIONS : thread->ending.open_calls > 0;
     if (owes_exit && ended_alone(evidence, thread))
-        return filter == RL_FILTER_NONE ? is_busy(tail) || !evidence->cancels
-                                        : is_busy(tail) && !evidence->cancels;
+        return filter == RL_FILTER_NONE ? busy || !evidence->cancels : busy && !evidence->cancels;
     if (absent)
         /* With no schedule, nothing speaks for a thread that is known to have made a call. */
         return filter == RL_FILTER_NONE &&
                (thread->schedule.last_ns
-                    ? is_busy(tail) || thread->tid == rl_tasks_root(evidence->reading->tasks)
+                    ? busy || thread->tid == rl_tasks_root(evidence->reading->tasks)
                     : rl_tasks_first_call(evidence->reading->tasks, thread->tid) > 0);
-    if (owes_exit && filter == RL_FILTER_NONE && ended_program(evidence, thread, is_busy(tail)))
+    if (owes_exit && filter == RL_FILTER_NONE && ended_program(evidence, thread, busy))
         return TRUE;
-    return filter <= RL_FILTER_INNER && is_busy(tail) && fell_silent(thread, tail);
+    return filter <= RL_FILTER_INNER && busy && fell_silent(evidence, thread, tail);
 }
 
 static void check_present(gpointer tid, gpointer value, gpointer data)
@@ -166,7 +182,7 @@ static void check_absent(gpointer tid, gpointer value, gpointer data)
     RlBuilder *builder = evidence->reading->builder;
     if (lacks_records(evidence, thread))
         rl_uftrace_notice_thread(builder, RL_NOTICE_MISSING_THREAD, thread->tid);
-    else if (!took_leave(evidence, thread) && is_busy(tail_of(evidence, thread)))
+    else if (!took_leave(evidence, thread) && is_busy(evidence, tail_of(evidence, thread)))
         rl_uftrace_notice_thread(builder, RL_NOTICE_FILTERED_THREAD, thread->tid);
 }
 
@@ -188,7 +204,7 @@ static gboolean may_cancel(const RlUftrace *recording, const RlUftraceReading *r
 void rl_uftrace_check_endings(const RlUftrace *recording, const RlUftraceReading *reading)
 {
     g_autoptr(GHashTable) processes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    Evidence evidence = {reading, processes, may_cancel(recording, reading)};
+    Evidence evidence = {reading, processes, may_cancel(recording, reading), 0};
     g_hash_table_foreach(recording->threads, gather, &evidence);
     g_hash_table_foreach(recording->threads, check_present, &evidence);
     g_hash_table_foreach(recording->absent, check_absent, &evidence);

@@ -234,7 +234,13 @@ RlSymbol *rl_symbols_find(RlSymbols *symbols, const RlSession *session, gint64 n
         *mapping = &python;
     if (*mapping)
         return find_in(symbols, *mapping, address);
-    return session ? find_loaded(symbols, session, ns, address, mapping) : NULL;
+    RlSymbol *symbol = NULL;
+    for (guint i = 0; session && !symbol && i < RL_UFTRACE_MAX_ANCESTORS; i++) {
+        symbol = find_loaded(symbols, session, ns, address, mapping);
+        ns = session->fork_ns;
+        session = session->parent;
+    }
+    return symbol;
 }
 
 /* Reports the file, if any, for want of which an address has no symbol. Even a stripped module has

@@ -2,11 +2,10 @@
 #include "tasks.h"
 
 #define MAX_LINES 1000000U
-#define MAX_ANCESTORS 1024U
 
 typedef struct {
     gint64 ns;
-    const RlSession *session;
+    RlSession *session;
 } Image;
 
 /* A thread, which is also a process if its tid is its pid. */
@@ -20,9 +19,10 @@ typedef struct {
 struct RlTasks {
     GHashTable *tasks;    /* tid to Task */
     GHashTable *sessions; /* sid to RlSession */
+    GPtrArray *all;       /* owns those, and the sessions of forked children */
     GStringChunk *strings;
     guint32 root;
-    const RlSession *only; /* the one map, which serves a thread that task.txt lacks */
+    RlSession *only; /* the one map, which serves a thread that task.txt lacks */
 };
 
 static void free_task(gpointer data)
@@ -87,6 +87,7 @@ static RlSession *get_session(RlTasks *tasks, const RlUftrace *recording, const 
     session->map_is_whole = strstr(map, "[stack]") != NULL;
     read_map(tasks, map, session->mapped);
     g_hash_table_insert(tasks->sessions, g_strdup(sid), session);
+    g_ptr_array_add(tasks->all, session);
     return session;
 }
 
@@ -105,6 +106,46 @@ static Task *get_task(RlTasks *tasks, guint32 tid, gint64 ns)
         g_hash_table_insert(tasks->tasks, GUINT_TO_POINTER(tid), task);
     }
     return task;
+}
+
+static RlSession *find_session(const RlTasks *tasks, guint32 tid, gint64 ns, gint64 *until)
+{
+    const Task *task = find_task(tasks, tid);
+    for (guint i = 0; i < RL_UFTRACE_MAX_ANCESTORS && task && (task = find_task(tasks, task->pid));
+         i++) {
+        GArray *images = task->images;
+        guint count = 0;
+        RL_BISECT(count, images->len, n, g_array_index(images, Image, n).ns <= ns);
+        if (i == 0 && count < images->len)
+            *until = g_array_index(images, Image, count).ns;
+        if (count > 0 || (images->len > 0 && !task->parent))
+            return g_array_index(images, Image, MAX(count, 1) - 1).session;
+        ns = task->start_ns;
+        task = find_task(tasks, task->parent);
+    }
+    return tasks->only;
+}
+
+/* uftrace files a child's libraries under its parent's session, though after a fork each process
+ * may load another at one address. So the child gets a session of its own. */
+static void add_fork(RlTasks *tasks, guint32 pid, guint32 parent_pid, gint64 ns)
+{
+    gint64 until;
+    const RlSession *parent = find_session(tasks, parent_pid, ns, &until);
+    Task *task = get_task(tasks, pid, ns);
+    task->parent = parent_pid;
+    if (!parent)
+        return;
+    RlSession *session = g_memdup2(parent, sizeof *parent);
+    g_array_ref(session->mapped);
+    session->loaded = g_array_new(FALSE, FALSE, sizeof(RlMapping));
+    session->load_times = g_array_new(FALSE, FALSE, sizeof(gint64));
+    if (parent->loaded->len > 0) {
+        session->parent = parent;
+        session->fork_ns = ns;
+    }
+    g_ptr_array_add(tasks->all, session);
+    g_array_append_vals(task->images, &(Image){ns, session}, 1);
 }
 
 static const char *field(const char *line, const char *key)
@@ -149,12 +190,16 @@ static void read_line(RlTasks *tasks, const RlUftrace *recording, const char *li
         task->pid = pid;
         task->first_call_ns = MAX(task->first_call_ns, ns);
     } else if (g_str_has_prefix(line, "FORK ")) {
-        get_task(tasks, pid, ns)->parent = id_field(line, " ppid=");
+        add_fork(tasks, pid, id_field(line, " ppid="), ns);
     } else if (g_str_has_prefix(line, "DLOP ")) {
         const RlMapping library = {.start = g_ascii_strtoull(field(line, " base="), NULL, 16),
                                    .ns = ns,
                                    .path = path_field(tasks, line, " libname=\"")};
-        RlSession *session = get_session(tasks, recording, sid);
+        gint64 until;
+        RlSession *session = find_session(tasks, id_field(line, " tid="), ns, &until);
+        RlSession *named = get_session(tasks, recording, sid);
+        if (!session || session->mapped != named->mapped)
+            session = named;
         g_array_append_val(session->loaded, library);
         g_array_append_val(session->load_times, ns);
     }
@@ -191,7 +236,8 @@ RlTasks *rl_tasks_new(const RlUftrace *recording, RlBuilder *builder)
 {
     RlTasks *tasks = g_new0(RlTasks, 1);
     tasks->tasks = g_hash_table_new_full(NULL, NULL, NULL, free_task);
-    tasks->sessions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_session);
+    tasks->sessions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    tasks->all = g_ptr_array_new_with_free_func(free_session);
     tasks->strings = g_string_chunk_new(4096);
     const char *text = rl_uftrace_text(recording, "task.txt");
     g_autoptr(GString) line = g_string_new(NULL);
@@ -213,9 +259,8 @@ RlTasks *rl_tasks_new(const RlUftrace *recording, RlBuilder *builder)
         if (task->first_call_ns || task->parent)
             rl_uftrace_expect_thread(recording, GPOINTER_TO_UINT(tid));
     }
-    for (g_hash_table_iter_init(&each, tasks->sessions);
-         g_hash_table_iter_next(&each, NULL, &value);) {
-        const RlSession *session = value;
+    for (guint i = 0; i < tasks->all->len; i++) {
+        const RlSession *session = tasks->all->pdata[i];
         g_array_sort(session->loaded, compare_starts);
         g_array_sort(session->load_times, rl_compare_times);
     }
@@ -226,6 +271,7 @@ void rl_tasks_free(RlTasks *tasks)
 {
     g_hash_table_unref(tasks->tasks);
     g_hash_table_unref(tasks->sessions);
+    g_ptr_array_unref(tasks->all);
     g_string_chunk_free(tasks->strings);
     g_free(tasks);
 }
@@ -246,23 +292,6 @@ const RlMapping *rl_session_mapping(const RlSession *session, guint64 address)
               g_array_index(session->mapped, RlMapping, i).start <= address);
     const RlMapping *last = count ? &g_array_index(session->mapped, RlMapping, count - 1) : NULL;
     return last && address < last->end ? last : NULL;
-}
-
-static const RlSession *find_session(const RlTasks *tasks, guint32 tid, gint64 ns, gint64 *until)
-{
-    const Task *task = find_task(tasks, tid);
-    for (guint i = 0; i < MAX_ANCESTORS && task && (task = find_task(tasks, task->pid)); i++) {
-        GArray *images = task->images;
-        guint count = 0;
-        RL_BISECT(count, images->len, n, g_array_index(images, Image, n).ns <= ns);
-        if (i == 0 && count < images->len)
-            *until = g_array_index(images, Image, count).ns;
-        if (count > 0 || (images->len > 0 && !task->parent))
-            return g_array_index(images, Image, MAX(count, 1) - 1).session;
-        ns = task->start_ns;
-        task = find_task(tasks, task->parent);
-    }
-    return tasks->only;
 }
 
 const RlSession *rl_tasks_session(const RlTasks *tasks, guint32 tid, gint64 ns, gint64 *until)

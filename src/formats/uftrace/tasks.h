@@ -3,6 +3,8 @@
 
 #include "parts.h"
 
+#define RL_UFTRACE_MAX_ANCESTORS 1024U
+
 typedef struct {
     gint64 ns;          /* when dlopen loaded it */
     guint64 start, end; /* a library from dlopen has no end */
@@ -16,14 +18,16 @@ static inline const char *rl_mapping_name(const RlMapping *mapping)
     return slash ? slash + 1 : mapping->path;
 }
 
-/* One program image. */
-typedef struct {
+/* One program image in one process. */
+typedef struct RlSession {
     const char *program;
     GArray *mapped;     /* RlMapping, by address */
     GArray *loaded;     /* RlMapping, by base and then by time */
     GArray *load_times; /* gint64, in order */
     const char *map_file;
     gboolean map_is_whole;
+    const struct RlSession *parent; /* whose libraries it inherited at `fork_ns`; may be NULL */
+    gint64 fork_ns;
 } RlSession;
 
 typedef struct RlTasks RlTasks;

@@ -162,8 +162,8 @@ static gint64 correct_estimate(const Thread *thread, gint64 entry_ns, gint64 exi
     return exit_ns;
 }
 
-/* The levels from `first` up to `end` were opened with no entry. A forked child's did begin there.
- */
+/* Marks the levels from `first` up to `end` as opened with no entry. Those that a forked child
+ * inherits are exempt: in the child, they do begin at its first record. */
 static void mark_missing_entries(Thread *thread, guint first, guint end)
 {
     const guint32 tid = thread->cursor.file->tid;
