@@ -84,6 +84,9 @@ static void test_healthy_endings(void)
         record((Setup){0}, JOINS, workers[i]);
         check_notices("");
     }
+    /* In a library's event loop. */
+    record((Setup){0}, JOINS, "+w +w -w o [200 .] i [7 o i] $");
+    check_notices("");
     record((Setup){0}, "+m [20 +w -w] +c -c -m $", "+w +w -w o i $");
     check_notices("");
     record((Setup){0}, "+m [20 +w -w] +e [40 .] $", NULL);
