@@ -59,6 +59,10 @@ static char *describe(const RlStacks *stacks, const gint64 *own, const Spot *spo
         return g_strdup_printf(_("%s of the samples are idle: the processor had nothing to run."),
                                share);
     const char *function = rl_stacks_name(stacks, spot->node);
+    if (g_pattern_match_simple("[unknown in perf-*.map]", function))
+        return g_strdup_printf(
+            _("%s of the samples are in code generated at run time, %s. Have its compiler write that map file for perf to see its functions."),
+            share, function);
     if (g_str_has_prefix(function, "[unknown"))
         return g_strdup_printf(
             _("%s of the samples are in code with no symbols, %s. Give perf the unstripped files to see its functions."),

@@ -17,15 +17,17 @@ static const Case cases[] = {
     {"claims-no-more", "main;a 900\n",
      "not stalls or leaks AND NOT No stutter|No call stalls|no leak"},
     {"idle-thread",
-     SAMPLE("swapper 0", "1.001", UNKNOWN) SAMPLE("swapper 0", "1.002", UNKNOWN)
-         SAMPLE("app 7", "1.003", "\t401000 draw (/app)\n"),
+     SAMPLE("swapper 0", "1.001000", UNKNOWN) SAMPLE("swapper 0", "1.002000", UNKNOWN)
+         SAMPLE("app 7", "1.003000", "\t401000 draw (/app)\n"),
      "· Idle.* are idle AND NOT no symbols"},
     {"idle-thread-folded", "swapper;[unknown];[unknown] 900\napp;main;draw 100\n",
      "· Idle.* 90.* are idle AND NOT no symbols"},
     {"no-symbols", "app;[unknown] 900\napp;main;draw 100\n", "code with no symbols AND NOT idle"},
+    {"generated-code", SAMPLE("app 7", "1.001000", "\t7f0010 [unknown] (/tmp/perf-7.map)\n"),
+     "generated at run time AND NOT unstripped"},
     {"no-stack",
-     SAMPLE("app 7", "1.001", "") SAMPLE("app 7", "1.002", "")
-         SAMPLE("app 7", "1.003", "\t401000 draw (/app)\n"),
+     SAMPLE("app 7", "1.001000", "") SAMPLE("app 7", "1.002000", "")
+         SAMPLE("app 7", "1.003000", "\t401000 draw (/app)\n"),
      "have no stack. Record with -g"},
     {"own-do-idle", "main;do_idle 900\nmain;draw 100\n", "Hot spot: do_idle AND NOT are idle"},
     {"arch-cpu-idle", "start;arch_cpu_idle 900\nmain;draw 100\n",
