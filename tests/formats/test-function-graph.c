@@ -163,7 +163,7 @@ static void test_loss(void)
     assert_graph(
         " 0)  1.000 us  |      }\n 0)  2.000 us  |      b();\n 0)  5.000 us  |    } /* a */\n"
         " 0)            |  open() {\n 0)  1.000 us  |    c();\n",
-        "a[0,5]{(unnamed)[0,1]b[1,3]}open[5,6]!{c[5,6]}", "lost-entry=2 no-timestamps=5");
+        "a[0,5]{(unnamed)[0,1]b[1,3]}open[5,6]!{c[5,6]}", "began-inside=2 no-timestamps=5");
     /* A call whose exit is lost holds neither later calls of its depth nor another's callees. */
     assert_graph(" 1.000000 |  0)            |  a() {\n"
                  " 1.000001 |  0)  1.000 us  |    b();\n"
@@ -184,7 +184,8 @@ static void test_exits_only(void)
                  " 1.000300 |  0) 300.000 us  |  } /* a */\n"
                  " 1.000400 |  0)  20.000 us  |    } /* e */\n"
                  " 1.000900 |  0) 100.000 us  |  } /* f */\n",
-                 "a[0,300]{c[50,100]d[160,200]}e[380,400]f[800,900]", "lost-entry=5");
+                 "a[0,300]{c[50,100]d[160,200]}e[380,400]f[800,900]",
+                 "began-inside=3 lost-entry=2");
 }
 
 static void test_report(void)
@@ -255,13 +256,13 @@ static void test_markers_in_a_wrapped_file(void)
                  " 1.000060 |  1)  a-7  | 1.000 us |    g();\n"
                  " 1.000062 |  1)  a-7  |          |  /* B|7|true */\n"
                  " 1.000064 |  0)  a-7  |          |  /* E|7 */\n",
-                 "f[0,1]g[60,61] | true[62,64]", "lost-events=1 lost-entry=1");
+                 "f[0,1]g[60,61] | true[62,64]", "lost-events=1 began-inside=1");
     /* Here it was only idle. */
     assert_graph(" 1.000001 |  0)  a-7  | 1.000 us |  } /* f */\n"
                  " 1.000002 |  0)  a-7  |          |  /* B|7|true */\n"
                  " 1.000050 |  0)  a-7  |          |  /* E|7 */\n"
                  " 1.000060 |  1)  a-7  | 1.000 us |  g();\n",
-                 "f[0,1]g[60,61] | true[2,50]", "lost-entry=1");
+                 "f[0,1]g[60,61] | true[2,50]", "began-inside=1");
 }
 
 static void test_counter_clock(void)
@@ -406,8 +407,9 @@ static void check_recording(const char *name, yajl_val expected)
         g_assert_cmpint((gint64)series->samples.length, ==, figure(expected, "counter_values"));
     } else {
         g_assert_cmpint((gint64)capture->n_unfinished, ==, figure(expected, "unfinished"));
-        g_assert_cmpint((gint64)facts->notices[RL_NOTICE_LOST_ENTRY].count, ==,
-                        figure(expected, "entry_lost"));
+        g_assert_cmpint((gint64)(facts->notices[RL_NOTICE_BEGAN_INSIDE].count +
+                                 facts->notices[RL_NOTICE_LOST_ENTRY].count),
+                        ==, figure(expected, "entry_lost"));
         g_assert_cmpint(sum_of(capture, sums, "(unnamed)").calls, ==, figure(expected, "unnamed"));
     }
     yajl_val functions =

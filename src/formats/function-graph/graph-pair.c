@@ -221,7 +221,9 @@ static void add_lost_entry(RlGraph *graph, RlGraphTask *task, const RlGraphStep 
                               .args = exit->args,
                               .indent = exit->indent},
                 &callees);
-    rl_events_notice(&graph->events, RL_NOTICE_LOST_ENTRY, exit->order);
+    const gboolean began_inside = !task->has_calls || exit->indent < task->outermost;
+    rl_events_notice(&graph->events, began_inside ? RL_NOTICE_BEGAN_INSIDE : RL_NOTICE_LOST_ENTRY,
+                     exit->order);
 }
 
 /* The open call that `exit` ends, or NULL. */
@@ -291,6 +293,7 @@ void rl_graph_pair(RlGraph *graph, RlGraphTask *task, const RlGraphStep *step)
         enter(graph, task, step);
     if (step->kind != RL_GRAPH_ENTRY)
         leave(graph, task, step);
+    task->outermost = task->has_calls ? MIN(task->outermost, step->indent) : step->indent;
     task->has_calls = TRUE;
     task->indent = (guint16)(step->indent + (step->kind == RL_GRAPH_ENTRY ? 2 : 0));
 }

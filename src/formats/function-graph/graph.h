@@ -73,11 +73,12 @@ typedef struct {
     guint32 cpu;    /* of that, and of an idle task; else RL_NONE */
     guint32 actual; /* its own number, or that of the task that it turned out to be */
     gboolean active, has_calls;
-    guint16 indent;   /* where its next call would be */
-    RlArray open;     /* the pairing's own */
-    RlArray calls;    /* RlGraphCall, each after its callees */
-    RlArray comments; /* RlGraphStep, where there are times */
-    RlArray instants; /* RlInstant */
+    guint16 indent;    /* where its next call would be */
+    guint16 outermost; /* the least indent so far, once it has calls */
+    RlArray open;      /* the pairing's own */
+    RlArray calls;     /* RlGraphCall, each after its callees */
+    RlArray comments;  /* RlGraphStep, where there are times */
+    RlArray instants;  /* RlInstant */
 } RlGraphTask;
 
 typedef struct {

@@ -53,8 +53,12 @@ RL_NOTICE(
     RL_NOTICE_LOST_EVENTS, "lost-events", RL_SPOILS_RUN, N_("Places where the kernel lost events"),
     N_("Its trace buffer overflowed. Calls are left out wherever a CPU’s events are missing, those open at a loss end there unfinished, and ranks after it may be too low. Record again with a larger buffer (buffer_size_kb)."))
 RL_NOTICE(
+    RL_NOTICE_BEGAN_INSIDE, "began-inside", RL_SPOILS_NOTHING,
+    N_("Calls that began before the trace"),
+    N_("Their durations are true, but some may have no name, and earlier callees count as self time. If the trace starts too late, the kernel’s buffer overflowed: raise buffer_size_kb."))
+RL_NOTICE(
     RL_NOTICE_LOST_ENTRY, "lost-entry", RL_SPOILS_CALL, N_("Calls whose entry is missing"),
-    N_("The trace began inside them, the kernel’s buffer overflowed, or tracing_thresh kept only long calls. Their durations are true, but some may have no name, and missing callees count as self time. If the trace starts too late, raise buffer_size_kb."))
+    N_("The kernel’s buffer overflowed, or tracing_thresh kept only long calls. Their durations are true, but some may have no name, and missing callees count as self time. Record again with a larger buffer (buffer_size_kb) and no threshold."))
 RL_NOTICE(
     RL_NOTICE_NO_TIMESTAMPS, "no-timestamps", RL_SPOILS_NOTHING,
     N_("Calls whose position is an estimate"),
