@@ -189,6 +189,41 @@ static void test_a_stamp_can_be_an_events_own(void)
     assert_outline(capture, RL_SECOND, "draw[0,2]");
 }
 
+/* Equal headers that are the longest lines could pass for lines cut at a console's width. */
+static void test_long_headers_are_not_wrapped_lines(void)
+{
+    static const char *const indents[] = {"\t    ", " ", ""};
+    for (gsize i = 0; i < G_N_ELEMENTS(indents); i++) {
+        g_autofree char *round =
+            g_strdup_printf("demo 40 [001] 10.@000:    1000000 cpu-clock: \n"
+                            "%s401000 draw+0x10 (/bin/demo)\n%s401010 main+0x20 (/bin/demo)\n\n",
+                            indents[i], indents[i]);
+        g_autoptr(GString) text = write_rounds("", round);
+        g_autoptr(RlCapture) capture = load_string(text);
+        g_assert_cmpuint(rl_names_count(&capture->facts->functions), ==, 2);
+        g_assert_cmpuint(capture->facts->sampling.samples, ==, ROUNDS);
+    }
+}
+
+static void test_uuencoded_lines_take_any_prefix(void)
+{
+    g_autoptr(GString) text = write_clean(&formats[8]);
+    g_autoptr(GString) log = write_log(text, &(Damage){.before = "10:15 (ttyS0) "}, NULL);
+    g_autoptr(RlCapture) clean = load_string(text);
+    g_autoptr(RlCapture) capture = load_string(log);
+    assert_same_figures(capture, clean);
+}
+
+static void test_a_listing_ends_where_time_restarts(void)
+{
+    g_autoptr(GString) once = write_rounds("", formats[0].round);
+    g_autoptr(GString) twice = write_rounds(once->str, formats[0].round);
+    g_autoptr(RlCapture) clean = load_string(once);
+    g_autoptr(RlCapture) capture = load_string(twice);
+    assert_same_calls(capture, clean);
+    g_assert_cmpuint(capture->facts->notices[RL_NOTICE_FURTHER_LISTING].count, ==, 1);
+}
+
 /* The gate must not judge what `edit` makes of the clean text. */
 static void assert_stops_gate(const Format *format, const char *edit, const char *words)
 {
@@ -224,11 +259,32 @@ static void test_losses_reach_the_gate(void)
     assert_stops_gate(uuencoded, "sed '14s/.//' clean", "console garbled");
 }
 
+static void test_a_graph_that_begins_inside_calls_is_judged(void)
+{
+    g_autoptr(GString) exits = g_string_new(NULL);
+    for (int depth = 6; depth > 0; depth--)
+        g_string_append_printf(exits, " 1)   %d.000 us    |%*s}\n", 7 - depth, 2 * depth, "");
+    g_autoptr(GString) text = write_rounds(exits->str, formats[3].round);
+    g_autoptr(RlCapture) capture = load_string(text);
+    g_assert_cmpuint(capture->facts->notices[RL_NOTICE_BEGAN_INSIDE].count, ==, 6);
+    for (RlNoticeKind kind = 0; kind < RL_N_NOTICES; kind++)
+        g_assert_true(capture->facts->notices[kind].count == 0 ||
+                      rl_notice_harm(kind) == RL_SPOILS_NOTHING);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     test_add_property("/console/every-damage", check_every_damage, 20);
     g_test_add_func("/console/a-stamp-can-be-an-events-own", test_a_stamp_can_be_an_events_own);
+    g_test_add_func("/console/long-headers-are-not-wrapped-lines",
+                    test_long_headers_are_not_wrapped_lines);
+    g_test_add_func("/console/uuencoded-lines-take-any-prefix",
+                    test_uuencoded_lines_take_any_prefix);
+    g_test_add_func("/console/a-listing-ends-where-time-restarts",
+                    test_a_listing_ends_where_time_restarts);
+    g_test_add_func("/console/a-graph-that-begins-inside-calls-is-judged",
+                    test_a_graph_that_begins_inside_calls_is_judged);
     g_test_add_func("/console/losses-reach-the-gate", test_losses_reach_the_gate);
     return g_test_run();
 }

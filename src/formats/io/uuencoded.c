@@ -13,6 +13,7 @@
 
 typedef struct {
     gboolean base64;
+    gsize lead; /* of a prefix that is no known stamp, and that the data's lines have too */
     RlSlice name;
 } Header;
 
@@ -20,7 +21,7 @@ struct RlUuencoded {
     RlLines log;
     gboolean base64, at_header;
     gboolean last_seen; /* only the last line is short */
-    gsize width;
+    gsize lead, width;
     GString *name, *batch;
     guint8 decoded[BATCH_BYTES];
 };
@@ -30,6 +31,7 @@ static gboolean parse_header(RlSlice line, Header *header)
     RlSlice rest = line;
     if (!rl_slice_skip_past(&rest, "begin"))
         return FALSE;
+    header->lead = line.length - rest.length - strlen("begin");
     header->base64 = rl_slice_skip(&rest, "-base64");
     const gboolean has_mode = rl_slice_skip(&rest, " ") &&
                               rl_slice_take_any(&rest, "01234567").length > 0 &&
@@ -72,6 +74,12 @@ static gboolean fits(RlSlice line, gconstpointer unused)
            as_data(line, TRUE).length >= FULL_UU_LINE - 1 || parse_header(line, &header);
 }
 
+static RlSlice without_lead(RlSlice line, gsize lead)
+{
+    lead = MIN(lead, line.length);
+    return (RlSlice){line.at + lead, line.length - lead};
+}
+
 static gboolean is_header(const RlLines *log, RlSlice line, Header *header)
 {
     if (!parse_header(line, header))
@@ -79,9 +87,13 @@ static gboolean is_header(const RlLines *log, RlSlice line, Header *header)
     g_auto(RlLines) ahead = {0};
     rl_lines_peek(&ahead, log->input, fits, NULL);
     /* A message may come before the data. */
-    for (guint i = 0; i < 4 && rl_lines_next(&ahead, &line); i++)
+    for (guint i = 0; i < 4 && rl_lines_next(&ahead, &line); i++) {
+        /* Then only a prompt stood before the header. */
         if (as_data(line, header->base64).length >= RUN_OF_DATA)
+            header->lead = 0;
+        if (as_data(without_lead(line, header->lead), header->base64).length >= RUN_OF_DATA)
             return TRUE;
+    }
     return FALSE;
 }
 
@@ -93,6 +105,7 @@ static gboolean take_header(RlUuencoded *self, RlSlice line)
     g_string_append_len(g_string_truncate(self->name, 0), header.name.at,
                         (gssize)header.name.length);
     self->base64 = header.base64;
+    self->lead = header.lead;
     self->at_header = TRUE;
     return TRUE;
 }
@@ -174,7 +187,7 @@ RlDecodeStatus rl_uuencoded_read(RlUuencoded *self, const guint8 **bytes, gsize 
     for (RlSlice line; status == RL_DECODE_MORE && self->batch->len < BATCH_BYTES;)
         status = !rl_lines_next(&self->log, &line) || take_header(self, line)
                      ? RL_DECODE_CUT
-                     : take_line(self, line);
+                     : take_line(self, without_lead(line, self->lead));
     const gssize decoded = self->batch->len > 0 ? decode_batch(self) : 0;
     *bytes = self->decoded;
     *length = (gsize)MAX(decoded, 0);

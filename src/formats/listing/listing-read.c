@@ -7,6 +7,8 @@
 #define CLI "rankline-cli"
 /* Relative timestamps are most unlikely to go on this long without a fall. */
 #define CONVINCING_RISES 6U
+/* They fall about as often as they rise. Absolute ones fall only where another listing begins. */
+#define RISES_PER_RESTART 16U
 
 const char *const rl_listing_words[] = {"auto", "absolute", "previous", "multilevel", NULL};
 
@@ -196,6 +198,40 @@ static void read_lines(Listing *listing, RlInput *input)
             add_entry(listing, &line, lines.number);
     }
     rl_lines_report(&lines, listing->builder, RL_NOTICE_BROKEN_LINE);
+}
+
+/* The entry at which absolute timestamps start again, or 0. */
+static gsize find_restart(const Listing *listing)
+{
+    const Entry *entries = listing->entries.data;
+    gsize restart = 0, rises = 0, falls = 0;
+    for (gsize i = 1; i < listing->entries.length; i++) {
+        rises += entries[i].timestamp > entries[i - 1].timestamp;
+        if (entries[i].timestamp < entries[i - 1].timestamp && falls++ == 0)
+            restart = i;
+    }
+    /* After a row that only lost a digit, time goes on from where it was. */
+    return restart > 0 && rises >= RISES_PER_RESTART * falls && entries[restart].rank == 0 &&
+                   restart + 1 < listing->entries.length &&
+                   entries[restart + 1].timestamp < entries[restart - 1].timestamp
+               ? restart
+               : 0;
+}
+
+/* Leaves out a further listing that has no header or command before it. */
+static void drop_further_listing(Listing *listing, RlListingMode mode)
+{
+    /* Where the utility's whole output was logged, the device's clock stepped back. */
+    if (listing->tracks->len != 1 || (listing->has_header && listing->commanded != RL_LISTING_AUTO))
+        return;
+    mode = mode == RL_LISTING_AUTO ? listing->commanded : mode;
+    const gsize restart =
+        mode == RL_LISTING_AUTO || mode == RL_LISTING_ABSOLUTE ? find_restart(listing) : 0;
+    if (restart == 0)
+        return;
+    listing->entries.length = track_at(listing, 0)->end = restart;
+    rl_notice_count(rl_builder_notice(listing->builder, RL_NOTICE_FURTHER_LISTING), RL_AT_EVENT,
+                    restart + 1);
 }
 
 /* Whether the rows after a repeat spell out its first two rounds. Folded, they never would. */
@@ -391,6 +427,7 @@ static void read_listing(const RlReading *reading)
     Listing listing = {.builder = reading->builder, .tracks = tracks};
     rl_builder_facts(reading->builder)->estimated = TRUE;
     read_lines(&listing, reading->input);
+    drop_further_listing(&listing, reading->listing);
     if (!rl_builder_error(reading->builder) && listing.entries.data)
         build(&listing, reading->listing);
     if (!listing.has_ranks && !listing.tree)

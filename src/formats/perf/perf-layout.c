@@ -175,12 +175,23 @@ gboolean rl_perf_layout_takes(const RlPerfLayout *layout, RlPerfHeader *header, 
                                            : is_bare(header, line);
 }
 
+/* A frame that has lost its padding. Without call chains, the rest of a wrapped sample looks the
+ * same. */
+static gboolean is_unpadded_frame(RlSlice line, const RlPerfLayout *layout)
+{
+    RlPerfFrame frame;
+    return rl_perf_parse_frame(line, &frame) && frame.symbol.length > 0 &&
+           (*line.at == '\t' || (layout && layout->fields & RL_PERF_CHAINS && frame.module.at &&
+                                 frame.address.length > 3));
+}
+
 gboolean rl_perf_fits(RlSlice line, gconstpointer layout)
 {
     RlPerfFrame frame;
     if (rl_slice_trim(line).length == 0)
         return FALSE;
-    if (is_chain_line(line) || rl_perf_is_source_line(line) || *line.at == '|' ||
+    if (is_chain_line(line) || is_unpadded_frame(line, layout) || rl_perf_is_source_line(line) ||
+        *line.at == '|' ||
         (*line.at == ' ' && rl_slice_trim(rl_perf_without_trailer(line)).length == 0))
         return TRUE;
     RlPerfHeader header = rl_perf_parse_header(line);
