@@ -224,6 +224,38 @@ static void test_a_listing_ends_where_time_restarts(void)
     g_assert_cmpuint(capture->facts->notices[RL_NOTICE_FURTHER_LISTING].count, ==, 1);
 }
 
+static void assert_reads_as(const char *head, const char *round, const char *clean_round)
+{
+    g_autoptr(GString) log = write_rounds(head, round);
+    g_autoptr(GString) text = write_rounds("", clean_round);
+    g_autoptr(RlCapture) capture = load_string(log);
+    g_autoptr(RlCapture) clean = load_string(text);
+    assert_same_figures(capture, clean);
+}
+
+static void test_rarer_damage(void)
+{
+    /* The prompts of a shell whose program runs in the background. */
+    assert_reads_as("$ cat stacks &\n", "main;f@ 12\n$ ls\n", "main;f@ 12\n");
+    /* A kernel stamp that has lost some of its padding. */
+    assert_reads_as("", "main;dr[ 12.004512] usb 1-1: reset\naw;f@ 12\n", "main;draw;f@ 12\n");
+    /* A console of 40 columns that drops the space at the end of a row. */
+    assert_reads_as("",
+                    "main;run_the_event_loop;dispatch_i;f@\n12\n"
+                    "main;run_the_event_loop;dispatch_one_eve\nnt 3\n",
+                    "main;run_the_event_loop;dispatch_i;f@ 12\n"
+                    "main;run_the_event_loop;dispatch_one_event 3\n");
+}
+
+static void test_a_line_past_the_limit_is_refused(void)
+{
+    g_autoptr(GString) text = write_clean(&formats[1]);
+    g_free(test_path("clean", text));
+    assert_fails(
+        "(cat clean; head -c 68000000 /dev/zero | tr '\\0' a) | rankline-cli info /dev/stdin", 1,
+        "bytes in one line");
+}
+
 /* The gate must not judge what `edit` makes of the clean text. */
 static void assert_stops_gate(const Format *format, const char *edit, const char *words)
 {
@@ -285,6 +317,9 @@ int main(int argc, char **argv)
                     test_a_listing_ends_where_time_restarts);
     g_test_add_func("/console/a-graph-that-begins-inside-calls-is-judged",
                     test_a_graph_that_begins_inside_calls_is_judged);
+    g_test_add_func("/console/rarer-damage", test_rarer_damage);
+    g_test_add_func("/console/a-line-past-the-limit-is-refused",
+                    test_a_line_past_the_limit_is_refused);
     g_test_add_func("/console/losses-reach-the-gate", test_losses_reach_the_gate);
     return g_test_run();
 }
