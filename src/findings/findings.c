@@ -57,7 +57,7 @@ RlFinding *rl_inquiry_add(RlInquiry *inquiry, char *title, char *text, char *fig
     const RlSubject *subject = &inquiry->subject;
     RlFinding *finding = g_atomic_rc_box_new(RlFinding);
     *finding = (RlFinding){.kind = inquiry->kind,
-                           .cost_ns = llround(CLAMP(cost_ns, 0, (double)RL_MAX_TICK)),
+                           .cost_ns = rl_round_ns(MAX(cost_ns, 0)),
                            .path = rl_call_path(subject->capture, call),
                            .lead_in = count_lead_in(subject->capture, call),
                            .frames = g_array_new(FALSE, FALSE, sizeof(guint32)),

@@ -3,6 +3,7 @@
 
 #include <gio/gio.h>
 #include <glib/gi18n-lib.h>
+#include <math.h>
 #include <rankline/base/old-glib.h>
 
 /* No record, function, rank or track. */
@@ -63,6 +64,12 @@ void rl_init_locale(void);
 
 /* A folder under the prefix that the running program is installed in. The caller frees it. */
 char *rl_installed_path(const char *relative);
+
+/* Rounds a computed time. One of centuries stops at the longest that a capture can have. */
+static inline gint64 rl_round_ns(double ns)
+{
+    return llround(CLAMP(ns, -(double)RL_MAX_TICK, (double)RL_MAX_TICK));
+}
 
 /* Addition that stops at the largest value: many tracks of centuries each would overflow. */
 static inline gint64 rl_add_time(gint64 a, gint64 b)

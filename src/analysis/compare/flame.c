@@ -27,7 +27,7 @@ RlFlame *rl_comparison_flame(const RlComparison *comparison, GError **error)
         changes[i + 1].real_ns = real_ns;
         /* Waiting takes no room, unless it has become a cost. */
         rl_stacks_node(stacks, i + 1)->self_ns =
-            MAX(llround(fmin(fmax(busy_ns[0], busy_ns[1]), (double)RL_MAX_TICK)), ABS(real_ns));
+            MAX(rl_round_ns(fmax(busy_ns[0], busy_ns[1])), ABS(real_ns));
     }
     for (guint32 node = count; node > 0; node--)
         changes[rl_stacks_node(stacks, node)->parent].beneath_ns +=

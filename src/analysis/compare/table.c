@@ -31,11 +31,6 @@ static const guint32 hidden_if_sampled =
     1U << RL_COMPARE_CALLS_BEFORE | 1U << RL_COMPARE_CALLS_AFTER | 1U << RL_COMPARE_EACH_BEFORE |
     1U << RL_COMPARE_EACH_AFTER | 1U << RL_COMPARE_REGRESSION;
 
-static gint64 whole(double value)
-{
-    return llround(CLAMP(value, -(double)RL_MAX_TICK, (double)RL_MAX_TICK));
-}
-
 static double self_of(const RlJudgement *row, guint side)
 {
     return row->busy_ns[side] + row->waiting_ns[side];
@@ -49,7 +44,7 @@ static double change_of(const RlJudgement *row)
 /* Its self time, shared among so many calls. */
 static gint64 figure(const RlJudgement *row, guint side, double calls)
 {
-    return row->calls[side] > 0 ? whole(self_of(row, side) / calls) : RL_NO_VALUE;
+    return row->calls[side] > 0 ? rl_round_ns(self_of(row, side) / calls) : RL_NO_VALUE;
 }
 
 typedef struct {
@@ -64,7 +59,7 @@ static Status status_of(const RlComparison *comparison, const RlJudgement *row)
     if (certain && (row->calls[0] <= 0 || row->calls[1] <= 0))
         return row->calls[0] <= 0 ? (Status){"new", N_("new")}
                                   : (Status){"vanished", N_("vanished")};
-    if (whole(row->regression_ns) != 0)
+    if (rl_round_ns(row->regression_ns) != 0)
         return row->regression_ns > 0 ? (Status){"slower", words->grew}
                                       : (Status){"faster", words->fell};
     if (comparison->per_frame && row->waiting.real_ns != 0)
@@ -89,9 +84,9 @@ static double count_averaged(const RlTable *table, guint row, guint column)
 static int real_changes_first(gconstpointer a, gconstpointer b)
 {
     const RlJudgement *x = a, *y = b;
-    const gint64 first = whole(x->regression_ns), second = whole(y->regression_ns);
+    const gint64 first = rl_round_ns(x->regression_ns), second = rl_round_ns(y->regression_ns);
     if (first == second)
-        return RL_COMPARE(whole(change_of(y)), whole(change_of(x)));
+        return RL_COMPARE(rl_round_ns(change_of(y)), rl_round_ns(change_of(x)));
     return first > 0 || second > 0 ? RL_COMPARE(second, first) : RL_COMPARE(first, second);
 }
 
@@ -141,7 +136,7 @@ void rl_comparison_tabulate(RlComparison *comparison)
     table->count_averaged = count_averaged;
     table->regression = RL_COMPARE_REGRESSION;
     table->hidden = sampled ? hidden_if_sampled : 1U << RL_COMPARE_NOISE;
-    table->whole = sampled ? whole(comparison->busy_before_ns) : 0;
+    table->whole = sampled ? rl_round_ns(comparison->busy_before_ns) : 0;
     if (comparison->by_path) {
         table->steps = make_steps(comparison, table->texts);
         table->minor |= 1U << RL_COMPARE_BEFORE | 1U << RL_COMPARE_AFTER;
@@ -152,7 +147,7 @@ void rl_comparison_tabulate(RlComparison *comparison)
     for (guint row = 0; row < comparison->judgements->len; row++) {
         const RlJudgement *judged = rl_comparison_row(comparison, row);
         RlComparedItem *item = &g_array_index(comparison->items, RlComparedItem, judged->item);
-        const gint64 regression = whole(judged->regression_ns);
+        const gint64 regression = rl_round_ns(judged->regression_ns);
         const Status status = status_of(comparison, judged);
         item->row = row;
         const RlPathStep *path = table->steps ? &table->steps[judged->item] : NULL;
@@ -163,11 +158,11 @@ void rl_comparison_tabulate(RlComparison *comparison)
             (RlCell[]){{.text = item->name},
                        {figure(judged, 0, 1)},
                        {figure(judged, 1, 1)},
-                       {whole(change_of(judged))},
-                       {whole(hypot(judged->busy.noise_ns, judged->waiting.noise_ns))},
+                       {rl_round_ns(change_of(judged))},
+                       {rl_round_ns(hypot(judged->busy.noise_ns, judged->waiting.noise_ns))},
                        {.text = _(status.text)},
-                       {sampled ? RL_NO_VALUE : whole(judged->calls[0] * 1000)},
-                       {sampled ? RL_NO_VALUE : whole(judged->calls[1] * 1000)},
+                       {sampled ? RL_NO_VALUE : rl_round_ns(judged->calls[0] * 1000)},
+                       {sampled ? RL_NO_VALUE : rl_round_ns(judged->calls[1] * 1000)},
                        {sampled ? RL_NO_VALUE : figure(judged, 0, judged->calls[0])},
                        {sampled ? RL_NO_VALUE : figure(judged, 1, judged->calls[1])},
                        {regression != 0 || (comparison->per_frame && judged->waiting.real_ns != 0)},

@@ -47,7 +47,7 @@ static void measure_pace(RlTypical *typical)
                  allowance = rl_frames_allowance(frames, typical->budget_ns);
     const double margin = MAX(rl_clock_margin(frames->capture->facts),
                               pace > allowance ? LATE_SHARE * (double)pace : 0);
-    typical->limit_ns = MAX(allowance, rl_add_time(pace, (gint64)margin));
+    typical->limit_ns = MAX(allowance, rl_add_time(pace, rl_round_ns(margin)));
 }
 
 static gboolean is_late(const RlTypical *typical, gint64 index)
