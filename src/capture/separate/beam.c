@@ -61,7 +61,8 @@ static void propose_others(Proposals *proposals, guint number)
     for (guint thread = 0;
          thread < MIN(reading->count + 1, RL_THREAD_SLOTS) && reading->cost < proposals->limit;
          thread++) {
-        const gboolean idle = !reading->threads[thread].path && !(reading->callers >> thread & 1);
+        const gboolean idle =
+            !reading->threads[thread].path && !rl_reading_is_caller(reading, thread);
         if (thread == reading->current || (idle && tried_idle))
             continue;
         tried_idle |= idle;

@@ -83,14 +83,9 @@ static float child_cost(const RlSetting *setting, guint32 path, guint32 function
     return rl_call_graph_child_cost(setting->graph, top_of(setting, path)->function, function);
 }
 
-static gboolean is_caller(const RlReading *reading, guint thread)
-{
-    return (gboolean)(reading->callers >> thread & 1);
-}
-
 static guint group_of(const RlReading *reading, guint thread)
 {
-    return is_caller(reading, thread) ? thread : RL_WORKERS;
+    return rl_reading_is_caller(reading, thread) ? thread : RL_WORKERS;
 }
 
 void rl_setting_begin_step(RlSetting *setting, const RlMixedStep *step)
@@ -262,7 +257,7 @@ static float price_outside(const RlReading *reading, const RlSetting *setting, g
 
 static float price_api(const RlReading *reading, const RlSetting *setting, guint thread)
 {
-    if (!is_caller(reading, thread))
+    if (!rl_reading_is_caller(reading, thread))
         return reading->callers ? NEW_CALLER_COST : 0;
     float cost = 0;
     for (guint i = 0; i < setting->step->count; i++)
@@ -290,7 +285,7 @@ static guint64 hash_of(const RlReading *reading, guint thread)
 {
     const RlThread *own = &reading->threads[thread];
     const guint64 state = (guint64)own->path << 32 | (own->path ? own->last << 4 : 0) |
-                          (is_caller(reading, thread) ? thread + 1 : 0);
+                          (rl_reading_is_caller(reading, thread) ? thread + 1 : 0);
     const guint64 mixed = state * 0x9e3779b97f4a7c15U;
     return (mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9U;
 }

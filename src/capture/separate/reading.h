@@ -28,6 +28,11 @@ typedef struct {
     float cost;
 } RlReading;
 
+static inline gboolean rl_reading_is_caller(const RlReading *reading, guint thread)
+{
+    return (gboolean)(reading->callers >> thread & 1);
+}
+
 /* What all readings share. */
 typedef struct {
     const RlCallGraph *graph;

@@ -80,11 +80,6 @@ static RlSlice page_data(Page *page, RlSlice text)
     return quoted ? unquote(page, text) : text;
 }
 
-static guint32 order_of(const RlLines *lines)
-{
-    return (guint32)MIN(lines->number, RL_NONE - 1);
-}
-
 static void read_page(RlEvents *events, RlMarkers *markers, RlLines *lines)
 {
     RlBuilder *builder = events->builder;
@@ -93,12 +88,12 @@ static void read_page(RlEvents *events, RlMarkers *markers, RlLines *lines)
     for (RlSlice text; !rl_builder_error(builder) && rl_lines_next(lines, &text);) {
         const RlSlice data = page_data(&page, text);
         if (rl_find_text(data.at, data.length, "\"traceEvents\""))
-            rl_events_skip(events, order_of(lines), "JSON", strlen("JSON"));
+            rl_events_skip(events, rl_ftrace_order(lines), "JSON", strlen("JSON"));
         else
-            rl_markers_add_line(markers, data, order_of(lines));
+            rl_markers_add_line(markers, data, rl_ftrace_order(lines));
     }
     if (page.part != IN_VIEWER)
-        rl_events_notice(events, RL_NOTICE_CUT_SHORT, order_of(lines));
+        rl_events_notice(events, RL_NOTICE_CUT_SHORT, rl_ftrace_order(lines));
     if (!page.has_data)
         rl_builder_fail(
             builder,
@@ -114,13 +109,14 @@ static void read_text(RlBuilder *builder, RlMarkers *markers, RlLines *lines)
         RlFtraceLine line;
         if (rl_ftrace_parse_line(text, &line)) {
             if (rl_lines_use(lines))
-                rl_markers_add_event(markers, &line, order_of(lines));
+                rl_markers_add_event(markers, &line, rl_ftrace_order(lines));
         } else if (rl_ftrace_is_header(text)) {
             rl_lines_skip(lines, text, RL_SKIP_HEADER);
         } else if (!lines->header && lines->further.count == 0) {
             rl_lines_skip(lines, text,
-                          rl_markers_add_other(markers, text, order_of(lines)) ? RL_SKIP_HARMLESS
-                                                                               : RL_SKIP_DAMAGED);
+                          rl_markers_add_other(markers, text, rl_ftrace_order(lines))
+                              ? RL_SKIP_HARMLESS
+                              : RL_SKIP_DAMAGED);
         }
     }
     rl_lines_report(lines, builder, RL_NOTICE_BROKEN_LINE);

@@ -31,6 +31,12 @@ gboolean rl_ftrace_find_marker(const RlFtraceLine *line, RlSlice *text);
 /* Whether such text is a span's edge, an instant or a counter's value, as atrace writes them. */
 gboolean rl_ftrace_is_marker(RlSlice text);
 
+/* The order of an event on the line that was read last. */
+static inline guint32 rl_ftrace_order(const RlLines *lines)
+{
+    return (guint32)MIN(lines->number, RL_NONE - 1);
+}
+
 /* Whether the line is the first that the kernel or trace-cmd prints. */
 gboolean rl_ftrace_is_header(RlSlice text);
 

@@ -158,7 +158,7 @@ static RlSkip read_other_line(RlGraph *graph, RlSlice text, guint32 order)
 
 static void read_line(RlGraph *graph, RlLines *lines, RlSlice text)
 {
-    const guint32 order = (guint32)MIN(lines->number, RL_NONE - 1);
+    const guint32 order = rl_ftrace_order(lines);
     RlGraphLine line;
     if (!parse_line(text, graph->columns, &line))
         rl_lines_skip(lines, text, read_other_line(graph, text, order));
