@@ -1,9 +1,9 @@
 render_sources += files(
   'caption.c',
-  'comparison.c',
   'export.c',
   'page.c',
   'picture.c',
   'report-frames.c',
   'report.c',
 )
+subdir('compare')

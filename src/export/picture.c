@@ -6,7 +6,7 @@
 #include <rankline/render/overview.h>
 
 #include "caption.h"
-#include "comparison.h"
+#include "compare/comparison.h"
 #include "render/painter-private.h"
 
 #define DRAWING_BYTES ((gsize)24 << 20)

@@ -1,10 +1,6 @@
 render_sources += files(
   'boxes.c',
   'callouts.c',
-  'counter-lane.c',
-  'heights.c',
-  'lanes.c',
-  'layout.c',
   'legend.c',
   'overlays.c',
   'paint-boxes.c',
@@ -14,10 +10,9 @@ render_sources += files(
   'painter.c',
   'positions.c',
   'ruler.c',
-  'scroll.c',
   'timeline.c',
-  'track-title.c',
 )
 subdir('labels')
 subdir('outline')
 subdir('frames')
+subdir('tracks')

@@ -1,7 +1,7 @@
 /* Counter lanes, the comparison's picture and the report. */
 #include <rankline/export/picture.h>
 
-#include "../../src/export/comparison.h"
+#include "../../src/export/compare/comparison.h"
 #include "../../src/render/timeline-private.h"
 #include "simulate.h"
 #include "support.h"

@@ -3,7 +3,7 @@
 #include <rankline/findings/findings.h>
 
 #include "../../src/export/caption.h"
-#include "../../src/export/comparison.h"
+#include "../../src/export/compare/comparison.h"
 #include "../../src/render/labels/labels.h"
 #include "support.h"
 

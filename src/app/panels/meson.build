@@ -1,15 +1,7 @@
 app_sources += files(
   'banners/banners-panel.c',
   'calls/calls-panel.c',
-  'compare/compare-panel.c',
-  'compare/compare-work.c',
-  'compare/other-window.c',
-  'counters/counters-panel.c',
   'details/details-panel.c',
-  'export/export-dialog.c',
-  'export/export.c',
-  'findings/finding-row.c',
-  'findings/findings-panel.c',
   'flame/flame-area.c',
   'flame/flame-panel.c',
   'frames/frame-tooltip.c',
@@ -26,8 +18,9 @@ app_sources += files(
   'search/search-panel.c',
   'side/side-panel.c',
   'status/status-panel.c',
-  'timeline/timeline-input.c',
-  'timeline/timeline-panel.c',
-  'timeline/track-heights.c',
-  'timeline/track-titles.c',
 )
+subdir('timeline')
+subdir('findings')
+subdir('compare')
+subdir('counters')
+subdir('export')

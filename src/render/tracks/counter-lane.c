@@ -1,7 +1,7 @@
 /* Paints a counter's values in a lane of the timeline. */
 #include <math.h>
 
-#include "timeline-private.h"
+#include "render/timeline-private.h"
 
 /* The label has a line of its own, so that it covers no peak. */
 #define CHART_TOP (RL_ROW_HEIGHT - 1)

@@ -1,7 +1,7 @@
 /* Which lanes, and how many ranks of each track, are worth a picture's room. */
 #include <math.h>
 
-#include "timeline-private.h"
+#include "render/timeline-private.h"
 
 /* A counter is judged by its extent in so many stretches of the range. */
 #define STRETCHES 8

@@ -2,7 +2,7 @@
  * so few that every track can be seen. */
 #include <math.h>
 
-#include "timeline-private.h"
+#include "render/timeline-private.h"
 
 /* The rows of each track when there are too many to be seen at once. */
 #define CROWDED_ROWS 5U

@@ -1,7 +1,7 @@
 /* Where the timeline must be scrolled to, for something to be in view. */
 #include <math.h>
 
-#include "timeline-private.h"
+#include "render/timeline-private.h"
 
 double rl_layout_scroll_to(const RlLayout *layout, guint32 track, guint32 rank)
 {

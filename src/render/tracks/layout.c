@@ -1,7 +1,7 @@
 /* Where the timeline's lanes and rows lie, and what is under a point. */
 #include <math.h>
 
-#include "timeline-private.h"
+#include "render/timeline-private.h"
 
 #define PICTURE_CONTENT_HEIGHT (RL_PICTURE_ROWS * RL_ROW_HEIGHT)
 /* Pinned tracks that would take more of the height scroll with the rest. */

@@ -2,7 +2,7 @@
  * window its buttons. */
 #include <math.h>
 
-#include "timeline-private.h"
+#include "render/timeline-private.h"
 
 #define HEIGHT (RL_TRACK_HEADER_HEIGHT - 1)
 #define NAME_LEFT 22

@@ -1,0 +1,5 @@
+app_sources += files(
+  'compare-panel.c',
+  'compare-work.c',
+  'other-window.c',
+)

@@ -1,0 +1,4 @@
+app_sources += files(
+  'finding-row.c',
+  'findings-panel.c',
+)

@@ -1,0 +1,6 @@
+app_sources += files(
+  'timeline-input.c',
+  'timeline-panel.c',
+  'track-heights.c',
+  'track-titles.c',
+)

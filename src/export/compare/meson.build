@@ -1,0 +1,3 @@
+render_sources += files(
+  'comparison.c',
+)

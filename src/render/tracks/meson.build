@@ -1,0 +1,8 @@
+render_sources += files(
+  'counter-lane.c',
+  'heights.c',
+  'lanes.c',
+  'layout.c',
+  'scroll.c',
+  'track-title.c',
+)
