@@ -1,4 +1,5 @@
 render_sources += files(
+  'between-calls.c',
   'colours.c',
   'labels.c',
   'longest.c',
