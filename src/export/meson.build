@@ -1,4 +1,5 @@
 render_sources += files(
+  'breakdown-table.c',
   'caption.c',
   'export.c',
   'page.c',

@@ -1,4 +1,5 @@
 core_sources += files(
+  'breakdown.c',
   'cause.c',
   'contrast.c',
   'culprit.c',
