@@ -171,7 +171,7 @@ static char *find(RlPage *page, const RlProgress *progress, GError **error)
         return g_steal_pointer(&findings->verdict);
     finding = finding ? finding : findings->all->pdata[0];
     /* Slow frames would draw the eye from a leak. */
-    if (finding->of_counter && !page->picture->parts)
+    if (finding->counter && !page->picture->parts)
         page->parts &= ~(RlPictureParts)RL_PART_FRAMES;
     return g_strdup(finding->text);
 }

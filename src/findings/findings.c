@@ -19,6 +19,7 @@ static void clear_finding(gpointer data)
     g_free(finding->title);
     g_free(finding->text);
     g_free(finding->figure);
+    g_free(finding->counter);
     g_strfreev(finding->path);
     g_array_unref(finding->frames);
 }
@@ -62,6 +63,7 @@ RlFinding *rl_inquiry_add(RlInquiry *inquiry, char *title, char *text, char *fig
                            .lead_in = count_lead_in(subject->capture, call),
                            .frames = g_array_new(FALSE, FALSE, sizeof(guint32)),
                            .call = call,
+                           .waiter = RL_NO_CALL_RECORD,
                            .frame = RL_NONE,
                            .from_ns = subject->range.from.ns,
                            .to_ns = subject->range.to.ns,

@@ -98,6 +98,7 @@ static gboolean add_caused(RlInquiry *inquiry, const RlLateGroup *group, RlFindi
                                                                          : _("Stutter: %s"),
                                        name),
                        text, call);
+    (*added)->waiter = rl_cause_waiter(&found.contrast, &found.cause);
     (*added)->frame = found.frame;
     (*added)->show = phase ? RL_SHOW_PATH : RL_SHOW_CALL;
     return TRUE;

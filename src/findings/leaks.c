@@ -136,7 +136,7 @@ static void add_finding(RlInquiry *inquiry, const Span *span, const Growth *grow
         hidden ? RL_NO_CALL_RECORD : (RlCallRecord){call.track, record});
     finding->fault = growth->fault;
     finding->show = RL_SHOW_PATH;
-    finding->of_counter = TRUE;
+    finding->counter = g_strdup(span->counter->name);
     if (rl_nesting_is_unsure(shown)) {
         g_strfreev(finding->path);
         finding->path = g_new0(char *, 2);

@@ -55,7 +55,8 @@ gboolean rl_find_growing_series(RlInquiry *inquiry, GError **error)
                             rl_value_text(ends.highest).text),
             g_strdup_printf(_("grew by %s"), rl_value_text(growth).text),
             (double)inquiry->budget_ns, RL_NO_CALL_RECORD);
-        finding->fault = finding->of_counter = TRUE;
+        finding->fault = TRUE;
+        finding->counter = g_strdup(series->name);
     }
     rl_inquiry_tally(inquiry, ngettext("%s growing counter", "%s growing counters", growing),
                      growing);

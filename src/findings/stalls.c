@@ -117,6 +117,7 @@ static guint add_finding(RlInquiry *inquiry, const RlOutlier *outlier, const RlC
                        lost_ns, rl_cause_call(contrast, cause));
     const RlRange range = rl_track_range_of_call(inquiry->subject.capture, stack->example);
     rl_finding_show_around(finding, range.from.ns, range.to.ns);
+    finding->waiter = rl_cause_waiter(contrast, cause);
     finding->fault = fault;
     return fault ? outlier->longer->len : 0;
 }

@@ -101,7 +101,7 @@ static inline const RlTint *rl_function_tint(RlPainter *painter, guint32 functio
     return G_LIKELY(tint->colour) ? tint : rl_look_up_tint(painter, function);
 }
 
-#define RL_TEXT_BASELINE 14 /* below the top of a row */
+#define RL_TEXT_BASELINE 15 /* below the top of a row */
 #define RL_WIDEST_TEXT 8192
 
 void rl_text_init(RlPainter *painter);

@@ -5,7 +5,7 @@
 
 #include "painter-private.h"
 
-#define RL_RULER_HEIGHT 40
+#define RL_RULER_HEIGHT 42
 /* Frames, waits and the selected range are labelled in the ruler's second line. */
 #define RL_STRIP_TOP 20
 #define RL_TRACK_HEADER_HEIGHT 22

@@ -1,7 +1,10 @@
 /* A scene's findings, and the options that show each. */
 #include "scene-finding.h"
 
+#include <rankline/analysis/contrast.h>
+
 #include "anchor.h"
+#include "arrangement-private.h"
 
 RlFindings *rl_scene_findings(const RlScene *scene, const RlRange *range,
                               const RlProgress *progress, GError **error)
@@ -12,11 +15,50 @@ RlFindings *rl_scene_findings(const RlScene *scene, const RlRange *range,
     return rl_findings_new(&subject, scene->counters, scene->view.budget_ns, progress, error);
 }
 
+static RlWakeUp wake_up_of(const RlCapture *capture, RlCallRecord waiter, RlCallRecord waker)
+{
+    return waker.track == RL_NONE
+               ? RL_NO_WAKE_UP
+               : (RlWakeUp){rl_call_at_record(capture, waiter.track, waiter.enter),
+                            rl_call_at_record(capture, waker.track, waker.enter)};
+}
+
+gboolean rl_scene_find_wake_up(const RlScene *scene, RlWakeUp *wake_up, const RlProgress *progress,
+                               GError **error)
+{
+    RlCapture *capture = scene->data->capture;
+    RlCallRef call = scene->selected;
+    *wake_up = RL_NO_WAKE_UP;
+    if (!rl_call_exists(call) || !scene->data->frames || !rl_has(capture->facts, RL_CALLS))
+        return TRUE;
+    const RlRoles *roles = &scene->data->frames->roles;
+    if (call.rank > 0 && rl_is_scheduler(roles, rl_call_function(capture, call)))
+        call = rl_call_parent(capture, call);
+    const RlCallRecord waiter = {call.track, rl_capture_call(capture, call)->enter};
+    RlCallRecord waker;
+    if (!rl_wait_find_waker(&(RlProfiler){capture, roles, progress}, waiter, &waker, error))
+        return FALSE;
+    *wake_up = wake_up_of(capture, waiter, waker);
+    return TRUE;
+}
+
+void rl_scene_set_wake_up(RlScene *scene, RlWakeUp wake_up)
+{
+    scene->wake_up = wake_up;
+    rl_scene_list_tracks(scene);
+}
+
 void rl_scene_set_finding(RlScene *scene, RlFinding *finding)
 {
     RlFinding *old = scene->finding;
     scene->finding = finding ? rl_finding_ref(finding) : NULL;
     g_clear_pointer(&old, rl_finding_unref);
+    const RlCapture *capture = scene->data->capture;
+    rl_scene_set_wake_up(scene,
+                         finding && finding->waiter.track != RL_NONE
+                             ? wake_up_of(capture, finding->waiter,
+                                          rl_wait_waker(capture, finding->waiter, finding->call))
+                             : scene->wake_up);
 }
 
 /* NULL outside the capture, where the view ends anyway. */

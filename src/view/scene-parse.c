@@ -185,6 +185,10 @@ RlScene *rl_scene_new(RlCapture *source, const char *title, const RlOptions *opt
     if (parts & RL_WITH_COUNTERS &&
         !(scene->counters = rl_counters_load(data->source, options->counters, progress, error)))
         return NULL;
+    RlWakeUp wake_up;
+    if (!rl_scene_find_wake_up(scene, &wake_up, progress, error))
+        return NULL;
+    rl_scene_set_wake_up(scene, wake_up);
     if (options->finding && !rl_scene_read_finding(scene, options, progress, error))
         return NULL;
     if (rl_scene_has_query(scene) &&

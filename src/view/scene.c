@@ -27,6 +27,7 @@ RlScene *rl_scene_new_whole(RlDataset *dataset)
                                 .time = {RL_SINCE_START, RL_UNITS_PLAIN}},
                        .axis = {dataset->capture, axis, dataset->track},
                        .selected = RL_NO_CALL,
+                       .wake_up = RL_NO_WAKE_UP,
                        .sought = RL_NO_CALL,
                        .asked = rl_range_whole(dataset->capture),
                        .notes = rl_notes_new()};
@@ -59,7 +60,7 @@ void rl_scene_free(RlScene *scene)
 {
     g_clear_pointer(&scene->search, rl_search_unref);
     g_clear_pointer(&scene->counters, rl_counters_unref);
-    rl_scene_set_finding(scene, NULL);
+    g_clear_pointer(&scene->finding, rl_finding_unref);
     rl_dataset_unref(scene->data);
     g_array_unref(scene->notes);
     g_array_unref(scene->shown);
@@ -245,6 +246,7 @@ void rl_scene_select(RlScene *scene, RlCallRef call)
 {
     const RlCapture *capture = scene->data->capture;
     scene->selected = call;
+    scene->wake_up = RL_NO_WAKE_UP;
     scene->view.call =
         !rl_call_exists(call)
             ? RL_NO_CALL_RECORD
@@ -285,7 +287,8 @@ RlScene *rl_scene_with_dataset(const RlScene *scene, RlDataset *dataset)
     RlScene *next = rl_scene_copy(scene);
     RlCapture *capture = dataset->capture;
     g_clear_pointer(&next->search, rl_search_unref);
-    rl_scene_set_finding(next, NULL);
+    g_clear_pointer(&next->finding, rl_finding_unref);
+    next->wake_up = RL_NO_WAKE_UP;
     rl_dataset_unref(next->data);
     next->data = rl_dataset_ref(dataset);
     next->asked = rl_range_whole(capture);

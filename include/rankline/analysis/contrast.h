@@ -89,8 +89,20 @@ double rl_cause_size(const RlCause *cause);
 
 /* The longest call of the path to blame, on whichever thread; or RL_NO_CALL_RECORD. */
 RlCallRecord rl_cause_call(const RlContrast *contrast, const RlCause *cause);
+
+/* The wait that this call held up, if it is another thread's; or RL_NO_CALL_RECORD. */
+RlCallRecord rl_cause_waiter(const RlContrast *contrast, const RlCause *cause);
 void rl_cause_clear(RlCause *cause);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlCause, rl_cause_clear)
+
+/* The call that probably ended a wait which `holder` held up: of that and its callers, the one that
+ * ends with the wait, or else the innermost that goes on. */
+RlCallRecord rl_wait_waker(const RlCapture *capture, RlCallRecord waiter, RlCallRecord holder);
+
+/* The same for any call, which costs a pass over the other threads for its length. `waker` is
+ * RL_NO_CALL_RECORD if it waits for no thread, or none can be told. */
+gboolean rl_wait_find_waker(const RlProfiler *profiler, RlCallRecord waiter, RlCallRecord *waker,
+                            GError **error);
 
 /* A trend is judged by one value for each of so many equal stretches. */
 #define RL_STRETCHES 8U

@@ -22,11 +22,12 @@ typedef struct {
     guint32 lead_in; /* how many of those are only the thread's way in */
     GArray *frames;  /* guint32: indexes from 0, ascending */
 
-    RlCallRecord call; /* on that path, or RL_NO_CALL_RECORD */
+    RlCallRecord call;   /* on that path, or RL_NO_CALL_RECORD */
+    RlCallRecord waiter; /* the wait on another thread that it held up, or RL_NO_CALL_RECORD */
     RlShow show;
     guint32 frame; /* the one to show; if RL_NONE, these times are shown */
     gint64 from_ns, to_ns;
-    gboolean of_counter; /* its evidence is a counter's lane */
+    char *counter; /* the name of the counter or series whose lane is its evidence, or NULL */
 
     RlRange range; /* that was searched */
     guint number;  /* among that range's findings, from 1 */

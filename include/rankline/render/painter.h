@@ -5,8 +5,8 @@
 #include <cairo.h>
 #include <rankline/capture/capture.h>
 
-#define RL_ROW_HEIGHT 20
-#define RL_BOX_HEIGHT 19
+#define RL_ROW_HEIGHT 22
+#define RL_BOX_HEIGHT 21
 
 /* 0xRRGGBB. */
 typedef guint32 RlColour;

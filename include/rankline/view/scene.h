@@ -42,6 +42,14 @@ typedef struct {
     gboolean stale;   /* by a change that is no gesture, and so need not be waited out */
 } RlHeights;
 
+/* A wait, and the call on another thread that probably ended it. Both are RL_NO_CALL, or neither.
+ */
+typedef struct {
+    RlCallRef waiter, waker;
+} RlWakeUp;
+
+#define RL_NO_WAKE_UP ((RlWakeUp){RL_NO_CALL, RL_NO_CALL})
+
 typedef struct {
     RlDataset *data;
     RlView view;
@@ -51,6 +59,7 @@ typedef struct {
     double from, to; /* the visible positions */
     RlCallRef selected;
     RlRange range;
+    RlWakeUp wake_up; /* of the selected wait, or of the finding */
     RlCallRef sought; /* the track and rank that a jump has yet to scroll to; or RL_NO_CALL */
     guint32 visited;  /* the track of the last jump, or RL_NONE */
     GArray *shown;    /* guint32: the timeline's tracks, from the top */
@@ -99,6 +108,13 @@ void rl_scene_describe_finding(const RlScene *scene, const RlFinding *finding, R
 
 /* Says which finding the view shows, if any. It holds a reference. */
 void rl_scene_set_finding(RlScene *scene, RlFinding *finding);
+
+/* Looks for what ended the selected call, if that is a wait. It is slow for a long one. */
+gboolean rl_scene_find_wake_up(const RlScene *scene, RlWakeUp *wake_up, const RlProgress *progress,
+                               GError **error);
+
+/* It holds until another call is selected. */
+void rl_scene_set_wake_up(RlScene *scene, RlWakeUp wake_up);
 
 /* The same view of another dataset of the same source, with no search yet. The caller frees it. */
 RlScene *rl_scene_with_dataset(const RlScene *scene, RlDataset *dataset);

@@ -18,17 +18,27 @@
  * waits for a lock is only another in the queue. */
 #define HOLDING (RL_USES_ALL & ~RL_USES(IDLE) & ~RL_USES(LOCK))
 
+static double ending_slack(const RlCapture *capture, const RlRange *wait)
+{
+    return ENDING_SHARE * (double)rl_range_duration(wait) + (double)capture->facts->tick_ns;
+}
+
+/* Whether it is another thread that ends such a wait, and not the clock, the user or the display.
+ */
+static gboolean waits_for_thread(RlUse use, RlRoleSet flags)
+{
+    return use == RL_USE_LOCK || (use == RL_USE_IDLE && !(flags & (RL_ROLE_PACES | RL_ROLE_INPUT)));
+}
+
 /* The evidence that a path's calls held up the wait, as a length. */
 static double weigh(const RlProfile *profile, guint32 node, const RlRange *wait)
 {
     const RlCapture *capture = profile->profiler.capture;
     const RlStack *stack = rl_profile_node(profile, node);
     const RlRange call = rl_track_range_of_call(capture, stack->example);
-    const double held = rl_profile_time(profile, node, HOLDING),
-                 slack = ENDING_SHARE * (double)rl_range_duration(wait) +
-                         (double)capture->facts->tick_ns;
+    const double held = rl_profile_time(profile, node, HOLDING);
     const gboolean one_call = rl_is_most((double)stack->example_ns, held);
-    if (one_call && fabs((double)(wait->to.ns - call.to.ns)) <= slack)
+    if (one_call && fabs((double)(wait->to.ns - call.to.ns)) <= ending_slack(capture, wait))
         return held;
     /* Otherwise a thread that sleeps is most likely a timer. */
     return (held - rl_profile_time(profile, node, RL_USES(SLEEP))) *
@@ -51,12 +61,14 @@ static RlCulprit find_job(const RlProfile *profile)
     return job;
 }
 
-/* Fills in the other thread of `cause`, if one ran during the longest call of `waiter`. */
-static gboolean find_holder(const RlProfile *profile, guint32 waiter, RlCause *cause,
+/* Fills in the other thread of `cause`, if one ran during the call `waiter`. */
+static gboolean find_holder(const RlProfiler *profiler, RlCallRecord waiter, RlCause *cause,
                             GError **error)
 {
-    const RlCapture *capture = profile->profiler.capture;
-    const RlRange wait = rl_track_range_of_call(capture, rl_profile_node(profile, waiter)->example);
+    const RlCapture *capture = profiler->capture;
+    const RlRange wait = rl_track_range_of_call(capture, waiter);
+    if (capture->facts->positions != RL_POSITIONS_MEASURED)
+        return TRUE;
     double best = BUSY_WEIGHT * RL_NAMED_SHARE * (double)rl_range_duration(&wait);
     for (guint32 number = 0; number < capture->tracks->len; number++) {
         const RlTrack *track = rl_capture_track(capture, number);
@@ -65,7 +77,7 @@ static gboolean find_holder(const RlProfile *profile, guint32 waiter, RlCause *c
             continue;
         const RlRange range = rl_track_range_between(capture, number, wait.from.ns, wait.to.ns);
         g_auto(RlProfile) other = {0};
-        if (!rl_profile_range(&other, &profile->profiler, &range, number, error))
+        if (!rl_profile_range(&other, profiler, &range, number, error))
             return FALSE;
         /* Between its calls a thread may be doing anything. */
         other.times[0].ns[RL_USE_WORK] -= rl_stacks_node(other.stacks, 0)->self_ns;
@@ -89,7 +101,6 @@ static gboolean find_wait(const RlContrast *contrast, guint32 top, double least_
                           GError **error)
 {
     const RlProfile *profile = contrast->after;
-    const gboolean ordered = profile->profiler.capture->facts->positions == RL_POSITIONS_MEASURED;
     *cause = (RlCause){.culprit.node = RL_NONE};
     for (RlUse use = RL_USE_LOCK; use <= RL_USE_IDLE; use++) {
         if (rl_contrast_change(contrast, top, 1U << use).ns <= least_ns)
@@ -99,10 +110,9 @@ static gboolean find_wait(const RlContrast *contrast, guint32 top, double least_
         const guint32 inner = wait.culprit.inner;
         if (wait.culprit.node == RL_NONE || wait.culprit.ns <= MAX(least_ns, cause->culprit.ns))
             continue;
-        const gboolean for_thread =
-            use == RL_USE_LOCK || (use == RL_USE_IDLE && !(rl_profile_flags(profile, inner) &
-                                                           (RL_ROLE_PACES | RL_ROLE_INPUT)));
-        if (for_thread && ordered && inner != 0 && !find_holder(profile, inner, &wait, error))
+        if (inner != 0 && waits_for_thread(use, rl_profile_flags(profile, inner)) &&
+            !find_holder(&profile->profiler, rl_profile_node(profile, inner)->example, &wait,
+                         error))
             return FALSE;
         if (use == RL_USE_IDLE ? rl_cause_is_held(&wait)
                                : use != RL_USE_SLEEP || wait.culprit.growth == RL_GREW_NEW) {
@@ -164,7 +174,60 @@ RlCallRecord rl_cause_call(const RlContrast *contrast, const RlCause *cause)
                : rl_profile_node(contrast->after, cause->culprit.node)->example;
 }
 
+RlCallRecord rl_cause_waiter(const RlContrast *contrast, const RlCause *cause)
+{
+    return rl_cause_is_held(cause) ? rl_profile_node(contrast->after, cause->culprit.inner)->example
+                                   : RL_NO_CALL_RECORD;
+}
+
 void rl_cause_clear(RlCause *cause)
 {
     rl_profile_clear(&cause->other);
+}
+
+static gint64 end_of(const RlCapture *capture, RlCallRecord call)
+{
+    return rl_track_range_of_call(capture, call).to.ns;
+}
+
+RlCallRecord rl_wait_waker(const RlCapture *capture, RlCallRecord waiter, RlCallRecord holder)
+{
+    const RlTrack *track = rl_capture_track(capture, holder.track);
+    const RlRange wait = rl_track_range_of_call(capture, waiter);
+    const guint32 depth = rl_track_depth(track, holder.enter);
+    g_autofree guint32 *enters = rl_track_find_enclosing(track, holder.enter);
+    enters[depth] = holder.enter;
+    /* A caller ends no sooner than its callee, so the ranks that outlast the wait come first. */
+    guint32 running = 0;
+    RL_BISECT(running, depth + 1, rank,
+              end_of(capture, (RlCallRecord){holder.track, enters[rank]}) > wait.to.ns);
+    const RlCallRecord ended = {holder.track, enters[MIN(running, depth)]},
+                       goes_on = {holder.track, enters[MAX(running, 1) - 1]};
+    return (double)(wait.to.ns - end_of(capture, ended)) <= ending_slack(capture, &wait) &&
+                   wait.to.ns - end_of(capture, ended) <= end_of(capture, goes_on) - wait.to.ns
+               ? ended
+               : goes_on;
+}
+
+gboolean rl_wait_find_waker(const RlProfiler *profiler, RlCallRecord waiter, RlCallRecord *waker,
+                            GError **error)
+{
+    const RlCapture *capture = profiler->capture;
+    const RlTrack *track = rl_capture_track(capture, waiter.track);
+    const guint32 function = rl_track_function(track, rl_track_ordinal(track, waiter.enter));
+    const RlUse use = profiler->roles->uses[function];
+    g_auto(RlCause) cause = {0};
+    *waker = RL_NO_CALL_RECORD;
+    if (waits_for_thread(use, profiler->roles->flags[function]) &&
+        !find_holder(profiler, waiter, &cause, error))
+        return FALSE;
+    if (!rl_cause_is_held(&cause))
+        return TRUE;
+    const RlRange wait = rl_track_range_of_call(capture, waiter);
+    const RlCallRecord call = rl_wait_waker(capture, waiter, rl_cause_call(NULL, &cause));
+    /* Only another thread frees a lock, but any other wait may have timed out. */
+    if (use == RL_USE_LOCK ||
+        fabs((double)(wait.to.ns - end_of(capture, call))) <= ending_slack(capture, &wait))
+        *waker = call;
+    return TRUE;
 }

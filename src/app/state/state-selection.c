@@ -41,6 +41,34 @@ const RlSearch *rl_state_get_same_calls(RlState *self)
     return self->same_calls;
 }
 
+static gpointer find_wake_up(const RlScene *scene, gconstpointer input, const RlProgress *progress,
+                             GError **error)
+{
+    RlWakeUp found;
+    return rl_scene_find_wake_up(scene, &found, progress, error) ? g_memdup2(&found, sizeof found)
+                                                                 : NULL;
+}
+
+static void take_wake_up(gpointer owner, gpointer result, const GError *error)
+{
+    RlState *self = owner;
+    g_autofree RlWakeUp *found = result;
+    if (!found || !rl_call_exists(found->waker))
+        return;
+    rl_scene_set_wake_up(self->scene, *found);
+    rl_state_notify(self, "scroll");
+}
+
+static const RlTaskType wake_up_task = {
+    .run = find_wake_up, .done = take_wake_up, .free_result = g_free};
+
+static void renew_wake_up(RlState *self)
+{
+    rl_task_group_drop(self->tasks, &wake_up_task);
+    if (rl_call_exists(self->scene->selected) && self->scene->shown->len > 1)
+        rl_task_group_start(self->tasks, &wake_up_task, self->scene, NULL);
+}
+
 static guint32 selected_function(const RlScene *scene)
 {
     return rl_call_exists(scene->selected) ? rl_call_function(scene->data->capture, scene->selected)
@@ -53,6 +81,7 @@ void rl_state_select(RlState *self, RlCallRef call, gboolean reveal)
     rl_scene_select(self->scene, call);
     if (selected_function(self->scene) != function)
         renew_same_calls(self);
+    renew_wake_up(self);
     if (reveal && rl_call_exists(call)) {
         rl_scene_reveal(self->scene, call);
         rl_state_notify(self, "visible");
@@ -164,6 +193,7 @@ void rl_state_go(RlState *self, const RlOptions *options)
     rl_scene_apply(scene, &view, NULL);
     if (selected_function(scene) != function)
         renew_same_calls(self);
+    renew_wake_up(self);
     renew_search(self);
     rl_state_notify(self, "axis visible scroll call range pattern at-least search");
 }
@@ -176,6 +206,7 @@ void rl_state_show_finding(RlState *self, RlFinding *finding)
         rl_state_go(self, &options);
     }
     rl_scene_set_finding(self->scene, finding);
+    rl_state_notify(self, "scroll");
 }
 
 guint rl_state_take_asked_finding(RlState *self)
@@ -236,5 +267,6 @@ void rl_state_renew_searches(RlState *self)
     rl_task_group_drop(self->tasks, &self_time_task);
     g_hash_table_remove_all(self->self_times);
     renew_same_calls(self);
+    renew_wake_up(self);
     renew_search(self);
 }
