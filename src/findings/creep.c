@@ -101,7 +101,8 @@ gboolean rl_find_creep(RlInquiry *inquiry, GError **error)
                         rl_time_text(&inquiry->profiler, added_ns, late.profile.units).text),
         added_ns * (span.end - span.first) / 2, rl_cause_call(&late.contrast, &late.cause));
     rl_finding_list_frames(finding, inquiry);
-    finding->fault = TRUE;
+    rl_finding_add_waiter(finding, inquiry, &late.contrast, &late.cause);
+    finding->fault = finding->of_all_frames = TRUE;
     finding->show = RL_SHOW_PATH;
     inquiry->slow_run = finding;
     inquiry->creeps = TRUE;

@@ -33,6 +33,7 @@ static RlRange find_extent(const RlInquiry *inquiry, RlCallRecord call)
 typedef struct {
     guint32 node; /* or 0, if nothing grows */
     double means[RL_STRETCHES];
+    gint64 from_ns, step_ns; /* of the stretches */
 } Trend;
 
 /* The innermost of `node` and its callers whose calls grow. A callee of steady length may be called
@@ -41,10 +42,11 @@ static gboolean find_trend(const RlInquiry *inquiry, guint32 node, Trend *found,
 {
     const RlProfile *whole = &inquiry->whole;
     g_autoptr(GArray) trends = g_array_new(FALSE, TRUE, sizeof(Trend));
-    for (guint32 up = node; up != 0; up = rl_profile_node(whole, up)->parent)
-        g_array_append_vals(trends, &(Trend){.node = up}, 1);
     const RlRange extent = find_extent(inquiry, rl_profile_node(whole, node)->example);
     const gint64 step = rl_range_duration(&extent) / RL_STRETCHES;
+    for (guint32 up = node; up != 0; up = rl_profile_node(whole, up)->parent)
+        g_array_append_vals(trends,
+                            &(Trend){.node = up, .from_ns = extent.from.ns, .step_ns = step}, 1);
     for (guint i = 0; i < RL_STRETCHES; i++) {
         const RlRange range =
             rl_track_range_between(inquiry->subject.capture, extent.from.track,
@@ -153,6 +155,12 @@ gboolean rl_find_dominant_path(RlInquiry *inquiry, GError **error)
         inquiry, g_strdup_printf(trend.node ? _("Ever slower: %s") : _("Costliest path: %s"), name),
         describe(whole, culprit.node, percent.text, &trend),
         g_strdup_printf(_("%s of the work"), percent.text), culprit.ns, stack->example);
+    for (guint i = 0; trend.node && i < RL_STRETCHES; i++) {
+        const RlOccurrence stretch = {trend.from_ns + trend.step_ns * i,
+                                      trend.from_ns + trend.step_ns * (i + 1),
+                                      .ns = rl_round_ns(trend.means[i])};
+        g_array_append_val(finding->trend, stretch);
+    }
     finding->fault = trend.node != 0;
     finding->show = stack->calls > 1 ? RL_SHOW_PATH : RL_SHOW_CALL;
     rl_inquiry_tally(inquiry, _("calls that grow longer"), trend.node != 0);

@@ -3,91 +3,16 @@
 
 /* Remarks past this many findings are dropped, so that the list stays short. */
 #define MAX_FINDINGS 8U
-/* A stretch of time is shown with this share of its length on either side. */
-#define CONTEXT_SHARE 0.15
 /* A program takes no longer than this to shut down after its last frame. */
 #define LONG_ENDING_NS RL_SECOND
-
-RlFinding *rl_finding_ref(RlFinding *finding)
-{
-    return g_atomic_rc_box_acquire(finding);
-}
-
-static void clear_finding(gpointer data)
-{
-    RlFinding *finding = data;
-    g_free(finding->title);
-    g_free(finding->text);
-    g_free(finding->figure);
-    g_free(finding->counter);
-    g_strfreev(finding->path);
-    g_array_unref(finding->frames);
-}
-
-void rl_finding_unref(RlFinding *finding)
-{
-    g_atomic_rc_box_release_full(finding, clear_finding);
-}
 
 void rl_findings_free(RlFindings *findings)
 {
     g_ptr_array_unref(findings->all);
+    g_array_unref(findings->faulty_frames);
     g_free(findings->verdict);
+    g_free(findings->checks);
     g_free(findings);
-}
-
-/* A thread's outermost calls often each last for nearly all of its life. The last of them is
- * enough. */
-static guint32 count_lead_in(const RlCapture *capture, RlCallRecord call)
-{
-    if (call.track == RL_NONE)
-        return 0;
-    const RlTrack *track = rl_capture_track(capture, call.track);
-    g_autofree guint32 *enters = rl_track_find_enclosing(track, call.enter);
-    guint32 wrappers = 0;
-    RL_BISECT(wrappers, rl_track_depth(track, call.enter), rank,
-              rl_wraps_thread(track, rl_call_duration(track, &(RlCall){enters[rank],
-                                                                       rl_track_find_leave(
-                                                                           track, enters[rank])})));
-    return wrappers > RL_SHORT_LEAD_IN + 1 ? wrappers - 1 : 0;
-}
-
-RlFinding *rl_inquiry_add(RlInquiry *inquiry, char *title, char *text, char *figure, double cost_ns,
-                          RlCallRecord call)
-{
-    const RlSubject *subject = &inquiry->subject;
-    RlFinding *finding = g_atomic_rc_box_new(RlFinding);
-    *finding = (RlFinding){.kind = inquiry->kind,
-                           .cost_ns = rl_round_ns(MAX(cost_ns, 0)),
-                           .path = rl_call_path(subject->capture, call),
-                           .lead_in = count_lead_in(subject->capture, call),
-                           .frames = g_array_new(FALSE, FALSE, sizeof(guint32)),
-                           .call = call,
-                           .waiter = RL_NO_CALL_RECORD,
-                           .frame = RL_NONE,
-                           .from_ns = subject->range.from.ns,
-                           .to_ns = subject->range.to.ns,
-                           .range = subject->range};
-    finding->title = title;
-    finding->text = text;
-    finding->figure = figure;
-    g_ptr_array_add(inquiry->found, finding);
-    return finding;
-}
-
-void rl_finding_show_around(RlFinding *finding, gint64 from_ns, gint64 to_ns)
-{
-    const gint64 margin = (gint64)(CONTEXT_SHARE * (double)(to_ns - from_ns));
-    finding->from_ns = from_ns - margin;
-    finding->to_ns = to_ns + margin;
-}
-
-void rl_finding_list_frames(RlFinding *finding, const RlInquiry *inquiry)
-{
-    const RlFrames *frames = inquiry->subject.frames;
-    for (guint32 i = inquiry->span.first; i < inquiry->span.end; i++)
-        if (rl_frames_get(frames, i)->duration_ns > rl_frames_allowance(frames, inquiry->budget_ns))
-            g_array_append_val(finding->frames, i);
 }
 
 void rl_inquiry_tally(RlInquiry *inquiry, const char *format, guint count)
@@ -213,6 +138,16 @@ static int faults_first(gconstpointer a, gconstpointer b)
     return x->fault && y->fault ? RL_COMPARE(y->cost_ns, x->cost_ns) : y->fault - x->fault;
 }
 
+static void sort_uniquely(GArray *numbers)
+{
+    g_array_sort(numbers, rl_compare_numbers);
+    guint kept = 0;
+    for (guint i = 0; i < numbers->len; i++)
+        if (i == 0 || g_array_index(numbers, guint32, i) != g_array_index(numbers, guint32, i - 1))
+            g_array_index(numbers, guint32, kept++) = g_array_index(numbers, guint32, i);
+    g_array_set_size(numbers, kept);
+}
+
 static RlFindings *conclude(const RlInquiry *inquiry)
 {
     GPtrArray *all = inquiry->found;
@@ -227,8 +162,17 @@ static RlFindings *conclude(const RlInquiry *inquiry)
     if (inquiry->faults->len > 0)
         g_string_printf(verdict, _("Found: %s."), inquiry->faults->str);
     rl_append_sentence(verdict, "%s", inquiry->checks->str);
-    return g_memdup2(&(RlFindings){g_ptr_array_ref(all), g_strchomp(g_string_free(verdict, FALSE))},
-                     sizeof(RlFindings));
+    RlFindings findings = {.all = g_ptr_array_ref(all),
+                           .verdict = g_strchomp(g_string_free(verdict, FALSE)),
+                           .checks = g_strdup(inquiry->checks->str),
+                           .faulty_frames = g_array_new(FALSE, FALSE, sizeof(guint32))};
+    for (guint i = 0; i < all->len && ((const RlFinding *)all->pdata[i])->fault; i++) {
+        const GArray *frames = ((const RlFinding *)all->pdata[i])->frames;
+        g_array_append_vals(findings.faulty_frames, frames->data, frames->len);
+        findings.n_faults++;
+    }
+    sort_uniquely(findings.faulty_frames);
+    return g_memdup2(&findings, sizeof findings);
 }
 
 RlFindings *rl_findings_new(const RlSubject *subject, const RlCounters *counters, gint64 budget_ns,

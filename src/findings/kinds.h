@@ -27,6 +27,8 @@
 
 /* More findings of one kind would crowd the others out. */
 #define RL_MOST_OF_A_KIND 3U
+/* Each occurrence costs a pass over its calls, and nobody steps through more. */
+#define RL_MOST_OCCURRENCES 60U
 
 typedef enum {
     RL_NEEDS_SHARES,
@@ -65,6 +67,18 @@ RL_FINDING_KINDS(RL_DECLARE_SEARCH)
 RlFinding *rl_inquiry_add(RlInquiry *inquiry, char *title, char *text, char *figure, double cost_ns,
                           RlCallRecord call);
 
+/* The same with no title, and in no list: an example for an occurrence. The caller unrefs it. */
+RlFinding *rl_finding_new(const RlInquiry *inquiry, char *text, RlCallRecord call);
+
+/* Gives a finding the wait that its cause held up, if any. Its frame becomes that of the wait. */
+void rl_finding_add_waiter(RlFinding *finding, const RlInquiry *inquiry, const RlContrast *contrast,
+                           const RlCause *cause);
+
+/* Appends an occurrence with the text and the evidence of `example`, which is the finding itself
+ * for the one that it tells of. */
+void rl_finding_add_occurrence(RlFinding *finding, const RlFinding *example, gint64 from_ns,
+                               gint64 to_ns, gint64 ns);
+
 /* Adds `count` faults to the verdict, in the words of `format`. */
 void rl_inquiry_tally(RlInquiry *inquiry, const char *format, guint count);
 
@@ -95,6 +109,10 @@ char *rl_path_label(const RlProfile *profile, guint32 node);
 
 /* The name of what is to blame, or NULL if no one thing is. */
 char *rl_cause_name(const RlContrast *contrast, const RlCause *cause);
+
+/* That name in `format`; but where another thread is to blame, the kind of wait, as the name of
+ * what that thread ran would mislead. */
+char *rl_cause_title(const char *format, const RlContrast *contrast, const RlCause *cause);
 
 /* A sentence or two, with figures for one unit of the contrast. */
 char *rl_cause_text(const RlContrast *contrast, const RlCause *cause);

@@ -15,11 +15,27 @@ static RlShortText frame_text(const RlInquiry *inquiry, guint32 index)
                             rl_frames_get(inquiry->subject.frames, index)->duration_ns);
 }
 
-static RlFinding *add_group(RlInquiry *inquiry, const RlLateGroup *group, char *title,
-                            GString *text, RlCallRecord call)
+static gint64 start_of(const RlInquiry *inquiry, guint32 index)
+{
+    return rl_frames_get(inquiry->subject.frames, index)->start_ns;
+}
+
+static gint64 length_of(const RlInquiry *inquiry, RlFrameSpan span)
+{
+    return start_of(inquiry, span.end - 1) - start_of(inquiry, span.first) +
+           rl_frames_get(inquiry->subject.frames, span.end - 1)->duration_ns;
+}
+
+static gboolean is_phase(RlFrameSpan span)
+{
+    return span.end > span.first + 1;
+}
+
+static RlFinding *add_group(RlInquiry *inquiry, const RlLateGroup *group, char *title, char *text,
+                            RlCallRecord call)
 {
     RlFinding *finding = rl_inquiry_add(
-        inquiry, title, g_string_free(text, FALSE),
+        inquiry, title, text,
         group->lateness == RL_LATE_SCATTERED
             ? g_strdup_printf(_("%s at worst"), frame_text(inquiry, group->worst.first).text)
             : g_strdup_printf(group->lateness == RL_LATE_RESTED ? _("%s waiting") : _("%s lost"),
@@ -30,23 +46,27 @@ static RlFinding *add_group(RlInquiry *inquiry, const RlLateGroup *group, char *
     return finding;
 }
 
-/* Whether it is one frame, a phase, a period or none of those. */
+/* Whether it is one frame, a phase, a period or none of those. The profile is that of `span`. */
 static void describe_shape(GString *text, const RlInquiry *inquiry, const RlLateGroup *group,
-                           const RlProfile *worst)
+                           RlFrameSpan span, const RlProfile *profile)
 {
     const RlTypical *typical = &inquiry->typical;
-    const guint count = group->frames->len, length = group->worst.end - group->worst.first,
-                period = rl_frames_period(group->frames), first = group->worst.first + 1;
+    const gboolean worst = span.first == group->worst.first;
+    const guint count = group->frames->len, length = span.end - span.first,
+                period = rl_frames_period(group->frames), first = span.first + 1;
     const RlShortText usual = rl_time_text(&inquiry->profiler, typical->ns, typical->profile.units),
                       took = rl_time_text(&inquiry->profiler,
-                                          rl_profile_time(worst, 0, RL_USES_ALL) / worst->units,
-                                          worst->units);
+                                          rl_profile_time(profile, 0, RL_USES_ALL) / profile->units,
+                                          profile->units);
     if (count == 1)
         rl_append_sentence(text, _("Frame %u took %s, against a typical %s."), first, took.text,
                            usual.text);
     else if (length > 1)
         rl_append_sentence(text, _("Frames %u to %u take about %s each, against a typical %s."),
-                           first, group->worst.end, took.text, usual.text);
+                           first, span.end, took.text, usual.text);
+    else if (!worst)
+        rl_append_sentence(text, _("Frame %u, one of %s like it, took %s, against a typical %s."),
+                           first, rl_count_text(count).text, took.text, usual.text);
     else if (period > 0)
         rl_append_sentence(
             text,
@@ -66,6 +86,102 @@ static void describe_shape(GString *text, const RlInquiry *inquiry, const RlLate
                            rl_count_text(count - length).text);
 }
 
+static char *describe_caused(const RlInquiry *inquiry, const RlLateGroup *group, RlFrameSpan span,
+                             const RlFrameContrast *found)
+{
+    g_autofree char *cause = rl_cause_text(&found->contrast, &found->cause);
+    GString *text = g_string_new(NULL);
+    describe_shape(text, inquiry, group, span, &found->profile);
+    rl_append_sentence(text, "%s", cause);
+    return g_string_free(text, FALSE);
+}
+
+/* Why a group has no culprit; NULL if it has one. */
+static const char *excuse_for(const RlLateGroup *group)
+{
+    switch (group->lateness) {
+    case RL_LATE_SCATTERED:
+        return _(
+            "The next frame makes the time up, or it is only waiting, pre-emption or the run’s usual jitter.");
+    case RL_LATE_PROFILER:
+        return _(RL_PROFILER_STALL);
+    case RL_LATE_UNEXPLAINED:
+        return _("There are too many causes, or frames, to explain each here.");
+    default:
+        return NULL;
+    }
+}
+
+/* The text and the evidence of one of a group's occurrences. The caller unrefs it. */
+static RlFinding *find_example(const RlInquiry *inquiry, const RlLateGroup *group, RlFrameSpan span,
+                               GError **error)
+{
+    RlFinding *example;
+    if (excuse_for(group)) {
+        example =
+            rl_finding_new(inquiry,
+                           g_strdup_printf(_("Frame %u took %s. %s"), span.first + 1,
+                                           frame_text(inquiry, span.first).text, excuse_for(group)),
+                           RL_NO_CALL_RECORD);
+        example->frame = span.first;
+        return example;
+    }
+    g_auto(RlFrameContrast) found = {0};
+    if (!rl_frame_contrast_init(&found, &inquiry->typical, span, &inquiry->typical.profile, error))
+        return NULL;
+    example = rl_finding_new(inquiry, describe_caused(inquiry, group, span, &found),
+                             rl_cause_call(&found.contrast, &found.cause));
+    example->frame = found.frame;
+    rl_finding_add_waiter(example, inquiry, &found.contrast, &found.cause);
+    return example;
+}
+
+static int longest_first(gconstpointer a, gconstpointer b, gpointer inquiry)
+{
+    return RL_COMPARE(length_of(inquiry, *(const RlFrameSpan *)b),
+                      length_of(inquiry, *(const RlFrameSpan *)a));
+}
+
+/* The group's frames but for its worst: one by one or, if that is a phase, as runs. */
+static GArray *list_others(const RlLateGroup *group)
+{
+    GArray *spans = g_array_new(FALSE, FALSE, sizeof(RlFrameSpan));
+    for (guint i = 0; i < group->frames->len; i++) {
+        const guint32 frame = g_array_index(group->frames, guint32, i);
+        RlFrameSpan *last = spans->len ? &g_array_index(spans, RlFrameSpan, spans->len - 1) : NULL;
+        if (frame >= group->worst.first && frame < group->worst.end)
+            continue;
+        if (last && last->end == frame && is_phase(group->worst))
+            last->end++;
+        else
+            g_array_append_vals(spans, &(RlFrameSpan){frame, frame + 1}, 1);
+    }
+    return spans;
+}
+
+static gboolean add_occurrences(RlInquiry *inquiry, RlFinding *finding, const RlLateGroup *group,
+                                GError **error)
+{
+    g_autoptr(GArray) spans = list_others(group);
+    finding->n_occurrences = spans->len + 1;
+    g_array_sort_with_data(spans, longest_first, inquiry);
+    g_array_set_size(spans, MIN(spans->len, RL_MOST_OCCURRENCES - 1));
+    g_array_append_val(spans, group->worst);
+    /* A span begins with the number of its first frame. */
+    g_array_sort(spans, rl_compare_numbers);
+    for (guint i = 0; i < spans->len; i++) {
+        const RlFrameSpan span = g_array_index(spans, RlFrameSpan, i);
+        g_autoptr(RlFinding) example = span.first == group->worst.first
+                                           ? rl_finding_ref(finding)
+                                           : find_example(inquiry, group, span, error);
+        if (!example)
+            return FALSE;
+        const gint64 from_ns = start_of(inquiry, span.first), ns = length_of(inquiry, span);
+        rl_finding_add_occurrence(finding, example, from_ns, from_ns + ns, ns);
+    }
+    return TRUE;
+}
+
 static gboolean has_path(const RlFinding *finding, const RlCapture *capture, RlCallRecord call)
 {
     g_auto(GStrv) path = rl_call_path(capture, call);
@@ -78,7 +194,7 @@ static gboolean add_caused(RlInquiry *inquiry, const RlLateGroup *group, RlFindi
                            GError **error)
 {
     g_auto(RlFrameContrast) found = {0};
-    const gboolean phase = group->worst.end > group->worst.first + 1;
+    const gboolean phase = is_phase(group->worst);
     *added = NULL;
     if (!rl_frame_contrast_init(&found, &inquiry->typical, group->worst, &inquiry->typical.profile,
                                 error))
@@ -87,24 +203,19 @@ static gboolean add_caused(RlInquiry *inquiry, const RlLateGroup *group, RlFindi
     if (inquiry->slow_run && (phase || inquiry->creeps) &&
         has_path(inquiry->slow_run, inquiry->subject.capture, call))
         return TRUE;
-    g_autofree char *name = rl_cause_name(&found.contrast, &found.cause);
-    g_autofree char *cause = rl_cause_text(&found.contrast, &found.cause);
-    GString *text = g_string_new(NULL);
-    describe_shape(text, inquiry, group, &found.profile);
-    rl_append_sentence(text, "%s", cause);
     *added = add_group(inquiry, group,
-                       g_strdup_printf(group->lateness == RL_LATE_RESTED ? _("Pause: %s")
-                                       : phase                           ? _("Slow phase: %s")
-                                                                         : _("Stutter: %s"),
-                                       name),
-                       text, call);
-    (*added)->waiter = rl_cause_waiter(&found.contrast, &found.cause);
+                       rl_cause_title(group->lateness == RL_LATE_RESTED ? _("Pause: %s")
+                                      : phase                           ? _("Slow phase: %s")
+                                                                        : _("Stutter: %s"),
+                                      &found.contrast, &found.cause),
+                       describe_caused(inquiry, group, group->worst, &found), call);
     (*added)->frame = found.frame;
     (*added)->show = phase ? RL_SHOW_PATH : RL_SHOW_CALL;
-    return TRUE;
+    rl_finding_add_waiter(*added, inquiry, &found.contrast, &found.cause);
+    return add_occurrences(inquiry, *added, group, error);
 }
 
-static void add_uncaused(RlInquiry *inquiry, const RlLateGroup *group)
+static gboolean add_uncaused(RlInquiry *inquiry, const RlLateGroup *group, GError **error)
 {
     const guint count = group->frames->len;
     GString *text = g_string_new(NULL);
@@ -113,19 +224,14 @@ static void add_uncaused(RlInquiry *inquiry, const RlLateGroup *group)
                                 "%s frames are late. The worst, frame %u, took %s.", count),
                        rl_count_text(count).text, group->worst.first + 1,
                        frame_text(inquiry, group->worst.first).text);
-    const gboolean scattered = group->lateness == RL_LATE_SCATTERED,
-                   profiler = group->lateness == RL_LATE_PROFILER;
-    rl_append_sentence(
-        text, "%s",
-        scattered
-            ? _("The next frame makes the time up, or it is only waiting, pre-emption or the run’s usual jitter.")
-        : profiler ? _(RL_PROFILER_STALL)
-                   : _("There are too many causes, or frames, to explain each here."));
-    add_group(inquiry, group,
-              g_strdup(scattered  ? _("Scattered late frames")
-                       : profiler ? _("The profiler’s own stalls")
-                                  : _("Other late frames")),
-              text, RL_NO_CALL_RECORD);
+    rl_append_sentence(text, "%s", excuse_for(group));
+    RlFinding *finding =
+        add_group(inquiry, group,
+                  g_strdup(group->lateness == RL_LATE_SCATTERED  ? _("Scattered late frames")
+                           : group->lateness == RL_LATE_PROFILER ? _("The profiler’s own stalls")
+                                                                 : _("Other late frames")),
+                  g_string_free(text, FALSE), RL_NO_CALL_RECORD);
+    return add_occurrences(inquiry, finding, group, error);
 }
 
 static void pool(RlLateGroup *rest, const RlLateGroup *group)
@@ -188,14 +294,16 @@ gboolean rl_find_late_frames(RlInquiry *inquiry, GError **error)
     if (inquiry->slow_run)
         return TRUE;
     g_array_sort(others, rl_compare_numbers);
-    if (others->len > 0)
-        add_uncaused(inquiry, &rest);
+    if (others->len > 0 && !add_uncaused(inquiry, &rest, error))
+        return FALSE;
     for (guint i = 0; i < groups->len; i++) {
         const RlLateGroup *group = groups->pdata[i];
         RlFinding *pause;
-        if (group->lateness == RL_LATE_SCATTERED || group->lateness == RL_LATE_PROFILER)
-            add_uncaused(inquiry, group);
-        else if (group->lateness == RL_LATE_RESTED && !add_caused(inquiry, group, &pause, error))
+        const gboolean excused =
+            group->lateness == RL_LATE_SCATTERED || group->lateness == RL_LATE_PROFILER;
+        if (excused
+                ? !add_uncaused(inquiry, group, error)
+                : group->lateness == RL_LATE_RESTED && !add_caused(inquiry, group, &pause, error))
             return FALSE;
     }
     if (slow == 0 && others->len > 0)

@@ -2,6 +2,7 @@ core_sources += files(
   'accounts.c',
   'creep.c',
   'dominant.c',
+  'finding.c',
   'findings.c',
   'frame.c',
   'gaps.c',

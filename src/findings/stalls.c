@@ -45,8 +45,9 @@ static char *describe(const RlContrast *contrast, const RlCause *cause, guint32 
     const RlChange change = rl_contrast_change(contrast, top, RL_USES_ALL);
     g_autofree char *name = rl_path_name(profile, top), *reason = rl_cause_text(contrast, cause);
     GString *text = g_string_new(NULL);
-    if (!rl_is_wrapper((double)rl_profile_node(profile, cause->culprit.node)->total_ns,
-                       change.ns) &&
+    if ((cause->culprit.node == RL_NONE ||
+         !rl_is_wrapper((double)rl_profile_node(profile, cause->culprit.node)->total_ns,
+                        change.ns)) &&
         !rl_cause_is_held(cause) && !(rl_profile_flags(profile, top) & RL_ROLE_PLUMBING))
         rl_append_sentence(text, _("One call of %s took %s."), name,
                            rl_time_text(&profile->profiler, change.ns, 1).text);
@@ -90,9 +91,82 @@ static gboolean is_suspect(const RlInquiry *inquiry, const RlOutlier *outlier)
             is_within_routine(inquiry, outlier));
 }
 
-/* Returns how many stalls there are in it, if it is a fault. */
-static guint add_finding(RlInquiry *inquiry, const RlOutlier *outlier, const RlContrast *contrast,
-                         const RlCause *cause, guint32 top)
+static int earliest_first(gconstpointer a, gconstpointer b, gpointer capture)
+{
+    const RlCallRecord x = ((const RlTimedCall *)a)->call, y = ((const RlTimedCall *)b)->call;
+    return RL_COMPARE(rl_track_tick(rl_capture_track(capture, x.track), x.enter),
+                      rl_track_tick(rl_capture_track(capture, y.track), y.enter));
+}
+
+/* One long call against the usual ones. */
+typedef struct {
+    RlProfile profile;
+    RlContrast contrast;
+    RlCause cause;
+    guint32 top; /* the call's own node */
+} Stall;
+
+static void clear_stall(Stall *stall)
+{
+    rl_cause_clear(&stall->cause);
+    rl_contrast_clear(&stall->contrast);
+    rl_profile_clear(&stall->profile);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stall, clear_stall)
+
+static gboolean explain(Stall *stall, const RlProfile *usual, RlCallRecord call, GError **error)
+{
+    const RlProfiler *profiler = &usual->profiler;
+    const RlRange range = rl_track_range_of_call(profiler->capture, call);
+    if (!rl_profile_range(&stall->profile, profiler, &range, call.track, error))
+        return FALSE;
+    stall->contrast = rl_contrast_of(&stall->profile, usual, FALSE);
+    stall->top = rl_node_of_call(profiler->capture, call);
+    if (!rl_contrast_cause(&stall->contrast, stall->top, &stall->cause, error))
+        return FALSE;
+    rl_cause_admit_rest(&stall->cause, &stall->contrast, stall->top);
+    return TRUE;
+}
+
+/* The longest of the calls that stand out, each with its own culprit. */
+static gboolean add_occurrences(const RlInquiry *inquiry, RlFinding *finding,
+                                const RlOutlier *outlier, const RlProfile *usual, GError **error)
+{
+    RlCapture *capture = inquiry->subject.capture;
+    const RlCallRecord own = rl_profile_node(&inquiry->whole, outlier->node)->example;
+    const guint count = outlier->longer->len;
+    g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(RlTimedCall));
+    g_array_append_vals(calls, &(RlTimedCall){.call = own}, 1);
+    for (guint i = count; i-- > 0 && calls->len < RL_MOST_OCCURRENCES;) {
+        const RlTimedCall *other = &g_array_index(outlier->longer, RlTimedCall, i);
+        if (other->call.track != own.track || other->call.enter != own.enter)
+            g_array_append_vals(calls, other, 1);
+    }
+    g_array_sort_with_data(calls, earliest_first, capture);
+    finding->n_occurrences = count;
+    for (guint i = 0; i < calls->len; i++) {
+        const RlCallRecord call = g_array_index(calls, RlTimedCall, i).call;
+        const RlRange range = rl_track_range_of_call(capture, call);
+        g_autoptr(RlFinding) other = NULL;
+        if (call.track != own.track || call.enter != own.enter) {
+            g_auto(Stall) stall = {0};
+            if (!explain(&stall, usual, call, error))
+                return FALSE;
+            const RlCallRecord culprit = rl_cause_call(&stall.contrast, &stall.cause);
+            other =
+                rl_finding_new(inquiry, describe(&stall.contrast, &stall.cause, stall.top, count),
+                               culprit.track == RL_NONE ? call : culprit);
+            rl_finding_add_waiter(other, inquiry, &stall.contrast, &stall.cause);
+        }
+        rl_finding_add_occurrence(finding, other ? other : finding, range.from.ns, range.to.ns,
+                                  rl_range_duration(&range));
+    }
+    return TRUE;
+}
+
+/* Returns the finding (borrowed), or NULL if the call is not worth one. */
+static RlFinding *add_finding(RlInquiry *inquiry, const RlOutlier *outlier,
+                              const RlContrast *contrast, const RlCause *cause, guint32 top)
 {
     const RlStack *stack = rl_profile_node(contrast->after, top);
     const double ns = rl_cause_size(cause);
@@ -105,21 +179,20 @@ static guint add_finding(RlInquiry *inquiry, const RlOutlier *outlier, const RlC
     const gboolean breaks =
         ns > (double)inquiry->budget_ns && breaks_routine(inquiry, outlier, cause, lost_ns);
     if (!breaks && ns < RANGE_SHARE * (double)rl_range_duration(&inquiry->unframed))
-        return 0;
+        return NULL;
     /* It may have waited for the user, which is nobody's fault. */
     const gboolean fault = breaks && !rl_cause_is_rest(cause);
-    g_autofree char *name = rl_cause_name(contrast, cause);
-    RlFinding *finding =
-        rl_inquiry_add(inquiry, g_strdup_printf(fault ? _("Stall: %s") : _("Long call: %s"), name),
-                       describe(contrast, cause, top, outlier->longer->len),
-                       g_strdup_printf(fault ? _("%s lost") : _("%s more than usual"),
-                                       rl_time_text(&inquiry->profiler, lost_ns, 1).text),
-                       lost_ns, rl_cause_call(contrast, cause));
+    RlFinding *finding = rl_inquiry_add(
+        inquiry, rl_cause_title(fault ? _("Stall: %s") : _("Long call: %s"), contrast, cause),
+        describe(contrast, cause, top, outlier->longer->len),
+        g_strdup_printf(fault ? _("%s lost") : _("%s more than usual"),
+                        rl_time_text(&inquiry->profiler, lost_ns, 1).text),
+        lost_ns, rl_cause_call(contrast, cause));
     const RlRange range = rl_track_range_of_call(inquiry->subject.capture, stack->example);
     rl_finding_show_around(finding, range.from.ns, range.to.ns);
-    finding->waiter = rl_cause_waiter(contrast, cause);
+    rl_finding_add_waiter(finding, inquiry, contrast, cause);
     finding->fault = fault;
-    return fault ? outlier->longer->len : 0;
+    return finding;
 }
 
 /* Adds to `stalls` those that are faults, and to `examined` the call that is to blame. */
@@ -132,32 +205,30 @@ static gboolean examine(RlInquiry *inquiry, const RlOutlier *outlier, double lea
     if (rl_range_duration(&range) != stack->example_ns || overlaps(examined, &range) ||
         !is_suspect(inquiry, outlier))
         return TRUE;
-    g_auto(RlProfile) profile = {0}, usual = {0};
-    if (!rl_profile_range(&profile, &inquiry->profiler, &range, stack->example.track, error) ||
-        !rl_outlier_profile_usual(&usual, &inquiry->profiler, outlier, error))
+    g_auto(RlProfile) usual = {0};
+    g_auto(Stall) stall = {0};
+    if (!rl_outlier_profile_usual(&usual, &inquiry->profiler, outlier, error) ||
+        !explain(&stall, &usual, stack->example, error))
         return FALSE;
-    g_auto(RlContrast) contrast = rl_contrast_of(&profile, &usual, FALSE);
-    g_auto(RlCause) cause = {0};
-    const guint32 top = rl_node_of_call(capture, stack->example);
-    if (!rl_contrast_cause(&contrast, top, &cause, error))
-        return FALSE;
-    rl_cause_admit_rest(&cause, &contrast, top);
-    const RlRange blamed = rl_cause_is_held(&cause)
-                               ? rl_track_range_of_call(capture, rl_cause_call(&contrast, &cause))
-                               : range;
+    const RlCause *cause = &stall.cause;
+    const RlRange blamed =
+        rl_cause_is_held(cause)
+            ? rl_track_range_of_call(capture, rl_cause_call(&stall.contrast, cause))
+            : range;
     const gboolean known = overlaps(examined, &blamed);
     /* A worker that waits has merely nothing to do. So has a thread that joins the others, or that
      * waits longer where it always waits. */
-    const gboolean idles = cause.use == RL_USE_IDLE &&
+    const gboolean idles = cause->use == RL_USE_IDLE &&
                            (range.from.track != rl_capture_first_track(capture) ||
                             (!outlier->routine && stack->calls < RL_ROUTINE_CALLS) ||
-                            (rl_cause_is_rest(&cause) && cause.culprit.growth == RL_GREW_SLOWER));
+                            (rl_cause_is_rest(cause) && cause->culprit.growth == RL_GREW_SLOWER));
     g_array_append_val(examined, range);
-    if (known || idles || cause.culprit.node == RL_NONE || rl_cause_size(&cause) <= least_ns)
+    if (known || idles || cause->culprit.node == RL_NONE || rl_cause_size(cause) <= least_ns)
         return TRUE;
     g_array_append_val(examined, blamed);
-    *stalls += add_finding(inquiry, outlier, &contrast, &cause, top);
-    return TRUE;
+    RlFinding *finding = add_finding(inquiry, outlier, &stall.contrast, cause, stall.top);
+    *stalls += finding && finding->fault ? outlier->longer->len : 0;
+    return !finding || add_occurrences(inquiry, finding, outlier, &usual, error);
 }
 
 gboolean rl_find_stalls(RlInquiry *inquiry, GError **error)

@@ -47,6 +47,8 @@ gboolean rl_find_start_up(RlInquiry *inquiry, GError **error)
     finding->fault = slow;
     finding->from_ns = start_ns;
     finding->to_ns = end.ns;
+    rl_finding_add_waiter(finding, inquiry, &contrast, &cause);
+    rl_finding_add_occurrence(finding, finding, start_ns, end.ns, end.ns - start_ns);
     rl_inquiry_tally(inquiry, _("a slow start-up"), slow != FALSE);
     return TRUE;
 }

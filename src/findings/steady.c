@@ -131,11 +131,12 @@ static void add_fault(RlInquiry *inquiry, const RlContrast *contrast, const RlCa
     const RlProfile *profile = contrast->after;
     const double ns = mean_time(profile, RL_USES_ALL);
     const guint32 count = inquiry->span.end - inquiry->span.first;
-    g_autofree char *name = rl_cause_name(contrast, cause);
     g_autofree char *reason = rl_cause_text(contrast, cause);
     RlFinding *finding = rl_inquiry_add(
         inquiry,
-        name ? g_strdup_printf(_("Low frame rate: %s"), name) : g_strdup(_("Low frame rate")), NULL,
+        cause->culprit.node != RL_NONE ? rl_cause_title(_("Low frame rate: %s"), contrast, cause)
+                                       : g_strdup(_("Low frame rate")),
+        NULL,
         g_strdup_printf(_("%s over the budget in each frame"),
                         mean_text(profile, ns - (double)inquiry->budget_ns).text),
         (ns - (double)inquiry->budget_ns) * count, rl_cause_call(contrast, cause));
@@ -216,5 +217,7 @@ gboolean rl_find_steady_cost(RlInquiry *inquiry, GError **error)
     RlFinding *finding = inquiry->found->pdata[inquiry->found->len - 1];
     finding->frame = middle;
     finding->show = RL_SHOW_PATH;
+    if (finding->fault)
+        rl_finding_add_waiter(finding, inquiry, &contrast, &cause);
     return TRUE;
 }

@@ -5,6 +5,7 @@
 #define MAX_LISTED_RUNS 40U
 /* A longer path keeps its two ends. */
 #define MAX_LISTED_NAMES 8U
+#define SHORT_PATH_NAMES 3U
 
 GStrv rl_call_path(const RlCapture *capture, RlCallRecord call)
 {
@@ -52,4 +53,15 @@ char *rl_finding_path_text(const RlFinding *finding)
         g_string_append_printf(text, "%s%s", rank ? " > " : "", name);
     }
     return g_string_free(text, length == 0);
+}
+
+char *rl_finding_short_path(const RlFinding *finding)
+{
+    GString *text = g_string_new(NULL);
+    const guint length = g_strv_length(finding->path);
+    for (guint rank = length - MIN(length, SHORT_PATH_NAMES); rank < length; rank++) {
+        g_autofree char *name = rl_sentence_name(finding->path[rank]);
+        g_string_append_printf(text, "%s%s", text->len ? " › " : "", name);
+    }
+    return g_string_free(text, length < 2);
 }

@@ -123,6 +123,17 @@ char *rl_cause_name(const RlContrast *contrast, const RlCause *cause)
                                           : rl_path_name(contrast->after, cause->culprit.node);
 }
 
+char *rl_cause_title(const char *format, const RlContrast *contrast, const RlCause *cause)
+{
+    if (rl_cause_is_held(cause))
+        return g_strdup(cause->use == RL_USE_LOCK ? _("Lock contention")
+                                                  : _("Waiting for another thread"));
+    g_autofree char *name = rl_cause_name(contrast, cause);
+    GString *title = g_string_new(format);
+    g_string_replace(title, "%s", name ? name : _("no one function"), 1);
+    return g_string_free(title, FALSE);
+}
+
 static RlShortText calls_text(double calls)
 {
     return rl_count_text(llround(calls));

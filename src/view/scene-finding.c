@@ -2,6 +2,7 @@
 #include "scene-finding.h"
 
 #include <rankline/analysis/contrast.h>
+#include <rankline/view/occurrence.h>
 
 #include "anchor.h"
 #include "arrangement-private.h"
@@ -93,19 +94,63 @@ static void describe_place(const RlCapture *capture, const RlFinding *finding, R
     }
 }
 
-void rl_scene_describe_finding(const RlScene *scene, const RlFinding *finding, RlOptions *options)
+static gboolean is_whole(const RlCapture *capture, const RlRange *range)
+{
+    const RlRange whole = rl_range_whole(capture);
+    return range->from.at <= whole.from.at && range->to.at >= whole.to.at;
+}
+
+char *rl_scene_name_finding(const RlScene *scene, const RlFinding *finding)
 {
     const RlCapture *capture = scene->data->capture;
-    const RlRange whole = rl_range_whole(capture);
-    g_autofree char *scope =
-        finding->range.from.at > whole.from.at || finding->range.to.at < whole.to.at
-            ? rl_anchor_describe(capture, &finding->range, FALSE)
-            : NULL;
-    describe_place(capture, finding, options);
-    options->finding =
-        g_strdup_printf("%u%s%s", finding->number, scope ? ":" : "", scope ? scope : "");
+    if (is_whole(capture, &finding->range))
+        return g_strdup_printf("%u", finding->number);
+    g_autofree char *scope = rl_anchor_describe(capture, &finding->range, FALSE);
+    return g_strdup_printf("%u:%s", finding->number, scope);
+}
+
+void rl_scene_describe_finding(const RlScene *scene, const RlFinding *finding, RlOptions *options)
+{
+    describe_place(scene->data->capture, finding, options);
+    options->finding = rl_scene_name_finding(scene, finding);
     options->budget = rl_scene_describe_budget(scene);
     rl_dataset_describe(scene->data, options);
+}
+
+RlFinding *rl_scene_pick_occurrence(const RlScene *scene, RlFinding *finding)
+{
+    const RlCapture *capture = scene->data->capture;
+    const RlCallRecord selected = rl_call_exists(scene->selected)
+                                      ? rl_call_record(capture, scene->selected)
+                                      : RL_NO_CALL_RECORD;
+    guint best = finding->occurrence;
+    double most = 0;
+    for (guint i = 0; i < finding->occurrences->len; i++) {
+        const RlOccurrence *other = &g_array_index(finding->occurrences, RlOccurrence, i);
+        const double filled = (double)(MIN(other->to_ns, scene->asked.to.ns) -
+                                       MAX(other->from_ns, scene->asked.from.ns)),
+                     weight = selected.track != RL_NONE && selected.track == other->call.track &&
+                                      selected.enter == other->call.enter
+                                  ? INFINITY
+                              : is_whole(scene->data->capture, &scene->asked) ? 0
+                                                                              : filled;
+        best = weight > most ? i : best;
+        most = MAX(most, weight);
+    }
+    return best == finding->occurrence ? rl_finding_ref(finding) : rl_finding_at(finding, best);
+}
+
+gboolean rl_scene_lacks_evidence(const RlScene *scene, const RlFinding *finding)
+{
+    RlRange range;
+    if (rl_scene_selection(scene, &range) || scene->view.pattern)
+        return FALSE;
+    const gboolean whole = is_whole(scene->data->capture, &scene->asked);
+    if (whole || finding->frame == RL_NONE)
+        return whole;
+    range =
+        rl_frames_range(scene->data->frames, scene->data->capture, finding->frame, finding->frame);
+    return range.from.at == scene->asked.from.at && range.to.at == scene->asked.to.at;
 }
 
 gboolean rl_scene_read_finding(RlScene *scene, const RlOptions *options, const RlProgress *progress,
@@ -127,11 +172,14 @@ gboolean rl_scene_read_finding(RlScene *scene, const RlOptions *options, const R
     if (number < 1 || number > findings->all->len)
         return rl_fail_invalid(
             error, _("There is no finding %u. “rankline-cli findings” lists them."), number);
-    RlFinding *finding = findings->all->pdata[number - 1];
-    if (!options->from && !options->to && !options->frame && !options->select &&
-        !options->highlight) {
+    g_autoptr(RlFinding) finding =
+        rl_scene_pick_occurrence(scene, findings->all->pdata[number - 1]);
+    if (rl_scene_lacks_evidence(scene, finding)) {
         g_auto(RlOptions) view = {0};
         rl_options_copy(&view, options, RL_OPTIONS_VIEW);
+        g_clear_pointer(&view.from, g_free);
+        g_clear_pointer(&view.to, g_free);
+        g_clear_pointer(&view.frame, g_free);
         describe_place(scene->data->capture, finding, &view);
         if (!rl_scene_apply(scene, &view, error))
             return FALSE;

@@ -11,6 +11,17 @@ typedef enum {
     RL_SHOW_FUNCTION, /* all calls of its function are lit */
 } RlShow;
 
+/* One of the times that a finding happens: a late frame, a slow phase, a stall. */
+typedef struct {
+    gint64 from_ns, to_ns;
+    gint64 ns; /* how bad it is */
+    /* These are as in a finding, and owned. */
+    guint32 frame;
+    RlCallRecord call, waiter;
+    char *text;
+    GStrv path;
+} RlOccurrence;
+
 /* It never changes once found. Every member is owned. */
 typedef struct {
     const char *kind; /* the word for machines; static */
@@ -29,6 +40,12 @@ typedef struct {
     gint64 from_ns, to_ns;
     char *counter; /* the name of the counter or series whose lane is its evidence, or NULL */
 
+    GArray *occurrences;    /* RlOccurrence, by time: the worst, up to a limit; may be empty */
+    guint n_occurrences;    /* with those past the limit */
+    guint occurrence;       /* the one that the text and the view are of, or RL_NONE */
+    GArray *trend;          /* RlOccurrence: only the times and figures of stretches that grow */
+    gboolean of_all_frames; /* it is about how they change, though none may be late */
+
     RlRange range; /* that was searched */
     guint number;  /* among that range's findings, from 1 */
 } RlFinding;
@@ -37,9 +54,15 @@ RlFinding *rl_finding_ref(RlFinding *finding);
 void rl_finding_unref(RlFinding *finding);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFinding, rl_finding_unref)
 
+/* The same finding, with the text and the evidence of another occurrence. The caller unrefs it. */
+RlFinding *rl_finding_at(const RlFinding *finding, guint occurrence);
+
 typedef struct {
     GPtrArray *all; /* RlFinding: the faults, costliest first, and then the rest */
     char *verdict;  /* what was found, and what was checked */
+    char *checks;   /* only the latter */
+    guint n_faults;
+    GArray *faulty_frames; /* guint32, ascending: those of all the faults */
 } RlFindings;
 
 /* The subject's frames and the `counters` may be NULL. The caller frees the result. */
@@ -57,6 +80,9 @@ char *rl_frame_finding(const RlSubject *subject, guint32 index, gint64 budget_ns
 
 /* The call path on one line, with C++ names shortened and no lead-in; NULL if it is empty. */
 char *rl_finding_path_text(const RlFinding *finding);
+
+/* The last few names of that path, as "a › b › c"; NULL unless it has two or more. */
+char *rl_finding_short_path(const RlFinding *finding);
 
 /* "3, 7–9, 15" for ascending indexes of frames, cut short if it is long. */
 char *rl_frames_list_text(const GArray *indexes);

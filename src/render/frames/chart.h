@@ -5,19 +5,45 @@
 
 #include "render/timeline-private.h"
 
-#define RL_MATCH_HEIGHT 6
-#define RL_CHART_BOTTOM (RL_OVERVIEW_HEIGHT - 2)
-#define RL_CHART_HEIGHT (RL_CHART_BOTTOM - RL_MATCH_HEIGHT - 1)
-
-/* What gives the chart its scale: the budget or, if that is far above every frame, the worst. */
+/* The rectangle that a chart's data fill. */
 typedef struct {
-    gboolean is_budget;
-    gint64 worst_ns;
-    double y;
-} RlChartLine;
+    int left, width;
+    int bottom, height;
+} RlPlot;
 
-RlChartLine rl_paint_frame_chart(RlPainter *painter, const RlScene *scene,
-                                 const RlPixelColumns *columns);
+/* It borrows its pointers. */
+typedef struct {
+    const RlScene *scene;
+    RlPlot plot;
+    const RlPixelColumns *columns; /* along the timeline's axis; NULL for bars of one width */
+    RlFrameSpan span;              /* the frames of those bars */
+    const GArray *marked;          /* guint32, ascending: the frames in red; may be NULL */
+    guint32 shown;                 /* the frame that stands out, or RL_NONE */
+    gboolean fault;                /* or else those frames are not red, but blue */
+} RlFrameChart;
+
+/* The heights that give a chart its scale. */
+typedef struct {
+    gboolean has_budget; /* it is left out if it is far above every frame */
+    double budget_y, worst_y;
+    gint64 worst_ns;
+} RlChartScale;
+
+RlChartScale rl_paint_frame_chart(RlPainter *painter, const RlFrameChart *chart);
 
 /* The frame that a pointer on this column means. */
-RlStripHit rl_frame_chart_hit(const RlScene *scene, const RlPixelColumns *columns, int column);
+RlStripHit rl_frame_chart_hit(const RlFrameChart *chart, int column);
+
+/* Where the middle of a frame's bar is. */
+double rl_frame_chart_x(const RlFrameChart *chart, guint32 frame);
+
+static inline RlColour rl_chart_grey(const RlTheme *theme)
+{
+    return rl_mix(theme->faint, theme->paper, 66);
+}
+
+/* The colour of what a finding is about. It is red for a fault, and full only for what is shown. */
+static inline RlColour rl_mark_colour(const RlTheme *theme, gboolean fault, gboolean shown)
+{
+    return rl_mix(fault ? theme->warning : theme->busy, theme->paper, shown ? 0 : 45);
+}

@@ -1,4 +1,5 @@
 render_sources += files(
   'chart.c',
+  'finding-chart.c',
   'overview.c',
 )
