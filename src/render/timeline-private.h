@@ -2,25 +2,30 @@
 #pragma once
 
 #include <rankline/render/timeline.h>
+#include <rankline/view/arrangement.h>
 
 #include "painter-private.h"
 
 #define RL_RULER_HEIGHT 42
 /* Frames, waits and the selected range are labelled in the ruler's second line. */
 #define RL_STRIP_TOP 20
-#define RL_TRACK_HEADER_HEIGHT 22
-#define RL_TRACK_MENU_WIDTH 26
-#define RL_TRACK_RANKS_WIDTH 170
-#define RL_COUNTER_HEIGHT 40
+#define RL_TRACK_HEADER_HEIGHT 24
+#define RL_TRACK_MARGIN 4 /* below its rows */
+#define RL_TITLE_LEFT 8
+#define RL_COUNTER_HEIGHT 44
+#define RL_TALL_COUNTER_HEIGHT 120 /* the lane that a finding points at */
 #define RL_NOTE_HEIGHT 24
 #define RL_MAX_NOTE_LINES 12
 #define RL_PICTURE_ROWS 64
 
-/* The content is a stack of lanes: tracks, then users' counters, then the trace's own. */
+/* The content is a stack of lanes: the finding's counter, tracks, the row of the idle tracks and
+ * those tracks, users' counters, and the trace's own. */
 typedef struct {
     guint next; /* where rl_layout_next_lane() goes on */
     double top, height;
-    guint32 track;             /* RL_NONE for a counter */
+    guint32 track;             /* RL_NONE for any other lane */
+    guint number;              /* among the tracks, counters and series, in turn */
+    guint idle;                /* how many tracks share this row */
     int header;                /* its height */
     guint32 first_rank, ranks; /* those that have a row */
     const RlCounter *counter;
@@ -29,6 +34,21 @@ typedef struct {
 
 /* Steps from a zeroed lane to each in turn. */
 gboolean rl_layout_next_lane(const RlLayout *layout, RlLaneBox *lane);
+
+/* The same for tracks' lanes only. */
+static inline gboolean rl_layout_next_track(const RlLayout *layout, RlLaneBox *lane)
+{
+    while (rl_layout_next_lane(layout, lane))
+        if (lane->track != RL_NONE)
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether it is the lane of the counter that the finding points at. */
+static inline gboolean rl_lane_leads(const RlLaneBox *lane)
+{
+    return lane->next == 1;
+}
 
 static inline double rl_layout_x(const RlLayout *layout, double position)
 {
@@ -48,6 +68,18 @@ static inline double rl_layout_call_y(const RlLayout *layout, RlCallRef call)
 static inline gboolean rl_layout_has_track(const RlLayout *layout, guint32 track)
 {
     return !layout->lanes || layout->lanes->rows[track] > 0;
+}
+
+/* Evidence is shown even in a track that the user has collapsed. */
+static inline gboolean rl_layout_collapses(const RlLayout *layout, guint32 track)
+{
+    return layout->scene->view.collapsed[track] && !(layout->lanes && layout->lanes->evidence);
+}
+
+/* A lane's counter or series. */
+static inline gconstpointer rl_lane_values(const RlLaneBox *lane)
+{
+    return lane->counter ? (gconstpointer)lane->counter : lane->series;
 }
 
 /* Where a rank's row would begin, below the top of its lane. */
@@ -88,13 +120,40 @@ static inline RlRecords rl_records_in_view(const RlScene *scene, guint32 track)
 
 guint32 rl_ranks_in_view(const RlScene *scene, guint32 track);
 
-/* Of a track's first `ranks`: how many have a box wide enough to read, given that `known` do; and
- * how many reach down to all that the user points at with the selection, a note or a search. */
-guint32 rl_readable_ranks(const RlLayout *layout, guint32 track, guint32 known, guint32 ranks);
-guint32 rl_marked_ranks(const RlScene *scene, guint32 track, guint32 ranks);
+/* The least span that holds both; an empty one holds nothing. */
+static inline RlRankSpan rl_span_with(RlRankSpan span, guint32 rank)
+{
+    const guint32 first = span.count > 0 ? MIN(span.first, rank) : rank;
+    return (RlRankSpan){first, MAX(span.first + span.count, rank + 1) - first};
+}
 
-/* Whether the title has a button for more ranks, or fewer. */
-gboolean rl_lane_offers_ranks(const RlLayout *layout, const RlLaneBox *lane);
+/* Of a track's first `ranks`: how many have a box wide enough to read, given that `known` do; and
+ * those that span the evidence and all that the user points at with a note or a search. */
+guint32 rl_readable_ranks(const RlLayout *layout, guint32 track, guint32 known, guint32 ranks);
+RlRankSpan rl_marked_ranks(const RlScene *scene, guint32 track, guint32 ranks);
+
+/* How many of a track's outer ranks only lead into its thread, both in view and all along. */
+guint32 rl_wrapper_ranks(const RlScene *scene, guint32 track);
+
+/* The set of counters and series that say nothing in the whole capture. The caller unrefs it. */
+GHashTable *rl_quiet_lanes(const RlScene *scene);
+
+typedef struct {
+    guint32 track;
+    RlRankSpan own;  /* from the first rank with evidence to the last */
+    RlRankSpan rows; /* those, and the nearest that are worth reading */
+} RlEvidenceTrack;
+
+typedef struct {
+    guint count;
+    RlEvidenceTrack tracks[RL_MAX_EVIDENCE];
+} RlEvidence;
+
+/* The tracks with evidence in view, or else the one most worth seeing. */
+RlEvidence rl_evidence_find(const RlScene *scene);
+
+/* Chooses their `rows`: `most` in all, unless their own are more. */
+void rl_evidence_fit(RlEvidence *evidence, const RlLayout *layout, guint32 most);
 
 /* The columns' starts in the track that was asked about last: its counters need the same ones. */
 typedef struct {
@@ -116,6 +175,10 @@ gboolean rl_note_in_view(const RlScene *scene, const RlNote *note, double *from,
 void rl_paint_counter_lane(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
                            RlColumnRecords *starts);
 void rl_paint_track_title(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane);
+
+/* A rule, a bold name that begins at `left`, and a faint remark (which may be NULL). */
+void rl_paint_lane_title(RlPainter *painter, const RlLayout *layout, double y, double left,
+                         const char *name, const char *remark);
 void rl_paint_ruler(RlPainter *painter, const RlLayout *layout);
 void rl_paint_notes(RlPainter *painter, const RlLayout *layout);
 

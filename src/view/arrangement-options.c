@@ -21,11 +21,13 @@ static gboolean parse_run(const RlCapture *capture, const char *text, guint32 *f
     return TRUE;
 }
 
-/* The tracks that are not listed follow in the file's order. */
+/* The tracks that are not listed follow in the file's order. With no list, the order stays. */
 static gboolean read_order(RlScene *scene, const char *list, GError **error)
 {
+    if (!list)
+        return TRUE;
     const RlCapture *capture = scene->data->source;
-    g_auto(GStrv) runs = g_strsplit(list ? list : "", ",", -1);
+    g_auto(GStrv) runs = g_strsplit(list, ",", -1);
     g_autofree guint8 *placed = g_new0(guint8, capture->tracks->len);
     guint32 *next = scene->view.order;
     gboolean fits = TRUE;
@@ -98,10 +100,12 @@ static GStrv describe_flags(const RlScene *scene, Flag flag)
 
 static char *describe_order(const RlScene *scene)
 {
+    if (!rl_scene_is_reordered(scene))
+        return NULL;
     const guint32 *order = scene->view.order;
     /* The ascending tail goes without saying. */
     guint32 end = scene->data->source->tracks->len - 1;
-    while (end > 0 && order[end - 1] < order[end])
+    while (end > 1 && order[end - 1] < order[end])
         end--;
     GString *text = g_string_new(NULL);
     for (guint32 first = 0, last = 0; first < end; first = ++last) {
@@ -111,7 +115,7 @@ static char *describe_order(const RlScene *scene)
         if (last > first)
             g_string_append_printf(text, "-%u", order[last] + 1);
     }
-    return g_string_free(text, end == 0);
+    return g_string_free(text, FALSE);
 }
 
 void rl_scene_describe_tracks(const RlScene *scene, RlOptions *options)

@@ -6,6 +6,9 @@
 /* Brings the scene's `shown` up to date with its view and its dataset. */
 void rl_scene_list_tracks(RlScene *scene);
 
+/* Whether the tracks' order is not the dataset's. */
+gboolean rl_scene_is_reordered(const RlScene *scene);
+
 /* As rl_scene_seek(), but a track that is shown takes no more room from the others than before. */
 void rl_scene_seek_nearby(RlScene *scene, guint32 track, guint32 rank);
 

@@ -1,8 +1,10 @@
+/* Works out a dataset from a capture and the options. */
 #include <rankline/view/dataset.h>
 
 #include <rankline/capture/sample-set.h>
 
 #include "anchor.h"
+#include "track-order.h"
 
 static void clear_dataset(gpointer data)
 {
@@ -13,6 +15,8 @@ static void clear_dataset(gpointer data)
     g_clear_pointer(&dataset->source, rl_capture_unref);
     g_strfreev(dataset->filter.hide);
     g_strfreev(dataset->wait);
+    g_free(dataset->order);
+    g_free(dataset->idle);
     g_free(dataset->marker);
     g_free(dataset->title);
 }
@@ -62,7 +66,7 @@ RlDataset *rl_dataset_new(RlCapture *source, const char *title, const RlOptions 
               rl_frames_new(data->source, &(RlFrameRules){data->marker, data->wait, filter->track},
                             progress, error)))
         return NULL;
-    return g_steal_pointer(&data);
+    return rl_dataset_order_tracks(data, progress, error) ? g_steal_pointer(&data) : NULL;
 }
 
 void rl_dataset_describe(const RlDataset *dataset, RlOptions *options)

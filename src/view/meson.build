@@ -11,4 +11,5 @@ core_sources += files(
   'scene-parse.c',
   'scene.c',
   'store.c',
+  'track-order.c',
 )

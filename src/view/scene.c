@@ -48,6 +48,7 @@ RlScene *rl_scene_copy(const RlScene *scene)
     copy->view.track_filter = g_strdup(scene->view.track_filter);
     copy->shown = g_array_ref(scene->shown);
     copy->heights.rows = g_memdup2(scene->heights.rows, tracks * sizeof(RlRankSpan));
+    copy->heights.quiet = scene->heights.quiet ? g_hash_table_ref(scene->heights.quiet) : NULL;
     copy->view.pattern = g_strdup(scene->view.pattern);
     copy->search = scene->search ? rl_search_ref(scene->search) : NULL;
     copy->counters = scene->counters ? rl_counters_ref(scene->counters) : NULL;
@@ -65,6 +66,7 @@ void rl_scene_free(RlScene *scene)
     g_array_unref(scene->notes);
     g_array_unref(scene->shown);
     g_free(scene->heights.rows);
+    g_clear_pointer(&scene->heights.quiet, g_hash_table_unref);
     g_free(scene->view.collapsed);
     g_free(scene->view.tracks);
     g_free(scene->view.order);
@@ -289,6 +291,8 @@ RlScene *rl_scene_with_dataset(const RlScene *scene, RlDataset *dataset)
     g_clear_pointer(&next->search, rl_search_unref);
     g_clear_pointer(&next->finding, rl_finding_unref);
     next->wake_up = RL_NO_WAKE_UP;
+    if (!rl_scene_is_reordered(scene))
+        memcpy(next->view.order, dataset->order, dataset->source->tracks->len * sizeof(guint32));
     rl_dataset_unref(next->data);
     next->data = rl_dataset_ref(dataset);
     next->asked = rl_range_whole(capture);

@@ -156,8 +156,6 @@ static void test_all_threads_are_seen(void)
         g_assert_true(can_click(scene, track, 4, 5.5 * RL_MS));
     const RlLayout layout = rl_layout_for_window(scene, WIDTH, HEIGHT);
     g_assert_cmpfloat(rl_layout_content_height(&layout), <=, HEIGHT - layout.top);
-    g_assert_cmpint(hit_at(scene, WIDTH - 50, layout.top + 5).part, ==, RL_TITLE_RANKS);
-    g_assert_cmpint(hit_at(scene, WIDTH - 5, layout.top + 5).part, ==, RL_TITLE_MENU);
 
     rl_heights_settle(scene, WIDTH, 220, -1);
     g_assert_true(scene->heights.rows[3].first == 4 && scene->heights.rows[3].count == 1);

@@ -36,15 +36,19 @@ typedef enum {
     RL_LANES_READABLE_RANKS = 2, /* the same, less the ranks of hairlines if there are many */
     RL_LANES_ALL_COUNTERS = 4,
     RL_LANES_NOTABLE_COUNTERS = 8, /* neither flat in the range, nor only flickering */
+    /* In place of the others: only the tracks and the lane that hold the scene's evidence, in a
+     * dozen rows. */
+    RL_LANES_EVIDENCE = 16,
 } RlLaneChoice;
 
 /* The lanes of a picture. */
 typedef struct {
     guint n_counters;
-    gboolean trimmed; /* some ranks are left out, though they have calls in view */
-    gboolean led_in;  /* some track's first ranks, its thread's way in, are left out */
-    guint32 *firsts;  /* for each track, how many of its rows those are */
-    guint32 rows[];   /* the most for each track, counter and series, in turn; 0 leaves it out */
+    gboolean evidence; /* they were chosen as RL_LANES_EVIDENCE */
+    gboolean trimmed;  /* some ranks are left out, though they have calls in view */
+    gboolean led_in;   /* some track's first ranks, its thread's way in, are left out */
+    guint32 *firsts;   /* for each track, how many of its rows those are */
+    guint32 rows[];    /* the most for each track, counter and series, in turn; 0 leaves it out */
 } RlLanes;
 
 /* The caller frees them with g_free(). */
@@ -61,6 +65,7 @@ typedef struct {
     double pinned;    /* so much of the content does not scroll */
     gboolean trimmed; /* a picture leaves out ranks and tracks with nothing in view */
     RlPixelColumns columns;
+    guint32 hovered; /* the track whose title the pointer is on, or RL_NONE */
 } RlLayout;
 
 RlLayout rl_layout_for_window(const RlScene *scene, int width, int height);
@@ -100,19 +105,13 @@ typedef enum {
     RL_HIT_RULER,
     RL_HIT_GUTTER,
     RL_HIT_TRACK,
+    RL_HIT_IDLE_TRACKS, /* the row that they share */
     RL_HIT_CALL,
     RL_HIT_VALUE, /* an instant, or a counter */
 } RlHitKind;
 
-typedef enum {
-    RL_TITLE_NAME,
-    RL_TITLE_RANKS, /* the button for more ranks, or fewer */
-    RL_TITLE_MENU,
-} RlTitlePart;
-
 typedef struct {
     RlHitKind kind;
-    RlTitlePart part; /* for a track */
     RlCallRef call;   /* for a track, only its number */
     guint32 nearby;   /* calls in the same column, this one included */
     const char *name; /* borrowed: the instant's or the counter's */
@@ -120,6 +119,16 @@ typedef struct {
 } RlHit;
 
 RlHit rl_layout_hit(const RlLayout *layout, double x, double y);
+
+typedef enum {
+    RL_TITLE_NAME,
+    RL_TITLE_RANKS, /* the remark on ranks that have no row, which is a button */
+    RL_TITLE_MENU,
+} RlTitlePart;
+
+/* What lies at `x` in a track's title. The painter only measures text. */
+RlTitlePart rl_layout_title_part(const RlLayout *layout, RlPainter *painter, guint32 track,
+                                 double x);
 
 /* The note (borrowed) whose callout is at a point, or NULL. The painter only measures text. */
 const RlNote *rl_layout_note_at(const RlLayout *layout, RlPainter *painter, double x, double y);

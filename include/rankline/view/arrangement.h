@@ -3,7 +3,7 @@
 
 #include <rankline/view/scene.h>
 
-/* All tracks in the file's order, with none collapsed, expanded or pinned. */
+/* All tracks in the dataset's order, with none collapsed, expanded or pinned. */
 void rl_scene_reset_tracks(RlScene *scene);
 
 /* Whether they are otherwise. */
@@ -22,12 +22,24 @@ void rl_scene_move_track(RlScene *scene, guint32 track, guint32 other);
 /* Shows only the pinned tracks and those whose title holds `text`, in any case. NULL shows all. */
 void rl_scene_filter_tracks(RlScene *scene, const char *text);
 
+/* Opens or closes the row that the idle tracks share. */
+void rl_scene_open_idle_tracks(RlScene *scene, gboolean open);
+
 /* The track that is shown below (1) or above (-1) this one, or RL_NONE. */
 guint32 rl_scene_next_track(const RlScene *scene, guint32 track, int direction);
 
 /* The track that keys act on: the selected call's, the last jumped to, or the first. RL_NONE if
  * none is shown. */
 guint32 rl_scene_current_track(const RlScene *scene);
+
+#define RL_MAX_EVIDENCE 5
+
+/* The calls that the view points at: the finding's, both ends of a wake-up, and the selected one.
+ * A wait comes before what held it up, and a call may come twice. Returns how many there are. */
+guint rl_scene_evidence(const RlScene *scene, RlCallRef calls[RL_MAX_EVIDENCE]);
+
+/* Opens the tracks of the finding's evidence, which are the first, and scrolls to them. */
+void rl_scene_seek_evidence(RlScene *scene);
 
 /* Opens the track, shows it whatever the filter, and asks the timeline to scroll to that rank. */
 void rl_scene_seek(RlScene *scene, guint32 track, guint32 rank);

@@ -16,6 +16,11 @@ typedef struct {
     RlPathMeans *means; /* of the capture; filled in when first needed */
     guint32 track;      /* the chosen one, or the first with calls */
 
+    /* Tracks are weighed by their work only in a dataset with frames asked for. */
+    guint32 *order;  /* every track once, as shown until the user arranges them */
+    guint8 *idle;    /* for each track: it is one of many, and does next to nothing */
+    guint32 busiest; /* the thread that works most */
+
     RlFilter filter;
     RlListingMode listing;
     RlThreadsMode threads;

@@ -21,7 +21,8 @@ typedef struct {
     RlTrackView *tracks;
     guint32 *order; /* every track once */
     char *track_filter;
-    RlCallRecord call; /* the selected one, though it may be hidden */
+    gboolean idle_open; /* the idle tracks are shown; this is not stored */
+    RlCallRecord call;  /* the selected one, though it may be hidden */
     gboolean has_range;
     RlRange range;
     char *pattern;
@@ -36,10 +37,11 @@ typedef struct {
 
 /* The tracks' heights in a window. They lag behind the view, so that nothing jumps in a gesture. */
 typedef struct {
-    RlRankSpan *rows; /* for each track; NULL for all ranks, until a window settles them */
-    double least;     /* the content is at least this tall */
-    gboolean held;    /* some were left as they were, for the pointer's sake */
-    gboolean stale;   /* by a change that is no gesture, and so need not be waited out */
+    RlRankSpan *rows;  /* for each track; NULL for all ranks, until a window settles them */
+    double least;      /* the content is at least this tall */
+    gboolean held;     /* some were left as they were, for the pointer's sake */
+    gboolean stale;    /* by a change that is no gesture, and so need not be waited out */
+    GHashTable *quiet; /* a set of RlCounter and RlSeries that are worth no lane; or NULL */
 } RlHeights;
 
 /* A wait, and the call on another thread that probably ended it. Both are RL_NO_CALL, or neither.
@@ -63,6 +65,7 @@ typedef struct {
     RlCallRef sought; /* the track and rank that a jump has yet to scroll to; or RL_NO_CALL */
     guint32 visited;  /* the track of the last jump, or RL_NONE */
     GArray *shown;    /* guint32: the timeline's tracks, from the top */
+    guint n_idle;     /* so many of the last of them are idle, and share a row in a window */
     RlHeights heights;
 
     RlRange asked;        /* what the options named, or the whole capture */

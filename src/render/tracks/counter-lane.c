@@ -5,7 +5,7 @@
 
 /* The label has a line of its own, so that it covers no peak. */
 #define CHART_TOP (RL_ROW_HEIGHT - 1)
-#define CHART_HEIGHT (RL_COUNTER_HEIGHT - CHART_TOP - 3)
+#define CHART_MARGIN 3
 
 /* The number of steps or samples before each column, and before the one after the last. */
 static void cut_lane(const RlScene *scene, const RlLaneBox *lane, RlColumnRecords *starts,
@@ -74,30 +74,44 @@ static void fill_spans(RlPainter *painter, RlColour colour, double y, const Span
 }
 
 /* The scale is that of the view: on the whole capture's, a frame's changes would be flat. */
-static int chart_row(RlExtent view, double value)
+static int chart_row(RlExtent view, int height, double value)
 {
     const double share = (view.highest - value) / (view.highest - view.lowest);
-    return share >= 0 && share < 1 ? (int)round(share * CHART_HEIGHT) : CHART_HEIGHT;
+    return share >= 0 && share < 1 ? (int)round(share * height) : height;
 }
 
 static char *describe_lane(const RlLaneBox *lane, double first, double last, RlExtent view)
 {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s: %s → %s",
-                    lane->series ? lane->series->name : rl_counter_title(lane->counter->name),
-                    rl_value_text(first).text, rl_value_text(last).text);
-    if (view.lowest < view.highest)
+    g_string_printf(text, "%s → %s", rl_value_text(first).text, rl_value_text(last).text);
+    if (view.lowest < view.highest && !rl_lane_leads(lane))
         g_string_append_printf(text, _(" · lowest %s, highest %s"), rl_value_text(view.lowest).text,
                                rl_value_text(view.highest).text);
     return g_string_free(text, FALSE);
 }
 
+/* A line and a figure for the highest value and for the lowest. */
+static void paint_scale(RlPainter *painter, const RlLayout *layout, RlExtent view, double y,
+                        int height)
+{
+    const double values[] = {view.lowest, view.highest};
+    for (int i = 0; i < (view.lowest <= view.highest) + (view.lowest < view.highest); i++) {
+        const double line = y + chart_row(view, height, values[i]);
+        rl_fill(painter, painter->theme->rule, RL_GUTTER_WIDTH, line, layout->columns.count, 1);
+        rl_paint_text(painter, painter->theme->faint, RL_TITLE_LEFT,
+                      line - (i == 0 ? RL_TEXT_BASELINE : RL_ROW_HEIGHT / 4),
+                      RL_GUTTER_WIDTH - RL_TITLE_LEFT, rl_value_text(values[i]).text);
+    }
+}
+
 void rl_paint_counter_lane(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
                            RlColumnRecords *starts)
 {
+    if (lane->idle > 0)
+        return;
     const RlScene *scene = layout->scene;
     const RlTheme *theme = painter->theme;
-    const int count = layout->columns.count;
+    const int count = layout->columns.count, height = (int)lane->height - CHART_TOP - CHART_MARGIN;
     g_autofree gsize *cuts = g_new0(gsize, (gsize)count + 1);
     cut_lane(scene, lane, starts, cuts);
     const double first = value_at(scene, lane, cuts[0]), last = value_at(scene, lane, cuts[count]);
@@ -112,13 +126,19 @@ void rl_paint_counter_lane(RlPainter *painter, const RlLayout *layout, const RlL
         const RlExtent extent = lane_extent(scene, lane, cuts[i], cuts[i + 1]);
         if (extent.lowest > extent.highest)
             continue;
-        bands[i] = (Span){chart_row(view, extent.highest), chart_row(view, extent.lowest) + 1};
-        areas[i] = (Span){bands[i].bottom, CHART_HEIGHT + 1};
+        bands[i] = (Span){chart_row(view, height, extent.highest),
+                          chart_row(view, height, extent.lowest) + 1};
+        areas[i] = (Span){bands[i].bottom, height + 1};
     }
     const double top = rl_layout_y(layout, lane->top);
-    rl_fill(painter, theme->rule, 0, top + 1, layout->width, 1);
-    fill_spans(painter, rl_mix(theme->busy, theme->paper, 72), top + CHART_TOP, areas, count);
-    fill_spans(painter, theme->busy, top + CHART_TOP, bands, count);
-    g_autofree char *label = describe_lane(lane, first, last, view);
-    rl_paint_text(painter, theme->ink, 8, top + 1, layout->width - 16, label);
+    const RlColour colour =
+        rl_lane_leads(lane) && scene->finding->fault ? theme->warning : theme->busy;
+    if (rl_lane_leads(lane))
+        paint_scale(painter, layout, view, top + CHART_TOP, height);
+    fill_spans(painter, rl_mix(colour, theme->paper, 82), top + CHART_TOP, areas, count);
+    fill_spans(painter, colour, top + CHART_TOP, bands, count);
+    g_autofree char *remark = describe_lane(lane, first, last, view);
+    rl_paint_lane_title(painter, layout, top, RL_TITLE_LEFT,
+                        lane->series ? lane->series->name : rl_counter_title(lane->counter->name),
+                        remark);
 }

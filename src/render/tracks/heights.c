@@ -13,10 +13,13 @@
 typedef struct {
     guint32 track;
     guint32 first;
+    guint32 folded;          /* the wrapper ranks, which get no row however much room there is */
     guint32 rows;            /* given so far */
     guint32 wanted, in_view; /* the next aim, and the last */
     guint32 readable;        /* 0 if that is not known */
     gboolean held;           /* its rows must not move */
+    gboolean marked;         /* something in it is pointed at */
+    gboolean evidence;       /* it holds the finding's, and has been given its part of the room */
 } Share;
 
 #define SHARE(shares, i) (&g_array_index(shares, Share, i))
@@ -73,7 +76,9 @@ static void aim_at_readable(const RlLayout *layout, GArray *shares, guint32 most
         Share *share = SHARE(shares, i);
         const gboolean pinned = scene->view.tracks[share->track].pinned;
         /* The track that a jump led to need not make room for the others. */
-        if (share->track == scene->visited && !pinned)
+        if (share->evidence)
+            share->wanted = share->rows;
+        else if (share->track == scene->visited && !pinned)
             share->rows = MAX(share->rows, readable_rows(layout, share, RL_NONE));
         else if (share->wanted > share->rows && examined++ < MAX_EXAMINED_TRACKS)
             share->wanted = share->readable = readable_rows(layout, share, most);
@@ -87,7 +92,7 @@ static void restore_trunks(GArray *shares, gint64 room)
 {
     for (guint i = 0; i < shares->len && room > 0; i++) {
         Share *share = SHARE(shares, i);
-        const guint32 rows = share->held ? 0 : (guint32)MIN(share->first, room);
+        const guint32 rows = share->held ? 0 : (guint32)MIN(share->first - share->folded, room);
         share->first -= rows;
         share->rows += rows;
         room -= rows;
@@ -96,12 +101,12 @@ static void restore_trunks(GArray *shares, gint64 room)
 
 /* A track's trunk is the outer ranks that only lead to its work; `first` is the last of them. If
  * there is room for only one row, the rank below that says more. */
-static void skip_lone_trunks(const RlScene *scene, GArray *shares)
+static void skip_lone_trunks(GArray *shares)
 {
     for (guint i = 0; i < shares->len; i++) {
         Share *share = SHARE(shares, i);
         share->first += share->first > 0 && share->rows == 1 && share->readable > 1 &&
-                        !share->held && share->track != scene->selected.track;
+                        !share->held && !share->marked;
     }
 }
 
@@ -114,34 +119,78 @@ static void share_out(const RlLayout *layout, GArray *shares, gint64 room)
         grow_to(shares, total_at(shares, 0) > room ? CROWDED_ROWS : level_for(shares, room), room);
     }
     restore_trunks(shares, grow_to(shares, level_for(shares, room), room));
-    skip_lone_trunks(layout->scene, shares);
+    skip_lone_trunks(shares);
 }
 
-static Share least_share(const RlScene *scene, const RlLaneBox *lane, gboolean held)
+/* A track with no title has nothing to unfold it by. */
+static guint32 folded_ranks(const RlScene *scene, const RlLaneBox *lane)
 {
-    const guint32 track = lane->track;
+    const guint32 wrappers = lane->header > 0 && !scene->view.tracks[lane->track].expanded
+                                 ? rl_wrapper_ranks(scene, lane->track)
+                                 : 0;
+    return wrappers > RL_SHORT_LEAD_IN ? wrappers : 0;
+}
+
+static Share least_share(const RlScene *scene, const RlLaneBox *lane, gboolean held,
+                         const RlEvidence *evidence)
+{
+    Share share = {.track = lane->track, .held = held};
+    const guint32 track = lane->track, ranks = rl_ranks_in_view(scene, track);
     if (lane->header > 0 && scene->view.collapsed[track])
-        return (Share){.track = track};
-    const guint32 ranks = rl_ranks_in_view(scene, track),
-                  marked = MIN(rl_marked_ranks(scene, track, ranks), ranks);
+        return share;
     const gboolean whole = scene->view.tracks[track].expanded || scene->shown->len == 1;
-    const gboolean from_top = whole || ranks == 0 || track == scene->visited ||
-                              (marked > 0 && (scene->search || scene->notes->len > 0));
-    const guint32 first = held       ? lane->first_rank
-                          : from_top ? 0
-                                     : rl_first_telling_rank(scene, track, scene->from, scene->to);
-    const guint32 rows = ranks - MIN(first, ranks);
-    return (Share){track, first, whole ? rows : MIN(MAX(marked, first + 1) - first, rows),
-                   rows,  rows,  .held = held};
+    RlRankSpan least = rl_marked_ranks(scene, track, ranks);
+    share.marked = least.count > 0;
+    for (guint i = 0; i < evidence->count && !whole; i++) {
+        const RlRankSpan rows = evidence->tracks[i].rows;
+        if (evidence->tracks[i].track != track)
+            continue;
+        least = rl_span_with(rl_span_with(least, rows.first), rows.first + rows.count - 1);
+        share.evidence = TRUE;
+    }
+    if (ranks > 0) {
+        share.folded = folded_ranks(scene, lane);
+        if (!share.evidence)
+            least = rl_span_with(
+                least,
+                whole ? share.folded : rl_first_telling_rank(scene, track, scene->from, scene->to));
+    }
+    share.first = held ? lane->first_rank : least.first;
+    share.folded = MIN(share.folded, share.first);
+    share.wanted = share.in_view = ranks - MIN(share.first, ranks);
+    share.rows =
+        whole ? share.in_view
+              : MIN(MAX(least.first + least.count, share.first + 1) - share.first, share.in_view);
+    return share;
+}
+
+/* The finding's tracks, with as many rows as let them all be seen from the top of the window. */
+static RlEvidence fit_evidence(const RlLayout *layout)
+{
+    if (!layout->scene->finding)
+        return (RlEvidence){0};
+    RlEvidence evidence = rl_evidence_find(layout->scene);
+    double room = layout->height - layout->top -
+                  (double)evidence.count * (RL_TRACK_HEADER_HEIGHT + RL_TRACK_MARGIN);
+    for (RlLaneBox lane = {0}; rl_layout_next_lane(layout, &lane) && rl_lane_leads(&lane);)
+        room -= lane.height;
+    rl_evidence_fit(&evidence, layout, (guint32)MAX(room / RL_ROW_HEIGHT, 0));
+    return evidence;
 }
 
 /* Keeps the rows of the tracks above `held`, and its own down to the height `y`. */
 static void choose_rows(const RlLayout *layout, const RlLaneBox *held, double y, RlRankSpan *rows)
 {
     const RlScene *scene = layout->scene;
+    const RlEvidence evidence = fit_evidence(layout);
     g_autoptr(GArray) shares = g_array_new(FALSE, FALSE, sizeof(Share));
     double room = layout->height - layout->top;
-    for (RlLaneBox lane = {0}; rl_layout_next_lane(layout, &lane) && lane.track != RL_NONE;) {
+    for (RlLaneBox lane = {0}; rl_layout_next_lane(layout, &lane);) {
+        /* The counters at the end get what is left. */
+        if (lane.track == RL_NONE) {
+            room -= lane.idle > 0 || rl_lane_leads(&lane) ? lane.height : 0;
+            continue;
+        }
         const double row = lane.next == held->next
                                ? (y - rl_layout_y(layout, lane.top) - lane.header) / RL_ROW_HEIGHT
                                : -1;
@@ -149,8 +198,8 @@ static void choose_rows(const RlLayout *layout, const RlLaneBox *held, double y,
         const gboolean fixed = lane.next < held->next ||
                                (lane.next == held->next && layout->scroll > 0 &&
                                 !scene->heights.stale && scene->view.tracks[lane.track].pinned);
-        Share share = fixed ? (Share){lane.track, lane.first_rank, lane.ranks, .held = TRUE}
-                            : least_share(scene, &lane, row >= 0);
+        Share share = fixed ? (Share){lane.track, lane.first_rank, .rows = lane.ranks, .held = TRUE}
+                            : least_share(scene, &lane, row >= 0, &evidence);
         if (row >= 0)
             share.rows = MAX(share.rows, (guint32)MIN(row + 1, lane.ranks));
         room -= lane.height - (double)lane.ranks * RL_ROW_HEIGHT;
@@ -165,6 +214,10 @@ static void choose_rows(const RlLayout *layout, const RlLaneBox *held, double y,
 void rl_heights_settle(RlScene *scene, int width, int height, double pointer_y)
 {
     RlHeights *heights = &scene->heights;
+    if (heights->stale || !heights->quiet) {
+        g_clear_pointer(&heights->quiet, g_hash_table_unref);
+        heights->quiet = rl_quiet_lanes(scene);
+    }
     const RlLayout old = rl_layout_for_window(scene, width, height);
     RlLaneBox held = {0}, first = {0};
     const gboolean holds = heights->rows && rl_layout_lane_at(&old, pointer_y, &held);
@@ -176,7 +229,8 @@ void rl_heights_settle(RlScene *scene, int width, int height, double pointer_y)
     /* A shorter content must not pull the scroll position back from under the pointer. */
     *heights = (RlHeights){.rows = rows,
                            .least = holds && scrolled ? old.scroll + height - old.top : 0,
-                           .held = holds};
+                           .held = holds,
+                           .quiet = heights->quiet};
     if (holds)
         scene->view.scroll = old.scroll;
     else if (scrolled)

@@ -1,4 +1,4 @@
-/* Which lanes, and how many ranks of each track, are worth a picture's room. */
+/* Which lanes, and how many ranks of each track, are worth their room. */
 #include <math.h>
 
 #include "render/timeline-private.h"
@@ -10,6 +10,7 @@
 #define NOTABLE_SWING 0.1
 /* Up to so many rows in all, none is left out. */
 #define FEW_ROWS 14U
+#define EVIDENCE_ROWS 12U
 #define NARROWEST_BOX 4
 /* Each costs a search for every column, and no picture has room for more. */
 #define MAX_EXAMINED_TRACKS 256U
@@ -54,19 +55,40 @@ static gboolean changes_for_good(const RlScene *scene, const RlLaneBox *lane, co
     return later.lowest > start.highest || later.highest < start.lowest;
 }
 
-static gboolean says_something(const RlScene *scene, const RlLaneBox *lane, const RlRange *range)
+static gboolean says_something(const RlScene *scene, const RlAxis *axis, const RlLaneBox *lane,
+                               const RlRange *range)
 {
-    const double from = rl_axis_locate(&scene->axis, &range->from),
-                 step = (rl_axis_locate(&scene->axis, &range->to) - from) / STRETCHES;
+    const double from = rl_axis_locate(axis, &range->from),
+                 step = (rl_axis_locate(axis, &range->to) - from) / STRETCHES;
     RlExtent stretches[STRETCHES];
     RlMark left = range->from;
     for (int i = 1; i <= STRETCHES; i++) {
-        const RlMark right =
-            i < STRETCHES ? rl_axis_mark(&scene->axis, from + i * step) : range->to;
+        const RlMark right = i < STRETCHES ? rl_axis_mark(axis, from + i * step) : range->to;
         stretches[i - 1] = extent_in(scene, lane, left, right);
         left = right;
     }
     return changes_notably(stretches) || (lane->counter && changes_for_good(scene, lane, range));
+}
+
+/* Start-up sets every count going, so where there are frames only they are judged. */
+GHashTable *rl_quiet_lanes(const RlScene *scene)
+{
+    const RlDataset *data = scene->data;
+    const RlAxis axis = {data->capture, RL_AXIS_TIME, data->track};
+    const guint32 frames = data->frames ? rl_frames_count(data->frames) : 0;
+    const RlRange range = frames > 0 ? rl_frames_range(data->frames, data->capture, 0, frames - 1)
+                                     : rl_range_whole(data->capture);
+    const GPtrArray *series = data->capture->facts->series;
+    GHashTable *quiet = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; scene->counters && i < scene->counters->counters->len; i++) {
+        RlCounter *counter = scene->counters->counters->pdata[i];
+        if (!says_something(scene, &axis, &(RlLaneBox){.counter = counter}, &range))
+            g_hash_table_add(quiet, counter);
+    }
+    for (guint i = 0; i < series->len; i++)
+        if (!says_something(scene, &axis, &(RlLaneBox){.series = series->pdata[i]}, &range))
+            g_hash_table_add(quiet, series->pdata[i]);
+    return quiet;
 }
 
 static gboolean is_idle(const RlScene *scene, guint32 track)
@@ -94,27 +116,35 @@ guint32 rl_readable_ranks(const RlLayout *layout, guint32 track, guint32 known, 
     return rank >= RL_PICTURE_ROWS ? ranks : MIN(MAX(rank, known + 1), ranks);
 }
 
-static guint32 matching_ranks(const RlScene *scene, guint32 track, guint32 ranks)
+static gboolean has_match(const RlScene *scene, guint32 track, guint32 rank, RlRecords records)
 {
-    const RlRecords records = rl_records_in_view(scene, track);
-    for (; ranks > 0; ranks--) {
-        const RlSiblings calls = rl_records_calls(scene->data->capture, track, ranks - 1, records);
-        if (calls.count > 0 && rl_search_first_among(scene->search, calls) != RL_NONE)
-            break;
-    }
-    return ranks;
+    const RlSiblings calls = rl_records_calls(scene->data->capture, track, rank, records);
+    return calls.count > 0 && rl_search_first_among(scene->search, calls) != RL_NONE;
 }
 
-guint32 rl_marked_ranks(const RlScene *scene, guint32 track, guint32 ranks)
+static RlRankSpan matching_ranks(const RlScene *scene, guint32 track, guint32 end)
 {
-    guint32 marked = scene->search ? matching_ranks(scene, track, ranks) : 0;
-    if (scene->selected.track == track)
-        marked = MAX(marked, scene->selected.rank + 1);
-    for (guint i = 0; i < scene->notes->len; i++) {
+    const RlRecords records = rl_records_in_view(scene, track);
+    guint32 first = 0;
+    while (end > 0 && !has_match(scene, track, end - 1, records))
+        end--;
+    while (first < end && !has_match(scene, track, first, records))
+        first++;
+    return (RlRankSpan){first, end - first};
+}
+
+RlRankSpan rl_marked_ranks(const RlScene *scene, guint32 track, guint32 ranks)
+{
+    RlRankSpan marked = scene->search ? matching_ranks(scene, track, ranks) : (RlRankSpan){0};
+    RlCallRef calls[RL_MAX_EVIDENCE];
+    for (guint i = rl_scene_evidence(scene, calls); i-- > 0;)
+        if (calls[i].track == track && ranks > 0)
+            marked = rl_span_with(marked, MIN(calls[i].rank, ranks - 1));
+    for (guint i = 0; i < scene->notes->len && ranks > 0; i++) {
         const RlNote *note = &g_array_index(scene->notes, RlNote, i);
         const RlCallRef call =
             note->range.from.track == track ? rl_scene_note_call(scene, note) : RL_NO_CALL;
-        marked = rl_call_exists(call) ? MAX(marked, call.rank + 1) : marked;
+        marked = rl_call_exists(call) ? rl_span_with(marked, MIN(call.rank, ranks - 1)) : marked;
     }
     return marked;
 }
@@ -131,16 +161,20 @@ guint32 rl_first_telling_rank(const RlScene *scene, guint32 track, double left, 
     guint32 trunk = 0;
     RL_BISECT(trunk, MIN(rl_track_depth(calls, most.first), rl_track_depth(calls, most.end)), rank,
               rl_records_calls(scene->data->capture, track, rank, most).count == 1);
-    const guint32 first = MAX(trunk, 1) - 1;
-    return scene->selected.track == track ? MIN(first, scene->selected.rank) : first;
+    return MAX(trunk, 1) - 1;
 }
 
-/* A call that only fills the view may be what the picture is about, so it must fill the track. */
-static guint32 lead_in(const RlScene *scene, guint32 track, guint32 ranks)
+/* A call that only fills the view may be what the view is about, so it must fill the track too. */
+guint32 rl_wrapper_ranks(const RlScene *scene, guint32 track)
 {
     const guint32 in_view = rl_first_telling_rank(scene, track, scene->from, scene->to),
                   in_all = rl_first_telling_rank(scene, track, 0, rl_axis_end(&scene->axis));
-    const guint32 first = MIN(in_view, in_all);
+    return MIN(in_view, in_all);
+}
+
+static guint32 lead_in(const RlScene *scene, guint32 track, guint32 ranks)
+{
+    const guint32 first = rl_wrapper_ranks(scene, track);
     /* Of a thread that only waits, the stack is all there is to see. */
     return first > RL_SHORT_LEAD_IN && first + 1 < ranks ? first : 0;
 }
@@ -151,26 +185,46 @@ static void trim_tracks(const RlLayout *layout, RlLanes *lanes, gboolean readabl
     guint64 rows = 0;
     gboolean any_busy = FALSE;
     RlLaneBox lane = {0};
-    while (rl_layout_next_lane(layout, &lane) && lane.track != RL_NONE) {
+    while (rl_layout_next_track(layout, &lane)) {
         rows += lane.ranks;
         any_busy |= !is_idle(scene, lane.track);
     }
-    for (lane = (RlLaneBox){0}; rl_layout_next_lane(layout, &lane) && lane.track != RL_NONE;) {
+    for (lane = (RlLaneBox){0}; rl_layout_next_track(layout, &lane);) {
         guint32 ranks = lane.ranks;
         const gboolean expanded = scene->view.tracks[lane.track].expanded;
-        const guint32 marked = rl_marked_ranks(scene, lane.track, lane.ranks);
+        const RlRankSpan marked = rl_marked_ranks(scene, lane.track, lane.ranks);
         if (!expanded && any_busy && is_idle(scene, lane.track)) {
             ranks = 1;
         } else if (!expanded && readable_only && rows > FEW_ROWS &&
                    lane.next <= MAX_EXAMINED_TRACKS) {
             ranks = rl_readable_ranks(layout, lane.track, 0, lane.ranks);
-            if (marked == 0 && scene->shown->len > 1)
+            if (marked.count == 0 && scene->shown->len > 1)
                 lanes->firsts[lane.track] = lead_in(scene, lane.track, ranks);
         }
-        lanes->rows[lane.track] = MAX(MAX(ranks, marked), 1);
+        lanes->rows[lane.track] = MAX(MAX(ranks, marked.first + marked.count), 1);
         lanes->led_in |= lanes->firsts[lane.track] > 0;
         lanes->trimmed |= lanes->rows[lane.track] < lane.ranks;
     }
+}
+
+static void keep_evidence(const RlLayout *layout, RlLanes *lanes)
+{
+    RlEvidence evidence = rl_evidence_find(layout->scene);
+    RlLaneBox lane = {0};
+    /* The finding's counter takes the room of some rows. */
+    const gboolean counted = rl_layout_next_lane(layout, &lane) && rl_lane_leads(&lane);
+    if (counted)
+        lanes->rows[lane.number] = lanes->n_counters = 1;
+    rl_evidence_fit(&evidence, layout,
+                    EVIDENCE_ROWS - (counted ? RL_TALL_COUNTER_HEIGHT / RL_ROW_HEIGHT : 0));
+    for (guint i = 0; i < evidence.count; i++) {
+        const RlEvidenceTrack *track = &evidence.tracks[i];
+        lanes->firsts[track->track] = track->rows.first;
+        lanes->rows[track->track] = track->rows.first + track->rows.count;
+        lanes->led_in |= track->rows.first > 0;
+        lanes->trimmed |= lanes->rows[track->track] < rl_ranks_in_view(layout->scene, track->track);
+    }
+    lanes->evidence = TRUE;
 }
 
 RlLanes *rl_lanes_choose(const RlScene *scene, const RlRange *range, int width, RlLaneChoice choice)
@@ -181,15 +235,20 @@ RlLanes *rl_lanes_choose(const RlScene *scene, const RlRange *range, int width, 
                         scene->data->capture->facts->series->len;
     RlLanes *lanes = g_malloc0(sizeof *lanes + 2 * count * sizeof *lanes->rows);
     lanes->firsts = lanes->rows + count;
+    if (choice & RL_LANES_EVIDENCE) {
+        keep_evidence(&layout, lanes);
+        return lanes;
+    }
     if (choice & (RL_LANES_ALL_RANKS | RL_LANES_READABLE_RANKS))
         trim_tracks(&layout, lanes, !(choice & RL_LANES_ALL_RANKS));
     for (RlLaneBox lane = {0}; rl_layout_next_lane(&layout, &lane);) {
         if (lane.track != RL_NONE)
             continue;
-        lanes->rows[lane.next - 1] =
+        lanes->rows[lane.number] =
             choice & RL_LANES_ALL_COUNTERS ||
-            (choice & RL_LANES_NOTABLE_COUNTERS && says_something(scene, &lane, range));
-        lanes->n_counters += lanes->rows[lane.next - 1];
+            (choice & RL_LANES_NOTABLE_COUNTERS &&
+             (rl_lane_leads(&lane) || says_something(scene, &scene->axis, &lane, range)));
+        lanes->n_counters += lanes->rows[lane.number];
     }
     return lanes;
 }

@@ -18,6 +18,7 @@ static RlLayout lay_out(const RlScene *scene, int width, int height, int note_li
                       .top = RL_RULER_HEIGHT + note_lines * RL_NOTE_HEIGHT + TOP_MARGIN,
                       .note_lines = note_lines,
                       .trimmed = trimmed,
+                      .hovered = RL_NONE,
                       .columns = rl_columns_for(scene->from, scene->to, width - RL_GUTTER_WIDTH)};
 }
 
@@ -25,7 +26,7 @@ static void place_content(RlLayout *layout, double scroll, double content)
 {
     const double room = layout->height - layout->top;
     layout->scroll = floor(CLAMP(scroll, 0, MAX(content - room, 0)));
-    for (RlLaneBox lane = {0}; rl_layout_next_lane(layout, &lane) && lane.track != RL_NONE &&
+    for (RlLaneBox lane = {0}; rl_layout_next_track(layout, &lane) &&
                                layout->scene->view.tracks[lane.track].pinned &&
                                lane.top + lane.height <= room * PINNED_SHARE;)
         layout->pinned = lane.top + lane.height;
@@ -70,6 +71,8 @@ RlLayout rl_layout_for_lanes(const RlScene *scene, int width, const RlLanes *lan
     layout.lanes = lanes;
     const double content = rl_layout_content_height(&layout);
     layout.height = layout.top + (int)CLAMP(content, RL_ROW_HEIGHT, PICTURE_CONTENT_HEIGHT);
+    if (lanes && lanes->evidence && content <= PICTURE_CONTENT_HEIGHT)
+        return layout;
     place_content(&layout, scene->view.scroll, content);
     if (scene->heights.rows && scene->view.scroll > 0) {
         /* The window's tracks have other heights, so its pixels would lead to another track. */
@@ -117,43 +120,86 @@ static void measure_track(const RlLayout *layout, RlLaneBox *lane)
     if (layout->trimmed && ranks == 0 && !has_instants_in_view(scene, track))
         return;
     lane->header = track->name ? RL_TRACK_HEADER_HEIGHT : 0;
-    lane->ranks = track->name && scene->view.collapsed[lane->track] ? 0 : ranks;
+    lane->ranks = track->name && rl_layout_collapses(layout, lane->track) ? 0 : ranks;
     if (layout->lanes) {
         const guint32 end = MIN(lane->ranks, layout->lanes->rows[lane->track]);
         lane->first_rank = MIN(layout->lanes->firsts[lane->track], end);
         lane->ranks = end - lane->first_rank;
     }
-    lane->height = lane->header + (double)lane->ranks * RL_ROW_HEIGHT +
-                   (layout->trimmed || lane->header == 0 ? 2 : 0);
+    lane->height = lane->header + (double)lane->ranks * RL_ROW_HEIGHT + RL_TRACK_MARGIN;
 }
 
+static guint count_counters(const RlScene *scene)
+{
+    return scene->counters ? scene->counters->counters->len : 0;
+}
+
+/* Points a lane at the counter or series with that index among them all. Returns its name. */
+static const char *take_counter(const RlScene *scene, guint index, RlLaneBox *lane)
+{
+    const RlCapture *capture = scene->data->capture;
+    const guint counters = count_counters(scene);
+    lane->number = capture->tracks->len + index;
+    lane->counter = index < counters ? scene->counters->counters->pdata[index] : NULL;
+    lane->series = index < counters ? NULL : capture->facts->series->pdata[index - counters];
+    return lane->counter ? lane->counter->name : lane->series->name;
+}
+
+static void measure_finding_counter(const RlScene *scene, RlLaneBox *lane)
+{
+    const char *wanted = scene->finding ? scene->finding->counter : NULL;
+    const guint count = count_counters(scene) + scene->data->capture->facts->series->len;
+    for (guint i = 0; wanted && i < count && lane->height == 0; i++)
+        if (g_str_equal(take_counter(scene, i, lane), wanted))
+            lane->height = RL_TALL_COUNTER_HEIGHT;
+}
+
+static void measure_counter(const RlLayout *layout, guint index, RlLaneBox *lane)
+{
+    const RlScene *scene = layout->scene;
+    const char *name = take_counter(scene, index, lane);
+    GHashTable *quiet = layout->trimmed ? NULL : scene->heights.quiet;
+    if ((lane->series || lane->counter->has_lane) &&
+        !(scene->finding && g_strcmp0(name, scene->finding->counter) == 0) &&
+        !(quiet && g_hash_table_contains(quiet, rl_lane_values(lane))))
+        lane->height = RL_COUNTER_HEIGHT;
+}
+
+static gboolean is_chosen(const RlLayout *layout, const RlLaneBox *lane)
+{
+    return !layout->lanes || layout->lanes->rows[lane->number] > 0;
+}
+
+/* A picture has no row to click, so it shows the idle tracks that have anything in view. */
 gboolean rl_layout_next_lane(const RlLayout *layout, RlLaneBox *lane)
 {
     const RlScene *scene = layout->scene;
-    const GPtrArray *series = scene->data->capture->facts->series;
-    const guint tracks = scene->data->capture->tracks->len,
-                counters = scene->counters ? scene->counters->counters->len : 0;
-    while (lane->next < tracks + counters + series->len) {
-        /* Not every track is shown. */
-        const guint place = lane->next < scene->shown->len ? lane->next : MAX(lane->next, tracks);
-        if (place == tracks + counters + series->len)
+    /* Place 0 is the finding's counter. */
+    const guint idle_row = 1 + scene->shown->len - scene->n_idle, counters = scene->shown->len + 2,
+                end = counters + count_counters(scene) + scene->data->capture->facts->series->len;
+    while (lane->next < end) {
+        const gboolean folded = !layout->trimmed && !scene->view.idle_open;
+        const guint place = lane->next == idle_row + 1 && folded ? counters : lane->next;
+        if (place == end)
             break;
-        const guint number = place < tracks ? g_array_index(scene->shown, guint32, place) : place;
-        *lane = (RlLaneBox){.next = place + 1,
-                            .top = lane->top + lane->height,
-                            .track = number < tracks ? number : RL_NONE};
-        if (layout->lanes && layout->lanes->rows[number] == 0)
-            continue;
-        if (number < tracks)
-            measure_track(layout, lane);
-        else if (number < tracks + counters)
-            lane->counter = scene->counters->counters->pdata[number - tracks];
-        else
-            lane->series = series->pdata[number - tracks - counters];
-        if (lane->series || (lane->counter && lane->counter->has_lane))
-            lane->height = RL_COUNTER_HEIGHT;
-        if (lane->height > 0)
+        *lane = (RlLaneBox){.next = place + 1, .top = lane->top + lane->height, .track = RL_NONE};
+        if (place == 0) {
+            measure_finding_counter(scene, lane);
+        } else if (place == idle_row) {
+            lane->idle = layout->trimmed ? 0 : scene->n_idle;
+            lane->header = RL_TRACK_HEADER_HEIGHT;
+            lane->height = lane->idle > 0 ? lane->header + RL_TRACK_MARGIN : 0;
+        } else if (place >= counters) {
+            measure_counter(layout, place - counters, lane);
+        } else {
+            lane->track = lane->number =
+                g_array_index(scene->shown, guint32, place - (place < idle_row ? 1 : 2));
+            if (is_chosen(layout, lane))
+                measure_track(layout, lane);
+        }
+        if (lane->height > 0 && is_chosen(layout, lane))
             return TRUE;
+        lane->height = 0;
     }
     return FALSE;
 }
@@ -200,15 +246,14 @@ double rl_layout_track_y(const RlLayout *layout, guint32 track)
 
 guint32 rl_layout_track_at(const RlLayout *layout, double y, double *top, double *bottom)
 {
-    const GArray *shown = layout->scene->shown;
-    RlLaneBox lane = {0};
-    if (!rl_layout_lane_at(layout, MAX(MIN(y, layout->height - 1), layout->top), &lane) ||
-        lane.track == RL_NONE) {
-        lane = (RlLaneBox){0};
-        if (shown->len == 0 ||
-            !rl_layout_find_track(layout, g_array_index(shown, guint32, shown->len - 1), &lane))
-            return RL_NONE;
-    }
+    RlLaneBox lane = {0}, seen = {0};
+    if (!rl_layout_lane_at(layout, MAX(MIN(y, layout->height - 1), layout->top), &seen))
+        seen.next = G_MAXUINT;
+    for (RlLaneBox next = {0};
+         rl_layout_next_track(layout, &next) && (lane.next == 0 || next.next <= seen.next);)
+        lane = next;
+    if (lane.next == 0)
+        return RL_NONE;
     *top = MAX(rl_layout_y(layout, lane.top), rl_lane_ceiling(layout, &lane));
     *bottom = MIN(rl_layout_y(layout, lane.top) + lane.height, layout->height);
     return lane.track;
@@ -219,7 +264,7 @@ double rl_layout_row_top(const RlLayout *layout, RlCallRef call)
     RlLaneBox lane = {0};
     if (!rl_layout_find_track(layout, call.track, &lane))
         return -INFINITY;
-    if (lane.header > 0 && layout->scene->view.collapsed[call.track])
+    if (lane.header > 0 && rl_layout_collapses(layout, call.track))
         return lane.top;
     const double top = lane.top + rl_lane_row_offset(&lane, call.rank);
     return call.rank - lane.first_rank < lane.ranks &&
@@ -227,14 +272,6 @@ double rl_layout_row_top(const RlLayout *layout, RlCallRef call)
                        rl_lane_ceiling(layout, &lane) + lane.header
                ? top
                : -INFINITY;
-}
-
-gboolean rl_lane_offers_ranks(const RlLayout *layout, const RlLaneBox *lane)
-{
-    const RlScene *scene = layout->scene;
-    return !scene->view.collapsed[lane->track] &&
-           (scene->view.tracks[lane->track].expanded ||
-            rl_lane_left_out(lane, rl_ranks_in_view(scene, lane->track)) > 0);
 }
 
 static RlSiblings calls_between(const RlLayout *layout, guint32 track, guint32 rank, double left,
@@ -273,12 +310,8 @@ static RlHit hit_header(const RlLayout *layout, const RlLaneBox *lane, double x)
 {
     const RlScene *scene = layout->scene;
     const guint32 track = lane->track;
-    const double before_menu = layout->width - RL_TRACK_MENU_WIDTH - x;
-    if (before_menu <= 0 ||
-        (before_menu < RL_TRACK_RANKS_WIDTH && rl_lane_offers_ranks(layout, lane)))
-        return (RlHit){.kind = RL_HIT_TRACK,
-                       .part = before_menu <= 0 ? RL_TITLE_MENU : RL_TITLE_RANKS,
-                       .call = {track, 0, 0}};
+    if (lane->idle > 0)
+        return (RlHit){.kind = RL_HIT_IDLE_TRACKS};
     const RlArray *instants = &rl_capture_track(scene->data->capture, track)->instants;
     const gsize at =
         rl_array_search_time(instants, sizeof(RlInstant),

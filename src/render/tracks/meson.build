@@ -1,5 +1,6 @@
 render_sources += files(
   'counter-lane.c',
+  'evidence.c',
   'heights.c',
   'lanes.c',
   'layout.c',

@@ -1,12 +1,15 @@
-/* A track's title row: its name, its instants, a sketch of the ranks that have no row, and in a
- * window its buttons. */
+/* A lane's title row: its name, a remark on the ranks that have no row, and a track's instants. */
 #include <math.h>
 
 #include "render/timeline-private.h"
 
-#define HEIGHT (RL_TRACK_HEADER_HEIGHT - 1)
 #define NAME_LEFT 22
+#define PIN_WIDTH 16
+#define REMARK_GAP 14
+#define MENU_WIDTH 28
+#define TEXT_TOP ((RL_TRACK_HEADER_HEIGHT - RL_ROW_HEIGHT) / 2.0 + 1)
 #define ACTIVITY_STEP 3 /* pixels */
+#define ACTIVITY_HEIGHT 4
 
 static void paint_instants(RlPainter *painter, const RlLayout *layout, const RlArray *instants,
                            double y, double left)
@@ -21,17 +24,17 @@ static void paint_instants(RlPainter *painter, const RlLayout *layout, const RlA
             floor(rl_layout_x(layout,
                               rl_axis_locate_time(axis, RL_ITEMS(instants, RlInstant)[at].ns))) +
             0.5;
-        cairo_move_to(painter->cr, x, y + RL_TRACK_HEADER_HEIGHT - 7);
-        cairo_rel_line_to(painter->cr, 3.5, 6);
-        cairo_rel_line_to(painter->cr, -7, 0);
+        cairo_move_to(painter->cr, x, y + RL_TRACK_HEADER_HEIGHT - 5);
+        cairo_rel_line_to(painter->cr, 2.5, 4);
+        cairo_rel_line_to(painter->cr, -5, 0);
         left = MAX(left, x) + 4;
     }
-    rl_fill_path(painter, painter->theme->good);
+    rl_fill_path(painter, painter->theme->faint);
 }
 
-/* Bars as tall as the stack is deep, darker where calls begin or end. */
-static void paint_activity(RlPainter *painter, const RlLayout *layout, guint32 track, guint32 ranks,
-                           double y)
+/* A strip under a collapsed track's name, where it is in a call; darker where calls begin or end.
+ */
+static void paint_activity(RlPainter *painter, const RlLayout *layout, guint32 track, double y)
 {
     const RlTrack *calls = rl_capture_track(layout->scene->data->capture, track);
     const RlPixelColumns *pixels = &layout->columns;
@@ -40,25 +43,18 @@ static void paint_activity(RlPainter *painter, const RlLayout *layout, guint32 t
                                   pixels->width * ACTIVITY_STEP};
     const double left = RL_GUTTER_WIDTH + steps.first * ACTIVITY_STEP - pixels->first;
     g_autofree guint32 *starts = g_new(guint32, (gsize)steps.count + 1);
-    g_autofree int *bars = g_new0(int, (gsize)steps.count);
     rl_columns_first_records(&steps, &layout->scene->axis, track, starts);
-    for (int i = 0; i < steps.count; i++) {
-        const guint32 records = starts[i + 1] - starts[i];
-        const guint32 depth = MAX(rl_track_depth(calls, starts[i] + records / 2), records > 0);
-        bars[i] = (int)ceil((HEIGHT - 2.0) * MIN(depth, ranks) / ranks);
-    }
     for (gboolean busy = FALSE; busy <= TRUE; busy++) {
         for (int first = 0, end = 1; first < steps.count; first = end++) {
-            if ((starts[end] > starts[first]) != busy || bars[first] == 0)
+            if ((starts[end] > starts[first]) != busy)
                 continue;
-            while (end < steps.count && bars[end] == bars[first] &&
-                   (starts[end + 1] > starts[end]) == busy)
+            while (end < steps.count && (starts[end + 1] > starts[end]) == busy)
                 end++;
             const double x = MAX(left + first * ACTIVITY_STEP, RL_GUTTER_WIDTH);
-            cairo_rectangle(painter->cr, x, y + HEIGHT - bars[first],
-                            left + end * ACTIVITY_STEP - x, bars[first]);
+            if (busy || rl_track_depth(calls, starts[first]) > 0)
+                cairo_rectangle(painter->cr, x, y, left + end * ACTIVITY_STEP - x, ACTIVITY_HEIGHT);
         }
-        rl_fill_path(painter, rl_mix(painter->theme->busy, painter->theme->panel, busy ? 45 : 82));
+        rl_fill_path(painter, rl_mix(painter->theme->busy, painter->theme->paper, busy ? 45 : 82));
     }
 }
 
@@ -77,56 +73,132 @@ static void paint_pin(RlPainter *painter, double x, double y)
     rl_fill(painter, painter->theme->faint, x + 4, y + 12, 1, 5);
 }
 
-/* Paints text on a translucent backing, so that it can be read over the bars. */
-static void paint_words(RlPainter *painter, RlColour colour, double x, double y, double room,
-                        const char *text)
+/* A long name leaves the remark a third of the width. */
+static double room_for_name(const RlLayout *layout, double left)
 {
-    rl_tint(painter, painter->theme->panel, 0.7, x - 4, y,
-            floor(MIN(rl_text_width(painter, text), room)) + 8, HEIGHT);
-    rl_paint_text(painter, colour, x, y, room, text);
+    return (layout->width - MENU_WIDTH - left) * 2 / 3;
 }
 
-/* Returns where they begin. */
-static double paint_buttons(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
-                            guint32 left_out, double y)
+static double remark_left(double name_right)
 {
-    const double menu = layout->width - RL_TRACK_MENU_WIDTH;
-    rl_tint(painter, painter->theme->panel, 0.85, menu, y, RL_TRACK_MENU_WIDTH, HEIGHT);
-    for (int line = 0; line < 3; line++)
-        rl_fill(painter, painter->theme->faint, menu + 7, y + 5 + 4 * line, 12, 2);
-    /* Tags keep clear of it as they do of text. */
-    g_array_append_vals(painter->written, &(RlWritten){(int)menu, layout->width, (int)y}, 1);
-    if (!rl_lane_offers_ranks(layout, lane))
-        return menu;
+    return MAX(name_right + REMARK_GAP, RL_GUTTER_WIDTH);
+}
+
+static void paint_rule(RlPainter *painter, const RlLayout *layout, double y)
+{
+    if (y > layout->top)
+        rl_fill(painter, painter->theme->rule, 0, y, layout->width, 1);
+}
+
+void rl_paint_lane_title(RlPainter *painter, const RlLayout *layout, double y, double left,
+                         const char *name, const char *remark)
+{
+    paint_rule(painter, layout, y);
+    const double right =
+        left + rl_paint_weighted_text(painter, painter->theme->ink, left, y + TEXT_TOP,
+                                      room_for_name(layout, left), name, TRUE);
+    /* Tags keep clear of it as they do of other text. */
+    g_array_append_vals(painter->written, &(RlWritten){0, (int)right, (int)(y + TEXT_TOP)}, 1);
+    if (remark)
+        rl_paint_text(painter, painter->theme->faint, remark_left(right), y + TEXT_TOP,
+                      layout->width - MENU_WIDTH - remark_left(right), remark);
+}
+
+/* What a click would unfold or fold again; NULL if nothing. */
+static char *describe_ranks(const RlLayout *layout, const RlLaneBox *lane)
+{
+    const RlScene *scene = layout->scene;
+    if (rl_layout_collapses(layout, lane->track))
+        return NULL;
+    if (scene->view.tracks[lane->track].expanded && !layout->trimmed)
+        return g_strdup(_("all ranks shown"));
+    const guint32 ranks = rl_ranks_in_view(scene, lane->track),
+                  above = MIN(lane->first_rank, ranks);
+    const guint32 wrappers =
+        above > 0 && above - 1 <= rl_first_telling_rank(scene, lane->track, scene->from, scene->to)
+            ? above
+            : 0;
+    const guint32 others = rl_lane_left_out(lane, ranks) - wrappers;
+    GString *text = g_string_new(NULL);
+    if (wrappers > 0)
+        g_string_printf(text,
+                        ngettext("%u wrapper rank folded", "%u wrapper ranks folded", wrappers),
+                        wrappers);
+    if (others > 0 && !layout->trimmed)
+        g_string_append_printf(g_string_append(text, wrappers > 0 ? " · " : ""),
+                               ngettext("%u more rank", "%u more ranks", others), others);
+    return g_string_free(text, text->len == 0);
+}
+
+static double name_left(const RlLayout *layout, guint32 track)
+{
+    return layout->trimmed ? RL_TITLE_LEFT
+                           : NAME_LEFT + (layout->scene->view.tracks[track].pinned ? PIN_WIDTH : 0);
+}
+
+RlTitlePart rl_layout_title_part(const RlLayout *layout, RlPainter *painter, guint32 track,
+                                 double x)
+{
+    RlLaneBox lane = {0};
+    if (x >= layout->width - MENU_WIDTH)
+        return RL_TITLE_MENU;
+    g_autofree char *remark =
+        rl_layout_find_track(layout, track, &lane) ? describe_ranks(layout, &lane) : NULL;
+    if (!remark)
+        return RL_TITLE_NAME;
+    g_autofree char *name = rl_track_title(rl_capture_track(layout->scene->data->capture, track));
+    const double left = name_left(layout, track),
+                 from = remark_left(left + MIN(rl_weighted_text_width(painter, name, TRUE),
+                                               room_for_name(layout, left)));
+    return x >= from - REMARK_GAP / 2.0 && x < from + rl_text_width(painter, remark) + REMARK_GAP
+               ? RL_TITLE_RANKS
+               : RL_TITLE_NAME;
+}
+
+static void paint_idle_row(RlPainter *painter, const RlLayout *layout, guint count, double y)
+{
+    const RlScene *scene = layout->scene;
+    gboolean any_async = FALSE;
+    for (guint i = scene->shown->len - count; i < scene->shown->len; i++)
+        any_async |=
+            rl_capture_track(scene->data->capture, g_array_index(scene->shown, guint32, i))->async;
     g_autofree char *text =
-        layout->scene->view.tracks[lane->track].expanded
-            ? g_strdup(_("Show fewer ranks"))
-            : g_strdup_printf(ngettext("Show %u more rank", "Show %u more ranks", left_out),
-                              left_out);
-    const double width = MIN(ceil(rl_text_width(painter, text)), RL_TRACK_RANKS_WIDTH);
-    paint_words(painter, painter->theme->selection, menu - 4 - width, y, width, text);
-    return menu - 8 - width;
+        g_strdup_printf(any_async ? ngettext("%u idle track", "%u idle tracks", count)
+                                  : ngettext("%u idle thread", "%u idle threads", count),
+                        count);
+    paint_rule(painter, layout, y);
+    rl_paint_expander(painter, RL_TITLE_LEFT, y + TEXT_TOP, scene->view.idle_open);
+    rl_paint_text(painter, painter->theme->faint, NAME_LEFT, y + TEXT_TOP,
+                  layout->width - NAME_LEFT, text);
+}
+
+static void paint_controls(RlPainter *painter, const RlLayout *layout, guint32 track, double y)
+{
+    rl_paint_expander(painter, RL_TITLE_LEFT, y, !layout->scene->view.collapsed[track]);
+    if (layout->scene->view.tracks[track].pinned)
+        paint_pin(painter, NAME_LEFT, y);
+    for (int dot = 0; dot < 3 && track == layout->hovered; dot++)
+        rl_fill(painter, painter->theme->ink, layout->width - MENU_WIDTH + 7 + 5 * dot, y + 9, 2,
+                2);
 }
 
 void rl_paint_track_title(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane)
 {
-    const RlScene *scene = layout->scene;
-    const RlTrack *track = rl_capture_track(scene->data->capture, lane->track);
     const double y = rl_layout_title_y(layout, lane);
-    const gboolean collapsed = scene->view.collapsed[lane->track],
-                   pinned = scene->view.tracks[lane->track].pinned;
-    const guint32 ranks = rl_ranks_in_view(scene, lane->track),
-                  left_out = rl_lane_left_out(lane, ranks);
-    rl_fill(painter, painter->theme->panel, 0, y, layout->width, HEIGHT);
-    if (left_out > 0 && (collapsed || !layout->trimmed))
-        paint_activity(painter, layout, lane->track, ranks, y);
-    const double right =
-        layout->trimmed ? layout->width : paint_buttons(painter, layout, lane, left_out, y);
-    const double left = NAME_LEFT + (pinned ? 16 : 0);
-    g_autofree char *title = rl_track_title(track);
-    rl_paint_expander(painter, 8, y, !collapsed);
-    if (pinned)
-        paint_pin(painter, NAME_LEFT, y);
-    paint_words(painter, painter->theme->ink, left, y, right - left - 8, title);
+    /* Rows that have scrolled under it must not show through. */
+    if (y > rl_layout_y(layout, lane->top))
+        rl_fill(painter, painter->theme->paper, 0, y, layout->width, lane->header);
+    if (lane->idle > 0) {
+        paint_idle_row(painter, layout, lane->idle, y);
+        return;
+    }
+    const RlTrack *track = rl_capture_track(layout->scene->data->capture, lane->track);
+    g_autofree char *name = rl_track_title(track);
+    g_autofree char *remark = describe_ranks(layout, lane);
+    rl_paint_lane_title(painter, layout, y, name_left(layout, lane->track), name, remark);
+    if (!layout->trimmed)
+        paint_controls(painter, layout, lane->track, y + TEXT_TOP);
+    if (rl_layout_collapses(layout, lane->track))
+        paint_activity(painter, layout, lane->track, y + lane->header - 1);
     paint_instants(painter, layout, &track->instants, y, RL_GUTTER_WIDTH);
 }

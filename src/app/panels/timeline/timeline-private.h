@@ -36,9 +36,10 @@ struct _RlTimelinePanel {
         GtkWidget *menu;
         GActionMap *actions; /* borrowed from the panel */
         GtkGesture *drag;
-        guint32 track; /* the menu's */
-        RlHit pressed;
-        guint32 target; /* the track whose place a dragged one would take, or RL_NONE */
+        guint32 track;            /* the menu's */
+        guint32 hovered, pressed; /* tracks, or RL_NONE */
+        RlTitlePart part;         /* that was pressed */
+        guint32 target;           /* the track whose place a dragged one would take, or RL_NONE */
         double line;
     } titles;
 
@@ -58,6 +59,9 @@ struct _RlTimelinePanel {
 /* track-titles.c: gives the panel the "track" actions of its menu, and the area a controller. */
 void rl_track_titles_add(RlTimelinePanel *self);
 void rl_track_titles_show_menu(RlTimelinePanel *self, guint32 track, double x, double y);
+
+/* The track whose title is at a point, or RL_NONE; and which part of it. */
+guint32 rl_track_title_at(const RlTimelinePanel *self, double x, double y, RlTitlePart *part);
 
 /* Marks where a title that is being dragged would land. */
 void rl_track_titles_draw(const RlTimelinePanel *self, cairo_t *cr);

@@ -51,13 +51,11 @@ static void update_actions(const RlTimelinePanel *self)
 {
     const RlScene *scene = rl_state_get_scene(self->state);
     const guint32 track = self->titles.track;
-    const gboolean several = scene->shown->len > 1;
     const RlTrackView *view = view_of_track(self);
     g_simple_action_set_state(action_named(self, "collapse"),
                               g_variant_new_boolean(scene->view.collapsed[track]));
     g_simple_action_set_state(action_named(self, "expand"), g_variant_new_boolean(view->expanded));
     g_simple_action_set_state(action_named(self, "pin"), g_variant_new_boolean(view->pinned));
-    g_simple_action_set_enabled(action_named(self, "expand"), several || view->expanded);
     g_simple_action_set_enabled(action_named(self, "up"),
                                 rl_scene_next_track(scene, track, -1) != RL_NONE);
     g_simple_action_set_enabled(action_named(self, "down"),
@@ -83,19 +81,29 @@ void rl_track_titles_show_menu(RlTimelinePanel *self, guint32 track, double x, d
     rl_show_menu(&self->titles.menu, self, NULL, self->area, x, y);
 }
 
-static void on_drag_begin(RlTimelinePanel *self, double x, double y)
+guint32 rl_track_title_at(const RlTimelinePanel *self, double x, double y, RlTitlePart *part)
 {
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
-    self->titles.pressed = rl_layout_hit(&layout, x, y);
-    if (self->titles.pressed.kind != RL_HIT_TRACK)
+    const RlHit hit = rl_layout_hit(&layout, x, y);
+    /* There is no painter to measure a title until it has been drawn. */
+    *part = hit.kind == RL_HIT_TRACK && self->canvas.painter
+                ? rl_layout_title_part(&layout, self->canvas.painter, hit.call.track, x)
+                : RL_TITLE_NAME;
+    return hit.kind == RL_HIT_TRACK ? hit.call.track : RL_NONE;
+}
+
+static void on_drag_begin(RlTimelinePanel *self, double x, double y)
+{
+    self->titles.pressed = rl_track_title_at(self, x, y, &self->titles.part);
+    if (self->titles.pressed == RL_NONE)
         gtk_gesture_set_state(self->titles.drag, GTK_EVENT_SEQUENCE_DENIED);
-    else if (self->titles.pressed.part != RL_TITLE_NAME)
+    else if (self->titles.part != RL_TITLE_NAME)
         gtk_gesture_set_state(self->titles.drag, GTK_EVENT_SEQUENCE_CLAIMED);
 }
 
 static void on_drag_update(RlTimelinePanel *self, double dx, double dy)
 {
-    if (self->titles.pressed.kind != RL_HIT_TRACK || self->titles.pressed.part != RL_TITLE_NAME ||
+    if (self->titles.pressed == RL_NONE || self->titles.part != RL_TITLE_NAME ||
         (self->titles.target == RL_NONE && MAX(ABS(dx), ABS(dy)) < DRAG_THRESHOLD))
         return;
     /* Sideways, a title pans like the rows. */
@@ -108,8 +116,7 @@ static void on_drag_update(RlTimelinePanel *self, double dx, double dy)
     gtk_gesture_set_state(self->titles.drag, GTK_EVENT_SEQUENCE_CLAIMED);
     gtk_gesture_drag_get_start_point(GTK_GESTURE_DRAG(self->titles.drag), &x, &y);
     self->titles.target = rl_layout_track_at(&layout, y + dy, &top, &bottom);
-    self->titles.line =
-        dy > 0 && self->titles.target != self->titles.pressed.call.track ? bottom : top;
+    self->titles.line = dy > 0 && self->titles.target != self->titles.pressed ? bottom : top;
     gtk_widget_set_cursor_from_name(self->area, "grabbing");
     gtk_widget_queue_draw(self->area);
 }
@@ -117,21 +124,19 @@ static void on_drag_update(RlTimelinePanel *self, double dx, double dy)
 static void on_drag_end(RlTimelinePanel *self, double dx, double dy)
 {
     const RlLayout layout = rl_timeline_layout(self->state, self->area);
-    const RlHit pressed = self->titles.pressed;
-    const guint32 target = self->titles.target, track = pressed.call.track;
+    const guint32 target = self->titles.target, track = self->titles.pressed;
     double x, y;
-    self->titles.target = RL_NONE;
-    self->titles.pressed.kind = RL_HIT_NOTHING;
-    if (pressed.kind != RL_HIT_TRACK || track >= layout.scene->data->source->tracks->len ||
+    self->titles.target = self->titles.pressed = RL_NONE;
+    if (track >= layout.scene->data->source->tracks->len ||
         !gtk_gesture_drag_get_start_point(GTK_GESTURE_DRAG(self->titles.drag), &x, &y))
         return;
     if (target < layout.scene->data->source->tracks->len) {
         gtk_widget_set_cursor(self->area, NULL);
         rl_state_move_track(self->state, track, target);
-    } else if (pressed.part == RL_TITLE_MENU) {
+    } else if (self->titles.part == RL_TITLE_MENU) {
         rl_track_titles_show_menu(self, track, x,
                                   rl_layout_track_y(&layout, track) + RL_ROW_HEIGHT);
-    } else if (pressed.part == RL_TITLE_RANKS) {
+    } else if (self->titles.part == RL_TITLE_RANKS) {
         rl_state_expand_track(self->state, track, !layout.scene->view.tracks[track].expanded);
     }
 }
@@ -162,7 +167,8 @@ void rl_track_titles_add(RlTimelinePanel *self)
     GtkEventController *drag = rl_add_controller(self->area, gtk_gesture_drag_new());
     self->titles.actions = G_ACTION_MAP(actions);
     self->titles.drag = GTK_GESTURE(drag);
-    self->titles.track = self->titles.target = RL_NONE;
+    self->titles.track = self->titles.target = self->titles.hovered = self->titles.pressed =
+        RL_NONE;
     g_action_map_add_action_entries(self->titles.actions, entries, G_N_ELEMENTS(entries), self);
     gtk_widget_insert_action_group(GTK_WIDGET(self), "track", G_ACTION_GROUP(actions));
     gtk_event_controller_set_propagation_phase(drag, GTK_PHASE_CAPTURE);

@@ -1,0 +1,116 @@
+/* Orders many tracks so that those worth reading come first: the frames' thread, then the threads
+ * that work most, each process's together, then async tracks, and last the idle ones. */
+#include "track-order.h"
+
+#include <math.h>
+#include <rankline/capture/walk.h>
+
+/* So many can be seen at once, and keep the file's order. */
+#define FEW_TRACKS 4U
+/* An idle track does less than this share of the busiest thread's work. */
+#define IDLE_SHARE 0.02
+
+typedef enum {
+    TIER_THREAD,
+    TIER_ASYNC,
+    TIER_IDLE
+} Tier;
+
+typedef struct {
+    guint32 track;
+    gint64 work_ns;
+    Tier tier;
+    int level;     /* how many times the busiest thread's work is halved to give this one's */
+    guint32 group; /* its process, numbered by the place of that process's first track */
+} Standing;
+
+/* The time inside calls, less that inside waits. */
+static gint64 measure_work(const RlFrames *frames, guint32 track, const RlRange *whole,
+                           const RlProgress *progress)
+{
+    g_auto(RlWalk) walk = {0};
+    rl_walk_init(&walk, frames->capture, track, whole, progress);
+    const RlOpenCall *wait = NULL; /* the outermost that is open */
+    gint64 work_ns = 0;
+    for (RlStep step = rl_walk_start(&walk); rl_walk_next(&walk, &step);) {
+        if (step.enters) {
+            wait =
+                !wait && frames->roles.uses[step.call->function] != RL_USE_WORK ? step.call : wait;
+            continue;
+        }
+        const gint64 ns = step.ns - step.call->start_ns;
+        work_ns += (step.call == walk.stack + 1 ? ns : 0) - (step.call == wait ? ns : 0);
+        wait = step.call == wait ? NULL : wait;
+    }
+    return work_ns;
+}
+
+/* Threads that work about as much, as a pool's do, stay in the file's order. */
+static int compare_standings(const void *a, const void *b)
+{
+    const Standing *x = a, *y = b;
+    return x->tier != y->tier     ? (x->tier < y->tier ? -1 : 1)
+           : x->group != y->group ? (x->group < y->group ? -1 : 1)
+           : x->level != y->level ? x->level - y->level
+                                  : (x->track > y->track) - (x->track < y->track);
+}
+
+static void group_by_process(const RlCapture *capture, Standing *standings)
+{
+    g_autoptr(GHashTable) groups = g_hash_table_new(NULL, NULL);
+    for (guint32 i = 0; i < capture->tracks->len; i++) {
+        gpointer process = GUINT_TO_POINTER(rl_capture_track(capture, standings[i].track)->process);
+        if (!g_hash_table_contains(groups, process))
+            g_hash_table_insert(groups, process, GUINT_TO_POINTER(i));
+        standings[i].group = GPOINTER_TO_UINT(g_hash_table_lookup(groups, process));
+    }
+}
+
+static void judge(const RlDataset *data, Standing *standing, gint64 most_ns)
+{
+    const double share = (double)(standing->work_ns + 1) / (double)(most_ns + 1);
+    if (rl_frames_count(data->frames) > 0 && standing->track == data->frames->track) {
+        standing->level = -1;
+        return;
+    }
+    standing->level = (int)MAX(-log2(share), 0);
+    standing->tier = share < IDLE_SHARE                                       ? TIER_IDLE
+                     : rl_capture_track(data->source, standing->track)->async ? TIER_ASYNC
+                                                                              : TIER_THREAD;
+}
+
+gboolean rl_dataset_order_tracks(RlDataset *data, const RlProgress *progress, GError **error)
+{
+    const RlCapture *source = data->source;
+    const guint32 count = source->tracks->len;
+    data->order = g_new(guint32, count);
+    data->idle = g_new0(guint8, count);
+    data->busiest = data->track;
+    for (guint32 track = 0; track < count; track++)
+        data->order[track] = track;
+    if (!data->frames || count == 1)
+        return TRUE;
+    const RlRange whole = rl_range_whole(source);
+    g_autofree Standing *standings = g_new(Standing, count);
+    gint64 most_ns = 0;
+    for (guint32 track = 0; track < count; track++) {
+        standings[track] = (Standing){
+            .track = track, .work_ns = measure_work(data->frames, track, &whole, progress)};
+        if (standings[track].work_ns > most_ns && !rl_capture_track(source, track)->async) {
+            most_ns = standings[track].work_ns;
+            data->busiest = track;
+        }
+    }
+    if (count > FEW_TRACKS) {
+        for (guint32 track = 0; track < count; track++)
+            judge(data, &standings[track], most_ns);
+        qsort(standings, count, sizeof *standings, compare_standings);
+        group_by_process(source, standings);
+        qsort(standings, count, sizeof *standings, compare_standings);
+    }
+    for (guint32 i = 0; i < count; i++) {
+        data->order[i] = standings[i].track;
+        data->idle[standings[i].track] = standings[i].tier == TIER_IDLE;
+    }
+    return rl_progress_check(progress, error);
+}
