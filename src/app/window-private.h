@@ -9,19 +9,23 @@ struct _RlWindow {
     GtkApplicationWindow parent;
     RlDocument *document;
     RlState *state;
-    /* NULL until a capture is open. */
-    RlTimelinePanel *timeline_panel;
-    RlSearchPanel *search_panel;
-    RlNotePanel *note_panel;
-    GtkWidget *side_panel;
-    int frames_to_first_page;
+    gboolean attached; /* the panels have the state, which has a scene */
 
-    GtkStack *stack;
+    RlTimelinePanel *timeline;
+    RlCallsPanel *calls_page;
+    RlFlamePanel *flame_page;
+    RlComparePanel *compare_page;
+    RlFindingsPanel *findings;
+    RlBannersPanel *banners;
+    RlSearchPanel *search_bar;
+    RlNotePanel *note_bar;
+    GtkWidget *details, *frames_page, *counters_page, *loading;
+    GtkStack *stack, *side_pages;
     GtkNotebook *pages;
     GtkPaned *rows, *columns;
     GtkLabel *loading_title, *failure_title, *failure, *event;
     GtkMenuButton *recent_button, *event_button, *times_button, *export_button, *main_button;
-    GtkBox *axes, *tools, *bars, *timeline, *side, *status, *loading, *hide, *recent;
+    GtkBox *tools, *side, *recent;
 };
 
 /* window-open.c: the dialog, the recent list, pasting and dropping. */

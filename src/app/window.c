@@ -5,19 +5,6 @@
 #include "widgets/shortcuts.h"
 #include "window-private.h"
 
-/* In the order of the notebook's pages in window.ui. */
-static GtkWidget *(*const page_makers[])(RlState *) = {
-    rl_calls_panel_new,    rl_functions_panel_new, rl_flame_panel_new,  rl_frames_panel_new,
-    rl_counters_panel_new, rl_compare_panel_new,   rl_outline_panel_new};
-enum {
-    CALLS_PAGE,
-    FUNCTIONS_PAGE,
-    FLAME_PAGE,
-    FRAMES_PAGE,
-    COUNTERS_PAGE,
-    COMPARE_PAGE
-};
-
 G_DEFINE_FINAL_TYPE(RlWindow, rl_window, GTK_TYPE_APPLICATION_WINDOW)
 
 RlDocument *rl_window_document(RlWindow *self)
@@ -25,37 +12,12 @@ RlDocument *rl_window_document(RlWindow *self)
     return self->document;
 }
 
-static gpointer add(GtkBox *box, GtkWidget *panel)
+/* Returns `page`. */
+static gpointer turn_to(RlWindow *self, gpointer page)
 {
-    gtk_box_append(box, panel);
-    return panel;
-}
-
-/* A page is built when it is first shown, which keeps the start quick. */
-static void fill_page(RlWindow *self, GtkWidget *page, guint number)
-{
-    if (!gtk_widget_get_first_child(page))
-        add(GTK_BOX(page), page_makers[number](self->state));
-}
-
-/* Returns the page's panel. */
-static gpointer turn_to(RlWindow *self, int number)
-{
-    GtkWidget *page = gtk_notebook_get_nth_page(self->pages, number);
     gtk_widget_set_visible(gtk_paned_get_end_child(self->rows), TRUE);
-    gtk_notebook_set_current_page(self->pages, number);
-    fill_page(self, page, (guint)number);
-    return gtk_widget_get_first_child(page);
-}
-
-static gboolean build_first_page(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
-{
-    RlWindow *self = RL_WINDOW(widget);
-    if (--self->frames_to_first_page > 0)
-        return G_SOURCE_CONTINUE;
-    const int number = gtk_notebook_get_current_page(self->pages);
-    fill_page(self, gtk_notebook_get_nth_page(self->pages, number), (guint)number);
-    return G_SOURCE_REMOVE;
+    gtk_notebook_set_current_page(self->pages, gtk_notebook_page_num(self->pages, page));
+    return page;
 }
 
 /* Focuses the timeline, or the flame graph if the capture has no timeline. */
@@ -63,24 +25,24 @@ static void focus_timeline(GSimpleAction *action, GVariant *unused, gpointer dat
 {
     RlWindow *self = data;
     if (gtk_widget_get_visible(GTK_WIDGET(self->timeline)))
-        rl_timeline_panel_focus(self->timeline_panel);
+        rl_timeline_panel_focus(self->timeline);
     else
-        rl_flame_panel_focus(turn_to(self, FLAME_PAGE));
+        rl_flame_panel_focus(turn_to(self, self->flame_page));
 }
 
 static void scroll(GSimpleAction *action, GVariant *direction, gpointer self)
 {
-    rl_timeline_panel_turn_page(RL_WINDOW(self)->timeline_panel, g_variant_get_int32(direction));
+    rl_timeline_panel_turn_page(RL_WINDOW(self)->timeline, g_variant_get_int32(direction));
 }
 
 static void search(GSimpleAction *action, GVariant *unused, gpointer self)
 {
-    rl_search_panel_open(RL_WINDOW(self)->search_panel);
+    rl_search_panel_open(RL_WINDOW(self)->search_bar);
 }
 
 static void edit_note(GSimpleAction *action, GVariant *unused, gpointer self)
 {
-    rl_note_panel_edit(RL_WINDOW(self)->note_panel);
+    rl_note_panel_edit(RL_WINDOW(self)->note_bar);
 }
 
 static void show_findings(GSimpleAction *action, GVariant *unused, gpointer data)
@@ -91,13 +53,13 @@ static void show_findings(GSimpleAction *action, GVariant *unused, gpointer data
     rl_state_select_range(self->state, NULL);
     rl_state_select(self->state, RL_NO_CALL, FALSE);
     gtk_root_set_focus(GTK_ROOT(self), NULL);
-    gtk_widget_child_focus(self->side_panel, GTK_DIR_TAB_FORWARD);
+    gtk_widget_child_focus(GTK_WIDGET(self->side_pages), GTK_DIR_TAB_FORWARD);
 }
 
 static void compare_with(GSimpleAction *action, GVariant *uri, gpointer self)
 {
     g_autoptr(GFile) file = g_file_new_for_uri(g_variant_get_string(uri, NULL));
-    rl_compare_panel_open(turn_to(self, COMPARE_PAGE), file);
+    rl_compare_panel_open(turn_to(self, RL_WINDOW(self)->compare_page), file);
 }
 
 /* Adds the actions that need a capture. */
@@ -118,7 +80,7 @@ static void add_view_actions(RlWindow *self)
     rl_window_add_export(self, map);
     rl_actions_add_history(map, self->state);
     rl_actions_enable(map, self->state);
-    add(self->bars, rl_banners_panel_new(self->document, map));
+    rl_banners_panel_watch(self->banners, self->document, map);
     gtk_widget_insert_action_group(GTK_WIDGET(self), "view", G_ACTION_GROUP(group));
 }
 
@@ -145,34 +107,40 @@ static void offer_events(RlWindow *self)
 /* Puts away what needs calls or times, if the capture has none. */
 static void suit_capture(RlWindow *self)
 {
-    static const int about_calls[] = {CALLS_PAGE, FRAMES_PAGE, COUNTERS_PAGE};
+    GtkWidget *about_calls[] = {GTK_WIDGET(self->calls_page), self->frames_page,
+                                self->counters_page, GTK_WIDGET(self->times_button)};
     const RlFacts *facts = rl_state_get_scene(self->state)->data->capture->facts;
     const gboolean calls = rl_has(facts, RL_CALLS);
-    if (!calls && gtk_widget_get_visible(gtk_notebook_get_nth_page(self->pages, CALLS_PAGE)))
-        gtk_notebook_set_current_page(self->pages, FLAME_PAGE);
+    if (!calls && gtk_widget_get_visible(GTK_WIDGET(self->calls_page)))
+        gtk_notebook_set_current_page(
+            self->pages, gtk_notebook_page_num(self->pages, GTK_WIDGET(self->flame_page)));
     for (gsize i = 0; i < G_N_ELEMENTS(about_calls); i++)
-        gtk_widget_set_visible(gtk_notebook_get_nth_page(self->pages, about_calls[i]), calls);
-    gtk_widget_set_visible(GTK_WIDGET(self->axes), calls);
-    gtk_widget_set_visible(GTK_WIDGET(self->times_button), calls);
+        gtk_widget_set_visible(about_calls[i], calls);
     offer_events(self);
     rl_window_show_timeline(self, rl_has(facts, RL_TIME_ORDER));
 }
 
-/* The timeline is on screen a frame before the call tree, whose rows are slow to make. */
-static void add_panels(RlWindow *self)
+/* The side pane has the details of the selection or, with none, the findings. */
+static void turn_side(RlWindow *self)
+{
+    RlRange range;
+    const gboolean details = rl_scene_selection(rl_state_get_scene(self->state), &range) &&
+                             !rl_findings_panel_is_followed(self->findings);
+    gtk_stack_set_visible_child(self->side_pages,
+                                details ? self->details : GTK_WIDGET(self->findings));
+}
+
+static void attach_panels(RlWindow *self)
 {
     RlState *state = self->state;
+    self->attached = TRUE;
+    g_object_notify(G_OBJECT(self), "state");
     add_view_actions(self);
-    self->note_panel = add(self->bars, rl_note_panel_new(state));
-    self->search_panel = add(self->bars, rl_search_panel_new(state));
-    self->timeline_panel = add(self->timeline, rl_timeline_panel_new(state));
-    self->side_panel = add(self->side, rl_side_panel_new(state));
-    add(self->side, rl_notes_panel_new(state));
-    add(self->status, rl_status_panel_new(state));
-    add(self->hide, rl_hide_panel_new(state));
-    RL_CONNECT(self, self->pages, "switch-page", fill_page);
-    self->frames_to_first_page = 2;
-    gtk_widget_add_tick_callback(GTK_WIDGET(self), build_first_page, NULL, NULL);
+    /* After the findings, which hear first that they are no longer followed. */
+    RL_CONNECT(self, state, "notify::call", turn_side);
+    RL_CONNECT(self, state, "notify::range", turn_side);
+    RL_CONNECT(self, state, "notify::pattern", turn_side);
+    turn_side(self);
     RL_CONNECT(self, state, "notify::dataset", suit_capture);
     suit_capture(self);
     gtk_widget_set_visible(GTK_WIDGET(self->tools), TRUE);
@@ -198,8 +166,8 @@ static void on_document_changed(RlWindow *self)
     if (scene) {
         g_simple_action_set_state(find_action(self, "listing"),
                                   g_variant_new_string(rl_listing_words[scene->data->listing]));
-        if (!self->timeline_panel)
-            add_panels(self);
+        if (!self->attached)
+            attach_panels(self);
         return;
     }
     g_autofree char *heading =
@@ -221,9 +189,9 @@ static void show_page(GSimpleAction *action, GVariant *number, gpointer data)
 {
     RlWindow *self = data;
     GtkWidget *page = gtk_notebook_get_nth_page(self->pages, g_variant_get_int32(number));
-    if (!self->timeline_panel || !gtk_widget_get_visible(page))
+    if (!self->attached || !gtk_widget_get_visible(page))
         return;
-    turn_to(self, g_variant_get_int32(number));
+    turn_to(self, page);
     gtk_root_set_focus(GTK_ROOT(self), NULL);
     gtk_widget_child_focus(page, GTK_DIR_TAB_FORWARD);
 }
@@ -257,8 +225,8 @@ static gboolean close_request(GtkWindow *window)
     RlWindow *self = RL_WINDOW(window);
     rl_close_menus(window);
     rl_window_save_panes(self);
-    if (self->note_panel)
-        rl_note_panel_save(self->note_panel);
+    if (self->attached)
+        rl_note_panel_save(self->note_bar);
     return !rl_window_may_close(self);
 }
 
@@ -281,8 +249,6 @@ static void remove_actions(RlWindow *self)
 static void dispose(GObject *object)
 {
     RlWindow *self = RL_WINDOW(object);
-    if (self->pages)
-        g_signal_handlers_disconnect_by_data(self->pages, self);
     gtk_widget_insert_action_group(GTK_WIDGET(self), "view", NULL);
     gtk_window_set_child(GTK_WINDOW(self), NULL);
     gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_WINDOW);
@@ -309,6 +275,13 @@ static gpointer show_document(RlWindow *self, RlDocument *document)
     return rl_window_new(gtk_window_get_application(GTK_WINDOW(self)), document);
 }
 
+/* The panels are bound to it, and so get it once it has a scene. */
+static void get_state(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    const RlWindow *self = RL_WINDOW(object);
+    g_value_set_object(value, self->attached ? self->state : NULL);
+}
+
 static void rl_window_class_init(RlWindowClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
@@ -323,6 +296,12 @@ static void rl_window_class_init(RlWindowClass *class)
     g_signal_new_class_handler("show-document", RL_TYPE_WINDOW, G_SIGNAL_RUN_LAST,
                                G_CALLBACK(show_document), NULL, NULL, NULL, G_TYPE_POINTER, 1,
                                G_TYPE_POINTER);
+    G_OBJECT_CLASS(class)->get_property = get_state;
+    g_object_class_install_property(
+        G_OBJECT_CLASS(class), 1,
+        g_param_spec_object("state", NULL, NULL, RL_TYPE_STATE, G_PARAM_READABLE));
+#define ENSURE_TYPE(Type, prefix, CAST) g_type_ensure(prefix##_get_type());
+    RL_PANELS(ENSURE_TYPE)
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "window.ui");
     gtk_widget_class_bind_template_child(widget_class, RlWindow, stack);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, pages);
@@ -337,15 +316,22 @@ static void rl_window_class_init(RlWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlWindow, event);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, export_button);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, main_button);
-    gtk_widget_class_bind_template_child(widget_class, RlWindow, axes);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, tools);
-    gtk_widget_class_bind_template_child(widget_class, RlWindow, bars);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, timeline);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, side);
-    gtk_widget_class_bind_template_child(widget_class, RlWindow, status);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, loading);
-    gtk_widget_class_bind_template_child(widget_class, RlWindow, hide);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, recent);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, calls_page);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, flame_page);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, compare_page);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, frames_page);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, counters_page);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, findings);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, details);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, side_pages);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, banners);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, search_bar);
+    gtk_widget_class_bind_template_child(widget_class, RlWindow, note_bar);
 }
 
 static void on_history_button(GtkGesture *click, int presses, double x, double y, gpointer action)
@@ -380,9 +366,6 @@ static void rl_window_init(RlWindow *self)
     rl_shortcuts_attach(GTK_WIDGET(self), RL_KEYS_ANYWHERE);
     add_history_button(self, 8, "view.back");
     add_history_button(self, 9, "view.forward");
-    GtkWidget *button = gtk_widget_get_first_child(GTK_WIDGET(self->axes));
-    for (RlAxisKind kind = 0; button; kind++, button = gtk_widget_get_next_sibling(button))
-        gtk_widget_set_tooltip_text(button, rl_axis_explanation(kind));
 }
 
 RlWindow *rl_window_new(GtkApplication *application, RlDocument *document)
@@ -392,7 +375,7 @@ RlWindow *rl_window_new(GtkApplication *application, RlDocument *document)
     self->state = rl_document_get_state(document);
     add_setting_actions(self, rl_state_get_settings(self->state));
     rl_window_add_opening(self);
-    add(self->loading, rl_progress_panel_new(self->state));
+    g_object_set(self->loading, "state", self->state, NULL);
     rl_window_add_panes(self);
     RL_CONNECT(self, document, "changed", on_document_changed);
     on_document_changed(self);

@@ -16,7 +16,6 @@ app_sources += files(
   'panel.c',
   'progress/progress-panel.c',
   'search/search-panel.c',
-  'side/side-panel.c',
   'status/status-panel.c',
 )
 subdir('timeline')

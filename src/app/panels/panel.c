@@ -3,6 +3,22 @@
 
 G_DEFINE_ABSTRACT_TYPE(RlPanel, rl_panel, GTK_TYPE_BOX)
 
+static void get_state(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    g_value_set_object(value, ((RlPanel *)object)->state);
+}
+
+static void set_state(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    RlPanel *self = (RlPanel *)object;
+    const RlPanelClass *class = (RlPanelClass *)G_OBJECT_GET_CLASS(self);
+    g_return_if_fail(!self->state);
+    self->state = g_value_dup_object(value);
+    self->tasks = rl_task_group_new(rl_state_get_tasks(self->state), self);
+    if (class->attach)
+        class->attach(self, self->state);
+}
+
 static void dispose(GObject *object)
 {
     RlPanel *self = (RlPanel *)object;
@@ -15,19 +31,16 @@ static void dispose(GObject *object)
 static void rl_panel_class_init(RlPanelClass *class)
 {
     G_OBJECT_CLASS(class)->dispose = dispose;
+    G_OBJECT_CLASS(class)->get_property = get_state;
+    G_OBJECT_CLASS(class)->set_property = set_state;
+    g_object_class_install_property(
+        G_OBJECT_CLASS(class), 1,
+        g_param_spec_object("state", NULL, NULL, RL_TYPE_STATE, G_PARAM_READWRITE));
     g_type_ensure(RL_TYPE_TABLE_VIEW);
 }
 
 static void rl_panel_init(RlPanel *self)
 {
-}
-
-gpointer rl_panel_new(GType type, RlState *state)
-{
-    RlPanel *self = g_object_new(type, NULL);
-    self->state = g_object_ref(state);
-    self->tasks = rl_task_group_new(rl_state_get_tasks(state), self);
-    return self;
 }
 
 const RlScene *rl_panel_scene(gconstpointer panel)

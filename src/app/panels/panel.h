@@ -14,11 +14,15 @@ typedef struct {
     RlState *state;
     RlTaskGroup *tasks; /* their results go to the panel */
 } RlPanel;
-typedef GtkBoxClass RlPanelClass;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlPanel, g_object_unref)
 
-/* Makes a panel of a type that derives from this one. Its `init` runs before it has the state. */
-gpointer rl_panel_new(GType type, RlState *state);
+typedef struct {
+    GtkBoxClass parent_class;
+    /* Called once, when the property "state" is set. The window sets it as soon as there is a
+     * scene, and shows no panel before. */
+    void (*attach)(RlPanel *self, RlState *state);
+} RlPanelClass;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlPanel, g_object_unref)
 
 /* The state's scene. */
 const RlScene *rl_panel_scene(gconstpointer panel);

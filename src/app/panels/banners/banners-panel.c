@@ -10,7 +10,6 @@ struct _RlBannersPanel {
     GPtrArray *dismissed; /* the bars that still hold, but were put away */
 };
 
-G_DECLARE_FINAL_TYPE(RlBannersPanel, rl_banners_panel, RL, BANNERS_PANEL, RlPanel)
 G_DEFINE_FINAL_TYPE(RlBannersPanel, rl_banners_panel, RL_TYPE_PANEL)
 
 static void set_holds(RlBannersPanel *self, GtkWidget *bar, gboolean holds)
@@ -90,6 +89,22 @@ static void on_dismiss(RlBannersPanel *self)
     g_object_set(self->panel.state, "problem", NULL, NULL);
 }
 
+static void attach(RlPanel *panel, RlState *state)
+{
+    RlBannersPanel *self = RL_BANNERS_PANEL(panel);
+    RL_CONNECT(self, state, "notify::problem", on_problem_changed);
+    on_problem_changed(self);
+    RL_CONNECT(self, state, "notify::dataset", on_dataset_changed);
+    on_dataset_changed(self);
+}
+
+void rl_banners_panel_watch(RlBannersPanel *self, RlDocument *document, GActionMap *map)
+{
+    g_action_map_add_action(map, G_ACTION(self->show_all));
+    RL_CONNECT(self, document, "changed", on_document_changed);
+    on_document_changed(self, document);
+}
+
 static void dispose(GObject *object)
 {
     RlBannersPanel *self = RL_BANNERS_PANEL(object);
@@ -101,6 +116,7 @@ static void dispose(GObject *object)
 static void rl_banners_panel_class_init(RlBannersPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    class->parent_class.attach = attach;
     G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "banners.ui");
     gtk_widget_class_bind_template_child(widget_class, RlBannersPanel, partial_bar);
@@ -125,18 +141,4 @@ static void rl_banners_panel_init(RlBannersPanel *self)
     self->dismissed = g_ptr_array_new();
     self->show_all = g_simple_action_new("show-banners", NULL);
     RL_CONNECT(self, self->show_all, "activate", on_show_all);
-}
-
-GtkWidget *rl_banners_panel_new(RlDocument *document, GActionMap *map)
-{
-    RlState *state = rl_document_get_state(document);
-    RlBannersPanel *self = rl_panel_new(rl_banners_panel_get_type(), state);
-    RL_CONNECT(self, state, "notify::problem", on_problem_changed);
-    on_problem_changed(self);
-    g_action_map_add_action(map, G_ACTION(self->show_all));
-    RL_CONNECT(self, state, "notify::dataset", on_dataset_changed);
-    RL_CONNECT(self, document, "changed", on_document_changed);
-    on_document_changed(self, document);
-    on_dataset_changed(self);
-    return GTK_WIDGET(self);
 }

@@ -8,9 +8,9 @@ struct _RlCallsPanel {
     RlCallTree *tree;
     GtkWidget *menu;
     gboolean filled;
+    gboolean waited;
 };
 
-G_DECLARE_FINAL_TYPE(RlCallsPanel, rl_calls_panel, RL, CALLS_PANEL, RlPanel)
 G_DEFINE_FINAL_TYPE(RlCallsPanel, rl_calls_panel, RL_TYPE_PANEL)
 
 static void on_call_selected(RlCallsPanel *self, const RlCallRef *call)
@@ -55,9 +55,36 @@ static void update_times(RlCallsPanel *self)
     rl_call_tree_set_time_style(self->tree, rl_panel_scene(self)->view.time);
 }
 
+/* Rows are slow to make, so the timeline is on screen a frame before them. */
+static gboolean fill_later(GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+    RlCallsPanel *self = RL_CALLS_PANEL(widget);
+    if (!self->waited) {
+        self->waited = TRUE;
+        return G_SOURCE_CONTINUE;
+    }
+    rl_follow(self, self->panel.state, "timestamps units", G_CALLBACK(update_times));
+    rl_follow(self, self->panel.state, "call", G_CALLBACK(update));
+    return G_SOURCE_REMOVE;
+}
+
+static void attach(RlPanel *panel, RlState *state)
+{
+    RlCallsPanel *self = RL_CALLS_PANEL(panel);
+    g_settings_bind(rl_state_get_settings(state), "flat", self->tree, "flat", G_SETTINGS_BIND_GET);
+    g_settings_bind(rl_state_get_settings(state), "fold", self->tree, "fold", G_SETTINGS_BIND_GET);
+    rl_call_tree_set_self_times(self->tree, find_self_time, state);
+    RL_CONNECT(state, self->tree, "range-activated", rl_state_fit);
+    RL_CONNECT(state, self->tree, "message", rl_state_say);
+    RL_CONNECT(self->tree, state, "notify::self-times", rl_call_tree_refresh_self_times);
+    RL_CONNECT(self, state, "notify::dataset", forget);
+    gtk_widget_add_tick_callback(GTK_WIDGET(self), fill_later, NULL, NULL);
+}
+
 static void rl_calls_panel_class_init(RlCallsPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    class->parent_class.attach = attach;
     g_type_ensure(RL_TYPE_CALL_TREE);
     gtk_widget_class_install_action(widget_class, "tree.expand", "i", pass_to_tree);
     gtk_widget_class_install_action(widget_class, "tree.copy", NULL, pass_to_tree);
@@ -71,19 +98,4 @@ static void rl_calls_panel_init(RlCallsPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     rl_shortcuts_attach(GTK_WIDGET(self->tree), RL_KEYS_TREE);
-}
-
-GtkWidget *rl_calls_panel_new(RlState *state)
-{
-    RlCallsPanel *self = rl_panel_new(rl_calls_panel_get_type(), state);
-    g_settings_bind(rl_state_get_settings(state), "flat", self->tree, "flat", G_SETTINGS_BIND_GET);
-    g_settings_bind(rl_state_get_settings(state), "fold", self->tree, "fold", G_SETTINGS_BIND_GET);
-    rl_call_tree_set_self_times(self->tree, find_self_time, state);
-    RL_CONNECT(state, self->tree, "range-activated", rl_state_fit);
-    RL_CONNECT(state, self->tree, "message", rl_state_say);
-    RL_CONNECT(self->tree, state, "notify::self-times", rl_call_tree_refresh_self_times);
-    RL_CONNECT(self, state, "notify::dataset", forget);
-    rl_follow(self, state, "timestamps units", G_CALLBACK(update_times));
-    rl_follow(self, state, "call", G_CALLBACK(update));
-    return GTK_WIDGET(self);
 }

@@ -295,6 +295,14 @@ static void export_action(GtkWidget *widget, const char *action, GVariant *unuse
     rl_use_picture(self->panel.state, widget, action, picture);
 }
 
+static void attach(RlPanel *panel, RlState *state)
+{
+    RlComparePanel *self = RL_COMPARE_PANEL(panel);
+    forget(self);
+    RL_CONNECT(self, state, "notify::dataset", forget);
+    rl_follow(self, state, "range", G_CALLBACK(refresh));
+}
+
 static void dispose(GObject *object)
 {
     RlComparePanel *self = RL_COMPARE_PANEL(object);
@@ -307,6 +315,7 @@ static void dispose(GObject *object)
 static void rl_compare_panel_class_init(RlComparePanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    class->parent_class.attach = attach;
     G_OBJECT_CLASS(class)->dispose = dispose;
     g_type_ensure(RL_TYPE_FLAME_AREA);
     gtk_widget_class_install_action(widget_class, "view.export-picture", NULL, export_action);
@@ -340,13 +349,4 @@ static void rl_compare_panel_init(RlComparePanel *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     /* So that the keys for a picture mean this page's while the focus is here. */
     rl_shortcuts_attach(GTK_WIDGET(self), RL_KEYS_WINDOW);
-}
-
-GtkWidget *rl_compare_panel_new(RlState *state)
-{
-    RlComparePanel *self = rl_panel_new(rl_compare_panel_get_type(), state);
-    forget(self);
-    RL_CONNECT(self, state, "notify::dataset", forget);
-    rl_follow(self, state, "range", G_CALLBACK(refresh));
-    return GTK_WIDGET(self);
 }

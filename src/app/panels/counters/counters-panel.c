@@ -10,7 +10,6 @@ struct _RlCountersPanel {
     char *base; /* what the file held when the editor was filled */
 };
 
-G_DECLARE_FINAL_TYPE(RlCountersPanel, rl_counters_panel, RL, COUNTERS_PANEL, RlPanel)
 G_DEFINE_FINAL_TYPE(RlCountersPanel, rl_counters_panel, RL_TYPE_PANEL)
 
 static gpointer balance(const RlScene *scene, gconstpointer input, const RlProgress *progress,
@@ -113,6 +112,14 @@ static void forget(RlCountersPanel *self)
     rl_table_view_show(self->table, NULL, NULL);
 }
 
+static void attach(RlPanel *panel, RlState *state)
+{
+    RlCountersPanel *self = RL_COUNTERS_PANEL(panel);
+    rl_panel_lead_to_calls(self, self->table);
+    RL_CONNECT(self, state, "notify::dataset", forget);
+    rl_follow(self, state, "range counters", G_CALLBACK(refresh));
+}
+
 static void dispose(GObject *object)
 {
     RlCountersPanel *self = RL_COUNTERS_PANEL(object);
@@ -123,6 +130,7 @@ static void dispose(GObject *object)
 static void rl_counters_panel_class_init(RlCountersPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    class->parent_class.attach = attach;
     G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "counters.ui");
     gtk_widget_class_bind_template_child(widget_class, RlCountersPanel, table);
@@ -140,13 +148,4 @@ static void rl_counters_panel_init(RlCountersPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     RL_CONNECT(self, gtk_text_view_get_buffer(self->text), "changed", enable_buttons);
-}
-
-GtkWidget *rl_counters_panel_new(RlState *state)
-{
-    RlCountersPanel *self = rl_panel_new(rl_counters_panel_get_type(), state);
-    rl_panel_lead_to_calls(self, self->table);
-    RL_CONNECT(self, state, "notify::dataset", forget);
-    rl_follow(self, state, "range counters", G_CALLBACK(refresh));
-    return GTK_WIDGET(self);
 }

@@ -16,7 +16,6 @@ struct _RlDetailsPanel {
         *record, *track, *stack, *args;
 };
 
-G_DECLARE_FINAL_TYPE(RlDetailsPanel, rl_details_panel, RL, DETAILS_PANEL, RlPanel)
 G_DEFINE_FINAL_TYPE(RlDetailsPanel, rl_details_panel, RL_TYPE_PANEL)
 
 /* The callers, innermost first, each a link to its rank. */
@@ -143,9 +142,18 @@ static gboolean on_link(RlDetailsPanel *self, const char *rank)
     return TRUE;
 }
 
+static void attach(RlPanel *panel, RlState *state)
+{
+    RlDetailsPanel *self = RL_DETAILS_PANEL(panel);
+    rl_follow(self, state, "range budget", G_CALLBACK(update_frame));
+    rl_follow(self, state, "call range notes timestamps units same-calls self-times",
+              G_CALLBACK(update));
+}
+
 static void rl_details_panel_class_init(RlDetailsPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    class->parent_class.attach = attach;
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "details.ui");
     gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, frame);
     gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, frame_title);
@@ -170,13 +178,4 @@ static void rl_details_panel_class_init(RlDetailsPanelClass *class)
 static void rl_details_panel_init(RlDetailsPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-}
-
-GtkWidget *rl_details_panel_new(RlState *state)
-{
-    RlDetailsPanel *self = rl_panel_new(rl_details_panel_get_type(), state);
-    rl_follow(self, state, "range budget", G_CALLBACK(update_frame));
-    rl_follow(self, state, "call range notes timestamps units same-calls self-times",
-              G_CALLBACK(update));
-    return GTK_WIDGET(self);
 }

@@ -121,6 +121,16 @@ gboolean rl_findings_panel_is_followed(RlFindingsPanel *self)
     return self->chosen >= 0;
 }
 
+static void attach(RlPanel *panel, RlState *state)
+{
+    RlFindingsPanel *self = RL_FINDINGS_PANEL(panel);
+    RL_CONNECT(self, state, "notify::call", on_selection_changed);
+    RL_CONNECT(self, state, "notify::range", on_selection_changed);
+    RL_CONNECT(self, state, "notify::pattern", on_selection_changed);
+    /* A new dataset notifies these too. */
+    rl_follow(self, state, "counters budget", G_CALLBACK(refresh));
+}
+
 static void dispose(GObject *object)
 {
     RlFindingsPanel *self = RL_FINDINGS_PANEL(object);
@@ -131,6 +141,7 @@ static void dispose(GObject *object)
 static void rl_findings_panel_class_init(RlFindingsPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    class->parent_class.attach = attach;
     G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_install_action(widget_class, "findings.copy-text", NULL, copy_text);
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "findings.ui");
@@ -144,15 +155,4 @@ static void rl_findings_panel_init(RlFindingsPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->chosen = -1;
-}
-
-GtkWidget *rl_findings_panel_new(RlState *state)
-{
-    RlFindingsPanel *self = rl_panel_new(rl_findings_panel_get_type(), state);
-    RL_CONNECT(self, state, "notify::call", on_selection_changed);
-    RL_CONNECT(self, state, "notify::range", on_selection_changed);
-    RL_CONNECT(self, state, "notify::pattern", on_selection_changed);
-    /* A new dataset notifies these too. */
-    rl_follow(self, state, "counters budget", G_CALLBACK(refresh));
-    return GTK_WIDGET(self);
 }

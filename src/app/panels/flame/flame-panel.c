@@ -109,9 +109,18 @@ static void forget(RlFlamePanel *self)
     take_matches(self, NULL, NULL);
 }
 
+static void attach(RlPanel *panel, RlState *state)
+{
+    RlFlamePanel *self = RL_FLAME_PANEL(panel);
+    RL_CONNECT(self, state, "notify::dataset", forget);
+    rl_follow(self, state, "range", G_CALLBACK(refresh));
+    rl_follow(self, state, "pattern", G_CALLBACK(refresh_matches));
+}
+
 static void rl_flame_panel_class_init(RlFlamePanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    class->parent_class.attach = attach;
     g_type_ensure(RL_TYPE_FLAME_AREA);
     gtk_widget_class_install_action(widget_class, "view.fit-all", NULL, fit_action);
     gtk_widget_class_install_action(widget_class, "view.export-picture", NULL, export_action);
@@ -128,13 +137,4 @@ static void rl_flame_panel_class_init(RlFlamePanelClass *class)
 static void rl_flame_panel_init(RlFlamePanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-}
-
-GtkWidget *rl_flame_panel_new(RlState *state)
-{
-    RlFlamePanel *self = rl_panel_new(rl_flame_panel_get_type(), state);
-    RL_CONNECT(self, state, "notify::dataset", forget);
-    rl_follow(self, state, "range", G_CALLBACK(refresh));
-    rl_follow(self, state, "pattern", G_CALLBACK(refresh_matches));
-    return GTK_WIDGET(self);
 }

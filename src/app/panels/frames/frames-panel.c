@@ -10,7 +10,6 @@ struct _RlFramesPanel {
     guint32 explained;     /* RL_NONE for none */
 };
 
-G_DECLARE_FINAL_TYPE(RlFramesPanel, rl_frames_panel, RL, FRAMES_PANEL, RlPanel)
 G_DEFINE_FINAL_TYPE(RlFramesPanel, rl_frames_panel, RL_TYPE_PANEL)
 
 /* One selected frame is shown among all the others. */
@@ -129,9 +128,20 @@ static void forget(RlFramesPanel *self)
     explain(self, RL_NONE);
 }
 
+static void attach(RlPanel *panel, RlState *state)
+{
+    RlFramesPanel *self = RL_FRAMES_PANEL(panel);
+    g_object_bind_property(state, "marker", self->marker, "text", G_BINDING_SYNC_CREATE);
+    g_object_bind_property(state, "waits", self->waits, "text", G_BINDING_SYNC_CREATE);
+    rl_panel_lead_to_calls(self, self->explanation);
+    RL_CONNECT(self, state, "notify::dataset", forget);
+    rl_follow(self, state, "range budget", G_CALLBACK(refresh));
+}
+
 static void rl_frames_panel_class_init(RlFramesPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    class->parent_class.attach = attach;
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "frames.ui");
     gtk_widget_class_bind_template_child(widget_class, RlFramesPanel, table);
     gtk_widget_class_bind_template_child(widget_class, RlFramesPanel, explanation);
@@ -149,15 +159,4 @@ static void rl_frames_panel_init(RlFramesPanel *self)
 {
     self->explained = RL_NONE;
     gtk_widget_init_template(GTK_WIDGET(self));
-}
-
-GtkWidget *rl_frames_panel_new(RlState *state)
-{
-    RlFramesPanel *self = rl_panel_new(rl_frames_panel_get_type(), state);
-    g_object_bind_property(state, "marker", self->marker, "text", G_BINDING_SYNC_CREATE);
-    g_object_bind_property(state, "waits", self->waits, "text", G_BINDING_SYNC_CREATE);
-    rl_panel_lead_to_calls(self, self->explanation);
-    RL_CONNECT(self, state, "notify::dataset", forget);
-    rl_follow(self, state, "range budget", G_CALLBACK(refresh));
-    return GTK_WIDGET(self);
 }

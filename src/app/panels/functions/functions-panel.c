@@ -19,7 +19,6 @@ struct _RlFunctionsPanel {
     Choice choice;
 };
 
-G_DECLARE_FINAL_TYPE(RlFunctionsPanel, rl_functions_panel, RL, FUNCTIONS_PANEL, RlPanel)
 G_DEFINE_FINAL_TYPE(RlFunctionsPanel, rl_functions_panel, RL_TYPE_PANEL)
 
 static gpointer total_functions(const RlScene *scene, gconstpointer by_module,
@@ -128,6 +127,16 @@ static void forget(RlFunctionsPanel *self)
     offer_details(self);
 }
 
+static void attach(RlPanel *panel, RlState *state)
+{
+    RlFunctionsPanel *self = RL_FUNCTIONS_PANEL(panel);
+    rl_panel_lead_to_calls(self, self->detail_view);
+    RL_CONNECT(self, state, "notify::dataset", forget);
+    offer_details(self);
+    rl_follow(self, state, "range", G_CALLBACK(refresh_table));
+    rl_follow(self, state, "range", G_CALLBACK(refresh_detail));
+}
+
 static void dispose(GObject *object)
 {
     RlFunctionsPanel *self = RL_FUNCTIONS_PANEL(object);
@@ -138,6 +147,7 @@ static void dispose(GObject *object)
 static void rl_functions_panel_class_init(RlFunctionsPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    class->parent_class.attach = attach;
     G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "functions.ui");
     gtk_widget_class_bind_template_child(widget_class, RlFunctionsPanel, table);
@@ -156,15 +166,4 @@ static void rl_functions_panel_init(RlFunctionsPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->choice.function = RL_NONE;
-}
-
-GtkWidget *rl_functions_panel_new(RlState *state)
-{
-    RlFunctionsPanel *self = rl_panel_new(rl_functions_panel_get_type(), state);
-    rl_panel_lead_to_calls(self, self->detail_view);
-    RL_CONNECT(self, state, "notify::dataset", forget);
-    offer_details(self);
-    rl_follow(self, state, "range", G_CALLBACK(refresh_table));
-    rl_follow(self, state, "range", G_CALLBACK(refresh_detail));
-    return GTK_WIDGET(self);
 }

@@ -6,7 +6,6 @@ struct _RlHidePanel {
     GtkEditable *rank;
 };
 
-G_DECLARE_FINAL_TYPE(RlHidePanel, rl_hide_panel, RL, HIDE_PANEL, RlPanel)
 G_DEFINE_FINAL_TYPE(RlHidePanel, rl_hide_panel, RL_TYPE_PANEL)
 
 /* Closes the popover. The caller frees the text. */
@@ -29,9 +28,16 @@ static void on_rank(RlHidePanel *self, GtkEditable *entry)
     g_object_set(self->panel.state, "max-rank", rank, NULL);
 }
 
+static void attach(RlPanel *panel, RlState *state)
+{
+    RlHidePanel *self = RL_HIDE_PANEL(panel);
+    g_object_bind_property(state, "max-rank", self->rank, "text", G_BINDING_SYNC_CREATE);
+}
+
 static void rl_hide_panel_class_init(RlHidePanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    class->parent_class.attach = attach;
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "hide.ui");
     gtk_widget_class_bind_template_child(widget_class, RlHidePanel, rank);
     gtk_widget_class_bind_template_callback(widget_class, on_pattern);
@@ -41,11 +47,4 @@ static void rl_hide_panel_class_init(RlHidePanelClass *class)
 static void rl_hide_panel_init(RlHidePanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-}
-
-GtkWidget *rl_hide_panel_new(RlState *state)
-{
-    RlHidePanel *self = rl_panel_new(rl_hide_panel_get_type(), state);
-    g_object_bind_property(state, "max-rank", self->rank, "text", G_BINDING_SYNC_CREATE);
-    return GTK_WIDGET(self);
 }

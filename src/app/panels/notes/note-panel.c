@@ -109,8 +109,3 @@ static void rl_note_panel_init(RlNotePanel *self)
     RL_CONNECT(self, rl_add_controller(self, gtk_event_controller_key_new()), "key-pressed",
                on_key);
 }
-
-GtkWidget *rl_note_panel_new(RlState *state)
-{
-    return rl_panel_new(rl_note_panel_get_type(), state);
-}

@@ -13,7 +13,6 @@ struct _RlNotesPanel {
     char *declined; /* the id of the deleted note whose offer was closed */
 };
 
-G_DECLARE_FINAL_TYPE(RlNotesPanel, rl_notes_panel, RL, NOTES_PANEL, RlPanel)
 G_DEFINE_FINAL_TYPE(RlNotesPanel, rl_notes_panel, RL_TYPE_PANEL)
 
 static const RlNote *note_of(const RlNotesPanel *self, GtkWidget *part)
@@ -136,6 +135,15 @@ static void refresh(RlNotesPanel *self)
     show_offer(self);
 }
 
+static void attach(RlPanel *panel, RlState *state)
+{
+    RlNotesPanel *self = RL_NOTES_PANEL(panel);
+    RL_CONNECT(self, state, "notify::notes", refresh);
+    RL_CONNECT(self, state, "notify::call", mark_selected);
+    RL_CONNECT(self, state, "notify::range", mark_selected);
+    refresh(self);
+}
+
 static void dispose(GObject *object)
 {
     RlNotesPanel *self = RL_NOTES_PANEL(object);
@@ -147,6 +155,7 @@ static void dispose(GObject *object)
 static void rl_notes_panel_class_init(RlNotesPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    class->parent_class.attach = attach;
     G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "notes.ui");
     gtk_widget_class_bind_template_child(widget_class, RlNotesPanel, scroller);
@@ -163,14 +172,4 @@ static void rl_notes_panel_init(RlNotesPanel *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_list_box_set_adjustment(
         self->list, gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(self->scroller)));
-}
-
-GtkWidget *rl_notes_panel_new(RlState *state)
-{
-    RlNotesPanel *self = rl_panel_new(rl_notes_panel_get_type(), state);
-    RL_CONNECT(self, state, "notify::notes", refresh);
-    RL_CONNECT(self, state, "notify::call", mark_selected);
-    RL_CONNECT(self, state, "notify::range", mark_selected);
-    refresh(self);
-    return GTK_WIDGET(self);
 }

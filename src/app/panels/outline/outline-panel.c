@@ -24,7 +24,6 @@ struct _RlOutlinePanel {
     gboolean stale; /* the running task's outline will be out of date */
 };
 
-G_DECLARE_FINAL_TYPE(RlOutlinePanel, rl_outline_panel, RL, OUTLINE_PANEL, RlPanel)
 G_DEFINE_FINAL_TYPE(RlOutlinePanel, rl_outline_panel, RL_TYPE_PANEL)
 
 static GtkAdjustment *scroll_of(const RlOutlinePanel *self)
@@ -308,6 +307,15 @@ static void forget(RlOutlinePanel *self)
     show_rows(self);
 }
 
+static void attach(RlPanel *panel, RlState *state)
+{
+    RlOutlinePanel *self = RL_OUTLINE_PANEL(panel);
+    RL_CONNECT(self, state, "notify::dataset", forget);
+    rl_follow(self, state, "range search axis", G_CALLBACK(refresh));
+    rl_follow(self, state, "visible", G_CALLBACK(follow_view));
+    rl_follow(self, state, "timestamps units", G_CALLBACK(redraw));
+}
+
 static void dispose(GObject *object)
 {
     RlOutlinePanel *self = RL_OUTLINE_PANEL(object);
@@ -327,6 +335,7 @@ static gboolean focus(GtkWidget *widget, GtkDirectionType direction)
 static void rl_outline_panel_class_init(RlOutlinePanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    class->parent_class.attach = attach;
     G_OBJECT_CLASS(class)->dispose = dispose;
     widget_class->focus = focus;
     gtk_widget_class_install_action(widget_class, "outline.step", "i", step_action);
@@ -358,14 +367,4 @@ static void rl_outline_panel_init(RlOutlinePanel *self)
     rl_shortcuts_attach(self->area, RL_KEYS_OUTLINE);
     rl_shortcuts_attach(self->area, RL_KEYS_WINDOW);
     show_rows(self);
-}
-
-GtkWidget *rl_outline_panel_new(RlState *state)
-{
-    RlOutlinePanel *self = rl_panel_new(rl_outline_panel_get_type(), state);
-    RL_CONNECT(self, state, "notify::dataset", forget);
-    rl_follow(self, state, "range search axis", G_CALLBACK(refresh));
-    rl_follow(self, state, "visible", G_CALLBACK(follow_view));
-    rl_follow(self, state, "timestamps units", G_CALLBACK(redraw));
-    return GTK_WIDGET(self);
 }

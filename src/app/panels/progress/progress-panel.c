@@ -10,7 +10,6 @@ struct _RlProgressPanel {
     guint timer;
 };
 
-G_DECLARE_FINAL_TYPE(RlProgressPanel, rl_progress_panel, RL, PROGRESS_PANEL, RlPanel)
 G_DEFINE_FINAL_TYPE(RlProgressPanel, rl_progress_panel, RL_TYPE_PANEL)
 
 static gboolean poll_tasks(gpointer data)
@@ -40,6 +39,13 @@ static void on_cancel(RlProgressPanel *self)
     rl_task_group_cancel(rl_state_get_tasks(self->panel.state));
 }
 
+static void attach(RlPanel *panel, RlState *state)
+{
+    RlProgressPanel *self = RL_PROGRESS_PANEL(panel);
+    RL_CONNECT(self, rl_state_get_tasks(state), "changed", on_tasks_changed);
+    on_tasks_changed(self);
+}
+
 static void dispose(GObject *object)
 {
     RlProgressPanel *self = RL_PROGRESS_PANEL(object);
@@ -50,6 +56,7 @@ static void dispose(GObject *object)
 static void rl_progress_panel_class_init(RlProgressPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    class->parent_class.attach = attach;
     G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "progress.ui");
     gtk_widget_class_bind_template_child(widget_class, RlProgressPanel, bar);
@@ -59,12 +66,4 @@ static void rl_progress_panel_class_init(RlProgressPanelClass *class)
 static void rl_progress_panel_init(RlProgressPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-}
-
-GtkWidget *rl_progress_panel_new(RlState *state)
-{
-    RlProgressPanel *self = rl_panel_new(rl_progress_panel_get_type(), state);
-    RL_CONNECT(self, rl_state_get_tasks(state), "changed", on_tasks_changed);
-    on_tasks_changed(self);
-    return GTK_WIDGET(self);
 }

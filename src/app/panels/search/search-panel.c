@@ -90,9 +90,21 @@ static void show_count(RlSearchPanel *self)
         gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
 }
 
+static void attach(RlPanel *panel, RlState *state)
+{
+    RlSearchPanel *self = RL_SEARCH_PANEL(panel);
+    g_object_bind_property(state, "pattern", self->pattern, "text",
+                           G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL);
+    rl_follow(self, state, "at-least", G_CALLBACK(show_length));
+    RL_CONNECT(self, state, "notify::search", show_count);
+    RL_CONNECT(self, state, "notify::call", show_count);
+    show_count(self);
+}
+
 static void rl_search_panel_class_init(RlSearchPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    class->parent_class.attach = attach;
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "search.ui");
     gtk_widget_class_bind_template_child(widget_class, RlSearchPanel, pattern);
     gtk_widget_class_bind_template_child(widget_class, RlSearchPanel, at_least);
@@ -106,16 +118,4 @@ static void rl_search_panel_init(RlSearchPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     rl_shortcuts_attach(GTK_WIDGET(self), RL_KEYS_SEARCH);
-}
-
-GtkWidget *rl_search_panel_new(RlState *state)
-{
-    RlSearchPanel *self = rl_panel_new(rl_search_panel_get_type(), state);
-    g_object_bind_property(state, "pattern", self->pattern, "text",
-                           G_BINDING_SYNC_CREATE | G_BINDING_BIDIRECTIONAL);
-    rl_follow(self, state, "at-least", G_CALLBACK(show_length));
-    RL_CONNECT(self, state, "notify::search", show_count);
-    RL_CONNECT(self, state, "notify::call", show_count);
-    show_count(self);
-    return GTK_WIDGET(self);
 }

@@ -11,7 +11,6 @@ struct _RlStatusPanel {
     guint timer;
 };
 
-G_DECLARE_FINAL_TYPE(RlStatusPanel, rl_status_panel, RL, STATUS_PANEL, RlPanel)
 G_DEFINE_FINAL_TYPE(RlStatusPanel, rl_status_panel, RL_TYPE_PANEL)
 
 static gboolean clear_message(gpointer data)
@@ -40,6 +39,12 @@ static void update(RlStatusPanel *self)
         self->timer = g_timeout_add_seconds(MESSAGE_SECONDS, clear_message, self);
 }
 
+static void attach(RlPanel *panel, RlState *state)
+{
+    RlStatusPanel *self = RL_STATUS_PANEL(panel);
+    rl_follow(self, state, "dataset axis message", G_CALLBACK(update));
+}
+
 static void dispose(GObject *object)
 {
     RlStatusPanel *self = RL_STATUS_PANEL(object);
@@ -50,6 +55,7 @@ static void dispose(GObject *object)
 static void rl_status_panel_class_init(RlStatusPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    class->parent_class.attach = attach;
     G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "status.ui");
     gtk_widget_class_bind_template_child(widget_class, RlStatusPanel, summary);
@@ -59,13 +65,4 @@ static void rl_status_panel_class_init(RlStatusPanelClass *class)
 static void rl_status_panel_init(RlStatusPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-}
-
-GtkWidget *rl_status_panel_new(RlState *state)
-{
-    RlStatusPanel *self = rl_panel_new(rl_status_panel_get_type(), state);
-    gtk_box_insert_child_after(GTK_BOX(self), rl_progress_panel_new(state),
-                               GTK_WIDGET(self->remark));
-    rl_follow(self, state, "dataset axis message", G_CALLBACK(update));
-    return GTK_WIDGET(self);
 }

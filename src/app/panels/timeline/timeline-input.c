@@ -15,9 +15,9 @@ RlLayout rl_timeline_layout(RlState *state, GtkWidget *area)
 
 static void scroll_to(const RlTimelinePanel *self, double pixels)
 {
-    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
     const double most = rl_layout_content_height(&layout) - (layout.height - layout.top);
-    rl_state_set_scroll(self->state, MAX(MIN(pixels, most), 0));
+    rl_state_set_scroll(self->panel.state, MAX(MIN(pixels, most), 0));
 }
 
 static double share_at(const RlTimelinePanel *self, double x)
@@ -37,39 +37,40 @@ static const RlNote *note_at(const RlTimelinePanel *self, const RlLayout *layout
 
 static void on_motion(RlTimelinePanel *self, double x, double y)
 {
-    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
     const gboolean leads =
         note_at(self, &layout, x, y) || rl_layout_frame_at(&layout, x, y) != RL_NONE;
     if (!gtk_gesture_is_active(self->drag.gesture))
         gtk_widget_set_cursor_from_name(self->area, leads ? "pointer" : NULL);
     self->pointer_x = x;
-    rl_state_set_pointer(self->state, share_at(self, x));
+    rl_state_set_pointer(self->panel.state, share_at(self, x));
 }
 
 static void on_leave(RlTimelinePanel *self)
 {
-    rl_state_set_pointer(self->state, -1);
+    rl_state_set_pointer(self->panel.state, -1);
 }
 
 /* By whole columns, so that the picture shifts and does not change. */
 static void pan_from(RlTimelinePanel *self, double from, double to, double pixels)
 {
-    const double shift = round(pixels) * rl_timeline_layout(self->state, self->area).columns.width;
-    rl_state_set_visible(self->state, from + shift, to + shift);
+    const double shift =
+        round(pixels) * rl_timeline_layout(self->panel.state, self->area).columns.width;
+    rl_state_set_visible(self->panel.state, from + shift, to + shift);
 }
 
 static gboolean on_scroll(RlTimelinePanel *self, double dx, double dy,
                           GtkEventControllerScroll *controller)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_state_get_scene(self->panel.state);
     const RlWheel wheel = rl_read_wheel(controller, dx, dy);
     if (wheel.sideways)
         pan_from(self, scene->from, scene->to, wheel.notches * RL_PAN_PER_NOTCH);
     else if (self->pointer_x < RL_GUTTER_WIDTH)
-        scroll_to(self, rl_timeline_layout(self->state, self->area).scroll +
+        scroll_to(self, rl_timeline_layout(self->panel.state, self->area).scroll +
                             wheel.notches * 3 * RL_ROW_HEIGHT);
     else
-        rl_state_zoom(self->state, share_at(self, self->pointer_x),
+        rl_state_zoom(self->panel.state, share_at(self, self->pointer_x),
                       pow(RL_ZOOM_PER_NOTCH, -wheel.notches));
     return TRUE;
 }
@@ -84,13 +85,13 @@ static void on_pinch(RlTimelinePanel *self, double scale, GtkGesture *gesture)
     double x, y;
     if (!gtk_gesture_get_bounding_box_center(gesture, &x, &y) || scale <= 0)
         return;
-    rl_state_zoom(self->state, share_at(self, x), scale / self->pinch);
+    rl_state_zoom(self->panel.state, share_at(self, x), scale / self->pinch);
     self->pinch = scale;
 }
 
 static void on_drag_begin(RlTimelinePanel *self, double x, double y, GtkEventController *gesture)
 {
-    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
     self->drag.kind = RL_DRAG_UNDECIDED;
     self->drag.measures = gtk_event_controller_get_current_event_state(gesture) & GDK_SHIFT_MASK ||
                           rl_layout_hit(&layout, x, y).kind == RL_HIT_RULER;
@@ -120,15 +121,15 @@ static void on_drag_update(RlTimelinePanel *self, double dx, double dy)
         scroll_to(self, self->drag.scroll - dy);
         return;
     }
-    const RlLayout layout = rl_timeline_layout(self->state, self->area);
-    rl_state_drag_range(self->state, &(RlRange){mark_at(&layout, self->drag.x + MIN(dx, 0)),
-                                                mark_at(&layout, self->drag.x + MAX(dx, 0))});
+    const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
+    rl_state_drag_range(self->panel.state, &(RlRange){mark_at(&layout, self->drag.x + MIN(dx, 0)),
+                                                      mark_at(&layout, self->drag.x + MAX(dx, 0))});
 }
 
 static void click(RlTimelinePanel *self, double x, double y)
 {
-    RlState *state = self->state;
-    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    RlState *state = self->panel.state;
+    const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
     const RlHit hit = rl_layout_hit(&layout, x, y);
     if (hit.kind == RL_HIT_TRACK) {
         rl_state_toggle_track(state, hit.call.track);
@@ -142,21 +143,21 @@ static void click(RlTimelinePanel *self, double x, double y)
 static void on_drag_end(RlTimelinePanel *self)
 {
     gtk_widget_set_cursor(self->area, NULL);
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_state_get_scene(self->panel.state);
     if (self->drag.kind == RL_DRAG_RANGE && scene->view.has_range)
-        rl_state_select_range(self->state, &scene->range);
+        rl_state_select_range(self->panel.state, &scene->range);
 }
 
 static void on_released(RlTimelinePanel *self, int presses, double x, double y)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_state_get_scene(self->panel.state);
     if (self->drag.kind != RL_DRAG_UNDECIDED)
         return;
-    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
     const RlNote *note = note_at(self, &layout, x, y);
     const guint32 frame = rl_layout_frame_at(&layout, x, y);
     if (note) {
-        rl_notes_select(self->state, note, FALSE);
+        rl_notes_select(self->panel.state, note, FALSE);
         if (presses == 2)
             gtk_widget_activate_action(self->area, "view.note", NULL);
         return;
@@ -164,7 +165,7 @@ static void on_released(RlTimelinePanel *self, int presses, double x, double y)
     if (frame != RL_NONE) {
         /* After the first click the view has moved. */
         if (presses == 1)
-            rl_state_show_frame(self->state, frame);
+            rl_state_show_frame(self->panel.state, frame);
         return;
     }
     click(self, x, y);
@@ -174,10 +175,10 @@ static void on_released(RlTimelinePanel *self, int presses, double x, double y)
 
 static void on_secondary(RlTimelinePanel *self, int presses, double x, double y)
 {
-    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
     const RlNote *note = note_at(self, &layout, x, y);
     if (note)
-        rl_notes_select(self->state, note, FALSE);
+        rl_notes_select(self->panel.state, note, FALSE);
     else if (rl_layout_hit(&layout, x, y).kind == RL_HIT_CALL)
         click(self, x, y);
     gtk_widget_activate_action(self->area, "timeline.menu-at", "(dd)", x, y);
@@ -208,7 +209,7 @@ static char *describe_call(const RlScene *scene, const RlHit *hit)
 /* Markup, or NULL. */
 static char *describe_point(RlTimelinePanel *self, double x, double y)
 {
-    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
     const RlNote *note = note_at(self, &layout, x, y);
     if (note)
         return g_markup_printf_escaped("<b>%s</b>\n%s", note->text,

@@ -3,12 +3,12 @@
 #include "app/widgets/shortcuts.h"
 #include "timeline-private.h"
 
-G_DEFINE_FINAL_TYPE(RlTimelinePanel, rl_timeline_panel, GTK_TYPE_GRID)
+G_DEFINE_FINAL_TYPE(RlTimelinePanel, rl_timeline_panel, RL_TYPE_PANEL)
 
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
     RlTimelinePanel *self = data;
-    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
     RlPainter *painter = rl_canvas_begin(&self->canvas, self->area, layout.scene->data->capture);
     rl_paint_timeline(painter, &layout);
     /* The filter lies over the legend's end. */
@@ -21,8 +21,8 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
 
 static void update_scrollbars(RlTimelinePanel *self)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
-    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlScene *scene = rl_state_get_scene(self->panel.state);
+    const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
     const double end = rl_axis_end(&scene->axis), page = (scene->to - scene->from) / end;
     const double room = MAX(layout.height - layout.top, 1),
                  content = rl_layout_content_height(&layout);
@@ -38,21 +38,21 @@ static void update_scrollbars(RlTimelinePanel *self)
 
 static void on_panned(RlTimelinePanel *self, GtkAdjustment *adjustment)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_state_get_scene(self->panel.state);
     const double from = gtk_adjustment_get_value(adjustment) * rl_axis_end(&scene->axis);
     if (!self->adjusting)
-        rl_state_set_visible(self->state, from, from + scene->to - scene->from);
+        rl_state_set_visible(self->panel.state, from, from + scene->to - scene->from);
 }
 
 static void on_scrolled(RlTimelinePanel *self, GtkAdjustment *adjustment)
 {
     if (!self->adjusting)
-        rl_state_set_scroll(self->state, gtk_adjustment_get_value(adjustment));
+        rl_state_set_scroll(self->panel.state, gtk_adjustment_get_value(adjustment));
 }
 
 static void describe_selection(const RlTimelinePanel *self)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_state_get_scene(self->panel.state);
     g_autofree char *text =
         !rl_call_exists(scene->selected)
             ? g_strdup(_("No call is selected"))
@@ -73,7 +73,7 @@ static void redraw(gpointer data)
 
 static void update_filter(RlTimelinePanel *self)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_state_get_scene(self->panel.state);
     const char *text = scene->view.track_filter ? scene->view.track_filter : "";
     gtk_widget_set_visible(self->filter, scene->data->source->tracks->len > 1 || *text);
     self->adjusting = TRUE;
@@ -89,7 +89,8 @@ static void update_filter(RlTimelinePanel *self)
 static void on_filter_changed(RlTimelinePanel *self)
 {
     if (!self->adjusting)
-        rl_state_filter_tracks(self->state, gtk_editable_get_text(GTK_EDITABLE(self->filter)));
+        rl_state_filter_tracks(self->panel.state,
+                               gtk_editable_get_text(GTK_EDITABLE(self->filter)));
 }
 
 static void on_filter_stopped(RlTimelinePanel *self)
@@ -108,7 +109,7 @@ static void update(RlTimelinePanel *self)
 /* Scrolling changes no height, but a jump is told of in the same way. */
 static void on_scroll_changed(RlTimelinePanel *self)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_state_get_scene(self->panel.state);
     if (rl_call_exists(scene->sought) || !scene->heights.rows)
         update(self);
     else
@@ -117,7 +118,7 @@ static void on_scroll_changed(RlTimelinePanel *self)
 
 static void on_pointer_left(RlTimelinePanel *self)
 {
-    if (self->state)
+    if (self->panel.state)
         rl_track_heights_release(&self->heights);
 }
 
@@ -142,7 +143,7 @@ static void show_menu(GtkWidget *widget, const char *action, GVariant *point)
     double x = RL_GUTTER_WIDTH, y = RL_ROW_HEIGHT;
     if (point)
         g_variant_get(point, "(dd)", &x, &y);
-    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
     const RlHit hit = rl_layout_hit(&layout, x, y);
     if (hit.kind == RL_HIT_TRACK)
         rl_track_titles_show_menu(self, hit.call.track, x, y);
@@ -153,7 +154,7 @@ static void show_menu(GtkWidget *widget, const char *action, GVariant *point)
 static void show_track_menu(GtkWidget *widget, const char *action, GVariant *unused)
 {
     RlTimelinePanel *self = RL_TIMELINE_PANEL(widget);
-    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
     const guint32 track = rl_scene_current_track(layout.scene);
     if (track != RL_NONE && rl_capture_track(layout.scene->data->capture, track)->name)
         rl_track_titles_show_menu(self, track, RL_GUTTER_WIDTH,
@@ -167,20 +168,33 @@ static void focus_filter(GtkWidget *widget, const char *action, GVariant *unused
         gtk_widget_grab_focus(filter);
 }
 
+static void attach(RlPanel *panel, RlState *state)
+{
+    RlTimelinePanel *self = RL_TIMELINE_PANEL(panel);
+    rl_timeline_add_input(self);
+    RL_CONNECT(self, state, "notify::dataset", forget);
+    rl_track_titles_add(self);
+    self->heights =
+        (RlTrackHeights){.state = state, .area = self->area, .changed = redraw, .owner = self};
+    rl_follow(self, state, "call", G_CALLBACK(describe_selection));
+    rl_follow(self, state, "scroll", G_CALLBACK(on_scroll_changed));
+    rl_follow(self, state, "visible call range search notes counters budget timestamps units",
+              G_CALLBACK(update));
+}
+
 static void dispose(GObject *object)
 {
     RlTimelinePanel *self = RL_TIMELINE_PANEL(object);
     gtk_widget_insert_action_group(GTK_WIDGET(self), "track", NULL);
-    gtk_widget_dispose_template(GTK_WIDGET(self), rl_timeline_panel_get_type());
     G_OBJECT_CLASS(rl_timeline_panel_parent_class)->dispose(object);
     g_clear_handle_id(&self->heights.timer, g_source_remove);
     forget(self);
-    g_clear_object(&self->state);
 }
 
 static void rl_timeline_panel_class_init(RlTimelinePanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    class->parent_class.attach = attach;
     G_OBJECT_CLASS(class)->dispose = dispose;
     gtk_widget_class_install_action(widget_class, "timeline.menu", NULL, show_menu);
     gtk_widget_class_install_action(widget_class, "timeline.menu-at", "(dd)", show_menu);
@@ -188,7 +202,6 @@ static void rl_timeline_panel_class_init(RlTimelinePanelClass *class)
     gtk_widget_class_install_action(widget_class, "timeline.filter", NULL, focus_filter);
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "timeline.ui");
     gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, area);
-    gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, overview);
     gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, horizontal);
     gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, vertical);
     gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, filter);
@@ -207,21 +220,4 @@ static void rl_timeline_panel_init(RlTimelinePanel *self)
     RL_CONNECT(self, gtk_scrollbar_get_adjustment(self->horizontal), "value-changed", on_panned);
     RL_CONNECT(self, gtk_scrollbar_get_adjustment(self->vertical), "value-changed", on_scrolled);
     rl_shortcuts_attach(self->area, RL_KEYS_TIMELINE);
-}
-
-GtkWidget *rl_timeline_panel_new(RlState *state)
-{
-    RlTimelinePanel *self = g_object_new(rl_timeline_panel_get_type(), NULL);
-    self->state = g_object_ref(state);
-    gtk_box_append(self->overview, rl_overview_panel_new(state));
-    rl_timeline_add_input(self);
-    RL_CONNECT(self, state, "notify::dataset", forget);
-    rl_track_titles_add(self);
-    self->heights =
-        (RlTrackHeights){.state = state, .area = self->area, .changed = redraw, .owner = self};
-    rl_follow(self, state, "call", G_CALLBACK(describe_selection));
-    rl_follow(self, state, "scroll", G_CALLBACK(on_scroll_changed));
-    rl_follow(self, state, "visible call range search notes counters budget timestamps units",
-              G_CALLBACK(update));
-    return GTK_WIDGET(self);
 }

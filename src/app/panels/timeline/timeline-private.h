@@ -22,10 +22,8 @@ typedef struct {
 } RlTrackHeights;
 
 struct _RlTimelinePanel {
-    GtkGrid parent;
-    RlState *state;
+    RlPanel panel;
     GtkWidget *area, *filter, *menu;
-    GtkBox *overview;
     GtkScrollbar *horizontal, *vertical;
     GMenuModel *track_menu;
     RlCanvas canvas;

@@ -9,7 +9,7 @@
 /* The file may have been read again while the menu was open. */
 static const RlTrackView *view_of_track(const RlTimelinePanel *self)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_state_get_scene(self->panel.state);
     return self->titles.track < scene->data->source->tracks->len
                ? &scene->view.tracks[self->titles.track]
                : NULL;
@@ -23,20 +23,21 @@ static void act(GSimpleAction *action, GVariant *unused, gpointer data)
     if (!view)
         return;
     if (g_str_equal(name, "collapse")) {
-        rl_state_toggle_track(self->state, self->titles.track);
+        rl_state_toggle_track(self->panel.state, self->titles.track);
     } else if (g_str_equal(name, "expand")) {
-        rl_state_expand_track(self->state, self->titles.track, !view->expanded);
+        rl_state_expand_track(self->panel.state, self->titles.track, !view->expanded);
     } else if (g_str_equal(name, "pin")) {
-        rl_state_pin_track(self->state, self->titles.track, !view->pinned);
+        rl_state_pin_track(self->panel.state, self->titles.track, !view->pinned);
     } else if (g_str_equal(name, "only")) {
-        rl_state_show_only_track(self->state, self->titles.track);
+        rl_state_show_only_track(self->panel.state, self->titles.track);
     } else if (g_str_equal(name, "reset")) {
-        rl_state_reset_tracks(self->state);
+        rl_state_reset_tracks(self->panel.state);
     } else {
-        const guint32 other = rl_scene_next_track(
-            rl_state_get_scene(self->state), self->titles.track, g_str_equal(name, "up") ? -1 : 1);
+        const guint32 other =
+            rl_scene_next_track(rl_state_get_scene(self->panel.state), self->titles.track,
+                                g_str_equal(name, "up") ? -1 : 1);
         if (other != RL_NONE)
-            rl_state_move_track(self->state, self->titles.track, other);
+            rl_state_move_track(self->panel.state, self->titles.track, other);
     }
     /* A check item would leave it open, beside a title that may have moved. */
     gtk_popover_popdown(GTK_POPOVER(self->titles.menu));
@@ -49,7 +50,7 @@ static GSimpleAction *action_named(const RlTimelinePanel *self, const char *name
 
 static void update_actions(const RlTimelinePanel *self)
 {
-    const RlScene *scene = rl_state_get_scene(self->state);
+    const RlScene *scene = rl_state_get_scene(self->panel.state);
     const guint32 track = self->titles.track;
     const RlTrackView *view = view_of_track(self);
     g_simple_action_set_state(action_named(self, "collapse"),
@@ -83,7 +84,7 @@ void rl_track_titles_show_menu(RlTimelinePanel *self, guint32 track, double x, d
 
 guint32 rl_track_title_at(const RlTimelinePanel *self, double x, double y, RlTitlePart *part)
 {
-    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
     const RlHit hit = rl_layout_hit(&layout, x, y);
     /* There is no painter to measure a title until it has been drawn. */
     *part = hit.kind == RL_HIT_TRACK && self->canvas.painter
@@ -111,7 +112,7 @@ static void on_drag_update(RlTimelinePanel *self, double dx, double dy)
         gtk_gesture_set_state(self->titles.drag, GTK_EVENT_SEQUENCE_DENIED);
         return;
     }
-    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
     double x, y, top = 0, bottom = 0;
     gtk_gesture_set_state(self->titles.drag, GTK_EVENT_SEQUENCE_CLAIMED);
     gtk_gesture_drag_get_start_point(GTK_GESTURE_DRAG(self->titles.drag), &x, &y);
@@ -123,7 +124,7 @@ static void on_drag_update(RlTimelinePanel *self, double dx, double dy)
 
 static void on_drag_end(RlTimelinePanel *self, double dx, double dy)
 {
-    const RlLayout layout = rl_timeline_layout(self->state, self->area);
+    const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
     const guint32 target = self->titles.target, track = self->titles.pressed;
     double x, y;
     self->titles.target = self->titles.pressed = RL_NONE;
@@ -132,12 +133,12 @@ static void on_drag_end(RlTimelinePanel *self, double dx, double dy)
         return;
     if (target < layout.scene->data->source->tracks->len) {
         gtk_widget_set_cursor(self->area, NULL);
-        rl_state_move_track(self->state, track, target);
+        rl_state_move_track(self->panel.state, track, target);
     } else if (self->titles.part == RL_TITLE_MENU) {
         rl_track_titles_show_menu(self, track, x,
                                   rl_layout_track_y(&layout, track) + RL_ROW_HEIGHT);
     } else if (self->titles.part == RL_TITLE_RANKS) {
-        rl_state_expand_track(self->state, track, !layout.scene->view.tracks[track].expanded);
+        rl_state_expand_track(self->panel.state, track, !layout.scene->view.tracks[track].expanded);
     }
 }
 
