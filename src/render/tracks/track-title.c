@@ -97,8 +97,6 @@ void rl_paint_lane_title(RlPainter *painter, const RlLayout *layout, double y, d
     const double right =
         left + rl_paint_weighted_text(painter, painter->theme->ink, left, y + TEXT_TOP,
                                       room_for_name(layout, left), name, TRUE);
-    /* Tags keep clear of it as they do of other text. */
-    g_array_append_vals(painter->written, &(RlWritten){0, (int)right, (int)(y + TEXT_TOP)}, 1);
     if (remark)
         rl_paint_text(painter, painter->theme->faint, remark_left(right), y + TEXT_TOP,
                       layout->width - MENU_WIDTH - remark_left(right), remark);
