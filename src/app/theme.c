@@ -9,6 +9,19 @@
 
 static gboolean desktop_is_dark;
 
+/* From GTK 4.20 on, the desktop's colour scheme overrides a preference for light. */
+static void set_colour_scheme(GtkSettings *gtk, const char *choice)
+{
+    static const char name[] = "gtk-interface-color-scheme";
+    GParamSpec *spec = g_object_class_find_property(G_OBJECT_GET_CLASS(gtk), name);
+    const GEnumValue *scheme =
+        spec ? g_enum_get_value_by_nick(G_PARAM_SPEC_ENUM(spec)->enum_class, choice) : NULL;
+    if (scheme)
+        g_object_set(gtk, name, scheme->value, NULL);
+    else if (spec)
+        gtk_settings_reset_property(gtk, name);
+}
+
 static void apply(GSettings *settings)
 {
     g_autofree char *choice = g_settings_get_string(settings, "theme");
@@ -17,6 +30,7 @@ static void apply(GSettings *settings)
     g_autofree char *name = NULL;
     gboolean dark;
     g_object_get(gtk, "gtk-theme-name", &name, "gtk-application-prefer-dark-theme", &dark, NULL);
+    set_colour_scheme(gtk, choice);
     /* A theme such as Adwaita-dark is dark whatever is preferred. */
     if (g_str_equal(choice, "light") && name && g_str_has_suffix(name, "-dark")) {
         name[strlen(name) - strlen("-dark")] = '\0';

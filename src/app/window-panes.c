@@ -1,17 +1,26 @@
 /* Restores, folds and saves the window's panes. */
 #include "window-private.h"
 
-/* What the title bar, the status bar and a page with five rows take of the window's height. */
-#define BESIDES_TIMELINE 340
-#define LEAST_TIMELINE 150
+/* The timeline has at least this share of a window that opens or is resized. */
+#define TIMELINE_SHARE 0.57
 
-/* The timeline keeps its height when a bar appears, so it must give way to a low window itself. */
-static void on_height_changed(RlWindow *self)
+/* The panes' handle may have been dragged since the height was shared out. */
+static int besides_timeline(const RlWindow *self)
 {
-    int width, height;
-    gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
-    gtk_paned_set_position(self->rows, MIN(gtk_paned_get_position(self->rows),
-                                           MAX(height - BESIDES_TIMELINE, LEAST_TIMELINE)));
+    const int position = gtk_paned_get_position(self->rows);
+    return position == self->timeline_height || self->height == 0 ? self->besides_timeline
+                                                                  : self->height - position;
+}
+
+/* GtkPaned could do this, but would then also move the handle whenever a bar appears. */
+void rl_window_share_height(RlWindow *self, int height)
+{
+    if (height == self->height)
+        return;
+    self->besides_timeline = besides_timeline(self);
+    self->height = height;
+    self->timeline_height = MAX(height - self->besides_timeline, (int)(TIMELINE_SHARE * height));
+    gtk_paned_set_position(self->rows, self->timeline_height);
 }
 
 static void add_fold_action(RlWindow *self, const char *name, GtkWidget *pane)
@@ -34,22 +43,18 @@ static void add_fold(RlWindow *self, const char *name, GtkPaned *paned)
 void rl_window_add_panes(RlWindow *self)
 {
     GSettings *settings = rl_state_get_settings(self->state);
-    int width, height, timeline_height, side_width;
+    int width, height, side_width;
     GdkRectangle screen = {.width = G_MAXINT, .height = G_MAXINT};
     g_autoptr(GdkMonitor) monitor = g_list_model_get_item(
         gdk_display_get_monitors(gtk_widget_get_display(GTK_WIDGET(self))), 0);
     if (monitor)
         gdk_monitor_get_geometry(monitor, &screen);
     g_settings_get(settings, "window-size", "(ii)", &width, &height);
-    g_settings_get(settings, "panes", "(ii)", &timeline_height, &side_width);
+    g_settings_get(settings, "panes", "(ii)", &self->besides_timeline, &side_width);
     width = MIN(width, screen.width);
     gtk_window_set_default_size(GTK_WINDOW(self), width, MIN(height, screen.height));
-    gtk_paned_set_position(self->rows, timeline_height);
     gtk_paned_set_position(self->columns,
                            width - MIN(side_width, width < 1200 ? width / 4 : width / 2) - 1);
-    if (height >= screen.height)
-        on_height_changed(self);
-    RL_CONNECT(self, self, "notify::default-height", on_height_changed);
     g_object_set(self, "maximized", g_settings_get_boolean(settings, "maximized"), NULL);
     add_fold(self, "lower-pane", self->rows);
     add_fold(self, "side-pane", self->columns);
@@ -75,14 +80,14 @@ void rl_window_save_panes(RlWindow *self)
 {
     GSettings *settings = rl_state_get_settings(self->state);
     GtkWidget *side = gtk_paned_get_end_child(self->columns);
-    int width, height, timeline_height, side_width;
+    int width, height, besides, side_width;
     gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
     g_settings_set(settings, "window-size", "(ii)", width, height);
     g_settings_set_boolean(settings, "maximized", gtk_window_is_maximized(GTK_WINDOW(self)));
-    g_settings_get(settings, "panes", "(ii)", &timeline_height, &side_width);
+    g_settings_get(settings, "panes", "(ii)", &besides, &side_width);
     g_settings_set(settings, "panes", "(ii)",
                    gtk_widget_get_mapped(gtk_paned_get_start_child(self->rows))
-                       ? gtk_paned_get_position(self->rows)
-                       : timeline_height,
+                       ? besides_timeline(self)
+                       : besides,
                    gtk_widget_get_mapped(side) ? gtk_widget_get_width(side) : side_width);
 }

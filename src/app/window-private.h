@@ -10,20 +10,22 @@ struct _RlWindow {
     RlDocument *document;
     RlState *state;
     gboolean attached; /* the panels have the state, which has a scene */
+    /* The window's height and the timeline's when they were last shared out, and how much of the
+     * window the user wants for all but the timeline. */
+    int height, timeline_height, besides_timeline;
 
     RlTimelinePanel *timeline;
-    RlCallsPanel *calls_page;
     RlFlamePanel *flame_page;
     RlComparePanel *compare_page;
     RlFindingsPanel *findings;
     RlBannersPanel *banners;
     RlSearchPanel *search_bar;
     RlNotePanel *note_bar;
-    GtkWidget *details, *frames_page, *counters_page, *loading;
+    GtkWidget *details, *loading;
     GtkStack *stack, *side_pages;
     GtkNotebook *pages;
     GtkPaned *rows, *columns;
-    GtkLabel *loading_title, *failure_title, *failure, *event;
+    GtkLabel *loading_title, *failure_title, *failure;
     GtkMenuButton *recent_button, *event_button, *times_button, *export_button, *main_button;
     GtkBox *tools, *side, *recent;
 };
@@ -37,6 +39,9 @@ void rl_window_add_export(RlWindow *self, GActionMap *map);
 /* window-panes.c: restores the saved sizes, and adds the actions "lower-pane" and "side-pane". */
 void rl_window_add_panes(RlWindow *self);
 void rl_window_save_panes(RlWindow *self);
+
+/* Gives the timeline what a change of the window's height adds or takes. */
+void rl_window_share_height(RlWindow *self, int height);
 
 /* Without the timeline, the lower pane takes its room and cannot be folded. */
 void rl_window_show_timeline(RlWindow *self, gboolean shown);

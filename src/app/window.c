@@ -101,21 +101,11 @@ static void offer_events(RlWindow *self)
         g_menu_append_item(menu, item);
     }
     gtk_menu_button_set_menu_model(self->event_button, G_MENU_MODEL(menu));
-    gtk_label_set_text(self->event, source->facts->sampling.event);
 }
 
-/* Puts away what needs calls or times, if the capture has none. */
 static void suit_capture(RlWindow *self)
 {
-    GtkWidget *about_calls[] = {GTK_WIDGET(self->calls_page), self->frames_page,
-                                self->counters_page, GTK_WIDGET(self->times_button)};
     const RlFacts *facts = rl_state_get_scene(self->state)->data->capture->facts;
-    const gboolean calls = rl_has(facts, RL_CALLS);
-    if (!calls && gtk_widget_get_visible(GTK_WIDGET(self->calls_page)))
-        gtk_notebook_set_current_page(
-            self->pages, gtk_notebook_page_num(self->pages, GTK_WIDGET(self->flame_page)));
-    for (gsize i = 0; i < G_N_ELEMENTS(about_calls); i++)
-        gtk_widget_set_visible(about_calls[i], calls);
     offer_events(self);
     rl_window_show_timeline(self, rl_has(facts, RL_TIME_ORDER));
 }
@@ -133,6 +123,9 @@ static void turn_side(RlWindow *self)
 static void attach_panels(RlWindow *self)
 {
     RlState *state = self->state;
+    if (!rl_has(rl_state_get_scene(state)->data->capture->facts, RL_CALLS))
+        gtk_notebook_set_current_page(
+            self->pages, gtk_notebook_page_num(self->pages, GTK_WIDGET(self->flame_page)));
     self->attached = TRUE;
     g_object_notify(G_OBJECT(self), "state");
     add_view_actions(self);
@@ -269,6 +262,12 @@ static GtkSizeRequestMode get_request_mode(GtkWidget *widget)
     return GTK_SIZE_REQUEST_CONSTANT_SIZE;
 }
 
+static void size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+    rl_window_share_height(RL_WINDOW(widget), height);
+    GTK_WIDGET_CLASS(rl_window_parent_class)->size_allocate(widget, width, height, baseline);
+}
+
 /* For a panel, which cannot call this file. It takes `document`. */
 static gpointer show_document(RlWindow *self, RlDocument *document)
 {
@@ -288,6 +287,7 @@ static void rl_window_class_init(RlWindowClass *class)
     G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
     GTK_WINDOW_CLASS(class)->close_request = close_request;
+    widget_class->size_allocate = size_allocate;
     widget_class->unrealize = unrealize;
     widget_class->get_request_mode = get_request_mode;
     g_signal_new_class_handler("open", RL_TYPE_WINDOW, G_SIGNAL_RUN_LAST,
@@ -313,7 +313,6 @@ static void rl_window_class_init(RlWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlWindow, recent_button);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, times_button);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, event_button);
-    gtk_widget_class_bind_template_child(widget_class, RlWindow, event);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, export_button);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, main_button);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, tools);
@@ -321,11 +320,8 @@ static void rl_window_class_init(RlWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlWindow, side);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, loading);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, recent);
-    gtk_widget_class_bind_template_child(widget_class, RlWindow, calls_page);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, flame_page);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, compare_page);
-    gtk_widget_class_bind_template_child(widget_class, RlWindow, frames_page);
-    gtk_widget_class_bind_template_child(widget_class, RlWindow, counters_page);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, findings);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, details);
     gtk_widget_class_bind_template_child(widget_class, RlWindow, side_pages);

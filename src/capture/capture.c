@@ -125,14 +125,10 @@ char *rl_capture_summary(const RlCapture *capture)
     g_autofree char *measure = rl_measure_describe(facts);
     GString *text =
         g_string_new(has_calls ? rl_tally_text(facts, (gint64)capture->n_calls, 0).text : measure);
-    g_string_append(text, " · ");
-    if (tracks > 1) {
-        g_string_append_printf(text, ngettext("%s track", "%s tracks", tracks),
+    if (tracks > 1)
+        g_string_append_printf(g_string_append(text, " · "),
+                               ngettext("%s track", "%s tracks", tracks),
                                rl_count_text(tracks).text);
-        g_string_append(text, " · ");
-    }
-    g_string_append_printf(text, ngettext("%s rank", "%s ranks", capture->n_ranks),
-                           rl_count_text(capture->n_ranks).text);
     if (rl_has(facts, RL_TIME_ORDER))
         g_string_append_printf(text, " · %s",
                                rl_elapsed_text(facts, facts->end_ns - facts->start_ns).text);

@@ -49,7 +49,7 @@ static void set_scene(RlState *self, RlScene *scene)
     }
     /* The dataset is first, so that no widget mixes the new one's calls with the old one's. */
     rl_state_notify(self, "dataset axis visible scroll call range pattern at-least search notes "
-                          "counters budget " DATASET_PROPERTIES);
+                          "counters budget summary has-calls " DATASET_PROPERTIES);
     rl_defer((GDestroyNotify)rl_scene_free, old);
 }
 
@@ -119,29 +119,33 @@ static void take_dataset(gpointer owner, gpointer result, const GError *error)
     }
 }
 
-static void free_options(gpointer options)
+RlOptions *rl_state_copy_wanted(const RlOptions *wanted)
 {
-    rl_options_clear(options);
-    g_free(options);
+    RlOptions *copy = g_new0(RlOptions, 1);
+    rl_options_copy(copy, wanted, RL_OPTIONS_DATASET);
+    return copy;
+}
+
+void rl_state_free_wanted(gpointer wanted)
+{
+    rl_options_clear(wanted);
+    g_free(wanted);
 }
 
 static const RlTaskType rebuild_task = {.run = rebuild,
                                         .done = take_dataset,
-                                        .free_input = free_options,
+                                        .free_input = rl_state_free_wanted,
                                         .free_result = (GDestroyNotify)rl_dataset_unref};
 
 static void catch_up(RlState *self)
 {
     rl_state_notify(self, "wanted");
-    RlOptions *options = g_new0(RlOptions, 1);
-    rl_dataset_describe(self->scene->data, options);
+    g_auto(RlOptions) shown = {0};
+    rl_dataset_describe(self->scene->data, &shown);
     rl_task_group_drop(self->tasks, &rebuild_task);
-    if (rl_options_equal(options, &self->wanted, RL_OPTIONS_DATASET)) {
-        free_options(options);
-        return;
-    }
-    rl_options_copy(options, &self->wanted, RL_OPTIONS_DATASET);
-    rl_task_group_start(self->tasks, &rebuild_task, self->scene, options);
+    if (!rl_options_equal(&shown, &self->wanted, RL_OPTIONS_DATASET))
+        rl_task_group_start(self->tasks, &rebuild_task, self->scene,
+                            rl_state_copy_wanted(&self->wanted));
 }
 
 const RlOptions *rl_state_get_wanted(RlState *self)

@@ -30,6 +30,10 @@ void rl_state_want_waits(RlState *self, const char *names);
 void rl_state_want_event(RlState *self, const char *event);
 void rl_state_want_recorded(RlState *self, gboolean recorded);
 
+/* state-dataset.c: a copy of the RL_OPTIONS_DATASET, and its end. */
+RlOptions *rl_state_copy_wanted(const RlOptions *wanted);
+void rl_state_free_wanted(gpointer wanted);
+
 /* state-selection.c: finds again all that was found in the last dataset. */
 void rl_state_renew_searches(RlState *self);
 

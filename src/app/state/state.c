@@ -1,9 +1,11 @@
 /* The state's life and its properties. */
+#include <rankline/capture/measure.h>
+
 #include "state-private.h"
 
 G_DEFINE_FINAL_TYPE(RlState, rl_state, G_TYPE_OBJECT)
 
-/* Those from AXIS on need a scene. */
+/* Those from AXIS on need a scene, and those from DATASET on can only be read. */
 typedef enum {
     MESSAGE = 1,
     PROBLEM,
@@ -16,53 +18,143 @@ typedef enum {
     MAX_RANK,
     EVENT,
     AS_RECORDED,
-    FIRST_WITHOUT_VALUE
+    DATASET,
+    SUMMARY,
+    HAS_CALLS,
+    VISIBLE,
+    SCROLL,
+    CALL,
+    RANGE,
+    AT_LEAST,
+    SEARCH,
+    SAME_CALLS,
+    SELF_TIMES,
+    NOTES,
+    COUNTERS,
+    BUDGET,
+    WANTED,
+    N_PROPERTIES
 } Property;
+
+static RlRange *copy_range(const RlRange *range)
+{
+    return g_memdup2(range, sizeof *range);
+}
+
+static RlCallRef *copy_call(const RlCallRef *call)
+{
+    return g_memdup2(call, sizeof *call);
+}
+
+#define BOXED(Type, copy, free)                                                                    \
+    g_boxed_type_register_static(#Type, (GBoxedCopyFunc)(copy), (GBoxedFreeFunc)(free))
 
 static RlTimeStyle *time_style(RlState *self)
 {
     return self->scene ? &self->scene->view.time : &self->time;
 }
 
-/* The caller frees it. NULL stands for none. */
-static char *text_of(RlState *self, Property id)
+/* Entries and actions cannot take NULL. */
+static void set_text(GValue *value, const char *text)
 {
+    g_value_set_string(value, text ? text : "");
+}
+
+static char *summarise(const RlDataset *data)
+{
+    const guint32 frames = data->frames ? rl_frames_count(data->frames) : 0;
+    g_autofree char *capture = rl_capture_summary(data->capture);
+    return frames == 0 ? g_steal_pointer(&capture)
+                       : g_strdup_printf(ngettext("%s frame · %s", "%s frames · %s", frames),
+                                         rl_count_text(frames).text, capture);
+}
+
+static void get_scene_property(const RlState *self, Property id, GValue *value)
+{
+    const RlScene *scene = self->scene;
     const RlOptions *wanted = &self->wanted;
     switch (id) {
-    case MESSAGE:
-        return g_strdup(self->message);
-    case PROBLEM:
-        return g_strdup(self->problem);
-    case TIMESTAMPS:
-        return g_strdup(rl_since_words[time_style(self)->since]);
-    case UNITS:
-        return g_strdup(rl_units_words[time_style(self)->units]);
     case AXIS:
-        return g_strdup(rl_axis_words[self->scene->view.axis]);
+        set_text(value, rl_axis_words[scene->view.axis]);
+        break;
     case PATTERN:
-        return g_strdup(self->scene->view.pattern);
+        set_text(value, scene->view.pattern);
+        break;
     case MARKER:
-        return g_strdup(wanted->marker);
+        set_text(value, wanted->marker);
+        break;
     case WAITS:
-        return wanted->wait ? g_strjoinv("; ", wanted->wait) : NULL;
+        g_value_take_string(value, wanted->wait ? g_strjoinv("; ", wanted->wait) : g_strdup(""));
+        break;
     case MAX_RANK:
-        return g_strdup(wanted->max_rank);
+        set_text(value, wanted->max_rank);
+        break;
+    case EVENT:
+        set_text(value, wanted->event ? wanted->event : scene->data->source->facts->sampling.event);
+        break;
+    case AS_RECORDED:
+        g_value_set_boolean(value, wanted->threads != NULL);
+        break;
+    case DATASET:
+        g_value_set_boxed(value, scene->data);
+        break;
+    case SUMMARY:
+        g_value_take_string(value, summarise(scene->data));
+        break;
+    case HAS_CALLS:
+        g_value_set_boolean(value, rl_has(scene->data->capture->facts, RL_CALLS));
+        break;
+    case VISIBLE:
+        g_value_set_boxed(value, &scene->view.visible);
+        break;
+    case SCROLL:
+        g_value_set_double(value, scene->view.scroll);
+        break;
+    case CALL:
+        g_value_set_boxed(value, rl_call_exists(scene->selected) ? &scene->selected : NULL);
+        break;
+    case RANGE:
+        g_value_set_boxed(value, scene->view.has_range ? &scene->range : NULL);
+        break;
+    case AT_LEAST:
+        g_value_set_int64(value, scene->view.at_least_ns);
+        break;
+    case SEARCH:
+        g_value_set_boxed(value, scene->search);
+        break;
+    case SAME_CALLS:
+        g_value_set_boxed(value, self->same_calls);
+        break;
+    case SELF_TIMES:
+        g_value_set_boxed(value, self->self_times);
+        break;
+    case NOTES:
+        g_value_set_boxed(value, scene->notes);
+        break;
+    case COUNTERS:
+        g_value_set_boxed(value, scene->counters);
+        break;
+    case BUDGET:
+        g_value_set_int64(value, scene->view.budget_ns);
+        break;
     default:
-        return g_strdup(wanted->event ? wanted->event
-                                      : self->scene->data->source->facts->sampling.event);
+        g_value_set_boxed(value, wanted);
     }
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
     RlState *self = RL_STATE(object);
-    if (id == AS_RECORDED) {
-        g_value_set_boolean(value, self->wanted.threads != NULL);
-    } else if (id < AXIS || (id < AS_RECORDED && self->scene)) {
-        char *text = text_of(self, (Property)id);
-        /* Entries and actions cannot take NULL. */
-        g_value_take_string(value, text || id < AXIS ? text : g_strdup(""));
-    }
+    if (id == MESSAGE || id == PROBLEM)
+        g_value_set_string(value, id == MESSAGE ? self->message : self->problem);
+    else if (id == TIMESTAMPS)
+        set_text(value, rl_since_words[time_style(self)->since]);
+    else if (id == UNITS)
+        set_text(value, rl_units_words[time_style(self)->units]);
+    else if (self->scene)
+        get_scene_property(self, (Property)id, value);
+    else if (G_VALUE_HOLDS_STRING(value))
+        set_text(value, NULL);
 }
 
 static int choice_of(const char *word, const char *const *words, guint old)
@@ -145,30 +237,60 @@ static void finalize(GObject *object)
     G_OBJECT_CLASS(rl_state_parent_class)->finalize(object);
 }
 
+static GParamSpec *text_spec(const char *name)
+{
+    return g_param_spec_string(name, NULL, NULL, "", G_PARAM_READWRITE);
+}
+
+static GParamSpec *length_spec(const char *name)
+{
+    return g_param_spec_int64(name, NULL, NULL, 0, G_MAXINT64, 0, G_PARAM_READABLE);
+}
+
+static GParamSpec *boxed_spec(const char *name, GType type)
+{
+    return g_param_spec_boxed(name, NULL, NULL, type, G_PARAM_READABLE);
+}
+
 static void rl_state_class_init(RlStateClass *class)
 {
-    static const char *const texts[] = {
-        [MESSAGE] = "message", [PROBLEM] = "problem", [TIMESTAMPS] = "timestamps",
-        [UNITS] = "units",     [AXIS] = "axis",       [PATTERN] = "pattern",
-        [MARKER] = "marker",   [WAITS] = "waits",     [MAX_RANK] = "max-rank",
-        [EVENT] = "event"};
-    static const char *const parts[] = {"dataset",    "visible",    "scroll", "call",     "range",
-                                        "at-least",   "search",     "notes",  "counters", "budget",
-                                        "same-calls", "self-times", "wanted"};
+    const GType range = BOXED(RlRange, copy_range, g_free),
+                search = BOXED(RlSearch, rl_search_ref, rl_search_unref);
+    GParamSpec *specs[N_PROPERTIES] = {
+        [MESSAGE] = text_spec("message"),
+        [PROBLEM] = text_spec("problem"),
+        [TIMESTAMPS] = text_spec("timestamps"),
+        [UNITS] = text_spec("units"),
+        [AXIS] = text_spec("axis"),
+        [PATTERN] = text_spec("pattern"),
+        [MARKER] = text_spec("marker"),
+        [WAITS] = text_spec("waits"),
+        [MAX_RANK] = text_spec("max-rank"),
+        [EVENT] = text_spec("event"),
+        [AS_RECORDED] = g_param_spec_boolean("as-recorded", NULL, NULL, FALSE, G_PARAM_READWRITE),
+        [DATASET] = boxed_spec("dataset", BOXED(RlDataset, rl_dataset_ref, rl_dataset_unref)),
+        [SUMMARY] = g_param_spec_string("summary", NULL, NULL, "", G_PARAM_READABLE),
+        [HAS_CALLS] = g_param_spec_boolean("has-calls", NULL, NULL, FALSE, G_PARAM_READABLE),
+        [VISIBLE] = boxed_spec("visible", range),
+        [SCROLL] = g_param_spec_double("scroll", NULL, NULL, -G_MAXDOUBLE, G_MAXDOUBLE, 0,
+                                       G_PARAM_READABLE),
+        [CALL] = boxed_spec("call", BOXED(RlCallRef, copy_call, g_free)),
+        [RANGE] = boxed_spec("range", range),
+        [AT_LEAST] = length_spec("at-least"),
+        [SEARCH] = boxed_spec("search", search),
+        [SAME_CALLS] = boxed_spec("same-calls", search),
+        [SELF_TIMES] = boxed_spec("self-times", G_TYPE_HASH_TABLE),
+        [NOTES] = boxed_spec("notes", G_TYPE_ARRAY),
+        [COUNTERS] = boxed_spec("counters", BOXED(RlCounters, rl_counters_ref, rl_counters_unref)),
+        [BUDGET] = length_spec("budget"),
+        [WANTED] =
+            boxed_spec("wanted", BOXED(RlOptions, rl_state_copy_wanted, rl_state_free_wanted))};
     GObjectClass *object_class = G_OBJECT_CLASS(class);
     object_class->get_property = get_property;
     object_class->set_property = set_property;
     object_class->finalize = finalize;
-    for (guint id = MESSAGE; id < G_N_ELEMENTS(texts); id++)
-        g_object_class_install_property(
-            object_class, id, g_param_spec_string(texts[id], NULL, NULL, "", G_PARAM_READWRITE));
-    g_object_class_install_property(
-        object_class, AS_RECORDED,
-        g_param_spec_boolean("as-recorded", NULL, NULL, FALSE, G_PARAM_READWRITE));
-    for (guint i = 0; i < G_N_ELEMENTS(parts); i++)
-        g_object_class_install_property(
-            object_class, FIRST_WITHOUT_VALUE + i,
-            g_param_spec_pointer(parts[i], NULL, NULL, G_PARAM_READABLE));
+    for (guint id = MESSAGE; id < N_PROPERTIES; id++)
+        g_object_class_install_property(object_class, id, specs[id]);
 }
 
 static void rl_state_init(RlState *self)

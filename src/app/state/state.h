@@ -2,12 +2,9 @@
  * through its setters; they never follow one another. It needs no GTK, so a capture can load while
  * GTK starts.
  *
- * These have no value, and are notified when that part of the scene changes:
- *   "dataset" (and then all the others), "visible", "scroll", "call", "range", "at-least",
- *   "search", "notes", "counters", "budget"
- * Also notified: "same-calls", "self-times", "wanted"
- * Writable: "axis", "pattern", "timestamps", "units", "message", "problem"; and "marker", "waits",
- *   "max-rank", "event" and "as-recorded", which make another dataset */
+ * The table in state.c gives its properties and their types. When "dataset" is notified, all the
+ * others follow. Setting "marker", "waits", "max-rank", "event" or "as-recorded" makes another
+ * dataset. */
 #pragma once
 
 #include "carry.h"
@@ -34,7 +31,7 @@ gboolean rl_state_is_partial(RlState *self);
 RlTaskGroup *rl_state_get_tasks(RlState *self);
 RlTaskGroup *rl_state_get_exports(RlState *self);
 
-/* A passing word in the status bar. */
+/* A passing word at the foot of the window. */
 void rl_state_say(RlState *self, const char *message);
 
 /* A banner that stays until it is dismissed. A cancellation is only said. */

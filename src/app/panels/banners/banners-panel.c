@@ -39,6 +39,7 @@ static void on_dataset_changed(RlBannersPanel *self)
     g_autofree char *hidden = rl_filter_describe(&data->filter, data->capture);
     gtk_label_set_text(self->notice, messages[0]);
     gtk_menu_button_set_label(self->notice_button, button);
+    gtk_widget_set_visible(GTK_WIDGET(self->notice_button), count > 1);
     say(self, self->notice_bar, self->notices, all);
     say(self, self->hidden_bar, self->hidden, hidden);
 }

@@ -131,8 +131,6 @@ static void forget(RlFramesPanel *self)
 static void attach(RlPanel *panel, RlState *state)
 {
     RlFramesPanel *self = RL_FRAMES_PANEL(panel);
-    g_object_bind_property(state, "marker", self->marker, "text", G_BINDING_SYNC_CREATE);
-    g_object_bind_property(state, "waits", self->waits, "text", G_BINDING_SYNC_CREATE);
     rl_panel_lead_to_calls(self, self->explanation);
     RL_CONNECT(self, state, "notify::dataset", forget);
     rl_follow(self, state, "range budget", G_CALLBACK(refresh));

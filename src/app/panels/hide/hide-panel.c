@@ -28,16 +28,9 @@ static void on_rank(RlHidePanel *self, GtkEditable *entry)
     g_object_set(self->panel.state, "max-rank", rank, NULL);
 }
 
-static void attach(RlPanel *panel, RlState *state)
-{
-    RlHidePanel *self = RL_HIDE_PANEL(panel);
-    g_object_bind_property(state, "max-rank", self->rank, "text", G_BINDING_SYNC_CREATE);
-}
-
 static void rl_hide_panel_class_init(RlHidePanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    class->parent_class.attach = attach;
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "hide.ui");
     gtk_widget_class_bind_template_child(widget_class, RlHidePanel, rank);
     gtk_widget_class_bind_template_callback(widget_class, on_pattern);
