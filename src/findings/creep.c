@@ -38,15 +38,21 @@ static gboolean grows(const RlInquiry *inquiry, gboolean with_waits)
                        : BUDGET_SHARE * (double)inquiry->budget_ns);
 }
 
-static char *describe(const RlInquiry *inquiry, const RlProfile *early, const RlFrameContrast *late)
+/* Under a limiter, it is the rest of the frame that grows. */
+static guint find_growing_uses(const RlInquiry *inquiry, const RlProfile *early,
+                               const RlCause *cause)
 {
-    const RlProfile *profile = &late->profile;
-    const guint32 node = late->cause.culprit.node;
-    /* Under a limiter, it is the rest of the frame that grows. */
     const gboolean limited = rl_profile_time(early, 0, RL_USES_RESTING) >=
                                  RL_NAMED_SHARE * rl_profile_time(early, 0, RL_USES_ALL) ||
                              !grows(inquiry, TRUE);
-    const guint uses = limited && late->cause.use <= RL_USE_BLOCKED ? RL_USES_OWN : RL_USES_ALL;
+    return limited && cause->use <= RL_USE_BLOCKED ? RL_USES_OWN : RL_USES_ALL;
+}
+
+static char *describe(const RlInquiry *inquiry, const RlProfile *early, const RlFrameContrast *late,
+                      guint uses)
+{
+    const RlProfile *profile = &late->profile;
+    const guint32 node = late->cause.culprit.node;
     const RlChange all = rl_contrast_change(&late->contrast, 0, uses);
     g_autofree RlChange *own = rl_contrast_self_changes(&late->contrast, uses);
     const RlChange part = node ? rl_contrast_change(&late->contrast, node, uses) : own[0];
@@ -95,11 +101,14 @@ gboolean rl_find_creep(RlInquiry *inquiry, GError **error)
         return TRUE;
     g_autofree char *name = rl_cause_name(&late.contrast, &late.cause);
     const double added_ns = late.cause.culprit.ns;
+    const guint uses = find_growing_uses(inquiry, &early, &late.cause);
     RlFinding *finding = rl_inquiry_add(
-        inquiry, g_strdup_printf(_("Frames grow: %s"), name), describe(inquiry, &early, &late),
+        inquiry, g_strdup_printf(_("Frames grow: %s"), name),
+        describe(inquiry, &early, &late, uses),
         g_strdup_printf(_("%s more a frame"),
                         rl_time_text(&inquiry->profiler, added_ns, late.profile.units).text),
         added_ns * (span.end - span.first) / 2, rl_cause_call(&late.contrast, &late.cause));
+    finding->breakdown = rl_breakdown_new(RL_OF_TREND, &late.contrast, &late.cause, 0, uses);
     rl_finding_list_frames(finding, inquiry);
     rl_finding_add_waiter(finding, inquiry, &late.contrast, &late.cause);
     finding->fault = finding->of_all_frames = TRUE;

@@ -161,6 +161,8 @@ gboolean rl_find_dominant_path(RlInquiry *inquiry, GError **error)
                                       .ns = rl_round_ns(trend.means[i])};
         g_array_append_val(finding->trend, stretch);
     }
+    finding->breakdown =
+        rl_breakdown_new(RL_OF_WORK, &contrast, &(RlCause){.culprit = culprit}, 0, WORKING);
     finding->fault = trend.node != 0;
     finding->show = stack->calls > 1 ? RL_SHOW_PATH : RL_SHOW_CALL;
     rl_inquiry_tally(inquiry, _("calls that grow longer"), trend.node != 0);

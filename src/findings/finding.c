@@ -13,6 +13,7 @@ static void clear_occurrence(gpointer data)
 {
     RlOccurrence *occurrence = data;
     g_free(occurrence->text);
+    g_free(occurrence->breakdown);
     g_strfreev(occurrence->path);
 }
 
@@ -23,6 +24,7 @@ static void clear_finding(gpointer data)
     g_free(finding->text);
     g_free(finding->figure);
     g_free(finding->counter);
+    g_free(finding->breakdown);
     g_strfreev(finding->path);
     g_array_unref(finding->frames);
     g_array_unref(finding->occurrences);
@@ -121,7 +123,8 @@ void rl_finding_add_occurrence(RlFinding *finding, const RlFinding *example, gin
                                      example->call,
                                      example->waiter,
                                      g_strdup(example->text),
-                                     g_strdupv(example->path)};
+                                     g_strdupv(example->path),
+                                     rl_breakdown_copy(example->breakdown)};
     if (example == finding)
         finding->occurrence = finding->occurrences->len;
     g_array_append_val(finding->occurrences, occurrence);
@@ -142,6 +145,7 @@ RlFinding *rl_finding_at(const RlFinding *finding, guint occurrence)
     copy->occurrence = occurrence;
     copy->text = g_strdup(own->text);
     copy->path = g_strdupv(own->path);
+    copy->breakdown = rl_breakdown_copy(own->breakdown);
     copy->frame = own->frame;
     copy->call = own->call;
     copy->waiter = own->waiter;

@@ -24,7 +24,8 @@ static gboolean explain(Explanation *self, const RlSubject *subject, guint32 ind
                                   &self->typical.profile, error);
 }
 
-static char *describe(const Explanation *self, GError **error)
+/* Leaves the cause that it tells of in `self`. */
+static char *describe(Explanation *self, GError **error)
 {
     const RlTypical *typical = &self->typical;
     const RlProfile *profile = &self->found.profile;
@@ -60,11 +61,12 @@ static char *describe(const Explanation *self, GError **error)
     }
     /* Any other frame has no difference to explain, so its largest cost is told. */
     g_auto(RlContrast) plain = rl_contrast_of(profile, NULL, FALSE);
-    g_auto(RlCause) largest = {0};
-    if (!rl_contrast_cause(&plain, 0, &largest, error))
+    RlCause *largest = &self->found.cause;
+    rl_cause_clear(largest);
+    if (!rl_contrast_cause(&plain, 0, largest, error))
         return NULL;
     g_autofree char *cause =
-        largest.culprit.node != RL_NONE ? rl_cause_text(&plain, &largest) : NULL;
+        largest->culprit.node != RL_NONE ? rl_cause_text(&plain, largest) : NULL;
     return g_strjoin(" ", text->str, cause, NULL);
 }
 
@@ -74,6 +76,37 @@ char *rl_frame_finding(const RlSubject *subject, guint32 index, gint64 budget_ns
     g_auto(Explanation) self = {0};
     return explain(&self, subject, index, budget_ns, progress, error) ? describe(&self, error)
                                                                       : NULL;
+}
+
+RlFinding *rl_finding_of_frame(const RlSubject *subject, guint32 index, gint64 budget_ns,
+                               const RlProgress *progress, GError **error)
+{
+    g_auto(Explanation) self = {0};
+    if (!explain(&self, subject, index, budget_ns, progress, error))
+        return NULL;
+    g_autoptr(GPtrArray) late =
+        rl_late_frames_find(&self.typical, (RlFrameSpan){index, index + 1}, error);
+    char *text = late ? describe(&self, error) : NULL;
+    if (!text)
+        return NULL;
+    const RlContrast *contrast = &self.found.contrast;
+    const RlCause *cause = &self.found.cause;
+    const RlInquiry inquiry = {
+        .subject = {subject->capture, rl_range_whole(subject->capture), subject->frames},
+        .kind = "slow-frames"};
+    RlFinding *finding = rl_finding_new(&inquiry, text, rl_cause_call(contrast, cause));
+    finding->fault =
+        late->len > 0 && ((const RlLateGroup *)late->pdata[0])->lateness == RL_LATE_CAUSED;
+    finding->title = finding->fault ? rl_cause_title(_("Slow frame: %s"), contrast, cause)
+                                    : g_strdup_printf(_("Frame %u"), index + 1);
+    finding->figure = g_strdup(rl_measured_text(subject->capture->facts,
+                                                rl_frames_get(subject->frames, index)->duration_ns)
+                                   .text);
+    finding->breakdown = rl_breakdown_new(RL_OF_FRAME, contrast, cause, 0, RL_USES_ALL);
+    finding->frame = index;
+    g_array_append_val(finding->frames, index);
+    rl_finding_add_waiter(finding, &inquiry, contrast, cause);
+    return finding;
 }
 
 static int largest_excess_first(gconstpointer a, gconstpointer b, gpointer data)

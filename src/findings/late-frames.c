@@ -96,6 +96,12 @@ static char *describe_caused(const RlInquiry *inquiry, const RlLateGroup *group,
     return g_string_free(text, FALSE);
 }
 
+static RlBreakdown *break_down(const RlFrameContrast *found, RlFrameSpan span)
+{
+    return rl_breakdown_new(is_phase(span) ? RL_OF_PHASE : RL_OF_FRAME, &found->contrast,
+                            &found->cause, 0, RL_USES_ALL);
+}
+
 /* Why a group has no culprit; NULL if it has one. */
 static const char *excuse_for(const RlLateGroup *group)
 {
@@ -131,6 +137,7 @@ static RlFinding *find_example(const RlInquiry *inquiry, const RlLateGroup *grou
         return NULL;
     example = rl_finding_new(inquiry, describe_caused(inquiry, group, span, &found),
                              rl_cause_call(&found.contrast, &found.cause));
+    example->breakdown = break_down(&found, span);
     example->frame = found.frame;
     rl_finding_add_waiter(example, inquiry, &found.contrast, &found.cause);
     return example;
@@ -209,6 +216,7 @@ static gboolean add_caused(RlInquiry *inquiry, const RlLateGroup *group, RlFindi
                                                                         : _("Stutter: %s"),
                                       &found.contrast, &found.cause),
                        describe_caused(inquiry, group, group->worst, &found), call);
+    (*added)->breakdown = break_down(&found, group->worst);
     (*added)->frame = found.frame;
     (*added)->show = phase ? RL_SHOW_PATH : RL_SHOW_CALL;
     rl_finding_add_waiter(*added, inquiry, &found.contrast, &found.cause);

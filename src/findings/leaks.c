@@ -134,6 +134,9 @@ static void add_finding(RlInquiry *inquiry, const Span *span, const Growth *grow
                         rl_count_text(calls).text),
         (double)inquiry->budget_ns,
         hidden ? RL_NO_CALL_RECORD : (RlCallRecord){call.track, record});
+    if (!rl_nesting_is_unsure(shown))
+        finding->breakdown =
+            rl_breakdown_of_counter(&growth->profile, span->counter->signs, leaker->caller);
     finding->fault = growth->fault;
     finding->show = RL_SHOW_PATH;
     finding->counter = g_strdup(span->counter->name);

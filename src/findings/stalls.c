@@ -156,6 +156,8 @@ static gboolean add_occurrences(const RlInquiry *inquiry, RlFinding *finding,
             other =
                 rl_finding_new(inquiry, describe(&stall.contrast, &stall.cause, stall.top, count),
                                culprit.track == RL_NONE ? call : culprit);
+            other->breakdown =
+                rl_breakdown_new(RL_OF_CALL, &stall.contrast, &stall.cause, stall.top, RL_USES_ALL);
             rl_finding_add_waiter(other, inquiry, &stall.contrast, &stall.cause);
         }
         rl_finding_add_occurrence(finding, other ? other : finding, range.from.ns, range.to.ns,
@@ -191,6 +193,7 @@ static RlFinding *add_finding(RlInquiry *inquiry, const RlOutlier *outlier,
     const RlRange range = rl_track_range_of_call(inquiry->subject.capture, stack->example);
     rl_finding_show_around(finding, range.from.ns, range.to.ns);
     rl_finding_add_waiter(finding, inquiry, contrast, cause);
+    finding->breakdown = rl_breakdown_new(RL_OF_CALL, contrast, cause, top, RL_USES_ALL);
     finding->fault = fault;
     return finding;
 }

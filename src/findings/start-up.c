@@ -44,6 +44,7 @@ gboolean rl_find_start_up(RlInquiry *inquiry, GError **error)
                                          : _("The first frame comes after %s. %s"),
                         length.text, reason),
         g_strdup_printf(_("%s to start"), length.text), ns, rl_cause_call(&contrast, &cause));
+    finding->breakdown = rl_breakdown_new(RL_OF_STRETCH, &contrast, &cause, 0, RL_USES_ALL);
     finding->fault = slow;
     finding->from_ns = start_ns;
     finding->to_ns = end.ns;

@@ -140,6 +140,7 @@ static void add_fault(RlInquiry *inquiry, const RlContrast *contrast, const RlCa
         g_strdup_printf(_("%s over the budget in each frame"),
                         mean_text(profile, ns - (double)inquiry->budget_ns).text),
         (ns - (double)inquiry->budget_ns) * count, rl_cause_call(contrast, cause));
+    finding->breakdown = rl_breakdown_new(RL_OF_TYPICAL_FRAME, contrast, cause, 0, RL_USES_ALL);
     rl_finding_list_frames(finding, inquiry);
     finding->text = g_strdup_printf(
         finding->frames->len == count
@@ -159,10 +160,13 @@ static void add_remark(RlInquiry *inquiry, const RlContrast *contrast, const cha
     if (excuse)
         rl_append_sentence(text, excuse, rl_duration_text((double)inquiry->budget_ns).text);
     const guint32 node = describe_costliest(text, contrast);
-    rl_inquiry_add(
+    RlFinding *finding = rl_inquiry_add(
         inquiry, g_strdup(_("A typical frame")), g_string_free(text, FALSE),
         g_strdup_printf(_("%s a frame"), mean_text(profile, mean_time(profile, RL_USES_ALL)).text),
         mean_time(profile, RL_USES_OWN), rl_profile_node(profile, node)->example);
+    const RlCause costliest = {.culprit = {.node = node ? node : RL_NONE, .inner = node}};
+    finding->breakdown =
+        rl_breakdown_new(RL_OF_TYPICAL_FRAME, contrast, &costliest, 0, RL_USES_OWN);
 }
 
 static void note_rate(RlInquiry *inquiry)

@@ -55,5 +55,11 @@ typedef struct {
 RlBreakdown *rl_breakdown_new(RlBreakdownKind kind, const RlContrast *contrast,
                               const RlCause *cause, guint32 top, guint uses);
 
+/* NULL gives NULL. */
+static inline RlBreakdown *rl_breakdown_copy(const RlBreakdown *breakdown)
+{
+    return breakdown ? g_memdup2(breakdown, sizeof *breakdown) : NULL;
+}
+
 /* The callers of the functions that have `signs`, with the path `blamed` first. The same. */
 RlBreakdown *rl_breakdown_of_counter(const RlProfile *profile, const gint8 *signs, guint32 blamed);

@@ -2,6 +2,7 @@
  * and the report all give. docs/analyses.md has the rules. */
 #pragma once
 
+#include <rankline/analysis/breakdown.h>
 #include <rankline/analysis/counters.h>
 
 /* How a view points out a finding's call. */
@@ -20,6 +21,7 @@ typedef struct {
     RlCallRecord call, waiter;
     char *text;
     GStrv path;
+    RlBreakdown *breakdown;
 } RlOccurrence;
 
 /* It never changes once found. Every member is owned. */
@@ -32,6 +34,8 @@ typedef struct {
     GStrv path;      /* from rank 0 to the culprit; empty for time between calls */
     guint32 lead_in; /* how many of those are only the thread's way in */
     GArray *frames;  /* guint32: indexes from 0, ascending */
+
+    RlBreakdown *breakdown; /* of what the text tells; may be NULL */
 
     RlCallRecord call;   /* on that path, or RL_NO_CALL_RECORD */
     RlCallRecord waiter; /* the wait on another thread that it held up, or RL_NO_CALL_RECORD */
@@ -70,6 +74,10 @@ RlFindings *rl_findings_new(const RlSubject *subject, const RlCounters *counters
                             const RlProgress *progress, GError **error);
 void rl_findings_free(RlFindings *findings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFindings, rl_findings_free)
+
+/* Any one frame as a finding, with the text of rl_frame_finding(). The caller unrefs it. */
+RlFinding *rl_finding_of_frame(const RlSubject *subject, guint32 index, gint64 budget_ns,
+                               const RlProgress *progress, GError **error);
 
 /* Each of these returns text that the caller frees. */
 
