@@ -76,6 +76,7 @@ typedef struct {
     guint32 only_track; /* that one, or RL_NONE */
     gint64 calls;
     gboolean has_lane; /* a preset that only counts at the start and the end of a run has none */
+    gboolean preset;   /* the user did not define it */
     gboolean balanced; /* its rule both adds and subtracts, so it is not meant to grow */
 } RlCounter;
 

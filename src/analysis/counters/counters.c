@@ -334,8 +334,8 @@ RlCounters *rl_counters_new(RlCapture *capture, const GPtrArray *rules, const Rl
     for (guint i = 0; has_calls && i < rules->len; i++) {
         RlCounter *counter = g_new(RlCounter, 1);
         const gboolean counted = count(counter, rules->pdata[i], capture, progress);
-        counter->has_lane = counted && (!rl_counter_rule_is_preset(rules->pdata[i]) ||
-                                        counts_in_mid_run(counter, capture));
+        counter->preset = rl_counter_rule_is_preset(rules->pdata[i]);
+        counter->has_lane = counted && (!counter->preset || counts_in_mid_run(counter, capture));
         if (counted && counter->calls > 0)
             g_ptr_array_add(counters->counters, counter);
         else

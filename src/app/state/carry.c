@@ -158,7 +158,7 @@ static void carry_order(const RlScene *part, RlScene *whole)
 {
     const guint32 *order = part->view.order, tracks = whole->data->source->tracks->len;
     guint32 end = part->data->source->tracks->len, next = 0;
-    while (end > 0 && order[end - 1] == end - 1)
+    while (end > 0 && order[end - 1] == part->data->order[end - 1])
         end--;
     if (end == 0)
         return;

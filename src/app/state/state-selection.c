@@ -1,4 +1,6 @@
 /* The selected call and the search, and what is found for them in the background. */
+#include <rankline/view/arrangement.h>
+
 #include "state-private.h"
 
 /* A self time costs a look at every child, so past this many it is found in the background. */
@@ -206,6 +208,8 @@ void rl_state_show_finding(RlState *self, RlFinding *finding)
         rl_state_go(self, &options);
     }
     rl_scene_set_finding(self->scene, finding);
+    if (finding)
+        rl_scene_seek_evidence(self->scene);
     rl_state_notify(self, "scroll");
 }
 

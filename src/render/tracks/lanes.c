@@ -82,7 +82,8 @@ GHashTable *rl_quiet_lanes(const RlScene *scene)
     GHashTable *quiet = g_hash_table_new(NULL, NULL);
     for (guint i = 0; scene->counters && i < scene->counters->counters->len; i++) {
         RlCounter *counter = scene->counters->counters->pdata[i];
-        if (!says_something(scene, &axis, &(RlLaneBox){.counter = counter}, &range))
+        if (counter->preset &&
+            !says_something(scene, &axis, &(RlLaneBox){.counter = counter}, &range))
             g_hash_table_add(quiet, counter);
     }
     for (guint i = 0; i < series->len; i++)
