@@ -1,7 +1,7 @@
 /* Where the callouts of notes lie, and how they are painted. */
 #include <math.h>
 
-#include "timeline-private.h"
+#include "callouts.h"
 
 #define NARROWEST_CALLOUT 30
 #define WIDEST_CALLOUT 280
@@ -30,7 +30,8 @@ static void place_on_lines(const RlLayout *layout, GArray *callouts)
     }
 }
 
-/* With no lines of their own they share the ruler's first, so that a new note moves no row. */
+/* With no lines of their own they share the ruler's second, under its numbers, so that a new note
+ * moves no row. */
 static void place_on_ruler(const RlLayout *layout, GArray *callouts)
 {
     const double widest = CLAMP(floor((double)layout->columns.count / callouts->len) - CALLOUT_GAP,
@@ -38,6 +39,7 @@ static void place_on_ruler(const RlLayout *layout, GArray *callouts)
     double edge = RL_GUTTER_WIDTH;
     for (guint i = 0; i < callouts->len; i++) {
         Callout *callout = &g_array_index(callouts, Callout, i);
+        callout->y = RL_STRIP_TOP;
         callout->width = MIN(callout->width, widest);
         callout->x = MAX(callout->anchor - 10, edge);
         edge = callout->x + callout->width + CALLOUT_GAP;
@@ -89,7 +91,7 @@ const RlNote *rl_layout_note_at(const RlLayout *layout, RlPainter *painter, doub
     for (guint i = 0; x >= RL_GUTTER_WIDTH && i < callouts->len; i++) {
         const Callout *callout = &g_array_index(callouts, Callout, i);
         if (x >= callout->x && x < callout->x + callout->width && y >= callout->y &&
-            y < callout->y + RL_ROW_HEIGHT)
+            y < callout->y + RL_BOX_HEIGHT)
             return callout->note;
     }
     return NULL;
@@ -98,12 +100,12 @@ const RlNote *rl_layout_note_at(const RlLayout *layout, RlPainter *painter, doub
 /* A line down to the note's call, or a bracket over its range. */
 static void paint_leader(RlPainter *painter, const RlLayout *layout, const Callout *callout)
 {
-    const RlColour colour = painter->theme->ink;
+    const RlColour colour = painter->theme->faint;
     const RlCallRef call = rl_scene_note_call(layout->scene, callout->note);
     const gboolean on_call = rl_call_exists(call) && rl_layout_has_track(layout, call.track);
     const double tip =
         on_call ? MAX(rl_layout_call_y(layout, call) + 2, layout->top - 2) : layout->top - 2;
-    const double x = callout->anchor, y = callout->y + RL_ROW_HEIGHT,
+    const double x = callout->anchor, y = callout->y + RL_BOX_HEIGHT,
                  joint = CLAMP(x, callout->x, callout->x + callout->width - 1);
     rl_fill(painter, colour, MIN(x, joint), y, fabs(joint - x) + 1, 1);
     rl_fill(painter, colour, x, y, 1, tip - y);
@@ -117,16 +119,17 @@ static void paint_leader(RlPainter *painter, const RlLayout *layout, const Callo
         rl_fill(painter, colour, callout->span[side], tip, 1, 8);
 }
 
-/* Erases each of the ruler's times that a callout touches, since half of one would be misread. */
-static void erase_times_under(RlPainter *painter, const Callout *callout)
+gboolean rl_notes_cover(RlPainter *painter, const RlLayout *layout, double left, double right)
 {
-    for (guint i = 0; i < painter->written->len; i++) {
-        const RlWritten time = g_array_index(painter->written, RlWritten, i);
-        if (time.y < RL_STRIP_TOP / 2 && time.right > callout->x &&
-            time.left < callout->x + callout->width)
-            rl_fill(painter, painter->theme->panel, time.left - 1, 0, time.right - time.left + 2,
-                    RL_STRIP_TOP);
+    if (layout->note_lines > 0 || layout->scene->notes->len == 0)
+        return FALSE;
+    g_autoptr(GArray) callouts = place_callouts(painter, layout);
+    for (guint i = 0; i < callouts->len; i++) {
+        const Callout *callout = &g_array_index(callouts, Callout, i);
+        if (callout->x < right && left < callout->x + callout->width)
+            return TRUE;
     }
+    return FALSE;
 }
 
 static void paint_callout(RlPainter *painter, const Callout *callout, gboolean selected)
@@ -134,10 +137,11 @@ static void paint_callout(RlPainter *painter, const Callout *callout, gboolean s
     const double x = callout->x, y = callout->y, width = callout->width, edge = selected ? 2 : 1;
     if (width <= 14)
         return;
-    rl_fill(painter, selected ? painter->theme->selection : painter->theme->ink, x, y, width,
-            RL_ROW_HEIGHT);
-    rl_fill(painter, painter->theme->note, x + edge, y + edge, width - 2 * edge,
-            RL_ROW_HEIGHT - 2 * edge);
+    rl_add_rounded_box(painter, x, y, width, RL_BOX_HEIGHT);
+    rl_fill_path(painter, selected ? painter->theme->ink
+                                   : rl_mix(painter->theme->note, painter->theme->ink, 25));
+    rl_add_rounded_box(painter, x + edge, y + edge, width - 2 * edge, RL_BOX_HEIGHT - 2 * edge);
+    rl_fill_path(painter, painter->theme->note);
     rl_paint_text(painter, painter->theme->ink_on_box, x + 7, y, width - 14, callout->note->text);
 }
 
@@ -146,11 +150,8 @@ void rl_paint_notes(RlPainter *painter, const RlLayout *layout)
 {
     g_autoptr(GArray) callouts = place_callouts(painter, layout);
     const RlNote *selected = layout->trimmed ? NULL : rl_scene_selected_note(layout->scene);
-    for (guint i = 0; i < callouts->len; i++) {
-        if (layout->note_lines == 0)
-            erase_times_under(painter, &g_array_index(callouts, Callout, i));
+    for (guint i = 0; i < callouts->len; i++)
         paint_leader(painter, layout, &g_array_index(callouts, Callout, i));
-    }
     for (guint i = 0; i < callouts->len; i++) {
         const Callout *callout = &g_array_index(callouts, Callout, i);
         paint_callout(painter, callout, selected && callout->note == selected);

@@ -3,12 +3,14 @@
 
 #include "painter-private.h"
 
-#define SWATCH 22
+#define SWATCH 18
+#define SWATCH_SCALE 0.5 /* of a box's height */
 #define MODULE_SWATCH 10
+#define SWATCH_TOP 5
 #define SPACING 14
 #define MAX_MODULES 6U
 #define LEAST_SHARE 200 /* a module is listed if it has one part in so many of the boxes */
-#define SAMPLE_COLOUR 0x8f9aa8
+#define SAMPLE_HUE 0xa9bfdc
 
 typedef struct {
     RlPainter *painter;
@@ -39,22 +41,35 @@ static void add_style(Legend *legend, RlBoxKind kind, RlBoxFlags flags, const ch
     int x;
     if (!add_entry(legend, SWATCH, text, &x))
         return;
+    cairo_save(legend->painter->cr);
+    cairo_translate(legend->painter->cr, x, legend->y + SWATCH_TOP);
+    cairo_scale(legend->painter->cr, 1, SWATCH_SCALE);
     for (int left = 0; left < SWATCH; left += step)
-        rl_paint_swatch(legend->painter, x, legend->y,
+        rl_paint_swatch(legend->painter, 0, 0,
                         &(RlBox){left, left + step, 0, (guint8)kind,
                                  (guint8)(flags | (left % 2 ? RL_BOX_ODD : 0)), 0},
-                        SAMPLE_COLOUR);
+                        rl_themed_hue(legend->painter, SAMPLE_HUE));
+    cairo_restore(legend->painter->cr);
+}
+
+static void add_colour(Legend *legend, RlColour colour, const char *text)
+{
+    int x;
+    if (add_entry(legend, MODULE_SWATCH, text, &x))
+        rl_fill(legend->painter, colour, x, legend->y + SWATCH_TOP, MODULE_SWATCH, MODULE_SWATCH);
 }
 
 static void add_styles(Legend *legend)
 {
     const RlSeen *seen = &legend->painter->seen;
     int x;
+    if (seen->flags & RL_BOX_WAITS)
+        add_colour(legend, legend->painter->theme->wait_box, _("waiting"));
+    if (seen->flags & RL_BOX_PREEMPTED)
+        add_colour(legend, legend->painter->theme->preempted_box, _("pre-empted"));
     if (seen->kinds & 1U << RL_BOX_ZERO_LENGTH) {
         g_autofree char *text = g_strdup_printf(
             _("%s, width not measured"), rl_measured_text(legend->painter->capture->facts, 0).text);
-        if (!legend->painter->capture->facts->estimated)
-            add_style(legend, RL_BOX_MEASURED, 0, _("measured"));
         add_style(legend, RL_BOX_ZERO_LENGTH, 0,
                   legend->painter->capture->facts->tick_ns ? text : _("not measured"));
     }
@@ -92,11 +107,8 @@ static void add_modules(Legend *legend)
     g_array_sort_with_data(modules, largest_area_first, painter);
     for (guint i = 0; i < MIN(modules->len, MAX_MODULES); i++) {
         const guint32 module = g_array_index(modules, guint32, i);
-        const char *name = rl_names_get(&painter->modules, module);
-        int x;
-        if (add_entry(legend, MODULE_SWATCH, name, &x))
-            rl_fill(painter, painter->module_colours[module], x, legend->y + 5, MODULE_SWATCH,
-                    MODULE_SWATCH);
+        add_colour(legend, rl_themed_hue(painter, painter->module_colours[module]),
+                   rl_names_get(&painter->modules, module));
     }
 }
 
@@ -112,6 +124,5 @@ int rl_paint_legend(RlPainter *painter, int x, int y, int width, int max_lines)
 void rl_paint_legend_bar(RlPainter *painter, int y, int width, int height)
 {
     rl_fill(painter, painter->theme->paper, 0, y, width, height);
-    rl_fill(painter, painter->theme->rule, 0, y, width, 1);
     rl_paint_legend(painter, 8, y + (height - RL_BOX_HEIGHT + 1) / 2, width - 16, 1);
 }

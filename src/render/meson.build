@@ -11,6 +11,8 @@ render_sources += files(
   'positions.c',
   'ruler.c',
   'timeline.c',
+  'waits.c',
+  'wake-up.c',
 )
 subdir('labels')
 subdir('outline')

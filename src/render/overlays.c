@@ -1,9 +1,12 @@
 /* Paints what lies over the timeline's boxes, such as frames and the selection. */
 #include <math.h>
 
-#include "timeline-private.h"
+#include "callouts.h"
 
 #define NARROWEST_FRAME 12
+#define BAND_HEIGHT (RL_RULER_HEIGHT - RL_STRIP_TOP - 1)
+#define BAND_PADDING 6
+#define BAND_TINT 13 /* percent */
 #define MAX_RECORDS_PER_COLUMN 8
 
 static double rows_bottom(const RlLayout *layout)
@@ -24,28 +27,46 @@ static char *name_frame(const RlScene *scene, guint32 index)
         rl_measured_text(scene->data->capture->facts, frame->duration_ns).text);
 }
 
-static void paint_frame(RlPainter *painter, const RlLayout *layout, guint32 index, double bottom,
-                        gboolean labelled)
+/* Writes on the ruler's second line, unless a note is there: half a number would be misread. */
+static void write_on_strip(RlPainter *painter, const RlLayout *layout, RlColour colour, double x,
+                           const char *text, gboolean bold)
+{
+    const double width = rl_weighted_text_width(painter, text, bold);
+    if (!rl_notes_cover(painter, layout, x, x + width))
+        rl_paint_weighted_text(painter, colour, x, RL_STRIP_TOP, width + BAND_PADDING, text, bold);
+}
+
+static void paint_band(RlPainter *painter, RlColour colour, double left, double right)
+{
+    rl_fill(painter, colour, left, RL_STRIP_TOP, MAX(right - left - 1, 1), BAND_HEIGHT);
+}
+
+static gboolean is_late(const RlScene *scene, guint32 index)
+{
+    return rl_frames_get(scene->data->frames, index)->duration_ns >
+           rl_frames_allowance(scene->data->frames, scene->view.budget_ns);
+}
+
+/* Its label gives way to that of a selected range, which takes the span `taken`. */
+static void paint_frame(RlPainter *painter, const RlLayout *layout, guint32 index,
+                        const double taken[2])
 {
     const RlScene *scene = layout->scene;
-    const RlFrame *frame = rl_frames_get(scene->data->frames, index);
+    const RlTheme *theme = painter->theme;
     const RlRange range = rl_frames_range(scene->data->frames, scene->data->capture, index, index);
     const double start = mark_x(layout, &range.from), end = mark_x(layout, &range.to);
-    const double left = MAX(start, RL_GUTTER_WIDTH) + 4, room = MIN(end, layout->width) - left - 3;
-    const gboolean late =
-        frame->duration_ns > rl_frames_allowance(scene->data->frames, scene->view.budget_ns);
-    if (late)
-        rl_tint(painter, painter->theme->warning, 0.16, start, RL_STRIP_TOP, end - start,
-                RL_RULER_HEIGHT - RL_STRIP_TOP - 1);
-    if (index == 0)
-        rl_tint(painter, painter->theme->ink, 0.2, start, RL_STRIP_TOP, 1, bottom - RL_STRIP_TOP);
-    rl_tint(painter, painter->theme->ink, 0.2, end, RL_STRIP_TOP, 1, bottom - RL_STRIP_TOP);
+    const double left = MAX(start, RL_GUTTER_WIDTH) + BAND_PADDING,
+                 room = MIN(end, layout->width) - left - 3;
+    const gboolean late = is_late(scene, index);
+    paint_band(painter, late ? rl_mix(theme->paper, theme->warning, BAND_TINT) : theme->panel,
+               start, end);
     g_autofree char *label = name_frame(scene, index);
     const RlShortText number = rl_count_text(index + 1);
     const char *text = rl_text_width(painter, label) <= room ? label : number.text;
-    if (rl_text_width(painter, text) <= room && labelled && scene->axis.kind != RL_AXIS_ORDER)
-        rl_paint_text(painter, late ? painter->theme->warning : painter->theme->faint, left,
-                      RL_STRIP_TOP - 2, room, text);
+    const double width = rl_text_width(painter, text);
+    if (width <= room && (left >= taken[1] || left + width <= taken[0]) &&
+        scene->axis.kind != RL_AXIS_ORDER)
+        write_on_strip(painter, layout, late ? theme->warning : theme->faint, left, text, FALSE);
 }
 
 /* The frames in view; none if they are too many to tell apart. */
@@ -101,10 +122,10 @@ static void paint_waits(RlPainter *painter, const RlLayout *layout, double botto
             rl_length_text(layout->scene->data->capture->facts, "", (double)wait);
         const double width = rl_text_width(painter, label.text),
                      left = x + 6 + width > layout->width ? x - 6 - width : x + 6;
-        if (left >= free_from)
-            free_from = left + 8 +
-                        rl_paint_text(painter, painter->theme->ink, left, RL_STRIP_TOP - 2, width,
-                                      label.text);
+        if (left >= free_from) {
+            write_on_strip(painter, layout, painter->theme->ink, left, label.text, FALSE);
+            free_from = left + 8 + width;
+        }
     }
 }
 
@@ -141,45 +162,55 @@ static void paint_selected_call(RlPainter *painter, const RlLayout *layout)
     const double right = floor(
         rl_layout_x(layout, rl_axis_position(&scene->axis, scene->selected.track, call->leave)));
     rl_clip(painter, 0, layout->top - 2, layout->width, layout->height);
-    cairo_rectangle(painter->cr, left - 1, rl_layout_call_y(layout, scene->selected),
-                    MAX(right - left, 2) + 1, RL_BOX_HEIGHT);
-    cairo_set_line_width(painter->cr, 2);
-    rl_use_colour(painter, painter->theme->selection, 1);
+    rl_add_rounded_box(painter, left - 0.25, rl_layout_call_y(layout, scene->selected) - 0.25,
+                       MAX(right - left, 3) - 0.5, RL_BOX_HEIGHT + 0.5);
+    cairo_set_line_width(painter->cr, 1.5);
+    rl_use_colour(painter, painter->theme->ink, 1);
     cairo_stroke(painter->cr);
     rl_unclip(painter);
 }
 
-static void paint_selected_range(RlPainter *painter, const RlLayout *layout)
+/* The selected range's band on the ruler, and its label. */
+typedef struct {
+    double left, right, text_x;
+    double taken[2]; /* by both */
+    RlColour colour;
+    char *text;
+} Selection;
+
+/* The caller frees its text. A label that is wider than the band lies beside it. */
+static Selection place_selection(RlPainter *painter, const RlLayout *layout)
 {
     const RlScene *scene = layout->scene;
-    const RlColour colour = painter->theme->selection;
-    const double left = mark_x(layout, &scene->range.from),
-                 right = mark_x(layout, &scene->range.to);
-    rl_tint(painter, colour, 0.09, left, RL_STRIP_TOP, right - left, layout->height);
-    rl_fill(painter, colour, left, RL_STRIP_TOP, 1, layout->height);
-    rl_fill(painter, colour, right, RL_STRIP_TOP, 1, layout->height);
-    rl_fill(painter, colour, left, RL_STRIP_TOP, right - left, 2);
+    const guint32 frame = rl_scene_selected_frame(scene);
+    Selection band = {
+        .left = mark_x(layout, &scene->range.from),
+        .right = mark_x(layout, &scene->range.to),
+        .colour = frame != RL_NONE && is_late(scene, frame) ? painter->theme->warning
+                                                            : painter->theme->selection,
+        .text =
+            frame != RL_NONE
+                ? name_frame(scene, frame)
+                : g_strdup(rl_range_length_text(scene->data->capture->facts, &scene->range).text)};
+    const double width = rl_weighted_text_width(painter, band.text, TRUE) + 2 * BAND_PADDING,
+                 left = MAX(band.left, RL_GUTTER_WIDTH);
+    const double x = left + width <= MIN(band.right, layout->width) ? left
+                     : band.right + width <= layout->width          ? band.right
+                                                                    : left - width;
+    const gboolean in_view = band.right >= RL_GUTTER_WIDTH && band.left <= layout->width;
+    band.text_x = in_view ? x + BAND_PADDING : layout->width;
+    band.taken[0] = MIN(band.left, band.text_x);
+    band.taken[1] = in_view ? MAX(band.right, x + width) : band.taken[0];
+    return band;
 }
 
-/* A selected frame's own label gives way to this one. */
-static void label_selected_range(RlPainter *painter, const RlLayout *layout, guint32 frame)
+static void paint_selection(RlPainter *painter, const RlLayout *layout, const Selection *band)
 {
-    const RlScene *scene = layout->scene;
-    const RlColour colour = painter->theme->selection;
-    const double left = mark_x(layout, &scene->range.from),
-                 right = mark_x(layout, &scene->range.to);
-    if (right < RL_GUTTER_WIDTH || left > layout->width)
-        return;
-    g_autofree char *label =
-        frame != RL_NONE
-            ? name_frame(scene, frame)
-            : g_strdup(rl_range_length_text(scene->data->capture->facts, &scene->range).text);
-    const double width = rl_text_width(painter, label) + 12;
-    const double x =
-        floor(CLAMP((MAX(left, RL_GUTTER_WIDTH) + MIN(right, layout->width) - width) / 2,
-                    RL_GUTTER_WIDTH, layout->width - width));
-    rl_fill(painter, colour, x, RL_STRIP_TOP, width, RL_BOX_HEIGHT);
-    rl_paint_text(painter, painter->theme->paper, x + 6, RL_STRIP_TOP, width, label);
+    paint_band(painter, rl_mix(painter->theme->paper, band->colour, BAND_TINT + 3), band->left,
+               band->right);
+    rl_tint(painter, band->colour, 0.45, band->left, RL_STRIP_TOP, 1, layout->height);
+    rl_tint(painter, band->colour, 0.45, band->right - 1, RL_STRIP_TOP, 1, layout->height);
+    write_on_strip(painter, layout, band->colour, band->text_x, band->text, TRUE);
 }
 
 /* Keeps upright lines off the names of tracks and counters. */
@@ -203,23 +234,23 @@ void rl_paint_overlays(RlPainter *painter, const RlLayout *layout)
     cairo_save(painter->cr);
     if (layout->trimmed)
         clip_to_rows(painter, layout);
-    const guint32 selected = rl_scene_selected_frame(scene);
+    const Selection selection =
+        scene->view.has_range ? place_selection(painter, layout) : (Selection){0};
     const RlFrameSpan frames = labelled_frames(layout);
     for (guint32 index = frames.first; index < frames.end; index++)
-        paint_frame(painter, layout, index, bottom, index != selected);
+        paint_frame(painter, layout, index, selection.taken);
+    if (selection.text)
+        paint_selection(painter, layout, &selection);
+    g_free(selection.text);
     if (scene->axis.kind == RL_AXIS_ORDER)
         paint_waits(painter, layout, bottom);
     rl_unclip(painter);
     for (RlLaneBox lane = {0}; rl_layout_next_lane(layout, &lane) && lane.track != RL_NONE;)
         if (rl_capture_track(scene->data->capture, lane.track)->gaps.length > 0)
             paint_gaps(painter, layout, &lane);
-    if (scene->view.has_range)
-        paint_selected_range(painter, layout);
     if (rl_call_exists(scene->selected) && !scene->view.collapsed[scene->selected.track] &&
         rl_layout_has_track(layout, scene->selected.track))
         paint_selected_call(painter, layout);
     rl_paint_notes(painter, layout);
-    if (scene->view.has_range)
-        label_selected_range(painter, layout, selected);
     rl_unclip(painter);
 }

@@ -1,4 +1,4 @@
-/* A box is a few rectangles, each spanning some of a row's four horizontal bands. They are set into
+/* A box is a few rectangles, each spanning some of a row's five horizontal bands. They are set into
  * one scanline per band and copied down, which is many times faster than filling each. */
 #include "painter-private.h"
 
@@ -6,12 +6,20 @@ enum {
     TOP_EDGE,
     SHOULDER,
     BODY,
+    FOOT,
     BOTTOM_EDGE,
     N_BANDS
 };
-static const int band_tops[N_BANDS + 1] = {0, 1, 5, RL_BOX_HEIGHT - 1, RL_BOX_HEIGHT};
+static const int band_tops[N_BANDS + 1] = {
+    0, 1, 4, RL_BOX_HEIGHT - 2, RL_BOX_HEIGHT - 1, RL_BOX_HEIGHT};
 
 #define NARROW 4
+#define NARROWEST_UNDERLINED 16
+/* How far a colour fades towards the paper, in percent. */
+#define DIMMED_FADE 58
+#define UNMEASURED_FADE 45
+#define ODD_FADE 35
+#define CORNER_FADE 55
 
 typedef struct {
     RlPainter *painter;
@@ -29,26 +37,49 @@ static inline __attribute__((always_inline)) void put(const Row *row, RlColour c
         return;
     }
     for (int x = left; x < right; x++)
-#pragma GCC unroll 4
+#pragma GCC unroll 5
         for (int band = first_band; band < end_band; band++)
             row->scanlines[band][x] = colour;
+}
+
+static inline RlColour fill_of(const RlTheme *theme, const RlBox *box, RlColour colour)
+{
+    if (box->flags & RL_BOX_DIMMED && !(box->flags & RL_BOX_WAITS))
+        return rl_mix(colour, theme->paper, DIMMED_FADE);
+    return box->kind == RL_BOX_ZERO_LENGTH && box->right - box->left >= NARROW
+               ? rl_mix(colour, theme->paper, UNMEASURED_FADE)
+               : colour;
+}
+
+/* The same hue, twice as far from the paper. */
+static RlColour stressed(const RlTheme *theme, RlColour colour)
+{
+    RlColour result = 0;
+    for (guint shift = 0; shift < 24; shift += 8) {
+        const int paper = theme->paper >> shift & 0xff, own = colour >> shift & 0xff;
+        result |= (RlColour)CLAMP(paper + 2 * (own - paper), 0, 0xff) << shift;
+    }
+    return rl_mix(result, theme->ink, 20);
 }
 
 static inline void put_narrow(const Row *row, const RlBox *box, RlColour colour)
 {
     const RlTheme *theme = row->painter->theme;
     if (box->flags & RL_BOX_MATCH)
-        colour = theme->match;
-    else if (box->kind == RL_BOX_ZERO_LENGTH)
-        colour = rl_mix(colour, theme->paper, 15);
-    else if (box->kind == RL_BOX_DENSE && !(box->flags & RL_BOX_DIMMED))
-        colour = rl_mix(colour, 0x000000, 14);
-    if (box->flags & RL_BOX_ODD)
-        colour = rl_mix(colour, theme->paper, 40);
-    if (box->kind == RL_BOX_DENSE && !(box->flags & RL_BOX_MATCH))
-        put(row, colour, box->left, box->right, BODY, N_BANDS);
-    else
-        put(row, colour, box->left, box->right, TOP_EDGE, N_BANDS);
+        colour = stressed(theme, colour);
+    else if (box->flags & RL_BOX_ODD)
+        colour = rl_mix(colour, theme->paper, ODD_FADE);
+    else if (!(box->flags & RL_BOX_DIMMED))
+        colour = rl_mix(colour, theme->ink, 6); /* a pale hairline would be lost in the paper */
+    put(row, colour, box->left, box->right, TOP_EDGE, N_BANDS);
+}
+
+/* It would take a vector picture four more rectangles for each box. */
+static inline void round_corners(const Row *row, int x)
+{
+    for (int band = TOP_EDGE; row->scanlines[0] && band < N_BANDS; band += BOTTOM_EDGE)
+        row->scanlines[band][x] =
+            rl_mix(row->scanlines[band][x], row->painter->theme->paper, CORNER_FADE);
 }
 
 /* An unfinished call breaks up towards its end; an estimated one loses its corner. */
@@ -65,21 +96,21 @@ static void put_end(const Row *row, const RlBox *box, int right)
 static inline void put_box(const Row *row, const RlBox *box, RlColour colour)
 {
     const RlTheme *theme = row->painter->theme;
-    if (box->flags & RL_BOX_DIMMED)
-        colour = rl_mix(colour, theme->panel, 78);
+    colour = fill_of(theme, box, colour);
     if (box->right - box->left < NARROW) {
         put_narrow(row, box, colour);
         return;
     }
     const int right = box->right - !(box->flags & RL_BOX_RUNS_ON);
-    const gboolean match = (box->flags & RL_BOX_MATCH) != 0,
-                   hollow = box->kind == RL_BOX_ZERO_LENGTH;
-    put(row, match ? theme->match : colour, box->left, right, TOP_EDGE, N_BANDS);
-    if (match || hollow)
-        put(row, hollow ? rl_mix(colour, theme->paper, 72) : colour, box->left + 1, right - 1,
-            SHOULDER, BOTTOM_EDGE);
-    if (!(box->flags & RL_BOX_RUNS_ON))
+    put(row, colour, box->left, right, TOP_EDGE, N_BANDS);
+    if (box->flags & RL_BOX_MATCH && right - box->left >= NARROWEST_UNDERLINED)
+        put(row, stressed(theme, colour), box->left, right, FOOT, N_BANDS);
+    if (box->left > 0)
+        round_corners(row, box->left);
+    if (!(box->flags & RL_BOX_RUNS_ON)) {
+        round_corners(row, right - 1);
         put_end(row, box, right);
+    }
 }
 
 static void begin_strip(Row *row, int width)
@@ -96,6 +127,11 @@ static void begin_strip(Row *row, int width)
     for (int band = 0; pixels && band < N_BANDS; band++)
         row->scanlines[band] = pixels + (gsize)band_tops[band] * (gsize)width;
     put(row, painter->theme->paper, 0, width, TOP_EDGE, N_BANDS);
+    for (guint i = 0; i < painter->grid->len; i++) {
+        const int column = g_array_index(painter->grid, int, i) - row->x;
+        put(row, rl_grid_colour(painter->theme), MAX(column, 0), MIN(column + 1, width), TOP_EDGE,
+            N_BANDS);
+    }
 }
 
 static void end_strip(const Row *row, int width)
@@ -128,9 +164,10 @@ void rl_paint_boxes(RlPainter *painter, int x, int y, int width, const RlBox *bo
     if (!painter->vector || 2 * count > painter->rectangles_left)
         begin_strip(&row, width);
     for (const RlBox *box = boxes; box < boxes + count; box++) {
-        const RlTint *tint = rl_function_tint(painter, box->function);
-        put_box(&row, box, tint->colour);
-        painter->seen.areas[tint->module] += (guint32)(box->right - box->left);
+        put_box(&row, box, rl_call_colour(painter, box->function, box->flags));
+        if (!(box->flags & (RL_BOX_WAITS | RL_BOX_PREEMPTED)))
+            painter->seen.areas[painter->tints[box->function].module] +=
+                (guint32)(box->right - box->left);
         kinds |= 1U << box->kind;
         flags |= box->flags;
     }
@@ -138,6 +175,13 @@ void rl_paint_boxes(RlPainter *painter, int x, int y, int width, const RlBox *bo
     painter->seen.flags |= flags;
     if (row.scanlines[0])
         end_strip(&row, width);
+}
+
+void rl_join_boxes(RlPainter *painter, const RlBox *box, int left, int right, int y)
+{
+    rl_fill(painter,
+            fill_of(painter->theme, box, rl_call_colour(painter, box->function, box->flags)), left,
+            y + band_tops[BODY], right - left, RL_BOX_HEIGHT - band_tops[BODY]);
 }
 
 void rl_paint_swatch(RlPainter *painter, int x, int y, const RlBox *box, RlColour colour)

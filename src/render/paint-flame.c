@@ -79,11 +79,10 @@ static gboolean is_marked(const RlFlameChange *change)
     return fabs((double)change->real_ns) > NOTABLE_SHARE * fabs(change->beneath_ns);
 }
 
-/* Pale enough for dark text in either theme. */
 static RlColour colour_of_change(const RlFlameChange *change, gint64 width)
 {
     if (is_marked(change))
-        return change->real_ns > 0 ? 0xf5825f : 0x4cc2ab;
+        return change->real_ns > 0 ? 0xf79a85 : 0x6fd0bb;
     if (fabs(change->beneath_ns) <= NOTABLE_SHARE * (double)width)
         return 0xd3d6da;
     return change->beneath_ns > 0 ? 0xf3d5c9 : 0xb9e6da;
@@ -96,7 +95,8 @@ static void paint_change(RlPainter *painter, const RlFlame *flame, const RlBox *
     const RlFlameChange *change = &flame->changes[whole->node];
     const RlColour ink = painter->theme->ink_on_box;
     const int width = box->right - box->left - 1;
-    rl_paint_swatch(painter, 0, y, box, colour_of_change(change, whole->width));
+    rl_paint_swatch(painter, 0, y, box,
+                    rl_themed_hue(painter, colour_of_change(change, whole->width)));
     if (is_marked(change))
         rl_fill(painter, painter->theme->ink, box->left, y + RL_BOX_HEIGHT - 2, MAX(width, 1), 2);
     if (width < RL_ROW_HEIGHT)
@@ -137,7 +137,8 @@ int rl_paint_change_legend(RlPainter *painter, int y, int width)
             x = 0;
             y += RL_ROW_HEIGHT;
         }
-        rl_fill(painter, colour_of_change(&keys[i].change, 1), x, y + 4, 15, 12);
+        rl_fill(painter, rl_themed_hue(painter, colour_of_change(&keys[i].change, 1)), x, y + 4, 15,
+                12);
         if (keys[i].change.real_ns != 0)
             rl_fill(painter, painter->theme->ink, x, y + 14, 15, 2);
         rl_paint_text(painter, painter->theme->faint, x + RL_ROW_HEIGHT, y, width, text);
@@ -154,13 +155,9 @@ void rl_paint_flame_cursor(RlPainter *painter, const RlFlameView *view, const Rl
     const double right = round(
         CLAMP(rl_columns_x(&columns, (double)box->start + (double)box->width), -4, width + 4));
     rl_flush_text(painter);
-    /* The dark core shows on a pale box, and its edges on dark paper. */
-    cairo_rectangle(painter->cr, left + 1.5, y + 1.5, MAX(right - left - 4, 1), RL_BOX_HEIGHT - 3);
-    rl_use_colour(painter, painter->theme->selection, 1);
-    cairo_set_line_width(painter->cr, 3);
-    cairo_stroke_preserve(painter->cr);
-    rl_use_colour(painter, painter->theme->ink_on_box, 1);
-    cairo_set_line_width(painter->cr, 1);
+    rl_add_rounded_box(painter, left + 1, y + 1, MAX(right - left - 3, 1), RL_BOX_HEIGHT - 2);
+    rl_use_colour(painter, painter->theme->ink, 1);
+    cairo_set_line_width(painter->cr, 2);
     cairo_stroke(painter->cr);
 }
 
@@ -179,6 +176,10 @@ void rl_paint_flame(RlPainter *painter, const RlFlameView *view, guint32 first_r
             : view->flame->weight == RL_WEIGHT_TIME && rl_has(painter->capture->facts, RL_TIMES)
                 ? _("No clock tick fell inside a call in this range. Weigh by calls instead.")
                 : _(rl_measure_words(painter->capture->facts)->nothing_in_range));
+    g_autofree guint8 *waits = g_new0(guint8, (gsize)columns.count);
+    for (guint32 row = first_row - MIN(first_row, RL_UNSEEN_CALLERS);
+         row < MIN(first_row, rl_flame_rows(view->flame)); row++)
+        rl_mark_waits(painter, waits, boxes, boxes_of_row(view, &columns, row, boxes));
     int y = 0;
     for (guint32 row = first_row; row < rl_flame_rows(view->flame) && y < height;
          row++, y += RL_ROW_HEIGHT) {
@@ -187,6 +188,7 @@ void rl_paint_flame(RlPainter *painter, const RlFlameView *view, guint32 first_r
             for (int i = 0; i < painted.count; i++)
                 paint_change(painter, view->flame, &boxes[i], y);
         } else {
+            rl_mark_waits(painter, waits, boxes, painted.count);
             rl_paint_boxes(painter, 0, y, columns.count, boxes, painted.count);
             g_array_append_val(painter->labels->rows, painted);
         }

@@ -160,8 +160,8 @@ static inline double queue_glyph(const RlPainter *painter, const RlGlyph *glyph,
     return glyph->advance;
 }
 
-static double queue_line(RlPainter *painter, RlColour colour, double x, double y, double room,
-                         const char *text)
+double rl_queue_text(RlPainter *painter, RlColour colour, double x, double y, double room,
+                     const char *text)
 {
     const double width = simple_width(painter, text, room);
     const RlGlyph *ellipsis = glyph_for(painter, ELLIPSIS);
@@ -186,15 +186,6 @@ static double queue_line(RlPainter *painter, RlColour colour, double x, double y
         used += queue_glyph(painter, glyph, x + used, y);
     }
     return used;
-}
-
-double rl_queue_text(RlPainter *painter, RlColour colour, double x, double y, double room,
-                     const char *text)
-{
-    const double width = queue_line(painter, colour, x, y, room, text);
-    const RlWritten written = {(int)x, (int)ceil(x + width), (int)y};
-    g_array_append_val(painter->written, written);
-    return width;
 }
 
 double rl_paint_text(RlPainter *painter, RlColour colour, double x, double y, double room,

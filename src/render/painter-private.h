@@ -26,11 +26,6 @@ typedef struct {
     guint32 areas[RL_MAX_LEGEND_MODULES + 1];
 } RlSeen;
 
-/* Where a line of text was set. */
-typedef struct {
-    int left, right, y;
-} RlWritten;
-
 typedef struct RlLabels RlLabels;
 
 struct RlPainter {
@@ -38,7 +33,7 @@ struct RlPainter {
     const RlNames *names; /* of the functions that it paints */
     cairo_t *cr;
     const RlTheme *theme;
-    gboolean vector;
+    gboolean dark, vector;
 
     PangoLayout *layout;
     PangoFont *font;
@@ -46,7 +41,6 @@ struct RlPainter {
     RlGlyph glyphs[RL_CACHED_CHARACTERS];
     GArray *queued; /* cairo_glyph_t, all of one colour */
     RlColour queued_colour;
-    GArray *written; /* RlWritten: what tags must keep clear of */
     RlLabels *labels;
 
     RlTint *tints; /* for each function */
@@ -54,8 +48,11 @@ struct RlPainter {
     RlColour module_colours[RL_MAX_LEGEND_MODULES];
     gboolean has_modules;
     RlSeen seen;
+    const RlRoles *roles; /* a dataset's, or else NULL until `own_roles` are needed */
+    RlRoles own_roles;
 
     GArray *boxes; /* RlBox: room for the rows in view */
+    GArray *grid;  /* int: the x of each upright line that passes behind the rows */
     cairo_surface_t *strip;
     int rectangles_left; /* before rows in a vector picture become images */
 };
@@ -92,6 +89,9 @@ void rl_unclip(RlPainter *painter);
 /* For functions that are not its capture's. It borrows `names` until it is freed. */
 void rl_painter_use_names(RlPainter *painter, const RlNames *names);
 
+/* A pale colour as the theme shows it on a box, where `ink_on_box` can be read. */
+RlColour rl_themed_hue(const RlPainter *painter, RlColour hue);
+
 void rl_find_modules(RlPainter *painter);
 const RlTint *rl_look_up_tint(RlPainter *painter, guint32 function);
 
@@ -101,7 +101,38 @@ static inline const RlTint *rl_function_tint(RlPainter *painter, guint32 functio
     return G_LIKELY(tint->colour) ? tint : rl_look_up_tint(painter, function);
 }
 
-#define RL_TEXT_BASELINE 15 /* below the top of a row */
+const RlRoles *rl_painter_roles(RlPainter *painter);
+
+/* RL_BOX_WAITS, RL_BOX_PREEMPTED or 0, for a call of a function whose caller has `outer`. */
+guint8 rl_wait_flags(const RlRoles *roles, guint8 outer, guint32 function);
+
+/* Sets those flags in a row. `columns` carries them from each row to the next, and starts as 0. */
+void rl_mark_waits(RlPainter *painter, guint8 *columns, RlBox *boxes, int count);
+
+/* Also marks the calls of a track's row that do nothing but wait in what they call. */
+void rl_mark_mere_waits(RlPainter *painter, const RlTrack *track, guint32 rank, RlBox *boxes,
+                        int count);
+
+/* A wait is looked for among so many callers that have no row in view. */
+#define RL_UNSEEN_CALLERS 6U
+
+/* What a function is called on a box (borrowed). The scheduler's events are not functions. */
+const char *rl_shown_name(RlPainter *painter, guint32 function);
+
+/* A function's colour, or a grey if the RlBoxFlags say that it waits. */
+static inline RlColour rl_call_colour(RlPainter *painter, guint32 function, guint8 flags)
+{
+    return flags & RL_BOX_WAITS       ? painter->theme->wait_box
+           : flags & RL_BOX_PREEMPTED ? painter->theme->preempted_box
+                                      : rl_function_tint(painter, function)->colour;
+}
+
+static inline RlColour rl_grid_colour(const RlTheme *theme)
+{
+    return rl_mix(theme->paper, theme->rule, 45);
+}
+
+#define RL_TEXT_BASELINE 14 /* below the top of a row */
 #define RL_WIDEST_TEXT 8192
 
 void rl_text_init(RlPainter *painter);
@@ -137,6 +168,13 @@ int rl_paint_paragraph(RlPainter *painter, RlColour colour, int x, int y, int wi
 
 /* Paints one row of boxes over `width` columns from `x`. Their names are for labels/labels.h. */
 void rl_paint_boxes(RlPainter *painter, int x, int y, int width, const RlBox *boxes, int count);
+
+/* Joins the boxes under a label, from `left` to `right`, in the colour of `box`. Their tops still
+ * show where each begins. */
+void rl_join_boxes(RlPainter *painter, const RlBox *box, int left, int right, int y);
+
+/* Adds a box's shape to cairo's path, for a fill or an outline. */
+void rl_add_rounded_box(RlPainter *painter, double x, double y, double width, double height);
 
 /* Room for the boxes of the rows that a height can show. Borrowed until the next call. */
 RlBox *rl_room_for_boxes(RlPainter *painter, int width, int height);

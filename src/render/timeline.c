@@ -51,6 +51,16 @@ static gpointer find_rows(gpointer rows)
     return NULL;
 }
 
+/* Fills `waits` from the nearest callers of a first row, using the room of its boxes. */
+static void find_waits_above(RlPainter *painter, const Rows *rows, guint8 *waits)
+{
+    for (guint32 rank = rows->first_rank - MIN(rows->first_rank, RL_UNSEEN_CALLERS);
+         rank < rows->first_rank; rank++)
+        rl_mark_waits(painter, waits, rows->boxes,
+                      rl_timeline_boxes(rows->layout->scene, &rows->layout->columns, rows->starts,
+                                        rows->track, rank, rows->boxes));
+}
+
 static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
                        RlColumnRecords *starts)
 {
@@ -72,6 +82,8 @@ static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneB
                  0,
                  lengths,
                  &g_array_index(painter->boxes, RlBox, (gsize)painted->len * (gsize)width)};
+    g_autofree guint8 *waits = g_new0(guint8, (gsize)width);
+    find_waits_above(painter, &rows, waits);
     GThread *helper = rows.count > 3 && rows.starts[width] - rows.starts[0] > HELPED_RECORDS &&
                               rl_count_threads(2, 0) > 1
                           ? g_thread_try_new("rankline-rows", find_rows, &rows, NULL)
@@ -83,7 +95,12 @@ static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneB
         const guint32 rank = first + (guint32)row;
         const RlLabelRow found = {boxes_of(&rows, row), lengths[row] - 1,
                                   (int)(top + (double)rank * RL_ROW_HEIGHT), lane->track, rank};
+        rl_mark_waits(painter, waits, boxes_of(&rows, row), found.count);
+        rl_mark_mere_waits(painter, rl_capture_track(layout->scene->data->capture, lane->track),
+                           rank, boxes_of(&rows, row), found.count);
         rl_paint_boxes(painter, RL_GUTTER_WIDTH, found.y, width, found.boxes, found.count);
+        if (rank == lane->first_rank)
+            rl_place_between_calls(painter, &found);
         g_array_append_val(painted, found);
     }
     g_clear_pointer(&helper, g_thread_join);
@@ -94,13 +111,12 @@ static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneB
 /* Labels go over the lines that cross the rows, to stay legible. */
 static void paint_labels(RlPainter *painter, const RlLayout *layout)
 {
+    rl_clip(painter, RL_GUTTER_WIDTH, layout->top, layout->columns.count,
+            layout->height - layout->top);
+    rl_place_wake_up(painter);
     rl_labels_place(painter);
-    if (rl_labels_are_of_calls(painter))
-        rl_labels_tag_longest(painter, RL_RULER_HEIGHT - RL_ROW_HEIGHT - 1);
-    rl_clip(painter, 0, layout->top, layout->width, layout->height - layout->top);
     rl_paint_labels(painter);
     rl_unclip(painter);
-    rl_paint_tags(painter);
 }
 
 static void paint_lane(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
@@ -147,16 +163,17 @@ void rl_paint_timeline(RlPainter *painter, const RlLayout *layout)
     RlColumnRecords starts = {&layout->columns, &layout->scene->axis, RL_NONE, records};
     rl_room_for_boxes(painter, layout->columns.count, layout->height);
     rl_labels_begin(painter->labels, RL_GUTTER_WIDTH, layout->columns.count, layout, NULL);
-    g_array_set_size(painter->written, 0);
+    rl_painter_use_waits(painter, layout->scene->data);
     rl_clip(painter, 0, 0, layout->width, layout->height);
     rl_fill(painter, painter->theme->paper, 0, 0, layout->width, layout->height);
+    rl_paint_ruler(painter, layout);
     for (RlLaneBox lane = {0}; next_lane_in_view(layout, &lane);)
         paint_lane(painter, layout, &lane, &starts);
-    rl_paint_ruler(painter, layout);
     rl_paint_overlays(painter, layout);
     for (RlLaneBox lane = {0}; next_lane_in_view(layout, &lane);)
         paint_title(painter, layout, &lane);
     paint_labels(painter, layout);
     paint_edge(painter, layout);
+    g_array_set_size(painter->grid, 0);
     rl_unclip(painter);
 }

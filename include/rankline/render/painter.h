@@ -3,10 +3,10 @@
 #pragma once
 
 #include <cairo.h>
-#include <rankline/capture/capture.h>
+#include <rankline/view/dataset.h>
 
 #define RL_ROW_HEIGHT 22
-#define RL_BOX_HEIGHT 21
+#define RL_BOX_HEIGHT (RL_ROW_HEIGHT - 2)
 
 /* 0xRRGGBB. */
 typedef guint32 RlColour;
@@ -14,6 +14,7 @@ typedef guint32 RlColour;
 typedef struct {
     RlColour paper, panel, rule, faint, ink, ink_on_box;
     RlColour selection, match, warning, note, busy, waiting, good;
+    RlColour wait_box, preempted_box;
 } RlTheme;
 
 /* It caches glyphs and colours for one capture, and belongs to the thread that made it. */
@@ -26,6 +27,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlPainter, rl_painter_free)
 
 /* Starts a drawing on `cr`, which is borrowed until the next. */
 void rl_painter_begin(RlPainter *painter, cairo_t *cr, gboolean dark);
+
+/* Makes this drawing show as waits what the dataset's frames do, which includes the user's own. It
+ * borrows them until the next drawing. */
+void rl_painter_use_waits(RlPainter *painter, const RlDataset *dataset);
 
 typedef enum {
     RL_BOX_MEASURED,
@@ -40,6 +45,8 @@ typedef enum {
     RL_BOX_DIMMED = 8,
     RL_BOX_ODD = 16,     /* shaded, to stand apart from a like neighbour */
     RL_BOX_RUNS_ON = 32, /* past the right edge */
+    RL_BOX_WAITS = 64,
+    RL_BOX_PREEMPTED = 128,
 } RlBoxFlags;
 
 typedef struct {

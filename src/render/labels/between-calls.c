@@ -1,4 +1,5 @@
 /* Finds and labels the long times in which a track is in no call. */
+#include <math.h>
 #include <rankline/render/between-calls.h>
 
 #include "../timeline-private.h"
@@ -8,10 +9,20 @@
 #define LEAST_SHARE 0.125
 #define LEAST_NS RL_MS
 #define LEAST_TICKS 3
+/* Most threads rest between their tasks, so one of many must rest for longer. */
+#define LEAST_NS_OF_LESSER_TRACK (1000 * RL_MS)
+#define NARROWEST_TEXT 80
 
 static double least_width(const RlLayout *layout)
 {
     return MAX(LEAST_SHARE * layout->columns.count, 1);
+}
+
+static gboolean is_main_track(const RlScene *scene, guint32 track)
+{
+    const RlFrames *frames = scene->data->frames;
+    return scene->data->capture->tracks->len == 1 ||
+           (frames && rl_frames_count(frames) > 0 && frames->track == track);
 }
 
 /* On Order it has no width, and between samples a thread was not running, which the legend says. */
@@ -27,7 +38,8 @@ static gboolean find_at(const RlLayout *layout, guint32 track, double column, Rl
     if (next == 0 || next >= calls->n_records || rl_track_depth(calls, next) > 0)
         return FALSE;
     const gint64 ns = rl_track_tick(calls, next) - rl_track_tick(calls, next - 1);
-    if (ns < LEAST_NS || ns / LEAST_TICKS < facts->tick_ns ||
+    if (ns < (is_main_track(layout->scene, track) ? LEAST_NS : LEAST_NS_OF_LESSER_TRACK) ||
+        ns / LEAST_TICKS < facts->tick_ns ||
         (double)ns < least_width(layout) * layout->columns.width)
         return FALSE;
     *range = (RlRange){rl_mark_after(axis->capture, track, next - 1),
@@ -44,4 +56,42 @@ gboolean rl_layout_between_calls_at(const RlLayout *layout, double x, double y, 
     const double top = rl_layout_y(layout, lane.top) + lane.header;
     return y >= rl_layout_title_y(layout, &lane) + lane.header && y < top + RL_ROW_HEIGHT &&
            find_at(layout, lane.track, x - RL_GUTTER_WIDTH, range);
+}
+
+/* A line from one call to the next, as on a drawing's dimension, with the words in its middle. */
+static void place_span(RlPainter *painter, const RlLabelRow *row, const RlRange *range,
+                       RlPixelSpan span)
+{
+    RlLabels *labels = painter->labels;
+    const RlShortText length = rl_range_length_text(painter->capture->facts, range);
+    const char *const name = _("between calls");
+    const int width =
+                  (int)ceil(rl_text_width(painter, name)) + rl_duration_width(painter, length.text),
+              left = (span.left + span.right - width) / 2, y = row->y + RL_BOX_HEIGHT / 2;
+    const int line = (span.right - span.left - width) / 2 - 2 * RL_LABEL_PADDING;
+    if (line < 0)
+        return;
+    const RlColour colour = painter->theme->waiting;
+    rl_fill(painter, colour, labels->x + span.left + RL_LABEL_PADDING, y, line, 1);
+    rl_fill(painter, colour, labels->x + span.right - RL_LABEL_PADDING - line, y, line, 1);
+    rl_labels_add(labels,
+                  (RlLabel){.kind = RL_LABEL_REMARK,
+                            .span = {left, left + width},
+                            .owner = span,
+                            .y = row->y,
+                            .colour = painter->theme->faint},
+                  &(RlWording){name, strlen(name), length.text, width});
+}
+
+void rl_place_between_calls(RlPainter *painter, const RlLabelRow *row)
+{
+    const RlLayout *layout = painter->labels->layout;
+    for (int i = 0, left = 0; i <= row->count;
+         left = i < row->count ? row->boxes[i].right : 0, i++) {
+        const int right = i < row->count ? row->boxes[i].left : layout->columns.count;
+        RlRange range;
+        if (right - left >= NARROWEST_TEXT &&
+            find_at(layout, row->track, (left + right) / 2.0, &range))
+            place_span(painter, row, &range, (RlPixelSpan){left, right});
+    }
 }

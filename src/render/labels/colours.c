@@ -6,29 +6,32 @@
 #define SURVEYED_NAMES 16384U
 #define SURVEYED_CLASSES 512U
 #define FEWEST_MEMBERS 3U
-#define GREY 0xc4c7cc
+#define NEUTRAL 0xc3d3e6 /* bluish, since grey is for waiting */
+/* On dark paper, a hue's brightest channel and how much further its others are from that. */
+#define DARK_BRIGHTNESS 132
+#define DARK_SATURATION 1.05
 
-/* The first eight are Paul Tol's "light" scheme, made for black labels and colour blindness. */
+/* Pale, for dark labels. None is red, which is for faults, or grey, which is for waiting. */
 static const struct {
     const char *module;
     RlColour colour;
 } hues[] = {
-    {"gl", 0x77aadd},
-    {"egl", 0x44bb99},
-    {"gcoOS", 0xee8866},
-    {"gcoHAL", 0xffaabb},
-    {"gcoHARDWARE", 0xeedd88},
-    {"gco3D", 0x99ddff},
-    {"gcoBUFFER", 0xbbcc33},
-    {"gcoSURF", 0xaaaa00},
-    {"gc", 0xb79ce6},
-    {"gcoTEXTURE", 0xd6ad85},
-    {"gcoVERTEXARRAY", 0x9fe0c3},
-    {"gcoSTREAM", 0xdd8fc9},
-    {"", 0xf5b942},
-    {"", 0x7fcc6e},
-    {"", 0x4fc3d4},
-    {"", 0xccc6ff},
+    {"gl", 0x9cc3ee},
+    {"egl", 0x8fd6c4},
+    {"gcoOS", 0xf1d78e},
+    {"gcoHAL", 0xeebfe0},
+    {"gcoHARDWARE", 0xd5e29a},
+    {"gco3D", 0xa9e0f2},
+    {"gcoBUFFER", 0xa9dcb5},
+    {"gcoSURF", 0xc4e6b4},
+    {"gc", 0xc9b6ee},
+    {"gcoTEXTURE", 0xf5d6b0},
+    {"gcoVERTEXARRAY", 0xb8ead8},
+    {"gcoSTREAM", 0xdbb3e6},
+    {"", 0xefe6a0},
+    {"", 0xb3d998},
+    {"", 0x8fcfdc},
+    {"", 0xb4bdf4},
 };
 #define N_HUES ((guint)G_N_ELEMENTS(hues))
 
@@ -147,12 +150,28 @@ static guint16 module_of(RlPainter *painter, const char *name)
     return (guint16)MIN(rl_names_find(&painter->modules, prefix), RL_NO_MODULE);
 }
 
-/* Muted where there are modules, so as not to pass for one in the legend. */
+/* Paler where there are modules, so as not to pass for one in the legend. */
 static RlColour own_colour(const RlPainter *painter, const char *name, guint32 hash)
 {
     if (*name == '_' || *name == '(' || *name == '0')
-        return GREY;
-    return rl_mix(hues[hash % N_HUES].colour, GREY, painter->has_modules ? 55 : 0);
+        return NEUTRAL;
+    return rl_mix(hues[hash % N_HUES].colour, 0xffffff, painter->has_modules ? 20 : 0);
+}
+
+RlColour rl_themed_hue(const RlPainter *painter, RlColour hue)
+{
+    if (!painter->dark)
+        return hue;
+    const int channels[] = {hue >> 16 & 0xff, hue >> 8 & 0xff, hue & 0xff};
+    const int brightest = MAX(channels[0], MAX(channels[1], channels[2]));
+    /* Green looks brighter than the others, and so is held lower. */
+    const int top = DARK_BRIGHTNESS - (channels[1] - brightest + 40) / 2;
+    RlColour deep = 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(channels); i++)
+        deep = deep << 8 |
+               (RlColour)MAX(
+                   top - DARK_SATURATION * (brightest - channels[i]) * top / DARK_BRIGHTNESS, 0);
+    return deep;
 }
 
 const RlTint *rl_look_up_tint(RlPainter *painter, guint32 function)
@@ -161,10 +180,12 @@ const RlTint *rl_look_up_tint(RlPainter *painter, guint32 function)
     const guint32 hash = stable_hash(name, strlen(name));
     const guint16 module = module_of(painter, name);
     const RlColour hue =
-        module == RL_NO_MODULE ? own_colour(painter, name, hash) : painter->module_colours[module];
+        rl_themed_hue(painter, module == RL_NO_MODULE ? own_colour(painter, name, hash)
+                                                      : painter->module_colours[module]);
     const guint shade = hash % 5;
-    painter->tints[function] = (RlTint){shade < 2 ? rl_mix(hue, 0x000000, 4 * (shade + 1))
-                                                  : rl_mix(hue, 0xffffff, 7 * (shade - 2)),
-                                        module};
+    painter->tints[function] =
+        (RlTint){shade < 2 ? rl_mix(hue, 0x000000, 2 * (shade + 1))
+                           : rl_mix(hue, painter->dark ? 0x000000 : 0xffffff, 7 * (shade - 2)),
+                 module};
     return &painter->tints[function];
 }

@@ -6,15 +6,14 @@
 
 #include "../painter-private.h"
 
-#define RL_LABEL_PADDING 4
-#define RL_RUN_END 5 /* for a run's line to show at each side of its plate */
+#define RL_LABEL_PADDING 5
 #define RL_LABEL_SEPARATOR " · "
 
 typedef enum {
     RL_LABEL_INSIDE, /* within its box */
-    RL_LABEL_BESIDE, /* in the free space after its box, tied to it */
-    RL_LABEL_RUN,    /* on a plate, on a line from one end of a run to the other */
-    RL_LABEL_TAG,    /* framed, wherever there is room, with a line to its call */
+    RL_LABEL_BESIDE, /* faint, in the free space after its box or run */
+    RL_LABEL_RUN,    /* within a run of repeats, whose boxes are joined beneath it */
+    RL_LABEL_REMARK, /* on no call, in free space that it keeps for itself */
 } RlLabelKind;
 
 /* Half-open, in a row's columns. */
@@ -25,11 +24,13 @@ typedef struct {
 typedef struct {
     RlLabelKind kind;
     RlPixelSpan span, owner;
-    int y, owner_y;   /* only a tag has the second */
+    int y;
     RlSiblings calls; /* in a flame graph, the index is that of an RlFlameBox */
     RlColour colour;
     gboolean whole, timed; /* no name is cut short; it gives a duration */
-    gsize text;            /* where it begins in the labels' text */
+    gboolean bold;
+    const RlBox *ground; /* of a run: the box whose colour it lies on */
+    gsize text;          /* where it begins in the labels' text */
 } RlLabel;
 
 typedef struct {
@@ -42,6 +43,7 @@ struct RlLabels {
     int x, width;      /* of every row */
     GArray *rows;      /* RlLabelRow, from the top */
     GArray *placed;    /* RlLabel */
+    GArray *beside;    /* guint: those of them that lie on no box */
     GString *text;     /* theirs, each ending in NUL */
     GHashTable *names; /* RlLabelName, by function */
 
@@ -57,20 +59,14 @@ void rl_labels_free(RlLabels *labels);
 void rl_labels_begin(RlLabels *labels, int x, int width, const RlLayout *layout,
                      const RlFlame *flame);
 
-/* Whether a box is one call, to be timed, counted and tagged. It is not in a flame graph, nor in a
+/* Whether a box is one call, to be timed and counted. It is not in a flame graph, nor in a
  * sampled profile, where chance decides how long a run of samples is. */
 gboolean rl_labels_are_of_calls(const RlPainter *painter);
 
 /* Places the labels of runs and of single boxes. */
 void rl_labels_place(RlPainter *painter);
 
-/* Tags the longest calls that those left unnamed. With no room among the rows, a tag goes in the
- * ruler's line at `spare_y`, clear of the painter's `written` text if it can. */
-void rl_labels_tag_longest(RlPainter *painter, int spare_y);
-
-/* Paints those in rows; then, so that the rows' clip can end first, the tags. */
 void rl_paint_labels(RlPainter *painter);
-void rl_paint_tags(RlPainter *painter);
 
 static inline RlLabel *rl_label_at(const RlLabels *labels, guint index)
 {
@@ -101,10 +97,15 @@ static inline gboolean rl_spans_meet(RlPixelSpan a, RlPixelSpan b)
 
 /* The rest is shared among the files of this folder. */
 
-static inline RlColour rl_dimmed_ink(const RlTheme *theme)
-{
-    return rl_mix(theme->faint, theme->paper, 20);
-}
+RlColour rl_ink_on(const RlTheme *theme, const RlBox *box);
+
+/* Whether a span of a row has no box and no label. */
+gboolean rl_row_is_free(const RlLabels *labels, const RlLabelRow *row, RlPixelSpan span);
+
+/* Where a label may lie after `box`: clear of all calls above, or with `under_callers` of all but
+ * its own callers. It is empty if the label would be misread there. */
+RlPixelSpan rl_room_beside(const RlLabels *labels, const RlLabelRow *row, const RlBox *box,
+                           gboolean under_callers);
 
 typedef struct {
     char *text;
@@ -148,23 +149,11 @@ void rl_labels_add(RlLabels *labels, RlLabel label, const RlWording *wording);
 /* The columns that the calls take, which may lie outside the view. */
 RlPixelSpan rl_calls_span(const RlLayout *layout, RlSiblings calls);
 
-/* Where the plate of a run may lie. */
-static inline RlPixelSpan rl_run_room(const RlLabels *labels, RlPixelSpan run)
-{
-    return (RlPixelSpan){MAX(run.left, 0) + RL_RUN_END, MIN(run.right, labels->width) - RL_RUN_END};
-}
-
-/* The column of the line from a tag to a call in another row. */
-static inline int rl_leader_x(const RlLabel *tag)
-{
-    return CLAMP((tag->owner.left + tag->owner.right) / 2, tag->span.left, tag->span.right - 1);
-}
-
 /* Labels the row's runs, from left to right. */
 void rl_place_runs(RlPainter *painter, const RlLabelRow *row);
 
-/* Fills `found` with up to `most` of the longest calls in `rows`, longest first, and returns how
- * many. After the first it leaves out those that take little of the view's time. Its work is
- * bounded, so it finds none where thousands of calls are each a tiny part of that time. */
-guint rl_find_longest(const RlLayout *layout, const RlLabelRow *rows, guint n_rows,
-                      RlCallRef *found, guint most);
+/* Paints the long times between a track's calls on its first row, and labels them. */
+void rl_place_between_calls(RlPainter *painter, const RlLabelRow *row);
+
+/* Paints the arrow to the end of the scene's wait, and labels it. */
+void rl_place_wake_up(RlPainter *painter);

@@ -10,6 +10,7 @@
 #define WIDEST_ROUND 240
 #define JUDGED_ROUNDS 16U
 #define WIDE_BOX 120
+#define SOLID_SHARE 0.7 /* of a run, that its boxes must fill to bear its label */
 #define MOST_NAMES 3U
 #define MOST_STRAYS 4U
 #define SLIGHT_SHARE 50 /* one part in so many */
@@ -35,7 +36,7 @@ static const RlLabelName *member_name(RlPainter *painter, const Run *run, guint3
     return rl_label_name(painter, rl_call_function(painter->capture, call));
 }
 
-/* Whether most of its width is in boxes with room for a name, which a plate would only cover. The
+/* Whether most of its width is in boxes with room for a name, which need no other label. The
  * first rounds stand for all. */
 static gboolean is_legible(RlPainter *painter, const Run *run)
 {
@@ -168,7 +169,7 @@ static guint32 names_to_show(const Run *run)
 
 static RlNameForm describe_within(RlPainter *painter, const Run *run, int room)
 {
-    /* A sequence's plate leaves some of its boxes to be seen, as long as it can name one. */
+    /* A sequence's label leaves some of its boxes to be seen, as long as it can name one. */
     const int modest =
         run->repeat.period > 1 ? MIN(room, (run->span.right - run->span.left) / 2) : room;
     guint32 shown = names_to_show(run);
@@ -188,19 +189,59 @@ static RlPixelSpan clear_of_wide_boxes(const RlLabelRow *row, RlPixelSpan room)
         const RlBox *box = i < row->count ? &row->boxes[i] : NULL;
         if (box && (box->kind == RL_BOX_DENSE || box->right - box->left < WIDE_BOX))
             continue;
-        const int right = box ? MIN(box->left - RL_RUN_END, room.right) : room.right;
+        const int right = box ? MIN(box->left, room.right) : room.right;
         widest = right - left > widest.right - widest.left ? (RlPixelSpan){left, right} : widest;
-        left = box ? MAX(left, box->right + RL_RUN_END) : left;
+        left = box ? MAX(left, box->right) : left;
     }
     return widest;
+}
+
+/* A box of the function that fills most of a span, in whose colour they can all be joined. NULL if
+ * there is too much paper between them, since joining would then show time that the calls did not
+ * take. */
+static const RlBox *find_ground(const RlLabelRow *row, RlPixelSpan span)
+{
+    const RlBox *ground = NULL;
+    int filled = 0, lead = 0;
+    for (const RlBox *box = row->boxes; box < row->boxes + row->count && box->left < span.right;
+         box++) {
+        const int width = MIN(box->right, span.right) - MAX(box->left, span.left);
+        if (width <= 0)
+            continue;
+        filled += width;
+        /* Boyer and Moore's vote for a majority. */
+        lead += ground && ground->function == box->function ? width : -width;
+        if (lead < 0) {
+            ground = box;
+            lead = -lead;
+        }
+    }
+    return filled >= SOLID_SHARE * (span.right - span.left) ? ground : NULL;
+}
+
+/* The room after a run's last box. A sequence has none, as its label would pass for that box's. */
+static RlPixelSpan room_after(const RlLabels *labels, const RlLabelRow *row, const Run *run)
+{
+    const RlBox *box = row->boxes + row->count - 1;
+    while (box > row->boxes && box->index > last_call(run).index)
+        box--;
+    return run->repeat.period == 1 ? rl_room_beside(labels, row, box, TRUE) : (RlPixelSpan){0, 0};
 }
 
 /* `from` is the first free column. */
 static void place_run(RlPainter *painter, const RlLabelRow *row, Run *run, int from)
 {
+    const RlLabels *labels = painter->labels;
     const RlPixelSpan owner = {MAX(run->span.left, from), run->span.right};
-    const RlPixelSpan free = clear_of_wide_boxes(row, rl_run_room(painter->labels, owner));
-    const int room = free.right - free.left - 2 * RL_LABEL_PADDING;
+    const RlPixelSpan clear = clear_of_wide_boxes(
+        row, (RlPixelSpan){MAX(owner.left, 0), MIN(owner.right, labels->width)});
+    const RlPixelSpan within = {clear.left + RL_LABEL_PADDING, clear.right - RL_LABEL_PADDING},
+                      after = room_after(labels, row, run);
+    const RlBox *ground = within.right - within.left >= MIN(after.right - after.left, WIDEST_ROUND)
+                              ? find_ground(row, clear)
+                              : NULL;
+    const RlPixelSpan free = ground ? within : after;
+    const int room = free.right - free.left;
     if (room < NARROWEST_TEXT)
         return;
     add_up(painter, run);
@@ -215,17 +256,17 @@ static void place_run(RlPainter *painter, const RlLabelRow *row, Run *run, int f
     }
     if (!form.text)
         return;
-    const int width = form.width + extra + 2 * RL_LABEL_PADDING;
-    const int centred = owner.left + (owner.right - owner.left - width) / 2,
-              left = CLAMP(centred, free.left, free.right - width);
-    rl_labels_add(painter->labels,
-                  (RlLabel){.kind = RL_LABEL_RUN,
-                            .span = {left, left + width},
-                            .owner = owner,
-                            .y = row->y,
-                            .calls = run->calls,
-                            .colour = painter->theme->ink},
-                  &(RlWording){form.text, strlen(form.text), extra ? total.text : NULL, width});
+    const int width = form.width + extra;
+    rl_labels_add(
+        painter->labels,
+        (RlLabel){.kind = ground ? RL_LABEL_RUN : RL_LABEL_BESIDE,
+                  .span = {free.left, free.left + width},
+                  .owner = owner,
+                  .y = row->y,
+                  .calls = run->calls,
+                  .colour = ground ? rl_ink_on(painter->theme, ground) : painter->theme->faint,
+                  .ground = ground},
+        &(RlWording){form.text, strlen(form.text), extra ? total.text : NULL, width});
     g_free(form.text);
 }
 

@@ -44,7 +44,7 @@ static void add_form(RlPainter *painter, RlLabelName *name, char *text)
 
 static RlLabelName *make_name(RlPainter *painter, guint32 function)
 {
-    const char *whole = rl_names_get(painter->names, function);
+    const char *whole = rl_shown_name(painter, function);
     RlLabelName *name = g_malloc0(sizeof *name + MAX_FORMS * sizeof(RlNameForm));
     g_autoptr(GPtrArray) forms = rl_name_forms(whole);
     for (guint i = 0; i < forms->len; i++)

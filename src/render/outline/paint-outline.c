@@ -9,7 +9,7 @@
 #define INDENT 14.0
 #define SWATCH 9
 #define EXPANDER 12
-#define MARK_TOP 3
+#define MARK_TOP 4
 #define MARK_HEIGHT 14
 #define HAIRLINE 4
 /* Parts of the width. */
@@ -90,7 +90,6 @@ static void paint_header(RlPainter *painter, const RlScene *scene, const RlOutli
     const RlTheme *theme = painter->theme;
     const RlMeasureWords *words = rl_measure_words(painter->capture->facts);
     const int width = marks_width(layout), bottom = RL_OUTLINE_HEADER_HEIGHT - 1;
-    rl_fill(painter, theme->panel, 0, 0, layout->width, bottom);
     rl_fill(painter, theme->rule, 0, bottom, layout->width, 1);
     rl_paint_text(painter, theme->faint, PADDING, 1, layout->names_end, _("Function"));
     paint_number(painter, theme->faint, layout->calls_end, 1, _(words->count_title), FALSE);
@@ -214,9 +213,20 @@ static RlColour background_of(const RlTheme *theme, const RlOutlineView *view, g
         return rl_mix(theme->paper, theme->selection, 22);
     if (path->matches)
         return rl_mix(theme->paper, theme->match, 10);
-    if (path->kind == RL_PATH_TRACK)
-        return rl_mix(theme->panel, theme->rule, 40);
-    return number % 2 ? rl_mix(theme->paper, theme->panel, 60) : theme->paper;
+    return path->kind == RL_PATH_TRACK ? theme->panel : theme->paper;
+}
+
+/* A wait's marks are thin, and so are in a darker grey than its box on the timeline. */
+static RlColour colour_of(RlPainter *painter, const RlPaths *paths, const RlPath *path)
+{
+    const RlTheme *theme = painter->theme;
+    if (path->kind != RL_PATH_FUNCTION)
+        return rl_mix(theme->busy, theme->paper, 55);
+    guint8 flags = 0;
+    for (const RlPath *up = path; !flags && up->kind == RL_PATH_FUNCTION;
+         up = rl_paths_at(paths, up->parent))
+        flags = rl_wait_flags(rl_painter_roles(painter), 0, up->function);
+    return rl_mix(rl_call_colour(painter, path->function, flags), theme->ink, flags ? 8 : 0);
 }
 
 static void paint_row(RlPainter *painter, const RlOutlineView *view, const RlOutlineLayout *layout,
@@ -227,14 +237,12 @@ static void paint_row(RlPainter *painter, const RlOutlineView *view, const RlOut
     const RlPath *path = &row->path;
     g_auto(RlRowTexts) texts = rl_outline_row_texts(view->outline->paths, row);
     const double x = rl_outline_row_x(layout, row), name_x = x + name_offset(view, row);
-    const RlColour colour = path->kind == RL_PATH_FUNCTION
-                                ? rl_function_tint(painter, path->function)->colour
-                                : rl_mix(theme->faint, theme->paper, 45);
+    const RlColour colour = colour_of(painter, view->outline->paths, path);
     rl_fill(painter, background_of(theme, view, number), 0, y, layout->width, RL_ROW_HEIGHT);
     if (view->expanders && rl_outline_row_opens(row, view->shown))
         rl_paint_expander(painter, x + PADDING - 2, y, row->open && row->levels == 0);
     if (path->kind == RL_PATH_FUNCTION)
-        rl_fill(painter, colour, name_x - SWATCH - 5, y + 5, SWATCH, SWATCH);
+        rl_fill(painter, colour, name_x - SWATCH - 5, y + 6, SWATCH, SWATCH);
     paint_name(painter, row, &texts, name_x, y, layout->names_end);
     paint_number(painter, theme->ink, layout->calls_end, y, texts.calls.text, FALSE);
     paint_number(painter, path->total_ns > 0 ? theme->ink : theme->faint, layout->totals_end, y,
@@ -249,6 +257,7 @@ void rl_paint_outline_view(RlPainter *painter, const RlScene *scene, const RlOut
                            const RlOutlineLayout *layout, guint first_row, int height)
 {
     rl_fill(painter, painter->theme->paper, 0, 0, layout->width, height);
+    rl_painter_use_waits(painter, scene->data);
     paint_header(painter, scene, view->outline, layout);
     int y = RL_OUTLINE_HEADER_HEIGHT;
     if (view->rows->len == 0)
