@@ -18,8 +18,10 @@ static const int band_tops[N_BANDS + 1] = {
 /* How far a colour fades towards the paper, in percent. */
 #define DIMMED_FADE 58
 #define UNMEASURED_FADE 45
-#define ODD_FADE 35
+#define ODD_FADE 22
 #define CORNER_FADE 55
+/* A column of many calls has the hue of any one of them, so it keeps only a hint of that. */
+#define CROWD_BLEND 60
 
 typedef struct {
     RlPainter *painter;
@@ -67,10 +69,11 @@ static inline void put_narrow(const Row *row, const RlBox *box, RlColour colour)
     const RlTheme *theme = row->painter->theme;
     if (box->flags & RL_BOX_MATCH)
         colour = stressed(theme, colour);
-    else if (box->flags & RL_BOX_ODD)
+    else if (box->kind == RL_BOX_DENSE &&
+             !(box->flags & (RL_BOX_DIMMED | RL_BOX_WAITS | RL_BOX_PREEMPTED)))
+        colour = rl_mix(colour, theme->crowd, CROWD_BLEND);
+    if (box->flags & RL_BOX_ODD)
         colour = rl_mix(colour, theme->paper, ODD_FADE);
-    else if (!(box->flags & RL_BOX_DIMMED))
-        colour = rl_mix(colour, theme->ink, 6); /* a pale hairline would be lost in the paper */
     put(row, colour, box->left, box->right, TOP_EDGE, N_BANDS);
 }
 

@@ -20,7 +20,8 @@ static const RlTheme themes[] = {
      .waiting = 0xc5cbd4,
      .good = 0x1d8f7d,
      .wait_box = 0xebedf0,
-     .preempted_box = 0xb9bfc9},
+     .preempted_box = 0xb9bfc9,
+     .crowd = 0x9dbfea},
     {.paper = 0x1e2023,
      .panel = 0x272a2e,
      .rule = 0x3a3e44,
@@ -35,7 +36,8 @@ static const RlTheme themes[] = {
      .waiting = 0x545c66,
      .good = 0x4cc4b0,
      .wait_box = 0x2f3338,
-     .preempted_box = 0x596069},
+     .preempted_box = 0x596069,
+     .crowd = 0x3a6296},
 };
 
 void rl_painter_use_names(RlPainter *painter, const RlNames *names)

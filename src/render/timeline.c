@@ -113,8 +113,8 @@ static void paint_labels(RlPainter *painter, const RlLayout *layout)
 {
     rl_clip(painter, RL_GUTTER_WIDTH, layout->top, layout->columns.count,
             layout->height - layout->top);
-    rl_place_wake_up(painter);
     rl_labels_place(painter);
+    rl_place_wake_up(painter);
     rl_paint_labels(painter);
     rl_unclip(painter);
 }

@@ -25,15 +25,21 @@ static gboolean find_top(const RlLayout *layout, RlCallRef call, double *top)
     return TRUE;
 }
 
-/* In the free place beside the arrow that is nearest to its middle, if there is one. */
+static gboolean is_box_of(const RlLabelRow *row, const RlBox *box, RlCallRef call)
+{
+    return rl_call_equal((RlCallRef){row->track, row->rank, box->index}, call);
+}
+
+/* Beside the arrow: on bare paper near its middle, or else in the waker's box or the waiter's. */
 static void place_words(RlPainter *painter, int column, double tip, double tail, RlColour colour)
 {
     RlLabels *labels = painter->labels;
     const char *const words = _("probably ended this wait");
     const int width = (int)ceil(rl_text_width(painter, words));
     const int lefts[] = {column + WORDS_GAP, column - WORDS_GAP - width};
-    RlLabel best = {.kind = RL_LABEL_REMARK, .colour = colour};
-    double nearest = INFINITY;
+    RlLabel best = {.kind = RL_LABEL_REMARK};
+    const RlWakeUp *wake_up = &labels->layout->scene->wake_up;
+    double least = INFINITY;
     for (guint i = 0; i < labels->rows->len; i++) {
         const RlLabelRow *row = rl_label_row(labels, i);
         if (row->y < MAX(MIN(tip, tail) - RL_ROW_HEIGHT, labels->layout->top) ||
@@ -41,18 +47,25 @@ static void place_words(RlPainter *painter, int column, double tip, double tail,
             continue;
         for (gsize side = 0; side < G_N_ELEMENTS(lefts); side++) {
             const RlPixelSpan span = {lefts[side], lefts[side] + width};
-            const double distance = fabs(row->y + RL_BOX_HEIGHT / 2.0 - (tip + tail) / 2);
-            if (distance < nearest &&
-                rl_row_is_free(
-                    labels, row,
-                    (RlPixelSpan){span.left - RL_LABEL_PADDING, span.right + RL_LABEL_PADDING})) {
-                nearest = distance;
+            const RlPixelSpan padded = {span.left - RL_LABEL_PADDING,
+                                        span.right + RL_LABEL_PADDING};
+            const RlBox *box;
+            if (!rl_row_is_free(labels, row, padded, &box))
+                continue;
+            const double far = labels->layout->height,
+                         cost = !box ? fabs(row->y + RL_BOX_HEIGHT / 2.0 - (tip + tail) / 2)
+                                : is_box_of(row, box, wake_up->waker)  ? far
+                                : is_box_of(row, box, wake_up->waiter) ? 2 * far
+                                                                       : INFINITY;
+            if (cost < least) {
+                least = cost;
                 best.span = best.owner = span;
                 best.y = row->y;
+                best.colour = box ? painter->theme->ink_on_box : colour;
             }
         }
     }
-    if (isfinite(nearest))
+    if (isfinite(least))
         rl_labels_add(labels, best, &(RlWording){words, strlen(words), NULL, width});
 }
 

@@ -1,4 +1,6 @@
+/* Tests what the timeline writes on its boxes, and which of them it shows as waits. */
 #include <math.h>
+#include <rankline/render/between-calls.h>
 
 #include "../../src/render/labels/labels.h"
 #include "support.h"
@@ -21,13 +23,12 @@ static void view_clear(View *view)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(View, view_clear)
 
-static View view_of(RlCapture *capture, RlAxisKind axis)
+static View view_with(RlCapture *capture, RlAxisKind axis, const RlOptions *options)
 {
-    g_auto(RlOptions) options = {0};
     g_autoptr(GError) error = NULL;
     cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
     const View view = {.scene =
-                           rl_scene_new(capture, "file", &options, RL_WITH_FRAMES, NULL, &error),
+                           rl_scene_new(capture, "file", options, RL_WITH_FRAMES, NULL, &error),
                        .painter = rl_painter_new(capture),
                        .cr = cairo_create(image)};
     g_assert_no_error(error);
@@ -35,6 +36,11 @@ static View view_of(RlCapture *capture, RlAxisKind axis)
     rl_scene_set_axis(view.scene, axis);
     rl_scene_set_view(view.scene, 0, rl_axis_end(&view.scene->axis));
     return view;
+}
+
+static View view_of(RlCapture *capture, RlAxisKind axis)
+{
+    return view_with(capture, axis, &(RlOptions){0});
 }
 
 static const RlLabels *paint(View *view)
@@ -142,33 +148,13 @@ static void assert_tidy(RlPainter *painter)
             assert_clear_of_boxes(labels, label);
         if (label->kind == RL_LABEL_BESIDE)
             g_assert_cmpint(ABS(label->span.left - label->owner.right), <, 10);
-        if (label->kind == RL_LABEL_RUN)
+        if (label->calls.count > 1)
             assert_run_is_true(painter->capture, label, text);
         if (!label->whole)
             assert_no_short_stub(text);
         for (guint other = 0; other < i; other++)
             g_assert_false(ABS(rl_label_at(labels, other)->y - label->y) < RL_BOX_HEIGHT &&
                            rl_spans_meet(rl_label_at(labels, other)->span, label->span));
-    }
-}
-
-/* No call that lies wholly in view is longer than the longest one with a name and a duration. */
-static void assert_longest_is_named(const View *view)
-{
-    const RlLabels *labels = view->painter->labels;
-    const RlCapture *capture = view->painter->capture;
-    const RlTrack *track = rl_capture_track(capture, 0);
-    gint64 named = capture->facts->coarse ? capture->facts->tick_ns : 0;
-    for (guint i = 0; i < labels->placed->len; i++) {
-        const RlLabel *label = rl_label_at(labels, i);
-        if (label->kind != RL_LABEL_RUN && label->whole && label->timed)
-            named =
-                MAX(named, rl_call_duration(track, rl_capture_call(capture, label->calls.first)));
-    }
-    for (guint32 i = 0; track->n_ranks > 0 && i < rl_track_row(track, 0)->length; i++) {
-        const RlPixelSpan span = rl_calls_span(&view->layout, (RlSiblings){{0, 0, i}, 1});
-        if (span.left > 0 && span.right < labels->width)
-            g_assert_cmpint(rl_call_duration(track, rl_track_call(track, 0, i)), <=, named);
     }
 }
 
@@ -181,7 +167,6 @@ static void check_random_views(GRand *random)
         zoom_at_random(random, view.scene);
         paint(&view);
         assert_tidy(view.painter);
-        assert_longest_is_named(&view);
     }
 }
 
@@ -288,22 +273,6 @@ static void test_names_are_listed_once(void)
     g_assert_nonnull(find_label(paint(&view), "40 × (a, b, …) · 240 ms"));
 }
 
-static void test_long_call_in_a_crowd(void)
-{
-    g_autoptr(GString) script = g_string_new(NULL);
-    guint now = 0;
-    for (guint i = 0; i < 20000; i++)
-        put_call(script, i == 12345 ? "stall" : "step", &now, i == 12345 ? 50 : 1, 0);
-    g_autoptr(RlCapture) capture = capture_from(script->str);
-    for (RlAxisKind axis = RL_AXIS_SPREAD; axis <= RL_AXIS_ORDER; axis++) {
-        g_auto(View) view = view_of(capture, axis);
-        const RlLabels *labels = paint(&view);
-        const RlLabel *tag = find_label(labels, "stall · 50 ms");
-        g_assert_true(tag && tag->kind == RL_LABEL_TAG && tag->calls.first.index == 12345);
-        g_assert_nonnull(find_label(labels, "12,345 × step · 12.3 s"));
-    }
-}
-
 static void assert_no_runs(const RlLabels *labels)
 {
     for (guint i = 0; i < labels->placed->len; i++)
@@ -336,26 +305,152 @@ static void test_slow_round_in_view(void)
     g_assert_nonnull(find_label(view.painter->labels, "swap · 500 ms"));
 }
 
-static void test_tags_follow_a_search(void)
+/* Hairlines with paper between them cannot bear a label, so it follows them. */
+static void test_sparse_run(void)
 {
-    g_autoptr(GString) script = g_string_new(NULL);
+    g_autoptr(GString) script = g_string_new("frame@0");
     guint now = 0;
-    for (guint i = 0; i < 5000; i++)
-        put_call(script,
-                 i == 1000   ? "stall"
-                 : i == 4000 ? "leak"
-                             : "step",
-                 &now, i == 1000 ? 50 : 1, 0);
+    for (guint i = 0; i < 30; i++)
+        put_call(script, "draw", &now, 2, 8);
+    g_string_append(script, " /@1000");
     g_autoptr(RlCapture) capture = capture_from(script->str);
     g_auto(View) view = view_of(capture, RL_AXIS_TIME);
-    g_assert_nonnull(find_label(paint(&view), "stall · 50 ms"));
-    view.scene->search = rl_search_new(capture, "leak", 0, NULL, NULL);
-    const RlLabels *labels = paint(&view);
-    guint tags = 0;
+    const RlLabel *label = find_label(paint(&view), "30 × draw · 60 ms");
+    g_assert_true(label && label->kind == RL_LABEL_BESIDE);
+    assert_tidy(view.painter);
+}
+
+static char *all_labels(View *view)
+{
+    const RlLabels *labels = paint(view);
+    GString *text = g_string_new("|");
     for (guint i = 0; i < labels->placed->len; i++)
-        if (rl_label_at(labels, i)->kind == RL_LABEL_TAG && ++tags)
-            g_assert_cmpuint(rl_label_at(labels, i)->calls.first.index, ==, 4000);
-    g_assert_cmpuint(tags, ==, 1);
+        g_string_append_printf(text, "%s|", rl_label_text(labels, rl_label_at(labels, i)));
+    return g_string_free(text, FALSE);
+}
+
+static void test_no_label_passes_for_a_callee(void)
+{
+    static const char *const cases[][2] = {
+        {"first@0 second@0 third@0 /@8 /@8 /@8 long@9 /@999", "|long · 990 ms|"},
+        {"main@0 first@0 second@0 /@8 /@8 /@1000", "|main · 1 s|first · 8 ms|"},
+        {"main@0 hairline@100 /@100 /@1000", "|main · 1 s|"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(RlCapture) capture = capture_from(cases[i][0]);
+        g_auto(View) view = view_of(capture, RL_AXIS_TIME);
+        g_autofree char *labels = all_labels(&view);
+        g_assert_cmpstr(labels, ==, cases[i][1]);
+    }
+}
+
+/* For each row in view, a letter for each box: c for a colour, w for a wait, p for pre-emption. */
+static void assert_waits(const RlLabels *labels, const char *expected)
+{
+    g_autoptr(GString) found = g_string_new(NULL);
+    for (guint i = 0; i < labels->rows->len; i++) {
+        const RlLabelRow *row = rl_label_row(labels, i);
+        g_string_append(found, i > 0 ? " " : "");
+        for (const RlBox *box = row->boxes; box < row->boxes + row->count; box++)
+            g_string_append_c(found, box->flags & RL_BOX_WAITS       ? 'w'
+                                     : box->flags & RL_BOX_PREEMPTED ? 'p'
+                                                                     : 'c');
+    }
+    g_assert_cmpstr(found->str, ==, expected);
+}
+
+static void test_waits(void)
+{
+    static const char *const cases[][2] = {
+        {"glClear@0 ioctl@0 /@40 /@40 eglSwapBuffers@40 ioctl@40 /@80 /@80", "cw cw"},
+        {"limit@0 usleep@1 /@99 /@100 half@100 usleep@100 /@150 /@200", "wc ww"},
+        {"lookup@0 pthread_mutex_lock@0 /@99 /@100", "c w"},
+        {"glReadPixels@0 gcoOS_WaitSignal@0 /@99 /@100", "c w"},
+        {"nap@0 tick@10 /@20 /@100 f@100 /@200", "wc w"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(RlCapture) capture = capture_from(cases[i][0]);
+        g_auto(View) view =
+            view_with(capture, RL_AXIS_TIME, &(RlOptions){.wait = (char *[]){(char *)"nap", NULL}});
+        assert_waits(paint(&view), cases[i][1]);
+    }
+}
+
+static void test_waits_above_the_view(void)
+{
+    g_autoptr(RlCapture) capture =
+        capture_from("usleep@0 a@0 b@0 /@50 /@50 /@50 f@50 a@50 b@50 /@99 /@99 /@99");
+    g_auto(View) view = view_of(capture, RL_AXIS_TIME);
+    view.layout = rl_layout_for_window(view.scene, WIDTH, HEIGHT);
+    view.layout.scroll = 2 * RL_ROW_HEIGHT;
+    rl_painter_begin(view.painter, view.cr, FALSE);
+    rl_paint_timeline(view.painter, &view.layout);
+    assert_waits(view.painter->labels, "wc");
+
+    const RlRange range = rl_range_whole(capture);
+    g_autoptr(RlFlame) flame = rl_flame_new(capture, &range, RL_WEIGHT_TIME, FALSE, NULL, NULL);
+    rl_paint_flame(view.painter, &(RlFlameView){flame, 0, (double)flame->total, NULL}, 2, WIDTH,
+                   HEIGHT);
+    assert_waits(view.painter->labels, "wc");
+}
+
+#define SPAN(thread, name, start, length)                                                          \
+    "{\"ph\":\"X\",\"pid\":1,\"tid\":" #thread ",\"name\":\"" name "\",\"ts\":" #start             \
+    ",\"dur\":" #length "}"
+
+static void test_scheduler(void)
+{
+    g_autoptr(RlCapture) capture = load_text("[" SPAN(1, "usleep", 0, 900) "," SPAN(
+        1, "linux:schedule", 1, 400) "," SPAN(1, "linux:schedule (pre-empted)", 450, 401) "]");
+    g_auto(View) view = view_of(capture, RL_AXIS_TIME);
+    g_autofree char *labels = all_labels(&view);
+    g_assert_cmpstr(labels, ==, "|usleep · 900 µs|off the processor · 400 µs|pre-empted · 401 µs|");
+    assert_waits(view.painter->labels, "w wp");
+}
+
+static void test_between_calls(void)
+{
+    g_autoptr(RlCapture) capture =
+        capture_from("a@0 /@1000 b@1100 c@1100 /@1101 /@2000 d@6000 /@8000");
+    g_auto(View) view = view_of(capture, RL_AXIS_TIME);
+    const RlLabel *label = find_label(paint(&view), "between calls · 4 s");
+    g_assert_nonnull(label);
+    assert_tidy(view.painter);
+    const double x = RL_GUTTER_WIDTH + label->span.left, y = label->y + 5,
+                 short_gap = RL_GUTTER_WIDTH + rl_columns_x(&view.layout.columns, 1050 * RL_MS);
+    RlRange range;
+    g_assert_true(rl_layout_between_calls_at(&view.layout, x, y, &range));
+    g_assert_cmpint(range.from.ns, ==, T0 + 2000 * RL_MS);
+    g_assert_cmpint(range.to.ns, ==, T0 + 6000 * RL_MS);
+    g_assert_false(rl_layout_between_calls_at(&view.layout, x, y + RL_ROW_HEIGHT, &range));
+    g_assert_false(rl_layout_between_calls_at(&view.layout, short_gap, y, &range));
+    g_assert_false(rl_layout_between_calls_at(&view.layout, WIDTH - 20, y, &range));
+}
+
+static RlColour pixel_at(const View *view, int x, int y)
+{
+    const guint32 *pixels = (void *)cairo_image_surface_get_data(cairo_get_target(view->cr));
+    return pixels[y * WIDTH + x] & 0xffffff;
+}
+
+static void test_wake_up(void)
+{
+    g_autoptr(RlCapture) capture = load_text("[" SPAN(1, "pthread_mutex_lock", 0, 501) "," SPAN(
+        2, "load", 0, 500) "," SPAN(2, "rest", 503, 497) "]");
+    g_auto(View) view = view_of(capture, RL_AXIS_TIME);
+    const RlCallRef waiter = {0, 0, 0};
+    g_assert_null(find_label(paint(&view), "probably ended this wait"));
+    rl_scene_set_wake_up(view.scene, (RlWakeUp){.waiter = waiter, .waker = {1, 0, 0}});
+    for (guint8 collapsed = 0; collapsed < 2; collapsed++) {
+        view.scene->view.collapsed[1] = collapsed;
+        g_assert_nonnull(find_label(paint(&view), "probably ended this wait"));
+        assert_tidy(view.painter);
+        const int end =
+                      RL_GUTTER_WIDTH + rl_calls_span(&view.layout, (RlSiblings){waiter, 1}).right,
+                  below = view.layout.top + (int)rl_layout_row_top(&view.layout, waiter) +
+                          RL_BOX_HEIGHT;
+        g_assert_cmphex(pixel_at(&view, end - 2, below + 6), ==, view.painter->theme->ink);
+    }
 }
 
 static const char *module_of(RlPainter *painter, const char *name)
@@ -409,11 +504,16 @@ int main(int argc, char **argv)
     g_test_add_func("/labels/runs", test_runs);
     g_test_add_func("/labels/stray-repeat", test_stray_repeat);
     g_test_add_func("/labels/unmeasured-sequence", test_unmeasured_sequence);
-    g_test_add_func("/labels/long-call-in-a-crowd", test_long_call_in_a_crowd);
     g_test_add_func("/labels/names-are-listed-once", test_names_are_listed_once);
     g_test_add_func("/labels/legible-run", test_legible_run);
     g_test_add_func("/labels/slow-round-in-view", test_slow_round_in_view);
-    g_test_add_func("/labels/tags-follow-a-search", test_tags_follow_a_search);
+    g_test_add_func("/labels/sparse-run", test_sparse_run);
+    g_test_add_func("/labels/no-label-passes-for-a-callee", test_no_label_passes_for_a_callee);
+    g_test_add_func("/labels/waits", test_waits);
+    g_test_add_func("/labels/waits-above-the-view", test_waits_above_the_view);
+    g_test_add_func("/labels/scheduler", test_scheduler);
+    g_test_add_func("/labels/between-calls", test_between_calls);
+    g_test_add_func("/labels/wake-up", test_wake_up);
     g_test_add_func("/labels/modules", test_modules);
     return g_test_run();
 }

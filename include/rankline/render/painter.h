@@ -14,7 +14,7 @@ typedef guint32 RlColour;
 typedef struct {
     RlColour paper, panel, rule, faint, ink, ink_on_box;
     RlColour selection, match, warning, note, busy, waiting, good;
-    RlColour wait_box, preempted_box;
+    RlColour wait_box, preempted_box, crowd;
 } RlTheme;
 
 /* It caches glyphs and colours for one capture, and belongs to the thread that made it. */

@@ -7,9 +7,10 @@
 #define SURVEYED_CLASSES 512U
 #define FEWEST_MEMBERS 3U
 #define NEUTRAL 0xc3d3e6 /* bluish, since grey is for waiting */
-/* On dark paper, a hue's brightest channel and how much further its others are from that. */
+/* On dark paper, a hue's brightest channel and how much of their distance from it the others keep.
+ */
 #define DARK_BRIGHTNESS 132
-#define DARK_SATURATION 1.05
+#define DARK_SATURATION 0.85
 
 /* Pale, for dark labels. None is red, which is for faults, or grey, which is for waiting. */
 static const struct {

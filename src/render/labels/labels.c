@@ -118,11 +118,13 @@ static const RlBox *box_after(const RlLabelRow *row, int column)
     return &row->boxes[at];
 }
 
-gboolean rl_row_is_free(const RlLabels *labels, const RlLabelRow *row, RlPixelSpan span)
+gboolean rl_row_is_free(const RlLabels *labels, const RlLabelRow *row, RlPixelSpan span,
+                        const RlBox **ground)
 {
     const RlBox *box = box_after(row, span.left);
+    *ground = box < row->boxes + row->count && box->left < span.right ? box : NULL;
     gboolean free = span.left >= 0 && span.right <= labels->width &&
-                    (box == row->boxes + row->count || box->left >= span.right);
+                    (!*ground || (box->left <= span.left && box->right >= span.right));
     for (guint i = 0; free && i < labels->placed->len; i++)
         free = rl_label_at(labels, i)->y != row->y ||
                !rl_spans_meet(rl_label_at(labels, i)->span, span);
@@ -168,7 +170,8 @@ static void place_box(RlPainter *painter, const RlLabelRow *row, const RlBox *bo
                       const RlLabel *run)
 {
     const int inside = room_inside(box);
-    const gboolean apart = !run && (box == row->boxes || box->right - box[-1].right > DISTINCT);
+    const gboolean apart = !run && !(box->flags & (RL_BOX_WAITS | RL_BOX_PREEMPTED)) &&
+                           (box == row->boxes || box->right - box[-1].right > DISTINCT);
     const int gap = (box + 1 < row->boxes + row->count ? box[1].left : painter->labels->width) -
                     box->right - TIE - CLEARANCE;
     if (MAX(inside, apart ? gap : 0) < NARROWEST_TEXT)

@@ -13,7 +13,7 @@ typedef enum {
     RL_LABEL_INSIDE, /* within its box */
     RL_LABEL_BESIDE, /* faint, in the free space after its box or run */
     RL_LABEL_RUN,    /* within a run of repeats, whose boxes are joined beneath it */
-    RL_LABEL_REMARK, /* on no call, in free space that it keeps for itself */
+    RL_LABEL_REMARK, /* no name of a call, but words about the time around it */
 } RlLabelKind;
 
 /* Half-open, in a row's columns. */
@@ -99,8 +99,10 @@ static inline gboolean rl_spans_meet(RlPixelSpan a, RlPixelSpan b)
 
 RlColour rl_ink_on(const RlTheme *theme, const RlBox *box);
 
-/* Whether a span of a row has no box and no label. */
-gboolean rl_row_is_free(const RlLabels *labels, const RlLabelRow *row, RlPixelSpan span);
+/* Whether a span of a row has no label, and no edge of a box. `ground` gets the box that it lies
+ * in, or NULL. */
+gboolean rl_row_is_free(const RlLabels *labels, const RlLabelRow *row, RlPixelSpan span,
+                        const RlBox **ground);
 
 /* Where a label may lie after `box`: clear of all calls above, or with `under_callers` of all but
  * its own callers. It is empty if the label would be misread there. */
