@@ -4,7 +4,7 @@
 #include "callouts.h"
 
 #define NARROWEST_FRAME 12
-#define BAND_HEIGHT (RL_RULER_HEIGHT - RL_STRIP_TOP - 1)
+#define BAND_HEIGHT (RL_BOX_HEIGHT - 2)
 #define BAND_PADDING 6
 #define BAND_TINT 13 /* percent */
 #define MAX_RECORDS_PER_COLUMN 8
@@ -38,7 +38,7 @@ static void write_on_strip(RlPainter *painter, const RlLayout *layout, RlColour 
 
 static void paint_band(RlPainter *painter, RlColour colour, double left, double right)
 {
-    rl_fill(painter, colour, left, RL_STRIP_TOP, MAX(right - left - 1, 1), BAND_HEIGHT);
+    rl_fill(painter, colour, left, RL_STRIP_TOP + 1, MAX(right - left - 1, 1), BAND_HEIGHT);
 }
 
 static gboolean is_late(const RlScene *scene, guint32 index)
@@ -116,7 +116,7 @@ static void paint_waits(RlPainter *painter, const RlLayout *layout, double botto
         if (wait < long_wait)
             continue;
         const double x = floor(rl_layout_x(layout, record - 0.5));
-        rl_paint_zigzag(painter, rl_mix(painter->theme->faint, painter->theme->paper, 25), x,
+        rl_paint_zigzag(painter, rl_mix(painter->theme->faint, painter->theme->paper, 45), x,
                         RL_STRIP_TOP, bottom);
         const RlShortText label =
             rl_length_text(layout->scene->data->capture->facts, "", (double)wait);
@@ -232,7 +232,7 @@ void rl_paint_overlays(RlPainter *painter, const RlLayout *layout)
     const double bottom = rows_bottom(layout);
     rl_clip(painter, RL_GUTTER_WIDTH, 0, layout->columns.count, layout->height);
     cairo_save(painter->cr);
-    if (layout->trimmed)
+    if (scene->view.has_range || scene->axis.kind == RL_AXIS_ORDER)
         clip_to_rows(painter, layout);
     const Selection selection =
         scene->view.has_range ? place_selection(painter, layout) : (Selection){0};
@@ -245,10 +245,10 @@ void rl_paint_overlays(RlPainter *painter, const RlLayout *layout)
     if (scene->axis.kind == RL_AXIS_ORDER)
         paint_waits(painter, layout, bottom);
     rl_unclip(painter);
-    for (RlLaneBox lane = {0}; rl_layout_next_lane(layout, &lane) && lane.track != RL_NONE;)
+    for (RlLaneBox lane = {0}; rl_layout_next_track(layout, &lane);)
         if (rl_capture_track(scene->data->capture, lane.track)->gaps.length > 0)
             paint_gaps(painter, layout, &lane);
-    if (rl_call_exists(scene->selected) && !scene->view.collapsed[scene->selected.track] &&
+    if (rl_call_exists(scene->selected) && !rl_layout_collapses(layout, scene->selected.track) &&
         rl_layout_has_track(layout, scene->selected.track))
         paint_selected_call(painter, layout);
     rl_paint_notes(painter, layout);

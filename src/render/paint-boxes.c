@@ -21,7 +21,7 @@ static const int band_tops[N_BANDS + 1] = {
 #define ODD_FADE 22
 #define CORNER_FADE 55
 /* A column of many calls has the hue of any one of them, so it keeps only a hint of that. */
-#define CROWD_BLEND 60
+#define CROWD_BLEND 75
 
 typedef struct {
     RlPainter *painter;
@@ -46,8 +46,12 @@ static inline __attribute__((always_inline)) void put(const Row *row, RlColour c
 
 static inline RlColour fill_of(const RlTheme *theme, const RlBox *box, RlColour colour)
 {
-    if (box->flags & RL_BOX_DIMMED && !(box->flags & RL_BOX_WAITS))
+    if (box->flags & RL_BOX_WAITS)
+        return colour;
+    if (box->flags & RL_BOX_DIMMED)
         return rl_mix(colour, theme->paper, DIMMED_FADE);
+    if (box->kind == RL_BOX_DENSE && !(box->flags & (RL_BOX_MATCH | RL_BOX_PREEMPTED)))
+        return rl_mix(colour, theme->crowd, CROWD_BLEND);
     return box->kind == RL_BOX_ZERO_LENGTH && box->right - box->left >= NARROW
                ? rl_mix(colour, theme->paper, UNMEASURED_FADE)
                : colour;
@@ -69,9 +73,6 @@ static inline void put_narrow(const Row *row, const RlBox *box, RlColour colour)
     const RlTheme *theme = row->painter->theme;
     if (box->flags & RL_BOX_MATCH)
         colour = stressed(theme, colour);
-    else if (box->kind == RL_BOX_DENSE &&
-             !(box->flags & (RL_BOX_DIMMED | RL_BOX_WAITS | RL_BOX_PREEMPTED)))
-        colour = rl_mix(colour, theme->crowd, CROWD_BLEND);
     if (box->flags & RL_BOX_ODD)
         colour = rl_mix(colour, theme->paper, ODD_FADE);
     put(row, colour, box->left, box->right, TOP_EDGE, N_BANDS);
@@ -180,11 +181,15 @@ void rl_paint_boxes(RlPainter *painter, int x, int y, int width, const RlBox *bo
         end_strip(&row, width);
 }
 
-void rl_join_boxes(RlPainter *painter, const RlBox *box, int left, int right, int y)
+RlColour rl_box_colour(RlPainter *painter, const RlBox *box)
 {
-    rl_fill(painter,
-            fill_of(painter->theme, box, rl_call_colour(painter, box->function, box->flags)), left,
-            y + band_tops[BODY], right - left, RL_BOX_HEIGHT - band_tops[BODY]);
+    return fill_of(painter->theme, box, rl_call_colour(painter, box->function, box->flags));
+}
+
+void rl_join_boxes(RlPainter *painter, RlColour colour, int left, int right, int y)
+{
+    rl_fill(painter, colour, left, y + band_tops[BODY], right - left,
+            RL_BOX_HEIGHT - band_tops[BODY]);
 }
 
 void rl_paint_swatch(RlPainter *painter, int x, int y, const RlBox *box, RlColour colour)

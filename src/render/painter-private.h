@@ -169,9 +169,10 @@ int rl_paint_paragraph(RlPainter *painter, RlColour colour, int x, int y, int wi
 /* Paints one row of boxes over `width` columns from `x`. Their names are for labels/labels.h. */
 void rl_paint_boxes(RlPainter *painter, int x, int y, int width, const RlBox *boxes, int count);
 
-/* Joins the boxes under a label, from `left` to `right`, in the colour of `box`. Their tops still
- * show where each begins. */
-void rl_join_boxes(RlPainter *painter, const RlBox *box, int left, int right, int y);
+RlColour rl_box_colour(RlPainter *painter, const RlBox *box);
+
+/* Joins the boxes under a label in one colour. Their tops still show where each begins. */
+void rl_join_boxes(RlPainter *painter, RlColour colour, int left, int right, int y);
 
 /* Adds a box's shape to cairo's path, for a fill or an outline. */
 void rl_add_rounded_box(RlPainter *painter, double x, double y, double width, double height);

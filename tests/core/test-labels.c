@@ -333,7 +333,7 @@ static void test_no_label_passes_for_a_callee(void)
 {
     static const char *const cases[][2] = {
         {"first@0 second@0 third@0 /@8 /@8 /@8 long@9 /@999", "|long · 990 ms|"},
-        {"main@0 first@0 second@0 /@8 /@8 /@1000", "|main · 1 s|first · 8 ms|"},
+        {"main@0 first@0 second@0 /@7 /@8 /@1000", "|main · 1 s|first · 8 ms|"},
         {"main@0 hairline@100 /@100 /@1000", "|main · 1 s|"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

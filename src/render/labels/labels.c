@@ -248,7 +248,7 @@ void rl_paint_labels(RlPainter *painter)
             const int left = labels->x + label->span.left, right = labels->x + label->span.right;
             if ((label->colour == painter->theme->faint) != faint)
                 continue;
-            if (label->ground)
+            if (label->kind == RL_LABEL_RUN)
                 rl_join_boxes(painter, label->ground, left - RL_LABEL_PADDING + 1,
                               right + RL_LABEL_PADDING - 1, label->y);
             if (label->bold)

@@ -29,8 +29,8 @@ typedef struct {
     RlColour colour;
     gboolean whole, timed; /* no name is cut short; it gives a duration */
     gboolean bold;
-    const RlBox *ground; /* of a run: the box whose colour it lies on */
-    gsize text;          /* where it begins in the labels' text */
+    RlColour ground; /* of a run: the colour in which its boxes are joined */
+    gsize text;      /* where it begins in the labels' text */
 } RlLabel;
 
 typedef struct {

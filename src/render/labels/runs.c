@@ -10,7 +10,9 @@
 #define WIDEST_ROUND 240
 #define JUDGED_ROUNDS 16U
 #define WIDE_BOX 120
-#define SOLID_SHARE 0.7 /* of a run, that its boxes must fill to bear its label */
+/* The percentage of a run that its boxes must fill to bear its label, and to do so by choice. */
+#define LEAST_FILL 22
+#define SOLID_FILL 70
 #define MOST_NAMES 3U
 #define MOST_STRAYS 4U
 #define SLIGHT_SHARE 50 /* one part in so many */
@@ -196,10 +198,8 @@ static RlPixelSpan clear_of_wide_boxes(const RlLabelRow *row, RlPixelSpan room)
     return widest;
 }
 
-/* A box of the function that fills most of a span, in whose colour they can all be joined. NULL if
- * there is too much paper between them, since joining would then show time that the calls did not
- * take. */
-static const RlBox *find_ground(const RlLabelRow *row, RlPixelSpan span)
+/* A box of the function that fills most of a span, or NULL; and the percentage that all fill. */
+static const RlBox *find_ground(const RlLabelRow *row, RlPixelSpan span, guint *fill)
 {
     const RlBox *ground = NULL;
     int filled = 0, lead = 0;
@@ -216,7 +216,18 @@ static const RlBox *find_ground(const RlLabelRow *row, RlPixelSpan span)
             lead = -lead;
         }
     }
-    return filled >= SOLID_SHARE * (span.right - span.left) ? ground : NULL;
+    *fill = (guint)(100 * filled / MAX(span.right - span.left, 1));
+    return ground;
+}
+
+/* Where much paper shows between the boxes, it is as pale as any width that was not measured. */
+static RlColour ground_colour(RlPainter *painter, RlBox box, guint fill)
+{
+    if (fill < SOLID_FILL) {
+        box.kind = RL_BOX_ZERO_LENGTH;
+        box.right = box.left + WIDE_BOX;
+    }
+    return rl_box_colour(painter, &box);
 }
 
 /* The room after a run's last box. A sequence has none, as its label would pass for that box's. */
@@ -237,9 +248,12 @@ static void place_run(RlPainter *painter, const RlLabelRow *row, Run *run, int f
         row, (RlPixelSpan){MAX(owner.left, 0), MIN(owner.right, labels->width)});
     const RlPixelSpan within = {clear.left + RL_LABEL_PADDING, clear.right - RL_LABEL_PADDING},
                       after = room_after(labels, row, run);
-    const RlBox *ground = within.right - within.left >= MIN(after.right - after.left, WIDEST_ROUND)
-                              ? find_ground(row, clear)
-                              : NULL;
+    guint fill;
+    const RlBox *ground = find_ground(row, clear, &fill);
+    const int inside = fill >= LEAST_FILL ? within.right - within.left : 0,
+              beside = MIN(after.right - after.left, WIDEST_ROUND);
+    if (inside <= 0 || inside < beside || (fill < SOLID_FILL && beside == WIDEST_ROUND))
+        ground = NULL;
     const RlPixelSpan free = ground ? within : after;
     const int room = free.right - free.left;
     if (room < NARROWEST_TEXT)
@@ -265,7 +279,7 @@ static void place_run(RlPainter *painter, const RlLabelRow *row, Run *run, int f
                   .y = row->y,
                   .calls = run->calls,
                   .colour = ground ? rl_ink_on(painter->theme, ground) : painter->theme->faint,
-                  .ground = ground},
+                  .ground = ground ? ground_colour(painter, *ground, fill) : 0},
         &(RlWording){form.text, strlen(form.text), extra ? total.text : NULL, width});
     g_free(form.text);
 }
