@@ -1,11 +1,6 @@
 /* Names paths and words causes. Each sentence is translated whole. */
 #include "kinds.h"
 
-/* A path is told apart from so many others with its name, by one of so many callers. A recursion
- * has thousands of both. */
-#define MOST_NAMESAKES 64U
-#define COMPARED_CALLERS 8U
-
 void rl_append_sentence(GString *text, const char *format, ...)
 {
     va_list arguments;
@@ -41,75 +36,24 @@ char *rl_sentence_name(const char *name)
     return shorter && !lost_scope ? g_steal_pointer(&shorter) : g_strdup(name);
 }
 
-/* The nearest caller with none of the roles in `unwanted` and another name; or 0. */
-static guint32 find_caller(const RlProfile *profile, guint32 node, RlRoleSet unwanted)
-{
-    guint32 caller = rl_profile_node(profile, node)->parent;
-    while (caller != 0 &&
-           (rl_profile_flags(profile, caller) & unwanted ||
-            rl_profile_node(profile, caller)->function == rl_profile_node(profile, node)->function))
-        caller = rl_profile_node(profile, caller)->parent;
-    return caller;
-}
-
 char *rl_path_name(const RlProfile *profile, guint32 node)
 {
     if (node == 0)
         return g_strdup(_("time between calls"));
     if (!rl_name_is_lambda(rl_stacks_name(profile->stacks, node)))
         return rl_sentence_name(rl_stacks_name(profile->stacks, node));
-    const guint32 caller = find_caller(profile, node, RL_ROLE_PLUMBING);
+    const guint32 caller = rl_profile_caller(profile, node, RL_ROLE_PLUMBING);
     g_autofree char *name =
         caller ? rl_sentence_name(rl_stacks_name(profile->stacks, caller)) : NULL;
     return caller ? g_strdup_printf(_("a lambda under %s"), name) : g_strdup(_("a lambda"));
 }
 
-/* The nearest caller in which `node` differs from `other`, a path with the same name; or 0. */
-static guint32 find_difference(const RlProfile *profile, guint32 node, guint32 other)
-{
-    for (guint i = 0; i < COMPARED_CALLERS && node != 0 && other != 0; i++) {
-        node = find_caller(profile, node, RL_ROLE_PLUMBING);
-        other = find_caller(profile, other, RL_ROLE_PLUMBING);
-        if (rl_profile_node(profile, node)->function != rl_profile_node(profile, other)->function)
-            return node;
-    }
-    return 0;
-}
-
-/* The outermost of a path's callers, which in a driver's capture is the program's call; or 0. */
-static guint32 find_entry(const RlProfile *profile, guint32 node)
-{
-    guint32 entry = 0;
-    for (guint32 up = node; (up = find_caller(profile, up, RL_ROLE_PLUMBING)) != 0;)
-        entry = up;
-    return entry;
-}
-
 char *rl_path_label(const RlProfile *profile, guint32 node)
 {
-
     g_autofree char *name = rl_path_name(profile, node);
     if (node == 0 || rl_name_is_lambda(rl_stacks_name(profile->stacks, node)))
         return g_steal_pointer(&name);
-    gboolean calls = FALSE;
-    guint32 telling = RL_NONE;
-    for (guint32 other = 1, namesakes = 0; other < rl_profile_count(profile); other++) {
-        const RlStack *stack = rl_profile_node(profile, other);
-        calls |= stack->parent == node && !rl_profile_is_scheduler(profile, other);
-        if (other != node && stack->function == rl_profile_node(profile, node)->function &&
-            namesakes++ < MOST_NAMESAKES) {
-            const guint32 differs = find_difference(profile, node, other);
-            telling = differs ? MIN(telling, differs) : telling;
-        }
-    }
-    /* A function that calls nothing may be a library's, as a driver's is. */
-    guint32 caller = 0;
-    if (!calls || rl_profile_flags(profile, node) & (RL_ROLE_DRIVER | RL_ROLE_PLUMBING)) {
-        caller = find_caller(profile, node, RL_ROLE_DRIVER | RL_ROLE_PLUMBING);
-        caller = caller ? caller : find_entry(profile, node);
-    }
-    if (telling != RL_NONE && (caller == 0 || telling < caller))
-        caller = telling;
+    const guint32 caller = rl_profile_telling_caller(profile, node);
     g_autofree char *from = caller ? rl_path_name(profile, caller) : NULL;
     /* Translators: a function, and one that it is called from. */
     return caller ? g_strdup_printf(_("%s (from %s)"), name, from) : g_steal_pointer(&name);

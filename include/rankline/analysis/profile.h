@@ -58,6 +58,13 @@ static inline gboolean rl_profile_is_scheduler(const RlProfile *profile, guint32
 /* A path's time in a set of uses, summed over all units. */
 double rl_profile_time(const RlProfile *profile, guint32 node, guint uses);
 
+/* The nearest caller with none of the roles in `unwanted` and another name; or 0. */
+guint32 rl_profile_caller(const RlProfile *profile, guint32 node, RlRoleSet unwanted);
+
+/* The caller to name beside a path whose own name does not say which code is meant; or 0. It costs
+ * a pass over the profile. */
+guint32 rl_profile_telling_caller(const RlProfile *profile, guint32 node);
+
 /* The node of a call in a profile of that call's range, where its callers are the first nodes. */
 static inline guint32 rl_node_of_call(const RlCapture *capture, RlCallRecord call)
 {

@@ -36,7 +36,7 @@ typedef enum {
     RL_LANES_READABLE_RANKS = 2, /* the same, less the ranks of hairlines if there are many */
     RL_LANES_ALL_COUNTERS = 4,
     RL_LANES_NOTABLE_COUNTERS = 8, /* neither flat in the range, nor only flickering */
-    /* In place of the others: only the tracks and the lane that hold the scene's evidence, in a
+    /* In place of the ranks: only the tracks and the lane that hold the scene's evidence, in a
      * dozen rows. */
     RL_LANES_EVIDENCE = 16,
 } RlLaneChoice;
@@ -54,6 +54,9 @@ typedef struct {
 /* The caller frees them with g_free(). */
 RlLanes *rl_lanes_choose(const RlScene *scene, const RlRange *range, int width,
                          RlLaneChoice choice);
+
+/* Takes up to `fewer` rows from lanes of evidence, those that tell least. */
+void rl_lanes_shorten(RlLanes *lanes, const RlScene *scene, int width, guint32 fewer);
 
 typedef struct {
     const RlScene *scene; /* borrowed */

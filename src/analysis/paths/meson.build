@@ -1,5 +1,6 @@
 core_sources += files(
   'breakdown.c',
+  'caller.c',
   'cause.c',
   'contrast.c',
   'culprit.c',

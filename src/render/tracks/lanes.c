@@ -208,16 +208,10 @@ static void trim_tracks(const RlLayout *layout, RlLanes *lanes, gboolean readabl
     }
 }
 
-static void keep_evidence(const RlLayout *layout, RlLanes *lanes)
+static void keep_evidence(const RlLayout *layout, RlLanes *lanes, guint32 most)
 {
     RlEvidence evidence = rl_evidence_find(layout->scene);
-    RlLaneBox lane = {0};
-    /* The finding's counter takes the room of some rows. */
-    const gboolean counted = rl_layout_next_lane(layout, &lane) && rl_lane_leads(&lane);
-    if (counted)
-        lanes->rows[lane.number] = lanes->n_counters = 1;
-    rl_evidence_fit(&evidence, layout,
-                    EVIDENCE_ROWS - (counted ? RL_TALL_COUNTER_HEIGHT / RL_ROW_HEIGHT : 0));
+    rl_evidence_fit(&evidence, layout, most);
     for (guint i = 0; i < evidence.count; i++) {
         const RlEvidenceTrack *track = &evidence.tracks[i];
         lanes->firsts[track->track] = track->rows.first;
@@ -228,6 +222,15 @@ static void keep_evidence(const RlLayout *layout, RlLanes *lanes)
     lanes->evidence = TRUE;
 }
 
+void rl_lanes_shorten(RlLanes *lanes, const RlScene *scene, int width, guint32 fewer)
+{
+    const RlLayout layout = rl_layout_for_lanes(scene, width, NULL);
+    guint32 rows = 0;
+    for (guint32 track = 0; track < scene->data->capture->tracks->len; track++)
+        rows += lanes->rows[track] - lanes->firsts[track];
+    keep_evidence(&layout, lanes, rows - MIN(fewer, rows));
+}
+
 RlLanes *rl_lanes_choose(const RlScene *scene, const RlRange *range, int width, RlLaneChoice choice)
 {
     const RlLayout layout = rl_layout_for_lanes(scene, width, NULL);
@@ -236,17 +239,16 @@ RlLanes *rl_lanes_choose(const RlScene *scene, const RlRange *range, int width, 
                         scene->data->capture->facts->series->len;
     RlLanes *lanes = g_malloc0(sizeof *lanes + 2 * count * sizeof *lanes->rows);
     lanes->firsts = lanes->rows + count;
-    if (choice & RL_LANES_EVIDENCE) {
-        keep_evidence(&layout, lanes);
-        return lanes;
-    }
-    if (choice & (RL_LANES_ALL_RANKS | RL_LANES_READABLE_RANKS))
+    if (choice & RL_LANES_EVIDENCE)
+        keep_evidence(&layout, lanes, EVIDENCE_ROWS);
+    else if (choice & (RL_LANES_ALL_RANKS | RL_LANES_READABLE_RANKS))
         trim_tracks(&layout, lanes, !(choice & RL_LANES_ALL_RANKS));
     for (RlLaneBox lane = {0}; rl_layout_next_lane(&layout, &lane);) {
         if (lane.track != RL_NONE)
             continue;
         lanes->rows[lane.number] =
             choice & RL_LANES_ALL_COUNTERS ||
+            (choice & RL_LANES_EVIDENCE && rl_lane_leads(&lane)) ||
             (choice & RL_LANES_NOTABLE_COUNTERS &&
              (rl_lane_leads(&lane) || says_something(scene, &scene->axis, &lane, range)));
         lanes->n_counters += lanes->rows[lane.number];
