@@ -4,6 +4,9 @@
 #include <locale.h>
 #include <math.h>
 
+/* Rows 999,847 ns apart count as 1 ms apart: they may fall short by one part in so many. */
+#define SPACING_SLACK_PARTS 20
+
 const char *const rl_since_words[] = {"absolute", "start", "previous", "multilevel", NULL};
 const char *const rl_units_words[] = {"ns", "human", "plain", NULL};
 
@@ -134,6 +137,21 @@ RlShortText rl_timestamp_text(gint64 ns, RlUnits style)
     RlShortText result;
     *rl_timestamp_write(result.text, ns, style) = '\0';
     return result;
+}
+
+RlShortText rl_column_time_text(const RlFacts *facts, gint64 ns, gint64 spacing_ns)
+{
+    /* The unit leaves the capture's end at least two whole digits. */
+    const gint64 tenth = (facts->end_ns - facts->start_ns) / 10;
+    const gsize unit = (gsize)(tenth >= RL_US) + (tenth >= RL_MS) + (tenth >= RL_SECOND);
+    gint64 step = units[unit].ns;
+    int decimals = 0;
+    for (; step - step / SPACING_SLACK_PARTS > MAX(spacing_ns, 1); step /= 10)
+        decimals++;
+    const gint64 steps = ns / step + (ns % step * 2 >= step), per_unit = units[unit].ns / step;
+    return rl_short_text("%s%s%s%.*d%s", facts->positions == RL_POSITIONS_ESTIMATED ? "≈ " : "",
+                         rl_count_text(steps / per_unit).text, decimals ? words()->point : "",
+                         decimals, (int)(steps % per_unit), words()->units[unit].text);
 }
 
 RlShortText rl_duration_text(double ns)

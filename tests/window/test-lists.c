@@ -218,6 +218,22 @@ static void test_table_narrow(Fixture *fixture, gconstpointer unused)
     WAIT_FOR(shows(fixture, "33"));
 }
 
+static float right_edge(const Fixture *fixture, const char *text)
+{
+    graphene_rect_t bounds;
+    g_assert_true(
+        gtk_widget_compute_bounds(find_text(fixture->window, text), fixture->window, &bounds));
+    return bounds.origin.x + bounds.size.width;
+}
+
+/* With no style sheet, a title and a cell have the theme's own paddings. */
+static void test_table_titles(Fixture *fixture, gconstpointer unused)
+{
+    show_rows(fixture, "row", 8);
+    g_assert_cmpfloat_with_epsilon(right_edge(fixture, "Size"), right_edge(fixture, "7"), 8);
+    g_assert_cmpfloat(right_edge(fixture, "Name"), <, centre_of(fixture, "row7").x);
+}
+
 static void test_table_sorting(Fixture *fixture, gconstpointer unused)
 {
     show_rows(fixture, "row", 8);
@@ -322,6 +338,14 @@ static void on_range_activated(Fixture *fixture, const RlRange *range)
     fixture->range = *range;
 }
 
+/* The window answers by selecting no call, which must leave the row selected. */
+static void on_range_selected(Fixture *fixture, const RlRange *range)
+{
+    fixture->signals++;
+    fixture->range = *range;
+    rl_call_tree_select(fixture->list, RL_NO_CALL);
+}
+
 static void on_menu_requested(Fixture *fixture)
 {
     fixture->menus++;
@@ -338,6 +362,7 @@ static void open_tree(Fixture *fixture, gconstpointer unused)
     open_window(fixture, g_object_new(RL_TYPE_CALL_TREE, NULL));
     g_object_connect(fixture->list, "swapped-signal::call-selected", on_call_selected, fixture,
                      "swapped-signal::range-activated", on_range_activated, fixture,
+                     "swapped-signal::range-selected", on_range_selected, fixture,
                      "swapped-signal::menu-requested", on_menu_requested, fixture,
                      "swapped-signal::message", on_message, fixture, NULL);
 }
@@ -345,7 +370,7 @@ static void open_tree(Fixture *fixture, gconstpointer unused)
 /* Takes `capture`. */
 static void show_calls(const Fixture *fixture, RlCapture *capture)
 {
-    rl_call_tree_set_capture(fixture->list, capture);
+    rl_call_tree_set_capture(fixture->list, capture, NULL, NULL);
     rl_capture_unref(capture);
     settle(fixture);
 }
@@ -515,9 +540,56 @@ static void test_tree_figures(Fixture *fixture, gconstpointer unused)
     g_assert_true(shows(fixture, "7m0u0n"));
 }
 
+static void test_tree_frames(Fixture *fixture, gconstpointer unused)
+{
+    g_autoptr(RlCapture) capture =
+        capture_from("main@0 swap@1 /@2 a@3 /@4 swap@9 /@10 b@11 /@50 swap@59 /@60 /@61");
+    g_autoptr(RlFrames) frames =
+        rl_frames_new(capture, &(RlFrameRules){"swap", .track = RL_NONE}, NULL, NULL);
+    rl_call_tree_set_capture(fixture->list, capture, frames, NULL);
+    use_pointer(fixture, "Frame 2", "click 1");
+    WAIT_FOR(fixture->signals == 1);
+    g_assert_cmpint(rl_range_duration(&fixture->range), ==, 50 * RL_MS);
+    g_autofree char *text = copy_rows(fixture);
+    assert_contains(text, "Frame 2");
+    g_assert_true(gtk_widget_has_css_class(find_text(fixture->window, "Frame 2"), "late"));
+    g_assert_false(gtk_widget_has_css_class(find_text(fixture->window, "Frame 1"), "late"));
+    rl_call_tree_set_budget(fixture->list, RL_SECOND);
+    g_assert_false(gtk_widget_has_css_class(find_text(fixture->window, "Frame 2"), "late"));
+
+    rl_call_tree_select_frame(fixture->list, 0);
+    settle(fixture);
+    g_assert_true(shows(fixture, "a") && !shows(fixture, "b") && !shows(fixture, "Rank"));
+    rl_call_tree_select(fixture->list, (RlCallRef){.rank = 1, .index = 3});
+    settle(fixture);
+    assert_above(fixture, "Frame 2", "b");
+    g_object_set(fixture->list, "flat", TRUE, NULL);
+    settle(fixture);
+    g_assert_true(shows(fixture, "Rank") && shows(fixture, "main") && !shows(fixture, "Frame 2"));
+    g_assert_cmpuint(fixture->signals, ==, 1);
+}
+
+static void test_tree_digits(Fixture *fixture, gconstpointer unused)
+{
+    show_calls(fixture, load_text("t-1 [0] 1.000000: 0: B|1|a\nt-1 [0] 1.000001: 0: E\n"
+                                  "t-1 [0] 1.020111: 0: B|1|b\nt-1 [0] 1.020222: 0: B|1|c\n"
+                                  "t-1 [0] 1.020223: 0: E\nt-1 [0] 1.020444: 0: B|1|d\n"
+                                  "t-1 [0] 1.020445: 0: E\nt-1 [0] 1.090000: 0: E\n"));
+    rl_call_tree_set_time_style(fixture->list, (RlTimeStyle){RL_SINCE_START, RL_UNITS_PLAIN});
+    g_assert_true(shows(fixture, "20 ms"));
+    use_pointer(fixture, "b", "click 1");
+    expand(fixture, 1);
+    g_assert_true(shows(fixture, "0.0 ms") && shows(fixture, "20.2 ms") &&
+                  shows(fixture, "20.4 ms"));
+    expand(fixture, 0);
+    g_assert_true(shows(fixture, "20 ms"));
+    rl_call_tree_set_time_style(fixture->list, (RlTimeStyle){RL_SINCE_SIBLING, RL_UNITS_PLAIN});
+    g_assert_true(shows(fixture, "20.111 ms"));
+}
+
 static void start_expanding(const Fixture *fixture, RlCapture *capture)
 {
-    rl_call_tree_set_capture(fixture->list, capture);
+    rl_call_tree_set_capture(fixture->list, capture, NULL, NULL);
     rl_call_tree_select(fixture->list, (RlCallRef){0});
     gtk_widget_activate_action(fixture->list, "tree.expand", "i", 2);
 }
@@ -548,6 +620,7 @@ int main(int argc, char **argv)
         void (*test)(Fixture *fixture, gconstpointer unused);
     } tests[] = {
         {"/table/selection", open_table, test_table_selection},
+        {"/table/titles", open_table, test_table_titles},
         {"/table/sorting", open_table, test_table_sorting},
         {"/table/quiet-selection", open_table, test_table_quiet_selection},
         {"/table/narrow", open_table, test_table_narrow},
@@ -561,6 +634,8 @@ int main(int argc, char **argv)
         {"/tree/deep-call", open_tree, test_tree_deep_call},
         {"/tree/expanding", open_tree, test_tree_expanding},
         {"/tree/folding", open_tree, test_tree_folding},
+        {"/tree/frames", open_tree, test_tree_frames},
+        {"/tree/digits", open_tree, test_tree_digits},
         {"/tree/figures", open_tree, test_tree_figures},
         {"/tree/interrupted", open_tree, test_tree_interrupted},
     };

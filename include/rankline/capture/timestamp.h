@@ -44,10 +44,14 @@ RlShortText rl_duration_text(double ns);
 /* The same after a sign such as "< " or "+". */
 RlShortText rl_signed_duration_text(const char *sign, gint64 ns);
 
-/* These four write no more digits than the capture's clock earns. */
+/* These five write no more digits than the capture's clock earns. */
 
 /* A timestamp, to the tick in plain units. The utility's units stay exact. */
 RlShortText rl_moment_text(const RlFacts *facts, gint64 ns, RlUnits style);
+
+/* A timestamp for a column whose rows are about `spacing_ns` apart. All have the same unit, and
+ * just the decimals that tell such rows apart. */
+RlShortText rl_column_time_text(const RlFacts *facts, gint64 ns, gint64 spacing_ns);
 
 /* A length after `sign`, to the tick. One that falls between ticks, as a mean or a difference of
  * means does, has one digit more. */

@@ -8,62 +8,123 @@
 static const struct {
     const char *title;
     guint characters;
-} headings[] = {[RL_CALL_COLUMN_TIMESTAMP] = {N_("Timestamp"), 14},
+} headings[] = {[RL_CALL_COLUMN_TIMESTAMP] = {N_("Time"), 9},
                 [RL_CALL_COLUMN_FUNCTION] = {N_("Function"), 20},
                 [RL_CALL_COLUMN_DURATION] = {N_("Duration"), 10},
                 [RL_CALL_COLUMN_SELF] = {N_("Self"), 10},
                 [RL_CALL_COLUMN_RANK] = {N_("Rank"), 4}};
 
 typedef struct {
-    const RlCallSource *source;
+    RlCallColumns *owner;
     RlCallColumnId id;
+    GtkColumnViewColumn *column;
     GPtrArray *bound; /* GtkListItem, borrowed */
 } Column;
 
 struct RlCallColumns {
     GtkColumnView *view;
+    const RlCallSource *source;
     Column columns[RL_N_CALL_COLUMNS];
+    gint64 spacing_ns; /* the closest of the levels that have cells, which sets the times' digits */
+    guint respacer;
 };
 
-static RlShortText figure(const Column *column, const RlCallRow *row)
+/* The caller unrefs it. */
+static RlCallRow *row_of(GtkListItem *item)
 {
-    const RlCallSource *source = column->source;
-    const RlCapture *capture = source->capture;
-    const RlCallRef call = rl_call_list_first_call(source->top, row);
+    return gtk_tree_list_row_get_item(gtk_list_item_get_item(item));
+}
+
+/* Only the usual style is rounded: the others are chosen for their exact figures. */
+static RlShortText time_text(const RlCallColumns *self, const RlCallEntry *entry)
+{
+    const RlCapture *capture = self->source->set.capture;
+    const RlFacts *facts = capture->facts;
+    const RlTimeStyle style = self->source->time;
+    if (style.since == RL_SINCE_START && style.units == RL_UNITS_PLAIN)
+        return rl_column_time_text(facts, entry->start_ns - facts->start_ns, self->spacing_ns);
+    if (style.since == RL_SINCE_START || style.since == RL_SINCE_BOOT)
+        return rl_moment_text(
+            facts, entry->start_ns - (style.since == RL_SINCE_START ? facts->start_ns : 0),
+            style.units);
+    if (rl_call_entry_is_period(entry))
+        return (RlShortText){""};
+    return rl_moment_text(facts, rl_timestamp_of_call(capture, entry->first, style.since),
+                          style.units);
+}
+
+static RlShortText figure(const Column *column, const RlCallEntry *entry)
+{
+    const RlCallSource *source = column->owner->source;
     if (column->id == RL_CALL_COLUMN_TIMESTAMP)
-        return rl_moment_text(capture->facts,
-                              rl_timestamp_of_call(capture, call, source->time.since),
-                              source->time.units);
-    if (row->kind != RL_ROW_CALL)
-        return column->id == RL_CALL_COLUMN_DURATION && !source->flat
-                   ? rl_amount_text(capture->facts, rl_siblings_span(capture, row->calls))
-                   : (RlShortText){""};
-    if (column->id == RL_CALL_COLUMN_SELF)
-        return source->self_time ? source->self_time(source->self_time_data, call)
-                                 : (RlShortText){""};
-    return column->id == RL_CALL_COLUMN_DURATION ? rl_call_duration_text(capture, call)
-                                                 : rl_count_text(call.rank);
+        return time_text(column->owner, entry);
+    if (column->id == RL_CALL_COLUMN_DURATION)
+        return rl_call_entry_duration(&source->set, entry);
+    if (entry->kind != RL_ROW_CALL)
+        return (RlShortText){""};
+    if (column->id == RL_CALL_COLUMN_RANK)
+        return rl_count_text(entry->first.rank);
+    return source->self_time ? source->self_time(source->self_time_data, entry->first)
+                             : (RlShortText){""};
+}
+
+static void fill_name(GtkWidget *cell, const RlCallSource *source, const RlCallEntry *entry)
+{
+    const guint32 late = rl_call_entry_count_late(&source->set, entry, source->budget_ns);
+    g_autofree char *label = rl_call_entry_label(&source->set, entry);
+    g_autofree char *remarked =
+        entry->kind == RL_ROW_FRAMES && late > 0
+            ? g_strdup_printf(ngettext("%s · %s late", "%s · %s late", late), label,
+                              rl_count_text(late).text)
+        : rl_call_entry_continues(&source->set, entry)
+            ? g_strdup_printf(_("%s · continues below"), label)
+            : NULL;
+    gtk_inscription_set_text(GTK_INSCRIPTION(cell), remarked ? remarked : label);
+    const gboolean is_late = entry->kind == RL_ROW_FRAME && late > 0;
+    gtk_widget_set_css_classes(cell, (const char *[]){is_late ? "worse" : NULL, "late", NULL});
 }
 
 static void fill_cell(const Column *column, GtkListItem *item)
 {
-    GtkTreeListRow *node = gtk_list_item_get_item(item);
-    g_autoptr(RlCallRow) row = gtk_tree_list_row_get_item(node);
+    g_autoptr(RlCallRow) row = row_of(item);
     GtkWidget *cell = gtk_list_item_get_child(item);
     if (column->id == RL_CALL_COLUMN_FUNCTION) {
-        g_autofree char *label = rl_call_list_label(column->source->top, row);
         GtkTreeExpander *expander = GTK_TREE_EXPANDER(cell);
-        gtk_tree_expander_set_list_row(expander, node);
-        gtk_inscription_set_text(GTK_INSCRIPTION(gtk_tree_expander_get_child(expander)), label);
+        gtk_tree_expander_set_list_row(expander, gtk_list_item_get_item(item));
+        fill_name(gtk_tree_expander_get_child(expander), column->owner->source, &row->entry);
         return;
     }
-    const RlShortText text = figure(column, row);
+    const RlShortText text = figure(column, &row->entry);
     gtk_inscription_set_text(GTK_INSCRIPTION(cell), text.text);
     /* Most calls are under a coarse tick; the few that are not should stand out. */
-    gtk_widget_set_css_classes(cell,
-                               (const char *[]){*text.text == '<' ? "dim-label" : NULL, NULL});
+    const gboolean dim = column->id == RL_CALL_COLUMN_TIMESTAMP || *text.text == '<';
+    gtk_widget_set_css_classes(cell, (const char *[]){dim ? "dim-label" : NULL, NULL});
     gtk_inscription_set_min_chars(GTK_INSCRIPTION(cell), MAX(headings[column->id].characters,
                                                              (guint)g_utf8_strlen(text.text, -1)));
+}
+
+static gboolean respace(gpointer data)
+{
+    RlCallColumns *self = data;
+    const GPtrArray *items = self->columns[RL_CALL_COLUMN_TIMESTAMP].bound;
+    gint64 closest = G_MAXINT64;
+    self->respacer = 0;
+    for (guint i = 0; i < items->len; i++) {
+        g_autoptr(RlCallRow) row = row_of(items->pdata[i]);
+        closest = row->spacing_ns > 0 ? MIN(closest, row->spacing_ns) : closest;
+    }
+    if (closest != self->spacing_ns) {
+        self->spacing_ns = closest;
+        rl_call_columns_refresh(self, RL_CALL_COLUMN_TIMESTAMP);
+    }
+    return G_SOURCE_REMOVE;
+}
+
+/* Once for all the cells that come and go together, and ahead of drawing them. */
+static void queue_respacing(RlCallColumns *self)
+{
+    if (!self->respacer)
+        self->respacer = g_idle_add_full(G_PRIORITY_HIGH_IDLE, respace, self, NULL);
 }
 
 static void set_up_cell(const Column *column, GtkListItem *item)
@@ -80,11 +141,13 @@ static void bind_cell(const Column *column, GtkListItem *item)
 {
     g_ptr_array_add(column->bound, item);
     fill_cell(column, item);
+    queue_respacing(column->owner);
 }
 
 static void unbind_cell(const Column *column, GtkListItem *item)
 {
     g_ptr_array_remove_fast(column->bound, item);
+    queue_respacing(column->owner);
     if (column->id == RL_CALL_COLUMN_FUNCTION)
         gtk_tree_expander_set_list_row(GTK_TREE_EXPANDER(gtk_list_item_get_child(item)), NULL);
 }
@@ -92,15 +155,16 @@ static void unbind_cell(const Column *column, GtkListItem *item)
 RlCallColumns *rl_call_columns_new(GtkColumnView *view, const RlCallSource *source)
 {
     RlCallColumns *self = g_new(RlCallColumns, 1);
-    self->view = view;
+    *self = (RlCallColumns){view, source, .spacing_ns = G_MAXINT64};
     for (RlCallColumnId id = 0; id < RL_N_CALL_COLUMNS; id++) {
         Column *column = &self->columns[id];
-        *column = (Column){source, id, g_ptr_array_new()};
+        *column = (Column){self, id, .bound = g_ptr_array_new()};
         GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
         g_signal_connect_swapped(factory, "setup", G_CALLBACK(set_up_cell), column);
         g_signal_connect_swapped(factory, "bind", G_CALLBACK(bind_cell), column);
         g_signal_connect_swapped(factory, "unbind", G_CALLBACK(unbind_cell), column);
-        rl_column_view_add(view, _(headings[id].title), id == RL_CALL_COLUMN_FUNCTION, factory);
+        column->column =
+            rl_column_view_add(view, _(headings[id].title), id == RL_CALL_COLUMN_FUNCTION, factory);
     }
     return self;
 }
@@ -109,7 +173,13 @@ void rl_call_columns_free(RlCallColumns *self)
 {
     for (RlCallColumnId id = 0; id < RL_N_CALL_COLUMNS; id++)
         g_ptr_array_unref(self->columns[id].bound);
+    g_clear_handle_id(&self->respacer, g_source_remove);
     g_free(self);
+}
+
+void rl_call_columns_show(RlCallColumns *self, RlCallColumnId id, gboolean shown)
+{
+    gtk_column_view_column_set_visible(self->columns[id].column, shown);
 }
 
 void rl_call_columns_refresh(RlCallColumns *self, RlCallColumnId id)

@@ -6,9 +6,8 @@
 
 /* The view's items must be GtkTreeListRow, of RlCallRow. The tree sets what the cells show. */
 typedef struct {
-    RlCapture *capture;
-    RlCallList *top;
-    gboolean flat;
+    RlCallSet set;
+    gint64 budget_ns;
     RlTimeStyle time;
     RlSelfTimeFunc self_time; /* may be NULL */
     gpointer self_time_data;
@@ -28,6 +27,8 @@ typedef struct RlCallColumns RlCallColumns;
 /* Adds the columns to `view`. It borrows `source`. Free it only when the view has no rows. */
 RlCallColumns *rl_call_columns_new(GtkColumnView *view, const RlCallSource *source);
 void rl_call_columns_free(RlCallColumns *self);
+
+void rl_call_columns_show(RlCallColumns *self, RlCallColumnId id, gboolean shown);
 
 /* Writes a column's cells again. */
 void rl_call_columns_refresh(RlCallColumns *self, RlCallColumnId id);

@@ -1,8 +1,13 @@
-/* The list model of one call's children, or of a track's calls. */
+/* The list model of what lies inside one row of the call tree.
+ *
+ * Every row stands for a run of records, and holds the outermost calls that begin in it. So a frame
+ * holds its own calls whatever their callers, and a call that outlasts its frame, as `main` does,
+ * leaves its later children to the later frames. Each call is in the tree once. */
 #include "call-list.h"
 
+#include <rankline/analysis/stats.h>
+#include <rankline/base/bisect.h>
 #include <rankline/capture/fold.h>
-#include <rankline/capture/separate.h>
 
 #define SMALLEST_GROUP 1000U
 
@@ -16,21 +21,14 @@ static void rl_call_row_init(RlCallRow *row)
 {
 }
 
-/* A row of a list of tracks, or of a folded one. */
-typedef struct {
-    guint32 index;
-    RlRepeat repeat;
-} Entry;
-
 struct _RlCallList {
     GObject parent;
-    RlCapture *capture;
-    gboolean flat, fold;
-    RlRowKind rows; /* RL_ROW_REPEAT: calls, with their repeats folded */
-    RlSiblings calls;
-    guint32 number; /* of the first among its siblings */
-    guint32 per_row;
-    RlArray entries; /* filled when first needed: GTK makes a list just to see that it can */
+    RlCallSet set;
+    RlCallEntry outer; /* the row that it lies in */
+    gboolean filled;   /* only when first needed: GTK makes a list just to see that it can */
+    gboolean of_tracks;
+    RlArray entries; /* RlCallEntry */
+    gint64 spacing_ns;
 };
 
 static void model_init(GListModelInterface *interface);
@@ -39,8 +37,10 @@ G_DEFINE_FINAL_TYPE_WITH_CODE(RlCallList, rl_call_list, G_TYPE_OBJECT,
 
 static void finalize(GObject *object)
 {
-    rl_capture_unref(RL_CALL_LIST(object)->capture);
-    rl_array_clear(&RL_CALL_LIST(object)->entries);
+    RlCallList *list = RL_CALL_LIST(object);
+    rl_capture_unref(list->set.capture);
+    g_clear_pointer(&list->set.frames, rl_frames_unref);
+    rl_array_clear(&list->entries);
     G_OBJECT_CLASS(rl_call_list_parent_class)->finalize(object);
 }
 
@@ -53,21 +53,179 @@ static void rl_call_list_init(RlCallList *list)
 {
 }
 
-static gboolean has_entries(RlCallList *list)
+static guint32 count_calls(const RlTrack *track, RlRecords records)
 {
-    if (list->entries.length == 0 && list->rows == RL_ROW_TRACK) {
-        for (guint32 track = 0; track < list->capture->tracks->len; track++)
-            if (rl_capture_track(list->capture, track)->n_records > 0)
-                RL_APPEND(&list->entries, Entry, track, {1, 1});
-    } else if (list->entries.length == 0 && list->rows == RL_ROW_REPEAT) {
-        for (RlSiblings rest = list->calls; rest.count > 0;) {
-            const RlRepeat repeat = rl_fold_first(list->capture, rest);
-            RL_APPEND(&list->entries, Entry, rest.first.index, repeat);
-            rest.first.index += repeat.period * repeat.times;
-            rest.count -= repeat.period * repeat.times;
-        }
+    return rl_track_ordinal(track, records.end) - rl_track_ordinal(track, records.first);
+}
+
+/* RL_NO_CALL if none begins in the records. */
+static RlCallRef first_call(const RlCapture *capture, guint32 number, RlRecords records)
+{
+    const RlTrack *track = rl_capture_track(capture, number);
+    if (count_calls(track, records) == 0)
+        return RL_NO_CALL;
+    return rl_call_at_record(
+        capture, number, rl_track_record_of_ordinal(track, rl_track_ordinal(track, records.first)));
+}
+
+/* A flat list has frames only in place of groups, so that a short one is all in sight. */
+static gboolean has_frames(const RlCallSet *set, guint32 track)
+{
+    return set->frames && rl_frames_count(set->frames) > 0 && set->frames->track == track &&
+           (!set->flat ||
+            rl_capture_track(set->capture, track)->n_records / 2 > RL_MAX_SIBLING_ROWS);
+}
+
+/* The record at which a frame begins or, for one past the last, at which that ends. */
+static guint32 frame_edge(const RlCallSet *set, guint32 frame)
+{
+    const RlFrames *frames = set->frames;
+    return rl_record_from_source(set->capture, frames->track,
+                                 frame < rl_frames_count(frames)
+                                     ? rl_frames_get(frames, frame)->records.first
+                                     : rl_frames_get(frames, frame - 1)->records.end);
+}
+
+/* How many of `count` siblings or frames share a row. */
+static guint32 group_size(guint32 count)
+{
+    guint32 size = count > RL_MAX_SIBLING_ROWS ? SMALLEST_GROUP : 1;
+    while (count > (guint64)size * RL_MAX_SIBLING_ROWS)
+        size *= 10;
+    return size;
+}
+
+/* Completes an entry from its records, and appends it. Only a frame has a row with no calls. */
+static void add(RlCallList *list, RlCallEntry entry)
+{
+    const RlCapture *capture = list->set.capture;
+    entry.first = first_call(capture, entry.track, entry.records);
+    if (entry.kind == RL_ROW_FRAME || entry.kind == RL_ROW_FRAMES)
+        entry.start_ns = rl_frames_get(list->set.frames, entry.number)->start_ns;
+    else if (rl_call_exists(entry.first))
+        entry.start_ns = rl_track_tick(rl_capture_track(capture, entry.track),
+                                       rl_capture_call(capture, entry.first)->enter);
+    else
+        return;
+    rl_array_append(&list->entries, &entry, sizeof entry);
+}
+
+static void add_frames(RlCallList *list, guint32 first, guint32 end)
+{
+    const RlCallSet *set = &list->set;
+    const guint32 size = group_size(end - first);
+    for (guint32 frame = first; frame < end; frame += size) {
+        const guint32 count = MIN(size, end - frame);
+        add(list, (RlCallEntry){{frame_edge(set, frame), frame_edge(set, frame + count)},
+                                size > 1 ? RL_ROW_FRAMES : RL_ROW_FRAME,
+                                list->outer.track,
+                                .count = count,
+                                .number = frame});
     }
-    return list->rows == RL_ROW_TRACK || list->rows == RL_ROW_REPEAT;
+}
+
+static void add_periods(RlCallList *list)
+{
+    const RlCallSet *set = &list->set;
+    const RlCallEntry *outer = &list->outer;
+    const guint32 frames = rl_frames_count(set->frames);
+    add(list, (RlCallEntry){{0, frame_edge(set, 0)}, RL_ROW_START_UP, .track = outer->track});
+    add_frames(list, 0, frames);
+    add(list, (RlCallEntry){{frame_edge(set, frames), outer->records.end},
+                            RL_ROW_ENDING,
+                            .track = outer->track});
+}
+
+static void add_flat(RlCallList *list, RlRecords records, guint32 number)
+{
+    const RlTrack *track = rl_capture_track(list->set.capture, list->outer.track);
+    const guint32 first = rl_track_ordinal(track, records.first);
+    const guint32 calls = count_calls(track, records), size = group_size(calls);
+    for (guint32 done = 0; done < calls; done += size) {
+        const guint32 count = MIN(size, calls - done);
+        add(list, (RlCallEntry){{rl_track_record_of_ordinal(track, first + done),
+                                 rl_track_record_of_ordinal(track, first + done + count - 1) + 1},
+                                size > 1 ? RL_ROW_GROUP : RL_ROW_CALL,
+                                list->outer.track,
+                                .count = count,
+                                .number = number + done});
+    }
+}
+
+static void add_siblings(RlCallList *list, RlSiblings rest, guint32 number)
+{
+    const RlCapture *capture = list->set.capture;
+    const guint32 size = group_size(rest.count);
+    const gboolean fold = list->set.fold && size == 1 && list->outer.kind != RL_ROW_REPEAT;
+    while (rest.count > 0) {
+        const RlRepeat repeat =
+            fold ? rl_fold_first(capture, rest) : (RlRepeat){MIN(size, rest.count), 1};
+        const guint32 count = repeat.period * repeat.times;
+        const RlCall *calls = rl_capture_call(capture, rest.first);
+        add(list,
+            (RlCallEntry){{calls->enter, MIN(calls[count - 1].leave + 1, list->outer.records.end)},
+                          size > 1           ? RL_ROW_GROUP
+                          : repeat.times > 1 ? RL_ROW_REPEAT
+                                             : RL_ROW_CALL,
+                          rest.first.track,
+                          .count = count,
+                          .number = number,
+                          .period = repeat.period});
+        number += count;
+        rest.first.index += count;
+        rest.count -= count;
+    }
+}
+
+/* A frame can begin inside calls, and then has a run of siblings for each that it leaves. */
+static void add_outermost(RlCallList *list, RlRecords records, guint32 number)
+{
+    const RlCapture *capture = list->set.capture;
+    for (RlCallRef call; rl_call_exists(call = first_call(capture, list->outer.track, records));) {
+        const RlSiblings all = rl_call_siblings(capture, call);
+        const RlCall *calls = rl_capture_call(capture, call);
+        guint32 count = 1;
+        RL_BISECT(count, all.first.index + all.count - call.index, i, calls[i].enter < records.end);
+        add_siblings(list, (RlSiblings){call, count}, number);
+        number += count;
+        records.first = MIN(calls[count - 1].leave + 1, records.end);
+    }
+}
+
+static gint64 median_spacing(const RlArray *entries)
+{
+    const RlCallEntry *entry = entries->data;
+    g_autofree gint64 *gaps = g_new(gint64, entries->length + 1);
+    gsize count = 0;
+    for (gsize i = 1; i < entries->length; i++)
+        if (entry[i].start_ns > entry[i - 1].start_ns)
+            gaps[count++] = entry[i].start_ns - entry[i - 1].start_ns;
+    return count > 0 ? rl_percentile(gaps, count, 0, 50) : 0;
+}
+
+/* The records of what a row holds, which leave out a call's own entry. */
+static RlRecords inside(const RlCallEntry *entry)
+{
+    return (RlRecords){entry->records.first + (entry->kind == RL_ROW_CALL), entry->records.end};
+}
+
+static const RlArray *entries_of(RlCallList *list)
+{
+    const RlCallEntry *outer = &list->outer;
+    if (list->filled)
+        return &list->entries;
+    const guint32 number = outer->kind == RL_ROW_GROUP ? outer->number : 0;
+    if (outer->kind == RL_ROW_TRACK && has_frames(&list->set, outer->track))
+        add_periods(list);
+    else if (outer->kind == RL_ROW_FRAMES)
+        add_frames(list, outer->number, outer->number + outer->count);
+    else if (list->set.flat)
+        add_flat(list, inside(outer), number);
+    else
+        add_outermost(list, inside(outer), number);
+    list->spacing_ns = median_spacing(&list->entries);
+    list->filled = TRUE;
+    return &list->entries;
 }
 
 static GType get_item_type(GListModel *model)
@@ -77,50 +235,17 @@ static GType get_item_type(GListModel *model)
 
 static guint get_n_items(GListModel *model)
 {
-    RlCallList *list = RL_CALL_LIST(model);
-    return has_entries(list) ? (guint)list->entries.length
-                             : (list->calls.count + list->per_row - 1) / list->per_row;
-}
-
-static RlSiblings calls_of_track(const RlCallList *list, guint32 track)
-{
-    const RlSiblings places = {{track, 0, 0},
-                               rl_capture_track(list->capture, track)->n_records / 2};
-    return list->flat ? places : rl_track_roots(list->capture, track);
-}
-
-static RlCallRef call_at(const RlCallList *list, RlCallRef index)
-{
-    if (!list->flat)
-        return index;
-    return rl_call_at_record(
-        list->capture, index.track,
-        rl_track_record_of_ordinal(rl_capture_track(list->capture, index.track), index.index));
+    return (guint)entries_of(RL_CALL_LIST(model))->length;
 }
 
 static gpointer get_item(GListModel *model, guint position)
 {
-    RlCallList *list = RL_CALL_LIST(model);
+    const RlCallList *list = RL_CALL_LIST(model);
     if (position >= get_n_items(model))
         return NULL;
     RlCallRow *row = g_object_new(RL_TYPE_CALL_ROW, NULL);
-    const Entry *entry = has_entries(list) ? &RL_ITEMS(&list->entries, Entry)[position] : NULL;
-    row->kind = list->rows;
-    row->calls = list->calls;
-    if (!entry) {
-        row->number = list->number + position * list->per_row;
-        row->calls.first.index += position * list->per_row;
-        row->calls.count = MIN(list->per_row, list->calls.count - position * list->per_row);
-        row->calls.first =
-            row->kind == RL_ROW_CALL ? call_at(list, row->calls.first) : row->calls.first;
-    } else if (list->rows == RL_ROW_TRACK) {
-        row->calls = calls_of_track(list, entry->index);
-    } else {
-        row->kind = entry->repeat.times > 1 ? RL_ROW_REPEAT : RL_ROW_CALL;
-        row->period = entry->repeat.period;
-        row->calls.first.index = entry->index;
-        row->calls.count = entry->repeat.period * entry->repeat.times;
-    }
+    row->entry = RL_ITEMS(&list->entries, RlCallEntry)[position];
+    row->spacing_ns = list->spacing_ns;
     return row;
 }
 
@@ -131,79 +256,84 @@ static void model_init(GListModelInterface *interface)
     interface->get_item = get_item;
 }
 
-static RlCallList *new_list(RlCapture *capture, gboolean flat, gboolean fold)
+static RlCallList *new_list(const RlCallSet *set, RlCallEntry outer)
 {
     RlCallList *list = g_object_new(RL_TYPE_CALL_LIST, NULL);
-    list->capture = rl_capture_ref(capture);
-    list->flat = flat;
-    list->fold = fold && !flat;
-    list->per_row = 1;
+    list->set = (RlCallSet){rl_capture_ref(set->capture),
+                            set->frames ? rl_frames_ref(set->frames) : NULL, set->flat, set->fold};
+    list->outer = outer;
     return list;
 }
 
-static RlCallList *fill(RlCallList *list, RlSiblings calls, gboolean fold)
+static RlCallEntry track_entry(const RlCapture *capture, guint32 track)
 {
-    list->calls = calls;
-    list->rows = calls.count > RL_MAX_SIBLING_ROWS ? RL_ROW_GROUP
-                 : fold                            ? RL_ROW_REPEAT
-                                                   : RL_ROW_CALL;
-    if (list->rows == RL_ROW_GROUP)
-        for (list->per_row = SMALLEST_GROUP;
-             calls.count > (guint64)list->per_row * RL_MAX_SIBLING_ROWS;)
-            list->per_row *= 10;
+    return (RlCallEntry){
+        {0, rl_capture_track(capture, track)->n_records}, RL_ROW_TRACK, .track = track};
+}
+
+RlCallList *rl_call_list_new(const RlCallSet *set, const guint32 *order, RlCallRef root)
+{
+    const RlCapture *capture = set->capture;
+    if (rl_call_exists(root) && !set->flat) {
+        const RlCall *call = rl_capture_call(capture, root);
+        return new_list(
+            set, (RlCallEntry){{call->enter, call->leave + 1}, RL_ROW_GROUP, .track = root.track});
+    }
+    RlCallList *list = new_list(set, track_entry(capture, rl_capture_first_track(capture)));
+    list->filled = list->of_tracks = rl_capture_count_tracks(capture) != 1;
+    for (guint32 i = 0; list->of_tracks && i < capture->tracks->len; i++)
+        add(list, track_entry(capture, order ? order[i] : i));
     return list;
 }
 
-RlCallList *rl_call_list_new(RlCapture *capture, RlCallRef root, gboolean flat, gboolean fold)
+RlCallList *rl_call_list_open(const RlCallList *list, const RlCallEntry *entry)
 {
-    RlCallList *list = new_list(capture, flat, fold);
-    if (rl_call_exists(root) && !flat)
-        return fill(list, (RlSiblings){root, 1}, FALSE);
-    if (rl_capture_count_tracks(capture) <= 1)
-        return fill(list, calls_of_track(list, rl_capture_first_track(capture)), list->fold);
-    list->rows = RL_ROW_TRACK;
-    return list;
+    const RlTrack *track = rl_capture_track(list->set.capture, entry->track);
+    return entry->kind == RL_ROW_FRAMES || count_calls(track, inside(entry)) > 0
+               ? new_list(&list->set, *entry)
+               : NULL;
 }
 
-RlCallList *rl_call_list_open(const RlCallList *list, const RlCallRow *row)
+static guint find_track(const RlCallList *list, guint32 track)
 {
-    const RlSiblings calls =
-        row->kind == RL_ROW_CALL ? rl_call_children(list->capture, row->calls.first) : row->calls;
-    if (calls.count == 0 || (row->kind == RL_ROW_CALL && list->flat))
-        return NULL;
-    RlCallList *inside = new_list(list->capture, list->flat, list->fold);
-    inside->number = row->kind == RL_ROW_GROUP ? row->number : 0;
-    return fill(inside, calls, list->fold && row->kind != RL_ROW_REPEAT);
+    for (guint i = 0; i < list->entries.length; i++)
+        if (RL_ITEMS(&list->entries, RlCallEntry)[i].track == track)
+            return i;
+    return RL_NONE;
 }
 
-guint rl_call_list_find(RlCallList *list, RlCallRef call)
+guint rl_call_list_find(RlCallList *list, RlCallRecord call)
 {
-    guint32 index = call.track;
-    if (list->rows != RL_ROW_TRACK)
-        index = list->flat ? rl_track_ordinal(rl_capture_track(list->capture, call.track),
-                                              rl_capture_call(list->capture, call)->enter)
-                           : rl_call_ancestor(list->capture, call, list->calls.first.rank).index;
-    if (has_entries(list))
-        return (guint)rl_array_search(&list->entries, sizeof(Entry), index + 1) - 1;
-    return (index - list->calls.first.index) / list->per_row;
+    return list->of_tracks
+               ? find_track(list, call.track)
+               : (guint)rl_array_search(entries_of(list), sizeof(RlCallEntry), call.enter + 1) - 1;
 }
 
-RlCallRef rl_call_list_first_call(const RlCallList *list, const RlCallRow *row)
+guint rl_call_list_find_frame(RlCallList *list, guint32 frame)
 {
-    return row->kind == RL_ROW_CALL ? row->calls.first : call_at(list, row->calls.first);
+    if (!list->set.frames || !has_frames(&list->set, list->set.frames->track))
+        return RL_NONE;
+    if (list->of_tracks)
+        return find_track(list, list->set.frames->track);
+    const RlArray *entries = entries_of(list);
+    for (guint i = 0; i < entries->length; i++) {
+        const RlCallEntry *entry = &RL_ITEMS(entries, RlCallEntry)[i];
+        if (rl_call_entry_is_period(entry) && frame - entry->number < entry->count)
+            return i;
+    }
+    return RL_NONE;
 }
 
-char *rl_call_list_label(const RlCallList *list, const RlCallRow *row)
+guint32 rl_call_set_top_rank(const RlCallSet *set, RlCallRef call)
 {
-    if (row->kind == RL_ROW_CALL)
-        return g_strdup(rl_call_name(list->capture, row->calls.first));
-    if (row->kind == RL_ROW_TRACK)
-        return rl_track_title(rl_capture_track(list->capture, row->calls.first.track));
-    if (row->kind == RL_ROW_GROUP)
-        return g_strdup_printf(_("Calls %s to %s"), rl_count_text(row->number + 1).text,
-                               rl_count_text(row->number + row->calls.count).text);
-    GString *label = g_string_new(NULL);
-    rl_fold_describe(label, list->capture, row->calls.first,
-                     (RlRepeat){row->period, row->calls.count / row->period});
-    return g_string_free(label, FALSE);
+    if (!has_frames(set, call.track))
+        return 0;
+    const RlCapture *capture = set->capture;
+    guint32 edges = 0, rank = 0;
+    RL_BISECT(edges, rl_frames_count(set->frames) + 1, i,
+              frame_edge(set, i) <= rl_capture_call(capture, call)->enter);
+    const guint32 start = edges > 0 ? frame_edge(set, edges - 1) : 0;
+    RL_BISECT(rank, call.rank, i,
+              rl_capture_call(capture, rl_call_ancestor(capture, call, i))->enter < start);
+    return rank;
 }

@@ -21,12 +21,15 @@ struct _RlCallTree {
     GtkSelectionModel *selection;
     RlCallColumns *columns;
 
-    RlCallSource source; /* its `top` is borrowed from `tree` */
-    gboolean fold;
+    RlCallSource source;
+    guint32 *order; /* of the tracks; may be NULL */
     GtkTreeListModel *tree;
     RlCallRef root;
-    RlCallRef call; /* the last that was selected, to find again in another kind of tree */
-    gboolean quiet; /* the selection is changing, but not by the user's hand */
+    /* The last that was selected, to find again in another kind of tree. At most one exists. */
+    RlCallRef call;
+    guint32 frame;
+    gboolean quiet;   /* the selection is changing, but not by the user's hand */
+    gboolean telling; /* of the user's selection, which its echo must not change */
 
     /* The view takes a new tree in a later turn of the main loop than it drops the old one: either
      * costs 200 rows of widgets. */
@@ -62,13 +65,11 @@ static guint first_selected(const RlCallTree *self)
     return gtk_bitset_get_minimum(selected);
 }
 
-/* The call that begins the selected row, if just one is selected. */
-static RlCallRef selected_call(const RlCallTree *self)
+/* The caller unrefs it. NULL unless just one is selected. */
+static RlCallRow *selected_row(const RlCallTree *self)
 {
     g_autoptr(GtkBitset) selected = gtk_selection_model_get_selection(self->selection);
-    g_autoptr(RlCallRow) row =
-        gtk_bitset_get_size(selected) == 1 ? row_at(self, first_selected(self)) : NULL;
-    return row ? rl_call_list_first_call(self->source.top, row) : RL_NO_CALL;
+    return gtk_bitset_get_size(selected) == 1 ? row_at(self, first_selected(self)) : NULL;
 }
 
 /* With NULL, it selects none. */
@@ -124,17 +125,31 @@ static void drop_tree(RlCallTree *self)
     g_clear_object(&self->attaching.selected);
     gtk_multi_selection_set_model(GTK_MULTI_SELECTION(self->selection), NULL);
     g_clear_object(&self->tree);
-    self->source.top = NULL;
 }
 
 static GListModel *open_row(gpointer row, gpointer top)
 {
-    return G_LIST_MODEL(rl_call_list_open(top, row));
+    return G_LIST_MODEL(rl_call_list_open(top, &RL_CALL_ROW(row)->entry));
+}
+
+static RlCallList *top_list(const RlCallTree *self)
+{
+    return RL_CALL_LIST(gtk_tree_list_model_get_model(self->tree));
+}
+
+/* Of several tracks, the one with the frames is open from the start. */
+static void show_frames(const RlCallTree *self)
+{
+    const guint position = rl_call_list_find_frame(top_list(self), 0);
+    if (position == RL_NONE || rl_capture_count_tracks(self->source.set.capture) == 1)
+        return;
+    g_autoptr(GtkTreeListRow) track = gtk_tree_list_model_get_child_row(self->tree, position);
+    gtk_tree_list_row_set_expanded(track, TRUE);
 }
 
 static void rebuild(RlCallTree *self, RlCallRef root)
 {
-    RlCapture *capture = self->source.capture;
+    const RlCapture *capture = self->source.set.capture;
     drop_tree(self);
     self->root = root;
     gtk_widget_set_visible(self->root_bar, rl_call_exists(root));
@@ -145,60 +160,132 @@ static void rebuild(RlCallTree *self, RlCallRef root)
     gtk_label_set_text(self->root_label, text);
     if (!capture)
         return;
-    self->source.top = rl_call_list_new(capture, root, self->source.flat, self->fold);
-    self->tree = gtk_tree_list_model_new(G_LIST_MODEL(self->source.top), FALSE, FALSE, open_row,
-                                         g_object_ref(self->source.top), g_object_unref);
+    RlCallList *top = rl_call_list_new(&self->source.set, self->order, root);
+    self->tree = gtk_tree_list_model_new(G_LIST_MODEL(top), FALSE, FALSE, open_row,
+                                         g_object_ref(top), g_object_unref);
+    show_frames(self);
     /* Ahead of drawing, so that the view is never seen empty. */
     self->attaching.source = g_idle_add_full(G_PRIORITY_HIGH_IDLE, attach_tree, self, NULL);
 }
 
 static void choose_root(RlCallTree *self, RlCallRef call)
 {
-    const RlCapture *capture = self->source.capture;
-    const guint32 top = rl_call_exists(self->root) ? self->root.rank : 0;
-    const gboolean inside =
-        call.rank >= top &&
-        (top == 0 || rl_call_equal(rl_call_ancestor(capture, call, top), self->root));
-    if (!self->source.flat && (!inside || call.rank - top > MAX_DEPTH))
-        rebuild(self, call.rank > MAX_DEPTH
-                          ? rl_call_ancestor(capture, call, call.rank - MAX_DEPTH / 2)
+    const RlCallSet *set = &self->source.set;
+    const RlCallRef root = self->root;
+    const guint32 depth = call.rank - rl_call_set_top_rank(set, call);
+    const gboolean fits =
+        rl_call_exists(root)
+            ? call.rank >= root.rank && call.rank - root.rank <= MAX_DEPTH &&
+                  rl_call_equal(rl_call_ancestor(set->capture, call, root.rank), root)
+            : depth <= MAX_DEPTH;
+    if (!set->flat && !fits)
+        rebuild(self, depth > MAX_DEPTH
+                          ? rl_call_ancestor(set->capture, call, call.rank - MAX_DEPTH / 2)
                           : RL_NO_CALL);
 }
 
-/* The caller unrefs the call's row. */
-static GtkTreeListRow *open_down_to(RlCallTree *self, RlCallRef call)
+/* The position in `list` that leads to the selected call or frame. */
+static guint find_selection(const RlCallTree *self, RlCallList *list)
 {
-    choose_root(self, call);
+    return rl_call_exists(self->call)
+               ? rl_call_list_find(list, rl_call_record(self->source.set.capture, self->call))
+               : rl_call_list_find_frame(list, self->frame);
+}
+
+/* The row of the selected call or frame, which the caller unrefs; NULL if there is none. */
+static GtkTreeListRow *open_down_to_selection(RlCallTree *self)
+{
+    if (rl_call_exists(self->call))
+        choose_root(self, self->call);
+    else if (self->frame == RL_NONE)
+        return NULL;
+    else if (rl_call_exists(self->root))
+        rebuild(self, RL_NO_CALL);
+    const guint position = find_selection(self, top_list(self));
     GtkTreeListRow *node =
-        gtk_tree_list_model_get_child_row(self->tree, rl_call_list_find(self->source.top, call));
-    for (;;) {
+        position == RL_NONE ? NULL : gtk_tree_list_model_get_child_row(self->tree, position);
+    while (node) {
         g_autoptr(RlCallRow) row = gtk_tree_list_row_get_item(node);
-        if (row->kind == RL_ROW_CALL && rl_call_equal(row->calls.first, call))
-            return node;
+        if (row->entry.kind == RL_ROW_CALL && rl_call_equal(row->entry.first, self->call))
+            break;
+        gtk_tree_list_row_set_expanded(node, TRUE);
+        if (row->entry.kind == RL_ROW_FRAME && row->entry.number == self->frame)
+            break;
         g_autoptr(GtkTreeListRow) parent = node;
-        gtk_tree_list_row_set_expanded(parent, TRUE);
         node = gtk_tree_list_row_get_child_row(
-            parent, rl_call_list_find(RL_CALL_LIST(gtk_tree_list_row_get_children(parent)), call));
+            parent, find_selection(self, RL_CALL_LIST(gtk_tree_list_row_get_children(parent))));
     }
+    return node;
+}
+
+/* Notes what a row selects: a frame, or the call that it begins with. */
+static void remember(RlCallTree *self, const RlCallEntry *entry)
+{
+    self->call = rl_call_entry_is_period(entry) ? RL_NO_CALL : entry->first;
+    self->frame = entry->kind == RL_ROW_FRAME ? entry->number : RL_NONE;
+}
+
+static void select_call_or_frame(RlCallTree *self, RlCallRef call, guint32 frame)
+{
+    if (self->telling || !self->tree)
+        return;
+    g_autoptr(RlCallRow) row = selected_row(self);
+    if (row)
+        remember(self, &row->entry);
+    if (row && (rl_call_exists(call) ? rl_call_equal(call, self->call)
+                                     : frame != RL_NONE && frame == self->frame))
+        return;
+    self->call = call;
+    self->frame = frame;
+    g_autoptr(GtkTreeListRow) node = open_down_to_selection(self);
+    select_node(self, node);
 }
 
 void rl_call_tree_select(RlCallTree *self, RlCallRef call)
 {
-    const gboolean exists = self->tree && rl_call_exists(call);
-    self->call = exists ? call : RL_NO_CALL;
-    if (exists && rl_call_equal(selected_call(self), call))
-        return;
-    g_autoptr(GtkTreeListRow) node = exists ? open_down_to(self, call) : NULL;
-    select_node(self, node);
+    select_call_or_frame(self, call, RL_NONE);
 }
 
-void rl_call_tree_set_capture(RlCallTree *self, RlCapture *capture)
+void rl_call_tree_select_frame(RlCallTree *self, guint32 frame)
 {
-    RlCapture *old = self->source.capture;
-    self->source.capture = capture ? rl_capture_ref(capture) : NULL;
-    self->call = RL_NO_CALL;
+    select_call_or_frame(self, RL_NO_CALL, frame);
+}
+
+static void rebuild_and_select(RlCallTree *self)
+{
     rebuild(self, RL_NO_CALL);
-    rl_defer((GDestroyNotify)rl_capture_unref, old);
+    select_call_or_frame(self, self->call, self->frame);
+}
+
+void rl_call_tree_set_capture(RlCallTree *self, RlCapture *capture, RlFrames *frames,
+                              const guint32 *order)
+{
+    RlCallSet *set = &self->source.set;
+    const RlCallSet old = *set;
+    set->capture = capture ? rl_capture_ref(capture) : NULL;
+    set->frames = frames ? rl_frames_ref(frames) : NULL;
+    g_free(self->order);
+    self->order = capture && order ? g_memdup2(order, capture->tracks->len * sizeof *order) : NULL;
+    self->call = RL_NO_CALL;
+    self->frame = RL_NONE;
+    rebuild(self, RL_NO_CALL);
+    rl_defer((GDestroyNotify)rl_capture_unref, old.capture);
+    rl_defer((GDestroyNotify)rl_frames_unref, old.frames);
+}
+
+void rl_call_tree_set_order(RlCallTree *self, const guint32 *order)
+{
+    const gsize size = self->order ? self->source.set.capture->tracks->len * sizeof *order : 0;
+    if (size == 0 || memcmp(self->order, order, size) == 0)
+        return;
+    memcpy(self->order, order, size);
+    rebuild_and_select(self);
+}
+
+void rl_call_tree_set_budget(RlCallTree *self, gint64 ns)
+{
+    self->source.budget_ns = ns;
+    rl_call_columns_refresh(self->columns, RL_CALL_COLUMN_FUNCTION);
 }
 
 void rl_call_tree_set_time_style(RlCallTree *self, RlTimeStyle style)
@@ -226,25 +313,27 @@ gboolean rl_call_tree_is_busy(RlCallTree *self)
 
 static void on_selection_changed(RlCallTree *self)
 {
-    const RlCallRef call = self->quiet ? RL_NO_CALL : selected_call(self);
-    if (!rl_call_exists(call))
+    g_autoptr(RlCallRow) row = self->quiet ? NULL : selected_row(self);
+    if (!row)
         return;
-    self->call = call;
-    g_signal_emit_by_name(self, "call-selected", &call);
+    remember(self, &row->entry);
+    self->telling = TRUE;
+    if (rl_call_entry_is_period(&row->entry)) {
+        const RlRange range = rl_call_entry_range(&self->source.set, &row->entry);
+        g_signal_emit_by_name(self, "range-selected", &range);
+    } else {
+        g_signal_emit_by_name(self, "call-selected", &row->entry.first);
+    }
+    self->telling = FALSE;
 }
 
 static void on_activate(RlCallTree *self, guint position)
 {
-    const RlCapture *capture = self->source.capture;
     g_autoptr(GtkTreeListRow) node = g_list_model_get_item(G_LIST_MODEL(self->selection), position);
     if (!node)
         return;
     g_autoptr(RlCallRow) row = gtk_tree_list_row_get_item(node);
-    RlRange range = rl_range_of_call(capture, rl_call_list_first_call(self->source.top, row));
-    if (!self->source.flat)
-        range.to =
-            rl_mark_after(capture, range.from.track,
-                          rl_capture_call(capture, row->calls.first)[row->calls.count - 1].leave);
+    const RlRange range = rl_call_entry_range(&self->source.set, &row->entry);
     gtk_tree_list_row_set_expanded(node, TRUE);
     g_signal_emit_by_name(self, "range-activated", &range);
 }
@@ -353,7 +442,7 @@ static void copy_rows(GtkWidget *widget, const char *action, GVariant *unused)
     RlCallTree *self = RL_CALL_TREE(widget);
     attach_tree_now(self);
     const RlCallSource *source = &self->source;
-    const RlListingStyle style = {.time = source->time, .tree = !source->flat};
+    const RlListingStyle style = {.time = source->time, .tree = !source->set.flat};
     g_autoptr(GtkBitset) selected = gtk_selection_model_get_selection(self->selection);
     g_autoptr(GString) text = g_string_new(NULL);
     const guint n_selected = (guint)gtk_bitset_get_size(selected);
@@ -361,15 +450,16 @@ static void copy_rows(GtkWidget *widget, const char *action, GVariant *unused)
     for (guint i = 0; i < n_selected && count < MAX_COPIED_ROWS; i++) {
         const guint position = gtk_bitset_get_nth(selected, i);
         g_autoptr(RlCallRow) row = row_at(self, position);
-        /* A fold or a group stands for its calls only while none of them is copied. */
-        if ((row->kind == RL_ROW_REPEAT || row->kind == RL_ROW_GROUP) && i + 1 < n_selected &&
-            holds(self, position, gtk_bitset_get_nth(selected, i + 1)))
+        const RlCallEntry *entry = &row->entry;
+        /* A fold, a group or a frame stands for its calls only while none of them is copied. */
+        if (!rl_call_exists(entry->first) ||
+            (entry->kind != RL_ROW_CALL && entry->kind != RL_ROW_TRACK && i + 1 < n_selected &&
+             holds(self, position, gtk_bitset_get_nth(selected, i + 1))))
             continue;
         count++;
         g_autofree char *label =
-            row->kind == RL_ROW_CALL ? NULL : rl_call_list_label(source->top, row);
-        rl_listing_append_line(text, source->capture, rl_call_list_first_call(source->top, row),
-                               label, &style);
+            entry->kind == RL_ROW_CALL ? NULL : rl_call_entry_label(&source->set, entry);
+        rl_listing_append_line(text, source->set.capture, entry->first, label, &style);
     }
     g_autofree char *message = g_strdup_printf(ngettext("Copied %s row.", "Copied %s rows.", count),
                                                rl_count_text(count).text);
@@ -381,19 +471,20 @@ static void copy_rows(GtkWidget *widget, const char *action, GVariant *unused)
 static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
     RlCallTree *self = RL_CALL_TREE(object);
-    gboolean *flag = id == PROP_FLAT ? &self->source.flat : &self->fold;
+    gboolean *flag = id == PROP_FLAT ? &self->source.set.flat : &self->source.set.fold;
     if (*flag == g_value_get_boolean(value))
         return;
     *flag = g_value_get_boolean(value);
-    rebuild(self, RL_NO_CALL);
-    rl_call_tree_select(self, self->call);
+    rebuild_and_select(self);
+    /* In a tree, the indent shows the rank. */
+    rl_call_columns_show(self->columns, RL_CALL_COLUMN_RANK, self->source.set.flat);
 }
 
 static void dispose(GObject *object)
 {
     RlCallTree *self = RL_CALL_TREE(object);
     if (self->columns)
-        rl_call_tree_set_capture(self, NULL);
+        rl_call_tree_set_capture(self, NULL, NULL, NULL);
     g_clear_pointer(&self->columns, rl_call_columns_free);
     gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_CALL_TREE);
     G_OBJECT_CLASS(rl_call_tree_parent_class)->dispose(object);
@@ -416,6 +507,7 @@ static void rl_call_tree_class_init(RlCallTreeClass *class)
     g_object_class_install_property(
         object_class, PROP_FOLD, g_param_spec_boolean("fold", NULL, NULL, FALSE, G_PARAM_WRITABLE));
     add_signal("call-selected", 1, G_TYPE_POINTER);
+    add_signal("range-selected", 1, G_TYPE_POINTER);
     add_signal("range-activated", 1, G_TYPE_POINTER);
     add_signal("menu-requested", 2, G_TYPE_DOUBLE);
     add_signal("message", 1, G_TYPE_STRING);
@@ -437,5 +529,8 @@ static void rl_call_tree_init(RlCallTree *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->root = self->call = RL_NO_CALL;
+    self->frame = RL_NONE;
+    self->source.budget_ns = RL_DEFAULT_BUDGET_NS;
     self->columns = rl_call_columns_new(self->view, &self->source);
+    rl_call_columns_show(self->columns, RL_CALL_COLUMN_RANK, FALSE);
 }

@@ -3,6 +3,19 @@
 
 #define ROWS_OF_CONTEXT 6
 
+/* GTK has no property for this. A title is a box in a button, with its label and then the arrow of
+ * a sorted column; one that is built otherwise is left as it is. */
+static void align_last_title_right(GtkColumnView *view)
+{
+    GtkWidget *header = gtk_widget_get_first_child(GTK_WIDGET(view));
+    GtkWidget *button = header ? gtk_widget_get_last_child(header) : NULL;
+    GtkWidget *box = button ? gtk_widget_get_first_child(button) : NULL;
+    if (!GTK_IS_BOX(box) || !GTK_IS_LABEL(gtk_widget_get_first_child(box)))
+        return;
+    gtk_widget_set_halign(box, GTK_ALIGN_END);
+    gtk_box_reorder_child_after(GTK_BOX(box), gtk_widget_get_last_child(box), NULL);
+}
+
 GtkColumnViewColumn *rl_column_view_add(GtkColumnView *view, const char *title, gboolean text,
                                         GtkListItemFactory *factory)
 {
@@ -10,6 +23,8 @@ GtkColumnViewColumn *rl_column_view_add(GtkColumnView *view, const char *title, 
     gtk_column_view_column_set_expand(column, text);
     gtk_column_view_column_set_resizable(column, TRUE);
     gtk_column_view_append_column(view, column);
+    if (!text)
+        align_last_title_right(view);
     return column;
 }
 
@@ -25,9 +40,14 @@ static void scroll_to_row(GtkColumnView *view, guint position, guint n_rows)
     GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(view));
     const double height = gtk_adjustment_get_upper(adjustment) / n_rows;
     const double spare = MAX(0, gtk_adjustment_get_page_size(adjustment) - height);
-    const double context = MIN(ROWS_OF_CONTEXT * height, spare / 3);
-    gtk_adjustment_clamp_page(adjustment, position * height - context,
-                              (position + 1) * height + context);
+    g_autoptr(GObject) row =
+        g_list_model_get_item(G_LIST_MODEL(gtk_column_view_get_model(view)), position);
+    /* An open row goes near the top, to leave the room to what is inside it. */
+    const gboolean open =
+        GTK_IS_TREE_LIST_ROW(row) && gtk_tree_list_row_get_expanded(GTK_TREE_LIST_ROW(row));
+    const double above = MIN((open ? 1 : ROWS_OF_CONTEXT) * height, spare / 3);
+    gtk_adjustment_clamp_page(adjustment, position * height - above,
+                              (position + 1) * height + (open ? spare - above : above));
 }
 
 /* A tick comes before its frame's layout, so the adjustment fits the rows only if there are as many

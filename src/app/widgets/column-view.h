@@ -5,7 +5,8 @@
 
 #include "app/state/defer.h"
 
-/* Takes `factory`. A column of text takes a share of any spare width. The result is borrowed. */
+/* Takes `factory`. A column of text takes a share of any spare width; one of figures has its title
+ * at the right. The result is borrowed. */
 GtkColumnViewColumn *rl_column_view_add(GtkColumnView *view, const char *title, gboolean text,
                                         GtkListItemFactory *factory);
 

@@ -1,5 +1,6 @@
 app_sources += files(
   'call-columns.c',
+  'call-entry.c',
   'call-list.c',
   'call-tree.c',
   'canvas.c',

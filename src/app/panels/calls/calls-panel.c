@@ -15,7 +15,21 @@ G_DEFINE_FINAL_TYPE(RlCallsPanel, rl_calls_panel, RL_TYPE_PANEL)
 
 static void on_call_selected(RlCallsPanel *self, const RlCallRef *call)
 {
+    /* As a click on the timeline does: a range left by a frame's row would outrank the call. */
+    rl_state_select_range(self->panel.state, NULL);
     rl_state_select(self->panel.state, *call, TRUE);
+}
+
+static void on_range_selected(RlCallsPanel *self, const RlRange *range)
+{
+    RlState *state = self->panel.state;
+    rl_state_select(state, RL_NO_CALL, FALSE);
+    rl_state_select_range(state, range);
+    const guint32 frame = rl_scene_selected_frame(rl_panel_scene(self));
+    if (frame != RL_NONE)
+        rl_state_show_frame(state, frame);
+    else
+        rl_state_fit(state, range);
 }
 
 static void on_menu_requested(RlCallsPanel *self, double x, double y)
@@ -37,7 +51,7 @@ static RlShortText find_self_time(gpointer state, RlCallRef call)
 /* Even a hidden tree must not ask about the calls of another dataset. */
 static void forget(RlCallsPanel *self)
 {
-    rl_call_tree_set_capture(self->tree, NULL);
+    rl_call_tree_set_capture(self->tree, NULL, NULL, NULL);
     self->filled = FALSE;
 }
 
@@ -45,9 +59,23 @@ static void update(RlCallsPanel *self)
 {
     const RlScene *scene = rl_panel_scene(self);
     if (!self->filled)
-        rl_call_tree_set_capture(self->tree, scene->data->capture);
+        rl_call_tree_set_capture(self->tree, scene->data->capture, scene->data->frames,
+                                 scene->view.order);
     self->filled = TRUE;
-    rl_call_tree_select(self->tree, scene->selected);
+    if (rl_call_exists(scene->selected))
+        rl_call_tree_select(self->tree, scene->selected);
+    else
+        rl_call_tree_select_frame(self->tree, rl_scene_selected_frame(scene));
+}
+
+static void update_order(RlCallsPanel *self)
+{
+    rl_call_tree_set_order(self->tree, rl_panel_scene(self)->view.order);
+}
+
+static void update_budget(RlCallsPanel *self)
+{
+    rl_call_tree_set_budget(self->tree, rl_panel_scene(self)->view.budget_ns);
 }
 
 static void update_times(RlCallsPanel *self)
@@ -64,7 +92,9 @@ static gboolean fill_later(GtkWidget *widget, GdkFrameClock *clock, gpointer unu
         return G_SOURCE_CONTINUE;
     }
     rl_follow(self, self->panel.state, "timestamps units", G_CALLBACK(update_times));
-    rl_follow(self, self->panel.state, "call", G_CALLBACK(update));
+    rl_follow(self, self->panel.state, "budget", G_CALLBACK(update_budget));
+    rl_follow(self, self->panel.state, "visible", G_CALLBACK(update_order));
+    rl_follow(self, self->panel.state, "call range", G_CALLBACK(update));
     return G_SOURCE_REMOVE;
 }
 
@@ -91,6 +121,7 @@ static void rl_calls_panel_class_init(RlCallsPanelClass *class)
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "calls.ui");
     gtk_widget_class_bind_template_child(widget_class, RlCallsPanel, tree);
     gtk_widget_class_bind_template_callback(widget_class, on_call_selected);
+    gtk_widget_class_bind_template_callback(widget_class, on_range_selected);
     gtk_widget_class_bind_template_callback(widget_class, on_menu_requested);
 }
 
