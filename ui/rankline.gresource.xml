@@ -5,6 +5,7 @@
     <file>call-tree.ui</file>
     <file>calls.ui</file>
     <file>compare.ui</file>
+    <file>counter-editor.ui</file>
     <file>counters.ui</file>
     <file>details.ui</file>
     <file>export.ui</file>

@@ -28,7 +28,8 @@ static void test_merge(void)
         {A B, A B2, B, B2, NULL},
         {A B, A2 B C, A2 B, A2 "\n" B "\n" C, NULL},
         {A, A B, "# None\n", B "\n# None\n", NULL},
-        {"[A]\n", "[A]\n", A, A, NULL},
+        {"[A]\n", "[A]\n", A, NULL, "now have a mistake"},
+        {"", "# Theirs\n", A, A "\n# Theirs\n", NULL},
         {A B, A B2, A "[B]\nadd=b3\n", NULL, "“B” was also changed"},
         {A B, A B2, A, NULL, "“B” was also changed"},
         {A B, A, A B2, NULL, "“B” was also changed"},
@@ -94,6 +95,91 @@ static void test_quotes(void)
     }
 }
 
+static void set_field(RlCounterDraft *draft, RlCounterField field, const char *text)
+{
+    g_free(draft->fields[field]);
+    draft->fields[field] = g_strdup(text);
+}
+
+static void test_drafts_keep_the_rest(void)
+{
+    static const struct {
+        const char *text;
+        RlCounterField field;
+        const char *value; /* of the first counter; NULL removes it */
+        const char *written;
+    } cases[] = {
+        {"#x\r\n [A]\r\n ADD = 'a;b'\r\n\r\n#y", RL_COUNTER_ADD, "a; b",
+         "#x\r\n [A]\r\n ADD = 'a;b'\r\n\r\n#y"},
+        {RL_BOM "[A]\r\n#x\r\nadd = a\r\n", RL_COUNTER_NAME, " Z ",
+         RL_BOM "[Z]\r\n#x\r\nadd = a\r\n"},
+        {A B, RL_COUNTER_ADD, "x ;; y*;", "# Ours\n[A]\nadd=x;y*\n" B},
+        {A B, RL_COUNTER_SUBTRACT, "s", A "subtract=s\n" B},
+        {"[A]\nadd=a", RL_COUNTER_SUBTRACT, "s", "[A]\nadd=a\nsubtract=s\n"},
+        {"[A]\nadd=a\n#x\nsubtract=s\n", RL_COUNTER_ADD, "", "[A]\n#x\nsubtract=s\n"},
+        {A B, RL_COUNTER_NAME, NULL, "# Ours\n" B},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GPtrArray) rules = rl_counter_rules_parse(cases[i].text, -1, NULL);
+        g_autoptr(GPtrArray) drafts = rl_counter_drafts_new(rules);
+        if (cases[i].value)
+            set_field(drafts->pdata[0], cases[i].field, cases[i].value);
+        else
+            g_ptr_array_remove_index(drafts, 0);
+        g_autofree char *written = rl_counter_drafts_write(drafts, cases[i].text, rules);
+        g_assert_cmpstr(written, ==, cases[i].written);
+    }
+}
+
+static void test_draft_mistakes(void)
+{
+    static const struct {
+        RlCounterField field;
+        const char *value, *mistake;
+    } cases[] = {
+        {RL_COUNTER_NAME, " ", "Give the counter a name"},
+        {RL_COUNTER_NAME, "B ", "Another counter"},
+        {RL_COUNTER_NAME, "a[1]", "square brackets"},
+        {RL_COUNTER_ADD, " ; ", "Choose a function"},
+        {RL_COUNTER_ADD, "a\n[C]", "line breaks"},
+        {RL_COUNTER_SUBTRACT, "a, b", "Separate names"},
+    };
+    g_autoptr(GPtrArray) rules = rl_counter_rules_parse(A B, -1, NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GPtrArray) drafts = rl_counter_drafts_new(rules);
+        g_assert_null(rl_counter_draft_check(drafts, drafts->pdata[0], cases[i].field));
+        set_field(drafts->pdata[0], cases[i].field, cases[i].value);
+        assert_contains(rl_counter_draft_check(drafts, drafts->pdata[0], cases[i].field),
+                        cases[i].mistake);
+    }
+}
+
+/* A name chosen in the form is counted, whatever it holds that a file cannot. */
+static void test_any_name_can_be_chosen(void)
+{
+    static const char *const functions[] = {
+        "operator*", "map<int, char*>::at", "{lambda()#1}", "a;b", "'a'", "plain"};
+    RlNames names = {0};
+    for (gsize i = 0; i < G_N_ELEMENTS(functions); i++)
+        rl_names_add(&names, functions[i], strlen(functions[i]));
+    g_autoptr(GPtrArray) rules = rl_counter_rules_parse(A, -1, NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(functions); i++) {
+        g_autoptr(GPtrArray) drafts = rl_counter_drafts_new(rules);
+        RlCounterDraft *draft = rl_counter_drafts_add(drafts, NULL);
+        g_autofree char *pattern = rl_counter_pattern(functions[i]);
+        set_field(draft, RL_COUNTER_NAME, "New");
+        set_field(draft, RL_COUNTER_ADD, pattern);
+        g_autofree char *text = rl_counter_drafts_write(drafts, A, rules);
+        g_assert_true(g_str_has_prefix(text, A "\n[New]\n"));
+        g_autoptr(GPtrArray) saved = rl_counter_rules_parse(text, -1, NULL);
+        g_autofree guint8 *matches = rl_names_match(
+            &names, (const char *const *)((RlCounterRule *)saved->pdata[1])->add, RL_MATCH_WHOLE);
+        for (gsize other = 0; other < G_N_ELEMENTS(functions); other++)
+            g_assert_cmpint(matches[other], ==, other == i);
+    }
+    rl_names_clear(&names);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -101,5 +187,8 @@ int main(int argc, char **argv)
     g_test_add_func("/counter-rules/saves-at-once", test_saves_at_once);
     g_test_add_func("/counter-rules/link", test_link);
     g_test_add_func("/counter-rules/quotes", test_quotes);
+    g_test_add_func("/counter-rules/drafts-keep-the-rest", test_drafts_keep_the_rest);
+    g_test_add_func("/counter-rules/draft-mistakes", test_draft_mistakes);
+    g_test_add_func("/counter-rules/any-name-can-be-chosen", test_any_name_can_be_chosen);
     return g_test_run();
 }

@@ -8,10 +8,20 @@
 #define RL_MAX_COUNTERS 64U
 #define RL_MAX_COUNTERS_BYTES 65536U
 
+#define RL_BOM "\xef\xbb\xbf"
+
+typedef enum {
+    RL_COUNTER_NAME,
+    RL_COUNTER_ADD,
+    RL_COUNTER_SUBTRACT,
+    RL_N_COUNTER_FIELDS
+} RlCounterField;
+
 typedef struct {
     char *name;
-    GStrv add, subtract; /* whole names or globs */
-    char *text;          /* its lines in the file, with the comments above them */
+    GStrv add, subtract;              /* whole names or globs */
+    char *text;                       /* its lines in the file, with the comments above them */
+    guint lines[RL_N_COUNTER_FIELDS]; /* their numbers, from 1; 0 for one that it lacks */
 } RlCounterRule;
 
 /* The presets, as the text of a counters file. Static. */
@@ -32,12 +42,36 @@ GString *rl_counter_rules_read(const char *path, GError **error);
 GPtrArray *rl_counter_rules_load(const char *path, GError **error);
 
 /* Saves `text`, an edit of `base`. What was saved there since `base` is kept, counter by counter;
- * if both changed one counter, or `text` has a mistake, nothing is saved. A NULL `path` means the
- * user's own file. Returns the text now in the file, which the caller frees. */
+ * if both changed one counter, or `text` or the file has a mistake, nothing is saved. A NULL `path`
+ * means the user's own file. Returns the text now in the file, which the caller frees. */
 char *rl_counter_rules_save(const char *path, const char *base, const char *text, GError **error);
 
 /* Where the window keeps the user's counters. The caller frees it. */
 char *rl_counter_rules_path(void);
+
+/* A counter as a form shows it. Names of functions are separated by ";". */
+typedef struct {
+    const RlCounterRule *rule; /* borrowed: what it began as; may be NULL */
+    char *fields[RL_N_COUNTER_FIELDS];
+} RlCounterDraft;
+
+/* An array of RlCounterDraft, one for each rule, which the caller unrefs; and one more for it. */
+GPtrArray *rl_counter_drafts_new(const GPtrArray *rules);
+RlCounterDraft *rl_counter_drafts_add(GPtrArray *drafts, const RlCounterRule *rule);
+
+/* A sentence on what is wrong with a field of one of the drafts, or NULL. */
+const char *rl_counter_draft_check(const GPtrArray *drafts, const RlCounterDraft *draft,
+                                   RlCounterField field);
+
+/* `text`, whose `rules` these are, with the drafts in their place. A rule with no draft loses its
+ * lines, but no comment is lost. The caller frees the result. */
+char *rl_counter_drafts_write(const GPtrArray *drafts, const char *text, const GPtrArray *rules);
+
+/* The patterns in a field; the field with or without one of them; and the pattern that names a
+ * function. The caller frees each. */
+GStrv rl_counter_patterns_split(const char *text);
+char *rl_counter_patterns_toggle(const char *text, const char *pattern, gboolean listed);
+char *rl_counter_pattern(const char *function);
 
 /* A counter's value: a whole number in full, any other to four digits. */
 RlShortText rl_value_text(double value);

@@ -4,7 +4,7 @@
 
 typedef struct {
     GPtrArray *rules;
-    guint line, rule_line;
+    guint line;
     GString *unclaimed; /* comments and blank lines, which go with whatever follows */
 } Parser;
 
@@ -84,7 +84,7 @@ static const char *end_rule(Parser *parser)
     const RlCounterRule *rule = current_rule(parser);
     if (!rule || rule->add || rule->subtract)
         return NULL;
-    parser->line = parser->rule_line;
+    parser->line = rule->lines[RL_COUNTER_NAME];
     return _("this counter has no “add” or “subtract” line");
 }
 
@@ -98,9 +98,9 @@ static const char *begin_rule(Parser *parser, const char *name)
     for (guint i = 0; i < parser->rules->len; i++)
         if (g_str_equal(((const RlCounterRule *)parser->rules->pdata[i])->name, name))
             return _("another counter has this name");
-    const RlCounterRule rule = {.name = rl_text_safe(name, strlen(name)), .text = g_strdup("")};
+    const RlCounterRule rule = {
+        .name = rl_text_safe(name, strlen(name)), .text = g_strdup(""), .lines = {parser->line}};
     g_ptr_array_add(parser->rules, g_memdup2(&rule, sizeof rule));
-    parser->rule_line = parser->line;
     return NULL;
 }
 
@@ -128,6 +128,7 @@ static const char *set_patterns(const Parser *parser, const char *key, const cha
                                  : g_strdup(value);
     if (!names[strspn(names, " \t;")])
         return _("no function is named");
+    rule->lines[patterns == &rule->add ? RL_COUNTER_ADD : RL_COUNTER_SUBTRACT] = parser->line;
     *patterns = g_strsplit(names, ";", -1);
     for (char **pattern = *patterns; *pattern; pattern++)
         g_strstrip(*pattern);
@@ -168,7 +169,7 @@ GPtrArray *rl_counter_rules_parse(const char *text, gssize length, GError **erro
     }
     g_autoptr(GPtrArray) rules = g_ptr_array_new_with_free_func(free_rule);
     g_auto(GStrv) lines = g_regex_split_simple(
-        "\r\n|\r|\n", text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), 0, 0);
+        "\r\n|\r|\n", text + (g_str_has_prefix(text, RL_BOM) ? strlen(RL_BOM) : 0), 0, 0);
     g_autoptr(GString) unclaimed = g_string_new(NULL);
     Parser parser = {.rules = rules, .unclaimed = unclaimed};
     const char *problem = NULL;

@@ -41,19 +41,19 @@ static char *merge(const char *base_text, const char *text, const GString *saved
     g_autoptr(GPtrArray) ours = rl_counter_rules_parse(text, -1, error);
     if (!ours)
         return NULL;
-    /* An editor shows a file's broken bytes mended. */
-    g_autofree char *shown = saved ? g_utf8_make_valid(saved->str, (gssize)saved->len) : NULL;
-    if (!saved || g_str_equal(shown, base_text) || g_str_equal(shown, text))
+    if (!saved)
         return g_strdup(text);
-
-    g_autoptr(GPtrArray) base = rl_counter_rules_parse(base_text, -1, NULL);
     g_autoptr(GPtrArray) theirs = rl_counter_rules_parse(saved->str, (gssize)saved->len, NULL);
     if (!theirs) {
         g_set_error_literal(
             error, RL_ERROR, RL_ERROR_INVALID,
-            _("The counters were changed elsewhere and now have a mistake, so nothing was saved. Copy your edit, and open the editor again."));
+            _("The counters were changed elsewhere and now have a mistake, so nothing was saved. Mend the file in a text editor, and save again."));
         return NULL;
     }
+    if (g_str_equal(saved->str, base_text) || g_str_equal(saved->str, text))
+        return g_strdup(text);
+
+    g_autoptr(GPtrArray) base = rl_counter_rules_parse(base_text, -1, NULL);
     g_autoptr(GString) out = g_string_new(NULL);
     for (guint i = 0; i < ours->len + theirs->len; i++) {
         const RlCounterRule *rule = i < ours->len ? ours->pdata[i] : theirs->pdata[i - ours->len];
@@ -61,8 +61,11 @@ static char *merge(const char *base_text, const char *text, const GString *saved
             !merge_counter(out, rule->name, base, ours, theirs, error))
             return NULL;
     }
-    if (ours->len == 0 && *text) /* it is all comments */
+    /* In a file with no counters, the comments belong to none. */
+    if (ours->len == 0 && *text)
         g_string_append_printf(out, "\n%s", text);
+    if (theirs->len == 0 && saved->len > 0)
+        g_string_append_printf(out, "\n%s", saved->str);
     /* Together they may be too many. */
     g_autoptr(GPtrArray) merged = rl_counter_rules_parse(out->str, -1, error);
     return merged ? g_strdup(out->str) : NULL;

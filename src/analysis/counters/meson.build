@@ -1,4 +1,5 @@
 core_sources += files(
+  'counter-edit.c',
   'counter-rules.c',
   'counter-save.c',
   'counters-table.c',

@@ -1,3 +1,5 @@
 app_sources += files(
+  'counter-editor.c',
   'counters-panel.c',
+  'function-offers.c',
 )
