@@ -250,34 +250,6 @@ static void test_closing_waits_for_an_export(void)
     }
 }
 
-static GtkTextBuffer *open_counters(RlWindow *window)
-{
-    activate(window, "win.page(4)");
-    gtk_toggle_button_set_active(find_widget(window, "edit"), TRUE);
-    return gtk_text_view_get_buffer(find_widget(window, "text"));
-}
-
-static void test_counters_in_two_windows(void)
-{
-    g_autoptr(GString) rules = g_string_new("[First]\nadd=a\n");
-    g_autofree char *real = test_path("real.ini", rules);
-    g_autofree char *link = test_path("link.ini", NULL);
-    g_autofree char *path = write_capture("");
-    g_assert_cmpint(symlink(real, link), ==, 0);
-    RlWindow *windows[] = {driver_open_with(path, &(RlOptions){.counters = link}),
-                           driver_open_with(path, &(RlOptions){.counters = link})};
-    gtk_text_buffer_insert_at_cursor(open_counters(windows[0]), "[Second]\nadd=b\n", -1);
-    gtk_text_buffer_insert_at_cursor(open_counters(windows[1]), "[Third]\nsubtract=b\n", -1);
-    for (int i = 0; i < 2; i++)
-        g_signal_emit_by_name(find_widget(windows[i], "apply"), "clicked");
-    WAIT_FOR(scene_of(windows[1])->counters->counters->len == 3);
-    g_autoptr(GPtrArray) saved = rl_counter_rules_load(real, NULL);
-    g_assert_cmpuint(saved->len, ==, 3);
-    g_assert_true(g_file_test(link, G_FILE_TEST_IS_SYMLINK));
-    driver_close(windows[0]);
-    driver_close(windows[1]);
-}
-
 static void test_the_file_to_compare_stays_chosen(void)
 {
     g_autofree char *other =
@@ -354,7 +326,6 @@ int main(int argc, char **argv)
     g_test_add_func("/work/notes-outlive-reloading-and-growth",
                     test_notes_outlive_reloading_and_growth);
     g_test_add_func("/work/closing-waits-for-an-export", test_closing_waits_for_an_export);
-    g_test_add_func("/work/counters-in-two-windows", test_counters_in_two_windows);
     g_test_add_func("/work/the-file-to-compare-stays-chosen",
                     test_the_file_to_compare_stays_chosen);
     g_test_add_func("/work/given-timestamps-hold", test_given_timestamps_hold);

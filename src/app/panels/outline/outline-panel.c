@@ -327,7 +327,8 @@ static void dispose(GObject *object)
 /* The rows take the focus before the buttons above them. */
 static gboolean focus(GtkWidget *widget, GtkDirectionType direction)
 {
-    if (direction == GTK_DIR_TAB_FORWARD && !gtk_root_get_focus(gtk_widget_get_root(widget)))
+    GtkRoot *root = gtk_widget_get_root(widget);
+    if (direction == GTK_DIR_TAB_FORWARD && root && !gtk_root_get_focus(root))
         return gtk_widget_grab_focus(RL_OUTLINE_PANEL(widget)->area);
     return GTK_WIDGET_CLASS(rl_outline_panel_parent_class)->focus(widget, direction);
 }
