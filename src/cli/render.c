@@ -10,7 +10,8 @@ gboolean rl_command_render(RlCommand *command, GError **error)
     const GOptionEntry entries[] = {
         {"view", 0, 0, G_OPTION_ARG_STRING, &view, N_("What to draw"), "timeline|outline|flame"},
         {"parts", 0, 0, G_OPTION_ARG_STRING, &parts,
-         N_("What the picture holds, of frames,finding,timeline,outline,counters,legend"), "LIST"},
+         N_("What the picture holds, of frames,finding,timeline,table,outline,counters,legend"),
+         "LIST"},
         {"bottom-up", 0, 0, G_OPTION_ARG_NONE, &bottom_up,
          N_("Draw the flame graph from callees to callers"), NULL},
         {0},

@@ -42,7 +42,7 @@ static char *name_rest(const RlBreakdown *breakdown, const RlBreakdownRow *row)
     if (row->others == 0)
         return g_strdup(_("Everything else"));
     if (breakdown->kind == RL_OF_COUNTER)
-        return g_strdup_printf(ngettext("%s other caller", "%s other callers", row->others),
+        return g_strdup_printf(ngettext("%s other call path", "%s other call paths", row->others),
                                count.text);
     return g_strdup_printf(
         breakdown->usual_units > 0 && !differ(row->change.ns, row->change.usual_ns)
@@ -62,6 +62,8 @@ static char *name_row(const RlBreakdown *breakdown, const RlCapture *capture,
         return g_strdup_printf(_("%s itself"), name);
     case RL_ROW_WAIT:
         return g_strdup_printf(_("Waiting in %s"), name);
+    case RL_ROW_WAITS:
+        return g_strdup(_("Other waiting"));
     case RL_ROW_BLOCKED:
         return g_strdup(_("Blocked"));
     case RL_ROW_PREEMPTED:

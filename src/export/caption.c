@@ -87,6 +87,10 @@ static char *explain_widths(const RlPage *page)
     }
     if (positions)
         return g_strdup(positions);
+    if (page->evidence && page->lanes && scene->axis.kind == RL_AXIS_SPREAD &&
+        capture->facts->coarse)
+        return g_strdup_printf(_("The clock ticks every %s; shorter widths are estimates."),
+                               rl_duration_text((double)capture->facts->tick_ns).text);
     /* True times need no explaining, unless the clock makes hairlines of them. */
     if (rl_picture_has_parts(picture))
         return !(page->lanes || page->outline) ||
@@ -185,6 +189,33 @@ static char *join(const char *separator, char *const *texts, gsize count)
     return g_string_free(joined, joined->len == 0);
 }
 
+/* Whether the search is only the way in which the view points its finding out. */
+static gboolean is_findings_search(const RlPage *page)
+{
+    if (!page->evidence || !page->picture->scene->finding || page->scene->view.at_least_ns > 0)
+        return FALSE;
+    g_auto(RlOptions) options = {0};
+    rl_scene_describe_finding(page->scene, page->picture->scene->finding, &options);
+    return g_strcmp0(options.highlight, page->scene->view.pattern) == 0;
+}
+
+static char *describe_left_out(const RlPage *page)
+{
+    if (page->lanes && page->evidence)
+        return g_strdup(
+            page->lanes->trimmed || page->lanes->led_in
+                ? _("Grey is waiting. Only the threads and ranks that bear on this are shown.")
+                : _("Grey is waiting."));
+    char *const remarks[] = {
+        g_strdup(page->lanes && page->lanes->trimmed
+                     ? _("Ranks with only hairlines, and those of idle tracks, are left out.")
+                     : NULL),
+        g_strdup(page->lanes && page->lanes->led_in
+                     ? _("Ranks that only lead into a thread are left out.")
+                     : NULL)};
+    return join(" ", remarks, G_N_ELEMENTS(remarks));
+}
+
 char *rl_caption_small_print(const RlPage *page, gboolean rows_left_out)
 {
     const RlPicture *picture = page->picture;
@@ -202,25 +233,24 @@ char *rl_caption_small_print(const RlPage *page, gboolean rows_left_out)
                 : NULL),
         g_strdup(rl_nesting_is_unsure(scene->data->capture) ? _(RL_UNSURE_NESTING) : NULL),
         g_strdup(picture->kind == RL_PICTURE_FLAME ? rl_stacks_remark(scene->data->capture) : NULL),
-        g_strdup(page->lanes && page->lanes->trimmed
-                     ? _("Ranks with only hairlines, and those of idle tracks, are left out.")
-                     : NULL),
-        g_strdup(page->lanes && page->lanes->led_in
-                     ? _("Ranks that only lead into a thread are left out.")
-                     : NULL),
+        describe_left_out(page),
         filter ? g_strdup_printf(_("Tracks are filtered by “%s”."), safe_filter) : NULL,
         g_strdup(rows_left_out ? _("Further rows do not fit in the picture.") : NULL),
         describe_notices(scene->data->capture->facts),
     };
-    const gboolean timeline = (page->parts & RL_PART_TIMELINE) != 0;
+    /* The sentence and the ruler say where the evidence is. */
+    const gboolean timeline = page->parts & RL_PART_TIMELINE && !page->evidence;
     char *const view[] = {
-        rl_picture_has_parts(picture) ? describe_view(picture, &page->range) : NULL,
-        scene->search && picture->kind != RL_PICTURE_COMPARISON ? describe_search(scene) : NULL,
+        rl_picture_has_parts(picture) && !page->evidence ? describe_view(picture, &page->range)
+                                                         : NULL,
+        scene->search && picture->kind != RL_PICTURE_COMPARISON && !is_findings_search(page)
+            ? describe_search(scene)
+            : NULL,
         timeline && rl_call_exists(scene->selected) ? describe_selected_call(scene) : NULL,
         timeline && scene->view.has_range ? describe_selected_range(scene) : NULL,
     };
     char *const lines[] = {join(" · ", view, G_N_ELEMENTS(view)),
                            rl_filter_describe(&scene->data->filter, scene->data->capture),
                            join(" ", remarks, G_N_ELEMENTS(remarks))};
-    return join("\n", lines, G_N_ELEMENTS(lines));
+    return join(page->evidence ? " · " : "\n", lines, G_N_ELEMENTS(lines));
 }

@@ -1,8 +1,8 @@
-/* The part of the report on slow frames. */
+/* The report's table of a finding's worst frames. */
 #pragma once
 
 #include <rankline/findings/findings.h>
 
-gboolean rl_report_append_frames(RlOutput *output, const RlSubject *subject,
-                                 const RlFindings *findings, gint64 budget_ns,
-                                 const RlProgress *progress, GError **error);
+/* `all` is the table of the subject's frames. */
+void rl_report_append_frames(RlOutput *output, RlFrames *all_frames, const RlTable *all,
+                             const RlFinding *finding);

@@ -2,7 +2,10 @@
 #include <rankline/export/page.h>
 #include <rankline/findings/findings.h>
 
+#include "../../src/export/breakdown-table.h"
+#include "../../src/export/caption.h"
 #include "found.h"
+#include "shell.h"
 
 #define DEFAULT_PARTS (RL_PART_FINDING | RL_PART_TIMELINE | RL_PART_OUTLINE | RL_PART_LEGEND)
 #define USUAL_FRAME "draw@0 upload@0 /@2 /@2 eglSwapBuffers@3 /@16"
@@ -102,11 +105,14 @@ static void test_range_findings(void)
                    "^Frame 6 took 32 ms.* link took 19 ms");
 }
 
-static void assert_title(const RlScene *scene, const char *expected)
+/* `frame` counts from 1; 0 is none. */
+static void assert_subject(const RlScene *scene, guint32 frame)
 {
     const RlPicture picture = {.scene = scene, .width = 900};
     g_autoptr(RlPage) page = page_of(&picture);
-    g_assert_cmpstr(page->title, ==, expected);
+    g_assert_cmpuint(page->frame + 1, ==, frame);
+    if (frame > 0)
+        g_assert_cmpstr(page->title, ==, rl_short_text("Frame %u", frame).text);
     g_assert_cmphex(page->parts, ==, DEFAULT_PARTS | RL_PART_FRAMES);
 }
 
@@ -115,19 +121,19 @@ static void test_picture_of_a_frame(void)
     g_autoptr(RlScene) scene = scene_of(frames_with(USUAL_FRAME, USUAL_FRAME), "6");
     for (RlAxisKind axis = RL_AXIS_SPREAD; axis <= RL_AXIS_ORDER; axis++) {
         rl_scene_set_axis(scene, axis);
-        assert_title(scene, "file, frame 6");
+        assert_subject(scene, 6);
     }
     rl_scene_set_axis(scene, RL_AXIS_TIME);
     rl_scene_set_view(scene, 95 * RL_MS, 114 * RL_MS);
-    assert_title(scene, "file, frame 7");
+    assert_subject(scene, 7);
     rl_scene_set_view(scene, 98 * RL_MS, 104 * RL_MS);
-    assert_title(scene, "file");
+    assert_subject(scene, 0);
     rl_scene_set_view(scene, 64 * RL_MS, 128 * RL_MS);
-    assert_title(scene, "file");
+    assert_subject(scene, 0);
     rl_scene_select_range(scene, &scene->asked);
-    assert_title(scene, "file, frame 6");
+    assert_subject(scene, 6);
     rl_scene_set_view(scene, 0, 48 * RL_MS);
-    assert_title(scene, "file");
+    assert_subject(scene, 0);
 }
 
 static int height_of(const RlPicture *picture)
@@ -145,9 +151,10 @@ static void test_parts(void)
     static const char *const lists[] = {"finding",
                                         "finding,frames",
                                         "finding,frames,timeline",
-                                        "finding,frames,timeline,counters",
-                                        "finding,frames,timeline,counters,outline",
-                                        "legend, finding,frames,timeline,counters,outline"};
+                                        "finding,frames,timeline,table",
+                                        "finding,frames,timeline,table,counters",
+                                        "finding,frames,timeline,table,counters,outline",
+                                        "legend, finding,frames,timeline,table,counters,outline"};
     const char *frame = "gcoOS_Allocate@0 /@0 gcoOS_Free@1 /@1 eglSwapBuffers@3 /@16";
     g_autoptr(RlScene) scene = scene_of(frames_with(frame, frame), "6");
     RlPicture picture = {.scene = scene, .width = 900};
@@ -294,6 +301,229 @@ static void test_path_skips_the_way_in(void)
     assert_contains(paths->str, "|… > worker > load|");
 }
 
+static RlScene *scene_of_script(const char *script, RlOptions options)
+{
+    g_autoptr(RlCapture) capture = capture_of_script(script);
+    RlScene *scene =
+        rl_scene_new(capture, "file", &options, RL_WITH_FRAMES | RL_WITH_COUNTERS, NULL, NULL);
+    g_assert_nonnull(scene);
+    return scene;
+}
+
+/* A line for each row: "*" if it is blamed, its indented name, its detail and its figures. */
+static char *table_text(const RlPage *page)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; page->table && i < page->table->count; i++) {
+        const RlBreakdownRow *row = &page->table->rows[i];
+        g_auto(RlBreakdownLine) line =
+            rl_breakdown_line(page->table, page->scene->data->capture, i);
+        g_string_append_printf(text, "%*s%s%s|%s|%s|%s|%s\n", (int)row->depth, "",
+                               row->blamed ? "*" : "", line.name, line.detail ? line.detail : "",
+                               line.figures[0].text, line.figures[1].text, line.figures[2].text);
+    }
+    return g_string_free(text, FALSE);
+}
+
+#define STUTTERS                                                                                   \
+    "SWAP=0 100*{ draw=2 tidy=1 [30]link{ 30*optimize=1.5 emit=15 } [70]link{ emit=30 } =1 SWAP=12 }"
+#define LOCK                                                                                             \
+    "SWAP=0 60*{ paint{ lookup/pthread_mutex_lock=0.5 [30]lookup/pthread_mutex_lock=40 } SWAP=15.5 } | " \
+    "usleep=464.5 refresh{ decode=39 upload=1 } usleep=400"
+#define STALLS "main{ 80*{ poll=20 handle{ parse=1 [20]save/write=200 [60]save/write=100 } } }"
+#define LEAK                                                                                       \
+    "SWAP=0 80*{ clock/make/glGenTextures=1 speed{ make/glGenTextures=1 glDeleteTextures=1 } SWAP=13 }"
+#define CREEP "SWAP=0 80*{ cross=1+0.5 draw=2 SWAP=1 }"
+
+static void test_tables(void)
+{
+    static const char worst[] = "*link||1|60 ms|–\n"
+                                " *optimize||30|45 ms|–\n"
+                                " emit||1|15 ms|–\n"
+                                "Waiting in eglSwapBuffers||1|12 ms|12 ms\n"
+                                "Between calls|||1 ms|1 ms\n"
+                                "2 other functions, as usual||2|3 ms|3 ms\n";
+    static const struct {
+        const char *script, *finding, *frame, *title, *table;
+    } cases[] = {
+        {STUTTERS, "1", NULL, "Stutter: link", worst},
+        {STUTTERS, "1", "70", "Stutter: link",
+         "*link||1|30 ms|–\n"
+         " *emit||1|30 ms|–\n"
+         "Waiting in eglSwapBuffers||1|12 ms|12 ms\n"
+         "Between calls|||1 ms|1 ms\n"
+         "2 other functions, as usual||2|3 ms|3 ms\n"},
+        {STUTTERS, NULL, "worst", "Slow frame: link", worst},
+        {"SWAP=0 60*{ map{ 3*marker=1 [30]27*marker=1 } [30]PRE=5 SWAP=13 }", "1", NULL,
+         "Stutter: marker",
+         "*marker|from map|3 → 30|30 ms|3 ms\n"
+         "Waiting in eglSwapBuffers||1|13 ms|13 ms\n"
+         "Pre-empted|||5 ms|–\n"},
+        {"SWAP=0 60*{ draw=2 [30]=40 =1 SWAP=13 }", "1", NULL, "Stutter: time between calls",
+         "*Between calls|||41 ms|1 ms\n"
+         "Waiting in eglSwapBuffers||1|13 ms|13 ms\n"
+         "1 other function, as usual||1|2 ms|2 ms\n"},
+        {"SWAP=0 60*{ draw=2 [30]load=50 [1-29,31-60]nanosleep=13 SWAP=1 }", "1", NULL,
+         "Stutter: load",
+         "*load||1|50 ms|–\n"
+         "Waiting in eglSwapBuffers||1|1 ms|1 ms\n"
+         "Other waiting|||–|13 ms\n"
+         "1 other function, as usual||1|2 ms|2 ms\n"},
+        {LOCK, "1", NULL, "Lock contention",
+         "*Waiting in pthread_mutex_lock|from lookup|1 → 2|40.5 ms|500 µs\n"
+         " *decode|meanwhile, on “t2 (2)”|1|39 ms|\n"
+         "Waiting in eglSwapBuffers||1|15.5 ms|15.5 ms\n"},
+        {"main{ 40*{ job{ parse=2 [20]save/write=200 } } }", "1", NULL, "Stall: save",
+         "*save||1|200 ms|–\n"
+         " *write||1|200 ms|–\n"
+         "1 other function, as usual||1|2 ms|2 ms\n"},
+        {LEAK, "1", NULL, "Leak: Textures",
+         "*clock||80|0|80\n"
+         "speed||80|80|0\n"},
+        {CREEP, "1", NULL, "Frames grow: cross",
+         "*cross||1|38.3 ms|3.25 ms\n"
+         "Waiting in eglSwapBuffers||1|1 ms|1 ms\n"
+         "1 other function, as usual||1|2 ms|2 ms\n"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(RlScene) scene =
+            scene_of_script(cases[i].script, (RlOptions){.finding = (char *)cases[i].finding,
+                                                         .frame = (char *)cases[i].frame});
+        const RlPicture picture = {.scene = scene, .width = 900};
+        g_autoptr(RlPage) page = page_of(&picture);
+        g_autofree char *table = table_text(page);
+        g_assert_cmpstr(page->title, ==, cases[i].title);
+        g_assert_cmpstr(table, ==, cases[i].table);
+        g_assert_true(page->lead->fault && !page->outline && page->parts & RL_PART_FRAMES);
+        /* A trend is all in its chart. */
+        g_assert_cmpint(page->lanes == NULL, ==, rl_finding_is_trend(page->lead));
+    }
+}
+
+/* Any frame of a run of random calls, waits and pre-emption. */
+static void check_rows_add_up(GRand *random)
+{
+    static const char *const words[] = {
+        "a{",   "b{",   "c{",         "std::invoke{",       "}", "}", "d=", "e=", "=",
+        "PRE=", "OFF=", "nanosleep=", "pthread_mutex_lock="};
+    g_autoptr(GString) script = g_string_new("SWAP=0 20*{");
+    guint depth = 0;
+    for (guint i = 5 + pick(random, 60); i > 0; i--) {
+        const char *word = words[pick(random, G_N_ELEMENTS(words))];
+        if (g_str_has_suffix(word, "=")) {
+            g_string_append_printf(script, " %s%s%u", pick(random, 3) ? "" : "[10]", word,
+                                   1 + pick(random, 30));
+        } else if (*word != '}' || depth > 0) {
+            depth = *word == '}' ? depth - 1 : depth + 1;
+            g_string_append_printf(script, " %s", word);
+        }
+    }
+    for (; depth > 0; depth--)
+        g_string_append(script, " }");
+    g_autoptr(RlScene) scene =
+        scene_of_script(g_string_append(script, " SWAP=1 }")->str, (RlOptions){0});
+    const RlSubject subject = rl_scene_subject(scene, NULL);
+    g_autoptr(RlFinding) finding =
+        rl_finding_of_frame(&subject, 9, RL_DEFAULT_BUDGET_NS, NULL, NULL);
+    double ns = 0, usual_ns = 0;
+    for (guint i = 0; i < finding->breakdown->count; i++) {
+        const RlBreakdownRow *row = &finding->breakdown->rows[i];
+        ns += row->depth == 0 ? row->change.ns : 0;
+        usual_ns += row->depth == 0 ? row->change.usual_ns : 0;
+    }
+    g_assert_cmpfloat_with_epsilon(ns, (double)rl_frames_get(subject.frames, 9)->duration_ns, 2);
+    g_assert_cmpfloat_with_epsilon(usual_ns, (double)rl_frames_get(subject.frames, 4)->duration_ns,
+                                   2);
+}
+
+static void test_other_occurrences(void)
+{
+    g_autoptr(RlScene) phase =
+        scene_of_script("SWAP=0 120*{ draw=2 [41-80]shade=30 [50]shade=9 SWAP=14 }",
+                        (RlOptions){.finding = (char *)"1", .frame = (char *)"50"});
+    const RlPicture of_frame = {.scene = phase, .width = 900};
+    g_autoptr(RlPage) page = page_of(&of_frame);
+    g_assert_cmpstr(page->title, ==, "Slow phase: shade");
+    expect_says(page->finding, "^Frame 50 took 55 ms.* shade took 39 ms");
+    g_assert_cmpfloat(page->table->rows[0].change.ns, ==, 39 * RL_MS);
+
+    g_autoptr(RlScene) stalls = scene_of_script(STALLS, (RlOptions){.finding = (char *)"1",
+                                                                    .marker = (char *)RL_NO_MARKER,
+                                                                    .from = (char *)"1440ms",
+                                                                    .to = (char *)"1580ms"});
+    const RlPicture of_call = {.scene = stalls, .width = 900};
+    g_autoptr(RlPage) second = page_of(&of_call);
+    expect_says(second->finding, "save took 100 ms");
+    g_assert_cmpfloat(second->table->rows[0].change.ns, ==, 100 * RL_MS);
+}
+
+static void test_other_views_keep_the_outline(void)
+{
+    g_autoptr(RlScene) whole = scene_of_script(STUTTERS, (RlOptions){0});
+    const RlPicture of_all = {.scene = whole, .width = 900};
+    g_autoptr(RlPage) page = page_of(&of_all);
+    g_assert_cmpstr(page->title, ==, "Stutter: link");
+    g_assert_true(page->outline && !page->table);
+
+    g_autoptr(RlScene) scene = scene_of_script(STUTTERS, (RlOptions){.finding = (char *)"1"});
+    const RlPicture asked = {.kind = RL_PICTURE_OUTLINE, .scene = scene, .width = 900};
+    g_autoptr(RlPage) outline = page_of(&asked);
+    g_assert_true(outline->outline && !outline->table && !outline->lanes);
+}
+
+static void test_evidence_keeps_its_caveats(void)
+{
+    char hidden[] = "tidy";
+    g_autoptr(RlScene) scene = scene_of_script(
+        "TICK=1 " STUTTERS, (RlOptions){.finding = (char *)"1", .hide = (char *[]){hidden, NULL}});
+    const RlPicture picture = {.scene = scene, .width = 900};
+    g_autoptr(RlPage) page = page_of(&picture);
+    g_autofree char *small_print = rl_caption_small_print(page, FALSE);
+    expect_says(small_print, "Hidden: tidy AND ticks every 1 ms AND NOT Selected|axis");
+}
+
+static guint32 png_height(const char *path)
+{
+    cairo_surface_t *image = cairo_image_surface_create_from_png(path);
+    const guint32 height = (guint32)cairo_image_surface_get_height(image);
+    cairo_surface_destroy(image);
+    return height;
+}
+
+/* A lock, deep in a recursion of long names on each side, among many threads and many other costs.
+ */
+static void test_evidence_fits(void)
+{
+    g_autofree char *name = g_strnfill(300, 'W');
+    g_autoptr(GString) deep = g_string_new(NULL);
+    for (guint rank = 0; rank < 60; rank++)
+        g_string_append_printf(deep, "%s%u/", name, rank % 2);
+    g_autoptr(GString) script = g_string_new("SWAP=0 30*{ SWAP=8 ");
+    for (guint i = 0; i < 10; i++)
+        g_string_append_printf(script, "[10,20]%s_%u/nanosleep=4 ", name, i);
+    g_string_append_printf(
+        script,
+        "[10]%spthread_mutex_lock=100 [20]%sload%s=90 clock/glGenTextures=8 } | usleep=192 %sdecode%s=100 usleep=300",
+        deep->str, deep->str, name, deep->str, name);
+    for (guint i = 0; i < 40; i++)
+        g_string_append(script, " | worker{ 30*{ usleep=20 step=1 } }");
+    g_autoptr(GString) json = json_of_script(script->str);
+    g_free(test_path("t.json", json));
+    g_auto(Found) found = find_in(capture_of_script(script->str));
+    g_autofree char *all = found_text(&found);
+    expect_says(all, "Lock contention AND Stutter AND Leak");
+    for (guint i = 0; i < 2 * (found.all->len + 1); i++) {
+        g_autofree char *command = g_strdup_printf(
+            "LANGUAGE=%s rankline-cli render t.json %s --width 900 --hide step -o p.png",
+            i % 2 ? "ru" : "en",
+            i < 2 ? "--frame worst" : rl_short_text("--finding %u", i / 2).text);
+        assert_prints(command, "");
+        g_autofree char *path = test_path("p.png", NULL);
+        g_assert_cmpuint(png_height(path), >, 0);
+        g_assert_cmpuint(png_height(path), <=, RL_EVIDENCE_HEIGHT);
+    }
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -307,5 +537,11 @@ int main(int argc, char **argv)
     g_test_add_func("/page/cancelling", test_cancelling);
     g_test_add_func("/page/selected-call", test_outline_shows_the_selected_call);
     g_test_add_func("/page/way-in", test_path_skips_the_way_in);
+    g_test_add_func("/page/tables", test_tables);
+    test_add_property("/page/rows-add-up", check_rows_add_up, 200);
+    g_test_add_func("/page/other-occurrences", test_other_occurrences);
+    g_test_add_func("/page/other-views", test_other_views_keep_the_outline);
+    g_test_add_func("/page/caveats", test_evidence_keeps_its_caveats);
+    g_test_add_func("/page/evidence-fits", test_evidence_fits);
     return g_test_run();
 }

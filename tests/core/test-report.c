@@ -247,7 +247,7 @@ static void test_comparison_sums_up(void)
     assert_contains(many.summary->pdata[0], "11 more functions are slower: +33 ms in all");
 }
 
-/* Without the picture. The caller frees it. */
+/* Without the pictures' data. The caller frees it. */
 static char *report_on(RlCapture *capture)
 {
     g_autoptr(RlScene) scene = scene_of(capture, (RlOptions){0});
@@ -255,11 +255,17 @@ static char *report_on(RlCapture *capture)
     g_assert_true(rl_report_write(&(RlPicture){.scene = scene, .width = 900, .range = scene->asked},
                                   output, NULL, NULL));
     g_autoptr(GString) html = finish_output(output);
-    g_assert_false(strstr(html->str, "<script") || strstr(html->str, "<a ") ||
-                   strstr(html->str, "<b>"));
-    const char *picture = strstr(html->str, "<img");
-    g_string_erase(html, picture - html->str, (gssize)strcspn(picture, "\n"));
-    return g_strdup(strstr(html->str, "<h2>"));
+    g_assert_false(strstr(html->str, "<script") || strstr(html->str, "<b>"));
+    for (const char *data = html->str; (data = strstr(data, "base64,"));)
+        g_string_erase(html, data - html->str, (gssize)strcspn(data, "\""));
+    /* Every link leads to a place in the page. */
+    for (const char *link = html->str; (link = strstr(link, "href=\"")); link++) {
+        const char *target = link + strlen("href=\"#");
+        g_assert_cmpint(target[-1], ==, '#');
+        assert_contains(html->str,
+                        rl_short_text("id=\"%.*s\"", (int)strcspn(target, "\""), target).text);
+    }
+    return g_strdup(strstr(html->str, "<nav>"));
 }
 
 static gboolean has_row_for(const char *report, guint frame)
@@ -291,8 +297,11 @@ static void test_slow_frames(void)
     assert_contains(report, "<h3>Stutter: link</h3>");
     assert_contains(report, "<h3>Stutter: load</h3>");
     assert_contains(report, "in &lt;b&gt;decode");
-    g_assert_true(
-        g_str_has_prefix(report, "<h2>Findings</h2>\n<p>Found: 14 slow frames, 1 leak. "));
+    assert_contains(report, "Findings</h2>\n<p>Found: 14 slow frames, 1 leak. ");
+    assert_contains(report, "<a href=\"#frames\">Frames</a>");
+    assert_contains(report, "href=\"#finding-3\">Leak: ");
+    assert_contains(report, "id=\"finding-1\"><img alt=\"Frame ");
+    g_assert_null(strstr(report, "finding-4"));
     assert_contains(report, "Frame 7, the worst of 7 that come every 14 frames");
     assert_contains(report, "link took 40 ms");
     assert_contains(report, "in compile");
@@ -301,6 +310,7 @@ static void test_slow_frames(void)
     g_autofree char *calm = report_on(smooth);
     assert_contains(calm, "No stutter.");
     g_assert_null(strstr(calm, "<h3>"));
+    g_assert_null(strstr(calm, "#warnings"));
 }
 
 static void test_many_slow_frames(void)
@@ -322,7 +332,7 @@ static void test_report_counters(void)
 {
     g_autoptr(RlCapture) capture = record_frames(30, 99, 10);
     g_autofree char *report = report_on(capture);
-    const char *counters = strstr(report, "<h2>Counters</h2>");
+    const char *counters = strstr(report, "Counters</h2>");
     g_assert_nonnull(counters);
     assert_contains(counters,
                     "Allocations</td>\n<td class=\"number\">0</td>\n<td class=\"number\">31<");

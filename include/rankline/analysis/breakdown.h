@@ -23,6 +23,7 @@ typedef enum {
     RL_ROW_SELF,      /* a path without its callees */
     RL_ROW_WAIT,      /* a path that mostly waits */
     RL_ROW_ELSEWHERE, /* what another thread ran during the wait above it */
+    RL_ROW_WAITS,     /* all other waiting */
     RL_ROW_BLOCKED,
     RL_ROW_PREEMPTED,
     RL_ROW_BETWEEN,
@@ -35,6 +36,7 @@ typedef struct {
     gboolean blamed;    /* the cause names it */
     gboolean skips;     /* its caller has no row, though a caller further out has */
     gboolean elsewhere; /* it ran on another thread, so it has nothing usual */
+    guint32 node;       /* its path in the profile that it was read from, or 0 */
     guint32 function, caller;  /* either may be RL_NONE */
     guint32 track;             /* of RL_ROW_ELSEWHERE */
     guint32 others;            /* how many functions, or callers, RL_ROW_REST sums */
@@ -61,5 +63,6 @@ static inline RlBreakdown *rl_breakdown_copy(const RlBreakdown *breakdown)
     return breakdown ? g_memdup2(breakdown, sizeof *breakdown) : NULL;
 }
 
-/* The callers of the functions that have `signs`, with the path `blamed` first. The same. */
+/* The callers of the functions that have `signs`, with the path `blamed` first. The caller frees
+ * the result with g_free(). */
 RlBreakdown *rl_breakdown_of_counter(const RlProfile *profile, const gint8 *signs, guint32 blamed);

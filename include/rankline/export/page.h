@@ -8,11 +8,15 @@
 
 typedef struct {
     const RlPicture *picture; /* borrowed */
+    RlScene *scene;           /* the picture's, in which a slow frame's cause is pointed out */
     RlPictureParts parts;     /* those asked for that the capture has */
     RlRange range;
-    guint32 frame; /* the one that it is about, or RL_NONE */
+    guint32 frame;     /* the one that it is about, or RL_NONE */
+    gboolean evidence; /* it is of the scene's finding, or of a slow frame, and of nothing else */
+    RlFinding *lead;   /* the finding that it is titled by; may be NULL */
     char *title;
-    char *finding;  /* each of these is NULL without its part */
+    char *finding; /* the sentence. Each of these is NULL without its part. */
+    RlBreakdown *table;
     RlLanes *lanes; /* of the timeline and the counters */
     RlOutline *outline;
     RlFlameView flame; /* owned; of a flame graph, or in place of a timeline */
@@ -27,6 +31,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlPage, rl_page_free)
  * quick. */
 RlPictureParts rl_page_possible_parts(const RlPicture *picture);
 RlPictureParts rl_page_default_parts(const RlPicture *picture);
+
+/* Whether the picture is of a finding or a slow frame. That is quick too. */
+gboolean rl_page_is_evidence(const RlPicture *picture);
+
+/* Whether a finding is of something that grows through the run, which only its chart can show. */
+gboolean rl_finding_is_trend(const RlFinding *finding);
 
 /* Reads a list such as "finding,outline". A NULL `list` gives 0, the default. */
 gboolean rl_page_parse_parts(const char *list, RlPictureParts *parts, GError **error);

@@ -8,6 +8,7 @@
 #define RL_PICTURE_MAX_WIDTH 8000
 #define RL_PICTURE_DEFAULT_WIDTH 1400
 #define RL_PICTURE_TRACKER_WIDTH 900 /* an issue tracker's column */
+#define RL_EVIDENCE_HEIGHT 700       /* the most that a finding's picture takes at that width */
 
 typedef enum {
     RL_PICTURE_TIMELINE,
@@ -16,15 +17,16 @@ typedef enum {
     RL_PICTURE_COMPARISON
 } RlPictureKind;
 
-/* What a picture of the timeline or the outline is made of, from top to bottom. */
+/* What a picture of the timeline or the outline is made of. */
 typedef enum {
     RL_PART_FINDING = 1 << 0,
-    RL_PART_FRAMES = 1 << 1,
+    RL_PART_FRAMES = 1 << 1,   /* in a finding's picture, the chart of where it happens */
     RL_PART_TIMELINE = 1 << 2, /* the flame graph, where there is no time order */
     RL_PART_COUNTERS = 1 << 3,
     RL_PART_OUTLINE = 1 << 4,
     RL_PART_LEGEND = 1 << 5,
     RL_PART_NOTABLE_COUNTERS = 1 << 6, /* only the lanes that say something about the range */
+    RL_PART_TABLE = 1 << 7,            /* the finding's breakdown */
 } RlPictureParts;
 
 /* It borrows its pointers. */

@@ -3,14 +3,21 @@
  */
 #include <rankline/analysis/breakdown.h>
 
-/* With this share of the whole, a wait, pre-emption or the time between calls has a row. */
+/* With this share of the whole, on either side, a wait, pre-emption or the time between calls has a
+ * row. */
 #define WAIT_SHARE 0.02
 /* Other work needs this share, or RL_NAMED_SHARE if it is no more than usual. */
 #define WORK_SHARE 0.05
 /* A callee needs this share of the culprit's time. */
 #define CALLEE_SHARE 0.1
 #define MOST_CALLEES 3U
+/* Those of the other waits, and of the rest. */
+#define CLOSING_ROWS 2U
+/* Of a counter, so many paths are told apart, and they get up to so many rows. */
+#define MOST_COUNTED_PATHS 32U
 #define MOST_CALLERS 6U
+
+#define WAITING (RL_USES_ALL & ~RL_USES_OWN & ~RL_USES(PREEMPTED))
 
 typedef struct {
     RlBreakdown *breakdown;
@@ -20,30 +27,25 @@ typedef struct {
     RlChange whole;
 } Chooser;
 
-/* The function of the nearest caller whose name says something new, or RL_NONE. */
+/* The function that a sentence would name beside the path, or RL_NONE. */
 static guint32 caller_of(const RlProfile *profile, guint32 node)
 {
-    const guint32 function = rl_profile_node(profile, node)->function;
-    while ((node = rl_profile_node(profile, node)->parent) != 0)
-        if (!(rl_profile_flags(profile, node) & RL_ROLE_PLUMBING) &&
-            rl_profile_node(profile, node)->function != function)
-            break;
-    return rl_profile_node(profile, node)->function;
+    return rl_profile_node(profile, rl_profile_telling_caller(profile, node))->function;
 }
 
 static gboolean mostly_waits(const RlProfile *profile, guint32 node)
 {
-    const guint running = RL_USES_ALL & ~RL_USES(PREEMPTED);
     return profile->times[node].use != RL_USE_WORK ||
-           rl_is_wrapper(rl_profile_time(profile, node, running & ~RL_USES_OWN),
-                         rl_profile_time(profile, node, running));
+           rl_is_wrapper(rl_profile_time(profile, node, WAITING),
+                         rl_profile_time(profile, node, WAITING | RL_USES_OWN));
 }
 
 static RlBreakdownRow path_row(const RlContrast *contrast, guint32 node, guint uses)
 {
     return (RlBreakdownRow){.kind = mostly_waits(contrast->after, node) ? RL_ROW_WAIT : RL_ROW_PATH,
                             .function = rl_profile_node(contrast->after, node)->function,
-                            .caller = caller_of(contrast->after, node),
+                            .caller = RL_NONE,
+                            .node = node,
                             .change = rl_contrast_change(contrast, node, uses)};
 }
 
@@ -83,7 +85,8 @@ static double *weigh_callees(const RlContrast *contrast, RlCulprit culprit, guin
         if (rl_profile_flags(profile, node) & RL_ROLE_PLUMBING ||
             stack->function == rl_profile_node(profile, stack->parent)->function)
             continue;
-        weights[node] = rl_contrast_change(contrast, node, uses).excess_ns;
+        const RlChange change = rl_contrast_change(contrast, node, uses);
+        weights[node] = MAX(change.excess_ns, CALLEE_SHARE * change.ns);
         /* A caller that only passes its time on says less than this callee does. */
         if (rl_is_wrapper(ns, rl_profile_time(profile, stack->parent, uses)))
             weights[stack->parent] /= 2;
@@ -141,7 +144,6 @@ static void add_culprit(RlBreakdown *breakdown, const RlContrast *contrast, RlCu
         row.blamed = chosen[next] == culprit.inner;
         row.skips = rl_profile_node(profile, chosen[next])->parent != chosen[at];
         row.elsewhere = first.elsewhere;
-        row.caller = RL_NONE;
         add_row(breakdown, row);
         added[at = next] = TRUE;
         left--;
@@ -159,7 +161,8 @@ static void add_absence(const Chooser *self, RlRowKind kind, guint uses)
 
 static void add_cause(const Chooser *self, const RlCause *cause, guint uses)
 {
-    const RlBreakdownRow first = path_row(self->contrast, self->culprit, uses);
+    RlBreakdownRow first = path_row(self->contrast, self->culprit, uses);
+    first.caller = caller_of(self->contrast->after, self->culprit);
     if (!rl_cause_is_held(cause)) {
         add_culprit(self->breakdown, self->contrast, cause->culprit, uses, first, MOST_CALLEES);
         if (first.kind == RL_ROW_PATH)
@@ -233,8 +236,8 @@ static gboolean matters(const Chooser *self, const RlBreakdownRow *row)
 {
     const RlChange *change = &row->change;
     if (row->kind != RL_ROW_PATH && row->kind != RL_ROW_SELF)
-        return row->blamed || (MAX(change->ns, change->usual_ns) >= WAIT_SHARE * self->whole.ns &&
-                               MAX(change->ns, change->usual_ns) > 0);
+        return row->blamed || change->ns > WAIT_SHARE * self->whole.ns ||
+               change->usual_ns > WAIT_SHARE * self->whole.usual_ns;
     return change->ns > RL_NAMED_SHARE * self->whole.ns ||
            change->excess_ns > WORK_SHARE * self->whole.ns;
 }
@@ -268,6 +271,7 @@ static GArray *list_others(const Chooser *self, const RlCause *cause, guint culp
             rl_profile_is_scheduler(profile, node))
             continue;
         row = (RlBreakdownRow){.kind = RL_ROW_SELF,
+                               .node = node,
                                .function = rl_profile_node(profile, node)->function,
                                .caller = RL_NONE,
                                .change = own[node]};
@@ -278,6 +282,49 @@ static GArray *list_others(const Chooser *self, const RlCause *cause, guint culp
     }
     g_array_sort(rows, costliest_first);
     return rows;
+}
+
+static void add_rows(const Chooser *self, const RlCause *cause, guint uses)
+{
+    RlBreakdown *breakdown = self->breakdown;
+    const RlContrast *contrast = self->contrast;
+    RlBreakdownRow rest = plain_row(RL_ROW_REST, self->whole),
+                   waits = plain_row(RL_ROW_WAITS,
+                                     rl_contrast_change(contrast, self->top, self->uses & WAITING));
+    if (self->culprit != RL_NONE) {
+        add_cause(self, cause, uses);
+        subtract(&rest.change, breakdown->rows[0].change);
+        subtract(&waits.change, rl_contrast_change(contrast, self->culprit, uses & WAITING));
+    }
+    g_autofree RlChange *own_waits = rl_contrast_self_changes(contrast, self->uses & WAITING);
+    g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) others = list_others(self, cause, uses);
+    for (guint i = 0; i < others->len; i++) {
+        RlBreakdownRow *row = &g_array_index(others, RlBreakdownRow, i);
+        if (breakdown->count + CLOSING_ROWS >= RL_BREAKDOWN_ROWS || !matters(self, row)) {
+            rest.others += row->function != RL_NONE &&
+                           g_hash_table_add(functions, GUINT_TO_POINTER(row->function));
+            rest.change.calls += row->change.calls;
+            continue;
+        }
+        if (row->node != 0 && row->kind != RL_ROW_SELF)
+            row->caller = caller_of(contrast->after, row->node);
+        add_row(breakdown, *row);
+        subtract(&rest.change, row->change);
+        if (row->node != 0)
+            subtract(&waits.change,
+                     row->kind == RL_ROW_SELF
+                         ? own_waits[row->node]
+                         : rl_contrast_change(contrast, row->node, self->uses & WAITING));
+    }
+    /* A wait that a slow frame has no time left for is on no path of its own. */
+    if (matters(self, &waits)) {
+        add_row(breakdown, waits);
+        subtract(&rest.change, waits.change);
+    }
+    /* Less than a nanosecond is only what the sums were rounded by. */
+    if (rest.others > 0 || MAX(rest.change.ns, rest.change.usual_ns) >= 1)
+        add_row(breakdown, rest);
 }
 
 RlBreakdown *rl_breakdown_new(RlBreakdownKind kind, const RlContrast *contrast,
@@ -297,26 +344,7 @@ RlBreakdown *rl_breakdown_new(RlBreakdownKind kind, const RlContrast *contrast,
     if (self.whole.usual_ns > 0)
         breakdown->usual_units = contrast->before->units - contrast->nested;
 
-    RlBreakdownRow rest = plain_row(RL_ROW_REST, self.whole);
-    if (self.culprit != RL_NONE) {
-        add_cause(&self, cause, uses);
-        subtract(&rest.change, breakdown->rows[0].change);
-    }
-    g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) others = list_others(&self, cause, uses);
-    for (guint i = 0; i < others->len; i++) {
-        const RlBreakdownRow *row = &g_array_index(others, RlBreakdownRow, i);
-        if (breakdown->count + 1 < RL_BREAKDOWN_ROWS && matters(&self, row)) {
-            add_row(breakdown, *row);
-            subtract(&rest.change, row->change);
-        } else if (row->function != RL_NONE) {
-            rest.others += g_hash_table_add(functions, GUINT_TO_POINTER(row->function)) != FALSE;
-            rest.change.calls += row->change.calls;
-        }
-    }
-    /* Less than a nanosecond is only what the sums were rounded by. */
-    if (rest.others > 0 || MAX(rest.change.ns, rest.change.usual_ns) >= 1)
-        add_row(breakdown, rest);
+    add_rows(&self, cause, uses);
     return breakdown;
 }
 
@@ -330,39 +358,66 @@ static int blamed_first(gconstpointer a, gconstpointer b)
                                   : RL_COMPARE(y->acquired, x->acquired);
 }
 
-RlBreakdown *rl_breakdown_of_counter(const RlProfile *profile, const gint8 *signs, guint32 blamed)
+/* A row for each path that calls counted functions. Its node is the one that it calls most. */
+static GArray *list_counting_paths(const RlProfile *profile, const gint8 *signs, guint32 blamed)
 {
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(RlBreakdownRow));
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(RlBreakdownRow));
     g_autofree guint *places = g_new0(guint, rl_profile_count(profile)); /* in `rows`, plus one */
     for (guint32 node = 1; node < rl_profile_count(profile); node++) {
         const RlStack *stack = rl_profile_node(profile, node);
         if (signs[stack->function] == 0)
             continue;
-        if (places[stack->parent] == 0) {
-            const RlBreakdownRow added = {
-                .kind = stack->parent ? RL_ROW_PATH : RL_ROW_BETWEEN,
-                .blamed = stack->parent == blamed,
-                .function = rl_profile_node(profile, stack->parent)->function,
-                .caller = stack->parent ? caller_of(profile, stack->parent) : RL_NONE};
+        const RlBreakdownRow added = {
+            .blamed = stack->parent == blamed, .node = node, .caller = RL_NONE};
+        if (places[stack->parent] == 0)
             places[stack->parent] = g_array_append_val(rows, added)->len;
-        }
         RlBreakdownRow *row = &g_array_index(rows, RlBreakdownRow, places[stack->parent] - 1);
         *(signs[stack->function] > 0 ? &row->acquired : &row->released) += stack->calls;
+        if (signs[stack->function] > 0 &&
+            (row->acquired == stack->calls ||
+             stack->calls > rl_profile_node(profile, row->node)->calls))
+            row->node = node;
     }
     g_array_sort(rows, blamed_first);
+    return rows;
+}
+
+static void add_counts(RlBreakdownRow *sum, const RlBreakdownRow *row)
+{
+    sum->acquired += row->acquired;
+    sum->released += row->released;
+}
+
+RlBreakdown *rl_breakdown_of_counter(const RlProfile *profile, const gint8 *signs, guint32 blamed)
+{
+    g_autoptr(GArray) paths = list_counting_paths(profile, signs, blamed);
     RlBreakdown *breakdown = g_new0(RlBreakdown, 1);
     breakdown->kind = RL_OF_COUNTER;
     RlBreakdownRow rest = plain_row(RL_ROW_REST, (RlChange){0});
-    for (guint i = 0; i < rows->len; i++) {
-        const RlBreakdownRow *row = &g_array_index(rows, RlBreakdownRow, i);
-        if (i < MOST_CALLERS) {
-            add_row(breakdown, *row);
-            continue;
+    /* Paths go by the caller that tells them apart, so what it releases by another evens out. */
+    for (guint i = 0; i < paths->len; i++) {
+        RlBreakdownRow *path = &g_array_index(paths, RlBreakdownRow, i);
+        guint at = MOST_CALLERS;
+        if (i < MOST_COUNTED_PATHS) {
+            const guint32 caller = rl_profile_telling_caller(profile, path->node);
+            path->function =
+                rl_profile_node(profile,
+                                caller ? caller : rl_profile_node(profile, path->node)->parent)
+                    ->function;
+            path->kind = path->function == RL_NONE ? RL_ROW_BETWEEN : RL_ROW_PATH;
+            for (at = 0; at < breakdown->count; at++)
+                if (breakdown->rows[at].function == path->function && !breakdown->rows[at].blamed)
+                    break;
         }
-        rest.others++;
-        rest.acquired += row->acquired;
-        rest.released += row->released;
+        rest.others += at == MOST_CALLERS;
+        if (at == MOST_CALLERS)
+            add_counts(&rest, path);
+        else if (at < breakdown->count)
+            add_counts(&breakdown->rows[at], path);
+        else
+            add_row(breakdown, *path);
     }
+    qsort(breakdown->rows, breakdown->count, sizeof *breakdown->rows, blamed_first);
     if (rest.others > 0)
         add_row(breakdown, rest);
     return breakdown;

@@ -13,6 +13,7 @@ static const struct {
                 {"part-frames", RL_PART_FRAMES},
                 {"part-timeline", RL_PART_TIMELINE},
                 {"part-counters", RL_PART_COUNTERS | RL_PART_NOTABLE_COUNTERS},
+                {"part-table", RL_PART_TABLE},
                 {"part-outline", RL_PART_OUTLINE},
                 {"part-legend", RL_PART_LEGEND}};
 
