@@ -234,6 +234,18 @@ static void test_table_titles(Fixture *fixture, gconstpointer unused)
     g_assert_cmpfloat(right_edge(fixture, "Name"), <, centre_of(fixture, "row7").x);
 }
 
+static void test_table_moments(Fixture *fixture, gconstpointer unused)
+{
+    static const RlTableColumn columns[] = {{"start", "Start", RL_KIND_TIME, FALSE}};
+    g_autoptr(RlCapture) capture = capture_from("a@0 /@900");
+    RlTable *table = rl_table_new(columns, 1, capture);
+    rl_table_add(table, (RlLink){RL_NO_CALL, 0}, &(RlCell){capture->facts->start_ns + 643409445});
+    rl_table_add(table, (RlLink){RL_NO_CALL, 1}, &(RlCell){capture->facts->start_ns + 643500350});
+    rl_table_view_show(fixture->list, table, NULL);
+    settle(fixture);
+    g_assert_true(shows(fixture, "643.41 ms") && shows(fixture, "643.50 ms"));
+}
+
 static void test_table_sorting(Fixture *fixture, gconstpointer unused)
 {
     show_rows(fixture, "row", 8);
@@ -621,6 +633,7 @@ int main(int argc, char **argv)
     } tests[] = {
         {"/table/selection", open_table, test_table_selection},
         {"/table/titles", open_table, test_table_titles},
+        {"/table/moments", open_table, test_table_moments},
         {"/table/sorting", open_table, test_table_sorting},
         {"/table/quiet-selection", open_table, test_table_quiet_selection},
         {"/table/narrow", open_table, test_table_narrow},

@@ -2,6 +2,7 @@
 #include "table-columns.h"
 
 #include <math.h>
+#include <rankline/capture/timestamp.h>
 
 #include "column-view.h"
 #include "table-rows.h"
@@ -83,6 +84,18 @@ static void set_up_cell(RlShownColumn *column, GtkListItem *item)
     gtk_list_item_set_child(item, kind->bar ? add_bar(cell, item) : cell);
 }
 
+/* As the table has it, but moments have only the digits that tell the rows apart. */
+static const char *cell_text(const RlShownColumn *column, const RlTable *table, guint row,
+                             RlShortText *buffer)
+{
+    const RlFacts *facts = table->capture->facts;
+    const RlCell cell = rl_table_cell(table, row, column->number);
+    if (table->columns[column->number].kind != RL_KIND_TIME || cell.value == RL_NO_VALUE)
+        return rl_table_text(table, row, column->number, buffer);
+    *buffer = rl_column_time_text(facts, cell.value - facts->start_ns, column->spacing_ns);
+    return buffer->text;
+}
+
 static void bind_cell(const RlShownColumn *column, GtkListItem *item)
 {
     const RlTableRow *row = gtk_list_item_get_item(item);
@@ -94,7 +107,7 @@ static void bind_cell(const RlShownColumn *column, GtkListItem *item)
         cell = gtk_widget_get_last_child(cell);
     }
     RlShortText buffer;
-    const char *text = rl_table_text(row->table, row->row, column->number, &buffer);
+    const char *text = cell_text(column, row->table, row->row, &buffer);
     gtk_inscription_set_text(GTK_INSCRIPTION(cell), text);
     if (row->table->columns[column->number].kind != RL_KIND_TEXT)
         gtk_inscription_set_min_chars(GTK_INSCRIPTION(cell), (guint)column->characters);
@@ -130,9 +143,25 @@ static void remove_columns(GtkColumnView *view)
     }
 }
 
-/* A column's width in characters, judged by its first rows. */
-static int width_of(const RlTable *table, guint column)
+/* The least gap between neighbours in a column of moments, judged by its first rows. */
+static gint64 spacing_of(const RlTable *table, guint column)
 {
+    gint64 least = G_MAXINT64;
+    for (guint row = 1;
+         table->columns[column].kind == RL_KIND_TIME && row < MIN(table->n_rows, ROWS_MEASURED);
+         row++) {
+        const gint64 one = rl_table_cell(table, row - 1, column).value,
+                     other = rl_table_cell(table, row, column).value;
+        if (one != other && one != RL_NO_VALUE && other != RL_NO_VALUE)
+            least = MIN(least, ABS(other - one));
+    }
+    return least;
+}
+
+/* A column's width in characters, judged by its first rows. */
+static int width_of(const RlTable *table, const RlShownColumn *shown)
+{
+    const guint column = shown->number;
     const RlCellKind kind = table->columns[column].kind;
     glong widest = kind == RL_KIND_TEXT ? 1
                    : kind == RL_KIND_COUNT
@@ -140,7 +169,10 @@ static int width_of(const RlTable *table, guint column)
                        : 7;
     RlShortText buffer;
     for (guint row = 0; row < MIN(table->n_rows, ROWS_MEASURED); row++)
-        widest = MAX(widest, g_utf8_strlen(rl_table_text(table, row, column, &buffer), -1));
+        widest = MAX(widest, g_utf8_strlen(cell_text(shown, table, row, &buffer), -1));
+    if (kind == RL_KIND_TIME && table->n_rows > 0)
+        widest =
+            MAX(widest, g_utf8_strlen(cell_text(shown, table, table->n_rows - 1, &buffer), -1));
     return (int)MIN(widest + 1, MAX_NAME_WIDTH);
 }
 
@@ -164,7 +196,8 @@ void rl_table_columns_fit(RlTableColumns *self, const RlTable *table)
     for (guint i = 0; i < table->n_columns; i++) {
         self->shown[i].owner = self;
         self->shown[i].number = i;
-        self->shown[i].characters = rl_table_shows(table, i) ? width_of(table, i) : 0;
+        self->shown[i].spacing_ns = spacing_of(table, i);
+        self->shown[i].characters = rl_table_shows(table, i) ? width_of(table, &self->shown[i]) : 0;
         if (renewed && rl_table_shows(table, i))
             add_column(&self->shown[i]);
     }

@@ -12,6 +12,7 @@ typedef struct {
     int characters;              /* 0 if it is not shown */
     GtkColumnViewColumn *column; /* borrowed */
     int text_width;              /* as last set, so that a width which the user dragged stays */
+    gint64 spacing_ns;           /* between the moments in a column of them */
 } RlShownColumn;
 
 /* Zeroed but for `view`, it has no columns. The view's items must be RlTableRow. */
