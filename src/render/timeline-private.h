@@ -140,6 +140,7 @@ GHashTable *rl_quiet_lanes(const RlScene *scene);
 
 typedef struct {
     guint32 track;
+    guint32 wrappers;
     RlRankSpan own;  /* from the first rank with evidence to the last */
     RlRankSpan rows; /* those, and the nearest that are worth reading */
 } RlEvidenceTrack;

@@ -9,7 +9,7 @@ void rl_scene_list_tracks(RlScene *scene);
 /* Whether the tracks' order is not the dataset's. */
 gboolean rl_scene_is_reordered(const RlScene *scene);
 
-/* As rl_scene_seek(), but a track that is shown takes no more room from the others than before. */
+/* As rl_scene_seek(), but no track changes its place or takes more room from the others. */
 void rl_scene_seek_nearby(RlScene *scene, guint32 track, guint32 rank);
 
 /* The arrangement is given as a whole: if the options hold no part of it, it stays. */

@@ -1,6 +1,9 @@
 /* Lists the tracks that are shown, and collapses, pins and moves them. */
 #include "arrangement-private.h"
 
+/* A waker further above the culprit than this is not worth the rows between them. */
+#define NEAR_RANKS 5U
+
 static guint32 count_tracks(const RlScene *scene)
 {
     return scene->data->source->tracks->len;
@@ -30,10 +33,12 @@ guint rl_scene_evidence(const RlScene *scene, RlCallRef calls[RL_MAX_EVIDENCE])
 {
     const RlCapture *capture = scene->data->capture;
     const RlFinding *finding = scene->finding;
+    const RlCallRef culprit = finding ? rl_call_from_record(capture, finding->call) : RL_NO_CALL,
+                    waker = scene->wake_up.waker;
+    const gboolean far = waker.track == culprit.track && culprit.rank > waker.rank + NEAR_RANKS;
     const RlCallRef all[RL_MAX_EVIDENCE] = {
-        finding ? rl_call_from_record(capture, finding->waiter) : RL_NO_CALL,
-        finding ? rl_call_from_record(capture, finding->call) : RL_NO_CALL, scene->wake_up.waiter,
-        scene->wake_up.waker, scene->selected};
+        finding ? rl_call_from_record(capture, finding->waiter) : RL_NO_CALL, culprit,
+        scene->wake_up.waiter, far ? RL_NO_CALL : waker, scene->selected};
     guint count = 0;
     for (guint i = 0; i < RL_MAX_EVIDENCE; i++)
         if (rl_call_exists(all[i]))
@@ -203,7 +208,7 @@ guint32 rl_scene_next_track(const RlScene *scene, guint32 track, int direction)
 {
     const guint32 at = place_shown(scene, track);
     const guint32 next = at < scene->shown->len ? at + (guint32)direction : 0;
-    return next < count_open(scene) ? g_array_index(scene->shown, guint32, next) : RL_NONE;
+    return next < scene->shown->len ? g_array_index(scene->shown, guint32, next) : RL_NONE;
 }
 
 guint32 rl_scene_current_track(const RlScene *scene)
@@ -224,8 +229,11 @@ void rl_scene_seek_nearby(RlScene *scene, guint32 track, guint32 rank)
     scene->sought = (RlCallRef){track, rank, 0};
     if (scene->view.collapsed[track])
         rl_scene_collapse_track(scene, track, FALSE);
-    if (place_shown(scene, track) >= count_open(scene))
+    const guint32 place = place_shown(scene, track);
+    if (place == scene->shown->len)
         visit(scene, track);
+    else if (place >= count_open(scene))
+        rl_scene_open_idle_tracks(scene, TRUE);
 }
 
 void rl_scene_seek_evidence(RlScene *scene)
@@ -242,7 +250,7 @@ void rl_scene_seek_evidence(RlScene *scene)
 
 void rl_scene_seek(RlScene *scene, guint32 track, guint32 rank)
 {
-    rl_scene_seek_nearby(scene, track, rank);
     if (scene->visited != track)
         visit(scene, track);
+    rl_scene_seek_nearby(scene, track, rank);
 }

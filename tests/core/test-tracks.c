@@ -2,6 +2,7 @@
 #include <rankline/render/timeline.h>
 #include <rankline/view/arrangement.h>
 
+#include "../../src/render/timeline-private.h"
 #include "support.h"
 
 #define WIDTH 1000
@@ -62,10 +63,17 @@ static void test_apply_again(void)
     g_assert_true(rl_options_equal(&before, &after, RL_OPTIONS_SCOPE | RL_OPTIONS_VIEW));
 }
 
+/* A thread's process is its number's hundreds, and one more. */
 static void add_span(GString *json, guint tid, const char *name, double start, double length)
 {
-    g_string_append_printf(json, "{'ph':'X','pid':1,'tid':%u,'name':'%s','ts':%.3f,'dur':%.3f},",
-                           tid, name, start, length);
+    g_string_append_printf(json, "{'ph':'X','pid':%u,'tid':%u,'name':'%s','ts':%.3f,'dur':%.3f},",
+                           tid / 100 + 1, tid, name, start, length);
+}
+
+static RlCapture *load_events(GString *json)
+{
+    g_string_replace(g_string_append(json, "{}]"), "'", "\"", 0);
+    return load_string(json);
 }
 
 /* Each thread has a trunk of four ranks, ten jobs on it, and in its first job 20 ranks of
@@ -84,8 +92,7 @@ static RlCapture *pool_of(guint threads)
         for (int rank = 0; rank < 20; rank++)
             add_span(json, tid, "hair", 200 + rank * 0.01, 1 - rank * 0.02);
     }
-    g_string_replace(g_string_append(json, "{}]"), "'", "\"", 0);
-    return load_string(json);
+    return load_events(json);
 }
 
 static void assert_shown(const RlScene *scene, const char *expected)
@@ -94,6 +101,12 @@ static void assert_shown(const RlScene *scene, const char *expected)
     for (guint i = 0; i < scene->shown->len; i++)
         g_string_append_printf(text, "%u", g_array_index(scene->shown, guint32, i) + 1);
     g_assert_cmpstr(text->str, ==, expected);
+}
+
+static void assert_rows(RlRankSpan rows, guint32 first, guint32 end)
+{
+    g_assert_cmpuint(rows.first, ==, first);
+    g_assert_cmpuint(rows.first + rows.count, ==, end);
 }
 
 static RlHit hit_at(const RlScene *scene, double x, double y)
@@ -157,7 +170,7 @@ static void test_all_threads_are_seen(void)
     const RlLayout layout = rl_layout_for_window(scene, WIDTH, HEIGHT);
     g_assert_cmpfloat(rl_layout_content_height(&layout), <=, HEIGHT - layout.top);
 
-    rl_heights_settle(scene, WIDTH, 220, -1);
+    rl_heights_settle(scene, WIDTH, 250, -1);
     g_assert_true(scene->heights.rows[3].first == 4 && scene->heights.rows[3].count == 1);
 
     rl_scene_expand_track(scene, 1, TRUE);
@@ -174,7 +187,7 @@ static void test_matches_have_rows(void)
     g_autoptr(RlCapture) capture = pool_of(4);
     g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){.highlight = "hair"});
     rl_heights_settle(scene, WIDTH, HEIGHT, -1);
-    g_assert_cmpuint(scene->heights.rows[3].count, ==, 25);
+    assert_rows(scene->heights.rows[3], 3, 25);
 }
 
 static void rearrange(GRand *random, RlScene *scene)
@@ -311,7 +324,7 @@ static guint32 colour_in_title(const RlScene *scene, int x)
     rl_paint_timeline(painter, &layout);
     cairo_surface_flush(image);
     const guint32 *pixels = (void *)cairo_image_surface_get_data(image);
-    const guint32 colour = pixels[(layout.top + 3) * WIDTH + x] & 0xffffff;
+    const guint32 colour = pixels[(layout.top + RL_TRACK_HEADER_HEIGHT) * WIDTH + x] & 0xffffff;
     cairo_destroy(cr);
     cairo_surface_destroy(image);
     return colour;
@@ -366,6 +379,179 @@ static void test_a_picture_skips_the_lead_in(void)
     g_assert_cmpuint(top_rank_in_picture(near, RL_LANES_READABLE_RANKS), ==, 3);
 }
 
+/* In the file's order: one that only waits, one that hardly works, one that works a little, a busy
+ * one, a third idle one, one that does nothing but draw the frames, and the busiest, of another
+ * process. */
+static RlCapture *mixed_threads(void)
+{
+    g_autoptr(GString) json = g_string_new("[");
+    add_span(json, 1, "loop", 0, 9000);
+    add_span(json, 1, "poll", 1, 8998);
+    add_span(json, 2, "tick", 0, 10);
+    add_span(json, 3, "some", 0, 1000);
+    add_span(json, 4, "much", 0, 6000);
+    add_span(json, 5, "tick", 0, 10);
+    for (int frame = 0; frame < 3; frame++)
+        add_span(json, 6, "eglSwapBuffers", frame * 3000, 10);
+    add_span(json, 101, "most", 0, 9000);
+    return load_events(json);
+}
+
+static guint count_idle_rows(const RlScene *scene)
+{
+    const RlLayout layout = rl_layout_for_window(scene, WIDTH, HEIGHT);
+    guint count = 0;
+    for (RlLaneBox lane = {0}; rl_layout_next_lane(&layout, &lane);)
+        count += rl_layout_hit(&layout, 40, layout.top + lane.top + 5).kind == RL_HIT_IDLE_TRACKS;
+    return count;
+}
+
+static void test_busy_threads_come_first(void)
+{
+    g_autoptr(RlCapture) capture = mixed_threads();
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){0});
+    assert_shown(scene, "6437251");
+    g_assert_cmpuint(scene->n_idle, ==, 3);
+    g_assert_cmpuint(count_idle_rows(scene), ==, 1);
+    g_assert_false(rl_scene_is_arranged(scene));
+    g_assert_false(can_click(scene, 0, 0, 5 * RL_MS));
+
+    rl_scene_seek(scene, 0, 0);
+    assert_shown(scene, "6437125");
+    g_assert_true(can_click(scene, 0, 0, 5 * RL_MS));
+    g_assert_false(can_click(scene, 1, 0, 5000));
+    rl_scene_open_idle_tracks(scene, TRUE);
+    g_assert_true(can_click(scene, 1, 0, 5000));
+
+    /* What the user calls a wait is no work either. */
+    g_autoptr(RlScene) waits = scene_with(capture, &(RlOptions){.wait = (char *[]){"much", NULL}});
+    g_assert_cmpuint(waits->n_idle, ==, 4);
+}
+
+static void test_a_given_order_holds(void)
+{
+    g_autoptr(RlCapture) capture = mixed_threads();
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){.track_order = "1"});
+    g_auto(RlOptions) stored = {0}, plain = {0};
+    assert_shown(scene, "1234567");
+    g_assert_cmpuint(count_idle_rows(scene), ==, 0);
+    rl_scene_describe(scene, FALSE, &stored);
+    g_assert_cmpstr(stored.track_order, ==, "1");
+    g_assert_true(rl_scene_apply(scene, &(RlOptions){.pin = (char *[]){"5", NULL}}, NULL));
+    assert_shown(scene, "5643721");
+    rl_scene_describe(scene, FALSE, &plain);
+    g_assert_null(plain.track_order);
+    rl_scene_filter_tracks(scene, "thread");
+    g_assert_cmpuint(count_idle_rows(scene), ==, 0);
+}
+
+static void test_wrappers_stay_folded(void)
+{
+    g_autoptr(RlCapture) capture = pool_of(2);
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){.from = "3ms", .to = "6ms"});
+    const RlCallRef job = {1, 4, 4};
+    rl_scene_select(scene, job);
+    rl_scene_reveal(scene, job);
+    rl_heights_settle(scene, WIDTH, HEIGHT, -1);
+    assert_rows(scene->heights.rows[1], 3, 5);
+    rl_scene_expand_track(scene, 1, TRUE);
+    rl_heights_settle(scene, WIDTH, HEIGHT, -1);
+    assert_rows(scene->heights.rows[1], 0, 5);
+    rl_scene_select(scene, (RlCallRef){0, 1, 0});
+    rl_heights_settle(scene, WIDTH, HEIGHT, -1);
+    assert_rows(scene->heights.rows[0], 1, 5);
+}
+
+/* Thirty threads. The one that draws waits for a lock at rank 15 in one frame, while the last is at
+ * work at rank 15. */
+static RlCapture *deep_lock(void)
+{
+    g_autoptr(GString) json = g_string_new("[");
+    for (int frame = 0; frame < 40; frame++)
+        add_span(json, 1, "eglSwapBuffers", frame * 16000 + (frame > 20 ? 90000 : 0), 15000);
+    for (guint tid = 2; tid < 30; tid++)
+        for (int job = 0; job < 700; job++)
+            add_span(json, tid, "poll", job * 1000, 500);
+    for (int rank = 0; rank < 16; rank++) {
+        add_span(json, 1, rank < 15 ? "draw" : "pthread_mutex_lock", 336000 + rank,
+                 89000 - 2 * rank);
+        add_span(json, 30, rank < 15 ? "load" : "decode", 335500 + rank, 89400 - 2 * rank);
+    }
+    return load_events(json);
+}
+
+static void test_both_ends_of_a_lock_are_seen(void)
+{
+    g_autoptr(RlCapture) capture = deep_lock();
+    g_autoptr(RlScene) scene = scene_with(
+        capture,
+        &(RlOptions){.finding = "1", .track_order = "2-15,1", .collapse = (char *[]){"1", NULL}});
+    g_assert_true(scene->finding->waiter.track == 0 && scene->finding->call.track == 29);
+    const RlRange range = rl_scene_visible(scene);
+    g_autofree RlLanes *lanes = rl_lanes_choose(scene, &range, WIDTH, RL_LANES_EVIDENCE);
+    const RlLayout picture = rl_layout_for_lanes(scene, WIDTH, lanes);
+    guint32 rows = 0;
+    for (RlLaneBox lane = {0}; rl_layout_next_lane(&picture, &lane); rows += lane.ranks)
+        g_assert_true((lane.track == 0 || lane.track == 29) && lane.first_rank + lane.ranks == 16);
+    g_assert_cmpuint(rows, ==, 12);
+
+    rl_scene_seek_evidence(scene);
+    rl_heights_settle(scene, WIDTH, HEIGHT, -1);
+    g_assert_true(can_click(scene, 0, 15, 380 * RL_MS));
+    g_assert_true(can_click(scene, 29, 15, 380 * RL_MS));
+}
+
+static void test_evidence_without_a_call(void)
+{
+    g_autoptr(RlCapture) capture = mixed_threads();
+    for (int framed = FALSE; framed <= TRUE; framed++) {
+        g_autoptr(RlScene) scene =
+            scene_with(capture, &(RlOptions){.marker = framed ? NULL : "none"});
+        const RlRange range = rl_scene_visible(scene);
+        g_autofree RlLanes *lanes = rl_lanes_choose(scene, &range, WIDTH, RL_LANES_EVIDENCE);
+        for (guint32 track = 0; track < 7; track++)
+            g_assert_cmpuint(lanes->rows[track], ==, track == (framed ? 5 : 6));
+    }
+}
+
+static void assert_counter_lanes(RlScene *scene, const char *expected)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    rl_heights_settle(scene, WIDTH, HEIGHT, -1);
+    const RlLayout layout = rl_layout_for_window(scene, WIDTH, HEIGHT);
+    for (RlLaneBox lane = {0}; rl_layout_next_lane(&layout, &lane);)
+        g_string_append_printf(text, "%s%s;",
+                               lane.series    ? lane.series->name
+                               : lane.counter ? lane.counter->name
+                                              : "track",
+                               lane.height == RL_TALL_COUNTER_HEIGHT ? " (tall)" : "");
+    g_assert_cmpstr(text->str, ==, expected);
+}
+
+static void test_quiet_lanes_are_dropped(void)
+{
+    g_autoptr(GString) json = g_string_new("[");
+    for (int i = 0; i < 200; i++) {
+        add_span(json, 1, "take", i * 1000, 100);
+        add_span(json, 1, "give", i * 1000 + 500, 100);
+        g_string_append_printf(
+            json, "{'ph':'C','pid':1,'name':'n','ts':%d,'args':{'flat':7,'flicker':%d,'step':%d}},",
+            i * 1000, i % 2, i < 100 ? 0 : 50);
+    }
+    g_autoptr(RlCapture) capture = load_events(json);
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){.to = "20ms"});
+    g_autoptr(GPtrArray) rules =
+        rl_counter_rules_parse("[Own]\nadd=take\nsubtract=give\n", -1, NULL);
+    scene->counters = rl_counters_new(capture, rules, NULL, NULL);
+    assert_counter_lanes(scene, "track;Own;n step (1);");
+
+    RlFinding finding = {
+        .call = RL_NO_CALL_RECORD, .waiter = RL_NO_CALL_RECORD, .counter = "n flat (1)"};
+    scene->finding = &finding;
+    assert_counter_lanes(scene, "n flat (1) (tall);track;Own;n step (1);");
+    scene->finding = NULL;
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -380,6 +566,12 @@ int main(int argc, char **argv)
     g_test_add_func("/tracks/a-picture-skips-the-lead-in", test_a_picture_skips_the_lead_in);
     g_test_add_func("/tracks/collapsed-activity", test_collapsed_activity);
     g_test_add_func("/tracks/a-step-zooms-least", test_a_step_zooms_least);
+    g_test_add_func("/tracks/busy-threads-come-first", test_busy_threads_come_first);
+    g_test_add_func("/tracks/a-given-order-holds", test_a_given_order_holds);
+    g_test_add_func("/tracks/wrappers-stay-folded", test_wrappers_stay_folded);
+    g_test_add_func("/tracks/both-ends-of-a-lock-are-seen", test_both_ends_of_a_lock_are_seen);
+    g_test_add_func("/tracks/evidence-without-a-call", test_evidence_without_a_call);
+    g_test_add_func("/tracks/quiet-lanes-are-dropped", test_quiet_lanes_are_dropped);
     test_add_property("/tracks/pointer-keeps-its-row", check_pointer_keeps_its_row, 100);
     test_add_property("/tracks/a-jump-shows-its-row", check_a_jump_shows_its_row, 100);
     test_add_property("/tracks/arrangement-survives-options", check_arrangement_survives_options,

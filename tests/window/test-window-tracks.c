@@ -53,7 +53,7 @@ static void choose(RlWindow *window, const char *action)
 static void test_title(void)
 {
     RlWindow *window = open_threads("title", 3);
-    point_at_title(window, 1, -60);
+    point_at_title(window, 1, 130);
     xdotool(window, "click 1");
     WAIT_FOR(scene_of(window)->heights.rows[1].count == 20);
     xdotool(window, "click 1");
@@ -128,6 +128,73 @@ static void test_heights_wait_for_the_gesture(void)
     driver_close(window);
 }
 
+/* Two threads at work, with a long hole in the first, and four idle ones. */
+static RlWindow *open_mostly_idle(const char *name)
+{
+    g_autoptr(GString) json = g_string_new("[{'ph':'X','tid':1,'name':'a','ts':0,'dur':2e6},"
+                                           "{'ph':'X','tid':1,'name':'a','ts':8e6,'dur':2e6},"
+                                           "{'ph':'X','tid':2,'name':'b','ts':0,'dur':3e6},");
+    for (guint tid = 3; tid <= 6; tid++)
+        g_string_append_printf(json, "{'ph':'X','tid':%u,'name':'%s','ts':7,'dur':1},", tid, name);
+    g_string_replace(g_string_append(json, "{}]"), "'", "\"", 0);
+    g_autofree char *path = test_path(name, json);
+    return driver_open(path);
+}
+
+static void click_first(RlWindow *window, RlHitKind kind, double x)
+{
+    const RlLayout layout = layout_of(window);
+    int y = 0;
+    while (rl_layout_hit(&layout, x, y).kind != kind)
+        g_assert_cmpint(++y, <, layout.height);
+    point_at(window, find_widget(window, "area"), x, y + 10);
+    xdotool(window, "click 1");
+}
+
+static void test_idle_row_opens(void)
+{
+    RlWindow *window = open_mostly_idle("idle");
+    click_first(window, RL_HIT_IDLE_TRACKS, 50);
+    WAIT_FOR(scene_of(window)->heights.rows[5].count == 1);
+    driver_close(window);
+}
+
+static void test_keys_reach_idle_tracks(void)
+{
+    RlWindow *window = open_mostly_idle("keys");
+    for (int step = 0; step < 5; step++)
+        activate(window, "view.step-track(1)");
+    g_assert_cmpuint(scene_of(window)->selected.track, ==, 5);
+    driver_close(window);
+}
+
+static void test_time_between_calls_is_selected(void)
+{
+    RlWindow *window = open_mostly_idle("between");
+    const RlLayout layout = layout_of(window);
+    point_at(window, find_widget(window, "area"), layout.width / 2.0,
+             layout.top + rl_layout_row_top(&layout, (RlCallRef){0, 0, 0}) + 10);
+    xdotool(window, "click 1");
+    WAIT_FOR(scene_of(window)->view.has_range);
+    g_assert_cmpint(rl_range_duration(&scene_of(window)->range), ==, 6 * RL_SECOND);
+    driver_close(window);
+}
+
+static void test_axis_menu(void)
+{
+    RlWindow *window = open_mostly_idle("axis");
+    GtkMenuButton *button = find_widget(window, "axis");
+    g_assert_cmpstr(gtk_menu_button_get_label(button), ==, "Time");
+    gtk_menu_button_popup(button);
+    WAIT_FOR(shows_text(button, "Order"));
+    g_assert_false(shows_text(button, "Spread"));
+    gtk_widget_activate(find_widget(button, "axis_order"));
+    WAIT_FOR(scene_of(window)->axis.kind == RL_AXIS_ORDER);
+    g_assert_cmpstr(gtk_menu_button_get_label(button), ==, "Order");
+    WAIT_FOR(!shows_text(button, "Time"));
+    driver_close(window);
+}
+
 int main(int argc, char **argv)
 {
     driver_init(&argc, &argv);
@@ -137,5 +204,10 @@ int main(int argc, char **argv)
     g_test_add_func("/window-tracks/a-frame-is-scrolled-to", test_a_frame_is_scrolled_to);
     g_test_add_func("/window-tracks/heights-wait-for-the-gesture",
                     test_heights_wait_for_the_gesture);
+    g_test_add_func("/window-tracks/idle-row-opens", test_idle_row_opens);
+    g_test_add_func("/window-tracks/keys-reach-idle-tracks", test_keys_reach_idle_tracks);
+    g_test_add_func("/window-tracks/time-between-calls-is-selected",
+                    test_time_between_calls_is_selected);
+    g_test_add_func("/window-tracks/axis-menu", test_axis_menu);
     return g_test_run();
 }

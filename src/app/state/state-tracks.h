@@ -13,9 +13,12 @@ void rl_state_expand_track(RlState *self, guint32 track, gboolean expanded);
 void rl_state_pin_track(RlState *self, guint32 track, gboolean pinned);
 void rl_state_move_track(RlState *self, guint32 track, guint32 other);
 void rl_state_filter_tracks(RlState *self, const char *text);
+void rl_state_open_idle_tracks(RlState *self, gboolean open);
 void rl_state_reset_tracks(RlState *self);
 
 /* For the timeline, which alone knows its size, while it is told of a change: they notify nothing.
- * The first settles the tracks' heights; the second scrolls to the row that a jump asked for. */
+ * The first settles the tracks' heights; the second scrolls to the row that a jump asked for; the
+ * third has the counters' lanes chosen anew. */
 void rl_state_settle_heights(RlState *self, int width, int height, double pointer_y);
 void rl_state_finish_jump(RlState *self, int width, int height);
+void rl_state_forget_lanes(RlState *self);

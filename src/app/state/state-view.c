@@ -86,6 +86,12 @@ void rl_state_finish_jump(RlState *self, int width, int height)
     scene->sought = RL_NO_CALL;
 }
 
+void rl_state_forget_lanes(RlState *self)
+{
+    g_clear_pointer(&self->scene->heights.quiet, g_hash_table_unref);
+    self->scene->heights.stale = TRUE;
+}
+
 void rl_state_set_scroll(RlState *self, double pixels)
 {
     if (self->scene->view.scroll == pixels)
@@ -142,6 +148,8 @@ void rl_state_pin_track(RlState *self, guint32 track, gboolean pinned)
 void rl_state_move_track(RlState *self, guint32 track, guint32 other)
 {
     rl_scene_move_track(self->scene, track, other);
+    /* A finding would hold its tracks at the top. */
+    rl_scene_set_finding(self->scene, NULL);
     self->scene->sought = (RlCallRef){track, 0, 0};
     lay_out_anew(self);
 }
@@ -151,6 +159,12 @@ void rl_state_filter_tracks(RlState *self, const char *text)
     rl_scene_filter_tracks(self->scene, text);
     self->scene->view.scroll = 0;
     lay_out_anew(self);
+}
+
+void rl_state_open_idle_tracks(RlState *self, gboolean open)
+{
+    rl_scene_open_idle_tracks(self->scene, open);
+    rl_state_notify(self, "visible");
 }
 
 void rl_state_reset_tracks(RlState *self)

@@ -1,6 +1,9 @@
 /* Chooses the tracks and ranks that hold a scene's evidence, within a number of rows. */
 #include "render/timeline-private.h"
 
+/* A rank below the evidence counts as this many above it. */
+#define CALLEE_DISTANCE 3U
+
 /* With no call to point at, the frames' track, the busiest, or any that has calls in view. */
 static guint32 fallback_track(const RlScene *scene)
 {
@@ -53,10 +56,13 @@ static gboolean drop_row(RlEvidence *evidence)
         RlEvidenceTrack *track = &evidence->tracks[i];
         const guint32 callers = track->own.first - track->rows.first,
                       callees = track->rows.count - track->own.count - callers;
-        /* Who made a call tells more than what it calls. */
-        if (MAX(callers, 2 * callees) > distance) {
-            distance = MAX(callers, 2 * callees);
-            is_caller = callers > 2 * callees;
+        /* Who made a call tells more than what it calls, but the last wrapper tells least. */
+        const gboolean wraps =
+            callers > 0 && track->wrappers > 0 && track->rows.first == track->wrappers;
+        const guint32 up = wraps ? G_MAXUINT32 : callers, down = CALLEE_DISTANCE * callees;
+        if (MAX(up, down) > distance) {
+            distance = MAX(up, down);
+            is_caller = up > down;
             furthest = &track->rows;
         }
     }
@@ -72,8 +78,8 @@ void rl_evidence_fit(RlEvidence *evidence, const RlLayout *layout, guint32 most)
     for (guint i = 0; i < evidence->count; i++) {
         RlEvidenceTrack *track = &evidence->tracks[i];
         const guint32 top = track->own.first, bottom = top + track->own.count - 1;
-        const guint32 first =
-            CLAMP(rl_wrapper_ranks(scene, track->track), top - MIN(top, most), top);
+        track->wrappers = rl_wrapper_ranks(scene, track->track);
+        const guint32 first = CLAMP(track->wrappers, top - MIN(top, most), top);
         const guint32 end =
             rl_readable_ranks(layout, track->track, bottom,
                               MIN(rl_ranks_in_view(scene, track->track), bottom + most + 1));

@@ -214,10 +214,8 @@ static void choose_rows(const RlLayout *layout, const RlLaneBox *held, double y,
 void rl_heights_settle(RlScene *scene, int width, int height, double pointer_y)
 {
     RlHeights *heights = &scene->heights;
-    if (heights->stale || !heights->quiet) {
-        g_clear_pointer(&heights->quiet, g_hash_table_unref);
+    if (!heights->quiet)
         heights->quiet = rl_quiet_lanes(scene);
-    }
     const RlLayout old = rl_layout_for_window(scene, width, height);
     RlLaneBox held = {0}, first = {0};
     const gboolean holds = heights->rows && rl_layout_lane_at(&old, pointer_y, &held);

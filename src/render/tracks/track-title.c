@@ -29,10 +29,11 @@ static void paint_instants(RlPainter *painter, const RlLayout *layout, const RlA
         cairo_rel_line_to(painter->cr, -5, 0);
         left = MAX(left, x) + 4;
     }
-    rl_fill_path(painter, painter->theme->faint);
+    rl_fill_path(painter, rl_mix(painter->theme->faint, painter->theme->paper, 50));
 }
 
-/* A strip under a collapsed track's name, where it is in a call; darker where calls begin or end.
+/* A strip under a collapsed track's name, where it is in more than wrappers; darker where calls
+ * begin or end.
  */
 static void paint_activity(RlPainter *painter, const RlLayout *layout, guint32 track, double y)
 {
@@ -42,6 +43,8 @@ static void paint_activity(RlPainter *painter, const RlLayout *layout, guint32 t
                                   floor(pixels->first / ACTIVITY_STEP),
                                   pixels->width * ACTIVITY_STEP};
     const double left = RL_GUTTER_WIDTH + steps.first * ACTIVITY_STEP - pixels->first;
+    const guint32 wrappers = rl_wrapper_ranks(layout->scene, track),
+                  trunk = wrappers > 0 ? wrappers + 1 : 0;
     g_autofree guint32 *starts = g_new(guint32, (gsize)steps.count + 1);
     rl_columns_first_records(&steps, &layout->scene->axis, track, starts);
     for (gboolean busy = FALSE; busy <= TRUE; busy++) {
@@ -51,7 +54,7 @@ static void paint_activity(RlPainter *painter, const RlLayout *layout, guint32 t
             while (end < steps.count && (starts[end + 1] > starts[end]) == busy)
                 end++;
             const double x = MAX(left + first * ACTIVITY_STEP, RL_GUTTER_WIDTH);
-            if (busy || rl_track_depth(calls, starts[first]) > 0)
+            if (busy || rl_track_depth(calls, starts[first]) > trunk)
                 cairo_rectangle(painter->cr, x, y, left + end * ACTIVITY_STEP - x, ACTIVITY_HEIGHT);
         }
         rl_fill_path(painter, rl_mix(painter->theme->busy, painter->theme->paper, busy ? 45 : 82));

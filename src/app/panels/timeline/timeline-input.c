@@ -1,8 +1,10 @@
 /* What the pointer does on the timeline: the wheel, dragging, clicking, touch and the tooltip. */
 #include <math.h>
+#include <rankline/render/between-calls.h>
 
 #include "app/panels/frames/frame-tooltip.h"
 #include "app/state/actions.h"
+#include "app/state/state-tracks.h"
 #include "timeline-private.h"
 
 #define DRAG_THRESHOLD 4
@@ -35,10 +37,20 @@ static const RlNote *note_at(const RlTimelinePanel *self, const RlLayout *layout
                : NULL;
 }
 
+static void hover_title(RlTimelinePanel *self, guint32 track)
+{
+    if (self->titles.hovered != track)
+        gtk_widget_queue_draw(self->area);
+    self->titles.hovered = track;
+}
+
 static void on_motion(RlTimelinePanel *self, double x, double y)
 {
     const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
+    RlTitlePart part;
+    hover_title(self, rl_track_title_at(self, x, y, &part));
     const gboolean leads =
+        part != RL_TITLE_NAME || rl_layout_hit(&layout, x, y).kind == RL_HIT_IDLE_TRACKS ||
         note_at(self, &layout, x, y) || rl_layout_frame_at(&layout, x, y) != RL_NONE;
     if (!gtk_gesture_is_active(self->drag.gesture))
         gtk_widget_set_cursor_from_name(self->area, leads ? "pointer" : NULL);
@@ -48,6 +60,7 @@ static void on_motion(RlTimelinePanel *self, double x, double y)
 
 static void on_leave(RlTimelinePanel *self)
 {
+    hover_title(self, RL_NONE);
     rl_state_set_pointer(self->panel.state, -1);
 }
 
@@ -135,7 +148,14 @@ static void click(RlTimelinePanel *self, double x, double y)
         rl_state_toggle_track(state, hit.call.track);
         return;
     }
-    rl_state_select_range(state, NULL);
+    if (hit.kind == RL_HIT_IDLE_TRACKS) {
+        rl_state_open_idle_tracks(state, !layout.scene->view.idle_open);
+        return;
+    }
+    RlRange between;
+    const gboolean is_between =
+        hit.kind == RL_HIT_NOTHING && rl_layout_between_calls_at(&layout, x, y, &between);
+    rl_state_select_range(state, is_between ? &between : NULL);
     if (hit.kind != RL_HIT_RULER)
         rl_state_select(state, hit.kind == RL_HIT_CALL ? hit.call : RL_NO_CALL, FALSE);
 }
@@ -168,8 +188,9 @@ static void on_released(RlTimelinePanel *self, int presses, double x, double y)
             rl_state_show_frame(self->panel.state, frame);
         return;
     }
+    const RlHitKind kind = rl_layout_hit(&layout, x, y).kind;
     click(self, x, y);
-    if (presses == 2 && rl_call_exists(scene->selected))
+    if (presses == 2 && (kind == RL_HIT_CALL || (kind == RL_HIT_NOTHING && scene->view.has_range)))
         gtk_widget_activate_action(self->area, "view.fit", NULL);
 }
 
@@ -206,6 +227,17 @@ static char *describe_call(const RlScene *scene, const RlHit *hit)
                                    crowded ? crowd : "");
 }
 
+static const char *explain_title(const RlTimelinePanel *self, double x, double y)
+{
+    RlTitlePart part;
+    const guint32 track = rl_track_title_at(self, x, y, &part);
+    if (part != RL_TITLE_RANKS)
+        return part == RL_TITLE_MENU ? _("Track menu") : NULL;
+    return rl_state_get_scene(self->panel.state)->view.tracks[track].expanded
+               ? _("Show fewer ranks")
+               : _("Show all ranks");
+}
+
 /* Markup, or NULL. */
 static char *describe_point(RlTimelinePanel *self, double x, double y)
 {
@@ -220,7 +252,19 @@ static char *describe_point(RlTimelinePanel *self, double x, double y)
     const RlHit hit = rl_layout_hit(&layout, x, y);
     if (hit.kind == RL_HIT_VALUE)
         return g_markup_printf_escaped("<b>%s</b>\n%s", hit.name, hit.value.text);
-    return hit.kind == RL_HIT_CALL ? describe_call(layout.scene, &hit) : NULL;
+    if (hit.kind == RL_HIT_CALL)
+        return describe_call(layout.scene, &hit);
+    RlRange between;
+    if (rl_layout_between_calls_at(&layout, x, y, &between))
+        return g_markup_printf_escaped(
+            "<b>%s</b> · %s\n%s", _("Between calls"),
+            rl_range_length_text(layout.scene->data->capture->facts, &between).text,
+            _("The thread was in no recorded call. Click to select this time."));
+    const char *text = hit.kind == RL_HIT_RULER ? rl_explain_positions(layout.scene)
+                       : hit.kind == RL_HIT_IDLE_TRACKS
+                           ? _("Each does next to no work in the whole capture.")
+                           : explain_title(self, x, y);
+    return text ? g_markup_escape_text(text, -1) : NULL;
 }
 
 static gboolean on_query_tooltip(RlTimelinePanel *self, int x, int y, gboolean keyboard,

@@ -8,7 +8,8 @@ G_DEFINE_FINAL_TYPE(RlTimelinePanel, rl_timeline_panel, RL_TYPE_PANEL)
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
     RlTimelinePanel *self = data;
-    const RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
+    RlLayout layout = rl_timeline_layout(self->panel.state, self->area);
+    layout.hovered = self->titles.hovered;
     RlPainter *painter = rl_canvas_begin(&self->canvas, self->area, layout.scene->data->capture);
     rl_paint_timeline(painter, &layout);
     /* The filter lies over the legend's end. */
@@ -99,6 +100,25 @@ static void on_filter_stopped(RlTimelinePanel *self)
     rl_timeline_panel_focus(self);
 }
 
+/* A sampled profile has only one axis, and on a fine clock Spread is all but the same as Time. */
+static void update_axis(RlTimelinePanel *self)
+{
+    const RlScene *scene = rl_state_get_scene(self->panel.state);
+    const RlFacts *facts = scene->data->capture->facts;
+    const RlAxisKind current = scene->view.axis;
+    const char *doubt = rl_explain_positions(scene);
+    gtk_widget_set_visible(GTK_WIDGET(self->axis), rl_has(facts, RL_CALLS));
+    gtk_menu_button_set_label(self->axis, doubt ? C_("ruler", "Estimate") : rl_axis_name(current));
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->axis),
+                                doubt ? doubt : rl_axis_explanation(current));
+    GtkWidget *entry = gtk_widget_get_first_child(GTK_WIDGET(self->axes));
+    for (RlAxisKind kind = 0; entry; kind++, entry = gtk_widget_get_next_sibling(entry)) {
+        gtk_widget_set_tooltip_text(entry, rl_axis_explanation(kind));
+        gtk_widget_set_visible(entry, kind != RL_AXIS_SPREAD || facts->coarse || kind == current);
+    }
+    gtk_menu_button_popdown(self->axis);
+}
+
 static void update(RlTimelinePanel *self)
 {
     rl_track_heights_update(&self->heights);
@@ -106,11 +126,17 @@ static void update(RlTimelinePanel *self)
     redraw(self);
 }
 
-/* Scrolling changes no height, but a jump is told of in the same way. */
+static void on_counters_changed(RlTimelinePanel *self)
+{
+    rl_state_forget_lanes(self->panel.state);
+    update(self);
+}
+
+/* Scrolling changes no height, but a jump or a wake-up is told of in the same way. */
 static void on_scroll_changed(RlTimelinePanel *self)
 {
     const RlScene *scene = rl_state_get_scene(self->panel.state);
-    if (rl_call_exists(scene->sought) || !scene->heights.rows)
+    if (rl_call_exists(scene->sought) || !scene->heights.rows || scene->heights.stale)
         update(self);
     else
         redraw(self);
@@ -177,8 +203,10 @@ static void attach(RlPanel *panel, RlState *state)
     self->heights =
         (RlTrackHeights){.state = state, .area = self->area, .changed = redraw, .owner = self};
     rl_follow(self, state, "call", G_CALLBACK(describe_selection));
+    rl_follow(self, state, "axis", G_CALLBACK(update_axis));
+    rl_follow(self, state, "counters", G_CALLBACK(on_counters_changed));
     rl_follow(self, state, "scroll", G_CALLBACK(on_scroll_changed));
-    rl_follow(self, state, "visible call range search notes counters budget timestamps units",
+    rl_follow(self, state, "visible call range search notes budget timestamps units",
               G_CALLBACK(update));
 }
 
@@ -202,6 +230,8 @@ static void rl_timeline_panel_class_init(RlTimelinePanelClass *class)
     gtk_widget_class_install_action(widget_class, "timeline.filter", NULL, focus_filter);
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "timeline.ui");
     gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, area);
+    gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, axis);
+    gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, axes);
     gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, horizontal);
     gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, vertical);
     gtk_widget_class_bind_template_child(widget_class, RlTimelinePanel, filter);

@@ -6,7 +6,7 @@
 #include "app/panels/panels.h"
 #include "app/widgets/canvas.h"
 
-#define RL_LEGEND_HEIGHT 26
+#define RL_LEGEND_HEIGHT 24
 
 /* Decides when the tracks' heights follow the view. The owner fills in the first four members,
  * which are borrowed, and removes `timer` when it ends. */
@@ -24,6 +24,8 @@ typedef struct {
 struct _RlTimelinePanel {
     RlPanel panel;
     GtkWidget *area, *filter, *menu;
+    GtkMenuButton *axis;
+    GtkBox *axes; /* the entries of its menu, in the order of RlAxisKind */
     GtkScrollbar *horizontal, *vertical;
     GMenuModel *track_menu;
     RlCanvas canvas;
