@@ -177,6 +177,7 @@ static int paint_flame(RlPainter *painter, const RlPage *page, int width, int ro
                   rows = CLAMP(all, 1, (guint32)CLAMP(room / RL_ROW_HEIGHT, 1, MAX_FLAME_ROWS));
     /* A hot spot deep in the stack is kept in view. */
     const guint32 needed = page->evidence ? MIN(g_strv_length(page->lead->path), all) : 0;
+    rl_painter_use_waits(painter, scene->data);
     rl_paint_flame(painter, &view, (MAX(needed, rows) - rows) * RL_ROW_HEIGHT, width,
                    (int)rows * RL_ROW_HEIGHT);
     *cut = all > rows;

@@ -23,14 +23,11 @@ const RlRoles *rl_painter_roles(RlPainter *painter)
 
 guint8 rl_wait_flags(const RlRoles *roles, guint8 outer, guint32 function)
 {
-    const RlUse use = roles->uses[function];
-    if (use == RL_USE_PREEMPTED)
-        return RL_BOX_PREEMPTED;
-    if (outer)
-        return outer;
-    return use != RL_USE_WORK || (!roles->has_scheduler && roles->flags[function] & RL_ROLE_INPUT)
-               ? RL_BOX_WAITS
-               : 0;
+    const RlUse outer_use = outer & RL_BOX_PREEMPTED ? RL_USE_PREEMPTED
+                            : outer & RL_BOX_WAITS   ? RL_USE_IDLE
+                                                     : RL_USE_WORK;
+    const RlUse use = rl_use_within(roles, outer_use, function);
+    return use == RL_USE_WORK ? 0 : use == RL_USE_PREEMPTED ? RL_BOX_PREEMPTED : RL_BOX_WAITS;
 }
 
 void rl_mark_waits(RlPainter *painter, guint8 *columns, RlBox *boxes, int count)

@@ -54,6 +54,17 @@ static inline gboolean rl_is_scheduler(const RlRoles *roles, guint32 function)
     return roles->uses[function] == RL_USE_BLOCKED || roles->uses[function] == RL_USE_PREEMPTED;
 }
 
+/* What a function's own time goes on, within a caller whose time goes on `outer`. The outermost
+ * wait decides, but pre-emption is always that. */
+static inline RlUse rl_use_within(const RlRoles *roles, RlUse outer, guint32 function)
+{
+    const RlUse own = roles->uses[function];
+    if (outer != RL_USE_WORK && own != RL_USE_PREEMPTED)
+        return outer;
+    /* Without the scheduler's events, all of a call that reads input has to pass for the wait. */
+    return !roles->has_scheduler && roles->flags[function] & RL_ROLE_INPUT ? RL_USE_IDLE : own;
+}
+
 /* Whether it is a lambda, in any compiler's spelling. */
 gboolean rl_name_is_lambda(const char *name);
 

@@ -28,11 +28,9 @@ static RlUse use_of(const RlProfile *profile, guint32 node)
     const RlRoles *roles = profile->profiler.roles;
     const RlStack *stack = rl_profile_node(profile, node);
     const RlUse outer = profile->times[stack->parent].use;
-    RlUse own = roles->uses[stack->function];
-    if (own == RL_USE_PREEMPTED)
+    RlUse own = rl_use_within(roles, outer, stack->function);
+    if (own == RL_USE_PREEMPTED || outer != RL_USE_WORK)
         return own;
-    if (outer != RL_USE_WORK)
-        return outer;
     /* A call that lasts as long as its thread, and blocks time and again, is a main loop at rest.
      */
     const RlStack *caller = rl_profile_node(profile, stack->parent);
@@ -46,9 +44,6 @@ static RlUse use_of(const RlProfile *profile, guint32 node)
     if (own == RL_USE_BLOCKED && (rl_profile_flags(profile, stack->parent) &
                                   (RL_ROLE_PACES | RL_ROLE_DRIVER)) == RL_ROLE_PACES)
         own = RL_USE_DISPLAY;
-    /* Without the scheduler's events, all of a call that reads input has to pass for the wait. */
-    if (!roles->has_scheduler && rl_profile_flags(profile, node) & RL_ROLE_INPUT)
-        own = RL_USE_IDLE;
     /* The program did not ask to rest: the wait is the price of its call into the driver. */
     return profile->times[stack->parent].in_driver && 1U << own & RL_USES_RESTING ? RL_USE_BLOCKED
                                                                                   : own;

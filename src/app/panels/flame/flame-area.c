@@ -17,6 +17,7 @@ struct _RlFlameArea {
     GtkAdjustment *down;
     RlCanvas canvas;
     RlFlameView view;     /* it owns the flame and the matches */
+    RlDataset *data;      /* whose waits are grey; NULL in a comparison */
     RlFlameCursor cursor; /* its box is RL_NONE until one is chosen */
     double pointer_x, drag_from, drag_row;
     gboolean dragged;
@@ -82,6 +83,8 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
         return;
     RlPainter *painter =
         rl_canvas_begin(&self->canvas, GTK_WIDGET(self), self->view.flame->stacks->capture);
+    if (self->data)
+        rl_painter_use_waits(painter, self->data);
     rl_paint_flame(painter, &self->view, first_row(self), width, height);
     if (cursor_box(self) && self->cursor.row >= first_row(self))
         rl_paint_flame_cursor(painter, &self->view, cursor_box(self),
@@ -173,6 +176,13 @@ void rl_flame_area_show(RlFlameArea *self, RlFlame *flame)
     rl_flame_area_fit(self);
     if (gtk_widget_get_height(GTK_WIDGET(self)) > 0)
         on_resize(self);
+}
+
+void rl_flame_area_set_dataset(RlFlameArea *self, RlDataset *data)
+{
+    RlDataset *old = self->data;
+    self->data = data ? rl_dataset_ref(data) : NULL;
+    rl_defer((GDestroyNotify)rl_dataset_unref, old);
 }
 
 void rl_flame_area_set_matches(RlFlameArea *self, guint8 *matches)

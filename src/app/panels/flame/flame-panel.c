@@ -25,6 +25,7 @@ static void take_flame(gpointer owner, gpointer flame, const GError *error)
 {
     RlFlamePanel *self = owner;
     rl_flame_area_show(self->area, flame);
+    rl_flame_area_set_dataset(self->area, flame ? rl_panel_scene(self)->data : NULL);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "view.export-picture", flame != NULL);
     if (error)
         rl_state_complain(self->panel.state, error);
