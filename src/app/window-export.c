@@ -1,4 +1,6 @@
 /* Asks where to export, and starts the export. */
+#include <rankline/view/occurrence.h>
+
 #include "panels/export/export.h"
 #include "state/actions.h"
 #include "widgets/file-dialog.h"
@@ -22,6 +24,8 @@ static void copy_command(GSimpleAction *action, GVariant *unused, gpointer windo
     GFile *opened = rl_state_get_file(state);
     g_auto(RlOptions) options = {0};
     rl_scene_describe(rl_state_get_scene(state), FALSE, &options);
+    options.finding =
+        rl_scene_name_finding(rl_state_get_scene(state), rl_state_get_scene(state)->finding);
     options.counters = g_strdup(rl_state_get_counters_path(state));
     g_autofree char *file = !opened                    ? g_strdup("-")
                             : g_file_is_native(opened) ? g_file_get_path(opened)

@@ -115,7 +115,7 @@ static void turn_side(RlWindow *self)
 {
     RlRange range;
     const gboolean details = rl_scene_selection(rl_state_get_scene(self->state), &range) &&
-                             !rl_findings_panel_is_followed(self->findings);
+                             !rl_state_get_scene(self->state)->finding;
     gtk_stack_set_visible_child(self->side_pages,
                                 details ? self->details : GTK_WIDGET(self->findings));
 }
@@ -129,10 +129,9 @@ static void attach_panels(RlWindow *self)
     self->attached = TRUE;
     g_object_notify(G_OBJECT(self), "state");
     add_view_actions(self);
-    /* After the findings, which hear first that they are no longer followed. */
     RL_CONNECT(self, state, "notify::call", turn_side);
     RL_CONNECT(self, state, "notify::range", turn_side);
-    RL_CONNECT(self, state, "notify::pattern", turn_side);
+    RL_CONNECT(self, state, "notify::finding", turn_side);
     turn_side(self);
     RL_CONNECT(self, state, "notify::dataset", suit_capture);
     suit_capture(self);

@@ -165,6 +165,7 @@ static RlFindings *conclude(const RlInquiry *inquiry)
     RlFindings findings = {.all = g_ptr_array_ref(all),
                            .verdict = g_strchomp(g_string_free(verdict, FALSE)),
                            .checks = g_strdup(inquiry->checks->str),
+                           .judged_times = !find_obstacle(inquiry->subject.capture),
                            .faulty_frames = g_array_new(FALSE, FALSE, sizeof(guint32))};
     for (guint i = 0; i < all->len && ((const RlFinding *)all->pdata[i])->fault; i++) {
         const GArray *frames = ((const RlFinding *)all->pdata[i])->frames;

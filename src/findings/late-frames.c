@@ -65,8 +65,8 @@ static void describe_shape(GString *text, const RlInquiry *inquiry, const RlLate
         rl_append_sentence(text, _("Frames %u to %u take about %s each, against a typical %s."),
                            first, span.end, took.text, usual.text);
     else if (!worst)
-        rl_append_sentence(text, _("Frame %u, one of %s like it, took %s, against a typical %s."),
-                           first, rl_count_text(count).text, took.text, usual.text);
+        rl_append_sentence(text, _("Frame %u, one of %s, took %s, against a typical %s."), first,
+                           rl_count_text(count).text, took.text, usual.text);
     else if (period > 0)
         rl_append_sentence(
             text,
@@ -76,8 +76,7 @@ static void describe_shape(GString *text, const RlInquiry *inquiry, const RlLate
                 period),
             first, rl_count_text(count).text, period, took.text, usual.text);
     else
-        rl_append_sentence(text,
-                           _("Frame %u, the worst of %s like it, took %s, against a typical %s."),
+        rl_append_sentence(text, _("Frame %u, the worst of %s, took %s, against a typical %s."),
                            first, rl_count_text(count).text, took.text, usual.text);
     if (length > 1 && count > length)
         rl_append_sentence(text,

@@ -55,12 +55,22 @@ char *rl_finding_path_text(const RlFinding *finding)
     return g_string_free(text, length == 0);
 }
 
+static char *shortest_name(const char *name)
+{
+    char *shortest = g_strdup(name), *shorter;
+    for (guint steps = 1; (shorter = rl_name_shorten(name, steps)); steps++) {
+        g_free(shortest);
+        shortest = shorter;
+    }
+    return shortest;
+}
+
 char *rl_finding_short_path(const RlFinding *finding)
 {
     GString *text = g_string_new(NULL);
     const guint length = g_strv_length(finding->path);
     for (guint rank = length - MIN(length, SHORT_PATH_NAMES); rank < length; rank++) {
-        g_autofree char *name = rl_sentence_name(finding->path[rank]);
+        g_autofree char *name = shortest_name(finding->path[rank]);
         g_string_append_printf(text, "%s%s", text->len ? " › " : "", name);
     }
     return g_string_free(text, length < 2);

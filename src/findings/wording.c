@@ -88,13 +88,19 @@ static void describe_held(GString *text, const RlContrast *contrast, const RlCau
     const RlProfile *profile = contrast->after, *other = &cause->other;
     const RlStack *job = rl_profile_node(other, cause->holder.node);
     const char *thread = rl_capture_track(profile->profiler.capture, job->example.track)->name;
-    g_autofree char *waiter = rl_path_label(profile, cause->culprit.inner);
-    g_autofree char *holder = rl_path_label(other, cause->holder.node);
-    const RlChange wait = rl_contrast_change(contrast, cause->culprit.inner, RL_USES_ALL);
-    rl_append_sentence(text, _("%s waited %s, and for %s of that %s ran on “%s”."), waiter,
-                       rl_time_text(&profile->profiler, wait.ns, profile->units).text,
-                       rl_time_text(&profile->profiler, (double)job->total_ns, 1).text, holder,
-                       thread ? thread : rl_count_text(job->example.track + 1).text);
+    /* Which lock it is shows in the program's function that takes it, not in the library's. */
+    const guint32 inner = cause->culprit.inner,
+                  caller = find_caller(profile, inner, RL_ROLE_PLUMBING);
+    g_autofree char *waiter = rl_path_name(profile, caller ? caller : inner);
+    g_autofree char *holder = rl_path_name(other, cause->holder.node);
+    const RlChange wait = rl_contrast_change(contrast, inner, RL_USES_ALL);
+    rl_append_sentence(text,
+                       cause->use == RL_USE_LOCK
+                           ? _("%s waited %s for a lock while “%s” ran %s for %s.")
+                           : _("%s waited %s while “%s” ran %s for %s."),
+                       waiter, rl_time_text(&profile->profiler, wait.ns, profile->units).text,
+                       thread ? thread : rl_count_text(job->example.track + 1).text, holder,
+                       rl_time_text(&profile->profiler, (double)job->total_ns, 1).text);
 }
 
 static void describe_path(GString *text, const RlContrast *contrast, const RlCause *cause,

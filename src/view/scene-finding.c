@@ -103,6 +103,8 @@ static gboolean is_whole(const RlCapture *capture, const RlRange *range)
 char *rl_scene_name_finding(const RlScene *scene, const RlFinding *finding)
 {
     const RlCapture *capture = scene->data->capture;
+    if (!finding)
+        return NULL;
     if (is_whole(capture, &finding->range))
         return g_strdup_printf("%u", finding->number);
     g_autofree char *scope = rl_anchor_describe(capture, &finding->range, FALSE);

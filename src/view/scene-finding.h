@@ -7,8 +7,5 @@
 gboolean rl_scene_read_finding(RlScene *scene, const RlOptions *options, const RlProgress *progress,
                                GError **error);
 
-/* The value of --finding for one. The caller frees it. */
-char *rl_scene_name_finding(const RlScene *scene, const RlFinding *finding);
-
 /* The value of --budget, or NULL for the default. The caller frees it. */
 char *rl_scene_describe_budget(const RlScene *scene);

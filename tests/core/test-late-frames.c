@@ -62,7 +62,7 @@ static const Case cases[] = {
     {"one", RUN("draw=5 [30]link=30 SWAP=11"),
      "! Stutter: link · 30 ms lost: Frame 30 took 46 ms, against a typical 16 ms. link took 30 ms. It is not usually called. .link. \\{30}"},
     {"several", RUN("draw=5 [9,30,33]link=30 [30]link=1 SWAP=11"),
-     "Frame 30, the worst of 3 like it, took 47 ms, against a typical 16 ms. link took 31 ms in 2 calls."},
+     "Frame 30, the worst of 3, took 47 ms, against a typical 16 ms. link took 31 ms in 2 calls."},
     {"two-phases", RUN("draw{ =5 [10-29,45-54]=10 } SWAP=11"),
      "Frames 10 to 29 .* 10 more frames are like them.* \\{10–29, 45–54}"},
     {"only-rested", RUN("draw=5 poll{ =11 [30]=300 } SWAP"), "· Pause: poll AND NOT Found"},

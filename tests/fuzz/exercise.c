@@ -17,7 +17,7 @@ static void paint(RlPainter *painter, RlScene *scene, const RlFlameView *flame)
     const RlLayout layout = rl_layout_for_window(scene, WIDTH, HEIGHT);
     rl_painter_begin(painter, cr, FALSE);
     rl_paint_timeline(painter, &layout);
-    rl_paint_overview(painter, scene, WIDTH);
+    rl_paint_overview(painter, scene, NULL, WIDTH);
     rl_paint_legend(painter, 0, 0, WIDTH, 1);
     if (flame)
         rl_paint_flame(painter, flame, 0, WIDTH, HEIGHT);

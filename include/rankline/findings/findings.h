@@ -66,6 +66,7 @@ typedef struct {
     char *verdict;  /* what was found, and what was checked */
     char *checks;   /* only the latter */
     guint n_faults;
+    gboolean judged_times; /* or else most faults could not have been found */
     GArray *faulty_frames; /* guint32, ascending: those of all the faults */
 } RlFindings;
 

@@ -6,8 +6,9 @@
 #define RL_OVERVIEW_HEIGHT 52
 
 /* The whole capture: how busy it is, its frames and the matches. The visible range, with the
- * selected frame, is separate because only it changes as the user moves. */
-void rl_paint_overview(RlPainter *painter, const RlScene *scene, int width);
+ * selected frame, is separate because only it changes as the user moves. The frames that
+ * `faulty` lists are red; it may be NULL. */
+void rl_paint_overview(RlPainter *painter, const RlScene *scene, const GArray *faulty, int width);
 void rl_paint_visible_range(RlPainter *painter, const RlScene *scene, int width);
 
 typedef struct {

@@ -10,3 +10,6 @@ RlFinding *rl_scene_pick_occurrence(const RlScene *scene, RlFinding *finding);
 /* Whether the options left it to the finding to say where to look: they point at nothing, and ask
  * for no range but its own frame. */
 gboolean rl_scene_lacks_evidence(const RlScene *scene, const RlFinding *finding);
+
+/* The value of --finding that names a finding, or NULL for none. The caller frees it. */
+char *rl_scene_name_finding(const RlScene *scene, const RlFinding *finding);

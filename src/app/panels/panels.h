@@ -40,9 +40,6 @@ void rl_compare_panel_open(RlComparePanel *self, GFile *file);
 /* For GFiles dropped on the page, at `x` in its window. FALSE if they are refused. */
 gboolean rl_compare_panel_drop(RlComparePanel *self, const GSList *dropped, double x);
 
-/* Whether the selection is the one that a finding made. */
-gboolean rl_findings_panel_is_followed(RlFindingsPanel *self);
-
 /* Has the banners tell of a document too, and adds to `map` the action "show-banners", which brings
  * back those that were dismissed. */
 void rl_banners_panel_watch(RlBannersPanel *self, RlDocument *document, GActionMap *map);

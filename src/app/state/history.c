@@ -1,4 +1,6 @@
 /* Records a step, as options, at each jump or pause, and applies one to go back or forward. */
+#include <rankline/view/occurrence.h>
+
 #include "actions.h"
 
 #define MOST_STEPS 200U
@@ -21,6 +23,14 @@ typedef struct {
 static RlOptions *current_step(const RlHistory *self)
 {
     return &g_array_index(self->steps, RlOptions, self->current);
+}
+
+static RlOptions describe(const RlHistory *self)
+{
+    const RlScene *scene = rl_state_get_scene(self->state);
+    RlOptions step = rl_state_describe(self->state, TRUE);
+    step.finding = rl_scene_name_finding(scene, scene->finding);
+    return step;
 }
 
 static gboolean is_jump(const RlOptions *a, const RlOptions *b)
@@ -62,13 +72,17 @@ static void enable_actions(const RlHistory *self)
 static void arrive(RlHistory *self)
 {
     self->going = FALSE;
+    /* Another budget numbers the findings otherwise. */
+    g_auto(RlOptions) now = describe(self);
+    if (g_strcmp0(now.budget, current_step(self)->budget) != 0)
+        g_clear_pointer(&current_step(self)->finding, g_free);
     rl_state_go(self->state, current_step(self));
-    replace_step(self, rl_state_describe(self->state, TRUE));
+    replace_step(self, describe(self));
 }
 
 static void record(RlHistory *self)
 {
-    RlOptions step = rl_state_describe(self->state, TRUE);
+    RlOptions step = describe(self);
     if (!self->new_selection) {
         g_free(step.select);
         step.select = g_strdup(current_step(self)->select);
@@ -94,7 +108,7 @@ static void start_afresh(RlHistory *self)
     self->current = 0;
     self->moved_us = 0;
     g_array_set_size(self->steps, 1);
-    replace_step(self, rl_state_describe(self->state, TRUE));
+    replace_step(self, describe(self));
 }
 
 /* One action changes several properties, so they are looked at together. */

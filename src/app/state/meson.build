@@ -11,6 +11,7 @@ app_sources += files(
   'opening.c',
   'preview.c',
   'state-dataset.c',
+  'state-findings.c',
   'state-selection.c',
   'state-view.c',
   'state.c',

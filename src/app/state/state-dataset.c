@@ -42,14 +42,16 @@ static void set_scene(RlState *self, RlScene *scene)
     RlScene *old = self->scene;
     self->scene = scene;
     rl_state_renew_searches(self);
+    rl_state_renew_findings(self);
     if (!old || old->data->source != scene->data->source) {
         g_autoptr(GArray) unplaced = show_notes(self);
         if (unplaced->len > 0)
             report_unplaced(self, unplaced);
     }
     /* The dataset is first, so that no widget mixes the new one's calls with the old one's. */
-    rl_state_notify(self, "dataset axis visible scroll call range pattern at-least search notes "
-                          "counters budget summary has-calls " DATASET_PROPERTIES);
+    rl_state_notify(self,
+                    "dataset findings finding axis visible scroll call range pattern at-least "
+                    "search notes counters budget summary has-calls " DATASET_PROPERTIES);
     rl_defer((GDestroyNotify)rl_scene_free, old);
 }
 
@@ -68,7 +70,8 @@ static void take_counters(gpointer owner, gpointer counters, const GError *error
     }
     rl_defer((GDestroyNotify)rl_counters_unref, self->scene->counters);
     self->scene->counters = counters;
-    rl_state_notify(self, "counters");
+    rl_state_renew_findings(self);
+    rl_state_notify(self, "findings finding counters");
 }
 
 static const RlTaskType count_task = {.run = count,
@@ -250,10 +253,7 @@ gboolean rl_state_show(RlState *self, const RlContent *content, const RlOptions 
 {
     RlScene *scene = rl_scene_new_whole(content->dataset);
     const gboolean fits = rl_scene_apply(scene, view, error);
-    guint64 number = 0;
-    if (view->finding)
-        g_ascii_string_to_unsigned(view->finding, 10, 1, G_MAXUINT, &number, NULL);
-    self->asked_finding = (guint)number;
+    rl_state_ask_finding(self, view->finding);
     rl_carry_view(self->scene, scene, content->carried);
     scene->view.time = self->scene ? self->scene->view.time : self->time;
     scene->counters = content->counters ? rl_counters_ref(content->counters) : NULL;

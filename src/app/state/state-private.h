@@ -16,7 +16,9 @@ struct _RlState {
     RlNotebook *notebook;
     GFile *file;
     gboolean partial;
-    guint asked_finding; /* the number that the file was opened with, until it is taken; or 0 */
+    RlFindings *findings;
+    char *findings_problem;
+    guint asked_finding; /* the number of one to show once they are found, or 0 */
     double pointer;
 
     RlSearch *same_calls;
@@ -33,6 +35,14 @@ void rl_state_want_recorded(RlState *self, gboolean recorded);
 /* state-dataset.c: a copy of the RL_OPTIONS_DATASET, and its end. */
 RlOptions *rl_state_copy_wanted(const RlOptions *wanted);
 void rl_state_free_wanted(gpointer wanted);
+
+/* state-findings.c, which state-selection.c calls in turn. Renewing drops the findings, and the
+ * caller notifies "findings finding". The one that --finding asks for is shown when it is resumed
+ * or found, unless it has been forgotten, as it is when the user points at something else. */
+void rl_state_renew_findings(RlState *self);
+void rl_state_ask_finding(RlState *self, const char *option);
+void rl_state_resume_finding(RlState *self);
+void rl_state_forget_finding(RlState *self);
 
 /* state-selection.c: finds again all that was found in the last dataset. */
 void rl_state_renew_searches(RlState *self);

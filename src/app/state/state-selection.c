@@ -81,6 +81,7 @@ void rl_state_select(RlState *self, RlCallRef call, gboolean reveal)
 {
     const guint32 function = selected_function(self->scene);
     rl_scene_select(self->scene, call);
+    rl_state_forget_finding(self);
     if (selected_function(self->scene) != function)
         renew_same_calls(self);
     renew_wake_up(self);
@@ -161,6 +162,7 @@ void rl_state_search(RlState *self, const char *pattern, gint64 at_least_ns)
     g_free(view->pattern);
     view->pattern = g_steal_pointer(&wanted);
     view->at_least_ns = at_least_ns;
+    rl_state_forget_finding(self);
     self->waiting_step = 0;
     renew_search(self);
     if (!rl_scene_has_query(self->scene))
@@ -178,7 +180,8 @@ void rl_state_step_match(RlState *self, int direction)
         step_through(self, self->scene->search, direction);
 }
 
-void rl_state_go(RlState *self, const RlOptions *options)
+/* `finding` may be NULL. */
+static void go(RlState *self, const RlOptions *options, RlFinding *finding)
 {
     RlScene *scene = self->scene;
     const guint32 function = selected_function(scene);
@@ -193,31 +196,30 @@ void rl_state_go(RlState *self, const RlOptions *options)
                             .scroll = options->scroll};
     rl_defer((GDestroyNotify)rl_search_unref, g_steal_pointer(&scene->search));
     rl_scene_apply(scene, &view, NULL);
+    rl_scene_set_finding(scene, finding);
+    if (finding)
+        rl_scene_seek_evidence(scene);
     if (selected_function(scene) != function)
         renew_same_calls(self);
     renew_wake_up(self);
     renew_search(self);
-    rl_state_notify(self, "axis visible scroll call range pattern at-least search");
+    rl_state_notify(self, "finding axis visible scroll call range pattern at-least search");
+}
+
+void rl_state_go(RlState *self, const RlOptions *options)
+{
+    go(self, options, NULL);
+    rl_state_ask_finding(self, options->finding);
+    rl_state_resume_finding(self);
 }
 
 void rl_state_show_finding(RlState *self, RlFinding *finding)
 {
-    if (finding) {
-        g_auto(RlOptions) options = {0};
-        rl_scene_describe_finding(self->scene, finding, &options);
-        rl_state_go(self, &options);
-    }
-    rl_scene_set_finding(self->scene, finding);
-    if (finding)
-        rl_scene_seek_evidence(self->scene);
-    rl_state_notify(self, "scroll");
-}
-
-guint rl_state_take_asked_finding(RlState *self)
-{
-    const guint number = self->asked_finding;
-    self->asked_finding = 0;
-    return number;
+    /* The scene lets go of its own on the way, and that may be this one. */
+    g_autoptr(RlFinding) kept = rl_finding_ref(finding);
+    g_auto(RlOptions) options = {0};
+    rl_scene_describe_finding(self->scene, kept, &options);
+    go(self, &options, kept);
 }
 
 void rl_state_find(RlState *self, const char *pattern)

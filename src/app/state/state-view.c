@@ -103,7 +103,8 @@ void rl_state_set_scroll(RlState *self, double pixels)
 void rl_state_set_budget(RlState *self, gint64 ns)
 {
     self->scene->view.budget_ns = ns;
-    rl_state_notify(self, "budget");
+    rl_state_renew_findings(self);
+    rl_state_notify(self, "findings finding budget");
 }
 
 /* A title that rows have scrolled under would leave the view when they go. */
@@ -188,6 +189,7 @@ void rl_state_select_range(RlState *self, const RlRange *range)
     if (!range && !self->scene->view.has_range)
         return;
     rl_scene_select_range(self->scene, range);
+    rl_state_forget_finding(self);
     rl_state_notify(self, "range");
 }
 

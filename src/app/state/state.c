@@ -31,6 +31,8 @@ typedef enum {
     SELF_TIMES,
     NOTES,
     COUNTERS,
+    FINDINGS,
+    FINDING,
     BUDGET,
     WANTED,
     N_PROPERTIES
@@ -131,6 +133,12 @@ static void get_scene_property(const RlState *self, Property id, GValue *value)
     case NOTES:
         g_value_set_boxed(value, scene->notes);
         break;
+    case FINDINGS:
+        g_value_set_boxed(value, self->findings ? self->findings->all : NULL);
+        break;
+    case FINDING:
+        g_value_set_boxed(value, scene->finding);
+        break;
     case COUNTERS:
         g_value_set_boxed(value, scene->counters);
         break;
@@ -223,6 +231,8 @@ static void finalize(GObject *object)
     rl_task_group_close(self->root);
     rl_defer((GDestroyNotify)rl_scene_free, self->scene);
     rl_defer((GDestroyNotify)rl_search_unref, self->same_calls);
+    g_clear_pointer(&self->findings, rl_findings_free);
+    g_free(self->findings_problem);
     g_hash_table_unref(self->self_times);
     rl_options_clear(&self->wanted);
     g_object_unref(self->exports);
@@ -282,6 +292,8 @@ static void rl_state_class_init(RlStateClass *class)
         [SELF_TIMES] = boxed_spec("self-times", G_TYPE_HASH_TABLE),
         [NOTES] = boxed_spec("notes", G_TYPE_ARRAY),
         [COUNTERS] = boxed_spec("counters", BOXED(RlCounters, rl_counters_ref, rl_counters_unref)),
+        [FINDINGS] = boxed_spec("findings", G_TYPE_PTR_ARRAY),
+        [FINDING] = boxed_spec("finding", BOXED(RlFinding, rl_finding_ref, rl_finding_unref)),
         [BUDGET] = length_spec("budget"),
         [WANTED] =
             boxed_spec("wanted", BOXED(RlOptions, rl_state_copy_wanted, rl_state_free_wanted))};

@@ -98,11 +98,12 @@ void rl_state_search(RlState *self, const char *pattern, gint64 at_least_ns);
 /* Shows the axis, range, selection and search that `options` name, and none that they do not. */
 void rl_state_go(RlState *self, const RlOptions *options);
 
-/* Goes to a finding of the scene, whose sentence a picture then has; NULL only forgets it. */
+/* Goes to a finding, which the scene carries until something else is selected or searched for. */
 void rl_state_show_finding(RlState *self, RlFinding *finding);
 
-/* The number of the finding that the file was opened with, once; then 0. */
-guint rl_state_take_asked_finding(RlState *self);
+/* Those of the whole capture (borrowed), or NULL until they are found. `problem`, which may be
+ * NULL, gets the reason (borrowed) if that failed. */
+const RlFindings *rl_state_get_findings(RlState *self, const char **problem);
 
 /* Searches for a pattern, and goes to its first call in the selected range. */
 void rl_state_find(RlState *self, const char *pattern);

@@ -97,7 +97,7 @@ static void paint_frames(RlPainter *painter, const RlScene *scene, const RlPixel
                   RL_GUTTER_WIDTH - LABEL_LEFT, text);
 }
 
-void rl_paint_overview(RlPainter *painter, const RlScene *scene, int width)
+void rl_paint_overview(RlPainter *painter, const RlScene *scene, const GArray *faulty, int width)
 {
     const RlPixelColumns columns = whole_columns(scene, width);
     const gboolean has_frames = has_any_frames(scene);
@@ -106,8 +106,7 @@ void rl_paint_overview(RlPainter *painter, const RlScene *scene, int width)
     if (!has_frames || scene->search)
         paint_activity(painter, scene, &columns, !has_frames);
     if (has_frames)
-        paint_frames(painter, scene, &columns,
-                     scene->finding && scene->finding->fault ? scene->finding->frames : NULL);
+        paint_frames(painter, scene, &columns, faulty);
     rl_paint_text(painter, painter->theme->faint, LABEL_LEFT, LABEL_TOP,
                   RL_GUTTER_WIDTH - LABEL_LEFT,
                   has_frames                                       ? _("Frames")

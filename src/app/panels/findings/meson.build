@@ -1,4 +1,4 @@
 app_sources += files(
-  'finding-row.c',
+  'finding-card.c',
   'findings-panel.c',
 )

@@ -39,9 +39,10 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpoin
 {
     RlOverviewPanel *self = data;
     const RlScene *scene = rl_state_get_scene(self->panel.state);
+    const RlFindings *findings = rl_state_get_findings(self->panel.state, NULL);
     if (self->stale || !rl_canvas_is_current(&self->canvas, GTK_WIDGET(self)))
         rl_paint_overview(rl_canvas_begin(&self->canvas, GTK_WIDGET(self), scene->data->capture),
-                          scene, width);
+                          scene, findings ? findings->faulty_frames : NULL, width);
     self->stale = FALSE;
     rl_canvas_show(&self->canvas, cr);
     rl_painter_begin(self->canvas.painter, cr, self->canvas.dark);
@@ -151,7 +152,7 @@ static void attach(RlPanel *panel, RlState *state)
     RL_CONNECT(self, state, "notify::dataset", forget);
     RL_CONNECT(self->strip, state, "notify::visible", gtk_widget_queue_draw);
     RL_CONNECT(self->strip, state, "notify::range", gtk_widget_queue_draw);
-    rl_follow(self, state, "axis search budget", G_CALLBACK(repaint));
+    rl_follow(self, state, "axis search findings finding", G_CALLBACK(repaint));
 }
 
 static void dispose(GObject *object)
