@@ -56,6 +56,7 @@ suites = {
   'core/compare': {},
   'core/compare-gate': {},
   'core/compare-paths': {},
+  'core/compare-picture': {},
   'core/cost': {},
   'core/counter-rules': {},
   'core/diagnosis': {},

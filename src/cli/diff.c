@@ -20,8 +20,8 @@ static gboolean parse_percent(const char *text, double *percent, GError **error)
 }
 
 /* Prints or draws the comparison, by path if that is asked for. */
-static gboolean report(RlCommand *command, RlExport *export, RlComparison *by_function, Form form,
-                       GError **error)
+static gboolean report(RlCommand *command, RlExport *export, RlComparison *by_function,
+                       RlDataset *const data[2], Form form, GError **error)
 {
     g_autoptr(RlComparison) comparison = form == BY_FUNCTION
                                              ? rl_comparison_ref(by_function)
@@ -36,6 +36,11 @@ static gboolean report(RlCommand *command, RlExport *export, RlComparison *by_fu
             return FALSE;
         export->picture.flame = (RlFlameView){flame, 0, (double)flame->total, NULL};
     }
+    g_autoptr(RlSides) sides =
+        rl_sides_new(comparison, data, RL_NONE, NULL, rl_terminal_progress(), error);
+    if (!sides)
+        return FALSE;
+    export->picture.sides = sides;
     export->picture.kind = RL_PICTURE_COMPARISON;
     export->picture.comparison = comparison;
     return rl_command_export(command, export, export->picture.scene, error);
@@ -91,8 +96,7 @@ gboolean rl_command_diff(RlCommand *command, GError **error)
             _("The gate judges shares of the samples, so it cannot see all functions slowing down alike."),
             NULL);
     export.picture.scene = after;
-    export.picture.before_title = before->data->title;
-    if (!report(command, &export, comparison,
+    if (!report(command, &export, comparison, (RlDataset *[]){before->data, after->data},
                 flame     ? AS_FLAME
                 : by_path ? BY_PATH
                           : BY_FUNCTION,

@@ -41,8 +41,8 @@ static char *describe_view(const RlPicture *picture, const RlRange *range)
     const RlScene *scene = picture->scene;
     GString *text = g_string_new(NULL);
     if (picture->kind == RL_PICTURE_COMPARISON)
-        g_string_append_printf(text, _("before: %s · after: %s · "), picture->before_title,
-                               scene->data->title);
+        g_string_append_printf(text, _("before: %s · after: %s · "),
+                               picture->sides->sides[0].scene->data->title, scene->data->title);
     else if (picture->title && *picture->title)
         g_string_append_printf(text, "%s · ", scene->data->title);
     const RlFacts *facts = scene->data->capture->facts;
@@ -75,7 +75,7 @@ static char *explain_widths(const RlPage *page)
     const RlPicture *picture = page->picture;
     const RlScene *scene = picture->scene;
     if (picture->kind == RL_PICTURE_COMPARISON)
-        return g_strdup(picture->comparison->table->caption);
+        return g_strdup(picture->comparison->method);
     const RlCapture *capture = scene->data->capture;
     const char *positions = page->lanes || page->outline || !rl_has(capture->facts, RL_TIME_ORDER)
                                 ? rl_explain_positions(scene)
@@ -241,7 +241,7 @@ char *rl_caption_small_print(const RlPage *page, gboolean rows_left_out)
     /* The sentence and the ruler say where the evidence is. */
     const gboolean timeline = page->parts & RL_PART_TIMELINE && !page->evidence;
     char *const view[] = {
-        rl_picture_has_parts(picture) && !page->evidence ? describe_view(picture, &page->range)
+        picture->kind != RL_PICTURE_FLAME && !page->evidence ? describe_view(picture, &page->range)
                                                          : NULL,
         scene->search && picture->kind != RL_PICTURE_COMPARISON && !is_findings_search(page)
             ? describe_search(scene)

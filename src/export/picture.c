@@ -201,7 +201,7 @@ static gboolean paint_body(RlPainter *painter, const RlPage *page, int width, He
     const RlPicture *picture = page->picture;
     int *y = &heights->all;
     gboolean cut = FALSE;
-    if (!rl_picture_has_parts(picture)) {
+    if (picture->kind == RL_PICTURE_FLAME) {
         g_autofree char *subtitle = rl_caption_subtitle(picture);
         advance(painter, y,
                 rl_paint_paragraph(painter, painter->theme->faint, 0, 0, width, FALSE, subtitle) +
@@ -243,7 +243,8 @@ static Heights paint_page(RlPainter *painter, const RlPage *page, int room,
     Heights heights = {RL_PAGE_MARGIN - 2, room};
     int *y = &heights.all;
     cairo_translate(cr, RL_PAGE_MARGIN, *y);
-    advance(painter, y, paint_title(painter, page, width) + GAP / 2);
+    if (page->picture->kind != RL_PICTURE_COMPARISON)
+        advance(painter, y, paint_title(painter, page, width) + GAP / 2);
     const gboolean cut = paint_body(painter, page, width, &heights);
     g_autofree char *small_print = rl_caption_small_print(page, cut);
     if (small_print || page->parts & RL_PART_LEGEND)

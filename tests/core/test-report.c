@@ -1,7 +1,6 @@
-/* Counter lanes, the comparison's picture and the report. */
+/* Counter lanes and the report. */
 #include <rankline/export/picture.h>
 
-#include "../../src/export/compare/comparison.h"
 #include "../../src/render/timeline-private.h"
 #include "simulate.h"
 #include "support.h"
@@ -174,79 +173,6 @@ static RlCapture *finish(Script *script)
     return capture_from(text);
 }
 
-static RlCapture *record_run(gboolean after, guint scattered)
-{
-    Script script = {g_string_new(NULL), 0};
-    for (guint frame = 0; frame < 30; frame++) {
-        call(&script, "menu upload", 20);
-        call(&script, "draw bind upload upload", after ? 41 : 1);
-        call(&script, "left sort", after ? 16 : 1);
-        call(&script, "right sort", after ? 6 : 1);
-        call(&script, "draw cull", after ? 3 : 12);
-        call(&script, after ? "draw fresh" : "draw gone", 7);
-        call(&script, after ? "tiny_new" : "tiny_old", 0);
-        call(&script, "steady", 2);
-        for (guint i = 0; i < scattered; i++) {
-            g_autofree char *name = g_strdup_printf("small%u", i);
-            call(&script, name, after ? 4 : 1);
-        }
-        call(&script, "eglSwapBuffers", 1);
-    }
-    return finish(&script);
-}
-
-static void describe_runs(RlComparisonText *text, gboolean changed, guint scattered)
-{
-    g_autoptr(RlCapture) old = record_run(FALSE, scattered);
-    g_autoptr(RlCapture) new = record_run(changed, scattered);
-    g_autoptr(RlScene) before = scene_of(old, (RlOptions){0});
-    g_autoptr(RlScene) after = scene_of(new, (RlOptions){0});
-    const RlSubject subjects[] = {rl_scene_subject(before, NULL), rl_scene_subject(after, NULL)};
-    g_autoptr(RlComparison) comparison =
-        rl_comparison_new(&subjects[0], &subjects[1], RL_DEFAULT_BUDGET_NS, NULL, NULL);
-    rl_comparison_text_init(text, comparison);
-}
-
-static void test_comparison_rows(void)
-{
-    static const char *const rows[][4] = {
-        {"Busy time per frame", "+51 ms", "2.2× slower", ""},
-        {"upload", "+40 ms", "2.9× slower", "called from bind ← draw"},
-        {"sort", "+20 ms", "11× slower", "75% from left · 25% from right"},
-        {"fresh", "+7 ms", "new", "called from draw"},
-        {"cull", "−9 ms", "4.0× faster", "called from draw"},
-        {"gone", "−7 ms", "vanished", "called from draw"}};
-    g_auto(RlComparisonText) text;
-    describe_runs(&text, TRUE, 0);
-    g_assert_cmpuint(text.rows->len, ==, G_N_ELEMENTS(rows));
-    for (guint i = 0; i < G_N_ELEMENTS(rows); i++) {
-        const RlChangeRow *row = &g_array_index(text.rows, RlChangeRow, i);
-        g_assert_cmpstr(row->name, ==, rows[i][0]);
-        g_assert_cmpstr(row->figures[RL_FIGURE_CHANGE], ==, rows[i][1]);
-        g_assert_cmpstr(row->figures[RL_FIGURE_FACTOR], ==, rows[i][2]);
-        g_assert_cmpstr(row->detail, ==, rows[i][3]);
-    }
-    g_assert_cmpuint(text.summary->len, ==, 3);
-    g_assert_cmpstr(text.summary->pdata[0], ==, "9 functions are within noise.");
-    assert_contains(text.summary->pdata[1], "New among these: tiny_new");
-    assert_contains(text.summary->pdata[2], "Vanished among these: tiny_old");
-}
-
-static void test_comparison_sums_up(void)
-{
-    g_auto(RlComparisonText) same;
-    describe_runs(&same, FALSE, 0);
-    g_assert_cmpuint(same.rows->len, ==, 1);
-    g_assert_cmpstr(g_array_index(same.rows, RlChangeRow, 0).figures[RL_FIGURE_FACTOR], ==,
-                    "within noise");
-    assert_contains(same.summary->pdata[0], "No function became slower");
-
-    g_auto(RlComparisonText) many;
-    describe_runs(&many, TRUE, 20);
-    g_assert_cmpuint(many.rows->len, ==, 1 + 12 + 2);
-    assert_contains(many.summary->pdata[0], "11 more functions are slower: +33 ms in all");
-}
-
 /* Without the pictures' data. The caller frees it. */
 static char *report_on(RlCapture *capture)
 {
@@ -352,8 +278,6 @@ int main(int argc, char **argv)
     test_add_property("/report/extents", check_extents, 30);
     test_add_property("/report/lanes", check_lanes, 10);
     g_test_add_func("/report/one-track-and-hiding", test_one_track_and_hiding);
-    g_test_add_func("/report/comparison-rows", test_comparison_rows);
-    g_test_add_func("/report/comparison-sums-up", test_comparison_sums_up);
     g_test_add_func("/report/slow-frames", test_slow_frames);
     g_test_add_func("/report/many-slow-frames", test_many_slow_frames);
     g_test_add_func("/report/counters", test_report_counters);

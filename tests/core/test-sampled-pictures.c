@@ -3,7 +3,6 @@
 #include <rankline/findings/findings.h>
 
 #include "../../src/export/caption.h"
-#include "../../src/export/compare/comparison.h"
 #include "../../src/render/labels/labels.h"
 #include "support.h"
 
@@ -161,24 +160,6 @@ static void test_report(void)
     g_assert_null(strstr(html->str, "Frames"));
 }
 
-static void test_comparison_is_of_shares(void)
-{
-    g_autoptr(RlScene) before = scene_of(FOLDED, &(RlOptions){0});
-    g_autoptr(RlScene) after =
-        scene_of("main;draw;shade 480\nmain;draw 120\nmain;walk 600\n", &(RlOptions){0});
-    const RlSubject subjects[] = {rl_scene_subject(before, NULL), rl_scene_subject(after, NULL)};
-    g_autoptr(RlComparison) comparison =
-        rl_comparison_new(&subjects[0], &subjects[1], RL_DEFAULT_BUDGET_NS, NULL, NULL);
-    g_auto(RlComparisonText) text;
-    rl_comparison_text_init(&text, comparison);
-    const RlChangeRow *row = &g_array_index(text.rows, RlChangeRow, 1);
-    g_assert_cmpstr(row->name, ==, "walk");
-    assert_contains(row->figures[RL_FIGURE_AFTER], "50");
-    g_assert_null(strstr(row->figures[RL_FIGURE_FACTOR], "×"));
-    for (guint i = 0; i < text.summary->len; i++)
-        g_assert_false(g_regex_match_simple("slower|faster", text.summary->pdata[i], 0, 0));
-}
-
 static void test_estimated_positions(void)
 {
     g_autoptr(RlScene) scene = scene_of("# tracer: function_graph\n"
@@ -205,6 +186,5 @@ int main(int argc, char **argv)
     g_test_add_func("/sampled-pictures/flame-chart", test_flame_chart_counts_no_calls);
     g_test_add_func("/sampled-pictures/findings", test_findings_lead_to_their_function);
     g_test_add_func("/sampled-pictures/report", test_report);
-    g_test_add_func("/sampled-pictures/comparison", test_comparison_is_of_shares);
     return g_test_run();
 }

@@ -1,4 +1,6 @@
 /* The Compare page, and the flame graphs' keys. */
+#include "app/panels/compare/sides-area.h"
+#include "app/widgets/table-view.h"
 #include "window-driver.h"
 
 #define SLOWED "gcoSTREAM_Upload"
@@ -44,8 +46,8 @@ static gint64 selected_ns(RlWindow *window)
 static void test_row_and_picture(void)
 {
     RlWindow *window = open_pair(TRUE);
-    g_assert_true(shows_text(window, "it grew by"));
-    g_assert_true(shows_text(window, "frames a second). Late frames (over"));
+    g_assert_true(shows_text(window, "Slower: a frame is busy"));
+    g_assert_true(shows_text(window, " · late frames "));
     click_first_row(window, "");
     WAIT_FOR(has_selected(window, SLOWED));
     g_assert_cmpint(selected_ns(window), >=, RL_MS);
@@ -56,12 +58,38 @@ static void test_row_and_picture(void)
     driver_close(window);
 }
 
+static gboolean draws(RlWindow *window, const char *name)
+{
+    const RlSides *sides = rl_sides_area_get_sides(find_widget(window, "sides"));
+    const RlSide *after = sides ? &sides->sides[1] : NULL;
+    return after && rl_call_exists(after->changed) &&
+           g_str_equal(rl_call_name(after->scene->data->capture, after->changed), name);
+}
+
+static void test_fold_and_both_runs(void)
+{
+    RlWindow *window = open_pair(TRUE);
+    RlTableView *view = find_widget(find_widget(window, "pages"), "table");
+    const guint folded = rl_table_view_get_table(view)->n_rows;
+    g_assert_true(gtk_widget_get_mapped(find_widget(window, "sides")));
+    g_assert_true(draws(window, SLOWED));
+    g_assert_true(shows_text(window, "more functions, within noise"));
+    rl_table_view_choose(view, RL_NONE);
+    WAIT_FOR(rl_table_view_get_table(view)->n_rows > folded + 10);
+    driver_settle(window);
+    g_assert_false(shows_text(window, "more functions, within noise"));
+    const RlNames *functions = &scene_of(window)->data->capture->facts->functions;
+    rl_table_view_choose(view, rl_names_find(functions, "glDrawElements"));
+    WAIT_FOR(draws(window, "glDrawElements"));
+    driver_close(window);
+}
+
 static void test_slow_in_the_other(void)
 {
     RlWindow *window = open_pair(FALSE);
-    g_assert_true(shows_text(window, "it fell by"));
+    g_assert_true(shows_text(window, "Faster: a frame is busy"));
     click(window, "swap");
-    WAIT_FOR(shows_text(window, "After: slow") && shows_text(window, "it grew by"));
+    WAIT_FOR(shows_text(window, "After: slow") && shows_text(window, "Slower: a frame is busy"));
     click_first_row(window, "");
     WAIT_FOR(shows_text(window, "Show in the other capture"));
     driver_settle(window);
@@ -121,6 +149,7 @@ int main(int argc, char **argv)
 {
     driver_init(&argc, &argv);
     g_test_add_func("/compare-page/row-and-picture", test_row_and_picture);
+    g_test_add_func("/compare-page/fold-and-both-runs", test_fold_and_both_runs);
     g_test_add_func("/compare-page/slow-in-the-other", test_slow_in_the_other);
     g_test_add_func("/compare-page/paths-and-flame", test_paths_and_flame);
     g_test_add_func("/compare-page/flame-keys", test_flame_keys);

@@ -106,6 +106,67 @@ guint rl_comparison_slow_side(const RlComparison *comparison, guint32 item, guin
 gboolean rl_comparison_find_call(const RlComparison *comparison, guint32 item, guint side,
                                  RlCallRecord *call, const RlProgress *progress, GError **error);
 
+/* Whether a row is neither a real change nor one in waiting. */
+gboolean rl_comparison_is_noise(const RlComparison *comparison, guint row);
+
+/* "37 more functions, within noise". The caller frees it. */
+char *rl_comparison_name_noise(const RlComparison *comparison, guint count);
+
+/* The table with its rows within noise summed up in a last row, whose link has no number. The
+ * caller unrefs it. */
+RlTable *rl_comparison_fold(const RlComparison *comparison);
+
+/* Late frames of the later run, with a cause that the earlier lacks or has far less of. */
+typedef struct {
+    guint32 count;    /* 0 if none are proved */
+    guint32 frame;    /* the one that shows them best */
+    const char *name; /* of the function to blame, borrowed; NULL for the time between calls */
+    double each_ns;   /* what it adds to a frame */
+} RlHitches;
+
+/* The costliest that the gate would prove. */
+gboolean rl_comparison_find_hitches(const RlComparison *comparison, RlHitches *hitches,
+                                    const RlProgress *progress, GError **error);
+
+/* The row of the largest real change that goes the way of the total. RL_NONE if there is none, or
+ * if it is but a small part of the total's. */
+guint rl_comparison_leading_row(const RlComparison *comparison);
+
+/* Whether the hitches say more of what changed than that row does. */
+gboolean rl_hitches_lead(const RlHitches *hitches, const RlComparison *comparison);
+
+typedef enum {
+    RL_EXAMPLE_NONE,
+    RL_EXAMPLE_TYPICAL_FRAME,
+    RL_EXAMPLE_SLOW_FRAME,
+    RL_EXAMPLE_CALL,
+} RlExampleKind;
+
+/* A stretch of one run. */
+typedef struct {
+    RlExampleKind kind;
+    guint32 frame;
+    RlCallRecord call;    /* the stretch, if it is a call */
+    RlCallRecord changed; /* the costliest call in it of what changed, or RL_NO_CALL_RECORD */
+} RlExample;
+
+/* A stretch of each run, which together show one change. */
+typedef struct {
+    RlExample sides[2];
+    char *pattern;       /* a search for what changed; NULL if nothing did */
+    gboolean below_tick; /* the clock is too coarse for one frame or call to show the change */
+} RlExamples;
+
+/* For an item or, with RL_NONE, for the change that leads. Sampled profiles have none. Fills zeroed
+ * `examples`, which the caller clears even after a failure. */
+gboolean rl_examples_init(RlExamples *examples, const RlComparison *comparison, guint32 item,
+                          const RlHitches *hitches, const RlProgress *progress, GError **error);
+void rl_examples_clear(RlExamples *examples);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlExamples, rl_examples_clear)
+
+/* The frames (borrowed) by which a run was compared, which may have the other run's marker. */
+const RlFrames *rl_comparison_frames(const RlComparison *comparison, guint side);
+
 /* For a comparison by path: the paths of both captures, each as wide as in the one where it is the
  * busier. Item n is node n + 1. The caller unrefs it. */
 RlFlame *rl_comparison_flame(const RlComparison *comparison, GError **error);

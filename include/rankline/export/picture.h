@@ -1,7 +1,7 @@
 /* Pictures that explain themselves, and the other files that a scene can be exported as. */
 #pragma once
 
-#include <rankline/analysis/compare.h>
+#include <rankline/export/sides.h>
 #include <rankline/render/flame.h>
 
 #define RL_PICTURE_MIN_WIDTH 400
@@ -42,7 +42,7 @@ typedef struct {
     RlRange range;              /* that a flame graph or a comparison was made from */
     RlFlameView flame;          /* its matches are filled in from the scene */
     RlComparison *comparison;
-    const char *before_title;
+    RlSides *sides; /* of the comparison */
 } RlPicture;
 
 static inline gboolean rl_picture_has_parts(const RlPicture *picture)

@@ -4,16 +4,10 @@
 #include "compare-private.h"
 
 typedef struct {
-    gint64 self_ns;
-    RlCallRecord call;
-} Candidate;
-
-typedef struct {
-    const guint32 *functions; /* from rank 0; or only one, which may be at any rank */
-    guint32 length;
-    gboolean any_rank;
+    const RlSought *sought;
+    const guint32 *functions; /* for each of its names */
     const RlRoles *roles;
-    RlArray candidates;
+    RlArray *costs;
 } Search;
 
 guint rl_comparison_slow_side(const RlComparison *comparison, guint32 item, guint otherwise)
@@ -36,17 +30,19 @@ static gboolean search_track(Search *search, RlWalk *walk)
     for (RlStep step = rl_walk_start(walk); rl_walk_next(walk, &step); last_ns = step.ns) {
         self_ns[depth] += depth > 0 ? step.ns - last_ns : 0;
         if (step.enters) {
-            matched += matched == depth && depth < search->length &&
+            matched += matched == depth && depth < search->sought->length &&
                        step.call->function == search->functions[depth];
             self_ns[++depth] = 0;
             continue;
         }
-        const gboolean wanted = search->any_rank ? step.call->function == search->functions[0]
-                                                 : matched == depth && depth == search->length;
-        if (wanted && (self_ns[depth] > 0 || search->candidates.length == 0) &&
-            !RL_APPEND(&search->candidates, Candidate, self_ns[depth], rl_walk_call(walk, &step)))
+        const gboolean wanted = search->sought->any_rank
+                                    ? step.call->function == search->functions[0]
+                                    : matched == depth && depth == search->sought->length;
+        if (wanted && (self_ns[depth] > 0 || search->costs->length == 0) &&
+            !RL_APPEND(search->costs, RlCallCost, self_ns[depth], rl_walk_call(walk, &step)))
             return FALSE;
-        if (search->roles->uses[step.call->function] == RL_USE_BLOCKED)
+        const RlUse use = search->roles->uses[step.call->function];
+        if (use == RL_USE_BLOCKED || (search->sought->with_callees && use != RL_USE_PREEMPTED))
             self_ns[depth - 1] += self_ns[depth];
         depth--;
         matched = MIN(matched, depth);
@@ -56,56 +52,61 @@ static gboolean search_track(Search *search, RlWalk *walk)
 
 static int longest_first(gconstpointer a, gconstpointer b)
 {
-    const Candidate *x = a, *y = b;
-    if (x->self_ns != y->self_ns)
-        return RL_COMPARE(y->self_ns, x->self_ns);
+    const RlCallCost *x = a, *y = b;
+    if (x->ns != y->ns)
+        return RL_COMPARE(y->ns, x->ns);
     return x->call.track != y->call.track ? RL_COMPARE(x->call.track, y->call.track)
                                           : RL_COMPARE(x->call.enter, y->call.enter);
 }
 
-static RlCallRecord choose_typical(RlArray *candidates)
+RlCallCost rl_weightiest_cost(RlArray *costs)
 {
-    rl_array_sort(candidates, sizeof(Candidate), longest_first);
-    const Candidate *all = candidates->data;
+    rl_array_sort(costs, sizeof(RlCallCost), longest_first);
+    const RlCallCost *all = costs->data;
     gint64 total = 0;
-    for (gsize i = 0; i < candidates->length; i++)
-        total = rl_add_time(total, all[i].self_ns);
+    for (gsize i = 0; i < costs->length; i++)
+        total = rl_add_time(total, all[i].ns);
     gsize chosen = 0;
-    for (gint64 sum = all[0].self_ns; sum < total - sum;
-         sum = rl_add_time(sum, all[chosen].self_ns))
+    for (gint64 sum = all[0].ns; sum < total - sum; sum = rl_add_time(sum, all[chosen].ns))
         chosen++;
-    return all[chosen].call;
+    return all[chosen];
+}
+
+gboolean rl_run_find_calls(const RlMeasuredRun *run, const RlSought *sought, RlArray *costs,
+                           const RlProgress *progress, GError **error)
+{
+    const RlCapture *capture = run->subject.capture;
+    g_autofree guint32 *functions = g_new0(guint32, sought->length + 1);
+    for (guint i = 0; i < sought->length; i++)
+        if ((functions[i] = rl_names_find(&capture->facts->functions, sought->names[i])) == RL_NONE)
+            return TRUE;
+    Search search = {sought, functions, &run->subject.frames->roles, costs};
+    for (guint32 track = 0; track < capture->tracks->len; track++) {
+        if (rl_capture_track(capture, track)->async)
+            continue;
+        g_auto(RlWalk) walk;
+        rl_walk_init(&walk, capture, track, &run->subject.range, progress);
+        if (!search_track(&search, &walk))
+            return rl_fail_memory(error);
+        if (!rl_progress_check(progress, error))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 gboolean rl_comparison_find_call(const RlComparison *comparison, guint32 item, guint side,
                                  RlCallRecord *call, const RlProgress *progress, GError **error)
 {
-    const RlSubject *subject = &comparison->runs[side].subject;
-    const RlCapture *capture = subject->capture;
     g_autoptr(GPtrArray) names = rl_comparison_names(comparison, item);
-    g_autofree guint32 *functions = g_new0(guint32, names->len + 1);
-    for (guint i = 0; i < names->len; i++)
-        functions[i] = rl_names_find(&capture->facts->functions, names->pdata[i]);
-    Search search = {.functions = functions,
-                     .length = names->len,
-                     .any_rank = !comparison->by_path,
-                     .roles = &subject->frames->roles};
-    gboolean going = TRUE;
-    for (guint32 track = 0; going && track < capture->tracks->len; track++) {
-        if (rl_capture_track(capture, track)->async)
-            continue;
-        g_auto(RlWalk) walk;
-        rl_walk_init(&walk, capture, track, &subject->range, progress);
-        going = (search_track(&search, &walk) || rl_fail_memory(error)) &&
-                rl_progress_check(progress, error);
-    }
-    g_auto(RlArray) candidates = search.candidates;
-    if (!going)
+    const RlSought sought = {(const char *const *)names->pdata, names->len, !comparison->by_path,
+                             FALSE};
+    g_auto(RlArray) costs = {0};
+    if (!rl_run_find_calls(&comparison->runs[side], &sought, &costs, progress, error))
         return FALSE;
-    if (candidates.length == 0)
+    if (costs.length == 0)
         g_set_error_literal(error, RL_ERROR, RL_ERROR_INVALID,
                             _("There are no calls in this range."));
     else
-        *call = choose_typical(&candidates);
-    return candidates.length > 0;
+        *call = rl_weightiest_cost(&costs).call;
+    return costs.length > 0;
 }

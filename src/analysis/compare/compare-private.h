@@ -84,3 +84,25 @@ static inline const RlJudgement *rl_comparison_row(const RlComparison *compariso
 
 /* An item's names (borrowed), from rank 0. The caller unrefs the array. */
 GPtrArray *rl_comparison_names(const RlComparison *comparison, guint32 item);
+
+/* What calls are looked for. It borrows the names. */
+typedef struct {
+    const char *const *names; /* a path from rank 0, or one function at any rank */
+    guint32 length;
+    gboolean any_rank;
+    gboolean with_callees; /* a call's cost is more than its self time, though never pre-emption */
+} RlSought;
+
+typedef struct {
+    gint64 ns;
+    RlCallRecord call;
+} RlCallCost;
+
+/* Appends an RlCallCost for each such call in what was compared of a run. Of the calls that took no
+ * time, only a first is kept. */
+gboolean rl_run_find_calls(const RlMeasuredRun *run, const RlSought *sought, RlArray *costs,
+                           const RlProgress *progress, GError **error);
+
+/* Sorts some RlCallCost, and returns one such that half of the time is in those at least as long.
+ */
+RlCallCost rl_weightiest_cost(RlArray *costs);

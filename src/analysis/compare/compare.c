@@ -233,6 +233,11 @@ RlComparison *rl_comparison_by_path(RlComparison *by_function, GError **error)
     return finish_comparison(comparison, error) ? g_steal_pointer(&comparison) : NULL;
 }
 
+const RlFrames *rl_comparison_frames(const RlComparison *comparison, guint side)
+{
+    return comparison->runs[side].subject.frames;
+}
+
 RlComparison *rl_comparison_ref(RlComparison *comparison)
 {
     return g_atomic_rc_box_acquire(comparison);

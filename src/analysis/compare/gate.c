@@ -29,7 +29,8 @@ typedef struct {
     const RlComparison *comparison;
     double percent;
     GString *proofs;
-    char *doubt; /* the first */
+    char *doubt;       /* the first */
+    RlHitches hitches; /* those that are proved */
 } Gate;
 
 static void prove(Gate *gate, char *sentence)
@@ -287,10 +288,11 @@ static gboolean report_hitches(Gate *gate, const RlTypical *typical, const RlLat
     const RlCause *cause = &found.cause;
     const gboolean held = rl_cause_is_held(cause);
     const guint32 node = held ? cause->holder.node : cause->culprit.node;
-    const char *name =
+    const char *function =
         node == 0 || node == RL_NONE
-            ? _("time between calls")
+            ? NULL
             : rl_stacks_name(held ? cause->other.stacks : found.profile.stacks, node);
+    const char *name = function ? function : _("time between calls");
     const guint count = group->frames->len;
     const double each_ns = group->cause_ns / count;
     if (each_ns <= gate->comparison->length_ns[0] * gate->percent / 100 ||
@@ -309,10 +311,12 @@ static gboolean report_hitches(Gate *gate, const RlTypical *typical, const RlLat
     const RlNames *earlier = &rl_run_facts(gate->comparison->runs)->functions;
     const gboolean own =
         cause->culprit.growth == RL_GREW_COUNT ||
-        (node != 0 && node != RL_NONE && rl_names_find(earlier, name) == RL_NONE) ||
+        (function && rl_names_find(earlier, name) == RL_NONE) ||
         (shows_preemption(gate) && (cause->use == RL_USE_WORK || held)) ||
         each_ns > (count >= RECURRING ? hiccup_ns : MAX(RL_HICCUP_NS, HITCH_FACTOR * hiccup_ns));
     const gboolean certain = own && novelty == WORSE;
+    if (certain)
+        gate->hitches = (RlHitches){count, found.frame, function, each_ns};
     const char *format =
         certain
             ? ngettext(
@@ -377,6 +381,18 @@ static gboolean judge_hitches(Gate *gate, const RlProgress *progress, GError **e
     return TRUE;
 }
 
+gboolean rl_comparison_find_hitches(const RlComparison *comparison, RlHitches *hitches,
+                                    const RlProgress *progress, GError **error)
+{
+    g_autoptr(GString) proofs = g_string_new(NULL);
+    Gate gate = {.comparison = comparison->by_path ? comparison->by_function : comparison,
+                 .proofs = proofs};
+    const gboolean judged = !comparison->per_frame || judge_hitches(&gate, progress, error);
+    g_free(gate.doubt);
+    *hitches = gate.hitches;
+    return judged;
+}
+
 /* Doubts a run whose time outside any compared frame grew much. */
 static void judge_unframed(Gate *gate)
 {
@@ -413,7 +429,7 @@ RlGateResult rl_gate_judge(const RlComparison *comparison, double percent,
                            const RlProgress *progress, GError **reason)
 {
     g_autoptr(GString) proofs = g_string_new(NULL);
-    Gate gate = {comparison, percent, proofs, NULL};
+    Gate gate = {.comparison = comparison, .percent = percent, .proofs = proofs};
     const double busy_ns = comparison->busy_before_ns * comparison->runs->profile.units,
                  needed_ns =
                      MIN_TICKS * (double)MAX(rl_comparison_coarser(comparison)->facts->tick_ns, 1);

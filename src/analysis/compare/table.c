@@ -135,6 +135,7 @@ void rl_comparison_tabulate(RlComparison *comparison)
                      rl_comparison_coarser(comparison));
     table->count_averaged = count_averaged;
     table->regression = RL_COMPARE_REGRESSION;
+    table->minor |= 1U << RL_COMPARE_VERDICT;
     table->hidden = sampled ? hidden_if_sampled : 1U << RL_COMPARE_NOISE;
     table->whole = sampled ? rl_round_ns(comparison->busy_before_ns) : 0;
     if (comparison->by_path) {

@@ -1,3 +1,8 @@
 render_sources += files(
   'comparison.c',
+  'headline.c',
+  'paint-changes.c',
+  'paint-sides.c',
+  'sides.c',
+  'wording.c',
 )

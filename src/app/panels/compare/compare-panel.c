@@ -6,17 +6,19 @@
 #include "app/widgets/shortcuts.h"
 #include "compare-work.h"
 #include "other-window.h"
+#include "sides-area.h"
 
 #define EXPLAINED_ROWS 250U
 
 struct _RlComparePanel {
     RlPanel panel;
     GtkWidget *bar, *line, *graph, *later;
-    GtkLabel *before, *after, *pace, *verdict, *elsewhere;
+    GtkLabel *before, *after, *headline, *pace, *elsewhere;
     GtkDropDown *form;
     GtkStack *stack;
     RlTableView *table;
     RlFlameArea *flame;
+    RlSidesArea *sides;
 
     guint side;               /* that the next file to be chosen takes */
     RlCompareRequest *loaded; /* NULL until there is another capture */
@@ -77,6 +79,27 @@ static void start_jump(RlComparePanel *self, guint32 item, gboolean insist)
     rl_task_group_start(self->panel.tasks, &jump_task, NULL, g_memdup2(&jump, sizeof jump));
 }
 
+static void take_sides(gpointer owner, gpointer sides, const GError *error)
+{
+    const RlComparePanel *self = owner;
+    if (sides)
+        rl_sides_area_show(self->sides, sides);
+    else
+        rl_state_say(self->panel.state, error->message);
+}
+
+static const RlTaskType draw_task = {.run = rl_compare_draw,
+                                     .done = take_sides,
+                                     .free_input = rl_compare_drawing_free,
+                                     .free_result = (GDestroyNotify)rl_sides_unref};
+
+static void start_drawing(RlComparePanel *self, guint32 item)
+{
+    const RlCompareDrawing drawing = {rl_comparison_ref(self->result->comparison),
+                                      rl_sides_ref(self->result->sides), item};
+    rl_task_group_start(self->panel.tasks, &draw_task, NULL, g_memdup2(&drawing, sizeof drawing));
+}
+
 /* Stepping through the rows must not open windows, so that takes `insist`. */
 static void go_to(RlComparePanel *self, guint32 item, gboolean insist)
 {
@@ -93,9 +116,28 @@ static void go_to(RlComparePanel *self, guint32 item, gboolean insist)
     start_jump(self, item, insist);
 }
 
+/* The first of the rows that were folded takes the place of theirs. */
+static void unfold(RlComparePanel *self)
+{
+    const RlComparison *comparison = self->result->comparison;
+    guint row = 0;
+    while (!rl_comparison_is_noise(comparison, row))
+        row++;
+    rl_table_view_show(self->table, rl_table_ref(comparison->table), "");
+    rl_table_view_select(self->table, rl_table_link(comparison->table, row).number);
+    start_drawing(self, rl_table_link(comparison->table, row).number);
+}
+
 static void on_row_chosen(RlComparePanel *self, guint row, gboolean activated)
 {
-    go_to(self, rl_table_link(rl_table_view_get_table(self->table), row).number, activated);
+    const guint32 item = rl_table_link(rl_table_view_get_table(self->table), row).number;
+    if (item == RL_NONE) {
+        unfold(self);
+        return;
+    }
+    go_to(self, item, activated);
+    if (!activated)
+        start_drawing(self, item);
 }
 
 static void on_box_chosen(RlComparePanel *self, guint node, gboolean activated)
@@ -143,11 +185,36 @@ static void name_sides(RlComparePanel *self, const RlCompareRequest *request)
     }
 }
 
+static char *describe_pace(const RlComparison *comparison)
+{
+    return g_strdup_printf(_("Frame time %s → %s · late frames %s → %s"),
+                           rl_comparison_time_text(comparison, "", comparison->length_ns[0]).text,
+                           rl_comparison_time_text(comparison, "", comparison->length_ns[1]).text,
+                           rl_count_text(comparison->late_frames[0]).text,
+                           rl_count_text(comparison->late_frames[1]).text);
+}
+
+/* The tooltips have all the figures, and how they were compared. */
+static void show_verdict(RlComparePanel *self, const RlCompareResult *result)
+{
+    const RlComparison *comparison = result->comparison;
+    g_auto(RlHeadline) headline = rl_headline_of(comparison, &result->sides->hitches);
+    g_autofree char *pace = comparison->per_frame ? describe_pace(comparison) : NULL,
+                    *whole = rl_table_describe(comparison->table, EXPLAINED_ROWS);
+    gtk_label_set_text(self->headline, headline.title);
+    gtk_widget_set_css_classes(
+        GTK_WIDGET(self->headline),
+        (const char *[]){"heading", headline.regressed ? "worse" : NULL, NULL});
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->headline), whole);
+    gtk_label_set_text(self->pace, pace ? pace : comparison->method);
+}
+
 static void take_result(gpointer owner, gpointer taken, const GError *error)
 {
     RlComparePanel *self = owner;
     const RlCompareResult *result = taken;
     rl_task_group_drop(self->panel.tasks, &jump_task);
+    rl_task_group_drop(self->panel.tasks, &draw_task);
     rl_defer(rl_compare_result_free, self->result);
     self->result = taken;
     offer_other(self, RL_NONE);
@@ -155,20 +222,16 @@ static void take_result(gpointer owner, gpointer taken, const GError *error)
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "view.export-picture", result != NULL);
     if (!self->loaded)
         return;
-    g_autofree char *verdict =
-        result ? g_strjoin(" ", result->comparison->verdict, result->comparison->method, NULL)
-               : NULL;
-    gtk_label_set_text(self->verdict, verdict);
-    rl_show_text(self->pace, result ? result->comparison->pace : NULL);
-    g_autofree char *whole =
-        result ? rl_table_describe(result->comparison->table, EXPLAINED_ROWS) : NULL;
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->verdict), whole);
+    if (result)
+        show_verdict(self, result);
+    else
+        gtk_label_set_text(self->pace, "");
     name_sides(self, result ? result->request : self->loaded);
     const gboolean as_flame = result && result->flame;
     rl_flame_area_show(self->flame, as_flame ? rl_flame_ref(result->flame) : NULL);
-    rl_table_view_show(self->table,
-                       result && !as_flame ? rl_table_ref(result->comparison->table) : NULL,
+    rl_table_view_show(self->table, result && !as_flame ? rl_table_ref(result->folded) : NULL,
                        error ? error->message : "");
+    rl_sides_area_show(self->sides, result && !as_flame ? rl_sides_ref(result->sides) : NULL);
     gtk_stack_set_visible_child(self->stack, as_flame ? self->graph : GTK_WIDGET(self->table));
     gtk_widget_set_visible(self->bar, TRUE);
     gtk_widget_set_visible(self->line, result != NULL);
@@ -283,15 +346,14 @@ static void export_action(GtkWidget *widget, const char *action, GVariant *unuse
 {
     const RlComparePanel *self = RL_COMPARE_PANEL(widget);
     const RlCompareResult *result = self->result;
-    const RlScene *scenes[2];
-    scenes[result->request->side] = result->other;
-    scenes[!result->request->side] = rl_panel_scene(self);
+    const RlScene *after = result->request->side ? result->other : rl_panel_scene(self);
+    RlSides *shown = rl_sides_area_get_sides(self->sides);
     const RlPicture picture = {.kind = RL_PICTURE_COMPARISON,
-                               .scene = scenes[1],
-                               .range = rl_scene_subject(scenes[1], NULL).range,
+                               .scene = after,
+                               .range = rl_scene_subject(after, NULL).range,
                                .flame = rl_flame_area_get_view(self->flame),
                                .comparison = result->comparison,
-                               .before_title = scenes[0]->data->title};
+                               .sides = shown ? shown : result->sides};
     rl_use_picture(self->panel.state, widget, action, picture);
 }
 
@@ -318,6 +380,7 @@ static void rl_compare_panel_class_init(RlComparePanelClass *class)
     class->parent_class.attach = attach;
     G_OBJECT_CLASS(class)->dispose = dispose;
     g_type_ensure(RL_TYPE_FLAME_AREA);
+    g_type_ensure(RL_TYPE_SIDES_AREA);
     gtk_widget_class_install_action(widget_class, "view.export-picture", NULL, export_action);
     gtk_widget_class_install_action(widget_class, "view.copy-picture", NULL, export_action);
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "compare.ui");
@@ -327,13 +390,14 @@ static void rl_compare_panel_class_init(RlComparePanelClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, later);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, before);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, after);
+    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, headline);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, pace);
-    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, verdict);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, elsewhere);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, form);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, stack);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, table);
     gtk_widget_class_bind_template_child(widget_class, RlComparePanel, flame);
+    gtk_widget_class_bind_template_child(widget_class, RlComparePanel, sides);
     gtk_widget_class_bind_template_callback(widget_class, on_choose);
     gtk_widget_class_bind_template_callback(widget_class, on_choose_earlier);
     gtk_widget_class_bind_template_callback(widget_class, on_choose_later);

@@ -44,8 +44,8 @@ static RlScene *prepare_other(const RlScene *scene, const RlCompareRequest *requ
     const char *id = thread ? g_strrstr(thread, " (") : NULL;
     g_free(options.track);
     options.track = id ? g_strndup(thread, (gsize)(id - thread)) : g_strdup(thread);
-    return rl_scene_new(request->capture, request->title, &options, RL_WITH_FRAMES, progress,
-                        error);
+    return rl_scene_new(request->capture, request->title, &options, RL_WITH_FRAMES | RL_WITH_ROWS,
+                        progress, error);
 }
 
 static RlComparison *compare(const RlSubject subjects[2], RlCompareForm form, gint64 budget_ns,
@@ -69,12 +69,19 @@ gpointer rl_compare_run(const RlScene *scene, gconstpointer input, const RlProgr
     subjects[!request->side] = rl_scene_subject(scene, NULL);
     g_autoptr(RlComparison) comparison =
         compare(subjects, request->form, scene->view.budget_ns, progress, error);
+    RlDataset *data[2];
+    data[request->side] = other->data;
+    data[!request->side] = scene->data;
+    g_autoptr(RlSides) sides =
+        comparison ? rl_sides_new(comparison, data, RL_NONE, NULL, progress, error) : NULL;
     RlFlame *flame = NULL;
-    if (!comparison ||
+    if (!sides ||
         (request->form == RL_COMPARE_AS_FLAME && !(flame = rl_comparison_flame(comparison, error))))
         return NULL;
+    RlTable *folded = rl_comparison_fold(comparison);
     return g_memdup2(&(RlCompareResult){rl_compare_request_copy(request), g_steal_pointer(&other),
-                                        g_steal_pointer(&comparison), flame},
+                                        g_steal_pointer(&comparison), folded,
+                                        g_steal_pointer(&sides), flame},
                      sizeof(RlCompareResult));
 }
 
@@ -84,6 +91,8 @@ void rl_compare_result_free(gpointer data)
     rl_compare_request_free(result->request);
     rl_scene_free(result->other);
     rl_comparison_unref(result->comparison);
+    rl_table_unref(result->folded);
+    rl_sides_unref(result->sides);
     g_clear_pointer(&result->flame, rl_flame_unref);
 }
 
@@ -103,4 +112,21 @@ void rl_compare_jump_free(gpointer data)
 {
     g_autofree RlCompareJump *jump = data;
     rl_comparison_unref(jump->comparison);
+}
+
+gpointer rl_compare_draw(const RlScene *unused, gconstpointer input, const RlProgress *progress,
+                         GError **error)
+{
+    const RlCompareDrawing *drawing = input;
+    const RlSides *shown = drawing->shown;
+    return rl_sides_new(drawing->comparison,
+                        (RlDataset *[]){shown->sides[0].scene->data, shown->sides[1].scene->data},
+                        drawing->item, &shown->hitches, progress, error);
+}
+
+void rl_compare_drawing_free(gpointer data)
+{
+    g_autofree RlCompareDrawing *drawing = data;
+    rl_comparison_unref(drawing->comparison);
+    rl_sides_unref(drawing->shown);
 }

@@ -2,8 +2,7 @@
  * of an RlTaskType. */
 #pragma once
 
-#include <rankline/analysis/compare.h>
-#include <rankline/view/scene.h>
+#include <rankline/export/sides.h>
 
 /* In the order of the page's menu. */
 typedef enum {
@@ -33,6 +32,8 @@ typedef struct {
     RlCompareRequest *request;
     RlScene *other;
     RlComparison *comparison;
+    RlTable *folded;
+    RlSides *sides; /* of the change that leads */
     RlFlame *flame; /* NULL unless asked for */
 } RlCompareResult;
 
@@ -54,3 +55,15 @@ typedef struct {
 gpointer rl_compare_find_call(const RlScene *unused, gconstpointer input,
                               const RlProgress *progress, GError **error);
 void rl_compare_jump_free(gpointer data);
+
+/* An item that is to be drawn in both runs. It holds references. */
+typedef struct {
+    RlComparison *comparison;
+    RlSides *shown;
+    guint32 item;
+} RlCompareDrawing;
+
+/* Given a drawing, returns its RlSides. */
+gpointer rl_compare_draw(const RlScene *unused, gconstpointer input, const RlProgress *progress,
+                         GError **error);
+void rl_compare_drawing_free(gpointer data);

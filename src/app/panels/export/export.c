@@ -9,7 +9,7 @@ RlExport *rl_export_copy(const RlExport *export)
     RlPicture *picture = &copy->picture;
     picture->scene = rl_scene_copy(picture->scene);
     picture->title = g_strdup(picture->title);
-    picture->before_title = g_strdup(picture->before_title);
+    picture->sides = picture->sides ? rl_sides_ref(picture->sides) : NULL;
     picture->flame.flame = picture->flame.flame ? rl_flame_ref(picture->flame.flame) : NULL;
     picture->comparison = picture->comparison ? rl_comparison_ref(picture->comparison) : NULL;
     copy->input = copy->input ? g_object_ref(copy->input) : NULL;
@@ -20,7 +20,7 @@ void rl_export_free(RlExport *export)
 {
     rl_scene_free((RlScene *)export->picture.scene);
     g_free((char *)export->picture.title);
-    g_free((char *)export->picture.before_title);
+    g_clear_pointer(&export->picture.sides, rl_sides_unref);
     g_clear_pointer(&export->picture.flame.flame, rl_flame_unref);
     g_clear_pointer(&export->picture.comparison, rl_comparison_unref);
     g_clear_object(&export->input);
