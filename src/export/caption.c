@@ -242,7 +242,7 @@ char *rl_caption_small_print(const RlPage *page, gboolean rows_left_out)
     const gboolean timeline = page->parts & RL_PART_TIMELINE && !page->evidence;
     char *const view[] = {
         picture->kind != RL_PICTURE_FLAME && !page->evidence ? describe_view(picture, &page->range)
-                                                         : NULL,
+                                                             : NULL,
         scene->search && picture->kind != RL_PICTURE_COMPARISON && !is_findings_search(page)
             ? describe_search(scene)
             : NULL,

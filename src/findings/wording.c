@@ -90,7 +90,7 @@ static void describe_held(GString *text, const RlContrast *contrast, const RlCau
     const char *thread = rl_capture_track(profile->profiler.capture, job->example.track)->name;
     /* Which lock it is shows in the program's function that takes it, not in the library's. */
     const guint32 inner = cause->culprit.inner,
-                  caller = find_caller(profile, inner, RL_ROLE_PLUMBING);
+                  caller = rl_profile_caller(profile, inner, RL_ROLE_PLUMBING);
     g_autofree char *waiter = rl_path_name(profile, caller ? caller : inner);
     g_autofree char *holder = rl_path_name(other, cause->holder.node);
     const RlChange wait = rl_contrast_change(contrast, inner, RL_USES_ALL);

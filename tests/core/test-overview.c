@@ -45,7 +45,7 @@ static Ink ink_between(const RlScene *scene, int left, int right)
     cairo_t *cr = cairo_create(image);
     g_autoptr(RlPainter) painter = rl_painter_new(scene->data->capture);
     rl_painter_begin(painter, cr, FALSE);
-    rl_paint_overview(painter, scene, WIDTH);
+    rl_paint_overview(painter, scene, NULL, WIDTH);
     cairo_surface_flush(image);
     const guint32 *pixels = (const void *)cairo_image_surface_get_data(image);
     Ink ink = {0};

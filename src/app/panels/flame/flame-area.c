@@ -366,6 +366,7 @@ static void finalize(GObject *object)
 {
     RlFlameArea *self = RL_FLAME_AREA(object);
     rl_defer((GDestroyNotify)rl_flame_unref, self->view.flame);
+    rl_defer((GDestroyNotify)rl_dataset_unref, self->data);
     g_free((gpointer)self->view.matches);
     rl_canvas_clear(&self->canvas);
     g_clear_object(&self->scrollbar);

@@ -5,6 +5,7 @@
 
 #include <gtk/gtk.h>
 #include <rankline/render/flame.h>
+#include <rankline/view/dataset.h>
 
 #define RL_TYPE_FLAME_AREA (rl_flame_area_get_type())
 G_DECLARE_FINAL_TYPE(RlFlameArea, rl_flame_area, RL, FLAME_AREA, GtkDrawingArea)
@@ -12,6 +13,9 @@ G_DECLARE_FINAL_TYPE(RlFlameArea, rl_flame_area, RL, FLAME_AREA, GtkDrawingArea)
 /* Each takes its argument, which may be NULL. */
 void rl_flame_area_show(RlFlameArea *self, RlFlame *flame);
 void rl_flame_area_set_matches(RlFlameArea *self, guint8 *matches);
+
+/* The dataset says which boxes are waits. With NULL none is grey. */
+void rl_flame_area_set_dataset(RlFlameArea *self, RlDataset *data);
 
 void rl_flame_area_fit(RlFlameArea *self);
 
