@@ -46,8 +46,8 @@
       <summary>Whether the window is maximized</summary>
     </key>
     <key name="panes" type="(ii)">
-      <default>(300, 330)</default>
-      <summary>The height of all but the timeline, and the side pane’s width</summary>
+      <default>(560, 340)</default>
+      <summary>The timeline’s height in a window of the stored size, and the side pane’s width</summary>
     </key>
     <key name="lower-pane" type="b">
       <default>true</default>

@@ -126,7 +126,7 @@ if get_option('gui')
     build_by_default: false,
   )
   foreach name : [
-    'lists', 'monkey', 'window', 'window-calls', 'window-compare', 'window-drop', 'window-findings', 'window-frames', 'window-input',
+    'lists', 'monkey', 'window', 'window-cards', 'window-compare', 'window-counters', 'window-drop', 'window-findings', 'window-frames', 'window-input',
     'window-memory', 'window-notes', 'window-outline', 'window-preview', 'window-sampled', 'window-small', 'window-tracks', 'window-work',
   ]
     program = executable('test-' + name, 'window/test-@0@.c'.format(name),

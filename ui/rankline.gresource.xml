@@ -27,7 +27,6 @@
     <file>table-view.ui</file>
     <file>timeline.ui</file>
     <file>window.ui</file>
-    <file>findings.css</file>
     <file>style.css</file>
     <file alias="icons/scalable/apps/org.rankline.Rankline.svg">org.rankline.Rankline.svg</file>
     <file alias="icons/scalable/actions/lower-pane-symbolic.svg">lower-pane-symbolic.svg</file>

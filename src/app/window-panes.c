@@ -4,7 +4,7 @@
 /* The timeline has at least this share of a window that opens or is resized. */
 #define TIMELINE_SHARE 0.57
 
-/* The panes' handle may have been dragged since the height was shared out. */
+/* The height to keep for all but the timeline: as stored, or as the user has since dragged it. */
 static int besides_timeline(const RlWindow *self)
 {
     const int position = gtk_paned_get_position(self->rows);
@@ -43,14 +43,15 @@ static void add_fold(RlWindow *self, const char *name, GtkPaned *paned)
 void rl_window_add_panes(RlWindow *self)
 {
     GSettings *settings = rl_state_get_settings(self->state);
-    int width, height, side_width;
+    int width, height, timeline_height, side_width;
     GdkRectangle screen = {.width = G_MAXINT, .height = G_MAXINT};
     g_autoptr(GdkMonitor) monitor = g_list_model_get_item(
         gdk_display_get_monitors(gtk_widget_get_display(GTK_WIDGET(self))), 0);
     if (monitor)
         gdk_monitor_get_geometry(monitor, &screen);
     g_settings_get(settings, "window-size", "(ii)", &width, &height);
-    g_settings_get(settings, "panes", "(ii)", &self->besides_timeline, &side_width);
+    g_settings_get(settings, "panes", "(ii)", &timeline_height, &side_width);
+    self->besides_timeline = height - timeline_height;
     width = MIN(width, screen.width);
     gtk_window_set_default_size(GTK_WINDOW(self), width, MIN(height, screen.height));
     gtk_paned_set_position(self->columns,
@@ -80,14 +81,14 @@ void rl_window_save_panes(RlWindow *self)
 {
     GSettings *settings = rl_state_get_settings(self->state);
     GtkWidget *side = gtk_paned_get_end_child(self->columns);
-    int width, height, besides, side_width;
+    int width, height, timeline_height, side_width;
     gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
     g_settings_set(settings, "window-size", "(ii)", width, height);
     g_settings_set_boolean(settings, "maximized", gtk_window_is_maximized(GTK_WINDOW(self)));
-    g_settings_get(settings, "panes", "(ii)", &besides, &side_width);
+    g_settings_get(settings, "panes", "(ii)", &timeline_height, &side_width);
     g_settings_set(settings, "panes", "(ii)",
                    gtk_widget_get_mapped(gtk_paned_get_start_child(self->rows))
-                       ? besides_timeline(self)
-                       : besides,
+                       ? height - besides_timeline(self)
+                       : timeline_height,
                    gtk_widget_get_mapped(side) ? gtk_widget_get_width(side) : side_width);
 }

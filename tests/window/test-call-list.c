@@ -1,3 +1,4 @@
+/* The call tree's list model, without a window. */
 #include <rankline/capture/filter.h>
 #include <rankline/capture/timestamp.h>
 
@@ -34,6 +35,8 @@ static guint descend(const RlCapture *capture, RlCallList *top, RlCallRef call)
 {
     g_autoptr(RlCallList) list = g_object_ref(top);
     for (guint depth = 0;; depth++) {
+        /* Start-up and the ending come on top of the frames. */
+        g_assert_cmpuint(g_list_model_get_n_items(G_LIST_MODEL(list)), <=, RL_MAX_SIBLING_ROWS + 2);
         const RlCallEntry entry =
             entry_at(list, rl_call_list_find(list, rl_call_record(capture, call)));
         if (entry.kind == RL_ROW_CALL && rl_call_equal(entry.first, call))
@@ -141,8 +144,6 @@ static void test_many_frames(void)
     g_autoptr(RlCallList) top = rl_call_list_new(&set, NULL, RL_NO_CALL);
     g_assert_cmpuint(rl_call_list_find_frame(top, 99000), ==, 100);
     assert_label(&set, top, 100, "Frames 99,001 to 100,000");
-    const RlCallEntry group = entry_at(top, 100);
-    g_assert_cmpuint(rl_call_entry_count_late(&set, &group, RL_DEFAULT_BUDGET_NS), ==, 1);
     g_autoptr(RlCallList) inside = open_at(top, 100);
     assert_label(&set, inside, 0, "Frame 99,001");
     const RlCallEntry late = entry_at(inside, 0);

@@ -564,10 +564,12 @@ static void test_tree_frames(Fixture *fixture, gconstpointer unused)
     g_assert_cmpint(rl_range_duration(&fixture->range), ==, 50 * RL_MS);
     g_autofree char *text = copy_rows(fixture);
     assert_contains(text, "Frame 2");
-    g_assert_true(gtk_widget_has_css_class(find_text(fixture->window, "Frame 2"), "late"));
-    g_assert_false(gtk_widget_has_css_class(find_text(fixture->window, "Frame 1"), "late"));
-    rl_call_tree_set_budget(fixture->list, RL_SECOND);
-    g_assert_false(gtk_widget_has_css_class(find_text(fixture->window, "Frame 2"), "late"));
+    g_autoptr(GArray) marked = g_array_new(FALSE, FALSE, sizeof(guint32));
+    rl_call_tree_mark_frames(fixture->list, g_array_append_vals(marked, &(guint32){1}, 1));
+    g_assert_true(gtk_widget_has_css_class(find_text(fixture->window, "Frame 2"), "fault"));
+    g_assert_false(gtk_widget_has_css_class(find_text(fixture->window, "Frame 1"), "fault"));
+    rl_call_tree_mark_frames(fixture->list, NULL);
+    g_assert_false(gtk_widget_has_css_class(find_text(fixture->window, "Frame 2"), "fault"));
 
     rl_call_tree_select_frame(fixture->list, 0);
     settle(fixture);

@@ -1,12 +1,6 @@
 /* From opening a capture to a picture of what is wrong, and back, in a window that stays still. */
 #include "window-driver.h"
 
-static void click(RlWindow *window, GtkWidget *widget)
-{
-    point_at(window, widget, 12, gtk_widget_get_height(widget) / 2.0);
-    xdotool(window, "click 1");
-}
-
 static GtkWidget *finding_with(RlWindow *window, const char *text)
 {
     GtkListBox *list = find_widget(find_widget(window, "side"), "list");
@@ -28,18 +22,18 @@ static void test_two_clicks_copy_the_stutter_and_the_leak(void)
     RlWindow *window = open_gles(1);
     const double whole = span_of(window);
     GtkWidget *row = finding_with(window, "glLinkProgram");
-    click(window, row);
+    click_on(window, row);
     g_assert_true(has_selected(window, "glLinkProgram"));
     g_assert_cmpfloat(span_of(window), <, whole / 5);
-    click(window, find_widget(row, "copy_picture"));
+    click_on(window, find_widget(row, "copy_picture"));
     g_assert_true(clipboard_has(window, GDK_TYPE_TEXTURE));
-    click(window, find_widget(row, "copy_text"));
+    click_on(window, find_widget(row, "copy_text"));
     g_assert_true(clipboard_has(window, G_TYPE_STRING));
 
     row = finding_with(window, "gcoOS_Allocate");
-    click(window, row);
+    click_on(window, row);
     g_assert_nonnull(scene_of(window)->search);
-    click(window, find_widget(row, "copy_picture"));
+    click_on(window, find_widget(row, "copy_picture"));
     g_assert_true(clipboard_has(window, GDK_TYPE_TEXTURE));
     driver_close(window);
 }
@@ -52,7 +46,7 @@ static void test_details_give_way_to_the_findings(void)
     g_assert_true(shows_text(side, "Selected range") && shows_text(side, "glLinkProgram took"));
     xdotool(window, "key braceright");
     g_assert_true(shows_text(side, "glTexImage2D") && !shows_text(side, "glLinkProgram"));
-    click(window, find_widget(side, "to_findings"));
+    click_on(window, find_widget(side, "to_findings"));
     g_assert_false(scene_of(window)->view.has_range || shows_text(side, "Selected range"));
     finding_with(window, "glLinkProgram");
     xdotool(window, "key Return");
@@ -66,7 +60,7 @@ static void test_back_and_forward(void)
     const guint64 all = scene_of(window)->data->capture->n_calls;
     const double whole = span_of(window);
     g_assert_false(gtk_widget_is_sensitive(find_widget(window, "back")));
-    click(window, finding_with(window, "glLinkProgram"));
+    click_on(window, finding_with(window, "glLinkProgram"));
     const double from = scene_of(window)->from, span = span_of(window);
     xdotool(window, "key h");
     g_assert_cmpuint(scene_of(window)->data->capture->n_calls, ==, all - 1);
@@ -78,7 +72,7 @@ static void test_back_and_forward(void)
     xdotool(window, "click 8");
     g_assert_cmpuint(scene_of(window)->data->capture->n_calls, ==, all);
     g_assert_true(has_selected(window, "glLinkProgram"));
-    click(window, find_widget(window, "back"));
+    click_on(window, find_widget(window, "back"));
     g_assert_cmpfloat(span_of(window), ==, whole);
     g_assert_false(rl_call_exists(scene_of(window)->selected));
     g_assert_false(gtk_widget_is_sensitive(find_widget(window, "back")));
@@ -106,7 +100,6 @@ static void test_bars_move_nothing(void)
 {
     RlWindow *window = open_gles(4);
     xdotool(window, "getwindowfocus windowsize --sync 1024 600");
-    g_assert_cmpfloat(bounds_of(window, "pages").size.height, >=, 230);
     const graphene_rect_t area = bounds_of(window, "area"), pages = bounds_of(window, "pages");
     xdotool(window, "key Down h Down m");
     activate(window, "view.search");
@@ -122,15 +115,58 @@ static void test_bars_move_nothing(void)
     g_settings_reset(driver_settings, "panes");
 }
 
+static float height_of(RlWindow *window, const char *id)
+{
+    return bounds_of(window, id).size.height;
+}
+
+static void test_the_timeline_takes_the_height(void)
+{
+    /* These are an earlier release's sizes, which gave the timeline less. */
+    g_settings_set(driver_settings, "panes", "(ii)", 380, 300);
+    RlWindow *window = open_gles(4);
+    g_assert_cmpfloat(height_of(window, "timeline"), >=,
+                      0.55 * gtk_widget_get_height(GTK_WIDGET(window)));
+    driver_close(window);
+
+    g_settings_set(driver_settings, "panes", "(ii)", 600, 300);
+    window = open_gles(4);
+    const float pages = height_of(window, "pages");
+    g_assert_cmpfloat_with_epsilon(height_of(window, "timeline"), 600, 20);
+    xdotool(window, "getwindowfocus windowsize --sync 1920 1080");
+    WAIT_FOR(height_of(window, "timeline") > 750);
+    g_assert_cmpfloat(height_of(window, "pages"), ==, pages);
+    xdotool(window, "getwindowfocus windowsize --sync 1024 600");
+    g_assert_cmpfloat(height_of(window, "timeline"), >=, 0.55 * 600);
+    driver_close(window);
+    g_settings_reset(driver_settings, "window-size");
+    g_settings_reset(driver_settings, "panes");
+}
+
+static void test_a_banner_is_whole(void)
+{
+    g_autoptr(GString) bytes = database_from("/@0 a@1 /@2 b@2");
+    g_autofree char *path = test_path("damaged", g_string_truncate(bytes, bytes->len - 3));
+    RlWindow *window = driver_open(path);
+    xdotool(window, "getwindowfocus windowsize --sync 1024 600");
+    PangoLayout *layout = gtk_label_get_layout(find_widget(window, "notice"));
+    g_assert_cmpint(pango_layout_get_line_count(layout), >, 1);
+    g_assert_false(pango_layout_is_ellipsized(layout));
+    g_assert_true(shows_text(find_widget(window, "summary"), "1 call"));
+    driver_close(window);
+    g_settings_reset(driver_settings, "window-size");
+    g_settings_reset(driver_settings, "panes");
+}
+
 static void test_a_dismissed_banner_can_be_had_back(void)
 {
     RlWindow *window = open_gles(5);
     xdotool(window, "key Down h");
-    click(window, find_widget(window, "dismiss_hidden"));
+    click_on(window, find_widget(window, "dismiss_hidden"));
     g_assert_false(shows_text(window, "Show All"));
-    click(window, find_widget(window, "banners"));
+    click_on(window, find_widget(window, "show_banners"));
     g_assert_true(shows_text(window, "Show All"));
-    click(window, find_widget(window, "dismiss_hidden"));
+    click_on(window, find_widget(window, "dismiss_hidden"));
     xdotool(window, "key F6 Down h");
     g_assert_true(shows_text(window, "Show All"));
     driver_close(window);
@@ -168,7 +204,7 @@ static void test_panes_fold_away_and_stay_so(void)
 {
     RlWindow *window = open_gles(7);
     const graphene_rect_t before = bounds_of(window, "area");
-    click(window, find_widget(window, "side_pane"));
+    click_on(window, find_widget(window, "side_pane"));
     xdotool(window, "key ctrl+F9");
     driver_close(window);
     window = open_gles(7);
@@ -183,7 +219,7 @@ static void test_panes_fold_away_and_stay_so(void)
 static void test_the_empty_window_offers_an_example(void)
 {
     RlWindow *window = driver_open(NULL);
-    click(window, find_widget(window, "example"));
+    click_on(window, find_widget(window, "example"));
     g_assert_cmpstr(scene_of(window)->data->title, ==, "simulated-example.database");
     finding_with(window, "glLinkProgram");
     driver_close(window);
@@ -197,6 +233,8 @@ int main(int argc, char **argv)
     g_test_add_func("/findings/example", test_the_empty_window_offers_an_example);
     g_test_add_func("/history/back-and-forward", test_back_and_forward);
     g_test_add_func("/calm/bars-move-nothing", test_bars_move_nothing);
+    g_test_add_func("/calm/timeline-takes-the-height", test_the_timeline_takes_the_height);
+    g_test_add_func("/calm/whole-banner", test_a_banner_is_whole);
     g_test_add_func("/calm/dismissed-banner", test_a_dismissed_banner_can_be_had_back);
     g_test_add_func("/calm/disabled-actions", test_actions_that_do_not_apply_are_disabled);
     g_test_add_func("/calm/folded-panes", test_panes_fold_away_and_stay_so);

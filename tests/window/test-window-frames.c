@@ -48,7 +48,7 @@ static void test_the_explanation_follows(void)
     RlWindow *window = open_gles(21);
     activate(window, "win.page(3)");
     point_at_bar(window, 30);
-    assert_cursor(gtk_widget_get_first_child(find_widget(window, "overview")), "pointer");
+    assert_cursor(find_widget(window, "overview"), "pointer");
     xdotool(window, "click 1");
     assert_explains(window, 30);
     activate(window, "view.step-frame(1)");
@@ -92,6 +92,29 @@ static void test_a_range_is_not_explained(void)
     driver_close(window);
 }
 
+static void test_tree_follows_frames(void)
+{
+    g_autoptr(GString) bytes = database_from("a@0 /@1 b@1 /@2 a@2 /@3 c@3 /@4 b@4 /@5 c@5 /@6");
+    g_autofree char *path = test_path("capture", bytes);
+    RlWindow *window = driver_open(path);
+    g_object_set(state_of(window), "marker", "b", NULL);
+    GtkWidget *tree = find_widget(window, "tree");
+    WAIT_FOR(shows_text(tree, "Frame 1") && shows_text(tree, "After the last frame"));
+    GtkSelectionModel *rows = gtk_column_view_get_model(find_widget(tree, "view"));
+
+    gtk_selection_model_select_item(rows, 1, TRUE);
+    g_assert_cmpuint(rl_scene_selected_frame(scene_of(window)), ==, 0);
+    gtk_selection_model_select_item(rows, 0, TRUE);
+    g_assert_cmpint(rl_range_duration(&scene_of(window)->range), ==, 2 * RL_MS);
+    g_assert_true(gtk_selection_model_is_selected(rows, 0));
+
+    rl_state_show_frame(state_of(window), 0);
+    g_assert_true(gtk_selection_model_is_selected(rows, 1));
+    gtk_selection_model_select_item(rows, 3, TRUE);
+    g_assert_true(has_selected(window, "c") && !scene_of(window)->view.has_range);
+    driver_close(window);
+}
+
 static void assert_tooltip(const RlScene *scene, guint32 index, guint32 among, const char *expected)
 {
     g_autofree char *markup = rl_frame_tooltip(scene, index, among);
@@ -116,6 +139,7 @@ int main(int argc, char **argv)
     driver_init(&argc, &argv);
     g_test_add_func("/frames/the-explanation-follows", test_the_explanation_follows);
     g_test_add_func("/frames/a-range-is-not-explained", test_a_range_is_not_explained);
+    g_test_add_func("/frames/the-tree-follows", test_tree_follows_frames);
     g_test_add_func("/frames/tooltips", test_tooltips);
     return g_test_run();
 }

@@ -45,7 +45,7 @@ static void test_reloaded_as_a_trace(void)
     g_autoptr(GString) database = database_from("a@0 b@1 /@2 /@3");
     g_free(test_path("changing", database));
     activate(window, "win.reload");
-    WAIT_FOR(shows_text(window, "Spread") && shows_text(window, "Counters"));
+    WAIT_FOR(shows_text(window, "Timestamps") && shows_text(window, "Counters"));
     WAIT_FOR(find_widget(window, "overview") != NULL);
     driver_close(window);
 }

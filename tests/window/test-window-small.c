@@ -38,13 +38,13 @@ static void test_every_table_fits(void)
     g_autofree char *compare = g_strconcat("view.compare-with::file://", other, NULL);
     RlWindow *window = open_gles(1);
     xdotool(window, "getwindowfocus windowsize --sync 1024 600");
-    g_assert_true(shows_text(window, "Выводы"));
+    g_assert_true(shows_text(window, "Вызовы"));
     activate(window, compare);
     for (const char *page = "12456"; *page; page++) {
         xdotool(window, "key alt+%c", *page);
         if (*page == '4')
             xdotool(window, "key F6 braceright");
-        g_assert_cmpuint(count_rows(find_widget(window, "pages")), >=, 5);
+        g_assert_cmpuint(count_rows(find_widget(window, "pages")), >=, 3);
         xdotool(window, "key alt+0");
     }
     xdotool(window, "key alt+3 alt+7");

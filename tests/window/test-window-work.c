@@ -260,7 +260,7 @@ static void test_the_file_to_compare_stays_chosen(void)
     act(window, compare);
     act(window, "view.select-range");
     act(window, "view.hide::glClear");
-    WAIT_FOR(shows_text(window, "Before: other") && shows_text(window, "Compared per frame"));
+    WAIT_FOR(shows_text(window, "Before: other") && shows_text(window, "Frame time"));
     driver_close(window);
 }
 

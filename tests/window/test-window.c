@@ -6,7 +6,7 @@ static void test_explore(void)
     RlWindow *window = open_gles(1);
     const double whole = span_of(window);
     g_assert_cmpint(scene_of(window)->axis.kind, ==, RL_AXIS_SPREAD);
-    WAIT_FOR(shows_text(window, "× (gcoOS_GetDriverTLS, glUniformMatrix4fv, glDrawElements)"));
+    WAIT_FOR(shows_text(find_widget(window, "view"), "Frame 1"));
 
     point_at_rank(window, 0.015, 1);
     xdotool(window, "click --repeat 3 --delay 10 4");
@@ -37,8 +37,11 @@ static void test_explore(void)
 static void test_a_row_leads_to_the_timeline(void)
 {
     RlWindow *window = open_gles(2);
-    WAIT_FOR(shows_text(window, "eglSwapBuffers"));
+    WAIT_FOR(shows_text(window, "Frame 1"));
     point_at(window, find_widget(window, "view"), 500, 37);
+    xdotool(window, "click 1 key Right");
+    WAIT_FOR(shows_text(window, "_ModuleConstructor"));
+    point_at(window, find_widget(window, "view"), 500, 57);
     xdotool(window, "click 1");
     WAIT_FOR(has_selected(window, "_ModuleConstructor") && span_of(window) < 100 * RL_MS);
     xdotool(window, "key shift+Right");
@@ -135,18 +138,10 @@ static void test_pages(void)
     activate(window, "view.findings");
     activate(window, "win.page(4)");
     WAIT_FOR(shows_text(window, "(the program itself)"));
-    gtk_toggle_button_set_active(find_widget(window, "edit"), TRUE);
-    GtkTextBuffer *rules = gtk_text_view_get_buffer(find_widget(window, "text"));
-    gtk_text_buffer_set_text(rules, "[Clears]\nad=glClear\n", -1);
-    g_signal_emit_by_name(find_widget(window, "apply"), "clicked");
-    WAIT_FOR(shows_text(window, "line 2"));
-    gtk_text_buffer_set_text(rules, "[Clears]\nadd=glClear\n", -1);
-    g_signal_emit_by_name(find_widget(window, "apply"), "clicked");
-    WAIT_FOR(shows_text(window, "Clears"));
 
     activate(window, "win.page(5)");
     activate(window, compare);
-    WAIT_FOR(shows_text(window, "Compared per frame") && shows_text(window, "slower") &&
+    WAIT_FOR(shows_text(window, "Frame time") && shows_text(window, "Slower") &&
              shows_text(window, "gcoSTREAM_Upload"));
     activate(window, "view.move::child");
     g_autofree char *mismatch = gtk_test_accessible_check_property(

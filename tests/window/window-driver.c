@@ -68,6 +68,12 @@ void point_at(RlWindow *window, GtkWidget *widget, double x, double y)
             (int)(top + y));
 }
 
+void click_on(RlWindow *window, GtkWidget *widget)
+{
+    point_at(window, widget, 12, gtk_widget_get_height(widget) / 2.0);
+    xdotool(window, "click 1");
+}
+
 void driver_focus(RlWindow *window)
 {
     gtk_window_present(GTK_WINDOW(window));

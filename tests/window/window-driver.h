@@ -23,6 +23,8 @@ G_GNUC_PRINTF(2, 3) void xdotool(RlWindow *window, const char *format, ...);
 /* Moves the pointer to a point of a widget. */
 void point_at(RlWindow *window, GtkWidget *widget, double x, double y);
 
+void click_on(RlWindow *window, GtkWidget *widget);
+
 void activate(RlWindow *window, const char *detailed_action);
 
 /* A widget (borrowed) under `root` by its id in a .ui file; only one that is on screen. */

@@ -1,7 +1,18 @@
 app_sources += files(
   'banners/banners-panel.c',
   'calls/calls-panel.c',
+  'compare/compare-panel.c',
+  'compare/compare-work.c',
+  'compare/other-window.c',
+  'compare/sides-area.c',
+  'counters/counter-editor.c',
+  'counters/counters-panel.c',
+  'counters/function-offers.c',
   'details/details-panel.c',
+  'export/export-dialog.c',
+  'export/export.c',
+  'findings/finding-card.c',
+  'findings/findings-panel.c',
   'flame/flame-area.c',
   'flame/flame-panel.c',
   'frames/frame-tooltip.c',
@@ -17,9 +28,8 @@ app_sources += files(
   'progress/progress-panel.c',
   'search/search-panel.c',
   'status/status-panel.c',
+  'timeline/timeline-input.c',
+  'timeline/timeline-panel.c',
+  'timeline/track-heights.c',
+  'timeline/track-titles.c',
 )
-subdir('timeline')
-subdir('findings')
-subdir('compare')
-subdir('counters')
-subdir('export')

@@ -40,8 +40,8 @@ void rl_compare_panel_open(RlComparePanel *self, GFile *file);
 /* For GFiles dropped on the page, at `x` in its window. FALSE if they are refused. */
 gboolean rl_compare_panel_drop(RlComparePanel *self, const GSList *dropped, double x);
 
-/* Has the banners tell of a document too, and adds to `map` the action "show-banners", which brings
- * back those that were dismissed. */
+/* Makes the banners also show the document's status. Adds to `map` the action "show-banners", which
+ * brings back those that were dismissed. */
 void rl_banners_panel_watch(RlBannersPanel *self, RlDocument *document, GActionMap *map);
 
 /* Shows it, ready for typing. */

@@ -12,11 +12,13 @@ typedef struct {
     GSimpleAction *back, *forward; /* borrowed from the map, which owns this too */
     GArray *steps;                 /* RlOptions */
     guint current;
-    gint64 moved_us;        /* when the current step last moved, or 0 if it was a jump */
-    gboolean new_dataset;   /* since the last look */
-    gboolean new_selection; /* the same; not so while a range is being dragged */
-    gboolean going;         /* to the current step, whose dataset is still being made */
-    gboolean partial;       /* the steps are in a file's beginning */
+    gint64 moved_us;                /* when the current step last moved, or 0 if it was a jump */
+    gboolean new_dataset;           /* since the last look */
+    gboolean new_selection;         /* the same; not so while a range is being dragged */
+    gboolean going;                 /* to the current step, whose dataset is still being made */
+    gboolean partial;               /* the steps are in a file's beginning */
+    gconstpointer source, counters; /* with the budget, what the steps' findings are numbered by */
+    gint64 budget_ns;
     guint idle;
 } RlHistory;
 
@@ -72,10 +74,6 @@ static void enable_actions(const RlHistory *self)
 static void arrive(RlHistory *self)
 {
     self->going = FALSE;
-    /* Another budget numbers the findings otherwise. */
-    g_auto(RlOptions) now = describe(self);
-    if (g_strcmp0(now.budget, current_step(self)->budget) != 0)
-        g_clear_pointer(&current_step(self)->finding, g_free);
     rl_state_go(self->state, current_step(self));
     replace_step(self, describe(self));
 }
@@ -111,11 +109,26 @@ static void start_afresh(RlHistory *self)
     replace_step(self, describe(self));
 }
 
+/* A step knows its finding only by number, which must not come to mean another. */
+static void forget_renumbered_findings(RlHistory *self)
+{
+    const RlScene *scene = rl_state_get_scene(self->state);
+    if (self->source == scene->data->source && self->counters == scene->counters &&
+        self->budget_ns == scene->view.budget_ns)
+        return;
+    self->source = scene->data->source;
+    self->counters = scene->counters;
+    self->budget_ns = scene->view.budget_ns;
+    for (guint i = 0; i < self->steps->len; i++)
+        g_clear_pointer(&g_array_index(self->steps, RlOptions, i).finding, g_free);
+}
+
 /* One action changes several properties, so they are looked at together. */
 static gboolean look(gpointer data)
 {
     RlHistory *self = data;
     self->idle = 0;
+    forget_renumbered_findings(self);
     /* The whole may number its tracks and records otherwise. */
     if (self->partial != rl_state_is_partial(self->state))
         start_afresh(self);
@@ -170,6 +183,7 @@ void rl_actions_add_history(GActionMap *map, RlState *state)
     self->forward = G_SIMPLE_ACTION(g_action_map_lookup_action(map, "forward"));
     self->steps = g_array_new(FALSE, TRUE, sizeof(RlOptions));
     g_array_set_clear_func(self->steps, (GDestroyNotify)rl_options_clear);
+    forget_renumbered_findings(self);
     start_afresh(self);
     enable_actions(self);
     g_signal_connect_swapped(state, "notify", G_CALLBACK(on_changed), self);

@@ -32,13 +32,13 @@ void rl_state_want_waits(RlState *self, const char *names);
 void rl_state_want_event(RlState *self, const char *event);
 void rl_state_want_recorded(RlState *self, gboolean recorded);
 
-/* state-dataset.c: a copy of the RL_OPTIONS_DATASET, and its end. */
+/* state-dataset.c: copies and frees the options of RL_OPTIONS_DATASET. */
 RlOptions *rl_state_copy_wanted(const RlOptions *wanted);
 void rl_state_free_wanted(gpointer wanted);
 
-/* state-findings.c, which state-selection.c calls in turn. Renewing drops the findings, and the
- * caller notifies "findings finding". The one that --finding asks for is shown when it is resumed
- * or found, unless it has been forgotten, as it is when the user points at something else. */
+/* state-findings.c. `renew` drops the findings and searches again; its caller notifies "findings
+ * finding". `ask` keeps the number given to --finding, and `resume` shows that finding if the
+ * search has ended. `forget` drops both the number and the finding that is shown. */
 void rl_state_renew_findings(RlState *self);
 void rl_state_ask_finding(RlState *self, const char *option);
 void rl_state_resume_finding(RlState *self);

@@ -215,7 +215,7 @@ void rl_state_go(RlState *self, const RlOptions *options)
 
 void rl_state_show_finding(RlState *self, RlFinding *finding)
 {
-    /* The scene lets go of its own on the way, and that may be this one. */
+    /* `finding` may be the scene's own, which go() releases. */
     g_autoptr(RlFinding) kept = rl_finding_ref(finding);
     g_auto(RlOptions) options = {0};
     rl_scene_describe_finding(self->scene, kept, &options);

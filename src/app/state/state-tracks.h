@@ -17,8 +17,9 @@ void rl_state_open_idle_tracks(RlState *self, gboolean open);
 void rl_state_reset_tracks(RlState *self);
 
 /* For the timeline, which alone knows its size, while it is told of a change: they notify nothing.
- * The first settles the tracks' heights; the second scrolls to the row that a jump asked for; the
- * third has the counters' lanes chosen anew. */
+ */
 void rl_state_settle_heights(RlState *self, int width, int height, double pointer_y);
+/* Scrolls to the row that a jump asked for. */
 void rl_state_finish_jump(RlState *self, int width, int height);
+/* Makes the next layout choose again which counters get a lane. */
 void rl_state_forget_lanes(RlState *self);

@@ -150,7 +150,7 @@ void rl_state_move_track(RlState *self, guint32 track, guint32 other)
 {
     rl_scene_move_track(self->scene, track, other);
     /* A finding would hold its tracks at the top. */
-    rl_scene_set_finding(self->scene, NULL);
+    rl_state_forget_finding(self);
     self->scene->sought = (RlCallRef){track, 0, 0};
     lay_out_anew(self);
 }

@@ -2,8 +2,10 @@
 #include "call-columns.h"
 
 #include <math.h>
+#include <rankline/base/bisect.h>
 
 #include "column-view.h"
+#include "widgets.h"
 
 static const struct {
     const char *title;
@@ -25,7 +27,7 @@ struct RlCallColumns {
     GtkColumnView *view;
     const RlCallSource *source;
     Column columns[RL_N_CALL_COLUMNS];
-    gint64 spacing_ns; /* the closest of the levels that have cells, which sets the times' digits */
+    gint64 spacing_ns; /* the least of the rows that have cells; it sets the times' digits */
     guint respacer;
 };
 
@@ -47,7 +49,7 @@ static RlShortText time_text(const RlCallColumns *self, const RlCallEntry *entry
         return rl_moment_text(
             facts, entry->start_ns - (style.since == RL_SINCE_START ? facts->start_ns : 0),
             style.units);
-    if (rl_call_entry_is_period(entry))
+    if (rl_call_entry_is_interval(entry))
         return (RlShortText){""};
     return rl_moment_text(facts, rl_timestamp_of_call(capture, entry->first, style.since),
                           style.units);
@@ -68,20 +70,24 @@ static RlShortText figure(const Column *column, const RlCallEntry *entry)
                              : (RlShortText){""};
 }
 
+static gboolean has_marked_frame(const GArray *marked, const RlCallEntry *entry)
+{
+    if (!marked || !rl_call_entry_is_interval(entry))
+        return FALSE;
+    guint next = 0;
+    RL_BISECT(next, marked->len, i, g_array_index(marked, guint32, i) < entry->number);
+    return next < marked->len &&
+           g_array_index(marked, guint32, next) - entry->number < entry->count;
+}
+
 static void fill_name(GtkWidget *cell, const RlCallSource *source, const RlCallEntry *entry)
 {
-    const guint32 late = rl_call_entry_count_late(&source->set, entry, source->budget_ns);
     g_autofree char *label = rl_call_entry_label(&source->set, entry);
-    g_autofree char *remarked =
-        entry->kind == RL_ROW_FRAMES && late > 0
-            ? g_strdup_printf(ngettext("%s · %s late", "%s · %s late", late), label,
-                              rl_count_text(late).text)
-        : rl_call_entry_continues(&source->set, entry)
-            ? g_strdup_printf(_("%s · continues below"), label)
-            : NULL;
+    g_autofree char *remarked = rl_call_entry_continues(&source->set, entry)
+                                    ? g_strdup_printf(_("%s · continues below"), label)
+                                    : NULL;
     gtk_inscription_set_text(GTK_INSCRIPTION(cell), remarked ? remarked : label);
-    const gboolean is_late = entry->kind == RL_ROW_FRAME && late > 0;
-    gtk_widget_set_css_classes(cell, (const char *[]){is_late ? "worse" : NULL, "late", NULL});
+    rl_set_class(cell, "fault", has_marked_frame(source->marked, entry));
 }
 
 static void fill_cell(const Column *column, GtkListItem *item)
@@ -98,7 +104,7 @@ static void fill_cell(const Column *column, GtkListItem *item)
     gtk_inscription_set_text(GTK_INSCRIPTION(cell), text.text);
     /* Most calls are under a coarse tick; the few that are not should stand out. */
     const gboolean dim = column->id == RL_CALL_COLUMN_TIMESTAMP || *text.text == '<';
-    gtk_widget_set_css_classes(cell, (const char *[]){dim ? "dim-label" : NULL, NULL});
+    rl_set_class(cell, "dim-label", dim);
     gtk_inscription_set_min_chars(GTK_INSCRIPTION(cell), MAX(headings[column->id].characters,
                                                              (guint)g_utf8_strlen(text.text, -1)));
 }
@@ -111,7 +117,7 @@ static gboolean respace(gpointer data)
     self->respacer = 0;
     for (guint i = 0; i < items->len; i++) {
         g_autoptr(RlCallRow) row = row_of(items->pdata[i]);
-        closest = row->spacing_ns > 0 ? MIN(closest, row->spacing_ns) : closest;
+        closest = MIN(closest, row->spacing_ns);
     }
     if (closest != self->spacing_ns) {
         self->spacing_ns = closest;

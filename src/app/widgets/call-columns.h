@@ -7,7 +7,7 @@
 /* The view's items must be GtkTreeListRow, of RlCallRow. The tree sets what the cells show. */
 typedef struct {
     RlCallSet set;
-    gint64 budget_ns;
+    GArray *marked; /* frames, in rising order; may be NULL */
     RlTimeStyle time;
     RlSelfTimeFunc self_time; /* may be NULL */
     gpointer self_time_data;

@@ -40,7 +40,7 @@ RlRange rl_call_entry_range(const RlCallSet *set, const RlCallEntry *entry)
         return rl_frames_range(set->frames, capture, entry->number,
                                entry->number + entry->count - 1);
     const guint32 count = set->flat ? 1 : entry->count;
-    const guint32 last = entry->kind == RL_ROW_TRACK || rl_call_entry_is_period(entry)
+    const guint32 last = entry->kind == RL_ROW_TRACK || rl_call_entry_is_interval(entry)
                              ? entry->records.end - 1
                              : rl_capture_call(capture, entry->first)[count - 1].leave;
     return (RlRange){
@@ -56,15 +56,6 @@ RlShortText rl_call_entry_duration(const RlCallSet *set, const RlCallEntry *entr
         return (RlShortText){""};
     const RlRange range = rl_call_entry_range(set, entry);
     return rl_amount_text(set->capture->facts, rl_range_duration(&range));
-}
-
-guint32 rl_call_entry_count_late(const RlCallSet *set, const RlCallEntry *entry, gint64 budget_ns)
-{
-    guint32 late = 0;
-    for (guint32 i = 0; rl_call_entry_is_period(entry) && i < entry->count; i++)
-        late += rl_frames_get(set->frames, entry->number + i)->duration_ns >
-                rl_frames_allowance(set->frames, budget_ns);
-    return late;
 }
 
 gboolean rl_call_entry_continues(const RlCallSet *set, const RlCallEntry *entry)

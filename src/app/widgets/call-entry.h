@@ -33,7 +33,7 @@ typedef struct {
     gint64 start_ns;
 } RlCallEntry;
 
-static inline gboolean rl_call_entry_is_period(const RlCallEntry *entry)
+static inline gboolean rl_call_entry_is_interval(const RlCallEntry *entry)
 {
     return entry->kind >= RL_ROW_START_UP;
 }
@@ -45,9 +45,6 @@ char *rl_call_entry_label(const RlCallSet *set, const RlCallEntry *entry);
 RlShortText rl_call_entry_duration(const RlCallSet *set, const RlCallEntry *entry);
 
 RlRange rl_call_entry_range(const RlCallSet *set, const RlCallEntry *entry);
-
-/* How many of its frames are late. */
-guint32 rl_call_entry_count_late(const RlCallSet *set, const RlCallEntry *entry, gint64 budget_ns);
 
 /* Whether it is a call that has more children in later frames. */
 gboolean rl_call_entry_continues(const RlCallSet *set, const RlCallEntry *entry);

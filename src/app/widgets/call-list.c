@@ -5,9 +5,10 @@
  * leaves its later children to the later frames. Each call is in the tree once. */
 #include "call-list.h"
 
-#include <rankline/analysis/stats.h>
 #include <rankline/base/bisect.h>
 #include <rankline/capture/fold.h>
+
+#include "column-view.h"
 
 #define SMALLEST_GROUP 1000U
 
@@ -68,7 +69,7 @@ static RlCallRef first_call(const RlCapture *capture, guint32 number, RlRecords 
         capture, number, rl_track_record_of_ordinal(track, rl_track_ordinal(track, records.first)));
 }
 
-/* A flat list has frames only in place of groups, so that a short one is all in sight. */
+/* A flat list is grouped by frame only if it has too many calls to show at once. */
 static gboolean has_frames(const RlCallSet *set, guint32 track)
 {
     return set->frames && rl_frames_count(set->frames) > 0 && set->frames->track == track &&
@@ -124,7 +125,7 @@ static void add_frames(RlCallList *list, guint32 first, guint32 end)
     }
 }
 
-static void add_periods(RlCallList *list)
+static void add_intervals(RlCallList *list)
 {
     const RlCallSet *set = &list->set;
     const RlCallEntry *outer = &list->outer;
@@ -177,7 +178,8 @@ static void add_siblings(RlCallList *list, RlSiblings rest, guint32 number)
     }
 }
 
-/* A frame can begin inside calls, and then has a run of siblings for each that it leaves. */
+/* Adds the outermost calls that begin in `records`. If the records start inside other calls, there
+ * is one run of siblings for each caller that returns. */
 static void add_outermost(RlCallList *list, RlRecords records, guint32 number)
 {
     const RlCapture *capture = list->set.capture;
@@ -195,12 +197,10 @@ static void add_outermost(RlCallList *list, RlRecords records, guint32 number)
 static gint64 median_spacing(const RlArray *entries)
 {
     const RlCallEntry *entry = entries->data;
-    g_autofree gint64 *gaps = g_new(gint64, entries->length + 1);
-    gsize count = 0;
-    for (gsize i = 1; i < entries->length; i++)
-        if (entry[i].start_ns > entry[i - 1].start_ns)
-            gaps[count++] = entry[i].start_ns - entry[i - 1].start_ns;
-    return count > 0 ? rl_percentile(gaps, count, 0, 50) : 0;
+    g_autofree gint64 *times = g_new(gint64, entries->length + 1);
+    for (gsize i = 0; i < entries->length; i++)
+        times[i] = entry[i].start_ns;
+    return rl_median_gap(times, entries->length);
 }
 
 /* The records of what a row holds, which leave out a call's own entry. */
@@ -216,7 +216,7 @@ static const RlArray *entries_of(RlCallList *list)
         return &list->entries;
     const guint32 number = outer->kind == RL_ROW_GROUP ? outer->number : 0;
     if (outer->kind == RL_ROW_TRACK && has_frames(&list->set, outer->track))
-        add_periods(list);
+        add_intervals(list);
     else if (outer->kind == RL_ROW_FRAMES)
         add_frames(list, outer->number, outer->number + outer->count);
     else if (list->set.flat)
@@ -318,7 +318,7 @@ guint rl_call_list_find_frame(RlCallList *list, guint32 frame)
     const RlArray *entries = entries_of(list);
     for (guint i = 0; i < entries->length; i++) {
         const RlCallEntry *entry = &RL_ITEMS(entries, RlCallEntry)[i];
-        if (rl_call_entry_is_period(entry) && frame - entry->number < entry->count)
+        if (rl_call_entry_is_interval(entry) && frame - entry->number < entry->count)
             return i;
     }
     return RL_NONE;

@@ -12,7 +12,7 @@ G_DECLARE_FINAL_TYPE(RlCallRow, rl_call_row, RL, CALL_ROW, GObject)
 struct _RlCallRow {
     GObject parent;
     RlCallEntry entry;
-    gint64 spacing_ns; /* the median between the starts of its level's rows; 0 if all are equal */
+    gint64 spacing_ns; /* rl_median_gap() of the starts of its level's rows */
 };
 
 #define RL_TYPE_CALL_LIST (rl_call_list_get_type())

@@ -25,11 +25,11 @@ struct _RlCallTree {
     guint32 *order; /* of the tracks; may be NULL */
     GtkTreeListModel *tree;
     RlCallRef root;
-    /* The last that was selected, to find again in another kind of tree. At most one exists. */
+    /* The selected call or frame, never both. It is selected again when the tree is rebuilt. */
     RlCallRef call;
     guint32 frame;
     gboolean quiet;   /* the selection is changing, but not by the user's hand */
-    gboolean telling; /* of the user's selection, which its echo must not change */
+    gboolean telling; /* a selection is being signalled, so calls to set it are ignored */
 
     /* The view takes a new tree in a later turn of the main loop than it drops the old one: either
      * costs 200 rows of widgets. */
@@ -221,7 +221,7 @@ static GtkTreeListRow *open_down_to_selection(RlCallTree *self)
 /* Notes what a row selects: a frame, or the call that it begins with. */
 static void remember(RlCallTree *self, const RlCallEntry *entry)
 {
-    self->call = rl_call_entry_is_period(entry) ? RL_NO_CALL : entry->first;
+    self->call = rl_call_entry_is_interval(entry) ? RL_NO_CALL : entry->first;
     self->frame = entry->kind == RL_ROW_FRAME ? entry->number : RL_NONE;
 }
 
@@ -282,9 +282,10 @@ void rl_call_tree_set_order(RlCallTree *self, const guint32 *order)
     rebuild_and_select(self);
 }
 
-void rl_call_tree_set_budget(RlCallTree *self, gint64 ns)
+void rl_call_tree_mark_frames(RlCallTree *self, GArray *frames)
 {
-    self->source.budget_ns = ns;
+    g_clear_pointer(&self->source.marked, g_array_unref);
+    self->source.marked = frames ? g_array_ref(frames) : NULL;
     rl_call_columns_refresh(self->columns, RL_CALL_COLUMN_FUNCTION);
 }
 
@@ -318,7 +319,7 @@ static void on_selection_changed(RlCallTree *self)
         return;
     remember(self, &row->entry);
     self->telling = TRUE;
-    if (rl_call_entry_is_period(&row->entry)) {
+    if (rl_call_entry_is_interval(&row->entry)) {
         const RlRange range = rl_call_entry_range(&self->source.set, &row->entry);
         g_signal_emit_by_name(self, "range-selected", &range);
     } else {
@@ -486,6 +487,7 @@ static void dispose(GObject *object)
     if (self->columns)
         rl_call_tree_set_capture(self, NULL, NULL, NULL);
     g_clear_pointer(&self->columns, rl_call_columns_free);
+    g_clear_pointer(&self->source.marked, g_array_unref);
     gtk_widget_dispose_template(GTK_WIDGET(self), RL_TYPE_CALL_TREE);
     G_OBJECT_CLASS(rl_call_tree_parent_class)->dispose(object);
 }
@@ -530,7 +532,6 @@ static void rl_call_tree_init(RlCallTree *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     self->root = self->call = RL_NO_CALL;
     self->frame = RL_NONE;
-    self->source.budget_ns = RL_DEFAULT_BUDGET_NS;
     self->columns = rl_call_columns_new(self->view, &self->source);
     rl_call_columns_show(self->columns, RL_CALL_COLUMN_RANK, FALSE);
 }

@@ -21,8 +21,8 @@ void rl_call_tree_set_capture(RlCallTree *self, RlCapture *capture, RlFrames *fr
 /* Changes the order alone, and keeps the selection. */
 void rl_call_tree_set_order(RlCallTree *self, const guint32 *order);
 
-/* Frames that miss the budget stand out. */
-void rl_call_tree_set_budget(RlCallTree *self, gint64 ns);
+/* Shows these frames in red: guint32 indexes in rising order, or NULL. */
+void rl_call_tree_mark_frames(RlCallTree *self, GArray *frames);
 void rl_call_tree_set_time_style(RlCallTree *self, RlTimeStyle style);
 
 /* Opens the tree down to the call, selects it and scrolls to it; RL_NO_CALL selects none. It leaves

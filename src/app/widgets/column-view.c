@@ -1,6 +1,8 @@
 /* Helpers for a GtkColumnView's columns, scrolling and focus. */
 #include "column-view.h"
 
+#include <rankline/analysis/stats.h>
+
 #define ROWS_OF_CONTEXT 6
 
 /* GTK has no property for this. A title is a box in a button, with its label and then the arrow of
@@ -93,4 +95,15 @@ void rl_column_view_restore_focus(GtkColumnView *view)
 {
     if (!rl_column_view_has_focus(view))
         gtk_widget_child_focus(GTK_WIDGET(view), GTK_DIR_TAB_FORWARD);
+}
+
+gint64 rl_median_gap(gint64 *times, gsize count)
+{
+    gsize gaps = 0;
+    for (gsize i = 1; i < count; i++) {
+        const gint64 gap = ABS(times[i] - times[i - 1]);
+        if (gap > 0)
+            times[gaps++] = gap;
+    }
+    return gaps > 0 ? rl_percentile(times, gaps, 0, 50) : G_MAXINT64;
 }

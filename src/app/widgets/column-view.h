@@ -19,3 +19,6 @@ void rl_column_view_scroll_to_selection(GtkColumnView *view);
 /* The focus leaves with the row that has it. Ask before rows go, and restore it after. */
 gboolean rl_column_view_has_focus(GtkColumnView *view);
 void rl_column_view_restore_focus(GtkColumnView *view);
+
+/* The median gap between neighbours that differ, or G_MAXINT64. It overwrites `times`. */
+gint64 rl_median_gap(gint64 *times, gsize count);

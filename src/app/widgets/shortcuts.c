@@ -65,6 +65,11 @@ static const Shortcut shortcuts[] = {
     {N_("Undo the deletion"), "<Control>z", "view.restore-note", 0},
     {N_("Menu for the selection"), "<Shift>F10 Menu", "timeline.menu", RL_KEYS_TIMELINE},
 
+    {N_("Findings"), NULL, NULL, 0},
+    {N_("Previous occurrence"), "Left", "finding.step(-1)", RL_KEYS_FINDING},
+    {N_("Next occurrence"), "Right", "finding.step(1)", RL_KEYS_FINDING},
+    {N_("Copy the finding as text"), "<Control>c", "finding.copy-text", RL_KEYS_FINDING},
+
     {N_("Call tree"), NULL, NULL, 0},
     {N_("Expand"), "Right", "tree.expand(1)", RL_KEYS_TREE},
     {N_("Expand the whole subtree"), "<Shift>Right asterisk", "tree.expand(2)", RL_KEYS_TREE},

@@ -9,6 +9,7 @@ typedef enum {
     RL_KEYS_ANYWHERE, /* even in a widget that has its own use for the key, as GtkPaned has for F6
                        */
     RL_KEYS_TIMELINE,
+    RL_KEYS_FINDING,
     RL_KEYS_TREE,
     RL_KEYS_FLAME,
     RL_KEYS_OUTLINE,

@@ -84,7 +84,7 @@ static void set_up_cell(RlShownColumn *column, GtkListItem *item)
     gtk_list_item_set_child(item, kind->bar ? add_bar(cell, item) : cell);
 }
 
-/* As the table has it, but moments have only the digits that tell the rows apart. */
+/* The table's text for a cell, but a time is rounded to the digits that tell the rows apart. */
 static const char *cell_text(const RlShownColumn *column, const RlTable *table, guint row,
                              RlShortText *buffer)
 {
@@ -143,19 +143,18 @@ static void remove_columns(GtkColumnView *view)
     }
 }
 
-/* The least gap between neighbours in a column of moments, judged by its first rows. */
+/* The usual gap between neighbours in a column of times, judged by its first rows. */
 static gint64 spacing_of(const RlTable *table, guint column)
 {
-    gint64 least = G_MAXINT64;
-    for (guint row = 1;
+    gint64 times[ROWS_MEASURED];
+    gsize count = 0;
+    for (guint row = 0;
          table->columns[column].kind == RL_KIND_TIME && row < MIN(table->n_rows, ROWS_MEASURED);
          row++) {
-        const gint64 one = rl_table_cell(table, row - 1, column).value,
-                     other = rl_table_cell(table, row, column).value;
-        if (one != other && one != RL_NO_VALUE && other != RL_NO_VALUE)
-            least = MIN(least, ABS(other - one));
+        times[count] = rl_table_cell(table, row, column).value;
+        count += times[count] != RL_NO_VALUE;
     }
-    return least;
+    return rl_median_gap(times, count);
 }
 
 /* A column's width in characters, judged by its first rows. */

@@ -61,6 +61,11 @@ void rl_follow(gpointer widget, gpointer object, const char *properties, GCallba
     on_followed(follower);
 }
 
+void rl_set_class(gpointer widget, const char *name, gboolean has)
+{
+    (has ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(widget, name);
+}
+
 void rl_show_text(GtkLabel *label, const char *text)
 {
     gtk_label_set_text(label, text);

@@ -22,6 +22,9 @@ void rl_follow(gpointer widget, gpointer object, const char *properties, GCallba
 /* Sets a label's text, and hides the label if that is NULL. */
 void rl_show_text(GtkLabel *label, const char *text);
 
+/* Adds or removes a CSS class. */
+void rl_set_class(gpointer widget, const char *name, gboolean has);
+
 /* Shows a menu of ui/menus.ui at a point of `widget`. The first call makes `*menu`, a child of
  * `parent`, which must be a GtkBox or a GtkGrid: those dispose of it themselves. */
 void rl_show_menu(GtkWidget **menu, gpointer parent, const char *id, GtkWidget *widget, double x,

@@ -73,9 +73,10 @@ static void update_order(RlCallsPanel *self)
     rl_call_tree_set_order(self->tree, rl_panel_scene(self)->view.order);
 }
 
-static void update_budget(RlCallsPanel *self)
+static void update_faults(RlCallsPanel *self)
 {
-    rl_call_tree_set_budget(self->tree, rl_panel_scene(self)->view.budget_ns);
+    const RlFindings *findings = rl_state_get_findings(self->panel.state, NULL);
+    rl_call_tree_mark_frames(self->tree, findings ? findings->faulty_frames : NULL);
 }
 
 static void update_times(RlCallsPanel *self)
@@ -92,7 +93,7 @@ static gboolean fill_later(GtkWidget *widget, GdkFrameClock *clock, gpointer unu
         return G_SOURCE_CONTINUE;
     }
     rl_follow(self, self->panel.state, "timestamps units", G_CALLBACK(update_times));
-    rl_follow(self, self->panel.state, "budget", G_CALLBACK(update_budget));
+    rl_follow(self, self->panel.state, "findings", G_CALLBACK(update_faults));
     rl_follow(self, self->panel.state, "visible", G_CALLBACK(update_order));
     rl_follow(self, self->panel.state, "call range", G_CALLBACK(update));
     return G_SOURCE_REMOVE;

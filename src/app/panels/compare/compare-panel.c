@@ -116,7 +116,7 @@ static void go_to(RlComparePanel *self, guint32 item, gboolean insist)
     start_jump(self, item, insist);
 }
 
-/* The first of the rows that were folded takes the place of theirs. */
+/* Shows the whole table, and selects the first row that was folded. */
 static void unfold(RlComparePanel *self)
 {
     const RlComparison *comparison = self->result->comparison;

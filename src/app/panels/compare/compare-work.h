@@ -32,9 +32,9 @@ typedef struct {
     RlCompareRequest *request;
     RlScene *other;
     RlComparison *comparison;
-    RlTable *folded;
-    RlSides *sides; /* of the change that leads */
-    RlFlame *flame; /* NULL unless asked for */
+    RlTable *folded; /* the table, with its rows within noise folded into one */
+    RlSides *sides;  /* both runs, drawn for the largest change */
+    RlFlame *flame;  /* NULL unless asked for */
 } RlCompareResult;
 
 /* Given a request, returns an RlCompareResult. */

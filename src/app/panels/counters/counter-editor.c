@@ -9,7 +9,7 @@
 struct _RlCounterEditor {
     GtkWindow parent;
     GtkListBox *list;
-    GtkWidget *pages, *save, *body, *add, *remove, *restore;
+    GtkWidget *pages, *save, *body, *add, *remove, *add_presets;
     GtkEditable *fields[RL_N_COUNTER_FIELDS], *search;
     GtkLabel *remarks[RL_N_COUNTER_FIELDS], *failure;
     RlOffers offers;
@@ -69,11 +69,6 @@ static char *describe_functions(const RlCounterEditor *self, const char *text)
         rl_count_text(calls).text);
 }
 
-static void set_class(gpointer widget, const char *name, gboolean set)
-{
-    (set ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(widget, name);
-}
-
 static void show_remarks(const RlCounterEditor *self)
 {
     for (RlCounterField field = 0; self->shown && field < RL_N_COUNTER_FIELDS; field++) {
@@ -82,9 +77,9 @@ static void show_remarks(const RlCounterEditor *self)
         const gboolean wrong = mistake && (*text || self->insisting);
         g_autofree char *tally = field == RL_COUNTER_NAME ? NULL : describe_functions(self, text);
         gtk_label_set_text(self->remarks[field], mistake ? mistake : tally);
-        set_class(self->remarks[field], "mistake", wrong);
-        set_class(self->remarks[field], "dim-label", !wrong);
-        set_class(self->fields[field], "mistake", wrong);
+        rl_set_class(self->remarks[field], "mistake", wrong);
+        rl_set_class(self->remarks[field], "dim-label", !wrong);
+        rl_set_class(self->fields[field], "mistake", wrong);
     }
 }
 
@@ -96,7 +91,7 @@ static void show_row(const RlCounterEditor *self, guint index)
     GtkWidget *label =
         gtk_list_box_row_get_child(gtk_list_box_get_row_at_index(self->list, (int)index));
     gtk_label_set_text(GTK_LABEL(label), *name ? name : _("New counter"));
-    set_class(label, "dim-label", counts_nothing(self, draft));
+    rl_set_class(label, "dim-label", counts_nothing(self, draft));
 }
 
 static void add_row(const RlCounterEditor *self, guint index)
@@ -137,7 +132,7 @@ static void enable_buttons(const RlCounterEditor *self)
     const gboolean has_room = self->drafts->len < RL_MAX_COUNTERS;
     gtk_widget_set_sensitive(self->add, has_room);
     gtk_widget_set_sensitive(self->remove, self->shown != NULL);
-    gtk_widget_set_sensitive(self->restore,
+    gtk_widget_set_sensitive(self->add_presets,
                              has_room && next_missing_preset(self, 0) < self->presets->len);
 }
 
@@ -219,7 +214,7 @@ static void on_remove(RlCounterEditor *self)
         on_row_selected(self, NULL);
 }
 
-static void on_restore(RlCounterEditor *self)
+static void on_add_presets(RlCounterEditor *self)
 {
     for (guint i = 0; (i = next_missing_preset(self, i)) < self->presets->len &&
                       self->drafts->len < RL_MAX_COUNTERS;) {
@@ -336,7 +331,7 @@ static void rl_counter_editor_class_init(RlCounterEditorClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlCounterEditor, body);
     gtk_widget_class_bind_template_child(widget_class, RlCounterEditor, add);
     gtk_widget_class_bind_template_child(widget_class, RlCounterEditor, remove);
-    gtk_widget_class_bind_template_child(widget_class, RlCounterEditor, restore);
+    gtk_widget_class_bind_template_child(widget_class, RlCounterEditor, add_presets);
     gtk_widget_class_bind_template_child(widget_class, RlCounterEditor, search);
     gtk_widget_class_bind_template_child(widget_class, RlCounterEditor, failure);
     gtk_widget_class_bind_template_callback(widget_class, on_row_selected);
@@ -345,7 +340,7 @@ static void rl_counter_editor_class_init(RlCounterEditorClass *class)
     gtk_widget_class_bind_template_callback(widget_class, on_search_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_add);
     gtk_widget_class_bind_template_callback(widget_class, on_remove);
-    gtk_widget_class_bind_template_callback(widget_class, on_restore);
+    gtk_widget_class_bind_template_callback(widget_class, on_add_presets);
     gtk_widget_class_bind_template_callback(widget_class, on_save);
 }
 

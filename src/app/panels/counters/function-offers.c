@@ -54,6 +54,8 @@ static void free_choice(gpointer choice, GClosure *closure)
 static GtkWidget *new_button(RlOffers *self, guint32 function, guint sign)
 {
     GtkWidget *button = gtk_toggle_button_new_with_label(sign == ADDS ? _("Adds") : _("Subtracts"));
+    gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   rl_names_get(self->names, function), -1);
     g_signal_connect_data(button, "clicked", G_CALLBACK(on_clicked),
                           g_memdup2(&(Choice){self, function, sign}, sizeof(Choice)), free_choice,
                           G_CONNECT_AFTER);
@@ -147,8 +149,10 @@ void rl_offers_fill(RlOffers *self, const char *search)
 
 void rl_offers_follow(RlOffers *self, const char *search)
 {
-    for (guint sign = 0; self->toggling && sign < N_SIGNS; sign++)
-        show_choices(self, sign);
-    if (!self->toggling)
+    if (self->toggling) {
+        show_choices(self, ADDS);
+        show_choices(self, SUBTRACTS);
+    } else {
         rl_offers_fill(self, search);
+    }
 }

@@ -65,7 +65,7 @@ static void finish_writing(gpointer state, gpointer data, const GError *error)
     }
     g_autofree char *message = g_strdup_printf(_("Saved %s."), result[0]);
     rl_state_say(state, message);
-    /* The status bar would cut this short, and soon forget it. */
+    /* A passing message would go before this could be read. */
     if (result[1]) {
         g_autoptr(GError) remark =
             g_error_new(RL_ERROR, RL_ERROR_INVALID, "%s %s", message, result[1]);

@@ -4,6 +4,7 @@
 #include <rankline/render/overview.h>
 
 #include "app/widgets/canvas.h"
+#include "app/widgets/shortcuts.h"
 #include "app/widgets/widgets.h"
 
 struct _RlFindingCard {
@@ -43,24 +44,19 @@ static char *place_text(const RlFinding *finding, guint index)
                            index + 1, count);
 }
 
-static void set_class(gpointer widget, const char *name, gboolean has)
-{
-    (has ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(widget, name);
-}
-
 static void follow(RlFindingCard *self)
 {
     const gboolean shown = is_shown(self);
-    if (shown) {
-        RlFinding *finding = rl_finding_ref(rl_state_get_scene(self->state)->finding);
+    RlFinding *finding = rl_state_get_scene(self->state)->finding;
+    if (shown && finding != self->finding) {
         rl_finding_unref(self->finding);
-        self->finding = finding;
+        self->finding = rl_finding_ref(finding);
+        gtk_widget_queue_draw(self->chart);
     }
     g_autofree char *place = place_text(self->finding, self->finding->occurrence);
     gtk_label_set_text(self->place, place);
-    set_class(self, "chosen", shown);
-    set_class(self->copy_picture, "suggested-action", shown);
-    gtk_widget_queue_draw(self->chart);
+    rl_set_class(self, "chosen", shown);
+    rl_set_class(self->copy_picture, "suggested-action", shown);
 }
 
 static void draw_chart(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
@@ -154,10 +150,6 @@ static void rl_finding_card_class_init(RlFindingCardClass *class)
     gtk_widget_class_install_action(widget_class, "finding.step", "i", step);
     gtk_widget_class_install_action(widget_class, "finding.copy-picture", NULL, copy_picture);
     gtk_widget_class_install_action(widget_class, "finding.copy-text", NULL, copy_text);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Left, 0, "finding.step", "i", -1);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Right, 0, "finding.step", "i", 1);
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK,
-                                        "finding.copy-text", NULL);
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "finding.ui");
     gtk_widget_class_bind_template_child(widget_class, RlFindingCard, title);
     gtk_widget_class_bind_template_child(widget_class, RlFindingCard, figure);
@@ -176,6 +168,7 @@ static void rl_finding_card_class_init(RlFindingCardClass *class)
 static void rl_finding_card_init(RlFindingCard *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    rl_shortcuts_attach(GTK_WIDGET(self), RL_KEYS_FINDING);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->chart), draw_chart, self, NULL);
 }
 

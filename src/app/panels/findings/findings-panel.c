@@ -41,11 +41,11 @@ static void refresh(RlFindingsPanel *self)
                             rl_finding_card_new(self->panel.state, findings->all->pdata[i]));
 }
 
-static void add_header(GtkListBoxRow *row, GtkListBoxRow *before, gpointer unused)
+static void add_header(GtkListBoxRow *row, GtkListBoxRow *before, gpointer panel)
 {
-    if (before && !gtk_list_box_row_get_header(row) &&
-        gtk_widget_has_css_class(GTK_WIDGET(before), "fault") &&
-        !gtk_widget_has_css_class(GTK_WIDGET(row), "fault"))
+    const RlFindings *findings = rl_state_get_findings(((RlPanel *)panel)->state, NULL);
+    if (before && findings && (guint)gtk_list_box_row_get_index(row) == findings->n_faults &&
+        !gtk_list_box_row_get_header(row))
         gtk_list_box_row_set_header(
             row, g_object_new(GTK_TYPE_LABEL, "label", _("Also"), "xalign", 0.0, NULL));
 }
@@ -75,5 +75,5 @@ static void rl_findings_panel_class_init(RlFindingsPanelClass *class)
 static void rl_findings_panel_init(RlFindingsPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    gtk_list_box_set_header_func(self->list, add_header, NULL, NULL);
+    gtk_list_box_set_header_func(self->list, add_header, self, NULL);
 }

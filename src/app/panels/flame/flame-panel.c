@@ -1,4 +1,6 @@
 /* The flame graph, worked out in the background as the range and the choices change. */
+#include <rankline/render/timeline.h>
+
 #include "app/panels/export/export.h"
 #include "app/panels/panels.h"
 #include "flame-area.h"
@@ -57,7 +59,9 @@ static void refresh(RlFlamePanel *self)
     const RlFlame kind = {.weight = has_calls ? (RlWeight)gtk_drop_down_get_selected(self->weight)
                                               : RL_WEIGHT_TIME,
                           .inverted = gtk_drop_down_get_selected(self->direction) == 1};
-    gtk_label_set_text(self->remark, rl_stacks_remark(scene->data->capture));
+    gtk_label_set_text(self->remark, rl_has(scene->data->capture->facts, RL_TIME_ORDER)
+                                         ? rl_stacks_remark(scene->data->capture)
+                                         : rl_explain_positions(scene));
     rl_task_group_start(self->panel.tasks, &flame_task, scene, g_memdup2(&kind, sizeof kind));
 }
 

@@ -25,8 +25,7 @@ static gint64 typed_length(const RlSearchPanel *self)
 static void on_length_typed(RlSearchPanel *self)
 {
     const gint64 ns = typed_length(self);
-    (ns < 0 ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(self->at_least),
-                                                                      "error");
+    rl_set_class(self->at_least, "error", ns < 0);
     rl_state_search(self->panel.state, rl_panel_scene(self)->view.pattern, MAX(ns, 0));
 }
 

@@ -1,5 +1,4 @@
-/* What floats over the foot of the window for a while: a passing message, and the progress of work.
- */
+/* A passing message, which floats over the foot of the window. */
 #include "app/panels/panels.h"
 
 #define MESSAGE_SECONDS 5

@@ -132,7 +132,8 @@ static void on_counters_changed(RlTimelinePanel *self)
     update(self);
 }
 
-/* Scrolling changes no height, but a jump or a wake-up is told of in the same way. */
+/* "scroll" is also notified for a jump and for a new wake-up arrow. Those can change the tracks'
+ * heights; plain scrolling cannot. */
 static void on_scroll_changed(RlTimelinePanel *self)
 {
     const RlScene *scene = rl_state_get_scene(self->panel.state);

@@ -1,4 +1,4 @@
-/* The Calls and Counters pages of a real window. */
+/* The counters' form in a real window. */
 #include <unistd.h>
 
 #include "window-driver.h"
@@ -39,28 +39,6 @@ static GtkWindow *open_editor(RlWindow *window, const char *button)
 static void type(GtkWindow *editor, const char *id, const char *text)
 {
     gtk_editable_set_text(find_widget(editor, id), text);
-}
-
-static void test_tree_follows_frames(void)
-{
-    g_autofree char *path = write_capture();
-    RlWindow *window = driver_open(path);
-    g_object_set(state_of(window), "marker", "b", NULL);
-    GtkWidget *tree = find_widget(window, "tree");
-    WAIT_FOR(shows_text(tree, "Frame 1") && shows_text(tree, "After the last frame"));
-    GtkSelectionModel *rows = gtk_column_view_get_model(find_widget(tree, "view"));
-
-    gtk_selection_model_select_item(rows, 1, TRUE);
-    g_assert_cmpuint(rl_scene_selected_frame(scene_of(window)), ==, 0);
-    gtk_selection_model_select_item(rows, 0, TRUE);
-    g_assert_cmpint(rl_range_duration(&scene_of(window)->range), ==, 2 * RL_MS);
-    g_assert_true(gtk_selection_model_is_selected(rows, 0));
-
-    rl_state_show_frame(state_of(window), 0);
-    g_assert_true(gtk_selection_model_is_selected(rows, 1));
-    gtk_selection_model_select_item(rows, 3, TRUE);
-    g_assert_true(has_selected(window, "c") && !scene_of(window)->view.has_range);
-    driver_close(window);
 }
 
 static void test_new_counter(void)
@@ -138,7 +116,6 @@ static void test_counters_in_two_windows(void)
 int main(int argc, char **argv)
 {
     driver_init(&argc, &argv);
-    g_test_add_func("/calls/tree-follows-frames", test_tree_follows_frames);
     g_test_add_func("/counters/new", test_new_counter);
     g_test_add_func("/counters/broken-file-is-left", test_broken_file_is_left);
     g_test_add_func("/counters/in-two-windows", test_counters_in_two_windows);

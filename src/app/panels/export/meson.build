@@ -1,4 +1,0 @@
-app_sources += files(
-  'export-dialog.c',
-  'export.c',
-)

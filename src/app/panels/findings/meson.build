@@ -1,4 +1,0 @@
-app_sources += files(
-  'finding-card.c',
-  'findings-panel.c',
-)
