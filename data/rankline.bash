@@ -16,7 +16,7 @@ _rankline()
         words='timeline outline flame'
         [[ ${COMP_WORDS[1]} == diff ]] && words='bars flame'
         ;;
-    --parts) words='frames finding timeline outline counters legend' ;;
+    --parts) words='frames finding timeline table outline counters legend' ;;
     --weight) words='time calls' ;;
     --sort) words='name calls total self mean min max' ;;
     --show) words='callers callees histogram slowest' ;;

@@ -49,7 +49,8 @@ def record_sqlite() -> None:
     subprocess.run(["cc", "-O2", source, "-l:libsqlite3.a", "-lm", "-o", "workload"], check=True)
     rows = str(min(33_000, LARGEST // 300))
     # The library is not built with -pg, so without -P there would be no calls.
-    subprocess.run(["uftrace", "record", "-P", ".", "./workload", rows], check=True)
+    subprocess.run(["uftrace", "record", "-P", ".", "./workload", rows, "1"], check=True)
+    subprocess.run(["uftrace", "record", "-d", "threads.data", "-P", ".", "./workload", str(int(rows) // 32), "64"], check=True)
     with open("sqlite.json", "wb") as trace:
         subprocess.run(["uftrace", "dump", "--chrome"], stdout=trace, check=True)
     subprocess.run([CLI, "export", "uftrace.data", "-o", "sqlite.database"], check=True)
@@ -197,6 +198,8 @@ def judge_cases(cases: list[Case]) -> None:
     launches += [(launch_delay(Path(name)), f"`{name}`") for name in ("sqlite.database.gz", "sqlite.json", "uftrace.data")]
     judge_worst("First picture", "s after an empty window", 0.3, launches, 2)
     judge_worst("Draw at 1920×1080, 99th percentile", "ms", 8, [(float(case.window["draw"]) * 1000, case.name) for case in driven])
+    frame_ms = float(probe([WINDOW_PROBE, "threads.data", "--highlight", "e"], RL_DRIVE="1")["frame"]) * 1000
+    judge("A whole frame of the window, 64 threads, 99th percentile", "16 ms", f"{frame_ms:.1f}", frame_ms <= 16)
     judge_worst("Main loop held", "ms", 100, [(float(case.window["held"]) * 1000, f"{case.name}: {case.window['slowest']}") for case in driven], 0)
     judge_worst("Findings", "× `stats`", 4, [case.against_stats("findings") for case in cases])
     judge_worst("The default picture", "× `stats`", 4, [case.against_stats("render") for case in cases])

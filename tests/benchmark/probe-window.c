@@ -196,6 +196,7 @@ static gboolean after_paint(GSignalInvocationHint *hint, guint count, const GVal
     probe.doing = "start";
     probe.woke_us = now;
     g_main_context_set_poll_func(NULL, timed_poll);
+    gtk_window_set_default_size(GTK_WINDOW(window), WIDTH, HEIGHT);
     g_timeout_add(1000, begin_driving, NULL);
     return TRUE;
 }

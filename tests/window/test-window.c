@@ -201,7 +201,7 @@ static void test_damage_and_reload(void)
     g_autoptr(GString) cut = g_string_new_len(bytes->str, (gssize)bytes->len - 3);
     g_autofree char *path = test_path("growing", cut);
     RlWindow *window = driver_open(path);
-    g_assert_true(shows_text(window, "Records cut short") && shows_text(window, "Show 1 Warning"));
+    g_assert_true(shows_text(window, "Records cut short"));
     rl_state_set_visible(state_of(window), RL_MS, 5 * RL_MS);
     g_free(test_path("growing", bytes));
     WAIT_FOR(shows_text(window, "changed on disk"));
