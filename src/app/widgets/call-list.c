@@ -52,6 +52,7 @@ static void rl_call_list_class_init(RlCallListClass *class)
 
 static void rl_call_list_init(RlCallList *list)
 {
+    list->spacing_ns = G_MAXINT64;
 }
 
 static guint32 count_calls(const RlTrack *track, RlRecords records)
