@@ -19,9 +19,10 @@ static gboolean parse_percent(const char *text, double *percent, GError **error)
            rl_fail_invalid(error, "%s", _("--fail-above takes a percentage, such as 5."));
 }
 
-/* Prints or draws the comparison, by path if that is asked for. */
+/* Prints or draws the comparison, by path if that is asked for. `hitches` may be NULL. */
 static gboolean report(RlCommand *command, RlExport *export, RlComparison *by_function,
-                       RlDataset *const data[2], Form form, GError **error)
+                       RlDataset *const data[2], Form form, const RlHitches *hitches,
+                       GError **error)
 {
     g_autoptr(RlComparison) comparison = form == BY_FUNCTION
                                              ? rl_comparison_ref(by_function)
@@ -37,7 +38,8 @@ static gboolean report(RlCommand *command, RlExport *export, RlComparison *by_fu
         export->picture.flame = (RlFlameView){flame, 0, (double)flame->total, NULL};
     }
     g_autoptr(RlSides) sides =
-        rl_sides_new(comparison, data, RL_NONE, NULL, rl_terminal_progress(), error);
+        flame ? rl_sides_new_empty(comparison, data, hitches, rl_terminal_progress(), error)
+              : rl_sides_new(comparison, data, RL_NONE, hitches, rl_terminal_progress(), error);
     if (!sides)
         return FALSE;
     export->picture.sides = sides;
@@ -95,16 +97,19 @@ gboolean rl_command_diff(RlCommand *command, GError **error)
         rl_terminal_note(
             _("The gate judges shares of the samples, so it cannot see all functions slowing down alike."),
             NULL);
+    g_autoptr(GError) reason = NULL;
+    RlHitches hitches = {0};
+    const RlGateResult result =
+        fail_above ? rl_gate_judge(comparison, percent, &hitches, rl_terminal_progress(), &reason)
+                   : RL_GATE_PASSED;
     export.picture.scene = after;
     if (!report(command, &export, comparison, (RlDataset *[]){before->data, after->data},
                 flame     ? AS_FLAME
                 : by_path ? BY_PATH
                           : BY_FUNCTION,
-                error))
+                fail_above ? &hitches : NULL, error))
         return FALSE;
-    g_autoptr(GError) reason = NULL;
-    if (fail_above)
-        command->status = (int)rl_gate_judge(comparison, percent, rl_terminal_progress(), &reason);
+    command->status = (int)result;
     if (reason)
         rl_terminal_fail(reason, command->files[1]);
     return TRUE;

@@ -194,9 +194,8 @@ static gboolean is_findings_search(const RlPage *page)
 {
     if (!page->evidence || !page->picture->scene->finding || page->scene->view.at_least_ns > 0)
         return FALSE;
-    g_auto(RlOptions) options = {0};
-    rl_scene_describe_finding(page->scene, page->picture->scene->finding, &options);
-    return g_strcmp0(options.highlight, page->scene->view.pattern) == 0;
+    g_autofree char *pattern = rl_finding_pattern(page->picture->scene->finding);
+    return g_strcmp0(pattern, page->scene->view.pattern) == 0;
 }
 
 static char *describe_left_out(const RlPage *page)

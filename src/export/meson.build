@@ -3,6 +3,7 @@ render_sources += files(
   'caption.c',
   'export.c',
   'page.c',
+  'paint-rows.c',
   'picture.c',
   'report-frames.c',
   'report.c',

@@ -98,10 +98,8 @@ static gboolean is_slow(const RlScene *scene, guint32 index)
     RlCapture *capture = scene->data->capture;
     const RlFrameSummary all =
         rl_frames_summarise(&(RlSubject){capture, rl_range_whole(capture), frames});
-    const gint64 ns = rl_frames_get(frames, index)->duration_ns;
-    return index == all.worst || ns > rl_frames_allowance(frames, scene->view.budget_ns) ||
-           (double)(ns - all.median_ns) >
-               MAX(RL_NAMED_SHARE * (double)all.median_ns, rl_clock_margin(capture->facts));
+    return index == all.worst || rl_frames_get(frames, index)->duration_ns >
+                                     rl_frames_allowance(frames, scene->view.budget_ns);
 }
 
 static void find_subject(RlPage *page)
@@ -117,11 +115,6 @@ gboolean rl_page_is_evidence(const RlPicture *picture)
     RlPage page = {.picture = picture};
     find_subject(&page);
     return page.evidence;
-}
-
-gboolean rl_finding_is_trend(const RlFinding *finding)
-{
-    return finding->counter || finding->of_all_frames || finding->trend->len > 0;
 }
 
 static gboolean has_counters(const RlScene *scene, const RlRange *range, RlLaneChoice choice)
@@ -216,6 +209,21 @@ static RlLaneChoice lanes_for(const RlPage *page)
            (parts & RL_PART_NOTABLE_COUNTERS ? RL_LANES_NOTABLE_COUNTERS : 0);
 }
 
+/* Under a title of the user's, the verdict begins the sentence. */
+static void name_comparison(RlPage *page)
+{
+    const RlPicture *picture = page->picture;
+    g_auto(RlHeadline) headline = rl_headline_of(picture->comparison, &picture->sides->hitches);
+    if (picture->title && *picture->title) {
+        page->title = rl_text_safe(picture->title, strlen(picture->title));
+        page->finding = g_strjoin(". ", headline.title, headline.sentence, NULL);
+        return;
+    }
+    page->title = g_steal_pointer(&headline.title);
+    page->finding = g_steal_pointer(&headline.sentence);
+    page->warns = headline.regressed;
+}
+
 static void name_page(RlPage *page)
 {
     const RlPicture *picture = page->picture;
@@ -227,6 +235,7 @@ static void name_page(RlPage *page)
                         : page->lead                      ? page->lead->title
                                                           : name;
     page->title = rl_text_safe(title, strlen(title));
+    page->warns = page->lead && page->lead->fault && title == page->lead->title;
 }
 
 /* What is true of the frame that the page shows of `finding`. The caller unrefs it. */
@@ -360,7 +369,7 @@ RlPage *rl_page_new(const RlPicture *picture, GError **error)
         g_propagate_error(error, jobs[0].error ? jobs[0].error : jobs[1].error);
         return NULL;
     }
-    name_page(page);
+    (picture->kind == RL_PICTURE_COMPARISON ? name_comparison : name_page)(page);
     return rl_progress_check(picture->progress, error) ? g_steal_pointer(&page) : NULL;
 }
 

@@ -83,7 +83,8 @@ static char *cut_long_words(const char *text)
     return g_string_free(cut, FALSE);
 }
 
-/* Each of these paints at the origin and returns its height. */
+/* Paints at the origin, and returns the height. In evidence, long words and lines past the style's
+ * limit are cut. */
 static int paint_paragraph(RlPainter *painter, const RlPage *page, const Style *style,
                            RlColour colour, int width, const char *text)
 {
@@ -99,8 +100,9 @@ static int paint_paragraph(RlPainter *painter, const RlPage *page, const Style *
 static int paint_title(RlPainter *painter, const RlPage *page, int width)
 {
     const RlTheme *theme = painter->theme;
+    const RlColour colour = page->warns ? theme->warning : theme->ink;
     if (!page->lead)
-        return paint_paragraph(painter, page, &title_style, theme->ink, width, page->title);
+        return paint_paragraph(painter, page, &title_style, colour, width, page->title);
     const gboolean own = !page->picture->title || !*page->picture->title;
     g_autoptr(PangoLayout) file =
         lay_out(painter, &file_style, (int)(FILE_SHARE * width), 1, page->scene->data->title);
@@ -111,7 +113,7 @@ static int paint_title(RlPainter *painter, const RlPage *page, int width)
         lay_out(painter, &title_style, file_x - size_of(figure).width - 2 * TITLE_GAP,
                 own ? 1 : MOST_TITLE_LINES, page->title);
     const int baseline = pango_layout_get_baseline(title);
-    show(painter, own && page->lead->fault ? theme->warning : theme->ink, 0, 0, title);
+    show(painter, colour, 0, 0, title);
     show(painter, theme->ink, size_of(title).width + TITLE_GAP,
          PANGO_PIXELS(baseline - pango_layout_get_baseline(figure)), figure);
     show(painter, theme->faint, file_x, PANGO_PIXELS(baseline - pango_layout_get_baseline(file)),
@@ -207,13 +209,13 @@ static gboolean paint_body(RlPainter *painter, const RlPage *page, int width, He
                 rl_paint_paragraph(painter, painter->theme->faint, 0, 0, width, FALSE, subtitle) +
                     GAP);
     }
-    if (picture->kind == RL_PICTURE_COMPARISON)
-        advance(painter, y, rl_paint_comparison(painter, picture, width, &cut) + GAP);
     if (page->finding)
         advance(painter, y,
                 paint_paragraph(painter, page, &sentence_style, painter->theme->ink, width,
                                 page->finding) +
                     GAP);
+    if (picture->kind == RL_PICTURE_COMPARISON)
+        advance(painter, y, rl_paint_comparison(painter, picture, width, &cut) + GAP);
     if (page->parts & RL_PART_FRAMES)
         paint_chart(painter, page, width, y);
     if (page->flame.flame || page->lanes) {
@@ -243,8 +245,7 @@ static Heights paint_page(RlPainter *painter, const RlPage *page, int room,
     Heights heights = {RL_PAGE_MARGIN - 2, room};
     int *y = &heights.all;
     cairo_translate(cr, RL_PAGE_MARGIN, *y);
-    if (page->picture->kind != RL_PICTURE_COMPARISON)
-        advance(painter, y, paint_title(painter, page, width) + GAP / 2);
+    advance(painter, y, paint_title(painter, page, width) + GAP / 2);
     const gboolean cut = paint_body(painter, page, width, &heights);
     g_autofree char *small_print = rl_caption_small_print(page, cut);
     if (small_print || page->parts & RL_PART_LEGEND)
@@ -276,7 +277,8 @@ static Heights measure(RlPainter *painter, RlPage *page)
                          (guint32)(heights.all - RL_EVIDENCE_HEIGHT - 1) / RL_ROW_HEIGHT + 1);
         heights = paint_page(painter, page, G_MAXINT, scratch);
     }
-    /* What is still too tall is cut. To say so may take another line, and so another turn. */
+    /* If it is still too tall, the timeline loses its last rows. The small print then says so,
+     * which may add a line, so it is measured once more. */
     for (int turn = 0; bounded && turn < 2 && heights.all > RL_EVIDENCE_HEIGHT; turn++)
         heights =
             paint_page(painter, page, heights.rows - (heights.all - RL_EVIDENCE_HEIGHT), scratch);

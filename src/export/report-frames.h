@@ -3,6 +3,7 @@
 
 #include <rankline/findings/findings.h>
 
-/* `all` is the table of the subject's frames. */
+/* Copies the finding's worst rows out of `all`, which is rl_frames_table() for the report's range.
+ */
 void rl_report_append_frames(RlOutput *output, RlFrames *all_frames, const RlTable *all,
                              const RlFinding *finding);

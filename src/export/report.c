@@ -104,11 +104,32 @@ static gboolean append_fault(const Report *report, RlFinding *finding, GError **
                           error);
 }
 
-static gboolean append_evidence(const Report *report, GError **error)
+/* Whether the view that is exported is itself this fault's picture. */
+static gboolean is_in_view(const Report *report, const RlFinding *fault)
+{
+    const RlFinding *shown = report->scene->finding;
+    return shown && g_str_equal(shown->title, fault->title) && shown->frame == fault->frame &&
+           shown->call.track == fault->call.track && shown->call.enter == fault->call.enter &&
+           rl_page_is_evidence(report->picture);
+}
+
+static gboolean shows_a_fault(const Report *report)
 {
     for (guint i = 0; i < report->findings->n_faults; i++)
-        if (!append_fault(report, report->findings->all->pdata[i], error))
+        if (is_in_view(report, report->findings->all->pdata[i]))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean append_evidence(const Report *report, GError **error)
+{
+    for (guint i = 0; i < report->findings->n_faults; i++) {
+        RlFinding *fault = report->findings->all->pdata[i];
+        if (!(is_in_view(report, fault) ? append_picture(report->output->buffer, report->picture,
+                                                         id_of(fault).text, fault->text, error)
+                                        : append_fault(report, fault, error)))
             return FALSE;
+    }
     return TRUE;
 }
 
@@ -268,7 +289,7 @@ static gboolean append_sections(const Report *report, GError **error)
     } sections[] = {
         {"findings", _("Findings"), append_findings, TRUE},
         {"evidence", _("Evidence"), append_evidence, report->findings->n_faults > 0},
-        {"overview", _("Overview"), append_overview, TRUE},
+        {"overview", _("Overview"), append_overview, !shows_a_fault(report)},
         {"notes", _("Notes"), append_notes, scene->notes->len > 0},
         {"warnings", _("Warnings"), append_warnings, *warnings != NULL},
         {"frames", _("Frames"), append_frames, report->frames->n_rows > 0},

@@ -99,11 +99,10 @@ gboolean rl_find_creep(RlInquiry *inquiry, GError **error)
         return FALSE;
     if (late.cause.culprit.node == RL_NONE || rl_cause_is_rest(&late.cause))
         return TRUE;
-    g_autofree char *name = rl_cause_name(&late.contrast, &late.cause);
     const double added_ns = late.cause.culprit.ns;
     const guint uses = find_growing_uses(inquiry, &early, &late.cause);
     RlFinding *finding = rl_inquiry_add(
-        inquiry, g_strdup_printf(_("Frames grow: %s"), name),
+        inquiry, rl_cause_title(_("Frames grow: %s"), &late.contrast, &late.cause),
         describe(inquiry, &early, &late, uses),
         g_strdup_printf(_("%s more a frame"),
                         rl_time_text(&inquiry->profiler, added_ns, late.profile.units).text),

@@ -11,10 +11,7 @@ RlFinding *rl_finding_ref(RlFinding *finding)
 
 static void clear_occurrence(gpointer data)
 {
-    RlOccurrence *occurrence = data;
-    g_free(occurrence->text);
-    g_free(occurrence->breakdown);
-    g_strfreev(occurrence->path);
+    rl_finding_unref(((RlOccurrence *)data)->example);
 }
 
 static void clear_finding(gpointer data)
@@ -104,7 +101,7 @@ void rl_finding_add_waiter(RlFinding *finding, const RlInquiry *inquiry, const R
                            const RlCause *cause)
 {
     finding->waiter = rl_cause_waiter(contrast, cause);
-    if (finding->waiter.track == RL_NONE || finding->frame == RL_NONE)
+    if (finding->frame == RL_NONE || finding->waiter.track != inquiry->subject.frames->track)
         return;
     /* Of many frames, only the one with this wait has both threads' evidence. */
     const guint32 record =
@@ -113,18 +110,35 @@ void rl_finding_add_waiter(RlFinding *finding, const RlInquiry *inquiry, const R
     finding->show = RL_SHOW_CALL;
 }
 
+/* A copy of `finding` with the text and the evidence of `example`. */
+static RlFinding *combine(const RlFinding *finding, const RlFinding *example)
+{
+    RlFinding *copy = g_atomic_rc_box_new(RlFinding);
+    *copy = *finding;
+    copy->title = g_strdup(finding->title);
+    copy->figure = g_strdup(finding->figure);
+    copy->counter = g_strdup(finding->counter);
+    g_array_ref(copy->frames);
+    g_array_ref(copy->occurrences);
+    g_array_ref(copy->trend);
+    copy->text = g_strdup(example->text);
+    copy->path = g_strdupv(example->path);
+    copy->lead_in = example->lead_in;
+    copy->breakdown = rl_breakdown_copy(example->breakdown);
+    copy->call = example->call;
+    copy->waiter = example->waiter;
+    copy->show = example->show;
+    copy->frame = example->frame;
+    return copy;
+}
+
 void rl_finding_add_occurrence(RlFinding *finding, const RlFinding *example, gint64 from_ns,
                                gint64 to_ns, gint64 ns)
 {
-    const RlOccurrence occurrence = {from_ns,
-                                     to_ns,
-                                     ns,
-                                     example->frame,
-                                     example->call,
-                                     example->waiter,
-                                     g_strdup(example->text),
-                                     g_strdupv(example->path),
-                                     rl_breakdown_copy(example->breakdown)};
+    const RlOccurrence occurrence = {from_ns, to_ns, ns, combine(example, example)};
+    /* It must not hold the list that holds it. */
+    g_array_unref(occurrence.example->occurrences);
+    occurrence.example->occurrences = g_array_new(FALSE, FALSE, sizeof(RlOccurrence));
     if (example == finding)
         finding->occurrence = finding->occurrences->len;
     g_array_append_val(finding->occurrences, occurrence);
@@ -134,22 +148,9 @@ void rl_finding_add_occurrence(RlFinding *finding, const RlFinding *example, gin
 RlFinding *rl_finding_at(const RlFinding *finding, guint occurrence)
 {
     const RlOccurrence *own = &g_array_index(finding->occurrences, RlOccurrence, occurrence);
-    RlFinding *copy = g_atomic_rc_box_new(RlFinding);
-    *copy = *finding;
-    copy->title = g_strdup(finding->title);
-    copy->figure = g_strdup(finding->figure);
-    copy->counter = g_strdup(finding->counter);
-    g_array_ref(copy->frames);
-    g_array_ref(copy->occurrences);
-    g_array_ref(copy->trend);
+    RlFinding *copy = combine(finding, own->example);
     copy->occurrence = occurrence;
-    copy->text = g_strdup(own->text);
-    copy->path = g_strdupv(own->path);
-    copy->breakdown = rl_breakdown_copy(own->breakdown);
-    copy->frame = own->frame;
-    copy->call = own->call;
-    copy->waiter = own->waiter;
-    if (occurrence != finding->occurrence && own->frame == RL_NONE)
+    if (occurrence != finding->occurrence && copy->frame == RL_NONE)
         rl_finding_show_around(copy, own->from_ns, own->to_ns);
     return copy;
 }

@@ -70,14 +70,6 @@ static char *describe(Explanation *self, GError **error)
     return g_strjoin(" ", text->str, cause, NULL);
 }
 
-char *rl_frame_finding(const RlSubject *subject, guint32 index, gint64 budget_ns,
-                       const RlProgress *progress, GError **error)
-{
-    g_auto(Explanation) self = {0};
-    return explain(&self, subject, index, budget_ns, progress, error) ? describe(&self, error)
-                                                                      : NULL;
-}
-
 RlFinding *rl_finding_of_frame(const RlSubject *subject, guint32 index, gint64 budget_ns,
                                const RlProgress *progress, GError **error)
 {

@@ -67,7 +67,8 @@ RL_FINDING_KINDS(RL_DECLARE_SEARCH)
 RlFinding *rl_inquiry_add(RlInquiry *inquiry, char *title, char *text, char *figure, double cost_ns,
                           RlCallRecord call);
 
-/* The same with no title, and in no list: an example for an occurrence. The caller unrefs it. */
+/* Makes a finding that has no title and is not listed, to hold the text and the evidence of one
+ * occurrence. It takes `text`. The caller unrefs it. */
 RlFinding *rl_finding_new(const RlInquiry *inquiry, char *text, RlCallRecord call);
 
 /* Gives a finding the wait that its cause held up, if any. Its frame becomes that of the wait. */
@@ -97,28 +98,21 @@ guint32 rl_next_call_of(const RlTrack *track, guint32 function, guint32 first);
 
 /* Wording. The caller frees each text that is not an RlShortText. */
 
-/* A function's name for a sentence: without templates and parameters. */
-char *rl_sentence_name(const char *name);
-
-/* That of a path's function, or "between calls" for node 0. */
+/* The name of a path's function, or "between calls" for node 0. */
 char *rl_path_name(const RlProfile *profile, guint32 node);
 
 /* The same, with a caller where the name alone does not say which code of the program is meant:
  * "glTexImage2D (from upload_texture)". */
 char *rl_path_label(const RlProfile *profile, guint32 node);
 
-/* The name of what is to blame, or NULL if no one thing is. */
-char *rl_cause_name(const RlContrast *contrast, const RlCause *cause);
-
-/* That name in `format`; but where another thread is to blame, the kind of wait, as the name of
- * what that thread ran would mislead. */
+/* The name of what is to blame, in `format`; but where that is another thread, the kind of wait, as
+ * the name of what that thread ran would mislead. */
 char *rl_cause_title(const char *format, const RlContrast *contrast, const RlCause *cause);
 
 /* A sentence or two, with figures for one unit of the contrast. */
 char *rl_cause_text(const RlContrast *contrast, const RlCause *cause);
 
-/* A mean over `count` frames or calls, and a share such as "94%". */
-RlShortText rl_time_text(const RlProfiler *profiler, double ns, double count);
+/* Such as "94%". */
 RlShortText rl_fraction_text(double fraction);
 
 /* Appends a sentence if a path was blocked for longer than it ran. */

@@ -138,6 +138,7 @@ static RlFinding *find_example(const RlInquiry *inquiry, const RlLateGroup *grou
                              rl_cause_call(&found.contrast, &found.cause));
     example->breakdown = break_down(&found, span);
     example->frame = found.frame;
+    example->show = is_phase(span) ? RL_SHOW_PATH : RL_SHOW_CALL;
     rl_finding_add_waiter(example, inquiry, &found.contrast, &found.cause);
     return example;
 }

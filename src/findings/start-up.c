@@ -35,11 +35,12 @@ gboolean rl_find_start_up(RlInquiry *inquiry, GError **error)
     const guint excused = RL_USES(PREEMPTED) | (rl_cause_is_held(&cause) ? 0 : RL_USES(IDLE));
     const gboolean slow = ns - rl_profile_time(&profile, 0, excused) - typical->ns > SLOW_START_NS;
     const RlShortText length = rl_time_text(&inquiry->profiler, ns, 1);
-    g_autofree char *name = rl_cause_name(&contrast, &cause);
     g_autofree char *reason = rl_cause_text(&contrast, &cause);
     RlFinding *finding = rl_inquiry_add(
         inquiry,
-        slow && name ? g_strdup_printf(_("Slow start-up: %s"), name) : g_strdup(_("Start-up")),
+        slow && cause.culprit.node != RL_NONE
+            ? rl_cause_title(_("Slow start-up: %s"), &contrast, &cause)
+            : g_strdup(_("Start-up")),
         g_strdup_printf(typical->warm_up ? _("Start-up and the slow first frames take %s. %s")
                                          : _("The first frame comes after %s. %s"),
                         length.text, reason),

@@ -1,6 +1,8 @@
 /* A finding's path and frames as plain text. */
 #include "kinds.h"
 
+#include <rankline/analysis/search.h>
+
 /* A list stays within a few lines. */
 #define MAX_LISTED_RUNS 40U
 /* A longer path keeps its two ends. */
@@ -55,14 +57,13 @@ char *rl_finding_path_text(const RlFinding *finding)
     return g_string_free(text, length == 0);
 }
 
-static char *shortest_name(const char *name)
+char *rl_finding_pattern(const RlFinding *finding)
 {
-    char *shortest = g_strdup(name), *shorter;
-    for (guint steps = 1; (shorter = rl_name_shorten(name, steps)); steps++) {
-        g_free(shortest);
-        shortest = shorter;
-    }
-    return shortest;
+    if (finding->call.track == RL_NONE || finding->show == RL_SHOW_CALL)
+        return NULL;
+    return finding->show == RL_SHOW_PATH
+               ? rl_path_pattern((const char *const *)finding->path)
+               : g_strdup_printf("\"%s\"", finding->path[g_strv_length(finding->path) - 1]);
 }
 
 char *rl_finding_short_path(const RlFinding *finding)
@@ -70,7 +71,7 @@ char *rl_finding_short_path(const RlFinding *finding)
     GString *text = g_string_new(NULL);
     const guint length = g_strv_length(finding->path);
     for (guint rank = length - MIN(length, SHORT_PATH_NAMES); rank < length; rank++) {
-        g_autofree char *name = shortest_name(finding->path[rank]);
+        g_autofree char *name = rl_sentence_name(finding->path[rank]);
         g_string_append_printf(text, "%s%s", text->len ? " › " : "", name);
     }
     return g_string_free(text, length < 2);

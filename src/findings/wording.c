@@ -53,18 +53,10 @@ char *rl_path_label(const RlProfile *profile, guint32 node)
     g_autofree char *name = rl_path_name(profile, node);
     if (node == 0 || rl_name_is_lambda(rl_stacks_name(profile->stacks, node)))
         return g_steal_pointer(&name);
-    const guint32 caller = rl_profile_telling_caller(profile, node);
+    const guint32 caller = rl_profile_distinguishing_caller(profile, node);
     g_autofree char *from = caller ? rl_path_name(profile, caller) : NULL;
     /* Translators: a function, and one that it is called from. */
     return caller ? g_strdup_printf(_("%s (from %s)"), name, from) : g_steal_pointer(&name);
-}
-
-char *rl_cause_name(const RlContrast *contrast, const RlCause *cause)
-{
-    if (rl_cause_is_held(cause))
-        return rl_path_name(&cause->other, cause->holder.node);
-    return cause->culprit.node == RL_NONE ? NULL
-                                          : rl_path_name(contrast->after, cause->culprit.node);
 }
 
 char *rl_cause_title(const char *format, const RlContrast *contrast, const RlCause *cause)
@@ -72,7 +64,8 @@ char *rl_cause_title(const char *format, const RlContrast *contrast, const RlCau
     if (rl_cause_is_held(cause))
         return g_strdup(cause->use == RL_USE_LOCK ? _("Lock contention")
                                                   : _("Waiting for another thread"));
-    g_autofree char *name = rl_cause_name(contrast, cause);
+    g_autofree char *name =
+        cause->culprit.node == RL_NONE ? NULL : rl_path_name(contrast->after, cause->culprit.node);
     GString *title = g_string_new(format);
     g_string_replace(title, "%s", name ? name : _("no one function"), 1);
     return g_string_free(title, FALSE);
@@ -94,13 +87,15 @@ static void describe_held(GString *text, const RlContrast *contrast, const RlCau
     g_autofree char *waiter = rl_path_name(profile, caller ? caller : inner);
     g_autofree char *holder = rl_path_name(other, cause->holder.node);
     const RlChange wait = rl_contrast_change(contrast, inner, RL_USES_ALL);
+    /* It is measured in the longest wait, which may be longer than the mean. */
+    const double overlap_ns = MIN((double)job->total_ns, wait.ns);
     rl_append_sentence(text,
                        cause->use == RL_USE_LOCK
-                           ? _("%s waited %s for a lock while “%s” ran %s for %s.")
-                           : _("%s waited %s while “%s” ran %s for %s."),
+                           ? _("%s waited %s for a lock while “%s” ran %s for %s of that time.")
+                           : _("%s waited %s while “%s” ran %s for %s of that time."),
                        waiter, rl_time_text(&profile->profiler, wait.ns, profile->units).text,
                        thread ? thread : rl_count_text(job->example.track + 1).text, holder,
-                       rl_time_text(&profile->profiler, (double)job->total_ns, 1).text);
+                       rl_time_text(&profile->profiler, overlap_ns, 1).text);
 }
 
 static void describe_path(GString *text, const RlContrast *contrast, const RlCause *cause,

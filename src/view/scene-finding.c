@@ -80,14 +80,8 @@ static void describe_place(const RlCapture *capture, const RlFinding *finding, R
         options->from = time_text(capture->facts, finding->from_ns);
         options->to = time_text(capture->facts, finding->to_ns);
     }
-    if (finding->call.track == RL_NONE)
-        return;
-    if (finding->show == RL_SHOW_FUNCTION) {
-        options->highlight =
-            g_strdup_printf("\"%s\"", finding->path[g_strv_length(finding->path) - 1]);
-    } else if (finding->show == RL_SHOW_PATH) {
-        options->highlight = rl_path_pattern((const char *const *)finding->path);
-    } else {
+    options->highlight = rl_finding_pattern(finding);
+    if (finding->call.track != RL_NONE && !options->highlight) {
         GString *text = g_string_new(NULL);
         rl_anchor_append_record(text, capture, finding->call.track, finding->call.enter, 1);
         options->select = g_string_free(text, FALSE);
@@ -131,8 +125,9 @@ RlFinding *rl_scene_pick_occurrence(const RlScene *scene, RlFinding *finding)
         const RlOccurrence *other = &g_array_index(finding->occurrences, RlOccurrence, i);
         const double filled = (double)(MIN(other->to_ns, scene->asked.to.ns) -
                                        MAX(other->from_ns, scene->asked.from.ns)),
-                     weight = selected.track != RL_NONE && selected.track == other->call.track &&
-                                      selected.enter == other->call.enter
+                     weight = selected.track != RL_NONE &&
+                                      selected.track == other->example->call.track &&
+                                      selected.enter == other->example->call.enter
                                   ? INFINITY
                               : is_whole(scene->data->capture, &scene->asked) ? 0
                                                                               : filled;

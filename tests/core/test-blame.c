@@ -35,7 +35,7 @@ static const Threshold thresholds[] = {
 
 static const Case cases[] = {
     {"holder", WAITER " | =400 save~569",
-     "pthread_mutex_lock waited 100 ms for a lock while “t2.*” ran save for 100 ms"},
+     "pthread_mutex_lock waited 100 ms for a lock while “t2.*” ran save for 100 ms of that time"},
     {"timer-holds-nobody", WAITER " | 40*usleep=23", "! Stutter: pthread_mutex_lock"},
     {"missed-refresh", RUN("draw{ =12 [30]=7 } SWAP~16"), "! Stutter: draw"},
     {"usual-elsewhere", RUN("draw/upload=5 [30]upload=30 SWAP=11"),

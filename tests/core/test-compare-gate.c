@@ -306,7 +306,7 @@ static void assert_judged(RlCapture *before, RlCapture *after, RlGateResult expe
     g_autoptr(GError) reason = NULL;
     guint culprit;
     g_assert_true(rl_gate_can_judge(comparison, NULL, &culprit, NULL));
-    const RlGateResult result = rl_gate_judge(comparison, 5, NULL, &reason);
+    const RlGateResult result = rl_gate_judge(comparison, 5, NULL, NULL, &reason);
     if (says)
         assert_contains(reason ? reason->message : "", says);
     else

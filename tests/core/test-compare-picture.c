@@ -2,9 +2,8 @@
 #include <rankline/export/picture.h>
 
 #include "../../src/export/compare/wording.h"
-#include "support.h"
+#include "script.h"
 
-#define FRAMES 60U
 #define WIDTH 900
 
 typedef struct {
@@ -77,89 +76,44 @@ static cairo_surface_t *draw(const Pair *pair)
     return image;
 }
 
-/* A capture_from() script that keeps its own clock. */
-typedef struct {
-    GString *text;
-    guint ms;
-} Script;
-
-/* Calls the path's names one inside another, and spends `ms` in the last. */
-static void call(Script *script, const char *path, guint ms)
+/* Of a script, by a clock that ticks every millisecond. */
+G_GNUC_PRINTF(1, 2) static RlCapture *record(const char *format, ...)
 {
-    g_auto(GStrv) names = g_strsplit(path, " ", -1);
-    for (char **name = names; *name; name++)
-        g_string_append_printf(script->text, "%s%s@%u", script->text->len ? " " : "", *name,
-                               script->ms);
-    script->ms += ms;
-    for (char **name = names; *name; name++)
-        g_string_append_printf(script->text, " /@%u", script->ms);
-}
-
-static RlCapture *finish(Script *script)
-{
-    g_autofree char *text = g_string_free(script->text, FALSE);
-    return capture_from(text);
+    g_autoptr(GString) script = g_string_new("TICK=1 ");
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(script, format, arguments);
+    va_end(arguments);
+    return capture_of_script(script->str);
 }
 
 static RlCapture *record_run(gboolean after, guint scattered)
 {
-    Script script = {g_string_new(NULL), 0};
-    for (guint frame = 0; frame < 30; frame++) {
-        call(&script, "menu upload", 20);
-        call(&script, "draw bind upload upload", after ? 41 : 1);
-        call(&script, "left sort", after ? 16 : 1);
-        call(&script, "right sort", after ? 6 : 1);
-        call(&script, "draw cull", after ? 3 : 12);
-        call(&script, after ? "draw fresh" : "draw gone", 7);
-        call(&script, after ? "tiny_new" : "tiny_old", 0);
-        call(&script, "steady", 2);
-        for (guint i = 0; i < scattered; i++) {
-            g_autofree char *name = g_strdup_printf("small%u", i);
-            call(&script, name, after ? 4 : 1);
-        }
-        call(&script, "eglSwapBuffers", 1);
-    }
-    return finish(&script);
+    g_autoptr(GString) small = g_string_new(NULL);
+    for (guint i = 0; i < scattered; i++)
+        g_string_append_printf(small, "small%u=%d ", i, after ? 4 : 1);
+    return record(
+        "30*{ menu/upload=20 %s steady=2 %s SWAP=1 }",
+        after
+            ? "draw/bind/upload/upload=41 left/sort=16 right/sort=6 draw/cull=3 draw/fresh=7 tiny_new=0"
+            : "draw/bind/upload/upload=1 left/sort=1 right/sort=1 draw/cull=12 draw/gone=7 tiny_old=0",
+        small->str);
 }
 
-/* Frames of 16 ms, unless `draw_ms` gives one more work than that. */
-static RlCapture *record_frames(guint (*draw_ms)(guint frame))
+static RlCapture *record_frames(const char *frame)
 {
-    Script script = {g_string_new(NULL), 0};
-    call(&script, "eglSwapBuffers", 1);
-    for (guint frame = 1; frame <= FRAMES; frame++) {
-        call(&script, "steady", 1);
-        call(&script, "scene draw", draw_ms(frame));
-        call(&script, "eglSwapBuffers", 15 - MIN(draw_ms(frame), 14));
-    }
-    return finish(&script);
+    return record("SWAP=1 60*{ steady=1 %s }", frame);
 }
 
-static guint quick(guint frame)
-{
-    return 2;
-}
-
-/* The first frames are not the typical ones, nor is the middle one. */
-static guint slower(guint frame)
-{
-    return frame % 3 == 0 ? 7 : frame % 3 == 1 ? 9 : 8;
-}
-
-static guint with_hitches(guint frame)
-{
-    return frame % 15 == 10 ? 200 : 2;
-}
-
-static guint with_phase(guint frame)
-{
-    return frame > 20 && frame <= 40 ? 30 : 2;
-}
-
-static guint often_a_tick_more(guint frame)
-{
-    return 2 + (frame % 4 != 0);
-}
+/* Frames of 16 ms, but for those with more work than that. */
+static const char
+    quick
+        [] = "scene/draw=2 SWAP=13",
+   slower[] = "scene/draw=9,8,7 SWAP=6,7,8",
+   with_hitches[] =
+       "[10,25,40,55]{ scene/draw=200 SWAP=1 } [1-9,11-24,26-39,41-54,56-60]{ scene/draw=2 SWAP=13 }",
+   with_phase[] = "[21-40]{ scene/draw=30 SWAP=1 } [1-20,41-60]{ scene/draw=2 SWAP=13 }",
+   often_a_tick_more[] = "scene/draw=3,3,3,2 SWAP=12,12,12,13";
 
 static void test_rows(void)
 {
@@ -198,7 +152,7 @@ static void test_many_changes(void)
     g_assert_cmpstr(g_array_index(rows, RlChangeRow, 6).name, ==, "19 more functions, slower");
     g_assert_cmpstr(g_array_index(rows, RlChangeRow, 6).figures[RL_FIGURE_CHANGE], ==, "+57 ms");
     cairo_surface_t *image = draw(&pair);
-    g_assert_cmpint(cairo_image_surface_get_height(image), <=, 700);
+    g_assert_cmpint(cairo_image_surface_get_height(image), <=, RL_EVIDENCE_HEIGHT);
     cairo_surface_destroy(image);
 }
 
@@ -251,10 +205,52 @@ static void test_below_a_tick(void)
 static void test_hitches(void)
 {
     g_auto(Pair) pair = compare(record_frames(quick), record_frames(with_hitches), NULL);
-    g_assert_true(g_str_has_suffix(pair.headline.title, " makes 4 frames late"));
+    g_assert_cmpstr(pair.headline.title, ==, "Slower: draw makes 4 frames late");
     assert_contains(pair.sides->sides[0].label, "typical frame");
     g_assert_true(g_regex_match_simple("^slow frame (10|25|40|55) · 202 ms$",
                                        pair.sides->sides[1].label, 0, 0));
+}
+
+static void test_longer_frames_with_less_work(void)
+{
+    g_auto(Pair) pair =
+        compare(record_frames("cull=9 SWAP=6"), record_frames("cull=2 SWAP=23"), NULL);
+    g_assert_cmpstr(pair.headline.title, ==, "Slower: a frame takes 26 ms, up from 16 ms");
+    g_assert_true(pair.headline.regressed);
+}
+
+static void test_gain_explains_no_slowdown(void)
+{
+    g_auto(Pair) pair =
+        compare(record_frames("cull=9 SWAP=6"), record_frames("cull=2 =17 SWAP=6"), NULL);
+    g_assert_cmpstr(pair.headline.sentence, ==, NULL);
+    g_assert_true(pair.headline.regressed);
+}
+
+static void test_name_keeps_its_class(void)
+{
+    g_auto(Pair) pair =
+        compare(record("40*Mesh::draw=7"), record("40*Mesh::draw=23"), RL_NO_MARKER);
+    assert_contains(pair.headline.sentence, "Mesh::draw takes");
+    assert_contains(pair.sides->sides[1].label, "a call of Mesh::draw");
+}
+
+static void test_hitch_from_another_thread(void)
+{
+    static const char script[] =
+        "SWAP=0 60*{ paint{ lookup/pthread_mutex_lock=0.5 [30]lookup/pthread_mutex_lock=%d } SWAP=15.5 } | usleep=464.5 decode=%d usleep=400";
+    g_auto(Pair) pair = compare(record(script, 0, 0), record(script, 200, 200), NULL);
+    g_assert_cmpstr(pair.headline.title, ==,
+                    "Slower: waiting for decode on another thread makes 1 frame late");
+}
+
+static void test_most_frames_are_no_hitches(void)
+{
+    g_auto(Pair) pair = compare(record_frames(quick), record_frames(slower), NULL);
+    g_assert_true(
+        rl_hitches_lead(&(RlHitches){.count = 4, .each_ns = 200 * RL_MS}, pair.comparison));
+    g_assert_false(
+        rl_hitches_lead(&(RlHitches){.count = 50, .each_ns = 200 * RL_MS}, pair.comparison));
 }
 
 static void test_phase_is_gone(void)
@@ -269,16 +265,7 @@ static void test_phase_is_gone(void)
 
 static RlCapture *record_jobs(guint steps, guint step_ms)
 {
-    Script script = {g_string_new("main@0"), 0};
-    for (guint job = 0; job < 40; job++) {
-        call(&script, "fetch", 1);
-        g_string_append_printf(script.text, " job@%u", script.ms);
-        for (guint i = 0; i < steps; i++)
-            call(&script, "step", step_ms);
-        g_string_append_printf(script.text, " /@%u", script.ms);
-    }
-    g_string_append_printf(script.text, " /@%u", script.ms);
-    return finish(&script);
+    return record("main{ 40*{ fetch=1 job{ %u*step=%u } } }", steps, step_ms);
 }
 
 static void test_calls(void)
@@ -296,12 +283,7 @@ static void test_calls(void)
 /* The later run's other functions make a module of the prefix, which changes its colour. */
 static RlCapture *record_module(guint ms, gboolean whole)
 {
-    Script script = {g_string_new(NULL), 0};
-    if (whole)
-        call(&script, "zip_open zip_seek zip_close", 0);
-    for (guint i = 0; i < 40; i++)
-        call(&script, "zip_read", ms);
-    return finish(&script);
+    return record("%s 40*zip_read=%u", whole ? "zip_open/zip_seek/zip_close=0" : "", ms);
 }
 
 /* The longest run of one colour, other than the paper's, in a line of an image. */
@@ -368,6 +350,12 @@ int main(int argc, char **argv)
     g_test_add_func("/compare-picture/typical-frames", test_typical_frames);
     g_test_add_func("/compare-picture/below-a-tick", test_below_a_tick);
     g_test_add_func("/compare-picture/hitches", test_hitches);
+    g_test_add_func("/compare-picture/longer-frames-with-less-work",
+                    test_longer_frames_with_less_work);
+    g_test_add_func("/compare-picture/gain-explains-no-slowdown", test_gain_explains_no_slowdown);
+    g_test_add_func("/compare-picture/name-keeps-its-class", test_name_keeps_its_class);
+    g_test_add_func("/compare-picture/hitch-from-another-thread", test_hitch_from_another_thread);
+    g_test_add_func("/compare-picture/most-frames-are-no-hitches", test_most_frames_are_no_hitches);
     g_test_add_func("/compare-picture/phase-is-gone", test_phase_is_gone);
     g_test_add_func("/compare-picture/calls", test_calls);
     g_test_add_func("/compare-picture/one-scale-and-colour", test_one_scale_and_colour);

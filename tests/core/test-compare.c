@@ -140,7 +140,7 @@ static RlGateResult judge(RlCapture *old, RlCapture *new, double percent)
                      change = rl_table_cell(comparison->table, row, RL_COMPARE_CHANGE).value;
         g_assert_false((real > 0 && change < 0) || (real < 0 && change > 0));
     }
-    return rl_gate_judge(comparison, percent, NULL, NULL);
+    return rl_gate_judge(comparison, percent, NULL, NULL, NULL);
 }
 
 static void test_rate(gconstpointer data)

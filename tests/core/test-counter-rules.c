@@ -28,13 +28,13 @@ static void test_merge(void)
         {A B, A B2, B, B2, NULL},
         {A B, A2 B C, A2 B, A2 "\n" B "\n" C, NULL},
         {A, A B, "# None\n", B "\n# None\n", NULL},
-        {"[A]\n", "[A]\n", A, NULL, "now have a mistake"},
+        {"[A]\n", "[A]\n", A, NULL, "file has a mistake"},
         {"", "# Theirs\n", A, A "\n# Theirs\n", NULL},
         {A B, A B2, A "[B]\nadd=b3\n", NULL, "“B” was also changed"},
         {A B, A B2, A, NULL, "“B” was also changed"},
         {A B, A, A B2, NULL, "“B” was also changed"},
         {A, A B, A B2, NULL, "“B” was also changed"},
-        {A, A "[B]\n", A2, NULL, "now have a mistake"},
+        {A, A "[B]\n", A2, NULL, "file has a mistake"},
         {A, A, A "[B]\n", NULL, "line 4"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

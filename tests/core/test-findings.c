@@ -78,10 +78,10 @@ static void test_pool(void)
         assert_shown(found.scene, first);
         if (i % 2) {
             const RlSubject subject = rl_scene_subject(found.scene, NULL);
-            g_autofree char *frame =
-                rl_frame_finding(&subject, first->frame, RL_DEFAULT_BUDGET_NS, NULL, NULL);
+            g_autoptr(RlFinding) of_frame =
+                rl_finding_of_frame(&subject, first->frame, RL_DEFAULT_BUDGET_NS, NULL, NULL);
             assert_frames(first, "12");
-            g_assert_cmpstr(frame, ==, first->text);
+            g_assert_cmpstr(of_frame->text, ==, first->text);
         }
     }
     char budget[] = "100ms";

@@ -85,8 +85,9 @@ static void test_one_frame(void)
     for (gsize i = 0; i < G_N_ELEMENTS(frames); i++) {
         g_auto(Found) found = find_in(capture_of_script(frames[i][0]));
         const RlSubject subject = rl_scene_subject(found.scene, NULL);
-        g_autofree char *text = rl_frame_finding(&subject, 0, RL_DEFAULT_BUDGET_NS, NULL, NULL);
-        expect_says(text, frames[i][1]);
+        g_autoptr(RlFinding) of_frame =
+            rl_finding_of_frame(&subject, 0, RL_DEFAULT_BUDGET_NS, NULL, NULL);
+        expect_says(of_frame->text, frames[i][1]);
     }
 }
 

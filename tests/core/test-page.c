@@ -78,9 +78,9 @@ static void test_frame_findings(void)
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(RlScene) scene = scene_of(frames_with(cases[i].usual, cases[i].odd), NULL);
         const RlSubject subject = rl_scene_subject(scene, NULL);
-        g_autofree char *finding =
-            rl_frame_finding(&subject, ODD_FRAME - 1, RL_DEFAULT_BUDGET_NS, NULL, NULL);
-        expect_says(finding, cases[i].finding);
+        g_autoptr(RlFinding) of_frame =
+            rl_finding_of_frame(&subject, ODD_FRAME - 1, RL_DEFAULT_BUDGET_NS, NULL, NULL);
+        expect_says(of_frame->text, cases[i].finding);
     }
 }
 
@@ -111,8 +111,11 @@ static void assert_subject(const RlScene *scene, guint32 frame)
     const RlPicture picture = {.scene = scene, .width = 900};
     g_autoptr(RlPage) page = page_of(&picture);
     g_assert_cmpuint(page->frame + 1, ==, frame);
-    if (frame > 0)
-        g_assert_cmpstr(page->title, ==, rl_short_text("Frame %u", frame).text);
+    g_assert_cmpstr(page->title, ==,
+                    frame > 0    ? rl_short_text("Frame %u", frame).text
+                    : page->lead ? page->lead->title
+                                 : "file");
+    expect_says(page->title, frame > 0 ? "^Frame" : "NOT ^Frame|, frame");
     g_assert_cmphex(page->parts, ==, DEFAULT_PARTS | RL_PART_FRAMES);
 }
 
@@ -341,8 +344,7 @@ static void test_tables(void)
                                 " *optimize||30|45 ms|–\n"
                                 " emit||1|15 ms|–\n"
                                 "Waiting in eglSwapBuffers||1|12 ms|12 ms\n"
-                                "Between calls|||1 ms|1 ms\n"
-                                "2 other functions, as usual||2|3 ms|3 ms\n";
+                                "Everything else||2|4 ms|4 ms\n";
     static const struct {
         const char *script, *finding, *frame, *title, *table;
     } cases[] = {
@@ -352,7 +354,7 @@ static void test_tables(void)
          " *emit||1|30 ms|–\n"
          "Waiting in eglSwapBuffers||1|12 ms|12 ms\n"
          "Between calls|||1 ms|1 ms\n"
-         "2 other functions, as usual||2|3 ms|3 ms\n"},
+         "Everything else||2|3 ms|3 ms\n"},
         {STUTTERS, NULL, "worst", "Slow frame: link", worst},
         {"SWAP=0 60*{ map{ 3*marker=1 [30]27*marker=1 } [30]PRE=5 SWAP=13 }", "1", NULL,
          "Stutter: marker",
@@ -362,13 +364,12 @@ static void test_tables(void)
         {"SWAP=0 60*{ draw=2 [30]=40 =1 SWAP=13 }", "1", NULL, "Stutter: time between calls",
          "*Between calls|||41 ms|1 ms\n"
          "Waiting in eglSwapBuffers||1|13 ms|13 ms\n"
-         "1 other function, as usual||1|2 ms|2 ms\n"},
+         "Everything else||1|2 ms|2 ms\n"},
         {"SWAP=0 60*{ draw=2 [30]load=50 [1-29,31-60]nanosleep=13 SWAP=1 }", "1", NULL,
          "Stutter: load",
          "*load||1|50 ms|–\n"
-         "Waiting in eglSwapBuffers||1|1 ms|1 ms\n"
-         "Other waiting|||–|13 ms\n"
-         "1 other function, as usual||1|2 ms|2 ms\n"},
+         "Other waiting|||1 ms|14 ms\n"
+         "Everything else||2|2 ms|2 ms\n"},
         {LOCK, "1", NULL, "Lock contention",
          "*Waiting in pthread_mutex_lock|from lookup|1 → 2|40.5 ms|500 µs\n"
          " *decode|meanwhile, on “t2 (2)”|1|39 ms|\n"
@@ -376,14 +377,14 @@ static void test_tables(void)
         {"main{ 40*{ job{ parse=2 [20]save/write=200 } } }", "1", NULL, "Stall: save",
          "*save||1|200 ms|–\n"
          " *write||1|200 ms|–\n"
-         "1 other function, as usual||1|2 ms|2 ms\n"},
+         "Everything else||1|2 ms|2 ms\n"},
         {LEAK, "1", NULL, "Leak: Textures",
          "*clock||80|0|80\n"
          "speed||80|80|0\n"},
         {CREEP, "1", NULL, "Frames grow: cross",
          "*cross||1|38.3 ms|3.25 ms\n"
          "Waiting in eglSwapBuffers||1|1 ms|1 ms\n"
-         "1 other function, as usual||1|2 ms|2 ms\n"},
+         "Everything else||1|2 ms|2 ms\n"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(RlScene) scene =
@@ -398,6 +399,102 @@ static void test_tables(void)
         /* A trend is all in its chart. */
         g_assert_cmpint(page->lanes == NULL, ==, rl_finding_is_trend(page->lead));
     }
+}
+
+static void assert_table_says(const char *script, const char *patterns)
+{
+    g_autoptr(RlScene) scene = scene_of_script(script, (RlOptions){.finding = (char *)"1"});
+    const RlPicture picture = {.scene = scene, .width = 900};
+    g_autoptr(RlPage) page = page_of(&picture);
+    g_autofree char *table = table_text(page);
+    expect_says(table, patterns);
+}
+
+static void test_names_of_rows(void)
+{
+    assert_table_says("SWAP=0 60*{ draw=2 [30]save{ =30 OFF=20 PRE=10 } SWAP=14 }",
+                      " of which blocked AND  of which pre-empted");
+    assert_table_says("SWAP=0 60*{ draw=2 [30]`main::$_1::operator()() const`=60 SWAP=14 }",
+                      "^.a lambda");
+    /* It is much of a typical frame, but nothing in this one. */
+    assert_table_says("SWAP=0 60*{ draw=2 [30]load=100 =1 SWAP=13 }",
+                      "Everything else AND NOT Between calls");
+}
+
+/* Direct callees on one thread do not overlap. Time off the processor overlaps with them. */
+static void assert_rows_hold_their_parts(const RlBreakdown *table)
+{
+    const RlBreakdownRow *end = table->rows + table->count;
+    for (const RlBreakdownRow *row = table->rows; row < end; row++) {
+        double callees_ns = 0;
+        for (const RlBreakdownRow *part = row + 1; part < end && part->depth > row->depth; part++) {
+            g_assert_cmpfloat(part->change.ns, <=, row->change.ns + 1);
+            if (part->depth == row->depth + 1 && part->function != RL_NONE)
+                callees_ns += part->change.ns;
+        }
+        g_assert_cmpfloat(callees_ns, <=, row->change.ns + 1);
+    }
+}
+
+/* The remainder is found by subtraction, so here it is set against the calls that have no row. */
+static void check_remainder(GRand *random)
+{
+    g_autoptr(GString) script = g_string_new("SWAP=0 20*{ [10]load=300");
+    guint lengths[12];
+    for (guint i = 0; i < G_N_ELEMENTS(lengths); i++)
+        g_string_append_printf(script, " f%u=%u", i, lengths[i] = 1 + pick(random, i ? 9 : 200));
+    g_autoptr(RlScene) scene =
+        scene_of_script(g_string_append(script, " SWAP=0 }")->str, (RlOptions){0});
+    const RlSubject subject = rl_scene_subject(scene, NULL);
+    g_autoptr(RlFinding) finding =
+        rl_finding_of_frame(&subject, 9, RL_DEFAULT_BUDGET_NS, NULL, NULL);
+    const RlBreakdownRow *rows = finding->breakdown->rows,
+                         *rest = &rows[finding->breakdown->count - 1];
+    double ns = 0;
+    for (guint i = 0; i < G_N_ELEMENTS(lengths); i++) {
+        const guint32 function =
+            rl_names_find(&subject.capture->facts->functions, rl_short_text("f%u", i).text);
+        const RlBreakdownRow *row = rows;
+        while (row < rest && row->function != function)
+            row++;
+        ns += row == rest ? (double)lengths[i] * RL_MS : 0;
+    }
+    g_assert_cmpint(rest->kind, ==, RL_ROW_REST);
+    g_assert_cmpfloat_with_epsilon(rest->change.ns, ns, 2);
+    g_assert_cmpfloat_with_epsilon(rest->change.usual_ns, ns, 2);
+}
+
+static void test_occurrence_is_shown_its_own_way(void)
+{
+    g_auto(Found) found =
+        find_in(capture_of_script("SWAP=0 120*{ draw=2 [41-70,100]shade=30 SWAP=14 }"));
+    const RlFinding *phase = found.all->pdata[0];
+    g_assert_cmpuint(phase->occurrences->len, ==, 2);
+    g_autoptr(RlFinding) lone = rl_finding_at(phase, 1);
+    g_autoptr(RlFinding) back = rl_finding_at(lone, 0);
+    g_assert_cmpint(lone->show, ==, RL_SHOW_CALL);
+    g_assert_cmpint(back->show, ==, RL_SHOW_PATH);
+    g_assert_cmpstr(back->text, ==, phase->text);
+}
+
+static void test_titles_tell_of_another_thread(void)
+{
+    g_auto(Found) start = find_in(capture_of_script(
+        "init/pthread_mutex_lock=2000 60*{ draw=2 SWAP=14 } | decode=2000 usleep=900"));
+    g_autofree char *text = found_text(&start);
+    expect_says(text, "! Lock contention.* ran decode for 2 s of that time");
+    g_auto(Found) creep = find_in(capture_of_script(
+        "SWAP=0 80*{ pthread_mutex_lock=1+0.5 SWAP=3 } | 80*{ decode=1+0.5 usleep=3 }"));
+    g_autofree char *grows = found_text(&creep);
+    expect_says(grows, "! Lock contention.* grow steadily");
+}
+
+static void test_report_draws_a_finding_once(void)
+{
+    g_autoptr(GString) json = json_of_script(STUTTERS);
+    g_free(test_path("r.json", json));
+    assert_prints("rankline-cli export r.json --finding 1 -o r.html && grep -c '<img' r.html",
+                  "1\n");
 }
 
 /* Any frame of a run of random calls, waits and pre-emption. */
@@ -425,6 +522,7 @@ static void check_rows_add_up(GRand *random)
     const RlSubject subject = rl_scene_subject(scene, NULL);
     g_autoptr(RlFinding) finding =
         rl_finding_of_frame(&subject, 9, RL_DEFAULT_BUDGET_NS, NULL, NULL);
+    assert_rows_hold_their_parts(finding->breakdown);
     double ns = 0, usual_ns = 0;
     for (guint i = 0; i < finding->breakdown->count; i++) {
         const RlBreakdownRow *row = &finding->breakdown->rows[i];
@@ -539,6 +637,11 @@ int main(int argc, char **argv)
     g_test_add_func("/page/way-in", test_path_skips_the_way_in);
     g_test_add_func("/page/tables", test_tables);
     test_add_property("/page/rows-add-up", check_rows_add_up, 200);
+    test_add_property("/page/remainder", check_remainder, 50);
+    g_test_add_func("/page/names-of-rows", test_names_of_rows);
+    g_test_add_func("/page/occurrence-is-shown-its-own-way", test_occurrence_is_shown_its_own_way);
+    g_test_add_func("/page/titles-tell-of-another-thread", test_titles_tell_of_another_thread);
+    g_test_add_func("/page/report-draws-a-finding-once", test_report_draws_a_finding_once);
     g_test_add_func("/page/other-occurrences", test_other_occurrences);
     g_test_add_func("/page/other-views", test_other_views_keep_the_outline);
     g_test_add_func("/page/caveats", test_evidence_keeps_its_caveats);

@@ -10,7 +10,7 @@
 typedef enum {
     RL_OF_FRAME,         /* against a typical one */
     RL_OF_PHASE,         /* the mean of slow frames, against a typical one */
-    RL_OF_TREND,         /* late frames against early ones */
+    RL_OF_TREND,         /* the frames at the run's end, against those at its start */
     RL_OF_CALL,          /* against the usual calls on its path */
     RL_OF_TYPICAL_FRAME, /* these three are against nothing */
     RL_OF_STRETCH,
@@ -39,7 +39,6 @@ typedef struct {
     guint32 node;       /* its path in the profile that it was read from, or 0 */
     guint32 function, caller;  /* either may be RL_NONE */
     guint32 track;             /* of RL_ROW_ELSEWHERE */
-    guint32 others;            /* how many functions, or callers, RL_ROW_REST sums */
     RlChange change;           /* for each unit */
     gint64 acquired, released; /* in place of that, for a counter */
 } RlBreakdownRow;
@@ -52,8 +51,9 @@ typedef struct {
     RlBreakdownRow rows[RL_BREAKDOWN_ROWS];
 } RlBreakdown;
 
-/* Of `top`, which is 0 but for RL_OF_CALL. The culprit's rows count the time in `uses`, as its
- * sentence does. The caller frees the result with g_free(). */
+/* Breaks down the path `top`: the call's node for RL_OF_CALL, and otherwise 0, the whole profile.
+ * The culprit's rows count only the kinds of time in `uses`, to agree with the finding's sentence.
+ * The caller frees the result with g_free(). */
 RlBreakdown *rl_breakdown_new(RlBreakdownKind kind, const RlContrast *contrast,
                               const RlCause *cause, guint32 top, guint uses);
 

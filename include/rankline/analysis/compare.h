@@ -45,8 +45,8 @@ typedef struct RlJudgement RlJudgement;
 typedef struct RlComparison {
     /* The real slowdowns, the real gains, each largest first, and the rest. Rows link to items. */
     RlTable *table;
-    GArray *items;                 /* RlComparedItem */
-    char *method, *verdict, *pace; /* the parts of the table's caption; the last needs frames */
+    GArray *items; /* RlComparedItem */
+    char *method;  /* how they were compared, in words */
     gboolean per_frame, by_path;
     double busy_before_ns, busy_after_ns, busy_regression_ns;
     double parts_ns;                           /* the sum of the rows' real changes in busy time */
@@ -109,6 +109,13 @@ gboolean rl_comparison_find_call(const RlComparison *comparison, guint32 item, g
 /* Whether a row is neither a real change nor one in waiting. */
 gboolean rl_comparison_is_noise(const RlComparison *comparison, guint row);
 
+/* Of some rows. It starts as zeros. */
+typedef struct {
+    gint64 ns[2], regression_ns;
+} RlRowSum;
+
+void rl_comparison_sum_row(const RlComparison *comparison, guint row, RlRowSum *sum);
+
 /* "37 more functions, within noise". The caller frees it. */
 char *rl_comparison_name_noise(const RlComparison *comparison, guint count);
 
@@ -122,14 +129,27 @@ typedef struct {
     guint32 frame;    /* the one that shows them best */
     const char *name; /* of the function to blame, borrowed; NULL for the time between calls */
     double each_ns;   /* what it adds to a frame */
+    gboolean held;    /* the function runs on another thread, for which the frame waits */
 } RlHitches;
 
-/* The costliest that the gate would prove. */
+/* What makes them late, for a sentence. `name` is how to spell their function, if they have one.
+ * The caller frees the result. */
+char *rl_hitches_cause(const RlHitches *hitches, const char *name);
+
+/* Of the new causes of late frames that are beyond doubt, finds the costliest. */
 gboolean rl_comparison_find_hitches(const RlComparison *comparison, RlHitches *hitches,
                                     const RlProgress *progress, GError **error);
 
-/* The row of the largest real change that goes the way of the total. RL_NONE if there is none, or
- * if it is but a small part of the total's. */
+/* The change that decides between "slower" and "faster". */
+typedef struct {
+    double regression_ns; /* 0 if no total decides it */
+    gboolean of_length;   /* of a frame; or else it is in busy time */
+} RlLeadingTotal;
+
+RlLeadingTotal rl_comparison_leading_total(const RlComparison *comparison);
+
+/* The row of the largest real change that goes the way of that total. RL_NONE if there is none, or
+ * if it is but a small part of the change in busy time. */
 guint rl_comparison_leading_row(const RlComparison *comparison);
 
 /* Whether the hitches say more of what changed than that row does. */
@@ -188,8 +208,9 @@ typedef struct {
     guint n_chains;
 } RlLeadingChange;
 
-/* RlLeadingChange: the largest real slowdowns, then the largest gains. The caller unrefs it. */
-GArray *rl_comparison_leading(const RlComparison *comparison);
+/* At most so many RlLeadingChange: the largest real slowdowns, then the largest gains. The caller
+ * unrefs the array. */
+GArray *rl_comparison_leading(const RlComparison *comparison, guint most);
 
 /* Whether both captures are long and whole enough to be judged. If not, the error gives the cause
  * and `culprit` the side. `marker` is the one asked for, or NULL. */
@@ -204,6 +225,6 @@ typedef enum {
 } RlGateResult;
 
 /* Whether the later run of a comparison by function is slower by more than `percent`. Unless it
- * passes, `reason` says why. */
-RlGateResult rl_gate_judge(const RlComparison *comparison, double percent,
+ * passes, `reason` says why. `hitches`, which may be NULL, gets those that it fails for. */
+RlGateResult rl_gate_judge(const RlComparison *comparison, double percent, RlHitches *hitches,
                            const RlProgress *progress, GError **reason);

@@ -3,6 +3,7 @@
  * earlier run. With nothing to set against it, all of a profile's time is the difference. */
 #pragma once
 
+#include <math.h>
 #include <rankline/analysis/profile.h>
 
 /* The least share of a difference that is worth naming. */
@@ -14,6 +15,12 @@
 static inline gboolean rl_is_most(double part, double whole)
 {
     return 2 * part > whole;
+}
+
+/* Whether two counts or times are far enough apart that both are worth giving. */
+static inline gboolean rl_figures_differ(double a, double b)
+{
+    return fabs(a - b) > MAX(fabs(a), fabs(b)) / 4;
 }
 
 /* It borrows the profiles. Every node here is one of `after`. */

@@ -63,7 +63,7 @@ guint32 rl_profile_caller(const RlProfile *profile, guint32 node, RlRoleSet unwa
 
 /* The caller to name beside a path whose own name does not say which code is meant; or 0. It costs
  * a pass over the profile. */
-guint32 rl_profile_telling_caller(const RlProfile *profile, guint32 node);
+guint32 rl_profile_distinguishing_caller(const RlProfile *profile, guint32 node);
 
 /* The node of a call in a profile of that call's range, where its callers are the first nodes. */
 static inline guint32 rl_node_of_call(const RlCapture *capture, RlCallRecord call)

@@ -15,7 +15,8 @@ typedef struct {
     gboolean evidence; /* it is of the scene's finding, or of a slow frame, and of nothing else */
     RlFinding *lead;   /* the finding that it is titled by; may be NULL */
     char *title;
-    char *finding; /* the sentence. Each of these is NULL without its part. */
+    gboolean warns; /* the title is that of a fault or a slowdown */
+    char *finding;  /* the sentence. Each of these is NULL without its part. */
     RlBreakdown *table;
     RlLanes *lanes; /* of the timeline and the counters */
     RlOutline *outline;
@@ -27,16 +28,14 @@ RlPage *rl_page_new(const RlPicture *picture, GError **error);
 void rl_page_free(RlPage *page);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlPage, rl_page_free)
 
-/* The parts that the picture has something for, and those of them that it gets by default. Both are
- * quick. */
+/* The parts that the picture has something for, and those of them that it gets by default. Neither
+ * runs a diagnosis. */
 RlPictureParts rl_page_possible_parts(const RlPicture *picture);
 RlPictureParts rl_page_default_parts(const RlPicture *picture);
 
-/* Whether the picture is of a finding or a slow frame. That is quick too. */
+/* Whether the picture is of a finding or a slow frame. It runs no diagnosis, so a dialog may ask.
+ */
 gboolean rl_page_is_evidence(const RlPicture *picture);
-
-/* Whether a finding is of something that grows through the run, which only its chart can show. */
-gboolean rl_finding_is_trend(const RlFinding *finding);
 
 /* Reads a list such as "finding,outline". A NULL `list` gives 0, the default. */
 gboolean rl_page_parse_parts(const char *list, RlPictureParts *parts, GError **error);

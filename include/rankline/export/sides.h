@@ -37,6 +37,10 @@ typedef struct {
  * that leads. `hitches` are looked for if they are NULL. The caller unrefs the result. */
 RlSides *rl_sides_new(const RlComparison *comparison, RlDataset *const data[2], guint32 item,
                       const RlHitches *hitches, const RlProgress *progress, GError **error);
+
+/* The same with nothing to draw and no labels, which spares a pass over both runs. */
+RlSides *rl_sides_new_empty(const RlComparison *comparison, RlDataset *const data[2],
+                            const RlHitches *hitches, const RlProgress *progress, GError **error);
 RlSides *rl_sides_ref(RlSides *sides);
 void rl_sides_unref(RlSides *sides);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlSides, rl_sides_unref)

@@ -12,20 +12,17 @@ typedef enum {
     RL_SHOW_FUNCTION, /* all calls of its function are lit */
 } RlShow;
 
+typedef struct RlFinding RlFinding;
+
 /* One of the times that a finding happens: a late frame, a slow phase, a stall. */
 typedef struct {
     gint64 from_ns, to_ns;
-    gint64 ns; /* how bad it is */
-    /* These are as in a finding, and owned. */
-    guint32 frame;
-    RlCallRecord call, waiter;
-    char *text;
-    GStrv path;
-    RlBreakdown *breakdown;
+    gint64 ns;          /* how bad it is */
+    RlFinding *example; /* owned: it has this time's text and evidence; NULL in a trend */
 } RlOccurrence;
 
 /* It never changes once found. Every member is owned. */
-typedef struct {
+struct RlFinding {
     const char *kind; /* the word for machines; static */
     gboolean fault;   /* or else it only informs */
     char *title, *text;
@@ -44,15 +41,16 @@ typedef struct {
     gint64 from_ns, to_ns;
     char *counter; /* the name of the counter or series whose lane is its evidence, or NULL */
 
-    GArray *occurrences;    /* RlOccurrence, by time: the worst, up to a limit; may be empty */
-    guint n_occurrences;    /* with those past the limit */
-    guint occurrence;       /* the one that the text and the view are of, or RL_NONE */
-    GArray *trend;          /* RlOccurrence: only the times and figures of stretches that grow */
-    gboolean of_all_frames; /* it is about how they change, though none may be late */
+    GArray *occurrences; /* RlOccurrence, by time: the worst, up to a limit; may be empty */
+    guint n_occurrences; /* with those past the limit */
+    guint occurrence;    /* the one that the text and the view are of, or RL_NONE */
+    GArray *trend;       /* RlOccurrence: only the times and figures of stretches that grow */
+    gboolean
+        of_all_frames; /* its chart shows every frame, as frames grow even before any is late */
 
     RlRange range; /* that was searched */
     guint number;  /* among that range's findings, from 1 */
-} RlFinding;
+};
 
 RlFinding *rl_finding_ref(RlFinding *finding);
 void rl_finding_unref(RlFinding *finding);
@@ -60,6 +58,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFinding, rl_finding_unref)
 
 /* The same finding, with the text and the evidence of another occurrence. The caller unrefs it. */
 RlFinding *rl_finding_at(const RlFinding *finding, guint occurrence);
+
+/* Whether a finding is of something that grows through the run, which only its chart can show. */
+static inline gboolean rl_finding_is_trend(const RlFinding *finding)
+{
+    return finding->counter || finding->of_all_frames || finding->trend->len > 0;
+}
 
 typedef struct {
     GPtrArray *all; /* RlFinding: the faults, costliest first, and then the rest */
@@ -76,16 +80,21 @@ RlFindings *rl_findings_new(const RlSubject *subject, const RlCounters *counters
 void rl_findings_free(RlFindings *findings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlFindings, rl_findings_free)
 
-/* Any one frame as a finding, with the text of rl_frame_finding(). The caller unrefs it. */
+/* Any one frame as a finding: "Frame 17 took 67 ms, against a typical 16.8 ms…" An ordinary frame
+ * says so, and where its time goes. The subject's range plays no part. The caller unrefs it. */
 RlFinding *rl_finding_of_frame(const RlSubject *subject, guint32 index, gint64 budget_ns,
                                const RlProgress *progress, GError **error);
 
+/* A time, or a mean over `count` frames or calls, with the digits that a finding gives it. */
+RlShortText rl_time_text(const RlProfiler *profiler, double ns, double count);
+
 /* Each of these returns text that the caller frees. */
 
-/* "67 ms, against a typical 16.8 ms. glLinkProgram took 51 ms, and is not usually called." An
- * ordinary frame says so, and where its time goes. The subject's range plays no part. */
-char *rl_frame_finding(const RlSubject *subject, guint32 index, gint64 budget_ns,
-                       const RlProgress *progress, GError **error);
+/* A function's name for a sentence: without templates and parameters, but with its class. */
+char *rl_sentence_name(const char *name);
+
+/* The search that lights a finding's calls; NULL if it has none, or is shown by selecting one. */
+char *rl_finding_pattern(const RlFinding *finding);
 
 /* The call path on one line, with C++ names shortened and no lead-in; NULL if it is empty. */
 char *rl_finding_path_text(const RlFinding *finding);

@@ -1,10 +1,10 @@
 /* The changes that lead a comparison, and the callers through which each came. */
 #include "compare-private.h"
 
-/* A change of less than this share of the busy time does not lead. */
-#define SLIGHT_SHARE 0.0005
-#define MAX_SLOWER 12U
-#define MAX_FASTER 6U
+/* A change of less than this share of the largest does not lead. */
+#define SLIGHT_SHARE 0.02
+/* Gains may have one in so many of the places, and any that slowdowns leave. */
+#define PLACES_PER_GAIN 3U
 /* A second caller is named if it has this share of a change; a chain goes on if one has this. */
 #define NAMED_SHARE 0.1
 #define CHAIN_SHARE 0.75
@@ -104,20 +104,28 @@ static void copy_chain(const RlComparison *comparison, RlLeadingChange *change)
     }
 }
 
-GArray *rl_comparison_leading(const RlComparison *comparison)
+static gboolean leads(const RlComparison *comparison, guint row, gboolean grew)
+{
+    return (grew ? 1 : -1) * rl_comparison_row(comparison, row)->regression_ns >
+           SLIGHT_SHARE * (double)comparison->table->largest[RL_COMPARE_REGRESSION];
+}
+
+GArray *rl_comparison_leading(const RlComparison *comparison, guint most)
 {
     GArray *changes = g_array_new(FALSE, FALSE, sizeof(RlLeadingChange));
+    guint gains = 0;
+    for (guint row = 0; row < comparison->judgements->len; row++)
+        gains += leads(comparison, row, FALSE) ? 1 : 0;
     for (guint grew = 2; grew-- > 0;) {
         const RlProfile *slow = &comparison->runs[grew].profile;
         g_auto(RlContrast) contrast = rl_contrast_of(slow, &comparison->runs[!grew].profile, FALSE);
         g_autofree RlChange *own =
             rl_contrast_self_changes(&contrast, RL_USES_ALL & ~RL_USES(PREEMPTED));
-        const guint most = changes->len + (grew ? MAX_SLOWER : MAX_FASTER);
-        for (guint row = 0; row < comparison->judgements->len && changes->len < most; row++) {
+        const guint end = grew ? most - MIN(gains, most / PLACES_PER_GAIN) : most;
+        for (guint row = 0; row < comparison->judgements->len && changes->len < end; row++) {
             const RlJudgement *judged = rl_comparison_row(comparison, row);
             RlLeadingChange change = {.row = row};
-            if ((grew ? 1 : -1) * judged->regression_ns <=
-                SLIGHT_SHARE * comparison->busy_before_ns)
+            if (!leads(comparison, row, grew == 1))
                 continue;
             if (comparison->by_path)
                 copy_chain(comparison, &change);

@@ -197,12 +197,11 @@ static gboolean finish_comparison(RlComparison *comparison, GError **error)
     comparison->length_regression_ns = total->length.real_ns;
     for (guint i = 0; i < comparison->judgements->len; i++)
         comparison->parts_ns += rl_comparison_row(comparison, i)->busy.real_ns;
-    comparison->pace = comparison->per_frame ? describe_frames(comparison) : NULL;
-    comparison->verdict =
+    g_autofree char *pace = comparison->per_frame ? describe_frames(comparison) : NULL;
+    g_autofree char *verdict =
         timed ? describe_verdict(comparison) : describe_shares(comparison->judgements);
     rl_comparison_tabulate(comparison);
-    comparison->table->caption =
-        g_strjoin(" ", comparison->method, comparison->verdict, comparison->pace, NULL);
+    comparison->table->caption = g_strjoin(" ", comparison->method, verdict, pace, NULL);
     return TRUE;
 }
 
@@ -251,8 +250,6 @@ static void clear_comparison(gpointer data)
     g_array_unref(comparison->judgements);
     g_free(comparison->total);
     g_free(comparison->method);
-    g_free(comparison->verdict);
-    g_free(comparison->pace);
     if (comparison->by_path) {
         rl_comparison_unref(comparison->by_function);
         return;

@@ -10,19 +10,35 @@
 /* In a typical frame, the cost of what changed matters so many times more than its other figures.
  */
 #define COST_WEIGHT 8
-/* One call cannot show a change in the number of calls by more than this share. */
-#define NOTABLE_COUNT_SHARE 0.25
+
+/* A real change among hitches may go against the totals, which then cannot stand for it. */
+static gboolean totals_show(double real_ns, double before_ns, double after_ns)
+{
+    return real_ns * (after_ns - before_ns) > 0;
+}
+
+RlLeadingTotal rl_comparison_leading_total(const RlComparison *comparison)
+{
+    const double length_ns = comparison->length_regression_ns,
+                 busy_ns = comparison->busy_regression_ns;
+    /* A gain in one total never hides a loss in the other. */
+    if (comparison->per_frame && (length_ns > 0 || busy_ns <= 0) &&
+        totals_show(length_ns, comparison->length_ns[0], comparison->length_ns[1]))
+        return (RlLeadingTotal){length_ns, TRUE};
+    return (RlLeadingTotal){
+        totals_show(busy_ns, comparison->busy_before_ns, comparison->busy_after_ns) ? busy_ns : 0,
+        FALSE};
+}
 
 guint rl_comparison_leading_row(const RlComparison *comparison)
 {
-    const GArray *rows = comparison->judgements;
-    const double total_ns = comparison->busy_regression_ns;
-    const gboolean gained = total_ns < 0 && comparison->length_regression_ns <= 0;
+    const double total_ns = rl_comparison_leading_total(comparison).regression_ns;
+    const guint count = comparison->judgements->len;
     guint row = 0;
-    while (gained && row < rows->len && rl_comparison_row(comparison, row)->regression_ns > 0)
+    while (row < count && rl_comparison_row(comparison, row)->regression_ns * total_ns < 0)
         row++;
-    return row < rows->len && fabs(rl_comparison_row(comparison, row)->regression_ns) >
-                                  RL_NAMED_SHARE * fabs(total_ns)
+    return row < count && fabs(rl_comparison_row(comparison, row)->regression_ns) >
+                              RL_NAMED_SHARE * fabs(comparison->busy_regression_ns)
                ? row
                : RL_NONE;
 }
@@ -30,7 +46,8 @@ guint rl_comparison_leading_row(const RlComparison *comparison)
 gboolean rl_hitches_lead(const RlHitches *hitches, const RlComparison *comparison)
 {
     const guint row = rl_comparison_leading_row(comparison);
-    return hitches->count > 0 &&
+    /* When most frames are late, they are the typical ones. */
+    return hitches->count > 0 && !rl_is_most(hitches->count, comparison->frames[1]) &&
            (row == RL_NONE || rl_is_most(hitches->each_ns * hitches->count / comparison->frames[1],
                                          rl_comparison_row(comparison, row)->regression_ns));
 }
@@ -189,7 +206,8 @@ static gboolean choose_frames(RlExamples *examples, const RlComparison *comparis
         slow = choose_slow(&more);
     examples->sides[side] = slow == RL_NONE ? choose_typical(&more, more.typical_ns)
                                             : example_frame(&more, RL_EXAMPLE_SLOW_FRAME, slow);
-    /* Where scenes differ, no frame is near the mean, and both runs must miss it alike. */
+    /* If frames vary widely, the chosen one may be far from the mean. The other run's must be as
+     * far from its own, or the pair would misstate the change. */
     const double miss = slow == RL_NONE && more.typical_ns > 0
                             ? (double)more.ns[examples->sides[side].frame] / more.typical_ns
                             : 1;
@@ -218,9 +236,9 @@ static gboolean find_typical_call(const RlMeasuredRun *run, const RlSought *soug
 
 static gboolean is_called_as_often(const RlComparison *comparison, guint32 item)
 {
-    const guint32 row = rl_comparison_item(comparison, item)->row;
+    const guint32 row = item == RL_NONE ? RL_NONE : rl_comparison_item(comparison, item)->row;
     const double *calls = row == RL_NONE ? NULL : rl_comparison_row(comparison, row)->calls;
-    return calls && fabs(calls[1] - calls[0]) <= NOTABLE_COUNT_SHARE * MAX(calls[0], calls[1]);
+    return calls && !rl_figures_differ(calls[0], calls[1]);
 }
 
 /* By function, every name has one item. */
@@ -238,15 +256,14 @@ static guint32 find_common_caller(const RlComparison *comparison, guint side, gu
                                   RlCallRef *call)
 {
     const RlCapture *capture = comparison->captures[side];
+    /* The later run's functions are the first items, and only those can be common to both. */
+    const RlNames *later = comparison->runs[1].profile.stacks->names;
     while (call->rank > 0 && !is_called_as_often(comparison, item)) {
-        const RlCallRef callee = *call;
-        *call = rl_call_parent(capture, callee);
-        if (comparison->by_path)
-            item = rl_comparison_item(comparison, item)->caller;
-        else if (rl_call_function(capture, *call) != rl_call_function(capture, callee))
-            item = item_of_function(comparison, rl_call_name(capture, *call));
+        *call = rl_call_parent(capture, *call);
+        item = comparison->by_path ? rl_comparison_item(comparison, item)->caller
+                                   : rl_names_find(later, rl_call_name(capture, *call));
     }
-    return item;
+    return item == RL_NONE ? item_of_function(comparison, rl_call_name(capture, *call)) : item;
 }
 
 static gboolean choose_calls(RlExamples *examples, const RlComparison *comparison, guint32 item,

@@ -7,6 +7,20 @@ gboolean rl_comparison_is_noise(const RlComparison *comparison, guint row)
            !g_str_equal(rl_table_cell(comparison->table, row, RL_COMPARE_STATUS).text, "slack");
 }
 
+static gint64 add_cell(gint64 sum, const RlTable *table, guint row, guint column)
+{
+    const gint64 value = rl_table_cell(table, row, column).value;
+    return value == RL_NO_VALUE ? sum : rl_add_time(sum, value);
+}
+
+void rl_comparison_sum_row(const RlComparison *comparison, guint row, RlRowSum *sum)
+{
+    for (guint i = 0; i < 2; i++)
+        sum->ns[i] = add_cell(sum->ns[i], comparison->table, row, RL_COMPARE_BEFORE + i);
+    sum->regression_ns =
+        add_cell(sum->regression_ns, comparison->table, row, RL_COMPARE_REGRESSION);
+}
+
 char *rl_comparison_name_noise(const RlComparison *comparison, guint count)
 {
     const RlShortText number = rl_count_text(count);
@@ -39,7 +53,7 @@ RlTable *rl_comparison_fold(const RlComparison *comparison)
 {
     RlTable *whole = comparison->table;
     g_autoptr(RlTable) table = begin_like(whole);
-    gint64 sums[RL_COMPARE_CHANGE + 1] = {0};
+    RlRowSum sum = {0};
     RlCell cells[RL_COMPARE_N_COLUMNS];
     for (guint row = 0; row < whole->n_rows; row++) {
         for (guint column = 0; column < whole->n_columns; column++)
@@ -49,20 +63,20 @@ RlTable *rl_comparison_fold(const RlComparison *comparison)
         if (!rl_comparison_is_noise(comparison, row))
             rl_table_add(table, rl_table_link(whole, row), cells);
         else
-            for (guint column = RL_COMPARE_BEFORE; column <= RL_COMPARE_CHANGE; column++)
-                if (cells[column].value != RL_NO_VALUE)
-                    sums[column] = rl_add_time(sums[column], cells[column].value);
+            rl_comparison_sum_row(comparison, row, &sum);
     }
     const guint folded = whole->n_rows - table->n_rows;
     if (folded < 2)
         return rl_table_ref(whole);
     for (guint column = 0; column < RL_COMPARE_PATH; column++)
         cells[column] = whole->columns[column].kind == RL_KIND_TEXT ? (RlCell){.text = ""}
-                        : column <= RL_COMPARE_CHANGE               ? (RlCell){sums[column]}
                                                                     : (RlCell){RL_NO_VALUE};
     g_autofree char *name = rl_comparison_name_noise(comparison, folded),
                     *marked = g_strconcat("▸ ", name, NULL);
     cells[RL_COMPARE_NAME].text = marked;
+    cells[RL_COMPARE_BEFORE].value = sum.ns[0];
+    cells[RL_COMPARE_AFTER].value = sum.ns[1];
+    cells[RL_COMPARE_CHANGE].value = sum.ns[1] - sum.ns[0];
     cells[RL_COMPARE_REGRESSION].value = 0;
     cells[RL_COMPARE_FRAMES_BEFORE].value = comparison->frames[0];
     cells[RL_COMPARE_FRAMES_AFTER].value = comparison->frames[1];

@@ -279,6 +279,13 @@ static double worst_hiccup(const GPtrArray *groups)
     return ns;
 }
 
+char *rl_hitches_cause(const RlHitches *hitches, const char *name)
+{
+    return !hitches->name  ? g_strdup(_("time between calls"))
+           : hitches->held ? g_strdup_printf(_("waiting for %s on another thread"), name)
+                           : g_strdup(name);
+}
+
 static gboolean report_hitches(Gate *gate, const RlTypical *typical, const RlLateGroup *group,
                                Novelty novelty, double hiccup_ns, GError **error)
 {
@@ -292,9 +299,10 @@ static gboolean report_hitches(Gate *gate, const RlTypical *typical, const RlLat
         node == 0 || node == RL_NONE
             ? NULL
             : rl_stacks_name(held ? cause->other.stacks : found.profile.stacks, node);
-    const char *name = function ? function : _("time between calls");
     const guint count = group->frames->len;
     const double each_ns = group->cause_ns / count;
+    const RlHitches hitches = {count, found.frame, function, each_ns, held};
+    g_autofree char *name = rl_hitches_cause(&hitches, function);
     if (each_ns <= gate->comparison->length_ns[0] * gate->percent / 100 ||
         rl_frames_get(typical->frames, found.frame)->duration_ns <= gate->comparison->late_ns)
         return TRUE;
@@ -311,12 +319,12 @@ static gboolean report_hitches(Gate *gate, const RlTypical *typical, const RlLat
     const RlNames *earlier = &rl_run_facts(gate->comparison->runs)->functions;
     const gboolean own =
         cause->culprit.growth == RL_GREW_COUNT ||
-        (function && rl_names_find(earlier, name) == RL_NONE) ||
+        (function && rl_names_find(earlier, function) == RL_NONE) ||
         (shows_preemption(gate) && (cause->use == RL_USE_WORK || held)) ||
         each_ns > (count >= RECURRING ? hiccup_ns : MAX(RL_HICCUP_NS, HITCH_FACTOR * hiccup_ns));
     const gboolean certain = own && novelty == WORSE;
     if (certain)
-        gate->hitches = (RlHitches){count, found.frame, function, each_ns};
+        gate->hitches = hitches;
     const char *format =
         certain
             ? ngettext(
@@ -425,7 +433,7 @@ static gboolean is_same_recording(const RlComparison *comparison)
     return total->length.change_ns == 0 && total->busy.rough_ns[0] == total->busy.rough_ns[1];
 }
 
-RlGateResult rl_gate_judge(const RlComparison *comparison, double percent,
+RlGateResult rl_gate_judge(const RlComparison *comparison, double percent, RlHitches *hitches,
                            const RlProgress *progress, GError **reason)
 {
     g_autoptr(GString) proofs = g_string_new(NULL);
@@ -447,6 +455,8 @@ RlGateResult rl_gate_judge(const RlComparison *comparison, double percent,
         if (comparison->per_frame)
             judge_length(&gate);
     }
+    if (hitches)
+        *hitches = gate.hitches;
     g_autofree char *doubts = gate.doubt;
     if (going && (proofs->len || doubts))
         g_set_error_literal(reason, RL_ERROR, RL_ERROR_LIMIT, proofs->len ? proofs->str : doubts);

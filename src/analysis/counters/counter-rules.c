@@ -129,9 +129,7 @@ static const char *set_patterns(const Parser *parser, const char *key, const cha
     if (!names[strspn(names, " \t;")])
         return _("no function is named");
     rule->lines[patterns == &rule->add ? RL_COUNTER_ADD : RL_COUNTER_SUBTRACT] = parser->line;
-    *patterns = g_strsplit(names, ";", -1);
-    for (char **pattern = *patterns; *pattern; pattern++)
-        g_strstrip(*pattern);
+    *patterns = rl_counter_patterns_split(names);
     return NULL;
 }
 

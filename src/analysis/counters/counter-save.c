@@ -47,7 +47,7 @@ static char *merge(const char *base_text, const char *text, const GString *saved
     if (!theirs) {
         g_set_error_literal(
             error, RL_ERROR, RL_ERROR_INVALID,
-            _("The counters were changed elsewhere and now have a mistake, so nothing was saved. Mend the file in a text editor, and save again."));
+            _("The counters file has a mistake, so nothing was saved. Mend it in a text editor, and save again."));
         return NULL;
     }
     if (g_str_equal(saved->str, base_text) || g_str_equal(saved->str, text))

@@ -1,4 +1,5 @@
 core_sources += files(
+  'counter-breakdown.c',
   'counter-edit.c',
   'counter-rules.c',
   'counter-save.c',

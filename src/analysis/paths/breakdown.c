@@ -3,19 +3,16 @@
  */
 #include <rankline/analysis/breakdown.h>
 
-/* With this share of the whole, on either side, a wait, pre-emption or the time between calls has a
- * row. */
+/* A wait, pre-emption or the time between calls has a row if it takes this share of the whole, now
+ * or usually. */
 #define WAIT_SHARE 0.02
 /* Other work needs this share, or RL_NAMED_SHARE if it is no more than usual. */
 #define WORK_SHARE 0.05
 /* A callee needs this share of the culprit's time. */
 #define CALLEE_SHARE 0.1
 #define MOST_CALLEES 3U
-/* Those of the other waits, and of the rest. */
+/* Room is kept for the last rows: "Other waiting" and "Everything else". */
 #define CLOSING_ROWS 2U
-/* Of a counter, so many paths are told apart, and they get up to so many rows. */
-#define MOST_COUNTED_PATHS 32U
-#define MOST_CALLERS 6U
 
 #define WAITING (RL_USES_ALL & ~RL_USES_OWN & ~RL_USES(PREEMPTED))
 
@@ -30,7 +27,7 @@ typedef struct {
 /* The function that a sentence would name beside the path, or RL_NONE. */
 static guint32 caller_of(const RlProfile *profile, guint32 node)
 {
-    return rl_profile_node(profile, rl_profile_telling_caller(profile, node))->function;
+    return rl_profile_node(profile, rl_profile_distinguishing_caller(profile, node))->function;
 }
 
 static gboolean mostly_waits(const RlProfile *profile, guint32 node)
@@ -235,11 +232,10 @@ static guint8 *open_paths(const Chooser *self)
 static gboolean matters(const Chooser *self, const RlBreakdownRow *row)
 {
     const RlChange *change = &row->change;
+    const double whole_ns = MAX(self->whole.ns, self->whole.usual_ns);
     if (row->kind != RL_ROW_PATH && row->kind != RL_ROW_SELF)
-        return row->blamed || change->ns > WAIT_SHARE * self->whole.ns ||
-               change->usual_ns > WAIT_SHARE * self->whole.usual_ns;
-    return change->ns > RL_NAMED_SHARE * self->whole.ns ||
-           change->excess_ns > WORK_SHARE * self->whole.ns;
+        return row->blamed || MAX(change->ns, change->usual_ns) > WAIT_SHARE * whole_ns;
+    return change->ns > RL_NAMED_SHARE * whole_ns || change->excess_ns > WORK_SHARE * whole_ns;
 }
 
 static int costliest_first(gconstpointer a, gconstpointer b)
@@ -297,13 +293,10 @@ static void add_rows(const Chooser *self, const RlCause *cause, guint uses)
         subtract(&waits.change, rl_contrast_change(contrast, self->culprit, uses & WAITING));
     }
     g_autofree RlChange *own_waits = rl_contrast_self_changes(contrast, self->uses & WAITING);
-    g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) others = list_others(self, cause, uses);
     for (guint i = 0; i < others->len; i++) {
         RlBreakdownRow *row = &g_array_index(others, RlBreakdownRow, i);
         if (breakdown->count + CLOSING_ROWS >= RL_BREAKDOWN_ROWS || !matters(self, row)) {
-            rest.others += row->function != RL_NONE &&
-                           g_hash_table_add(functions, GUINT_TO_POINTER(row->function));
             rest.change.calls += row->change.calls;
             continue;
         }
@@ -317,13 +310,14 @@ static void add_rows(const Chooser *self, const RlCause *cause, guint uses)
                          ? own_waits[row->node]
                          : rl_contrast_change(contrast, row->node, self->uses & WAITING));
     }
-    /* A wait that a slow frame has no time left for is on no path of its own. */
+    /* A slow frame may skip its usual sleep. That has no path in this profile, so only this row can
+     * show it. */
     if (matters(self, &waits)) {
         add_row(breakdown, waits);
         subtract(&rest.change, waits.change);
     }
     /* Less than a nanosecond is only what the sums were rounded by. */
-    if (rest.others > 0 || MAX(rest.change.ns, rest.change.usual_ns) >= 1)
+    if (rest.change.calls > 0 || MAX(rest.change.ns, rest.change.usual_ns) >= 1)
         add_row(breakdown, rest);
 }
 
@@ -345,80 +339,5 @@ RlBreakdown *rl_breakdown_new(RlBreakdownKind kind, const RlContrast *contrast,
         breakdown->usual_units = contrast->before->units - contrast->nested;
 
     add_rows(&self, cause, uses);
-    return breakdown;
-}
-
-/* Then by how much they leave or give back, and last by how busy they are. */
-static int blamed_first(gconstpointer a, gconstpointer b)
-{
-    const RlBreakdownRow *x = a, *y = b;
-    const int order = RL_COMPARE(ABS(y->acquired - y->released), ABS(x->acquired - x->released));
-    return x->blamed != y->blamed ? y->blamed - x->blamed
-           : order                ? order
-                                  : RL_COMPARE(y->acquired, x->acquired);
-}
-
-/* A row for each path that calls counted functions. Its node is the one that it calls most. */
-static GArray *list_counting_paths(const RlProfile *profile, const gint8 *signs, guint32 blamed)
-{
-    GArray *rows = g_array_new(FALSE, FALSE, sizeof(RlBreakdownRow));
-    g_autofree guint *places = g_new0(guint, rl_profile_count(profile)); /* in `rows`, plus one */
-    for (guint32 node = 1; node < rl_profile_count(profile); node++) {
-        const RlStack *stack = rl_profile_node(profile, node);
-        if (signs[stack->function] == 0)
-            continue;
-        const RlBreakdownRow added = {
-            .blamed = stack->parent == blamed, .node = node, .caller = RL_NONE};
-        if (places[stack->parent] == 0)
-            places[stack->parent] = g_array_append_val(rows, added)->len;
-        RlBreakdownRow *row = &g_array_index(rows, RlBreakdownRow, places[stack->parent] - 1);
-        *(signs[stack->function] > 0 ? &row->acquired : &row->released) += stack->calls;
-        if (signs[stack->function] > 0 &&
-            (row->acquired == stack->calls ||
-             stack->calls > rl_profile_node(profile, row->node)->calls))
-            row->node = node;
-    }
-    g_array_sort(rows, blamed_first);
-    return rows;
-}
-
-static void add_counts(RlBreakdownRow *sum, const RlBreakdownRow *row)
-{
-    sum->acquired += row->acquired;
-    sum->released += row->released;
-}
-
-RlBreakdown *rl_breakdown_of_counter(const RlProfile *profile, const gint8 *signs, guint32 blamed)
-{
-    g_autoptr(GArray) paths = list_counting_paths(profile, signs, blamed);
-    RlBreakdown *breakdown = g_new0(RlBreakdown, 1);
-    breakdown->kind = RL_OF_COUNTER;
-    RlBreakdownRow rest = plain_row(RL_ROW_REST, (RlChange){0});
-    /* Paths go by the caller that tells them apart, so what it releases by another evens out. */
-    for (guint i = 0; i < paths->len; i++) {
-        RlBreakdownRow *path = &g_array_index(paths, RlBreakdownRow, i);
-        guint at = MOST_CALLERS;
-        if (i < MOST_COUNTED_PATHS) {
-            const guint32 caller = rl_profile_telling_caller(profile, path->node);
-            path->function =
-                rl_profile_node(profile,
-                                caller ? caller : rl_profile_node(profile, path->node)->parent)
-                    ->function;
-            path->kind = path->function == RL_NONE ? RL_ROW_BETWEEN : RL_ROW_PATH;
-            for (at = 0; at < breakdown->count; at++)
-                if (breakdown->rows[at].function == path->function && !breakdown->rows[at].blamed)
-                    break;
-        }
-        rest.others += at == MOST_CALLERS;
-        if (at == MOST_CALLERS)
-            add_counts(&rest, path);
-        else if (at < breakdown->count)
-            add_counts(&breakdown->rows[at], path);
-        else
-            add_row(breakdown, *path);
-    }
-    qsort(breakdown->rows, breakdown->count, sizeof *breakdown->rows, blamed_first);
-    if (rest.others > 0)
-        add_row(breakdown, rest);
     return breakdown;
 }

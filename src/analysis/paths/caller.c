@@ -37,17 +37,17 @@ static guint32 find_entry(const RlProfile *profile, guint32 node)
     return entry;
 }
 
-guint32 rl_profile_telling_caller(const RlProfile *profile, guint32 node)
+guint32 rl_profile_distinguishing_caller(const RlProfile *profile, guint32 node)
 {
     gboolean calls = FALSE;
-    guint32 telling = RL_NONE;
+    guint32 outermost = RL_NONE;
     for (guint32 other = 1, namesakes = 0; other < rl_profile_count(profile); other++) {
         const RlStack *stack = rl_profile_node(profile, other);
         calls |= stack->parent == node && !rl_profile_is_scheduler(profile, other);
         if (other != node && stack->function == rl_profile_node(profile, node)->function &&
             namesakes++ < MOST_NAMESAKES) {
             const guint32 differs = find_difference(profile, node, other);
-            telling = differs ? MIN(telling, differs) : telling;
+            outermost = differs ? MIN(outermost, differs) : outermost;
         }
     }
     /* A function that calls nothing may be a library's, as a driver's is. */
@@ -56,5 +56,5 @@ guint32 rl_profile_telling_caller(const RlProfile *profile, guint32 node)
         caller = rl_profile_caller(profile, node, RL_ROLE_DRIVER | RL_ROLE_PLUMBING);
         caller = caller ? caller : find_entry(profile, node);
     }
-    return telling != RL_NONE && (caller == 0 || telling < caller) ? telling : caller;
+    return outermost != RL_NONE && (caller == 0 || outermost < caller) ? outermost : caller;
 }

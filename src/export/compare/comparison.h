@@ -1,4 +1,4 @@
-/* A comparison's picture, but for its small print. */
+/* A comparison's picture, but for its headline and its small print. */
 #pragma once
 
 #include <rankline/export/picture.h>

@@ -1,23 +1,16 @@
 /* Words what a comparison comes to: a verdict, and the function that accounts for it. */
-#include <rankline/analysis/contrast.h>
 #include <rankline/export/sides.h>
+#include <rankline/findings/findings.h>
 
 static RlShortText time_text(const RlComparison *comparison, double ns)
 {
     return rl_comparison_time_text(comparison, "", ns);
 }
 
-/* A C++ name without its arguments. The caller frees it. */
-static char *plain_name(const char *name)
-{
-    char *shorter = rl_name_shorten(name, 1);
-    return shorter ? shorter : g_strdup(name);
-}
-
 static RlHeadline describe_hitches(const RlHitches *hitches)
 {
-    g_autofree char *name =
-        hitches->name ? plain_name(hitches->name) : g_strdup(_("time between calls"));
+    g_autofree char *function = hitches->name ? rl_sentence_name(hitches->name) : NULL;
+    g_autofree char *name = rl_hitches_cause(hitches, function);
     return (RlHeadline){g_strdup_printf(ngettext("Slower: %s makes %s frame late",
                                                  "Slower: %s makes %s frames late", hitches->count),
                                         name, rl_count_text(hitches->count).text),
@@ -30,7 +23,7 @@ static RlHeadline describe_hitches(const RlHitches *hitches)
 static char *describe_row(const RlComparison *comparison, guint row)
 {
     const RlTable *table = comparison->table;
-    g_autofree char *name = plain_name(rl_table_cell(table, row, RL_COMPARE_NAME).text);
+    g_autofree char *name = rl_sentence_name(rl_table_cell(table, row, RL_COMPARE_NAME).text);
     const gint64 before = rl_table_cell(table, row, RL_COMPARE_BEFORE).value,
                  after = rl_table_cell(table, row, RL_COMPARE_AFTER).value;
     const RlShortText was = time_text(comparison, (double)MAX(before, 0)),
@@ -71,42 +64,30 @@ static char *describe_length(const RlComparison *comparison)
                            time_text(comparison, comparison->length_ns[0]).text);
 }
 
-/* A real change among hitches may go against the totals, which then cannot stand for it. */
-static gboolean totals_show(double real_ns, double before_ns, double after_ns)
-{
-    return real_ns * (after_ns - before_ns) > 0;
-}
-
 RlHeadline rl_headline_of(const RlComparison *comparison, const RlHitches *hitches)
 {
     const guint row = rl_comparison_leading_row(comparison);
     const gboolean changed = row != RL_NONE;
     const gboolean grew =
         changed && rl_table_cell(comparison->table, row, RL_COMPARE_REGRESSION).value > 0;
-    const gboolean paced =
-        comparison->per_frame && totals_show(comparison->length_regression_ns,
-                                             comparison->length_ns[0], comparison->length_ns[1]);
-    /* Frames that are all late are no hitches. */
-    if (rl_hitches_lead(hitches, comparison) && !rl_is_most(hitches->count, comparison->frames[1]))
+    const RlLeadingTotal total = rl_comparison_leading_total(comparison);
+    if (rl_hitches_lead(hitches, comparison))
         return describe_hitches(hitches);
     RlHeadline headline = {.sentence = changed ? describe_row(comparison, row) : NULL};
     if (!rl_comparison_has_times(comparison)) {
         headline.title = g_strdup(changed ? _("The shares changed") : _("No change beyond noise"));
         headline.regressed = grew;
-    } else if (paced && comparison->length_regression_ns * comparison->busy_regression_ns >= 0) {
-        headline.title = describe_length(comparison);
-        headline.regressed = comparison->length_regression_ns > 0;
-    } else if (totals_show(comparison->busy_regression_ns, comparison->busy_before_ns,
-                           comparison->busy_after_ns)) {
-        headline.title = describe_busy(comparison);
-        headline.regressed = comparison->busy_regression_ns > 0;
+    } else if (total.regression_ns != 0) {
+        headline.title = total.of_length ? describe_length(comparison) : describe_busy(comparison);
+        headline.regressed = total.regression_ns > 0;
     } else if (rl_comparison_is_unsettled(comparison) || comparison->busy_regression_ns != 0) {
         headline.title = g_strdup(_("The total is too noisy to judge"));
     } else {
         headline.title =
             g_strdup(changed ? _("The total is within noise") : _("No change beyond noise"));
     }
-    if (!changed && comparison->busy_regression_ns != 0)
+    if (!changed && comparison->busy_regression_ns != 0 &&
+        comparison->busy_regression_ns * total.regression_ns >= 0)
         headline.sentence = g_strdup(
             comparison->by_path
                 ? _("No single path accounts for the change: it is spread over many.")

@@ -1,7 +1,6 @@
 render_sources += files(
   'comparison.c',
   'headline.c',
-  'paint-changes.c',
   'paint-sides.c',
   'sides.c',
   'wording.c',

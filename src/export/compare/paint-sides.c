@@ -56,8 +56,8 @@ static gboolean spans_two_tracks(const RlSide *side)
     return rl_call_exists(side->changed) && side->changed.track != side->track;
 }
 
-/* The frame's or the call's own track and then, if what changed ran on another, that one. Where it
- * did not run, the ranks are those of the other side. Returns how many there are. */
+/* Returns how many strips to draw: one for the side's own track, and a second if what changed ran
+ * on another. A side in which it did not run at all shows the same ranks as `other`. */
 static guint choose_strips(const RlSide *side, const RlSide *other, const Scale *scale,
                            guint32 room, Strip strips[2])
 {

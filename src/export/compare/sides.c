@@ -1,6 +1,7 @@
 /* Makes a scene for each run of a comparison, which looks at the frame or call that stands for it.
  */
 #include <math.h>
+#include <rankline/findings/findings.h>
 
 #include "render/timeline-private.h"
 #include "sides-private.h"
@@ -49,9 +50,8 @@ static char *label_example(const RlComparison *comparison, const RlExample *exam
         return g_strdup(_("no such call"));
     if (example->kind == RL_EXAMPLE_CALL) {
         const RlCallRef call = rl_call_from_record(capture, example->call);
-        g_autofree char *shorter = rl_name_shorten(rl_call_name(capture, call), 1);
-        return g_strdup_printf(_("a call of %s · %s"),
-                               shorter ? shorter : rl_call_name(capture, call),
+        g_autofree char *name = rl_sentence_name(rl_call_name(capture, call));
+        return g_strdup_printf(_("a call of %s · %s"), name,
                                rl_call_duration_text(capture, call).text);
     }
     const RlFrame *frame = rl_frames_get(rl_comparison_frames(comparison, side), example->frame);
@@ -149,23 +149,31 @@ static void leave_out_wait(RlSide sides[2], const RlComparison *comparison)
     }
 }
 
+RlSides *rl_sides_new_empty(const RlComparison *comparison, RlDataset *const data[2],
+                            const RlHitches *hitches, const RlProgress *progress, GError **error)
+{
+    g_autoptr(RlSides) sides = g_atomic_rc_box_new0(RlSides);
+    for (guint i = 0; i < 2; i++)
+        sides->sides[i] =
+            (RlSide){.scene = rl_scene_new_whole(data[i]), .track = RL_NONE, .changed = RL_NO_CALL};
+    if (hitches)
+        sides->hitches = *hitches;
+    return hitches || rl_comparison_find_hitches(comparison, &sides->hitches, progress, error)
+               ? g_steal_pointer(&sides)
+               : NULL;
+}
+
 RlSides *rl_sides_new(const RlComparison *comparison, RlDataset *const data[2], guint32 item,
                       const RlHitches *hitches, const RlProgress *progress, GError **error)
 {
-    g_autoptr(RlSides) sides = g_atomic_rc_box_new0(RlSides);
+    g_autoptr(RlSides) sides = rl_sides_new_empty(comparison, data, hitches, progress, error);
     g_auto(RlExamples) examples = {0};
-    if (hitches)
-        sides->hitches = *hitches;
-    if ((!hitches && !rl_comparison_find_hitches(comparison, &sides->hitches, progress, error)) ||
-        !rl_examples_init(&examples, comparison, item, &sides->hitches, progress, error))
+    if (!sides || !rl_examples_init(&examples, comparison, item, &sides->hitches, progress, error))
         return NULL;
     for (guint i = 0; i < 2; i++) {
         RlSide *side = &sides->sides[i];
         const RlExample *example = &examples.sides[i];
-        *side = (RlSide){.scene = rl_scene_new_whole(data[i]),
-                         .label = label_example(comparison, example, i),
-                         .track = RL_NONE,
-                         .changed = RL_NO_CALL};
+        side->label = label_example(comparison, example, i);
         if (example->kind == RL_EXAMPLE_NONE)
             continue;
         if (examples.pattern && !(side->scene->search = rl_search_new(

@@ -3,27 +3,16 @@
 
 #include <math.h>
 #include <rankline/capture/timestamp.h>
+#include <rankline/findings/findings.h>
 
-/* Figures that differ by more than this share are both worth giving. */
-#define NOTABLE_SHARE 0.25
 #define MAX_LISTED_NAMES 2U
-/* In a sentence, a longer name is shortened, and so are chains of callers that share a line. */
-#define MAX_WHOLE_NAME 24U
+/* Chains of callers that share a line are cut to this length. */
 #define MAX_SHARED_CHAIN 3U
-/* Gains may have one in so many of the rows, and any that slowdowns leave. */
-#define ROWS_PER_GAIN 3U
-/* A change that is less than this share of the largest has no row of its own. */
-#define SLIGHT_SHARE 0.02
-
-static gboolean differ(double a, double b)
-{
-    return fabs(a - b) > NOTABLE_SHARE * MAX(fabs(a), fabs(b));
-}
 
 static void append_name(GString *out, const char *name)
 {
-    g_autofree char *shorter = strlen(name) > MAX_WHOLE_NAME ? rl_name_shorten(name, 1) : NULL;
-    g_string_append(out, shorter ? shorter : name);
+    g_autofree char *shorter = rl_sentence_name(name);
+    g_string_append(out, shorter);
 }
 
 static RlShortText change_text(const RlComparison *comparison, double ns)
@@ -36,7 +25,7 @@ static RlShortText change_text(const RlComparison *comparison, double ns)
 static char *describe_factor(const RlChangeRow *row, const char *verdict)
 {
     const double change = row->after_ns - row->before_ns, real = row->regression_ns;
-    const gboolean partly = differ(real, change) && fabs(real) < fabs(change);
+    const gboolean partly = rl_figures_differ(real, change) && fabs(real) < fabs(change);
     const double after = partly ? row->before_ns + real : row->after_ns;
     const double less = real > 0 ? row->before_ns : after, more = real > 0 ? after : row->before_ns;
     if (real * change <= 0 || MIN(row->before_ns, row->after_ns) <= 0 || more < 1.005 * less)
@@ -56,7 +45,8 @@ static GString *begin_clause(GString *detail)
 static void append_real_part(GString *detail, const RlComparison *comparison,
                              const RlChangeRow *row)
 {
-    if (row->regression_ns != 0 && differ(row->regression_ns, row->after_ns - row->before_ns))
+    if (row->regression_ns != 0 &&
+        rl_figures_differ(row->regression_ns, row->after_ns - row->before_ns))
         g_string_append_printf(begin_clause(detail), _("beyond noise: %s"),
                                change_text(comparison, row->regression_ns).text);
 }
@@ -162,7 +152,8 @@ static RlChangeRow describe_change(const RlComparison *comparison, const RlLeadi
     GString *detail = g_string_new(NULL);
     const double before = amount(table, n, RL_COMPARE_CALLS_BEFORE),
                  after = amount(table, n, RL_COMPARE_CALLS_AFTER);
-    if (rl_comparison_has_times(comparison) && before > 0 && after > 0 && differ(before, after))
+    if (rl_comparison_has_times(comparison) && before > 0 && after > 0 &&
+        rl_figures_differ(before, after))
         g_string_append_printf(begin_clause(detail),
                                comparison->per_frame ? _("calls per frame: %s → %s")
                                                      : _("calls: %s → %s"),
@@ -192,7 +183,7 @@ typedef struct {
 typedef struct {
     Names all, new, vanished;
     guint last_row;
-    double ns[2], regression_ns;
+    RlRowSum sum;
 } Rest;
 
 static void add_name(Names *names, const char *name)
@@ -216,9 +207,7 @@ static void add_to_rest(Rest rests[N_RESTS], const RlComparison *comparison, gui
     rest->last_row = row;
     if (g_str_equal(status, "new") || g_str_equal(status, "vanished"))
         add_name(g_str_equal(status, "new") ? &rest->new : &rest->vanished, name);
-    rest->ns[0] += amount(table, row, RL_COMPARE_BEFORE);
-    rest->ns[1] += amount(table, row, RL_COMPARE_AFTER);
-    rest->regression_ns += regression;
+    rl_comparison_sum_row(comparison, row, &rest->sum);
 }
 
 /* `clause` takes the names. */
@@ -249,8 +238,8 @@ static char *name_rest(const RlComparison *comparison, RestKind kind, guint coun
 static RlChangeRow sum_up_rest(const RlComparison *comparison, RestKind kind, const Rest *rest)
 {
     RlChangeRow row = {.name = name_rest(comparison, kind, rest->all.count),
-                       .regression_ns = rest->regression_ns};
-    state_times(&row, comparison, rest->ns);
+                       .regression_ns = (double)rest->sum.regression_ns};
+    state_times(&row, comparison, (double[]){(double)rest->sum.ns[0], (double)rest->sum.ns[1]});
     row.figures[RL_FIGURE_FACTOR] = g_strdup("");
     GString *detail = g_string_new(NULL);
     if (kind != NOISE) {
@@ -285,33 +274,18 @@ static void clear_row(gpointer data)
         g_free(row->figures[i]);
 }
 
-/* Adds at most so many of the leading changes, and marks their rows as `shown`. */
-static void add_changes(GArray *rows, const RlComparison *comparison, guint most, guint8 *shown)
-{
-    g_autoptr(GArray) leading = rl_comparison_leading(comparison);
-    const RlLeadingChange *changes = (const RlLeadingChange *)leading->data;
-    guint slower = 0;
-    while (slower < leading->len &&
-           amount(comparison->table, changes[slower].row, RL_COMPARE_REGRESSION) > 0)
-        slower++;
-    const guint most_slower = most - MIN(leading->len - slower, most / ROWS_PER_GAIN);
-    for (guint i = 0; i < leading->len && rows->len < most; i++) {
-        if ((i >= most_slower && i < slower) ||
-            fabs(amount(comparison->table, changes[i].row, RL_COMPARE_REGRESSION)) <
-                SLIGHT_SHARE * (double)comparison->table->largest[RL_COMPARE_REGRESSION])
-            continue;
-        const RlChangeRow row = describe_change(comparison, &changes[i]);
-        g_array_append_val(rows, row);
-        shown[changes[i].row] = TRUE;
-    }
-}
-
 GArray *rl_comparison_word(const RlComparison *comparison, guint most_changes)
 {
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(RlChangeRow));
     g_array_set_clear_func(rows, clear_row);
     g_autofree guint8 *shown = g_new0(guint8, comparison->table->n_rows + 1);
-    add_changes(rows, comparison, most_changes, shown);
+    g_autoptr(GArray) leading = rl_comparison_leading(comparison, most_changes);
+    for (guint i = 0; i < leading->len; i++) {
+        const RlLeadingChange *change = &g_array_index(leading, RlLeadingChange, i);
+        const RlChangeRow row = describe_change(comparison, change);
+        g_array_append_val(rows, row);
+        shown[change->row] = TRUE;
+    }
     Rest rests[N_RESTS] = {0};
     for (guint row = 0; row < comparison->table->n_rows; row++)
         if (!shown[row])

@@ -246,7 +246,7 @@ guint rl_finding_chart_hit(const RlScene *scene, const RlFinding *finding, int w
     for (guint i = 0; i < finding->occurrences->len; i++) {
         const RlOccurrence *other = &g_array_index(finding->occurrences, RlOccurrence, i);
         const double distance =
-            fabs(x - (chart.scene ? rl_frame_chart_x(&chart, other->frame)
+            fabs(x - (chart.scene ? rl_frame_chart_x(&chart, other->example->frame)
                                   : x_of_time(finding, chart.plot, other->from_ns)));
         nearest = distance < least ? i : nearest;
         least = MIN(least, distance);

@@ -105,8 +105,9 @@ static gpointer explain_frame(const RlScene *scene, gconstpointer unused,
                               const RlProgress *progress, GError **error)
 {
     const RlSubject subject = rl_scene_subject(scene, NULL);
-    return rl_frame_finding(&subject, rl_scene_selected_frame(scene), scene->view.budget_ns,
-                            progress, error);
+    g_autoptr(RlFinding) finding = rl_finding_of_frame(&subject, rl_scene_selected_frame(scene),
+                                                       scene->view.budget_ns, progress, error);
+    return finding ? g_strdup(finding->text) : NULL;
 }
 
 static void take_explanation(gpointer owner, gpointer result, const GError *error)
