@@ -3,7 +3,8 @@
 
 #include "chart.h"
 
-/* Each track costs a search for every column. */
+/* Each track costs a search for every bar, so the bars widen by a pixel for every so many. */
+#define TRACKS_PER_PIXEL 20U
 #define MAX_TRACKS 128U
 #define MATCH_HEIGHT 5
 #define BARS_BOTTOM (RL_OVERVIEW_HEIGHT - 6)
@@ -26,15 +27,18 @@ static void add_bar(RlPainter *painter, int column, int width, double share)
 
 /* How many records each column holds; on Order, where that is constant, how much time; in a
  * sampled profile, how many threads have a sample. */
-static void paint_activity(RlPainter *painter, const RlScene *scene, const RlPixelColumns *columns,
-                           gboolean with_bars)
+static void paint_activity(RlPainter *painter, const RlScene *scene, int width, gboolean with_bars)
 {
-    g_autofree guint32 *starts = g_new(guint32, (gsize)columns->count + 1);
-    g_autofree double *amounts = g_new0(double, (gsize)columns->count);
+    const guint32 tracks = MIN(scene->data->capture->tracks->len, MAX_TRACKS);
+    const int count = MAX((width - RL_GUTTER_WIDTH) / (int)(1 + tracks / TRACKS_PER_PIXEL), 1);
+    const double step = (double)(width - RL_GUTTER_WIDTH) / count;
+    const RlPixelColumns columns = rl_columns_for(0, rl_axis_end(&scene->axis), count);
+    g_autofree guint32 *starts = g_new(guint32, (gsize)count + 1);
+    g_autofree double *amounts = g_new0(double, (gsize)count);
     double most = 1;
-    for (guint32 track = 0; track < MIN(scene->data->capture->tracks->len, MAX_TRACKS); track++) {
-        rl_columns_first_records(columns, &scene->axis, track, starts);
-        for (int i = 0; i < columns->count; i++) {
+    for (guint32 track = 0; track < tracks; track++) {
+        rl_columns_first_records(&columns, &scene->axis, track, starts);
+        for (int i = 0; i < count; i++) {
             if (!rl_has(scene->data->capture->facts, RL_CALLS))
                 amounts[i] +=
                     starts[i + 1] > starts[i] ||
@@ -43,17 +47,18 @@ static void paint_activity(RlPainter *painter, const RlScene *scene, const RlPix
                 amounts[i] += starts[i + 1] - starts[i];
             else if (track == scene->axis.track)
                 amounts[i] =
-                    (double)(rl_axis_time(&scene->axis, rl_columns_position(columns, i + 1)) -
-                             rl_axis_time(&scene->axis, rl_columns_position(columns, i)));
+                    (double)(rl_axis_time(&scene->axis, rl_columns_position(&columns, i + 1)) -
+                             rl_axis_time(&scene->axis, rl_columns_position(&columns, i)));
             most = MAX(most, amounts[i]);
             if (scene->search && rl_search_count_before(scene->search, track, starts[i + 1]) >
                                      rl_search_count_before(scene->search, track, starts[i]))
-                cairo_rectangle(painter->cr, RL_GUTTER_WIDTH + i, 0, 2, MATCH_HEIGHT);
+                cairo_rectangle(painter->cr, RL_GUTTER_WIDTH + floor(i * step), 0,
+                                MAX(ceil(step), 2), MATCH_HEIGHT);
         }
     }
     rl_fill_path(painter, painter->theme->match);
-    for (int i = 0; with_bars && i < columns->count; i++)
-        add_bar(painter, i, 1, sqrt(amounts[i] / most));
+    for (int i = 0; with_bars && i < count; i++)
+        add_bar(painter, (int)(i * step), (int)ceil(step), sqrt(amounts[i] / most));
     rl_fill_path(painter, rl_chart_grey(painter->theme));
 }
 
@@ -104,7 +109,7 @@ void rl_paint_overview(RlPainter *painter, const RlScene *scene, const GArray *f
     rl_fill(painter, painter->theme->paper, 0, 0, width, RL_OVERVIEW_HEIGHT);
     rl_fill(painter, painter->theme->rule, 0, RL_OVERVIEW_HEIGHT - 1, width, 1);
     if (!has_frames || scene->search)
-        paint_activity(painter, scene, &columns, !has_frames);
+        paint_activity(painter, scene, width, !has_frames);
     if (has_frames)
         paint_frames(painter, scene, &columns, faulty);
     rl_paint_text(painter, painter->theme->faint, LABEL_LEFT, LABEL_TOP,
