@@ -8,7 +8,7 @@
 /* It borrows its texts, of which all but the name may be NULL. */
 typedef struct {
     const char *name, *detail;
-    RlColour ink;
+    RlColour ink, colour; /* of its name, and of its bar */
     guint depth;
     gboolean bold;
     gboolean set_apart; /* from the rows above it */
@@ -19,7 +19,6 @@ typedef struct {
         gboolean bold;
     } figures[RL_MOST_FIGURES];
     double grey, coloured; /* the two parts of its bar, in any unit that all rows share */
-    RlColour colour;
 } RlPaintedRow;
 
 /* The first row is the heading. The bars take `bars_share` of the width, if the names can spare
