@@ -69,8 +69,8 @@ static const Row known[] = {
     {IDLE, NAMES("XNextEvent", "xcb_wait_for_event", "SDL_WaitEvent*")},
     {RL_ROLE_BLOCKS, RL_USE_WORK, NAMES("gcoOS_DeviceControl", "ioctl", "drmIoctl", "devctl")},
     /* uftrace's names for time off the processor. */
-    {RL_ROLE_WAIT, RL_USE_PREEMPTED, NAMES("linux:schedule (pre-empted)")},
-    {RL_ROLE_WAIT, RL_USE_BLOCKED, NAMES("linux:schedule*")},
+    {RL_ROLE_WAIT | RL_ROLE_SWITCH, RL_USE_PREEMPTED, NAMES("linux:schedule (pre-empted)")},
+    {RL_ROLE_WAIT | RL_ROLE_SWITCH, RL_USE_BLOCKED, NAMES("linux:schedule*")},
     {IDLE_LOOP, NAMES("cpu_startup_entry", "cpu_idle_loop", "arch_cpu_idle", "cpu_do_idle",
                       "default_idle*", "cpuidle_enter*", "intel_idle*", "acpi_idle*",
                       "native_safe_halt", "pv_native_safe_halt")},

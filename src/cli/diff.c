@@ -75,11 +75,13 @@ gboolean rl_command_diff(RlCommand *command, GError **error)
         return FALSE;
     if (view && !command->output)
         return rl_fail_invalid(error, "%s", _("--view chooses a picture. Name its file with -o."));
-    g_autoptr(RlScene) before = rl_command_open(command, 0, RL_WITH_FRAMES, error);
+    g_autoptr(RlScene) before =
+        rl_command_open(command, 0, RL_WITH_FRAMES | RL_IN_FILE_ORDER, error);
     g_autoptr(GFile) input = command->input ? rl_file_resolve(command->input) : NULL;
     if (!before || (command->output && !rl_output_spares(command->output, input, error)))
         return FALSE;
-    g_autoptr(RlScene) after = rl_command_open(command, 1, RL_WITH_FRAMES, error);
+    g_autoptr(RlScene) after =
+        rl_command_open(command, 1, RL_WITH_FRAMES | RL_IN_FILE_ORDER, error);
     if (!after)
         return FALSE;
     const RlSubject subjects[] = {rl_scene_subject(before, &before->asked),

@@ -59,7 +59,8 @@ gboolean rl_command_findings(RlCommand *command, GError **error)
 {
     g_autoptr(RlScene) scene =
         rl_command_parse(command, NULL, RL_TAKES_JSON | RL_OPTIONS_COUNTERS, error)
-            ? rl_command_open(command, 0, RL_WITH_FRAMES | RL_WITH_COUNTERS, error)
+            ? rl_command_open(command, 0, RL_WITH_FRAMES | RL_WITH_COUNTERS | RL_IN_FILE_ORDER,
+                              error)
             : NULL;
     g_autoptr(RlFindings) found =
         scene ? rl_scene_findings(scene, &scene->asked, rl_terminal_progress(), error) : NULL;

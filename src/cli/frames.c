@@ -11,7 +11,7 @@ gboolean rl_command_frames(RlCommand *command, GError **error)
     };
     g_autoptr(RlScene) scene =
         rl_command_parse(command, entries, RL_TAKES_JSON | RL_TAKES_CSV, error)
-            ? rl_command_open(command, 0, RL_WITH_FRAMES, error)
+            ? rl_command_open(command, 0, RL_WITH_FRAMES | RL_IN_FILE_ORDER, error)
             : NULL;
     if (!scene || !rl_command_needs_calls(scene, command->name, error))
         return FALSE;

@@ -202,14 +202,14 @@ static char *describe_left_out(const RlPage *page)
 {
     if (page->lanes && page->evidence)
         return g_strdup(
-            page->lanes->trimmed || page->lanes->led_in
+            page->lanes->trimmed || page->lanes->folded
                 ? _("Grey is waiting. Only the threads and ranks that bear on this are shown.")
                 : _("Grey is waiting."));
     char *const remarks[] = {
         g_strdup(page->lanes && page->lanes->trimmed
                      ? _("Ranks with only hairlines, and those of idle tracks, are left out.")
                      : NULL),
-        g_strdup(page->lanes && page->lanes->led_in
+        g_strdup(page->lanes && page->lanes->folded
                      ? _("Ranks that only lead into a thread are left out.")
                      : NULL)};
     return join(" ", remarks, G_N_ELEMENTS(remarks));

@@ -1,7 +1,7 @@
 /* Where the callouts of notes lie, and how they are painted. */
 #include <math.h>
 
-#include "callouts.h"
+#include "timeline-private.h"
 
 #define NARROWEST_CALLOUT 30
 #define WIDEST_CALLOUT 280

@@ -1,7 +1,7 @@
 /* Paints what lies over the timeline's boxes, such as frames and the selection. */
 #include <math.h>
 
-#include "callouts.h"
+#include "timeline-private.h"
 
 #define NARROWEST_FRAME 12
 #define BAND_HEIGHT (RL_BOX_HEIGHT - 2)
@@ -47,6 +47,24 @@ static gboolean is_late(const RlScene *scene, guint32 index)
            rl_frames_allowance(scene->data->frames, scene->view.budget_ns);
 }
 
+gboolean rl_frame_is_red(const RlScene *scene, guint32 index, gboolean in_picture)
+{
+    const RlFinding *finding = scene->leading;
+    if (finding) {
+        guint at = 0;
+        RL_BISECT(at, finding->frames->len, i, g_array_index(finding->frames, guint32, i) < index);
+        return finding->fault &&
+               (index == finding->frame || (at < finding->frames->len &&
+                                            g_array_index(finding->frames, guint32, at) == index));
+    }
+    if (!in_picture || !is_late(scene, index))
+        return FALSE;
+    const RlFrameSpan asked =
+        rl_frames_touched(&(RlSubject){scene->data->capture, scene->asked, scene->data->frames});
+    return (asked.first == index && asked.end == index + 1) ||
+           rl_scene_selected_frame(scene) == index;
+}
+
 /* Its label gives way to that of a selected range, which takes the span `taken`. */
 static void paint_frame(RlPainter *painter, const RlLayout *layout, guint32 index,
                         const double taken[2])
@@ -57,23 +75,28 @@ static void paint_frame(RlPainter *painter, const RlLayout *layout, guint32 inde
     const double start = mark_x(layout, &range.from), end = mark_x(layout, &range.to);
     const double left = MAX(start, RL_GUTTER_WIDTH) + BAND_PADDING,
                  room = MIN(end, layout->width) - left - 3;
-    const gboolean late = is_late(scene, index);
-    paint_band(painter, late ? rl_mix(theme->paper, theme->warning, BAND_TINT) : theme->panel,
-               start, end);
+    const gboolean late = is_late(scene, index),
+                   red = rl_frame_is_red(scene, index, layout->trimmed);
+    paint_band(painter, red ? rl_mix(theme->paper, theme->warning, BAND_TINT) : theme->panel, start,
+               end);
     g_autofree char *label = name_frame(scene, index);
     const RlShortText number = rl_count_text(index + 1);
-    const char *text = rl_text_width(painter, label) <= room ? label : number.text;
-    const double width = rl_text_width(painter, text);
+    const char *text = rl_weighted_text_width(painter, label, late) <= room ? label : number.text;
+    const double width = rl_weighted_text_width(painter, text, late);
     if (width <= room && (left >= taken[1] || left + width <= taken[0]) &&
         scene->axis.kind != RL_AXIS_ORDER)
-        write_on_strip(painter, layout, late ? theme->warning : theme->faint, left, text, FALSE);
+        write_on_strip(painter, layout,
+                       red    ? theme->warning
+                       : late ? theme->ink
+                              : theme->faint,
+                       left, text, late);
 }
 
 /* The frames in view; none if they are too many to tell apart. */
 static RlFrameSpan labelled_frames(const RlLayout *layout)
 {
     const RlScene *scene = layout->scene;
-    if (!scene->data->frames || rl_frames_count(scene->data->frames) == 0)
+    if (!rl_dataset_has_frames(scene->data))
         return (RlFrameSpan){0};
     const guint32 track = scene->data->frames->track;
     const RlRecords shown = rl_records_in_view(scene, track);
@@ -173,7 +196,7 @@ static void paint_selected_call(RlPainter *painter, const RlLayout *layout)
 /* The selected range's band on the ruler, and its label. */
 typedef struct {
     double left, right, text_x;
-    double taken[2]; /* by both */
+    double taken[2]; /* the span of x that the band and its label cover */
     RlColour colour;
     char *text;
 } Selection;
@@ -186,8 +209,9 @@ static Selection place_selection(RlPainter *painter, const RlLayout *layout)
     Selection band = {
         .left = mark_x(layout, &scene->range.from),
         .right = mark_x(layout, &scene->range.to),
-        .colour = frame != RL_NONE && is_late(scene, frame) ? painter->theme->warning
-                                                            : painter->theme->selection,
+        .colour = frame != RL_NONE && rl_frame_is_red(scene, frame, layout->trimmed)
+                      ? painter->theme->warning
+                      : painter->theme->selection,
         .text =
             frame != RL_NONE
                 ? name_frame(scene, frame)

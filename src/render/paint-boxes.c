@@ -1,4 +1,6 @@
-/* A box is a few rectangles, each spanning some of a row's five horizontal bands. They are set into
+/* Paints rows of boxes.
+ *
+ * A box is a few rectangles, each spanning some of a row's five horizontal bands. They are set into
  * one scanline per band and copied down, which is many times faster than filling each. */
 #include "painter-private.h"
 
@@ -22,6 +24,8 @@ static const int band_tops[N_BANDS + 1] = {
 #define CORNER_FADE 55
 /* A column of many calls has the hue of any one of them, so it keeps only a hint of that. */
 #define CROWD_BLEND 75
+/* The boxes under a run's label still show through its ground. */
+#define JOIN_OPACITY 0.7
 
 typedef struct {
     RlPainter *painter;
@@ -62,7 +66,7 @@ static RlColour stressed(const RlTheme *theme, RlColour colour)
 {
     RlColour result = 0;
     for (guint shift = 0; shift < 24; shift += 8) {
-        const int paper = theme->paper >> shift & 0xff, own = colour >> shift & 0xff;
+        const int paper = (guint8)(theme->paper >> shift), own = (guint8)(colour >> shift);
         result |= (RlColour)CLAMP(paper + 2 * (own - paper), 0, 0xff) << shift;
     }
     return rl_mix(result, theme->ink, 20);
@@ -78,7 +82,8 @@ static inline void put_narrow(const Row *row, const RlBox *box, RlColour colour)
     put(row, colour, box->left, box->right, TOP_EDGE, N_BANDS);
 }
 
-/* It would take a vector picture four more rectangles for each box. */
+/* Fades the top and bottom pixels of a column. A vector picture keeps its corners square, since
+ * rounding them would take four more rectangles for each box. */
 static inline void round_corners(const Row *row, int x)
 {
     for (int band = TOP_EDGE; row->scanlines[0] && band < N_BANDS; band += BOTTOM_EDGE)
@@ -188,7 +193,7 @@ RlColour rl_box_colour(RlPainter *painter, const RlBox *box)
 
 void rl_join_boxes(RlPainter *painter, RlColour colour, int left, int right, int y)
 {
-    rl_fill(painter, colour, left, y + band_tops[BODY], right - left,
+    rl_tint(painter, colour, JOIN_OPACITY, left, y + band_tops[BODY], right - left,
             RL_BOX_HEIGHT - band_tops[BODY]);
 }
 

@@ -110,8 +110,8 @@ guint8 rl_wait_flags(const RlRoles *roles, guint8 outer, guint32 function);
 void rl_mark_waits(RlPainter *painter, guint8 *columns, RlBox *boxes, int count);
 
 /* Also marks the calls of a track's row that do nothing but wait in what they call. */
-void rl_mark_mere_waits(RlPainter *painter, const RlTrack *track, guint32 rank, RlBox *boxes,
-                        int count);
+void rl_mark_wait_wrappers(RlPainter *painter, const RlTrack *track, guint32 rank, RlBox *boxes,
+                           int count);
 
 /* A wait is looked for among so many callers that have no row in view. */
 #define RL_UNSEEN_CALLERS 6U

@@ -45,7 +45,7 @@ static inline gboolean rl_layout_next_track(const RlLayout *layout, RlLaneBox *l
 }
 
 /* Whether it is the lane of the counter that the finding points at. */
-static inline gboolean rl_lane_leads(const RlLaneBox *lane)
+static inline gboolean rl_lane_is_finding_counter(const RlLaneBox *lane)
 {
     return lane->next == 1;
 }
@@ -74,12 +74,6 @@ static inline gboolean rl_layout_has_track(const RlLayout *layout, guint32 track
 static inline gboolean rl_layout_collapses(const RlLayout *layout, guint32 track)
 {
     return layout->scene->view.collapsed[track] && !(layout->lanes && layout->lanes->evidence);
-}
-
-/* A lane's counter or series. */
-static inline gconstpointer rl_lane_values(const RlLaneBox *lane)
-{
-    return lane->counter ? (gconstpointer)lane->counter : lane->series;
 }
 
 /* Where a rank's row would begin, below the top of its lane. */
@@ -127,20 +121,34 @@ static inline RlRankSpan rl_span_with(RlRankSpan span, guint32 rank)
     return (RlRankSpan){first, MAX(span.first + span.count, rank + 1) - first};
 }
 
-/* Of a track's first `ranks`: how many have a box wide enough to read, given that `known` do; and
- * those that span the evidence and all that the user points at with a note or a search. */
+/* How many of a track's first `ranks` have a box wide enough to read. The first `known` are taken
+ * to have one. */
 guint32 rl_readable_ranks(const RlLayout *layout, guint32 track, guint32 known, guint32 ranks);
+
+/* The span of a track's first `ranks` that holds its evidence, its notes and its matches. */
 RlRankSpan rl_marked_ranks(const RlScene *scene, guint32 track, guint32 ranks);
 
-/* How many of a track's outer ranks only lead into its thread, both in view and all along. */
+/* The deepest rank at which one call fills the view, or else 0. The ranks above it add little. */
+guint32 rl_first_telling_rank(const RlScene *scene, guint32 track);
+
+/* How many outer ranks are wrappers: each is one call that fills the view and lasts as long as its
+ * thread, like main. The deepest rank in view is never one. */
 guint32 rl_wrapper_ranks(const RlScene *scene, guint32 track);
+
+/* How many of those get no row, however much room there is. */
+guint32 rl_folded_ranks(const RlScene *scene, guint32 track);
+
+/* Points a lane at the counter or series of that name. FALSE if there is none. */
+gboolean rl_lane_find_counter(const RlScene *scene, const char *name, RlLaneBox *lane);
+
+/* The lowest and highest value of a lane's counter or series. */
+RlExtent rl_lane_extent(const RlScene *scene, const RlLaneBox *lane, RlMark from, RlMark to);
 
 /* The set of counters and series that say nothing in the whole capture. The caller unrefs it. */
 GHashTable *rl_quiet_lanes(const RlScene *scene);
 
 typedef struct {
     guint32 track;
-    guint32 wrappers;
     RlRankSpan own;  /* from the first rank with evidence to the last */
     RlRankSpan rows; /* those, and the nearest that are worth reading */
 } RlEvidenceTrack;
@@ -183,12 +191,15 @@ void rl_paint_lane_title(RlPainter *painter, const RlLayout *layout, double y, d
 void rl_paint_ruler(RlPainter *painter, const RlLayout *layout);
 void rl_paint_notes(RlPainter *painter, const RlLayout *layout);
 
+/* Whether a note's callout lies on the ruler's second line between two values of x. */
+gboolean rl_notes_cover(RlPainter *painter, const RlLayout *layout, double left, double right);
+
+/* Red means a fault: it is for the frames of the scene's fault and, in a picture with no finding,
+ * for a late frame that the picture is of. */
+gboolean rl_frame_is_red(const RlScene *scene, guint32 index, gboolean in_picture);
+
 /* The triangle before a title or a row that can be opened. */
 void rl_paint_expander(RlPainter *painter, double x, double y, gboolean open);
 
 /* Frames, waits, gaps, the selection and notes: all that lies over the rows. */
 void rl_paint_overlays(RlPainter *painter, const RlLayout *layout);
-
-/* A thread's outermost calls are often only its way in: each lasts for nearly as long as the thread
- * does between two positions. Of such a trunk, the last call is enough, and this is its rank. */
-guint32 rl_first_telling_rank(const RlScene *scene, guint32 track, double left, double right);

@@ -54,11 +54,23 @@ static gpointer find_rows(gpointer rows)
 /* Fills `waits` from the nearest callers of a first row, using the room of its boxes. */
 static void find_waits_above(RlPainter *painter, const Rows *rows, guint8 *waits)
 {
+    const RlScene *scene = rows->layout->scene;
+    const int width = rows->layout->columns.count;
+    const RlRecords records = {rows->starts[0], rows->starts[width]};
     for (guint32 rank = rows->first_rank - MIN(rows->first_rank, RL_UNSEEN_CALLERS);
-         rank < rows->first_rank; rank++)
-        rl_mark_waits(painter, waits, rows->boxes,
-                      rl_timeline_boxes(rows->layout->scene, &rows->layout->columns, rows->starts,
-                                        rows->track, rank, rows->boxes));
+         rank < rows->first_rank; rank++) {
+        const RlSiblings calls = rl_records_calls(scene->data->capture, rows->track, rank, records);
+        /* Most hidden ranks have one call, which holds all below it and so needs no boxes found. */
+        if (calls.count == 1)
+            rl_mark_waits(painter, waits,
+                          &(RlBox){.right = width,
+                                   .function = rl_call_function(scene->data->capture, calls.first)},
+                          1);
+        else
+            rl_mark_waits(painter, waits, rows->boxes,
+                          rl_timeline_boxes(scene, &rows->layout->columns, rows->starts,
+                                            rows->track, rank, rows->boxes));
+    }
 }
 
 static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneBox *lane,
@@ -96,8 +108,8 @@ static void paint_rows(RlPainter *painter, const RlLayout *layout, const RlLaneB
         const RlLabelRow found = {boxes_of(&rows, row), lengths[row] - 1,
                                   (int)(top + (double)rank * RL_ROW_HEIGHT), lane->track, rank};
         rl_mark_waits(painter, waits, boxes_of(&rows, row), found.count);
-        rl_mark_mere_waits(painter, rl_capture_track(layout->scene->data->capture, lane->track),
-                           rank, boxes_of(&rows, row), found.count);
+        rl_mark_wait_wrappers(painter, rl_capture_track(layout->scene->data->capture, lane->track),
+                              rank, boxes_of(&rows, row), found.count);
         rl_paint_boxes(painter, RL_GUTTER_WIDTH, found.y, width, found.boxes, found.count);
         if (rank == lane->first_rank)
             rl_place_between_calls(painter, &found);

@@ -5,8 +5,7 @@
 #include "painter-private.h"
 
 /* A call that holds more records than this does more than wait. */
-#define MOST_RECORDS_OF_MERE_WAIT 24U
-#define SCHEDULER_EVENT_PREFIX "linux:"
+#define MOST_RECORDS_OF_WAIT_WRAPPER 24U
 
 void rl_painter_use_waits(RlPainter *painter, const RlDataset *dataset)
 {
@@ -37,7 +36,8 @@ void rl_mark_waits(RlPainter *painter, guint8 *columns, RlBox *boxes, int count)
         const guint8 outer = columns[(box->left + box->right) / 2],
                      flags = rl_wait_flags(roles, outer, box->function);
         box->flags |= flags;
-        for (int column = box->left; column < box->right; column++)
+        /* A dense box shows one of its calls, and the box beneath it may be another's callee. */
+        for (int column = box->left; box->kind != RL_BOX_DENSE && column < box->right; column++)
             columns[column] = flags;
     }
 }
@@ -52,7 +52,7 @@ static gboolean only_waits(const RlRoles *roles, const RlTrack *track, guint32 r
     gint64 waited_ns = 0;
     for (guint32 ordinal = first; ordinal <= last; ordinal++) {
         const guint32 function = rl_track_function(track, ordinal);
-        if (1U << roles->uses[function] & uses) {
+        if (1U << rl_use_within(roles, RL_USE_WORK, function) & uses) {
             const guint32 enter = rl_track_record_of_ordinal(track, ordinal);
             const RlCall wait = {enter, rl_track_find_leave(track, enter)};
             waited_ns += rl_call_duration(track, &wait);
@@ -66,8 +66,8 @@ static gboolean only_waits(const RlRoles *roles, const RlTrack *track, guint32 r
     return waited_ns > 0 && rl_is_wrapper((double)waited_ns, (double)rl_call_duration(track, call));
 }
 
-void rl_mark_mere_waits(RlPainter *painter, const RlTrack *track, guint32 rank, RlBox *boxes,
-                        int count)
+void rl_mark_wait_wrappers(RlPainter *painter, const RlTrack *track, guint32 rank, RlBox *boxes,
+                           int count)
 {
     const RlRoles *roles = rl_painter_roles(painter);
     const RlCall *calls = rl_track_call(track, rank, 0);
@@ -77,7 +77,7 @@ void rl_mark_mere_waits(RlPainter *painter, const RlTrack *track, guint32 rank, 
             continue;
         const RlCall *call = &calls[box->index];
         const guint32 inside = call->leave - call->enter - 1;
-        if (inside > 0 && inside <= MOST_RECORDS_OF_MERE_WAIT &&
+        if (inside > 0 && inside <= MOST_RECORDS_OF_WAIT_WRAPPER &&
             only_waits(roles, track, rank, call))
             box->flags |= RL_BOX_WAITS;
     }
@@ -85,10 +85,8 @@ void rl_mark_mere_waits(RlPainter *painter, const RlTrack *track, guint32 rank, 
 
 const char *rl_shown_name(RlPainter *painter, guint32 function)
 {
-    const char *name = rl_names_get(painter->names, function);
-    if (!g_str_has_prefix(name, SCHEDULER_EVENT_PREFIX) ||
-        !rl_is_scheduler(rl_painter_roles(painter), function))
-        return name;
-    return rl_painter_roles(painter)->uses[function] == RL_USE_PREEMPTED ? _("pre-empted")
-                                                                         : _("off the processor");
+    const RlRoles *roles = rl_painter_roles(painter);
+    if (!(roles->flags[function] & RL_ROLE_SWITCH))
+        return rl_names_get(painter->names, function);
+    return roles->uses[function] == RL_USE_PREEMPTED ? _("pre-empted") : _("off the processor");
 }

@@ -1,7 +1,8 @@
 /* Lists the tracks that are shown, and collapses, pins and moves them. */
 #include "arrangement-private.h"
 
-/* A waker further above the culprit than this is not worth the rows between them. */
+/* The call that ended a wait is evidence only if it is at most so many ranks above the finding's
+ * call. Otherwise the ranks between them would take too many rows. */
 #define NEAR_RANKS 5U
 
 static guint32 count_tracks(const RlScene *scene)
@@ -32,7 +33,7 @@ static guint32 count_open(const RlScene *scene)
 guint rl_scene_evidence(const RlScene *scene, RlCallRef calls[RL_MAX_EVIDENCE])
 {
     const RlCapture *capture = scene->data->capture;
-    const RlFinding *finding = scene->finding;
+    const RlFinding *finding = scene->leading;
     const RlCallRef culprit = finding ? rl_call_from_record(capture, finding->call) : RL_NO_CALL,
                     waker = scene->wake_up.waker;
     const gboolean far = waker.track == culprit.track && culprit.rank > waker.rank + NEAR_RANKS;
@@ -63,13 +64,11 @@ static gboolean passes_filter(const RlScene *scene, guint32 track)
 /* The finding's tracks lead, so that they are seen together. Returns how many there are. */
 static guint32 list_evidence(RlScene *scene)
 {
-    const RlFinding *finding = scene->finding;
+    const RlFinding *finding = scene->leading;
     if (!finding)
         return 0;
-    const guint32 waiter = scene->wake_up.waiter.track, first = scene->shown->len;
-    const gboolean wakes = waiter == finding->waiter.track || waiter == finding->call.track;
-    const guint32 tracks[] = {finding->waiter.track, finding->call.track,
-                              wakes ? scene->wake_up.waker.track : RL_NONE};
+    const guint32 first = scene->shown->len,
+                  tracks[] = {finding->waiter.track, finding->call.track, scene->leading_waker};
     for (gsize i = 0; i < G_N_ELEMENTS(tracks); i++)
         if (tracks[i] != RL_NONE && place_shown(scene, tracks[i]) == scene->shown->len)
             g_array_append_val(scene->shown, tracks[i]);
@@ -130,6 +129,8 @@ void rl_scene_reset_tracks(RlScene *scene)
         scene->view.order[track] = scene->data->order[track];
     }
     scene->view.idle_open = FALSE;
+    if (!scene->finding)
+        g_clear_pointer(&scene->leading, rl_finding_unref);
     rl_scene_filter_tracks(scene, NULL);
 }
 
@@ -177,6 +178,8 @@ void rl_scene_move_track(RlScene *scene, guint32 track, guint32 other)
         find(order, others, other) + (place_shown(scene, track) < place_shown(scene, other));
     memmove(order + to + 1, order + to, (others - to) * sizeof *order);
     order[to] = track;
+    /* A finding would hold its tracks at the top. */
+    g_clear_pointer(&scene->leading, rl_finding_unref);
     rl_scene_pin_track(scene, track, scene->view.tracks[other].pinned);
 }
 
@@ -250,6 +253,8 @@ void rl_scene_seek_evidence(RlScene *scene)
 
 void rl_scene_seek(RlScene *scene, guint32 track, guint32 rank)
 {
+    if (!scene->finding && scene->leading)
+        rl_scene_set_finding(scene, NULL);
     if (scene->visited != track)
         visit(scene, track);
     rl_scene_seek_nearby(scene, track, rank);

@@ -31,8 +31,20 @@ void rl_dataset_unref(RlDataset *dataset)
     g_atomic_rc_box_release_full(dataset, clear_dataset);
 }
 
-RlDataset *rl_dataset_new(RlCapture *source, const char *title, const RlOptions *options,
-                          RlSceneParts parts, const RlProgress *progress, GError **error)
+/* Frames and the tracks' order are the source's, so hiding a function changes neither. */
+static gboolean has_same_frames(const RlDataset *a, const RlDataset *b)
+{
+    return a->source == b->source && a->filter.track == b->filter.track &&
+           g_strcmp0(a->marker, b->marker) == 0 &&
+           (a->wait && b->wait
+                ? g_strv_equal((const char *const *)a->wait, (const char *const *)b->wait)
+                : a->wait == b->wait);
+}
+
+/* `old` may be NULL. */
+static RlDataset *build(const RlDataset *old, RlCapture *source, const char *title,
+                        const RlOptions *options, RlSceneParts parts, const RlProgress *progress,
+                        GError **error)
 {
     const int threads = rl_parse_choice("--threads", options->threads, rl_threads_words,
                                         RL_THREADS_SEPARATE, error);
@@ -61,12 +73,35 @@ RlDataset *rl_dataset_new(RlCapture *source, const char *title, const RlOptions 
     }
     data->means = rl_path_means_new(data->capture);
     data->track = filter->track != RL_NONE ? filter->track : rl_capture_first_track(data->capture);
-    if ((parts & RL_WITH_FRAMES || options->frame) &&
+    if (old && old->frames && has_same_frames(old, data)) {
+        const gsize count = data->source->tracks->len;
+        data->frames = rl_frames_ref(old->frames);
+        data->order = g_memdup2(old->order, count * sizeof *old->order);
+        data->idle = g_memdup2(old->idle, count);
+        data->busiest = old->busiest;
+        return g_steal_pointer(&data);
+    }
+    /* The frames' roles also say which functions the user counts as waits. */
+    if ((parts & RL_WITH_FRAMES || options->frame || options->wait) &&
         !(data->frames =
               rl_frames_new(data->source, &(RlFrameRules){data->marker, data->wait, filter->track},
                             progress, error)))
         return NULL;
-    return rl_dataset_order_tracks(data, progress, error) ? g_steal_pointer(&data) : NULL;
+    rl_dataset_order_tracks(data, parts & RL_WITH_FRAMES && !(parts & RL_IN_FILE_ORDER), progress);
+    return rl_progress_check(progress, error) ? g_steal_pointer(&data) : NULL;
+}
+
+RlDataset *rl_dataset_new(RlCapture *source, const char *title, const RlOptions *options,
+                          RlSceneParts parts, const RlProgress *progress, GError **error)
+{
+    return build(NULL, source, title, options, parts, progress, error);
+}
+
+RlDataset *rl_dataset_renew(const RlDataset *old, const RlOptions *options,
+                            const RlProgress *progress, GError **error)
+{
+    return build(old, old->source, old->title, options, RL_WITH_FRAMES | RL_WITH_ROWS, progress,
+                 error);
 }
 
 void rl_dataset_describe(const RlDataset *dataset, RlOptions *options)

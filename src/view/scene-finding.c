@@ -45,7 +45,13 @@ gboolean rl_scene_find_wake_up(const RlScene *scene, RlWakeUp *wake_up, const Rl
 
 void rl_scene_set_wake_up(RlScene *scene, RlWakeUp wake_up)
 {
+    const RlFinding *finding = scene->finding;
     scene->wake_up = wake_up;
+    if (finding)
+        scene->leading_waker = wake_up.waiter.track == finding->waiter.track ||
+                                       wake_up.waiter.track == finding->call.track
+                                   ? wake_up.waker.track
+                                   : RL_NONE;
     rl_scene_list_tracks(scene);
 }
 
@@ -54,12 +60,19 @@ void rl_scene_set_finding(RlScene *scene, RlFinding *finding)
     RlFinding *old = scene->finding;
     scene->finding = finding ? rl_finding_ref(finding) : NULL;
     g_clear_pointer(&old, rl_finding_unref);
+    g_clear_pointer(&scene->leading, rl_finding_unref);
+    scene->leading = finding ? rl_finding_ref(finding) : NULL;
     const RlCapture *capture = scene->data->capture;
     rl_scene_set_wake_up(scene,
                          finding && finding->waiter.track != RL_NONE
                              ? wake_up_of(capture, finding->waiter,
                                           rl_wait_waker(capture, finding->waiter, finding->call))
                              : scene->wake_up);
+}
+
+void rl_scene_leave_finding(RlScene *scene)
+{
+    g_clear_pointer(&scene->finding, rl_finding_unref);
 }
 
 /* NULL outside the capture, where the view ends anyway. */

@@ -53,6 +53,7 @@ RlScene *rl_scene_copy(const RlScene *scene)
     copy->search = scene->search ? rl_search_ref(scene->search) : NULL;
     copy->counters = scene->counters ? rl_counters_ref(scene->counters) : NULL;
     copy->finding = scene->finding ? rl_finding_ref(scene->finding) : NULL;
+    copy->leading = scene->leading ? rl_finding_ref(scene->leading) : NULL;
     copy->notes = g_array_ref(scene->notes);
     return copy;
 }
@@ -62,6 +63,7 @@ void rl_scene_free(RlScene *scene)
     g_clear_pointer(&scene->search, rl_search_unref);
     g_clear_pointer(&scene->counters, rl_counters_unref);
     g_clear_pointer(&scene->finding, rl_finding_unref);
+    g_clear_pointer(&scene->leading, rl_finding_unref);
     rl_dataset_unref(scene->data);
     g_array_unref(scene->notes);
     g_array_unref(scene->shown);
@@ -290,6 +292,7 @@ RlScene *rl_scene_with_dataset(const RlScene *scene, RlDataset *dataset)
     RlCapture *capture = dataset->capture;
     g_clear_pointer(&next->search, rl_search_unref);
     g_clear_pointer(&next->finding, rl_finding_unref);
+    g_clear_pointer(&next->leading, rl_finding_unref);
     next->wake_up = RL_NO_WAKE_UP;
     if (!rl_scene_is_reordered(scene))
         memcpy(next->view.order, dataset->order, dataset->source->tracks->len * sizeof(guint32));

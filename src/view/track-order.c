@@ -22,7 +22,7 @@ typedef struct {
     Tier tier;
     int level;     /* how many times the busiest thread's work is halved to give this one's */
     guint32 group; /* its process, numbered by the place of that process's first track */
-} Standing;
+} TrackWeight;
 
 /* The time inside calls, less that inside waits. */
 static gint64 measure_work(const RlFrames *frames, guint32 track, const RlRange *whole,
@@ -34,8 +34,9 @@ static gint64 measure_work(const RlFrames *frames, guint32 track, const RlRange 
     gint64 work_ns = 0;
     for (RlStep step = rl_walk_start(&walk); rl_walk_next(&walk, &step);) {
         if (step.enters) {
-            wait =
-                !wait && frames->roles.uses[step.call->function] != RL_USE_WORK ? step.call : wait;
+            if (!wait &&
+                rl_use_within(&frames->roles, RL_USE_WORK, step.call->function) != RL_USE_WORK)
+                wait = step.call;
             continue;
         }
         const gint64 ns = step.ns - step.call->start_ns;
@@ -46,40 +47,40 @@ static gint64 measure_work(const RlFrames *frames, guint32 track, const RlRange 
 }
 
 /* Threads that work about as much, as a pool's do, stay in the file's order. */
-static int compare_standings(const void *a, const void *b)
+static int compare_weights(const void *a, const void *b)
 {
-    const Standing *x = a, *y = b;
+    const TrackWeight *x = a, *y = b;
     return x->tier != y->tier     ? (x->tier < y->tier ? -1 : 1)
            : x->group != y->group ? (x->group < y->group ? -1 : 1)
            : x->level != y->level ? x->level - y->level
                                   : (x->track > y->track) - (x->track < y->track);
 }
 
-static void group_by_process(const RlCapture *capture, Standing *standings)
+static void group_by_process(const RlCapture *capture, TrackWeight *weights)
 {
     g_autoptr(GHashTable) groups = g_hash_table_new(NULL, NULL);
     for (guint32 i = 0; i < capture->tracks->len; i++) {
-        gpointer process = GUINT_TO_POINTER(rl_capture_track(capture, standings[i].track)->process);
+        gpointer process = GUINT_TO_POINTER(rl_capture_track(capture, weights[i].track)->process);
         if (!g_hash_table_contains(groups, process))
             g_hash_table_insert(groups, process, GUINT_TO_POINTER(i));
-        standings[i].group = GPOINTER_TO_UINT(g_hash_table_lookup(groups, process));
+        weights[i].group = GPOINTER_TO_UINT(g_hash_table_lookup(groups, process));
     }
 }
 
-static void judge(const RlDataset *data, Standing *standing, gint64 most_ns)
+static void judge(const RlDataset *data, TrackWeight *weight, gint64 most_ns)
 {
-    const double share = (double)(standing->work_ns + 1) / (double)(most_ns + 1);
-    if (rl_frames_count(data->frames) > 0 && standing->track == data->frames->track) {
-        standing->level = -1;
+    const double share = (double)(weight->work_ns + 1) / (double)(most_ns + 1);
+    if (rl_dataset_has_frames(data) && weight->track == data->frames->track) {
+        weight->level = -1;
         return;
     }
-    standing->level = (int)MAX(-log2(share), 0);
-    standing->tier = share < IDLE_SHARE                                       ? TIER_IDLE
-                     : rl_capture_track(data->source, standing->track)->async ? TIER_ASYNC
-                                                                              : TIER_THREAD;
+    weight->level = (int)MAX(-log2(share), 0);
+    weight->tier = share < IDLE_SHARE                                     ? TIER_IDLE
+                   : rl_capture_track(data->source, weight->track)->async ? TIER_ASYNC
+                                                                          : TIER_THREAD;
 }
 
-gboolean rl_dataset_order_tracks(RlDataset *data, const RlProgress *progress, GError **error)
+void rl_dataset_order_tracks(RlDataset *data, gboolean by_work, const RlProgress *progress)
 {
     const RlCapture *source = data->source;
     const guint32 count = source->tracks->len;
@@ -88,29 +89,29 @@ gboolean rl_dataset_order_tracks(RlDataset *data, const RlProgress *progress, GE
     data->busiest = data->track;
     for (guint32 track = 0; track < count; track++)
         data->order[track] = track;
-    if (!data->frames || count == 1)
-        return TRUE;
+    /* Of a few tracks only the busiest is wanted, and only if none has frames. */
+    if (!by_work || count == 1 || (count <= FEW_TRACKS && rl_dataset_has_frames(data)))
+        return;
     const RlRange whole = rl_range_whole(source);
-    g_autofree Standing *standings = g_new(Standing, count);
+    g_autofree TrackWeight *weights = g_new(TrackWeight, count);
     gint64 most_ns = 0;
     for (guint32 track = 0; track < count; track++) {
-        standings[track] = (Standing){
+        weights[track] = (TrackWeight){
             .track = track, .work_ns = measure_work(data->frames, track, &whole, progress)};
-        if (standings[track].work_ns > most_ns && !rl_capture_track(source, track)->async) {
-            most_ns = standings[track].work_ns;
+        if (weights[track].work_ns > most_ns && !rl_capture_track(source, track)->async) {
+            most_ns = weights[track].work_ns;
             data->busiest = track;
         }
     }
     if (count > FEW_TRACKS) {
         for (guint32 track = 0; track < count; track++)
-            judge(data, &standings[track], most_ns);
-        qsort(standings, count, sizeof *standings, compare_standings);
-        group_by_process(source, standings);
-        qsort(standings, count, sizeof *standings, compare_standings);
+            judge(data, &weights[track], most_ns);
+        qsort(weights, count, sizeof *weights, compare_weights);
+        group_by_process(source, weights);
+        qsort(weights, count, sizeof *weights, compare_weights);
     }
     for (guint32 i = 0; i < count; i++) {
-        data->order[i] = standings[i].track;
-        data->idle[standings[i].track] = standings[i].tier == TIER_IDLE;
+        data->order[i] = weights[i].track;
+        data->idle[weights[i].track] = weights[i].tier == TIER_IDLE;
     }
-    return rl_progress_check(progress, error);
 }

@@ -3,5 +3,5 @@
 
 #include <rankline/view/dataset.h>
 
-/* Fills in the dataset's `order`, `idle` and `busiest`. FALSE if it was cancelled. */
-gboolean rl_dataset_order_tracks(RlDataset *data, const RlProgress *progress, GError **error);
+/* Fills in the dataset's `order`, `idle` and `busiest`: `by_work`, or else as in the file. */
+void rl_dataset_order_tracks(RlDataset *data, gboolean by_work, const RlProgress *progress);

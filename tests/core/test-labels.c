@@ -1,6 +1,5 @@
 /* Tests what the timeline writes on its boxes, and which of them it shows as waits. */
 #include <math.h>
-#include <rankline/render/between-calls.h>
 
 #include "../../src/render/labels/labels.h"
 #include "support.h"
@@ -305,6 +304,47 @@ static void test_slow_round_in_view(void)
     g_assert_nonnull(find_label(view.painter->labels, "swap · 500 ms"));
 }
 
+static void test_run_leaves_out_a_wide_call(void)
+{
+    g_autoptr(GString) script = g_string_new(NULL);
+    guint now = 0;
+    for (guint i = 0; i < 301; i++)
+        put_call(script, "index", &now, i == 140 ? 400 : 2, 0);
+    g_autoptr(RlCapture) capture = capture_from(script->str);
+    g_auto(View) view = view_of(capture, RL_AXIS_TIME);
+    const RlLabels *labels = paint(&view);
+    g_assert_nonnull(find_label(labels, "140 × index · 280 ms"));
+    g_assert_nonnull(find_label(labels, "index · 400 ms"));
+    g_assert_nonnull(find_label(labels, "160 × index · 320 ms"));
+}
+
+static void test_run_keeps_away_from_a_match(void)
+{
+    g_autoptr(GString) script = g_string_new(NULL);
+    guint now = 0;
+    for (guint i = 0; i < 2001; i++)
+        put_call(script, i == 1000 ? "stall" : "step", &now, i == 1000 ? 5 : 1, 0);
+    g_autoptr(RlCapture) capture = capture_from(script->str);
+    g_auto(View) view = view_with(capture, RL_AXIS_TIME, &(RlOptions){.highlight = "stall"});
+    const RlLabels *labels = paint(&view);
+    g_assert_cmpuint(labels->placed->len, ==, 2);
+    g_assert_cmpint(rl_label_at(labels, 1)->span.left, >, labels->width / 2 + 100);
+}
+
+static void test_sequence_label_is_short(void)
+{
+    static const char *const names[] = {"Track::findCrossings", "MapView::renderTiles",
+                                        "Compositor::showFrame"};
+    g_autoptr(GString) script = g_string_new(NULL);
+    guint now = 0;
+    for (guint i = 0; i < 3 * 200; i++)
+        put_call(script, names[i % 3], &now, 2, 0);
+    g_autoptr(RlCapture) capture = capture_from(script->str);
+    g_auto(View) view = view_of(capture, RL_AXIS_TIME);
+    const RlLabel *label = rl_label_at(paint(&view), 0);
+    g_assert_cmpint(label->span.right - label->span.left, <, WIDTH / 3);
+}
+
 /* Hairlines with paper between them cannot bear a label, so it follows them. */
 static void test_sparse_run(void)
 {
@@ -366,6 +406,7 @@ static void test_waits(void)
         {"limit@0 usleep@1 /@99 /@100 half@100 usleep@100 /@150 /@200", "wc ww"},
         {"lookup@0 pthread_mutex_lock@0 /@99 /@100", "c w"},
         {"glReadPixels@0 gcoOS_WaitSignal@0 /@99 /@100", "c w"},
+        {"loop@0 read@0 /@99 /@100", "w w"},
         {"nap@0 tick@10 /@20 /@100 f@100 /@200", "wc w"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -374,6 +415,34 @@ static void test_waits(void)
             view_with(capture, RL_AXIS_TIME, &(RlOptions){.wait = (char *[]){(char *)"nap", NULL}});
         assert_waits(paint(&view), cases[i][1]);
     }
+}
+
+static void test_crowded_waits_leave_work_coloured(void)
+{
+    g_autoptr(GString) script = g_string_new("start@0 /@0");
+    for (guint now = 0; now < 30000; now += 10)
+        g_string_append_printf(script, " usleep@%u /@%u work@%u inner@%u /@%u /@%u", now, now + 3,
+                               now + 3, now + 3, now + 10, now + 10);
+    g_autoptr(RlCapture) capture = capture_from(script->str);
+    g_auto(View) view = view_of(capture, RL_AXIS_TIME);
+    const RlLabelRow *row = rl_label_row(paint(&view), 1);
+    for (int i = 0; i < row->count; i++)
+        g_assert_false(row->boxes[i].flags & RL_BOX_WAITS);
+}
+
+static void test_own_waits_in_a_flame(void)
+{
+    g_autoptr(RlCapture) capture = capture_from("nap@0 /@50 work@50 /@99");
+    g_autoptr(RlDataset) data = rl_dataset_new(
+        capture, "", &(RlOptions){.wait = (char *[]){(char *)"nap", NULL}}, 0, NULL, NULL);
+    g_auto(View) view = view_of(capture, RL_AXIS_TIME);
+    const RlRange range = rl_range_whole(capture);
+    g_autoptr(RlFlame) flame = rl_flame_new(capture, &range, RL_WEIGHT_TIME, FALSE, NULL, NULL);
+    rl_painter_begin(view.painter, view.cr, FALSE);
+    rl_painter_use_waits(view.painter, data);
+    rl_paint_flame(view.painter, &(RlFlameView){flame, 0, (double)flame->total, NULL}, 0, WIDTH,
+                   HEIGHT);
+    assert_waits(view.painter->labels, "wc");
 }
 
 static void test_waits_above_the_view(void)
@@ -425,6 +494,14 @@ static void test_between_calls(void)
     g_assert_false(rl_layout_between_calls_at(&view.layout, x, y + RL_ROW_HEIGHT, &range));
     g_assert_false(rl_layout_between_calls_at(&view.layout, short_gap, y, &range));
     g_assert_false(rl_layout_between_calls_at(&view.layout, WIDTH - 20, y, &range));
+}
+
+static void test_between_calls_without_frames(void)
+{
+    g_autoptr(RlCapture) capture = load_text(
+        "[" SPAN(1, "a", 0, 100000) "," SPAN(1, "b", 900000, 100000) "," SPAN(2, "c", 0, 1000) "]");
+    g_auto(View) view = view_of(capture, RL_AXIS_TIME);
+    g_assert_nonnull(find_label(paint(&view), "between calls · 800 ms"));
 }
 
 static RlColour pixel_at(const View *view, int x, int y)
@@ -513,6 +590,13 @@ int main(int argc, char **argv)
     g_test_add_func("/labels/waits-above-the-view", test_waits_above_the_view);
     g_test_add_func("/labels/scheduler", test_scheduler);
     g_test_add_func("/labels/between-calls", test_between_calls);
+    g_test_add_func("/labels/between-calls-without-frames", test_between_calls_without_frames);
+    g_test_add_func("/labels/run-leaves-out-a-wide-call", test_run_leaves_out_a_wide_call);
+    g_test_add_func("/labels/run-keeps-away-from-a-match", test_run_keeps_away_from_a_match);
+    g_test_add_func("/labels/sequence-label-is-short", test_sequence_label_is_short);
+    g_test_add_func("/labels/crowded-waits-leave-work-coloured",
+                    test_crowded_waits_leave_work_coloured);
+    g_test_add_func("/labels/own-waits-in-a-flame", test_own_waits_in_a_flame);
     g_test_add_func("/labels/wake-up", test_wake_up);
     g_test_add_func("/labels/modules", test_modules);
     return g_test_run();

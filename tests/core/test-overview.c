@@ -38,14 +38,24 @@ typedef struct {
     int inked, red; /* pixels */
 } Ink;
 
-static Ink ink_between(const RlScene *scene, int left, int right)
+typedef void (*Paint)(RlPainter *painter, const RlScene *scene, const GArray *late);
+
+static Ink ink_of(Paint paint, const RlScene *scene, int left, int right)
 {
     cairo_surface_t *image =
         cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, RL_OVERVIEW_HEIGHT);
     cairo_t *cr = cairo_create(image);
     g_autoptr(RlPainter) painter = rl_painter_new(scene->data->capture);
     rl_painter_begin(painter, cr, FALSE);
-    rl_paint_overview(painter, scene, NULL, WIDTH);
+    cairo_set_source_rgb(cr, 1, 1, 1);
+    cairo_paint(cr);
+    const RlFrames *frames = scene->data->frames;
+    g_autoptr(GArray) late = g_array_new(FALSE, FALSE, sizeof(guint32));
+    for (guint32 i = 0; i < rl_frames_count(frames); i++)
+        if (rl_frames_get(frames, i)->duration_ns >
+            rl_frames_allowance(frames, scene->view.budget_ns))
+            g_array_append_val(late, i);
+    paint(painter, scene, late);
     cairo_surface_flush(image);
     const guint32 *pixels = (const void *)cairo_image_surface_get_data(image);
     Ink ink = {0};
@@ -59,6 +69,16 @@ static Ink ink_between(const RlScene *scene, int left, int right)
     cairo_destroy(cr);
     cairo_surface_destroy(image);
     return ink;
+}
+
+static void paint_overview(RlPainter *painter, const RlScene *scene, const GArray *late)
+{
+    rl_paint_overview(painter, scene, late, WIDTH);
+}
+
+static Ink ink_between(const RlScene *scene, int left, int right)
+{
+    return ink_of(paint_overview, scene, left, right);
 }
 
 /* Every column has a late frame, and the last sixth has more. */
@@ -77,7 +97,9 @@ static void test_many_frames(void)
     g_assert_cmpint(calm.red, >=, 100);
     g_assert_cmpint((gint64)calm.red * 4, <, calm.inked);
     g_assert_cmpint(rough.red, >, (gint64)calm.red * 2);
-    g_assert_cmpint(ink_between(scene, worst, worst + 1).red, >, RL_OVERVIEW_HEIGHT / 3);
+    const Ink spike = ink_between(scene, worst, worst + 1);
+    g_assert_cmpint(spike.inked, >, RL_OVERVIEW_HEIGHT * 2 / 3);
+    g_assert_cmpint(spike.red, >, 0);
     for (int miss = -2; miss <= 2; miss++) {
         const RlStripHit hit = rl_overview_hit(scene, WIDTH, worst + miss);
         g_assert_cmpuint(hit.frame, ==, 40000);
@@ -123,6 +145,72 @@ static void test_each_frame_can_be_hit(void)
     g_assert_cmpuint(rl_overview_hit(scene, WIDTH, WIDTH).frame, ==, RL_NONE);
 }
 
+/* It ends above the first row. */
+static void paint_ruler(RlPainter *painter, const RlScene *scene, const GArray *late G_GNUC_UNUSED)
+{
+    RlLayout layout = rl_layout_for_lanes(scene, WIDTH, NULL);
+    layout.height = layout.top;
+    rl_paint_timeline(painter, &layout);
+}
+
+static void paint_strip(RlPainter *painter, const RlScene *scene, const GArray *late G_GNUC_UNUSED)
+{
+    rl_paint_frame_strip(painter, scene, &scene->asked, WIDTH);
+}
+
+static void assert_red(const RlScene *scene, gboolean red)
+{
+    g_assert_cmpint(ink_of(paint_ruler, scene, 0, WIDTH).red > 0, ==, red);
+    g_assert_cmpint(ink_of(paint_strip, scene, 0, WIDTH).red > 0, ==, red);
+}
+
+static void test_red_means_a_fault(void)
+{
+    g_autoptr(RlScene) scene = scene_of_frames(40, one_stall);
+    assert_red(scene, FALSE);
+    g_autoptr(RlFindings) findings = rl_scene_findings(scene, NULL, NULL, NULL);
+    g_assert_cmpuint(findings->n_faults, ==, 1);
+    rl_scene_set_finding(scene, findings->all->pdata[0]);
+    assert_red(scene, TRUE);
+    g_assert_true(rl_scene_apply(scene, &(RlOptions){.frame = "21"}, NULL));
+    assert_red(scene, TRUE);
+    g_assert_true(rl_scene_apply(scene, &(RlOptions){.frame = "5"}, NULL));
+    assert_red(scene, FALSE);
+}
+
+static void paint_chart(RlPainter *painter, const RlScene *scene, const GArray *late G_GNUC_UNUSED)
+{
+    rl_paint_finding_chart(painter, scene, scene->finding, RL_NONE, WIDTH, 40);
+}
+
+static void test_occurrences_are_blocks(void)
+{
+    g_autoptr(RlCapture) capture = capture_from("a@0 /@680");
+    g_autoptr(RlScene) scene =
+        rl_scene_new(capture, "test", &(RlOptions){0}, RL_WITH_FRAMES, NULL, NULL);
+    g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autoptr(GArray) stalls = g_array_new(FALSE, FALSE, sizeof(RlOccurrence));
+    /* A pixel is a millisecond. The second lies within the first. */
+    g_array_append_vals(stalls,
+                        (RlOccurrence[]){{T0 + 100 * RL_MS, T0 + 400 * RL_MS, .ns = 300},
+                                         {T0 + 200 * RL_MS, T0 + 210 * RL_MS, .ns = 10},
+                                         {T0 + 420 * RL_MS, T0 + 421 * RL_MS, .ns = 1}},
+                        3);
+    RlFinding finding = {.fault = TRUE,
+                         .frames = none,
+                         .trend = none,
+                         .frame = RL_NONE,
+                         .occurrences = stalls,
+                         .range = rl_range_whole(capture)};
+    static const guint hits[][2] = {{0, 0}, {205, 1}, {230, 0}, {395, 0}, {415, 2}, {679, 2}};
+    for (gsize i = 0; i < G_N_ELEMENTS(hits); i++)
+        g_assert_cmpuint(rl_finding_chart_hit(scene, &finding, WIDTH, 40, hits[i][0]), ==,
+                         hits[i][1]);
+    scene->finding = &finding;
+    g_assert_cmpint(ink_of(paint_chart, scene, 390, 391).red, ==, 40);
+    scene->finding = NULL;
+}
+
 static void test_an_explanation_has_no_noise(void)
 {
     g_autoptr(RlCapture) capture = capture_from(
@@ -147,6 +235,8 @@ int main(int argc, char **argv)
     g_test_add_func("/overview/many-frames", test_many_frames);
     g_test_add_func("/overview/fast-frames", test_fast_frames);
     g_test_add_func("/overview/each-frame-can-be-hit", test_each_frame_can_be_hit);
+    g_test_add_func("/overview/red-means-a-fault", test_red_means_a_fault);
+    g_test_add_func("/overview/occurrences-are-blocks", test_occurrences_are_blocks);
     g_test_add_func("/overview/an-explanation-has-no-noise", test_an_explanation_has_no_noise);
     return g_test_run();
 }

@@ -63,7 +63,7 @@ static void test_apply_again(void)
     g_assert_true(rl_options_equal(&before, &after, RL_OPTIONS_SCOPE | RL_OPTIONS_VIEW));
 }
 
-/* A thread's process is its number's hundreds, and one more. */
+/* Threads 0 to 99 are in process 1, threads 100 to 199 in process 2, and so on. */
 static void add_span(GString *json, guint tid, const char *name, double start, double length)
 {
     g_string_append_printf(json, "{'ph':'X','pid':%u,'tid':%u,'name':'%s','ts':%.3f,'dur':%.3f},",
@@ -76,7 +76,7 @@ static RlCapture *load_events(GString *json)
     return load_string(json);
 }
 
-/* Each thread has a trunk of four ranks, ten jobs on it, and in its first job 20 ranks of
+/* Each thread has four wrapper ranks, ten jobs below them, and in its first job 20 ranks of
  * hairlines. */
 static RlCapture *pool_of(guint threads)
 {
@@ -86,7 +86,7 @@ static RlCapture *pool_of(guint threads)
             json, "{'ph':'M','pid':1,'tid':%u,'name':'thread_name','args':{'name':'%s'}},", tid,
             tid % 2 ? "Worker" : "Реестр");
         for (int rank = 0; rank < 4; rank++)
-            add_span(json, tid, "trunk", rank, 10000 - 2 * rank);
+            add_span(json, tid, "wrapper", rank, 10000 - 2 * rank);
         for (int job = 0; job < 10; job++)
             add_span(json, tid, "job", 100 + job * 990, 800);
         for (int rank = 0; rank < 20; rank++)
@@ -366,15 +366,15 @@ static guint32 top_rank_in_picture(const RlScene *scene, RlLaneChoice choice)
     return hit.call.rank;
 }
 
-static void test_a_picture_skips_the_lead_in(void)
+static void test_a_picture_folds_wrappers(void)
 {
     g_autoptr(RlCapture) capture = pool_of(2);
     g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){0});
     g_assert_cmpuint(top_rank_in_picture(scene, RL_LANES_READABLE_RANKS), ==, 3);
     g_assert_cmpuint(top_rank_in_picture(scene, RL_LANES_ALL_RANKS), ==, 0);
-    g_autoptr(RlScene) sought = scene_with(capture, &(RlOptions){.highlight = "trunk"});
+    g_autoptr(RlScene) sought = scene_with(capture, &(RlOptions){.highlight = "wrapper"});
     g_assert_cmpuint(top_rank_in_picture(sought, RL_LANES_READABLE_RANKS), ==, 0);
-    /* The job fills this view, but it is no part of the way in. */
+    /* The job fills this view, but it is no wrapper. */
     g_autoptr(RlScene) near = scene_with(capture, &(RlOptions){.from = "150us", .to = "850us"});
     g_assert_cmpuint(top_rank_in_picture(near, RL_LANES_READABLE_RANKS), ==, 3);
 }
@@ -426,6 +426,62 @@ static void test_busy_threads_come_first(void)
     /* What the user calls a wait is no work either. */
     g_autoptr(RlScene) waits = scene_with(capture, &(RlOptions){.wait = (char *[]){"much", NULL}});
     g_assert_cmpuint(waits->n_idle, ==, 4);
+}
+
+static void test_reading_is_no_work(void)
+{
+    g_autoptr(GString) json = g_string_new("[");
+    add_span(json, 1, "read", 0, 9000);
+    add_span(json, 2, "crunch", 0, 3000);
+    g_autoptr(RlCapture) capture = load_events(json);
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){0});
+    g_assert_cmpuint(scene->data->busiest, ==, 1);
+}
+
+static void test_hiding_weighs_nothing_again(void)
+{
+    g_autoptr(RlCapture) capture = mixed_threads();
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){0});
+    char *names[] = {(char *)"much", NULL};
+    g_autoptr(RlDataset) hidden =
+        rl_dataset_renew(scene->data, &(RlOptions){.hide = names}, NULL, NULL);
+    g_autoptr(RlDataset) waits =
+        rl_dataset_renew(scene->data, &(RlOptions){.wait = names}, NULL, NULL);
+    g_assert_true(hidden->frames == scene->data->frames && hidden->order[0] == 5 &&
+                  !hidden->idle[3]);
+    g_assert_true(waits->frames != scene->data->frames && waits->idle[3]);
+}
+
+static void test_few_rows_skip_plumbing(void)
+{
+    g_autoptr(GString) json = g_string_new("[");
+    static const char *const names[] = {"std::_Function_handler::_M_invoke", "index", "parse",
+                                        "scan"};
+    for (guint tid = 1; tid <= 4; tid++) {
+        add_span(json, tid, "Pool::work", 0, 10000);
+        for (int job = 0; job < 10; job++)
+            for (int rank = 0; rank < 4; rank++)
+                add_span(json, tid, names[rank], 10 + job * 990 + rank, 900 - 2 * rank);
+    }
+    g_autoptr(RlCapture) capture = load_events(json);
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){0});
+    rl_heights_settle(scene, WIDTH, 340, -1);
+    assert_rows(scene->heights.rows[3], 2, 4);
+}
+
+static void test_title_parts(void)
+{
+    g_autoptr(RlCapture) capture = pool_of(2);
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){0});
+    g_autoptr(RlPainter) painter = rl_painter_new(capture);
+    rl_heights_settle(scene, WIDTH, HEIGHT, -1);
+    const RlLayout layout = rl_layout_for_window(scene, WIDTH, HEIGHT);
+    g_assert_cmpint(rl_layout_title_part(&layout, painter, 0, 40), ==, RL_TITLE_NAME);
+    g_assert_cmpint(rl_layout_title_part(&layout, painter, 0, 200), ==, RL_TITLE_RANKS);
+    g_assert_cmpint(rl_layout_title_part(&layout, painter, 0, 700), ==, RL_TITLE_NAME);
+    g_assert_cmpint(rl_layout_title_part(&layout, painter, 0, WIDTH - 5), ==, RL_TITLE_MENU);
+    rl_scene_collapse_track(scene, 0, TRUE);
+    g_assert_cmpint(rl_layout_title_part(&layout, painter, 0, 200), ==, RL_TITLE_NAME);
 }
 
 static void test_a_given_order_holds(void)
@@ -501,6 +557,51 @@ static void test_both_ends_of_a_lock_are_seen(void)
     g_assert_true(can_click(scene, 29, 15, 380 * RL_MS));
 }
 
+static void test_a_click_moves_no_evidence(void)
+{
+    g_autoptr(RlCapture) capture = deep_lock();
+    g_autoptr(RlScene) scene =
+        scene_with(capture, &(RlOptions){.finding = "1", .track_order = "2-15,1"});
+    rl_scene_select(scene, (RlCallRef){0, 14, 0});
+    rl_scene_leave_finding(scene);
+    rl_heights_settle(scene, WIDTH, HEIGHT, -1);
+    g_assert_null(scene->finding);
+    g_assert_true(can_click(scene, 29, 15, 380 * RL_MS));
+    rl_scene_seek(scene, 0, 0);
+    g_assert_cmpuint(g_array_index(scene->shown, guint32, 0), ==, 1);
+}
+
+static void test_a_selected_lock_has_its_waker(void)
+{
+    g_autoptr(RlCapture) capture = deep_lock();
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){0});
+    const RlCallRef lock = {0, 15, 0};
+    RlWakeUp found;
+    rl_scene_select(scene, lock);
+    g_assert_true(rl_scene_find_wake_up(scene, &found, NULL, NULL));
+    g_assert_true(rl_call_equal(found.waiter, lock));
+    g_assert_cmpuint(found.waker.track, ==, 29);
+    rl_scene_select(scene, (RlCallRef){29, 15, 0});
+    g_assert_true(rl_scene_find_wake_up(scene, &found, NULL, NULL));
+    g_assert_false(rl_call_exists(found.waker));
+}
+
+static void test_a_finding_folds_every_wrapper(void)
+{
+    g_autoptr(GString) json = g_string_new("[");
+    add_span(json, 1, "main", 0, 730000);
+    for (int frame = 0; frame < 40; frame++)
+        add_span(json, 1, "eglSwapBuffers", 1 + frame * 16000 + (frame > 20 ? 90000 : 0), 15000);
+    add_span(json, 1, "link", 336000, 89000);
+    g_autoptr(RlCapture) capture = load_events(json);
+    g_autoptr(RlScene) scene = scene_with(capture, &(RlOptions){.finding = "1"});
+    rl_heights_settle(scene, WIDTH, HEIGHT, -1);
+    assert_rows(scene->heights.rows[0], 1, 2);
+    rl_scene_expand_track(scene, 0, TRUE);
+    rl_heights_settle(scene, WIDTH, HEIGHT, -1);
+    assert_rows(scene->heights.rows[0], 0, 2);
+}
+
 static void test_evidence_without_a_call(void)
 {
     g_autoptr(RlCapture) capture = mixed_threads();
@@ -547,9 +648,9 @@ static void test_quiet_lanes_are_dropped(void)
 
     RlFinding finding = {
         .call = RL_NO_CALL_RECORD, .waiter = RL_NO_CALL_RECORD, .counter = "n flat (1)"};
-    scene->finding = &finding;
+    scene->leading = &finding;
     assert_counter_lanes(scene, "n flat (1) (tall);track;Own;n step (1);");
-    scene->finding = NULL;
+    scene->leading = NULL;
 }
 
 int main(int argc, char **argv)
@@ -563,13 +664,20 @@ int main(int argc, char **argv)
     g_test_add_func("/tracks/arrangement", test_arrangement);
     g_test_add_func("/tracks/titles-and-pins-stay", test_titles_and_pins_stay);
     g_test_add_func("/tracks/a-picture-shows-the-selection", test_a_picture_shows_the_selection);
-    g_test_add_func("/tracks/a-picture-skips-the-lead-in", test_a_picture_skips_the_lead_in);
+    g_test_add_func("/tracks/a-picture-folds-wrappers", test_a_picture_folds_wrappers);
     g_test_add_func("/tracks/collapsed-activity", test_collapsed_activity);
     g_test_add_func("/tracks/a-step-zooms-least", test_a_step_zooms_least);
     g_test_add_func("/tracks/busy-threads-come-first", test_busy_threads_come_first);
     g_test_add_func("/tracks/a-given-order-holds", test_a_given_order_holds);
     g_test_add_func("/tracks/wrappers-stay-folded", test_wrappers_stay_folded);
     g_test_add_func("/tracks/both-ends-of-a-lock-are-seen", test_both_ends_of_a_lock_are_seen);
+    g_test_add_func("/tracks/reading-is-no-work", test_reading_is_no_work);
+    g_test_add_func("/tracks/hiding-weighs-nothing-again", test_hiding_weighs_nothing_again);
+    g_test_add_func("/tracks/few-rows-skip-plumbing", test_few_rows_skip_plumbing);
+    g_test_add_func("/tracks/title-parts", test_title_parts);
+    g_test_add_func("/tracks/a-click-moves-no-evidence", test_a_click_moves_no_evidence);
+    g_test_add_func("/tracks/a-selected-lock-has-its-waker", test_a_selected_lock_has_its_waker);
+    g_test_add_func("/tracks/a-finding-folds-every-wrapper", test_a_finding_folds_every_wrapper);
     g_test_add_func("/tracks/evidence-without-a-call", test_evidence_without_a_call);
     g_test_add_func("/tracks/quiet-lanes-are-dropped", test_quiet_lanes_are_dropped);
     test_add_property("/tracks/pointer-keeps-its-row", check_pointer_keeps_its_row, 100);

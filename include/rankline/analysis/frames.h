@@ -95,7 +95,8 @@ RlShortText rl_frame_rate_text(const RlFrames *frames, RlFrameSpan span);
 /* The longest that a frame can seem and still be on time. */
 gint64 rl_frames_allowance(const RlFrames *frames, gint64 budget_ns);
 
-/* Of the frames that the subject's range touches. */
+/* The frames that the subject's range touches, and their summary. */
+RlFrameSpan rl_frames_touched(const RlSubject *subject);
 RlFrameSummary rl_frames_summarise(const RlSubject *subject);
 
 /* Reads a frame's number, or "worst", as an index. */

@@ -15,6 +15,7 @@ typedef enum {
     RL_ROLE_IDLE_LOOP = 256, /* the kernel's, when a processor has nothing to run */
     RL_ROLE_EVENTS = 512,    /* like RL_ROLE_INPUT, but for the user, and so idle in a frame too */
     RL_ROLE_DEADLINE = 1024, /* it sleeps until a given time, as only a limiter does */
+    RL_ROLE_SWITCH = 2048,   /* no function, but a tracer's name for a context switch */
 } RlRole;
 
 typedef guint16 RlRoleSet;

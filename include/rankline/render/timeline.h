@@ -46,7 +46,7 @@ typedef struct {
     guint n_counters;
     gboolean evidence; /* they were chosen as RL_LANES_EVIDENCE */
     gboolean trimmed;  /* some ranks are left out, though they have calls in view */
-    gboolean led_in;   /* some track's first ranks, its thread's way in, are left out */
+    gboolean folded;   /* some track's outer ranks are left out */
     guint32 *firsts;   /* for each track, how many of its rows those are */
     guint32 rows[];    /* the most for each track, counter and series, in turn; 0 leaves it out */
 } RlLanes;
@@ -138,6 +138,9 @@ const RlNote *rl_layout_note_at(const RlLayout *layout, RlPainter *painter, doub
 
 /* The index of the frame whose label is at a point, or RL_NONE. */
 guint32 rl_layout_frame_at(const RlLayout *layout, double x, double y);
+
+/* Whether a long time between calls is shown at a point. If so, `range` gets it. */
+gboolean rl_layout_between_calls_at(const RlLayout *layout, double x, double y, RlRange *range);
 
 void rl_paint_timeline(RlPainter *painter, const RlLayout *layout);
 

@@ -65,8 +65,13 @@ typedef struct {
     RlCallRef sought; /* the track and rank that a jump has yet to scroll to; or RL_NO_CALL */
     guint32 visited;  /* the track of the last jump, or RL_NONE */
     GArray *shown;    /* guint32: the timeline's tracks, from the top */
-    guint n_idle;     /* so many of the last of them are idle, and share a row in a window */
+    guint n_idle;     /* how many tracks at the end of `shown` share the idle row */
     RlHeights heights;
+
+    /* The finding whose tracks and counter are at the top, or NULL; and the track that ended its
+     * wait, or RL_NONE. They outlast `finding`, so that a click moves nothing. */
+    RlFinding *leading;
+    guint32 leading_waker;
 
     RlRange asked;        /* what the options named, or the whole capture */
     RlSearch *search;     /* NULL with no search */
@@ -112,11 +117,14 @@ void rl_scene_describe_finding(const RlScene *scene, const RlFinding *finding, R
 /* Says which finding the view shows, if any. It holds a reference. */
 void rl_scene_set_finding(RlScene *scene, RlFinding *finding);
 
+/* The view no longer shows the finding, but its lanes stay at the top until the next jump. */
+void rl_scene_leave_finding(RlScene *scene);
+
 /* Looks for what ended the selected call, if that is a wait. It is slow for a long one. */
 gboolean rl_scene_find_wake_up(const RlScene *scene, RlWakeUp *wake_up, const RlProgress *progress,
                                GError **error);
 
-/* It holds until another call is selected. */
+/* Sets the pair of calls that the arrow joins. Selecting a call clears it. */
 void rl_scene_set_wake_up(RlScene *scene, RlWakeUp wake_up);
 
 /* The same view of another dataset of the same source, with no search yet. The caller frees it. */

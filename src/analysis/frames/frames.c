@@ -299,13 +299,20 @@ static guint32 count_frames_before(const RlSubject *subject, guint32 record, gbo
     return low;
 }
 
+RlFrameSpan rl_frames_touched(const RlSubject *subject)
+{
+    const RlRecords records =
+        rl_range_records(subject->capture, &subject->range, subject->frames->track);
+    const guint32 first = count_frames_before(subject, records.first, TRUE),
+                  end = count_frames_before(subject, records.end, FALSE);
+    return (RlFrameSpan){first, MAX(first, end)};
+}
+
 RlFrameSummary rl_frames_summarise(const RlSubject *subject)
 {
     const RlFrames *frames = subject->frames;
-    const RlRecords records = rl_range_records(subject->capture, &subject->range, frames->track);
-    RlFrameSummary summary = {.first = count_frames_before(subject, records.first, TRUE)};
-    summary.end = MAX(summary.first, count_frames_before(subject, records.end, FALSE));
-    summary.worst = summary.first;
+    const RlFrameSpan span = rl_frames_touched(subject);
+    RlFrameSummary summary = {.first = span.first, .end = span.end, .worst = span.first};
     const guint32 count = summary.end - summary.first;
     g_autofree gint64 *durations = g_new(gint64, count + 1);
     for (guint32 i = summary.first; i < summary.end; i++) {

@@ -87,8 +87,7 @@ void rl_state_recount(RlState *self)
 static gpointer rebuild(const RlScene *scene, gconstpointer options, const RlProgress *progress,
                         GError **error)
 {
-    return rl_dataset_new(scene->data->source, scene->data->title, options,
-                          RL_WITH_FRAMES | RL_WITH_ROWS, progress, error);
+    return rl_dataset_renew(scene->data, options, progress, error);
 }
 
 /* With the threads told apart otherwise, only the file's own numbers still mean the same.

@@ -69,6 +69,6 @@ void rl_state_forget_finding(RlState *self)
     self->asked_finding = 0;
     if (!self->scene->finding)
         return;
-    rl_scene_set_finding(self->scene, NULL);
+    rl_scene_leave_finding(self->scene);
     rl_state_notify(self, "finding");
 }

@@ -16,7 +16,7 @@ typedef struct {
     int left, width;
     guint32 first, end, worst;
     double sum_ns, busy_ns;
-    guint32 marked;   /* how many of them are */
+    guint32 marked;   /* how many of them the chart's `marked` lists */
     gint64 marked_ns; /* the longest of those */
 } Bar;
 
@@ -174,7 +174,8 @@ static RlExtent find_part(const RlFrameChart *chart, const Scale *scale, const B
 {
     const double body = height_of(scale, mean_of(bar)),
                  mark = bar->marked ? height_of(scale, (double)bar->marked_ns) : 0;
-    /* Whole marks in every bar would be a wall. They then have a cap, and their share of it. */
+    /* If most bars hold a marked frame, colouring each in full would hide the chart. A bar then
+     * gets a thin cap at its longest marked frame, and is coloured by the share that is marked. */
     const gboolean capped = scale->crowded && bar->end - bar->first > 1;
     switch (part) {
     case STEM:

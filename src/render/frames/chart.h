@@ -17,9 +17,9 @@ typedef struct {
     RlPlot plot;
     const RlPixelColumns *columns; /* along the timeline's axis; NULL for bars of one width */
     RlFrameSpan span;              /* the frames of those bars */
-    const GArray *marked;          /* guint32, ascending: the frames in red; may be NULL */
+    const GArray *marked;          /* guint32, ascending: the frames in colour; may be NULL */
     guint32 shown;                 /* the frame that stands out, or RL_NONE */
-    gboolean fault;                /* or else those frames are not red, but blue */
+    gboolean fault; /* the marked and shown frames are red if so, and otherwise blue */
 } RlFrameChart;
 
 /* The heights that give a chart its scale. */

@@ -8,6 +8,7 @@
 #define STRIP_HEIGHT 72
 #define LABEL_GAP 8
 #define BASELINE_HEIGHT 2
+#define LEAST_BLOCK_WIDTH 3
 
 static RlPlot plot_for(int width, int height)
 {
@@ -76,17 +77,14 @@ static RlFrameChart chart_of_frames(const RlScene *scene, const RlFinding *findi
                                     const RlRange *range, guint32 shown, int width, int height)
 {
     RlFrames *frames = scene->data->frames;
-    const RlFrameSummary all =
-        rl_frames_summarise(&(RlSubject){scene->data->capture, *range, frames});
-    const gboolean late =
-        shown < rl_frames_count(frames) && rl_frames_get(frames, shown)->duration_ns >
-                                               rl_frames_allowance(frames, scene->view.budget_ns);
-    return (RlFrameChart){.scene = scene,
-                          .plot = plot_for(width, height),
-                          .span = {all.first, all.end},
-                          .marked = finding ? finding->frames : NULL,
-                          .shown = shown,
-                          .fault = finding ? finding->fault : late};
+    return (RlFrameChart){
+        .scene = scene,
+        .plot = plot_for(width, height),
+        .span = rl_frames_touched(&(RlSubject){scene->data->capture, *range, frames}),
+        .marked = finding ? finding->frames : NULL,
+        .shown = shown,
+        .fault = finding ? finding->fault
+                         : shown < rl_frames_count(frames) && rl_frame_is_red(scene, shown, TRUE)};
 }
 
 int rl_paint_frame_strip(RlPainter *painter, const RlScene *scene, const RlRange *range, int width)
@@ -99,22 +97,12 @@ int rl_paint_frame_strip(RlPainter *painter, const RlScene *scene, const RlRange
     RlFrameChart chart =
         chart_of_frames(scene, scene->finding, in_view ? range : &whole,
                         own.end > own.first ? own.worst : RL_NONE, width, STRIP_HEIGHT);
+    /* The worst frame in view may be no part of the fault. */
+    if (chart.fault && chart.shown != RL_NONE && !rl_frame_is_red(scene, chart.shown, TRUE))
+        chart.shown = RL_NONE;
     chart.columns = in_view ? &columns : NULL;
     paint_frames(painter, &chart);
     return STRIP_HEIGHT;
-}
-
-static RlExtent counter_extent(const RlScene *scene, const char *name, const RlRange *range)
-{
-    const GPtrArray *counters = scene->counters ? scene->counters->counters : NULL,
-                    *series = scene->data->capture->facts->series;
-    for (guint i = 0; counters && i < counters->len; i++)
-        if (g_str_equal(((const RlCounter *)counters->pdata[i])->name, name))
-            return rl_counter_extent(counters->pdata[i], scene->data->capture, RL_NONE, range);
-    for (guint i = 0; i < series->len; i++)
-        if (g_str_equal(((const RlSeries *)series->pdata[i])->name, name))
-            return rl_series_extent(scene->counters, series->pdata[i], range);
-    return RL_NO_EXTENT;
 }
 
 /* A line through each column's lowest value, which is what a leak raises, over a tinted area. */
@@ -126,18 +114,21 @@ static void paint_curve(RlPainter *painter, const RlScene *scene, const RlFindin
                          scene->axis.track};
     const double from = rl_axis_locate(&axis, &finding->range.from),
                  step = (rl_axis_locate(&axis, &finding->range.to) - from) / plot.width;
+    RlLaneBox lane = {0};
+    if (!rl_lane_find_counter(scene, finding->counter, &lane))
+        return;
     g_autofree double *values = g_new(double, (gsize)plot.width);
     RlExtent all = RL_NO_EXTENT;
     RlRange column = {.to = finding->range.from};
     for (int i = 0; i < plot.width; i++) {
         column = (RlRange){column.to, rl_axis_mark(&axis, from + step * (i + 1))};
-        values[i] = counter_extent(scene, finding->counter, &column).lowest;
+        values[i] = rl_lane_extent(scene, &lane, column.from, column.to).lowest;
         if (isfinite(values[i]))
             all = rl_extent_join(all, (RlExtent){values[i], values[i]});
     }
     if (!(all.lowest < all.highest))
         return;
-    /* The line is two pixels thick, and stays within the plot. */
+    /* A pixel is spared above and below, so that the line's thickness is not cut off. */
     const double scale = (plot.height - 2) / (all.highest - all.lowest);
     cairo_t *cr = painter->cr;
     int first = -1;
@@ -170,20 +161,23 @@ static double x_of_time(const RlFinding *finding, RlPlot plot, gint64 ns)
     return plot.left + plot.width * CLAMP(share, 0, 1);
 }
 
-/* As tall as its figure. An occurrence is a narrow bar on a foot that is as long as it lasts, since
- * those of several threads may overlap. */
+/* The columns of an occurrence's block: it is as wide as it lasts, but never too thin to see. */
+static RlExtent block_columns(const RlFinding *finding, RlPlot plot, const RlOccurrence *bar)
+{
+    const double left = round(x_of_time(finding, plot, bar->from_ns)),
+                 width =
+                     MAX(round(x_of_time(finding, plot, bar->to_ns)) - left - 1, LEAST_BLOCK_WIDTH),
+                 right = MIN(left + width, plot.left + plot.width);
+    return (RlExtent){right - width, right};
+}
+
 static void add_bar(cairo_t *cr, const RlFinding *finding, RlPlot plot, const RlOccurrence *bar,
                     gint64 most_ns)
 {
-    const double left = round(x_of_time(finding, plot, bar->from_ns)),
-                 length = round(x_of_time(finding, plot, bar->to_ns)) - left,
-                 height = ceil(plot.height * (double)bar->ns / (double)most_ns),
-                 width = finding->trend->len > 0 ? length - 1
-                         : plot.left > 0         ? 6
-                                                 : 3;
-    cairo_rectangle(cr, MIN(left, plot.left + plot.width - width), plot.bottom - height, width,
-                    height);
-    cairo_rectangle(cr, left, plot.bottom - 2 * BASELINE_HEIGHT, length, 2 * BASELINE_HEIGHT);
+    const RlExtent x = block_columns(finding, plot, bar);
+    const double height =
+        MAX(ceil(plot.height * (double)bar->ns / (double)most_ns), BASELINE_HEIGHT);
+    cairo_rectangle(cr, x.lowest, plot.bottom - height, x.highest - x.lowest, height);
 }
 
 /* A bar for each occurrence, or for each stretch of a trend. */
@@ -227,7 +221,7 @@ void rl_paint_finding_chart(RlPainter *painter, const RlScene *scene, const RlFi
     } else if (finding && !is_among_frames(finding)) {
         if (rl_finding_has_chart(finding))
             paint_along_time(painter, scene, finding, plot_for(width, height));
-    } else if (scene->data->frames && rl_frames_count(scene->data->frames) > 0) {
+    } else if (rl_dataset_has_frames(scene->data)) {
         const RlFrameChart chart =
             chart_of_frames(scene, finding, &range, shown_frame, width, height);
         paint_frames(painter, &chart);
@@ -245,9 +239,12 @@ guint rl_finding_chart_hit(const RlScene *scene, const RlFinding *finding, int w
     double least = INFINITY;
     for (guint i = 0; i < finding->occurrences->len; i++) {
         const RlOccurrence *other = &g_array_index(finding->occurrences, RlOccurrence, i);
-        const double distance =
-            fabs(x - (chart.scene ? rl_frame_chart_x(&chart, other->example->frame)
-                                  : x_of_time(finding, chart.plot, other->from_ns)));
+        const double middle = chart.scene ? rl_frame_chart_x(&chart, other->example->frame) : 0;
+        const RlExtent block =
+            chart.scene ? (RlExtent){middle, middle} : block_columns(finding, chart.plot, other);
+        /* Where blocks overlap, the narrowest wins: the others can be hit elsewhere. */
+        const double distance = fabs(x - CLAMP(x, block.lowest, block.highest)) +
+                                (block.highest - block.lowest) / chart.plot.width;
         nearest = distance < least ? i : nearest;
         least = MIN(least, distance);
     }

@@ -62,11 +62,6 @@ static void paint_activity(RlPainter *painter, const RlScene *scene, int width, 
     rl_fill_path(painter, rl_chart_grey(painter->theme));
 }
 
-static gboolean has_any_frames(const RlScene *scene)
-{
-    return scene->data->frames && rl_frames_count(scene->data->frames) > 0;
-}
-
 static RlFrameChart chart_of(const RlScene *scene, const RlPixelColumns *columns)
 {
     return (RlFrameChart){.scene = scene,
@@ -80,7 +75,7 @@ RlStripHit rl_overview_hit(const RlScene *scene, int width, double x)
 {
     const RlPixelColumns columns = whole_columns(scene, width);
     const RlFrameChart chart = chart_of(scene, &columns);
-    return has_any_frames(scene) && x >= RL_GUTTER_WIDTH && x < width
+    return rl_dataset_has_frames(scene->data) && x >= RL_GUTTER_WIDTH && x < width
                ? rl_frame_chart_hit(&chart, (int)x - RL_GUTTER_WIDTH)
                : (RlStripHit){RL_NONE, 0};
 }
@@ -105,7 +100,7 @@ static void paint_frames(RlPainter *painter, const RlScene *scene, const RlPixel
 void rl_paint_overview(RlPainter *painter, const RlScene *scene, const GArray *faulty, int width)
 {
     const RlPixelColumns columns = whole_columns(scene, width);
-    const gboolean has_frames = has_any_frames(scene);
+    const gboolean has_frames = rl_dataset_has_frames(scene->data);
     rl_fill(painter, painter->theme->paper, 0, 0, width, RL_OVERVIEW_HEIGHT);
     rl_fill(painter, painter->theme->rule, 0, RL_OVERVIEW_HEIGHT - 1, width, 1);
     if (!has_frames || scene->search)

@@ -1,6 +1,5 @@
 /* Finds and labels the long times in which a track is in no call. */
 #include <math.h>
-#include <rankline/render/between-calls.h>
 
 #include "../timeline-private.h"
 #include "labels.h"
@@ -18,14 +17,14 @@ static double least_width(const RlLayout *layout)
     return MAX(LEAST_SHARE * layout->columns.count, 1);
 }
 
-static gboolean is_main_track(const RlScene *scene, guint32 track)
+/* The track on which the findings look for such times. */
+static guint32 main_track(const RlDataset *data)
 {
-    const RlFrames *frames = scene->data->frames;
-    return scene->data->capture->tracks->len == 1 ||
-           (frames && rl_frames_count(frames) > 0 && frames->track == track);
+    return rl_dataset_has_frames(data) ? data->frames->track : data->track;
 }
 
-/* On Order it has no width, and between samples a thread was not running, which the legend says. */
+/* Finds the time between calls at a column. There is none on the Order axis, which gives it no
+ * width, nor in a sampled profile, where a blank means that the thread was not running. */
 static gboolean find_at(const RlLayout *layout, guint32 track, double column, RlRange *range)
 {
     const RlAxis *axis = &layout->scene->axis;
@@ -38,7 +37,7 @@ static gboolean find_at(const RlLayout *layout, guint32 track, double column, Rl
     if (next == 0 || next >= calls->n_records || rl_track_depth(calls, next) > 0)
         return FALSE;
     const gint64 ns = rl_track_tick(calls, next) - rl_track_tick(calls, next - 1);
-    if (ns < (is_main_track(layout->scene, track) ? LEAST_NS : LEAST_NS_OF_LESSER_TRACK) ||
+    if (ns < (track == main_track(layout->scene->data) ? LEAST_NS : LEAST_NS_OF_LESSER_TRACK) ||
         ns / LEAST_TICKS < facts->tick_ns ||
         (double)ns < least_width(layout) * layout->columns.width)
         return FALSE;

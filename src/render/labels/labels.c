@@ -141,8 +141,8 @@ static gboolean is_caller(const RlLabels *labels, const RlLabelRow *above, const
            rl_track_call(track, row->rank, box->index)->enter;
 }
 
-/* Text under a call reads as its callee. Text under such text would read as a stack, so only the
- * outermost is written. */
+/* A label in the blank beneath another call would pass for that call's callee, and so would one
+ * beneath another such label. So the room ends where the rows above have either. */
 RlPixelSpan rl_room_beside(const RlLabels *labels, const RlLabelRow *row, const RlBox *box,
                            gboolean under_callers)
 {

@@ -10,7 +10,9 @@
 #define WIDEST_ROUND 240
 #define JUDGED_ROUNDS 16U
 #define WIDE_BOX 120
-/* The percentage of a run that its boxes must fill to bear its label, and to do so by choice. */
+#define WIDEST_SEQUENCE_TEXT 220
+/* Percentages of a run's width that its boxes fill. Below the first, its label cannot lie on them.
+ * Below the second, it goes after them if there is plenty of room there. */
 #define LEAST_FILL 22
 #define SOLID_FILL 70
 #define MOST_NAMES 3U
@@ -171,7 +173,9 @@ static guint32 names_to_show(const Run *run)
 
 static RlNameForm describe_within(RlPainter *painter, const Run *run, int room)
 {
-    /* A sequence's label leaves some of its boxes to be seen, as long as it can name one. */
+    /* A sequence's label drops names to leave most of its boxes to be seen. */
+    if (run->repeat.period > 1)
+        room = MIN(room, WIDEST_SEQUENCE_TEXT);
     const int modest =
         run->repeat.period > 1 ? MIN(room, (run->span.right - run->span.left) / 2) : room;
     guint32 shown = names_to_show(run);
@@ -179,23 +183,6 @@ static RlNameForm describe_within(RlPainter *painter, const Run *run, int room)
     for (; !form.text && shown > 0; shown--)
         form = describe(painter, run, shown, FALSE, shown > 2 ? modest : room);
     return form;
-}
-
-/* The widest part of `room` that is clear of wide boxes. One
- * slow round of thousands can fill the view, and its calls must be seen. */
-static RlPixelSpan clear_of_wide_boxes(const RlLabelRow *row, RlPixelSpan room)
-{
-    RlPixelSpan widest = {room.left, room.left};
-    int left = room.left;
-    for (int i = 0; i <= row->count && left < room.right; i++) {
-        const RlBox *box = i < row->count ? &row->boxes[i] : NULL;
-        if (box && (box->kind == RL_BOX_DENSE || box->right - box->left < WIDE_BOX))
-            continue;
-        const int right = box ? MIN(box->left, room.right) : room.right;
-        widest = right - left > widest.right - widest.left ? (RlPixelSpan){left, right} : widest;
-        left = box ? MAX(left, box->right) : left;
-    }
-    return widest;
 }
 
 /* A box of the function that fills most of a span, or NULL; and the percentage that all fill. */
@@ -220,7 +207,8 @@ static const RlBox *find_ground(const RlLabelRow *row, RlPixelSpan span, guint *
     return ground;
 }
 
-/* Where much paper shows between the boxes, it is as pale as any width that was not measured. */
+/* The colour behind a run's label. It is paler if the boxes are sparse, so that they do not seem to
+ * be one long call. */
 static RlColour ground_colour(RlPainter *painter, RlBox box, guint fill)
 {
     if (fill < SOLID_FILL) {
@@ -239,13 +227,21 @@ static RlPixelSpan room_after(const RlLabels *labels, const RlLabelRow *row, con
     return run->repeat.period == 1 ? rl_room_beside(labels, row, box, TRUE) : (RlPixelSpan){0, 0};
 }
 
+/* Whether the box before a run is a match with no room for its own name. */
+static gboolean follows_bare_match(const RlLabelRow *row, const Run *run)
+{
+    guint32 at = 0;
+    RL_BISECT(at, (guint32)row->count, i, row->boxes[i].index < run->calls.first.index);
+    const RlBox *before = at > 0 ? &row->boxes[at - 1] : NULL;
+    return before && before->flags & RL_BOX_MATCH && before->right - before->left < NARROWEST_TEXT;
+}
+
 /* `from` is the first free column. */
 static void place_run(RlPainter *painter, const RlLabelRow *row, Run *run, int from)
 {
     const RlLabels *labels = painter->labels;
     const RlPixelSpan owner = {MAX(run->span.left, from), run->span.right};
-    const RlPixelSpan clear = clear_of_wide_boxes(
-        row, (RlPixelSpan){MAX(owner.left, 0), MIN(owner.right, labels->width)});
+    const RlPixelSpan clear = {MAX(owner.left, 0), MIN(owner.right, labels->width)};
     const RlPixelSpan within = {clear.left + RL_LABEL_PADDING, clear.right - RL_LABEL_PADDING},
                       after = room_after(labels, row, run);
     guint fill;
@@ -270,11 +266,13 @@ static void place_run(RlPainter *painter, const RlLabelRow *row, Run *run, int f
     }
     if (!form.text)
         return;
-    const int width = form.width + extra;
+    /* Next to such a match, the label would pass for the match's. */
+    const int width = form.width + extra,
+              left = free.left + (ground && follows_bare_match(row, run) ? (room - width) / 2 : 0);
     rl_labels_add(
         painter->labels,
         (RlLabel){.kind = ground ? RL_LABEL_RUN : RL_LABEL_BESIDE,
-                  .span = {free.left, free.left + width},
+                  .span = {left, left + width},
                   .owner = owner,
                   .y = row->y,
                   .calls = run->calls,
@@ -314,6 +312,38 @@ static guint64 caller_of_round(const RlCapture *capture, const Run *run, guint32
            rl_call_function(capture, rl_call_parent(capture, call));
 }
 
+/* Rounds `first` to `end` of a run, half-open. There must be at least one. */
+static Run part_of(const RlPainter *painter, Run run, guint32 first, guint32 end)
+{
+    run.calls.first.index += first * run.repeat.period;
+    run.repeat.times = end - first;
+    run.calls.count = run.repeat.times * run.repeat.period;
+    run.first = rl_capture_call(painter->capture, run.calls.first);
+    run.span = rl_calls_span(painter->labels->layout, run.calls);
+    return run;
+}
+
+/* A wide call has a label of its own, so the rounds on each side of it are counted apart. */
+static void place_parts(RlPainter *painter, const RlLabelRow *row, const Run *run, int from)
+{
+    guint32 first = 0;
+    for (int i = 0; i <= row->count; i++) {
+        guint32 end = run->repeat.times;
+        if (i < row->count) {
+            const RlBox *box = &row->boxes[i];
+            const guint32 place = box->index - run->calls.first.index;
+            if (box->right - box->left < WIDE_BOX || place >= run->calls.count)
+                continue;
+            end = place / run->repeat.period;
+        }
+        if (end > first + 1) {
+            Run part = part_of(painter, *run, first, end);
+            place_run(painter, row, &part, from);
+        }
+        first = end + 1;
+    }
+}
+
 /* A few rounds at either end that another function called are there by chance. Counting them would
  * put "31 ×" under "30 ×". */
 static void drop_strays(const RlPainter *painter, Run *run)
@@ -331,11 +361,7 @@ static void drop_strays(const RlPainter *painter, Run *run)
         first++;
     while (caller_of_round(capture, run, end - 1) != caller)
         end--;
-    run->calls.first.index += first * run->repeat.period;
-    run->repeat.times = end - first;
-    run->calls.count = run->repeat.times * run->repeat.period;
-    run->first = rl_capture_call(capture, run->calls.first);
-    run->span = rl_calls_span(painter->labels->layout, run->calls);
+    *run = part_of(painter, *run, first, end);
 }
 
 void rl_place_runs(RlPainter *painter, const RlLabelRow *row)
@@ -361,7 +387,7 @@ void rl_place_runs(RlPainter *painter, const RlLabelRow *row)
             continue;
         const int right = run.span.right;
         drop_strays(painter, &run);
-        place_run(painter, row, &run, from);
+        place_parts(painter, row, &run, from);
         from = right;
     }
 }

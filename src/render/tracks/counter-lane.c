@@ -84,7 +84,7 @@ static char *describe_lane(const RlLaneBox *lane, double first, double last, RlE
 {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s → %s", rl_value_text(first).text, rl_value_text(last).text);
-    if (view.lowest < view.highest && !rl_lane_leads(lane))
+    if (view.lowest < view.highest && !rl_lane_is_finding_counter(lane))
         g_string_append_printf(text, _(" · lowest %s, highest %s"), rl_value_text(view.lowest).text,
                                rl_value_text(view.highest).text);
     return g_string_free(text, FALSE);
@@ -94,13 +94,13 @@ static char *describe_lane(const RlLaneBox *lane, double first, double last, RlE
 static void paint_scale(RlPainter *painter, const RlLayout *layout, RlExtent view, double y,
                         int height)
 {
-    const double values[] = {view.lowest, view.highest};
     for (int i = 0; i < (view.lowest <= view.highest) + (view.lowest < view.highest); i++) {
-        const double line = y + chart_row(view, height, values[i]);
+        const double value = i == 0 ? view.lowest : view.highest,
+                     line = y + chart_row(view, height, value);
         rl_fill(painter, painter->theme->rule, RL_GUTTER_WIDTH, line, layout->columns.count, 1);
         rl_paint_text(painter, painter->theme->faint, RL_TITLE_LEFT,
                       line - (i == 0 ? RL_TEXT_BASELINE : RL_ROW_HEIGHT / 4),
-                      RL_GUTTER_WIDTH - RL_TITLE_LEFT, rl_value_text(values[i]).text);
+                      RL_GUTTER_WIDTH - RL_TITLE_LEFT, rl_value_text(value).text);
     }
 }
 
@@ -132,8 +132,8 @@ void rl_paint_counter_lane(RlPainter *painter, const RlLayout *layout, const RlL
     }
     const double top = rl_layout_y(layout, lane->top);
     const RlColour colour =
-        rl_lane_leads(lane) && scene->finding->fault ? theme->warning : theme->busy;
-    if (rl_lane_leads(lane))
+        rl_lane_is_finding_counter(lane) && scene->leading->fault ? theme->warning : theme->busy;
+    if (rl_lane_is_finding_counter(lane))
         paint_scale(painter, layout, view, top + CHART_TOP, height);
     fill_spans(painter, rl_mix(colour, theme->paper, 82), top + CHART_TOP, areas, count);
     fill_spans(painter, colour, top + CHART_TOP, bands, count);

@@ -8,8 +8,7 @@
 static guint32 fallback_track(const RlScene *scene)
 {
     const RlDataset *data = scene->data;
-    if (data->frames && rl_frames_count(data->frames) > 0 &&
-        rl_ranks_in_view(scene, data->frames->track) > 0)
+    if (rl_dataset_has_frames(data) && rl_ranks_in_view(scene, data->frames->track) > 0)
         return data->frames->track;
     guint32 found = RL_NONE;
     for (guint i = 0; i < scene->shown->len; i++) {
@@ -41,8 +40,7 @@ RlEvidence rl_evidence_find(const RlScene *scene)
     const guint32 track = evidence.count == 0 ? fallback_track(scene) : RL_NONE;
     if (track != RL_NONE)
         add_row(&evidence, track,
-                MIN(rl_first_telling_rank(scene, track, scene->from, scene->to),
-                    rl_ranks_in_view(scene, track) - 1));
+                MAX(rl_first_telling_rank(scene, track), rl_wrapper_ranks(scene, track)));
     return evidence;
 }
 
@@ -56,13 +54,10 @@ static gboolean drop_row(RlEvidence *evidence)
         RlEvidenceTrack *track = &evidence->tracks[i];
         const guint32 callers = track->own.first - track->rows.first,
                       callees = track->rows.count - track->own.count - callers;
-        /* Who made a call tells more than what it calls, but the last wrapper tells least. */
-        const gboolean wraps =
-            callers > 0 && track->wrappers > 0 && track->rows.first == track->wrappers;
-        const guint32 up = wraps ? G_MAXUINT32 : callers, down = CALLEE_DISTANCE * callees;
-        if (MAX(up, down) > distance) {
-            distance = MAX(up, down);
-            is_caller = up > down;
+        const guint32 down = CALLEE_DISTANCE * callees;
+        if (MAX(callers, down) > distance) {
+            distance = MAX(callers, down);
+            is_caller = callers > down;
             furthest = &track->rows;
         }
     }
@@ -78,8 +73,8 @@ void rl_evidence_fit(RlEvidence *evidence, const RlLayout *layout, guint32 most)
     for (guint i = 0; i < evidence->count; i++) {
         RlEvidenceTrack *track = &evidence->tracks[i];
         const guint32 top = track->own.first, bottom = top + track->own.count - 1;
-        track->wrappers = rl_wrapper_ranks(scene, track->track);
-        const guint32 first = CLAMP(track->wrappers, top - MIN(top, most), top);
+        const guint32 wrappers = rl_wrapper_ranks(scene, track->track);
+        const guint32 first = CLAMP(wrappers, top - MIN(top, most), top);
         const guint32 end =
             rl_readable_ranks(layout, track->track, bottom,
                               MIN(rl_ranks_in_view(scene, track->track), bottom + most + 1));

@@ -8,6 +8,7 @@
 #define CROWDED_ROWS 5U
 /* Telling hairlines from boxes costs as much as painting them. */
 #define MAX_EXAMINED_TRACKS 24U
+#define MOST_SKIPPED_RANKS 3U
 
 /* Rows are counted from the rank `first`. */
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
     guint32 readable;        /* 0 if that is not known */
     gboolean held;           /* its rows must not move */
     gboolean marked;         /* something in it is pointed at */
-    gboolean evidence;       /* it holds the finding's, and has been given its part of the room */
+    gboolean evidence;       /* it shows a finding, and fit_evidence() has chosen its rows */
 } Share;
 
 #define SHARE(shares, i) (&g_array_index(shares, Share, i))
@@ -81,14 +82,15 @@ static void aim_at_readable(const RlLayout *layout, GArray *shares, guint32 most
         else if (share->track == scene->visited && !pinned)
             share->rows = MAX(share->rows, readable_rows(layout, share, RL_NONE));
         else if (share->wanted > share->rows && examined++ < MAX_EXAMINED_TRACKS)
-            share->wanted = share->readable = readable_rows(layout, share, most);
+            share->wanted = share->readable =
+                readable_rows(layout, share, most + MOST_SKIPPED_RANKS);
         if (pinned)
             share->wanted =
                 MIN(share->wanted, (guint32)(layout->height - layout->top) / RL_ROW_HEIGHT / 3);
     }
 }
 
-static void restore_trunks(GArray *shares, gint64 room)
+static void restore_outer_ranks(GArray *shares, gint64 room)
 {
     for (guint i = 0; i < shares->len && room > 0; i++) {
         Share *share = SHARE(shares, i);
@@ -99,18 +101,38 @@ static void restore_trunks(GArray *shares, gint64 room)
     }
 }
 
-/* A track's trunk is the outer ranks that only lead to its work; `first` is the last of them. If
- * there is room for only one row, the rank below that says more. */
-static void skip_lone_trunks(GArray *shares)
+/* Whether most of a row is lambdas and the C++ library, other than its waits. */
+static gboolean is_plumbing(const RlLayout *layout, guint32 track, guint32 rank)
 {
-    for (guint i = 0; i < shares->len; i++) {
-        Share *share = SHARE(shares, i);
-        share->first += share->first > 0 && share->rows == 1 && share->readable > 1 &&
-                        !share->held && !share->marked;
+    const RlScene *scene = layout->scene;
+    if (!scene->data->frames)
+        return FALSE;
+    const RlRoles *roles = &scene->data->frames->roles;
+    g_autofree guint32 *starts = g_new(guint32, (gsize)layout->columns.count + 1);
+    g_autofree RlBox *boxes = g_new(RlBox, (gsize)layout->columns.count);
+    rl_columns_first_records(&layout->columns, &scene->axis, track, starts);
+    int lead = 0;
+    for (int i = rl_timeline_boxes(scene, &layout->columns, starts, track, rank, boxes); i-- > 0;) {
+        const gboolean plumbing = roles->flags[boxes[i].function] & RL_ROLE_PLUMBING &&
+                                  roles->uses[boxes[i].function] == RL_USE_WORK;
+        lead += (boxes[i].right - boxes[i].left) * (plumbing ? 1 : -1);
     }
+    return lead > 0;
 }
 
-/* The ranks that can be read are served first, then hairlines, then trunks. */
+/* A track with more readable ranks than rows spends none on wrappers and plumbing. */
+static void skip_dull_ranks(const RlLayout *layout, Share *share)
+{
+    if (share->held || share->marked || share->readable <= share->rows)
+        return;
+    const guint32 last = share->first + share->readable - share->rows,
+                  wrappers = rl_wrapper_ranks(layout->scene, share->track);
+    while (share->first < last &&
+           (share->first < wrappers || is_plumbing(layout, share->track, share->first)))
+        share->first++;
+}
+
+/* The ranks that can be read are served first, then hairlines, then those that fill the view. */
 static void share_out(const RlLayout *layout, GArray *shares, gint64 room)
 {
     const gboolean crowded = total_at(shares, 0) > room;
@@ -118,17 +140,9 @@ static void share_out(const RlLayout *layout, GArray *shares, gint64 room)
         aim_at_readable(layout, shares, crowded ? CROWDED_ROWS : (guint32)room);
         grow_to(shares, total_at(shares, 0) > room ? CROWDED_ROWS : level_for(shares, room), room);
     }
-    restore_trunks(shares, grow_to(shares, level_for(shares, room), room));
-    skip_lone_trunks(shares);
-}
-
-/* A track with no title has nothing to unfold it by. */
-static guint32 folded_ranks(const RlScene *scene, const RlLaneBox *lane)
-{
-    const guint32 wrappers = lane->header > 0 && !scene->view.tracks[lane->track].expanded
-                                 ? rl_wrapper_ranks(scene, lane->track)
-                                 : 0;
-    return wrappers > RL_SHORT_LEAD_IN ? wrappers : 0;
+    restore_outer_ranks(shares, grow_to(shares, level_for(shares, room), room));
+    for (guint i = 0; i < shares->len; i++)
+        skip_dull_ranks(layout, SHARE(shares, i));
 }
 
 static Share least_share(const RlScene *scene, const RlLaneBox *lane, gboolean held,
@@ -149,11 +163,13 @@ static Share least_share(const RlScene *scene, const RlLaneBox *lane, gboolean h
         share.evidence = TRUE;
     }
     if (ranks > 0) {
-        share.folded = folded_ranks(scene, lane);
+        /* A track with no title has nothing to unfold it by. */
+        if (lane->header > 0 && !scene->view.tracks[track].expanded)
+            share.folded = rl_folded_ranks(scene, track);
         if (!share.evidence)
-            least = rl_span_with(
-                least,
-                whole ? share.folded : rl_first_telling_rank(scene, track, scene->from, scene->to));
+            least =
+                rl_span_with(least, whole ? share.folded
+                                          : MAX(share.folded, rl_first_telling_rank(scene, track)));
     }
     share.first = held ? lane->first_rank : least.first;
     share.folded = MIN(share.folded, share.first);
@@ -167,12 +183,13 @@ static Share least_share(const RlScene *scene, const RlLaneBox *lane, gboolean h
 /* The finding's tracks, with as many rows as let them all be seen from the top of the window. */
 static RlEvidence fit_evidence(const RlLayout *layout)
 {
-    if (!layout->scene->finding)
+    if (!layout->scene->leading)
         return (RlEvidence){0};
     RlEvidence evidence = rl_evidence_find(layout->scene);
     double room = layout->height - layout->top -
                   (double)evidence.count * (RL_TRACK_HEADER_HEIGHT + RL_TRACK_MARGIN);
-    for (RlLaneBox lane = {0}; rl_layout_next_lane(layout, &lane) && rl_lane_leads(&lane);)
+    for (RlLaneBox lane = {0};
+         rl_layout_next_lane(layout, &lane) && rl_lane_is_finding_counter(&lane);)
         room -= lane.height;
     rl_evidence_fit(&evidence, layout, (guint32)MAX(room / RL_ROW_HEIGHT, 0));
     return evidence;
@@ -188,7 +205,7 @@ static void choose_rows(const RlLayout *layout, const RlLaneBox *held, double y,
     for (RlLaneBox lane = {0}; rl_layout_next_lane(layout, &lane);) {
         /* The counters at the end get what is left. */
         if (lane.track == RL_NONE) {
-            room -= lane.idle > 0 || rl_lane_leads(&lane) ? lane.height : 0;
+            room -= lane.idle > 0 || rl_lane_is_finding_counter(&lane) ? lane.height : 0;
             continue;
         }
         const double row = lane.next == held->next

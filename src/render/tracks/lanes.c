@@ -38,7 +38,7 @@ static gboolean changes_notably(const RlExtent *stretches)
            swing >= NOTABLE_SWING * MAX(fabs(all.lowest), fabs(all.highest));
 }
 
-static RlExtent extent_in(const RlScene *scene, const RlLaneBox *lane, RlMark from, RlMark to)
+RlExtent rl_lane_extent(const RlScene *scene, const RlLaneBox *lane, RlMark from, RlMark to)
 {
     const RlRange range = {from, to};
     return lane->series ? rl_series_extent(scene->counters, lane->series, &range)
@@ -49,9 +49,9 @@ static RlExtent extent_in(const RlScene *scene, const RlLaneBox *lane, RlMark fr
 /* Even a single leak matters, and no flicker hides it: the value never comes back. */
 static gboolean changes_for_good(const RlScene *scene, const RlLaneBox *lane, const RlRange *range)
 {
-    const RlExtent start = extent_in(scene, lane, range->from, range->from),
-                   later =
-                       extent_in(scene, lane, range->to, rl_range_whole(scene->data->capture).to);
+    const RlExtent start = rl_lane_extent(scene, lane, range->from, range->from),
+                   later = rl_lane_extent(scene, lane, range->to,
+                                          rl_range_whole(scene->data->capture).to);
     return later.lowest > start.highest || later.highest < start.lowest;
 }
 
@@ -64,20 +64,22 @@ static gboolean says_something(const RlScene *scene, const RlAxis *axis, const R
     RlMark left = range->from;
     for (int i = 1; i <= STRETCHES; i++) {
         const RlMark right = i < STRETCHES ? rl_axis_mark(axis, from + i * step) : range->to;
-        stretches[i - 1] = extent_in(scene, lane, left, right);
+        stretches[i - 1] = rl_lane_extent(scene, lane, left, right);
         left = right;
     }
     return changes_notably(stretches) || (lane->counter && changes_for_good(scene, lane, range));
 }
 
-/* Start-up sets every count going, so where there are frames only they are judged. */
+/* Nearly every counter rises during start-up. So in a capture with frames, a counter is judged only
+ * from the first frame to the last. */
 GHashTable *rl_quiet_lanes(const RlScene *scene)
 {
     const RlDataset *data = scene->data;
     const RlAxis axis = {data->capture, RL_AXIS_TIME, data->track};
-    const guint32 frames = data->frames ? rl_frames_count(data->frames) : 0;
-    const RlRange range = frames > 0 ? rl_frames_range(data->frames, data->capture, 0, frames - 1)
-                                     : rl_range_whole(data->capture);
+    const RlRange range =
+        rl_dataset_has_frames(data)
+            ? rl_frames_range(data->frames, data->capture, 0, rl_frames_count(data->frames) - 1)
+            : rl_range_whole(data->capture);
     const GPtrArray *series = data->capture->facts->series;
     GHashTable *quiet = g_hash_table_new(NULL, NULL);
     for (guint i = 0; scene->counters && i < scene->counters->counters->len; i++) {
@@ -150,7 +152,8 @@ RlRankSpan rl_marked_ranks(const RlScene *scene, guint32 track, guint32 ranks)
     return marked;
 }
 
-guint32 rl_first_telling_rank(const RlScene *scene, guint32 track, double left, double right)
+/* How many outer ranks have one call for nearly all of the thread's time between two positions. */
+static guint32 filled_ranks(const RlScene *scene, guint32 track, double left, double right)
 {
     const RlAxis *axis = &scene->axis;
     const RlTrack *calls = rl_capture_track(scene->data->capture, track);
@@ -159,25 +162,35 @@ guint32 rl_first_telling_rank(const RlScene *scene, guint32 track, double left, 
                  margin = (to - from) * (1 - RL_WRAPPER_SHARE) / 2;
     const RlRecords most = {rl_axis_record(axis, track, from + margin, 0),
                             rl_axis_record(axis, track, to - margin, 0)};
-    guint32 trunk = 0;
-    RL_BISECT(trunk, MIN(rl_track_depth(calls, most.first), rl_track_depth(calls, most.end)), rank,
+    guint32 count = 0;
+    RL_BISECT(count, MIN(rl_track_depth(calls, most.first), rl_track_depth(calls, most.end)), rank,
               rl_records_calls(scene->data->capture, track, rank, most).count == 1);
-    return MAX(trunk, 1) - 1;
+    return count;
+}
+
+guint32 rl_first_telling_rank(const RlScene *scene, guint32 track)
+{
+    return MAX(filled_ranks(scene, track, scene->from, scene->to), 1) - 1;
 }
 
 /* A call that only fills the view may be what the view is about, so it must fill the track too. */
 guint32 rl_wrapper_ranks(const RlScene *scene, guint32 track)
 {
-    const guint32 in_view = rl_first_telling_rank(scene, track, scene->from, scene->to),
-                  in_all = rl_first_telling_rank(scene, track, 0, rl_axis_end(&scene->axis));
-    return MIN(in_view, in_all);
+    const guint32 in_view = filled_ranks(scene, track, scene->from, scene->to),
+                  in_all = filled_ranks(scene, track, 0, rl_axis_end(&scene->axis)),
+                  ranks = rl_ranks_in_view(scene, track);
+    return MIN(MIN(in_view, in_all), MAX(ranks, 1) - 1);
 }
 
-static guint32 lead_in(const RlScene *scene, guint32 track, guint32 ranks)
+/* A finding needs none of them. Elsewhere the last one names the thread's job, and a few more are
+ * not worth folding. */
+guint32 rl_folded_ranks(const RlScene *scene, guint32 track)
 {
-    const guint32 first = rl_wrapper_ranks(scene, track);
-    /* Of a thread that only waits, the stack is all there is to see. */
-    return first > RL_SHORT_LEAD_IN && first + 1 < ranks ? first : 0;
+    const RlFinding *finding = scene->leading;
+    const guint32 wrappers = rl_wrapper_ranks(scene, track);
+    if (finding && (track == finding->call.track || track == finding->waiter.track))
+        return wrappers;
+    return wrappers > RL_SHORT_LEAD_IN + 1 ? wrappers - 1 : 0;
 }
 
 static void trim_tracks(const RlLayout *layout, RlLanes *lanes, gboolean readable_only)
@@ -199,11 +212,13 @@ static void trim_tracks(const RlLayout *layout, RlLanes *lanes, gboolean readabl
         } else if (!expanded && readable_only && rows > FEW_ROWS &&
                    lane.next <= MAX_EXAMINED_TRACKS) {
             ranks = rl_readable_ranks(layout, lane.track, 0, lane.ranks);
-            if (marked.count == 0 && scene->shown->len > 1)
-                lanes->firsts[lane.track] = lead_in(scene, lane.track, ranks);
+            const guint32 folded = rl_folded_ranks(scene, lane.track);
+            /* Of a thread that only waits, the wrappers are all there is to see. */
+            if (marked.count == 0 && scene->shown->len > 1 && folded + 1 < ranks)
+                lanes->firsts[lane.track] = folded;
         }
         lanes->rows[lane.track] = MAX(MAX(ranks, marked.first + marked.count), 1);
-        lanes->led_in |= lanes->firsts[lane.track] > 0;
+        lanes->folded |= lanes->firsts[lane.track] > 0;
         lanes->trimmed |= lanes->rows[lane.track] < lane.ranks;
     }
 }
@@ -216,7 +231,7 @@ static void keep_evidence(const RlLayout *layout, RlLanes *lanes, guint32 most)
         const RlEvidenceTrack *track = &evidence.tracks[i];
         lanes->firsts[track->track] = track->rows.first;
         lanes->rows[track->track] = track->rows.first + track->rows.count;
-        lanes->led_in |= track->rows.first > 0;
+        lanes->folded |= track->rows.first > 0;
         lanes->trimmed |= lanes->rows[track->track] < rl_ranks_in_view(layout->scene, track->track);
     }
     lanes->evidence = TRUE;
@@ -248,9 +263,10 @@ RlLanes *rl_lanes_choose(const RlScene *scene, const RlRange *range, int width, 
             continue;
         lanes->rows[lane.number] =
             choice & RL_LANES_ALL_COUNTERS ||
-            (choice & RL_LANES_EVIDENCE && rl_lane_leads(&lane)) ||
+            (choice & RL_LANES_EVIDENCE && rl_lane_is_finding_counter(&lane)) ||
             (choice & RL_LANES_NOTABLE_COUNTERS &&
-             (rl_lane_leads(&lane) || says_something(scene, &scene->axis, &lane, range)));
+             (rl_lane_is_finding_counter(&lane) ||
+              says_something(scene, &scene->axis, &lane, range)));
         lanes->n_counters += lanes->rows[lane.number];
     }
     return lanes;

@@ -142,16 +142,16 @@ static const char *take_counter(const RlScene *scene, guint index, RlLaneBox *la
     lane->number = capture->tracks->len + index;
     lane->counter = index < counters ? scene->counters->counters->pdata[index] : NULL;
     lane->series = index < counters ? NULL : capture->facts->series->pdata[index - counters];
-    return lane->counter ? lane->counter->name : lane->series->name;
+    return index < counters ? lane->counter->name : lane->series->name;
 }
 
-static void measure_finding_counter(const RlScene *scene, RlLaneBox *lane)
+gboolean rl_lane_find_counter(const RlScene *scene, const char *name, RlLaneBox *lane)
 {
-    const char *wanted = scene->finding ? scene->finding->counter : NULL;
     const guint count = count_counters(scene) + scene->data->capture->facts->series->len;
-    for (guint i = 0; wanted && i < count && lane->height == 0; i++)
-        if (g_str_equal(take_counter(scene, i, lane), wanted))
-            lane->height = RL_TALL_COUNTER_HEIGHT;
+    for (guint i = 0; name && i < count; i++)
+        if (g_str_equal(take_counter(scene, i, lane), name))
+            return TRUE;
+    return FALSE;
 }
 
 static void measure_counter(const RlLayout *layout, guint index, RlLaneBox *lane)
@@ -160,8 +160,9 @@ static void measure_counter(const RlLayout *layout, guint index, RlLaneBox *lane
     const char *name = take_counter(scene, index, lane);
     GHashTable *quiet = layout->trimmed ? NULL : scene->heights.quiet;
     if ((lane->series || lane->counter->has_lane) &&
-        !(scene->finding && g_strcmp0(name, scene->finding->counter) == 0) &&
-        !(quiet && g_hash_table_contains(quiet, rl_lane_values(lane))))
+        !(scene->leading && g_strcmp0(name, scene->leading->counter) == 0) &&
+        !(quiet && g_hash_table_contains(quiet, lane->counter ? (gconstpointer)lane->counter
+                                                              : lane->series)))
         lane->height = RL_COUNTER_HEIGHT;
 }
 
@@ -184,7 +185,8 @@ gboolean rl_layout_next_lane(const RlLayout *layout, RlLaneBox *lane)
             break;
         *lane = (RlLaneBox){.next = place + 1, .top = lane->top + lane->height, .track = RL_NONE};
         if (place == 0) {
-            measure_finding_counter(scene, lane);
+            if (scene->leading && rl_lane_find_counter(scene, scene->leading->counter, lane))
+                lane->height = RL_TALL_COUNTER_HEIGHT;
         } else if (place == idle_row) {
             lane->idle = layout->trimmed ? 0 : scene->n_idle;
             lane->header = RL_TRACK_HEADER_HEIGHT;

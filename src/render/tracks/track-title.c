@@ -43,8 +43,7 @@ static void paint_activity(RlPainter *painter, const RlLayout *layout, guint32 t
                                   floor(pixels->first / ACTIVITY_STEP),
                                   pixels->width * ACTIVITY_STEP};
     const double left = RL_GUTTER_WIDTH + steps.first * ACTIVITY_STEP - pixels->first;
-    const guint32 wrappers = rl_wrapper_ranks(layout->scene, track),
-                  trunk = wrappers > 0 ? wrappers + 1 : 0;
+    const guint32 wrappers = rl_wrapper_ranks(layout->scene, track);
     g_autofree guint32 *starts = g_new(guint32, (gsize)steps.count + 1);
     rl_columns_first_records(&steps, &layout->scene->axis, track, starts);
     for (gboolean busy = FALSE; busy <= TRUE; busy++) {
@@ -54,7 +53,7 @@ static void paint_activity(RlPainter *painter, const RlLayout *layout, guint32 t
             while (end < steps.count && (starts[end + 1] > starts[end]) == busy)
                 end++;
             const double x = MAX(left + first * ACTIVITY_STEP, RL_GUTTER_WIDTH);
-            if (busy || rl_track_depth(calls, starts[first]) > trunk)
+            if (busy || rl_track_depth(calls, starts[first]) > wrappers)
                 cairo_rectangle(painter->cr, x, y, left + end * ACTIVITY_STEP - x, ACTIVITY_HEIGHT);
         }
         rl_fill_path(painter, rl_mix(painter->theme->busy, painter->theme->paper, busy ? 45 : 82));
@@ -113,13 +112,9 @@ static char *describe_ranks(const RlLayout *layout, const RlLaneBox *lane)
         return NULL;
     if (scene->view.tracks[lane->track].expanded && !layout->trimmed)
         return g_strdup(_("all ranks shown"));
-    const guint32 ranks = rl_ranks_in_view(scene, lane->track),
-                  above = MIN(lane->first_rank, ranks);
-    const guint32 wrappers =
-        above > 0 && above - 1 <= rl_first_telling_rank(scene, lane->track, scene->from, scene->to)
-            ? above
-            : 0;
-    const guint32 others = rl_lane_left_out(lane, ranks) - wrappers;
+    const guint32 outer = lane->first_rank > 0 ? rl_wrapper_ranks(scene, lane->track) : 0,
+                  wrappers = MIN(lane->first_rank, outer),
+                  others = rl_lane_left_out(lane, rl_ranks_in_view(scene, lane->track)) - wrappers;
     GString *text = g_string_new(NULL);
     if (wrappers > 0)
         g_string_printf(text,

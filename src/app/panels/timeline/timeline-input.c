@@ -1,6 +1,5 @@
 /* What the pointer does on the timeline: the wheel, dragging, clicking, touch and the tooltip. */
 #include <math.h>
-#include <rankline/render/between-calls.h>
 
 #include "app/panels/frames/frame-tooltip.h"
 #include "app/state/actions.h"
