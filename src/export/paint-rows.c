@@ -78,8 +78,8 @@ static int paint_row(RlPainter *painter, const Columns *columns, const RlPainted
                            rl_text_width(painter, row->detail) > left;
     int y = top + (row->set_apart ? 2 * LINE_GAP : 0);
     if (row->whole && name_width > room) {
-        y += LINE_GAP +
-             rl_paint_paragraph(painter, row->ink, 0, y + LINE_GAP, columns->width, FALSE, name);
+        y +=
+            LINE_GAP + rl_paint_paragraph(painter, row->ink, 0, y + LINE_GAP, columns->width, name);
     } else {
         rl_paint_weighted_text(painter, row->ink, x, y, room, name, row->bold);
         if (row->detail && !below && left >= MIN_DETAIL_WIDTH)
@@ -91,7 +91,7 @@ static int paint_row(RlPainter *painter, const Columns *columns, const RlPainted
     y += RL_ROW_HEIGHT;
     if (below)
         y += 2 + rl_paint_paragraph(painter, painter->theme->faint, INDENT, y,
-                                    columns->width - INDENT, FALSE, row->detail);
+                                    columns->width - INDENT, row->detail);
     return y - top;
 }
 

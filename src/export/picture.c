@@ -206,8 +206,7 @@ static gboolean paint_body(RlPainter *painter, const RlPage *page, int width, He
     if (picture->kind == RL_PICTURE_FLAME) {
         g_autofree char *subtitle = rl_caption_subtitle(picture);
         advance(painter, y,
-                rl_paint_paragraph(painter, painter->theme->faint, 0, 0, width, FALSE, subtitle) +
-                    GAP);
+                rl_paint_paragraph(painter, painter->theme->faint, 0, 0, width, subtitle) + GAP);
     }
     if (page->finding)
         advance(painter, y,

@@ -5,7 +5,6 @@
 #include "painter-private.h"
 
 #define FONT "Sans 12px"
-#define HEADING_FONT "Sans Bold 16px"
 #define ELLIPSIS 0x2026U
 #define MAX_LINE_CHARACTERS 400
 #define MAX_PARAGRAPH_CHARACTERS 4000
@@ -197,11 +196,9 @@ double rl_paint_text(RlPainter *painter, RlColour colour, double x, double y, do
 }
 
 int rl_paint_paragraph(RlPainter *painter, RlColour colour, int x, int y, int width,
-                       gboolean heading, const char *text)
+                       const char *text)
 {
-    use_font(painter, heading ? HEADING_FONT : FONT);
     const int height = lay_out(painter, text, width, TRUE).height;
     show_layout(painter, colour, x, y);
-    use_font(painter, FONT);
     return height;
 }

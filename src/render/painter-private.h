@@ -164,7 +164,7 @@ char *rl_fit_name(RlPainter *painter, const char *name, double room, gboolean bo
 
 /* A wrapped paragraph. Returns its height. */
 int rl_paint_paragraph(RlPainter *painter, RlColour colour, int x, int y, int width,
-                       gboolean heading, const char *text);
+                       const char *text);
 
 /* Paints one row of boxes over `width` columns from `x`. Their names are for labels/labels.h. */
 void rl_paint_boxes(RlPainter *painter, int x, int y, int width, const RlBox *boxes, int count);

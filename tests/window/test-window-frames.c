@@ -31,10 +31,9 @@ static void assert_explains(RlWindow *window, guint32 index)
     RlTableView *table = find_widget(window, "table");
     g_autofree char *sentence = g_strdup_printf("Frame %u took", index + 1);
     g_assert_cmpuint(rl_scene_selected_frame(scene_of(window)), ==, index);
-    WAIT_FOR(shows_text(find_widget(window, "explanation"), sentence) &&
-             selected_row(table) == index);
-    g_assert_cmpuint(rl_table_view_get_table(table)->n_rows, ==,
-                     rl_frames_count(scene_of(window)->data->frames));
+    WAIT_FOR(
+        shows_text(find_widget(window, "explanation"), sentence) && selected_row(table) == index &&
+        rl_table_view_get_table(table)->n_rows == rl_frames_count(scene_of(window)->data->frames));
 }
 
 static void assert_cursor(GtkWidget *widget, const char *name)

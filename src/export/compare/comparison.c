@@ -30,7 +30,7 @@ static int paint_flame(RlPainter *page, const RlPicture *picture, int width, gbo
     int y = height + 4;
     y += rl_paint_change_legend(page, y, width);
     y += rl_paint_paragraph(
-        page, page->theme->faint, 0, y, width, FALSE,
+        page, page->theme->faint, 0, y, width,
         !rl_comparison_has_times(picture->comparison)
             ? _("Each path is as wide as its share in the profile where that is larger.")
             : _("Each path is as wide as its busy time in the capture where that is longer."));

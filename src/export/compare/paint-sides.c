@@ -178,7 +178,7 @@ int rl_paint_sides(RlPainter *painter, RlPainter *earlier, const RlSides *sides,
     }
     if (sides->remark)
         y += 3 + rl_paint_paragraph(painter, painter->theme->faint, gutter, y + 3, width - gutter,
-                                    FALSE, sides->remark);
+                                    sides->remark);
     return y;
 }
 

@@ -280,6 +280,6 @@ int rl_paint_outline(RlPainter *painter, const RlScene *scene, const RlOutline *
     g_autofree char *key = rl_outline_rows_key(outline->paths, rows);
     if (key)
         height += 4 + rl_paint_paragraph(painter, painter->theme->faint, PADDING, height + 4,
-                                         width - 2 * PADDING, FALSE, key);
+                                         width - 2 * PADDING, key);
     return height;
 }
