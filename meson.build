@@ -78,6 +78,22 @@ programs = [
 if get_option('gui')
   programs += executable('rankline', 'src/app/main.c', c_args: strict, dependencies: app, install: true)
 endif
+khronos = get_option('khronos_xml')
+has_recorder = import('fs').exists(khronos / 'egl.xml') and not get_option('fuzz')
+if has_recorder
+  subdir('src/record')
+  programs += executable('rankline-record', record_sources,
+    c_args: strict,
+    link_with: record_library,
+    dependencies: record_dependencies,
+    override_options: record_options,
+    install: true,
+    install_rpath: record_folder,
+  )
+  install_man('data/rankline-record.1')
+else
+  message('rankline-record is left out. It needs -Dkhronos_xml=FOLDER, with egl.xml, gl.xml and glx.xml.')
+endif
 simulator = executable('rankline-simulate', 'src/simulate/main.c', c_args: strict, dependencies: simulate)
 programs += simulator
 example = custom_target('example.database',
@@ -87,6 +103,8 @@ example = custom_target('example.database',
 )
 
 headless = find_program('build-aux/headless')
+subdir('tests')
+
 # The second condition always holds with the first. It tells meson that newer features are meant.
 if get_option('gui') and meson.version().version_compare('>= 1.0')
   # All that running from the build folder needs, without the tests.
@@ -97,10 +115,8 @@ if get_option('gui') and meson.version().version_compare('>= 1.0')
   ]
   benchmark('targets', headless,
     args: [files('tests/benchmark/benchmark.py'), meson.project_build_root()],
-    depends: [programs, probes, schemas],
+    depends: [programs, probes, schemas, get_variable('record_client', [])],
     timeout: 0,
     verbose: true,
   )
 endif
-
-subdir('tests')

@@ -8,6 +8,14 @@
     <glob pattern="*_profile.database"/>
     <glob pattern="*-excerpt.database"/>
   </mime-type>
+  <mime-type type="application/x-rankline-recording">
+    <comment>Recording of OpenGL ES calls</comment>
+    <comment xml:lang="ru">Запись вызовов OpenGL ES</comment>
+    <icon name="org.rankline.Rankline"/>
+    <magic>
+      <match type="string" offset="0" value="\004RLS"/>
+    </magic>
+  </mime-type>
   <mime-type type="application/x-chrome-trace+json">
     <comment>Chrome trace</comment>
     <comment xml:lang="ru">Трасса Chrome</comment>

@@ -67,6 +67,7 @@ void assert_shown(const RlScene *whole, const RlFinding *finding)
     const RlPicture picture = {.scene = scene, .width = 900, .parts = RL_PART_FINDING};
     g_autoptr(RlPage) page = rl_page_new(&picture, NULL);
     g_assert_cmpstr(page->finding, ==, finding->text);
+    g_assert_cmpstr(page->advice, ==, finding->advice);
 }
 
 char *found_text(const Found *found)
@@ -79,6 +80,8 @@ char *found_text(const Found *found)
         g_string_append_printf(text, "\n%s %s · %s: %s [%s] {%s}", finding->fault ? "!" : "·",
                                finding->title, finding->figure, finding->text, path ? path : "",
                                frames);
+        if (finding->advice)
+            g_string_append_printf(text, " Advice: %s", finding->advice);
     }
     return g_string_free(text, FALSE);
 }

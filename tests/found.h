@@ -29,7 +29,7 @@ void assert_frames(const RlFinding *finding, const char *expected);
 void assert_shown(const RlScene *whole, const RlFinding *finding);
 
 /* The verdict, and then a line for each finding, with "!" for a fault and "·" for a remark:
- * "! Title · figure: Sentence. [call > path] {frames}". The caller frees it. */
+ * "! Title · figure: Sentence. [call > path] {frames} Advice: Sentence.". The caller frees it. */
 char *found_text(const Found *found);
 
 /* A regular expression must match somewhere in `text`; after a leading "NOT ", nowhere. Several are

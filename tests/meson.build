@@ -3,7 +3,7 @@ exercise = files('fuzz/exercise.c')
 if get_option('fuzz')
   foreach format : [
     'chrome-json', 'container', 'database', 'folded', 'ftrace', 'function-graph', 'listing', 'perf-script',
-    'perfetto', 'uftrace',
+    'perfetto', 'rankline-record', 'uftrace',
   ]
     executable('fuzz-' + format, 'fuzz/target.c', exercise,
       c_args: format == 'container' ? [] : ['-DFUZZED_FORMAT="@0@"'.format(format)],
@@ -23,7 +23,7 @@ support = declare_dependency(
 )
 
 # The recorded programs are built by programs/record. These targets only tell clang-tidy their flags.
-foreach name, libraries : {'aquarium': ['egl', 'glesv2', 'x11'], 'ledger': ['zlib'], 'painters': ['egl', 'glesv2', 'threads'], 'profiler': [], 'sonar': ['zlib'], 'turnstile': ['threads']}
+foreach name, libraries : {'aquarium': ['egl', 'glesv2', 'x11'], 'lanterns': ['egl', 'glesv2', 'x11'], 'ledger': ['zlib'], 'painters': ['egl', 'glesv2', 'threads'], 'profiler': [], 'sonar': ['zlib'], 'turnstile': ['threads']}
   needed = []
   foreach library : libraries
     needed += dependency(library, required: false, disabler: true, include_type: 'system')
@@ -41,6 +41,7 @@ variables = environment({
 })
 if emulated != ''
   variables.set('RL_EMULATED', '1')
+  variables.set('RL_EMULATOR', meson.get_external_property('emulator'))
 endif
 if get_option('b_sanitize') != 'none'
   variables.set('RL_SANITIZED', '1')
@@ -70,6 +71,7 @@ suites = {
   'core/late-frames': {},
   'core/limits': {},
   'core/loops': {},
+  'core/mistakes': {},
   'core/model': {},
   'core/outline': {},
   'core/overview': {},
@@ -108,6 +110,10 @@ suites = {
 if get_option('gui')
   suites += {'window/call-list': {'dependencies': app}, 'window/mime': {'dependencies': app}}
 endif
+if has_recorder
+  subdir('record')
+  suites += {'record/record': {'depends': record_helpers}}
+endif
 # Debian 11's GLib prints a message of several lines as it is, which is not TAP.
 protocol = gio.version().version_compare('>= 2.74') ? 'tap' : 'exitcode'
 foreach suite, extra : suites
@@ -116,7 +122,7 @@ foreach suite, extra : suites
     dependencies: [support, extra.get('dependencies', [])],
     build_by_default: false,
   )
-  test(name, program, env: variables, depends: [programs, translations[0]], protocol: protocol, timeout: 300)
+  test(name, program, env: variables, depends: [programs, translations[0], extra.get('depends', [])], protocol: protocol, timeout: 300)
 endforeach
 
 if get_option('gui')

@@ -28,6 +28,7 @@
     <file>timeline.ui</file>
     <file>window.ui</file>
     <file>style.css</file>
+    <file>lanterns-example.xz</file>
     <file alias="icons/scalable/apps/org.rankline.Rankline.svg">org.rankline.Rankline.svg</file>
     <file alias="icons/scalable/actions/lower-pane-symbolic.svg">lower-pane-symbolic.svg</file>
     <file alias="icons/scalable/actions/side-pane-symbolic.svg">side-pane-symbolic.svg</file>

@@ -22,18 +22,42 @@ static void open_uri(GSimpleAction *action, GVariant *uri, gpointer window)
     open_file(window, file);
 }
 
-/* It is a file like any other, so that notes, reloading and Copy as Command can be tried too. */
-static void open_example(GSimpleAction *action, GVariant *unused, gpointer window)
+/* An example is a file like any other, so that notes, reloading and Copy as Command can be tried
+ * too. Where it cannot be written, opening it tells why. */
+static void open_example(gpointer window, const char *name,
+                         gboolean (*write)(const char *path, GError **error))
 {
     g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "rankline", NULL);
-    g_autoptr(GFile) file = g_file_new_build_filename(folder, "simulated-example.database", NULL);
+    g_autoptr(GFile) file = g_file_new_build_filename(folder, name, NULL);
     g_autoptr(GError) error = NULL;
     g_mkdir_with_parents(folder, 0700);
-    /* Where it cannot be written, opening it tells why. */
-    if (!rl_simulate_file(&(RlSimulation){.seed = 1, .calls = 60000, .tick_ns = RL_MS},
-                          g_file_peek_path(file), &error))
+    if (!write(g_file_peek_path(file), &error))
         g_message("%s", error->message);
     open_file(window, file);
+}
+
+static gboolean write_simulated(const char *path, GError **error)
+{
+    return rl_simulate_file(&(RlSimulation){.seed = 1, .calls = 60000, .tick_ns = RL_MS}, path,
+                            error);
+}
+
+static gboolean write_real(const char *path, GError **error)
+{
+    g_autoptr(GBytes) bytes = g_resources_lookup_data("/org/rankline/Rankline/lanterns-example.xz",
+                                                      G_RESOURCE_LOOKUP_FLAGS_NONE, error);
+    return bytes && g_file_set_contents(path, g_bytes_get_data(bytes, NULL),
+                                        (gssize)g_bytes_get_size(bytes), error);
+}
+
+static void open_simulated(GSimpleAction *action, GVariant *unused, gpointer window)
+{
+    open_example(window, "simulated-example.database", write_simulated);
+}
+
+static void open_real(GSimpleAction *action, GVariant *unused, gpointer window)
+{
+    open_example(window, "lanterns-example.xz", write_real);
 }
 
 /* The value holds files or text. */
@@ -124,7 +148,8 @@ void rl_window_add_opening(RlWindow *self)
 {
     static const GActionEntry actions[] = {
         RL_ACTION("open", choose, NULL), RL_ACTION("open-uri", open_uri, "s"),
-        RL_ACTION("example", open_example, NULL), RL_ACTION("paste", paste, NULL)};
+        RL_ACTION("example", open_simulated, NULL), RL_ACTION("real-example", open_real, NULL),
+        RL_ACTION("paste", paste, NULL)};
     g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
     gtk_menu_button_set_create_popup_func(self->recent_button, fill_recent_menu,
                                           rl_state_get_settings(self->state), NULL);

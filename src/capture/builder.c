@@ -5,12 +5,18 @@
 
 #include "builder-private.h"
 
-struct RlBuilder {
-    RlCapture *capture;
-    RlTrack *track;             /* the one being fed */
+/* A track that is being fed. */
+typedef struct {
+    RlTrack *track;
     guint32 depth, block_depth; /* after the waiting records, and before them */
     gint64 last_ns;             /* G_MININT64 before the track's first record */
     RlBatch waiting;            /* what does not yet fill a block */
+} Feed;
+
+struct RlBuilder {
+    RlCapture *capture;
+    Feed *feed;       /* the current one */
+    GPtrArray *feeds; /* of the tracks that are fed in turns, by number; or else of just one */
     GError *error;
 };
 
@@ -29,6 +35,8 @@ static RlBuilder *new_builder(RlFacts *facts)
     builder->capture->tracks = g_ptr_array_new_with_free_func((GDestroyNotify)rl_track_free);
     builder->capture->facts = facts;
     builder->capture->costs = g_new0(RlCosts *, 1);
+    builder->feeds = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(builder->feeds, builder->feed = g_new0(Feed, 1));
     return builder;
 }
 
@@ -55,6 +63,7 @@ RlBuilder *rl_builder_new_inferred(RlCapture *recorded)
 void rl_builder_free(RlBuilder *builder)
 {
     g_clear_pointer(&builder->capture, rl_capture_unref);
+    g_ptr_array_unref(builder->feeds);
     g_clear_error(&builder->error);
     g_free(builder);
 }
@@ -129,10 +138,10 @@ static void append_block(RlBuilder *builder, const RlBatch *batch)
     const guint32 functions = rl_names_count(&builder->capture->facts->functions);
     if (builder->error)
         return;
-    rl_builder_need(builder,
-                    rl_track_append_block(builder->track, batch, builder->block_depth, functions));
-    builder->block_depth += 2 * batch->calls - batch->count;
-    if (builder->track->n_ranks > RL_MAX_RANKS)
+    rl_builder_need(builder, rl_track_append_block(builder->feed->track, batch,
+                                                   builder->feed->block_depth, functions));
+    builder->feed->block_depth += 2 * batch->calls - batch->count;
+    if (builder->feed->track->n_ranks > RL_MAX_RANKS)
         rl_builder_refuse(builder, _("ranks"), RL_MAX_RANKS);
     if ((builder->capture->n_calls += batch->calls) > RL_MAX_CALLS)
         rl_builder_refuse(builder, _("calls"), RL_MAX_CALLS);
@@ -140,19 +149,20 @@ static void append_block(RlBuilder *builder, const RlBatch *batch)
 
 static void append_waiting(RlBuilder *builder)
 {
-    if (builder->waiting.count > 0)
-        append_block(builder, &builder->waiting);
-    rl_batch_empty(&builder->waiting);
+    if (builder->feed->waiting.count > 0)
+        append_block(builder, &builder->feed->waiting);
+    rl_batch_empty(&builder->feed->waiting);
 }
 
 void rl_builder_put(RlBuilder *builder, gint64 ns, guint32 function)
 {
-    if (function == RL_LEAVE && builder->depth == 0)
+    if (function == RL_LEAVE && builder->feed->depth == 0)
         return;
-    builder->last_ns = MAX(ns, builder->last_ns);
-    builder->depth = function == RL_LEAVE ? builder->depth - 1 : builder->depth + 1;
-    builder->track->n_records++;
-    if (rl_batch_push(&builder->waiting, builder->last_ns, function))
+    builder->feed->last_ns = MAX(ns, builder->feed->last_ns);
+    builder->feed->depth =
+        function == RL_LEAVE ? builder->feed->depth - 1 : builder->feed->depth + 1;
+    builder->feed->track->n_records++;
+    if (rl_batch_push(&builder->feed->waiting, builder->feed->last_ns, function))
         append_waiting(builder);
 }
 
@@ -160,39 +170,40 @@ void rl_builder_add(RlBuilder *builder, const RlBatch *batch)
 {
     if (batch->count == 0)
         return;
-    builder->last_ns = batch->ticks[batch->count - 1];
-    builder->depth += 2 * batch->calls - batch->count;
-    builder->track->n_records += batch->count;
-    if (builder->waiting.count == 0 && batch->count == RL_BLOCK_RECORDS) {
+    builder->feed->last_ns = batch->ticks[batch->count - 1];
+    builder->feed->depth += 2 * batch->calls - batch->count;
+    builder->feed->track->n_records += batch->count;
+    if (builder->feed->waiting.count == 0 && batch->count == RL_BLOCK_RECORDS) {
         append_block(builder, batch);
         return;
     }
     for (guint done = 0; done < batch->count;) {
-        done += rl_batch_append(&builder->waiting, batch, done);
-        if (builder->waiting.count == RL_BLOCK_RECORDS)
+        done += rl_batch_append(&builder->feed->waiting, batch, done);
+        if (builder->feed->waiting.count == RL_BLOCK_RECORDS)
             append_waiting(builder);
     }
 }
 
 guint32 rl_builder_ranks(const RlBuilder *builder)
 {
-    const RlDepthDelta waiting = rl_depth_delta(builder->waiting.enters, builder->waiting.count);
-    return MAX(builder->track->n_ranks, builder->block_depth + (guint8)waiting.highest);
+    const RlDepthDelta waiting =
+        rl_depth_delta(builder->feed->waiting.enters, builder->feed->waiting.count);
+    return MAX(builder->feed->track->n_ranks, builder->feed->block_depth + (guint8)waiting.highest);
 }
 
 guint32 rl_builder_records(const RlBuilder *builder)
 {
-    return builder->track->n_records;
+    return builder->feed->track->n_records;
 }
 
 guint32 rl_builder_depth(const RlBuilder *builder)
 {
-    return builder->depth;
+    return builder->feed->depth;
 }
 
 gint64 rl_builder_last_ns(const RlBuilder *builder)
 {
-    return builder->last_ns;
+    return builder->feed->last_ns;
 }
 
 static void mark(RlBuilder *builder, RlArray *marks, guint32 record)
@@ -202,37 +213,37 @@ static void mark(RlBuilder *builder, RlArray *marks, guint32 record)
 
 void rl_builder_abandon(RlBuilder *builder, gint64 ns)
 {
-    mark(builder, &builder->track->unfinished, builder->track->n_records);
+    mark(builder, &builder->feed->track->unfinished, builder->feed->track->n_records);
     rl_builder_put(builder, ns, RL_LEAVE);
     builder->capture->n_unfinished++;
 }
 
 static void abandon_all(RlBuilder *builder)
 {
-    while (builder->depth > 0 && !builder->error)
-        rl_builder_abandon(builder, builder->last_ns);
+    while (builder->feed->depth > 0 && !builder->error)
+        rl_builder_abandon(builder, builder->feed->last_ns);
 }
 
 void rl_builder_gap(RlBuilder *builder)
 {
     abandon_all(builder);
-    mark(builder, &builder->track->gaps, builder->track->n_records);
+    mark(builder, &builder->feed->track->gaps, builder->feed->track->n_records);
 }
 
 void rl_builder_flush(RlBuilder *builder)
 {
-    mark(builder, &builder->track->flushes, builder->track->n_records);
+    mark(builder, &builder->feed->track->flushes, builder->feed->track->n_records);
 }
 
 void rl_builder_args(RlBuilder *builder, guint32 label)
 {
-    RlTrack *track = builder->track;
+    RlTrack *track = builder->feed->track;
     rl_builder_need(builder, RL_APPEND(&track->args, RlArgs, track->n_records, label));
 }
 
 void rl_builder_take_instants(RlBuilder *builder, RlArray *instants)
 {
-    builder->track->instants = *instants;
+    builder->feed->track->instants = *instants;
     *instants = (RlArray){0};
 }
 
@@ -247,14 +258,14 @@ static RlArray take_marks(const RlTrack *track, RlArray *given)
 
 void rl_builder_take_marks(RlBuilder *builder, RlArray *gaps, RlArray *flushes)
 {
-    builder->track->gaps = take_marks(builder->track, gaps);
-    builder->track->flushes = take_marks(builder->track, flushes);
+    builder->feed->track->gaps = take_marks(builder->feed->track, gaps);
+    builder->feed->track->flushes = take_marks(builder->feed->track, flushes);
 }
 
 static void copy_kept_marks(RlBuilder *builder, const RlArray *from, RlArray *to,
                             gboolean only_kept)
 {
-    const RlBitset *kept = &builder->track->kept;
+    const RlBitset *kept = &builder->feed->track->kept;
     for (gsize i = 0; i < from->length; i++) {
         const guint32 record = RL_ITEMS(from, guint32)[i];
         if (!only_kept || rl_bitset_has(kept, record))
@@ -264,7 +275,7 @@ static void copy_kept_marks(RlBuilder *builder, const RlArray *from, RlArray *to
 
 void rl_builder_take_kept(RlBuilder *builder, const RlTrack *from, RlBitset *kept)
 {
-    RlTrack *to = builder->track;
+    RlTrack *to = builder->feed->track;
     to->kept = *kept;
     *kept = (RlBitset){0};
     to->left_out = !from;
@@ -287,13 +298,13 @@ static void copy_recorded_marks(RlBuilder *builder, const RlArray *from, RlArray
 void rl_builder_copy_recorded_marks(RlBuilder *builder)
 {
     const RlTrack *file = rl_capture_track(builder->capture->facts->recorded, 0);
-    copy_recorded_marks(builder, &file->gaps, &builder->track->gaps);
-    copy_recorded_marks(builder, &file->flushes, &builder->track->flushes);
+    copy_recorded_marks(builder, &file->gaps, &builder->feed->track->gaps);
+    copy_recorded_marks(builder, &file->flushes, &builder->feed->track->flushes);
 }
 
 void rl_builder_end_track(RlBuilder *builder)
 {
-    RlTrack *track = builder->track;
+    RlTrack *track = builder->feed->track;
     if (!track || track->rows)
         return;
     abandon_all(builder);
@@ -308,23 +319,37 @@ void rl_builder_begin_track(RlBuilder *builder, const char *name, gboolean async
     rl_builder_end_track(builder);
     if (builder->capture->tracks->len == RL_MAX_TRACKS)
         rl_builder_refuse(builder, _("tracks"), RL_MAX_TRACKS);
-    builder->track = g_new0(RlTrack, 1);
-    builder->track->name = name ? rl_text_safe(name, strlen(name)) : NULL;
-    builder->track->async = async;
-    builder->last_ns = G_MININT64;
-    g_ptr_array_add(builder->capture->tracks, builder->track);
+    builder->feed->track = g_new0(RlTrack, 1);
+    builder->feed->track->name = name ? rl_text_safe(name, strlen(name)) : NULL;
+    builder->feed->track->async = async;
+    builder->feed->last_ns = G_MININT64;
+    g_ptr_array_add(builder->capture->tracks, builder->feed->track);
+}
+
+void rl_builder_switch_track(RlBuilder *builder, guint32 number, const char *name)
+{
+    if (number == builder->feeds->len)
+        g_ptr_array_add(builder->feeds, g_new0(Feed, 1));
+    builder->feed = builder->feeds->pdata[number];
+    if (!builder->feed->track)
+        rl_builder_begin_track(builder, NULL, FALSE);
+    g_free(builder->feed->track->name);
+    builder->feed->track->name = rl_text_safe(name, strlen(name));
 }
 
 void rl_builder_set_process(RlBuilder *builder, guint32 process)
 {
-    builder->track->process = process;
+    builder->feed->track->process = process;
 }
 
 RlCapture *rl_builder_finish(RlBuilder *builder, GError **error)
 {
-    if (!builder->track)
+    if (!builder->feed->track)
         rl_builder_begin_track(builder, NULL, FALSE);
-    rl_builder_end_track(builder);
+    for (guint i = 0; i < builder->feeds->len; i++) {
+        builder->feed = builder->feeds->pdata[i];
+        rl_builder_end_track(builder);
+    }
     if (builder->error) {
         g_propagate_error(error, g_steal_pointer(&builder->error));
         return NULL;

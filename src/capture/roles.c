@@ -18,83 +18,82 @@ typedef struct {
     const char *const *names; /* a final star stands for any ending */
 } Row;
 
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 static const Row known[] = {
     /* Android's Vulkan loader leaves the prefix out. */
-    {SWAP, NAMES("eglSwapBuffers", "eglSwapBuffersWithDamage*", "eglSwapBuffersRegion*",
-                 "eglPostSubBufferNV", "veglSwapBuffers", "glXSwapBuffers", "glXSwapBuffersMscOML",
-                 "vkQueuePresentKHR", "QueuePresentKHR", "glfwSwapBuffers", "glutSwapBuffers",
-                 "SDL_GL_SwapWindow", "SDL_RenderPresent")},
-    {GPU, NAMES("glFinish", "glFinishFence*", "glClientWaitSync*", "eglWaitClient", "eglWaitGL",
-                "eglWaitNative", "eglClientWaitSync*", "glXWait*", "glXDelayBeforeSwapNV",
-                "vkWaitFor*", "vkWaitSemaphores*", "vkQueueWaitIdle", "vkDeviceWaitIdle",
-                "vkAcquireNextImage*", "WaitForFences", "WaitSemaphores*", "QueueWaitIdle",
-                "DeviceWaitIdle", "AcquireNextImage*", "dequeueBuffer", "waitForever",
-                "drmWaitVBlank", "screen_wait_vsync")},
-    {POSTS, NAMES("glFlush", "drmModePageFlip", "drmModeAtomicCommit", "screen_post_window",
-                  "SDL_UpdateWindowSurface", "XPutImage", "XShmPutImage")},
-    {SLEEP,
-     NAMES("sleep", "usleep", "nanosleep", "thrd_sleep", "g_usleep", "SDL_Delay", "gcoOS_Delay")},
-    {RL_ROLE_DEADLINE | SLEEP, NAMES("clock_nanosleep")},
-    {EVENT, NAMES("poll", "ppoll", "__poll_chk", "select", "pselect", "epoll_wait", "epoll_pwait*",
-                  "g_poll", "MsgReceive*", "sigwait", "sigtimedwait", "pause")},
-    {THREAD,
-     NAMES("gcoOS_Wait*", "pthread_cond_wait", "pthread_cond_timedwait", "pthread_cond_clockwait",
-           "pthread_barrier_wait", "pthread_join", "pthread_timedjoin*", "pthread_clockjoin_np",
-           "cnd_wait", "cnd_timedwait", "thrd_join", "sem_wait", "sem_timedwait", "sem_clockwait",
-           "wait", "wait3", "wait4", "waitid", "waitpid", "g_cond_wait*", "g_thread_join")},
+    {SWAP,
+     RL_NAMES("eglSwapBuffers", "eglSwapBuffersWithDamage*", "eglSwapBuffersRegion*",
+              "eglPostSubBufferNV", "veglSwapBuffers", "glXSwapBuffers", "glXSwapBuffersMscOML",
+              "vkQueuePresentKHR", "QueuePresentKHR", "glfwSwapBuffers", "glutSwapBuffers",
+              "SDL_GL_SwapWindow", "SDL_RenderPresent")},
+    {GPU, RL_NAMES("glFinish", "glFinishFence*", "glClientWaitSync*", "eglWaitClient", "eglWaitGL",
+                   "eglWaitNative", "eglClientWaitSync*", "glXWait*", "glXDelayBeforeSwapNV",
+                   "vkWaitFor*", "vkWaitSemaphores*", "vkQueueWaitIdle", "vkDeviceWaitIdle",
+                   "vkAcquireNextImage*", "WaitForFences", "WaitSemaphores*", "QueueWaitIdle",
+                   "DeviceWaitIdle", "AcquireNextImage*", "dequeueBuffer", "waitForever",
+                   "drmWaitVBlank", "screen_wait_vsync")},
+    {POSTS, RL_NAMES("glFlush", "drmModePageFlip", "drmModeAtomicCommit", "screen_post_window",
+                     "SDL_UpdateWindowSurface", "XPutImage", "XShmPutImage")},
+    {SLEEP, RL_NAMES("sleep", "usleep", "nanosleep", "thrd_sleep", "g_usleep", "SDL_Delay",
+                     "gcoOS_Delay")},
+    {RL_ROLE_DEADLINE | SLEEP, RL_NAMES("clock_nanosleep")},
+    {EVENT, RL_NAMES("poll", "ppoll", "__poll_chk", "select", "pselect", "epoll_wait",
+                     "epoll_pwait*", "g_poll", "MsgReceive*", "sigwait", "sigtimedwait", "pause")},
+    {THREAD, RL_NAMES("gcoOS_Wait*", "pthread_cond_wait", "pthread_cond_timedwait",
+                      "pthread_cond_clockwait", "pthread_barrier_wait", "pthread_join",
+                      "pthread_timedjoin*", "pthread_clockjoin_np", "cnd_wait", "cnd_timedwait",
+                      "thrd_join", "sem_wait", "sem_timedwait", "sem_clockwait", "wait", "wait3",
+                      "wait4", "waitid", "waitpid", "g_cond_wait*", "g_thread_join")},
     /* These can run the program's own code: a predicate, or a deferred task. */
-    {IDLE, NAMES("std::condition_variable::wait*", "std::condition_variable_any::wait*",
-                 "std::thread::join", "std::jthread::join")},
-    {RL_ROLE_WAIT | RL_ROLE_PACES, RL_USE_SLEEP, NAMES("std::this_thread::sleep_for")},
+    {IDLE, RL_NAMES("std::condition_variable::wait*", "std::condition_variable_any::wait*",
+                    "std::thread::join", "std::jthread::join")},
+    {RL_ROLE_WAIT | RL_ROLE_PACES, RL_USE_SLEEP, RL_NAMES("std::this_thread::sleep_for")},
     {RL_ROLE_WAIT | RL_ROLE_PACES | RL_ROLE_DEADLINE, RL_USE_SLEEP,
-     NAMES("std::this_thread::sleep_until")},
+     RL_NAMES("std::this_thread::sleep_until")},
     /* These seldom wait, but have waited if they are long. */
     {0, RL_USE_LOCK,
-     NAMES("pthread_mutex_lock", "pthread_rwlock_rdlock", "pthread_rwlock_wrlock", "mtx_lock",
-           "g_mutex_lock", "std::mutex::lock", "gcoOS_AcquireMutex")},
-    {0, RL_USE_IDLE, NAMES("std::__atomic_futex_unsigned_base::_M_futex_wait*")},
+     RL_NAMES("pthread_mutex_lock", "pthread_rwlock_rdlock", "pthread_rwlock_wrlock", "mtx_lock",
+              "g_mutex_lock", "std::mutex::lock", "gcoOS_AcquireMutex")},
+    {0, RL_USE_IDLE, RL_NAMES("std::__atomic_futex_unsigned_base::_M_futex_wait*")},
     /* These do not return: the time after them is another program's. */
-    {0, RL_USE_IDLE, NAMES("execl", "execle", "execlp", "execv", "execve", "execvp", "execvpe")},
+    {0, RL_USE_IDLE, RL_NAMES("execl", "execle", "execlp", "execv", "execve", "execvp", "execvpe")},
     {RL_ROLE_INPUT, RL_USE_WORK,
-     NAMES("read", "__read_chk", "readv", "recv", "__recv_chk", "recvfrom", "recvmsg", "accept",
-           "accept4", "fread", "fread_unlocked", "fgets", "fgets_unlocked", "__fgets_chk", "fgetc",
-           "getc", "getchar", "__uflow", "getline", "getdelim", "__getdelim", "scanf",
-           "__isoc99_scanf", "std::getline", "readline", "getch", "wgetch", "wget_wch",
-           "mq_receive")},
+     RL_NAMES("read", "__read_chk", "readv", "recv", "__recv_chk", "recvfrom", "recvmsg", "accept",
+              "accept4", "fread", "fread_unlocked", "fgets", "fgets_unlocked", "__fgets_chk",
+              "fgetc", "getc", "getchar", "__uflow", "getline", "getdelim", "__getdelim", "scanf",
+              "__isoc99_scanf", "std::getline", "readline", "getch", "wgetch", "wget_wch",
+              "mq_receive")},
     {RL_ROLE_EVENTS, RL_USE_WORK,
-     NAMES("g_main_context_iteration", "g_main_loop_run", "wl_display_dispatch",
-           "glfwWaitEvents*")},
-    {IDLE, NAMES("XNextEvent", "xcb_wait_for_event", "SDL_WaitEvent*")},
-    {RL_ROLE_BLOCKS, RL_USE_WORK, NAMES("gcoOS_DeviceControl", "ioctl", "drmIoctl", "devctl")},
+     RL_NAMES("g_main_context_iteration", "g_main_loop_run", "wl_display_dispatch",
+              "glfwWaitEvents*")},
+    {IDLE, RL_NAMES("XNextEvent", "xcb_wait_for_event", "SDL_WaitEvent*")},
+    {RL_ROLE_BLOCKS, RL_USE_WORK, RL_NAMES("gcoOS_DeviceControl", "ioctl", "drmIoctl", "devctl")},
     /* uftrace's names for time off the processor. */
-    {RL_ROLE_WAIT | RL_ROLE_SWITCH, RL_USE_PREEMPTED, NAMES("linux:schedule (pre-empted)")},
-    {RL_ROLE_WAIT | RL_ROLE_SWITCH, RL_USE_BLOCKED, NAMES("linux:schedule*")},
-    {IDLE_LOOP, NAMES("cpu_startup_entry", "cpu_idle_loop", "arch_cpu_idle", "cpu_do_idle",
-                      "default_idle*", "cpuidle_enter*", "intel_idle*", "acpi_idle*",
-                      "native_safe_halt", "pv_native_safe_halt")},
+    {RL_ROLE_WAIT | RL_ROLE_SWITCH, RL_USE_PREEMPTED, RL_NAMES("linux:schedule (pre-empted)")},
+    {RL_ROLE_WAIT | RL_ROLE_SWITCH, RL_USE_BLOCKED, RL_NAMES("linux:schedule*")},
+    {IDLE_LOOP, RL_NAMES("cpu_startup_entry", "cpu_idle_loop", "arch_cpu_idle", "cpu_do_idle",
+                         "default_idle*", "cpuidle_enter*", "intel_idle*", "acpi_idle*",
+                         "native_safe_halt", "pv_native_safe_halt")},
     {0},
 };
 
 /* Any program may have a function named schedule or do_idle, so these hold only in a capture that
  * has one of the kernel's unmistakable names too. */
 static const Row in_kernel[] = {
-    {RL_ROLE_WAIT, RL_USE_PREEMPTED, NAMES("preempt_schedule*")},
+    {RL_ROLE_WAIT, RL_USE_PREEMPTED, RL_NAMES("preempt_schedule*")},
     {RL_ROLE_WAIT, RL_USE_BLOCKED,
-     NAMES("schedule", "__schedule", "schedule_idle", "schedule_timeout*", "schedule_hrtimeout*",
-           "schedule_preempt_disabled", "io_schedule*")},
-    {IDLE, NAMES("futex_wait*", "pipe_read", "n_tty_read", "do_wait", "ep_poll", "do_sys_poll",
-                 "do_select", "do_sigtimedwait", "sigsuspend")},
-    {IDLE_LOOP, NAMES("do_idle", "cpu_idle")},
+     RL_NAMES("schedule", "__schedule", "schedule_idle", "schedule_timeout*", "schedule_hrtimeout*",
+              "schedule_preempt_disabled", "io_schedule*")},
+    {IDLE, RL_NAMES("futex_wait*", "pipe_read", "n_tty_read", "do_wait", "ep_poll", "do_sys_poll",
+                    "do_select", "do_sigtimedwait", "sigsuspend")},
+    {IDLE_LOOP, RL_NAMES("do_idle", "cpu_idle")},
     {0},
 };
 
 static const Row kernel_evidence[] = {
     {0, 0,
-     NAMES("finish_task_switch*", "rcu_note_context_switch", "schedule_timeout", "do_nanosleep",
-           "futex_wait_queue*", "cpu_startup_entry", "arch_cpu_idle", "__x64_sys_*",
-           "__arm64_sys_*", "__se_sys_*", "__do_sys_*")},
+     RL_NAMES("finish_task_switch*", "rcu_note_context_switch", "schedule_timeout", "do_nanosleep",
+              "futex_wait_queue*", "cpu_startup_entry", "arch_cpu_idle", "__x64_sys_*",
+              "__arm64_sys_*", "__se_sys_*", "__do_sys_*")},
     {0},
 };
 
@@ -112,6 +111,14 @@ static gboolean matches(const char *name, const char *pattern)
     /* A symbol's version may follow, and so may parameters or template arguments. But after a plain
      * word, as in select(Shape const&), those mark a C++ function of the program's own. */
     return strchr(whole[strspn(whole, "abcdefghijklmnopqrstuvwxyz")] ? "(<@" : "@", *name) != NULL;
+}
+
+gboolean rl_name_is_among(const char *name, const char *const *patterns)
+{
+    for (; *patterns; patterns++)
+        if (*name == **patterns && matches(name, *patterns))
+            return TRUE;
+    return FALSE;
 }
 
 /* As gcoOS_Free, gcLinkShaders or _ModuleConstructor. */
@@ -185,10 +192,8 @@ static RlRoleSet flags_by_spelling(const char *name)
 /* The first row that has the name, or the empty one that ends the table. */
 static const Row *find_row(const Row *rows, const char *name)
 {
-    for (; rows->names; rows++)
-        for (const char *const *pattern = rows->names; *pattern; pattern++)
-            if (*name == **pattern && matches(name, *pattern))
-                return rows;
+    while (rows->names && !rl_name_is_among(name, rows->names))
+        rows++;
     return rows;
 }
 

@@ -31,8 +31,10 @@ static void append_json(GString *out, const RlFinding *finding, const RlOptions 
                            finding->fault ? "true" : "false");
     rl_text_append_json(out, finding->title);
     rl_text_append_json(g_string_append(out, ", \"text\": "), finding->text);
-    g_string_append_printf(out, ", \"advice\": null, \"cost_ns\": %" G_GINT64_FORMAT,
-                           finding->cost_ns);
+    g_string_append(out, finding->advice ? ", \"advice\": " : ", \"advice\": null");
+    if (finding->advice)
+        rl_text_append_json(out, finding->advice);
+    g_string_append_printf(out, ", \"cost_ns\": %" G_GINT64_FORMAT, finding->cost_ns);
     append_strings(out, "path", finding->path);
     g_string_append(out, ", \"frames\": [");
     for (guint i = 0; i < finding->frames->len; i++)
@@ -50,6 +52,8 @@ static void append_text(GString *out, const RlFinding *finding, const RlOptions 
     g_autofree char *command = rl_options_command(options, file);
     g_string_append_printf(out, "\n%s %s · %s\n  %s", finding->fault ? "!" : "·", finding->title,
                            finding->figure, finding->text);
+    if (finding->advice)
+        g_string_append_printf(out, "\n  %s", finding->advice);
     if (path)
         g_string_append_printf(g_string_append(out, "\n  "), _("Call path: %s"), path);
     g_string_append_printf(out, "\n  %s\n", command);

@@ -267,6 +267,8 @@ static void take_words(RlPage *page, RlFinding *lead, const RlFinding *shown)
     if (page->parts & RL_PART_FINDING)
         page->finding = g_strdup(
             lead->frame == page->frame && page->frame != RL_NONE ? lead->text : shown->text);
+    if (page->parts & RL_PART_FINDING)
+        page->advice = lead->advice;
     if (page->parts & RL_PART_TABLE && shown->breakdown && shown->breakdown->count > 0)
         page->table = rl_breakdown_copy(shown->breakdown);
 }

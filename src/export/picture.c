@@ -96,6 +96,14 @@ static int paint_paragraph(RlPainter *painter, const RlPage *page, const Style *
     return size_of(layout).height;
 }
 
+static int paint_advice(RlPainter *painter, const RlPage *page, int width)
+{
+    g_autoptr(PangoLayout) layout = lay_out(painter, &sentence_style, width - GAP, 0, page->advice);
+    rl_fill(painter, painter->theme->selection, 0, 0, 2, size_of(layout).height);
+    show(painter, painter->theme->ink, GAP, 0, layout);
+    return size_of(layout).height;
+}
+
 /* A finding's title has its figure after it, and the file's name at the right. */
 static int paint_title(RlPainter *painter, const RlPage *page, int width)
 {
@@ -213,6 +221,8 @@ static gboolean paint_body(RlPainter *painter, const RlPage *page, int width, He
                 paint_paragraph(painter, page, &sentence_style, painter->theme->ink, width,
                                 page->finding) +
                     GAP);
+    if (page->advice)
+        advance(painter, y, paint_advice(painter, page, width) + GAP);
     if (picture->kind == RL_PICTURE_COMPARISON)
         advance(painter, y, rl_paint_comparison(painter, picture, width, &cut) + GAP);
     if (page->parts & RL_PART_FRAMES)

@@ -17,7 +17,7 @@ static const char style[] =
     ".picture{overflow-x:auto;margin:1em 0}.picture img{display:block;border:1px solid #e4e4e0;border-radius:8px}.caption{color:#63666a;margin:.3em 0 .6em}"
     "table{border-collapse:collapse;font-size:13px;margin-bottom:.8em}th,td{padding:.25em .6em;vertical-align:top;border-bottom:1px solid #e4e4e0}"
     ".text{text-align:left;overflow-wrap:anywhere;min-width:9em}.number{text-align:right;white-space:nowrap;font-variant-numeric:tabular-nums}"
-    "li{margin-bottom:.7em}li p{margin:0}.title{font-weight:600}.fault,.fault a{color:#b3261e}li .caption{font-size:13px;margin:0}"
+    "li{margin-bottom:.7em}li p{margin:0}li .advice{border-left:2px solid #3584e4;padding-left:.5em;margin:.2em 0}.title{font-weight:600}.fault,.fault a{color:#b3261e}li .caption{font-size:13px;margin:0}"
     "td[style]{background:linear-gradient(90deg,#cfe0f3 var(--bar),transparent 0)}"
     "pre{background:#f3f3f1;padding:.8em;white-space:pre-wrap;overflow-wrap:anywhere}";
 
@@ -71,6 +71,8 @@ static gboolean append_findings(const Report *report, GError **error)
         else
             rl_html_element(out, "p class=\"title\"", heading);
         rl_html_element(out, "p", finding->text);
+        if (finding->advice)
+            rl_html_element(out, "p class=\"advice\"", finding->advice);
         if (path)
             rl_html_element(out, "p class=\"caption\"", path);
         g_string_append(out, "</li>\n");

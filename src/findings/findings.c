@@ -131,10 +131,13 @@ static gboolean search_all(RlInquiry *inquiry, GError **error)
     return going && rl_progress_check(inquiry->profiler.progress, error);
 }
 
-/* The sort is stable, so the others stay in the order of their kinds. */
+/* Remarks with advice come next. The sort is stable, so the others stay in the order of their
+ * kinds. */
 static int faults_first(gconstpointer a, gconstpointer b)
 {
     const RlFinding *x = *(RlFinding *const *)a, *y = *(RlFinding *const *)b;
+    if (!x->fault && !y->fault)
+        return (y->advice != NULL) - (x->advice != NULL);
     return x->fault && y->fault ? RL_COMPARE(y->cost_ns, x->cost_ns) : y->fault - x->fault;
 }
 

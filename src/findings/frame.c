@@ -98,6 +98,8 @@ RlFinding *rl_finding_of_frame(const RlSubject *subject, guint32 index, gint64 b
     finding->frame = index;
     g_array_append_val(finding->frames, index);
     rl_finding_add_waiter(finding, &inquiry, contrast, cause);
+    if (finding->fault && !rl_finding_advise(finding, &self.typical, contrast, cause, error))
+        g_clear_pointer(&finding, rl_finding_unref);
     return finding;
 }
 

@@ -80,6 +80,13 @@ void rl_finding_add_waiter(RlFinding *finding, const RlInquiry *inquiry, const R
 void rl_finding_add_occurrence(RlFinding *finding, const RlFinding *example, gint64 from_ns,
                                gint64 to_ns, gint64 ns);
 
+/* Gives a finding about frames its advice, if its cause is a known mistake. Set its frame first. */
+gboolean rl_finding_advise(RlFinding *finding, const RlTypical *typical, const RlContrast *contrast,
+                           const RlCause *cause, GError **error);
+
+/* Adds a remark for each known mistake in typical frames, of which `frame` is one. */
+void rl_inquiry_add_mistakes(RlInquiry *inquiry, const RlContrast *contrast, guint32 frame);
+
 /* Adds `count` faults to the verdict, in the words of `format`. */
 void rl_inquiry_tally(RlInquiry *inquiry, const char *format, guint count);
 

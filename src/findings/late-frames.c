@@ -220,7 +220,8 @@ static gboolean add_caused(RlInquiry *inquiry, const RlLateGroup *group, RlFindi
     (*added)->frame = found.frame;
     (*added)->show = phase ? RL_SHOW_PATH : RL_SHOW_CALL;
     rl_finding_add_waiter(*added, inquiry, &found.contrast, &found.cause);
-    return add_occurrences(inquiry, *added, group, error);
+    return rl_finding_advise(*added, &inquiry->typical, &found.contrast, &found.cause, error) &&
+           add_occurrences(inquiry, *added, group, error);
 }
 
 static gboolean add_uncaused(RlInquiry *inquiry, const RlLateGroup *group, GError **error)

@@ -9,6 +9,7 @@ core_sources += files(
   'hot-spots.c',
   'late-frames.c',
   'leaks.c',
+  'mistakes.c',
   'outliers.c',
   'series.c',
   'stalls.c',

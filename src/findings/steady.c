@@ -190,6 +190,27 @@ static void note_rate(RlInquiry *inquiry)
                            _("There is no swap call, so frames are inferred from %s."), marker);
 }
 
+/* `middle` is a frame that shows it. */
+static gboolean add_typical(RlInquiry *inquiry, const RlContrast *contrast, guint32 middle,
+                            gboolean slow, GError **error)
+{
+    g_auto(RlCause) cause = {0};
+    if (slow && !rl_contrast_cause(contrast, 0, &cause, error))
+        return FALSE;
+    const char *excuse = slow ? find_excuse(inquiry, &cause) : NULL;
+    if (slow && !excuse)
+        add_fault(inquiry, contrast, &cause);
+    else
+        add_remark(inquiry, contrast, excuse);
+    RlFinding *finding = inquiry->found->pdata[inquiry->found->len - 1];
+    finding->frame = middle;
+    finding->show = RL_SHOW_PATH;
+    if (!finding->fault)
+        return TRUE;
+    rl_finding_add_waiter(finding, inquiry, contrast, &cause);
+    return rl_finding_advise(finding, &inquiry->typical, contrast, &cause, error);
+}
+
 gboolean rl_find_steady_cost(RlInquiry *inquiry, GError **error)
 {
     const RlTypical *typical = &inquiry->typical;
@@ -207,21 +228,9 @@ gboolean rl_find_steady_cost(RlInquiry *inquiry, GError **error)
     const RlProfile *profile = whole ? &typical->profile : &part;
     const double ns = mean_time(profile, RL_USES_ALL);
     g_auto(RlContrast) contrast = rl_contrast_of(profile, NULL, FALSE);
-    if (inquiry->slow_run || rl_contrast_change(&contrast, 0, RL_USES_ALL).excess_ns == 0 ||
-        (ns > (double)allowance) != slow)
-        return TRUE;
-    g_auto(RlCause) cause = {0};
-    if (slow && !rl_contrast_cause(&contrast, 0, &cause, error))
+    if (!inquiry->slow_run && rl_contrast_change(&contrast, 0, RL_USES_ALL).excess_ns > 0 &&
+        (ns > (double)allowance) == slow && !add_typical(inquiry, &contrast, middle, slow, error))
         return FALSE;
-    const char *excuse = slow ? find_excuse(inquiry, &cause) : NULL;
-    if (slow && !excuse)
-        add_fault(inquiry, &contrast, &cause);
-    else
-        add_remark(inquiry, &contrast, excuse);
-    RlFinding *finding = inquiry->found->pdata[inquiry->found->len - 1];
-    finding->frame = middle;
-    finding->show = RL_SHOW_PATH;
-    if (finding->fault)
-        rl_finding_add_waiter(finding, inquiry, &contrast, &cause);
+    rl_inquiry_add_mistakes(inquiry, &contrast, middle);
     return TRUE;
 }

@@ -23,6 +23,8 @@ BUILD = Path(sys.argv[1]).resolve()
 CLI = BUILD / "rankline-cli"
 CORE_PROBE = BUILD / "rankline-probe-core"
 WINDOW_PROBE = BUILD / "rankline-probe-window"
+RECORD: Command = [BUILD / "rankline-record", "-o", "recording"]
+CLIENT = BUILD / "tests/record/client"
 LARGEST = int(os.environ.get("RL_BENCHMARK_CALLS", 100_000_000))
 SHAPES = ["gles", "flat", "wide", "deep", "many"]
 CLOCKS = {"1 ms": 1_000_000, "fine": 1}
@@ -191,6 +193,26 @@ def judge_other_formats() -> None:
     judge_slower("JSON export on Spread", [*export, "--axis", "spread"], export, "the plain export", 2)
 
 
+def judge_recorder() -> None:
+    def added_ns(*recorder: str | Path) -> float:
+        return float(probe([*recorder, CLIENT, "time=1000000"])["call"]) - float(probe([CLIENT, "time=1000000"])["call"])
+
+    pairs = [(added_ns(*RECORD), added_ns("uftrace", "record", "--force", "-d", "client.data")) for _ in range(9)]
+    ours, theirs = (statistics.median(column) for column in zip(*pairs))
+    judge("A recorded call", "0.7 × what uftrace adds", f"{ours / theirs:.2f} × ({ours:.0f} ns against {theirs:.0f})", ours <= 0.7 * theirs)
+
+    def score(*recorder: str | Path) -> int:
+        scenes = [f"--benchmark={scene}:duration=1" for scene in ("build", "texture", "ideas", "buffer", "pulsar")]
+        return int(subprocess.check_output([*recorder, "glmark2-es2", *scenes], text=True).split("Score:")[1].split()[0])
+
+    recorded, plain = (statistics.median(column) for column in zip(*[(score(*RECORD), score()) for _ in range(5)]))
+    print(f"| `glmark2-es2`'s score, recorded | | {recorded / plain - 1:+.1%} ({recorded} against {plain}) | |")
+
+    subprocess.run([*RECORD, CLIENT, f"frames={LARGEST // 100}"], check=True)
+    subprocess.run([CLI, "export", "recording", "-o", "same.database"], check=True)
+    judge_slower("Read a recording", [CLI, "stats", "recording"], [CLI, "stats", "same.database"], "the same calls in a `profile.database`", 1.1)
+
+
 def judge_cases(cases: list[Case]) -> None:
     driven = [case for case in cases if case.window]
     growth = [(small, big) for small, big in zip(cases, cases[1:]) if small.name == big.name and big.calls > 5 * small.calls]
@@ -221,6 +243,7 @@ def main() -> None:
         print("| Job | Target | Measured | Met |\n|---|---|---|---|")
         judge_real_program()
         judge_other_formats()
+        judge_recorder()
         judge_cases([measure("SQLite", Path("sqlite.database"), False, False), *measure_simulated()])
 
 

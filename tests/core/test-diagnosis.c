@@ -89,12 +89,15 @@ static void test_recording(gconstpointer name)
     g_assert_no_error(error);
     g_auto(Found) found = find_in(capture);
     g_auto(Label) label = label_from_ini(name);
+    g_autofree char *said = found_text(&found);
     const char *mistake = find_mistake(&found, &label);
     if (mistake) {
-        g_autofree char *text = found_text(&found);
-        g_printerr("FAILED: %s in:\n%s\n", mistake, text);
+        g_printerr("FAILED: %s in:\n%s\n", mistake, said);
         g_test_fail();
     }
+    g_autofree char *advice = g_key_file_get_value(labels, name, "advice", NULL);
+    g_autofree char *pattern = g_strconcat("Advice: .*", advice, NULL);
+    expect_says(said, advice ? pattern : "NOT Advice");
     g_assert_cmpint(rl_frames_count(found.scene->data->frames) > 0, ==,
                     g_key_file_get_boolean(labels, name, "has-frames", NULL));
 

@@ -2,7 +2,7 @@
 #include "panels/export/export.h"
 #include "shell.h"
 
-static gboolean is_offered(const char *name)
+static gboolean is_offered(const char *name, const char *head)
 {
     g_autofree char *path =
         g_test_build_filename(G_TEST_DIST, "..", "data", RL_APP_ID ".desktop.in", NULL);
@@ -10,7 +10,8 @@ static gboolean is_offered(const char *name)
     g_assert_true(g_key_file_load_from_file(launcher, path, G_KEY_FILE_NONE, NULL));
     g_auto(GStrv) types =
         g_key_file_get_string_list(launcher, "Desktop Entry", "MimeType", NULL, NULL);
-    g_autofree char *type = g_content_type_guess(name, NULL, 0, NULL);
+    g_autofree char *type =
+        g_content_type_guess(name, (const guchar *)head, head ? strlen(head) : 0, NULL);
     return g_strv_contains((const char *const *)types, type);
 }
 
@@ -23,7 +24,7 @@ static void assert_suggestions_are_offered(const char *title)
     for (gsize i = 0; i < G_N_ELEMENTS(formats); i++) {
         g_autofree char *name =
             rl_export_suggest_name(&(RlExport){.picture.scene = &scene, .format = formats[i]});
-        if (!is_offered(name))
+        if (!is_offered(name, NULL))
             g_error("The viewer is not offered for %s", name);
     }
 }
@@ -38,11 +39,12 @@ static void test_offered_names(void)
              (const char *[]){"profile.database", "1400x700_profile.database", "a.pftrace",
                               "a.perfetto-trace", "a.folded", "a.collapsed", "trace.json", NULL};
          *name; name++) {
-        g_assert_true(is_offered(*name));
+        g_assert_true(is_offered(*name, NULL));
         assert_suggestions_are_offered(*name);
     }
-    g_assert_false(is_offered("package.json"));
-    g_assert_false(is_offered("music.database"));
+    g_assert_true(is_offered("run", "\4RLS1\n"));
+    g_assert_false(is_offered("package.json", NULL));
+    g_assert_false(is_offered("music.database", NULL));
 }
 
 int main(int argc, char **argv)

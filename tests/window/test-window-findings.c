@@ -225,12 +225,24 @@ static void test_the_empty_window_offers_an_example(void)
     driver_close(window);
 }
 
+static void test_the_real_example_gives_advice(void)
+{
+    RlWindow *window = driver_open(NULL);
+    click_on(window, find_widget(window, "real_example"));
+    g_assert_cmpstr(scene_of(window)->data->title, ==, "lanterns-example.xz");
+    GtkWidget *advice = find_widget(finding_with(window, "glDrawArrays"), "advice");
+    g_assert_true(gtk_widget_get_mapped(advice));
+    g_assert_nonnull(strstr(gtk_label_get_text(GTK_LABEL(advice)), "compiles a shader"));
+    driver_close(window);
+}
+
 int main(int argc, char **argv)
 {
     driver_init(&argc, &argv);
     g_test_add_func("/findings/two-clicks", test_two_clicks_copy_the_stutter_and_the_leak);
     g_test_add_func("/findings/details-give-way", test_details_give_way_to_the_findings);
     g_test_add_func("/findings/example", test_the_empty_window_offers_an_example);
+    g_test_add_func("/findings/real-example", test_the_real_example_gives_advice);
     g_test_add_func("/history/back-and-forward", test_back_and_forward);
     g_test_add_func("/calm/bars-move-nothing", test_bars_move_nothing);
     g_test_add_func("/calm/timeline-takes-the-height", test_the_timeline_takes_the_height);

@@ -16,6 +16,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RlBuilder, rl_builder_free)
 
 /* Ends the current track and starts another. `name` is copied and may be NULL. */
 void rl_builder_begin_track(RlBuilder *builder, const char *name, gboolean async);
+
+/* In place of that, for a file that interleaves its tracks: goes on with an earlier one, or with
+ * the next number starts another, and ends none. The track takes the name. */
+void rl_builder_switch_track(RlBuilder *builder, guint32 number, const char *name);
+
 void rl_builder_set_process(RlBuilder *builder, guint32 process);
 
 /* Abandons the open calls, after which the track can be read. A second call does nothing. */

@@ -66,6 +66,11 @@ static inline RlUse rl_use_within(const RlRoles *roles, RlUse outer, guint32 fun
     return !roles->has_scheduler && roles->flags[function] & RL_ROLE_INPUT ? RL_USE_IDLE : own;
 }
 
+#define RL_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Whether it is one of some RL_NAMES(), in which a final star stands for any ending. */
+gboolean rl_name_is_among(const char *name, const char *const *patterns);
+
 /* Whether it is a lambda, in any compiler's spelling. */
 gboolean rl_name_is_lambda(const char *name);
 

@@ -15,8 +15,9 @@ typedef struct {
     gboolean evidence; /* it is of the scene's finding, or of a slow frame, and of nothing else */
     RlFinding *lead;   /* the finding that it is titled by; may be NULL */
     char *title;
-    gboolean warns; /* the title is that of a fault or a slowdown */
-    char *finding;  /* the sentence. Each of these is NULL without its part. */
+    gboolean warns;     /* the title is that of a fault or a slowdown */
+    char *finding;      /* the sentence. Each of these is NULL without its part. */
+    const char *advice; /* goes with it; may be NULL */
     RlBreakdown *table;
     RlLanes *lanes; /* of the timeline and the counters */
     RlOutline *outline;

@@ -26,11 +26,12 @@ struct RlFinding {
     const char *kind; /* the word for machines; static */
     gboolean fault;   /* or else it only informs */
     char *title, *text;
-    char *figure;    /* with its label: "284 ms lost" */
-    gint64 cost_ns;  /* a leak takes no time, and is ranked as one frame's budget */
-    GStrv path;      /* from rank 0 to the culprit; empty for time between calls */
-    guint32 lead_in; /* how many of those are only the thread's way in */
-    GArray *frames;  /* guint32: indexes from 0, ascending */
+    const char *advice; /* a sentence on a known mistake; static, or NULL */
+    char *figure;       /* with its label: "284 ms lost" */
+    gint64 cost_ns;     /* a leak takes no time, and is ranked as one frame's budget */
+    GStrv path;         /* from rank 0 to the culprit; empty for time between calls */
+    guint32 lead_in;    /* how many of those are only the thread's way in */
+    GArray *frames;     /* guint32: indexes from 0, ascending */
 
     RlBreakdown *breakdown; /* of what the text tells; may be NULL */
 

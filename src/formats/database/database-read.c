@@ -1,7 +1,6 @@
 /* Reads profile.database, keeping all that can be trusted of a damaged one. */
 #include "database.h"
 #include "formats/io/container.h"
-#include "formats/reader.h"
 
 /* A record is judged by the three after it, and is dropped if garbage follows it. */
 #define LOOKAHEAD 4U
@@ -12,10 +11,11 @@
 #define DRIFT_OPEN_CALLS 64U
 #define DRIFT_REPEATS 8U
 
-typedef struct {
+struct RlDatabaseReader {
     RlInput *input;
     RlBuilder *builder;
     gboolean swapped;
+    gboolean from_driver; /* or else from rankline-record, which has no buffer to write out */
     guint64 good_tick;
     RlMap functions;  /* by id */
     gboolean bare_lf; /* seen an LF with no CR before it: this is no text-mode copy */
@@ -26,7 +26,8 @@ typedef struct {
     const guint8 *bounds[BATCH + 1];
     RlBatch
         blocks[BATCH / RL_BLOCK_RECORDS + 1]; /* unless it is orderly, only the ticks are right */
-} Reader;
+};
+typedef RlDatabaseReader Reader;
 
 static inline gint64 *tick_of(Reader *reader, guint i)
 {
@@ -149,7 +150,7 @@ static void tame_tick(Reader *reader, guint i, guint known)
                                            *tick_of(reader, i + 3)));
     else if (i + 1 < known && *tick_of(reader, known - 1) >= before)
         limit = MIN(limit, MAX(*tick_of(reader, i + 1), *tick_of(reader, known - 1)));
-    else if (rl_builder_records(reader->builder) >= 2 * LOOKAHEAD)
+    else if (reader->from_driver && rl_builder_records(reader->builder) >= 2 * LOOKAHEAD)
         limit = MIN(limit, before + RL_HOUR); /* no record is left to confirm a jump */
     if (*tick > limit && (first || *tick > before)) {
         *tick = first ? MIN(limit, MAX(before, 0)) : before;
@@ -162,8 +163,8 @@ static void tame_tick(Reader *reader, guint i, guint known)
 /* Whether the driver, its buffer reaching to `end`, writes it out when it is at this depth. */
 static gboolean is_due_to_flush(const Reader *reader, const guint8 *end, guint32 depth)
 {
-    return rl_input_offset(reader->input, end) - reader->flushed >
-           (depth == 0 ? BUFFER_FLUSH_BYTES : BUFFER_BYTES);
+    return reader->from_driver && rl_input_offset(reader->input, end) - reader->flushed >
+                                      (depth == 0 ? BUFFER_FLUSH_BYTES : BUFFER_BYTES);
 }
 
 static void mark_flush(Reader *reader, const guint8 *at)
@@ -320,7 +321,8 @@ static void notice_drift(RlBuilder *builder)
                    g_strdup(rl_capture_function(rl_builder_capture(builder), worst))};
 }
 
-static void read_batch(Reader *reader)
+/* Returns FALSE, with the batch unconsumed, if that ends at a byte which begins no record. */
+static gboolean read_batch(Reader *reader)
 {
     RlInput *input = reader->input;
     const gssize next = split_batch(reader);
@@ -332,15 +334,47 @@ static void read_batch(Reader *reader)
     } else if (next > 0 || (window_ran_out && reader->count > LOOKAHEAD)) {
         commit(reader, reader->count - LOOKAHEAD, reader->count);
     } else if (stop < input->end && refuse_text_mode(reader, stop)) {
-        return;
+        return TRUE;
     } else if (next == RL_RECORD_INVALID) {
-        handle_damage(reader);
+        return FALSE;
     } else {
         commit(reader, reader->count, reader->count);
         if (input->ended && stop < input->end) {
             notice_at(reader, RL_NOTICE_CUT_SHORT, stop);
             input->at = input->end;
         }
+    }
+    return TRUE;
+}
+
+RlDatabaseReader *rl_database_reader_new(const RlReading *reading, gboolean swapped)
+{
+    Reader *reader = g_new(Reader, 1);
+    *reader = (Reader){
+        .input = reading->input, .builder = reading->builder, .swapped = swapped, .bare_lf = TRUE};
+    rl_map_init(&reader->functions);
+    return reader;
+}
+
+void rl_database_reader_free(RlDatabaseReader *reader)
+{
+    rl_map_clear(&reader->functions);
+    g_free(reader);
+}
+
+void rl_database_read_run(RlDatabaseReader *reader, guint8 terminator)
+{
+    reader->orphans = G_MAXUINT32;
+    while (!rl_builder_error(reader->builder) &&
+           rl_input_fill(reader->input, RL_RECORD_MAX_BYTES * 2) > 0) {
+        if (read_batch(reader))
+            continue;
+        const guint8 *stop = reader->bounds[reader->count];
+        /* Before anything else, the last record may be torn. */
+        const guint whole = reader->count - (reader->count > 0 && *stop != terminator);
+        commit(reader, whole, whole);
+        reader->input->at = stop;
+        return;
     }
 }
 
@@ -358,20 +392,19 @@ static void read_database(const RlReading *reading)
     RlInput *input = reading->input;
     RlDatabaseHead head = {0};
     rl_database_examine(input->at, input->end, input->ended, &head);
-    g_autofree Reader *reader = g_new(Reader, 1);
-    *reader = (Reader){.input = input,
-                       .builder = reading->builder,
-                       .swapped = head.swapped,
-                       .good_tick = head.tick};
-    rl_map_init(&reader->functions);
+    Reader *reader = rl_database_reader_new(reading, head.swapped);
+    reader->from_driver = TRUE;
+    reader->bare_lf = FALSE;
+    reader->good_tick = head.tick;
     rl_builder_begin_track(reading->builder, NULL, FALSE);
     if (head.starts_with_garbage &&
         !refuse_text_mode(reader, input->at + MAX(0, rl_record_size(input->at, input->end))))
         skip_garbage(reader, 0);
     while (!rl_builder_error(reading->builder) && rl_input_fill(input, RL_INPUT_WINDOW) > 0)
-        read_batch(reader);
+        if (!read_batch(reader))
+            handle_damage(reader);
     notice_drift(reading->builder);
-    rl_map_clear(&reader->functions);
+    rl_database_reader_free(reader);
 }
 
 const RlFormat rl_format_database = {"database", recognise, read_database, TRUE};

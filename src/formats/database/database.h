@@ -1,7 +1,7 @@
 /* The records of profile.database, and finding them in bytes that may be damaged. */
 #pragma once
 
-#include <rankline/base/base.h>
+#include "formats/reader.h"
 
 enum {
     RL_TYPE_DEFINE = 1, /* name, NUL, id, tick */
@@ -59,3 +59,12 @@ gboolean rl_database_examine(const guint8 *at, const guint8 *end, gboolean whole
  * FALSE if any LF on the way has no CR. */
 gboolean rl_database_is_text_mode(const guint8 *at, const guint8 *damage, const guint8 *end,
                                   gboolean whole);
+
+/* For a file that has other things between its runs of records. */
+typedef struct RlDatabaseReader RlDatabaseReader;
+RlDatabaseReader *rl_database_reader_new(const RlReading *reading, gboolean swapped);
+void rl_database_reader_free(RlDatabaseReader *reader);
+
+/* Adds records to the current track, up to a byte that begins none; in a sound file that is
+ * `terminator`. A run may begin inside calls, so surplus exits get no notice. */
+void rl_database_read_run(RlDatabaseReader *reader, guint8 terminator);

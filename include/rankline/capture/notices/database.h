@@ -37,3 +37,15 @@ RL_NOTICE(
 RL_NOTICE(
     RL_NOTICE_LOST_EXIT, "lost-exit", RL_SPOILS_CALL, N_("Calls whose exit is missing"),
     N_("The function probably returned early without its exit hook. Each is ended where its caller went on, and marked unfinished; times in that frame may be wrong."))
+RL_NOTICE(
+    RL_NOTICE_UNFINISHED_RECORDING, "unfinished-recording", RL_SPOILS_END,
+    N_("Recordings that stop before their end"),
+    N_("The disk was full, the power failed, the copy stopped early, or the program is still being recorded. All before that is shown."))
+RL_NOTICE(
+    RL_NOTICE_CALLS_MISSED, "calls-missed", RL_SPOILS_RUN,
+    N_("Places where the recorder missed calls"),
+    N_("The disk was probably too slow, and the recorder never makes the program wait. Record to a faster disk, or to a folder in memory."))
+RL_NOTICE(
+    RL_NOTICE_LAST_PART, "last-part", RL_SPOILS_NOTHING,
+    N_("Recordings that keep only their last part"),
+    N_("The limit on size dropped the beginning, so start-up is not shown and frames count from the first that was kept."))

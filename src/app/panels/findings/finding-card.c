@@ -9,7 +9,7 @@
 
 struct _RlFindingCard {
     GtkListBoxRow parent;
-    GtkLabel *title, *figure, *text, *path, *place;
+    GtkLabel *title, *figure, *text, *advice, *path, *place;
     GtkWidget *chart, *steps, *copy_picture, *copy, *more, *footer;
     RlState *state;
     RlFinding *finding; /* at the occurrence that was last shown */
@@ -119,6 +119,8 @@ static void copy_text(GtkWidget *widget, const char *action, GVariant *unused)
     const RlFinding *finding = self->finding;
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%s · %s\n%s", finding->title, finding->figure, finding->text);
+    if (finding->advice)
+        g_string_append_printf(text, "\n%s", finding->advice);
     g_autofree char *list = rl_frames_list_text(finding->frames),
                     *path = g_strjoinv(" > ", finding->path);
     if (finding->frames->len > 1)
@@ -154,6 +156,7 @@ static void rl_finding_card_class_init(RlFindingCardClass *class)
     gtk_widget_class_bind_template_child(widget_class, RlFindingCard, title);
     gtk_widget_class_bind_template_child(widget_class, RlFindingCard, figure);
     gtk_widget_class_bind_template_child(widget_class, RlFindingCard, text);
+    gtk_widget_class_bind_template_child(widget_class, RlFindingCard, advice);
     gtk_widget_class_bind_template_child(widget_class, RlFindingCard, path);
     gtk_widget_class_bind_template_child(widget_class, RlFindingCard, chart);
     gtk_widget_class_bind_template_child(widget_class, RlFindingCard, copy_picture);
@@ -184,6 +187,7 @@ GtkWidget *rl_finding_card_new(RlState *state, RlFinding *finding)
     gtk_label_set_text(self->title, finding->title);
     gtk_label_set_text(self->figure, finding->figure);
     gtk_label_set_text(self->text, finding->text);
+    rl_show_text(self->advice, finding->advice);
     rl_show_text(self->path, path);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->path), whole_path);
     gtk_widget_set_visible(self->chart, finding->fault && rl_finding_has_chart(finding));

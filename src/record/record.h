@@ -1,0 +1,87 @@
+/* What the recorder's parts share. It uses nothing of the rest of Rankline, and only the C library.
+ *
+ * A library, preloaded into the program, puts each thread's records into chunks of shared memory.
+ * A separate process writes them out. So the program never waits for a disk, and what it has
+ * recorded outlives it. */
+#pragma once
+
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef GETTEXT_PACKAGE
+#include <libintl.h>
+#define _(text) gettext(text)
+#else
+#define _(text) (text)
+#endif
+
+#define RL_EXPORT __attribute__((visibility("default")))
+
+/* The environment variable that names the shared memory. */
+#define RL_POOL_VARIABLE "RANKLINE_RECORD"
+
+/* 32 MiB, or two million calls, can wait for a slow disk. */
+#define RL_CHUNKS 512U
+#define RL_CHUNK_RECORDS 8192U
+#define RL_THREAD_NAME_BYTES 32
+
+/* A record has a function's number in its low bits, and as much of the time as fits above them. */
+#define RL_FUNCTION_BITS 12U
+#define RL_RECORD_LEAVE ((1U << RL_FUNCTION_BITS) - 1)
+
+/* A thread owns a chunk until it sets `closed`. Then the writer frees it, by clearing `process`. */
+typedef struct {
+    _Alignas(64) atomic_uint process;
+    atomic_uint count;
+    atomic_uint closed;
+    uint32_t turn; /* chunks are written in this order */
+    uint32_t thread;
+    uint32_t after_loss;
+    char name[RL_THREAD_NAME_BYTES];
+} RlChunk;
+
+typedef struct {
+    atomic_uint turn;
+    atomic_uint full;   /* no chunk was free, and none has been freed since */
+    atomic_uint missed; /* some call was not recorded */
+    atomic_uint loaded; /* the library got into some process */
+    RlChunk chunks[RL_CHUNKS];
+    uint64_t records[RL_CHUNKS][RL_CHUNK_RECORDS];
+} RlPool;
+
+/* In the library. The first gives NULL for a number that is no function's. */
+RL_EXPORT const char *rl_record_function(uint32_t number);
+RL_EXPORT const char *rl_record_library(void);
+RL_EXPORT uint64_t rl_record_now(void);
+
+/* log.c. Only the first record of a chunk does more than read the clock and store it. */
+void rl_log_record(uint32_t function);
+void rl_log_miss(void);
+
+/* symbols.c: the first definition in an object that was loaded after this library, or NULL. */
+void *rl_symbol_find(const char *name);
+
+/* symbols.c: clears each pointer that the loader has bound to an address for which `unwanted`. */
+void rl_symbol_unbind(bool (*unwanted)(const void *address));
+
+/* writer.c, in the command. */
+typedef struct {
+    const char *path;
+    int file;
+    uint64_t limit; /* of bytes, or 0 */
+} RlOutput;
+
+bool rl_is_recording(const char *path);
+
+/* Writes what the pool gets, until the pipe `control` is closed. False if it had nothing. */
+bool rl_write_recording(RlPool *pool, RlOutput output, int control);
+
+/* Whether a process that has made a call is still running. */
+bool rl_pool_is_in_use(RlPool *pool);
+
+__attribute__((format(printf, 1, 2))) void rl_complain(const char *format, ...);
