@@ -63,6 +63,9 @@ RL_EXPORT uint64_t rl_record_now(void);
 void rl_log_record(uint32_t function);
 void rl_log_miss(void);
 
+/* symbols.c: as strcmp(). A sanitizer replaces that, and calls dlsym() before its own can work. */
+int rl_symbol_compare(const char *a, const char *b);
+
 /* symbols.c: the first definition in an object that was loaded after this library, or NULL. */
 void *rl_symbol_find(const char *name);
 

@@ -3,7 +3,6 @@
 #include "record.h"
 
 #include <stddef.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #ifdef __QNXNTO__
@@ -23,6 +22,13 @@ typedef struct {
     bool past_self;
     void *found;
 } Search;
+
+int rl_symbol_compare(const char *a, const char *b)
+{
+    for (; *a && *a == *b; a++)
+        b++;
+    return *a - *b;
+}
 
 /* The bounds of an object's first segment of a type; both are 0 if it has none. */
 static uintptr_t find_segment(const struct dl_phdr_info *object, uint32_t type, uintptr_t *end)
@@ -79,7 +85,8 @@ static int search_object(struct dl_phdr_info *object, size_t size, void *data)
     const char *names = find_table(object, DT_STRTAB);
     uint32_t end;
     for (uint32_t i = find_candidates(object, search->name, &end); i < end; i++)
-        if (symbols[i].st_shndx != SHN_UNDEF && !strcmp(names + symbols[i].st_name, search->name))
+        if (symbols[i].st_shndx != SHN_UNDEF &&
+            !rl_symbol_compare(names + symbols[i].st_name, search->name))
             search->found = (void *)(object->dlpi_addr + symbols[i].st_value);
     return search->found != NULL;
 }

@@ -9,7 +9,6 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #define WRAPPERS 4U
@@ -62,7 +61,7 @@ const char *rl_record_library(void)
 
 static int compare_names(const void *name, const void *entry)
 {
-    return strcmp(name, *(const char *const *)entry);
+    return rl_symbol_compare(name, *(const char *const *)entry);
 }
 
 /* N_FUNCTIONS if there is no such function. */
@@ -177,6 +176,15 @@ RL_EXPORT int dlclose(void *handle)
         targets[number][LINKED] = NULL;
     return result;
 }
+
+/* AddressSanitizer would otherwise refuse to run, because its library does not come first. */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+RL_EXPORT const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+    return "verify_asan_link_order=0";
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 static uintptr_t lowest_wrapper = UINTPTR_MAX, highest_wrapper;
 

@@ -43,6 +43,16 @@ static void test_found_at_run_time(void)
         "eglGetProcAddress,2 glGetError,4 glIsVertexArrayOES,1\n");
 }
 
+static void test_sanitized_program(void)
+{
+    if (g_file_test(g_test_get_filename(G_TEST_BUILT, "record", "sanitized-client", NULL),
+                    G_FILE_TEST_EXISTS))
+        assert_says("record $here/sanitized-client frames=1; calls",
+                    "eglSwapBuffers,1 glGetError,9\n");
+    else
+        g_test_skip("The compiler has no AddressSanitizer");
+}
+
 static void test_threads(void)
 {
     assert_says("record $client threads=5000; tracks | sed 's/qemu-[a-z0-9]*/client/'; notes",
@@ -145,6 +155,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     g_test_add_func("/record/linked", test_linked);
     g_test_add_func("/record/found-at-run-time", test_found_at_run_time);
+    g_test_add_func("/record/sanitized-program", test_sanitized_program);
     g_test_add_func("/record/threads", test_threads);
     g_test_add_func("/record/other-processes", test_other_processes);
     g_test_add_func("/record/ends-as-the-program", test_ends_as_the_program);
