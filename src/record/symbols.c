@@ -13,8 +13,10 @@
 
 #if UINTPTR_MAX > UINT32_MAX
 #define ELF(type) Elf64_##type
+#define SYMBOL_OF ELF64_R_SYM
 #else
 #define ELF(type) Elf32_##type
+#define SYMBOL_OF ELF32_R_SYM
 #endif
 
 typedef struct {
@@ -46,15 +48,21 @@ static bool is_this_library(const struct dl_phdr_info *object)
     return find_segment(object, PT_DYNAMIC, &end) == (uintptr_t)_DYNAMIC;
 }
 
-/* Some loaders add the object's base to these entries, and some do not. */
-static const void *find_table(const struct dl_phdr_info *object, intptr_t tag)
+/* The value of an entry in the dynamic section, or 0. */
+static uintptr_t find_entry(const struct dl_phdr_info *object, intptr_t tag)
 {
     uintptr_t end;
     for (const ELF(Dyn) *at = (void *)find_segment(object, PT_DYNAMIC, &end); at && at->d_tag; at++)
         if (at->d_tag == tag)
-            return (void *)(at->d_un.d_ptr +
-                            (at->d_un.d_ptr < object->dlpi_addr ? object->dlpi_addr : 0));
-    return NULL;
+            return at->d_un.d_ptr;
+    return 0;
+}
+
+/* Some loaders add the object's base to these entries, and some do not. */
+static const void *find_table(const struct dl_phdr_info *object, intptr_t tag)
+{
+    const uintptr_t address = find_entry(object, tag);
+    return (void *)(address && address < object->dlpi_addr ? address + object->dlpi_addr : address);
 }
 
 /* The range of symbols that may have this name: its chain in GNU's hash table, or else all. */
@@ -98,22 +106,35 @@ void *rl_symbol_find(const char *name)
     return search.found;
 }
 
-/* Only the part that the loader fills in and then protects is looked at. */
+/* The loader has by now protected the whole pages of one segment. */
+static void clear_pointer(const struct dl_phdr_info *object, void **pointer)
+{
+    const uintptr_t page_bytes = (uintptr_t)sysconf(_SC_PAGESIZE),
+                    page = (uintptr_t)pointer & -page_bytes;
+    uintptr_t end;
+    const bool is_protected =
+        (uintptr_t)pointer >= find_segment(object, PT_GNU_RELRO, &end) && page + page_bytes <= end;
+    if (is_protected && mprotect((void *)page, page_bytes, PROT_READ | PROT_WRITE) != 0)
+        return;
+    *pointer = NULL;
+    if (is_protected)
+        mprotect((void *)page, page_bytes, PROT_READ);
+}
+
+/* Both kinds of relocation begin alike. */
 static int unbind_object(struct dl_phdr_info *object, size_t size, void *data)
 {
     bool (*const *unwanted)(const void *) = data;
-    const uintptr_t page_bytes = (uintptr_t)sysconf(_SC_PAGESIZE);
-    uintptr_t end;
-    const uintptr_t start = find_segment(object, PT_GNU_RELRO, &end);
-    if (is_this_library(object))
-        return 0;
-    for (void **at = (void *)(start & -sizeof *at); (uintptr_t)(at + 1) <= end; at++) {
-        const uintptr_t page = (uintptr_t)at & -page_bytes;
-        if (!(*unwanted)(*at) || mprotect((void *)page, page_bytes, PROT_READ | PROT_WRITE) != 0)
-            continue;
-        *at = NULL;
-        if (page + page_bytes <= end)
-            mprotect((void *)page, page_bytes, PROT_READ);
+    const bool addends = find_entry(object, DT_RELA) != 0;
+    const char *table = find_table(object, addends ? DT_RELA : DT_REL);
+    const uintptr_t bytes =
+        is_this_library(object) ? 0 : find_entry(object, addends ? DT_RELASZ : DT_RELSZ);
+    for (uintptr_t at = 0; at < bytes; at += addends ? sizeof(ELF(Rela)) : sizeof(ELF(Rel))) {
+        const ELF(Rel) *relocation = (const void *)(table + at);
+        void **pointer = (void *)(object->dlpi_addr + relocation->r_offset);
+        if (SYMBOL_OF(relocation->r_info) && (uintptr_t)pointer % sizeof *pointer == 0 &&
+            (*unwanted)(*pointer))
+            clear_pointer(object, pointer);
     }
     return 0;
 }
