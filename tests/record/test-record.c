@@ -8,7 +8,7 @@ static const char prelude[] =
     "client=\"$RL_EMULATOR $here/client\"; record() { rankline-record -o run \"$@\"; };"
     "calls() { rankline-cli stats \"${1:-run}\" --csv 2>/dev/null | cut -d, -f1,2 | tail -n +2 | sort | xargs; };"
     "tracks() { rankline-cli info run --json 2>/dev/null | tr -d '\\n' | grep -o '\"calls\": [0-9]*, *\"async\"[^(]*' |"
-    "    sed 's/\"calls\": \\([0-9]*\\).*\"name\": \"\\(.*\\) /\\2 \\1/' | sort | xargs; };"
+    "    sed 's/\"calls\": \\([0-9]*\\).*\"name\": \"\\(.*\\) /\\2 \\1/; s/qemu-[^ ]*/client/' | sort | xargs; };"
     "notes() { rankline-cli info \"${1:-run}\" --json 2>/dev/null | grep -o '\"kind\": \"[a-z-]*' | cut -c10- | xargs; };"
     "ready() { until [ -e ready ]; do sleep 0.02; done; };";
 
@@ -55,8 +55,7 @@ static void test_sanitized_program(void)
 
 static void test_threads(void)
 {
-    assert_says("record $client threads=5000; tracks | sed 's/qemu-[a-z0-9]*/client/'; notes",
-                "client 100000 named-late 50000\n\n");
+    assert_says("record $client threads=5000; tracks; notes", "client 100000 named-late 50000\n\n");
 }
 
 static void test_other_processes(void)
