@@ -54,7 +54,8 @@ static char *describe(Explanation *self, GError **error)
         rl_append_sentence(text, _("Frame %u took %s, as most do."), self->found.frame + 1,
                            took.text);
     if (slower) {
-        g_autofree char *cause = frame->flushed
+        g_autofree char *cause = frame->has_gap ? g_strdup(_(RL_FRAME_HAS_GAP))
+                                 : frame->flushed
                                      ? g_strdup(_(RL_PROFILER_STALL))
                                      : rl_cause_text(&self->found.contrast, &self->found.cause);
         return g_strjoin(" ", text->str, cause, NULL);

@@ -85,7 +85,8 @@ gboolean rl_finding_advise(RlFinding *finding, const RlTypical *typical, const R
                            const RlCause *cause, GError **error);
 
 /* Adds a remark for each known mistake in typical frames, of which `frame` is one. */
-void rl_inquiry_add_mistakes(RlInquiry *inquiry, const RlContrast *contrast, guint32 frame);
+gboolean rl_inquiry_add_mistakes(RlInquiry *inquiry, const RlContrast *contrast, guint32 frame,
+                                 GError **error);
 
 /* Adds `count` faults to the verdict, in the words of `format`. */
 void rl_inquiry_tally(RlInquiry *inquiry, const char *format, guint count);

@@ -36,7 +36,7 @@ static RlFinding *add_group(RlInquiry *inquiry, const RlLateGroup *group, char *
 {
     RlFinding *finding = rl_inquiry_add(
         inquiry, title, text,
-        group->lateness == RL_LATE_SCATTERED
+        group->lateness == RL_LATE_SCATTERED || group->lateness == RL_LATE_GAP
             ? g_strdup_printf(_("%s at worst"), frame_text(inquiry, group->worst.first).text)
             : g_strdup_printf(group->lateness == RL_LATE_RESTED ? _("%s waiting") : _("%s lost"),
                               rl_time_text(&inquiry->profiler, group->lost_ns, 1).text),
@@ -110,6 +110,8 @@ static const char *excuse_for(const RlLateGroup *group)
             "The next frame makes the time up, or it is only waiting, pre-emption or the run’s usual jitter.");
     case RL_LATE_PROFILER:
         return _(RL_PROFILER_STALL);
+    case RL_LATE_GAP:
+        return _(RL_FRAME_HAS_GAP);
     case RL_LATE_UNEXPLAINED:
         return _("There are too many causes, or frames, to explain each here.");
     default:
@@ -238,6 +240,7 @@ static gboolean add_uncaused(RlInquiry *inquiry, const RlLateGroup *group, GErro
         add_group(inquiry, group,
                   g_strdup(group->lateness == RL_LATE_SCATTERED  ? _("Scattered late frames")
                            : group->lateness == RL_LATE_PROFILER ? _("The profiler’s own stalls")
+                           : group->lateness == RL_LATE_GAP      ? _("Frames with calls missing")
                                                                  : _("Other late frames")),
                   g_string_free(text, FALSE), RL_NO_CALL_RECORD);
     return add_occurrences(inquiry, finding, group, error);
@@ -305,17 +308,18 @@ gboolean rl_find_late_frames(RlInquiry *inquiry, GError **error)
     g_array_sort(others, rl_compare_numbers);
     if (others->len > 0 && !add_uncaused(inquiry, &rest, error))
         return FALSE;
+    gboolean gaps = FALSE;
     for (guint i = 0; i < groups->len; i++) {
         const RlLateGroup *group = groups->pdata[i];
+        gaps |= group->lateness == RL_LATE_GAP;
         RlFinding *pause;
-        const gboolean excused =
-            group->lateness == RL_LATE_SCATTERED || group->lateness == RL_LATE_PROFILER;
+        const gboolean excused = group->lateness != RL_LATE_UNEXPLAINED && excuse_for(group);
         if (excused
                 ? !add_uncaused(inquiry, group, error)
                 : group->lateness == RL_LATE_RESTED && !add_caused(inquiry, group, &pause, error))
             return FALSE;
     }
-    if (slow == 0 && others->len > 0)
+    if (slow == 0 && (others->len > 0 || gaps))
         rl_append_sentence(inquiry->checks, "%s", _("Not all late frames could be looked into."));
     else if (slow == 0)
         rl_append_sentence(inquiry->checks, "%s",

@@ -34,6 +34,7 @@ typedef struct {
     const char *before;           /* says why, where the cost is mostly theirs */
     double calls, calls_a_draw, ns_a_call;
     gboolean habit;   /* it is no mistake in a single frame */
+    gboolean paces;   /* it is no mistake in frames that are on time */
     gboolean put_off; /* the driver does its work in the next draw */
 } Rule;
 
@@ -46,9 +47,12 @@ static const Rule rules[] = {
      .before = N_("A shader program was made just before.")},
     {N_("Waiting for the GPU"),
      N_("Do not wait for the frame that is being drawn: read its pixels, or test its fence, a frame or two later."),
-     .functions = RL_NAMES("glFinish*", "glClientWaitSync*", "eglClientWaitSync*", "eglWaitClient",
-                           "eglWaitGL", "glReadPixels", "glReadnPixels*", "glCopyTexImage*",
-                           "glCopyTexSubImage*")},
+     .functions = RL_NAMES("glFinish*", "eglWaitClient", "eglWaitGL", "glXWaitGL", "glReadPixels",
+                           "glReadnPixels*", "glCopyTexImage*", "glCopyTexSubImage*")},
+    /* A capture does not say which fence it is. */
+    {N_("Waiting for the GPU"),
+     N_("If the fence is that of the frame being drawn, test it a frame or two later. If it is an older one, the GPU has too much to do."),
+     .functions = RL_NAMES("glClientWaitSync*", "eglClientWaitSync*"), .paces = TRUE},
     {N_("Uploading textures in frames"),
      N_("Upload textures and make their mipmaps ahead of time, or a part in each frame."),
      .functions = RL_NAMES(UPLOADS)},
@@ -107,6 +111,7 @@ typedef struct {
     const RlContrast *contrast;
     GArray *nodes; /* those that no rule has accounted for yet */
     double draws;
+    const RlProfile *one;    /* one of the frames */
     const RlProfile *before; /* the frame before a single late one, or NULL */
     guint32 culprit;         /* only its time is a cost; the root stands for all */
 } Trial;
@@ -120,12 +125,13 @@ static gboolean lies_within(const RlProfile *profile, guint32 node, guint32 oute
 
 /* What some functions come to in a frame, and their costliest path. */
 typedef struct {
-    double calls, ns, excess_ns;
+    double calls, usual_calls, ns, excess_ns;
     guint32 node;
     double node_ns;
 } Sum;
 
-static Sum add_up(const Trial *trial, const char *const *functions)
+/* Only of the paths whose calls take at least `ns_a_call`. */
+static Sum add_up_slow(const Trial *trial, const char *const *functions, double ns_a_call)
 {
     const RlProfile *profile = trial->contrast->after;
     Sum sum = {0};
@@ -134,7 +140,10 @@ static Sum add_up(const Trial *trial, const char *const *functions)
         if (!rl_name_is_among(rl_stacks_name(profile->stacks, node), functions))
             continue;
         const RlChange change = rl_contrast_change(trial->contrast, node, USES);
+        if (change.ns < ns_a_call * change.calls)
+            continue;
         sum.calls += change.calls;
+        sum.usual_calls += change.usual_calls;
         sum.ns += change.ns;
         if (!trial->culprit || lies_within(profile, node, trial->culprit) ||
             lies_within(profile, trial->culprit, node))
@@ -147,12 +156,24 @@ static Sum add_up(const Trial *trial, const char *const *functions)
     return sum;
 }
 
+static Sum add_up(const Trial *trial, const char *const *functions)
+{
+    return add_up_slow(trial, functions, 0);
+}
+
+/* The length of the longest call of some functions, or -1 if there is none. */
+static gint64 longest_call(const RlProfile *profile, const char *const *functions)
+{
+    gint64 ns = -1;
+    for (guint32 node = 1; profile && functions && node < rl_profile_count(profile); node++)
+        if (rl_name_is_among(rl_stacks_name(profile->stacks, node), functions))
+            ns = MAX(ns, rl_profile_node(profile, node)->example_ns);
+    return ns;
+}
+
 static gboolean calls_any(const RlProfile *profile, const char *const *functions)
 {
-    for (guint32 node = 1; profile && node < rl_profile_count(profile); node++)
-        if (rl_name_is_among(rl_stacks_name(profile->stacks, node), functions))
-            return TRUE;
-    return FALSE;
+    return longest_call(profile, functions) >= 0;
 }
 
 /* The other functions whose time is part of the cost, or NULL. */
@@ -164,20 +185,31 @@ static const char *const *involved_with(const Rule *rule, const Trial *trial, co
                : rule->with;
 }
 
+/* Whether it is the number of calls that costs `ns`: no one call has most of that, and late frames
+ * make more of them than others do. */
+static gboolean number_is_to_blame(const Rule *rule, const Trial *trial, const Sum *own, double ns)
+{
+    const gint64 longest_ns = MAX(longest_call(trial->one, rule->functions),
+                                  longest_call(trial->one, involved_with(rule, trial, own)));
+    return !rl_is_most((double)(longest_ns - trial->one->profiler.capture->facts->tick_ns), ns) &&
+           own->calls > own->usual_calls && rl_figures_differ(own->calls, own->usual_calls);
+}
+
 /* What the mistake costs, or 0 if it is not made. */
 static double cost_of(const Rule *rule, const Trial *trial)
 {
     const RlContrast *contrast = trial->contrast;
-    const Sum own = add_up(trial, rule->functions);
+    const Sum own = add_up_slow(trial, rule->functions, rule->ns_a_call);
     const gboolean made = own.calls >= MAX(rule->calls, RL_RARE_SHARE) &&
                           own.calls >= rule->calls_a_draw * trial->draws &&
-                          own.ns >= rule->ns_a_call * own.calls &&
+                          (!rule->paces || trial->culprit) &&
                           (!rule->needs || calls_any(contrast->after, rule->needs)) &&
                           (!rule->habit || contrast->after->units > 1);
     if (!made && !(rule->delayed && calls_any(trial->before, rule->functions)))
         return 0;
-    return own.excess_ns + add_up(trial, involved_with(rule, trial, &own)).excess_ns +
-           (contrast->before ? add_up(trial, rule->delayed).excess_ns : 0);
+    const double ns = own.excess_ns + add_up(trial, involved_with(rule, trial, &own)).excess_ns +
+                      (contrast->before ? add_up(trial, rule->delayed).excess_ns : 0);
+    return rule->calls == 0 || number_is_to_blame(rule, trial, &own, ns) ? ns : 0;
 }
 
 /* The rule whose mistake costs most, if that is over `*ns` and worth having; it then sets `*ns`. */
@@ -194,9 +226,18 @@ static const Rule *find_costliest(const Trial *trial, gint64 budget_ns, double *
     return costliest;
 }
 
-static Trial trial_of(const RlContrast *contrast, GArray *nodes, guint32 culprit)
+static gboolean profile_frame(RlProfile *profile, const RlTypical *typical, guint32 frame,
+                              GError **error)
 {
-    Trial trial = {contrast, nodes, .culprit = culprit};
+    const RlProfiler *profiler = &typical->profile.profiler;
+    const RlRange range = rl_track_range_of_frame(typical->frames, profiler->capture, frame);
+    return rl_profile_range(profile, profiler, &range, typical->frames->track, error);
+}
+
+static Trial trial_of(const RlContrast *contrast, GArray *nodes, const RlProfile *one,
+                      guint32 culprit)
+{
+    Trial trial = {contrast, nodes, .one = one, .culprit = culprit};
     trial.draws = add_up(&trial, RL_NAMES(DRAWS)).calls;
     return trial;
 }
@@ -208,12 +249,13 @@ gboolean rl_finding_advise(RlFinding *finding, const RlTypical *typical, const R
     if (cause->culprit.node == RL_NONE || cause->culprit.node == 0 || rl_cause_is_held(cause))
         return TRUE;
     g_autoptr(GArray) nodes = list_api_calls(profile, typical->frames->marker);
-    Trial trial = trial_of(contrast, nodes, cause->culprit.node);
+    g_auto(RlProfile) one = {0};
     g_auto(RlProfile) before = {0};
+    if (nodes->len == 0 || !profile_frame(&one, typical, finding->frame, error))
+        return nodes->len == 0;
+    Trial trial = trial_of(contrast, nodes, &one, cause->culprit.node);
     if (trial.draws > 0 && contrast->before && profile->units == 1 && finding->frame > 0) {
-        const RlRange range =
-            rl_track_range_of_frame(typical->frames, profile->profiler.capture, finding->frame - 1);
-        if (!rl_profile_range(&before, &profile->profiler, &range, typical->frames->track, error))
+        if (!profile_frame(&before, typical, finding->frame - 1, error))
             return FALSE;
         trial.before = &before;
     }
@@ -264,7 +306,7 @@ static void report_mistake(RlInquiry *inquiry, Trial *trial, const Rule *rule, d
 {
     const RlContrast *contrast = trial->contrast;
     const RlProfile *profile = contrast->after;
-    const Sum own = add_up(trial, rule->functions);
+    const Sum own = add_up_slow(trial, rule->functions, rule->ns_a_call);
     const char *const *involved = involved_with(rule, trial, &own);
     const Sum with = add_up(trial, involved);
     for (guint i = trial->nodes->len; i-- > 0;) {
@@ -286,15 +328,20 @@ static void report_mistake(RlInquiry *inquiry, Trial *trial, const Rule *rule, d
     finding->show = RL_SHOW_PATH;
 }
 
-void rl_inquiry_add_mistakes(RlInquiry *inquiry, const RlContrast *contrast, guint32 frame)
+gboolean rl_inquiry_add_mistakes(RlInquiry *inquiry, const RlContrast *contrast, guint32 frame,
+                                 GError **error)
 {
     g_autoptr(GArray) nodes = list_api_calls(contrast->after, inquiry->typical.frames->marker);
-    Trial trial = trial_of(contrast, nodes, 0);
+    g_auto(RlProfile) one = {0};
+    if (!profile_frame(&one, &inquiry->typical, frame, error))
+        return FALSE;
+    Trial trial = trial_of(contrast, nodes, &one, 0);
     for (guint i = 0; i < RL_MOST_OF_A_KIND; i++) {
         double ns = 0;
         const Rule *rule = find_costliest(&trial, inquiry->budget_ns, &ns);
         if (!rule)
-            return;
+            break;
         report_mistake(inquiry, &trial, rule, ns, frame);
     }
+    return TRUE;
 }

@@ -231,6 +231,5 @@ gboolean rl_find_steady_cost(RlInquiry *inquiry, GError **error)
     if (!inquiry->slow_run && rl_contrast_change(&contrast, 0, RL_USES_ALL).excess_ns > 0 &&
         (ns > (double)allowance) == slow && !add_typical(inquiry, &contrast, middle, slow, error))
         return FALSE;
-    rl_inquiry_add_mistakes(inquiry, &contrast, middle);
-    return TRUE;
+    return rl_inquiry_add_mistakes(inquiry, &contrast, middle, error);
 }

@@ -93,6 +93,7 @@ static bool take_chunk(void)
         RlChunk *chunk = &pool->chunks[turn % RL_CHUNKS];
         if (!atomic_compare_exchange_strong(&chunk->process, &(unsigned){0}, (unsigned)getpid()))
             continue;
+        chunk->last_process = chunk->process;
         chunk->turn = turn;
         chunk->thread = (uint32_t)gettid();
         chunk->after_loss = self.lost;

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -30,10 +31,10 @@
 
 void rl_complain(const char *format, ...)
 {
+    fputs("rankline-record: ", stderr);
     va_list arguments;
     va_start(arguments, format);
-    fputs("rankline-record: ", stderr);
-    vfprintf(stderr, format, arguments);
+    vfprintf(stderr, format, arguments); /* NOLINT(clang-analyzer-valist.Uninitialized) */
     fputc('\n', stderr);
     va_end(arguments);
 }
@@ -68,7 +69,8 @@ static RlOutput read_options(int argc, char **argv)
         } else if (option == 's') {
             output.limit = strtoull(optarg, &unit, 10);
             const int shift = !strcmp(unit, "G") ? 30 : !strcmp(unit, "M") ? 20 : *unit ? -1 : 0;
-            if (shift < 0 || output.limit > UINT32_MAX || (output.limit <<= shift) < LEAST_LIMIT)
+            if (shift < 0 || output.limit > UINT64_MAX >> 30 ||
+                (output.limit <<= shift) < LEAST_LIMIT)
                 show_usage(stderr, EXIT_RECORDER);
         } else {
             show_usage(stderr, EXIT_RECORDER);
@@ -79,16 +81,28 @@ static RlOutput read_options(int argc, char **argv)
     return output;
 }
 
+static void require_unused(bool unused, const char *path)
+{
+    if (!unused) {
+        rl_complain(_("%s is there already, and is no recording. Name another file with -o."),
+                    path);
+        exit(EXIT_RECORDER);
+    }
+}
+
 /* Returns whether the file is new. Only an earlier recording is ever replaced. */
 static bool open_output(RlOutput *output)
 {
     struct stat old;
     const bool is_new = stat(output->path, &old) != 0, is_file = is_new || S_ISREG(old.st_mode);
-    if (!is_new &&
-        (is_file ? old.st_size > 0 && !rl_is_recording(output->path) : output->limit > 0)) {
-        rl_complain(_("%s is there already, and is no recording. Name another file with -o."),
-                    output->path);
-        exit(EXIT_RECORDER);
+    require_unused(is_new || (is_file ? rl_may_replace(output->path) : output->limit == 0),
+                   output->path);
+    if (output->limit > 0) {
+        /* The file will be renamed, and a link to it must stay one. */
+        static char target[PATH_MAX], earlier[PATH_MAX + sizeof RL_EARLIER];
+        output->path = realpath(output->path, target) ? target : output->path;
+        snprintf(earlier, sizeof earlier, "%s" RL_EARLIER, output->path);
+        require_unused(rl_may_replace(earlier), earlier);
     }
     output->file = open(output->path, (is_file ? O_RDWR : O_WRONLY) | O_CREAT | O_CLOEXEC, 0666);
     require(output->file >= 0, output->path);
@@ -140,7 +154,7 @@ static void preload(void)
     free(path);
 }
 
-_Noreturn static void become_program(char **command)
+_Noreturn static void become_program(char **command, RlPool *pool)
 {
 #ifdef __linux__
     /* SIGKILL is the one signal that cannot be passed on. */
@@ -150,6 +164,7 @@ _Noreturn static void become_program(char **command)
     execvp(command[0], command);
     const int status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
     rl_complain("%s: %s", command[0], strerror(errno));
+    pool->never_started = 1;
     _exit(status);
 }
 
@@ -170,10 +185,12 @@ static int supervise(pid_t program, const sigset_t *signals, RlPool *pool)
         if (sigtimedwait(signals, &info, &(struct timespec){.tv_nsec = CHECK_NS}) <= 0 ||
             info.si_signo == SIGCHLD)
             continue;
-        if (ended)
+        const int number = info.si_signo;
+        if (ended &&
+            (number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT))
             return status;
-        if ((info.si_code <= 0 && info.si_pid != program) || info.si_signo == SIGHUP)
-            kill(program, info.si_signo);
+        if (!ended && ((info.si_code <= 0 && info.si_pid != program) || number == SIGHUP))
+            kill(program, number);
     }
 }
 
@@ -262,15 +279,14 @@ int main(int argc, char **argv)
         setenv(RL_POOL_VARIABLE, name, 1);
         signal(SIGCHLD, on_child);
         sigprocmask(SIG_SETMASK, &inherited, NULL);
-        become_program(argv + optind);
+        become_program(argv + optind, pool);
     }
     const int status = supervise(program, &signals, pool);
     bool recorded = true;
     close(writer[1]);
-    const bool started = !WIFEXITED(status) || WEXITSTATUS(status) < EXIT_RECORDER || pool->loaded;
     if (read(writer[0], &recorded, 1) != 1)
         rl_complain(_("%s was left unfinished: its writer was killed."), output.path);
-    else if (!recorded && started)
+    else if (!recorded && !pool->never_started)
         explain_silence(pool, argv[optind], output.path);
     return end_like(status);
 }

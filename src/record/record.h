@@ -15,7 +15,7 @@
 
 #ifdef GETTEXT_PACKAGE
 #include <libintl.h>
-#define _(text) gettext(text)
+#define _(text) gettext(text) /* NOLINT(bugprone-reserved-identifier) */
 #else
 #define _(text) (text)
 #endif
@@ -39,7 +39,8 @@ typedef struct {
     _Alignas(64) atomic_uint process;
     atomic_uint count;
     atomic_uint closed;
-    uint32_t turn; /* chunks are written in this order */
+    atomic_uint last_process; /* stays when it is freed */
+    uint32_t turn;            /* chunks are written in this order */
     uint32_t thread;
     uint32_t after_loss;
     char name[RL_THREAD_NAME_BYTES];
@@ -47,9 +48,10 @@ typedef struct {
 
 typedef struct {
     atomic_uint turn;
-    atomic_uint full;   /* no chunk was free, and none has been freed since */
-    atomic_uint missed; /* some call was not recorded */
-    atomic_uint loaded; /* the library got into some process */
+    atomic_uint full;          /* no chunk was free, and the writer has made no pass since */
+    atomic_uint missed;        /* some call was not recorded */
+    atomic_uint loaded;        /* the library got into some process */
+    atomic_uint never_started; /* the program could not be run */
     RlChunk chunks[RL_CHUNKS];
     uint64_t records[RL_CHUNKS][RL_CHUNK_RECORDS];
 } RlPool;
@@ -66,11 +68,14 @@ void rl_log_miss(void);
 /* symbols.c: as strcmp(). A sanitizer replaces that, and calls dlsym() before its own can work. */
 int rl_symbol_compare(const char *a, const char *b);
 
-/* symbols.c: the first definition in an object that was loaded after this library, or NULL. */
+/* symbols.c: the first such function in an object that was loaded after this library, or NULL. */
 void *rl_symbol_find(const char *name);
 
-/* symbols.c: clears each pointer that the loader has bound to an address for which `unwanted`. */
-void rl_symbol_unbind(bool (*unwanted)(const void *address));
+/* symbols.c: undoes what this library's exports do to references that mean no function: a weak one
+ * to a function that is absent, and one to a variable of the same name. It looks only at objects
+ * that are new since it was last called, or since rl_symbol_forget(). */
+void rl_symbol_rebind(void);
+void rl_symbol_forget(void);
 
 /* writer.c, in the command. */
 typedef struct {
@@ -79,7 +84,11 @@ typedef struct {
     uint64_t limit; /* of bytes, or 0 */
 } RlOutput;
 
-bool rl_is_recording(const char *path);
+/* With a limit, the part before the last is in a file with this after its name. */
+#define RL_EARLIER ".earlier"
+
+/* Whether there is no such file, or it is empty or a recording. */
+bool rl_may_replace(const char *path);
 
 /* Writes what the pool gets, until the pipe `control` is closed. False if it had nothing. */
 bool rl_write_recording(RlPool *pool, RlOutput output, int control);

@@ -21,6 +21,7 @@
 
 typedef struct {
     const char *name;
+    bool variable; /* or else a function */
     bool past_self;
     void *found;
 } Search;
@@ -43,7 +44,8 @@ static uintptr_t find_segment(const struct dl_phdr_info *object, uint32_t type, 
 
 static bool is_this_library(const struct dl_phdr_info *object)
 {
-    extern ELF(Dyn) _DYNAMIC[]; /* NOLINT(bugprone-reserved-identifier): the linker defines it */
+    /* NOLINTNEXTLINE(bugprone-reserved-identifier,readability-redundant-declaration) */
+    extern ELF(Dyn) _DYNAMIC[];
     uintptr_t end;
     return find_segment(object, PT_DYNAMIC, &end) == (uintptr_t)_DYNAMIC;
 }
@@ -82,6 +84,12 @@ static uint32_t find_candidates(const struct dl_phdr_info *object, const char *n
     return first;
 }
 
+static bool defines(const ELF(Sym) * symbol, bool variable)
+{
+    return symbol->st_shndx != SHN_UNDEF &&
+           (ELF32_ST_TYPE(symbol->st_info) == STT_OBJECT) == variable;
+}
+
 static int search_object(struct dl_phdr_info *object, size_t size, void *data)
 {
     Search *search = data;
@@ -93,21 +101,26 @@ static int search_object(struct dl_phdr_info *object, size_t size, void *data)
     const char *names = find_table(object, DT_STRTAB);
     uint32_t end;
     for (uint32_t i = find_candidates(object, search->name, &end); i < end; i++)
-        if (symbols[i].st_shndx != SHN_UNDEF &&
+        if (defines(&symbols[i], search->variable) &&
             !rl_symbol_compare(names + symbols[i].st_name, search->name))
             search->found = (void *)(object->dlpi_addr + symbols[i].st_value);
     return search->found != NULL;
 }
 
-void *rl_symbol_find(const char *name)
+static void *find_definition(const char *name, bool variable)
 {
-    Search search = {.name = name};
+    Search search = {.name = name, .variable = variable};
     dl_iterate_phdr(search_object, &search);
     return search.found;
 }
 
+void *rl_symbol_find(const char *name)
+{
+    return find_definition(name, false);
+}
+
 /* The loader has by now protected the whole pages of one segment. */
-static void clear_pointer(const struct dl_phdr_info *object, void **pointer)
+static void set_pointer(const struct dl_phdr_info *object, void **pointer, void *value)
 {
     const uintptr_t page_bytes = (uintptr_t)sysconf(_SC_PAGESIZE),
                     page = (uintptr_t)pointer & -page_bytes;
@@ -116,30 +129,70 @@ static void clear_pointer(const struct dl_phdr_info *object, void **pointer)
         (uintptr_t)pointer >= find_segment(object, PT_GNU_RELRO, &end) && page + page_bytes <= end;
     if (is_protected && mprotect((void *)page, page_bytes, PROT_READ | PROT_WRITE) != 0)
         return;
-    *pointer = NULL;
+    *pointer = value;
     if (is_protected)
         mprotect((void *)page, page_bytes, PROT_READ);
 }
 
-/* Both kinds of relocation begin alike. */
-static int unbind_object(struct dl_phdr_info *object, size_t size, void *data)
+/* The pointer is one that the loader has bound to this library, for `symbol`. */
+static void rebind(const struct dl_phdr_info *object, void **pointer, const ELF(Sym) * symbol)
 {
-    bool (*const *unwanted)(const void *) = data;
+    const char *name = (const char *)find_table(object, DT_STRTAB) + symbol->st_name;
+    if (defines(symbol, true)) {
+        set_pointer(object, pointer, (void *)(object->dlpi_addr + symbol->st_value));
+    } else if (!rl_symbol_find(name)) {
+        void *variable = find_definition(name, true);
+        if (variable || ELF32_ST_BIND(symbol->st_info) == STB_WEAK)
+            set_pointer(object, pointer, variable);
+    }
+}
+
+/* This library's code lies before its dynamic section. */
+static uintptr_t code_start, code_end;
+static atomic_uint objects_seen;
+
+static int find_own_code(struct dl_phdr_info *object, size_t size, void *unused)
+{
+    if (!is_this_library(object))
+        return 0;
+    code_start = object->dlpi_addr;
+    code_end = find_segment(object, PT_DYNAMIC, &code_end);
+    return 1;
+}
+
+/* Both kinds of relocation begin alike. */
+static int rebind_object(struct dl_phdr_info *object, size_t size, void *count)
+{
+    if (++*(unsigned *)count <= objects_seen || is_this_library(object))
+        return 0;
+    objects_seen = *(unsigned *)count;
     const bool addends = find_entry(object, DT_RELA) != 0;
     const char *table = find_table(object, addends ? DT_RELA : DT_REL);
-    const uintptr_t bytes =
-        is_this_library(object) ? 0 : find_entry(object, addends ? DT_RELASZ : DT_RELSZ);
+    const ELF(Sym) *symbols = find_table(object, DT_SYMTAB);
+    const uintptr_t bytes = find_entry(object, addends ? DT_RELASZ : DT_RELSZ);
     for (uintptr_t at = 0; at < bytes; at += addends ? sizeof(ELF(Rela)) : sizeof(ELF(Rel))) {
         const ELF(Rel) *relocation = (const void *)(table + at);
         void **pointer = (void *)(object->dlpi_addr + relocation->r_offset);
         if (SYMBOL_OF(relocation->r_info) && (uintptr_t)pointer % sizeof *pointer == 0 &&
-            (*unwanted)(*pointer))
-            clear_pointer(object, pointer);
+            (uintptr_t)*pointer >= code_start && (uintptr_t)*pointer < code_end)
+            rebind(object, pointer, &symbols[SYMBOL_OF(relocation->r_info)]);
     }
     return 0;
 }
 
-void rl_symbol_unbind(bool (*unwanted)(const void *address))
+void rl_symbol_rebind(void)
 {
-    dl_iterate_phdr(unbind_object, &unwanted);
+    if (code_end)
+        dl_iterate_phdr(rebind_object, &(unsigned){0});
+}
+
+void rl_symbol_forget(void)
+{
+    objects_seen = 0;
+}
+
+__attribute__((constructor)) static void rebind_at_start(void)
+{
+    dl_iterate_phdr(find_own_code, NULL);
+    rl_symbol_rebind();
 }

@@ -76,7 +76,9 @@ static uint32_t number_of(const char *name)
 __attribute__((noinline)) static void *enter(uint32_t number, uint32_t wrapper)
 {
     void *target = atomic_load_explicit(&targets[number][wrapper], memory_order_relaxed);
-    if (!target && !(targets[number][wrapper] = target = rl_symbol_find(names[number]))) {
+    if (!target)
+        targets[number][wrapper] = target = rl_symbol_find(names[number]);
+    if (!target) {
         /* The loader would have ended the program in the same way. */
         fprintf(stderr, "symbol lookup error: undefined symbol: %s\n", names[number]);
         _exit(127);
@@ -158,6 +160,8 @@ __attribute__((noinline)) static void *find_hidden(void *handle, uint32_t number
 
 RL_EXPORT void *dlsym(void *restrict handle, const char *restrict name)
 {
+    /* A library that was just opened is most often entered by way of this. */
+    rl_symbol_rebind();
     const uint32_t number = number_of(name);
     /* The real one knows its caller by the return address, so this must compile to a jump. */
     if (number == N_FUNCTIONS || (handle == RTLD_NEXT && rl_symbol_find(name)))
@@ -174,6 +178,7 @@ RL_EXPORT int dlclose(void *handle)
     const int result = ((__typeof__(dlclose) *)rl_symbol_find("dlclose"))(handle);
     for (uint32_t number = 0; number < N_FUNCTIONS; number++)
         targets[number][LINKED] = NULL;
+    rl_symbol_forget();
     return result;
 }
 
@@ -185,26 +190,3 @@ const char *__asan_default_options(void)
     return "verify_asan_link_order=0";
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
-
-static uintptr_t lowest_wrapper = UINTPTR_MAX, highest_wrapper;
-
-static bool stands_for_nothing(const void *address)
-{
-    if ((uintptr_t)address < lowest_wrapper || (uintptr_t)address > highest_wrapper)
-        return false;
-    for (uint32_t number = 0; number < N_FUNCTIONS; number++)
-        if (address == wrappers[number][LINKED])
-            return !rl_symbol_find(names[number]);
-    return false;
-}
-
-/* A program tests a weak reference to learn whether the driver has a function. */
-__attribute__((constructor)) static void clear_weak_references(void)
-{
-    for (uint32_t number = 0; number < N_FUNCTIONS; number++) {
-        const uintptr_t address = (uintptr_t)wrappers[number][LINKED];
-        lowest_wrapper = address < lowest_wrapper ? address : lowest_wrapper;
-        highest_wrapper = address > highest_wrapper ? address : highest_wrapper;
-    }
-    rl_symbol_unbind(stands_for_nothing);
-}

@@ -32,17 +32,19 @@ static bool has_earlier, failed;
 static uint64_t file_bytes;
 static bool named[RL_RECORD_LEAVE];
 static uint32_t written[RL_CHUNKS];
-static const RlChunk *current;
+static ptrdiff_t current; /* the number of the chunk whose records came last, or -1 */
 /* Room for a chunk's records, and every function's name. */
 static char buffer[RL_CHUNK_RECORDS * 64], *at = buffer;
 
-bool rl_is_recording(const char *path)
+bool rl_may_replace(const char *path)
 {
     char head[sizeof MARK] = "";
     const int file = open(path, O_RDONLY);
-    const bool is = read(file, head, strlen(MARK)) > 0 && strcmp(head, MARK) == 0;
+    if (file < 0)
+        return errno == ENOENT;
+    const bool may = read(file, head, strlen(MARK)) == 0 || strcmp(head, MARK) == 0;
     close(file);
-    return is;
+    return may;
 }
 
 static void put(const void *bytes, size_t length)
@@ -84,7 +86,7 @@ static void start_file(void)
     if (has_earlier)
         put(MARK "L", 4);
     memset(named, 0, sizeof named);
-    current = NULL;
+    current = -1;
 }
 
 static void set_aside(void)
@@ -93,6 +95,8 @@ static void set_aside(void)
     if (rename(output.path, earlier_path) != 0 ||
         (output.file = open(output.path, O_RDWR | O_CREAT | O_EXCL, 0666)) < 0)
         fail();
+    /* Where files cannot be locked, a second recorder goes unnoticed. */
+    (void)!lockf(output.file, F_TLOCK, 0);
     has_earlier = true;
     file_bytes = 0;
 }
@@ -131,38 +135,39 @@ static void put_record(uint64_t record, uint64_t now)
     put(&ns, sizeof ns);
 }
 
-static void write_chunk(const RlChunk *chunk, const uint64_t *records, uint32_t first, uint32_t end)
+static void write_chunk(RlPool *pool, ptrdiff_t number, uint32_t end)
 {
+    const RlChunk *chunk = &pool->chunks[number];
+    const uint32_t first = written[number];
     if (output.limit > 0 && !failed && file_bytes + sizeof buffer / 4 > output.limit / 2)
         set_aside();
     if (file_bytes == 0 && !failed)
         start_file();
-    if (chunk != current || first == 0 || chunk->closed) {
+    if (number != current || first == 0 || chunk->closed) {
         put(MARK "T", 4);
         put(&(uint32_t){chunk->process}, sizeof(uint32_t));
         put(&chunk->thread, sizeof chunk->thread);
         put(chunk->name, sizeof chunk->name);
     }
-    current = chunk;
+    current = number;
     if (first == 0 && chunk->after_loss)
         put(MARK "G", 4);
     const uint64_t now = rl_record_now();
     for (uint32_t i = first; i < end; i++)
-        put_record(records[i], now);
+        put_record(pool->records[number][i], now);
     flush();
 }
 
-static bool is_running(const RlChunk *chunk)
+static bool is_running(uint32_t process)
 {
-    const pid_t process = (pid_t)chunk->process;
-    return process > 0 && !chunk->closed && (kill(process, 0) == 0 || errno != ESRCH);
+    return (pid_t)process > 0 && (kill((pid_t)process, 0) == 0 || errno != ESRCH);
 }
 
 bool rl_pool_is_in_use(RlPool *pool)
 {
     bool used = false;
     for (uint32_t i = 0; i < RL_CHUNKS; i++)
-        used |= is_running(&pool->chunks[i]);
+        used |= is_running(pool->chunks[i].last_process);
     return used;
 }
 
@@ -186,22 +191,23 @@ static void drain(RlPool *pool)
         RlChunk *chunk = taken[i];
         const ptrdiff_t number = chunk - pool->chunks;
         /* A process that was killed has not closed its chunks. That matters once few are left. */
-        const bool done = count > RL_CHUNKS / 2 ? !is_running(chunk) : chunk->closed;
+        const bool done = chunk->closed || (count > RL_CHUNKS / 2 && !is_running(chunk->process));
         const uint32_t end = chunk->count;
         if ((done || end > written[number]) && end <= RL_CHUNK_RECORDS && !failed)
-            write_chunk(chunk, pool->records[number], written[number], end);
+            write_chunk(pool, number, end);
         written[number] = done ? 0 : end;
         if (done) {
             chunk->count = chunk->closed = 0;
-            chunk->process = pool->full = 0;
+            chunk->process = 0;
         }
     }
+    pool->full = 0;
 }
 
 bool rl_write_recording(RlPool *pool, RlOutput given, int control)
 {
     output = given;
-    snprintf(earlier_path, sizeof earlier_path, "%s.earlier", output.path);
+    snprintf(earlier_path, sizeof earlier_path, "%s" RL_EARLIER, output.path);
     while (poll(&(struct pollfd){.fd = control, .events = POLLIN}, 1, POLL_MS) <= 0)
         drain(pool);
     /* If the command was killed, the program is only now following it. */

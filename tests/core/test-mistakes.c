@@ -54,8 +54,19 @@ static const Case cases[] = {
      "\n· Uploading textures in frames · 5 ms.*\n· Waiting for the GPU · 3 ms.*\n· A typical"},
     {"no-time-counts-twice", RUN("glGenTextures=0.1 glTexImage2D=5 glDeleteTextures=0.1"),
      "Keep objects AND NOT Uploading"},
-    {"within-a-coarse-clock", "TICK=1 SWAP 80*{ 3*glFlush=0.01 glDrawArrays=0.1 SWAP=0.5 }",
-     "NOT Advice"},
+    {"a-fence-that-paces", RUN("glClientWaitSync=15 glDrawArrays=1"), "NOT Advice"},
+    {"a-fence-that-costs-the-rate", "SWAP 80*{ glDrawArrays=1 glClientWaitSync=30 SWAP=1 }",
+     "! Low frame rate.*Advice: If the fence"},
+    {"one-draw-waits", RUN("glDrawArrays=15 210*glDrawArrays=0.002"), "NOT Advice"},
+    {"one-draw-stalls", RUN("210*glDrawArrays=0.002 [40]glDrawArrays=60"),
+     "! Stutter AND NOT Advice"},
+    {"as-many-draws-but-slower",
+     "SWAP 40*{ 210*glDrawArrays=0.002 SWAP~16 } 210*glDrawArrays=0.3 SWAP 40*{ 210*glDrawArrays=0.002 SWAP~16 }",
+     "! Stutter AND NOT Advice"},
+    {"more-draws", RUN("30*glDrawArrays=0.002 [40]{ 600*glDrawArrays=0.1 }"),
+     "! Stutter.*Advice: Batch"},
+    {"slow-update-among-quick", RUN("glDrawArrays=0.1 glTexSubImage2D=6 70*glBufferSubData=0.002"),
+     "1 call of glTexSubImage2D.*Advice: The update"},
 };
 
 static void test_every_output_has_it(void)
@@ -68,11 +79,22 @@ static void test_every_output_has_it(void)
         "3");
 }
 
+/* Bytes are overwritten in the middle of a real recording that has no stutter. */
+static void test_damage_is_no_fault(void)
+{
+    assert_prints(
+        "xz -dc $G_TEST_SRCDIR/data/lanterns-draws.xz >run;"
+        "{ head -c 100000 run; yes | head -c 512; tail -c +100513 run; } >spoilt;"
+        "rankline-cli findings spoilt --json 2>/dev/null | grep -o -e '\"fault\": true' -e 'Frames with calls missing'",
+        "Frames with calls missing");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     ADD_THRESHOLDS("mistakes", thresholds);
     ADD_CASES("mistakes", cases);
     g_test_add_func("/mistakes/every-output-has-it", test_every_output_has_it);
+    g_test_add_func("/mistakes/damage-is-no-fault", test_damage_is_no_fault);
     return g_test_run();
 }

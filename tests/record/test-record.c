@@ -39,8 +39,8 @@ static void test_found_at_run_time(void)
         "next glFlush: found 0, error 1\n"
         "driver glFlush: found 0, error 1\n"
         "driver glGetError: found 1, error 0\n"
-        "makers 1 2, same 1\nextension 1, absent 1\nplug-in 1 1\n"
-        "eglGetProcAddress,2 glGetError,4 glIsVertexArrayOES,1\n");
+        "makers 1 2, same 1\nextension 1, absent 1\nplug-in 1 1\nvariable 1, weak 0\n"
+        "eglGetProcAddress,3 glGetError,4 glIsVertexArrayOES,2\n");
 }
 
 static void test_sanitized_program(void)
@@ -64,8 +64,9 @@ static void test_other_processes(void)
         "record sh -c \"$client frames=1 fork=2 frames=3; $client frames=5\"; tracks | grep -o ' [0-9][0-9]*' | sort | xargs",
         "20 40 50\n");
     if (!g_getenv("RL_EMULATED"))
-        assert_says("record sh -c \"(sleep 0.2; $client frames=2) & exit 3\"; echo $?; calls",
-                    "3\neglSwapBuffers,2 glGetError,18\n");
+        assert_says(
+            "record sh -c \"(sleep 0.2; kill -WINCH \\$PPID; sleep 0.1; $client frames=2) & exit 3\"; echo $?; calls",
+            "3\neglSwapBuffers,2 glGetError,18\n");
 }
 
 static void test_ends_as_the_program(void)
@@ -131,6 +132,15 @@ static void test_no_calls(void)
 static void test_replaces_only_a_recording(void)
 {
     assert_says("echo mine >run; record $client frames=1; echo $?; cat run", "125\nmine\n");
+    assert_says("echo mine >run.earlier; record -s 1M $client frames=1; echo $?; cat run.earlier",
+                "125\nmine\n");
+    assert_says(
+        "touch target; ln -s target run; record -s 1M $client frames=9000; readlink run; notes target",
+        "target\nlast-part\n");
+    assert_says(
+        "rankline-record -o run -s 1M $client frames=9000 await & ready; until [ -e run.earlier ]; do sleep 0.02; done; sleep 0.2;"
+        "record $client frames=1; echo $?; kill $!; wait",
+        "125\n");
     assert_says("record $client frames=9; record $client frames=1; calls",
                 "eglSwapBuffers,1 glGetError,9\n");
     assert_says(

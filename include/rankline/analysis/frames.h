@@ -12,6 +12,8 @@
 #define RL_NO_MARKER "none"
 #define RL_PROFILER_STALL                                                                          \
     N_("The driver wrote out its profiling buffer in this frame, so the stall is probably the profiler’s.")
+#define RL_FRAME_HAS_GAP                                                                           \
+    N_("Calls are missing from the capture there, so it may really be several frames.")
 #define RL_NO_FRAMES                                                                               \
     N_("No frames were found. They need a swap function such as eglSwapBuffers, a loop that waits in each turn, or a function chosen as the marker (--marker).")
 
@@ -21,6 +23,7 @@ typedef struct {
     gint64 busy_ns, waiting_ns; /* the rest is spent between calls */
     gint64 preempted_ns;        /* the part of `waiting_ns` in which the thread could have run */
     gboolean flushed;           /* the driver wrote out its own buffer in this frame */
+    gboolean has_gap;           /* calls are missing from it, and so may markers be */
 } RlFrame;
 
 static inline gint64 rl_time_between_calls(const RlFrame *frame)

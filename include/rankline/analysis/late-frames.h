@@ -59,6 +59,7 @@ typedef enum {
     RL_LATE_SCATTERED,   /* repaid by the next frame, or only waiting, pre-emption or jitter */
     RL_LATE_RESTED,      /* it slept, or waited for something that the capture does not show */
     RL_LATE_PROFILER,    /* the driver wrote out its own buffer */
+    RL_LATE_GAP,         /* calls are missing from the capture */
     RL_LATE_UNEXPLAINED, /* there were too many to look into */
 } RlLateness;
 

@@ -89,6 +89,12 @@ static gint64 time_covered(const RlTrack *track, const RlFrame *frame, const RlA
     return sum;
 }
 
+static gboolean has_mark(const RlArray *marks, RlRecords records)
+{
+    return rl_array_search(marks, sizeof(guint32), records.first) <
+           rl_array_search(marks, sizeof(guint32), records.end);
+}
+
 static gboolean cut_frames(RlFrames *frames, const Found *found, GError **error)
 {
     const RlTrack *track = rl_capture_track(frames->capture, frames->track);
@@ -104,8 +110,8 @@ static gboolean cut_frames(RlFrames *frames, const Found *found, GError **error)
         frame.preempted_ns = time_covered(track, &frame, &found->preemptions, &next_preemption);
         frame.busy_ns = frame.duration_ns - frame.waiting_ns -
                         rl_track_idle_time(track, frame.records.first, frame.records.end);
-        frame.flushed = rl_array_search(&track->flushes, sizeof(guint32), frame.records.first) <
-                        rl_array_search(&track->flushes, sizeof(guint32), frame.records.end);
+        frame.flushed = has_mark(&track->flushes, frame.records);
+        frame.has_gap = has_mark(&track->gaps, frame.records);
         if (!rl_array_append(&frames->frames, &frame, sizeof frame))
             return rl_fail_memory(error);
         frames->marker = rl_track_entered(track, markers[1].enter);

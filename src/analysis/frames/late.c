@@ -153,8 +153,9 @@ static double effort_of(const RlTypical *typical, const RlFrameContrast *found)
 static gboolean judge(const RlTypical *typical, Episode *episode, double *effort, GError **error)
 {
     const guint32 frames = episode->span.end - episode->span.first;
-    if (frames == 1 && rl_frames_get(typical->frames, episode->span.first)->flushed) {
-        episode->lateness = RL_LATE_PROFILER;
+    const RlFrame *first = rl_frames_get(typical->frames, episode->span.first);
+    if (frames == 1 && (first->flushed || first->has_gap)) {
+        episode->lateness = first->has_gap ? RL_LATE_GAP : RL_LATE_PROFILER;
         return TRUE;
     }
     if (episode->repaid_ns >= REPAID_SHARE * episode->lost_ns)

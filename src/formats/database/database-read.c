@@ -366,7 +366,7 @@ void rl_database_read_run(RlDatabaseReader *reader, guint8 terminator)
 {
     reader->orphans = G_MAXUINT32;
     while (!rl_builder_error(reader->builder) &&
-           rl_input_fill(reader->input, RL_RECORD_MAX_BYTES * 2) > 0) {
+           rl_input_fill(reader->input, (gsize)RL_RECORD_MAX_BYTES * 2) > 0) {
         if (read_batch(reader))
             continue;
         const guint8 *stop = reader->bounds[reader->count];

@@ -15,6 +15,7 @@ typedef struct {
     RlBuilder *builder;
     gboolean swapped;
     GHashTable *tracks;  /* numbers, by process and thread */
+    RlArray damage;      /* guint64: for each track, the places of damage before its last mark */
     gboolean has_thread; /* it is known whose records follow */
     gboolean ended;
 } Recording;
@@ -48,14 +49,16 @@ static void switch_thread(Recording *recording)
     rl_builder_switch_track(recording->builder, GPOINTER_TO_UINT(number), name);
     rl_builder_set_process(recording->builder, process);
     recording->has_thread = TRUE;
-}
-
-/* The flush keeps the frame around the gap from being taken for a slow one of the program's. */
-static void mark_loss(const Recording *recording)
-{
-    notice(recording, RL_NOTICE_CALLS_MISSED);
-    rl_builder_gap(recording->builder);
-    rl_builder_flush(recording->builder);
+    /* What was skipped since its last mark may have been this thread's. */
+    const guint64 places = rl_builder_notice(recording->builder, RL_NOTICE_GARBAGE)->count;
+    if (GPOINTER_TO_UINT(number) == recording->damage.length) {
+        rl_builder_need(recording->builder, RL_APPEND(&recording->damage, guint64, places));
+    } else if (!rl_builder_error(recording->builder)) {
+        guint64 *seen = &RL_ITEMS(&recording->damage, guint64)[GPOINTER_TO_UINT(number)];
+        if (*seen < places)
+            rl_builder_gap(recording->builder);
+        *seen = places;
+    }
 }
 
 /* Returns the size of the mark that the input begins with, or 0 if it is none. */
@@ -79,8 +82,9 @@ static gsize read_mark(Recording *recording)
             rl_builder_notice(recording->builder, RL_NOTICE_LAST_PART)->count = 1;
         return MARK_BYTES;
     case 'G':
+        notice(recording, RL_NOTICE_CALLS_MISSED);
         if (recording->has_thread)
-            mark_loss(recording);
+            rl_builder_gap(recording->builder);
         return MARK_BYTES;
     case 'M':
         if (rl_builder_notice(recording->builder, RL_NOTICE_CALLS_MISSED)->count == 0)
@@ -98,8 +102,6 @@ static void skip_garbage(Recording *recording)
 {
     RlInput *input = recording->input;
     notice(recording, RL_NOTICE_GARBAGE);
-    if (recording->has_thread)
-        rl_builder_gap(recording->builder);
     recording->has_thread = FALSE;
     do
         input->at++;
@@ -136,6 +138,7 @@ static void read_recording(const RlReading *reading)
             input->at = input->end;
     }
     rl_database_reader_free(records);
+    rl_array_clear(&recording.damage);
     /* One notice says it for both. */
     rl_builder_notice(reading->builder, RL_NOTICE_CUT_SHORT)->count = 0;
     rl_builder_notice(reading->builder, RL_NOTICE_UNFINISHED_RECORDING)->count = !recording.ended;
