@@ -2,8 +2,8 @@ exercise = files('fuzz/exercise.c')
 
 if get_option('fuzz')
   foreach format : [
-    'chrome-json', 'container', 'database', 'folded', 'ftrace', 'function-graph', 'listing', 'perf-script',
-    'perfetto', 'rankline-record', 'uftrace',
+    'chrome-json', 'container', 'database', 'etl', 'folded', 'ftrace', 'function-graph', 'listing', 'perf-script',
+    'perfetto', 'rankline-record', 'traceprinter', 'uftrace',
   ]
     executable('fuzz-' + format, 'fuzz/target.c', exercise,
       c_args: format == 'container' ? [] : ['-DFUZZED_FORMAT="@0@"'.format(format)],
@@ -91,12 +91,15 @@ suites = {
   'formats/console': {'dependencies': [archive, codecs]},
   'formats/containers': {'dependencies': [archive, codecs]},
   'formats/database': {},
+  'formats/etl': {},
   'formats/exports': {'dependencies': [archive, codecs]},
   'formats/ftrace': {},
   'formats/function-graph': {},
   'formats/fuzz': {'sources': exercise},
+  'formats/gpu-jobs': {},
   'formats/listing': {},
   'formats/names': {},
+  'formats/neutrino': {},
   'formats/other-files': {},
   'formats/perfetto': {'dependencies': codecs},
   'formats/perfetto-counters': {'dependencies': [archive, codecs]},

@@ -337,6 +337,11 @@ void rl_builder_switch_track(RlBuilder *builder, guint32 number, const char *nam
     builder->feed->track->name = rl_text_safe(name, strlen(name));
 }
 
+void rl_builder_set_gpu(RlBuilder *builder, gboolean gpu)
+{
+    builder->feed->track->gpu = gpu;
+}
+
 void rl_builder_set_process(RlBuilder *builder, guint32 process)
 {
     builder->feed->track->process = process;

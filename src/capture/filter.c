@@ -113,6 +113,7 @@ RlCapture *rl_filter_apply(const RlFilter *filter, RlCapture *source, const RlPr
     for (guint32 track = 0; track < source->tracks->len; track++) {
         const RlTrack *from = rl_capture_track(source, track);
         rl_builder_begin_track(builder, from->name, from->async);
+        rl_builder_set_gpu(builder, from->gpu);
         RlBitset kept;
         const gboolean shown = rl_builder_need(builder, rl_bitset_init(&kept, from->n_records)) &&
                                (filter->track == RL_NONE || filter->track == track);

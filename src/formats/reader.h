@@ -29,4 +29,4 @@ gboolean rl_folded_fits(const RlInput *input);
 
 extern const RlFormat rl_format_perfetto, rl_format_chrome, rl_format_listing,
     rl_format_function_graph, rl_format_perf_script, rl_format_ftrace, rl_format_folded,
-    rl_format_recording, rl_format_database;
+    rl_format_neutrino, rl_format_etl, rl_format_recording, rl_format_database;

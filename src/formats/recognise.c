@@ -4,9 +4,9 @@
 /* A Perfetto trace can hold any text, so it is tried before the text formats. The database has no
  * magic number, so it is tried last. */
 static const RlFormat *const formats[] = {
-    &rl_format_recording, &rl_format_perfetto,       &rl_format_chrome,
-    &rl_format_listing,   &rl_format_function_graph, &rl_format_perf_script,
-    &rl_format_ftrace,    &rl_format_folded,         &rl_format_database,
+    &rl_format_recording, &rl_format_etl,     &rl_format_perfetto,       &rl_format_chrome,
+    &rl_format_neutrino,  &rl_format_listing, &rl_format_function_graph, &rl_format_perf_script,
+    &rl_format_ftrace,    &rl_format_folded,  &rl_format_database,
 };
 
 const RlFormat *rl_recognise(const RlInput *input, const char *name)
@@ -60,7 +60,7 @@ GError *rl_explain_other_file(const RlInput *input, const char *name)
                                                           : description;
     return g_error_new(
         RL_ERROR, RL_ERROR_UNKNOWN_FORMAT,
-        _("This is not a capture; it seems to be: %s. Rankline reads profile.database, listings of vivante_profile_parser, recordings of rankline-record, uftrace.data, Perfetto and Chrome traces, ftrace and function_graph text, the output of perf script and folded stacks, plain or in gzip, xz, zstd, bzip2, tar or zip."),
+        _("This is not a capture; it seems to be: %s. Rankline reads profile.database, listings of vivante_profile_parser, recordings of rankline-record, uftrace.data, Perfetto and Chrome traces, ftrace and function_graph text, the output of perf script and of traceprinter, Windows event traces (.etl) and folded stacks, plain or in gzip, xz, zstd, bzip2, tar or zip."),
         seems);
 }
 

@@ -46,13 +46,6 @@ static gboolean is_pprof(const RlInput *input)
     return has_type && has_content;
 }
 
-/* The first event follows the first buffer's header, and states the size of a buffer again. */
-static gboolean is_etl(const RlInput *input)
-{
-    return (rl_input_has(input, 74, "\x01\xc0", 2) || rl_input_has(input, 74, "\x02\xc0", 2)) &&
-           rl_input_has(input, 104, input->at, 4);
-}
-
 const char *rl_explain_unread(const RlInput *input)
 {
     if (rl_input_begins(input, "PERFILE2") || rl_input_begins(input, "2ELIFREP"))
@@ -69,9 +62,6 @@ const char *rl_explain_unread(const RlInput *input)
             "This is a pprof profile. Run “pprof -raw PROFILE | stackcollapse-go.pl > profile.folded”, with that script from the FlameGraph tools, and open the result.");
     if (rl_input_begins(input, "TRACE_HEADER_BEGIN::"))
         return _(
-            "This is a QNX kernel event log (.kev), which Rankline does not read. Open it in the Momentics System Profiler, or print it with traceprinter.");
-    if (is_etl(input))
-        return _(
-            "This is a Windows event trace (ETL), which Rankline does not read. Open it in Windows Performance Analyzer.");
+            "This is a binary kernel event log (.kev) of Neutrino or QNX. Run “traceprinter -f trace.kev > trace.txt”, on the board or the host, and open that.");
     return NULL;
 }

@@ -116,7 +116,8 @@ static void test_unread_formats_are_named(void)
         FILE_OF("heap profile:     12:   4096 [    30:  65536] @ heapprofile\n", "--collapsed"),
         FILE_OF("\x0a\x04\x08\x01\x10\x02\x32\x00\x32\x07samples\x32\x05\x63ount", "pprof"),
         FILE_OF("\x60\x01\x0a\x04\x08\x01\x10\x02\x12\x04\x08\x01\x10\x05", "pprof"),
-        FILE_OF("TRACE_HEADER_BEGIN::TRACE_FILE_NAME::/dev/shmem/tracebuffer.kev", "QNX"),
+        FILE_OF("TRACE_HEADER_BEGIN::TRACE_FILE_NAME::/dev/shmem/tracebuffer.kev",
+                "traceprinter -f"),
     };
     for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
         char data[600] = {0};
@@ -124,10 +125,6 @@ static void test_unread_formats_are_named(void)
         assert_refused(data, sizeof data, files[i].words);
     }
     /* The size of a buffer, and after the buffer's header that of the first event. */
-    char etl[1024] = {[2] = 1, [72] = 2, [74] = 2, [75] = '\xc0', [106] = 1};
-    assert_refused(etl, sizeof etl, "ETL");
-    etl[106] = 2;
-    assert_refused(etl, sizeof etl, "not a capture");
 }
 
 int main(int argc, char **argv)

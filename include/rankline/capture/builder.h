@@ -22,6 +22,7 @@ void rl_builder_begin_track(RlBuilder *builder, const char *name, gboolean async
 void rl_builder_switch_track(RlBuilder *builder, guint32 number, const char *name);
 
 void rl_builder_set_process(RlBuilder *builder, guint32 process);
+void rl_builder_set_gpu(RlBuilder *builder, gboolean gpu);
 
 /* Abandons the open calls, after which the track can be read. A second call does nothing. */
 void rl_builder_end_track(RlBuilder *builder);

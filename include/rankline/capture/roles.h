@@ -20,6 +20,11 @@ typedef enum {
 
 typedef guint16 RlRoleSet;
 
+/* Names that readers give to what is no function. They are data, so they are not translated. */
+#define RL_GPU_QUEUED "(queued)"
+#define RL_GPU_BEHIND "(behind other jobs)"
+#define RL_WINDOWS_PRESENT "DxgKrnl Present"
+
 /* What a thread's time goes on. */
 typedef enum {
     RL_USE_WORK,

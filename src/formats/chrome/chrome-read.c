@@ -141,9 +141,12 @@ static void restore_notices(const Chrome *chrome)
 static void add_metadata(Chrome *chrome)
 {
     const char *kind = text_of(chrome, RL_FIELD_NAME);
-    RlLane *async = g_str_equal(kind, RL_EXPORTED_ASYNC) ? find_thread(chrome) : NULL;
-    if (async)
+    const gboolean gpu = g_str_equal(kind, RL_EXPORTED_GPU);
+    RlLane *async = gpu || g_str_equal(kind, RL_EXPORTED_ASYNC) ? find_thread(chrome) : NULL;
+    if (async) {
         async->async = TRUE;
+        async->gpu = gpu;
+    }
     if (g_str_equal(kind, "trace_buffer_overflowed"))
         rl_events_notice(&chrome->events, RL_NOTICE_BUFFER_FULL, chrome->order);
     for (const char *key = NULL, *value = NULL; next_arg(chrome, &key, &value);) {

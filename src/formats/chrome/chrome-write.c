@@ -183,7 +183,7 @@ static void write_track(const Writer *writer, guint32 number, const RlProgress *
     rl_text_append_json(text, name);
     g_string_append(text, "}}");
     if (track->async) {
-        begin_event(writer, 0, 'M', number + 1, RL_EXPORTED_ASYNC);
+        begin_event(writer, 0, 'M', number + 1, track->gpu ? RL_EXPORTED_GPU : RL_EXPORTED_ASYNC);
         g_string_append(text, ",\"args\":{}}");
     }
     write_marks(writer, number, &track->gaps, RL_EXPORTED_GAP);

@@ -37,8 +37,8 @@ typedef struct {
     char *name;
     char *pid, *thread_name; /* NULL where they are not known */
     guint32 number;
-    gboolean async;
-    gboolean kernel; /* its events came through ftrace, so losses apply to it */
+    gboolean async, gpu; /* as in RlTrack */
+    gboolean kernel;     /* its events came through ftrace, so losses apply to it */
     RlArray edges, spans, instants;
     RlArray gaps, flushes; /* as in RlTrack; only an export of ours has any */
     RlArray partners;      /* guint32: for each edge paired so far, its other's index or RL_NONE */

@@ -3,6 +3,7 @@ core_sources += files(
   'async.c',
   'build.c',
   'events.c',
+  'gpu-queue.c',
   'loss.c',
   'nest.c',
   'overlap.c',

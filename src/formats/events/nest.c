@@ -209,6 +209,7 @@ static void fill_track(Nester *nester)
 static void begin_track(RlBuilder *builder, const RlLane *lane, const char *name)
 {
     rl_builder_begin_track(builder, name, lane->async);
+    rl_builder_set_gpu(builder, lane->gpu);
     rl_builder_set_process(builder, lane->pid ? g_str_hash(lane->pid) : 0);
 }
 

@@ -1,4 +1,5 @@
 /* A GPU's stages of rendering, and its counters. */
+#include "formats/events/gpu-queue.h"
 #include "perfetto.h"
 
 /* In a counter's description: a value is of the interval that starts at its time. */
@@ -47,7 +48,7 @@ static RlLane *find_queue(RlPerfetto *reader, const Pf__Stage *stage)
     const RlShortText gpu = name_gpu(reader, stage->gpu);
     if (*gpu.text)
         g_string_append_printf(full, " (%s)", gpu.text);
-    return rl_events_process_lane(&reader->events, RL_LANE_ASYNC, "", full->str);
+    return rl_events_gpu_lane(&reader->events, full->str);
 }
 
 static guint32 name_stage(RlPerfetto *reader, const Pf__Stage *stage)

@@ -4,4 +4,7 @@
 #include "text.h"
 
 #include "events.h"
+
+#include "etl.h"
+#include "neutrino.h"
 #include "uftrace.h"

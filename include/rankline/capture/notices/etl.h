@@ -1,0 +1,1 @@
+/* These are rows of the table in all.h. */

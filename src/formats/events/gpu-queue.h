@@ -1,0 +1,21 @@
+/* A GPU's queue, which executes one job at a time. Every format that has one goes through here. */
+#pragma once
+
+#include "events.h"
+
+#define RL_NOT_SUBMITTED G_MAXINT64
+
+typedef struct {
+    gint64 done;      /* first, so that jobs sort by it */
+    gint64 submitted; /* by its program; RL_NOT_SUBMITTED if the trace does not show that */
+    gint64 run;       /* handed to the hardware */
+    guint32 owner;    /* the function that names its span: whose work it is */
+    guint32 order;
+} RlGpuJob;
+
+/* The lane for what a queue executes, as rl_events_lane(). `name` is its track's. */
+RlLane *rl_events_gpu_lane(RlEvents *events, const char *name);
+
+/* Adds all the jobs of a queue, in any order, and clears `jobs`. A job starts to execute when it
+ * has been run and the one before is done. Its time until then goes to a second lane. */
+void rl_events_add_jobs(RlEvents *events, const char *queue, RlArray *jobs);
