@@ -1,5 +1,6 @@
 core_sources += files(
   'function-detail.c',
+  'gpu-load.c',
   'sampled-totals.c',
   'search.c',
   'stats.c',

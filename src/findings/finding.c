@@ -59,6 +59,7 @@ RlFinding *rl_finding_new(const RlInquiry *inquiry, char *text, RlCallRecord cal
                            .frames = g_array_new(FALSE, FALSE, sizeof(guint32)),
                            .call = call,
                            .waiter = RL_NO_CALL_RECORD,
+                           .gpu_job = RL_NO_CALL_RECORD,
                            .frame = RL_NONE,
                            .from_ns = subject->range.from.ns,
                            .to_ns = subject->range.to.ns,
@@ -128,6 +129,7 @@ static RlFinding *combine(const RlFinding *finding, const RlFinding *example)
     copy->call = example->call;
     copy->waiter = example->waiter;
     copy->show = example->show;
+    copy->gpu_job = example->gpu_job;
     copy->frame = example->frame;
     return copy;
 }

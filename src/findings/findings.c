@@ -69,6 +69,11 @@ static const char *find_obstacle(const RlCapture *capture)
                                         : NULL;
 }
 
+static gboolean has_threads(const RlCapture *capture)
+{
+    return rl_count_async_tracks(capture) < rl_capture_count_tracks(capture);
+}
+
 /* Fills in the stretch that frames leave unchecked. FALSE if it is too short to matter. */
 static gboolean find_unframed(RlInquiry *inquiry, gboolean framed)
 {
@@ -97,13 +102,18 @@ static gboolean prepare(RlInquiry *inquiry, gboolean met[RL_N_NEEDS], GError **e
     const char *obstacle = find_obstacle(subject->capture);
     if (obstacle)
         rl_append_sentence(inquiry->checks, "%s", obstacle);
+    const gboolean threads = has_threads(subject->capture);
+    if (!obstacle && !threads)
+        rl_append_sentence(inquiry->checks, "%s",
+                           _("No thread has calls, so stalls and frames cannot be judged."));
     met[RL_NEEDS_CALLS] = rl_has(subject->capture->facts, RL_CALLS);
+    met[RL_NEEDS_TIMES] = !obstacle;
     met[RL_NEEDS_NO_NESTING] = rl_nesting_is_unsure(subject->capture);
     met[RL_NEEDS_SHARES] = !met[RL_NEEDS_CALLS];
     met[RL_NEEDS_FIRST_FRAME] = !obstacle && rl_frames_count(subject->frames) > 1;
     inquiry->span = find_whole_frames(subject);
     met[RL_NEEDS_FRAMES] = met[RL_NEEDS_FIRST_FRAME] && inquiry->span.end > inquiry->span.first;
-    met[RL_NEEDS_NO_FRAMES] = !obstacle && find_unframed(inquiry, met[RL_NEEDS_FRAMES]);
+    met[RL_NEEDS_NO_FRAMES] = !obstacle && threads && find_unframed(inquiry, met[RL_NEEDS_FRAMES]);
     if (subject->capture->source && !obstacle)
         rl_append_sentence(
             inquiry->checks, "%s",
@@ -168,7 +178,8 @@ static RlFindings *conclude(const RlInquiry *inquiry)
     RlFindings findings = {.all = g_ptr_array_ref(all),
                            .verdict = g_strchomp(g_string_free(verdict, FALSE)),
                            .checks = g_strdup(inquiry->checks->str),
-                           .judged_times = !find_obstacle(inquiry->subject.capture),
+                           .judged_times = !find_obstacle(inquiry->subject.capture) &&
+                                           has_threads(inquiry->subject.capture),
                            .faulty_frames = g_array_new(FALSE, FALSE, sizeof(guint32))};
     for (guint i = 0; i < all->len && ((const RlFinding *)all->pdata[i])->fault; i++) {
         const GArray *frames = ((const RlFinding *)all->pdata[i])->frames;

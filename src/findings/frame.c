@@ -7,6 +7,7 @@
 typedef struct {
     RlTypical typical;
     RlFrameContrast found;
+    RlCallRecord gpu_job;
 } Explanation;
 
 static void clear_explanation(Explanation *self)
@@ -25,7 +26,7 @@ static gboolean explain(Explanation *self, const RlSubject *subject, guint32 ind
 }
 
 /* Leaves the cause that it tells of in `self`. */
-static char *describe(Explanation *self, GError **error)
+static char *describe_time(Explanation *self, GError **error)
 {
     const RlTypical *typical = &self->typical;
     const RlProfile *profile = &self->found.profile;
@@ -71,6 +72,16 @@ static char *describe(Explanation *self, GError **error)
     return g_strjoin(" ", text->str, cause, NULL);
 }
 
+static char *describe(Explanation *self, GError **error)
+{
+    g_autofree char *text = describe_time(self, error);
+    const RlFrameSpan span = {self->found.frame, self->found.frame + 1};
+    self->gpu_job = RL_NO_CALL_RECORD;
+    return text && rl_append_gpu_load(&text, &self->gpu_job, &self->typical, span, error)
+               ? g_steal_pointer(&text)
+               : NULL;
+}
+
 RlFinding *rl_finding_of_frame(const RlSubject *subject, guint32 index, gint64 budget_ns,
                                const RlProgress *progress, GError **error)
 {
@@ -99,6 +110,7 @@ RlFinding *rl_finding_of_frame(const RlSubject *subject, guint32 index, gint64 b
     finding->frame = index;
     g_array_append_val(finding->frames, index);
     rl_finding_add_waiter(finding, &inquiry, contrast, cause);
+    finding->gpu_job = self.gpu_job;
     if (finding->fault && !rl_finding_advise(finding, &self.typical, contrast, cause, error))
         g_clear_pointer(&finding, rl_finding_unref);
     return finding;

@@ -19,6 +19,7 @@
     ROW(rl_find_gaps, "long-call", RL_NEEDS_NO_FRAMES)                                             \
     ROW(rl_find_stalls, "long-call", RL_NEEDS_NO_FRAMES)                                           \
     ROW(rl_find_dominant_path, "long-call", RL_NEEDS_NO_FRAMES)                                    \
+    ROW(rl_find_gpu_load, "steady", RL_NEEDS_TIMES)                                                \
     ROW(rl_find_start_up, "start-up", RL_NEEDS_FIRST_FRAME)                                        \
     ROW(rl_find_leaks, "leak", RL_NEEDS_CALLS)                                                     \
     ROW(rl_find_growing_series, "leak", RL_NEEDS_CALLS)
@@ -33,6 +34,7 @@
 typedef enum {
     RL_NEEDS_SHARES,
     RL_NEEDS_CALLS,
+    RL_NEEDS_TIMES,
     RL_NEEDS_NO_NESTING,  /* calls whose starts alone can be trusted */
     RL_NEEDS_FRAMES,      /* whole ones in the range, and others to judge them by */
     RL_NEEDS_NO_FRAMES,   /* times, in a stretch that has no such frames */
@@ -83,6 +85,17 @@ void rl_finding_add_occurrence(RlFinding *finding, const RlFinding *example, gin
 /* Gives a finding about frames its advice, if its cause is a known mistake. Set its frame first. */
 gboolean rl_finding_advise(RlFinding *finding, const RlTypical *typical, const RlContrast *contrast,
                            const RlCause *cause, GError **error);
+
+/* Adds to `*sentences` how busy the GPU was during some frames, if the capture shows that, and sets
+ * `job` to the one that kept it busiest. */
+gboolean rl_append_gpu_load(char **sentences, RlCallRecord *job, const RlTypical *typical,
+                            RlFrameSpan span, GError **error);
+
+static inline gboolean rl_finding_add_gpu(RlFinding *finding, const RlTypical *typical,
+                                          RlFrameSpan span, GError **error)
+{
+    return rl_append_gpu_load(&finding->text, &finding->gpu_job, typical, span, error);
+}
 
 /* Adds a remark for each known mistake in typical frames, of which `frame` is one. */
 gboolean rl_inquiry_add_mistakes(RlInquiry *inquiry, const RlContrast *contrast, guint32 frame,

@@ -123,7 +123,7 @@ static const char *excuse_for(const RlLateGroup *group)
 static RlFinding *find_example(const RlInquiry *inquiry, const RlLateGroup *group, RlFrameSpan span,
                                GError **error)
 {
-    RlFinding *example;
+    g_autoptr(RlFinding) example = NULL;
     if (excuse_for(group)) {
         example =
             rl_finding_new(inquiry,
@@ -131,7 +131,9 @@ static RlFinding *find_example(const RlInquiry *inquiry, const RlLateGroup *grou
                                            frame_text(inquiry, span.first).text, excuse_for(group)),
                            RL_NO_CALL_RECORD);
         example->frame = span.first;
-        return example;
+        return rl_finding_add_gpu(example, &inquiry->typical, span, error)
+                   ? g_steal_pointer(&example)
+                   : NULL;
     }
     g_auto(RlFrameContrast) found = {0};
     if (!rl_frame_contrast_init(&found, &inquiry->typical, span, &inquiry->typical.profile, error))
@@ -142,7 +144,8 @@ static RlFinding *find_example(const RlInquiry *inquiry, const RlLateGroup *grou
     example->frame = found.frame;
     example->show = is_phase(span) ? RL_SHOW_PATH : RL_SHOW_CALL;
     rl_finding_add_waiter(example, inquiry, &found.contrast, &found.cause);
-    return example;
+    return rl_finding_add_gpu(example, &inquiry->typical, span, error) ? g_steal_pointer(&example)
+                                                                       : NULL;
 }
 
 static int longest_first(gconstpointer a, gconstpointer b, gpointer inquiry)
@@ -223,6 +226,7 @@ static gboolean add_caused(RlInquiry *inquiry, const RlLateGroup *group, RlFindi
     (*added)->show = phase ? RL_SHOW_PATH : RL_SHOW_CALL;
     rl_finding_add_waiter(*added, inquiry, &found.contrast, &found.cause);
     return rl_finding_advise(*added, &inquiry->typical, &found.contrast, &found.cause, error) &&
+           rl_finding_add_gpu(*added, &inquiry->typical, group->worst, error) &&
            add_occurrences(inquiry, *added, group, error);
 }
 
@@ -243,7 +247,8 @@ static gboolean add_uncaused(RlInquiry *inquiry, const RlLateGroup *group, GErro
                            : group->lateness == RL_LATE_GAP      ? _("Frames with calls missing")
                                                                  : _("Other late frames")),
                   g_string_free(text, FALSE), RL_NO_CALL_RECORD);
-    return add_occurrences(inquiry, finding, group, error);
+    return rl_finding_add_gpu(finding, &inquiry->typical, group->worst, error) &&
+           add_occurrences(inquiry, finding, group, error);
 }
 
 static void pool(RlLateGroup *rest, const RlLateGroup *group)

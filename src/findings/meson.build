@@ -6,6 +6,7 @@ core_sources += files(
   'findings.c',
   'frame.c',
   'gaps.c',
+  'gpu.c',
   'hot-spots.c',
   'late-frames.c',
   'leaks.c',

@@ -208,7 +208,8 @@ static gboolean add_typical(RlInquiry *inquiry, const RlContrast *contrast, guin
     if (!finding->fault)
         return TRUE;
     rl_finding_add_waiter(finding, inquiry, contrast, &cause);
-    return rl_finding_advise(finding, &inquiry->typical, contrast, &cause, error);
+    return rl_finding_advise(finding, &inquiry->typical, contrast, &cause, error) &&
+           rl_finding_add_gpu(finding, &inquiry->typical, inquiry->span, error);
 }
 
 gboolean rl_find_steady_cost(RlInquiry *inquiry, GError **error)

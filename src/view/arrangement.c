@@ -38,8 +38,12 @@ guint rl_scene_evidence(const RlScene *scene, RlCallRef calls[RL_MAX_EVIDENCE])
                     waker = scene->wake_up.waker;
     const gboolean far = waker.track == culprit.track && culprit.rank > waker.rank + NEAR_RANKS;
     const RlCallRef all[RL_MAX_EVIDENCE] = {
-        finding ? rl_call_from_record(capture, finding->waiter) : RL_NO_CALL, culprit,
-        scene->wake_up.waiter, far ? RL_NO_CALL : waker, scene->selected};
+        finding ? rl_call_from_record(capture, finding->waiter) : RL_NO_CALL,
+        culprit,
+        scene->wake_up.waiter,
+        far ? RL_NO_CALL : waker,
+        scene->selected,
+        finding ? rl_call_from_record(capture, finding->gpu_job) : RL_NO_CALL};
     guint count = 0;
     for (guint i = 0; i < RL_MAX_EVIDENCE; i++)
         if (rl_call_exists(all[i]))
@@ -68,7 +72,8 @@ static guint32 list_evidence(RlScene *scene)
     if (!finding)
         return 0;
     const guint32 first = scene->shown->len,
-                  tracks[] = {finding->waiter.track, finding->call.track, scene->leading_waker};
+                  tracks[] = {finding->waiter.track, finding->call.track, scene->leading_waker,
+                              finding->gpu_job.track};
     for (gsize i = 0; i < G_N_ELEMENTS(tracks); i++)
         if (tracks[i] != RL_NONE && place_shown(scene, tracks[i]) == scene->shown->len)
             g_array_append_val(scene->shown, tracks[i]);

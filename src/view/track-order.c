@@ -1,5 +1,6 @@
 /* Orders many tracks so that those worth reading come first: the frames' thread, then the threads
- * that work most, each process's together, then async tracks, and last the idle ones. */
+ * that work most, each process's together, then the GPU's and other async tracks, and last the idle
+ * ones. */
 #include "track-order.h"
 
 #include <math.h>
@@ -7,11 +8,13 @@
 
 /* So many can be seen at once, and keep the file's order. */
 #define FEW_TRACKS 4U
-/* An idle track does less than this share of the busiest thread's work. */
+/* An idle track does less than this share of the busiest thread's work; a GPU's is in use for less
+ * than this share of the time. */
 #define IDLE_SHARE 0.02
 
 typedef enum {
     TIER_THREAD,
+    TIER_GPU,
     TIER_ASYNC,
     TIER_IDLE
 } Tier;
@@ -24,7 +27,7 @@ typedef struct {
     guint32 group; /* its process, numbered by the place of that process's first track */
 } TrackWeight;
 
-/* The time inside calls, less that inside waits. */
+/* The time inside calls, less that inside a thread's waits. */
 static gint64 measure_work(const RlFrames *frames, guint32 track, const RlRange *whole,
                            const RlProgress *progress)
 {
@@ -34,7 +37,7 @@ static gint64 measure_work(const RlFrames *frames, guint32 track, const RlRange 
     gint64 work_ns = 0;
     for (RlStep step = rl_walk_start(&walk); rl_walk_next(&walk, &step);) {
         if (step.enters) {
-            if (!wait &&
+            if (!wait && !walk.track->gpu &&
                 rl_use_within(&frames->roles, RL_USE_WORK, step.call->function) != RL_USE_WORK)
                 wait = step.call;
             continue;
@@ -74,10 +77,17 @@ static void judge(const RlDataset *data, TrackWeight *weight, gint64 most_ns)
         weight->level = -1;
         return;
     }
+    const RlTrack *track = rl_capture_track(data->source, weight->track);
+    if (track->gpu) {
+        const RlFacts *facts = data->source->facts;
+        const gboolean used =
+            track->n_records == 0 ||
+            (double)weight->work_ns >= IDLE_SHARE * (double)(facts->end_ns - facts->start_ns);
+        weight->tier = used ? TIER_GPU : TIER_IDLE;
+        return;
+    }
     weight->level = (int)MAX(-log2(share), 0);
-    weight->tier = share < IDLE_SHARE                                     ? TIER_IDLE
-                   : rl_capture_track(data->source, weight->track)->async ? TIER_ASYNC
-                                                                          : TIER_THREAD;
+    weight->tier = share < IDLE_SHARE ? TIER_IDLE : track->async ? TIER_ASYNC : TIER_THREAD;
 }
 
 void rl_dataset_order_tracks(RlDataset *data, gboolean by_work, const RlProgress *progress)

@@ -34,7 +34,7 @@ typedef struct {
     char *name;      /* NULL for the only thread of a Vivante capture */
     guint32 process; /* the same for the threads of one process; 0 where that is not known */
     gboolean async;
-    gboolean gpu;      /* it is async, and its spans are what a GPU executed */
+    gboolean gpu;      /* it is async, and has a GPU's jobs, their waits, or a display's vblanks */
     gboolean left_out; /* in a filtered capture: another track was chosen */
     guint32 n_records, n_ranks;
     gint64 last_ns;

@@ -35,8 +35,9 @@ struct RlFinding {
 
     RlBreakdown *breakdown; /* of what the text tells; may be NULL */
 
-    RlCallRecord call;   /* on that path, or RL_NO_CALL_RECORD */
-    RlCallRecord waiter; /* the wait on another thread that it held up, or RL_NO_CALL_RECORD */
+    RlCallRecord call;    /* on that path, or RL_NO_CALL_RECORD */
+    RlCallRecord waiter;  /* the wait on another thread that it held up, or RL_NO_CALL_RECORD */
+    RlCallRecord gpu_job; /* the job that kept the GPU busiest meanwhile, or RL_NO_CALL_RECORD */
     RlShow show;
     guint32 frame; /* the one to show; if RL_NONE, these times are shown */
     gint64 from_ns, to_ns;

@@ -32,7 +32,7 @@ guint32 rl_scene_next_track(const RlScene *scene, guint32 track, int direction);
  * none is shown. */
 guint32 rl_scene_current_track(const RlScene *scene);
 
-#define RL_MAX_EVIDENCE 5
+#define RL_MAX_EVIDENCE 6
 
 /* The calls that the view points at: the finding's, both ends of a wake-up, and the selected one.
  * A wait comes before what held it up, and a call may come twice. Returns how many there are. */

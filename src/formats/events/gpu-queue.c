@@ -13,8 +13,7 @@ RlLane *rl_events_gpu_lane(RlEvents *events, const char *name)
 
 static void add_wait(RlEvents *events, const char *lane_name, const char *name, RlSpan span)
 {
-    RlLane *lane =
-        span.start < span.end ? rl_events_process_lane(events, RL_LANE_ASYNC, "", lane_name) : NULL;
+    RlLane *lane = span.start < span.end ? rl_events_gpu_lane(events, lane_name) : NULL;
     if (!lane)
         return;
     span.function = rl_builder_function(events->builder, name, strlen(name));

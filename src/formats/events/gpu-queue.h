@@ -4,6 +4,8 @@
 #include "events.h"
 
 #define RL_NOT_SUBMITTED G_MAXINT64
+/* It is data, so it is not translated. */
+#define RL_UNKNOWN_OWNER "(unknown owner)"
 
 typedef struct {
     gint64 done;      /* first, so that jobs sort by it */
@@ -13,7 +15,8 @@ typedef struct {
     guint32 order;
 } RlGpuJob;
 
-/* The lane for what a queue executes, as rl_events_lane(). `name` is its track's. */
+/* The lane for a queue's jobs or a display's vblanks, as rl_events_lane(). `name` is its track's.
+ */
 RlLane *rl_events_gpu_lane(RlEvents *events, const char *name);
 
 /* Adds all the jobs of a queue, in any order, and clears `jobs`. A job starts to execute when it

@@ -10,6 +10,7 @@ typedef struct {
 
 struct RlMarkers {
     RlEvents *events;
+    RlJobs *jobs;
     RlNames tids;          /* of threads whose name is known */
     GPtrArray *task_names; /* in the same order */
     gint64 missing;        /* events that the header counts, less those seen */
@@ -208,6 +209,8 @@ void rl_markers_add_event(RlMarkers *reader, const RlFtraceLine *line, guint32 o
         add_text(reader, line, text);
         return;
     }
+    if (rl_jobs_add_event(reader->jobs, line, order))
+        return;
     if (rl_slice_is(line->event, "sched_switch"))
         rl_markers_name_from_switch(reader, line->payload);
     rl_events_skip(reader->events, reader->order, line->event.at, line->event.length);
@@ -225,6 +228,7 @@ gboolean rl_markers_read_loss(RlMarkers *reader, RlSlice text, guint32 order)
         !rl_slice_skip_past(&text, "EVENTS DROPPED]"))
         return FALSE;
     rl_events_add_loss(reader->events, (RlLoss){last->order, order, last->ns});
+    rl_jobs_forget_open(reader->jobs);
     rl_events_notice(reader->events, RL_NOTICE_LOST_EVENTS, order);
     return TRUE;
 }
@@ -249,6 +253,7 @@ RlMarkers *rl_markers_new(RlEvents *events)
 {
     RlMarkers *reader = g_new0(RlMarkers, 1);
     reader->events = events;
+    reader->jobs = rl_jobs_new(events);
     reader->task_names = g_ptr_array_new_with_free_func(g_free);
     return reader;
 }
@@ -299,6 +304,7 @@ void rl_markers_finish(RlMarkers *reader)
         rl_builder_notice(reader->events->builder, RL_NOTICE_MISSING_EVENTS)->count =
             (guint64)reader->missing;
     name_lanes(reader);
+    rl_jobs_finish(reader->jobs);
     g_ptr_array_unref(reader->task_names);
     rl_names_clear(&reader->tids);
     g_free(reader);

@@ -46,6 +46,20 @@ gboolean rl_ftrace_is_page(const RlInput *input);
 /* `name` may be NULL. The caller frees the result. */
 char *rl_ftrace_track_name(const char *name, const char *tid);
 
+typedef struct RlJobs RlJobs;
+
+/* Adds the GPU's jobs and the vblanks to `events`, which it borrows. */
+RlJobs *rl_jobs_new(RlEvents *events);
+
+/* FALSE if the event is none of those. */
+gboolean rl_jobs_add_event(RlJobs *jobs, const RlFtraceLine *line, guint32 order);
+
+/* After a loss, what ends an open job could be another's event. */
+void rl_jobs_forget_open(RlJobs *jobs);
+
+/* Adds the jobs that were done, and frees it. */
+void rl_jobs_finish(RlJobs *jobs);
+
 typedef struct RlMarkers RlMarkers;
 
 /* Adds the markers among the lines that it is given to `events`, which it borrows. */
