@@ -32,6 +32,12 @@
     <glob pattern="*.pftrace"/>
     <glob pattern="*.perfetto-trace"/>
   </mime-type>
+  <mime-type type="application/x-ms-etl">
+    <comment>Windows event trace</comment>
+    <comment xml:lang="ru">Трасса событий Windows</comment>
+    <icon name="org.rankline.Rankline"/>
+    <glob pattern="*.etl"/>
+  </mime-type>
   <mime-type type="text/x-folded-stacks">
     <comment>Folded stacks</comment>
     <comment xml:lang="ru">Свёрнутые стеки</comment>

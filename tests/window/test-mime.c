@@ -35,9 +35,9 @@ static void test_offered_names(void)
         "mime=$XDG_DATA_HOME/mime; mkdir -p $mime/packages;"
         "cp \"$G_TEST_SRCDIR\"/../data/*.mime.xml $mime/packages; update-mime-database $mime && echo installed",
         "installed");
-    for (const char *const *name =
-             (const char *[]){"profile.database", "1400x700_profile.database", "a.pftrace",
-                              "a.perfetto-trace", "a.folded", "a.collapsed", "trace.json", NULL};
+    for (const char *const *name = (const char *[]){"profile.database", "1400x700_profile.database",
+                                                    "a.pftrace", "a.perfetto-trace", "Merged.etl",
+                                                    "a.folded", "a.collapsed", "trace.json", NULL};
          *name; name++) {
         g_assert_true(is_offered(*name, NULL));
         assert_suggestions_are_offered(*name);
