@@ -366,11 +366,11 @@ static void test_cuts(void)
 {
     for (gboolean compressed = FALSE; compressed <= TRUE; compressed++) {
         g_autoptr(GString) file = three_buffers(compressed);
-        guint seen = 0; /* a bit for each number of vsyncs */
+        guint64 seen = 0; /* a bit for each number of vsyncs */
         for (gsize length = buffer_at(file, 2); length < file->len; length++) {
             g_autoptr(RlCapture) capture = load_data(file->str, length, NULL);
             assert_notices(capture, "trace-cut=1");
-            const guint bit = 1U << rl_capture_track(capture, 0)->instants.length;
+            const guint64 bit = (guint64)1 << rl_capture_track(capture, 0)->instants.length;
             g_assert_cmpuint(2 * bit, >, seen);
             seen |= bit;
         }
@@ -521,7 +521,7 @@ static void test_cancelled(void)
 static void test_private(void)
 {
     g_autoptr(GString) file = everything((Style){0});
-    g_autofree char *path = test_path("a.etl", file);
+    g_free(test_path("a.etl", file));
     assert_prints("found() { cat \"$@\" | tr -d '\\0' | grep -aoE 'margaret|Users' | wc -l; };"
                   "set -e; for to in html json folded database; do"
                   "  rankline-cli export a.etl --track 1 -o out.$to; done;"
@@ -580,8 +580,9 @@ static void assert_gaps(const RlTrack *track, yajl_val expected)
         gaps[i] = gaps[i + 1] - gaps[i];
     qsort(gaps, count - 1, sizeof *gaps, rl_compare_times);
     g_assert_cmpfloat(count, ==, figure(expected, "n"));
-    g_assert_cmpfloat(figure(expected, "median_gap_ns"), >, gaps[(count - 2) / 2] - 2);
-    g_assert_cmpfloat(figure(expected, "median_gap_ns"), <, gaps[(count - 1) / 2] + 2);
+    const gint64 median = YAJL_GET_INTEGER(member(expected, "median_gap_ns"));
+    g_assert_cmpint(median, >, gaps[(count - 2) / 2] - 2);
+    g_assert_cmpint(median, <, gaps[(count - 1) / 2] + 2);
     if (track->n_records) {
         g_assert_cmpfloat_with_epsilon(first, figure(expected, "first_ns"), 2);
         g_assert_cmpfloat_with_epsilon(gaps[count - 2], figure(expected, "max_gap_ns"), 2);

@@ -34,7 +34,7 @@ static const Layout layouts[] = {
 static gsize find_payload(const guint8 *record, gsize size)
 {
     gsize at = RL_ETL_EVENT_HEADER;
-    for (gboolean more = rl_etl_u16(record + 4) & HAS_EXTRA_ITEMS; more;) {
+    for (gboolean more = (rl_etl_u16(record + 4) & HAS_EXTRA_ITEMS) != 0; more;) {
         if (at + ITEM_HEADER > size || rl_etl_u16(record + at) < ITEM_HEADER)
             return size + 1;
         more = record[at + 4] & 1;
