@@ -24,8 +24,10 @@ static const Row known[] = {
      RL_NAMES("eglSwapBuffers", "eglSwapBuffersWithDamage*", "eglSwapBuffersRegion*",
               "eglPostSubBufferNV", "veglSwapBuffers", "glXSwapBuffers", "glXSwapBuffersMscOML",
               "vkQueuePresentKHR", "QueuePresentKHR", "glfwSwapBuffers", "glutSwapBuffers",
-              "SDL_GL_SwapWindow", "SDL_RenderPresent", RL_WINDOWS_PRESENT)},
-    {RL_ROLE_WAIT, RL_USE_DISPLAY, RL_NAMES(RL_GPU_QUEUED, RL_GPU_BEHIND)},
+              "SDL_GL_SwapWindow", "SDL_RenderPresent")},
+    /* It marks only a moment. */
+    {RL_ROLE_SWAP, RL_USE_WORK, RL_NAMES(RL_WINDOWS_PRESENT)},
+    {RL_ROLE_WAIT, RL_USE_DISPLAY, RL_NAMES(RL_GPU_QUEUED, RL_GPU_BEHIND, "wait packet")},
     {GPU, RL_NAMES("glFinish", "glFinishFence*", "glClientWaitSync*", "eglWaitClient", "eglWaitGL",
                    "eglWaitNative", "eglClientWaitSync*", "glXWait*", "glXDelayBeforeSwapNV",
                    "vkWaitFor*", "vkWaitSemaphores*", "vkQueueWaitIdle", "vkDeviceWaitIdle",

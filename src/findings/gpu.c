@@ -61,7 +61,8 @@ gboolean rl_append_gpu_load(char **sentences, RlCallRecord *job, const RlTypical
     append_doubt(text, profiler->capture->facts);
     g_free(*sentences);
     *sentences = g_string_free(text, FALSE);
-    *job = load.job;
+    if (rl_is_most((double)load.busy_ns, (double)(to_ns - from_ns)))
+        *job = load.job;
     return TRUE;
 }
 

@@ -86,8 +86,8 @@ void rl_finding_add_occurrence(RlFinding *finding, const RlFinding *example, gin
 gboolean rl_finding_advise(RlFinding *finding, const RlTypical *typical, const RlContrast *contrast,
                            const RlCause *cause, GError **error);
 
-/* Adds to `*sentences` how busy the GPU was during some frames, if the capture shows that, and sets
- * `job` to the one that kept it busiest. */
+/* Adds to `*sentences` how busy the GPU was during some frames, if the capture shows that, and if
+ * it was mostly busy sets `job` to the chief one. */
 gboolean rl_append_gpu_load(char **sentences, RlCallRecord *job, const RlTypical *typical,
                             RlFrameSpan span, GError **error);
 

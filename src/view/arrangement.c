@@ -71,8 +71,10 @@ static guint32 list_evidence(RlScene *scene)
     const RlFinding *finding = scene->leading;
     if (!finding)
         return 0;
+    const gboolean on_gpu = finding->gpu_job.track != RL_NONE;
     const guint32 first = scene->shown->len,
                   tracks[] = {finding->waiter.track, finding->call.track, scene->leading_waker,
+                              on_gpu ? scene->data->frames->track : RL_NONE,
                               finding->gpu_job.track};
     for (gsize i = 0; i < G_N_ELEMENTS(tracks); i++)
         if (tracks[i] != RL_NONE && place_shown(scene, tracks[i]) == scene->shown->len)

@@ -87,7 +87,9 @@ static void judge(const RlDataset *data, TrackWeight *weight, gint64 most_ns)
         return;
     }
     weight->level = (int)MAX(-log2(share), 0);
-    weight->tier = share < IDLE_SHARE ? TIER_IDLE : track->async ? TIER_ASYNC : TIER_THREAD;
+    weight->tier = share < IDLE_SHARE                     ? TIER_IDLE
+                   : track->async || weight->work_ns == 0 ? TIER_ASYNC
+                                                          : TIER_THREAD;
 }
 
 void rl_dataset_order_tracks(RlDataset *data, gboolean by_work, const RlProgress *progress)

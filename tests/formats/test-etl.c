@@ -197,7 +197,8 @@ static char *describe(const RlCapture *capture)
     for (guint32 number = 0; number < capture->tracks->len; number++) {
         const RlTrack *track = rl_capture_track(capture, number);
         g_assert_cmpint(track->gpu, ==,
-                        g_str_has_prefix(track->name, "GPU") && !strstr(track->name, "waiting"));
+                        g_str_has_prefix(track->name, "GPU") ||
+                            g_str_has_prefix(track->name, "display"));
         g_assert_cmpint(track->async, ==, strstr(track->name, "context") != NULL);
         g_string_append_printf(text, "%s:", track->name);
         for (gsize i = 0; i < track->instants.length; i++)

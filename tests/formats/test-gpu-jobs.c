@@ -197,6 +197,22 @@ static void test_evidence_and_order(void)
     g_assert_cmpstr(rl_call_name(data->capture, calls[count - 1]), ==, "miner (7)");
 }
 
+/* The recording begins in mid-run, and the GPU is not what holds the frame up. */
+static void test_windows_sample(void)
+{
+    if (!have_samples())
+        return;
+    g_auto(Found) found = find_in(load_sample("recordings/etl", "gpuvis-steamvr.etl.xz", NULL));
+    g_autofree char *text = found_text(&found);
+    expect_says(
+        text,
+        "! Stutter.*Frame 189.*354 ms.*27% busy, mostly with “process 14808” AND NOT Start-up");
+    g_assert_cmpuint(((const RlFinding *)found.all->pdata[0])->gpu_job.track, ==, RL_NONE);
+    const RlDataset *data = found.scene->data;
+    g_assert_cmpstr(rl_capture_track(data->capture, data->order[0])->name, ==, "process 2092");
+    g_assert_true(rl_capture_track(data->capture, data->order[1])->gpu);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -208,5 +224,6 @@ int main(int argc, char **argv)
     g_test_add_func("/gpu-jobs/late-frame", test_late_frame);
     g_test_add_func("/gpu-jobs/every-output-has-it", test_every_output_has_it);
     g_test_add_func("/gpu-jobs/evidence-and-order", test_evidence_and_order);
+    g_test_add_func("/gpu-jobs/windows-sample", test_windows_sample);
     return g_test_run();
 }

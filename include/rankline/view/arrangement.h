@@ -34,8 +34,9 @@ guint32 rl_scene_current_track(const RlScene *scene);
 
 #define RL_MAX_EVIDENCE 6
 
-/* The calls that the view points at: the finding's, both ends of a wake-up, and the selected one.
- * A wait comes before what held it up, and a call may come twice. Returns how many there are. */
+/* The calls that the view points at: the finding's, both ends of a wake-up, the selected one, and
+ * last the finding's GPU job. A wait comes before what held it up, and a call may come twice.
+ * Returns how many there are. */
 guint rl_scene_evidence(const RlScene *scene, RlCallRef calls[RL_MAX_EVIDENCE]);
 
 /* Opens the tracks of the finding's evidence, which are the first, and scrolls to them. */

@@ -60,16 +60,6 @@ static void fail(const Reader *reader, const char *message)
                     g_error_new_literal(RL_ERROR, RL_ERROR_UNREADABLE, message));
 }
 
-/* Whether the head has LF bytes, and a CR before every one. */
-static gboolean is_text_mode(const RlInput *input)
-{
-    const guint8 *at = input->at + 1;
-    gboolean any = FALSE;
-    for (; (at = memchr(at, '\n', (gsize)(input->end - at))) && at[-1] == '\r'; at++)
-        any = TRUE;
-    return any && !at;
-}
-
 /* Takes the clock and the totals from the first record. FALSE if it cannot be used. */
 static gboolean read_description(Reader *reader)
 {
@@ -222,7 +212,7 @@ static void read_buffers(Reader *reader)
 static void read_etl(const RlReading *reading)
 {
     Reader reader = {.reading = reading};
-    if (is_text_mode(reading->input))
+    if (rl_has_only_crlf(reading->input))
         rl_builder_fail(reading->builder, rl_text_mode_error());
     else if (!read_description(&reader))
         fail(

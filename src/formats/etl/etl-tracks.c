@@ -107,9 +107,10 @@ static void add_present(Tracks *tracks, const RlEtlEvent *event, guint32 order)
 static void add_vsync(Tracks *tracks, const RlEtlEvent *event)
 {
     const guint32 adapter = number_of(tracks, &tracks->adapter_numbers, event->object);
-    RlLane *lane = lane_of(
-        tracks, adapter == 0 ? name_of("display %u", event->number)
-                             : name_of("display %u of adapter %u", event->number, adapter + 1));
+    const Name name = adapter == 0
+                          ? name_of("display %u", event->number)
+                          : name_of("display %u of adapter %u", event->number, adapter + 1);
+    RlLane *lane = rl_events_gpu_lane(&tracks->events, name.text);
     if (lane)
         rl_events_add_instant(&tracks->events, lane, event->ns, "vsync", strlen("vsync"));
 }

@@ -33,7 +33,7 @@ GError *rl_text_mode_error(void)
         _("The file was copied in text mode, which put a CR before each LF byte. Copy it again in binary mode: with scp, with FTP’s “binary” command, with ssh without -t, or with adb pull."));
 }
 
-static gboolean has_only_crlf(const RlInput *input)
+gboolean rl_has_only_crlf(const RlInput *input)
 {
     const guint8 *at = input->at + 1;
     gboolean any = FALSE;
@@ -242,7 +242,7 @@ RlContainer *rl_container_new(RlInput *outer, RlNotice *notices)
                                .notices = notices,
                                .decoder = decoder,
                                .uuencoded = uuencoded,
-                               .only_crlf = (zip || decoder) && has_only_crlf(outer)};
+                               .only_crlf = (zip || decoder) && rl_has_only_crlf(outer)};
     if (decoder || uuencoded)
         return container;
     container->archive = archive_read_new();

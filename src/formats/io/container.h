@@ -25,3 +25,6 @@ gboolean rl_container_spoiled(const RlContainer *container);
 
 /* The refusal of a binary file that was copied as text. The caller frees it. */
 GError *rl_text_mode_error(void);
+
+/* Whether the window has LF bytes, and a CR before every one. */
+gboolean rl_has_only_crlf(const RlInput *input);

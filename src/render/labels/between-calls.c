@@ -30,7 +30,7 @@ static gboolean find_at(const RlLayout *layout, guint32 track, double column, Rl
     const RlAxis *axis = &layout->scene->axis;
     const RlFacts *facts = axis->capture->facts;
     const RlTrack *calls = rl_capture_track(axis->capture, track);
-    if (axis->kind == RL_AXIS_ORDER || !rl_has(facts, RL_CALLS))
+    if (axis->kind == RL_AXIS_ORDER || calls->async || !rl_has(facts, RL_CALLS))
         return FALSE;
     const guint32 next =
         rl_axis_record(axis, track, rl_columns_position(&layout->columns, column), 0);

@@ -29,18 +29,27 @@ static void add_row(RlEvidence *evidence, guint32 track, guint32 rank)
     evidence->tracks[i].own = rl_span_with(evidence->tracks[i].own, rank);
 }
 
+static void add_calls(RlEvidence *evidence, const RlScene *scene, const RlCallRef *calls,
+                      guint count)
+{
+    for (guint i = 0; i < count; i++)
+        if (calls[i].rank < rl_ranks_in_view(scene, calls[i].track))
+            add_row(evidence, calls[i].track, calls[i].rank);
+}
+
 RlEvidence rl_evidence_find(const RlScene *scene)
 {
     RlCallRef calls[RL_MAX_EVIDENCE];
     RlEvidence evidence = {0};
     const guint count = rl_scene_evidence(scene, calls);
-    for (guint i = 0; i < count; i++)
-        if (calls[i].rank < rl_ranks_in_view(scene, calls[i].track))
-            add_row(&evidence, calls[i].track, calls[i].rank);
+    /* A GPU's job is shown beside a thread, never in its place. */
+    const guint own = count - (scene->leading && scene->leading->gpu_job.track != RL_NONE);
+    add_calls(&evidence, scene, calls, own);
     const guint32 track = evidence.count == 0 ? fallback_track(scene) : RL_NONE;
     if (track != RL_NONE)
         add_row(&evidence, track,
                 MAX(rl_first_telling_rank(scene, track), rl_wrapper_ranks(scene, track)));
+    add_calls(&evidence, scene, calls + own, count - own);
     return evidence;
 }
 
