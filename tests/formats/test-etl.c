@@ -199,7 +199,7 @@ static char *describe(const RlCapture *capture)
         g_assert_cmpint(track->gpu, ==,
                         g_str_has_prefix(track->name, "GPU") ||
                             g_str_has_prefix(track->name, "display"));
-        g_assert_cmpint(track->async, ==, strstr(track->name, "context") != NULL);
+        g_assert_cmpint(track->async, ==, !g_str_has_prefix(track->name, "process"));
         g_string_append_printf(text, "%s:", track->name);
         for (gsize i = 0; i < track->instants.length; i++)
             g_string_append_printf(text, " @%g",
