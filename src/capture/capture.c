@@ -24,6 +24,7 @@ static void free_facts(RlFacts *facts)
         rl_names_clear(&facts->labels);
         rl_array_clear(&facts->args.text);
         rl_array_clear(&facts->args.starts);
+        rl_array_clear(&facts->wakes);
         g_ptr_array_unref(facts->series);
         g_free(facts->fingerprint);
         g_free(facts->sampling.event);

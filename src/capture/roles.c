@@ -71,6 +71,16 @@ static const Row known[] = {
     /* uftrace's names for time off the processor. */
     {RL_ROLE_WAIT | RL_ROLE_SWITCH, RL_USE_PREEMPTED, RL_NAMES("linux:schedule (pre-empted)")},
     {RL_ROLE_WAIT | RL_ROLE_SWITCH, RL_USE_BLOCKED, RL_NAMES("linux:schedule*")},
+    {RL_ROLE_STRETCH, RL_USE_WORK, RL_NAMES(RL_CODE_OF "*")},
+    /* The states of a QNX thread. Any other, such as RECEIVE, lasts until there is work to do. */
+    {RL_ROLE_WAIT | RL_ROLE_SWITCH, RL_USE_PREEMPTED, RL_NAMES("qnx:READY")},
+    {RL_ROLE_WAIT, RL_USE_BLOCKED, RL_NAMES("qnx:WAIT*", "qnx:STACK")},
+    {RL_ROLE_WAIT, RL_USE_LOCK, RL_NAMES("qnx:MUTEX")},
+    {RL_ROLE_REQUEST | THREAD, RL_NAMES("qnx:SEND*", "qnx:REPLY*", "qnx:NET_*")},
+    {THREAD, RL_NAMES("qnx:CONDVAR", "qnx:SEM", "qnx:JOIN")},
+    {SLEEP, RL_NAMES("qnx:NANOSLEEP")},
+    {IDLE_LOOP, RL_NAMES("qnx:idle*")},
+    {EVENT, RL_NAMES("qnx:*")},
     {IDLE_LOOP, RL_NAMES("cpu_startup_entry", "cpu_idle_loop", "arch_cpu_idle", "cpu_do_idle",
                          "default_idle*", "cpuidle_enter*", "intel_idle*", "acpi_idle*",
                          "native_safe_halt", "pv_native_safe_halt")},

@@ -16,16 +16,33 @@ static void clear_outlier(gpointer data)
     g_array_unref(outlier->longer);
 }
 
+static gboolean outdoes_routine(const RlProfile *whole, guint32 node, guint32 routine)
+{
+    return rl_profile_node(whole, node)->calls >=
+               MAX(RL_ROUTINE_CALLS, rl_profile_node(whole, routine)->calls) &&
+           !rl_profile_is_scheduler(whole, node);
+}
+
 /* For each path, the callee that it calls most, if that makes a routine; or 0. */
 static guint32 *find_routines(const RlProfile *whole)
 {
     guint32 *routines = g_new0(guint32, rl_profile_count(whole));
     for (guint32 node = 1; node < rl_profile_count(whole); node++) {
         const RlStack *stack = rl_profile_node(whole, node);
-        if (stack->calls >=
-                MAX(RL_ROUTINE_CALLS, rl_profile_node(whole, routines[stack->parent])->calls) &&
-            !rl_profile_is_scheduler(whole, node))
+        if (outdoes_routine(whole, node, routines[stack->parent]))
             routines[stack->parent] = node;
+    }
+    return routines;
+}
+
+/* The same for each thread's outermost calls, since another thread's routine may not be its own. */
+static guint32 *find_thread_routines(const RlProfile *whole)
+{
+    guint32 *routines = g_new0(guint32, whole->profiler.capture->tracks->len);
+    for (guint32 node = 1; node < rl_profile_count(whole); node++) {
+        const RlStack *stack = rl_profile_node(whole, node);
+        if (stack->parent == 0 && outdoes_routine(whole, node, routines[stack->example.track]))
+            routines[stack->example.track] = node;
     }
     return routines;
 }
@@ -33,7 +50,7 @@ static guint32 *find_routines(const RlProfile *whole)
 /* Fills in each likely node's place in the array, plus one. */
 static GArray *find_likely(const RlProfile *whole, double least_ns, guint32 *places)
 {
-    g_autofree guint32 *routines = find_routines(whole);
+    g_autofree guint32 *routines = find_routines(whole), *own = find_thread_routines(whole);
     GArray *likely = g_array_new(FALSE, FALSE, sizeof(RlOutlier));
     g_array_set_clear_func(likely, clear_outlier);
     for (guint32 node = 1; node < rl_profile_count(whole); node++) {
@@ -46,7 +63,10 @@ static GArray *find_likely(const RlProfile *whole, double least_ns, guint32 *pla
             rl_wraps_thread(rl_capture_track(whole->profiler.capture, stack->example.track),
                             stack->example_ns))
             continue;
-        const guint32 routine = stack->calls < RL_ROUTINE_CALLS ? routines[stack->parent] : 0;
+        const guint32 beside = stack->parent == 0 && own[stack->example.track]
+                                   ? own[stack->example.track]
+                                   : routines[stack->parent],
+                      routine = stack->calls < RL_ROUTINE_CALLS ? beside : 0;
         /* If most calls were about as long as the longest, so would the mean be. */
         if (!routine && (stack->calls == 1 ||
                          rl_is_most((double)stack->total_ns - (double)stack->example_ns,
@@ -112,9 +132,20 @@ static void split_calls(RlOutlier *outlier, gint64 longest_ns)
         g_array_remove_range(outlier->longer, 0, short_ones);
 }
 
+/* A job is longer than the wait that it causes, but where the trace ties the two together, the wait
+ * tells of both. */
+static gboolean goes_first(const RlProfile *whole, guint32 node)
+{
+    return rl_knows_wakers(whole->profiler.capture) &&
+           rl_is_most(rl_profile_time(whole, node, RL_USES(LOCK) | RL_USES(IDLE)),
+                      (double)rl_profile_node(whole, node)->example_ns);
+}
+
 static int largest_first(gconstpointer a, gconstpointer b, gpointer whole)
 {
     const RlOutlier *x = a, *y = b;
+    if (goes_first(whole, x->node) != goes_first(whole, y->node))
+        return goes_first(whole, x->node) ? -1 : 1;
     return RL_COMPARE((double)rl_profile_node(whole, y->node)->example_ns - y->usual_ns,
                       (double)rl_profile_node(whole, x->node)->example_ns - x->usual_ns);
 }

@@ -21,6 +21,12 @@ static gboolean overlaps(const GArray *ranges, const RlRange *range)
     return FALSE;
 }
 
+/* A trace that says who woke whom is of a whole system, and its first thread is like any other. */
+static gboolean is_main_thread(const RlCapture *capture, guint32 track)
+{
+    return track == rl_capture_first_track(capture) && !rl_knows_wakers(capture);
+}
+
 /* Whether its thread's routine had begun before a call, and goes on after it. Before that is
  * start-up. A worker's last job may end its routine, but the first thread's last call shuts down.
  */
@@ -33,7 +39,7 @@ static gboolean is_within_routine(const RlInquiry *inquiry, const RlOutlier *out
                                              outlier->routine ? outlier->routine : outlier->node)
                                  ->function;
     const gboolean begun = rl_next_call_of(track, function, 0) < ordinal;
-    if (call.track != rl_capture_first_track(inquiry->subject.capture))
+    if (!is_main_thread(inquiry->subject.capture, call.track))
         return begun || !outlier->routine;
     return begun && (!outlier->routine || rl_next_call_of(track, function, ordinal) != RL_NONE);
 }
@@ -76,16 +82,19 @@ static gboolean breaks_routine(const RlInquiry *inquiry, const RlOutlier *outlie
            (lost_ns >= WORK_SHARE * rl_profile_time(&inquiry->whole, 0, RL_USES_OWN) &&
             (outlier->routine || outlier->longer->len <= stack->calls / RL_ROUTINE_CALLS) &&
             (cause->culprit.growth != RL_GREW_SLOWER || rl_cause_is_held(cause) ||
-             stack->example.track != rl_capture_first_track(inquiry->subject.capture)));
+             !is_main_thread(inquiry->subject.capture, stack->example.track)));
 }
 
 /* Whether it is worth setting against the usual calls. What a batch job's first thread seldom calls
- * is one of its stages. */
+ * is one of its stages. Stretches of unknown code differ widely, so a long one stands out only if
+ * the others are a routine and such long ones are not. */
 static gboolean is_suspect(const RlInquiry *inquiry, const RlOutlier *outlier)
 {
     const RlStack *stack = rl_profile_node(&inquiry->whole, outlier->node);
+    if (rl_profile_flags(&inquiry->whole, outlier->node) & RL_ROLE_STRETCH)
+        return stack->calls >= RL_ROUTINE_CALLS && outlier->longer->len < RL_ROUTINE_CALLS;
     return !outlier->routine ||
-           ((stack->example.track != rl_capture_first_track(inquiry->subject.capture) ||
+           ((!is_main_thread(inquiry->subject.capture, stack->example.track) ||
              rl_inquiry_mostly_rests(
                  inquiry, rl_profile_time(&inquiry->whole, outlier->node, RL_USES_OWN))) &&
             is_within_routine(inquiry, outlier));
@@ -220,9 +229,10 @@ static gboolean examine(RlInquiry *inquiry, const RlOutlier *outlier, double lea
             : range;
     const gboolean known = overlaps(examined, &blamed);
     /* A worker that waits has merely nothing to do. So has a thread that joins the others, or that
-     * waits longer where it always waits. */
+     * waits longer where it always waits. A client whose server is slow is none of those. */
     const gboolean idles = cause->use == RL_USE_IDLE &&
-                           (range.from.track != rl_capture_first_track(capture) ||
+                           !(cause->asked && rl_cause_is_held(cause)) &&
+                           (!is_main_thread(capture, range.from.track) ||
                             (!outlier->routine && stack->calls < RL_ROUTINE_CALLS) ||
                             (rl_cause_is_rest(cause) && cause->culprit.growth == RL_GREW_SLOWER));
     g_array_append_val(examined, range);

@@ -63,6 +63,7 @@ char *rl_cause_title(const char *format, const RlContrast *contrast, const RlCau
 {
     if (rl_cause_is_held(cause))
         return g_strdup(cause->use == RL_USE_LOCK ? _("Lock contention")
+                        : cause->asked            ? _("Waiting for a server")
                                                   : _("Waiting for another thread"));
     g_autofree char *name =
         cause->culprit.node == RL_NONE ? NULL : rl_path_name(contrast->after, cause->culprit.node);
@@ -76,11 +77,19 @@ static RlShortText calls_text(double calls)
     return rl_count_text(llround(calls));
 }
 
+/* Of the thread with a path's longest call, or else its number. The caller frees it. */
+static char *thread_name(const RlProfile *profile, guint32 node)
+{
+    const guint32 track = rl_profile_node(profile, node)->example.track;
+    const char *name = rl_capture_track(profile->profiler.capture, track)->name;
+    return g_strdup(name ? name : rl_count_text(track + 1).text);
+}
+
 static void describe_held(GString *text, const RlContrast *contrast, const RlCause *cause)
 {
     const RlProfile *profile = contrast->after, *other = &cause->other;
     const RlStack *job = rl_profile_node(other, cause->holder.node);
-    const char *thread = rl_capture_track(profile->profiler.capture, job->example.track)->name;
+    g_autofree char *thread = thread_name(other, cause->holder.node);
     /* Which lock it is shows in the program's function that takes it, not in the library's. */
     const guint32 inner = cause->culprit.inner,
                   caller = rl_profile_caller(profile, inner, RL_ROLE_PLUMBING);
@@ -88,14 +97,33 @@ static void describe_held(GString *text, const RlContrast *contrast, const RlCau
     g_autofree char *holder = rl_path_name(other, cause->holder.node);
     const RlChange wait = rl_contrast_change(contrast, inner, RL_USES_ALL);
     /* It is measured in the longest wait, which may be longer than the mean. */
-    const double overlap_ns = MIN((double)job->total_ns, wait.ns);
+    const RlShortText waited = rl_time_text(&profile->profiler, wait.ns, profile->units),
+                      overlap =
+                          rl_time_text(&profile->profiler, MIN((double)job->total_ns, wait.ns), 1);
+    if (!rl_knows_wakers(profile->profiler.capture)) {
+        rl_append_sentence(text,
+                           cause->use == RL_USE_LOCK
+                               ? _("%s waited %s for a lock while “%s” ran %s for %s of that time.")
+                               : _("%s waited %s while “%s” ran %s for %s of that time."),
+                           waiter, waited.text, thread, holder, overlap.text);
+        return;
+    }
+    /* Such a trace is of a whole system, where a kernel call's name does not say whose it is. */
+    g_autofree char *own = thread_name(profile, inner),
+                    *place = rl_path_label(profile, caller ? caller : inner);
     rl_append_sentence(text,
                        cause->use == RL_USE_LOCK
-                           ? _("%s waited %s for a lock while “%s” ran %s for %s of that time.")
-                           : _("%s waited %s while “%s” ran %s for %s of that time."),
-                       waiter, rl_time_text(&profile->profiler, wait.ns, profile->units).text,
-                       thread ? thread : rl_count_text(job->example.track + 1).text, holder,
-                       rl_time_text(&profile->profiler, overlap_ns, 1).text);
+                           ? _("“%s” waited %s in %s for a mutex that “%s” held.")
+                       : cause->asked ? _("“%s” waited %s in %s for a reply from “%s”.")
+                                      : _("“%s” waited %s in %s until “%s” woke it."),
+                       own, waited.text, place, thread);
+    if (!rl_profile_is_scheduler(other, cause->holder.node))
+        rl_append_sentence(text, _("That thread spent %s of that time in %s."), overlap.text,
+                           holder);
+    const double preempted_ns = MIN(rl_profile_time(other, 0, RL_USES(PREEMPTED)), wait.ns);
+    if (preempted_ns >= RL_NAMED_SHARE * wait.ns)
+        rl_append_sentence(text, _("That thread was pre-empted for %s."),
+                           rl_time_text(&profile->profiler, preempted_ns, 1).text);
 }
 
 static void describe_path(GString *text, const RlContrast *contrast, const RlCause *cause,

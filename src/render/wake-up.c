@@ -1,4 +1,4 @@
-/* Paints the arrow from the call that probably ended a wait to the end of that wait. */
+/* Paints the arrow from the call that ended a wait, or probably did, to the end of that wait. */
 #include <math.h>
 
 #include "labels/labels.h"
@@ -34,7 +34,8 @@ static gboolean is_box_of(const RlLabelRow *row, const RlBox *box, RlCallRef cal
 static void place_words(RlPainter *painter, int column, double tip, double tail, RlColour colour)
 {
     RlLabels *labels = painter->labels;
-    const char *const words = _("probably ended this wait");
+    const char *const words =
+        rl_knows_wakers(painter->capture) ? _("ended this wait") : _("probably ended this wait");
     const int width = (int)ceil(rl_text_width(painter, words));
     const int lefts[] = {column + WORDS_GAP, column - WORDS_GAP - width};
     RlLabel best = {.kind = RL_LABEL_REMARK};

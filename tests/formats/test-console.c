@@ -48,6 +48,18 @@ static const Format formats[] = {
      "Web Content;start_thread;run_the_event_loop;dispatch_one_event;draw(int, int);f@ 12\napp;main 3\nWeb Content 2\n",
      TRUE},
     {"begin-base64 644 stacks\n", NULL, FALSE},
+    {"TRACEPRINTER version 1.02\n -- HEADER FILE INFORMATION -- \n"
+     "  TRACE_CYCLES_PER_SEC:: 1000000000\n -- KERNEL EVENTS -- \n",
+     "t:0x2000@010 CPU:00 PROCESS         :PROCTHREAD_NAME   \n"
+     "                       pid:679956\n                       tid:12\n"
+     "                      name:render loop\n"
+     "t:0x2000@020 CPU:00 THREAD          :THRUNNING          pid:679956 tid:12 priority:10 policy:2\n"
+     "t:0x2000@030 CPU:00 KER_CALL        :TIMER_TIMEOUT/75  \n"
+     "             timeout_flags:0x00001000\nevent->sigev_notify_function_p:0x00000000\n"
+     "t:0x2000@040 CPU:00 THREAD          :THNANOSLEEP        pid:679956 tid:12 priority:10 policy:2\n"
+     "t:0x2000@050 CPU:00 THREAD          :THRUNNING          pid:679956 tid:12 priority:10 policy:2\n"
+     "t:0x2000@060 CPU:00 KER_EXIT        :TIMER_TIMEOUT/75   ret_val:0x00000000 empty:0x00000000\n",
+     TRUE},
 };
 
 static GString *write_rounds(const char *head, const char *round)
@@ -288,6 +300,8 @@ static void test_losses_reach_the_gate(void)
     assert_stops_gate(folded, "sed '4s/ 12$//' clean", "not counted");
     assert_stops_gate(folded, "echo '$ cat'; cat clean; echo 'dhcpcd: renewing in 3600'",
                       "not counted");
+    assert_stops_gate(&formats[9], "cat clean clean", "Further listings");
+    assert_stops_gate(&formats[9], "sed 's/^t:0x2000...020//' clean", "garbled");
     assert_stops_gate(uuencoded, "sed '14s/.//' clean", "console garbled");
 }
 

@@ -72,6 +72,7 @@ typedef struct {
     /* If the culprit waited for another thread: that thread during the wait, and what it ran. */
     RlProfile other;
     RlCulprit holder;
+    gboolean asked; /* the culprit waited for a server's reply */
 } RlCause;
 
 /* Weighs the work, the waits and the pre-emption beneath `top`. Rest that no other thread accounts
@@ -91,7 +92,8 @@ static inline gboolean rl_cause_is_rest(const RlCause *cause)
     return cause->use == RL_USE_IDLE && !rl_cause_is_held(cause);
 }
 
-/* The culprit's excess, less any time for which the thread that held it up was pre-empted. */
+/* The culprit's excess, less any time for which a thread that only seems to have held it up was
+ * pre-empted. */
 double rl_cause_size(const RlCause *cause);
 
 /* The longest call of the path to blame, on whichever thread; or RL_NO_CALL_RECORD. */
@@ -102,8 +104,8 @@ RlCallRecord rl_cause_waiter(const RlContrast *contrast, const RlCause *cause);
 void rl_cause_clear(RlCause *cause);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RlCause, rl_cause_clear)
 
-/* The call that probably ended a wait which `holder` held up: of that and its callers, the one that
- * ends with the wait, or else the innermost that goes on. */
+/* The call that ended a wait which `holder` held up. Unless the trace says which, it is a guess: of
+ * that and its callers, the one that ends with the wait, or else the innermost that goes on. */
 RlCallRecord rl_wait_waker(const RlCapture *capture, RlCallRecord waiter, RlCallRecord holder);
 
 /* The same for any call, which costs a pass over the other threads for its length. `waker` is

@@ -19,6 +19,13 @@ typedef struct {
     double lowest, highest;
 } RlSeries;
 
+/* The end of a wait, in a trace that says who ended it. It goes by times and tracks, which hiding
+ * leaves as they are. */
+typedef struct {
+    gint64 ns, since_ns;
+    guint32 waiter, waker; /* tracks; the waker is RL_NONE for a timer or a device */
+} RlWake;
+
 typedef struct RlCapture RlCapture;
 typedef struct RlCosts RlCosts;
 typedef struct RlSampleSet RlSampleSet;
@@ -68,6 +75,7 @@ typedef struct {
     RlNames labels; /* names of instants */
     RlRawArgs args;
     GPtrArray *series; /* RlSeries */
+    RlArray wakes;     /* RlWake, by time */
     RlNotice notices[RL_N_NOTICES];
     gint64 start_ns, end_ns;
     gint64 tick_ns;     /* 0 if time never advances */
@@ -148,6 +156,12 @@ static inline gboolean rl_call_exists(RlCallRef call)
 static inline gboolean rl_call_equal(RlCallRef a, RlCallRef b)
 {
     return a.track == b.track && a.rank == b.rank && a.index == b.index;
+}
+
+/* Whether the trace says who ended its waits, so that nothing need be guessed. */
+static inline gboolean rl_knows_wakers(const RlCapture *capture)
+{
+    return capture->facts->wakes.length > 0;
 }
 
 /* The number of kinds of notice that the reader gave. */

@@ -16,6 +16,8 @@ typedef enum {
     RL_ROLE_EVENTS = 512,    /* like RL_ROLE_INPUT, but for the user, and so idle in a frame too */
     RL_ROLE_DEADLINE = 1024, /* it sleeps until a given time, as only a limiter does */
     RL_ROLE_SWITCH = 2048,   /* no function, but a tracer's name for a context switch */
+    RL_ROLE_REQUEST = 4096,  /* it waits for a server to do what was asked of it */
+    RL_ROLE_STRETCH = 8192,  /* no function, but whatever a thread ran between two kernel calls */
 } RlRole;
 
 typedef guint16 RlRoleSet;
@@ -23,6 +25,7 @@ typedef guint16 RlRoleSet;
 /* Names that readers give to what is no function. They are data, so they are not translated. */
 #define RL_GPU_QUEUED "(queued)"
 #define RL_GPU_BEHIND "(behind other jobs)"
+#define RL_CODE_OF "code of " /* a thread's name follows */
 #define RL_WINDOWS_PRESENT "DxgKrnl Present"
 
 /* What a thread's time goes on. */

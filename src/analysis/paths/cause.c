@@ -1,6 +1,6 @@
 /* Chooses between work, waiting and pre-emption as the cause of a difference, and follows a wait to
- * the thread that held it up. A capture does not say who woke whom, so the best evidence is a long
- * call that ends just before the wait does. */
+ * the thread that held it up. Where a capture does not say who woke whom, the best evidence is a
+ * long call that ends just before the wait does. */
 #include <rankline/analysis/contrast.h>
 
 #include <math.h>
@@ -30,6 +30,34 @@ static gboolean waits_for_thread(RlUse use, RlRoleSet flags)
     return use == RL_USE_LOCK || (use == RL_USE_IDLE && !(flags & (RL_ROLE_PACES | RL_ROLE_INPUT)));
 }
 
+/* The recorded end (borrowed) of the wait that is most of a call, or NULL. */
+static const RlWake *find_wake(const RlCapture *capture, const RlRange *call)
+{
+    const RlArray *wakes = &capture->facts->wakes;
+    for (gsize i = rl_array_search_time(wakes, sizeof(RlWake),
+                                        call->from.ns + rl_range_duration(call) / 2);
+         i < wakes->length && RL_ITEMS(wakes, RlWake)[i].ns <= call->to.ns; i++) {
+        const RlWake *wake = &RL_ITEMS(wakes, RlWake)[i];
+        if (wake->waiter == call->from.track && wake->since_ns >= call->from.ns &&
+            rl_is_most((double)(wake->ns - wake->since_ns), (double)rl_range_duration(call)))
+            return wake;
+    }
+    return NULL;
+}
+
+/* The waker's innermost call at a wake, which may be NULL. If that is hidden, its last before. */
+static RlCallRecord find_waking_call(const RlCapture *capture, const RlWake *wake)
+{
+    if (!wake || wake->waker == RL_NONE || rl_capture_track(capture, wake->waker)->n_records == 0)
+        return RL_NO_CALL_RECORD;
+    const RlTrack *track = rl_capture_track(capture, wake->waker);
+    /* Of the calls that enter or leave at that very tick, any may be the one. */
+    const guint32 next = rl_track_find_tick(track, wake->ns, 0);
+    if (rl_track_depth(track, next) > 0)
+        return (RlCallRecord){wake->waker, rl_track_find_enter(track, next)};
+    return (RlCallRecord){wake->waker, next > 0 ? rl_track_find_enter(track, next - 1) : 0};
+}
+
 /* The evidence that a path's calls held up the wait, as a length. */
 static double weigh(const RlProfile *profile, guint32 node, const RlRange *wait)
 {
@@ -46,10 +74,10 @@ static double weigh(const RlProfile *profile, guint32 node, const RlRange *wait)
 }
 
 /* The job in a thread's profile: a sleep is put down to the function that sleeps. */
-static RlCulprit find_job(const RlProfile *profile)
+static RlCulprit find_job(const RlProfile *profile, guint uses)
 {
     g_auto(RlContrast) contrast = rl_contrast_of(profile, NULL, FALSE);
-    RlCulprit job = rl_contrast_culprit(&contrast, 0, HOLDING);
+    RlCulprit job = rl_contrast_culprit(&contrast, 0, uses);
     const guint32 caller =
         job.node == RL_NONE ? RL_NONE : rl_profile_node(profile, job.node)->parent;
     if (caller != RL_NONE && caller != 0 && profile->times[job.node].use != RL_USE_WORK &&
@@ -61,12 +89,64 @@ static RlCulprit find_job(const RlProfile *profile)
     return job;
 }
 
-/* Fills in the other thread of `cause`, if one ran during the call `waiter`. */
+/* Fills a zeroed `other` with what a thread did during a wait. */
+static gboolean profile_other(RlProfile *other, const RlProfiler *profiler, guint32 track,
+                              const RlRange *wait, GError **error)
+{
+    const RlRange range =
+        rl_track_range_between(profiler->capture, track, wait->from.ns, wait->to.ns);
+    if (!rl_profile_range(other, profiler, &range, track, error))
+        return FALSE;
+    /* Between its calls a thread may be doing anything. */
+    other->times[0].ns[RL_USE_WORK] -= rl_stacks_node(other->stacks, 0)->self_ns;
+    rl_stacks_node(other->stacks, 0)->self_ns = 0;
+    return TRUE;
+}
+
+/* The time for which a thread waited for its next piece of work. */
+static double time_out_of_work(const RlProfile *profile)
+{
+    double ns = 0;
+    for (guint32 node = 1; node < rl_profile_count(profile); node++)
+        if (profile->times[node].use == RL_USE_IDLE &&
+            !waits_for_thread(RL_USE_IDLE, rl_profile_flags(profile, node)))
+            ns += (double)rl_profile_node(profile, node)->self_ns;
+    return ns;
+}
+
+/* The thread that frees a lock held it, whatever it did meanwhile. A server holds its client up
+ * unless it puts the request aside, as one for a key. Any other waker must have been busy. */
+static gboolean take_waker(const RlProfiler *profiler, const RlRange *wait, RlCause *cause,
+                           GError **error)
+{
+    const RlCallRecord waker =
+        find_waking_call(profiler->capture, find_wake(profiler->capture, wait));
+    if (waker.track == RL_NONE)
+        return TRUE;
+    if (!profile_other(&cause->other, profiler, waker.track, wait, error))
+        return FALSE;
+    const RlProfile *other = &cause->other;
+    const double ns = (double)rl_range_duration(wait);
+    const gboolean busy = rl_is_most(rl_profile_time(other, 0, HOLDING), ns);
+    cause->holder = find_job(other, busy ? HOLDING : RL_USES_ALL);
+    /* All of its time may be pre-emption outside any call. */
+    if (cause->holder.node == 0 || cause->holder.node == RL_NONE)
+        cause->holder = (RlCulprit){.node = 1, .inner = 1};
+    if (rl_profile_count(other) == 1 ||
+        !(busy || cause->use == RL_USE_LOCK ||
+          (cause->asked && !rl_is_most(time_out_of_work(other), ns))))
+        rl_profile_clear(&cause->other);
+    return TRUE;
+}
+
+/* Fills in the other thread of `cause`, if one held up the call `waiter`. */
 static gboolean find_holder(const RlProfiler *profiler, RlCallRecord waiter, RlCause *cause,
                             GError **error)
 {
     const RlCapture *capture = profiler->capture;
     const RlRange wait = rl_track_range_of_call(capture, waiter);
+    if (rl_knows_wakers(capture))
+        return take_waker(profiler, &wait, cause, error);
     if (capture->facts->positions != RL_POSITIONS_MEASURED)
         return TRUE;
     double best = BUSY_WEIGHT * RL_NAMED_SHARE * (double)rl_range_duration(&wait);
@@ -75,14 +155,10 @@ static gboolean find_holder(const RlProfiler *profiler, RlCallRecord waiter, RlC
         if (number == wait.from.track || track->async || track->n_records == 0 ||
             track->last_ns <= wait.from.ns || rl_track_tick(track, 0) >= wait.to.ns)
             continue;
-        const RlRange range = rl_track_range_between(capture, number, wait.from.ns, wait.to.ns);
         g_auto(RlProfile) other = {0};
-        if (!rl_profile_range(&other, profiler, &range, number, error))
+        if (!profile_other(&other, profiler, number, &wait, error))
             return FALSE;
-        /* Between its calls a thread may be doing anything. */
-        other.times[0].ns[RL_USE_WORK] -= rl_stacks_node(other.stacks, 0)->self_ns;
-        rl_stacks_node(other.stacks, 0)->self_ns = 0;
-        const RlCulprit job = find_job(&other);
+        const RlCulprit job = find_job(&other, HOLDING);
         const double weight =
             job.node == RL_NONE || job.node == 0 ? 0 : weigh(&other, job.node, &wait);
         if (weight > best) {
@@ -96,7 +172,18 @@ static gboolean find_holder(const RlProfiler *profiler, RlCallRecord waiter, RlC
     return TRUE;
 }
 
-/* The largest wait that is a cost. Sleep is one only where there is usually none. */
+/* Whether a path, or one that it calls, waits for a server. */
+static gboolean asks_server(const RlProfile *profile, guint32 node)
+{
+    for (guint32 other = node; other < rl_profile_count(profile); other++)
+        if ((other == node || rl_profile_node(profile, other)->parent == node) &&
+            rl_profile_flags(profile, other) & RL_ROLE_REQUEST)
+            return TRUE;
+    return FALSE;
+}
+
+/* The largest wait that is a cost. Sleep, or a request that its server puts aside, is one only
+ * where there is usually none. */
 static gboolean find_wait(const RlContrast *contrast, guint32 top, double least_ns, RlCause *cause,
                           GError **error)
 {
@@ -110,12 +197,14 @@ static gboolean find_wait(const RlContrast *contrast, guint32 top, double least_
         const guint32 inner = wait.culprit.inner;
         if (wait.culprit.node == RL_NONE || wait.culprit.ns <= MAX(least_ns, cause->culprit.ns))
             continue;
+        wait.asked = use == RL_USE_IDLE && asks_server(profile, inner);
         if (inner != 0 && waits_for_thread(use, rl_profile_flags(profile, inner)) &&
             !find_holder(&profile->profiler, rl_profile_node(profile, inner)->example, &wait,
                          error))
             return FALSE;
-        if (use == RL_USE_IDLE ? rl_cause_is_held(&wait)
-                               : use != RL_USE_SLEEP || wait.culprit.growth == RL_GREW_NEW) {
+        if (rl_cause_is_held(&wait) ||
+            (use == RL_USE_SLEEP || wait.asked ? wait.culprit.growth == RL_GREW_NEW
+                                               : use != RL_USE_IDLE)) {
             const RlCause smaller = *cause;
             *cause = wait;
             wait = smaller;
@@ -158,7 +247,7 @@ void rl_cause_admit_rest(RlCause *cause, const RlContrast *contrast, guint32 top
 
 double rl_cause_size(const RlCause *cause)
 {
-    if (!rl_cause_is_held(cause))
+    if (!rl_cause_is_held(cause) || rl_knows_wakers(cause->other.profiler.capture))
         return cause->culprit.ns;
     const double all = rl_profile_time(&cause->other, 0, HOLDING);
     return cause->culprit.ns *
@@ -194,6 +283,9 @@ RlCallRecord rl_wait_waker(const RlCapture *capture, RlCallRecord waiter, RlCall
 {
     const RlTrack *track = rl_capture_track(capture, holder.track);
     const RlRange wait = rl_track_range_of_call(capture, waiter);
+    const RlCallRecord recorded = find_waking_call(capture, find_wake(capture, &wait));
+    if (recorded.track != RL_NONE)
+        return recorded;
     const guint32 depth = rl_track_depth(track, holder.enter);
     g_autofree guint32 *enters = rl_track_find_enclosing(track, holder.enter);
     enters[depth] = holder.enter;
@@ -216,14 +308,16 @@ gboolean rl_wait_find_waker(const RlProfiler *profiler, RlCallRecord waiter, RlC
     const RlTrack *track = rl_capture_track(capture, waiter.track);
     const guint32 function = rl_track_function(track, rl_track_ordinal(track, waiter.enter));
     const RlUse use = profiler->roles->uses[function];
+    const RlRange wait = rl_track_range_of_call(capture, waiter);
     g_auto(RlCause) cause = {0};
-    *waker = RL_NO_CALL_RECORD;
+    *waker = find_waking_call(capture, find_wake(capture, &wait));
+    if (rl_knows_wakers(capture))
+        return TRUE;
     if (waits_for_thread(use, profiler->roles->flags[function]) &&
         !find_holder(profiler, waiter, &cause, error))
         return FALSE;
     if (!rl_cause_is_held(&cause))
         return TRUE;
-    const RlRange wait = rl_track_range_of_call(capture, waiter);
     const RlCallRecord call = rl_wait_waker(capture, waiter, rl_cause_call(NULL, &cause));
     /* Only another thread frees a lock, but any other wait may have timed out. */
     if (use == RL_USE_LOCK ||

@@ -138,6 +138,24 @@ static void restore_notices(const Chrome *chrome)
     }
 }
 
+static void add_exported_wake(Chrome *chrome)
+{
+    const RlLane *waiter = find_thread(chrome), *waker = NULL;
+    const char *pid = "";
+    gint64 ns, waited_ns = 0;
+    for (const char *key = NULL, *value = NULL; next_arg(chrome, &key, &value);) {
+        if (g_str_equal(key, "waited_ns"))
+            waited_ns = rl_slice_number(RL_SLICE(value));
+        else if (g_str_equal(key, "pid"))
+            pid = value;
+        else if (g_str_equal(key, "tid"))
+            waker = rl_events_process_lane(&chrome->events, RL_LANE_THREAD, pid, value);
+    }
+    if (waiter && waited_ns >= 0 && read_start(chrome, &ns))
+        rl_events_add_wake(&chrome->events, (RlWake){ns, ns - waited_ns, waiter->number,
+                                                     waker ? waker->number : RL_NONE});
+}
+
 static void add_metadata(Chrome *chrome)
 {
     const char *kind = text_of(chrome, RL_FIELD_NAME);
@@ -147,6 +165,8 @@ static void add_metadata(Chrome *chrome)
         async->async = TRUE;
         async->gpu = gpu;
     }
+    if (g_str_equal(kind, RL_EXPORTED_WAKE))
+        add_exported_wake(chrome);
     if (g_str_equal(kind, "trace_buffer_overflowed"))
         rl_events_notice(&chrome->events, RL_NOTICE_BUFFER_FULL, chrome->order);
     for (const char *key = NULL, *value = NULL; next_arg(chrome, &key, &value);) {

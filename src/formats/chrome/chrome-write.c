@@ -215,6 +215,25 @@ static void write_series(const Writer *writer, const RlSeries *series)
     }
 }
 
+/* A wait that began before the range is cut, as its call is. */
+static void write_wakes(const Writer *writer)
+{
+    const RlArray *wakes = &writer->capture->facts->wakes;
+    GString *text = writer->output->buffer;
+    for (gsize i = 0; i < wakes->length && rl_output_drain(writer->output); i++) {
+        const RlWake *wake = &RL_ITEMS(wakes, RlWake)[i];
+        if (wake->waiter == RL_NONE || !in_range(writer, wake->ns))
+            continue;
+        begin_event(writer, wake->ns, 'M', wake->waiter + 1, RL_EXPORTED_WAKE);
+        g_string_append_printf(text, ",\"args\":{\"waited_ns\":%" G_GINT64_FORMAT,
+                               wake->ns - MAX(wake->since_ns, writer->range->from.ns));
+        if (wake->waker != RL_NONE)
+            g_string_append_printf(text, ",\"pid\":%u,\"tid\":%u", pid_of(writer, wake->waker + 1),
+                                   wake->waker + 1);
+        g_string_append(text, "}}");
+    }
+}
+
 static void write_label(const Writer *writer, const char *label)
 {
     begin_event(writer, 0, 'M', 0, "process_labels");
@@ -263,6 +282,7 @@ void rl_write_chrome(RlOutput *output, const RlCapture *capture, const RlRange *
     write_caveats(&writer);
     for (guint32 track = 0; track < capture->tracks->len; track++)
         write_track(&writer, track, progress);
+    write_wakes(&writer);
     for (guint i = 0; i < capture->facts->series->len; i++)
         write_series(&writer, capture->facts->series->pdata[i]);
     g_string_append(output->buffer, "\n]}\n");

@@ -34,6 +34,7 @@ typedef enum {
 #define RL_EXPORTED_NOTICE "rankline.notice"         /* metadata: a notice's key and its count */
 #define RL_EXPORTED_ASYNC "rankline.async"           /* metadata: the thread is an async track */
 #define RL_EXPORTED_GPU "rankline.gpu"               /* the same, and a GPU executed its spans */
+#define RL_EXPORTED_WAKE "rankline.wake"             /* metadata: a wait ends, and who ended it */
 #define RL_EXPORTED_UNFINISHED "rankline.unfinished" /* an argument of an end */
 #define RL_EXPORTED_GAP "rankline.gap"               /* an instant, with the next record's number */
 #define RL_EXPORTED_FLUSH "rankline.flush"           /* the same */

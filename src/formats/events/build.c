@@ -35,6 +35,22 @@ static gboolean children_come_first(const RlEvents *events)
     return votes > 0;
 }
 
+static guint32 track_of(const RlEvents *events, guint32 lane)
+{
+    return lane == RL_NONE ? RL_NONE : ((const RlLane *)events->lanes->pdata[lane])->track;
+}
+
+static void give_wakes_their_tracks(const RlEvents *events)
+{
+    RlArray *wakes = &rl_builder_facts(events->builder)->wakes;
+    for (gsize i = 0; i < wakes->length; i++) {
+        RlWake *wake = &RL_ITEMS(wakes, RlWake)[i];
+        wake->waiter = track_of(events, wake->waiter);
+        wake->waker = track_of(events, wake->waker);
+    }
+    rl_array_sort(wakes, sizeof(RlWake), rl_compare_times);
+}
+
 void rl_events_build(RlEvents *events)
 {
     RlBuilder *builder = events->builder;
@@ -56,6 +72,7 @@ void rl_events_build(RlEvents *events)
             rl_nest_lane(events, lane, &budget);
         }
     }
+    give_wakes_their_tracks(events);
     for (guint i = 0; i < rl_builder_facts(builder)->series->len; i++) {
         RlSeries *series = rl_builder_facts(builder)->series->pdata[i];
         rl_array_sort(&series->samples, sizeof(RlSample), rl_compare_times);

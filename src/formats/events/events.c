@@ -76,7 +76,8 @@ RlLane *rl_events_lane(RlEvents *events, const char *key, gsize length)
     if (!rl_events_count_name(events, number == events->lanes->len ? length : 0))
         return NULL;
     if (number == events->lanes->len)
-        g_ptr_array_add(events->lanes, g_memdup2(&(RlLane){.number = number}, sizeof(RlLane)));
+        g_ptr_array_add(events->lanes,
+                        g_memdup2(&(RlLane){.number = number, .track = RL_NONE}, sizeof(RlLane)));
     return events->lanes->pdata[number];
 }
 
@@ -102,6 +103,12 @@ void rl_events_add_instant(RlEvents *events, RlLane *lane, gint64 ns, const char
     const guint32 label = intern(events, &rl_builder_facts(events->builder)->labels, name, length);
     events->last_ns = MAX(events->last_ns, ns);
     rl_builder_need(events->builder, RL_APPEND(&lane->instants, RlInstant, ns, label));
+}
+
+void rl_events_add_wake(RlEvents *events, RlWake wake)
+{
+    rl_builder_need(events->builder,
+                    rl_array_append(&rl_builder_facts(events->builder)->wakes, &wake, sizeof wake));
 }
 
 void rl_events_add_sample(RlEvents *events, const char *name, gint64 ns, double value)

@@ -37,8 +37,9 @@ typedef struct {
     char *name;
     char *pid, *thread_name; /* NULL where they are not known */
     guint32 number;
+    guint32 track;       /* its first, once it is nested; RL_NONE if it has none */
     gboolean async, gpu; /* as in RlTrack */
-    gboolean kernel;     /* its events came through ftrace, so losses apply to it */
+    gboolean kernel;     /* its events came through a kernel, so losses apply to it */
     RlArray edges, spans, instants;
     RlArray gaps, flushes; /* as in RlTrack; only an export of ours has any */
     RlArray partners;      /* guint32: for each edge paired so far, its other's index or RL_NONE */
@@ -134,6 +135,9 @@ void rl_events_add_async(RlEvents *events, RlLane *lane, const char *family, RlE
 
 void rl_events_add_instant(RlEvents *events, RlLane *lane, gint64 ns, const char *name,
                            gsize length);
+
+/* Here its waiter and its waker are the numbers of lanes. */
+void rl_events_add_wake(RlEvents *events, RlWake wake);
 
 /* Whether a counter may have this value: it is a number, and sums of such do not overflow. */
 static inline gboolean rl_is_usable_value(double value)

@@ -220,6 +220,7 @@ void rl_nest_lane(RlEvents *events, RlLane *lane, guint64 *budget)
         return;
     Nester nester = {.events = events, .lane = lane};
     const gboolean children_first = events->children_first && !lane->async;
+    lane->track = rl_builder_capture(builder)->tracks->len;
     begin_track(builder, lane, lane->name);
     rl_builder_take_instants(builder, &lane->instants);
     rl_builder_need(builder, sort_spans(&lane->spans, children_first));

@@ -1,3 +1,4 @@
 core_sources += files(
   'neutrino-read.c',
+  'neutrino-threads.c',
 )

@@ -6,11 +6,18 @@
 /* Up to the first colon of its clock. */
 #define RL_LONGEST_DATE 24U
 
+/* Whether the line's first colon comes early and follows a digit, as a clock's does. */
+static inline gboolean rl_may_have_clock(RlSlice line)
+{
+    const char *colon = memchr(line.at, ':', MIN(line.length, RL_LONGEST_DATE));
+    return colon && colon > line.at && g_ascii_isdigit(colon[-1]);
+}
+
 /* A quick test of a line that is not empty. */
 static inline gboolean rl_may_have_stamp(RlSlice line)
 {
     return *line.at == '[' || *line.at == '<' || g_ascii_isdigit(*line.at) ||
-           memchr(line.at, ':', MIN(line.length, RL_LONGEST_DATE));
+           rl_may_have_clock(line);
 }
 
 /* Removes the times and dates before a line. Returns how many were in the kernel's form. */

@@ -142,10 +142,8 @@ guint rl_take_stamps(RlSlice *line)
         if (*line->at == '[' || *line->at == '<')
             found = skip_bracketed(line, &kernel_stamps);
         else
-            found =
-                (g_ascii_isdigit(*line->at) && skip_seconds(line)) ||
-                (*line->at != ' ' && memchr(line->at, ':', MIN(line->length, RL_LONGEST_DATE)) &&
-                 skip_date_and_clock(line));
+            found = (g_ascii_isdigit(*line->at) && skip_seconds(line)) ||
+                    (*line->at != ' ' && rl_may_have_clock(*line) && skip_date_and_clock(line));
     }
     return kernel_stamps;
 }
