@@ -334,7 +334,7 @@ static const Case waits[] = {
      "! Waiting for a server.*in qnx:SEM"},
     {"request-put-aside",
      SENDS "1100 0 RECEIVE 8/1;1100 0 RUNNING 1/1;32980 0 RUNNING 8/1;" REPLIES,
-     "No call stalls|Stutter: MSG_SENDV AND NOT for a reply"},
+     "No call stalls|Pause: MSG_SENDV AND NOT for a reply"},
     {"own-code", "", "! .*code of app/1"},
 };
 

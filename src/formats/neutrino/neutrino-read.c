@@ -62,9 +62,11 @@ static inline gsize take_hex(RlSlice *text, guint64 *number)
 }
 
 /* "t:0x1100 CPU:00 THREAD  :THRUNNING  pid:4100 tid:1" */
-static inline gboolean parse_line(RlSlice text, Line *line)
+__attribute__((always_inline)) static inline gboolean parse_line(RlSlice text, Line *line)
 {
-    const gsize digits = rl_slice_skip(&text, "t:0x") ? take_hex(&text, &line->stamp) : 0;
+    if (!rl_slice_skip(&text, "t:0x"))
+        return FALSE;
+    const gsize digits = take_hex(&text, &line->stamp);
     skip_spaces(&text);
     if (digits < 8 || !rl_slice_skip(&text, "CPU:"))
         return FALSE;
@@ -107,8 +109,8 @@ static gboolean recognise(const RlInput *input)
 
 /* The number after `key`, in decimal or hexadecimal. One that the end of the file may have cut does
  * not count. */
-static inline gboolean find_number(const Reader *reader, RlSlice fields, const char *key,
-                                   guint64 *number)
+__attribute__((always_inline)) static inline gboolean
+find_number(const Reader *reader, RlSlice fields, const char *key, guint64 *number)
 {
     const char *const start = fields.at;
     do {

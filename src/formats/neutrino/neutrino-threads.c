@@ -8,6 +8,7 @@
 #define KERNEL_PID 1U
 /* An exit is matched with one of so many innermost functions. */
 #define SEARCHED_RANKS 64U
+#define RELEASED_STEPS (1U << 18)
 
 typedef struct {
     RlQnxThreadId id;
@@ -350,12 +351,12 @@ static gint64 to_ns(guint64 cycles, guint64 rate)
 static Thread new_thread(const RlQnxTrace *trace, RlQnxThreadId id)
 {
     const char *name = id.lane->thread_name;
+    const gboolean idle =
+        id.pid == KERNEL_PID && (name ? g_str_has_prefix(name, "idle") : id.tid <= trace->n_cpus);
+    if (idle && !name)
+        rl_lane_name_thread(id.lane, "idle");
     id.lane->kernel = TRUE;
-    return (Thread){.id = id,
-                    .idle = id.pid == KERNEL_PID &&
-                            (name ? g_str_has_prefix(name, "idle") : id.tid <= trace->n_cpus),
-                    .code = RL_NONE,
-                    .losses = RL_NONE};
+    return (Thread){.id = id, .idle = idle, .code = RL_NONE, .losses = RL_NONE};
 }
 
 void rl_qnx_follow_threads(RlQnxTrace *trace)
@@ -369,8 +370,12 @@ void rl_qnx_follow_threads(RlQnxTrace *trace)
         threads[i] = new_thread(trace, RL_ITEMS(&trace->threads, RlQnxThreadId)[i]);
     rl_array_sort(&trace->steps, sizeof(RlQnxStep), earliest_first);
     const RlQnxStep *steps = trace->steps.data;
+    const guint64 origin = steps[0].cycles;
     for (gsize i = 0; i < trace->steps.length && !rl_builder_error(builder); i++) {
-        self.ns = to_ns(steps[i].cycles - steps[0].cycles, trace->rate);
+        /* The lanes then grow into the memory that the steps leave. */
+        if (i % RELEASED_STEPS == 0)
+            rl_array_release(&trace->steps, i * sizeof *steps);
+        self.ns = to_ns(steps[i].cycles - origin, trace->rate);
         follow(&self, &steps[i]);
         rl_events_pace(self.events, i);
     }
