@@ -63,10 +63,12 @@ static GArray *find_likely(const RlProfile *whole, double least_ns, guint32 *pla
             rl_wraps_thread(rl_capture_track(whole->profiler.capture, stack->example.track),
                             stack->example_ns))
             continue;
-        const guint32 beside = stack->parent == 0 && own[stack->example.track]
-                                   ? own[stack->example.track]
-                                   : routines[stack->parent],
-                      routine = stack->calls < RL_ROUTINE_CALLS ? beside : 0;
+        /* All threads share the outermost paths, and the kernel call that makes their requests. */
+        const gboolean shared =
+            stack->parent == 0 || rl_profile_flags(whole, node) & RL_ROLE_REQUEST;
+        const guint32 beside = shared && own[stack->example.track] ? own[stack->example.track]
+                                                                   : routines[stack->parent];
+        const guint32 routine = stack->calls < RL_ROUTINE_CALLS ? beside : 0;
         /* If most calls were about as long as the longest, so would the mean be. */
         if (!routine && (stack->calls == 1 ||
                          rl_is_most((double)stack->total_ns - (double)stack->example_ns,

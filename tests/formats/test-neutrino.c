@@ -290,6 +290,13 @@ static RlCapture *load_loop(const char *turn)
     put_events(text, 0,
                NAMES
                "0 0 RUNNING 7/1;0 0 CONDVAR 7/2;0 0 RECEIVE 8/1;0 1 NANOSLEEP 9/1;0 1 RUNNING 1/2");
+    /* A shell awaits a key all the while, and another thread is in the kernel more often. */
+    put_events(
+        text, 0,
+        "1 1 RUNNING 9/3;2 1 >MSG_SENDV;3 1 COMM:SND_MESSAGE rcvid:0x1 pid:5;4 1 REPLY 9/3;5 1 RUNNING 9/4");
+    for (guint i = 0; i < 60; i++)
+        put_events(text, 10 + 2 * i, "0 1 >CLOCK_TIME;1 1 <CLOCK_TIME");
+    put_events(text, 0, "200 1 DEAD 9/4;200 1 RUNNING 1/2");
     for (guint i = 0, start = 0; i < 40; start += i++ == 24 ? 56000 : 16000) {
         if (i == 24) {
             put_events(text, start, "0 1 RUNNING 9/1;32990 1 NANOSLEEP 9/1;32990 1 RUNNING 1/2");
@@ -307,12 +314,16 @@ static RlCapture *load_loop(const char *turn)
 #define UNLOCKS                                                                                    \
     "32990 0 >SYNC_MUTEX_UNLOCK;33000 0 READY 7/1;33005 0 <SYNC_MUTEX_UNLOCK;33008 0 CONDVAR 7/2;" \
     "33010 0 RUNNING 7/1;33020 0 <SYNC_MUTEX_LOCK"
-#define MUTEX LOCKS "1000 0 RUNNING 7/2;" UNLOCKS
+/* The holder's job is longer than the wait. */
+#define MUTEX "100 0 RUNNING 7/2;980 0 RUNNING 7/1;" LOCKS "1000 0 RUNNING 7/2;" UNLOCKS
 #define SENDS                                                                                      \
     "990 0 >MSG_SENDV;995 0 COMM    :SND_MESSAGE rcvid:0x9 pid:8;1000 0 REPLY 7/1;1000 0 RUNNING 8/1;"
 #define REPLIES                                                                                    \
     "32990 0 >MSG_REPLYV;32995 0 COMM    :REPLY_MESSAGE tid:1 pid:7;33000 0 READY 7/1;"            \
     "33005 0 <MSG_REPLYV;33008 0 RECEIVE 8/1;33010 0 RUNNING 7/1;33020 0 <MSG_SENDV"
+#define TWO_CALLS(at) at "0 0 >A;" at "1 0 <A;" at "2 0 >A;" at "3 0 <A;"
+#define HOLDER_ROUTINE                                                                             \
+    "5 0 RUNNING 7/2;" TWO_CALLS("1") TWO_CALLS("2") TWO_CALLS("3") TWO_CALLS("4")
 #define HELD "waited 32 ms in SYNC_MUTEX_LOCK for a mutex that “app 7: thread 2” held"
 
 static const Case waits[] = {
@@ -335,6 +346,7 @@ static const Case waits[] = {
     {"request-put-aside",
      SENDS "1100 0 RECEIVE 8/1;1100 0 RUNNING 1/1;32980 0 RUNNING 8/1;" REPLIES,
      "No call stalls|Pause: MSG_SENDV AND NOT for a reply"},
+    {"holder-with-a-routine", HOLDER_ROUTINE MUTEX, "! Lock contention.*" HELD},
     {"own-code", "", "! .*code of app/1"},
 };
 
