@@ -373,7 +373,7 @@ static const char *find_lack(const RlQnxTrace *trace)
 static void read_neutrino(const RlReading *reading)
 {
     g_autofree Reader *reader = g_new0(Reader, 1);
-    g_autoptr(GString) text = reader->text = g_string_new(NULL);
+    reader->text = g_string_new(NULL);
     RlQnxTrace *trace = &reader->trace;
     trace->shared_numbering = TRUE;
     rl_events_init(&trace->events, reading, RL_AT_LINE);
@@ -392,6 +392,7 @@ static void read_neutrino(const RlReading *reading)
     rl_names_clear(&trace->texts);
     rl_map_clear(&reader->threads);
     rl_lines_clear(&reader->lines);
+    g_string_free(reader->text, TRUE);
 }
 
 const RlFormat rl_format_neutrino = {"traceprinter", recognise, read_neutrino, FALSE};

@@ -362,7 +362,7 @@ static Thread new_thread(const RlQnxTrace *trace, RlQnxThreadId id)
 void rl_qnx_follow_threads(RlQnxTrace *trace)
 {
     RlBuilder *builder = trace->events.builder;
-    g_autofree Thread *threads = g_new(Thread, trace->threads.length + 1);
+    g_autofree Thread *threads = g_new0(Thread, trace->threads.length + 1);
     g_autofree Cpu *cpus = g_new0(Cpu, trace->n_cpus);
     Follower self = {trace, &trace->events, threads, cpus,
                      .ready = rl_builder_name(builder, &trace->texts, "READY", strlen("READY"))};
