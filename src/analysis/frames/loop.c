@@ -85,6 +85,7 @@ static guint32 find_unskipped(const RlProfile *profile, guint32 step)
         if (node != step &&
             rl_profile_node(profile, node)->parent == rl_profile_node(profile, step)->parent &&
             !rl_profile_is_scheduler(profile, node) &&
+            !(rl_profile_flags(profile, node) & RL_ROLE_STRETCH) &&
             calls_of(profile, node) >= calls_of(profile, step) &&
             (!best || calls_of(profile, node) <= calls_of(profile, best)))
             best = node;
