@@ -78,7 +78,7 @@ static const Row known[] = {
     {RL_ROLE_WAIT | RL_ROLE_SWITCH, RL_USE_PREEMPTED, RL_NAMES("qnx:READY")},
     {RL_ROLE_WAIT, RL_USE_BLOCKED, RL_NAMES("qnx:WAIT*", "qnx:STACK")},
     {RL_ROLE_WAIT, RL_USE_LOCK, RL_NAMES("qnx:MUTEX")},
-    {RL_ROLE_REQUEST | THREAD, RL_NAMES("qnx:SEND*", "qnx:REPLY*", "qnx:NET_*")},
+    {RL_ROLE_REQUEST | THREAD, RL_NAMES("qnx:REPLY*", "qnx:NET_*")},
     {THREAD, RL_NAMES("qnx:CONDVAR", "qnx:SEM", "qnx:JOIN")},
     {SLEEP, RL_NAMES("qnx:NANOSLEEP")},
     {IDLE_LOOP, RL_NAMES("qnx:idle*")},

@@ -78,6 +78,9 @@ gboolean rl_find_gaps(RlInquiry *inquiry, GError **error)
                        g_strdup_printf(_("%s of the time"), share.text), ns, RL_NO_CALL_RECORD);
     if (hole)
         rl_finding_show_around(finding, gap.from_ns, gap.to_ns);
-    rl_append_sentence(inquiry->checks, _(RL_MUCH_IS_UNSEEN), share.text);
+    /* The frames may have said just the same. */
+    g_autofree char *unseen = g_strdup_printf(_(RL_MUCH_IS_UNSEEN), share.text);
+    if (!strstr(inquiry->checks->str, unseen))
+        rl_append_sentence(inquiry->checks, "%s", unseen);
     return TRUE;
 }

@@ -3,6 +3,10 @@
 
 #include "kinds.h"
 
+/* Before the first job and after the last, the GPU may not have been recorded. So a frame is judged
+ * only if this share of it lies between them. */
+#define SEEN_SHARE 0.95
+
 static RlShortText share_text(const RlGpuLoad *load, gint64 ns)
 {
     return rl_fraction_text((double)ns / (double)(load->to_ns - load->from_ns));
@@ -45,7 +49,8 @@ gboolean rl_append_gpu_load(char **sentences, RlCallRecord *job, const RlTypical
     RlGpuLoad load;
     if (!measure(&load, profiler, from_ns, to_ns, error))
         return FALSE;
-    if (!rl_is_most((double)(load.to_ns - load.from_ns), (double)(to_ns - from_ns)))
+    if (load.to_ns == load.from_ns ||
+        (double)(load.to_ns - load.from_ns) < SEEN_SHARE * (double)(to_ns - from_ns))
         return TRUE;
     GString *text = g_string_new(*sentences);
     if (load.owner == RL_NONE) {
@@ -72,7 +77,8 @@ gboolean rl_find_gpu_load(RlInquiry *inquiry, GError **error)
     RlGpuLoad load;
     if (!measure(&load, &inquiry->profiler, subject->range.from.ns, subject->range.to.ns, error))
         return FALSE;
-    if (load.owner == RL_NONE)
+    if (load.owner == RL_NONE || !rl_is_most((double)(load.to_ns - load.from_ns),
+                                             (double)rl_range_duration(&subject->range)))
         return TRUE;
     g_autofree char *owner = name_owner(subject->capture, &load);
     const RlShortText busy = share_text(&load, load.busy_ns);

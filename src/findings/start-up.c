@@ -34,11 +34,6 @@ gboolean rl_find_start_up(RlInquiry *inquiry, GError **error)
     /* Waiting for input or for the machine is not the program's doing. */
     const guint excused = RL_USES(PREEMPTED) | (rl_cause_is_held(&cause) ? 0 : RL_USES(IDLE));
     const gboolean slow = ns - rl_profile_time(&profile, 0, excused) - typical->ns > SLOW_START_NS;
-    /* A thread that begins with a frame's end, and has no call to blame, was caught in mid-run. */
-    if (!slow && cause.culprit.node == 0 &&
-        rl_track_entered(rl_capture_track(subject->frames->capture, end.track), 0) ==
-            subject->frames->marker)
-        return TRUE;
     const RlShortText length = rl_time_text(&inquiry->profiler, ns, 1);
     g_autofree char *reason = rl_cause_text(&contrast, &cause);
     RlFinding *finding = rl_inquiry_add(

@@ -111,12 +111,13 @@ static void describe_held(GString *text, const RlContrast *contrast, const RlCau
     /* Such a trace is of a whole system, where a kernel call's name does not say whose it is. */
     g_autofree char *own = thread_name(profile, inner),
                     *place = rl_path_label(profile, caller ? caller : inner);
-    rl_append_sentence(text,
-                       cause->use == RL_USE_LOCK
-                           ? _("“%s” waited %s in %s for a mutex that “%s” held.")
-                       : cause->asked ? _("“%s” waited %s in %s for a reply from “%s”.")
-                                      : _("“%s” waited %s in %s until “%s” woke it."),
-                       own, waited.text, place, thread);
+    rl_append_sentence(
+        text,
+        cause->chained ? _("“%s” waited %s in %s for a mutex, behind threads that waited for “%s”.")
+        : cause->use == RL_USE_LOCK ? _("“%s” waited %s in %s for a mutex that “%s” held.")
+        : cause->asked              ? _("“%s” waited %s in %s for a reply from “%s”.")
+                                    : _("“%s” waited %s in %s until “%s” woke it."),
+        own, waited.text, place, thread);
     if (!rl_profile_is_scheduler(other, cause->holder.node))
         rl_append_sentence(text, _("That thread spent %s of that time in %s."), overlap.text,
                            holder);

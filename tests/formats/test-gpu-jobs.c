@@ -79,6 +79,20 @@ static void test_losses(void)
                 LINE("<idle>-0", "302", "drm_sched_process_job: fence=0d signaled"),
                 "GPU gfx", "(unknown owner)[0,2]", "lost-events=1 unfinished-jobs=1 bad-event=1");
 }
+
+static void test_jobs_that_hang(void)
+{
+    assert_jobs(LINE("gfx-9", "000", OLD("drm_run_job", "0c"))
+                LINE("<idle>-0", "000", "drm_vblank_event: crtc=1, seq=1")
+                LINE("app-4", "000", "tracing_mark_write: S|4|load|1")
+                LINE("gfx-9", "001", OLD("drm_run_job", "0c"))
+                LINE("<idle>-0", "002", "drm_sched_process_job: fence=0c signaled")
+                LINE("<idle>-0", "002", "dma_fence_signaled: driver=i915 timeline=x context=1 seqno=2")
+                LINE("gfx-9", "003", OLD("drm_run_job", "0d"))
+                LINE("app-4", "900", "tracing_mark_write: F|4|load|1"),
+                "4: async load | vblank, CRTC 1 | GPU gfx", "load[0,900] | (unknown owner)[1,2]",
+                "unfinished-jobs=2 not-shown=1");
+}
 /* clang-format on */
 
 static void test_amdgpu_sample(void)
@@ -162,7 +176,9 @@ static void test_late_frame(void)
     expect_of_frames(hog, 80, &(RlOptions){.hide = (char *[]){(char *)"miner*", NULL}},
                      "94% busy, mostly with “miner");
     expect_of_frames((Job[]){{0}}, 80, &plain, "! Stutter.*Meanwhile the GPU was idle");
-    expect_of_frames((Job[]){{0}}, 30, &plain, "! Stutter AND NOT Meanwhile");
+    expect_of_frames((Job[]){{0}}, 30, &plain, "! Stutter AND NOT Meanwhile AND NOT GPU’s load");
+    expect_of_frames((Job[]){{"app-4", "gfx", 2, 60}, {0}}, 40, &plain,
+                     "! Stutter AND NOT Meanwhile");
     expect_of_frames((Job[]){{"a-1", "x", 0, 30}, {"b-2", "y", 10, 50}, {"c-3", "z", 20, 75}, {0}},
                      80, &plain, "75% busy; the largest part was “a \\(1\\)”");
 }
@@ -213,6 +229,14 @@ static void test_windows_sample(void)
     g_assert_true(rl_capture_track(data->capture, data->order[1])->gpu);
 }
 
+static void test_presents_alone_show_no_start_up(void)
+{
+    g_auto(Found) found =
+        find_in(capture_of_script("`DxgKrnl Present`=0 =700 80*{ `DxgKrnl Present`=0 =16 }"));
+    g_autofree char *text = found_text(&found);
+    expect_says(text, "! Stutter.*Frame 1 took 700 ms AND NOT Start-up");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -220,10 +244,13 @@ int main(int argc, char **argv)
     g_test_add_func("/gpu-jobs/two-devices", test_two_devices);
     g_test_add_func("/gpu-jobs/a-job-counts-once", test_a_job_counts_once);
     g_test_add_func("/gpu-jobs/losses", test_losses);
+    g_test_add_func("/gpu-jobs/jobs-that-hang", test_jobs_that_hang);
     g_test_add_func("/gpu-jobs/amdgpu-sample", test_amdgpu_sample);
     g_test_add_func("/gpu-jobs/late-frame", test_late_frame);
     g_test_add_func("/gpu-jobs/every-output-has-it", test_every_output_has_it);
     g_test_add_func("/gpu-jobs/evidence-and-order", test_evidence_and_order);
     g_test_add_func("/gpu-jobs/windows-sample", test_windows_sample);
+    g_test_add_func("/gpu-jobs/presents-alone-show-no-start-up",
+                    test_presents_alone_show_no_start_up);
     return g_test_run();
 }

@@ -338,6 +338,32 @@ static const Case waits[] = {
      LOCKS
      "1000 0 RUNNING 7/2;33000 0 READY 7/1;33008 0 CONDVAR 7/2;33010 0 RUNNING 7/1;33020 0 <SYNC_MUTEX_LOCK",
      "SYNC_MUTEX_LOCK AND NOT held|while"},
+    {"timed-out-in-another-call",
+     LOCKS "1000 0 RUNNING 7/2;32990 0 >CLOCK_TIME;33000 0 READY 7/1;33005 0 <CLOCK_TIME;"
+           "33008 0 CONDVAR 7/2;33010 0 RUNNING 7/1;33020 0 <SYNC_MUTEX_LOCK",
+     "SYNC_MUTEX_LOCK AND NOT held|while"},
+    {"handed-on",
+     LOCKS
+     "1000 0 RUNNING 7/3;1010 0 >SYNC_MUTEX_LOCK;1020 0 MUTEX 7/3;1020 0 RUNNING 7/2;32700 0 >SYNC_MUTEX_UNLOCK;32710 0 READY 7/3;32715 0 <SYNC_MUTEX_UNLOCK;"
+     "32718 0 CONDVAR 7/2;32720 0 RUNNING 7/3;32730 0 <SYNC_MUTEX_LOCK;32990 0 >SYNC_MUTEX_UNLOCK;"
+     "33000 0 READY 7/1;33005 0 <SYNC_MUTEX_UNLOCK;33008 0 DEAD 7/3;33010 0 RUNNING 7/1;33020 0 <SYNC_MUTEX_LOCK",
+     "! Lock contention.*32 ms.*behind threads that waited for “app 7: thread 2”"},
+    {"freed-on-another-cpu",
+     LOCKS "1000 0 RUNNING 1/1;32992 1 RUNNING 7/2;32995 1 >SYNC_MUTEX_UNLOCK;33000 0 RUNNING 7/1;"
+           "33005 1 <SYNC_MUTEX_UNLOCK;33008 1 CONDVAR 7/2;33020 0 <SYNC_MUTEX_LOCK",
+     "! Lock contention.*" HELD},
+    {"received-late",
+     "990 0 >MSG_SENDV;995 0 COMM    :SND_MESSAGE rcvid:0x9 pid:8;1000 0 SEND 7/1;1000 0 RUNNING 8/1;17000 0 REPLY 7/1;" REPLIES,
+     "! Waiting for a server.*waited 32 ms"},
+    {"reply-timed-out",
+     SENDS
+     "1100 0 SEM 8/1;1100 0 RUNNING 7/2;32990 0 >MSG_REPLYV;33000 0 READY 7/1;33005 0 <MSG_REPLYV;"
+     "33008 0 CONDVAR 7/2;33010 0 RUNNING 7/1;33020 0 <MSG_SENDV",
+     "NOT for a reply"},
+    {"reply-before-the-wake",
+     SENDS "32980 0 >MSG_REPLYV;32985 0 COMM    :REPLY_MESSAGE tid:1 pid:7;32990 0 <MSG_REPLYV;"
+           "32995 0 RECEIVE 8/1;33000 0 RUNNING 7/1;33020 0 <MSG_SENDV",
+     "for a reply from “disk 8: thread 1”"},
     {"reply", SENDS REPLIES,
      "! Waiting for a server.*waited 32 ms in MSG_SENDV for a reply from “disk 8: thread 1”"},
     {"server-waits-for-its-device",

@@ -72,7 +72,8 @@ typedef struct {
     /* If the culprit waited for another thread: that thread during the wait, and what it ran. */
     RlProfile other;
     RlCulprit holder;
-    gboolean asked; /* the culprit waited for a server's reply */
+    gboolean chained; /* it held up a third thread, which ended the wait */
+    gboolean asked;   /* the culprit waited for a server's reply */
 } RlCause;
 
 /* Weighs the work, the waits and the pre-emption beneath `top`. Rest that no other thread accounts

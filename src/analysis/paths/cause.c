@@ -13,6 +13,8 @@
 #define BUSY_WEIGHT 0.25
 /* A cause that is under this share of the pre-emption beside it is not what made the difference. */
 #define PREEMPTED_SHARE 0.1
+/* Waits for locks are followed through so many threads. */
+#define LONGEST_CHAIN 16U
 
 /* A job that sleeps, or is pre-empted, holds its thread as one that computes does. A thread that
  * waits for a lock is only another in the queue. */
@@ -45,7 +47,8 @@ static const RlWake *find_wake(const RlCapture *capture, const RlRange *call)
     return NULL;
 }
 
-/* The waker's innermost call at a wake, which may be NULL. If that is hidden, its last before. */
+/* The waker's innermost call at a wake or, if that is hidden, its last before. `wake` may be NULL.
+ */
 static RlCallRecord find_waking_call(const RlCapture *capture, const RlWake *wake)
 {
     if (!wake || wake->waker == RL_NONE || rl_capture_track(capture, wake->waker)->n_records == 0)
@@ -114,8 +117,26 @@ static double time_out_of_work(const RlProfile *profile)
     return ns;
 }
 
+/* If `cause->other` mostly waited for a lock itself, the thread that ended that wait; or RL_NONE.
+ */
+static guint32 find_next_in_chain(const RlCause *cause, const RlRange *wait)
+{
+    const RlProfile *other = &cause->other;
+    if (cause->use != RL_USE_LOCK ||
+        !rl_is_most(rl_profile_time(other, 0, RL_USES(LOCK)), (double)rl_range_duration(wait)))
+        return RL_NONE;
+    const RlCapture *capture = other->profiler.capture;
+    const RlCulprit lock = find_job(other, RL_USES(LOCK));
+    if (lock.node == RL_NONE || lock.inner == 0)
+        return RL_NONE;
+    const RlRange its =
+        rl_track_range_of_call(capture, rl_profile_node(other, lock.inner)->example);
+    const guint32 next = find_waking_call(capture, find_wake(capture, &its)).track;
+    return next == wait->from.track ? RL_NONE : next;
+}
+
 /* The thread that frees a lock held it, whatever it did meanwhile. A server holds its client up
- * unless it puts the request aside, as one for a key. Any other waker must have been busy. */
+ * unless it puts the request aside, as one for a keypress. Any other waker must have been busy. */
 static gboolean take_waker(const RlProfiler *profiler, const RlRange *wait, RlCause *cause,
                            GError **error)
 {
@@ -125,6 +146,14 @@ static gboolean take_waker(const RlProfiler *profiler, const RlRange *wait, RlCa
         return TRUE;
     if (!profile_other(&cause->other, profiler, waker.track, wait, error))
         return FALSE;
+    for (guint32 hops = 0, next;
+         hops < LONGEST_CHAIN && (next = find_next_in_chain(cause, wait)) != RL_NONE; hops++) {
+        rl_profile_clear(&cause->other);
+        cause->other = (RlProfile){0};
+        cause->chained = TRUE;
+        if (!profile_other(&cause->other, profiler, next, wait, error))
+            return FALSE;
+    }
     const RlProfile *other = &cause->other;
     const double ns = (double)rl_range_duration(wait);
     const gboolean busy = rl_is_most(rl_profile_time(other, 0, HOLDING), ns);

@@ -197,7 +197,11 @@ static void add_jobs(Tracks *tracks, const Context *context, Name name)
         const Name owner =
             process_name(packet->process == RL_NONE ? context->process : packet->process);
         if (packet->end == RL_OPEN_END)
-            rl_events_notice(events, RL_NOTICE_HALF_PACKET, packet->order);
+            rl_events_notice(events,
+                             rl_job_is_overdue(packet->start, tracks->last_ns)
+                                 ? RL_NOTICE_UNFINISHED_JOBS
+                                 : RL_NOTICE_HALF_PACKET,
+                             packet->order);
         else
             rl_builder_need(events->builder,
                             RL_APPEND(&jobs, RlGpuJob, packet->end, RL_NOT_SUBMITTED, packet->start,

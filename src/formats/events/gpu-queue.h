@@ -22,3 +22,10 @@ RlLane *rl_events_gpu_lane(RlEvents *events, const char *name);
 /* Adds all the jobs of a queue, in any order, and clears `jobs`. A job starts to execute when it
  * has been run and the one before is done. Its time until then goes to a second lane. */
 void rl_events_add_jobs(RlEvents *events, const char *queue, RlArray *jobs);
+
+/* Whether a job that has no end was last seen too long before the trace's to be merely under way.
+ */
+static inline gboolean rl_job_is_overdue(gint64 seen_ns, gint64 trace_end_ns)
+{
+    return trace_end_ns - RL_SECOND / 10 > seen_ns;
+}

@@ -4,8 +4,6 @@
 #include "ftrace.h"
 
 #define MAX_OPEN_JOBS 1000000U
-/* A job that was last seen this long before another was done is not merely under way at the end. */
-#define OVERDUE_NS (RL_SECOND / 10)
 
 /* amdgpu has events of its own for the same jobs. They serve where the scheduler's are absent. */
 typedef enum {
@@ -50,11 +48,19 @@ typedef struct {
     GHashTable *open; /* OpenJob, by key */
     RlNames ring_names;
     RlArray rings; /* for each of those, an RlArray of its RlGpuJobs */
-    gint64 last_done_ns;
+    gboolean any_done;
+    RlNotice replaced; /* jobs that lost their key to another */
 } Queues;
+
+typedef struct {
+    gint64 ns;
+    guint32 crtc;
+} Vblank;
 
 struct RlJobs {
     RlEvents *events;
+    RlArray vblanks;
+    gint64 last_ns; /* of any event but a marker */
     Queues queues[N_SOURCES];
     GString *text;
 };
@@ -123,6 +129,9 @@ static OpenJob *open_job(RlJobs *jobs, Source source, guint32 order)
     *job = (OpenJob){{.submitted = RL_NOT_SUBMITTED, .owner = RL_NONE, .order = order}, 0, RL_NONE};
     if (g_hash_table_size(open) >= MAX_OPEN_JOBS)
         rl_builder_refuse(jobs->events->builder, _("unfinished GPU jobs"), MAX_OPEN_JOBS);
+    const OpenJob *old = g_hash_table_lookup(open, jobs->text->str);
+    if (old)
+        rl_notice_count(&jobs->queues[source].replaced, jobs->events->unit, old->job.order);
     g_hash_table_replace(open, g_strdup(jobs->text->str), job);
     return job;
 }
@@ -140,7 +149,8 @@ static void finish_job(RlJobs *jobs, Queues *queues, OpenJob *open, gint64 ns)
     RlBuilder *builder = jobs->events->builder;
     if (open->ring == RL_NONE)
         return;
-    open->job.done = queues->last_done_ns = ns;
+    open->job.done = ns;
+    queues->any_done = TRUE;
     if (open->job.owner == RL_NONE)
         open->job.owner = rl_builder_function(builder, RL_UNKNOWN_OWNER, strlen(RL_UNKNOWN_OWNER));
     rl_builder_need(builder, rl_array_append(&RL_ITEMS(&queues->rings, RlArray)[open->ring],
@@ -148,15 +158,16 @@ static void finish_job(RlJobs *jobs, Queues *queues, OpenJob *open, gint64 ns)
     g_hash_table_remove(queues->open, jobs->text->str);
 }
 
-static void add_moment(RlJobs *jobs, const JobEvent *event, const RlFtraceLine *line, guint32 order)
+/* FALSE for a fence that is no job's, as most are not. */
+static gboolean add_moment(RlJobs *jobs, const JobEvent *event, const RlFtraceLine *line,
+                           guint32 order)
 {
     Queues *queues = &jobs->queues[event->source];
     OpenJob *open = g_hash_table_lookup(queues->open, jobs->text->str);
     if (event->moment == DONE) {
-        /* Most fences are no job's. */
         if (open)
             finish_job(jobs, queues, open, line->ns);
-        return;
+        return open || event->source == SCHEDULER;
     }
     if (event->moment == SUBMITTED || !open || open->ring != RL_NONE)
         open = open_job(jobs, event->source, order);
@@ -168,22 +179,21 @@ static void add_moment(RlJobs *jobs, const JobEvent *event, const RlFtraceLine *
         open->job.run = line->ns;
         open->ring = find_ring(jobs, event->source, line->payload);
     }
+    return TRUE;
 }
 
 static gboolean add_vblank(RlJobs *jobs, const RlFtraceLine *line)
 {
-    GString *name = g_string_assign(jobs->text, "vblank");
-    if (!append_field(name, ", CRTC ", line->payload, "crtc="))
-        return FALSE;
-    RlLane *lane = rl_events_gpu_lane(jobs->events, name->str);
-    if (lane)
-        rl_events_add_instant(jobs->events, lane, line->ns, "vblank", strlen("vblank"));
-    return TRUE;
+    const gint64 crtc = rl_slice_number(find_field(line->payload, "crtc="));
+    return crtc >= 0 && rl_builder_need(jobs->events->builder,
+                                        RL_APPEND(&jobs->vblanks, Vblank, line->ns, (guint32)crtc));
 }
 
 gboolean rl_jobs_add_event(RlJobs *jobs, const RlFtraceLine *line, guint32 order)
 {
     const JobEvent *event = job_events, *end = job_events + G_N_ELEMENTS(job_events);
+    if (line->stamp != RL_STAMP_BAD)
+        jobs->last_ns = MAX(jobs->last_ns, line->ns);
     if (line->event.length == 0 || !strchr("adf", *line->event.at))
         return FALSE;
     while (event < end && !rl_slice_is(line->event, event->event))
@@ -192,11 +202,13 @@ gboolean rl_jobs_add_event(RlJobs *jobs, const RlFtraceLine *line, guint32 order
         return FALSE;
     if (line->stamp == RL_STAMP_COUNT)
         rl_events_notice(jobs->events, RL_NOTICE_UNKNOWN_CLOCK, order);
-    if (line->stamp == RL_STAMP_BAD ||
-        !(event == end ? add_vblank(jobs, line) : make_key(jobs, event->source, line->payload)))
-        rl_events_notice(jobs->events, RL_NOTICE_BAD_EVENT, order);
-    else if (event < end)
-        add_moment(jobs, event, line, order);
+    if (line->stamp != RL_STAMP_BAD &&
+        (event == end ? add_vblank(jobs, line) : make_key(jobs, event->source, line->payload)))
+        return event == end || add_moment(jobs, event, line, order);
+    /* amdgpu's fields differ between kernels, and the scheduler's events may serve instead. */
+    if (event < end && event->source == AMDGPU)
+        return FALSE;
+    rl_events_notice(jobs->events, RL_NOTICE_BAD_EVENT, order);
     return TRUE;
 }
 
@@ -209,20 +221,35 @@ void rl_jobs_forget_open(RlJobs *jobs)
 static void notice_overdue(RlJobs *jobs, const Queues *queues)
 {
     RlNotice *notice = rl_builder_notice(jobs->events->builder, RL_NOTICE_UNFINISHED_JOBS);
+    const gint64 end_ns = MAX(jobs->last_ns, jobs->events->last_ns);
+    *notice = queues->replaced;
     GHashTableIter iter;
     g_hash_table_iter_init(&iter, queues->open);
     for (gpointer value; g_hash_table_iter_next(&iter, NULL, &value);) {
         const OpenJob *open = value;
-        if (queues->last_done_ns - open->seen_ns <= OVERDUE_NS)
-            continue;
-        rl_events_notice(jobs->events, RL_NOTICE_UNFINISHED_JOBS, open->job.order);
-        notice->location = MIN(notice->location, open->job.order);
+        if (rl_job_is_overdue(open->seen_ns, end_ns))
+            rl_events_notice(jobs->events, RL_NOTICE_UNFINISHED_JOBS, open->job.order);
     }
 }
 
+static void put_vblanks(RlJobs *jobs)
+{
+    for (gsize i = 0; i < jobs->vblanks.length && !rl_builder_error(jobs->events->builder); i++) {
+        const Vblank *vblank = &RL_ITEMS(&jobs->vblanks, Vblank)[i];
+        g_string_printf(jobs->text, "vblank, CRTC %u", vblank->crtc);
+        RlLane *lane = rl_events_gpu_lane(jobs->events, jobs->text->str);
+        if (lane)
+            rl_events_add_instant(jobs->events, lane, vblank->ns, "vblank", strlen("vblank"));
+    }
+    rl_array_clear(&jobs->vblanks);
+}
+
+/* The lanes are made only now, so that they come after those of the markers. */
 void rl_jobs_finish(RlJobs *jobs)
 {
-    const Source used = jobs->queues[SCHEDULER].last_done_ns > 0 ? SCHEDULER : AMDGPU;
+    const Source used =
+        jobs->queues[AMDGPU].any_done && !jobs->queues[SCHEDULER].any_done ? AMDGPU : SCHEDULER;
+    put_vblanks(jobs);
     notice_overdue(jobs, &jobs->queues[used]);
     for (Source source = 0; source < N_SOURCES; source++) {
         Queues *queues = &jobs->queues[source];

@@ -204,7 +204,8 @@ static guint64 read_time(Reader *reader, const Line *line)
     return cpu->cycles = reader->any.cycles = cycles;
 }
 
-/* Whether the event shows that its CPU lost buffers. */
+/* Whether the event shows that its CPU lost buffers. If the CPUs turn out to number them in one
+ * sequence, a jump is a loss only where `step->number` says that this sequence jumps too. */
 static gboolean read_loss(Reader *reader, const Line *line, RlQnxStep *step)
 {
     Cpu *cpu = &reader->cpus[line->cpu];
@@ -263,6 +264,8 @@ static gboolean read_event(Reader *reader, const Line *line)
     if (rl_slice_is(class, "THREAD")) {
         whole = rl_slice_skip(&event, "TH") && read_thread(reader, fields, &step);
         step.kind = (guint8)kind_of_state(event);
+        /* A request is one wait, whether or not the server has received it yet. */
+        event = step.kind == RL_QNX_ASKS ? RL_SLICE("REPLY") : event;
         step.name = add_text(reader, event.at, event.length);
     } else if (rl_slice_is(class, "KER_CALL")) {
         /* The number after the name changes between releases. */
@@ -270,7 +273,6 @@ static gboolean read_event(Reader *reader, const Line *line)
         whole = event.length > 0 || !reader->lines.unended;
         step.kind = RL_QNX_CALL;
         step.name = rl_builder_function(builder, name.at, name.length);
-        trace->has_kernel_calls = TRUE;
     } else if (rl_slice_is(class, "KER_EXIT") || rl_slice_is(class, "INT_CALL")) {
         step.kind = RL_QNX_RETURN;
     } else if (rl_slice_is(event, "FUNC_ENTER") || rl_slice_is(event, "FUNC_EXIT")) {
@@ -316,6 +318,13 @@ static gboolean read_event(Reader *reader, const Line *line)
     return whole;
 }
 
+/* As an event has, whose start may have been lost. */
+static gboolean has_cpu_column(RlSlice text)
+{
+    return (rl_slice_skip(&text, "CPU:") || rl_slice_skip_past(&text, " CPU:")) &&
+           rl_slice_take_digits(&text).length >= 2;
+}
+
 /* Any line that is no event may be the fields of the last, and those can hold any bytes. */
 static void read_other(Reader *reader, RlSlice text, RlSlice trimmed)
 {
@@ -323,8 +332,7 @@ static void read_other(Reader *reader, RlSlice text, RlSlice trimmed)
     guint64 number;
     if (rl_slice_skip(&trimmed, BANNER)) {
         rl_lines_skip(lines, text, RL_SKIP_HEADER);
-    } else if (rl_has_prefix(trimmed.at, trimmed.length, "t:0x") ||
-               rl_find_text(trimmed.at, trimmed.length, "CPU:")) {
+    } else if (rl_has_prefix(trimmed.at, trimmed.length, "t:0x") || has_cpu_column(trimmed)) {
         reader->naming = FALSE;
         rl_lines_skip(lines, text, RL_SKIP_DAMAGED);
     } else if (!lines->begun && find_number(reader, trimmed, "TRACE_CYCLES_PER_SEC::", &number)) {

@@ -16,14 +16,15 @@ typedef struct {
     guint32 code;        /* the function that stands for its code */
     guint32 call, state; /* the functions that are open as those, or RL_NONE */
     gboolean in_code, blocked;
-    gint64 since_ns;  /* of its state */
-    guint32 cpu;      /* where it ran last */
-    guint32 server;   /* the process that its open kernel call has sent to, or 0 */
-    guint32 replier;  /* the lane that has replied to that, or RL_NONE */
-    guint32 losses;   /* that it has been started afresh for */
-    RlArray stack;    /* guint64: the addresses of its open functions */
-    RlMap by_address; /* the capture's functions, as are the next */
-    RlMap by_state;   /* by server << 32 | the state's name */
+    gint64 since_ns;      /* of its state */
+    const char *ended_by; /* see calls_that_end() */
+    guint32 cpu;          /* where it ran last */
+    guint32 server;       /* the process that its open kernel call has sent to, or 0 */
+    guint32 replier;      /* the lane that has replied to that, or RL_NONE */
+    guint32 losses;       /* that it has been started afresh for */
+    RlArray stack;        /* guint64: the addresses of its open functions */
+    RlMap by_address;     /* the capture's functions, as are the next */
+    RlMap by_state;       /* by server << 32 | the state's name */
 } Thread;
 
 typedef struct {
@@ -40,7 +41,8 @@ typedef struct {
     Thread *threads;
     Cpu *cpus;
     guint32 losses, ready; /* the latter is the name of that state */
-    guint32 order;         /* of the last edge; they are numbered by time, for the losses */
+    guint32 order; /* the number of the last edge. A loss is a range of these, so they rise with
+                      time. */
     gint64 ns;
 } Follower;
 
@@ -82,7 +84,7 @@ static guint32 function_at(const Follower *self, Thread *thread, guint64 address
                         &thread->by_address, address);
 }
 
-/* Naming the server keeps a long wait for a key apart from a stall on the disk. */
+/* Naming the server keeps a long wait for a keypress apart from a stall on the disk. */
 static guint32 function_of_state(const Follower *self, Thread *thread, RlQnxKind kind, guint32 name)
 {
     const guint32 pid = kind == RL_QNX_ASKS ? thread->server : 0;
@@ -98,7 +100,7 @@ static guint32 function_of_state(const Follower *self, Thread *thread, RlQnxKind
         &thread->by_state, key);
 }
 
-/* Paths of one name are added up over all threads, so each thread's code has a name of its own. */
+/* Paths of one name are added up over all threads, so the thread's name is part of this one. */
 static guint32 function_of_code(const Follower *self, Thread *thread)
 {
     if (thread->code != RL_NONE)
@@ -160,21 +162,58 @@ static void run(Follower *self, Thread *thread)
     }
 }
 
-/* A thread wakes another only through the kernel. If it was in no kernel call, it merely ran when a
- * timer or a device did. */
-static guint32 find_waker(const Follower *self, const Cpu *cpu, const Thread *woken)
+/* NULL if that is not known, or the thread has gone elsewhere. */
+static Thread *thread_on(const Follower *self, guint32 cpu)
 {
-    const Thread *runner = refresh(self, cpu->thread);
-    if (woken->replier != RL_NONE)
-        return woken->replier;
-    return runner && runner != woken && !runner->idle && cpu->interrupts == 0 &&
-                   (runner->call != RL_NONE || !self->trace->has_kernel_calls)
+    Thread *thread = refresh(self, self->cpus[cpu].thread);
+    return thread && thread->cpu == cpu ? thread : NULL;
+}
+
+/* How the kernel calls begin that can end a state; NULL if only a timer or a device does. */
+static const char *calls_that_end(const char *state)
+{
+    static const char *const table[][2] = {
+        {"MUTEX", "SYNC_"},  {"CONDVAR", "SYNC_"}, {"SEM", "SYNC_"},      {"REPLY", "MSG_"},
+        {"RECEIVE", "MSG_"}, {"JOIN", "THREAD_"},  {"SIG", "SIGNAL_KILL"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(table); i++)
+        if (g_str_has_prefix(state, table[i][0]))
+            return table[i][1];
+    return NULL;
+}
+
+/* The lane of the thread on a CPU, if it is in a kernel call that can have woken `woken`. */
+static guint32 waker_on(const Follower *self, guint32 cpu, const Thread *woken)
+{
+    const Thread *runner = thread_on(self, cpu);
+    return runner && !runner->idle && runner->state == RL_NONE && runner->call != RL_NONE &&
+                   self->cpus[cpu].interrupts == 0 &&
+                   (!woken->server || woken->server == runner->id.pid) &&
+                   g_str_has_prefix(
+                       rl_capture_function(rl_builder_capture(self->events->builder), runner->call),
+                       woken->ended_by)
                ? runner->id.lane->number
                : RL_NONE;
 }
 
-static void change_state(Follower *self, const Cpu *cpu, Thread *thread, RlQnxKind kind,
-                         guint32 name)
+/* A thread may start on an idle CPU, with no event on its waker's. Then another CPU's thread is the
+ * waker, if it is the only one that can be. */
+static guint32 find_waker(const Follower *self, guint32 cpu, const Thread *woken, gboolean runs)
+{
+    if (woken->replier != RL_NONE || !woken->ended_by)
+        return woken->replier;
+    guint32 waker = waker_on(self, cpu, woken);
+    if (waker != RL_NONE || !runs)
+        return waker;
+    for (guint32 other = 0; other < self->trace->n_cpus; other++) {
+        const guint32 candidate = waker_on(self, other, woken);
+        if (candidate != RL_NONE && waker != RL_NONE)
+            return RL_NONE;
+        waker = MIN(waker, candidate);
+    }
+    return waker;
+}
+
+static void change_state(Follower *self, guint32 cpu, Thread *thread, RlQnxKind kind, guint32 name)
 {
     const gboolean waits = kind != RL_QNX_RUNS && kind != RL_QNX_DIES;
     const guint32 state = waits ? function_of_state(self, thread, kind, name) : RL_NONE;
@@ -183,7 +222,7 @@ static void change_state(Follower *self, const Cpu *cpu, Thread *thread, RlQnxKi
     if (thread->blocked)
         rl_events_add_wake(self->events,
                            (RlWake){self->ns, thread->since_ns, thread->id.lane->number,
-                                    find_waker(self, cpu, thread)});
+                                    find_waker(self, cpu, thread, kind == RL_QNX_RUNS)});
     thread->replier = RL_NONE;
     if (kind == RL_QNX_RUNS) {
         run(self, thread);
@@ -197,14 +236,8 @@ static void change_state(Follower *self, const Cpu *cpu, Thread *thread, RlQnxKi
             end_code(self, thread);
         begin(self, thread->id.lane, thread->state = state);
         thread->since_ns = self->ns;
+        thread->ended_by = calls_that_end(rl_names_get(&self->trace->texts, name));
     }
-}
-
-/* NULL if that is not known, or the thread has gone elsewhere. */
-static Thread *thread_on(const Follower *self, guint32 cpu)
-{
-    Thread *thread = refresh(self, self->cpus[cpu].thread);
-    return thread && thread->cpu == cpu ? thread : NULL;
 }
 
 static void follow_state(Follower *self, const RlQnxStep *step)
@@ -212,12 +245,12 @@ static void follow_state(Follower *self, const RlQnxStep *step)
     Cpu *cpu = &self->cpus[step->cpu];
     Thread *thread = refresh(self, &self->threads[step->thread]),
            *last = thread_on(self, step->cpu);
-    change_state(self, cpu, thread, step->kind, step->name);
+    change_state(self, step->cpu, thread, step->kind, step->name);
     if (step->kind != RL_QNX_RUNS)
         return;
     /* Older kernels may not say that the last thread was pre-empted. */
     if (last && last != thread && last->state == RL_NONE)
-        change_state(self, cpu, last, RL_QNX_READY, self->ready);
+        change_state(self, step->cpu, last, RL_QNX_READY, self->ready);
     cpu->thread = thread;
     thread->cpu = step->cpu;
 }

@@ -54,7 +54,6 @@ typedef struct {
     RlNames texts;
     guint64 rate; /* cycles a second */
     guint32 n_cpus;
-    gboolean has_kernel_calls;
     gboolean shared_numbering; /* the CPUs number their buffers in one sequence */
 } RlQnxTrace;
 

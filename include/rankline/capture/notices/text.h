@@ -84,5 +84,6 @@ RL_NOTICE(
     N_("Lines that may be stacks but are not counted"),
     N_("They have no count, or they read like another program’s words in a console’s log. Any weight may be missing. Redirect the output to a file, and copy that."))
 RL_NOTICE(
-    RL_NOTICE_UNFINISHED_JOBS, "unfinished-jobs", RL_SPOILS_CALL, N_("GPU jobs that never finish"),
-    N_("Their other events were probably overwritten in one processor’s buffer, unless the GPU hung. They are not drawn. Record again with a larger buffer (trace-cmd record -b)."))
+    RL_NOTICE_UNFINISHED_JOBS, "unfinished-jobs", RL_SPOILS_NOTHING,
+    N_("GPU jobs that never finish"),
+    N_("Their other events were probably overwritten in one processor’s buffer, unless the GPU hung. They are not drawn. Record again with a larger buffer."))
