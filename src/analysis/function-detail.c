@@ -1,4 +1,5 @@
-/* One function's callers, callees, spread of durations and slowest calls. */
+/* One function's callers, callees, spread of durations and slowest calls. Percentiles are by
+ * nearest rank. */
 #include <rankline/analysis/stats.h>
 #include <rankline/capture/sampling.h>
 #include <rankline/capture/timestamp.h>

@@ -1,5 +1,11 @@
-/* The two measures and their wording. A time is written with the digits that the clock earns, and
- * no more; shares are worked out in samples/sampling.c. */
+/* The two measures and their wording. A time is written with the digits that the clock earns,
+ * and no more; shares are worked out in samples/sampling.c.
+ *
+ * A time's last digit is in the place of the first digit of its uncertainty, and a length has
+ * three digits at most. The uncertainty of a timestamp, a length or a sum is a tick. That of a
+ * mean is a tick times the square root of the calls that caught one, over all the calls. Any
+ * other length, such as a difference of means, gets a tenth of a tick, or of itself if that is
+ * less. */
 #include <rankline/capture/measure.h>
 
 #include <math.h>

@@ -1,5 +1,8 @@
 /* Finds the paths that a counter grows by. A capture has no addresses, and what one path adds
- * another may subtract, so the amounts have to tell what is left over. */
+ * another may subtract, so the amounts have to tell what is left over.
+ *
+ * What one path subtracts is set against the path that adds the nearest amount. If the amounts
+ * do not pair up, the likeliest path is named as such. */
 #include "accounts.h"
 
 /* Pairing costs the square of the number of accounts. */

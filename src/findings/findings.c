@@ -1,4 +1,5 @@
-/* Runs each kind's search, puts the findings in order, and gives the verdict. */
+/* Runs each kind's search, puts the findings in order, and gives the verdict. If a run goes on
+ * for long after its last frame, that part is searched as one without frames. */
 #include "kinds.h"
 
 /* Remarks past this many findings are dropped, so that the list stays short. */

@@ -1,4 +1,5 @@
-/* Where there are no frames: time between calls, if it is most of the run or has one long gap. */
+/* Where there are no frames: time between calls, if it is most of the run or has one long gap.
+ * Neither is a fault, since a gap may be a stage of a batch job. */
 #include "kinds.h"
 
 #include <rankline/capture/walk.h>

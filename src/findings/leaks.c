@@ -1,6 +1,9 @@
-/* Counters whose lowest value keeps rising, and the call path that each grows by. A capture has no
- * arguments, and one call may release many objects, so a sentence speaks of calls. Like the
- * counters, this reads the unfiltered capture. */
+/* Counters whose lowest value keeps rising, and the call path that each grows by. A capture has
+ * no arguments, and one call may release many objects, so a sentence speaks of calls. Like the
+ * counters, this reads the unfiltered capture.
+ *
+ * A counter that goes below zero is not judged. Nor is one with no release at all, unless it counts
+ * a driver's objects or grows in one function: the recording may have missed the releases. */
 #include "accounts.h"
 #include "kinds.h"
 

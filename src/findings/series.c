@@ -1,4 +1,5 @@
-/* A trace's own counters that keep growing. */
+/* A trace's own counters that keep growing. One that rises by one at every sample, as a frame
+ * number does, is no leak. */
 #include "kinds.h"
 
 /* Growth by less than this share of the starting value is no leak yet. */

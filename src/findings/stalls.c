@@ -1,5 +1,9 @@
-/* Stalls, where there are no frames: a call that takes far longer than the others on its path, or a
- * long one that breaks a loop's routine. Each is set against those others. */
+/* Stalls, where there are no frames: a call that takes far longer than the others on its path,
+ * or a long one that breaks a loop's routine. Each is set against those others.
+ *
+ * In a program that is always busy, a stall must also call something unusual, wait for another
+ * thread or be a worker's job. A thread's own loop, start-up, and a wait for input or for work
+ * are no stalls. A wait that the loop does not usually make is a remark. */
 #include "kinds.h"
 #include "outliers.h"
 

@@ -1,5 +1,5 @@
 /* Empties the pool into a file: a profile.database, with marks that say whose records follow. The
- * format is in docs/formats.md.
+ * format is in docs/files.md.
  *
  * With a limit on size, a file that reaches half of it is set aside, in place of the one before. At
  * the end the two are joined. Each is a capture by itself, in case the power fails first. */

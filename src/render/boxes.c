@@ -1,5 +1,7 @@
 /* Which boxes a row shows. Each pixel column is a range of records, so this never visits a call
- * that has no pixel. */
+ * that has no pixel.
+ *
+ * Columns are aligned to multiples of their width, so panning does not shimmer. */
 #include "timeline-private.h"
 #include <math.h>
 

@@ -1,7 +1,9 @@
 /* Paints rows of boxes.
  *
- * A box is a few rectangles, each spanning some of a row's five horizontal bands. They are set into
- * one scanline per band and copied down, which is many times faster than filling each. */
+ * A box is a few rectangles, each spanning some of a row's five horizontal bands. They are set
+ * into one scanline per band and copied down, which is many times faster than filling each.
+ * Vector output has real rectangles for the first few thousand boxes and images after that,
+ * which bounds its size. */
 #include "painter-private.h"
 
 enum {

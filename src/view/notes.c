@@ -1,4 +1,9 @@
-/* Keeps a list of notes, and ties each to its place in a capture. */
+/* Keeps a list of notes, and ties each to its place in a capture.
+ *
+ * A note whose anchor is gone, or is at another function or time, follows the one call with its
+ * function and start. With none or several, or on a range or in a sampled profile, it is
+ * unplaced and stays as it was stored. A range is checked only by its start. A note with no
+ * function is placed only in a database or a listing, whose records are numbered by the file. */
 #include <rankline/view/scene.h>
 
 #include <rankline/capture/separate.h>

@@ -1,3 +1,7 @@
+/* Reads and writes the stored files, of any version up to this one.
+ *
+ * A view that names a track, a marker or an event that is gone still applies in the rest. In a
+ * view of version 1 or 2, a place that is given by record holds only in a database or a listing. */
 #include <rankline/view/store.h>
 
 #include <errno.h>

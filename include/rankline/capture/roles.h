@@ -1,4 +1,4 @@
-/* What a function's name says about it. docs/analyses.md lists the names. */
+/* What a function's name says about it. roles.c lists the names. */
 #pragma once
 
 #include <rankline/capture/names.h>

@@ -1,5 +1,5 @@
 /* What is wrong with a capture, in words: the one answer that the pane, the command line, pictures
- * and the report all give. docs/analyses.md has the rules. */
+ * and the report all give. docs/findings.md has the rules. */
 #pragma once
 
 #include <rankline/analysis/breakdown.h>

@@ -1,5 +1,5 @@
 /* The notes and the last view of each capture, kept in the user's data folder under the capture's
- * fingerprint. docs/formats.md gives the format. */
+ * fingerprint. docs/files.md gives the format. */
 #pragma once
 
 #include <rankline/view/notes.h>

@@ -1,5 +1,9 @@
-/* Chooses which frames of two runs are compared: those of the same loop, after start-up, and of the
- * same scenes. */
+/* Chooses which frames of two runs are compared: those of the same loop, after start-up, and of
+ * the same scenes.
+ *
+ * A marker that was inferred in one run is tried on the other, before falling back to totals. If
+ * the shorter run matches the start of the longer, the longer is cut to match, and the gate
+ * searches the rest only for late frames. */
 #include <math.h>
 #include <rankline/analysis/stats.h>
 

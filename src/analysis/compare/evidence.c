@@ -1,4 +1,7 @@
-/* Whether two captures are long and whole enough for the gate to judge them at all. */
+/* Whether two captures are long and whole enough for the gate to judge them at all.
+ *
+ * Any loss of unknown size is too much, and a few that each spoil one call are borne. A
+ * profile.database that is cut short is judged if it has three quarters of the other's frames. */
 #include <rankline/capture/sampling.h>
 #include <rankline/capture/separate.h>
 

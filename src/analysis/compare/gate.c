@@ -1,6 +1,20 @@
 /* The regression gate. It asks three things: whether there are new hitches, more work, or longer
- * frames. One that is proved, beyond noise and beyond what the machine could do, fails the run. The
- * run passes only if all are ruled out. */
+ * frames. One that is proved, beyond noise and beyond what the machine could do, fails the run.
+ * The run passes only if all are ruled out.
+ *
+ * Hitches are new if the earlier run would call them late, and lacks their cause or has it at
+ * far less cost. A growth is ruled out if it stays under the limit with its error added, and
+ * with any extra load that the earlier run had.
+ *
+ * Where a recording shows the scheduler, the machine is allowed PACE_DRIFT plus the difference
+ * in the share of time pre-empted, and time between calls counts as work. Elsewhere load is
+ * judged by how much neighbouring frames or calls differ. Under one tick of busy time a frame,
+ * half a tick is allowed. The machine may also cause one or two short hitches, or any that are
+ * no worse than the unexplained ones; but never a new function, more calls or measured work.
+ *
+ * There is no verdict if time between calls grew and may be sleep, if late frames with no clear
+ * cause grew, if a new cause replaces one of about its cost, or if a run without frames lasts
+ * longer by more than the limit. */
 #include <math.h>
 #include <rankline/capture/timestamp.h>
 

@@ -1,5 +1,8 @@
 /* Tells real changes from noise, in the same way for functions, call paths and shares. Work and
- * waiting are judged apart, and pre-emption is left out. */
+ * waiting are judged apart, and pre-emption is left out.
+ *
+ * Time blocked inside an ordinary call is that call's own. Waiting for the display, a lock, the
+ * clock or an event is a cost only as far as frames got longer. */
 #include <math.h>
 
 #include "compare-private.h"

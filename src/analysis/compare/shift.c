@@ -1,6 +1,12 @@
 /* Tests whether a cost has changed. Noise is taken from the differences between neighbours, not
  * from the spread about the mean: a scene or a slow phase then adds only its edges, and cannot
- * raise its own threshold. */
+ * raise its own threshold.
+ *
+ * The real change is the first of these that is beyond noise. The whole change finds a slow
+ * phase, or a slowdown of every scene. The change with both runs capped, at the higher 90th
+ * percentile or else lower quartile, finds a slowdown among hitches; it can exceed the whole
+ * change. Stalls far over the other run's worst find a new rare stall, and win over a capped
+ * change that they exceed. The worst two are forgiven if the machine could have caused them. */
 #include "shift.h"
 
 #include <math.h>

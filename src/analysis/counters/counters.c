@@ -1,4 +1,8 @@
-/* Counts each counter's calls as steps up and down, indexed for the extent of any stretch. */
+/* Counts each counter's calls as steps up and down, indexed for the extent of any stretch.
+ *
+ * Threads are summed in order of time. The clock cannot order two threads' calls within one
+ * tick, so there they are taken as Spread draws them, and a peak that lasts under a tick is an
+ * estimate. */
 #include <rankline/analysis/counters.h>
 
 #include <rankline/capture/measure.h>

@@ -1,4 +1,7 @@
-/* Cuts a track into frames at its markers, and splits each into work, waiting and the rest. */
+/* Cuts a track into frames at its markers, and splits each into work, waiting and the rest.
+ *
+ * A marker inside another counts once, and the thread with most markers has the frames. A range
+ * lists every frame that it touches, whole. */
 #include <rankline/analysis/frames.h>
 
 #include <rankline/analysis/stats.h>

@@ -1,7 +1,12 @@
-/* Groups late frames by cause, and tells the program's doing from the machine's. Each late frame or
- * slow phase is set against typical frames. Its cause is clear if it is large, and either is work
- * that the capture proves or stands far above the run's jitter. Less clear causes count if they
- * recur: several times, at a fixed period, or so often that they cost the frame rate. */
+/* Groups late frames by cause, and tells the program's doing from the machine's. Each late frame
+ * or slow phase is set against typical frames. Its cause is clear if it is large, and either is
+ * work that the capture proves or stands far above the run's jitter. Less clear causes count if
+ * they recur: several times, at a fixed period, or so often that they cost the frame rate.
+ *
+ * A new function or more calls prove work, since load makes no calls. So does extra work in a
+ * recording that shows pre-emption. Lateness that the next frame repays is only a remark, and in
+ * an event loop a turn that merely waited longer for input is not late. Where very many frames
+ * are late, only the worst are explained. */
 #include <rankline/analysis/late-frames.h>
 
 #include <math.h>

@@ -1,6 +1,9 @@
 /* Infers the marker of a program that has no swap call. Its frames are the turns of a loop that
- * presents a picture or waits in each, or that keeps a display's rate. A batch job's loop does none
- * of those. */
+ * presents a picture or waits in each, or that keeps a display's rate. A batch job's loop does
+ * none of those.
+ *
+ * Presenting is a call such as glFinish, drmModePageFlip or one named present. An unknown call
+ * counts as a wait if it blocks as steadily as a clock, as an ioctl for the refresh does. */
 #include "loop.h"
 
 #include <math.h>

@@ -1,5 +1,8 @@
-/* Finds a run's pace, its slow phases and its typical frames, and sets other frames against them.
- */
+/* Finds a run's pace, its slow phases and its typical frames, and sets other frames against
+ * them.
+ *
+ * Typical frames are the middle half by duration, without hitches and slow phases. A late frame
+ * is over the budget and slower than those. */
 #include <rankline/analysis/late-frames.h>
 
 #include <rankline/analysis/stats.h>

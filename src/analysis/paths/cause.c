@@ -1,6 +1,10 @@
-/* Chooses between work, waiting and pre-emption as the cause of a difference, and follows a wait to
- * the thread that held it up. Where a capture does not say who woke whom, the best evidence is a
- * long call that ends just before the wait does. */
+/* Chooses between work, waiting and pre-emption as the cause of a difference, and follows a wait
+ * to the thread that held it up. Where a capture does not say who woke whom, the best evidence
+ * is a long call that ends just before the wait does.
+ *
+ * Time between calls is a suspect like any function. Time off the processor belongs to the call
+ * that blocked, and pre-emption to nobody. Work is blamed before a wait for the display, since a
+ * frame that misses one refresh waits for the next. */
 #include <rankline/analysis/contrast.h>
 
 #include <math.h>

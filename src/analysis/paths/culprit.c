@@ -1,6 +1,6 @@
 /* Finds the path to blame for a difference. It descends by each callee's summed excess, and then
  * names the outermost function on the way that is new or is called more often; failing that, the
- * innermost. */
+ * innermost. Lambdas and the C++ library are passed over. */
 #include <rankline/analysis/contrast.h>
 
 /* A callee with this share of the excess is to blame for it. */

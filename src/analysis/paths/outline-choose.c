@@ -1,4 +1,5 @@
-/* Which paths are shown when there are too many for all. */
+/* Which paths are shown when there are too many for all. The selected call comes first, then the
+ * search's matches, then the costliest paths. */
 #include <rankline/analysis/outline.h>
 
 /* So few siblings are shown together: a row to sum up some of them would save little. */

@@ -1,4 +1,8 @@
-/* Reads a file's beginning on a second worker, and carries its view over to the whole. */
+/* Reads a file's beginning on a second worker, and carries its view over to the whole.
+ *
+ * The beginning is read as a cut file, with no notices and no fingerprint, so nothing is stored
+ * for it. What the user changed meanwhile is laid over the stored view or the given options.
+ * After a failure or Cancel, the beginning stays. */
 #include "preview.h"
 
 #include "carry.h"

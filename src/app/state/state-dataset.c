@@ -1,4 +1,7 @@
-/* Making another dataset in the background, and moving the view onto it when it arrives. */
+/* Making another dataset in the background, and moving the view onto it when it arrives.
+ *
+ * Hiding and the like change the wanted options, so edits add up. The view is anchored in the
+ * source, so whatever it is by then applies to the new dataset. */
 #include "state-private.h"
 #include "state-tracks.h"
 

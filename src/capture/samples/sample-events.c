@@ -1,4 +1,6 @@
-/* Chooses the one event that is shown: those of a file are never added together. */
+/* Chooses the one event that is shown: those of a file are never added together. The default is
+ * a clock, else cycles, else the event with most samples. The same event on two kinds of core is
+ * one. */
 #include "sample-set-private.h"
 
 #include <rankline/capture/sampling.h>

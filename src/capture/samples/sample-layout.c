@@ -1,5 +1,6 @@
-/* Lays one event's samples out as calls. A sample's width is proportional to its period and none is
- * clipped, so any sum of widths is a sum of periods. */
+/* Lays one event's samples out as calls. A sample's width is proportional to its period and none
+ * is clipped, so any sum of widths is a sum of periods. A sample ends at its time. Samples less
+ * than two periods apart lie end to end, and a longer gap stays empty. */
 #include "sample-set-private.h"
 
 #include <math.h>

@@ -1,4 +1,7 @@
-/* Works out shares and their binomial errors, and words them. */
+/* Works out shares and their binomial errors, and words them.
+ *
+ * The error of a share p is the square root of p(1 - p)/n. Where periods differ, n is the number
+ * of equal samples that would be as precise. */
 #include <rankline/capture/sampling.h>
 
 #include <math.h>

@@ -1,4 +1,10 @@
-/* Looks through a track for nesting that one thread could not have made. */
+/* Looks through a track for nesting that one thread could not have made.
+ *
+ * It is proof if a function that only blocks holds a call of the API. It is a hint if such a
+ * function holds itself; or, where API calls seldom nest, if one call of the driver holds two
+ * swaps or an API call never ends and holds many more of itself. On a hint, the inferred threads
+ * are kept only if they are sure and some exit closes another call than it did. With neither,
+ * the track stays as it is. */
 #include "evidence.h"
 
 #include <rankline/capture/roles.h>

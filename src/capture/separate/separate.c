@@ -1,4 +1,8 @@
-/* Builds a capture with a track for each inferred thread. */
+/* Builds a capture with a track for each inferred thread.
+ *
+ * If lost exits alone explain the file, it has one thread. A call whose exit was lost ends,
+ * unfinished, at its thread's last record. Where several calls end together, the file cannot say
+ * which of them lost it. */
 #include <rankline/capture/separate.h>
 
 #include <rankline/capture/builder.h>

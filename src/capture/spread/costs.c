@@ -1,4 +1,7 @@
-/* Estimates the cost of each record's step, and stores the estimates. */
+/* Estimates the cost of each record's step, and stores the estimates.
+ *
+ * They take a byte for each record and a running sum for each block. A block's costs are worked
+ * out when it is read, until so many have been that it pays to store them all. */
 #include "costs.h"
 
 #include <math.h>

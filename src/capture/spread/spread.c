@@ -1,4 +1,7 @@
-/* Converts between records and their Spread positions. */
+/* Converts between records and their Spread positions.
+ *
+ * A tick is shared among its steps by their costs (costs.h). A long step into or out of the tick
+ * takes the slack, and 1/256 of each tick is shared evenly, so that every call has a width. */
 #include <rankline/capture/spread.h>
 
 #include <math.h>

@@ -1,4 +1,10 @@
-/* What each phase of a Chrome trace event means. */
+/* What each phase of a Chrome trace event means.
+ *
+ * B, E and X are calls; b, e, S and F are async spans; i, I, R and n are instants; C is a
+ * counter; and M names threads and processes. Others are only counted. An async span is
+ * identified by its cat, scope and id, and for S and F by its name too; only id2.local is
+ * confined to one process. Times are microseconds, read digit by digit. The text in
+ * systemTraceEvents is ftrace's, on the same clock. */
 #include <rankline/base/output.h>
 
 #include "chrome.h"

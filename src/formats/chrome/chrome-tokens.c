@@ -1,4 +1,8 @@
-/* Streams Chrome Trace Event JSON through yajl, and turns the fields of each event into tokens. */
+/* Streams Chrome Trace Event JSON through yajl, and turns the fields of each event into tokens.
+ *
+ * The events may be in an array, in an object or one after another. Spare or missing commas
+ * between them do no harm, and an event that is broken only in its final args is kept without
+ * them. */
 #include <rankline/base/output.h>
 #include <yajl/yajl_parse.h>
 

@@ -1,5 +1,9 @@
 /* Nests a lane's begin and end edges and its whole spans into calls. Edges keep the nesting that
- * their order gives them, even within one tick; spans are fitted around them by time. */
+ * their order gives them, even within one tick; spans are fitted around them by time.
+ *
+ * Of two spans that start together, the longer is the parent. Of two equal ones the first is,
+ * unless the trace mostly has children before parents, as clang's do. An overlap of 1 ns is
+ * taken for rounding. */
 #include "events.h"
 
 #define RELEASED_EDGES (1U << 20)

@@ -1,5 +1,9 @@
 /* Finds the end of each beginning in a lane. While edges come in order this keeps up with the
- * reader, which leaves less to do once the file has ended. */
+ * reader, which leaves less to do once the file has ended.
+ *
+ * An end closes the innermost call. One that names no open call is skipped, unless the trace's
+ * ends are just named differently from its beginnings. One that names a call further out ends
+ * those inside it as unfinished, if the thread would otherwise be left with open calls. */
 #include "events.h"
 
 #define SEARCHED_RANKS 64U

@@ -1,4 +1,10 @@
-/* Folded stacks: on each line, frames joined by ';' from the outermost, a space and a count. */
+/* Folded stacks: on each line, frames joined by ';' from the outermost, a space and a count.
+ *
+ * The format has no header, so nearly all lines must fit. If none has a ';', there must be two
+ * or more, all like functions' names, or the file's name must hold ".folded". In a log, a line
+ * of words and a number is a stack only if another stack has that frame. Fractions are kept to
+ * six places. google-pprof's <address> and [inline] are dropped, as are the marks _[k], _[w],
+ * _[i] and _[j]. */
 #include <rankline/capture/sample-set.h>
 #include <rankline/capture/sampling.h>
 

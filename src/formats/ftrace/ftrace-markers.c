@@ -1,4 +1,9 @@
-/* What the markers in ftrace text mean, and its reports of lost events. */
+/* What the markers in ftrace text mean, and its reports of lost events.
+ *
+ * B and E are a call, S and F an async span, and G and H one on a named track. I and N are
+ * instants, on the thread or on a named track, and C is a counter. A second S is ignored while
+ * its span is open. "buffer started", "LOST" and "EVENTS DROPPED" mean that one CPU's events are
+ * missing since its previous line. */
 #include <math.h>
 
 #include "ftrace.h"

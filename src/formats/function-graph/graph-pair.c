@@ -1,5 +1,10 @@
-/* Pairs one task's entries and exits, and finds each call's callees. Loss is often silent, and an
- * interrupt can be printed a level off, so a call takes only callees that fit in its duration. */
+/* Pairs one task's entries and exits, and finds each call's callees. Loss is often silent, and
+ * an interrupt can be printed a level off, so a call takes only callees that fit in its
+ * duration.
+ *
+ * An exit whose entry is lost is still a call, so a trace made with tracing_thresh opens too.
+ * Where events were dropped, an unnamed exit can be taken for that of an earlier call at its
+ * depth. */
 #include "graph.h"
 
 /* How many calls may be revisited for each that is read, to put an unfinished one before them. */

@@ -1,4 +1,7 @@
-/* Reads function_graph text, from tracefs or from trace-cmd report. */
+/* Reads function_graph text, from tracefs or from trace-cmd report.
+ *
+ * A time column that disagrees with the durations is ignored. Without one, each task's calls lie
+ * end to end. atrace markers go to a further track, and other comments and events are instants. */
 #include "graph.h"
 
 #define MAX_COMMENT_BYTES 1024U

@@ -1,5 +1,14 @@
 /* Reads back the text that vivante_profile_parser prints, as a serial console saves it, and the
- * same from "rankline-cli list" and the call tree. */
+ * same from "rankline-cli list" and the call tree.
+ *
+ * A last child ends when the last call inside its parent begins. Durations, where given, end
+ * their calls, but have only three digits. A "# name" line begins a track, and a folded row
+ * becomes one call. Relative timestamps do not say when a track began, or how much time a folded
+ * row hides.
+ *
+ * Without the echoed command, timestamps that never fall are absolute, unless they begin at 0
+ * and the text is the utility's or is very short. Otherwise they are multi-level, unless that
+ * runs time backward. */
 #include "formats/reader.h"
 #include "listing.h"
 

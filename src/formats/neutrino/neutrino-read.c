@@ -1,4 +1,5 @@
-/* Reads the text that QNX's traceprinter makes of a kernel trace, and boils it down to steps. */
+/* Reads the text that QNX's traceprinter makes of a kernel trace, and boils it down to steps.
+ * Buffers that all CPUs number in one sequence are taken to be whole. */
 #include "formats/text/lines.h"
 #include "neutrino.h"
 

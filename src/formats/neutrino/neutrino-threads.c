@@ -1,5 +1,9 @@
-/* Follows each thread from CPU to CPU. Its track nests instrumented functions, then a kernel call,
- * then a state other than running. Where it runs in none of those, a call stands for its code. */
+/* Follows each thread from CPU to CPU. Its track nests instrumented functions, then a kernel
+ * call, then a state other than running. Where it runs in none of those, a call stands for its
+ * code.
+ *
+ * A call that began before the trace has no name, so its rest counts as the thread's code. A
+ * thread's waker is the one that was then in a kernel call which can end such a wait. */
 #include "neutrino.h"
 
 #include <rankline/capture/roles.h>

@@ -1,4 +1,7 @@
-/* Reads `perf script`: each sample is a header, then its frames from the innermost. */
+/* Reads `perf script`: each sample is a header, then its frames from the innermost.
+ *
+ * An inlined function is a frame of its own. Without the field ip, a line is a sample with no
+ * stack. A last sample that is cut short is dropped. */
 #include <rankline/capture/sampling.h>
 
 #include "formats/io/rust-name.h"

@@ -1,4 +1,5 @@
-/* A GPU's stages of rendering, and its counters. */
+/* A GPU's stages of rendering, and its counters. A counter's value holds over the interval that
+ * ends at its timestamp, unless its value_direction says otherwise. */
 #include "formats/events/gpu-queue.h"
 #include "perfetto.h"
 

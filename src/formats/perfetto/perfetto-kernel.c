@@ -1,4 +1,7 @@
-/* Events from ftrace. They come a CPU at a time, so the markers among them wait to be sorted. */
+/* Events from ftrace. They come a CPU at a time, so the markers among them wait to be sorted.
+ *
+ * A marker's end closes only a marker. Markers from before tracing started are skipped, unless
+ * the trace was recorded with preserve_ftrace_buffer. */
 #include "perfetto.h"
 
 enum {

@@ -1,4 +1,8 @@
-/* Tells what a Perfetto trace has lost, and what it holds that is not shown. */
+/* Tells what a Perfetto trace has lost, and what it holds that is not shown.
+ *
+ * A writer that lost packets has its open calls ended as unfinished. After a buffer wrapped,
+ * each writer is read from its next clearing of its state, and markers from when every CPU's are
+ * there. */
 #include "packets.h"
 #include "perfetto.h"
 

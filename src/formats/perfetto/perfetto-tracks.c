@@ -1,4 +1,7 @@
-/* Keeps Perfetto's descriptions of processes, threads and tracks, and finds their lanes. */
+/* Keeps Perfetto's descriptions of processes, threads and tracks, and finds their lanes.
+ *
+ * Tracks with the same name and owner are shown as one. With
+ * disallow_merging_with_system_tracks, a thread's markers get a track of their own. */
 #include "perfetto.h"
 
 /* Parents can form a loop. */

@@ -1,4 +1,7 @@
-/* Cuts an input into lines, cleans them, and joins those that a console broke. */
+/* Cuts an input into lines, cleans them, and joins those that a console broke.
+ *
+ * A kernel message is told by its stamp, even in the middle of a line. Wrapped lines are joined
+ * if at least three in the head show the console's width. */
 #include "lines.h"
 
 #include "console.h"

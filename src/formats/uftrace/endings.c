@@ -1,6 +1,21 @@
-/* Finds the threads whose records stop before they did. A TID.dat has no length and no last record,
- * and a healthy one may end in open calls or never be written: an entry is stored only once some
- * call returns. So the evidence is what the kernel saw the thread do afterwards. */
+/* Finds the threads whose records stop before they did. A TID.dat has no length and no last
+ * record, and a healthy one may end in open calls or never be written: an entry is stored only
+ * once some call returns. So the evidence is what the kernel saw the thread do afterwards.
+ *
+ * A thread is busy if it goes on sleeping or running for long after its last record. Records are
+ * taken to be missing if:
+ * - the thread ended inside a call while its process went on, without pthread_exit or
+ *   pthread_cancel;
+ * - the program ended inside the main thread's calls without exit(), and that thread was busy or
+ *   outlasted the others;
+ * - a busy thread has no file; or
+ * - a busy thread's last silence is far longer than its earlier ones, and holds much of its
+ *   work.
+ *
+ * A thread that is stuck, busy, in one call looks cut too. A small loss is not noticed, nor is
+ * one in a thread that mostly sleeps and keeps few records. Without context switches, a cut
+ * between two records is not noticed, and any absent file counts as lost. With filters, only the
+ * rules that a filter cannot explain apply. */
 #include "records.h"
 
 /* Being woken to die, or being cancelled, takes less than either. In a short recording less time

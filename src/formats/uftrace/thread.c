@@ -1,5 +1,8 @@
-/* Makes a track of one thread's records.
- * A record's depth is trusted, not its pairing: exec, longjmp and fork all break that. */
+/* Makes a track of one thread's records. A record's depth is trusted, not its pairing: exec,
+ * longjmp and fork all break that.
+ *
+ * Calls that those abandon are unfinished, as is one whose entry was not recorded. With
+ * --estimate-return, exits are moved past sleeps, as in uftrace's own report. */
 #include "records.h"
 
 /* The address of a level whose entry is not in the file. No record has room for it. */

@@ -1,4 +1,5 @@
-/* Paints the frames' bars, and finds the frame under the pointer. */
+/* Paints the frames' bars, and finds the frame under the pointer. If the worst frame is over
+ * four times a usual one (the 75th percentile), heights above the usual one are logarithmic. */
 #include "chart.h"
 
 #include <math.h>

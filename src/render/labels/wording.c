@@ -1,4 +1,5 @@
-/* What a label says in the room that it has. */
+/* What a label says in the room that it has. A name that does not fit loses its module; a C++
+ * name loses its templates and parameters, and then its outer scopes. */
 #include <math.h>
 
 #include "labels.h"

@@ -1,5 +1,8 @@
-/* How many rows each track has in a window: all its ranks in view if there is room, and otherwise
- * so few that every track can be seen. */
+/* How many rows each track has in a window: all its ranks in view if there is room, and
+ * otherwise so few that every track can be seen.
+ *
+ * A track gives up its wrapper ranks first, then those of hairlines, then its deepest. The
+ * selected call, matches and calls with notes always have rows. */
 #include <math.h>
 
 #include "render/timeline-private.h"
