@@ -38,7 +38,7 @@ gio = dependency('gio-unix-2.0', version: '>= 2.66', include_type: 'system')
 maths = cc.find_library('m', required: false)
 archive = dependency('libarchive', include_type: 'system')
 codecs = [
-  dependency('zlib', include_type: 'system'),
+  dependency('libisal', include_type: 'system'),
   dependency('liblzma', include_type: 'system'),
   dependency('libzstd', include_type: 'system'),
   cc.find_library('bz2', has_headers: 'bzlib.h'),

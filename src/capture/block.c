@@ -108,15 +108,29 @@ static gboolean widen_functions(RlTrack *track, guint width)
     return TRUE;
 }
 
+static guint function_width(guint32 functions)
+{
+    return rl_packed_width(MAX(functions, 2) - 1);
+}
+
 static gboolean pack_functions(RlTrack *track, const RlBatch *batch, guint32 functions)
 {
-    const guint width = rl_packed_width(MAX(functions, 2) - 1);
+    const guint width = function_width(functions);
     if (G_UNLIKELY(width > track->function_width) && !widen_functions(track, width))
         return FALSE;
     guint8 *out = extend_packed(&track->functions, (gsize)batch->calls * width);
     if (out)
         rl_pack_functions(out, width, batch->functions);
     return out != NULL;
+}
+
+gboolean rl_track_has_room(const RlTrack *track, guint32 functions)
+{
+    const gsize most = RL_BLOCK_RECORDS * sizeof(gint64) + RL_PACKED_SLACK;
+    return function_width(functions) <= track->function_width &&
+           (track->blocks.length + 1) * sizeof(RlBlock) < track->blocks.capacity &&
+           track->distances.length + most < track->distances.capacity &&
+           track->functions.length + most < track->functions.capacity;
 }
 
 gboolean rl_track_append_block(RlTrack *track, const RlBatch *batch, guint32 depth,

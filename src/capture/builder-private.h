@@ -9,5 +9,8 @@
 gboolean rl_track_append_block(RlTrack *track, const RlBatch *batch, guint32 depth,
                                guint32 functions);
 
+/* Whether that is sure to leave the track's packed records where and as they are. */
+gboolean rl_track_has_room(const RlTrack *track, guint32 functions);
+
 /* Fills in the start, the end, the tick and the coarseness of a newly built capture. */
 void rl_clock_measure(RlCapture *capture);

@@ -4,6 +4,7 @@
 #include <rankline/capture/separate.h>
 
 #include "builder-private.h"
+#include "follower.h"
 
 /* A track that is being fed. */
 typedef struct {
@@ -15,8 +16,9 @@ typedef struct {
 
 struct RlBuilder {
     RlCapture *capture;
-    Feed *feed;       /* the current one */
-    GPtrArray *feeds; /* of the tracks that are fed in turns, by number; or else of just one */
+    Feed *feed;           /* the current one */
+    GPtrArray *feeds;     /* of the tracks that are fed in turns, by number; or else of just one */
+    RlFollower *follower; /* NULL for a capture that is made from another */
     GError *error;
 };
 
@@ -48,6 +50,7 @@ RlBuilder *rl_builder_new(RlCapture *source)
         builder->capture->source = rl_capture_ref(source);
     else
         facts->series = g_ptr_array_new_with_free_func(free_series);
+    builder->follower = source ? NULL : rl_follower_new();
     return builder;
 }
 
@@ -62,6 +65,8 @@ RlBuilder *rl_builder_new_inferred(RlCapture *recorded)
 
 void rl_builder_free(RlBuilder *builder)
 {
+    if (builder->follower)
+        rl_follower_finish(builder->follower, FALSE, 0);
     g_clear_pointer(&builder->capture, rl_capture_unref);
     g_ptr_array_unref(builder->feeds);
     g_clear_error(&builder->error);
@@ -138,8 +143,12 @@ static void append_block(RlBuilder *builder, const RlBatch *batch)
     const guint32 functions = rl_names_count(&builder->capture->facts->functions);
     if (builder->error)
         return;
-    rl_builder_need(builder, rl_track_append_block(builder->feed->track, batch,
-                                                   builder->feed->block_depth, functions));
+    const Feed *feed = builder->feed;
+    rl_builder_need(builder,
+                    builder->follower
+                        ? rl_follower_append(builder->follower, feed->track, batch,
+                                             feed->block_depth, functions)
+                        : rl_track_append_block(feed->track, batch, feed->block_depth, functions));
     builder->feed->block_depth += 2 * batch->calls - batch->count;
     if (builder->feed->track->n_ranks > RL_MAX_RANKS)
         rl_builder_refuse(builder, _("ranks"), RL_MAX_RANKS);
@@ -361,5 +370,8 @@ RlCapture *rl_builder_finish(RlBuilder *builder, GError **error)
     }
     if (!builder->capture->source && !builder->capture->facts->recorded)
         rl_clock_measure(builder->capture);
+    if (builder->follower)
+        rl_follower_finish(g_steal_pointer(&builder->follower), TRUE,
+                           rl_names_count(&builder->capture->facts->functions));
     return g_steal_pointer(&builder->capture);
 }

@@ -8,6 +8,7 @@ core_sources += files(
   'duration.c',
   'filter.c',
   'fold.c',
+  'follower.c',
   'measure.c',
   'names-shorten.c',
   'names.c',
@@ -18,6 +19,7 @@ core_sources += files(
   'roles.c',
   'rows.c',
   'timestamp.c',
+  'totaller.c',
   'track.c',
   'walk.c',
 )

@@ -12,6 +12,7 @@ void rl_track_free(RlTrack *track)
         rl_array_clear(arrays[i]);
     rl_bitset_clear(&track->kept);
     g_clear_pointer(&track->rows, rl_rows_free);
+    g_clear_pointer(&track->totaller, rl_totaller_free);
     g_free(track->name);
     g_free(track);
 }

@@ -1,8 +1,10 @@
 """Writes simulated inputs in the formats that rankline-simulate does not."""
 
+import random
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 THREADS = 4
 DEPTH = 5
@@ -113,3 +115,86 @@ def write_samples(script: Path, folded: Path, samples: int) -> None:
             frames = "".join(f"\t    55d0c0de{number:04x} {NAMES[number]}+0x1a (/usr/lib/libGAL.so)\n" for number in reversed(stack))
             perf.write(f"render {100 + sample % THREADS} {10 + sample / 16000:12.6f}:     250000 cpu-clock:u: \n{frames}\n")
             stacks.write(";".join(NAMES[number] for number in stack) + f" {1 + sample % 9}\n")
+
+
+class Records:
+    """Writes the records of a profile.database, which are also those of rankline-record."""
+
+    def __init__(self, out: BinaryIO) -> None:
+        self.out = out
+        self.ids: dict[str, bytes] = {}
+        self.random = random.Random(1)
+        self.ns = 1_000_000_000
+
+    def enter(self, name: str) -> None:
+        self.ns += 40 + self.random.getrandbits(6)
+        known = self.ids.get(name)
+        if known is None:
+            self.ids[name] = b"\2" + struct.pack("<I", len(self.ids))
+            known = b"\1" + name.encode() + b"\0" + self.ids[name][1:]
+        self.out.write(known + self.ns.to_bytes(8, "little"))
+
+    def leave(self, ns: int = 0) -> None:
+        self.ns += 40 + self.random.getrandbits(8) + ns
+        self.out.write(b"\3" + self.ns.to_bytes(8, "little"))
+
+    def call(self, name: str, ns: int = 0) -> None:
+        self.enter(name)
+        self.leave(ns)
+
+
+def write_threads(records: Records, calls: int) -> None:
+    records.out.write(b"\4RLS1\n" + struct.pack("<I", 1))
+    for thread in range(4000):
+        records.out.write(b"\4RLT" + struct.pack("<II32s", 1, thread + 1, b"worker"))
+        records.ns = 1_000_000_000
+        for _ in range(calls // 4000 // 10):
+            records.enter(f"job_{records.random.randrange(20)}")
+            for _ in range(8):
+                records.call(f"step_{records.random.randrange(50)}", 20_000)
+            records.leave()
+            records.call("pthread_mutex_lock" if thread else "eglSwapBuffers", int(records.random.expovariate(1 / 8e6)))
+    records.out.write(b"\4RLE")
+
+
+def write_deep(records: Records, calls: int) -> None:
+    for _ in range(calls // 40_000):
+        for _ in range(20_000):
+            records.enter(f"parse_{records.random.randrange(3)}" if records.random.random() < 0.001 else "parse")
+            records.call("token")
+        for _ in range(20_000):
+            records.leave()
+
+
+def write_slow_frames(records: Records, calls: int) -> None:
+    for _ in range(calls // 50):
+        for part in range(7):
+            records.enter(f"draw_{part}")
+            for _ in range(6):
+                records.call(f"glCall{records.random.randrange(40)}", int(records.random.expovariate(1 / 1.5e6)))
+            records.leave()
+        records.call("eglSwapBuffers", 100_000)
+
+
+def write_long_names(records: Records, calls: int) -> None:
+    names = [f"engine::Node{i}<{', '.join(f'std::map<Key{i + k}, std::vector<int>>' for k in range(40))}>::visit()" for i in range(10_000)]
+    for frame in range(calls // 1000):
+        for part in range(100):
+            records.enter(names[part])
+            for _ in range(9):
+                records.call(names[part * 100 + records.random.randrange(100)], 10_000 if frame % 97 else 90_000)
+            records.leave()
+        records.call("eglSwapBuffers", 5_000_000)
+
+
+AWKWARD: dict[str, Callable[[Records, int], None]] = {
+    "4,000 threads": write_threads,
+    "recursion 20,000 deep": write_deep,
+    "every frame slow": write_slow_frames,
+    "names of 1.5 kB": write_long_names,
+}
+
+
+def write_awkward(path: Path, shape: str, calls: int) -> None:
+    with path.open("wb") as out:
+        AWKWARD[shape](Records(out), calls)

@@ -303,11 +303,52 @@ static void test_cancelling_stops_all_threads(void)
     rl_set_cores(0);
 }
 
+/* Functions keep appearing, so their numbers widen while the second thread reads them. */
+static void assert_totals_follow(guint32 functions, gboolean followed)
+{
+    const guint32 turns = 150000;
+    Database database = {g_string_new(NULL), FALSE};
+    g_autoptr(GString) bytes = database.bytes;
+    guint64 tick = T0;
+    for (guint32 i = 0, named = 0; i < turns; i++) {
+        g_autofree char *name = g_strdup_printf("f%u", named);
+        if ((guint64)named * turns <= (guint64)i * functions)
+            put_define(&database, name, named++, tick += i % 3);
+        else
+            put_enter(&database, i % named, tick += i % 3);
+        put_enter(&database, i * 7 % named, tick += i % 5);
+        put_leave(&database, tick += i % 1000);
+        put_leave(&database, tick += i % 2);
+    }
+    rl_set_cores(1);
+    g_autoptr(RlCapture) alone = load_string(bytes);
+    rl_set_cores(2);
+    g_autoptr(RlCapture) capture = load_string(bytes);
+    rl_set_cores(0);
+    g_assert_null(rl_capture_track(alone, 0)->totaller);
+    g_assert_cmpint(rl_capture_track(capture, 0)->totaller != NULL, ==, followed);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    const gsize size = functions * sizeof(RlTotals);
+    for (guint i = 0; i < 5; i++) {
+        const RlRange range = i == 0 ? rl_range_whole(capture) : random_range(random, capture);
+        g_autofree RlTotals *expected = rl_totals_compute(alone, &range, NULL, NULL);
+        g_autofree RlTotals *totals = rl_totals_compute(capture, &range, NULL, NULL);
+        g_assert_cmpmem(totals, size, expected, size);
+    }
+}
+
+static void test_totals_made_while_reading(void)
+{
+    assert_totals_follow(400, TRUE);
+    assert_totals_follow(RL_CACHED_FUNCTIONS + 1, FALSE);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     test_add_property("/large/rows", check_rows, 4);
     test_add_property("/large/long-calls", check_long_calls, 30);
+    g_test_add_func("/large/totals-made-while-reading", test_totals_made_while_reading);
     g_test_add_func("/large/many-functions", test_many_functions);
     test_add_property("/large/slices-make-up-the-walk", check_slices_make_up_the_walk, 200);
     test_add_property("/large/stacks", check_stacks, 8);

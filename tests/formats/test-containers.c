@@ -155,6 +155,26 @@ static void test_a_cut_loses_no_more(void)
     assert_same_calls(capture, expected);
 }
 
+/* GLib's zlib says what a cut file holds. With less, its stored notes would not be found. */
+static void check_cut_gzip(GRand *random)
+{
+    g_autoptr(Naive) naive = naive_new(random, 2000);
+    g_autoptr(GString) packed = compress(archive_write_add_filter_gzip, naive->bytes);
+    g_autofree char *plain = g_malloc(naive->bytes->len);
+    for (guint i = 0; i < 20; i++) {
+        const gsize length = 1000 + pick(random, (guint)packed->len - 1010);
+        gsize written;
+        g_autoptr(GZlibDecompressor) zlib = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
+        g_converter_convert(G_CONVERTER(zlib), packed->str, length, plain, naive->bytes->len,
+                            G_CONVERTER_NO_FLAGS, &(gsize){0}, &written, NULL);
+        g_autoptr(RlCapture) capture = load_data(packed->str, length, NULL);
+        gsize size;
+        const char *got = g_bytes_get_data(capture->facts->head, &size);
+        g_assert_cmpuint(size, >=, MIN(written, 65536)); /* the head is no longer */
+        g_assert_cmpmem(got, size, naive->bytes->str, size);
+    }
+}
+
 static GString *pad(GString *bytes)
 {
     do
@@ -356,6 +376,7 @@ int main(int argc, char **argv)
     g_test_add_func("/containers/cut-off", test_cut_off);
     g_test_add_func("/containers/folders-and-missing-files", test_folders_and_missing_files);
     g_test_add_func("/containers/utf-16", test_utf16);
+    test_add_property("/containers/cut-gzip", check_cut_gzip, 5);
     g_test_add_func("/containers/compressed-atrace", test_compressed_atrace);
     g_test_add_func("/containers/atrace-through-a-terminal", test_atrace_through_a_terminal);
     g_test_add_func("/containers/a-cut-loses-no-more", test_a_cut_loses_no_more);

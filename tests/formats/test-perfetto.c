@@ -1,7 +1,6 @@
 /* Perfetto traces, written here field by field. */
 #include <math.h>
 #include <yajl/yajl_tree.h>
-#include <zlib.h>
 #include <zstd.h>
 
 #include "perfetto-script.h"
@@ -265,13 +264,16 @@ static GString *many_calls(guint count)
 
 static GString *compress_packets(const GString *packets, gboolean zstd)
 {
-    uLongf size = packets->len + 1000;
+    gsize size = packets->len + 1000;
     g_autofree guint8 *packed = g_malloc(size);
+    g_autoptr(GZlibCompressor) zlib = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, 1);
     if (zstd)
         size = ZSTD_compress(packed, size, packets->str, packets->len, 1);
     else
-        g_assert_cmpint(compress2(packed, &size, (const guint8 *)packets->str, packets->len, 1), ==,
-                        Z_OK);
+        g_assert_cmpint(g_converter_convert(G_CONVERTER(zlib), packets->str, packets->len, packed,
+                                            size, G_CONVERTER_INPUT_AT_END, &(gsize){0}, &size,
+                                            NULL),
+                        ==, G_CONVERTER_FINISHED);
     g_autoptr(GString) packet = g_string_new(NULL);
     GString *trace = g_string_new(NULL);
     put_bytes(packet, zstd ? 133 : 50, packed, size);

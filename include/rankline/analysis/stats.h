@@ -6,13 +6,6 @@
 #include <rankline/capture/range.h>
 
 typedef struct {
-    gint64 calls;
-    gint64 total_ns; /* recursion counts once */
-    gint64 self_ns, min_ns, max_ns;
-    gint64 samples; /* how often the clock advanced in the function's own code */
-} RlTotals;
-
-typedef struct {
     const guint32 *groups; /* for each function, the entry to count it under; NULL: its own */
     const RlNames *names;  /* of the entries */
     gboolean async; /* count the async spans, which are otherwise left out, and nothing else */

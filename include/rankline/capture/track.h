@@ -4,6 +4,7 @@
 
 #include <rankline/base/array.h>
 #include <rankline/capture/packed.h>
+#include <rankline/capture/totaller.h>
 
 #define RL_FLOOR_RECORDS 4096U
 
@@ -43,13 +44,14 @@ typedef struct {
     RlArray blocks;                          /* RlBlock */
     RlArray distances;                       /* bytes */
     RlArray functions;                       /* bytes: each call's function, by its ordinal */
-    RlArray floors;     /* guint32: the lowest depth in each RL_FLOOR_RECORDS */
-    RlArray unfinished; /* guint32: leave records that the capture did not hold */
-    RlArray gaps;       /* guint32: records that follow something unreadable */
-    RlArray flushes;    /* guint32: records that follow the driver writing out its buffer */
-    RlArray instants;   /* RlInstant, by time */
-    RlArray args;       /* RlArgs, by record */
-    RlBitset kept;      /* in a filtered capture: which of the source's records are here */
+    RlArray floors;       /* guint32: the lowest depth in each RL_FLOOR_RECORDS */
+    RlArray unfinished;   /* guint32: leave records that the capture did not hold */
+    RlArray gaps;         /* guint32: records that follow something unreadable */
+    RlArray flushes;      /* guint32: records that follow the driver writing out its buffer */
+    RlArray instants;     /* RlInstant, by time */
+    RlArray args;         /* RlArgs, by record */
+    RlBitset kept;        /* in a filtered capture: which of the source's records are here */
+    RlTotaller *totaller; /* of all its calls, if they were added up as they were read; or NULL */
     RlRows *rows;
 } RlTrack;
 

@@ -1,15 +1,15 @@
 /* Drives each decompressor and text decoder through one interface. */
 #include "codec.h"
 
-#define ZLIB_CONST
 #include <bzlib.h>
 #include <errno.h>
+#include <isa-l/igzip_lib.h>
 #include <lzma.h>
-#include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
 #define MAX_ADDED_CRS 3U
+#define HELD_BACK_BYTES 2U
 
 typedef struct {
     const guint8 *in;
@@ -29,9 +29,10 @@ struct RlDecoder {
     const Codec *codec;
     RlInput *outer;
     gboolean open;
+    gboolean drained; /* a cut stream has given its last bytes */
     gsize added_crs;
     union {
-        z_stream zlib;
+        struct inflate_state *deflate;
         lzma_stream xz;
         bz_stream bzip2;
         ZSTD_DStream *zstd;
@@ -39,32 +40,62 @@ struct RlDecoder {
     };
 };
 
-static gboolean open_zlib(RlDecoder *decoder)
+static gboolean open_deflate(RlDecoder *decoder)
 {
-    decoder->zlib = (z_stream){0};
-    /* Adding 32 accepts both gzip's header and zlib's. */
-    return inflateInit2(&decoder->zlib, MAX_WBITS + 32) == Z_OK;
+    /* ISA-L forgets which fields a gzip header has if that comes in two parts. */
+    rl_input_fill(decoder->outer, RL_INPUT_WINDOW);
+    if (!(decoder->deflate = g_try_new(struct inflate_state, 1)))
+        return FALSE;
+    isal_inflate_init(decoder->deflate);
+    decoder->deflate->crc_flag = decoder->codec->has_members ? ISAL_GZIP : ISAL_ZLIB;
+    return TRUE;
 }
 
-static RlDecodeStatus step_zlib(RlDecoder *decoder, Flow *flow)
+/* ISA-L decodes up to three symbols at a time, and so holds back the last two bytes of a stream
+ * that is cut. They are those that come out alike, however the stream goes on. Returns how many. */
+static gsize take_held_back(const struct inflate_state *state, guint8 out[HELD_BACK_BYTES])
 {
-    z_stream *stream = &decoder->zlib;
-    stream->next_in = flow->in;
-    stream->avail_in = (uInt)flow->in_left;
-    stream->next_out = flow->out;
-    stream->avail_out = (uInt)flow->out_left;
-    const int status = inflate(stream, Z_NO_FLUSH);
-    flow->in_left = stream->avail_in;
-    flow->out_left = stream->avail_out;
-    return status == Z_OK || status == Z_BUF_ERROR ? RL_DECODE_MORE
-           : status == Z_STREAM_END                ? RL_DECODE_END
-           : status == Z_MEM_ERROR                 ? RL_DECODE_NO_MEMORY
-                                                   : RL_DECODE_DAMAGED;
+    g_autofree struct inflate_state *trial = g_new(struct inflate_state, 1);
+    gsize sure = HELD_BACK_BYTES;
+    for (guint next = 0; next <= G_MAXUINT8 && sure > 0; next++) {
+        guint8 in[8], got[HELD_BACK_BYTES];
+        *trial = *state;
+        trial->next_in = memset(in, (int)next, sizeof in);
+        trial->avail_in = sizeof in;
+        trial->next_out = next == 0 ? out : got;
+        trial->avail_out = HELD_BACK_BYTES;
+        isal_inflate(trial);
+        sure = MIN(sure, HELD_BACK_BYTES - trial->avail_out);
+        while (next > 0 && memcmp(out, got, sure) != 0)
+            sure--;
+    }
+    return sure;
 }
 
-static void close_zlib(RlDecoder *decoder)
+static RlDecodeStatus step_deflate(RlDecoder *decoder, Flow *flow)
 {
-    inflateEnd(&decoder->zlib);
+    struct inflate_state *state = decoder->deflate;
+    const gsize given = flow->in_left;
+    state->next_in = (guint8 *)flow->in;
+    state->avail_in = (guint32)flow->in_left;
+    state->next_out = flow->out;
+    state->avail_out = (guint32)flow->out_left;
+    const int status = isal_inflate(state);
+    const gboolean ended = state->block_state == ISAL_BLOCK_FINISH;
+    /* It may have read a few bytes past the stream's end. */
+    flow->in_left = MIN(state->avail_in + (ended ? (gsize)state->read_in_length / 8 : 0), given);
+    if (given == 0 && decoder->outer->ended && state->avail_out == flow->out_left &&
+        state->block_state == ISAL_BLOCK_CODED && !decoder->drained) {
+        state->avail_out -= (guint32)take_held_back(state, flow->out);
+        decoder->drained = TRUE;
+    }
+    flow->out_left = state->avail_out;
+    return status != ISAL_DECOMP_OK ? RL_DECODE_DAMAGED : ended ? RL_DECODE_END : RL_DECODE_MORE;
+}
+
+static void close_deflate(RlDecoder *decoder)
+{
+    g_free(decoder->deflate);
 }
 
 static gboolean open_xz(RlDecoder *decoder)
@@ -190,8 +221,8 @@ static RlDecodeStatus step_terminal(RlDecoder *decoder, Flow *flow)
     return until_input_ends(decoder, flow);
 }
 
-static const Codec gzip = {open_zlib, step_zlib, close_zlib, TRUE};
-static const Codec zlib = {open_zlib, step_zlib, close_zlib, FALSE};
+static const Codec gzip = {open_deflate, step_deflate, close_deflate, TRUE};
+static const Codec zlib = {open_deflate, step_deflate, close_deflate, FALSE};
 static const Codec xz = {open_xz, step_xz, close_xz, TRUE};
 static const Codec bzip2 = {open_bzip2, step_bzip2, close_bzip2, TRUE};
 static const Codec zstd = {open_zstd, step_zstd, close_zstd, TRUE};

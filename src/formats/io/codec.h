@@ -21,5 +21,5 @@ RlDecoder *rl_decoder_new(RlInput *outer);
 void rl_decoder_free(RlDecoder *decoder);
 
 /* Decodes some of the window into `buffer`. Whatever the status, `*written` bytes are good.
- * RL_DECODE_END comes only after the last member. */
+ * RL_DECODE_END comes only after the last member. `size` is at least 4. */
 RlDecodeStatus rl_decoder_step(RlDecoder *decoder, guint8 *buffer, gsize size, gsize *written);

@@ -1,7 +1,7 @@
 /* Cuts a Perfetto trace into its packets, inflating those that are compressed. */
 #include "packets.h"
 
-#include <zlib.h>
+#include <isa-l/igzip_lib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -50,13 +50,18 @@ typedef Unpacking (*Unpack)(ProtobufCBinaryData packed, guint8 *out, gsize *size
 
 static Unpacking unpack_zlib(ProtobufCBinaryData packed, guint8 *out, gsize *size)
 {
-    uLongf length = *size;
-    const int status = uncompress(out, &length, packed.data, packed.len);
-    *size = length;
-    return status == Z_OK          ? UNPACKED
-           : status == Z_BUF_ERROR ? UNPACK_NO_ROOM
-           : status == Z_MEM_ERROR ? UNPACK_NO_MEMORY
-                                   : UNPACK_DAMAGED;
+    struct inflate_state state;
+    isal_inflate_init(&state);
+    state.crc_flag = ISAL_ZLIB;
+    state.next_in = packed.data;
+    state.avail_in = (guint32)packed.len;
+    state.next_out = out;
+    state.avail_out = (guint32)*size;
+    const gboolean sound = isal_inflate(&state) == ISAL_DECOMP_OK;
+    *size -= state.avail_out;
+    return sound && state.block_state == ISAL_BLOCK_FINISH ? UNPACKED
+           : sound && state.avail_out == 0                 ? UNPACK_NO_ROOM
+                                                           : UNPACK_DAMAGED;
 }
 
 static Unpacking unpack_zstd(ProtobufCBinaryData packed, guint8 *out, gsize *size)
