@@ -1,5 +1,5 @@
 project('rankline', 'c',
-  version: '0.2.0',
+  version: '0.3.0',
   license: 'MIT',
   meson_version: '>= 0.56',
   default_options: ['c_std=c11', 'buildtype=debugoptimized', 'warning_level=2'],

@@ -1,4 +1,7 @@
-/* Adds a range's calls up by function. */
+/* Adds a range's calls up by function.
+ *
+ * The standard error of a self time is the tick times the square root of the number of times
+ * that the clock advanced there. */
 #include <rankline/analysis/stats.h>
 #include <rankline/capture/walk.h>
 

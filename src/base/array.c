@@ -22,10 +22,11 @@ static gboolean machine_can_hold(gsize more)
 {
     const guint64 wanted = count_held() + more;
     /* Asking costs a system call, so small arrays share one. */
-    if (wanted / HUGE_PAGE_BYTES != (wanted - more) / HUGE_PAGE_BYTES && !rl_memory_has_room(more))
-        return FALSE;
-    return wanted < SLOW_GROWTH_BYTES ||
-           wanted / (guint64)sysconf(_SC_PAGESIZE) < (guint64)sysconf(_SC_PHYS_PAGES) / 10 * 9;
+    if (wanted / HUGE_PAGE_BYTES == (wanted - more) / HUGE_PAGE_BYTES)
+        return TRUE;
+    return rl_memory_has_room(more) &&
+           (wanted < SLOW_GROWTH_BYTES ||
+            wanted / (guint64)sysconf(_SC_PAGESIZE) < (guint64)sysconf(_SC_PHYS_PAGES) / 10 * 9);
 }
 
 /* Small pages cost more faults, and a jump to any of them a walk of the page tables: with them,

@@ -1,4 +1,8 @@
-/* Reads the control groups' limits, and turns the tightest into RLIMIT_DATA and a budget. */
+/* Reads the control groups' limits, and turns the tightest into RLIMIT_DATA and a budget.
+ *
+ * The window's arrays stop an eighth short of the limit, which leaves room for GTK. The
+ * libraries that draw cannot report a lack of memory, so a picture first checks that 24 MiB are
+ * free. */
 #include <rankline/base/memory.h>
 
 #include <fcntl.h>

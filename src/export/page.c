@@ -1,4 +1,9 @@
-/* Decides what a picture is about and which parts it has, and works them out. */
+/* Decides what a picture is about and which parts it has, and works them out.
+ *
+ * A picture of a finding or of a late frame holds only its evidence: the threads and ranks that
+ * bear on it, and a table against a typical frame. A leak's curve or a trend's chart takes the
+ * timeline's place. Any other picture leads with its range's first finding, and has the outline,
+ * the legend and the counters that move. */
 #include <rankline/analysis/late-frames.h>
 #include <rankline/base/parallel.h>
 #include <rankline/capture/measure.h>

@@ -151,6 +151,11 @@ def judge_real_program() -> None:
     capture = Path("sqlite.database")
     export: Command = [CLI, "export", capture, "--format", "json", "-o", "-"]
     judge_faster("Load and statistics", [CLI, "stats", capture], ["uftrace", "report"], 30, 3)
+    if earlier := os.environ.get("RL_BENCHMARK_EARLIER"):
+        cost = judge_slower("The same", [CLI, "stats", capture], [earlier, "stats", capture], "release 0.2.0", 0.68)
+        ratio = cost.peak_bytes / run_once([earlier, "stats", capture])[1]
+        judge("Its memory", "1 × that release's", f"{ratio:.2f} ×", round(ratio, 2) <= 1)
+    judge_slower("The same from gzip", [CLI, "stats", "sqlite.database.gz"], ["igzip", "-dc", "sqlite.database.gz"], "`igzip -dc`", 1.25)
     judge_faster("The same from `uftrace.data`", [CLI, "stats", "uftrace.data"], ["uftrace", "report"], 15, 3)
     ratio = run_once([CLI, "stats", "uftrace.data"])[1] / run_once([CLI, "stats", capture])[1]
     judge("Memory for `uftrace.data`", "1.1 × a `profile.database`", f"{ratio:.2f} ×", ratio <= 1.1)
@@ -214,6 +219,33 @@ def judge_recorder() -> None:
     judge_slower("Read a recording", [CLI, "stats", "recording"], [CLI, "stats", "same.database"], "the same calls in a `profile.database`", 1.1)
 
 
+def judge_commands() -> None:
+    """Every command on every awkward shape, and the report on simulated frames too."""
+    capture = Path("awkward.database")
+    commands = ["info", "findings", "list", "frames", "counters", f"diff {capture}", f"diff {capture} -o picture.png"]
+    commands += [f"render --view {view} -o picture.png" for view in ("timeline", "outline", "flame")]
+    commands += ["export --format folded -o -", "export --format json -o -", "export -o report.html"]
+
+    def against_stats(command: str) -> float:
+        name, *options = command.split()
+        stats, cost = race([[CLI, "stats", capture], [CLI, name, capture, *options]], 1)
+        return cost.seconds / stats.seconds
+
+    reports = []
+    for shape in inputs.AWKWARD:
+        inputs.write_awkward(capture, shape, LARGEST // 10)
+        os.sync()
+        ratios = {command: against_stats(command) for command in commands if command != "frames" or "recursion" not in shape}
+        judge_worst(f"Any command, {shape}", "× `stats`", 10, [(ratio, f"`{command.split()[0]}`") for command, ratio in ratios.items()])
+        if shape == "every frame slow":
+            reports.append((ratios[commands[-1]], shape))
+    for clock, tick in CLOCKS.items():
+        subprocess.run([BUILD / "rankline-simulate", "--calls", str(LARGEST // 10), "--tick", str(tick), capture], check=True)
+        reports.append((against_stats(commands[-1]), f"gles, {clock}"))
+    judge_worst("The HTML report on many frames", "× `stats`", 6, reports)
+    capture.unlink()
+
+
 def judge_cases(cases: list[Case]) -> None:
     driven = [case for case in cases if case.window]
     growth = [(small, big) for small, big in zip(cases, cases[1:]) if small.name == big.name and big.calls > 5 * small.calls]
@@ -246,6 +278,7 @@ def main() -> None:
         judge_other_formats()
         if CLIENT.exists():
             judge_recorder()
+        judge_commands()
         judge_cases([measure("SQLite", Path("sqlite.database"), False, False), *measure_simulated()])
 
 

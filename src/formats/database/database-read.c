@@ -1,4 +1,9 @@
-/* Reads profile.database, keeping all that can be trusted of a damaged one. */
+/* Reads profile.database, keeping all that can be trusted of a damaged one.
+ *
+ * An id's newest name holds. Garbage also drops the record before it, and reading resumes at
+ * four records in a row whose ticks lie within an hour. A tick past the median of the next
+ * three, or a last one more than an hour ahead, takes its predecessor's. Where the driver
+ * flushed its buffer is inferred from the size of the records before. */
 #include "database.h"
 #include "formats/io/container.h"
 

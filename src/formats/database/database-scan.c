@@ -1,4 +1,6 @@
-/* Judges from its records whether some bytes are a profile.database, and how it was written. */
+/* Judges from its records whether some bytes are a profile.database, and how it was written.
+ *
+ * The byte order is the one that makes the median of the first ticks smaller. */
 #include "database.h"
 
 #include <rankline/base/text.h>

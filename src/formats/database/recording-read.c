@@ -1,5 +1,5 @@
 /* Reads what rankline-record writes: a profile.database with marks between its records, which say
- * whose they are. The format is in docs/formats.md. */
+ * whose they are. The format is in docs/files.md. */
 #include "database.h"
 #include "formats/io/container.h"
 

@@ -1,4 +1,8 @@
-/* Recognises a container by its head, and gives out what it holds. */
+/* Recognises a container by its head, and gives out what it holds.
+ *
+ * A cut file gives all that its own tool would. Zeros or XMODEM's 0x1A after the end are
+ * ignored. The output of `atrace -z` is read even after a terminal turned LF into CRLF; other
+ * such copies are refused. */
 #include "container.h"
 
 #include <archive.h>

@@ -1,4 +1,7 @@
-/* Picks uuencoded lines out of a log. */
+/* Picks uuencoded lines out of a log.
+ *
+ * Any prefix of one width before the lines is removed. Reading stops at a line that lost
+ * characters. */
 #include "uuencoded.h"
 
 #include <archive.h>
