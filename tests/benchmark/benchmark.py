@@ -155,6 +155,8 @@ def judge_real_program() -> None:
         cost = judge_slower("The same", [CLI, "stats", capture], [earlier, "stats", capture], "release 0.2.0", 0.68)
         ratio = cost.peak_bytes / run_once([earlier, "stats", capture])[1]
         judge("Its memory", "1 × that release's", f"{ratio:.2f} ×", round(ratio, 2) <= 1)
+    else:
+        print("| The same | 0.68 × release 0.2.0 | not measured: set RL_BENCHMARK_EARLIER | |")
     judge_slower("The same from gzip", [CLI, "stats", "sqlite.database.gz"], ["igzip", "-dc", "sqlite.database.gz"], "`igzip -dc`", 1.25)
     judge_faster("The same from `uftrace.data`", [CLI, "stats", "uftrace.data"], ["uftrace", "report"], 15, 3)
     ratio = run_once([CLI, "stats", "uftrace.data"])[1] / run_once([CLI, "stats", capture])[1]

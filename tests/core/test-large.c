@@ -337,6 +337,38 @@ static void assert_totals_follow(guint32 functions, gboolean followed)
     }
 }
 
+/* There are more long threads than are followed, and they take turns. Then the same load fails at
+ * its very end, with the second thread at work. */
+static void test_totals_of_threads_in_turns(void)
+{
+    const guint32 threads = 17, turns = 7, calls = 10000;
+    Database database = {g_string_new("\4RLS1\n"), G_BYTE_ORDER == G_BIG_ENDIAN};
+    g_autoptr(GString) bytes = g_string_append_len(database.bytes, (char *)&(guint32){1}, 4);
+    guint64 tick = T0;
+    for (guint32 turn = 0; turn < threads * turns; turn++) {
+        const guint32 mark[10] = {1, turn % threads};
+        g_string_append_len(g_string_append(bytes, "\4RLT"), (const char *)mark, sizeof mark);
+        put_define(&database, "outer", 0, ++tick);
+        for (guint32 i = 1; i < calls; i++) {
+            put_enter(&database, 0, ++tick);
+            put_leave(&database, ++tick);
+        }
+        put_leave(&database, ++tick);
+    }
+    rl_set_cores(2);
+    g_autoptr(RlCapture) capture = load_string(bytes);
+    g_assert_nonnull(rl_capture_track(capture, threads - 2)->totaller);
+    g_assert_null(rl_capture_track(capture, threads - 1)->totaller);
+    const RlRange whole = rl_range_whole(capture);
+    g_autofree RlTotals *totals = rl_totals_compute(capture, &whole, NULL, NULL);
+    g_assert_cmpint(totals->calls, ==, (gint64)threads * turns * calls);
+    g_assert_cmpint(totals->total_ns, ==, (gint64)threads * turns * (2 * calls - 1));
+    g_autofree char *name = g_strnfill(RL_MAX_NAME_BYTES + 1, 'a');
+    put_define(&database, name, 1, ++tick);
+    assert_refused(bytes->str, bytes->len, "bytes in one name");
+    rl_set_cores(0);
+}
+
 static void test_totals_made_while_reading(void)
 {
     assert_totals_follow(400, TRUE);
@@ -349,6 +381,7 @@ int main(int argc, char **argv)
     test_add_property("/large/rows", check_rows, 4);
     test_add_property("/large/long-calls", check_long_calls, 30);
     g_test_add_func("/large/totals-made-while-reading", test_totals_made_while_reading);
+    g_test_add_func("/large/totals-of-threads-in-turns", test_totals_of_threads_in_turns);
     g_test_add_func("/large/many-functions", test_many_functions);
     test_add_property("/large/slices-make-up-the-walk", check_slices_make_up_the_walk, 200);
     test_add_property("/large/stacks", check_stacks, 8);

@@ -1,6 +1,6 @@
 /* Whether two captures are long and whole enough for the gate to judge them at all.
  *
- * Any loss of unknown size is too much, and a few that each spoil one call are borne. A
+ * A loss of unknown size stops the gate. A few faults that each spoil one call do not. A
  * profile.database that is cut short is judged if it has three quarters of the other's frames. */
 #include <rankline/capture/sampling.h>
 #include <rankline/capture/separate.h>

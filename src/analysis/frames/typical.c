@@ -152,8 +152,9 @@ gboolean rl_typical_init(RlTypical *typical, const RlSubject *subject, gint64 bu
                            .budget_ns = budget_ns,
                            .phases = g_array_new(FALSE, FALSE, sizeof(RlFrameSpan))};
     measure_pace(typical);
-    /* A track that begins with nothing but markers was caught in mid-run, and has no warm-up. */
-    const gboolean mid_run = rl_frames_get(frames, 0)->records.end == 2 * 2;
+    /* A track whose first two calls are markers was caught in mid-run, and has no warm-up. */
+    const gboolean mid_run = rl_track_ordinal(rl_capture_track(frames->capture, frames->track),
+                                              rl_frames_get(frames, 0)->records.end) == 2;
     while (!mid_run && typical->warm_up < MIN(WARM_UP_FRAMES, count / PHASE_FRAMES) &&
            is_late(typical, typical->warm_up))
         typical->warm_up++;

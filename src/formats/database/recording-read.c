@@ -51,9 +51,9 @@ static void switch_thread(Recording *recording)
     recording->has_thread = TRUE;
     /* What was skipped since its last mark may have been this thread's. */
     const guint64 places = rl_builder_notice(recording->builder, RL_NOTICE_GARBAGE)->count;
-    if (GPOINTER_TO_UINT(number) == recording->damage.length) {
+    if (!recording->damage.data || GPOINTER_TO_UINT(number) >= recording->damage.length) {
         rl_builder_need(recording->builder, RL_APPEND(&recording->damage, guint64, places));
-    } else if (!rl_builder_error(recording->builder)) {
+    } else {
         guint64 *seen = &RL_ITEMS(&recording->damage, guint64)[GPOINTER_TO_UINT(number)];
         if (*seen < places)
             rl_builder_gap(recording->builder);

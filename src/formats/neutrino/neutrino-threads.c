@@ -20,15 +20,15 @@ typedef struct {
     guint32 code;        /* the function that stands for its code */
     guint32 call, state; /* the functions that are open as those, or RL_NONE */
     gboolean in_code, blocked;
-    gint64 since_ns;      /* of its state */
-    const char *ended_by; /* see calls_that_end() */
-    guint32 cpu;          /* where it ran last */
-    guint32 server;       /* the process that its open kernel call has sent to, or 0 */
-    guint32 replier;      /* the lane that has replied to that, or RL_NONE */
-    guint32 losses;       /* that it has been started afresh for */
-    RlArray stack;        /* guint64: the addresses of its open functions */
-    RlMap by_address;     /* the capture's functions, as are the next */
-    RlMap by_state;       /* by server << 32 | the state's name */
+    gint64 since_ns;             /* of its state */
+    const char *const *ended_by; /* see calls_that_end() */
+    guint32 cpu;                 /* where it ran last */
+    guint32 server;              /* the process that its open kernel call has sent to, or 0 */
+    guint32 replier;             /* the lane that has replied to that, or RL_NONE */
+    guint32 losses;              /* that it has been started afresh for */
+    RlArray stack;               /* guint64: the addresses of its open functions */
+    RlMap by_address;            /* the capture's functions, as are the next */
+    RlMap by_state;              /* by server << 32 | the state's name */
 } Thread;
 
 typedef struct {
@@ -173,15 +173,28 @@ static Thread *thread_on(const Follower *self, guint32 cpu)
     return thread && thread->cpu == cpu ? thread : NULL;
 }
 
-/* How the kernel calls begin that can end a state; NULL if only a timer or a device does. */
-static const char *calls_that_end(const char *state)
+typedef struct {
+    const char *state;
+    const char *const *calls; /* as RL_NAMES() */
+} Ending;
+
+/* The kernel calls that can end each state. Only a timer or a device ends the others. */
+static const Ending endings[] = {
+    {"MUTEX", RL_NAMES("SYNC_MUTEX_UNLOCK", "SYNC_CONDVAR_WAIT")},
+    {"CONDVAR", RL_NAMES("SYNC_CONDVAR_SIG*")},
+    {"SEM", RL_NAMES("SYNC_SEM_POST")},
+    {"REPLY", RL_NAMES("MSG_REPLY*", "MSG_ERROR")},
+    {"RECEIVE", RL_NAMES("MSG_SEND*", "MSG_DELIVER_EVENT")},
+    {"JOIN", RL_NAMES("THREAD_DESTROY")},
+    {"SIG", RL_NAMES("SIGNAL_KILL*")},
+};
+
+/* NULL if there are none. */
+static const char *const *calls_that_end(const char *state)
 {
-    static const char *const table[][2] = {
-        {"MUTEX", "SYNC_"},  {"CONDVAR", "SYNC_"}, {"SEM", "SYNC_"},      {"REPLY", "MSG_"},
-        {"RECEIVE", "MSG_"}, {"JOIN", "THREAD_"},  {"SIG", "SIGNAL_KILL"}};
-    for (gsize i = 0; i < G_N_ELEMENTS(table); i++)
-        if (g_str_has_prefix(state, table[i][0]))
-            return table[i][1];
+    for (gsize i = 0; i < G_N_ELEMENTS(endings); i++)
+        if (g_str_has_prefix(state, endings[i].state))
+            return endings[i].calls;
     return NULL;
 }
 
@@ -192,7 +205,7 @@ static guint32 waker_on(const Follower *self, guint32 cpu, const Thread *woken)
     return runner && !runner->idle && runner->state == RL_NONE && runner->call != RL_NONE &&
                    self->cpus[cpu].interrupts == 0 &&
                    (!woken->server || woken->server == runner->id.pid) &&
-                   g_str_has_prefix(
+                   rl_name_is_among(
                        rl_capture_function(rl_builder_capture(self->events->builder), runner->call),
                        woken->ended_by)
                ? runner->id.lane->number

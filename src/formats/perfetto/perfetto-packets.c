@@ -48,6 +48,7 @@ typedef enum {
 /* `*size` is the room in `out`, and then what was written. */
 typedef Unpacking (*Unpack)(ProtobufCBinaryData packed, guint8 *out, gsize *size);
 
+/* Of a cut stream, ISA-L may keep back the last two bytes, and with them a packet. */
 static Unpacking unpack_zlib(ProtobufCBinaryData packed, guint8 *out, gsize *size)
 {
     struct inflate_state state;

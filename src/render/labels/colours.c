@@ -163,7 +163,7 @@ RlColour rl_themed_hue(const RlPainter *painter, RlColour hue)
 {
     if (!painter->dark)
         return hue;
-    const int channels[] = {hue >> 16 & 0xff, hue >> 8 & 0xff, hue & 0xff};
+    const int channels[] = {(guint8)(hue >> 16), (guint8)(hue >> 8), (guint8)hue};
     const int brightest = MAX(channels[0], MAX(channels[1], channels[2]));
     /* Green looks brighter than the others, and so is held lower. */
     const int top = DARK_BRIGHTNESS - (channels[1] - brightest + 40) / 2;
