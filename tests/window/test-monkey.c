@@ -356,7 +356,12 @@ static guint survey(Monkey *monkey)
 static void close_target(const Monkey *monkey)
 {
     g_test_message("close a %s", G_OBJECT_TYPE_NAME(monkey->target));
-    gtk_window_close(monkey->target);
+    /* With no window manager GTK moves windows itself, and a drag must end before its window. */
+    g_autoptr(GtkWindow) target = g_object_ref(monkey->target);
+    gdk_display_sync(gdk_display_get_default());
+    for (guint i = 0; i < 100 && g_main_context_pending(NULL); i++)
+        driver_spin();
+    gtk_window_close(target);
 }
 
 static void step(Monkey *monkey)
