@@ -1,7 +1,12 @@
 /* Converts between records and their Spread positions.
  *
  * A tick is shared among its steps by their costs (costs.h). A long step into or out of the tick
- * takes the slack, and 1/256 of each tick is shared evenly, so that every call has a width. */
+ * takes the slack, and 1/256 of each tick is shared evenly, so that every call has a width.
+ *
+ * Fine captures were put on a 1 ms clock, as tests/core/test-spread.c does. The median factor by
+ * which a short call is then too wide or too narrow is 1.45 for simulated GLES, 2.04 for es2gears
+ * and 1.20 for SQLite; with ticks shared evenly it is 5.9, 14.1 and 1.27. The constants were chosen
+ * on those captures. */
 #include <rankline/capture/spread.h>
 
 #include <math.h>
