@@ -28,6 +28,12 @@ static void check_timestamps_read_back(GRand *random)
     }
 }
 
+static void test_longest_rounded_time(void)
+{
+    g_assert_cmpint(rl_round_ns(1e30), ==, RL_MAX_TICK);
+    g_assert_cmpint(rl_round_ns(-1e30), ==, -RL_MAX_TICK);
+}
+
 static void test_typed_times(void)
 {
     static const struct {
@@ -341,6 +347,7 @@ int main(int argc, char **argv)
     g_test_add_func("/text/names-of-other-languages", test_names_of_other_languages);
     g_test_add_func("/text/measure-error", test_measure_error);
     test_add_property("/text/timestamps-read-back", check_timestamps_read_back, 2000);
+    g_test_add_func("/text/longest-rounded-time", test_longest_rounded_time);
     g_test_add_func("/text/typed-times", test_typed_times);
     test_add_property("/text/digits", check_digits, 2000);
     g_test_add_func("/text/decimals", test_decimals);

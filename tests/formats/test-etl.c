@@ -412,6 +412,9 @@ static void test_damage(void)
         {FALSE, HEADER, 0, 2, "display 0: @1 @4\n", "bad-buffer=1"},
         {FALSE, HEADER + 104, 9999, 2, "display 0: @1 @2 @4\n", "bad-buffer=1"},
         {FALSE, HEADER + 107, 0, 1, "display 0: @1 @2 @4\n", "bad-buffer=1"},
+        {FALSE, HEADER + 104 + 22, 0x01, 1, "display 0: @1 @2 @4\n", "bad-buffer=1"}, /* its time */
+        {FALSE, HEADER + 104 + 23, 0x80, 1, "display 0: @1 @2 @4\n", "bad-buffer=1"},
+        {FALSE, HEADER + 104 + 22, 0xffff, 2, "display 0: @1 @2 @4\n", "bad-buffer=1"},
         {FALSE, HEADER + 104, G_MAXUINT32, 4, "display 0: @1 @2 @4\n", ""},
         {TRUE, HEADER, G_MAXUINT32, 4, "display 0: @1 @4\n", "bad-buffer=1"},
         {TRUE, 48, 9999, 4, "display 0: @1 @2 @3 @4\n", "bad-buffer=1"},

@@ -20,8 +20,9 @@
 #define RL_SECOND G_GINT64_CONSTANT(1000000000)
 #define RL_HOUR (3600 * RL_SECOND)
 
-/* Ticks lie within this much of zero, so that the difference of any two fits 64 bits. */
-#define RL_MAX_TICK (G_MAXINT64 / 2)
+/* Ticks lie within this much of zero, so that the difference of any two fits 64 bits. A double
+ * holds it exactly, so a time that is clamped as one is not rounded past it. */
+#define RL_MAX_TICK ((G_GINT64_CONSTANT(1) << 62) - 512)
 
 #define RL_ERROR (rl_error_quark())
 typedef enum {
