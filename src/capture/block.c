@@ -133,6 +133,16 @@ gboolean rl_track_has_room(const RlTrack *track, guint32 functions)
            track->functions.length + most < track->functions.capacity;
 }
 
+gboolean rl_track_is_settled(const RlTrack *track, gsize blocks)
+{
+    if (blocks >= MIN(track->blocks.length, track->n_records / RL_BLOCK_RECORDS))
+        return FALSE;
+    const guint32 next = (guint32)blocks * RL_BLOCK_RECORDS;
+    return rl_track_block(track, next)->offset + RL_PACKED_SLACK <= track->distances.length &&
+           (gsize)rl_track_ordinal(track, next) * track->function_width + RL_PACKED_SLACK <=
+               track->functions.length;
+}
+
 gboolean rl_track_append_block(RlTrack *track, const RlBatch *batch, guint32 depth,
                                guint32 functions)
 {

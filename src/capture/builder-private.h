@@ -9,8 +9,12 @@
 gboolean rl_track_append_block(RlTrack *track, const RlBatch *batch, guint32 depth,
                                guint32 functions);
 
-/* Whether that is sure to leave the track's packed records where and as they are. */
+/* Whether the next rl_track_append_block() is sure to leave the packed records where and as they
+ * are. */
 gboolean rl_track_has_room(const RlTrack *track, guint32 functions);
+
+/* Whether decoding the first `blocks` reads only bytes that appending no longer writes. */
+gboolean rl_track_is_settled(const RlTrack *track, gsize blocks);
 
 /* Fills in the start, the end, the tick and the coarseness of a newly built capture. */
 void rl_clock_measure(RlCapture *capture);

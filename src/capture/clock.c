@@ -1,9 +1,9 @@
 /* Finds a capture's tick: the largest step of its clock that divides nine in ten of a sample of
  * the steps.
  *
- * Steps must be whole multiples to 1%; otherwise the tick is 1 ns. The clock is coarse if it
- * advances less than once for two calls or, with a tick of 100 µs or more, less than once a
- * call. */
+ * Steps must be whole multiples to 1%; otherwise the tick is 1 ns, which is never coarse. Another
+ * clock is coarse if it advances less than once for two calls or, with a tick of 100 µs or more,
+ * less than once a call. */
 #include "builder-private.h"
 
 #include <rankline/capture/measure.h>

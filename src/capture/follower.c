@@ -1,6 +1,7 @@
-/* The thread reads the packed blocks, a slice behind the builder. Handing it the records unpacked
- * would save decoding them, but moving four times the bytes between cores costs more. Without the
- * thread, `stats` takes 15% longer. */
+/* Adds up each function's calls on a second thread while a capture is read. Without it, `stats`
+ * takes 15% longer. The thread reads the packed blocks, at least a slice behind the builder.
+ * Handing it the records unpacked would save decoding them, but moving four times the bytes between
+ * cores costs more. */
 #include "follower.h"
 
 #include <rankline/capture/walk.h>
@@ -14,7 +15,8 @@
 typedef struct {
     RlTrack *track;
     RlTotaller *totaller;
-    guint32 done; /* records */
+    gsize handed; /* blocks; the builder's */
+    guint32 done; /* records; the thread's */
 } Followed;
 
 typedef struct {
@@ -34,7 +36,7 @@ static void add_up(RlFollower *follower, Followed *followed, guint32 end)
 {
     const RlTrack *track = followed->track;
     g_mutex_lock(&follower->moving);
-    /* The builder keeps writing the lengths beside these. */
+    /* A copy of what decoding needs, since the builder keeps writing the track's other fields. */
     const RlTrack packed = {.n_records = end,
                             .function_width = track->function_width,
                             .blocks.data = track->blocks.data,
@@ -76,9 +78,13 @@ static void hand_over(RlFollower *follower, RlTrack *track)
         return;
     if (i == follower->count)
         follower->followed[follower->count++] =
-            (Followed){track, rl_totaller_new(RL_CACHED_FUNCTIONS), 0};
-    const Slice slice = {&follower->followed[i], (guint32)track->blocks.length * RL_BLOCK_RECORDS};
-    g_async_queue_push(follower->slices, g_memdup2(&slice, sizeof slice));
+            (Followed){track, rl_totaller_new(RL_CACHED_FUNCTIONS), 0, 0};
+    Followed *followed = &follower->followed[i];
+    while (rl_track_is_settled(track, followed->handed + SLICE_BLOCKS)) {
+        followed->handed += SLICE_BLOCKS;
+        const Slice slice = {followed, (guint32)followed->handed * RL_BLOCK_RECORDS};
+        g_async_queue_push(follower->slices, g_memdup2(&slice, sizeof slice));
+    }
 }
 
 gboolean rl_follower_append(RlFollower *follower, RlTrack *track, const RlBatch *batch,

@@ -303,7 +303,7 @@ static void test_cancelling_stops_all_threads(void)
     rl_set_cores(0);
 }
 
-/* Functions keep appearing, so their numbers widen while the second thread reads them. */
+/* Functions keep appearing, so their numbers widen after the second thread has read some. */
 static void assert_totals_follow(guint32 functions, gboolean followed)
 {
     const guint32 turns = 150000;

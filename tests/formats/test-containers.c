@@ -155,23 +155,32 @@ static void test_a_cut_loses_no_more(void)
     assert_same_calls(capture, expected);
 }
 
-/* GLib's zlib says what a cut file holds. With less, its stored notes would not be found. */
+/* GLib's zlib says what a cut file holds. With more or less, its stored notes would not be found.
+ */
 static void check_cut_gzip(GRand *random)
 {
-    g_autoptr(Naive) naive = naive_new(random, 2000);
-    g_autoptr(GString) packed = compress(archive_write_add_filter_gzip, naive->bytes);
-    g_autofree char *plain = g_malloc(naive->bytes->len);
-    for (guint i = 0; i < 20; i++) {
+    /* On a coarse clock records are so alike that a cut match may have only one outcome. */
+    Database database = {g_string_new(NULL), FALSE};
+    g_autoptr(GString) bytes = database.bytes;
+    guint64 tick = T0;
+    for (guint32 i = 0; i < 3000; i++) {
+        if (i < 8)
+            put_define(&database, test_names[i], i, tick);
+        else
+            put_enter(&database, pick(random, 8), tick);
+        put_leave(&database, tick += pick(random, 50) == 0 ? RL_MS : 0);
+    }
+    g_autoptr(GString) packed = compress(archive_write_add_filter_gzip, bytes);
+    g_autofree char *plain = g_malloc(bytes->len);
+    for (guint i = 0; i < 100; i++) {
         const gsize length = 1000 + pick(random, (guint)packed->len - 1010);
         gsize written;
         g_autoptr(GZlibDecompressor) zlib = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
-        g_converter_convert(G_CONVERTER(zlib), packed->str, length, plain, naive->bytes->len,
+        g_converter_convert(G_CONVERTER(zlib), packed->str, length, plain, bytes->len,
                             G_CONVERTER_NO_FLAGS, &(gsize){0}, &written, NULL);
         g_autoptr(RlCapture) capture = load_data(packed->str, length, NULL);
-        gsize size;
-        const char *got = g_bytes_get_data(capture->facts->head, &size);
-        g_assert_cmpuint(size, >=, MIN(written, 65536)); /* the head is no longer */
-        g_assert_cmpmem(got, size, naive->bytes->str, size);
+        g_autoptr(RlCapture) expected = load_data(plain, written, NULL);
+        g_assert_cmpstr(capture->facts->fingerprint, ==, expected->facts->fingerprint);
     }
 }
 

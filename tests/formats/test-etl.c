@@ -412,9 +412,6 @@ static void test_damage(void)
         {FALSE, HEADER, 0, 2, "display 0: @1 @4\n", "bad-buffer=1"},
         {FALSE, HEADER + 104, 9999, 2, "display 0: @1 @2 @4\n", "bad-buffer=1"},
         {FALSE, HEADER + 107, 0, 1, "display 0: @1 @2 @4\n", "bad-buffer=1"},
-        {FALSE, HEADER + 104 + 22, 0x01, 1, "display 0: @1 @2 @4\n", "bad-buffer=1"}, /* its time */
-        {FALSE, HEADER + 104 + 23, 0x80, 1, "display 0: @1 @2 @4\n", "bad-buffer=1"},
-        {FALSE, HEADER + 104 + 22, 0xffff, 2, "display 0: @1 @2 @4\n", "bad-buffer=1"},
         {FALSE, HEADER + 104, G_MAXUINT32, 4, "display 0: @1 @2 @4\n", ""},
         {TRUE, HEADER, G_MAXUINT32, 4, "display 0: @1 @4\n", "bad-buffer=1"},
         {TRUE, 48, 9999, 4, "display 0: @1 @2 @3 @4\n", "bad-buffer=1"},
@@ -431,6 +428,22 @@ static void test_damage(void)
         set(file, FIELDS + fields[i][0], fields[i][1], 4);
         assert_refused(file->str, file->len, "header of this Windows event trace");
     }
+}
+
+static void test_wild_times(void)
+{
+    /* From bit 34 on, a flip moves the time by more than an hour. */
+    for (guint bit = 34; bit < 64; bit++) {
+        g_autoptr(GString) file = three_buffers(FALSE);
+        file->str[buffer_at(file, 2) + HEADER + 16 + bit / 8] ^= (char)(1U << bit % 8);
+        check_file(file, "display 0: @1 @3 @4\n", "wild-event=1");
+    }
+    /* Events that come together after a long rest confirm one another. */
+    check(EVENTS(E(VSYNC, 1), E(VSYNC, 4000000000), E(VSYNC, 4100000000)),
+          "display 0: @1 @4e+09 @4.1e+09\n", "");
+    g_autoptr(GString) file = three_buffers(FALSE);
+    set(file, HEADER + 23, 0x40, 1); /* the recording's own start */
+    assert_refused(file->str, file->len, "far from the recording’s: 4");
 }
 
 static void test_text_mode(void)
@@ -676,6 +689,7 @@ int main(int argc, char **argv)
     g_test_add_func("/etl/cuts", test_cuts);
     g_test_add_func("/etl/interrupted", test_interrupted);
     g_test_add_func("/etl/damage", test_damage);
+    g_test_add_func("/etl/wild-times", test_wild_times);
     g_test_add_func("/etl/text-mode", test_text_mode);
     g_test_add_func("/etl/lz77", test_lz77);
     g_test_add_func("/etl/limits", test_limits);

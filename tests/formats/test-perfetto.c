@@ -330,6 +330,28 @@ static void test_compressed(void)
     assert_refused(packed->str, packed->len, "unreadable");
 }
 
+/* GLib's zlib says which packets each beginning of a compressed one holds. */
+static void test_cut_compressed(void)
+{
+    /* Each packet ends in a name's last digit, which is stored alone and so can be held back. */
+    g_autoptr(GString) script = g_string_new(START);
+    for (guint i = 0; i < 1500; i++)
+        g_string_append_printf(script, "1{10=1 8=%u 11{9=1 23'%x'}}", i, i * 2654435761U >> 12);
+    g_autoptr(GString) plain = encode(script->str);
+    g_autoptr(GString) packed = compress_packets(plain, FALSE);
+    const gsize header = 7; /* the tags and lengths of the packet and of its field */
+    g_autofree char *held = g_malloc(plain->len);
+    for (gsize length = packed->len - 500; length < packed->len; length++) {
+        gsize written;
+        g_autoptr(GZlibDecompressor) zlib = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB);
+        g_converter_convert(G_CONVERTER(zlib), packed->str + header, length - header, held,
+                            plain->len, G_CONVERTER_NO_FLAGS, &(gsize){0}, &written, NULL);
+        g_autoptr(RlCapture) expected = load_data(held, written, NULL);
+        g_autoptr(RlCapture) capture = load_data(packed->str, length, NULL);
+        g_assert_cmpuint(capture->n_calls, ==, expected->n_calls);
+    }
+}
+
 static void test_cut(void)
 {
     g_autoptr(GString) whole = encode(START BEGIN(0, "a") END(1));
@@ -564,6 +586,7 @@ int main(int argc, char **argv)
     g_test_add_func("/perfetto/large-packets", test_large_packets);
     g_test_add_func("/perfetto/compressed", test_compressed);
     g_test_add_func("/perfetto/cut", test_cut);
+    g_test_add_func("/perfetto/cut-compressed", test_cut_compressed);
     g_test_add_func("/perfetto/damage", test_damage);
     test_add_property("/perfetto/overwritten", check_overwritten, 200);
     g_test_add_func("/perfetto/limits", test_limits);

@@ -1,6 +1,6 @@
 /* What each step, from one record to the next, is likely to cost. A coarse clock samples the
- * program, so the share of a kind of step that caught a tick estimates its mean length. They are
- * worked out when first needed, or a picture would take 15% more memory. */
+ * program, so the share of a kind of step that caught a tick estimates its mean length. The costs
+ * are worked out when first needed, or a picture would take 15% more memory. */
 #pragma once
 
 #include <rankline/capture/capture.h>

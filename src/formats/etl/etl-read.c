@@ -17,7 +17,6 @@
 /* Beyond one buffer's worth. Each event has its own time, so real ones pack far less well. */
 #define MAX_PACKING 256U
 #define MAX_EVENTS 500000000U
-#define MAX_DISTANCE_NS (RL_HOUR * 24 * 365) /* of an event from the recording's start */
 
 typedef struct {
     const RlReading *reading;
@@ -86,8 +85,7 @@ static gboolean read_description(Reader *reader)
     return TRUE;
 }
 
-/* FALSE if its time shows that the record is damaged. */
-static gboolean read_event(Reader *reader, const guint8 *record, gsize size)
+static void read_event(Reader *reader, const guint8 *record, gsize size)
 {
     RlBuilder *builder = reader->reading->builder;
     RlEtlEvent event;
@@ -105,11 +103,8 @@ static gboolean read_event(Reader *reader, const guint8 *record, gsize size)
     } else {
         const gint64 counts = (gint64)(rl_etl_number(record + 16, 8) - reader->zero);
         event.ns = rl_round_ns((double)counts * reader->ns_per_count);
-        if (ABS(event.ns) > MAX_DISTANCE_NS)
-            return FALSE;
         rl_builder_need(builder, rl_array_append(&reader->found, &event, sizeof event));
     }
-    return TRUE;
 }
 
 /* FALSE if it stops at something that is not a whole record. */
@@ -125,8 +120,8 @@ static gboolean read_records(Reader *reader, const guint8 *bytes, gsize length)
         if ((record[3] & RECORD_MARK) != RECORD_MARK || size > length - at ||
             size < (is_event ? RL_ETL_EVENT_HEADER : RECORD_ALIGNMENT))
             return FALSE;
-        if (is_event && !read_event(reader, record, size))
-            return FALSE;
+        if (is_event)
+            read_event(reader, record, size);
         at += (size + RECORD_ALIGNMENT - 1) / RECORD_ALIGNMENT * RECORD_ALIGNMENT;
     }
     return TRUE;

@@ -8,6 +8,8 @@
 
 /* It is no swap function, so the compositor's frames are shown only when they are asked for. */
 #define FLIP "DxgKrnl Flip"
+/* No recording runs so long, so such a time is damaged even if others agree with it. */
+#define LONGEST_RECORDING_NS (RL_HOUR * 24 * 365)
 
 /* A packet's stay in a queue or in the hardware. */
 typedef struct {
@@ -227,6 +229,16 @@ static int compare_events(gconstpointer a, gconstpointer b)
                                 : RL_COMPARE(x->number, y->number);
 }
 
+/* A damaged time would stretch the capture. It lies over an hour from the recording's start, and as
+ * far from the events next to it in time. `found` is sorted. */
+static gboolean is_wild(const RlArray *found, guint32 i)
+{
+    const RlEtlEvent *event = &RL_ITEMS(found, RlEtlEvent)[i];
+    const gboolean alone = (i == 0 || event->ns - event[-1].ns > RL_HOUR) &&
+                           (i + 1 == found->length || event[1].ns - event->ns > RL_HOUR);
+    return ABS(event->ns) > (alone ? RL_HOUR : LONGEST_RECORDING_NS);
+}
+
 void rl_etl_build(const RlReading *reading, RlArray *found)
 {
     Tracks tracks = {0};
@@ -235,6 +247,10 @@ void rl_etl_build(const RlReading *reading, RlArray *found)
         rl_array_sort(found, sizeof(RlEtlEvent), compare_events);
     for (guint32 i = 0; i < found->length && !rl_builder_error(reading->builder); i++) {
         const RlEtlEvent *event = &RL_ITEMS(found, RlEtlEvent)[i];
+        if (is_wild(found, i)) {
+            rl_events_notice(&tracks.events, RL_NOTICE_WILD_EVENT, i);
+            continue;
+        }
         if (event->kind == RL_ETL_PRESENT || event->kind == RL_ETL_FLIP)
             add_present(&tracks, event, i);
         else if (event->kind == RL_ETL_VSYNC)

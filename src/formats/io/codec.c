@@ -3,13 +3,13 @@
 
 #include <bzlib.h>
 #include <errno.h>
-#include <isa-l/igzip_lib.h>
 #include <lzma.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include "inflate.h"
+
 #define MAX_ADDED_CRS 3U
-#define HELD_BACK_BYTES 2U
 
 typedef struct {
     const guint8 *in;
@@ -51,27 +51,6 @@ static gboolean open_deflate(RlDecoder *decoder)
     return TRUE;
 }
 
-/* ISA-L decodes up to three symbols at a time, and so holds back the last two bytes of a stream
- * that is cut. They are those that come out alike, however the stream goes on. Returns how many. */
-static gsize take_held_back(const struct inflate_state *state, guint8 out[HELD_BACK_BYTES])
-{
-    g_autofree struct inflate_state *trial = g_new(struct inflate_state, 1);
-    gsize sure = HELD_BACK_BYTES;
-    for (guint next = 0; next <= G_MAXUINT8 && sure > 0; next++) {
-        guint8 in[8], got[HELD_BACK_BYTES];
-        *trial = *state;
-        trial->next_in = memset(in, (int)next, sizeof in);
-        trial->avail_in = sizeof in;
-        trial->next_out = next == 0 ? out : got;
-        trial->avail_out = HELD_BACK_BYTES;
-        isal_inflate(trial);
-        sure = MIN(sure, HELD_BACK_BYTES - trial->avail_out);
-        while (next > 0 && memcmp(out, got, sure) != 0)
-            sure--;
-    }
-    return sure;
-}
-
 static RlDecodeStatus step_deflate(RlDecoder *decoder, Flow *flow)
 {
     struct inflate_state *state = decoder->deflate;
@@ -85,8 +64,8 @@ static RlDecodeStatus step_deflate(RlDecoder *decoder, Flow *flow)
     /* It may have read a few bytes past the stream's end. */
     flow->in_left = MIN(state->avail_in + (ended ? (gsize)state->read_in_length / 8 : 0), given);
     if (given == 0 && decoder->outer->ended && state->avail_out == flow->out_left &&
-        state->block_state == ISAL_BLOCK_CODED && !decoder->drained) {
-        state->avail_out -= (guint32)take_held_back(state, flow->out);
+        !decoder->drained) {
+        rl_inflate_drain(state);
         decoder->drained = TRUE;
     }
     flow->out_left = state->avail_out;

@@ -3,6 +3,7 @@ core_sources += files(
   'codec.c',
   'container.c',
   'file.c',
+  'inflate.c',
   'input.c',
   'ordered-writer.c',
   'rust-name.c',

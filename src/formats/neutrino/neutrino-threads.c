@@ -178,7 +178,7 @@ typedef struct {
     const char *const *calls; /* as RL_NAMES() */
 } Ending;
 
-/* The kernel calls that can end each state. Only a timer or a device ends the others. */
+/* The kernel calls that can end each state. No waker is looked for in the others. */
 static const Ending endings[] = {
     {"MUTEX", RL_NAMES("SYNC_MUTEX_UNLOCK", "SYNC_CONDVAR_WAIT")},
     {"CONDVAR", RL_NAMES("SYNC_CONDVAR_SIG*")},

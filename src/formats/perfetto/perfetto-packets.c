@@ -1,11 +1,11 @@
 /* Cuts a Perfetto trace into its packets, inflating those that are compressed. */
 #include "packets.h"
 
-#include <isa-l/igzip_lib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
 #include "arena.h"
+#include "formats/io/inflate.h"
 
 #define MAX_PACKET_BYTES ((gsize)64 << 20)
 #define MAX_UNPACKED_BYTES ((gsize)256 << 20)
@@ -48,7 +48,6 @@ typedef enum {
 /* `*size` is the room in `out`, and then what was written. */
 typedef Unpacking (*Unpack)(ProtobufCBinaryData packed, guint8 *out, gsize *size);
 
-/* Of a cut stream, ISA-L may keep back the last two bytes, and with them a packet. */
 static Unpacking unpack_zlib(ProtobufCBinaryData packed, guint8 *out, gsize *size)
 {
     struct inflate_state state;
@@ -59,10 +58,14 @@ static Unpacking unpack_zlib(ProtobufCBinaryData packed, guint8 *out, gsize *siz
     state.next_out = out;
     state.avail_out = (guint32)*size;
     const gboolean sound = isal_inflate(&state) == ISAL_DECOMP_OK;
+    const gboolean whole = sound && state.block_state == ISAL_BLOCK_FINISH;
+    if (sound && !whole) {
+        if (state.avail_out < RL_HELD_BACK_BYTES)
+            return UNPACK_NO_ROOM;
+        rl_inflate_drain(&state);
+    }
     *size -= state.avail_out;
-    return sound && state.block_state == ISAL_BLOCK_FINISH ? UNPACKED
-           : sound && state.avail_out == 0                 ? UNPACK_NO_ROOM
-                                                           : UNPACK_DAMAGED;
+    return whole ? UNPACKED : UNPACK_DAMAGED;
 }
 
 static Unpacking unpack_zstd(ProtobufCBinaryData packed, guint8 *out, gsize *size)

@@ -3,6 +3,10 @@ RL_NOTICE(
     RL_NOTICE_BAD_BUFFER, "bad-buffer", RL_SPOILS_RUN, N_("Damaged buffers"),
     N_("The rest of each is lost, and where its header is damaged, so is the rest of the file. Copy the file again, in binary mode."))
 RL_NOTICE(
+    RL_NOTICE_WILD_EVENT, "wild-event", RL_SPOILS_RUN,
+    N_("Events whose time is far from the recording’s"),
+    N_("Their times are probably damaged, so they are skipped. Copy the file again, in binary mode."))
+RL_NOTICE(
     RL_NOTICE_WINDOWS_LOST, "windows-lost", RL_SPOILS_RUN, N_("Events that Windows lost"),
     N_("Its buffers overflowed, and the file does not say when. A lost present makes two frames look like one. Record again with more or larger buffers (xperf’s -MaxBuffers and -BufferSize)."))
 RL_NOTICE(
