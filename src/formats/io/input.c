@@ -1,15 +1,17 @@
 /* Refills the window on a stream. */
 #include "input.h"
 
+#include <rankline/base/array.h>
+
 /* Enough that the thread ahead goes on while the reader waits for the kernel. */
 #define CHUNKS_AHEAD 16
 
 #define MAX_PADDING 8192U /* the largest block in use */
 
 struct RlChunk {
-    gsize length;
     /* What is left of the previous chunk is copied in just before the new bytes. */
     guint8 bytes[RL_INPUT_WINDOW + RL_INPUT_HEAD];
+    gsize length;
 };
 
 /* FALSE for the last chunk. */
@@ -55,7 +57,10 @@ static void use_chunk(RlInput *input, RlChunk *chunk, gsize kept)
 RlInput *rl_input_new(RlPull pull, gpointer source, gboolean ahead)
 {
     RlInput *input = g_new(RlInput, 1);
-    *input = (RlInput){.pull = pull, .source = source, .ahead = ahead, .head = g_new(RlChunk, 1)};
+    /* On AMD's Zen 3, a read into the place that malloc() gives, just past the start of a page,
+     * takes five times as long. */
+    RlChunk *head = g_aligned_alloc(1, sizeof *head, RL_CACHE_LINE_BYTES);
+    *input = (RlInput){.pull = pull, .source = source, .ahead = ahead, .head = head};
     pull_chunk(input->head, input);
     use_chunk(input, input->head, 0);
     return input;
@@ -64,7 +69,7 @@ RlInput *rl_input_new(RlPull pull, gpointer source, gboolean ahead)
 void rl_input_free(RlInput *input)
 {
     g_clear_pointer(&input->pipeline, rl_pipeline_free);
-    g_free(input->head);
+    g_aligned_free(input->head);
     g_clear_error(&input->pull_error);
     g_clear_error(&input->error);
     g_free(input);
