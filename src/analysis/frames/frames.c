@@ -52,25 +52,31 @@ static gboolean find_calls(const RlTrack *track, const guint8 *roles, gboolean u
                            const RlProgress *progress)
 {
     const guint32 calls = track->n_records / 2;
+    guint32 past_marker = 0; /* the first ordinal after the last marker */
     for (guint32 ordinal = 0, step = 0;
          (ordinal = rl_track_find_function(track, ordinal, calls, roles)) < calls &&
          rl_progress_pace(progress, ++step, 0);
          ordinal++) {
         const guint8 role = roles[rl_track_function(track, ordinal)];
+        const gboolean ends = role & ENDS_FRAME && ordinal >= past_marker;
+        /* A marker may recurse millions of times, and finding a call's record is the slow step. */
+        if (!ends && role == ENDS_FRAME)
+            continue;
         const guint32 enter = rl_track_record_of_ordinal(track, ordinal);
         const gboolean waits = role & WAITS && is_outermost(&found->waits, enter),
-                       ends = role & ENDS_FRAME && is_outermost(&found->markers, enter),
                        preempted = role & PREEMPTED && is_outermost(&found->preemptions, enter);
         if (!waits && !ends && !preempted)
             continue;
         const RlCall call = {enter, rl_track_find_leave(track, enter)};
         /* Of mixed threads' calls, only the starts are true. */
         const RlCall marker = unsure ? (RlCall){enter, enter} : call;
+        const gboolean marks = ends && !is_cut_off(track, &marker);
         if ((waits && !rl_array_append(&found->waits, &call, sizeof call)) ||
             (preempted && !rl_array_append(&found->preemptions, &call, sizeof call)) ||
-            (ends && !is_cut_off(track, &marker) &&
-             !rl_array_append(&found->markers, &marker, sizeof marker)))
+            (marks && !rl_array_append(&found->markers, &marker, sizeof marker)))
             return FALSE;
+        if (marks)
+            past_marker = rl_track_ordinal(track, marker.leave);
     }
     return TRUE;
 }
