@@ -72,7 +72,7 @@ static void add_span(GString *json, guint tid, const char *name, double start, d
 
 static RlCapture *load_events(GString *json)
 {
-    g_string_replace(g_string_append(json, "{}]"), "'", "\"", 0);
+    g_strdelimit(g_string_append(json, "{}]")->str, "'", '"');
     return load_string(json);
 }
 

@@ -435,7 +435,7 @@ static void test_wild_times(void)
     /* From bit 34 on, a flip moves the time by more than an hour. */
     for (guint bit = 34; bit < 64; bit++) {
         g_autoptr(GString) file = three_buffers(FALSE);
-        file->str[buffer_at(file, 2) + HEADER + 16 + bit / 8] ^= (char)(1U << bit % 8);
+        ((guint8 *)file->str)[buffer_at(file, 2) + HEADER + 16 + bit / 8] ^= 1U << bit % 8;
         check_file(file, "display 0: @1 @3 @4\n", "wild-event=1");
     }
     /* Events that come together after a long rest confirm one another. */

@@ -34,6 +34,22 @@ static void test_explore(void)
     driver_close(window);
 }
 
+/* GTK goes on using a link after it has been followed, so its label must not change meanwhile. */
+static void test_a_caller_is_a_link(void)
+{
+    RlWindow *window = open_gles(1);
+    rl_state_select(state_of(window), (RlCallRef){0, 2, 0}, TRUE);
+    if (!find_widget(window, "self_time"))
+        activate(window, "win.side-pane");
+    WAIT_FOR(find_widget(window, "self_time"));
+    GtkLabel *stack = find_widget(gtk_widget_get_parent(find_widget(window, "self_time")), "stack");
+    g_autofree char *before = g_strdup(gtk_label_get_label(stack));
+    g_signal_emit_by_name(stack, "activate-link", "0", &(gboolean){FALSE});
+    g_assert_cmpstr(gtk_label_get_label(stack), ==, before);
+    WAIT_FOR(scene_of(window)->selected.rank == 0);
+    driver_close(window);
+}
+
 static void test_a_row_leads_to_the_timeline(void)
 {
     RlWindow *window = open_gles(2);
@@ -281,6 +297,7 @@ int main(int argc, char **argv)
 {
     driver_init(&argc, &argv);
     g_test_add_func("/window/explore", test_explore);
+    g_test_add_func("/window/a-caller-is-a-link", test_a_caller_is_a_link);
     g_test_add_func("/window/a-row-leads-to-the-timeline", test_a_row_leads_to_the_timeline);
     g_test_add_func("/window/search-note-and-reopen", test_search_note_and_reopen);
     g_test_add_func("/window/hiding", test_hiding);

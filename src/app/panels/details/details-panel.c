@@ -14,6 +14,8 @@ struct _RlDetailsPanel {
     GtkLabel *frame_title, *frame_finding;
     GtkLabel *range, *note, *name, *duration, *share, *self_time, *timestamp, *rank, *place,
         *record, *track, *stack, *args;
+    guint32 linked_rank;
+    guint selector; /* the idle source that selects the caller at that rank */
 };
 
 G_DEFINE_FINAL_TYPE(RlDetailsPanel, rl_details_panel, RL_TYPE_PANEL)
@@ -133,14 +135,30 @@ static void update_frame(RlDetailsPanel *self)
     rl_task_group_start(self->panel.tasks, &explain_task, scene, NULL);
 }
 
+static void select_caller(gpointer data)
+{
+    RlDetailsPanel *self = data;
+    const RlScene *scene = rl_panel_scene(self);
+    self->selector = 0;
+    if (scene && rl_call_exists(scene->selected) && self->linked_rank < scene->selected.rank)
+        rl_state_select(self->panel.state,
+                        rl_call_ancestor(scene->data->capture, scene->selected, self->linked_rank),
+                        TRUE);
+}
+
+/* Selecting rewrites the label, which frees the link and the gesture that GTK is still using. */
 static gboolean on_link(RlDetailsPanel *self, const char *rank)
 {
-    const RlScene *scene = rl_panel_scene(self);
-    rl_state_select(self->panel.state,
-                    rl_call_ancestor(scene->data->capture, scene->selected,
-                                     (guint32)g_ascii_strtoull(rank, NULL, 10)),
-                    TRUE);
+    self->linked_rank = (guint32)g_ascii_strtoull(rank, NULL, 10);
+    if (!self->selector)
+        self->selector = g_idle_add_once(select_caller, self);
     return TRUE;
+}
+
+static void dispose(GObject *object)
+{
+    g_clear_handle_id(&RL_DETAILS_PANEL(object)->selector, g_source_remove);
+    G_OBJECT_CLASS(rl_details_panel_parent_class)->dispose(object);
 }
 
 static void attach(RlPanel *panel, RlState *state)
@@ -154,6 +172,7 @@ static void attach(RlPanel *panel, RlState *state)
 static void rl_details_panel_class_init(RlDetailsPanelClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = dispose;
     class->parent_class.attach = attach;
     gtk_widget_class_set_template_from_resource(widget_class, RL_RESOURCES "details.ui");
     gtk_widget_class_bind_template_child(widget_class, RlDetailsPanel, frame);
