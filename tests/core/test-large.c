@@ -341,7 +341,7 @@ static void assert_totals_follow(guint32 functions, gboolean followed)
  * its very end, with the second thread at work. */
 static void test_totals_of_threads_in_turns(void)
 {
-    const guint32 threads = 17, turns = 7, calls = 10000;
+    const guint32 threads = 17, turns = 14, calls = 10000;
     Database database = {g_string_new("\4RLS1\n"), G_BYTE_ORDER == G_BIG_ENDIAN};
     g_autoptr(GString) bytes = g_string_append_len(database.bytes, (char *)&(guint32){1}, 4);
     guint64 tick = T0;

@@ -72,6 +72,7 @@ static void add_span(GString *json, guint tid, const char *name, double start, d
 
 static RlCapture *load_events(GString *json)
 {
+    /* Under AddressSanitizer, g_string_replace() is quadratic. */
     g_strdelimit(g_string_append(json, "{}]")->str, "'", '"');
     return load_string(json);
 }

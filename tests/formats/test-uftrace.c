@@ -29,6 +29,7 @@ static void record(const char *script, gboolean big)
     g_autofree char *folder = test_path("uftrace.data", NULL);
     g_mkdir(folder, 0700);
     GString *records = g_string_new(NULL), *perf = g_string_new(NULL);
+    /* Under AddressSanitizer, g_strsplit() is quadratic. */
     g_auto(GStrv) words = g_strsplit_set(script, " ", 0);
     for (guint i = 0; words[i]; i++) {
         const char *word = words[i];
