@@ -31,16 +31,16 @@ static void clear_found(Found *found)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Found, clear_found)
 
-/* An unfinished marker still ends its frame if only its exit was lost, and the track goes on.
- * `run` keeps the last run of unfinished exits, which each level of a recursion would scan again.
- */
-static gboolean is_cut_off(const RlTrack *track, const RlCall *call, RlRecords *run)
+/* An unfinished marker still ends its frame if only its exit was lost, and the track goes on. */
+static gboolean is_cut_off(const RlTrack *track, const RlCall *call)
 {
-    guint32 next = call->leave;
-    while (next < track->n_records && rl_call_is_unfinished(track, &(RlCall){0, next}))
-        next = next == run->first ? run->end : next + 1;
-    if (next > call->leave)
-        *run = (RlRecords){call->leave, next};
+    /* The unfinished exits that follow one another from here, which a recursion makes many. */
+    const guint32 *exits = track->unfinished.data;
+    const guint32 first =
+        (guint32)rl_array_search(&track->unfinished, sizeof(guint32), call->leave);
+    guint32 end = first;
+    RL_BISECT(end, (guint32)track->unfinished.length, i, exits[i] - call->leave == i - first);
+    const guint32 next = call->leave + (end - first);
     const gsize gap = rl_array_search(&track->gaps, sizeof(guint32), call->leave + 1);
     return next > call->leave &&
            (next == track->n_records ||
@@ -57,7 +57,6 @@ static gboolean find_calls(const RlTrack *track, const guint8 *roles, gboolean u
 {
     const guint32 calls = track->n_records / 2;
     guint32 past_marker = 0; /* the first ordinal after the last marker */
-    RlRecords unfinished = {RL_NONE, RL_NONE};
     for (guint32 ordinal = 0, step = 0;
          (ordinal = rl_track_find_function(track, ordinal, calls, roles)) < calls &&
          rl_progress_pace(progress, ++step, 0);
@@ -75,7 +74,7 @@ static gboolean find_calls(const RlTrack *track, const guint8 *roles, gboolean u
         const RlCall call = {enter, rl_track_find_leave(track, enter)};
         /* Of mixed threads' calls, only the starts are true. */
         const RlCall marker = unsure ? (RlCall){enter, enter} : call;
-        const gboolean marks = ends && !is_cut_off(track, &marker, &unfinished);
+        const gboolean marks = ends && !is_cut_off(track, &marker);
         if ((waits && !rl_array_append(&found->waits, &call, sizeof call)) ||
             (preempted && !rl_array_append(&found->preemptions, &call, sizeof call)) ||
             (marks && !rl_array_append(&found->markers, &marker, sizeof marker)))
