@@ -155,8 +155,23 @@ static void test_a_cut_loses_no_more(void)
     assert_same_calls(capture, expected);
 }
 
-/* GLib's zlib says what a cut file holds. With more or less, its stored notes would not be found.
- */
+/* GLib's zlib says what a cut file holds. With any other length, its stored notes are lost. */
+static void assert_cuts_as_zlib(GRand *random, const GString *bytes)
+{
+    g_autoptr(GString) packed = compress(archive_write_add_filter_gzip, bytes);
+    g_autofree char *plain = g_malloc(bytes->len);
+    for (guint i = 0; i < 100; i++) {
+        const gsize length = 1000 + pick(random, (guint)packed->len - 1010);
+        gsize written;
+        g_autoptr(GZlibDecompressor) zlib = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
+        g_converter_convert(G_CONVERTER(zlib), packed->str, length, plain, bytes->len,
+                            G_CONVERTER_NO_FLAGS, &(gsize){0}, &written, NULL);
+        g_autoptr(RlCapture) capture = load_data(packed->str, length, NULL);
+        g_autoptr(RlCapture) expected = load_data(plain, written, NULL);
+        g_assert_cmpstr(capture->facts->fingerprint, ==, expected->facts->fingerprint);
+    }
+}
+
 static void check_cut_gzip(GRand *random)
 {
     /* On a coarse clock records are so alike that a cut match may have only one outcome. */
@@ -170,18 +185,10 @@ static void check_cut_gzip(GRand *random)
             put_enter(&database, pick(random, 8), tick);
         put_leave(&database, tick += pick(random, 50) == 0 ? RL_MS : 0);
     }
-    g_autoptr(GString) packed = compress(archive_write_add_filter_gzip, bytes);
-    g_autofree char *plain = g_malloc(bytes->len);
-    for (guint i = 0; i < 100; i++) {
-        const gsize length = 1000 + pick(random, (guint)packed->len - 1010);
-        gsize written;
-        g_autoptr(GZlibDecompressor) zlib = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
-        g_converter_convert(G_CONVERTER(zlib), packed->str, length, plain, bytes->len,
-                            G_CONVERTER_NO_FLAGS, &(gsize){0}, &written, NULL);
-        g_autoptr(RlCapture) capture = load_data(packed->str, length, NULL);
-        g_autoptr(RlCapture) expected = load_data(plain, written, NULL);
-        g_assert_cmpstr(capture->facts->fingerprint, ==, expected->facts->fingerprint);
-    }
+    assert_cuts_as_zlib(random, bytes);
+
+    g_autoptr(Naive) naive = naive_new(random, 2000);
+    assert_cuts_as_zlib(random, naive->bytes);
 }
 
 static GString *pad(GString *bytes)
@@ -385,7 +392,7 @@ int main(int argc, char **argv)
     g_test_add_func("/containers/cut-off", test_cut_off);
     g_test_add_func("/containers/folders-and-missing-files", test_folders_and_missing_files);
     g_test_add_func("/containers/utf-16", test_utf16);
-    test_add_property("/containers/cut-gzip", check_cut_gzip, 5);
+    test_add_property("/containers/cut-gzip", check_cut_gzip, 15);
     g_test_add_func("/containers/compressed-atrace", test_compressed_atrace);
     g_test_add_func("/containers/atrace-through-a-terminal", test_atrace_through_a_terminal);
     g_test_add_func("/containers/a-cut-loses-no-more", test_a_cut_loses_no_more);

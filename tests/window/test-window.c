@@ -39,8 +39,6 @@ static void test_a_caller_is_a_link(void)
 {
     RlWindow *window = open_gles(1);
     rl_state_select(state_of(window), (RlCallRef){0, 2, 0}, TRUE);
-    if (!find_widget(window, "self_time"))
-        activate(window, "win.side-pane");
     WAIT_FOR(find_widget(window, "self_time"));
     GtkLabel *stack = find_widget(gtk_widget_get_parent(find_widget(window, "self_time")), "stack");
     g_autofree char *before = g_strdup(gtk_label_get_label(stack));
